@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(stencilsim VERSION 0.1.0 LANGUAGES C CXX)
+
+option(STENCILSIM_CUDA "Build the CUDA engine if nvcc is found" ON)
+option(STENCILSIM_TESTS "Build the tests (needs GoogleTest)" OFF)
+option(STENCILSIM_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/cuda.cmake)
+include(cmake/warnings.cmake)
+
+add_subdirectory(kernels)
+add_subdirectory(solver)
+add_subdirectory(app)
+if(STENCILSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

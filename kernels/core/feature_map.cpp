@@ -1,0 +1,55 @@
+#include "kernels/core/feature_map.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace stencilsim {
+namespace {
+
+Extent checked(Extent extent) {
+  if (std::min(extent.width, extent.height) < 1 || std::max(extent.width, extent.height) > longest_side) {
+    throw std::invalid_argument("a grid's sides must have 1 to 16777215 cells");
+  }
+  return extent;
+}
+
+/// Visits the blocks that `length` cells from `first` touch along a periodic axis.
+template <class Visit>
+void for_blocks(int first, int length, int period, const Visit& visit) {
+  int at = wrapped(first, period);
+  for (int left = std::min(length, period); left > 0;) {
+    const int block = at / block_side;
+    visit(block);
+    const int end = std::min((block + 1) * block_side, period);
+    left -= end - at;
+    at = end == period ? 0 : end;
+  }
+}
+
+}  // namespace
+
+FeatureMap::FeatureMap(Extent extent)
+    : extent_(checked(extent)),
+      blocks_{ceil_div(extent.width, block_side), ceil_div(extent.height, block_side)},
+      features_(blocks_.cells()) {}
+
+void FeatureMap::mark(Region region, Features features) {
+  for_blocks(region.y, region.height, extent_.height, [&](int row) {
+    for_blocks(region.x, region.width, extent_.width,
+               [&](int column) { features_[index(column, row)] |= features; });
+  });
+}
+
+Features FeatureMap::within(Region region) const {
+  Features found = 0;
+  for_blocks(region.y, region.height, extent_.height, [&](int row) {
+    for_blocks(region.x, region.width, extent_.width, [&](int column) { found |= of_block(column, row); });
+  });
+  return found;
+}
+
+std::int64_t FeatureMap::count_blocks(Features feature) const {
+  return std::ranges::count_if(features_, [&](Features found) { return (found & feature) != 0; });
+}
+
+}  // namespace stencilsim

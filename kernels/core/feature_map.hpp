@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/core/extent.hpp"
+#include "kernels/core/rule.hpp"
+
+namespace stencilsim {
+
+/// Features are placed, and their fields stored, in square blocks of this side.
+inline constexpr int block_side = 16;
+inline constexpr int block_cells = block_side * block_side;
+
+/// Which of a rule's features each block of a grid needs.
+class FeatureMap {
+ public:
+  explicit FeatureMap(Extent extent);
+
+  [[nodiscard]] Extent extent() const { return extent_; }
+  [[nodiscard]] Extent blocks() const { return blocks_; }
+
+  /// The region lies within the grid. Threads may mark different rows of blocks at once.
+  void mark(Region region, Features features);
+
+  [[nodiscard]] Features of_block(int column, int row) const { return features_[index(column, row)]; }
+  /// All features in a region, which wraps around the grid.
+  [[nodiscard]] Features within(Region region) const;
+  [[nodiscard]] std::int64_t count_blocks(Features feature) const;
+
+ private:
+  [[nodiscard]] std::size_t index(int column, int row) const {
+    return static_cast<std::size_t>(row) * blocks_.width + column;
+  }
+
+  Extent extent_;
+  Extent blocks_;
+  std::vector<Features> features_;
+};
+
+}  // namespace stencilsim

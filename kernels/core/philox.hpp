@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim {
+
+struct RandomWords {
+  std::uint32_t word[4];
+};
+
+/// Philox-4x32-10 (Salmon et al., 2011): random bits as a pure function of a key and a counter, so that they
+/// depend on no order of evaluation.
+STENCILSIM_INLINE RandomWords philox(std::uint64_t key, std::uint64_t counter_low, std::uint64_t counter_high) {
+  const auto low = [](std::uint64_t both) { return static_cast<std::uint32_t>(both); };
+  const auto high = [](std::uint64_t both) { return static_cast<std::uint32_t>(both >> 32); };
+  RandomWords state{{low(counter_low), high(counter_low), low(counter_high), high(counter_high)}};
+  for (std::uint32_t round = 0; round < 10; ++round) {
+    const std::uint64_t first = std::uint64_t{0xD2511F53} * state.word[0];
+    const std::uint64_t second = std::uint64_t{0xCD9E8D57} * state.word[2];
+    state = {{high(second) ^ state.word[1] ^ (low(key) + round * 0x9E3779B9U), low(second),
+              high(first) ^ state.word[3] ^ (high(key) + round * 0xBB67AE85U), low(first)}};
+  }
+  return state;
+}
+
+}  // namespace stencilsim

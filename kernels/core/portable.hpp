@@ -1,0 +1,75 @@
+// The few things that code shared by the host and the GPU needs.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#ifdef __CUDACC__
+#define STENCILSIM_INLINE __host__ __device__ __forceinline__
+#else
+#define STENCILSIM_INLINE [[gnu::always_inline]] inline
+#endif
+
+namespace stencilsim {
+
+/// a·b + c with one rounding. Contraction is off everywhere, so this is the only way to get it.
+template <class Real>
+STENCILSIM_INLINE Real fused(Real a, Real b, Real c) {
+  if constexpr (std::is_same_v<Real, float>) {
+    return ::fmaf(a, b, c);
+  } else {
+    return ::fma(a, b, c);
+  }
+}
+
+/// An integer as wide as Real. A field may carry these in place of numbers, since engines only move them.
+template <class Real>
+using Tag = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+
+template <class Real>
+STENCILSIM_INLINE Tag<Real> tag_in(Real carrier) {
+  Tag<Real> tag = 0;
+  memcpy(&tag, &carrier, sizeof tag);
+  return tag;
+}
+
+template <class Real>
+STENCILSIM_INLINE Real carrying(Tag<Real> tag) {
+  Real carrier = 0;
+  memcpy(&carrier, &tag, sizeof tag);
+  return carrier;
+}
+
+/// The remainder in [0, period), for any sign and size of i.
+STENCILSIM_INLINE constexpr int wrapped(int i, int period) {
+  if (i >= 0 && i < period) return i;
+  const int remainder = i % period;
+  return remainder < 0 ? remainder + period : remainder;
+}
+
+template <class Integer>
+STENCILSIM_INLINE constexpr Integer ceil_div(Integer a, Integer b) {
+  return (a + b - 1) / b;
+}
+
+template <class Integer>
+STENCILSIM_INLINE constexpr Integer round_up(Integer a, Integer multiple) {
+  return ceil_div(a, multiple) * multiple;
+}
+
+/// Calls body.operator()<I>() for I in [0, Count), so that I is a constant inside it.
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+template <int Count, int First = 0, class Body>
+STENCILSIM_INLINE constexpr void for_constants(const Body& body) {
+  if constexpr (First < Count) {
+    body.template operator()<First>();
+    for_constants<Count, First + 1>(body);
+  }
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,182 @@
+// What a rule is: the physics of one time step, written for one cell. See docs/architecture.md.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <tuple>
+
+#include "kernels/core/extent.hpp"
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim {
+
+/// A bit for each optional part of a rule. Only the cells that have a feature pay for it.
+using Features = std::uint8_t;
+inline constexpr int max_features = 8;
+
+enum class Role : std::uint8_t {
+  state,     ///< loaded, changed and stored
+  constant,  ///< only loaded
+  scratch,   ///< lives within one step
+  result,    ///< only stored
+};
+
+struct FieldSpec {
+  Role role = Role::state;
+  /// If set, the field is stored only where this feature is, and is `absent` elsewhere. There, the rule
+  /// must give the same bits with the feature as without.
+  Features feature = 0;
+  double absent = 0;
+  /// Whether sites may drive and record it.
+  bool has_sites = false;
+
+  [[nodiscard]] constexpr bool loaded() const { return role == Role::state || role == Role::constant; }
+  [[nodiscard]] constexpr bool stored() const { return role == Role::state || role == Role::result; }
+  [[nodiscard]] constexpr bool used_with(Features features) const { return (feature & ~features) == 0; }
+};
+
+/// A set of features for which the engines compile the rule.
+struct Variant {
+  Features features = 0;
+  /// A hint that such cells come in strips along y.
+  bool in_columns = false;
+};
+
+/// A field in the cell at (x + Dx, y + Dy).
+template <int Field, int Dx, int Dy>
+struct At {
+  static constexpr int field = Field;
+  static constexpr int dx = Dx;
+  static constexpr int dy = Dy;
+};
+
+template <int... Fields>
+struct Writes {
+  template <int Field>
+  static constexpr bool has = ((Field == Fields) || ...);
+};
+
+/// One sweep over the grid. It may use every field of its own cell, and the listed ones of others.
+template <class Written, class... Reads>
+struct Pass {
+  static_assert(!(Written::template has<Reads::field> || ...),
+                "a pass must not write a field that it reads from neighbours");
+
+  static constexpr int read_count = sizeof...(Reads);
+  template <int I>
+  using Read = std::tuple_element_t<I, std::tuple<Reads...>>;
+  template <int Field>
+  static constexpr bool writes = Written::template has<Field>;
+
+  static constexpr Margin reach{std::max({0, -Reads::dx...}), std::max({0, Reads::dx...}),
+                                std::max({0, -Reads::dy...}), std::max({0, Reads::dy...})};
+  template <int Field>
+  static constexpr int rows_south = std::max({0, (Reads::field == Field ? -Reads::dy : 0)...});
+  template <int Field>
+  static constexpr int rows_north = std::max({0, (Reads::field == Field ? Reads::dy : 0)...});
+
+  /// The place of a read in the list; read_count if it is not there.
+  template <class Wanted>
+  static constexpr int index_of = [] {
+    constexpr std::array<bool, read_count> matches{std::is_same_v<Wanted, Reads>...};
+    return static_cast<int>(std::find(matches.begin(), matches.end(), true) - matches.begin());
+  }();
+};
+
+/// `fields` is an array of FieldSpec. `variants` go from the cheapest to one with all features. For each of
+/// `Passes` there is an apply(pass, cell).
+template <class R>
+concept StencilRule = std::floating_point<typename R::Real> && std::is_trivially_copyable_v<R> && requires {
+  { R::fields[0] } -> std::convertible_to<FieldSpec>;
+  { R::variants[0] } -> std::convertible_to<Variant>;
+  std::tuple_size<typename R::Passes>::value;
+};
+
+template <class Rule>
+inline constexpr int field_count = static_cast<int>(Rule::fields.size());
+template <class Rule>
+inline constexpr int variant_count = static_cast<int>(Rule::variants.size());
+template <class Rule>
+inline constexpr int pass_count = static_cast<int>(std::tuple_size_v<typename Rule::Passes>);
+template <class Rule, int P>
+using PassOf = std::tuple_element_t<P, typename Rule::Passes>;
+
+/// How far one step looks in each direction.
+template <class Rule>
+inline constexpr Margin step_reach =
+    std::apply([](auto... pass) { return (decltype(pass)::reach + ...); }, typename Rule::Passes{});
+
+/// The first field that is stored. Engines report where it stops being finite.
+template <class Rule>
+inline constexpr int watched_field =
+    static_cast<int>(std::ranges::find_if(Rule::fields, &FieldSpec::stored) - Rule::fields.begin());
+
+/// The facts about a field, as plain constants that GPU code may use.
+template <class Rule, int Field, Features With = Rule::variants.back().features>
+struct FieldOf {
+  static constexpr Features feature = Rule::fields[Field].feature;
+  static constexpr bool used = Rule::fields[Field].used_with(With);
+  static constexpr bool loaded = used && Rule::fields[Field].loaded();
+  static constexpr bool stored = used && Rule::fields[Field].stored();
+  static constexpr bool has_sites = used && Rule::fields[Field].has_sites;
+};
+
+/// Whether the sites of a field act after this pass.
+template <class Rule, class Pass>
+constexpr bool has_sites_after(int field) {
+  bool acts = false;
+  for_constants<field_count<Rule>>(
+      [&]<int F>() { acts |= F == field && FieldOf<Rule, F>::has_sites && Pass::template writes<F>; });
+  return acts;
+}
+
+/// What a rule sees. x and y are not wrapped into the grid, and step counts from the start of advance().
+template <class Rule, class ThePass, Features With>
+struct Cell {
+  using Real = typename Rule::Real;
+  using Pass = ThePass;
+
+  Real own[field_count<Rule>];
+  Real others[Pass::read_count + 1];
+  int x;
+  int y;
+  int step;
+
+  STENCILSIM_INLINE static constexpr bool has(Features feature) { return (With & feature) != 0; }
+  STENCILSIM_INLINE Real& operator[](int field) { return own[field]; }
+  STENCILSIM_INLINE Real operator[](int field) const { return own[field]; }
+};
+
+template <int Field, int Dx, int Dy, class Cell>
+STENCILSIM_INLINE typename Cell::Real neighbour(const Cell& cell) {
+  constexpr int index = Cell::Pass::template index_of<At<Field, Dx, Dy>>;
+  static_assert(index < Cell::Pass::read_count, "the pass does not list this read");
+  return cell.others[index];
+}
+
+/// Runs a pass on one cell, through an engine's own storage: place.get<Field, Dx, Dy>() and
+/// place.set<Field>(value).
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+template <class Pass, Features With, class Rule, class Place>
+STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, int x, int y, int step) {
+  Cell<Rule, Pass, With> cell{{}, {}, x, y, step};
+  for_constants<field_count<Rule>>([&]<int F>() {
+    if constexpr (FieldOf<Rule, F, With>::used) cell.own[F] = place.template get<F, 0, 0>();
+  });
+  for_constants<Pass::read_count>([&]<int I>() {
+    using Read = typename Pass::template Read<I>;
+    if constexpr (FieldOf<Rule, Read::field, With>::used) {
+      cell.others[I] = place.template get<Read::field, Read::dx, Read::dy>();
+    }
+  });
+  rule.apply(Pass{}, cell);
+  for_constants<field_count<Rule>>([&]<int F>() {
+    if constexpr (FieldOf<Rule, F, With>::used && Pass::template writes<F>) place.template set<F>(cell.own[F]);
+  });
+}
+
+}  // namespace stencilsim

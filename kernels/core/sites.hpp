@@ -1,0 +1,64 @@
+// Single cells that are driven or recorded at every step, inside the engines' launches.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/core/extent.hpp"
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim {
+
+enum class SiteAction : std::uint8_t {
+  add,     ///< field += weight · signal
+  set,     ///< field = weight · signal
+  record,  ///< tap = field
+};
+
+/// A site acts after each pass that writes its field. Within a cell all add, then set, then record.
+struct Site {
+  int x = 0;
+  int y = 0;
+  int field = 0;
+  SiteAction action = SiteAction::record;
+  /// In the table of signals, or of taps.
+  int column = 0;
+  double weight = 1;
+};
+
+/// Device arrays with a row for each step of one advance().
+template <class Real>
+struct SiteTables {
+  const Real* signals = nullptr;
+  int signal_count = 0;
+  Real* taps = nullptr;
+  int tap_count = 0;
+
+  /// Returns the field's value after the site has acted.
+  [[nodiscard]] STENCILSIM_INLINE Real apply(const Site& site, int step, Real value) const {
+    if (site.action == SiteAction::record) {
+      taps[std::int64_t{step} * tap_count + site.column] = value;
+      return value;
+    }
+    const Real signal = signals[std::int64_t{step} * signal_count + site.column];
+    return fused(static_cast<Real>(site.weight), signal, site.action == SiteAction::add ? value : Real{0});
+  }
+};
+
+/// A grid's sites, in the order in which they act.
+class SiteIndex {
+ public:
+  SiteIndex(Extent extent, std::vector<Site> sites);
+
+  [[nodiscard]] const std::vector<Site>& all() const { return sites_; }
+
+  /// The sites of a tile, row by row, at its unwrapped coordinates. It drives every image of a cell that it
+  /// computes, and records only the cells that it owns.
+  [[nodiscard]] std::vector<Site> for_tile(Region computed, Region owned) const;
+
+ private:
+  Extent extent_;
+  std::vector<Site> sites_;
+};
+
+}  // namespace stencilsim

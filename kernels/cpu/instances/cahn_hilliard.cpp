@@ -1,0 +1,15 @@
+#include "kernels/cpu/engine.hpp"
+#include "kernels/rules/cahn_hilliard.hpp"
+
+namespace stencilsim::cpu {
+
+template struct Engines<rules::PotentialOf<float>>;
+template struct Engines<rules::PotentialOf<double>>;
+template struct Engines<rules::RateOf<float>>;
+template struct Engines<rules::RateOf<double>>;
+template struct Engines<rules::EulerStep<float>>;
+template struct Engines<rules::EulerStep<double>>;
+template struct Engines<rules::RkcStage<float>>;
+template struct Engines<rules::RkcStage<double>>;
+
+}  // namespace stencilsim::cpu

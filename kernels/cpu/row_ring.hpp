@@ -1,0 +1,90 @@
+// The rows of a tile that are in flight, kept in the cache, and their way in from the grid and out again.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstring>
+
+#include "kernels/core/engine.hpp"
+#include "kernels/cpu/tile_plan.hpp"
+
+namespace stencilsim::cpu {
+
+template <class Rule>
+class RowRing {
+ public:
+  using Real = typename Rule::Real;
+  static constexpr int line = line_bytes / sizeof(Real);
+  /// From one field to the next within a row: an odd number of lines, so that rows share no cache sets.
+  static constexpr int field_stride = (((row_bytes + 2 * max_rim * static_cast<int>(sizeof(Real))) / line_bytes) | 1) * line;
+
+  RowRing(Device& host, int rows) : rows_(rows), values_(host, rows * row_stride + 2 * max_rim) {}
+
+  /// The ring's rows are used in turn: a slot counts from 0 to size(), and starts again.
+  [[nodiscard]] int size() const { return rows_; }
+  /// Reads beside a row find other rows, or padding. What comes of them stays in the rim.
+  [[nodiscard]] Real* row(int slot) { return values_.data() + max_rim + slot * row_stride; }
+
+  void load(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
+    const int source_row = wrapped(y, launch.extent.height);
+    for_constants<field_count<Rule>>([&]<int F>() {
+      if (!FieldOf<Rule, F>::loaded || !Rule::fields[F].used_with(tile.features)) return;
+      Real* to = row(slot) + F * field_stride;
+      for_runs<F>(launch, tile.computed.x, tile.computed.width, source_row,
+                  [&](int offset, std::int64_t index, int count) { copy(launch.in[F] + index, count, to + offset); });
+    });
+  }
+
+  void store(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
+    for_constants<field_count<Rule>>([&]<int F>() {
+      if (!FieldOf<Rule, F>::stored || !Rule::fields[F].used_with(tile.features)) return;
+      const Real* from = row(slot) + F * field_stride + (tile.owned.x - tile.computed.x);
+      for_runs<F>(launch, tile.owned.x, tile.owned.width, y, [&](int offset, std::int64_t index, int count) {
+        if (launch.template is_stored<F>(index)) copy(from + offset, count, launch.out[F] + index);
+      });
+      if (F == watched_field<Rule>) watch(launch, from, tile.owned, y);
+    });
+  }
+
+ private:
+  static constexpr int row_stride = (field_count<Rule> | 1) * field_stride;
+
+  /// Visits the stretches of a row that are contiguous in the field's memory.
+  template <int F, class Visit>
+  static void for_runs(const Launch<Rule>& launch, int first, int length, int y, const Visit& visit) {
+    int x = wrapped(first, launch.extent.width);
+    for (int offset = 0; offset < length;) {
+      int count = std::min(length - offset, launch.extent.width - x);
+      if (FieldOf<Rule, F>::feature != 0) count = std::min(count, block_side - x % block_side);
+      visit(offset, launch.template index<F>(x, y), count);
+      offset += count;
+      x = x + count == launch.extent.width ? 0 : x + count;
+    }
+  }
+
+  static void copy(const Real* from, int count, Real* to) {
+    // A size known to the compiler becomes a few vector moves, in place of a call.
+    if (count == block_side) {
+      std::memcpy(to, from, block_side * sizeof(Real));
+    } else {
+      std::memcpy(to, from, count * sizeof(Real));
+    }
+  }
+
+  static void watch(const Launch<Rule>& launch, const Real* values, Region owned, int y) {
+    Tag<Real> faults = 0;
+    for (int i = 0; i < owned.width; ++i) faults |= tag_in(values[i] - values[i]);
+    if (faults == 0) return;
+    const Real* bad = std::find_if_not(values, values + owned.width, [](Real v) { return std::isfinite(v); });
+    const Fault::Key key = launch.fault_at(owned.x + static_cast<int>(bad - values), y);
+    const std::atomic_ref<Fault::Key> first(*launch.fault);
+    for (Fault::Key seen = first.load(); key < seen && !first.compare_exchange_weak(seen, key);) {
+    }
+  }
+
+  int rows_;
+  Buffer<Real> values_;
+};
+
+}  // namespace stencilsim::cpu

@@ -1,0 +1,94 @@
+#include "kernels/cpu/tile_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/core/parallel.hpp"
+
+namespace stencilsim::cpu {
+namespace {
+
+/// Below this a tile costs more to hand to a thread than to compute.
+constexpr int min_tile_cells = 4096;
+constexpr int min_tile_height = 16;
+constexpr int max_tile_height = 512;
+constexpr int usual_rim = 16;
+
+/// Rows of tiles: enough for every thread to get the same number of tiles, if the grid is worth them all.
+int count_bands(Extent extent, int columns, int threads) {
+  const auto worthwhile = std::min<std::int64_t>(extent.cells() / min_tile_cells / columns,
+                                                 extent.height / min_tile_height);
+  const int rounds = ceil_div(columns * ceil_div(extent.height, max_tile_height), threads);
+  const int fewest = ceil_div(extent.height, max_tile_height);
+  return std::max(fewest, static_cast<int>(std::min<std::int64_t>(rounds * threads / columns, worthwhile)));
+}
+
+int choose_depth(const RuleFacts& rule, int tile_height, int forced) {
+  const int reach = std::max({1, rule.reach.west, rule.reach.east, rule.reach.south, rule.reach.north});
+  if (forced > 0) return std::min(forced, max_rim / reach);
+  // A launch copies the tile, for the price of about two steps, and wastes depth·reach rows in each step.
+  const int balanced = static_cast<int>(std::sqrt(2.0 * tile_height / reach));
+  return std::max(1, std::min(balanced, usual_rim / reach));
+}
+
+int cheapest_variant(std::span<const Variant> variants, Features needed) {
+  const auto covers = [&](const Variant& variant) { return (needed & ~variant.features) == 0; };
+  const auto found = std::ranges::find_if(variants, covers);
+  if (found == variants.end()) throw std::invalid_argument("the grid has a feature that the rule lacks");
+  return static_cast<int>(found - variants.begin());
+}
+
+void add_spans(Tile& tile, int y, const FeatureMap& features, const RuleFacts& rule) {
+  const int line = line_bytes / rule.value_bytes;
+  for (int column = 0; column < tile.computed.width; column += line) {
+    const int variant = cheapest_variant(rule.variants, features.within({tile.computed.x + column, y, line, 1}));
+    if (column == 0 || tile.spans.back().variant != variant) tile.spans.push_back({column, column, variant});
+    tile.spans.back().end = column + line;
+    tile.features |= rule.variants[variant].features;
+  }
+}
+
+void plan_rows(Tile& tile, const FeatureMap& features, const RuleFacts& rule) {
+  RowPlan row{};
+  for (int y = tile.computed.y; y < tile.computed.y + tile.computed.height; ++y) {
+    if (tile.rows.empty() || wrapped(y, features.extent().height) % block_side == 0) {
+      row.first_span = row.end_span;
+      add_spans(tile, y, features, rule);
+      row.end_span = static_cast<int>(tile.spans.size());
+    }
+    row.first_site = row.end_site;
+    while (row.end_site < std::ssize(tile.sites) && tile.sites[row.end_site].y == y) ++row.end_site;
+    tile.rows.push_back(row);
+  }
+}
+
+}  // namespace
+
+TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
+                    const DeviceOptions& options, int max_steps) {
+  const Extent extent = features.extent();
+  const int line = line_bytes / rule.value_bytes;
+  const int columns = ceil_div(extent.width, row_bytes / rule.value_bytes);
+  const int width = round_up(ceil_div(extent.width, columns), line);
+  const int height = ceil_div(extent.height, count_bands(extent, columns, options.threads));
+
+  TilePlan plan{.depth = std::min(max_steps, choose_depth(rule, height, options.depth)), .tiles = {}};
+  Margin rim = plan.depth * rule.reach;
+  rim.west = round_up(rim.west, line);
+  for (int y = 0; y < extent.height; y += height) {
+    for (int x = 0; x < extent.width; x += width) {
+      Tile& tile = plan.tiles.emplace_back();
+      tile.owned = {x, y, std::min(width, extent.width - x), std::min(height, extent.height - y)};
+      tile.computed = tile.owned.grown(rim);
+      tile.computed.width = round_up(tile.computed.width, line);
+    }
+  }
+  parallel_for(options.threads, static_cast<int>(plan.tiles.size()), [&](int i) {
+    Tile& tile = plan.tiles[i];
+    tile.sites = sites.for_tile(tile.computed, tile.owned);
+    plan_rows(tile, features, rule);
+  });
+  return plan;
+}
+
+}  // namespace stencilsim::cpu

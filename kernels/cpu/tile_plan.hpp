@@ -1,0 +1,59 @@
+// Cuts a grid into tiles for the CPU, and says for each row of each which variant runs where.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/core/device.hpp"
+#include "kernels/core/feature_map.hpp"
+#include "kernels/core/sites.hpp"
+
+namespace stencilsim::cpu {
+
+inline constexpr int line_bytes = 64;
+/// A tile's row without its rim. The rows in flight of all fields have to fit into the second-level cache.
+inline constexpr int row_bytes = 2048;
+/// The most cells that a launch may look beyond a tile.
+inline constexpr int max_rim = 32;
+
+/// Columns of a tile's row, in whole cache lines, that run one variant.
+struct Span {
+  int begin;
+  int end;
+  int variant;
+};
+
+/// Indices into a tile's lists.
+struct RowPlan {
+  int first_span;
+  int end_span;
+  int first_site;
+  int end_site;
+};
+
+struct Tile {
+  Region owned;
+  /// With the rim of the deepest launch, and as wide as whole cache lines.
+  Region computed;
+  /// All that its variants use.
+  Features features = 0;
+  std::vector<RowPlan> rows;
+  std::vector<Span> spans;
+  std::vector<Site> sites;
+};
+
+struct TilePlan {
+  int depth = 1;
+  std::vector<Tile> tiles;
+};
+
+struct RuleFacts {
+  std::span<const Variant> variants;
+  Margin reach;
+  int value_bytes;
+};
+
+TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
+                    const DeviceOptions& options, int max_steps);
+
+}  // namespace stencilsim::cpu

@@ -1,0 +1,127 @@
+// Takes one tile through all the steps of a launch in a single sweep from south to north. Each pass trails
+// the one before it by a row or so, so a row is read from memory once and written once.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/cpu/row_ring.hpp"
+
+#ifdef __clang__
+#define STENCILSIM_INDEPENDENT_ITERATIONS
+#else
+#define STENCILSIM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
+namespace stencilsim::cpu {
+
+template <class Rule>
+class TileSweep {
+ public:
+  using Real = typename Rule::Real;
+
+  /// The rows that a launch of this depth keeps in flight.
+  static constexpr int ring_size(int depth) { return depth * step_lag + tallest_reach + 1; }
+
+  TileSweep(const Launch<Rule>& launch, const Tile& tile, RowRing<Rule>& ring)
+      : launch_(launch), tile_(tile), ring_(ring) {}
+
+  void run() {
+    const Region loaded = tile_.owned.grown(launch_.steps * step_reach<Rule>);
+    const int owned_end = tile_.owned.y + tile_.owned.height;
+    int lead_slot = 0;
+    for (int lead = loaded.y; lead < owned_end + launch_.steps * step_lag; ++lead) {
+      if (lead < loaded.y + loaded.height) ring_.load(launch_, tile_, lead, lead_slot);
+      Front front{lead, lead_slot, loaded.y, loaded.y + loaded.height};
+      for (int step = launch_.first_step; step < launch_.first_step + launch_.steps; ++step) {
+        for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(front, step); });
+      }
+      if (front.y >= tile_.owned.y) ring_.store(launch_, tile_, front.y, front.slot);
+      lead_slot = slot_beside(lead_slot, 1);
+    }
+  }
+
+ private:
+  /// The row at which a pass stands, and the rows that are still right after it.
+  struct Front {
+    int y;
+    int slot;
+    int valid_begin;
+    int valid_end;
+  };
+
+  /// A pass waits for the rows that it reads, and must not overwrite one that the pass before still needs.
+  template <int P>
+  static constexpr int lag = std::max(PassOf<Rule, P>::reach.north,
+                                      PassOf<Rule, (P + pass_count<Rule> - 1) % pass_count<Rule>>::reach.south);
+  static constexpr int step_lag = []<int... P>(std::integer_sequence<int, P...>) {
+    return (lag<P> + ...);
+  }(std::make_integer_sequence<int, pass_count<Rule>>{});
+  static constexpr int tallest_reach = std::max(step_reach<Rule>.south, step_reach<Rule>.north);
+
+  template <class Pass>
+  using Rows = std::array<Real*, Pass::reach.south + 1 + Pass::reach.north>;
+
+  template <class Pass>
+  struct Place {
+    const Rows<Pass>& rows;
+    std::ptrdiff_t column;
+
+    template <int F, int Dx, int Dy>
+    [[nodiscard]] Real get() const {
+      return rows[Pass::reach.south + Dy][F * RowRing<Rule>::field_stride + column + Dx];
+    }
+    template <int F>
+    void set(Real value) const {
+      rows[Pass::reach.south][F * RowRing<Rule>::field_stride + column] = value;
+    }
+  };
+
+  [[nodiscard]] int slot_beside(int slot, int offset) const {
+    slot += offset;
+    if (slot < 0) return slot + ring_.size();
+    return slot < ring_.size() ? slot : slot - ring_.size();
+  }
+
+  template <int P>
+  void run_pass(Front& front, int step) {
+    using Pass = PassOf<Rule, P>;
+    front = {front.y - lag<P>, slot_beside(front.slot, -lag<P>), front.valid_begin + Pass::reach.south,
+             front.valid_end - Pass::reach.north};
+    if (front.y < front.valid_begin || front.y >= front.valid_end) return;
+
+    Rows<Pass> rows;
+    for (int i = 0; i < std::ssize(rows); ++i) rows[i] = ring_.row(slot_beside(front.slot, i - Pass::reach.south));
+    const RowPlan& plan = tile_.rows[front.y - tile_.computed.y];
+    for (int s = plan.first_span; s < plan.end_span; ++s) {
+      const Span span = tile_.spans[s];
+      for_constants<variant_count<Rule>>([&]<int V>() {
+        if (span.variant == V) run_span<Pass, Rule::variants[V].features>(rows, span, front.y, step);
+      });
+    }
+    for (int s = plan.first_site; s < plan.end_site; ++s) {
+      const Site& site = tile_.sites[s];
+      if (!has_sites_after<Rule, Pass>(site.field)) continue;
+      Real& value = rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
+      value = launch_.tables.apply(site, step, value);
+    }
+  }
+
+  template <class Pass, Features With>
+  void run_span(Rows<Pass> rows, Span span, int y, int step) const {
+    // Local copies, which the compiler knows that no store changes.
+    const Rule rule = launch_.rule;
+    const int x = tile_.computed.x + span.begin;
+    for (Real*& row : rows) row += span.begin;
+    // The count is whole lines; saying so spares the loop a scalar tail.
+    const int count = (span.end - span.begin) & -RowRing<Rule>::line;
+    STENCILSIM_INDEPENDENT_ITERATIONS
+    for (int i = 0; i < count; ++i) update_cell<Pass, With>(rule, Place<Pass>{rows, i}, x + i, y, step);
+  }
+
+  const Launch<Rule>& launch_;
+  const Tile& tile_;
+  RowRing<Rule>& ring_;
+};
+
+}  // namespace stencilsim::cpu

@@ -1,0 +1,63 @@
+// Where in shared memory each warp leaves the rows that its neighbours read.
+#pragma once
+
+#include "kernels/core/rule.hpp"
+#include "kernels/cuda/tuning.hpp"
+
+namespace stencilsim::cuda {
+
+/// A thread's cells of one row, moved as one word.
+template <class Real, int Columns>
+struct alignas(sizeof(Real) * Columns) Pack {
+  Real values[Columns];
+};
+
+template <class Rule, int V>
+class EdgeExchange {
+  static constexpr Features with = Rule::variants[V].features;
+
+  /// The rows per warp of all fields before field F of pass P.
+  template <int P, int F>
+  static constexpr int rows_in_pass_before() {
+    int rows = 0;
+    for_constants<F>([&]<int Earlier>() {
+      using Pass = PassOf<Rule, P>;
+      if (FieldOf<Rule, Earlier, with>::used) {
+        rows += Pass::template rows_south<Earlier> + Pass::template rows_north<Earlier>;
+      }
+    });
+    return rows;
+  }
+
+ public:
+  using Row = Pack<typename Rule::Real, thread_shape<Rule, V>.columns>[block_warps][warp_lanes];
+
+  template <int P>
+  static constexpr int rows_of = rows_in_pass_before<P, field_count<Rule>>();
+
+ private:
+  struct Totals {
+    int sum = 0;
+    int largest = 0;
+  };
+  template <int Passes>
+  static constexpr Totals totals = [] {
+    Totals found;
+    for_constants<Passes>([&]<int P>() { found = {found.sum + rows_of<P>, std::max(found.largest, rows_of<P>)}; });
+    return found;
+  }();
+  static constexpr Totals all = totals<pass_count<Rule>>;
+
+ public:
+  /// With rows of its own for each of several passes, the others' barriers protect a pass's readers. If there
+  /// is no other, or no room, all share the same rows and pay a second barrier.
+  static constexpr bool shares_rows = all.sum == all.largest || all.sum * sizeof(Row) > max_shared_bytes;
+  static constexpr int bytes = (shares_rows ? all.largest : all.sum) * static_cast<int>(sizeof(Row));
+  static_assert(bytes <= max_shared_bytes, "a pass reads more rows of other warps than shared memory holds");
+
+  /// A warp's top rows, for the warp to its north, followed by its bottom rows.
+  template <int P, int F>
+  static constexpr int first_row = (shares_rows ? 0 : totals<P>.sum) + rows_in_pass_before<P, F>();
+};
+
+}  // namespace stencilsim::cuda

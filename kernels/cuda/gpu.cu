@@ -1,0 +1,131 @@
+#include "kernels/core/buffer.hpp"
+#include "kernels/cuda/gpu.cuh"
+#include "kernels/cuda/open_gpu.hpp"
+
+namespace stencilsim::cuda {
+namespace {
+
+/// Turing.
+constexpr int oldest_capability = 75;
+
+Stream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return Stream(stream);
+}
+
+struct DestroyEvent {
+  void operator()(cudaEvent_t event) const { check_on_release(cudaEventDestroy(event)); }
+};
+using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
+
+Event make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventBlockingSync), "creating an event");
+  return Event(event);
+}
+
+struct FreePinned {
+  void operator()(std::byte* memory) const { check_on_release(cudaFreeHost(memory)); }
+};
+
+class PinnedTransfer final : public Transfer {
+ public:
+  PinnedTransfer(Gpu& gpu, cudaStream_t copy_stream, std::size_t bytes)
+      : stream_(gpu.stream()), copy_stream_(copy_stream), on_device_(gpu, bytes) {
+    void* pinned = nullptr;
+    check(cudaMallocHost(&pinned, bytes), "allocating pinned memory");
+    on_host_.reset(static_cast<std::byte*>(pinned));
+  }
+
+  std::byte* device_data() override { return on_device_.data(); }
+
+  void start() override {
+    check(cudaEventRecord(filled_.get(), stream_), "marking a frame as packed");
+    check(cudaStreamWaitEvent(copy_stream_, filled_.get()), "queueing a frame's copy");
+    check(cudaMemcpyAsync(on_host_.get(), on_device_.data(), on_device_.size(), cudaMemcpyDeviceToHost,
+                          copy_stream_),
+          "copying a frame");
+    check(cudaEventRecord(copied_.get(), copy_stream_), "marking a frame as copied");
+  }
+
+  std::span<const std::byte> wait() override {
+    // Another thread would otherwise start a context on GPU 0.
+    check(cudaSetDevice(gpu_), "selecting the GPU");
+    check(cudaEventSynchronize(copied_.get()), "waiting for a frame");
+    return {on_host_.get(), on_device_.size()};
+  }
+
+ private:
+  static int current_gpu() {
+    int index = 0;
+    check(cudaGetDevice(&index), "asking for the current GPU");
+    return index;
+  }
+
+  int gpu_ = current_gpu();
+  cudaStream_t stream_;
+  cudaStream_t copy_stream_;
+  Buffer<std::byte> on_device_;
+  std::unique_ptr<std::byte, FreePinned> on_host_;
+  Event filled_ = make_event();
+  Event copied_ = make_event();
+};
+
+}  // namespace
+
+Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, options), index_(index) {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "looking for a GPU");
+  if (index >= count) {
+    throw DeviceError("there is no GPU cuda:" + std::to_string(index) + "; " + std::to_string(count) +
+                      " can be seen, counted from 0");
+  }
+  check(cudaGetDeviceProperties(&properties_, index), "reading the GPU's properties");
+  if (10 * properties_.major + properties_.minor < oldest_capability) {
+    throw DeviceError("the GPU " + name() + " is older than Turing (compute capability 7.5)");
+  }
+  check(cudaSetDevice(index), "selecting the GPU");
+  stream_ = make_stream();
+  copy_stream_ = make_stream();
+}
+
+std::string Gpu::name() const { return "cuda:" + std::to_string(index_) + " (" + properties_.name + ")"; }
+
+double Gpu::free_bytes() const {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  return static_cast<double>(free);
+}
+
+void* Gpu::allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), "allocating GPU memory");
+  const cudaError_t cleared = cudaMemsetAsync(memory, 0, bytes, stream());
+  if (cleared != cudaSuccess) release(memory);
+  check(cleared, "clearing GPU memory");
+  return memory;
+}
+
+void Gpu::release(void* memory) noexcept { check_on_release(cudaFree(memory)); }
+
+void Gpu::upload(void* to, const void* from, std::size_t bytes) {
+  // From pageable memory, the call returns once the driver has its own copy.
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copying to the GPU");
+}
+
+void Gpu::download(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying from the GPU");
+  check(cudaStreamSynchronize(stream()), "waiting for the GPU");
+}
+
+std::unique_ptr<Transfer> Gpu::make_transfer(std::size_t bytes) {
+  return std::make_unique<PinnedTransfer>(*this, copy_stream_.get(), bytes);
+}
+
+std::unique_ptr<Device> open_gpu(int index, const DeviceOptions& options) {
+  return std::make_unique<Gpu>(index, options);
+}
+
+}  // namespace stencilsim::cuda

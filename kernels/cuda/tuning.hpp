@@ -1,0 +1,59 @@
+// The table of tile shapes. No entry changes a result.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/core/rule.hpp"
+
+namespace stencilsim::cuda {
+
+inline constexpr int warp_lanes = 32;
+/// One block fills a multiprocessor's 64 Ki registers, at 128 a thread. That holds from Turing on.
+inline constexpr int block_warps = 16;
+inline constexpr int block_threads = block_warps * warp_lanes;
+/// Turing's limit for a block.
+inline constexpr int max_shared_bytes = 64 << 10;
+
+/// The rims that are tried for each grid. Tiles start at multiples of the first.
+inline constexpr std::array rims{4, 8, 12, 16};
+
+/// The cells that one thread holds. A warp's lanes lie side by side, and the warps above one another.
+struct ThreadShape {
+  int columns;
+  int rows;
+};
+
+struct ShapeEntry {
+  int value_bytes;
+  /// It serves variants with up to this many fields.
+  int fields;
+  ThreadShape usual;
+  ThreadShape in_columns;
+};
+
+/// The fields take up to about 100 of a thread's registers.
+inline constexpr std::array shape_table{
+    ShapeEntry{4, 4, {4, 6}, {4, 6}},  ShapeEntry{4, 5, {4, 4}, {2, 8}},  ShapeEntry{4, 6, {4, 4}, {2, 8}},
+    ShapeEntry{4, 9, {2, 5}, {2, 5}},  ShapeEntry{4, 12, {2, 4}, {2, 4}}, ShapeEntry{4, 16, {2, 3}, {2, 3}},
+    ShapeEntry{8, 2, {2, 10}, {2, 10}}, ShapeEntry{8, 3, {2, 7}, {2, 7}},  ShapeEntry{8, 4, {2, 5}, {2, 5}},
+    ShapeEntry{8, 5, {2, 5}, {2, 5}},  ShapeEntry{8, 6, {2, 4}, {2, 4}},  ShapeEntry{8, 8, {2, 3}, {2, 3}},
+    ShapeEntry{8, 12, {1, 4}, {1, 4}}, ShapeEntry{8, 16, {1, 3}, {1, 3}}};
+
+/// The time to load and store a tile, in steps of computing on it.
+constexpr double transfer_cost(int value_bytes) { return value_bytes == 4 ? 12 : 4; }
+
+template <class Rule, int V>
+inline constexpr ThreadShape thread_shape = [] {
+  constexpr Variant variant = Rule::variants[V];
+  int fields = 0;
+  for (const FieldSpec field : Rule::fields) fields += field.used_with(variant.features) ? 1 : 0;
+  for (const ShapeEntry& entry : shape_table) {
+    if (entry.value_bytes == sizeof(typename Rule::Real) && fields <= entry.fields) {
+      return variant.in_columns ? entry.in_columns : entry.usual;
+    }
+  }
+  return ThreadShape{1, 3};
+}();
+
+}  // namespace stencilsim::cuda

@@ -1,0 +1,17 @@
+#include "kernels/dispatch.hpp"
+
+#include "kernels/cpu/host_device.hpp"
+#include "kernels/cuda/open_gpu.hpp"
+
+namespace stencilsim {
+
+std::unique_ptr<Device> open_device(DeviceKind kind, const DeviceOptions& options, int gpu) {
+  if (kind != DeviceKind::cuda) return cpu::open_host(kind, options);
+  if constexpr (built_with_cuda) {
+    return cuda::open_gpu(gpu, options);
+  } else {
+    throw DeviceError("this program was built without CUDA; install nvcc and build it again to use a GPU");
+  }
+}
+
+}  // namespace stencilsim
