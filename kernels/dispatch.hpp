@@ -82,7 +82,8 @@ class Reduction {
  private:
   void sum_rows(const Term& term) const {
     if constexpr (built_with_cuda) {
-      if (device_.kind() == DeviceKind::cuda) return cuda::RowSums<Term>::run(device_, extent_, term, rows_.data());
+      if (device_.kind() == DeviceKind::cuda)
+        return cuda::RowSums<Term>::run(device_, extent_, term, rows_.data());
     }
     parallel_rows(device_.options().threads, extent_.height, extent_.width, [&](int y) {
       Total total{};

@@ -19,7 +19,7 @@ class FeatureMap {
   [[nodiscard]] Extent extent() const { return extent_; }
   [[nodiscard]] Extent blocks() const { return blocks_; }
 
-  /// The region lies within the grid. Threads may mark different rows of blocks at once.
+  /// The region wraps around the grid. Threads may mark different rows of blocks at once.
   void mark(Region region, Features features);
 
   [[nodiscard]] Features of_block(int column, int row) const { return features_[index(column, row)]; }

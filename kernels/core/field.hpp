@@ -34,6 +34,13 @@ class Field {
   [[nodiscard]] Real* data() const { return values_.data(); }
   [[nodiscard]] FieldView<Real> view() const { return {data(), layout_}; }
 
+  /// Fetches one cell of a field that covers the grid. It waits for the device.
+  [[nodiscard]] Real at(int x, int y) const {
+    Real value = 0;
+    values_.download({&value, 1}, layout_.in_rows(x, y));
+    return value;
+  }
+
   /// Sets each stored cell to value(x, y), which is called on several host threads.
   template <class Function>
   void fill(const Function& value) {
@@ -81,14 +88,15 @@ class Field {
                           std::min(block_side, map.extent().height - y)});
       }
       portion.assign(blocks.size() * block_cells, 0);
-      parallel_rows(grid_->device().options().threads, static_cast<int>(blocks.size()), block_cells, [&](int b) {
-        Real* block = &portion[std::size_t{block_cells} * b];
-        for (int j = 0; j < blocks[b].height; ++j) {
-          for (int i = 0; i < blocks[b].width; ++i) {
-            block[j * block_side + i] = static_cast<Real>(value(blocks[b].x + i, blocks[b].y + j));
-          }
-        }
-      });
+      parallel_rows(
+          grid_->device().options().threads, static_cast<int>(blocks.size()), block_cells, [&](int b) {
+            Real* block = &portion[std::size_t{block_cells} * b];
+            for (int j = 0; j < blocks[b].height; ++j) {
+              for (int i = 0; i < blocks[b].width; ++i) {
+                block[j * block_side + i] = static_cast<Real>(value(blocks[b].x + i, blocks[b].y + j));
+              }
+            }
+          });
       values_.upload(portion, filled);
       filled += portion.size();
     }

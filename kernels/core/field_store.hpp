@@ -49,7 +49,8 @@ class FieldStore {
   template <class Size>
   static double bytes_of(const Size& field_size) {
     double values = 0;
-    for (const FieldSpec spec : Rule::fields) values += copies(spec) * static_cast<double>(field_size(spec.feature));
+    for (const FieldSpec spec : Rule::fields)
+      values += copies(spec) * static_cast<double>(field_size(spec.feature));
     return values * sizeof(Real);
   }
 

@@ -72,7 +72,8 @@ int usable_cores() {
 
 double free_host_bytes() {
   double bytes = kibibyte * number_in("/proc/meminfo", "MemAvailable:").value_or(HUGE_VAL);
-  for (const fs::path& cgroup : cgroups("memory")) bytes = std::min(bytes, memory_left(cgroup).value_or(bytes));
+  for (const fs::path& cgroup : cgroups("memory"))
+    bytes = std::min(bytes, memory_left(cgroup).value_or(bytes));
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     const double mapped = kibibyte * number_in("/proc/self/status", "VmSize:").value_or(0);
     bytes = std::min(bytes, static_cast<double>(limit.rlim_cur) - mapped);

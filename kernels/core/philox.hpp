@@ -12,7 +12,8 @@ struct RandomWords {
 
 /// Philox-4x32-10 (Salmon et al., 2011): random bits as a pure function of a key and a counter, so that they
 /// depend on no order of evaluation.
-STENCILSIM_INLINE RandomWords philox(std::uint64_t key, std::uint64_t counter_low, std::uint64_t counter_high) {
+STENCILSIM_INLINE RandomWords philox(std::uint64_t key, std::uint64_t counter_low,
+                                     std::uint64_t counter_high) {
   const auto low = [](std::uint64_t both) { return static_cast<std::uint32_t>(both); };
   const auto high = [](std::uint64_t both) { return static_cast<std::uint32_t>(both >> 32); };
   RandomWords state{{low(counter_low), high(counter_low), low(counter_high), high(counter_high)}};

@@ -175,7 +175,8 @@ STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, int x, 
   });
   rule.apply(Pass{}, cell);
   for_constants<field_count<Rule>>([&]<int F>() {
-    if constexpr (FieldOf<Rule, F, With>::used && Pass::template writes<F>) place.template set<F>(cell.own[F]);
+    if constexpr (FieldOf<Rule, F, With>::used && Pass::template writes<F>)
+      place.template set<F>(cell.own[F]);
   });
 }
 

@@ -12,7 +12,8 @@ SiteIndex::SiteIndex(Extent extent, std::vector<Site> sites) : extent_(extent), 
   if (!std::ranges::all_of(sites_, [&](const Site& site) { return grid.contains(site.x, site.y); })) {
     throw std::out_of_range("a site lies outside the grid");
   }
-  std::ranges::stable_sort(sites_, {}, [](const Site& site) { return std::tuple(site.y, site.x, site.action); });
+  std::ranges::stable_sort(sites_, {},
+                           [](const Site& site) { return std::tuple(site.y, site.x, site.action); });
 }
 
 std::vector<Site> SiteIndex::for_tile(Region computed, Region owned) const {

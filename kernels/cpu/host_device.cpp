@@ -39,7 +39,8 @@ class HostDevice final : public Device {
   [[nodiscard]] std::string name() const override {
     if (kind() == DeviceKind::reference) return "reference";
     constexpr std::array vectors{"baseline", "AVX2", "AVX-512"};
-    return "cpu (" + std::to_string(options().threads) + (options().threads == 1 ? " thread, " : " threads, ") +
+    return "cpu (" + std::to_string(options().threads) +
+           (options().threads == 1 ? " thread, " : " threads, ") +
            vectors.at(static_cast<int>(options().widest_vectors)) + ")";
   }
 
@@ -50,7 +51,8 @@ class HostDevice final : public Device {
     const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : line_pair;
     const std::size_t size = round_up(bytes, alignment);
     auto* memory = static_cast<std::byte*>(std::aligned_alloc(alignment, size));
-    if (memory == nullptr) throw DeviceError("out of memory while allocating " + std::to_string(bytes) + " bytes");
+    if (memory == nullptr)
+      throw DeviceError("out of memory while allocating " + std::to_string(bytes) + " bytes");
     if (alignment == huge_page) madvise(memory, size, MADV_HUGEPAGE);
     parallel_for(options().threads, static_cast<int>(ceil_div(size, huge_page)), [&](int page) {
       std::memset(memory + page * huge_page, 0, std::min(huge_page, size - page * huge_page));

@@ -17,7 +17,8 @@ class RowRing {
   using Real = typename Rule::Real;
   static constexpr int line = line_bytes / sizeof(Real);
   /// From one field to the next within a row: an odd number of lines, so that rows share no cache sets.
-  static constexpr int field_stride = (((row_bytes + 2 * max_rim * static_cast<int>(sizeof(Real))) / line_bytes) | 1) * line;
+  static constexpr int field_stride =
+      (((row_bytes + 2 * max_rim * static_cast<int>(sizeof(Real))) / line_bytes) | 1) * line;
 
   RowRing(Device& host, int rows) : rows_(rows), values_(host, rows * row_stride + 2 * max_rim) {}
 
@@ -31,8 +32,9 @@ class RowRing {
     for_constants<field_count<Rule>>([&]<int F>() {
       if (!FieldOf<Rule, F>::loaded || !Rule::fields[F].used_with(tile.features)) return;
       Real* to = row(slot) + F * field_stride;
-      for_runs<F>(launch, tile.computed.x, tile.computed.width, source_row,
-                  [&](int offset, std::int64_t index, int count) { copy(launch.in[F] + index, count, to + offset); });
+      for_runs<F>(
+          launch, tile.computed.x, tile.computed.width, source_row,
+          [&](int offset, std::int64_t index, int count) { copy(launch.in[F] + index, count, to + offset); });
     });
   }
 

@@ -16,8 +16,8 @@ constexpr int usual_rim = 16;
 
 /// Rows of tiles: enough for every thread to get the same number of tiles, if the grid is worth them all.
 int count_bands(Extent extent, int columns, int threads) {
-  const auto worthwhile = std::min<std::int64_t>(extent.cells() / min_tile_cells / columns,
-                                                 extent.height / min_tile_height);
+  const auto worthwhile =
+      std::min<std::int64_t>(extent.cells() / min_tile_cells / columns, extent.height / min_tile_height);
   const int rounds = ceil_div(columns * ceil_div(extent.height, max_tile_height), threads);
   const int fewest = ceil_div(extent.height, max_tile_height);
   return std::max(fewest, static_cast<int>(std::min<std::int64_t>(rounds * threads / columns, worthwhile)));
@@ -41,7 +41,8 @@ int cheapest_variant(std::span<const Variant> variants, Features needed) {
 void add_spans(Tile& tile, int y, const FeatureMap& features, const RuleFacts& rule) {
   const int line = line_bytes / rule.value_bytes;
   for (int column = 0; column < tile.computed.width; column += line) {
-    const int variant = cheapest_variant(rule.variants, features.within({tile.computed.x + column, y, line, 1}));
+    const int variant =
+        cheapest_variant(rule.variants, features.within({tile.computed.x + column, y, line, 1}));
     if (column == 0 || tile.spans.back().variant != variant) tile.spans.push_back({column, column, variant});
     tile.spans.back().end = column + line;
     tile.features |= rule.variants[variant].features;

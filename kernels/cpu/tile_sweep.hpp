@@ -52,8 +52,8 @@ class TileSweep {
 
   /// A pass waits for the rows that it reads, and must not overwrite one that the pass before still needs.
   template <int P>
-  static constexpr int lag = std::max(PassOf<Rule, P>::reach.north,
-                                      PassOf<Rule, (P + pass_count<Rule> - 1) % pass_count<Rule>>::reach.south);
+  static constexpr int lag = std::max(
+      PassOf<Rule, P>::reach.north, PassOf<Rule, (P + pass_count<Rule> - 1) % pass_count<Rule>>::reach.south);
   static constexpr int step_lag = []<int... P>(std::integer_sequence<int, P...>) {
     return (lag<P> + ...);
   }(std::make_integer_sequence<int, pass_count<Rule>>{});
@@ -91,7 +91,8 @@ class TileSweep {
     if (front.y < front.valid_begin || front.y >= front.valid_end) return;
 
     Rows<Pass> rows;
-    for (int i = 0; i < std::ssize(rows); ++i) rows[i] = ring_.row(slot_beside(front.slot, i - Pass::reach.south));
+    for (int i = 0; i < std::ssize(rows); ++i)
+      rows[i] = ring_.row(slot_beside(front.slot, i - Pass::reach.south));
     const RowPlan& plan = tile_.rows[front.y - tile_.computed.y];
     for (int s = plan.first_span; s < plan.end_span; ++s) {
       const Span span = tile_.spans[s];
@@ -102,7 +103,8 @@ class TileSweep {
     for (int s = plan.first_site; s < plan.end_site; ++s) {
       const Site& site = tile_.sites[s];
       if (!has_sites_after<Rule, Pass>(site.field)) continue;
-      Real& value = rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
+      Real& value =
+          rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
       value = launch_.tables.apply(site, step, value);
     }
   }

@@ -43,7 +43,8 @@ class EdgeExchange {
   template <int Passes>
   static constexpr Totals totals = [] {
     Totals found;
-    for_constants<Passes>([&]<int P>() { found = {found.sum + rows_of<P>, std::max(found.largest, rows_of<P>)}; });
+    for_constants<Passes>(
+        [&]<int P>() { found = {found.sum + rows_of<P>, std::max(found.largest, rows_of<P>)}; });
     return found;
   }();
   static constexpr Totals all = totals<pass_count<Rule>>;

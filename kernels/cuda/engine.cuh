@@ -39,8 +39,9 @@ class TiledEngine final : public Engine<Rule> {
     tiles_ = Buffer(gpu_, plan.tiles);
     site_starts_ = Buffer(gpu_, plan.site_starts);
     sites_ = Buffer(gpu_, plan.sites);
-    check(cudaFuncSetAttribute(advance_tiles<Rule>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_),
-          "preparing a kernel (was it built for this GPU?)");
+    check(
+        cudaFuncSetAttribute(advance_tiles<Rule>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_),
+        "preparing a kernel (was it built for this GPU?)");
   }
 
   [[nodiscard]] int depth() const override { return depth_; }

@@ -21,7 +21,8 @@ using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
 
 Event make_event() {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventBlockingSync), "creating an event");
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventBlockingSync),
+        "creating an event");
   return Event(event);
 }
 

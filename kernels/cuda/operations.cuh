@@ -16,7 +16,8 @@ __global__ void __launch_bounds__(row_threads) map_rows(const __grid_constant__ 
 }
 
 template <class Term, class Total = typename Term::Total>
-__global__ void __launch_bounds__(row_threads) sum_rows(const __grid_constant__ Term term, int width, Total* rows) {
+__global__ void __launch_bounds__(row_threads)
+    sum_rows(const __grid_constant__ Term term, int width, Total* rows) {
   using BlockSum = cub::BlockReduce<Total, row_threads>;
   __shared__ typename BlockSum::TempStorage storage;
   Total total{};

@@ -31,8 +31,8 @@ class RegisterTile {
   using Field = FieldOf<Rule, F, with>;
 
  public:
-  __device__ __forceinline__ RegisterTile(const Launch<Rule>& launch, const TileTable& table, const Tile& tile,
-                                          void* shared)
+  __device__ __forceinline__ RegisterTile(const Launch<Rule>& launch, const TileTable& table,
+                                          const Tile& tile, void* shared)
       : launch_(launch),
         table_(table),
         tile_(tile),
@@ -78,7 +78,8 @@ class RegisterTile {
     } else {
       int xs[columns];
       STENCILSIM_UNROLL
-      for (int k = 0; k < columns; ++k) xs[k] = k == 0 ? x : (xs[k - 1] + 1 == extent.width ? 0 : xs[k - 1] + 1);
+      for (int k = 0; k < columns; ++k)
+        xs[k] = k == 0 ? x : (xs[k - 1] + 1 == extent.width ? 0 : xs[k - 1] + 1);
       for_rows([&]<int F>(Word& word, int y) {
         STENCILSIM_UNROLL
         for (int k = 0; k < columns; ++k) word.values[k] = launch_.in[F][launch_.template index<F>(xs[k], y)];
@@ -97,7 +98,8 @@ class RegisterTile {
       for_constants<field_count<Rule>>([&]<int F>() {
         if constexpr (Field<F>::stored) {
           const std::int64_t index = launch_.template index<F>(x_, y_ + r);
-          if (launch_.template is_stored<F>(index)) *reinterpret_cast<Word*>(launch_.out[F] + index) = cells_[F][r];
+          if (launch_.template is_stored<F>(index))
+            *reinterpret_cast<Word*>(launch_.out[F] + index) = cells_[F][r];
         }
       });
       STENCILSIM_UNROLL
@@ -189,7 +191,8 @@ class RegisterTile {
     const int chosen = site.y * columns + site.x;
     Real value = 0;
     STENCILSIM_UNROLL
-    for (int i = 0; i < rows * columns; ++i) value = i == chosen ? cells_[F][i / columns].values[i % columns] : value;
+    for (int i = 0; i < rows * columns; ++i)
+      value = i == chosen ? cells_[F][i / columns].values[i % columns] : value;
     value = launch_.tables.apply(site, step, value);
     STENCILSIM_UNROLL
     for (int i = 0; i < rows * columns; ++i) {

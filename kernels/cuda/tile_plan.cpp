@@ -54,7 +54,9 @@ class Cover {
 
   /// How far a variant gets from (x, y) before its rim meets a feature that it lacks.
   [[nodiscard]] int widest(const VariantShape& variant, int x, int y, int height) const {
-    const auto width_of = [&](int units) { return std::min(units * alignment, features_.extent().width - x); };
+    const auto width_of = [&](int units) {
+      return std::min(units * alignment, features_.extent().width - x);
+    };
     const auto fits = [&](int units) {
       return (features_.within(Region{x, y, width_of(units), height}.grown(rim_)) & ~variant.features) == 0;
     };
@@ -103,7 +105,11 @@ class Cover {
 TilePlan plan_at_depth(const FeatureMap& features, const RuleFacts& rule, int depth) {
   Margin rim = depth * rule.reach;
   rim.west = round_up(rim.west, alignment);
-  return {.depth = depth, .rim = rim, .tiles = Cover(features, rule, rim).tiles(), .site_starts = {}, .sites = {}};
+  return {.depth = depth,
+          .rim = rim,
+          .tiles = Cover(features, rule, rim).tiles(),
+          .site_starts = {},
+          .sites = {}};
 }
 
 TilePlan fastest_plan(const FeatureMap& features, const RuleFacts& rule, DepthChoice choice) {
@@ -149,7 +155,8 @@ void deal_sites_to_threads(TilePlan& plan, const SiteIndex& index, const RuleFac
 
 }  // namespace
 
-TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule, DepthChoice choice) {
+TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
+                    DepthChoice choice) {
   TilePlan plan = fastest_plan(features, rule, choice);
   if (!sites.all().empty()) deal_sites_to_threads(plan, sites, rule);
   return plan;

@@ -48,6 +48,7 @@ struct DepthChoice {
   int forced = 0;
 };
 
-TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule, DepthChoice choice);
+TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
+                    DepthChoice choice);
 
 }  // namespace stencilsim::cuda

@@ -68,7 +68,8 @@ class PlainEngine final : public Engine<Rule> {
   template <class Pass>
   void run_pass(const Launch<Rule>& launch) {
     for_cells([&](int x, int y) {
-      update_cell<Pass, Rule::variants.back().features>(launch.rule, Place{*this, x, y}, x, y, launch.first_step);
+      update_cell<Pass, Rule::variants.back().features>(launch.rule, Place{*this, x, y}, x, y,
+                                                        launch.first_step);
     });
     for (const Site& site : sites_.all()) {
       if (!has_sites_after<Rule, Pass>(site.field)) continue;

@@ -57,8 +57,10 @@ struct CahnHilliard : CahnHilliardLayout {
       if constexpr (Cell::has(walled)) return (tag_in(cell[walls]) & face) != 0 ? here : there;
       return there;
     };
-    const Real along_x = across(closed_west, neighbour<Field, -1, 0>(cell)) + across(closed_east, neighbour<Field, 1, 0>(cell));
-    const Real along_y = across(closed_south, neighbour<Field, 0, -1>(cell)) + across(closed_north, neighbour<Field, 0, 1>(cell));
+    const Real along_x = across(closed_west, neighbour<Field, -1, 0>(cell)) +
+                         across(closed_east, neighbour<Field, 1, 0>(cell));
+    const Real along_y = across(closed_south, neighbour<Field, 0, -1>(cell)) +
+                         across(closed_north, neighbour<Field, 0, 1>(cell));
     return fused(aspect, fused(Real{-2}, here, along_y), fused(Real{-2}, here, along_x));
   }
 };

@@ -80,7 +80,8 @@ struct RkcError {
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
     const double value = end(x, y);
-    const double error = 0.8 * (start(x, y) - value) + 0.4 * scaled_step * (double{start_rate(x, y)} + end_rate(x, y));
+    const double error =
+        0.8 * (start(x, y) - value) + 0.4 * scaled_step * (double{start_rate(x, y)} + end_rate(x, y));
     return {error * error, {value, value}};
   }
 };

@@ -24,7 +24,13 @@ struct YeeAxis {
 
 /// The names of the TM rule, in either precision.
 struct TmLayout {
-  enum Feature : Features { absorber_x = 1, absorber_y = 2, conducting = 4, magnetic = 8, magnetic_wall = 16 };
+  enum Feature : Features {
+    absorber_x = 1,
+    absorber_y = 2,
+    conducting = 4,
+    magnetic = 8,
+    magnetic_wall = 16
+  };
   enum Name {
     ez,
     hx,
@@ -81,8 +87,10 @@ struct Tm : TmLayout {
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Ampere /*pass*/, Cell& cell) const {
-    const Real along_x = bounded<absorber_x, psi_hy_x>(cell[hy] - neighbour<hy, -1, 0>(cell), cell, x.nodes, cell.x);
-    const Real along_y = bounded<absorber_y, psi_hx_y>(cell[hx] - neighbour<hx, 0, -1>(cell), cell, y.nodes, cell.y);
+    const Real along_x =
+        bounded<absorber_x, psi_hy_x>(cell[hy] - neighbour<hy, -1, 0>(cell), cell, x.nodes, cell.x);
+    const Real along_y =
+        bounded<absorber_y, psi_hx_y>(cell[hx] - neighbour<hx, 0, -1>(cell), cell, y.nodes, cell.y);
     Real current = fused(-aspect, along_y, along_x);
     if constexpr (Cell::has(conducting)) current = fused(-cell[conductance], cell[ez], current);
     cell[ez] = fused(cell[gain], current, cell[ez]);
@@ -90,8 +98,10 @@ struct Tm : TmLayout {
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Faraday /*pass*/, Cell& cell) const {
-    Real along_x = bounded<absorber_x, psi_ez_x>(neighbour<ez, 1, 0>(cell) - cell[ez], cell, x.midpoints, cell.x);
-    Real along_y = bounded<absorber_y, psi_ez_y>(neighbour<ez, 0, 1>(cell) - cell[ez], cell, y.midpoints, cell.y);
+    Real along_x =
+        bounded<absorber_x, psi_ez_x>(neighbour<ez, 1, 0>(cell) - cell[ez], cell, x.midpoints, cell.x);
+    Real along_y =
+        bounded<absorber_y, psi_ez_y>(neighbour<ez, 0, 1>(cell) - cell[ez], cell, y.midpoints, cell.y);
     if constexpr (Cell::has(magnetic)) {
       along_x *= cell[reluctance_y];
       along_y *= cell[reluctance_x];
@@ -103,7 +113,8 @@ struct Tm : TmLayout {
  private:
   /// A difference as the walls and the absorber (a CPML) change it.
   template <Feature Absorber, Name Psi, class Cell>
-  STENCILSIM_INLINE static Real bounded(Real difference, Cell& cell, typename YeeAxis<Real>::Points points, int at) {
+  STENCILSIM_INLINE static Real bounded(Real difference, Cell& cell, typename YeeAxis<Real>::Points points,
+                                        int at) {
     if constexpr (Cell::has(magnetic_wall)) difference *= points.wall_factor[at];
     if constexpr (Cell::has(Absorber)) {
       cell[Psi] = fused(-points.decay[at], cell[Psi] + difference, cell[Psi]);

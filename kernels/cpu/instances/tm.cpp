@@ -1,5 +1,6 @@
-#include "kernels/cpu/engine.hpp"
 #include "kernels/rules/tm.hpp"
+
+#include "kernels/cpu/engine.hpp"
 
 namespace stencilsim::cpu {
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "solver/run/run.hpp"
+
+namespace stencilsim::app {
+
+/// "1.52 Gcell/s".
+std::string describe_rate(double cells_per_second);
+/// "12.3 s", "4 min 05 s", "2 h 10 min".
+std::string describe_seconds(double seconds);
+
+/// On a terminal, a bar that is redrawn. In a log, plain lines that grow sparser.
+class ProgressDisplay {
+ public:
+  ProgressDisplay();
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  /// Wipes the bar.
+  ~ProgressDisplay();
+
+  void show(const Progress& progress);
+
+ private:
+  bool on_terminal_;
+  bool has_bar_ = false;
+  double next_seconds_;
+};
+
+}  // namespace stencilsim::app

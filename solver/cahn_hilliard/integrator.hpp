@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernels/core/field.hpp"
+#include "solver/output/summary.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+/// Times this close, relative to their size, differ only by rounding.
+inline constexpr double same_instant = 1e-13;
+
+/// Carries c through time, and lands exactly on each stop.
+template <class Real>
+class Integrator {
+ public:
+  virtual ~Integrator() = default;
+
+  /// As Model::advance_toward.
+  virtual bool advance_toward(double stop, int effort) = 0;
+  [[nodiscard]] virtual Counters counters() const = 0;
+  /// At the stop that it has arrived at.
+  [[nodiscard]] virtual const Field<Real>& concentration() const = 0;
+};
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "solver/cahn_hilliard/mixture.hpp"
+#include "solver/run/monitors.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+using MixtureMonitorKind = MonitorKind<Setup, Mixture>;
+
+MixtureMonitorKind energy_kind();
+MixtureMonitorKind probe_kind();
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,43 @@
+#include "solver/case/document.hpp"
+
+#include "solver/case/overrides.hpp"
+#include "solver/case/params.hpp"
+#include "solver/case/validator.hpp"
+#include "solver/case/yaml_reader.hpp"
+
+namespace stencilsim {
+namespace {
+
+/// Formulas need to know the units before any other key is read. A model without that key has none.
+Scope scope_for(const Node& root, const schema::Type& table) {
+  const auto word_at = [&](const std::string& key) {
+    const Node* node = root.find(key);
+    return node == nullptr ? "" : lower_case(node->text);
+  };
+  const auto model = std::ranges::find(table.keys, word_at(table.tag), &schema::Key::name);
+  if (model != table.keys.end() && std::ranges::count(model->type.keys, "units", &schema::Key::name) == 0) {
+    return {.has_units = false};
+  }
+  return word_at("units") == "normalized" ? Scope{.has_units = false, .vacuum = {}} : Scope{};
+}
+
+}  // namespace
+
+Value read_document(const std::string& text, const std::string& source,
+                    std::span<const std::string> overrides, const schema::Type& table,
+                    Diagnostics& diagnostics) {
+  Node root = read_yaml(text, source, diagnostics);
+  if (root.kind != Node::Kind::map) {
+    throw InputError(root.location, "this is not a case: expected keys such as 'model: fdtd'");
+  }
+  for (const std::string& assignment : overrides) {
+    diagnostics.attempt([&] { apply_override(root, assignment, diagnostics); });
+  }
+  Scope scope = scope_for(root, table);
+  if (const Node* params = root.find("params"); params != nullptr && params->kind == Node::Kind::map) {
+    define_params(*params, scope, diagnostics);
+  }
+  return Validator(scope, diagnostics).validate(root, table);
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "solver/case/schema.hpp"
+#include "solver/case/value.hpp"
+
+namespace stencilsim {
+
+/// A case's text with its overrides, held against the key table. Errors in single keys are recorded; those
+/// that leave no case at all are thrown.
+Value read_document(const std::string& text, const std::string& source,
+                    std::span<const std::string> overrides, const schema::Type& table,
+                    Diagnostics& diagnostics);
+
+}  // namespace stencilsim

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace stencilsim {
+
+struct Token {
+  enum class Kind : std::uint8_t { number, word, symbol, end };
+
+  Kind kind = Kind::end;
+  std::string_view text;
+  double number = 0;
+};
+
+/// The last token is the end. Throws FormulaError.
+std::vector<Token> split_formula(std::string_view text);
+
+/// Whether a formula could refer to a param of this name.
+bool is_formula_name(std::string_view name);
+
+}  // namespace stencilsim

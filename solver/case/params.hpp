@@ -1,0 +1,11 @@
+#pragma once
+
+#include "solver/case/formula_parser.hpp"
+#include "solver/case/node.hpp"
+
+namespace stencilsim {
+
+/// Adds the entries of a `params` map to a scope. They may use one another in any order.
+void define_params(const Node& params, Scope& scope, Diagnostics& diagnostics);
+
+}  // namespace stencilsim

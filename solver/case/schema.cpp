@@ -1,0 +1,80 @@
+#include "solver/case/schema.hpp"
+
+#include <utility>
+
+namespace stencilsim::schema {
+
+using Form = Type::Form;
+using Presence = Key::Presence;
+
+Keys operator+(Keys first, const Keys& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Type number(Dimension dimension, Limits limits) {
+  return {.form = Form::number, .dimension = dimension, .limits = limits};
+}
+
+Type formula(std::vector<Variable> variables, Limits limits) {
+  return {.form = Form::number, .limits = limits, .variables = std::move(variables)};
+}
+
+Type formula_of_position(Limits limits) {
+  return formula({{"x", dimension::length}, {"y", dimension::length}}, limits);
+}
+Type integer(double low, double high) { return {.form = Form::integer, .limits = {low, high}}; }
+Type boolean() { return {.form = Form::boolean}; }
+Type text() { return {.form = Form::text}; }
+
+Type choice(const std::vector<std::string>& built, const std::vector<std::string>& planned) {
+  Type type{.form = Form::choice};
+  for (const std::string& name : built) type.keys.push_back({name});
+  for (const std::string& name : planned) type.keys.push_back({.name = name, .presence = Presence::planned});
+  return type;
+}
+
+Type list(Type item, double shortest, double longest) {
+  return {.form = Form::list, .limits = {shortest, longest}, .parts = {std::move(item)}};
+}
+
+Type pair(Type item) { return list(std::move(item), 2, 2); }
+Type one_or_pair(const Type& item) { return either({item, pair(item)}); }
+Type point() { return pair(number(dimension::length)); }
+Type named(Type item) { return {.form = Form::named, .parts = {std::move(item)}}; }
+
+Type record(Keys keys, std::vector<std::string> shorthand) {
+  return {.form = Form::record, .keys = std::move(keys), .shorthand = std::move(shorthand)};
+}
+
+Type tagged(std::string tag, Keys variants, std::string default_tag) {
+  return {.form = Form::tagged,
+          .keys = std::move(variants),
+          .tag = std::move(tag),
+          .default_tag = std::move(default_tag)};
+}
+
+Type either(std::vector<Type> parts) { return {.form = Form::either, .parts = std::move(parts)}; }
+Type or_none(Type type) { return either({choice({"none"}), std::move(type)}); }
+
+Key required(std::string name, Type type, std::string help) {
+  return {std::move(name), std::move(type), Presence::required, "", std::move(help)};
+}
+
+Key optional(std::string name, Type type, std::string help) {
+  return with_default(std::move(name), std::move(type), "", std::move(help));
+}
+
+Key with_default(std::string name, Type type, std::string default_value, std::string help) {
+  return {std::move(name), std::move(type), Presence::optional, std::move(default_value), std::move(help)};
+}
+
+Key planned(std::string name, std::string default_value) {
+  return {.name = std::move(name), .presence = Presence::planned, .default_value = std::move(default_value)};
+}
+
+Key variant(std::string name, Keys keys, std::string help) {
+  return optional(std::move(name), record(std::move(keys)), std::move(help));
+}
+
+}  // namespace stencilsim::schema

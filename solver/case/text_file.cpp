@@ -1,0 +1,69 @@
+#include "solver/case/text_file.hpp"
+
+#include <iconv.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "solver/case/diagnostics.hpp"
+
+namespace stencilsim {
+namespace {
+
+constexpr std::size_t max_bytes = std::size_t{16} << 20;
+
+std::string read_bytes(const std::filesystem::path& path, const Location& file) {
+  if (std::error_code ignored; is_directory(path, ignored))
+    throw InputError(file, "this is a folder, not a file");
+  std::ifstream in(path, std::ios::binary);
+  if (!in) throw InputError(file, "cannot open the file: " + std::generic_category().message(errno));
+  std::string bytes;
+  // In pieces, since a pipe has no size.
+  for (std::array<char, 1 << 16> piece{}; in;) {
+    in.read(piece.data(), piece.size());
+    bytes.append(piece.data(), in.gcount());
+    if (bytes.size() > max_bytes) throw InputError(file, "the file is larger than 16 MiB");
+  }
+  if (in.bad()) throw InputError(file, "cannot read the file");
+  return bytes;
+}
+
+std::string from_utf16(std::string bytes, const Location& file) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left > 0) throw InputError(file, "the file begins as UTF-16 but is not; save it as UTF-8");
+  text.resize(text.size() - out_left);
+  return text;
+}
+
+}  // namespace
+
+std::string read_text_file(const std::filesystem::path& path) {
+  const Location file{std::make_shared<const std::string>(path.string())};
+  std::string bytes = read_bytes(path, file);
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = from_utf16(bytes, file);
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  if (bytes.find('\0') != std::string::npos) {
+    throw InputError(file, "this is not a text file in UTF-8, or in UTF-16 with a byte-order mark");
+  }
+  std::string text;
+  text.reserve(bytes.size());
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (bytes[i] != '\r') {
+      text += bytes[i];
+    } else if (bytes[i + 1] != '\n') {
+      text += '\n';
+    }
+  }
+  return text;
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace stencilsim {
+
+/// A text file as UTF-8 with \n line ends. It may be UTF-16, and have a byte-order mark and any line ends.
+std::string read_text_file(const std::filesystem::path& path);
+
+}  // namespace stencilsim

@@ -1,0 +1,300 @@
+#include "solver/case/validator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/case/yaml_reader.hpp"
+
+namespace stencilsim {
+namespace {
+
+using schema::Key;
+using schema::Type;
+using Form = Type::Form;
+using Presence = Key::Presence;
+
+constexpr std::string_view not_built = "is not built yet in this version";
+
+std::string joined(const std::string& path, std::string_view step) {
+  return fmt::format("{}{}{}", path, path.empty() ? "" : ".", step.substr(0, 80));
+}
+
+std::vector<std::string> names_of(const schema::Keys& keys, bool with_planned) {
+  std::vector<std::string> names;
+  for (const Key& key : keys) {
+    if (with_planned || key.presence != Presence::planned) names.push_back(key.name);
+  }
+  return names;
+}
+
+Node::Kind shape_of(const Type& type) {
+  if (type.form == Form::list) return Node::Kind::list;
+  const bool is_map = type.form == Form::named || type.form == Form::record || type.form == Form::tagged;
+  return is_map ? Node::Kind::map : Node::Kind::scalar;
+}
+
+std::string describe(const Type& type) {
+  std::vector<std::string> parts;
+  switch (type.form) {
+    case Form::number:
+      return type.variables.empty() ? "a number" : "a number or a formula";
+    case Form::integer:
+      return "a whole number";
+    case Form::boolean:
+      return "true or false";
+    case Form::text:
+      return "a name";
+    case Form::choice:
+      return listed(names_of(type.keys, false));
+    case Form::list:
+      return type.limits.low == type.limits.high ? fmt::format("a list of {}", type.limits.low) : "a list";
+    case Form::either:
+      for (const Type& part : type.parts) parts.push_back(describe(part));
+      return listed(parts);
+    default:
+      return "a mapping of keys to values";
+  }
+}
+
+[[noreturn]] void wrong_shape(const Value& value, const Node& node, const Type& type) {
+  if (node.kind == Node::Kind::empty) value.fail("has no value; it must be " + describe(type));
+  const bool split_formula = node.kind == Node::Kind::map && type.form == Form::number;
+  const std::string found = node.kind == Node::Kind::scalar ? ", not " + in_quotes(node.text) : "";
+  value.fail(fmt::format("must be {}{}{}", describe(type), found,
+                         split_formula ? "; quote a formula that has ': '" : ""));
+}
+
+const Key& chosen(const Value& value, const std::string& word, const schema::Keys& choices) {
+  const auto found = std::ranges::find(choices, lower_case(word), &Key::name);
+  if (found == choices.end()) {
+    value.fail(fmt::format("cannot be {}{}", in_quotes(word), suggestion(word, names_of(choices, false))));
+  }
+  if (found->presence == Presence::planned) {
+    value.fail(fmt::format("{} {}; use {}", in_quotes(word), not_built, listed(names_of(choices, false))));
+  }
+  return *found;
+}
+
+std::string truth_of(const Value& value) {
+  const std::string word = lower_case(value.text());
+  if (word == "true" || word == "yes" || word == "on") return "true";
+  if (word == "false" || word == "no" || word == "off") return "false";
+  value.fail("must be true or false, not " + in_quotes(value.text()));
+}
+
+void check_limits(const Value& value, double number, const schema::Limits& limits) {
+  const std::string shown = fmt::format("{}", number);
+  const std::string found =
+      shown == value.text() ? shown : fmt::format("{} = {}", in_quotes(value.text()), shown);
+  if (std::isnan(number) || (std::isinf(number) && !limits.may_be_infinite))
+    value.fail("must be finite, not " + found);
+  if (number < limits.low || (limits.low_excluded && number == limits.low)) {
+    value.fail(fmt::format("must be {} {}, not {}", limits.low_excluded ? "greater than" : "at least",
+                           limits.low, found));
+  }
+  if (number > limits.high) value.fail(fmt::format("must be at most {}, not {}", limits.high, found));
+}
+
+/// YAML splits `{a: 6,5}` and `{a: min(x, y)}` at the comma, and takes the rest for a key without a value.
+std::optional<std::string> split_at_comma(const Node& entry) {
+  if (entry.kind != Node::Kind::empty) return std::nullopt;
+  if (entry.key.find_first_of("()") != std::string::npos) return "; quote a formula that has a comma";
+  if (entry.key[0] >= '0' && entry.key[0] <= '9') return "; write decimals with a point, not a comma";
+  return std::nullopt;
+}
+
+bool counts_as_absent(const Node& node, const Key& key) {
+  if (key.presence == Presence::required || !key.default_value.empty()) return false;
+  // `monitors:` with every item commented out.
+  const bool is_collection = key.type.form == Form::list || key.type.form == Form::named;
+  return node.is_none() || (node.kind == Node::Kind::empty && is_collection && key.type.limits.low <= 0);
+}
+
+}  // namespace
+
+Value Validator::validate(const Node& node, const Type& type, const std::string& path) {
+  Value value;
+  value.is_given_ = true;
+  value.key_ = node.key;
+  value.path_ = path;
+  value.location_ = node.location;
+  if (!diagnostics_.attempt([&] { read(value, node, type); })) value.kind_ = Value::Kind::failed;
+  return value;
+}
+
+void Validator::read(Value& value, const Node& node, const Type& type) {
+  if (type.form == Form::either) {
+    const auto part = std::ranges::find(type.parts, node.kind, shape_of);
+    if (part == type.parts.end()) wrong_shape(value, node, type);
+    return read(value, node, *part);
+  }
+  if (node.kind == Node::Kind::scalar && !type.shorthand.empty()) {
+    Node bare = node;
+    bare.key.clear();
+    return read(value, {.kind = Node::Kind::map, .location = node.location, .children = {bare}}, type);
+  }
+  if (node.kind != shape_of(type)) wrong_shape(value, node, type);
+  if (const Node* bare = node.find(""); bare != nullptr && type.shorthand.empty()) {
+    value.fail(
+        fmt::format("is {}, which has no keys to override; replace it as a whole", in_quotes(bare->text)));
+  }
+  value.kind_ = Value::Kind::scalar;
+  value.text_ = node.text;
+  switch (type.form) {
+    case Form::number:
+    case Form::integer:
+      return read_number(value, type);
+    case Form::boolean:
+      value.text_ = truth_of(value);
+      return;
+    case Form::choice:
+      value.text_ = chosen(value, node.text, type.keys).name;
+      return;
+    case Form::list:
+    case Form::named:
+      return read_items(value, node, type);
+    case Form::record:
+      return read_record(value, node, type);
+    case Form::tagged:
+      return read_tagged(value, node, type);
+    default:
+      return;
+  }
+}
+
+void Validator::read_number(Value& value, const Type& type) const {
+  try {
+    auto [formula, measure] = parse_formula(value.text_, scope_, type.variables);
+    if (measure.conflicts_with(type.dimension)) {
+      throw FormulaError(fmt::format("its unit makes it {}, where {} is needed", measure.dimension.describe(),
+                                     type.dimension.describe()));
+    }
+    value.formula_ = std::move(formula);
+  } catch (const FormulaError& error) {
+    value.fail(fmt::format("is {}: {}", in_quotes(value.text_), error.what()));
+  }
+  if (!value.formula_.is_constant()) return;
+  if (type.form == Form::integer && std::isfinite(value.number())) {
+    // 0.56 / 0.01 is meant to be whole.
+    const double whole = std::round(value.number());
+    if (std::abs(value.number() - whole) > std::min(1e-3, 1e-9 * std::max(1.0, std::abs(whole)))) {
+      value.fail(fmt::format("must be a whole number, not {}", value.number()));
+    }
+    value.formula_ = Formula(whole);
+  }
+  check_limits(value, value.number(), type.limits);
+}
+
+void Validator::read_items(Value& value, const Node& node, const Type& type) {
+  const bool is_list = type.form == Form::list;
+  const auto count = static_cast<double>(node.children.size());
+  if (count < type.limits.low || count > type.limits.high) {
+    const bool is_exact = type.limits.low == type.limits.high;
+    value.fail(fmt::format(
+        "must have {}{} item(s), not {}{}", is_exact ? "" : "at least ", type.limits.low, count,
+        count > type.limits.high ? "; write decimals with a point, and quote a formula that has a comma"
+                                 : ""));
+  }
+  value.kind_ = is_list ? Value::Kind::list : Value::Kind::map;
+  for (const Node& item : node.children) {
+    const std::string step = is_list ? std::to_string(value.children_.size()) : item.key;
+    value.children_.push_back(validate(item, type.parts.front(), joined(value.path_, step)));
+  }
+}
+
+void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
+  const Node* tag = node.find(type.tag);
+  if (tag == nullptr && type.default_tag.empty()) {
+    for (const Node& entry : node.children) {
+      if (!closest(entry.key, {type.tag})) continue;
+      throw InputError(entry.key_location, fmt::format("unknown key {}{}", in_quotes(entry.key),
+                                                       suggestion(entry.key, {type.tag})));
+    }
+    value.fail(fmt::format("needs the key '{}': {}", type.tag, listed(names_of(type.keys, false))));
+  }
+  const Key tag_key =
+      schema::with_default(type.tag, {.form = Form::choice, .keys = type.keys}, type.default_tag, "");
+  Value name = tag == nullptr ? read_key(value, nullptr, tag_key)
+                              : validate(*tag, tag_key.type, joined(value.path_, type.tag));
+  Type fields = std::ranges::find(type.keys, name.text(), &Key::name)->type;
+  fields.keys.insert(fields.keys.begin(),
+                     schema::with_default(type.tag, schema::choice({name.text()}), name.text(), ""));
+  read_record(value, node, fields);
+}
+
+void Validator::read_record(Value& value, const Node& node, const Type& type) {
+  value.kind_ = Value::Kind::map;
+  const std::vector<std::string> misspelt = report_unknown_keys(value, node, type);
+  for (const Key& key : type.keys) {
+    const Node* entry = node.find(key.name);
+    if (entry == nullptr && std::ranges::count(type.shorthand, key.name) > 0) entry = node.find("");
+    Value child;
+    const bool is_misspelt = entry == nullptr && std::ranges::count(misspelt, key.name) > 0;
+    if (is_misspelt || !diagnostics_.attempt([&] { child = read_key(value, entry, key); })) {
+      child.kind_ = Value::Kind::failed;
+    }
+    child.key_ = key.name;
+    value.children_.push_back(std::move(child));
+  }
+}
+
+/// Returns the keys that were probably meant.
+std::vector<std::string> Validator::report_unknown_keys(const Value& value, const Node& node,
+                                                        const Type& type) {
+  const std::vector<std::string> names = names_of(type.keys, true);
+  std::vector<std::string> meant;
+  int reported = 0;
+  for (const Node& entry : node.children) {
+    if (entry.key.empty() || std::ranges::count(names, entry.key) > 0) continue;
+    if (++reported > Diagnostics::max_errors + 1) break;
+    const std::optional<std::string> guess = closest(entry.key, names);
+    if (guess) meant.push_back(*guess);
+    const std::string advice =
+        split_at_comma(entry).value_or(suggestion(entry.key, guess ? names : names_of(type.keys, false)));
+    diagnostics_.error(
+        {entry.key_location, fmt::format("unknown key {}{}{}{}", in_quotes(entry.key),
+                                         value.path_.empty() ? "" : " in ", value.path_, advice)});
+  }
+  return meant;
+}
+
+Value Validator::read_key(const Value& parent, const Node* node, const Key& key) {
+  const std::string path = joined(parent.path_, key.name);
+  const bool is_planned = key.presence == Presence::planned;
+  if (node != nullptr && is_planned && !is_at_default(*node, key.default_value)) {
+    throw InputError(
+        node->key_location,
+        fmt::format("{} {}; leave it out{}{}", path, not_built,
+                    key.default_value.empty() ? "" : ", or at its default of ", key.default_value));
+  }
+  if (node != nullptr && !is_planned && !counts_as_absent(*node, key)) return validate(*node, key.type, path);
+  if (key.presence == Presence::required)
+    parent.fail(fmt::format("needs the key '{}': {}", key.name, key.help));
+
+  Value value;
+  if (!key.default_value.empty()) {
+    value = validate(read_yaml_value(key.default_value, parent.location_, diagnostics_), key.type, path);
+  }
+  value.is_given_ = false;
+  value.path_ = path;
+  value.location_ = parent.location_;
+  return value;
+}
+
+bool Validator::is_at_default(const Node& node, const std::string& default_value) const {
+  if (node.kind != Node::Kind::scalar) {
+    return (node.children.empty() || !default_value.empty()) &&
+           std::ranges::all_of(node.children,
+                               [&](const Node& child) { return is_at_default(child, default_value); });
+  }
+  if (node.is_none() || lower_case(node.text) == default_value) return true;
+  try {
+    return parse_formula(node.text, scope_).formula() == parse_formula(default_value, scope_).formula();
+  } catch (const FormulaError&) {
+    return false;
+  }
+}
+
+}  // namespace stencilsim

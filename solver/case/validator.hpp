@@ -1,0 +1,31 @@
+#pragma once
+
+#include "solver/case/node.hpp"
+#include "solver/case/schema.hpp"
+#include "solver/case/value.hpp"
+
+namespace stencilsim {
+
+/// Holds a document against the key table. It records every error, and marks the values that have one.
+class Validator {
+ public:
+  Validator(const Scope& scope, Diagnostics& diagnostics) : scope_(scope), diagnostics_(diagnostics) {}
+
+  Value validate(const Node& node, const schema::Type& type, const std::string& path = "");
+
+ private:
+  void read(Value& value, const Node& node, const schema::Type& type);
+  void read_number(Value& value, const schema::Type& type) const;
+  void read_items(Value& value, const Node& node, const schema::Type& type);
+  void read_tagged(Value& value, const Node& node, const schema::Type& type);
+  void read_record(Value& value, const Node& node, const schema::Type& type);
+  std::vector<std::string> report_unknown_keys(const Value& value, const Node& node,
+                                               const schema::Type& type);
+  Value read_key(const Value& parent, const Node* node, const schema::Key& key);
+  [[nodiscard]] bool is_at_default(const Node& node, const std::string& default_value) const;
+
+  const Scope& scope_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace stencilsim

@@ -1,0 +1,75 @@
+#include "solver/case/words.hpp"
+
+#include <algorithm>
+
+namespace stencilsim {
+namespace {
+
+constexpr std::size_t longest_shown = 80;
+
+/// Insertions, deletions, replacements and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      cost[i][j] = std::min(
+          {cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost.back().back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::size_t length = std::min(text.size(), longest_shown);
+  while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
+  return "'" + shown + (length < text.size() ? "...'" : "'");
+}
+
+std::string listed(const std::vector<std::string>& words) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) text += i + 1 < words.size() ? ", " : " or ";
+    text += words[i];
+  }
+  return text;
+}
+
+std::optional<std::string> closest(std::string_view word, const std::vector<std::string>& candidates) {
+  if (word.size() > longest_shown) return std::nullopt;
+  std::optional<std::string> best;
+  std::size_t limit = std::max<std::size_t>(word.size() > 1 ? 1 : 0, word.size() / 3) + 1;
+  for (const std::string& candidate : candidates) {
+    if (candidate.size() > longest_shown) continue;
+    if (const std::size_t distance = edit_distance(lower_case(word), lower_case(candidate));
+        distance < limit) {
+      best = candidate;
+      limit = distance;
+    }
+  }
+  return best;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+  constexpr std::size_t most_listed = 30;
+  if (const auto guess = closest(word, candidates)) return "; did you mean " + in_quotes(*guess) + "?";
+  return candidates.empty() || candidates.size() > most_listed ? "" : "; expected " + listed(candidates);
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,26 @@
+// Small helpers for the wording of messages.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stencilsim {
+
+/// ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+/// The user's text in quotes, cut to a readable length and without control characters.
+std::string in_quotes(std::string_view text);
+
+/// "a, b or c".
+std::string listed(const std::vector<std::string>& words);
+
+/// The candidate that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string> closest(std::string_view word, const std::vector<std::string>& candidates);
+
+/// "; did you mean 'x'?", or else the candidates.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace stencilsim

@@ -1,0 +1,30 @@
+// The `time` key of FDTD.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "solver/case/mesh.hpp"
+#include "solver/run/timetable.hpp"
+
+namespace stencilsim::fdtd {
+
+struct Clock {
+  double step = 0;
+  std::int64_t steps = 0;
+  double asked_end = 0;
+
+  [[nodiscard]] double time_at(std::int64_t n) const { return static_cast<double>(n) * step; }
+  [[nodiscard]] std::int64_t nearest_step(double time) const {
+    return std::min<std::int64_t>(steps, std::llround(time / step));
+  }
+  [[nodiscard]] Timeline timeline() const;
+};
+
+schema::Key time_key();
+
+/// `top_speed` is that of the fastest wave on the grid.
+Clock read_clock(const Value& time, const Mesh& mesh, double top_speed, Diagnostics& diagnostics);
+
+}  // namespace stencilsim::fdtd

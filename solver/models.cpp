@@ -1,0 +1,10 @@
+#include "solver/models.hpp"
+
+#include "solver/cahn_hilliard/problem.hpp"
+#include "solver/fdtd/problem.hpp"
+
+namespace stencilsim {
+
+std::vector<ModelKind> models() { return {fdtd::model_kind(), cahn_hilliard::model_kind()}; }
+
+}  // namespace stencilsim

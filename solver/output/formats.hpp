@@ -1,0 +1,66 @@
+// What the output needs to know about a run's numbers.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace stencilsim {
+
+/// Every stored file carries it.
+inline constexpr int format_version = 1;
+
+/// A file could not be written.
+class OutputError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Precision : std::uint8_t { float32, float64 };
+
+constexpr int bytes_of(Precision precision) { return precision == Precision::float32 ? 4 : 8; }
+
+struct Quantity {
+  std::string name;
+  std::string unit;
+};
+
+/// Evenly spaced points along one axis.
+struct Scale {
+  int count = 0;
+  double first = 0;
+  double step = 0;
+};
+
+struct FrameFormat {
+  std::vector<Quantity> fields;
+  Precision precision = Precision::float32;
+  Scale x;
+  Scale y;
+  std::string length_unit;
+  std::string time_unit;
+  bool compress = false;
+
+  [[nodiscard]] std::size_t field_bytes() const {
+    return std::size_t{1} * x.count * y.count * bytes_of(precision);
+  }
+  [[nodiscard]] std::size_t frame_bytes() const { return field_bytes() * fields.size(); }
+
+  /// For other quantities on the same points.
+  [[nodiscard]] FrameFormat holding(const Quantity& quantity, Precision stored_as) const {
+    FrameFormat other = *this;
+    other.fields = {quantity};
+    other.precision = stored_as;
+    return other;
+  }
+};
+
+struct TableFormat {
+  std::string name;
+  std::vector<std::string> columns;
+
+  [[nodiscard]] std::string file() const { return name + ".csv"; }
+};
+
+}  // namespace stencilsim

@@ -1,0 +1,93 @@
+#include "solver/output/frame_file.hpp"
+
+#include <fmt/format.h>
+#include <hdf5_hl.h>
+
+#include <algorithm>
+#include <array>
+#include <mutex>
+#include <vector>
+
+#include "solver/output/files.hpp"
+#include "solver/output/hdf5_handle.hpp"
+
+namespace stencilsim {
+namespace {
+
+using hdf5::checked;
+using hdf5::Handle;
+
+Handle write_dataset(hid_t file, const Quantity& quantity, std::span<const hsize_t> shape,
+                     Precision precision, const void* values, bool compress) {
+  const int rank = static_cast<int>(shape.size());
+  const Handle space(H5Screate_simple(rank, shape.data(), nullptr), H5Sclose);
+  const Handle properties(H5Pcreate(H5P_DATASET_CREATE), H5Pclose);
+  // Equal runs then give equal bytes.
+  checked(H5Pset_obj_track_times(properties, false));
+  if (compress) {
+    std::vector<hsize_t> chunk(shape.begin(), shape.end());
+    for (hsize_t& side : chunk) side = std::min<hsize_t>(side, 256);
+    checked(H5Pset_chunk(properties, rank, chunk.data()));
+    checked(H5Pset_shuffle(properties));
+    checked(H5Pset_deflate(properties, 1));
+  }
+  const hid_t type = precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  Handle dataset(H5Dcreate2(file, quantity.name.c_str(), type, space, H5P_DEFAULT, properties, H5P_DEFAULT),
+                 H5Dclose);
+  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+  checked(H5LTset_attribute_string(file, quantity.name.c_str(), "units", quantity.unit.c_str()));
+  return dataset;
+}
+
+Handle write_scale(hid_t file, const Quantity& quantity, Scale scale) {
+  std::vector<double> values(scale.count);
+  for (int i = 0; i < scale.count; ++i) values[i] = scale.first + i * scale.step;
+  Handle dataset = write_dataset(file, quantity, std::array{hsize_t{values.size()}}, Precision::float64,
+                                 values.data(), false);
+  checked(H5DSset_scale(dataset, quantity.name.c_str()));
+  return dataset;
+}
+
+void write_contents(const std::filesystem::path& path, const FrameFormat& format, double time,
+                    const std::byte* values) {
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
+  // Nobody else sees the temporary file, and cluster file systems often have no locks.
+  checked(H5Pset_file_locking(access, false, true));
+  Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), H5Fclose);
+  checked(H5LTset_attribute_int(file, "/", "format", &format_version, 1));
+  std::array scales{write_scale(file, {"time", format.time_unit}, {1, time, 0}),
+                    write_scale(file, {"y", format.length_unit}, format.y),
+                    write_scale(file, {"x", format.length_unit}, format.x)};
+  const std::array shape{hsize_t{1}, static_cast<hsize_t>(format.y.count),
+                         static_cast<hsize_t>(format.x.count)};
+  for (const Quantity& field : format.fields) {
+    Handle dataset = write_dataset(file, field, shape, format.precision, values, format.compress);
+    for (unsigned axis = 0; axis < scales.size(); ++axis)
+      checked(H5DSattach_scale(dataset, scales[axis], axis));
+    dataset.close();
+    values += format.field_bytes();
+  }
+  for (Handle& scale : scales) scale.close();
+  file.close();
+}
+
+}  // namespace
+
+void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
+                      std::span<const std::byte> values) {
+  if (values.size() != format.frame_bytes())
+    throw std::logic_error("a frame does not have its format's size");
+  write_whole(path, [&](const std::filesystem::path& temporary) {
+    // The high-level library is never thread-safe, and the core only in some builds.
+    static std::mutex library;
+    const std::scoped_lock guard(library);
+    hdf5::prepare_library();
+    try {
+      write_contents(temporary, format, time, values.data());
+    } catch (const OutputError& cause) {
+      throw OutputError(fmt::format("cannot write {}: {}", path.string(), cause.what()));
+    }
+  });
+}
+
+}  // namespace stencilsim

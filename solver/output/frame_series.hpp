@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <span>
+#include <vector>
+
+#include "solver/output/folder.hpp"
+#include "solver/output/formats.hpp"
+
+namespace stencilsim {
+
+/// The files of a run's snapshots: setup.h5, the frames, and the index that names them.
+class FrameSeries {
+ public:
+  FrameSeries(Folder& folder, FrameFormat format, const Quantity& setup);
+
+  void write_setup(std::span<const float> values);
+  void add(double time, std::span<const std::byte> values);
+
+  /// Does nothing if the index is current.
+  void write_index();
+  /// The same, but at most about once a second.
+  void write_index_if_due();
+
+ private:
+  Folder& folder_;
+  FrameFormat format_;
+  FrameFormat setup_format_;
+  std::filesystem::path index_path_;
+  std::vector<double> times_;
+  std::size_t indexed_ = 0;
+  std::chrono::steady_clock::time_point index_due_;
+};
+
+}  // namespace stencilsim

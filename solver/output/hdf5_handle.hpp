@@ -1,0 +1,48 @@
+// HDF5's C interface, with its errors as exceptions.
+#pragma once
+
+#include <hdf5.h>
+
+#include <cerrno>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "solver/output/formats.hpp"
+
+namespace stencilsim::hdf5 {
+
+/// Call it on each thread before anything else.
+inline void prepare_library() {
+  // After a failed write, the library's own clean-up at exit crashes.
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  errno = 0;
+}
+
+template <class Status>
+Status checked(Status status) {
+  if (status >= 0) return status;
+  throw OutputError(errno != 0 ? std::generic_category().message(errno) : "the HDF5 library failed");
+}
+
+class Handle {
+ public:
+  Handle(hid_t id, herr_t (*closer)(hid_t)) : id_(checked(id)), closer_(closer) {}
+  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)), closer_(other.closer_) {}
+  Handle& operator=(Handle&&) = delete;
+  ~Handle() {
+    if (id_ >= 0) closer_(id_);
+  }
+
+  operator hid_t() const { return id_; }
+
+  /// Files and datasets write on closing, so that must be checked.
+  void close() { checked(closer_(std::exchange(id_, H5I_INVALID_HID))); }
+
+ private:
+  hid_t id_;
+  herr_t (*closer_)(hid_t);
+};
+
+}  // namespace stencilsim::hdf5

@@ -1,0 +1,62 @@
+#include "solver/output/output_stream.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/core/host_limits.hpp"
+
+namespace stencilsim {
+namespace {
+
+std::optional<FrameSeries> series_of(Folder& folder, const std::optional<FrameOutput>& frames) {
+  if (!frames) return std::nullopt;
+  return FrameSeries(folder, frames->format, frames->setup);
+}
+
+}  // namespace
+
+FrameRing make_frame_ring(Device& device, const FrameFormat& format, std::int64_t frames) {
+  constexpr std::int64_t usual_size = 3;
+  const auto bytes = static_cast<double>(format.frame_bytes());
+  device.require_memory("a snapshot of this grid", bytes, device.kind() == DeviceKind::cuda ? bytes : 0);
+  FrameRing ring;
+  ring.push_back(device.make_transfer(format.frame_bytes()));
+  while (std::ssize(ring) < std::min(usual_size, frames) &&
+         2 * bytes < std::min(device.free_bytes(), free_host_bytes())) {
+    ring.push_back(device.make_transfer(format.frame_bytes()));
+  }
+  return ring;
+}
+
+OutputStream::OutputStream(Folder& folder, const std::vector<TableFormat>& tables,
+                           std::optional<FrameOutput> frames)
+    : series_(series_of(folder, frames)), writer_([this] {
+        if (series_) series_->write_index_if_due();
+      }) {
+  for (const TableFormat& table : tables) tables_.emplace_back(folder.claim(table.file()), table);
+  if (!frames) return;
+  ring_ = std::move(frames->ring);
+  tickets_.resize(ring_.size());
+  writer_.post([this, values = std::move(frames->setup_values)] { series_.value().write_setup(values); });
+}
+
+void OutputStream::add_rows(std::size_t table, std::vector<double> values) {
+  writer_.post([this, table, rows = std::move(values)] { tables_.at(table).append(rows); });
+}
+
+void OutputStream::add_frame(double time, const std::function<void(std::byte*)>& pack) {
+  const std::size_t slot = std::exchange(next_slot_, (next_slot_ + 1) % ring_.size());
+  Transfer& transfer = *ring_[slot];
+  writer_.wait_for(tickets_[slot]);
+  pack(transfer.device_data());
+  transfer.start();
+  tickets_[slot] = writer_.post([this, time, &transfer] { series_.value().add(time, transfer.wait()); });
+}
+
+void OutputStream::flush() {
+  writer_.wait_for(writer_.post([this] {
+    if (series_) series_->write_index();
+  }));
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,52 @@
+// Takes rows and frames from the time loop and writes them on another thread. When the disk falls behind,
+// the loop waits: nothing is dropped, and memory does not grow.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "kernels/core/device.hpp"
+#include "solver/output/csv_file.hpp"
+#include "solver/output/frame_series.hpp"
+#include "solver/output/writer.hpp"
+
+namespace stencilsim {
+
+using FrameRing = std::vector<std::unique_ptr<Transfer>>;
+
+/// Three buffers, or fewer if there are fewer frames or memory is short. Throws if not even one fits.
+FrameRing make_frame_ring(Device& device, const FrameFormat& format, std::int64_t frames);
+
+struct FrameOutput {
+  FrameFormat format;
+  FrameRing ring;
+  Quantity setup;
+  std::vector<float> setup_values;
+};
+
+class OutputStream {
+ public:
+  OutputStream(Folder& folder, const std::vector<TableFormat>& tables, std::optional<FrameOutput> frames);
+
+  void add_rows(std::size_t table, std::vector<double> values);
+  /// `pack` has the device fill the buffer that it is given.
+  void add_frame(double time, const std::function<void(std::byte*)>& pack);
+  /// Throws if the writer has failed.
+  void check() { writer_.wait_for(0); }
+  /// Waits until all is in its file, with the index complete.
+  void flush();
+
+ private:
+  std::vector<CsvFile> tables_;
+  std::optional<FrameSeries> series_;
+  FrameRing ring_;
+  /// For each buffer of the ring, the job that last used it.
+  std::vector<Writer::Ticket> tickets_;
+  std::size_t next_slot_ = 0;
+  /// Last, so that its thread ends before what its jobs use.
+  Writer writer_;
+};
+
+}  // namespace stencilsim

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "solver/output/formats.hpp"
+
+namespace stencilsim {
+
+/// The index of a series of frames, in the one form that all three of ParaView's XDMF readers take: a 3D
+/// mesh one point thick, with a file for each frame.
+std::string xdmf_index(const FrameFormat& frames, const FrameFormat& setup, std::span<const double> times);
+
+}  // namespace stencilsim

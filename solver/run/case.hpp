@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "solver/run/model.hpp"
+#include "solver/run/snapshots.hpp"
+
+namespace stencilsim {
+
+/// A row of the table of models.
+struct ModelKind {
+  /// The model's own keys, as a variant of `model`.
+  schema::Key keys;
+  /// Errors that leave the rest readable go to the diagnostics.
+  std::unique_ptr<Problem> (*read)(Value& root, Diagnostics& diagnostics) = nullptr;
+};
+
+/// A case that has passed every check that needs no grid.
+struct Case {
+  Value values;
+  Diagnostics diagnostics;
+  std::unique_ptr<Problem> problem;
+  std::optional<SnapshotPlan> snapshots;
+};
+
+schema::Key precision_key(const std::string& default_precision);
+Precision read_precision(const Value& root);
+
+/// The whole key table: each model's own keys, and those of all.
+schema::Type key_table(const std::vector<ModelKind>& models);
+
+/// Throws InputError with all of the case's errors. `source` names the text in messages.
+Case read_case(const std::string& text, const std::string& source, std::span<const std::string> overrides,
+               const std::vector<ModelKind>& models);
+
+}  // namespace stencilsim

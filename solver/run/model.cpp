@@ -1,0 +1,13 @@
+#include "solver/run/model.hpp"
+
+#include <fmt/format.h>
+
+namespace stencilsim {
+
+BlowUp::BlowUp(double time, std::optional<Point> place, std::string_view likely_cause)
+    : std::runtime_error(
+          fmt::format("the solution blew up at t = {:.6g}{}. {}", time,
+                      place ? fmt::format(", near x = {:.6g}, y = {:.6g}", (*place)[0], (*place)[1]) : "",
+                      likely_cause)) {}
+
+}  // namespace stencilsim

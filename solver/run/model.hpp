@@ -1,0 +1,89 @@
+// All that the time loop knows of an equation.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "kernels/core/device.hpp"
+#include "solver/case/mesh.hpp"
+#include "solver/output/formats.hpp"
+#include "solver/output/summary.hpp"
+#include "solver/run/timetable.hpp"
+
+namespace stencilsim {
+
+/// The solution stopped being finite.
+class BlowUp : public std::runtime_error {
+ public:
+  BlowUp(double time, std::optional<Point> place, std::string_view likely_cause);
+};
+
+/// A state on a device.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  [[nodiscard]] virtual Counters counters() const = 0;
+  [[nodiscard]] virtual std::optional<std::string> method() const { return std::nullopt; }
+
+  /// Goes toward a time that the timeline lands on, with about `effort` updates of the grid at most. Returns
+  /// whether it is there, and can be looked at. The effort changes no result. Throws BlowUp.
+  virtual bool advance_toward(double stop, int effort) = 0;
+
+  /// Has the device write a window of one of Outline::fields to its own memory.
+  virtual void pack(int field, const Window& window, std::byte* out) = 0;
+};
+
+/// Writes one table.
+class Monitor {
+ public:
+  explicit Monitor(TableFormat table) : table_(std::move(table)) {}
+  virtual ~Monitor() = default;
+
+  [[nodiscard]] const TableFormat& table() const { return table_; }
+
+  /// When the model has to stop for it next. One that lives on taps needs no stop.
+  [[nodiscard]] virtual std::optional<double> next_stop() const { return std::nullopt; }
+  /// Appends its new rows. It is called after every advance, with the time up to which all is known.
+  virtual void collect(double now, std::vector<double>& rows) = 0;
+
+ private:
+  TableFormat table_;
+};
+
+struct Simulation {
+  std::unique_ptr<Model> model;
+  std::vector<std::unique_ptr<Monitor>> monitors;
+};
+
+/// What a model's output looks like.
+struct Outline {
+  Mesh mesh;
+  Timeline timeline;
+  Precision precision = Precision::float32;
+  /// The main one is first.
+  std::vector<Quantity> fields;
+  /// Where in a cell they lie: 0 on nodes, ½ at centres.
+  double offset = 0;
+  /// What setup.h5 holds.
+  Quantity setup;
+  std::string length_unit = "1";
+  std::string time_unit = "1";
+  std::vector<TableFormat> tables;
+};
+
+/// A valid case of one model. It holds nothing as large as the grid.
+class Problem {
+ public:
+  virtual ~Problem() = default;
+
+  [[nodiscard]] virtual const Outline& outline() const = 0;
+  /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
+  [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
+  [[nodiscard]] virtual std::vector<float> setup_values(const Window& window, int threads) const = 0;
+};
+
+}  // namespace stencilsim

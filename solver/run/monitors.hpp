@@ -1,0 +1,95 @@
+// What the monitors of all models share.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <set>
+
+#include "solver/run/model.hpp"
+
+namespace stencilsim {
+
+/// A row at each time of a schedule: the time, then what `sample` appends.
+class ScheduledMonitor final : public Monitor {
+ public:
+  using Sample = std::function<void(double time, std::vector<double>& rows)>;
+  enum class Needs : std::uint8_t { a_stop, only_taps };
+
+  ScheduledMonitor(TableFormat table, Timetable timetable, Sample sample, Needs needs = Needs::a_stop)
+      : Monitor(std::move(table)),
+        timetable_(std::move(timetable)),
+        sample_(std::move(sample)),
+        needs_(needs) {}
+
+  [[nodiscard]] std::optional<double> next_stop() const override;
+  void collect(double now, std::vector<double>& rows) override;
+
+ private:
+  Timetable timetable_;
+  Sample sample_;
+  Needs needs_;
+};
+
+/// A monitor that has been read, and waits for the model that it will watch.
+template <class Subject>
+struct MonitorPlan {
+  std::vector<std::string> columns;
+  std::function<std::unique_ptr<Monitor>(const TableFormat&, Subject&)> attach;
+};
+
+/// The plan of a monitor that looks at the stopped model: sample(model, rows).
+template <class Subject, class Sample>
+MonitorPlan<Subject> sampled(std::vector<std::string> columns, const Timetable& timetable,
+                             const Sample& sample) {
+  return {std::move(columns), [=](const TableFormat& table, Subject& model) {
+            return std::make_unique<ScheduledMonitor>(
+                table, timetable,
+                [=, &model](double /*time*/, std::vector<double>& rows) { sample(model, rows); });
+          }};
+}
+
+/// A row of a model's table of monitors.
+template <class Setup, class Subject>
+struct MonitorKind {
+  schema::Key keys;
+  MonitorPlan<Subject> (*read)(Value& monitor, Setup& setup, Diagnostics& diagnostics) = nullptr;
+};
+
+/// The `monitors` key, from the variants of a table.
+schema::Key monitors_key(schema::Keys variants);
+
+/// A monitor's own schedule, or else the usual one.
+Timetable read_timetable(Value& monitor, const Timeline& timeline, Diagnostics& diagnostics);
+
+/// A name that is safe as a file's, and not among `taken`, to which it is added.
+std::string read_monitor_name(Value& monitor, std::set<std::string>& taken);
+
+/// Reads each monitor, and adds its table to the outline.
+template <class Setup, class Subject>
+std::vector<MonitorPlan<Subject>> read_monitors(Value& list,
+                                                const std::vector<MonitorKind<Setup, Subject>>& kinds,
+                                                Setup& setup, Outline& outline, Diagnostics& diagnostics) {
+  std::vector<MonitorPlan<Subject>> plans;
+  std::set<std::string> names;
+  for (Value& monitor : list.items()) {
+    std::string name;
+    diagnostics.attempt([&] { name = read_monitor_name(monitor, names); });
+    diagnostics.attempt([&] {
+      plans.push_back(schema::row_for(kinds, monitor["type"].text()).read(monitor, setup, diagnostics));
+      outline.tables.push_back({name, plans.back().columns});
+    });
+  }
+  return plans;
+}
+
+template <class Subject>
+Simulation with_monitors(std::unique_ptr<Subject> model, const std::vector<MonitorPlan<Subject>>& plans,
+                         const Outline& outline) {
+  Simulation simulation;
+  for (std::size_t i = 0; i < plans.size(); ++i)
+    simulation.monitors.push_back(plans[i].attach(outline.tables[i], *model));
+  simulation.model = std::move(model);
+  return simulation;
+}
+
+}  // namespace stencilsim

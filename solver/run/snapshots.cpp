@@ -1,0 +1,105 @@
+#include "solver/run/snapshots.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/case/words.hpp"
+
+namespace stencilsim {
+namespace {
+
+constexpr std::int64_t usual_frames = 51;
+constexpr std::size_t usual_bytes = std::size_t{1} << 30;
+constexpr std::int64_t max_frames = 1'000'000;
+
+struct Stretch {
+  int first;
+  Scale scale;
+};
+
+/// The points of one axis that the window holds.
+Stretch read_stretch(const Value& snapshots, const Outline& outline, int index) {
+  const Axis& axis = outline.mesh.axes[index];
+  const auto bound = [&](const char* key, double otherwise) {
+    return snapshots[key] ? axis.in_cells(snapshots[key].part(index).number()) - outline.offset : otherwise;
+  };
+  const double first = std::max(0.0, std::ceil(bound("min", 0)));
+  const double last = std::min(axis.cells - 1.0, std::floor(bound("max", axis.cells)));
+  if (first > last) snapshots.fail("has a window, from min to max, that holds no point of the grid");
+  const auto stride = static_cast<double>(snapshots["stride"].integer());
+  return {static_cast<int>(first),
+          {static_cast<int>((last - first) / stride) + 1, axis.position(first + outline.offset),
+           stride * axis.spacing}};
+}
+
+Schedule read_frame_times(Value& snapshots, const FrameFormat& format, RunEnd end, Diagnostics& diagnostics) {
+  if (std::optional<Schedule> schedule = read_schedule(snapshots, end, diagnostics)) {
+    if (schedule->size() > max_frames)
+      snapshots.fail(fmt::format("asks for {} frames; the most is {}", schedule->size(), max_frames));
+    return *std::move(schedule);
+  }
+  const auto count = std::clamp<std::int64_t>(static_cast<std::int64_t>(usual_bytes / format.frame_bytes()),
+                                              1, usual_frames);
+  snapshots.assume("count", std::to_string(count));
+  return Schedule::evenly(count, end);
+}
+
+}  // namespace
+
+schema::Type field_list(const std::vector<std::string>& fields, const std::vector<std::string>& planned) {
+  const schema::Type field = schema::choice(fields, planned);
+  return schema::either({field, schema::list(field, 1)});
+}
+
+std::vector<int> read_fields(Value& record, const std::vector<Quantity>& available) {
+  if (!record["fields"]) record.assume("fields", available.front().name);
+  const Value& list = record["fields"];
+  std::vector<int> indices;
+  for (const Value& field : list.kind() == Value::Kind::list ? list.items() : std::span(&list, 1)) {
+    const auto found = std::ranges::find(available, field.text(), &Quantity::name);
+    if (found == available.end())
+      field.fail(fmt::format("{} is not a field of this case", in_quotes(field.text())));
+    const auto index = static_cast<int>(found - available.begin());
+    if (std::ranges::count(indices, index) > 0)
+      field.fail(fmt::format("lists {} twice", in_quotes(field.text())));
+    indices.push_back(index);
+  }
+  return indices;
+}
+
+schema::Key snapshots_key(const schema::Type& fields) {
+  using namespace schema;
+  const Type corner = pair(number(dimension::length, {.may_be_infinite = true}));
+  const Keys own{optional("fields", fields, "which fields; default: the main one"),
+                 optional("min", corner, "the lower left corner of a window"),
+                 optional("max", corner, "the upper right corner of a window"),
+                 with_default("stride", integer(1, longest_side), "1", "take every n-th point"),
+                 with_default("compress", boolean(), "false", "deflate the frames, which is slow")};
+  return with_default("snapshots", or_none(record(schedule_keys() + own)), "{}",
+                      "frames of the fields; default: 51, or fewer if they would pass 1 GiB");
+}
+
+std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const Outline& outline,
+                                           Diagnostics& diagnostics) {
+  if (snapshots.is("none")) return std::nullopt;
+  const Stretch x = read_stretch(snapshots, outline, 0);
+  const Stretch y = read_stretch(snapshots, outline, 1);
+  const std::vector<int> fields = read_fields(snapshots, outline.fields);
+  FrameFormat format{{},
+                     outline.precision,
+                     x.scale,
+                     y.scale,
+                     outline.length_unit,
+                     outline.time_unit,
+                     snapshots["compress"].flag()};
+  for (const int field : fields) format.fields.push_back(outline.fields[field]);
+  Schedule schedule = read_frame_times(snapshots, format, outline.timeline.end, diagnostics);
+  if (schedule.size() == 0) return std::nullopt;
+  const Window window{
+      x.first, y.first, static_cast<int>(snapshots["stride"].integer()), {x.scale.count, y.scale.count}};
+  return SnapshotPlan{std::move(schedule), window, fields, format};
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,29 @@
+// The `snapshots` key.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/run/model.hpp"
+
+namespace stencilsim {
+
+struct SnapshotPlan {
+  Schedule schedule;
+  Window window;
+  /// Indices into Outline::fields.
+  std::vector<int> fields;
+  FrameFormat format;
+};
+
+/// A list of a model's fields. `planned` are those that it does not have yet.
+schema::Type field_list(const std::vector<std::string>& fields, const std::vector<std::string>& planned = {});
+/// The places of the listed fields among `available`. The default is the first.
+std::vector<int> read_fields(Value& record, const std::vector<Quantity>& available);
+
+schema::Key snapshots_key(const schema::Type& fields);
+
+std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const Outline& outline,
+                                           Diagnostics& diagnostics);
+
+}  // namespace stencilsim

@@ -1,0 +1,67 @@
+#include "solver/run/time_loop.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace stencilsim {
+namespace {
+
+/// Keeps each advance long enough to hide its overhead, and short enough for the progress display.
+class Pace {
+ public:
+  template <class Advance>
+  bool timed(const Advance& advance) {
+    using namespace std::chrono_literals;
+    constexpr int most = 1 << 14;
+    const auto start = std::chrono::steady_clock::now();
+    const bool arrived = advance(effort_);
+    const auto taken = std::chrono::steady_clock::now() - start;
+    if (taken < 50ms && !arrived) effort_ = std::min(most, 2 * effort_);
+    if (taken > 400ms) effort_ = std::max(1, effort_ / 2);
+    return arrived;
+  }
+
+ private:
+  int effort_ = 16;
+};
+
+void collect_rows(Simulation& simulation, OutputStream& output) {
+  const double now = simulation.model->counters().time;
+  for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
+    std::vector<double> rows;
+    simulation.monitors[i]->collect(now, rows);
+    if (!rows.empty()) output.add_rows(i, std::move(rows));
+  }
+}
+
+void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream& output) {
+  output.add_frame(time, [&](std::byte* out) {
+    for (const int field : plan.fields) {
+      model.pack(field, plan.window, out);
+      out += plan.format.field_bytes();
+    }
+  });
+}
+
+}  // namespace
+
+void run_time_loop(Simulation& simulation, const Timeline& timeline,
+                   const std::optional<SnapshotPlan>& snapshots, OutputStream& output,
+                   const std::function<void()>& report) {
+  Model& model = *simulation.model;
+  Timetable frames(snapshots ? snapshots->schedule : Schedule::of({}), timeline);
+  Pace pace;
+  for (bool ended = false; !ended;) {
+    double stop = frames.next().value_or(timeline.end.actual);
+    for (const auto& monitor : simulation.monitors)
+      stop = std::min(stop, monitor->next_stop().value_or(stop));
+    const bool arrived = pace.timed([&](int effort) { return model.advance_toward(stop, effort); });
+    collect_rows(simulation, output);
+    if (arrived && snapshots && frames.take_until(stop)) add_frame(model, *snapshots, stop, output);
+    output.check();
+    report();
+    ended = arrived && stop >= timeline.end.actual;
+  }
+}
+
+}  // namespace stencilsim

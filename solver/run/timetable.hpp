@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "solver/case/schedule.hpp"
+
+namespace stencilsim {
+
+/// When a run ends, and at which times its model can be looked at.
+struct Timeline {
+  RunEnd end;
+  /// The model's time for a scheduled one. It never falls as the scheduled time rises.
+  std::function<double(double)> land = [](double time) { return time; };
+};
+
+/// Walks through a schedule. Entries that land on the same time count once.
+class Timetable {
+ public:
+  Timetable(Schedule schedule, const Timeline& timeline)
+      : schedule_(std::move(schedule)), land_(timeline.land) {}
+
+  [[nodiscard]] std::optional<double> next() const;
+  /// Passes the next time and returns it, if it is not after `now`.
+  std::optional<double> take_until(double now);
+
+ private:
+  Schedule schedule_;
+  std::function<double(double)> land_;
+  std::int64_t index_ = 0;
+};
+
+}  // namespace stencilsim
