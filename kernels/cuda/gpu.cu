@@ -77,7 +77,12 @@ class PinnedTransfer final : public Transfer {
 
 Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, options), index_(index) {
   int count = 0;
-  check(cudaGetDeviceCount(&count), "looking for a GPU");
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+    const bool lacks_driver = status == cudaErrorInsufficientDriver;
+    throw DeviceError(std::string("no GPU can be used: ") +
+                      (lacks_driver ? "the NVIDIA driver is missing, or too old for this build's CUDA"
+                                    : cudaGetErrorString(status)));
+  }
   if (index >= count) {
     throw DeviceError("there is no GPU cuda:" + std::to_string(index) + "; " + std::to_string(count) +
                       " can be seen, counted from 0");

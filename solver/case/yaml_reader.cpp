@@ -51,6 +51,25 @@ class Source {
     return rest.substr(0, rest.find('\n'));
   }
 
+  /// One outside a comment, on a mark's line or the line before: it hides a key, and the next line fails.
+  [[nodiscard]] std::optional<YAML::Mark> no_break_space_near(YAML::Mark mark) const {
+    for (int tries = 0; tries < 2 && mark.pos >= mark.column; ++tries) {
+      const std::string_view line = line_at(mark);
+      const int start = mark.pos - mark.column;
+      if (const std::size_t column = line.substr(0, line.find('#')).find(no_break_space);
+          column != std::string_view::npos) {
+        mark.column = static_cast<int>(column);
+        mark.pos = start + mark.column;
+        return mark;
+      }
+      mark.pos = start - 1;
+      mark.column = mark.pos - static_cast<int>(text_.substr(0, std::max(0, mark.pos)).rfind('\n') + 1);
+      --mark.line;
+      if (mark.line < 0) break;
+    }
+    return std::nullopt;
+  }
+
  private:
   [[nodiscard]] std::string_view from(std::size_t position) const {
     return text_.substr(std::min(position, text_.size()));
@@ -87,8 +106,8 @@ class TreeBuilder final : public YAML::EventHandler {
     std::string cause = "this is not valid YAML: " + failure.msg.substr(0, 200);
     if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
       cause = "a tab indents this line; YAML needs spaces";
-    } else if (line.find(no_break_space) != std::string_view::npos) {
-      cause = no_break_message;
+    } else if (const std::optional<YAML::Mark> space = source_.no_break_space_near(failure.mark)) {
+      throw InputError(source_.locate(*space), no_break_message);
     } else if (line.find('?') != std::string_view::npos || failure.msg == YAML::ErrorMsg::MAP_VALUE) {
       cause += ". Check the indentation; a formula with '?' or ': ' needs quotes";
     }

@@ -36,8 +36,8 @@ std::string attributes(const FrameFormat& format, const std::string& file) {
 std::string xdmf_index(const FrameFormat& frames, const FrameFormat& setup, std::span<const double> times) {
   std::string text = fmt::format(R"(<?xml version="1.0"?>
 <Xdmf Version="3.0">
-  <Information Name="format" Value="{}"/>
   <Domain>
+    <Information Name="format" Value="{}"/>
     <Grid Name="fields" GridType="Collection" CollectionType="Temporal">
 )",
                                  format_version);

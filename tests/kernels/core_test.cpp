@@ -1,0 +1,74 @@
+#include <gmock/gmock.h>
+
+#include "kernels/core/field_store.hpp"
+#include "kernels/core/host_limits.hpp"
+#include "kernels/core/philox.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/rules/cahn_hilliard_observers.hpp"
+#include "kernels/rules/tm.hpp"
+#include "tests/support/devices.hpp"
+
+namespace stencilsim {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Philox, GivesThePublishedAnswers) {
+  EXPECT_THAT(philox(0, 0, 0).word, ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
+  EXPECT_THAT(philox(~0ULL, ~0ULL, ~0ULL).word, ElementsAre(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd));
+}
+
+TEST(FeatureMap, WrapsRegionsAroundTheGrid) {
+  FeatureMap features({50, 40});
+  features.mark({49, 39, 1, 1}, 2);
+  EXPECT_EQ(features.within({0, 0, 48, 40}), 0);
+  EXPECT_EQ(features.within({-1, -1, 1, 1}), 2);
+  EXPECT_EQ(features.within({100, -80, 500, 33}), 2);
+  EXPECT_EQ(features.count_blocks(2), 1);
+}
+
+TEST(FieldStore, TakesUnder29BytesACellForPlainTmWithAnAbsorber) {
+  using Rule = rules::Tm<float>;
+  constexpr int side = 8193;
+  FeatureMap features({side, side});
+  features.mark({-11, 0, 21, side}, Rule::absorber_x);
+  features.mark({0, -11, side, 21}, Rule::absorber_y);
+  EXPECT_LT(FieldStore<Rule>::bytes(features) / 8192 / 8192, 29);
+}
+
+TEST(ParallelFor, PassesOnTheFirstException) {
+  const auto fail_from_seven = [](int i) {
+    if (i >= 7) throw std::runtime_error(std::to_string(i));
+  };
+  EXPECT_THAT([&] { parallel_for(3, 100, fail_from_seven); },
+              testing::ThrowsMessage<std::runtime_error>("7"));
+}
+
+TEST(HostLimits, FindCoresAndMemory) {
+  EXPECT_GE(usable_cores(), 1);
+  EXPECT_THAT(free_host_bytes(), testing::AllOf(testing::Gt(1e7), testing::Lt(1e15)));
+}
+
+using Devices = OnDevice;
+
+TEST_P(Devices, RefuseMoreMemoryThanTheyHave) {
+  const auto device = open();
+  EXPECT_NO_THROW(device->require_memory("a little", 1e3, 1e3));
+  EXPECT_THROW(device->require_memory("a lot", 1e15, 0), DeviceError);
+  EXPECT_THROW(device->require_memory("a lot", 0, 1e15), DeviceError);
+}
+
+TEST_P(Devices, ReduceEveryCellAndNoPadding) {
+  const auto device = open();
+  const Grid grid(*device, FeatureMap({1001, 77}));
+  Field<double> field(grid);
+  field.fill([](int x, int y) { return 5 + x + 2000 * y; });
+  const rules::Range range = Reduction<rules::RangeOf<double>>(*device, grid.extent())({field.view()});
+  EXPECT_EQ(range.low, 5);
+  EXPECT_EQ(range.high, 5 + 1000 + 2000 * 76);
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(Devices);
+
+}  // namespace
+}  // namespace stencilsim

@@ -1,0 +1,248 @@
+// The tuned engines against the reference, bit for bit, on random fields, features and sites.
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "kernels/core/axis_table.hpp"
+#include "kernels/core/field_store.hpp"
+#include "kernels/core/operations.hpp"
+#include "kernels/core/philox.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/rules/cahn_hilliard.hpp"
+#include "kernels/rules/tm.hpp"
+#include "tests/kernels/wide_rule.hpp"
+#include "tests/support/devices.hpp"
+
+namespace stencilsim {
+namespace {
+
+constexpr int steps = 29;
+constexpr int signal_count = 3;
+
+/// In [0, 1), the same on every call.
+double noise(int stream, int x, int y) { return philox(stream, x, y).word[0] / 4294967296.0; }
+
+template <class Real>
+std::vector<Real> values_of(const Field<Real>& field, const Grid& grid) {
+  const Buffer<Real> out(grid.device(), grid.extent().cells());
+  for_each(grid.device(), grid.extent(),
+           PackWindow<Real>{field.view(), {0, 0, 1, grid.extent()}, 1, out.data()});
+  return out.to_host();
+}
+
+/// How a rule is tried: its parameters, its features and its fields' first values.
+template <class TheRule>
+struct Trial {
+  using Rule = TheRule;
+  using Real = typename Rule::Real;
+
+  /// Patches of each feature, some across the seams.
+  static void mark(FeatureMap& features) {
+    const Extent extent = features.extent();
+    for (int i = 0; i < 2 * max_features; ++i) {
+      const Region patch{static_cast<int>(noise(90, i, 0) * extent.width),
+                         static_cast<int>(noise(91, i, 0) * extent.height), 1 + extent.width / 9,
+                         1 + extent.height / 9};
+      features.mark(patch, Rule::variants.back().features & (1U << i % max_features));
+    }
+  }
+  static Real first_value(int field, int x, int y) {
+    return static_cast<Real>(0.02 + 0.2 * noise(field, x, y));
+  }
+};
+
+template <class Real>
+struct WideTrial : Trial<WideRule<Real>> {
+  explicit WideTrial(const Grid& /*grid*/) {}
+  WideRule<Real> rule;
+};
+
+template <class Real>
+struct TmTrial : Trial<rules::Tm<Real>> {
+  using Rule = rules::Tm<Real>;
+  static constexpr int absorber = 3;
+
+  explicit TmTrial(const Grid& grid)
+      : decay_x(grid.device(), grid.extent().width, decay),
+        decay_y(grid.device(), grid.extent().height, decay),
+        wall_x(grid.device(), grid.extent().width, [](int i) { return i == 1 ? 2 : 1; }),
+        wall_y(grid.device(), grid.extent().height, [](int) { return 1; }) {}
+
+  static double decay(int i) { return i < absorber ? 0.1 * (i + 1) : 0; }
+  static void mark(FeatureMap& features) {
+    const auto [width, height] = features.extent();
+    features.mark({0, 0, absorber, height}, Rule::absorber_x);
+    features.mark({0, 0, width, absorber}, Rule::absorber_y);
+    features.mark({1, 0, 1, height}, Rule::magnetic_wall);
+    features.mark({width / 3, height / 2, width / 4 + 1, height / 3 + 1}, Rule::conducting);
+    features.mark({width - 1, height / 4, 1, 1}, Rule::magnetic);
+    // Where there is room, also each absorber without a wall.
+    features.mark({width * 3 / 4, 0, 1, height}, Rule::absorber_x);
+  }
+  /// Where nothing decays, the absorber's memory has to start at 0.
+  static Real first_value(int field, int x, int y) {
+    return field >= Rule::psi_hy_x ? 0 : Trial<Rule>::first_value(field, x, y);
+  }
+
+  AxisTable<Real> decay_x, decay_y, wall_x, wall_y;
+  Rule rule{{},
+            Real{0.75},
+            {{decay_x.origin(), wall_x.origin()}, {decay_x.origin(), wall_x.origin()}},
+            {{decay_y.origin(), wall_y.origin()}, {decay_y.origin(), wall_y.origin()}}};
+};
+
+template <class Rule>
+struct MixtureTrial : Trial<Rule> {
+  using Real = typename Rule::Real;
+  static constexpr rules::CahnHilliard<Real> equation{{}, Real{0.125}, 1, Real{0.875}, Real{1.25}};
+
+  static Real first_value(int field, int x, int y) {
+    return field == Rule::walls ? carrying<Real>(philox(1, x, y).word[0] % 16)
+                                : Trial<Rule>::first_value(field, x, y);
+  }
+};
+
+template <class Real>
+struct EulerTrial : MixtureTrial<rules::EulerStep<Real>> {
+  explicit EulerTrial(const Grid& /*grid*/) {}
+  rules::EulerStep<Real> rule{this->equation, Real{1} / 128};
+};
+
+template <class Real>
+struct RkcTrial : MixtureTrial<rules::RkcStage<Real>> {
+  explicit RkcTrial(const Grid& grid) : weights(grid.device(), table()) {}
+
+  static std::vector<rules::RkcWeights<Real>> table() {
+    std::vector<rules::RkcWeights<Real>> table(steps);
+    for (int i = 0; i < steps; ++i)
+      table[i] = {Real{0.75}, Real{0.125}, Real{1} / 256, static_cast<Real>(i) / 1024};
+    return table;
+  }
+
+  Buffer<rules::RkcWeights<Real>> weights;
+  rules::RkcStage<Real> rule{this->equation, weights.data()};
+};
+
+/// Three sites in each chosen cell, the corners among them, listed against the order in which they act.
+template <class Rule>
+std::vector<Site> random_sites(Extent extent) {
+  std::vector<Site> sites;
+  int taps = 0;
+  for (int field = 0; field < field_count<Rule>; ++field) {
+    for (int i = 0; i < 24 && Rule::fields[field].has_sites; ++i) {
+      const int x = i < 4 ? i % 2 * (extent.width - 1) : static_cast<int>(noise(80, i, field) * extent.width);
+      const int y =
+          i < 4 ? i / 2 * (extent.height - 1) : static_cast<int>(noise(81, i, field) * extent.height);
+      sites.push_back({x, y, field, SiteAction::record, taps++});
+      sites.push_back({x, y, field, i % 5 == 4 ? SiteAction::set : SiteAction::add, i % signal_count, 0.3});
+      sites.push_back({x, y, field, SiteAction::add, (i + 1) % signal_count, -0.2});
+    }
+  }
+  return sites;
+}
+
+/// Every stored field, then the taps.
+template <class TheTrial>
+std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent extent) {
+  using Rule = typename TheTrial::Rule;
+  using Real = typename Rule::Real;
+  FeatureMap features(extent);
+  TheTrial::mark(features);
+  const Grid grid(device, features);
+  const TheTrial trial(grid);
+  FieldStore<Rule> store(grid);
+  for (int f = 0; f < field_count<Rule>; ++f) {
+    if (Rule::fields[f].loaded()) store[f].fill([&](int x, int y) { return TheTrial::first_value(f, x, y); });
+  }
+  const std::vector<Site> sites = random_sites<Rule>(extent);
+  const auto tap_count = static_cast<int>(sites.size() / 3);
+  std::vector<Real> waves(std::size_t{steps} * signal_count);
+  for (int i = 0; i < std::ssize(waves); ++i) waves[i] = static_cast<Real>(noise(70, i, 0));
+  const Buffer<Real> signals(device, waves);
+  const Buffer<Real> taps(device, std::size_t{steps} * tap_count);
+
+  const auto engine = make_engine<Rule>(grid, {.sites = sites});
+  const SiteTables<Real> tables{signals.data(), signal_count, taps.data(), tap_count};
+  engine->advance(trial.rule, store.ports(), steps - 5, tables);
+  engine->advance(trial.rule, store.ports(), 5, tables, steps - 5);
+  EXPECT_FALSE(engine->take_fault());
+
+  std::vector<std::vector<Real>> results;
+  for (int f = 0; f < field_count<Rule>; ++f) {
+    if (Rule::fields[f].stored()) results.push_back(values_of(store[f], grid));
+  }
+  results.push_back(taps.to_host());
+  return results;
+}
+
+class Engines : public OnDevice {
+ protected:
+  template <class TheTrial>
+  static void expect_reference_bits() {
+    const std::vector<DeviceOptions> tunings{
+        {.threads = 1},
+        {.threads = 3, .depth = 1, .widest_vectors = InstructionSet::avx2},
+        {.threads = 2, .depth = 5, .widest_vectors = InstructionSet::baseline},
+        {.threads = 7, .depth = 12}};
+    for (const Extent extent : {Extent{1, 1}, {5, 3}, {2, 150}, {64, 32}, {67, 131}, {531, 21}, {397, 290}}) {
+      const auto expected = outcome<TheTrial>(*open_device(DeviceKind::reference), extent);
+      ASSERT_THAT(expected.front(), testing::Contains(testing::Ne(0)));
+      for (const DeviceOptions& options : tunings) {
+        const auto found = outcome<TheTrial>(*open(options), extent);
+        for (std::size_t i = 0; i < expected.size(); ++i) {
+          const auto wrong = std::ranges::mismatch(found[i], expected[i]).in1 - found[i].begin();
+          ASSERT_EQ(wrong, std::ssize(found[i])) << "array " << i << " differs on " << extent.width << " x "
+                                                 << extent.height << " at depth " << options.depth;
+        }
+      }
+    }
+  }
+};
+
+TEST_P(Engines, WideRuleInFloat32) { expect_reference_bits<WideTrial<float>>(); }
+TEST_P(Engines, WideRuleInFloat64) { expect_reference_bits<WideTrial<double>>(); }
+TEST_P(Engines, TmInFloat32) { expect_reference_bits<TmTrial<float>>(); }
+TEST_P(Engines, TmInFloat64) { expect_reference_bits<TmTrial<double>>(); }
+TEST_P(Engines, EulerInFloat32) { expect_reference_bits<EulerTrial<float>>(); }
+TEST_P(Engines, EulerInFloat64) { expect_reference_bits<EulerTrial<double>>(); }
+TEST_P(Engines, RkcInFloat32) { expect_reference_bits<RkcTrial<float>>(); }
+TEST_P(Engines, RkcInFloat64) { expect_reference_bits<RkcTrial<double>>(); }
+
+TEST_P(Engines, ShiftAFieldAroundTheTorus) {
+  const Extent extent{301, 207};
+  const auto device = open();
+  const Grid grid(*device, FeatureMap(extent));
+  FieldStore<ShiftRule<float>> store(grid);
+  store[0].fill([](int x, int y) { return 1000 * y + x; });
+  make_engine<ShiftRule<float>>(grid)->advance({}, store.ports(), 250);
+  const std::vector<float> values = values_of(store[0], grid);
+  for (int i = 0; i < extent.cells(); ++i) {
+    ASSERT_EQ(values[i], 1000 * wrapped(i / extent.width - 250, extent.height) +
+                             wrapped(i % extent.width - 250, extent.width));
+  }
+}
+
+TEST_P(Engines, ReportTheFirstCellThatIsNotFinite) {
+  const auto device = open({.threads = 2, .depth = 4});
+  const Grid grid(*device, FeatureMap({301, 207}));
+  FieldStore<ShiftRule<float>> store(grid);
+  store[0].fill([](int x, int y) { return x == 299 && y == 100 ? HUGE_VAL : 1; });
+  const auto engine = make_engine<ShiftRule<float>>(grid);
+  engine->advance({}, store.ports(), 40);
+  const Fault fault = engine->take_fault().value_or(Fault{});
+  EXPECT_THAT((std::array{fault.step, fault.x, fault.y}), testing::ElementsAre(4, 2, 104));
+  EXPECT_FALSE(engine->take_fault());
+}
+
+TEST_P(Engines, RefuseToWriteWhatTheyRead) {
+  const auto device = open();
+  const Grid grid(*device, FeatureMap({8, 8}));
+  Field<float> field(grid);
+  EXPECT_THROW(make_engine<ShiftRule<float>>(grid)->advance({}, {{{&field, &field}}}, 1),
+               std::invalid_argument);
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(Engines);
+
+}  // namespace
+}  // namespace stencilsim
