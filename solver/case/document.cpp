@@ -21,6 +21,14 @@ Scope scope_for(const Node& root, const schema::Type& table) {
   return word_at("units") == "normalized" ? Scope{.has_units = false, .vacuum = {}} : Scope{};
 }
 
+std::vector<std::string> top_keys(const schema::Type& table) {
+  std::vector<std::string> names{table.tag};
+  for (const schema::Key& model : table.keys) {
+    for (const schema::Key& key : model.type.keys) names.push_back(key.name);
+  }
+  return names;
+}
+
 }  // namespace
 
 Value read_document(const std::string& text, const std::string& source,
@@ -31,7 +39,7 @@ Value read_document(const std::string& text, const std::string& source,
     throw InputError(root.location, "this is not a case: expected keys such as 'model: fdtd'");
   }
   for (const std::string& assignment : overrides) {
-    diagnostics.attempt([&] { apply_override(root, assignment, diagnostics); });
+    diagnostics.attempt([&] { apply_override(root, assignment, top_keys(table), diagnostics); });
   }
   Scope scope = scope_for(root, table);
   if (const Node* params = root.find("params"); params != nullptr && params->kind == Node::Kind::map) {

@@ -57,10 +57,20 @@ Node& child_of(Node& parent, const std::string& step, const Location& where) {
   return parent.children.emplace_back(Node{.location = where, .key = step, .key_location = where});
 }
 
-std::vector<std::string> path_of(const Node& root, const std::string& key, const Location& where) {
-  if (const Node* params = root.find("params"); params != nullptr && params->find(key) != nullptr) {
-    return {"params", key};
-  }
+/// A bare word is a param or a key of the case; one that is neither may be a misspelt param.
+bool names_param(const Node& root, const std::string& key, const std::vector<std::string>& top_keys,
+                 const Location& where) {
+  const Node* params = root.find("params");
+  if (params == nullptr || key.find('.') != std::string::npos) return false;
+  if (params->find(key) != nullptr) return true;
+  if (std::ranges::count(top_keys, key) > 0) return false;
+  std::vector<std::string> names = top_keys;
+  for (const Node& param : params->children) names.push_back(param.key);
+  throw InputError(where,
+                   fmt::format("{} is neither a param nor a key{}", in_quotes(key), suggestion(key, names)));
+}
+
+std::vector<std::string> path_of(const std::string& key, const Location& where) {
   std::vector<std::string> path;
   std::istringstream steps(key.substr(key.starts_with('.') ? 1 : 0) + '.');
   for (std::string step; getline(steps, step, '.');) path.push_back(step);
@@ -72,14 +82,17 @@ std::vector<std::string> path_of(const Node& root, const std::string& key, const
 
 }  // namespace
 
-void apply_override(Node& root, const std::string& assignment, Diagnostics& diagnostics) {
+void apply_override(Node& root, const std::string& assignment, const std::vector<std::string>& top_keys,
+                    Diagnostics& diagnostics) {
   const Location where{std::make_shared<const std::string>("the override " + in_quotes(assignment))};
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos) throw InputError(where, "expected KEY=VALUE");
   Node value = read_yaml_value(assignment.substr(equals + 1), where, diagnostics);
   if (value.kind == Node::Kind::empty) throw InputError(where, "there is no value after '='");
+  const std::string key = assignment.substr(0, equals);
   Node* target = &root;
-  for (const std::string& step : path_of(root, assignment.substr(0, equals), where)) {
+  for (const std::string& step :
+       path_of(names_param(root, key, top_keys, where) ? "params." + key : key, where)) {
     target = &child_of(*target, step, where);
   }
   value.key = std::move(target->key);

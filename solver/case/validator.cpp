@@ -60,6 +60,10 @@ std::string describe(const Type& type) {
 
 [[noreturn]] void wrong_shape(const Value& value, const Node& node, const Type& type) {
   if (node.kind == Node::Kind::empty) value.fail("has no value; it must be " + describe(type));
+  if (const Node* bare = node.find("")) {
+    value.fail(
+        fmt::format("is {}, which has no keys to override; replace it as a whole", in_quotes(bare->text)));
+  }
   const bool split_formula = node.kind == Node::Kind::map && type.form == Form::number;
   const std::string found = node.kind == Node::Kind::scalar ? ", not " + in_quotes(node.text) : "";
   value.fail(fmt::format("must be {}{}{}", describe(type), found,
@@ -135,11 +139,8 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
     bare.key.clear();
     return read(value, {.kind = Node::Kind::map, .location = node.location, .children = {bare}}, type);
   }
-  if (node.kind != shape_of(type)) wrong_shape(value, node, type);
-  if (const Node* bare = node.find(""); bare != nullptr && type.shorthand.empty()) {
-    value.fail(
-        fmt::format("is {}, which has no keys to override; replace it as a whole", in_quotes(bare->text)));
-  }
+  if (node.kind != shape_of(type) || (node.find("") != nullptr && type.shorthand.empty()))
+    wrong_shape(value, node, type);
   value.kind_ = Value::Kind::scalar;
   value.text_ = node.text;
   switch (type.form) {

@@ -1,0 +1,84 @@
+// The program as a shell sees it: exit statuses, messages and files.
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "tests/support/case_runner.hpp"
+
+namespace stencilsim {
+namespace {
+
+using testing::HasSubstr;
+
+class Program : public testing::Test {
+ protected:
+  /// Runs in the scratch folder, with every GPU hidden. `before` is shell text.
+  int run(const std::string& arguments, const std::string& before = "") {
+    const std::string command = "cd '" + scratch_.path().string() + "' && " + before +
+                                " CUDA_VISIBLE_DEVICES=-1 '" STENCILSIM_PROGRAM "' " + arguments +
+                                " >stdout 2>stderr";
+    return WEXITSTATUS(std::system(command.c_str()));
+  }
+  [[nodiscard]] std::string file(const std::string& name) const { return read_file(scratch_.path() / name); }
+  [[nodiscard]] bool wrote_anything() const { return exists(scratch_.path() / "out"); }
+
+ private:
+  Scratch scratch_;
+  std::filesystem::path case_ = scratch_.write("wave.yaml", R"(model: fdtd
+grid: {cells: 200, spacing: 1 mm}
+sources: [{type: point, position: [0.1, 0.1], waveform: {type: ricker, frequency: 5 GHz}}]
+snapshots: {count: 3}
+time: {steps: 200}
+)");
+};
+
+TEST_F(Program, RunsIntoTheDefaultFolderOnceAndAgainWithForce) {
+  EXPECT_EQ(run("wave.yaml"), 0);
+  EXPECT_THAT(file("stderr"), testing::AllOf(HasSubstr("on cpu"), HasSubstr("out/wave/fields.xdmf")));
+  EXPECT_EQ(run("wave.yaml"), 2);
+  EXPECT_EQ(run("wave.yaml time.steps=7 --force --quiet --json --threads 1"), 0);
+  EXPECT_EQ(file("stderr"), "");
+  EXPECT_EQ(file("stdout"), file("out/wave/summary.json"));
+  EXPECT_THAT(file("stdout"), HasSubstr("\"steps\": 7,"));
+}
+
+TEST_F(Program, RefusesBadInputAndWritesNothing) {
+  const std::vector<std::pair<const char*, const char*>> cases{
+      {"", "CASE"},
+      {"missing.yaml", "missing.yaml"},
+      {"wave.yaml --device gpu", "--device"},
+      {"wave.yaml --threads 0", "--threads"},
+      {"wave.yaml --resume", "not built yet"},
+      {"sweep wave.yaml", "not built yet"},
+      {"wave.yaml -o wave.yaml", "a file has that name"},
+      {"wave.yaml grid.spacing=-1", "grid.spacing"}};
+  for (const auto& [arguments, cause] : cases) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_THAT(file("stderr"), HasSubstr(cause));
+  }
+  EXPECT_FALSE(wrote_anything());
+}
+
+TEST_F(Program, FailsWithoutTheGpuOrTheMemoryThatItNeeds) {
+  EXPECT_EQ(run("wave.yaml --device cuda"), 1);
+  EXPECT_THAT(file("stderr"), HasSubstr("GPU"));
+  EXPECT_EQ(run("wave.yaml grid.cells=3e6"), 1);
+  EXPECT_THAT(file("stderr"), HasSubstr("3000000 x 3000000 cells needs"));
+  EXPECT_FALSE(wrote_anything());
+}
+
+TEST_F(Program, ReportsABlowUp) {
+  EXPECT_EQ(run("wave.yaml sources.0.amplitude=1e38"), 3);
+  EXPECT_THAT(file("out/wave/summary.json"), HasSubstr("\"status\": \"diverged\""));
+}
+
+TEST_F(Program, ReportsAFrameThatDoesNotFitOnTheDisk) {
+  EXPECT_EQ(run("wave.yaml", "ulimit -f 100 &&"), 1);
+  EXPECT_THAT(file("stderr"), testing::AllOf(HasSubstr("cannot write out/wave/setup.h5"),
+                                             testing::Not(HasSubstr("HDF5-DIAG"))));
+  EXPECT_THAT(file("out/wave/summary.json"), HasSubstr("\"status\": \"failed\""));
+}
+
+}  // namespace
+}  // namespace stencilsim

@@ -1,0 +1,102 @@
+#include <gmock/gmock.h>
+
+#include "solver/case/diagnostics.hpp"
+#include "solver/output/output_stream.hpp"
+#include "tests/support/case_runner.hpp"
+
+namespace stencilsim {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+TEST(Writer, RunsJobsInOrderAndPassesOnAFailure) {
+  std::vector<int> done;
+  Writer writer([] {});
+  for (int i = 0; i < 500; ++i) writer.post([&done, i] { done.push_back(i); });
+  const Writer::Ticket failing = writer.post([] { throw OutputError("disk full"); });
+  EXPECT_THAT([&] { writer.wait_for(failing); }, ThrowsMessage<OutputError>("disk full"));
+  EXPECT_THROW(writer.post([] {}), OutputError);
+  EXPECT_EQ(done.size(), 500);
+  EXPECT_TRUE(std::ranges::is_sorted(done));
+}
+
+TEST(WriteWhole, KeepsTheOldFileWhenWritingFails) {
+  const Scratch scratch;
+  const auto path = scratch.write("file", "old");
+  const auto fail_midway = [&](const std::filesystem::path& temporary) {
+    EXPECT_EQ(scratch.write(temporary.filename(), "half"), temporary);
+    throw OutputError("disk full");
+  };
+  EXPECT_THROW(write_whole(path, fail_midway), OutputError);
+  EXPECT_EQ(read_file(path), "old");
+  EXPECT_FALSE(exists(temporary_for(path)));
+}
+
+TEST(Folder, ReplacesOnlyItsOwnFilesAndOnlyWithForce) {
+  const Scratch scratch;
+  FolderRequest request{.path = scratch.path(), .files = {"a.csv"}};
+  write_whole_text(Folder(request).claim("a.csv"), "result");
+  const auto notes = scratch.write("notes.csv", "mine");
+  EXPECT_THAT([&] { Folder::check(request); }, ThrowsMessage<InputError>(HasSubstr("--force")));
+
+  request.force = true;
+  request.files = {"notes.csv"};
+  EXPECT_THAT([&] { Folder::check(request); }, ThrowsMessage<InputError>(HasSubstr("notes.csv")));
+  request.files = {};
+  const Folder folder(request);
+  EXPECT_FALSE(exists(scratch.path() / "a.csv"));
+  EXPECT_EQ(read_file(notes), "mine");
+  EXPECT_THAT([&] { Folder::check(request); }, ThrowsMessage<InputError>(HasSubstr("another run")));
+}
+
+TEST(Folder, NeverReplacesTheInputFile) {
+  const Scratch scratch;
+  FolderRequest request{.path = scratch.path(), .force = true};
+  write_whole_text(Folder(request).claim("case.yaml"), "stored");
+  request.input = scratch.path() / "case.yaml";
+  EXPECT_EQ(Folder(request).case_name(), "case-2.yaml");
+  EXPECT_EQ(read_file(request.input), "stored");
+}
+
+using Snapshots = CaseTest;
+
+const std::string wave = R"(model: fdtd
+units: normalized
+grid: {cells: [50, 41], spacing: [0.1, 0.08], origin: [-1, 2]}
+sources: [{type: point, position: [1, 3.5], waveform: {type: sine, frequency: 1}}]
+monitors: [{type: probe, position: [2, 4], fields: [ez, hx, hy]}]
+snapshots: {every: 0.05, fields: [ez, hx, hy]}
+time: {step: 0.05, steps: 60}
+)";
+
+TEST_P(Snapshots, HoldWhatAProbeSeesAtEveryStep) {
+  const Results results = run(wave);
+  const Table probe = results.table("probe");
+  ASSERT_EQ(results.frame_count(), 61);
+  for (const char* field : {"ez", "hx", "hy"}) {
+    Column from_frames;
+    for (int i = 0; i <= 60; ++i) from_frames.push_back(results.frame(field, i)(30, 25));
+    EXPECT_LT(largest_difference(from_frames, probe.at(field)), 1e-6 * largest_magnitude(from_frames))
+        << field;
+  }
+  EXPECT_THAT(read_file(results.folder->path() / "fields.xdmf"), HasSubstr("snapshots/000060.h5:/hy"));
+}
+
+TEST_P(Snapshots, KeepValuesAndCoordinatesInACompressedWindow) {
+  const Frame whole = run(wave, {"snapshots={count: 1, fields: hx}"}).frame("hx");
+  const Frame part =
+      run(wave, {"snapshots={count: 1, fields: hx, min: [0, 2.5], max: [inf, 4], stride: 3, compress: true}"})
+          .frame("hx");
+  ASSERT_THAT((std::array{part.x.size(), part.y.size()}), testing::ElementsAre(14, 7));
+  EXPECT_NEAR(part.x[2], whole.x[16], 1e-14);
+  EXPECT_NEAR(part.y[2], whole.y[13], 1e-14);
+  for (std::size_t i = 0; i < part.values.size(); ++i)
+    ASSERT_EQ(part.values[i], whole(10 + i % 14 * 3, 7 + i / 14 * 3));
+  EXPECT_GT(largest_magnitude(part.values), 0);
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(Snapshots);
+
+}  // namespace
+}  // namespace stencilsim
