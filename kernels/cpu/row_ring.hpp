@@ -76,7 +76,7 @@ class RowRing {
 
   static void watch(const Launch<Rule>& launch, const Real* values, Region owned, int y) {
     Tag<Real> faults = 0;
-    for (int i = 0; i < owned.width; ++i) faults |= tag_in(values[i] - values[i]);
+    for (int i = 0; i < owned.width; ++i) faults |= std::isfinite(values[i]) ? 0 : 1;
     if (faults == 0) return;
     const Real* bad = std::find_if_not(values, values + owned.width, [](Real v) { return std::isfinite(v); });
     const Fault::Key key = launch.fault_at(owned.x + static_cast<int>(bad - values), y);

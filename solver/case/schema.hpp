@@ -43,8 +43,8 @@ struct Type {
   /// Of a number, or of a list's length.
   Limits limits = {};
   std::vector<Variable> variables = {};
-  std::vector<Key> keys = {};
-  std::vector<Type> parts = {};
+  std::vector<Key> keys;
+  std::vector<Type> parts;
   std::string tag = {};
   std::string default_tag = {};
   /// The keys of a record that a bare value stands for.

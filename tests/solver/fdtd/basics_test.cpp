@@ -60,7 +60,7 @@ TEST_P(Waves, ReturnFromEachWallWithItsSign) {
   for (const auto& [wall, sign] : {std::pair{"pec", -1}, {"pmc", 1}}) {
     const Table probe =
         run(sheet, {std::string("boundary.x=[pml, ") + wall + "]", "grid.size=[2.2, 0.04]"}).table("probe");
-    const auto exact = [sign = sign](double time) {
+    const auto exact = [&](double time) {
       return -0.75 * (ricker(time - 1.6) + sign * ricker(time - 1.6 - 4 * 0.399));
     };
     EXPECT_LT(error_of(probe, "ez", exact), 8e-3) << wall;
