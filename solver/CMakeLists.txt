@@ -2,6 +2,7 @@ find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 find_package(yaml-cpp REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 # yaml-cpp 0.7 has no namespaced target.
 if(NOT TARGET yaml-cpp::yaml-cpp)
@@ -12,5 +13,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(stencilsim_solver STATIC ${sources})
 target_link_libraries(stencilsim_solver
   PUBLIC stencilsim::kernels fmt::fmt Threads::Threads
-  PRIVATE hdf5::hdf5_hl hdf5::hdf5 yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+  PRIVATE hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
 set_source_files_properties(output/summary.cpp PROPERTIES COMPILE_DEFINITIONS STENCILSIM_VERSION="${PROJECT_VERSION}")

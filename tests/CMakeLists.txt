@@ -14,9 +14,10 @@ endif()
 gtest_discover_tests(kernel_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(PNG REQUIRED)
 file(GLOB_RECURSE solver_tests CONFIGURE_DEPENDS solver/*.cpp app/*.cpp)
 add_executable(solver_tests ${solver_tests} support/case_runner.cpp)
-target_link_libraries(solver_tests PRIVATE test_support stencilsim_solver hdf5::hdf5_hl hdf5::hdf5)
+target_link_libraries(solver_tests PRIVATE test_support stencilsim_solver hdf5::hdf5_hl hdf5::hdf5 PNG::PNG)
 target_compile_definitions(solver_tests PRIVATE
   STENCILSIM_CONFIGS="${PROJECT_SOURCE_DIR}/configs" STENCILSIM_PROGRAM="$<TARGET_FILE:stencilsim>")
 add_dependencies(solver_tests stencilsim)

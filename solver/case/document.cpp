@@ -29,6 +29,12 @@ std::vector<std::string> top_keys(const schema::Type& table) {
   return names;
 }
 
+/// A case that comes through a pipe lies in no folder, so its paths start at the current one.
+std::filesystem::path folder_of(const std::filesystem::path& source) {
+  const std::filesystem::path folder = source.parent_path();
+  return folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd" ? "" : folder;
+}
+
 }  // namespace
 
 Value read_document(const std::string& text, const std::string& source,
@@ -45,7 +51,7 @@ Value read_document(const std::string& text, const std::string& source,
   if (const Node* params = root.find("params"); params != nullptr && params->kind == Node::Kind::map) {
     define_params(*params, scope, diagnostics);
   }
-  return Validator(scope, diagnostics).validate(root, table);
+  return Validator(scope, diagnostics, folder_of(source)).validate(root, table);
 }
 
 }  // namespace stencilsim

@@ -26,6 +26,7 @@ Type formula_of_position(Limits limits) {
 Type integer(double low, double high) { return {.form = Form::integer, .limits = {low, high}}; }
 Type boolean() { return {.form = Form::boolean}; }
 Type text() { return {.form = Form::text}; }
+Type file() { return {.form = Form::file}; }
 
 Type choice(const std::vector<std::string>& built, const std::vector<std::string>& planned) {
   Type type{.form = Form::choice};

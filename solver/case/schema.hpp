@@ -30,6 +30,7 @@ struct Type {
     integer,
     boolean,
     text,
+    file,    ///< a path from the case file, which is made absolute
     choice,  ///< one of `keys`
     list,    ///< of parts[0]
     named,   ///< a map from the user's names to parts[0]
@@ -76,6 +77,7 @@ Type formula_of_position(Limits limits = any_finite);
 Type integer(double low, double high);
 Type boolean();
 Type text();
+Type file();
 Type choice(const std::vector<std::string>& built, const std::vector<std::string>& planned = {});
 Type list(Type item, double shortest = 0, double longest = HUGE_VAL);
 Type pair(Type item);

@@ -46,6 +46,8 @@ std::string describe(const Type& type) {
       return "true or false";
     case Form::text:
       return "a name";
+    case Form::file:
+      return "the name of a file";
     case Form::choice:
       return listed(names_of(type.keys, false));
     case Form::list:
@@ -149,6 +151,10 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
       return read_number(value, type);
     case Form::boolean:
       value.text_ = truth_of(value);
+      return;
+    case Form::file:
+      if (node.text.empty()) wrong_shape(value, node, type);
+      value.text_ = absolute(folder_ / node.text).string();
       return;
     case Form::choice:
       value.text_ = chosen(value, node.text, type.keys).name;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <utility>
+
 #include "solver/case/node.hpp"
 #include "solver/case/schema.hpp"
 #include "solver/case/value.hpp"
@@ -9,7 +12,9 @@ namespace stencilsim {
 /// Holds a document against the key table. It records every error, and marks the values that have one.
 class Validator {
  public:
-  Validator(const Scope& scope, Diagnostics& diagnostics) : scope_(scope), diagnostics_(diagnostics) {}
+  /// Relative paths start at `folder`.
+  Validator(const Scope& scope, Diagnostics& diagnostics, std::filesystem::path folder = {})
+      : scope_(scope), diagnostics_(diagnostics), folder_(std::move(folder)) {}
 
   Value validate(const Node& node, const schema::Type& type, const std::string& path = "");
 
@@ -26,6 +31,7 @@ class Validator {
 
   const Scope& scope_;
   Diagnostics& diagnostics_;
+  std::filesystem::path folder_;
 };
 
 }  // namespace stencilsim

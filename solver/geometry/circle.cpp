@@ -34,7 +34,7 @@ ShapeKind circle_kind() {
                   {required("center", point(), "its middle"),
                    required("radius", number(dimension::length, positive), "its radius")},
                   "a disc"),
-          [](const Value& shape) -> std::unique_ptr<Shape> {
+          [](const Value& shape, const Mesh& /*mesh*/) -> std::unique_ptr<Shape> {
             return std::make_unique<Circle>(shape["center"].pair(), shape["radius"].number());
           }};
 }

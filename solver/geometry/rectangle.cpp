@@ -1,18 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "solver/geometry/shape.hpp"
 
 namespace stencilsim {
 namespace {
-
-/// Exact at right angles, where an infinite side must not be tilted by rounding.
-Point direction(double degrees) {
-  const double radians = degrees * std::numbers::pi / 180;
-  const Point unit{std::cos(radians), std::sin(radians)};
-  return std::fmod(degrees, 90) == 0 ? Point{std::round(unit[0]), std::round(unit[1])} : unit;
-}
 
 /// The points whose distance from an anchor, along a direction, lies in an interval.
 struct Band {
@@ -63,7 +55,7 @@ class Rectangle final : public Shape {
   std::array<Band, 2> bands_;
 };
 
-std::unique_ptr<Shape> read_rectangle(const Value& shape) {
+std::unique_ptr<Shape> read_rectangle(const Value& shape, const Mesh& /*mesh*/) {
   const double angle = shape["angle"].number();
   if (shape["min"] && shape["max"] && !shape["center"] && !shape["size"]) {
     if (angle != 0) shape["angle"].fail("needs a rectangle with center and size");

@@ -17,23 +17,8 @@ constexpr double max_periods = 1000;
 constexpr int band_rows = 32;
 
 std::vector<ShapeKind> shape_kinds() {
-  using schema::planned;
-  return {circle_kind(),        rectangle_kind(),     {planned("ring")},  {planned("ellipse")},
-          {planned("polygon")}, {planned("formula")}, {planned("image")}, {planned("gds")}};
-}
-
-struct Repeat {
-  std::array<double, 2> count{1, 1};
-  std::array<Point, 2> steps{};
-};
-
-Repeat read_repeat(const Value& repeat) {
-  if (!repeat) return {};
-  const Value& step = repeat["step"];
-  const auto is_vector = [&](int i) { return step.part(i).kind() == Value::Kind::list; };
-  if (is_vector(0) != is_vector(1)) step.fail("must be [DX, DY], or two vectors [[X1, Y1], [X2, Y2]]");
-  if (is_vector(0)) return {repeat["count"].pair(), {step.part(0).pair(), step.part(1).pair()}};
-  return {repeat["count"].pair(), {Point{step.part(0).number(), 0}, Point{0, step.part(1).number()}}};
+  return {circle_kind(),  ring_kind(),    ellipse_kind(), rectangle_kind(),
+          polygon_kind(), formula_kind(), image_kind(),   {schema::planned("gds")}};
 }
 
 /// The points of one axis.
@@ -44,6 +29,12 @@ struct Lattice {
 
   [[nodiscard]] double position(std::int64_t i) const {
     return axis.position(static_cast<double>(i) + offset);
+  }
+
+  [[nodiscard]] Lattice as_seen_by(const Shape& shape) const {
+    Lattice seen = *this;
+    seen.axis.periodic = axis.periodic && shape.wraps();
+    return seen;
   }
 
   /// The first and last index in an interval. Along a periodic axis they are not wrapped, and span at most
@@ -84,7 +75,7 @@ void fill(Label* row, const Lattice& columns, Interval stretch, Label label) {
 
 }  // namespace
 
-schema::Type shape_list(const schema::Keys& own) {
+schema::Type shape_list(const schema::Keys& own, const std::optional<schema::Keys>& own_of_image) {
   using namespace schema;
   const Key repeat = optional(
       "repeat",
@@ -95,31 +86,38 @@ schema::Type shape_list(const schema::Keys& own) {
                     "[DX, DY], or two vectors for a skew lattice")}),
       "copies on a lattice");
   Keys variants = variants_of(shape_kinds());
-  for (Key& kind : variants) kind.type.keys = kind.type.keys + own + Keys{repeat};
+  for (Key& kind : variants) {
+    kind.type.keys =
+        kind.type.keys + (kind.name == "image" ? own_of_image.value_or(own) : own) + Keys{repeat};
+  }
   return list(tagged("shape", variants));
 }
 
 void Scene::add(const Value& item, Label label, Diagnostics& diagnostics) {
   static const std::vector<ShapeKind> kinds = shape_kinds();
-  const Shape& shape = *shapes_.emplace_back(schema::row_for(kinds, item["shape"].text()).read(item));
+  add(schema::row_for(kinds, item["shape"].text()).read(item, mesh_), item, label, diagnostics);
+}
+
+void Scene::add(std::shared_ptr<const Shape> made, const Value& item, Label label, Diagnostics& diagnostics) {
+  const Shape& shape = *shapes_.emplace_back(std::move(made));
   const std::array<Interval, 2> bounds = shape.bounds();
-  if (mesh_.y().periodic && bounds[1].high - bounds[1].low > max_periods * mesh_.y().length() &&
-      !shape.has_equal_rows()) {
+  if (mesh_.y().periodic && shape.wraps() &&
+      bounds[1].high - bounds[1].low > max_periods * mesh_.y().length() && !shape.has_equal_rows()) {
     item.fail(fmt::format("wraps around the periodic y more than {} times; make it shorter", max_periods));
   }
-  const auto [count, steps] = read_repeat(item["repeat"]);
-  if (count[0] * count[1] > 1 && static_cast<double>(copies_.size()) + count[0] * count[1] > max_copies) {
+  const Repeat repeat = read_repeat(item["repeat"]);
+  if (repeat.copies() > 1 && static_cast<double>(copies_.size()) + repeat.copies() > max_copies) {
     item["repeat"].fail("makes more than a million copies, with those of the shapes before it");
   }
   bool meets_grid = false;
-  for (int j = 0; j < count[1]; ++j) {
-    for (int i = 0; i < count[0]; ++i) {
-      const Point shift{i * steps[0][0] + j * steps[1][0], i * steps[0][1] + j * steps[1][1]};
+  for (int j = 0; j < repeat.count[1]; ++j) {
+    for (int i = 0; i < repeat.count[0]; ++i) {
+      const Point shift = repeat.shift(i, j);
       copies_.push_back({&shape, shift, label});
       const auto overlaps = [&](int a) {
         const Axis& axis = mesh_.axes[a];
-        return axis.periodic || (axis.in_cells(bounds[a].high + shift[a]) >= 0 &&
-                                 axis.in_cells(bounds[a].low + shift[a]) <= axis.cells);
+        return (axis.periodic && shape.wraps()) || (axis.in_cells(bounds[a].high + shift[a]) >= 0 &&
+                                                    axis.in_cells(bounds[a].low + shift[a]) <= axis.cells);
       };
       meets_grid = meets_grid || (overlaps(0) && overlaps(1));
     }
@@ -138,7 +136,8 @@ LabelGrid Scene::paint(Extent points, Point offset, int threads) const {
     const double shift = copies_[c].shift[1];
     const double periods = copies_[c].shape->has_equal_rows() ? 1 : max_periods + 1;
     const auto [first, last] =
-        rows.indices({height.low + shift - slack, height.high + shift + slack}, periods);
+        rows.as_seen_by(*copies_[c].shape)
+            .indices({height.low + shift - slack, height.high + shift + slack}, periods);
     for (std::int64_t row = first; row <= last;) {
       const int y = rows.wrap(row);
       const int room = std::min(band_rows - y % band_rows, points.height - y);
@@ -157,7 +156,8 @@ LabelGrid Scene::paint(Extent points, Point offset, int threads) const {
         stretches.clear();
         shape->cut(rows.position(row) - shift[1], slack, stretches);
         for (const auto [low, high] : stretches)
-          fill(labels.row(rows.wrap(row)), columns, {low + shift[0], high + shift[0]}, label);
+          fill(labels.row(rows.wrap(row)), columns.as_seen_by(*shape), {low + shift[0], high + shift[0]},
+               label);
       }
     }
   });

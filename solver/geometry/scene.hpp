@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "solver/geometry/shape.hpp"
@@ -11,8 +12,9 @@ namespace stencilsim {
 
 using Label = std::uint16_t;
 
-/// A list of shapes, each of which has `own` keys too.
-schema::Type shape_list(const schema::Keys& own);
+/// A list of shapes, each of which has `own` keys too. An image may have others.
+schema::Type shape_list(const schema::Keys& own,
+                        const std::optional<schema::Keys>& own_of_image = std::nullopt);
 
 class LabelGrid {
  public:
@@ -32,11 +34,13 @@ class Scene {
 
   /// Reads an item of a shape_list, with its copies.
   void add(const Value& item, Label label, Diagnostics& diagnostics);
+  /// The same with a shape that the caller has made from the item.
+  void add(std::shared_ptr<const Shape> made, const Value& item, Label label, Diagnostics& diagnostics);
 
   [[nodiscard]] bool is_empty() const { return copies_.empty(); }
 
-  /// The label at origin + ((i, j) + offset)·spacing. A point on a shape's edge belongs to it, and what
-  /// sticks out of a periodic side comes in at the other.
+  /// The label at origin + ((i, j) + offset)·spacing. A point on a shape's edge belongs to it, and
+  /// shapes that wrap come in again across a periodic side.
   [[nodiscard]] LabelGrid paint(Extent points, Point offset, int threads) const;
 
  private:

@@ -20,19 +20,43 @@ class Shape {
 
   /// Along x and y.
   [[nodiscard]] virtual std::array<Interval, 2> bounds() const = 0;
-  /// Appends the stretches of the line at y that lie within `slack` of the shape.
+  /// Appends the stretches of the line at y that lie within `slack` of the shape, from left to right and
+  /// without overlap. Formulas and images say for themselves where their edges belong, and take no slack.
   virtual void cut(double y, double slack, std::vector<Interval>& stretches) const = 0;
   /// Whether every line within its bounds is cut alike, so that one period of it says all.
   [[nodiscard]] virtual bool has_equal_rows() const { return false; }
+  /// Whether what sticks out of a periodic side comes in at the other.
+  [[nodiscard]] virtual bool wraps() const { return true; }
 };
+
+/// The unit vector at an angle. It is exact at right angles, where rounding would tilt an infinite side.
+Point direction(double degrees);
+
+/// Where a shape's `repeat` puts its copies.
+struct Repeat {
+  std::array<double, 2> count{1, 1};
+  std::array<Point, 2> steps{};
+
+  [[nodiscard]] double copies() const { return count[0] * count[1]; }
+  [[nodiscard]] Point shift(double i, double j) const {
+    return {i * steps[0][0] + j * steps[1][0], i * steps[0][1] + j * steps[1][1]};
+  }
+};
+
+Repeat read_repeat(const Value& repeat);
 
 /// A row of the table of shapes.
 struct ShapeKind {
   schema::Key keys;
-  std::unique_ptr<Shape> (*read)(const Value& shape) = nullptr;
+  std::unique_ptr<Shape> (*read)(const Value& shape, const Mesh& mesh) = nullptr;
 };
 
 ShapeKind circle_kind();
+ShapeKind ring_kind();
+ShapeKind ellipse_kind();
 ShapeKind rectangle_kind();
+ShapeKind polygon_kind();
+ShapeKind formula_kind();
+ShapeKind image_kind();
 
 }  // namespace stencilsim

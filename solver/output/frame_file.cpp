@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 #include <vector>
 
 #include "solver/output/files.hpp"
@@ -78,10 +77,7 @@ void write_frame_file(const std::filesystem::path& path, const FrameFormat& form
   if (values.size() != format.frame_bytes())
     throw std::logic_error("a frame does not have its format's size");
   write_whole(path, [&](const std::filesystem::path& temporary) {
-    // The high-level library is never thread-safe, and the core only in some builds.
-    static std::mutex library;
-    const std::scoped_lock guard(library);
-    hdf5::prepare_library();
+    const auto lock = hdf5::lock_library();
     try {
       write_contents(temporary, format, time, values.data());
     } catch (const OutputError& cause) {

@@ -4,6 +4,7 @@
 #include <hdf5.h>
 
 #include <cerrno>
+#include <mutex>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -12,12 +13,15 @@
 
 namespace stencilsim::hdf5 {
 
-/// Call it on each thread before anything else.
-inline void prepare_library() {
+/// Hold it around all calls: the high-level library is never thread-safe, and the core only in some builds.
+[[nodiscard]] inline std::unique_lock<std::mutex> lock_library() {
+  static std::mutex library;
+  std::unique_lock lock(library);
   // After a failed write, the library's own clean-up at exit crashes.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   errno = 0;
+  return lock;
 }
 
 template <class Status>
