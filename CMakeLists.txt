@@ -3,6 +3,7 @@ project(stencilsim VERSION 0.1.0 LANGUAGES C CXX)
 
 option(STENCILSIM_CUDA "Build the CUDA engine if nvcc is found" ON)
 option(STENCILSIM_TESTS "Build the tests (needs GoogleTest)" OFF)
+option(STENCILSIM_UNITY "Compile the sources of a folder together" ON)
 option(STENCILSIM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -15,6 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/cuda.cmake)
+include(cmake/unity.cmake)
 include(cmake/warnings.cmake)
 
 add_subdirectory(kernels)

@@ -49,8 +49,9 @@ ProgressDisplay::ProgressDisplay()
     : on_terminal_(isatty(STDERR_FILENO) != 0),
       next_seconds_(on_terminal_ ? redraw_seconds : first_line_seconds) {}
 
-ProgressDisplay::~ProgressDisplay() {
+void ProgressDisplay::wipe() {
   if (has_bar_) std::fputs(wipe_line, stderr);
+  has_bar_ = false;
 }
 
 void ProgressDisplay::show(const Progress& progress) {

@@ -17,10 +17,11 @@ class ProgressDisplay {
   ProgressDisplay();
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
-  /// Wipes the bar.
-  ~ProgressDisplay();
+  ~ProgressDisplay() { wipe(); }
 
   void show(const Progress& progress);
+  /// Clears the bar's line for other text.
+  void wipe();
 
  private:
   bool on_terminal_;

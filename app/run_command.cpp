@@ -18,6 +18,10 @@ void say(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); }
 
 Summary run_with_display(const Case& job, Device& device, RunRequest request, bool quiet) {
   ProgressDisplay display;
+  request.warn = [&](const std::string& line) {
+    display.wipe();
+    say(line);
+  };
   if (!quiet) request.progress = [&](const Progress& progress) { display.show(progress); };
   return run_case(job, device, request);
 }
@@ -32,16 +36,20 @@ void run_command(const RunOptions& options) {
                            .input = options.case_file,
                            .force = options.force,
                            .note = [&](const std::string& text) { tell("note: " + text); }};
-  const Case job =
-      read_case(read_text_file(options.case_file), options.case_file.string(), options.overrides, models());
+  std::unique_ptr<Device> opened;
+  const DeviceSource device = [&]() -> Device& {
+    if (!opened) opened = open_chosen(options.device, options.threads, request.note);
+    return *opened;
+  };
+  const Case job = read_case(read_text_file(options.case_file), options.case_file.string(), options.overrides,
+                             models(), device);
   check_folder(job, request);
   for (const std::string& warning : job.diagnostics.warnings()) say(warning);
   for (const std::string& note : job.diagnostics.notes()) request.note(note);
 
-  const std::unique_ptr<Device> device = open_chosen(options.device, options.threads, request.note);
   tell(fmt::format("{} on {}, in {}, on {}", job.values["model"].text(),
-                   job.problem->outline().mesh.describe(), job.values["precision"].text(), device->name()));
-  const Summary summary = run_with_display(job, *device, request, options.quiet);
+                   job.problem->outline().mesh.describe(), job.values["precision"].text(), device().name()));
+  const Summary summary = run_with_display(job, device(), request, options.quiet);
 
   tell(fmt::format("finished: {} {}steps to t = {:.6g} in {} ({})", summary.counters.steps,
                    summary.method ? *summary.method + " " : "", summary.counters.time,

@@ -8,6 +8,7 @@ add_library(stencilsim_kernels STATIC
   core/sites.cpp
   cpu/host_device.cpp
   cpu/instances/cahn_hilliard.cpp
+  cpu/instances/te.cpp
   cpu/instances/tm.cpp
   cpu/tile_plan.cpp
   cuda/tile_plan.cpp
@@ -26,6 +27,8 @@ if(STENCILSIM_WITH_CUDA)
     cuda/gpu.cu
     cuda/instances/cahn_hilliard.cu
     cuda/instances/observers.cu
-    cuda/instances/tm.cu)
+    cuda/instances/te.cu
+    cuda/instances/tm.cu
+    cuda/instances/yee_observers.cu)
   target_compile_definitions(stencilsim_kernels PUBLIC STENCILSIM_WITH_CUDA)
 endif()

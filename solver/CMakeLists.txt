@@ -1,5 +1,6 @@
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 find_package(yaml-cpp REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
@@ -13,5 +14,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(stencilsim_solver STATIC ${sources})
 target_link_libraries(stencilsim_solver
   PUBLIC stencilsim::kernels fmt::fmt Threads::Threads
-  PRIVATE hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
-set_source_files_properties(output/summary.cpp PROPERTIES COMPILE_DEFINITIONS STENCILSIM_VERSION="${PROJECT_VERSION}")
+  PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+target_compile_definitions(stencilsim_solver PRIVATE STENCILSIM_VERSION="${PROJECT_VERSION}")
+# The engines are not here, and -O3 compiles more slowly. The 1D grid of a plane wave does need its vectoriser.
+target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)
+compile_by_folder(stencilsim_solver)
+set_source_files_properties(fdtd/sources/wave_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -21,4 +21,5 @@ target_link_libraries(solver_tests PRIVATE test_support stencilsim_solver hdf5::
 target_compile_definitions(solver_tests PRIVATE
   STENCILSIM_CONFIGS="${PROJECT_SOURCE_DIR}/configs" STENCILSIM_PROGRAM="$<TARGET_FILE:stencilsim>")
 add_dependencies(solver_tests stencilsim)
+target_compile_options(solver_tests PRIVATE -O0)
 gtest_discover_tests(solver_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)

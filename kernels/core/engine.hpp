@@ -42,6 +42,9 @@ struct Launch {
   int steps;
   SiteTables<Real> tables;
   Fault::Key* fault;
+  int layers;
+  /// From one layer of a field to the next.
+  std::int64_t layer_size;
 
   template <int F>
   static constexpr int layout_index = std::bit_width(unsigned{Rule::fields[F].feature});
@@ -53,6 +56,10 @@ struct Launch {
     } else {
       return layouts[layout_index<F>].in_blocks(x, y);
     }
+  }
+  template <int F>
+  [[nodiscard]] STENCILSIM_INLINE int layers_of() const {
+    return FieldOf<Rule, F>::layered ? layers : 1;
   }
   /// Whether the cell at this index may be written: absent cells share one block.
   template <int F>
@@ -86,7 +93,8 @@ class Engine {
   void advance(const Rule& rule, Ports<Rule> ports, int steps, const SiteTables<Real>& tables = {},
                int first_step = 0) {
     if (first_step + steps > Fault::last_step) throw std::out_of_range("too many steps for one advance");
-    Launch<Rule> next{rule, grid_.extent(), {}, {}, {}, first_step, 0, tables, fault_.data()};
+    Launch<Rule> next{rule,          grid_.extent(), {},         {}, {}, first_step, 0, tables,
+                      fault_.data(), grid_.layers(), layer_size_};
     for_constants<field_count<Rule>>([&]<int F>() {
       next.layouts[Launch<Rule>::template layout_index<F>] = grid_.layout(FieldOf<Rule, F>::feature);
     });
@@ -110,7 +118,10 @@ class Engine {
   }
 
  protected:
-  explicit Engine(const Grid& grid) : grid_(grid), fault_(grid.device(), std::vector{Fault::none}) {}
+  explicit Engine(const Grid& grid)
+      : grid_(grid),
+        layer_size_(grid.layers() > 0 ? Grid::field_size(grid.features(), Rule::fields.back().feature) : 0),
+        fault_(grid.device(), std::vector{Fault::none}) {}
 
  private:
   virtual void launch(const Launch<Rule>& launch) = 0;
@@ -130,6 +141,7 @@ class Engine {
   }
 
   const Grid& grid_;
+  std::int64_t layer_size_;
   Buffer<Fault::Key> fault_;
 };
 

@@ -22,13 +22,14 @@ template <class Real>
 class Field {
  public:
   Field() = default;
-  /// Zero everywhere or, with a feature, stored only where that is and `absent` elsewhere.
-  explicit Field(const Grid& grid, Features feature = 0, Real absent = 0)
+  /// Zero everywhere or, with a feature, stored only where that is and `absent` elsewhere. Layers lie one
+  /// after the other, and are 0 where absent.
+  explicit Field(const Grid& grid, Features feature = 0, Real absent = 0, int layers = 1)
       : grid_(&grid),
         feature_(feature),
         layout_(grid.layout(feature)),
-        values_(grid.device(), Grid::field_size(grid.features(), feature)) {
-    if (feature != 0) values_.upload(std::vector<Real>(block_cells, absent));
+        values_(grid.device(), layers * Grid::field_size(grid.features(), feature)) {
+    if (absent != 0) values_.upload(std::vector<Real>(block_cells, absent));
   }
 
   [[nodiscard]] Real* data() const { return values_.data(); }

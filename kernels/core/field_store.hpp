@@ -15,17 +15,23 @@ class FieldStore {
   explicit FieldStore(const Grid& grid) {
     for (int f = 0; f < field_count<Rule>; ++f) {
       const FieldSpec spec = Rule::fields[f];
-      if (copies(spec) > 0) current_[f] = Field<Real>(grid, spec.feature, static_cast<Real>(spec.absent));
-      if (copies(spec) > 1) previous_[f] = Field<Real>(grid, spec.feature, static_cast<Real>(spec.absent));
+      const auto make = [&] {
+        return Field<Real>(grid, spec.feature, static_cast<Real>(spec.absent),
+                           spec.layered ? grid.layers() : 1);
+      };
+      if (copies(spec) > 0) current_[f] = make();
+      if (copies(spec) > 1) previous_[f] = make();
     }
   }
 
   /// With an extent alone, the least that any grid of that size takes.
   static double bytes(Extent extent) {
-    return bytes_of([&](Features feature) { return feature == 0 ? Grid::field_size(extent) : 0; });
+    return bytes_of([&](FieldSpec spec) { return spec.feature == 0 ? Grid::field_size(extent) : 0; });
   }
-  static double bytes(const FeatureMap& features) {
-    return bytes_of([&](Features feature) { return Grid::field_size(features, feature); });
+  static double bytes(const FeatureMap& features, int layers = 0) {
+    return bytes_of([&](FieldSpec spec) {
+      return (spec.layered ? layers : 1) * Grid::field_size(features, spec.feature);
+    });
   }
 
   Field<Real>& operator[](int field) { return current_[field]; }
@@ -49,8 +55,7 @@ class FieldStore {
   template <class Size>
   static double bytes_of(const Size& field_size) {
     double values = 0;
-    for (const FieldSpec spec : Rule::fields)
-      values += copies(spec) * static_cast<double>(field_size(spec.feature));
+    for (const FieldSpec spec : Rule::fields) values += copies(spec) * static_cast<double>(field_size(spec));
     return values * sizeof(Real);
   }
 

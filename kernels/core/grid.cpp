@@ -25,7 +25,8 @@ std::vector<std::int32_t> number_blocks(const FeatureMap& features, Features fea
 
 }  // namespace
 
-Grid::Grid(Device& device, FeatureMap features) : device_(device), features_(std::move(features)) {}
+Grid::Grid(Device& device, FeatureMap features, int layers)
+    : device_(device), features_(std::move(features)), layers_(layers) {}
 
 Layout Grid::layout(Features feature) const {
   if (feature == 0) return {nullptr, row_pitch(extent())};

@@ -30,7 +30,8 @@ struct Layout {
 
 class Grid {
  public:
-  Grid(Device& device, FeatureMap features);
+  /// `layers` is that of a rule's layered fields.
+  Grid(Device& device, FeatureMap features, int layers = 0);
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
   ~Grid() = default;
@@ -38,6 +39,7 @@ class Grid {
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Extent extent() const { return features_.extent(); }
   [[nodiscard]] const FeatureMap& features() const { return features_; }
+  [[nodiscard]] int layers() const { return layers_; }
 
   /// For the fields of one feature, or with 0 for those that cover the grid.
   [[nodiscard]] Layout layout(Features feature) const;
@@ -49,6 +51,7 @@ class Grid {
  private:
   Device& device_;
   FeatureMap features_;
+  int layers_;
   /// Made on first use: most grids need few of them.
   mutable std::array<Buffer<std::int32_t>, max_features> block_tables_;
 };

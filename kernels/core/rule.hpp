@@ -19,7 +19,7 @@ inline constexpr int max_features = 8;
 enum class Role : std::uint8_t {
   state,     ///< loaded, changed and stored
   constant,  ///< only loaded
-  scratch,   ///< lives within one step
+  scratch,   ///< lives within one step; with a feature, it is 0 until written
   result,    ///< only stored
 };
 
@@ -31,6 +31,9 @@ struct FieldSpec {
   double absent = 0;
   /// Whether sites may drive and record it.
   bool has_sites = false;
+  /// A state with a number of layers that is known only at run time. Such fields come last and share one
+  /// feature. A pass that writes them runs once for each layer, and no other pass sees them.
+  bool layered = false;
 
   [[nodiscard]] constexpr bool loaded() const { return role == Role::state || role == Role::constant; }
   [[nodiscard]] constexpr bool stored() const { return role == Role::state || role == Role::result; }
@@ -103,10 +106,26 @@ inline constexpr int pass_count = static_cast<int>(std::tuple_size_v<typename Ru
 template <class Rule, int P>
 using PassOf = std::tuple_element_t<P, typename Rule::Passes>;
 
-/// How far one step looks in each direction.
+/// How far one step looks in each direction: the sum over its passes, unless the rule knows better and
+/// states its `reach`.
 template <class Rule>
-inline constexpr Margin step_reach =
-    std::apply([](auto... pass) { return (decltype(pass)::reach + ...); }, typename Rule::Passes{});
+inline constexpr Margin step_reach = [] {
+  if constexpr (requires { Rule::reach; }) {
+    return Rule::reach;
+  } else {
+    return std::apply([](auto... pass) { return (decltype(pass)::reach + ...); }, typename Rule::Passes{});
+  }
+}();
+
+template <class Rule>
+inline constexpr int layered_count =
+    static_cast<int>(std::ranges::count(Rule::fields, true, &FieldSpec::layered));
+template <class Rule>
+inline constexpr int first_layered = field_count<Rule> - layered_count<Rule>;
+
+/// Whether a pass runs once for each layer.
+template <class Rule, class Pass>
+inline constexpr bool is_per_layer = layered_count<Rule> > 0 && Pass::template writes<field_count<Rule> - 1>;
 
 /// The first field that is stored. Engines report where it stops being finite.
 template <class Rule>
@@ -121,28 +140,46 @@ struct FieldOf {
   static constexpr bool loaded = used && Rule::fields[Field].loaded();
   static constexpr bool stored = used && Rule::fields[Field].stored();
   static constexpr bool has_sites = used && Rule::fields[Field].has_sites;
+  static constexpr bool layered = Rule::fields[Field].layered;
+  static constexpr bool cleared = used && feature != 0 && Rule::fields[Field].role == Role::scratch;
 };
 
-/// Whether the sites of a field act after this pass.
-template <class Rule, class Pass>
-constexpr bool has_sites_after(int field) {
-  bool acts = false;
-  for_constants<field_count<Rule>>(
-      [&]<int F>() { acts |= F == field && FieldOf<Rule, F>::has_sites && Pass::template writes<F>; });
-  return acts;
+template <class Rule, int Field, int P = pass_count<Rule> - 1>
+constexpr int last_pass_writing() {
+  if constexpr (P < 0) {
+    return P;
+  } else {
+    return PassOf<Rule, P>::template writes<Field> ? P : last_pass_writing<Rule, Field, P - 1>();
+  }
 }
 
-/// What a rule sees. x and y are not wrapped into the grid, and step counts from the start of advance().
+template <class Rule, int P, int... F>
+constexpr std::uint32_t fields_with_sites_after(std::integer_sequence<int, F...> /*fields*/) {
+  return ((FieldOf<Rule, F>::has_sites && last_pass_writing<Rule, F>() == P ? 1U << F : 0U) | ...);
+}
+
+/// A bit for each field whose sites act after pass P.
+template <class Rule, int P>
+inline constexpr std::uint32_t sites_after =
+    fields_with_sites_after<Rule, P>(std::make_integer_sequence<int, field_count<Rule>>{});
+
+/// Where and when a cell is. x and y are not wrapped into the grid, and step counts from the start of
+/// advance().
+struct Where {
+  int x;
+  int y;
+  int step;
+  int layer;
+};
+
+/// What a rule sees.
 template <class Rule, class ThePass, Features With>
-struct Cell {
+struct Cell : Where {
   using Real = typename Rule::Real;
   using Pass = ThePass;
 
   Real own[field_count<Rule>];
   Real others[Pass::read_count + 1];
-  int x;
-  int y;
-  int step;
 
   STENCILSIM_INLINE static constexpr bool has(Features feature) { return (With & feature) != 0; }
   STENCILSIM_INLINE Real& operator[](int field) { return own[field]; }
@@ -162,10 +199,12 @@ STENCILSIM_INLINE typename Cell::Real neighbour(const Cell& cell) {
 #pragma nv_exec_check_disable
 #endif
 template <class Pass, Features With, class Rule, class Place>
-STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, int x, int y, int step) {
-  Cell<Rule, Pass, With> cell{{}, {}, x, y, step};
+STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where) {
+  Cell<Rule, Pass, With> cell{where, {}, {}};
   for_constants<field_count<Rule>>([&]<int F>() {
-    if constexpr (FieldOf<Rule, F, With>::used) cell.own[F] = place.template get<F, 0, 0>();
+    using Field = FieldOf<Rule, F, With>;
+    if constexpr (Field::used && (!Field::layered || is_per_layer<Rule, Pass>))
+      cell.own[F] = place.template get<F, 0, 0>();
   });
   for_constants<Pass::read_count>([&]<int I>() {
     using Read = typename Pass::template Read<I>;

@@ -15,7 +15,7 @@ enum class SiteAction : std::uint8_t {
   record,  ///< tap = field
 };
 
-/// A site acts after each pass that writes its field. Within a cell all add, then set, then record.
+/// A site acts after the last pass that writes its field. Within a cell all add, then set, then record.
 struct Site {
   int x = 0;
   int y = 0;

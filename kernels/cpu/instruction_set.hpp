@@ -3,6 +3,12 @@
 
 #include "kernels/core/device.hpp"
 
+#ifdef __clang__
+#define STENCILSIM_INDEPENDENT_ITERATIONS
+#else
+#define STENCILSIM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
 namespace stencilsim::cpu {
 
 inline InstructionSet best_instruction_set() {

@@ -20,38 +20,51 @@ class RowRing {
   static constexpr int field_stride =
       (((row_bytes + 2 * max_rim * static_cast<int>(sizeof(Real))) / line_bytes) | 1) * line;
 
-  RowRing(Device& host, int rows) : rows_(rows), values_(host, rows * row_stride + 2 * max_rim) {}
+  static constexpr int layer_stride = layered_count<Rule> * field_stride;
+
+  RowRing(Device& host, int rows, int layers)
+      : rows_(rows),
+        row_stride_(((first_layered<Rule> + layered_count<Rule> * layers) | 1) * field_stride),
+        values_(host, rows * row_stride_ + 2 * max_rim) {}
 
   /// The ring's rows are used in turn: a slot counts from 0 to size(), and starts again.
   [[nodiscard]] int size() const { return rows_; }
   /// Reads beside a row find other rows, or padding. What comes of them stays in the rim.
-  [[nodiscard]] Real* row(int slot) { return values_.data() + max_rim + slot * row_stride; }
+  [[nodiscard]] Real* row(int slot) { return values_.data() + max_rim + slot * row_stride_; }
 
   void load(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
     const int source_row = wrapped(y, launch.extent.height);
     for_constants<field_count<Rule>>([&]<int F>() {
-      if (!FieldOf<Rule, F>::loaded || !Rule::fields[F].used_with(tile.features)) return;
-      Real* to = row(slot) + F * field_stride;
-      for_runs<F>(
-          launch, tile.computed.x, tile.computed.width, source_row,
-          [&](int offset, std::int64_t index, int count) { copy(launch.in[F] + index, count, to + offset); });
+      if (!Rule::fields[F].used_with(tile.features)) return;
+      if constexpr (FieldOf<Rule, F>::cleared)
+        std::fill_n(row(slot) + F * field_stride, tile.computed.width, 0);
+      for (int layer = 0; FieldOf<Rule, F>::loaded && layer < launch.template layers_of<F>(); ++layer) {
+        const Real* from = launch.in[F] + layer * launch.layer_size;
+        Real* to = row(slot) + F * field_stride + layer * layer_stride;
+        for_runs<F>(
+            launch, tile.computed.x, tile.computed.width, source_row,
+            [&](int offset, std::int64_t index, int count) { copy(from + index, count, to + offset); });
+      }
     });
   }
 
   void store(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
     for_constants<field_count<Rule>>([&]<int F>() {
       if (!FieldOf<Rule, F>::stored || !Rule::fields[F].used_with(tile.features)) return;
-      const Real* from = row(slot) + F * field_stride + (tile.owned.x - tile.computed.x);
-      for_runs<F>(launch, tile.owned.x, tile.owned.width, y, [&](int offset, std::int64_t index, int count) {
-        if (launch.template is_stored<F>(index)) copy(from + offset, count, launch.out[F] + index);
-      });
-      if (F == watched_field<Rule>) watch(launch, from, tile.owned, y);
+      for (int layer = 0; layer < launch.template layers_of<F>(); ++layer) {
+        const Real* from =
+            row(slot) + F * field_stride + layer * layer_stride + (tile.owned.x - tile.computed.x);
+        Real* to = launch.out[F] + layer * launch.layer_size;
+        for_runs<F>(launch, tile.owned.x, tile.owned.width, y,
+                    [&](int offset, std::int64_t index, int count) {
+                      if (launch.template is_stored<F>(index)) copy(from + offset, count, to + index);
+                    });
+        if (F == watched_field<Rule>) watch(launch, from, tile.owned, y);
+      }
     });
   }
 
  private:
-  static constexpr int row_stride = (field_count<Rule> | 1) * field_stride;
-
   /// Visits the stretches of a row that are contiguous in the field's memory.
   template <int F, class Visit>
   static void for_runs(const Launch<Rule>& launch, int first, int length, int y, const Visit& visit) {
@@ -86,6 +99,7 @@ class RowRing {
   }
 
   int rows_;
+  std::ptrdiff_t row_stride_;
   Buffer<Real> values_;
 };
 

@@ -5,13 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/cpu/instruction_set.hpp"
 #include "kernels/cpu/row_ring.hpp"
-
-#ifdef __clang__
-#define STENCILSIM_INDEPENDENT_ITERATIONS
-#else
-#define STENCILSIM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
-#endif
 
 namespace stencilsim::cpu {
 
@@ -35,6 +30,8 @@ class TileSweep {
       Front front{lead, lead_slot, loaded.y, loaded.y + loaded.height};
       for (int step = launch_.first_step; step < launch_.first_step + launch_.steps; ++step) {
         for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(front, step); });
+        front.valid_begin += step_reach<Rule>.south;
+        front.valid_end -= step_reach<Rule>.north;
       }
       if (front.y >= tile_.owned.y) ring_.store(launch_, tile_, front.y, front.slot);
       lead_slot = slot_beside(lead_slot, 1);
@@ -42,7 +39,7 @@ class TileSweep {
   }
 
  private:
-  /// The row at which a pass stands, and the rows that are still right after it.
+  /// The row at which a pass stands, and the rows that were still right when its step began.
   struct Front {
     int y;
     int slot;
@@ -57,7 +54,11 @@ class TileSweep {
   static constexpr int step_lag = []<int... P>(std::integer_sequence<int, P...>) {
     return (lag<P> + ...);
   }(std::make_integer_sequence<int, pass_count<Rule>>{});
-  static constexpr int tallest_reach = std::max(step_reach<Rule>.south, step_reach<Rule>.north);
+  static constexpr int tallest_reach = std::apply(
+      [](auto... pass) {
+        return std::max({0, decltype(pass)::reach.south..., decltype(pass)::reach.north...});
+      },
+      typename Rule::Passes{});
 
   template <class Pass>
   using Rows = std::array<Real*, Pass::reach.south + 1 + Pass::reach.north>;
@@ -65,15 +66,20 @@ class TileSweep {
   template <class Pass>
   struct Place {
     const Rows<Pass>& rows;
+    /// The row, moved on to this pass's layer.
+    Real* layer;
     std::ptrdiff_t column;
 
     template <int F, int Dx, int Dy>
     [[nodiscard]] Real get() const {
-      return rows[Pass::reach.south + Dy][F * RowRing<Rule>::field_stride + column + Dx];
+      return (FieldOf<Rule, F>::layered
+                  ? layer
+                  : rows[Pass::reach.south + Dy])[F * RowRing<Rule>::field_stride + column + Dx];
     }
     template <int F>
     void set(Real value) const {
-      rows[Pass::reach.south][F * RowRing<Rule>::field_stride + column] = value;
+      (FieldOf<Rule, F>::layered ? layer
+                                 : rows[Pass::reach.south])[F * RowRing<Rule>::field_stride + column] = value;
     }
   };
 
@@ -86,8 +92,8 @@ class TileSweep {
   template <int P>
   void run_pass(Front& front, int step) {
     using Pass = PassOf<Rule, P>;
-    front = {front.y - lag<P>, slot_beside(front.slot, -lag<P>), front.valid_begin + Pass::reach.south,
-             front.valid_end - Pass::reach.north};
+    front.y -= lag<P>;
+    front.slot = slot_beside(front.slot, -lag<P>);
     if (front.y < front.valid_begin || front.y >= front.valid_end) return;
 
     Rows<Pass> rows;
@@ -102,7 +108,7 @@ class TileSweep {
     }
     for (int s = plan.first_site; s < plan.end_site; ++s) {
       const Site& site = tile_.sites[s];
-      if (!has_sites_after<Rule, Pass>(site.field)) continue;
+      if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
       Real& value =
           rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
       value = launch_.tables.apply(site, step, value);
@@ -117,8 +123,12 @@ class TileSweep {
     for (Real*& row : rows) row += span.begin;
     // The count is whole lines; saying so spares the loop a scalar tail.
     const int count = (span.end - span.begin) & -RowRing<Rule>::line;
-    STENCILSIM_INDEPENDENT_ITERATIONS
-    for (int i = 0; i < count; ++i) update_cell<Pass, With>(rule, Place<Pass>{rows, i}, x + i, y, step);
+    for (int layer = 0; layer < (is_per_layer<Rule, Pass> ? launch_.layers : 1); ++layer) {
+      Real* layer_row = rows[Pass::reach.south] + layer * RowRing<Rule>::layer_stride;
+      STENCILSIM_INDEPENDENT_ITERATIONS
+      for (int i = 0; i < count; ++i)
+        update_cell<Pass, With>(rule, Place<Pass>{rows, layer_row, i}, {x + i, y, step, layer});
+    }
   }
 
   const Launch<Rule>& launch_;

@@ -61,4 +61,20 @@ class EdgeExchange {
   static constexpr int first_row = (shares_rows ? 0 : totals<P>.sum) + rows_in_pass_before<P, F>();
 };
 
+template <class Rule, int... V>
+constexpr int most_edge_bytes(std::integer_sequence<int, V...> /*variants*/) {
+  return std::max({EdgeExchange<Rule, V>::bytes...});
+}
+
+template <class Rule>
+inline constexpr int edge_bytes =
+    most_edge_bytes<Rule>(std::make_integer_sequence<int, variant_count<Rule>>{});
+
+/// A tile's layered fields cannot be in registers. Their bank follows the edges in shared memory.
+template <class Rule, int V>
+inline constexpr std::int64_t bank_bytes_per_layer =
+    Rule::fields.back().used_with(Rule::variants[V].features)
+        ? layered_count<Rule> * thread_shape<Rule, V>.rows * sizeof(typename EdgeExchange<Rule, V>::Row)
+        : 0;
+
 }  // namespace stencilsim::cuda

@@ -27,21 +27,33 @@ class TiledEngine final : public Engine<Rule> {
  public:
   TiledEngine(const Grid& grid, const EngineSetup& setup) : Engine<Rule>(grid), gpu_(Gpu::of(grid.device())) {
     std::array<VariantShape, variant_count<Rule>> shapes{};
+    std::array<std::int64_t, variant_count<Rule>> bank_bytes{};
+    const std::int64_t bank_room = gpu_.shared_bytes_per_block() - edge_bytes<Rule>;
     for_constants<variant_count<Rule>>([&]<int V>() {
-      shapes[V] = {Rule::variants[V].features, thread_shape<Rule, V>};
-      shared_bytes_ = std::max(shared_bytes_, int{EdgeExchange<Rule, V>::bytes});
+      bank_bytes[V] = grid.layers() * bank_bytes_per_layer<Rule, V>;
+      // A tile whose layers do not fit gives way to the smaller one of the last variant.
+      shapes[V] = {Rule::variants[V].features, thread_shape<Rule, V>,
+                   bank_bytes[V] <= bank_room || V == variant_count<Rule> - 1};
     });
-    const TilePlan plan = plan_tiles(grid.features(), SiteIndex(grid.extent(), setup.sites),
-                                     {shapes, step_reach<Rule>, sizeof(typename Rule::Real)},
-                                     {gpu_.multiprocessors(), setup.max_steps, gpu_.options().depth});
+    TilePlan plan = plan_tiles(grid.features(), SiteIndex(grid.extent(), setup.sites),
+                               {shapes, step_reach<Rule>, sizeof(typename Rule::Real)},
+                               {gpu_.multiprocessors(), setup.max_steps, gpu_.options().depth});
+    int banks = 0;
+    std::int64_t bank_size = 0;
+    for (Tile& tile : plan.tiles) {
+      if (bank_bytes[tile.variant] > 0) tile.bank = banks++;
+      bank_size = std::max(bank_size, bank_bytes[tile.variant]);
+    }
+    if (bank_size > bank_room) spilled_banks_ = Buffer<std::byte>(gpu_, banks * bank_size);
+    shared_bytes_ = edge_bytes<Rule> + (bank_size > bank_room ? 0 : bank_size);
     depth_ = plan.depth;
-    rim_ = plan.rim;
     tiles_ = Buffer(gpu_, plan.tiles);
     site_starts_ = Buffer(gpu_, plan.site_starts);
     sites_ = Buffer(gpu_, plan.sites);
-    check(
-        cudaFuncSetAttribute(advance_tiles<Rule>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_),
-        "preparing a kernel (was it built for this GPU?)");
+    table_ = {tiles_.data(), site_starts_.data(), sites_.data(), plan.rim, spilled_banks_.data(), bank_size};
+    check(cudaFuncSetAttribute(advance_tiles<Rule>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               gpu_.shared_bytes_per_block()),
+          "preparing a kernel (was it built for this GPU?)");
   }
 
   [[nodiscard]] int depth() const override { return depth_; }
@@ -49,17 +61,19 @@ class TiledEngine final : public Engine<Rule> {
  private:
   void launch(const Launch<Rule>& launch) override {
     advance_tiles<<<static_cast<unsigned>(tiles_.size()), block_threads, shared_bytes_, gpu_.stream()>>>(
-        launch, TileTable{tiles_.data(), site_starts_.data(), sites_.data(), rim_});
+        launch, table_);
     check(cudaGetLastError(), "launching a kernel");
   }
 
   Gpu& gpu_;
-  int shared_bytes_ = 0;
+  std::size_t shared_bytes_ = 0;
   int depth_ = 0;
-  Margin rim_;
+
   Buffer<Tile> tiles_;
   Buffer<int> site_starts_;
   Buffer<Site> sites_;
+  Buffer<std::byte> spilled_banks_;
+  TileTable table_{};
 };
 
 template <class Rule>

@@ -20,6 +20,9 @@ class Gpu final : public Device {
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   [[nodiscard]] int multiprocessors() const { return properties_.multiProcessorCount; }
+  [[nodiscard]] int shared_bytes_per_block() const {
+    return static_cast<int>(properties_.sharedMemPerBlockOptin);
+  }
 
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] double free_bytes() const override;

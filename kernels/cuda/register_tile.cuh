@@ -17,6 +17,9 @@ struct TileTable {
   const int* site_starts;
   const Site* sites;
   Margin rim;
+  /// Where the tiles' banks lie if there are too many layers for shared memory; otherwise null.
+  std::byte* spilled_banks;
+  std::int64_t bank_bytes;
 };
 
 template <class Rule, int V>
@@ -26,6 +29,7 @@ class RegisterTile {
   static constexpr Features with = Rule::variants[V].features;
   static constexpr int columns = thread_shape<Rule, V>.columns;
   static constexpr int rows = thread_shape<Rule, V>.rows;
+  static constexpr bool has_layers = bank_bytes_per_layer<Rule, V> > 0;
   using Word = Pack<Real, columns>;
   template <int F>
   using Field = FieldOf<Rule, F, with>;
@@ -37,6 +41,9 @@ class RegisterTile {
         table_(table),
         tile_(tile),
         edges_(static_cast<typename Exchange::Row*>(shared)),
+        bank_(reinterpret_cast<Word*>(table.spilled_banks != nullptr
+                                          ? table.spilled_banks + tile.bank * table.bank_bytes
+                                          : static_cast<std::byte*>(shared) + edge_bytes<Rule>)),
         x_(tile.owned.x - table.rim.west + lane() * columns),
         y_(tile.owned.y - table.rim.south + warp() * rows) {}
 
@@ -58,32 +65,73 @@ class RegisterTile {
   __device__ __forceinline__ static int lane() { return threadIdx.x % warp_lanes; }
   __device__ __forceinline__ static int warp() { return threadIdx.x / warp_lanes; }
 
-  __device__ __forceinline__ void load() {
-    const Extent extent = launch_.extent;
-    const int first_row = wrapped(y_, extent.height);
-    const int x = wrapped(x_, extent.width);
-    const auto for_rows = [&](const auto& load_row) {
-      int y = first_row;
-      STENCILSIM_UNROLL
-      for (int r = 0; r < rows; ++r, y = y + 1 == extent.height ? 0 : y + 1) {
-        for_constants<field_count<Rule>>([&]<int F>() {
-          if constexpr (Field<F>::loaded) load_row.template operator()<F>(cells_[F][r], y);
+  template <int F>
+  __device__ __forceinline__ Word& banked(int layer, int r) const {
+    return bank_[((layer * layered_count<Rule> + F - first_layered<Rule>)*rows + r) * block_threads +
+                 threadIdx.x];
+  }
+
+  /// Calls visit<F>(r, y) for each of the loaded fields that are layered, or are not.
+  template <bool Layered, class Visit>
+  __device__ __forceinline__ void for_loaded_rows(const Visit& visit) const {
+    const int height = launch_.extent.height;
+    int y = wrapped(y_, height);
+    STENCILSIM_UNROLL
+    for (int r = 0; r < rows; ++r, y = y + 1 == height ? 0 : y + 1) {
+      for_constants<field_count<Rule>>([&]<int F>() {
+        if constexpr (Field<F>::loaded && Field<F>::layered == Layered) visit.template operator()<F>(r, y);
+      });
+    }
+  }
+
+  /// fetch<F>(values, y) gives this thread's word of a row.
+  template <class Fetch>
+  __device__ __forceinline__ void load_with(const Fetch& fetch) {
+    if constexpr (has_layers) {
+#pragma unroll 1
+      for (int layer = 0; layer < launch_.layers; ++layer) {
+        // All loads first: each store to the bank would otherwise wait for its own.
+        for_loaded_rows<true>([&]<int F>(int r, int y) {
+          cells_[F][r] = fetch.template operator()<F>(launch_.in[F] + layer * launch_.layer_size, y);
         });
+        for_loaded_rows<true>([&]<int F>(int r, int /*y*/) { banked<F>(layer, r) = cells_[F][r]; });
       }
-    };
-    if (x % columns == 0 && x + columns <= extent.width) {
-      for_rows([&]<int F>(Word& word, int y) {
-        word = *reinterpret_cast<const Word*>(launch_.in[F] + launch_.template index<F>(x, y));
+    }
+    for_loaded_rows<false>(
+        [&]<int F>(int r, int y) { cells_[F][r] = fetch.template operator()<F>(launch_.in[F], y); });
+  }
+
+  __device__ __forceinline__ void load() {
+    const int width = launch_.extent.width;
+    const int x = wrapped(x_, width);
+    if (x % columns == 0 && x + columns <= width) {
+      load_with([&]<int F>(const Real* values, int y) {
+        return *reinterpret_cast<const Word*>(values + launch_.template index<F>(x, y));
       });
-    } else {
-      int xs[columns];
+      return;
+    }
+    int xs[columns];
+    STENCILSIM_UNROLL
+    for (int k = 0; k < columns; ++k) xs[k] = k == 0 ? x : (xs[k - 1] + 1 == width ? 0 : xs[k - 1] + 1);
+    load_with([&]<int F>(const Real* values, int y) {
+      Word word;
       STENCILSIM_UNROLL
-      for (int k = 0; k < columns; ++k)
-        xs[k] = k == 0 ? x : (xs[k - 1] + 1 == extent.width ? 0 : xs[k - 1] + 1);
-      for_rows([&]<int F>(Word& word, int y) {
-        STENCILSIM_UNROLL
-        for (int k = 0; k < columns; ++k) word.values[k] = launch_.in[F][launch_.template index<F>(xs[k], y)];
-      });
+      for (int k = 0; k < columns; ++k) word.values[k] = values[launch_.template index<F>(xs[k], y)];
+      return word;
+    });
+  }
+
+  template <int F>
+  __device__ __forceinline__ void store_row(int r) const {
+    const std::int64_t index = launch_.template index<F>(x_, y_ + r);
+    if (!launch_.template is_stored<F>(index)) return;
+    if constexpr (Field<F>::layered) {
+#pragma unroll 1
+      for (int layer = 0; layer < launch_.layers; ++layer) {
+        *reinterpret_cast<Word*>(launch_.out[F] + layer * launch_.layer_size + index) = banked<F>(layer, r);
+      }
+    } else {
+      *reinterpret_cast<Word*>(launch_.out[F] + index) = cells_[F][r];
     }
   }
 
@@ -96,11 +144,7 @@ class RegisterTile {
     for (int r = rows - 1; r >= 0; --r) {
       if (y_ + r < owned.y || y_ + r >= owned.y + owned.height) continue;
       for_constants<field_count<Rule>>([&]<int F>() {
-        if constexpr (Field<F>::stored) {
-          const std::int64_t index = launch_.template index<F>(x_, y_ + r);
-          if (launch_.template is_stored<F>(index))
-            *reinterpret_cast<Word*>(launch_.out[F] + index) = cells_[F][r];
-        }
+        if constexpr (Field<F>::stored) store_row<F>(r);
       });
       STENCILSIM_UNROLL
       for (int k = columns - 1; k >= 0; --k) {
@@ -163,12 +207,29 @@ class RegisterTile {
   };
 
   template <int P>
-  __device__ __forceinline__ void run_pass(int step) {
+  __device__ __forceinline__ void run_row(int r, int step, int layer) {
     STENCILSIM_UNROLL
-    for (int r = 0; r < rows; ++r) {
+    for (int k = 0; k < columns; ++k) {
+      update_cell<PassOf<Rule, P>, with>(launch_.rule, Place<P>{*this, r, k}, {x_ + k, y_ + r, step, layer});
+    }
+  }
+
+  template <int P>
+  __device__ __forceinline__ void run_pass(int step) {
+    if constexpr (!is_per_layer<Rule, PassOf<Rule, P>>) {
       STENCILSIM_UNROLL
-      for (int k = 0; k < columns; ++k) {
-        update_cell<PassOf<Rule, P>, with>(launch_.rule, Place<P>{*this, r, k}, x_ + k, y_ + r, step);
+      for (int r = 0; r < rows; ++r) run_row<P>(r, step, 0);
+    } else if constexpr (has_layers) {
+#pragma unroll 1
+      for (int layer = 0; layer < launch_.layers; ++layer) {
+        STENCILSIM_UNROLL
+        for (int r = 0; r < rows; ++r) {
+          for_constants<field_count<Rule>, first_layered<Rule>>(
+              [&]<int F>() { cells_[F][r] = banked<F>(layer, r); });
+          run_row<P>(r, step, layer);
+          for_constants<field_count<Rule>, first_layered<Rule>>(
+              [&]<int F>() { banked<F>(layer, r) = cells_[F][r]; });
+        }
       }
     }
   }
@@ -176,7 +237,7 @@ class RegisterTile {
   template <int P>
   __device__ __forceinline__ void run_sites(int step) {
     for_constants<field_count<Rule>>([&]<int F>() {
-      if constexpr (Field<F>::has_sites && PassOf<Rule, P>::template writes<F>) {
+      if constexpr ((sites_after<Rule, P> >> F & 1) != 0) {
         const int* starts = table_.site_starts + tile_.site_list + threadIdx.x;
 #pragma unroll 1
         for (const Site* site = table_.sites + starts[0]; site != table_.sites + starts[1]; ++site) {
@@ -205,6 +266,7 @@ class RegisterTile {
   const TileTable& table_;
   const Tile& tile_;
   typename Exchange::Row* edges_;
+  Word* bank_;
   int x_;
   int y_;
   Word cells_[field_count<Rule>][rows]{};

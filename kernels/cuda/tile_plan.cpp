@@ -39,6 +39,7 @@ class Cover {
  private:
   /// The most that a tile can own.
   [[nodiscard]] Extent room(const VariantShape& variant) const {
+    if (!variant.is_available) return {};
     return {(variant.tile().width - rim_.west - rim_.east) / alignment * alignment,
             variant.tile().height - rim_.south - rim_.north};
   }

@@ -16,11 +16,14 @@ struct Tile {
   int variant = 0;
   /// Where its threads' entries begin in TilePlan::site_starts; negative if it has no sites.
   int site_list = -1;
+  /// Its place among the tiles that have layers.
+  int bank = 0;
 };
 
 struct VariantShape {
   Features features;
   ThreadShape thread;
+  bool is_available = true;
 
   [[nodiscard]] Extent tile() const { return {warp_lanes * thread.columns, block_warps * thread.rows}; }
 };

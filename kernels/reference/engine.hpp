@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <vector>
 
@@ -19,9 +18,10 @@ class PlainEngine final : public Engine<Rule> {
 
   PlainEngine(const Grid& grid, const EngineSetup& setup)
       : Engine<Rule>(grid), extent_(grid.extent()), sites_(extent_, setup.sites) {
+    const int arrays = first_layered<Rule> + layered_count<Rule> * grid.layers();
     grid.device().require_memory("the reference engine's copy of the grid",
-                                 static_cast<double>(extent_.cells()) * field_count<Rule> * sizeof(Real), 0);
-    for (std::vector<Real>& field : fields_) field.resize(extent_.cells());
+                                 static_cast<double>(extent_.cells()) * arrays * sizeof(Real), 0);
+    values_.resize(extent_.cells() * arrays);
   }
 
   [[nodiscard]] int depth() const override { return 1; }
@@ -29,51 +29,61 @@ class PlainEngine final : public Engine<Rule> {
  private:
   struct Place {
     PlainEngine& engine;
-    int x;
-    int y;
+    Where where;
 
     template <int F, int Dx, int Dy>
     [[nodiscard]] Real get() const {
-      return engine.at(F, wrapped(x + Dx, engine.extent_.width), wrapped(y + Dy, engine.extent_.height));
+      return engine.at(F, wrapped(where.x + Dx, engine.extent_.width),
+                       wrapped(where.y + Dy, engine.extent_.height), where.layer);
     }
     template <int F>
     void set(Real value) const {
-      engine.at(F, x, y) = value;
+      engine.at(F, where.x, where.y, where.layer) = value;
     }
   };
 
-  Real& at(int field, int x, int y) { return fields_[field][std::int64_t{y} * extent_.width + x]; }
+  Real& at(int field, int x, int y, int layer) {
+    const std::int64_t array = field < first_layered<Rule> ? field : field + layer * layered_count<Rule>;
+    return values_[(array * extent_.height + y) * extent_.width + x];
+  }
 
   template <class Visit>
-  void for_cells(const Visit& visit) const {
-    for (int y = 0; y < extent_.height; ++y) {
-      for (int x = 0; x < extent_.width; ++x) visit(x, y);
+  void for_cells(int layers, const Visit& visit) const {
+    for (int layer = 0; layer < layers; ++layer) {
+      for (int y = 0; y < extent_.height; ++y) {
+        for (int x = 0; x < extent_.width; ++x) visit(x, y, layer);
+      }
     }
   }
 
   void launch(const Launch<Rule>& launch) override {
     const cpu::FlushDenormals flush;
     for_constants<field_count<Rule>>([&]<int F>() { load<F>(launch); });
-    for_constants<pass_count<Rule>>([&]<int P>() { run_pass<PassOf<Rule, P>>(launch); });
+    for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(launch); });
     for_constants<field_count<Rule>>([&]<int F>() { store<F>(launch); });
   }
 
   template <int F>
   void load(const Launch<Rule>& launch) {
     if constexpr (FieldOf<Rule, F>::loaded) {
-      for_cells([&](int x, int y) { at(F, x, y) = launch.in[F][launch.template index<F>(x, y)]; });
+      for_cells(launch.template layers_of<F>(), [&](int x, int y, int layer) {
+        at(F, x, y, layer) = launch.in[F][layer * launch.layer_size + launch.template index<F>(x, y)];
+      });
+    } else if constexpr (FieldOf<Rule, F>::cleared) {
+      for_cells(1, [&](int x, int y, int layer) { at(F, x, y, layer) = 0; });
     }
   }
 
-  template <class Pass>
+  template <int P>
   void run_pass(const Launch<Rule>& launch) {
-    for_cells([&](int x, int y) {
-      update_cell<Pass, Rule::variants.back().features>(launch.rule, Place{*this, x, y}, x, y,
-                                                        launch.first_step);
+    using Pass = PassOf<Rule, P>;
+    for_cells(is_per_layer<Rule, Pass> ? launch.layers : 1, [&](int x, int y, int layer) {
+      const Where where{x, y, launch.first_step, layer};
+      update_cell<Pass, Rule::variants.back().features>(launch.rule, Place{*this, where}, where);
     });
     for (const Site& site : sites_.all()) {
-      if (!has_sites_after<Rule, Pass>(site.field)) continue;
-      Real& value = at(site.field, site.x, site.y);
+      if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
+      Real& value = at(site.field, site.x, site.y, 0);
       value = launch.tables.apply(site, launch.first_step, value);
     }
   }
@@ -81,19 +91,19 @@ class PlainEngine final : public Engine<Rule> {
   template <int F>
   void store(const Launch<Rule>& launch) {
     if constexpr (FieldOf<Rule, F>::stored) {
-      for_cells([&](int x, int y) {
+      for_cells(launch.template layers_of<F>(), [&](int x, int y, int layer) {
         const std::int64_t index = launch.template index<F>(x, y);
-        if (launch.template is_stored<F>(index)) launch.out[F][index] = at(F, x, y);
-        if (F == watched_field<Rule> && !std::isfinite(at(F, x, y))) {
+        const Real value = at(F, x, y, layer);
+        if (launch.template is_stored<F>(index)) launch.out[F][layer * launch.layer_size + index] = value;
+        if (F == watched_field<Rule> && !std::isfinite(value))
           *launch.fault = std::min(*launch.fault, launch.fault_at(x, y));
-        }
       });
     }
   }
 
   Extent extent_;
   SiteIndex sites_;
-  std::array<std::vector<Real>, field_count<Rule>> fields_;
+  std::vector<Real> values_;
 };
 
 }  // namespace stencilsim::reference

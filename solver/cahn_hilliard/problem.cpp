@@ -41,7 +41,7 @@ class MixtureProblem final : public Problem {
   }
 
   /// The domain is the whole grid.
-  [[nodiscard]] std::vector<float> setup_values(const Window& window, int /*threads*/) const override {
+  [[nodiscard]] std::vector<float> setup_values(const Window& window) const override {
     std::vector<float> domain(window.points.cells(), 1);
     return domain;
   }
@@ -58,10 +58,11 @@ ModelKind model_kind() {
   using namespace schema;
   const Keys run{monitors_key(variants_of(monitor_kinds())), snapshots_key(field_list({"c", "mu"})),
                  time_key(), precision_key("float64")};
-  return {variant("cahn-hilliard", physics_keys() + initial_keys() + run, "phase separation"),
-          [](Value& root, Diagnostics& diagnostics) -> std::unique_ptr<Problem> {
-            return std::make_unique<MixtureProblem>(root, diagnostics);
-          }};
+  return {
+      variant("cahn-hilliard", physics_keys() + initial_keys() + run, "phase separation"),
+      [](Value& root, const DeviceSource& /*device*/, Diagnostics& diagnostics) -> std::unique_ptr<Problem> {
+        return std::make_unique<MixtureProblem>(root, diagnostics);
+      }};
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -12,6 +12,10 @@ std::string Location::describe() const {
   return line > 0 ? fmt::format("{}:{}:{}", name, line, column) : name;
 }
 
+std::string warning_at(const Location& where, std::string_view message) {
+  return fmt::format("{}: warning: {}", where.describe(), message);
+}
+
 InputError::InputError(const Location& where, std::string_view message)
     : std::runtime_error(fmt::format("{}: error: {}", where.describe(), message)), where_(where) {}
 
@@ -26,8 +30,7 @@ void Diagnostics::error(const InputError& error) {
 }
 
 void Diagnostics::warn(const Location& where, std::string_view message) {
-  if (warnings_.size() < max_errors)
-    warnings_.push_back(fmt::format("{}: warning: {}", where.describe(), message));
+  if (warnings_.size() < max_errors) warnings_.push_back(warning_at(where, message));
 }
 
 void Diagnostics::throw_if_failed() const {

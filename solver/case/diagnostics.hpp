@@ -20,6 +20,9 @@ struct Location {
   [[nodiscard]] std::string describe() const;
 };
 
+/// A warning's line.
+std::string warning_at(const Location& where, std::string_view message);
+
 /// Bad input. Its text is whole lines for the user, and nothing has been written.
 class InputError : public std::runtime_error {
  public:

@@ -72,7 +72,7 @@ std::string describe(const Type& type) {
                          split_formula ? "; quote a formula that has ': '" : ""));
 }
 
-const Key& chosen(const Value& value, const std::string& word, const schema::Keys& choices) {
+const Key& find_choice(const Value& value, const std::string& word, const schema::Keys& choices) {
   const auto found = std::ranges::find(choices, lower_case(word), &Key::name);
   if (found == choices.end()) {
     value.fail(fmt::format("cannot be {}{}", in_quotes(word), suggestion(word, names_of(choices, false))));
@@ -157,7 +157,7 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
       value.text_ = absolute(folder_ / node.text).string();
       return;
     case Form::choice:
-      value.text_ = chosen(value, node.text, type.keys).name;
+      value.text_ = find_choice(value, node.text, type.keys).name;
       return;
     case Form::list:
     case Form::named:

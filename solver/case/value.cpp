@@ -65,6 +65,10 @@ void Value::warn(Diagnostics& diagnostics, std::string_view problem) const {
   diagnostics.warn(location_, fmt::format("{} {}", path_, problem));
 }
 
+std::string Value::warning(std::string_view problem) const {
+  return warning_at(location_, fmt::format("{} {}", path_, problem));
+}
+
 void Value::assume(std::string_view key, std::string text) {
   Value& value = (*this)[key];
   value.kind_ = Kind::scalar;

@@ -53,6 +53,8 @@ class Value {
   /// Throws "PATH problem" at this value's place.
   [[noreturn]] void fail(std::string_view problem) const;
   void warn(Diagnostics& diagnostics, std::string_view problem) const;
+  /// The line of a warning that arises after reading.
+  [[nodiscard]] std::string warning(std::string_view problem) const;
 
   /// Records a default that depends on other keys, so that the stored case shows it.
   void assume(std::string_view key, std::string text);

@@ -35,15 +35,17 @@ schema::Key time_key() {
                          Keys{with_default("courant", number({}, {.low = 0, .high = 1, .low_excluded = true}),
                                            fmt::to_string(usual_courant),
                                            "the step, as a fraction of the stability limit"),
-                              planned("decay")}),
+                              optional("decay", number({}, {.low = 0, .high = 1, .low_excluded = true}),
+                                       "ends the run once the sources are off and the energy has fallen to "
+                                       "this fraction of its peak")}),
                   "how long to run, such as {end: 3 ns} or {steps: 1000}");
 }
 
-Clock read_clock(const Value& time, const Mesh& mesh, double top_speed, Diagnostics& diagnostics) {
-  const double limit = 1 / (top_speed * std::hypot(1 / mesh.x().spacing, 1 / mesh.y().spacing));
+Clock read_clock(const Value& time, double limit, Diagnostics& diagnostics) {
   const double step = read_step(time, limit, diagnostics);
   const double end = read_end(time, step);
-  return {step, time["steps"] ? time["steps"].integer() : steps_to_reach(end, step), end};
+  return {step, time["steps"] ? time["steps"].integer() : steps_to_reach(end, step), end,
+          time["decay"] ? time["decay"].number() : 0};
 }
 
 }  // namespace stencilsim::fdtd

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "solver/case/mesh.hpp"
 #include "solver/run/timetable.hpp"
 
 namespace stencilsim::fdtd {
@@ -14,6 +13,8 @@ struct Clock {
   double step = 0;
   std::int64_t steps = 0;
   double asked_end = 0;
+  /// The fraction of its peak to which the energy must fall for an early end; 0 for none.
+  double decay = 0;
 
   [[nodiscard]] double time_at(std::int64_t n) const { return static_cast<double>(n) * step; }
   [[nodiscard]] std::int64_t nearest_step(double time) const {
@@ -24,7 +25,7 @@ struct Clock {
 
 schema::Key time_key();
 
-/// `top_speed` is that of the fastest wave on the grid.
-Clock read_clock(const Value& time, const Mesh& mesh, double top_speed, Diagnostics& diagnostics);
+/// `limit` is the longest stable step.
+Clock read_clock(const Value& time, double limit, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::fdtd

@@ -3,137 +3,203 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
+#include <tuple>
 
 #include "kernels/core/parallel.hpp"
-#include "kernels/rules/tm.hpp"
+#include "kernels/rules/te.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
-using rules::TmLayout;
+using rules::YeeFeatures;
 
-/// σ = 3.2·(c/Δ)·depth³ returns about −88 dB from 10 cells.
-constexpr double absorber_strength = 3.2;
-
-bool has_magnetic(const Media& media) {
-  return std::ranges::any_of(media.materials,
-                             [&](const Material& material) { return material.mu != media.background().mu; });
-}
-
-/// What the rule's Ampère law is multiplied by: μ₀'·dx²/dt.
-double current_scale(const Setup& setup) {
-  const double dx = setup.grid.mesh.x().spacing;
-  return setup.reference_permeability() * dx * dx / setup.clock.step;
-}
+double harmonic_mean(double a, double b) { return a * b > 0 ? 2 * a * b / (a + b) : 0; }
 
 }  // namespace
 
-Coefficients::Coefficients(const Setup& setup, Precision precision, int threads)
-    : setup_(setup),
-      threads_(threads),
-      at_nodes_(setup.media.scene.paint(setup.grid.points(), {0, 0}, threads)) {
-  // In a good conductor gain·conductance is just under 2, and rounding must not take it over.
-  const double rounding = precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
-                                                          : std::numeric_limits<double>::epsilon();
-  for (const Material& material : setup.media.materials) {
-    const double permittivity =
-        material.epsilon * setup.vacuum.permittivity() * current_scale(setup) / setup.clock.step;
-    const double conductance =
-        std::min(material.conductivity * current_scale(setup), permittivity / (4 * rounding));
-    const double reluctance = setup.media.background().mu / material.mu;
-    scaled_.push_back(
-        {material.is_perfect_conductor ? 0 : 1 / (permittivity + conductance / 2), conductance, reluctance});
-  }
-  if (!has_magnetic(setup.media)) return;
-  for (const Component& component : tm_components().subspan(1)) {
-    at_magnetic_.push_back(setup.media.scene.paint(setup.grid.points(), component.offset(), threads));
-  }
+Coefficients::Coefficients(const Space& space, Precision precision)
+    : space_(space),
+      current_scale_(space.reference_permeability() * std::pow(space.mesh().x().spacing, 2) /
+                     space.clock.step),
+      permittivity_scale_(space.vacuum.permittivity() * current_scale_ / space.clock.step),
+      rounding_(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
+                                                : std::numeric_limits<double>::epsilon()) {
+  const std::vector<Material>& materials = space.materials.materials();
+  for (const Material& material : materials)
+    layers_ = std::max(layers_, static_cast<int>(material.poles.size()));
+  poles_.resize(layers_);
+  for (const Material& material : materials) dispersions_.push_back(add_poles(material));
+  if (poles_.size() > 1U << rules::TeLayout::pole_set_bits)
+    throw InputError({}, "the case has too many materials with poles");
 }
 
-double Coefficients::bytes(const Setup& setup) {
-  return static_cast<double>(setup.grid.points().cells()) * sizeof(Label) *
-         (has_magnetic(setup.media) ? 3 : 1);
+Coefficients::Dispersion Coefficients::add_poles(const Material& material) {
+  if (material.poles.empty()) return {};
+  Dispersion dispersion{static_cast<unsigned>(poles_.size())};
+  const double dt = space_.clock.step;
+  for (const auto& [strength, stiffness, friction, inertia] : material.poles) {
+    if (inertia > 0) {
+      // Centred differences.
+      const double damped = 1 + friction * dt / 2;
+      poles_.push_back({(2 - damped) / damped, stiffness * dt * dt / damped,
+                        permittivity_scale_ * strength * dt * dt / damped});
+    } else {
+      // The trapezoidal rule, with the term in the new E moved into the permittivity.
+      const double rate = 1 / (friction / dt + 0.5);
+      const double instant = permittivity_scale_ * strength * rate / 2;
+      poles_.push_back({0, rate, instant * (2 - rate)});
+      dispersion.instant += instant;
+    }
+  }
+  poles_.resize(dispersion.set + layers_);
+  return dispersion;
+}
+
+Coefficients::Electric Coefficients::electric(const Component& component, int x, int y) const {
+  const Medium medium = space_.materials.at(component, x, y);
+  if (medium.material->is_perfect_conductor) return {};
+  const Dispersion dispersion = dispersions_[medium.label];
+  const double permittivity = medium.epsilon * permittivity_scale_ + dispersion.instant;
+  // In a good conductor gain·conductance is just under 2, and rounding must not take it over.
+  const double conductance = std::min(medium.conductivity * current_scale_, permittivity / (4 * rounding_));
+  return {1 / (permittivity + conductance / 2), conductance, dispersion.set};
 }
 
 double Coefficients::reluctance(const Component& component, int x, int y) const {
-  return at_magnetic_.empty() ? 1 : scaled_[at_magnetic_[component.field - TmLayout::hx](x, y)].reluctance;
+  const double ratio = space_.materials.materials().front().mu / space_.materials.at(component, x, y).mu;
+  // An average of equal permeabilities is off by rounding.
+  return std::abs(ratio - 1) < 1e-12 ? 1 : ratio;
+}
+
+double Coefficients::coupling(int x, int y) const {
+  const double off_diagonal = space_.materials.coupling(x, y);
+  const auto& [hz, ex, ey] = space_.polarization->components;
+  if (off_diagonal == 0 || space_.grid.live_share(ex, x, y) * space_.grid.live_share(ey, x, y) < 1) return 0;
+  const auto gain = [&](const Component& component, int i, int j) {
+    const Spot spot = space_.spot(component, 0, i, j);
+    return electric(component, spot.x, spot.y).gain;
+  };
+  // Within this bound the node's share of the inverse permittivity is positive definite.
+  const double bound = 0.98 * std::sqrt(harmonic_mean(gain(ex, x, y), gain(ex, x - 1, y)) *
+                                        harmonic_mean(gain(ey, x, y), gain(ey, x, y - 1)));
+  return std::clamp(off_diagonal / permittivity_scale_, -bound, bound) / std::sqrt(space_.mesh().aspect());
 }
 
 double Coefficients::decay(int axis, Stagger stagger, int index) const {
-  const YeeLine& line = setup_.grid.lines[axis];
-  const double depth = line.depth(index, stagger);
-  if (depth == 0) return 0;
-  const double cells_per_step =
-      setup_.vacuum.speed * setup_.media.top_speed() * setup_.clock.step / line.axis.spacing;
-  return -std::expm1(-absorber_strength * cells_per_step * depth * depth * depth);
+  const YeeLine& line = space_.grid.lines[axis];
+  const double depth = line.depth(index + offset_of(stagger));
+  return depth == 0 ? 0 : absorber_decay(depth, space_.top_speed * space_.clock.step / line.axis.spacing);
 }
 
 double Coefficients::wall_factor(int axis, Stagger stagger, int index) const {
-  const YeeLine& line = setup_.grid.lines[axis];
-  // Between two electric walls E is 0, which does the work.
-  if (std::ranges::count(line.walls, Wall::pmc) == 0) return 1;
-  const double share = line.live_share(index, stagger);
-  if (share > 0) return 1 / share;
-  return stagger == Stagger::midpoint ? 0 : 1;
+  const double share = space_.grid.lines[axis].live_share(index, stagger);
+  return share > 0 ? 1 / share : 0;
 }
 
-FeatureMap Coefficients::features() const {
-  FeatureMap features(setup_.grid.points());
-  mark_sides(features);
-  mark_materials(features);
-  return features;
+Features Coefficients::features_of_cell(int x, int y) const {
+  Features needed = 0;
+  std::optional<double> gain;
+  for (const Component& component : space_.polarization->components) {
+    if (!component.is_electric) {
+      if (reluctance(component, x, y) != 1) needed |= YeeFeatures::magnetic;
+      continue;
+    }
+    const Electric here = electric(component, x, y);
+    if (here.conductance != 0) needed |= YeeFeatures::conducting;
+    if (here.pole_set != 0) needed |= YeeFeatures::dispersive;
+    if (gain.value_or(here.gain) != here.gain) needed |= YeeFeatures::anisotropic;
+    gain = here.gain;
+  }
+  if (space_.polarization->is_tm()) return needed;
+  const Extent points = space_.grid.points();
+  const auto couples = [&](int i, int j) {
+    return space_.materials.coupling(wrapped(i, points.width), wrapped(j, points.height)) != 0;
+  };
+  return needed | (couples(x, y) || couples(x + 1, y) || couples(x, y + 1) ? YeeFeatures::anisotropic : 0);
 }
 
-void Coefficients::mark_sides(FeatureMap& features) const {
-  const Extent points = features.extent();
+FeatureMap Coefficients::features(int threads) const {
+  const Extent points = space_.grid.points();
+  FeatureMap features(points);
   for (int axis = 0; axis < 2; ++axis) {
-    for (int i = 0; i < setup_.grid.lines[axis].points(); ++i) {
-      Features needed = 0;
-      for (const Stagger stagger : {Stagger::node, Stagger::midpoint}) {
-        if (decay(axis, stagger, i) != 0) needed |= axis == 0 ? TmLayout::absorber_x : TmLayout::absorber_y;
-        if (wall_factor(axis, stagger, i) != 1) needed |= TmLayout::magnetic_wall;
-      }
-      if (needed != 0)
-        features.mark(axis == 0 ? Region{i, 0, 1, points.height} : Region{0, i, points.width, 1}, needed);
+    for (int i = 0; i < space_.grid.lines[axis].points(); ++i) {
+      const auto is_plain = [&](Stagger stagger) {
+        return decay(axis, stagger, i) == 0 && wall_factor(axis, stagger, i) == 1;
+      };
+      if (is_plain(Stagger::node) && is_plain(Stagger::midpoint)) continue;
+      features.mark(axis == 0 ? Region{i, 0, 1, points.height} : Region{0, i, points.width, 1},
+                    axis == 0 ? YeeFeatures::edge_x : YeeFeatures::edge_y);
     }
   }
-}
-
-void Coefficients::mark_materials(FeatureMap& features) const {
-  if (at_magnetic_.empty() && std::ranges::none_of(scaled_, &Scaled::conductance)) return;
-  const Extent points = features.extent();
-  parallel_for(threads_, features.blocks().height, [&](int row) {
+  const std::vector<Material>& materials = space_.materials.materials();
+  const auto is_plain = [&](const Material& material) {
+    return material.conductivity == 0 && material.mu == materials[0].mu;
+  };
+  if (space_.polarization->is_tm() && layers_ == 0 && std::ranges::all_of(materials, is_plain))
+    return features;
+  parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
       for (int x = 0; x < points.width; ++x) {
-        Features needed = conductance(x, y) != 0 ? TmLayout::conducting : 0;
-        for (const LabelGrid& labels : at_magnetic_) {
-          if (scaled_[labels(x, y)].reluctance != 1) needed |= TmLayout::magnetic;
-        }
+        const Features needed = features_of_cell(x, y);
         if ((needed & ~features.of_block(x / block_side, row)) != 0) features.mark({x, y, 1, 1}, needed);
       }
     }
   });
+  return features;
 }
 
-std::vector<Site> Coefficients::sites() const {
-  std::vector<Site> sites = setup_.taps;
-  for (int signal = 0; const Source& source : setup_.sources) {
-    const Component& component = *source.component;
-    for (const auto [x, y, weight] : source.points) {
-      // ε·∂E/∂t = … − J, and μ·∂H/∂t = … − M.
-      const double per_current = component.is_electric ? -gain(x, y) * current_scale(setup_)
-                                                       : -reluctance(component, x, y) * setup_.clock.step /
-                                                             setup_.reference_permeability();
-      sites.push_back({x, y, component.field, source.is_hard ? SiteAction::set : SiteAction::add, signal,
-                       weight * (source.is_hard ? 1 : per_current) / setup_.scale_of(component)});
-    }
-    ++signal;
+std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) const {
+  const auto& [component, x, y] = spot;
+  // ε·∂E/∂t = … − J, and μ·∂H/∂t = … − M.
+  const double scale = space_.scale_of(*component);
+  if (!component->is_electric)
+    return {
+        {spot, -reluctance(*component, x, y) * space_.clock.step / space_.reference_permeability() / scale}};
+  const double current = -current_scale_ / scale;
+  std::vector<std::pair<Spot, double>> changes{{spot, electric(*component, x, y).gain * current}};
+  const int axis = component->direction;
+  if (axis == 2) return changes;
+  // At an interface, a current along one axis also drives the other component around both its nodes.
+  const Component& other = space_.polarization->partner(axis);
+  const int along = axis == 0 ? y : x;
+  for (const int across : {axis == 0 ? x : y, (axis == 0 ? x : y) + 1}) {
+    const Spot node = space_.spot(other, axis, across, along);
+    const double change = coupling(node.x, node.y) * (axis == 0 ? space_.mesh().aspect() : 1) * current / 4;
+    if (change != 0)
+      changes.insert(changes.end(), {{node, change}, {space_.spot(other, axis, across, along - 1), change}});
   }
-  return sites;
+  return changes;
 }
 
-double Coefficients::energy_scale(const Setup& setup) {
-  return setup.grid.mesh.cell_area() * setup.clock.step / current_scale(setup) / 2;
+Drives Coefficients::drives(const std::vector<Source>& sources) const {
+  Drives drives;
+  std::map<std::tuple<int, int, int, SiteAction>, int> columns;
+  const auto add = [&](const Spot& spot, SiteAction action, Term term) {
+    const auto [entry, is_new] = columns.try_emplace({spot.component->field, spot.x, spot.y, action},
+                                                     static_cast<int>(columns.size()));
+    if (is_new) {
+      drives.sites.push_back({spot.x, spot.y, spot.component->field, action, entry->second});
+      drives.sums.emplace_back();
+    }
+    drives.sums[entry->second].push_back(term);
+  };
+  for (int first_signal = 0; const Source& source : sources) {
+    for (const auto& [spot, signal, weight] : source.feeds) {
+      if (source.is_hard) {
+        add(spot, SiteAction::set, {first_signal + signal, weight / space_.scale_of(*spot.component)});
+        continue;
+      }
+      for (const auto& [driven, change] : response(spot))
+        add(driven, SiteAction::add, {first_signal + signal, weight * change});
+    }
+    first_signal += source.signal_count;
+  }
+  return drives;
+}
+
+double Coefficients::energy_scale() const {
+  return space_.mesh().cell_area() * space_.clock.step / current_scale_ / 2;
 }
 
 }  // namespace stencilsim::fdtd

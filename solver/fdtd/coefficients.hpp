@@ -1,55 +1,72 @@
-// Turns materials, walls and currents into the numbers that the TM rule takes.
+// Turns materials, walls and currents into the numbers that the rules take: see kernels/rules/yee.hpp.
 #pragma once
 
 #include <vector>
 
 #include "kernels/core/feature_map.hpp"
+#include "kernels/rules/yee.hpp"
 #include "solver/fdtd/setup.hpp"
+#include "solver/output/formats.hpp"
 
 namespace stencilsim::fdtd {
 
+/// The sites that the sources drive. Each has a column of its own, which is a sum of the sources' signals.
+struct Drives {
+  std::vector<Site> sites;
+  std::vector<Channel> sums;
+};
+
 class Coefficients {
  public:
-  Coefficients(const Setup& setup, Precision precision, int threads);
+  /// At one point of E.
+  struct Electric {
+    double gain;
+    double conductance;
+    /// Where its poles begin in poles().
+    unsigned pole_set;
+  };
 
-  /// Of main memory, while it exists.
-  static double bytes(const Setup& setup);
+  Coefficients(const Space& space, Precision precision);
 
-  [[nodiscard]] double gain(int x, int y) const {
-    return setup_.grid.lines[0].live_share(x, Stagger::node) > 0 &&
-                   setup_.grid.lines[1].live_share(y, Stagger::node) > 0
-               ? scaled_[at_nodes_(x, y)].gain
-               : 0;
-  }
-  [[nodiscard]] double conductance(int x, int y) const { return scaled_[at_nodes_(x, y)].conductance; }
+  [[nodiscard]] Electric electric(const Component& component, int x, int y) const;
   [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
+  /// At a node, in TE.
+  [[nodiscard]] double coupling(int x, int y) const;
 
   [[nodiscard]] double decay(int axis, Stagger stagger, int index) const;
   [[nodiscard]] double wall_factor(int axis, Stagger stagger, int index) const;
 
-  [[nodiscard]] FeatureMap features() const;
-  /// The sources, each with the signal of its index, and the taps.
-  [[nodiscard]] std::vector<Site> sites() const;
+  /// The most poles of any material.
+  [[nodiscard]] int layers() const { return layers_; }
+  [[nodiscard]] const std::vector<rules::Pole<double>>& poles() const { return poles_; }
 
-  /// The energy per length that one unit of rules::TmEnergy stands for.
-  static double energy_scale(const Setup& setup);
+  [[nodiscard]] FeatureMap features(int threads) const;
+  [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
+
+  /// The energy per length that one unit of rules::Energy stands for.
+  [[nodiscard]] double energy_scale() const;
 
  private:
-  struct Scaled {
-    double gain;
-    double conductance;
-    double reluctance;
+  /// What a material's poles come to.
+  struct Dispersion {
+    unsigned set = 0;
+    /// The part of a Debye pole that follows E at once, in the units of ε'.
+    double instant = 0;
   };
 
-  void mark_sides(FeatureMap& features) const;
-  void mark_materials(FeatureMap& features) const;
+  Dispersion add_poles(const Material& material);
+  [[nodiscard]] Features features_of_cell(int x, int y) const;
+  /// What one unit of current density at a point does to the stored fields in a step.
+  [[nodiscard]] std::vector<std::pair<Spot, double>> response(const Spot& spot) const;
 
-  const Setup& setup_;
-  int threads_;
-  std::vector<Scaled> scaled_;
-  LabelGrid at_nodes_;
-  /// At Hx and Hy; empty if all materials have one permeability.
-  std::vector<LabelGrid> at_magnetic_;
+  const Space& space_;
+  /// μ₀'·dx²/dt, and ε' per relative permittivity.
+  double current_scale_;
+  double permittivity_scale_;
+  double rounding_;
+  int layers_ = 0;
+  std::vector<rules::Pole<double>> poles_;
+  std::vector<Dispersion> dispersions_;
 };
 
 }  // namespace stencilsim::fdtd

@@ -1,35 +1,46 @@
 #pragma once
 
+#include <complex>
 #include <memory>
 #include <optional>
 #include <span>
 
 #include "kernels/core/device.hpp"
 #include "kernels/core/fault.hpp"
+#include "kernels/rules/yee_observers.hpp"
 #include "solver/fdtd/setup.hpp"
+#include "solver/output/formats.hpp"
 
 namespace stencilsim::fdtd {
 
-/// The fields on a device, in whichever precision.
+/// The fields on a device, in whichever polarization and precision.
 class Fields {
  public:
   virtual ~Fields() = default;
 
   /// The steps of one launch.
   [[nodiscard]] virtual int depth() const = 0;
-  /// The most steps of one advance.
+  /// The most steps of one chunk.
   [[nodiscard]] virtual int max_steps() const = 0;
 
-  /// `signals` and `taps` have a row for each step. With `to_observe`, pack() and energy() may follow.
-  virtual std::optional<Fault> advance(int steps, std::span<const double> signals, std::span<double> taps,
-                                       bool to_observe) = 0;
+  /// Sets the device to work on a chunk of steps. `signals` has a row for each. With `to_observe`, pack() and
+  /// energy() may follow.
+  virtual void start(std::int64_t first_step, int steps, std::span<const double> signals,
+                     bool to_observe) = 0;
+  /// Waits for it, and fills in a row of the traces for each step.
+  virtual std::optional<Fault> finish(std::span<double> traces) = 0;
 
   /// At the points and the time of the main field.
   virtual void pack(const Component& component, const Window& window, std::byte* out) = 0;
-  /// Outside the absorber.
-  virtual double energy() = 0;
+  /// Outside the absorber, per length.
+  virtual rules::Energy energy() = 0;
+  /// Of one of Recording::spectra() and one of its frequencies, in the rule's units.
+  virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
 };
 
-std::unique_ptr<Fields> make_tm_fields(const Setup& setup, Precision precision, Device& device);
+/// The least that the fields of a grid take on a device.
+double least_field_bytes(Extent points, Precision precision);
+
+std::unique_ptr<Fields> make_fields(const Setup& setup, Precision precision, Device& device);
 
 }  // namespace stencilsim::fdtd

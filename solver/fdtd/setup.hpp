@@ -1,43 +1,30 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
-#include "kernels/core/sites.hpp"
-#include "solver/fdtd/clock.hpp"
-#include "solver/fdtd/media.hpp"
-#include "solver/fdtd/sources.hpp"
-#include "solver/fdtd/yee_grid.hpp"
-#include "solver/output/formats.hpp"
+#include "solver/fdtd/recording.hpp"
+#include "solver/fdtd/sources/source.hpp"
 
 namespace stencilsim::fdtd {
 
-/// An FDTD case, read and checked.
+/// One FDTD run, read and checked.
 struct Setup {
-  Vacuum vacuum;
-  YeeGrid grid;
-  Media media;
-  Clock clock;
+  Space space;
   std::vector<Source> sources;
-  /// The components, with their units.
-  std::vector<Quantity> fields;
-  /// What the monitors need recorded at every step.
-  std::vector<Site> taps = {};
+  Recording recording = {};
 
-  /// Returns its column.
-  int add_tap(const Component& component, int x, int y) {
-    const auto column = static_cast<int>(taps.size());
-    taps.push_back({x, y, component.field, SiteAction::record, column});
-    return column;
+  [[nodiscard]] int signal_count() const {
+    int count = 0;
+    for (const Source& source : sources) count += source.signal_count;
+    return count;
   }
 
-  /// μ₀' of kernels/rules/tm.hpp.
-  [[nodiscard]] double reference_permeability() const { return vacuum.permeability * media.background().mu; }
-
-  /// A component in the case's units, over what the rule stores.
-  [[nodiscard]] double scale_of(const Component& component) const {
-    if (component.is_electric) return 1;
-    const Axis& across = grid.mesh.axes[component.stagger[0] == Stagger::midpoint ? 0 : 1];
-    return clock.step / (reference_permeability() * across.spacing);
+  /// When the last source stops acting; infinite if one never does.
+  [[nodiscard]] double sources_end() const {
+    double end = 0;
+    for (const Source& source : sources) end = std::max(end, source.waveform.end + source.lag);
+    return end;
   }
 };
 

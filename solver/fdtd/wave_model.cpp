@@ -4,52 +4,79 @@
 #include <utility>
 
 namespace stencilsim::fdtd {
+namespace {
+
+constexpr const char* likely_cause = "The step is within the stability limit, so the likely cause is a field "
+                                     "too large for this precision (lower the sources' "
+                                     "amplitudes, or set 'precision: float64'), or a metal whose surface "
+                                     "wave grows in the absorber (end the metal before it)";
+
+}  // namespace
 
 WaveModel::WaveModel(const Setup& setup, std::unique_ptr<Fields> fields)
-    : setup_(setup), fields_(std::move(fields)), taps_(setup.taps.size()) {}
+    : setup_(setup), fields_(std::move(fields)), settling_(setup), traces_(setup.recording.traces().size()) {
+  for (const Source& source : setup.sources) generators_.push_back(source.signals);
+}
 
 Counters WaveModel::counters() const {
   const std::int64_t steps = std::max<std::int64_t>(step_, 0);
-  return {setup_.clock.time_at(steps), steps, steps};
+  return {setup_.space.clock.time_at(steps), steps, steps};
 }
 
 bool WaveModel::advance_toward(double stop, int effort) {
-  const std::int64_t left = setup_.clock.nearest_step(stop) - step_;
+  const Clock& clock = setup_.space.clock;
+  const std::int64_t target = clock.nearest_step(stop);
+  if (step_ == target) return true;
+  const std::int64_t look = settling_.next_look(step_);
+  const std::int64_t left = std::min(target, look) - step_;
   const int depth = fields_->depth();
   const int chunk = std::min(round_up(effort, depth), fields_->max_steps() / depth * depth);
   const auto steps = static_cast<int>(std::min<std::int64_t>(left, chunk));
-  if (steps == 0) return true;
 
-  const auto row = std::ssize(setup_.taps);
-  taps_.erase(taps_.begin(), taps_.end() - row);
-  taps_.resize(row * (1 + steps));
-  first_tapped_ = step_;
-  const std::optional<Fault> fault =
-      fields_->advance(steps, tabulate_signals(steps), std::span(taps_).subspan(row), steps == left);
+  tabulate(steps);
+  const std::int64_t signal_values = std::int64_t{steps} * setup_.signal_count();
+  fields_->start(step_ + 1, steps, std::span(signals_).first(signal_values), steps == left);
+  // While a GPU works.
+  tabulate(std::min<std::int64_t>(steps + chunk, clock.steps - step_));
+  signals_.erase(signals_.begin(), signals_.begin() + signal_values);
+
+  const auto row = std::ssize(setup_.recording.traces());
+  traces_.erase(traces_.begin(), traces_.end() - row);
+  traces_.resize(row * (1 + steps));
+  first_traced_ = step_;
+  const std::optional<Fault> fault = fields_->finish(std::span(traces_).subspan(row));
   step_ += fault ? fault->step : steps;
-  if (fault) {
-    const Mesh& mesh = setup_.grid.mesh;
-    throw BlowUp(setup_.clock.time_at(step_), Point{mesh.x().position(fault->x), mesh.y().position(fault->y)},
-                 "The step is within the stability limit, so the likely cause is a field too large for this "
-                 "precision: lower the sources' amplitudes, or set 'precision: float64'");
-  }
-  return steps == left;
+  if (fault)
+    throw BlowUp(clock.time_at(step_),
+                 setup_.space.grid.position(setup_.space.main().lattice, fault->x, fault->y), likely_cause);
+  if (step_ == look) settling_.look(step_, fields_->energy());
+  return step_ == target;
 }
 
 void WaveModel::pack(int field, const Window& window, std::byte* out) {
-  fields_->pack(tm_components()[field], window, out);
+  fields_->pack(setup_.space.polarization->components.at(field), window, out);
 }
 
-std::vector<double> WaveModel::tabulate_signals(int steps) const {
-  std::vector<double> signals;
-  signals.reserve(steps * setup_.sources.size());
-  for (std::int64_t step = step_ + 1; step <= step_ + steps; ++step) {
-    for (const Source& source : setup_.sources) {
-      signals.push_back(
-          source.waveform((static_cast<double>(step) + source.step_offset()) * setup_.clock.step));
+double WaveModel::trace(const Component& component, int index, std::int64_t step) const {
+  const auto at = [&](std::int64_t n) {
+    return traces_[(n - first_traced_) * setup_.recording.traces().size() + index];
+  };
+  // H is tapped half a step after E.
+  return setup_.space.scale_of(component) *
+         (component.is_electric ? at(step) : (at(step - 1) + at(step)) / 2);
+}
+
+void WaveModel::tabulate(std::int64_t steps) {
+  const int count = setup_.signal_count();
+  while (last_tabulated_ < step_ + steps) {
+    ++last_tabulated_;
+    signals_.resize(signals_.size() + count);
+    std::span<double> row = std::span(signals_).last(count);
+    for (std::size_t i = 0; i < generators_.size(); ++i) {
+      generators_[i](last_tabulated_, row.first(setup_.sources[i].signal_count));
+      row = row.subspan(setup_.sources[i].signal_count);
     }
   }
-  return signals;
 }
 
 }  // namespace stencilsim::fdtd

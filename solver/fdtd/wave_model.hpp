@@ -4,34 +4,43 @@
 #include <vector>
 
 #include "solver/fdtd/fields.hpp"
+#include "solver/fdtd/settling.hpp"
 #include "solver/run/model.hpp"
 
 namespace stencilsim::fdtd {
 
-/// Steps the fields in chunks: waveforms are tabulated ahead, and taps come back afterwards.
+/// Steps the fields in chunks: signals are tabulated ahead, and traces come back afterwards.
 class WaveModel final : public Model {
  public:
   WaveModel(const Setup& setup, std::unique_ptr<Fields> fields);
 
   [[nodiscard]] Counters counters() const override;
   bool advance_toward(double stop, int effort) override;
+  [[nodiscard]] bool has_ended_early() const override { return settling_.has_decayed(); }
   void pack(int field, const Window& window, std::byte* out) override;
 
-  /// A tap as the rule stores it, after a step of the last chunk or the one step before that.
-  [[nodiscard]] double tap(std::int64_t step, int column) const {
-    return taps_[(step - first_tapped_) * setup_.taps.size() + column];
-  }
-  [[nodiscard]] double energy() { return fields_->energy(); }
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] Fields& fields() { return *fields_; }
+  [[nodiscard]] const Settling& settling() const { return settling_; }
+
+  /// A trace in the case's units, at the time of E in a step of the last chunk.
+  [[nodiscard]] double trace(const Component& component, int index, std::int64_t step) const;
 
  private:
-  [[nodiscard]] std::vector<double> tabulate_signals(int steps) const;
+  /// Until this many steps after step_ have their signals.
+  void tabulate(std::int64_t steps);
 
   const Setup& setup_;
   std::unique_ptr<Fields> fields_;
+  Settling settling_;
   /// The last step taken. Step 0 is one too: it sets hard sources at t = 0, and H half a step later.
   std::int64_t step_ = -1;
-  std::int64_t first_tapped_ = -1;
-  std::vector<double> taps_;
+  std::vector<Signals> generators_;
+  std::vector<double> signals_;
+  std::int64_t last_tabulated_ = -1;
+  /// From the step before the last chunk on.
+  std::vector<double> traces_;
+  std::int64_t first_traced_ = -1;
 };
 
 }  // namespace stencilsim::fdtd

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "kernels/rules/tm.hpp"
+#include <cmath>
 
 namespace stencilsim::fdtd {
 namespace {
@@ -40,11 +39,16 @@ YeeLine read_line(const Value& root, const Axis& axis, const char* name) {
 
 }  // namespace
 
-double YeeLine::depth(int index, Stagger stagger) const {
-  const double at = index + offset_of(stagger);
+double absorber_decay(double depth, double cells_per_step) {
+  // σ = 3.2·(c/Δ)·depth³ returns about −88 dB from 10 cells.
+  constexpr double strength = 3.2;
+  return -std::expm1(-strength * cells_per_step * depth * depth * depth) + 0.0;
+}
+
+double YeeLine::depth(double at) const {
   const double low = walls[0] == Wall::pml ? thickness - at : 0;
   const double high = walls[1] == Wall::pml ? at - (axis.cells - thickness) : 0;
-  return at > axis.cells ? 0 : std::max({low, high, 0.0}) / thickness;
+  return at > axis.cells || std::max(low, high) <= 0 ? 0 : std::max(low, high) / thickness;
 }
 
 double YeeLine::live_share(int index, Stagger stagger) const {
@@ -67,18 +71,15 @@ std::vector<Weighted> YeeLine::around(double position, Stagger stagger) const {
                                   : between_centers(axis, position, {parity(0), parity(1)});
 }
 
-std::span<const Component> tm_components() {
-  using enum Stagger;
-  static constexpr std::array components{Component{"ez", rules::TmLayout::ez, true, {node, node}},
-                                         Component{"hx", rules::TmLayout::hx, false, {node, midpoint}},
-                                         Component{"hy", rules::TmLayout::hy, false, {midpoint, node}}};
-  return components;
+WeightedPoint YeeGrid::nearest(const Component& component, Point position) const {
+  return std::ranges::max(around(component, position), {},
+                          [](const WeightedPoint& point) { return std::abs(point.weight); });
 }
 
 std::vector<WeightedPoint> YeeGrid::around(const Component& component, Point position) const {
   std::vector<WeightedPoint> found;
-  for (const Weighted row : lines[1].around(position[1], component.stagger[1])) {
-    for (const Weighted column : lines[0].around(position[0], component.stagger[0])) {
+  for (const Weighted row : lines[1].around(position[1], component.lattice[1])) {
+    for (const Weighted column : lines[0].around(position[0], component.lattice[0])) {
       found.push_back({column.index, row.index, column.weight * row.weight});
     }
   }

@@ -3,20 +3,18 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "solver/case/mesh.hpp"
+#include "solver/fdtd/polarization.hpp"
 #include "solver/geometry/interpolation.hpp"
 
 namespace stencilsim::fdtd {
 
 enum class Wall : std::uint8_t { pml, pec, pmc, periodic };
 
-/// Along one axis, a component lies on the nodes or midway between them.
-enum class Stagger : std::uint8_t { node, midpoint };
-
-constexpr double offset_of(Stagger stagger) { return stagger == Stagger::node ? 0 : 0.5; }
+/// What an absorber takes from its memory in a step, at a depth from 0 to 1.
+double absorber_decay(double depth, double cells_per_step);
 
 /// Engines know only periodic grids. An axis with walls stores one node more than it has cells, and the
 /// midpoint after that node, between the two walls, stays 0.
@@ -27,8 +25,8 @@ struct YeeLine {
   double thickness = 0;
 
   [[nodiscard]] int points() const { return axis.cells + (axis.periodic ? 0 : 1); }
-  /// How deep a point lies in an absorber, from 0 at its face to 1 at the wall behind it.
-  [[nodiscard]] double depth(int index, Stagger stagger) const;
+  /// How deep a position in cells lies in an absorber, from 0 at its face to 1 at the wall behind it.
+  [[nodiscard]] double depth(double at) const;
   /// The part of the cell around a point that lies on the grid; 0 on a wall that holds the point at zero.
   [[nodiscard]] double live_share(int index, Stagger stagger) const;
   /// The part of it that lies on the grid and outside the absorbers.
@@ -37,19 +35,6 @@ struct YeeLine {
   [[nodiscard]] double parity(int side) const { return walls[side] == Wall::pmc ? -1 : 1; }
   [[nodiscard]] std::vector<Weighted> around(double position, Stagger stagger) const;
 };
-
-struct Component {
-  std::string_view name;
-  /// In the rule.
-  int field;
-  bool is_electric;
-  std::array<Stagger, 2> stagger;
-
-  [[nodiscard]] Point offset() const { return {offset_of(stagger[0]), offset_of(stagger[1])}; }
-};
-
-/// Ez, Hx, Hy.
-std::span<const Component> tm_components();
 
 struct WeightedPoint {
   int x;
@@ -63,8 +48,17 @@ struct YeeGrid {
 
   [[nodiscard]] Extent points() const { return {lines[0].points(), lines[1].points()}; }
   [[nodiscard]] double live_share(const Component& component, int x, int y) const {
-    return lines[0].live_share(x, component.stagger[0]) * lines[1].live_share(y, component.stagger[1]);
+    return lines[0].live_share(x, component.lattice[0]) * lines[1].live_share(y, component.lattice[1]);
   }
+  [[nodiscard]] Point position(Lattice lattice, int x, int y) const {
+    return {mesh.x().position(x + offset_of(lattice[0])), mesh.y().position(y + offset_of(lattice[1]))};
+  }
+  [[nodiscard]] bool is_in_absorber(Point position) const {
+    return lines[0].depth(mesh.x().in_cells(position[0])) > 0 ||
+           lines[1].depth(mesh.y().in_cells(position[1])) > 0;
+  }
+  /// The point with the largest weight around a position.
+  [[nodiscard]] WeightedPoint nearest(const Component& component, Point position) const;
   /// Bilinear weights: how a probe reads a component, and how a source is shared out.
   [[nodiscard]] std::vector<WeightedPoint> around(const Component& component, Point position) const;
 };

@@ -99,6 +99,11 @@ void Scene::add(const Value& item, Label label, Diagnostics& diagnostics) {
 }
 
 void Scene::add(std::shared_ptr<const Shape> made, const Value& item, Label label, Diagnostics& diagnostics) {
+  add(std::move(made), item, [label](Point /*shift*/) { return label; }, diagnostics);
+}
+
+void Scene::add(std::shared_ptr<const Shape> made, const Value& item,
+                const std::function<Label(Point)>& label, Diagnostics& diagnostics) {
   const Shape& shape = *shapes_.emplace_back(std::move(made));
   const std::array<Interval, 2> bounds = shape.bounds();
   if (mesh_.y().periodic && shape.wraps() &&
@@ -113,7 +118,7 @@ void Scene::add(std::shared_ptr<const Shape> made, const Value& item, Label labe
   for (int j = 0; j < repeat.count[1]; ++j) {
     for (int i = 0; i < repeat.count[0]; ++i) {
       const Point shift = repeat.shift(i, j);
-      copies_.push_back({&shape, shift, label});
+      copies_.push_back({&shape, shift, label(shift)});
       const auto overlaps = [&](int a) {
         const Axis& axis = mesh_.axes[a];
         return (axis.periodic && shape.wraps()) || (axis.in_cells(bounds[a].high + shift[a]) >= 0 &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -36,7 +37,19 @@ class Scene {
   void add(const Value& item, Label label, Diagnostics& diagnostics);
   /// The same with a shape that the caller has made from the item.
   void add(std::shared_ptr<const Shape> made, const Value& item, Label label, Diagnostics& diagnostics);
+  /// The same with a label for each copy, by its shift.
+  void add(std::shared_ptr<const Shape> made, const Value& item, const std::function<Label(Point)>& label,
+           Diagnostics& diagnostics);
 
+  struct Copy {
+    const Shape* shape;
+    Point shift;
+    Label label;
+  };
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] Label background() const { return background_; }
+  [[nodiscard]] const std::vector<Copy>& copies() const { return copies_; }
   [[nodiscard]] bool is_empty() const { return copies_.empty(); }
 
   /// The label at origin + ((i, j) + offset)·spacing. A point on a shape's edge belongs to it, and
@@ -44,12 +57,6 @@ class Scene {
   [[nodiscard]] LabelGrid paint(Extent points, Point offset, int threads) const;
 
  private:
-  struct Copy {
-    const Shape* shape;
-    Point shift;
-    Label label;
-  };
-
   Mesh mesh_;
   Label background_;
   std::vector<std::shared_ptr<const Shape>> shapes_;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -56,11 +58,21 @@ struct FrameFormat {
   }
 };
 
+/// What a monitor writes.
 struct TableFormat {
   std::string name;
+  /// Without any, there is no CSV.
   std::vector<std::string> columns;
+  /// Of other files, such as ".h5".
+  std::vector<std::string> other_suffixes = {};
 
   [[nodiscard]] std::string file() const { return name + ".csv"; }
+};
+
+/// A file that is written whole, by a function that takes its path.
+struct WholeFile {
+  std::string name;
+  std::function<void(const std::filesystem::path&)> write;
 };
 
 }  // namespace stencilsim

@@ -38,33 +38,37 @@ Handle write_dataset(hid_t file, const Quantity& quantity, std::span<const hsize
   return dataset;
 }
 
-Handle write_scale(hid_t file, const Quantity& quantity, Scale scale) {
+std::vector<double> values_of(Scale scale) {
   std::vector<double> values(scale.count);
   for (int i = 0; i < scale.count; ++i) values[i] = scale.first + i * scale.step;
+  return values;
+}
+
+Handle write_scale(hid_t file, const Quantity& quantity, std::span<const double> values) {
   Handle dataset = write_dataset(file, quantity, std::array{hsize_t{values.size()}}, Precision::float64,
                                  values.data(), false);
   checked(H5DSset_scale(dataset, quantity.name.c_str()));
   return dataset;
 }
 
-void write_contents(const std::filesystem::path& path, const FrameFormat& format, double time,
-                    const std::byte* values) {
+void write_contents(const std::filesystem::path& path, const FrameFormat& format, const Quantity& first_axis,
+                    std::span<const double> planes, const std::byte* values) {
   const Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
   // Nobody else sees the temporary file, and cluster file systems often have no locks.
   checked(H5Pset_file_locking(access, false, true));
   Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), H5Fclose);
   checked(H5LTset_attribute_int(file, "/", "format", &format_version, 1));
-  std::array scales{write_scale(file, {"time", format.time_unit}, {1, time, 0}),
-                    write_scale(file, {"y", format.length_unit}, format.y),
-                    write_scale(file, {"x", format.length_unit}, format.x)};
-  const std::array shape{hsize_t{1}, static_cast<hsize_t>(format.y.count),
+  std::array scales{write_scale(file, first_axis, planes),
+                    write_scale(file, {"y", format.length_unit}, values_of(format.y)),
+                    write_scale(file, {"x", format.length_unit}, values_of(format.x))};
+  const std::array shape{hsize_t{planes.size()}, static_cast<hsize_t>(format.y.count),
                          static_cast<hsize_t>(format.x.count)};
   for (const Quantity& field : format.fields) {
     Handle dataset = write_dataset(file, field, shape, format.precision, values, format.compress);
     for (unsigned axis = 0; axis < scales.size(); ++axis)
       checked(H5DSattach_scale(dataset, scales[axis], axis));
     dataset.close();
-    values += format.field_bytes();
+    values += planes.size() * format.field_bytes();
   }
   for (Handle& scale : scales) scale.close();
   file.close();
@@ -74,12 +78,17 @@ void write_contents(const std::filesystem::path& path, const FrameFormat& format
 
 void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
                       std::span<const std::byte> values) {
-  if (values.size() != format.frame_bytes())
+  write_planes_file(path, format, {"time", format.time_unit}, std::array{time}, values);
+}
+
+void write_planes_file(const std::filesystem::path& path, const FrameFormat& format, const Quantity& axis,
+                       std::span<const double> planes, std::span<const std::byte> values) {
+  if (values.size() != planes.size() * format.frame_bytes())
     throw std::logic_error("a frame does not have its format's size");
   write_whole(path, [&](const std::filesystem::path& temporary) {
     const auto lock = hdf5::lock_library();
     try {
-      write_contents(temporary, format, time, values.data());
+      write_contents(temporary, format, axis, planes, values.data());
     } catch (const OutputError& cause) {
       throw OutputError(fmt::format("cannot write {}: {}", path.string(), cause.what()));
     }

@@ -12,4 +12,8 @@ namespace stencilsim {
 void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
                       std::span<const std::byte> values);
 
+/// The same with any number of planes, along another first scale.
+void write_planes_file(const std::filesystem::path& path, const FrameFormat& format, const Quantity& axis,
+                       std::span<const double> planes, std::span<const std::byte> values);
+
 }  // namespace stencilsim

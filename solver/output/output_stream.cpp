@@ -30,10 +30,13 @@ FrameRing make_frame_ring(Device& device, const FrameFormat& format, std::int64_
 
 OutputStream::OutputStream(Folder& folder, const std::vector<TableFormat>& tables,
                            std::optional<FrameOutput> frames)
-    : series_(series_of(folder, frames)), writer_([this] {
+    : folder_(folder), series_(series_of(folder, frames)), writer_([this] {
         if (series_) series_->write_index_if_due();
       }) {
-  for (const TableFormat& table : tables) tables_.emplace_back(folder.claim(table.file()), table);
+  for (const TableFormat& table : tables) {
+    std::optional<CsvFile>& file = tables_.emplace_back();
+    if (!table.columns.empty()) file.emplace(folder.claim(table.file()), table);
+  }
   if (!frames) return;
   ring_ = std::move(frames->ring);
   tickets_.resize(ring_.size());
@@ -41,7 +44,11 @@ OutputStream::OutputStream(Folder& folder, const std::vector<TableFormat>& table
 }
 
 void OutputStream::add_rows(std::size_t table, std::vector<double> values) {
-  writer_.post([this, table, rows = std::move(values)] { tables_.at(table).append(rows); });
+  writer_.post([this, table, rows = std::move(values)] { tables_.at(table).value().append(rows); });
+}
+
+void OutputStream::add_file(WholeFile file) {
+  writer_.post([this, whole = std::move(file)] { whole.write(folder_.claim(whole.name)); });
 }
 
 void OutputStream::add_frame(double time, const std::function<void(std::byte*)>& pack) {

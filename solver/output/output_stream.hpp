@@ -31,6 +31,7 @@ class OutputStream {
   OutputStream(Folder& folder, const std::vector<TableFormat>& tables, std::optional<FrameOutput> frames);
 
   void add_rows(std::size_t table, std::vector<double> values);
+  void add_file(WholeFile file);
   /// `pack` has the device fill the buffer that it is given.
   void add_frame(double time, const std::function<void(std::byte*)>& pack);
   /// Throws if the writer has failed.
@@ -39,7 +40,8 @@ class OutputStream {
   void flush();
 
  private:
-  std::vector<CsvFile> tables_;
+  Folder& folder_;
+  std::vector<std::optional<CsvFile>> tables_;
   std::optional<FrameSeries> series_;
   FrameRing ring_;
   /// For each buffer of the ring, the job that last used it.

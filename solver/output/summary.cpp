@@ -9,7 +9,8 @@ namespace stencilsim {
 std::string_view version() { return STENCILSIM_VERSION; }
 
 double Summary::cell_updates_per_second() const {
-  const double updates = static_cast<double>(cells.cells()) * static_cast<double>(counters.evaluations);
+  const double updates =
+      static_cast<double>(cells.cells()) * static_cast<double>(counters.evaluations + reference_evaluations);
   return stepping_seconds > 0 ? updates / stepping_seconds : 0;
 }
 

@@ -29,6 +29,8 @@ struct Summary {
   /// For a model with a choice of integrators.
   std::optional<std::string> method;
   Counters counters;
+  /// Of the runs before the case's own. They count toward the rate, as their time does.
+  std::int64_t reference_evaluations = 0;
   double wall_seconds = 0;
   double stepping_seconds = 0;
   std::vector<std::string> warnings;

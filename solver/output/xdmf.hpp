@@ -11,4 +11,7 @@ namespace stencilsim {
 /// mesh one point thick, with a file for each frame.
 std::string xdmf_index(const FrameFormat& frames, const FrameFormat& setup, std::span<const double> times);
 
+/// The index of a file of several planes, as one volume: the planes lie a cell apart along z.
+std::string xdmf_volume(const FrameFormat& format, std::size_t planes, const std::string& file);
+
 }  // namespace stencilsim

@@ -25,14 +25,20 @@ schema::Type key_table(const std::vector<ModelKind>& models) {
 }
 
 Case read_case(const std::string& text, const std::string& source, std::span<const std::string> overrides,
-               const std::vector<ModelKind>& models) {
+               const std::vector<ModelKind>& models, const DeviceSource& device) {
   Case job;
   Diagnostics& diagnostics = job.diagnostics;
-  diagnostics.attempt([&] {
-    job.values = read_document(text, source, overrides, key_table(models), diagnostics);
-    job.problem = schema::row_for(models, job.values["model"].text()).read(job.values, diagnostics);
-    job.snapshots = read_snapshots(job.values["snapshots"], job.problem->outline(), diagnostics);
-  });
+  try {
+    diagnostics.attempt([&] {
+      job.values = read_document(text, source, overrides, key_table(models), diagnostics);
+      job.problem = schema::row_for(models, job.values["model"].text()).read(job.values, device, diagnostics);
+      job.snapshots = read_snapshots(job.values["snapshots"], job.problem->outline(), diagnostics);
+    });
+  } catch (const DeviceError&) {
+    // A mistake in the case comes first, and may be the cause.
+    diagnostics.throw_if_failed();
+    throw;
+  }
   diagnostics.throw_if_failed();
   return job;
 }

@@ -10,15 +10,19 @@
 
 namespace stencilsim {
 
+/// Opens the device on first use. A model asks for it before it reads anything as large as the grid.
+using DeviceSource = std::function<Device&()>;
+
 /// A row of the table of models.
 struct ModelKind {
   /// The model's own keys, as a variant of `model`.
   schema::Key keys;
   /// Errors that leave the rest readable go to the diagnostics.
-  std::unique_ptr<Problem> (*read)(Value& root, Diagnostics& diagnostics) = nullptr;
+  std::unique_ptr<Problem> (*read)(Value& root, const DeviceSource& device,
+                                   Diagnostics& diagnostics) = nullptr;
 };
 
-/// A case that has passed every check that needs no grid.
+/// A case that has been read and checked.
 struct Case {
   Value values;
   Diagnostics diagnostics;
@@ -34,6 +38,6 @@ schema::Type key_table(const std::vector<ModelKind>& models);
 
 /// Throws InputError with all of the case's errors. `source` names the text in messages.
 Case read_case(const std::string& text, const std::string& source, std::span<const std::string> overrides,
-               const std::vector<ModelKind>& models);
+               const std::vector<ModelKind>& models, const DeviceSource& device);
 
 }  // namespace stencilsim

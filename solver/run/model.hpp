@@ -1,6 +1,7 @@
 // All that the time loop knows of an equation.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -33,8 +34,18 @@ class Model {
   /// whether it is there, and can be looked at. The effort changes no result. Throws BlowUp.
   virtual bool advance_toward(double stop, int effort) = 0;
 
+  /// Whether it has reached an end of its own before the timeline's. It can then be looked at.
+  [[nodiscard]] virtual bool has_ended_early() const { return false; }
+
   /// Has the device write a window of one of Outline::fields to its own memory.
   virtual void pack(int field, const Window& window, std::byte* out) = 0;
+};
+
+/// What a monitor has to say once the run is over.
+struct Findings {
+  std::vector<double> rows = {};
+  std::vector<WholeFile> files = {};
+  std::vector<std::string> warnings = {};
 };
 
 /// Writes one table.
@@ -48,7 +59,8 @@ class Monitor {
   /// When the model has to stop for it next. One that lives on taps needs no stop.
   [[nodiscard]] virtual std::optional<double> next_stop() const { return std::nullopt; }
   /// Appends its new rows. It is called after every advance, with the time up to which all is known.
-  virtual void collect(double now, std::vector<double>& rows) = 0;
+  virtual void collect(double /*now*/, std::vector<double>& /*rows*/) {}
+  virtual Findings finish() { return {}; }
 
  private:
   TableFormat table_;
@@ -75,7 +87,7 @@ struct Outline {
   std::vector<TableFormat> tables;
 };
 
-/// A valid case of one model. It holds nothing as large as the grid.
+/// A valid case of one model.
 class Problem {
  public:
   virtual ~Problem() = default;
@@ -83,7 +95,10 @@ class Problem {
   [[nodiscard]] virtual const Outline& outline() const = 0;
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
-  [[nodiscard]] virtual std::vector<float> setup_values(const Window& window, int threads) const = 0;
+  /// Runs that come first, on the same timeline. They write nothing, and leave their results with the
+  /// problem.
+  [[nodiscard]] virtual std::vector<std::function<Simulation(Device&)>> reference_runs() const { return {}; }
+  [[nodiscard]] virtual std::vector<float> setup_values(const Window& window) const = 0;
 };
 
 }  // namespace stencilsim

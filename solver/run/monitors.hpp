@@ -35,7 +35,28 @@ template <class Subject>
 struct MonitorPlan {
   std::vector<std::string> columns;
   std::function<std::unique_ptr<Monitor>(const TableFormat&, Subject&)> attach;
+  std::vector<std::string> other_suffixes = {};
 };
+
+/// Says all that it has to say at the end.
+class FinalMonitor final : public Monitor {
+ public:
+  FinalMonitor(TableFormat table, std::function<Findings()> conclude)
+      : Monitor(std::move(table)), conclude_(std::move(conclude)) {}
+
+  Findings finish() override { return conclude_(); }
+
+ private:
+  std::function<Findings()> conclude_;
+};
+
+/// The plan of such a monitor: conclude(model) gives its findings.
+template <class Subject, class Conclude>
+MonitorPlan<Subject> concluded(std::vector<std::string> columns, const Conclude& conclude) {
+  return {std::move(columns), [=](const TableFormat& table, Subject& model) {
+            return std::make_unique<FinalMonitor>(table, [=, &model] { return conclude(model); });
+          }};
+}
 
 /// The plan of a monitor that looks at the stopped model: sample(model, rows).
 template <class Subject, class Sample>
@@ -76,7 +97,7 @@ std::vector<MonitorPlan<Subject>> read_monitors(Value& list,
     diagnostics.attempt([&] { name = read_monitor_name(monitor, names); });
     diagnostics.attempt([&] {
       plans.push_back(schema::row_for(kinds, monitor["type"].text()).read(monitor, setup, diagnostics));
-      outline.tables.push_back({name, plans.back().columns});
+      outline.tables.push_back({name, plans.back().columns, plans.back().other_suffixes});
     });
   }
   return plans;

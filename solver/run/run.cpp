@@ -18,7 +18,10 @@ FolderRequest folder_request(const Case& job, const RunRequest& request) {
   FolderRequest folder{
       request.folder, request.input, request.force, {file_names::summary}, job.snapshots.has_value()};
   if (job.snapshots) folder.files.insert(folder.files.end(), {file_names::index, file_names::setup});
-  for (const TableFormat& table : job.problem->outline().tables) folder.files.push_back(table.file());
+  for (const TableFormat& table : job.problem->outline().tables) {
+    if (!table.columns.empty()) folder.files.push_back(table.file());
+    for (const std::string& suffix : table.other_suffixes) folder.files.push_back(table.name + suffix);
+  }
   return folder;
 }
 
@@ -26,33 +29,65 @@ std::optional<FrameOutput> prepare_frames(const Case& job, Device& device) {
   if (!job.snapshots) return std::nullopt;
   const SnapshotPlan& plan = *job.snapshots;
   device.require_memory("the set-up file of this grid", 0,
-                        static_cast<double>(plan.window.points.cells()) * 2 * sizeof(float));
-  std::vector<float> setup = job.problem->setup_values(plan.window, device.options().threads);
+                        static_cast<double>(plan.window.points.cells()) * sizeof(float));
+  std::vector<float> setup = job.problem->setup_values(plan.window);
   return FrameOutput{plan.format, make_frame_ring(device, plan.format, plan.schedule.size()),
                      job.problem->outline().setup, std::move(setup)};
 }
 
-/// Runs the loop, and leaves on disk all that it produced, also after a blow-up.
-void step_and_write(const Case& job, Simulation& simulation, OutputStream& output, const RunRequest& request,
-                    Summary& summary) {
-  const Timeline& timeline = job.problem->outline().timeline;
-  const Clock::time_point start = Clock::now();
-  const auto update_summary = [&] {
-    summary.counters = simulation.model->counters();
-    summary.stepping_seconds = seconds_since(start);
-  };
-  try {
-    run_time_loop(simulation, timeline, job.snapshots, output, [&] {
-      update_summary();
-      request.progress({summary.counters.time / timeline.end.actual, summary});
-    });
-  } catch (const BlowUp&) {
-    update_summary();
-    output.flush();
-    throw;
+/// The reference runs and then the case itself, one on the device at a time.
+class Stages {
+ public:
+  Stages(const Case& job, Device& device)
+      : job_(job), device_(device), set_ups_(job.problem->reference_runs()) {
+    set_ups_.emplace_back([&job](Device& on) { return job.problem->set_up(on); });
+    current_ = set_ups_.front()(device);
   }
-  output.flush();
-}
+
+  [[nodiscard]] const Model& model() const { return *current_.model; }
+
+  /// Leaves on disk all that they produced, also after a blow-up.
+  void run(OutputStream& output, const RunRequest& request, Summary& summary) {
+    try {
+      for (std::size_t stage = 0; stage < set_ups_.size(); ++stage)
+        run_stage(stage, output, request, summary);
+    } catch (const BlowUp&) {
+      summary.counters = model().counters();
+      output.flush();
+      throw;
+    }
+    output.flush();
+  }
+
+ private:
+  void run_stage(std::size_t stage, OutputStream& output, const RunRequest& request, Summary& summary) {
+    const bool is_reference = stage + 1 < set_ups_.size();
+    if (stage > 0) {
+      summary.reference_evaluations += summary.counters.evaluations;
+      current_ = {};
+      current_ = set_ups_[stage](device_);
+    }
+    const Timeline& timeline = job_.problem->outline().timeline;
+    const Clock::time_point start = Clock::now();
+    const double earlier_seconds = summary.stepping_seconds;
+    const auto report = [&] {
+      summary.counters = model().counters();
+      summary.stepping_seconds = earlier_seconds + seconds_since(start);
+      const double done = static_cast<double>(stage) + summary.counters.time / timeline.end.actual;
+      request.progress({done / static_cast<double>(set_ups_.size()), summary});
+    };
+    for (std::string& warning :
+         run_time_loop(current_, timeline, is_reference ? std::nullopt : job_.snapshots, output, report)) {
+      request.warn(warning);
+      summary.warnings.push_back(std::move(warning));
+    }
+  }
+
+  const Case& job_;
+  Device& device_;
+  std::vector<std::function<Simulation(Device&)>> set_ups_;
+  Simulation current_;
+};
 
 }  // namespace
 
@@ -60,7 +95,7 @@ void check_folder(const Case& job, const RunRequest& request) { Folder::check(fo
 
 Summary run_case(const Case& job, Device& device, const RunRequest& request) {
   const Outline& outline = job.problem->outline();
-  Simulation simulation = job.problem->set_up(device);
+  Stages stages(job, device);
   std::optional<FrameOutput> frames = prepare_frames(job, device);
 
   Folder folder(folder_request(job, request));
@@ -68,7 +103,7 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
                   .device = device.name(),
                   .precision = job.values["precision"].text(),
                   .cells = outline.mesh.extent(),
-                  .method = simulation.model->method(),
+                  .method = stages.model().method(),
                   .warnings = job.diagnostics.warnings()};
   const std::filesystem::path summary_path = folder.claim(file_names::summary);
   const auto write_summary = [&](const char* status) {
@@ -86,7 +121,7 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
                      fmt::format("# The case as stencilsim {} ran it; format {}.\n{}", version(),
                                  format_version, to_yaml(job.values)));
     OutputStream output(folder, outline.tables, std::move(frames));
-    step_and_write(job, simulation, output, request, summary);
+    stages.run(output, request, summary);
     write_summary("finished");
   } catch (const std::exception& failure) {
     summary.error = failure.what();

@@ -11,7 +11,7 @@
 namespace stencilsim {
 
 struct Progress {
-  /// Of the simulated time.
+  /// Of the simulated time, reference runs included.
   double fraction;
   const Summary& summary;
 };
@@ -24,10 +24,12 @@ struct RunRequest {
   /// Wall time counts from here.
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   std::function<void(const std::string&)> note = [](const std::string&) {};
+  /// For those that arise during the run.
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
   std::function<void(const Progress&)> progress = [](const Progress&) {};
 };
 
-/// Throws InputError if the run could not have its folder. It is cheap, so call it before starting a GPU.
+/// Throws InputError if the run could not have its folder. It is cheap, so call it first.
 void check_folder(const Case& job, const RunRequest& request);
 
 /// Nothing is written until the model stands on the device. From then on, summary.json tells how the run

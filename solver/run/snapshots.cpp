@@ -20,15 +20,15 @@ struct Stretch {
 };
 
 /// The points of one axis that the window holds.
-Stretch read_stretch(const Value& snapshots, const Outline& outline, int index) {
+Stretch read_stretch(const Value& record, const Outline& outline, int index, double stride) {
   const Axis& axis = outline.mesh.axes[index];
   const auto bound = [&](const char* key, double otherwise) {
-    return snapshots[key] ? axis.in_cells(snapshots[key].part(index).number()) - outline.offset : otherwise;
+    return record[key] ? axis.in_cells(record[key].part(index).number()) - outline.offset : otherwise;
   };
   const double first = std::max(0.0, std::ceil(bound("min", 0)));
   const double last = std::min(axis.cells - 1.0, std::floor(bound("max", axis.cells)));
-  if (first > last) snapshots.fail("has a window, from min to max, that holds no point of the grid");
-  const auto stride = static_cast<double>(snapshots["stride"].integer());
+  if (first > last) record.fail("has a window, from min to max, that holds no point of the grid");
+
   return {static_cast<int>(first),
           {static_cast<int>((last - first) / stride) + 1, axis.position(first + outline.offset),
            stride * axis.spacing}};
@@ -69,6 +69,13 @@ std::vector<int> read_fields(Value& record, const std::vector<Quantity>& availab
   return indices;
 }
 
+std::pair<Window, FrameFormat> read_window(const Value& record, const Outline& outline, int stride) {
+  const Stretch x = read_stretch(record, outline, 0, stride);
+  const Stretch y = read_stretch(record, outline, 1, stride);
+  return {{x.first, y.first, stride, {x.scale.count, y.scale.count}},
+          {{}, outline.precision, x.scale, y.scale, outline.length_unit, outline.time_unit}};
+}
+
 schema::Key snapshots_key(const schema::Type& fields) {
   using namespace schema;
   const Type corner = pair(number(dimension::length, {.may_be_infinite = true}));
@@ -84,21 +91,12 @@ schema::Key snapshots_key(const schema::Type& fields) {
 std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const Outline& outline,
                                            Diagnostics& diagnostics) {
   if (snapshots.is("none")) return std::nullopt;
-  const Stretch x = read_stretch(snapshots, outline, 0);
-  const Stretch y = read_stretch(snapshots, outline, 1);
+  auto [window, format] = read_window(snapshots, outline, static_cast<int>(snapshots["stride"].integer()));
+  format.compress = snapshots["compress"].flag();
   const std::vector<int> fields = read_fields(snapshots, outline.fields);
-  FrameFormat format{{},
-                     outline.precision,
-                     x.scale,
-                     y.scale,
-                     outline.length_unit,
-                     outline.time_unit,
-                     snapshots["compress"].flag()};
   for (const int field : fields) format.fields.push_back(outline.fields[field]);
   Schedule schedule = read_frame_times(snapshots, format, outline.timeline.end, diagnostics);
   if (schedule.size() == 0) return std::nullopt;
-  const Window window{
-      x.first, y.first, static_cast<int>(snapshots["stride"].integer()), {x.scale.count, y.scale.count}};
   return SnapshotPlan{std::move(schedule), window, fields, format};
 }
 

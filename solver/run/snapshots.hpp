@@ -21,6 +21,9 @@ schema::Type field_list(const std::vector<std::string>& fields, const std::vecto
 /// The places of the listed fields among `available`. The default is the first.
 std::vector<int> read_fields(Value& record, const std::vector<Quantity>& available);
 
+/// The points of the main field between a record's `min` and `max`, and their format without any fields.
+std::pair<Window, FrameFormat> read_window(const Value& record, const Outline& outline, int stride);
+
 schema::Key snapshots_key(const schema::Type& fields);
 
 std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const Outline& outline,

@@ -34,6 +34,17 @@ void collect_rows(Simulation& simulation, OutputStream& output) {
   }
 }
 
+std::vector<std::string> finish_monitors(Simulation& simulation, OutputStream& output) {
+  std::vector<std::string> warnings;
+  for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
+    Findings findings = simulation.monitors[i]->finish();
+    if (!findings.rows.empty()) output.add_rows(i, std::move(findings.rows));
+    for (WholeFile& file : findings.files) output.add_file(std::move(file));
+    warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
+  }
+  return warnings;
+}
+
 void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream& output) {
   output.add_frame(time, [&](std::byte* out) {
     for (const int field : plan.fields) {
@@ -45,9 +56,9 @@ void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream
 
 }  // namespace
 
-void run_time_loop(Simulation& simulation, const Timeline& timeline,
-                   const std::optional<SnapshotPlan>& snapshots, OutputStream& output,
-                   const std::function<void()>& report) {
+std::vector<std::string> run_time_loop(Simulation& simulation, const Timeline& timeline,
+                                       const std::optional<SnapshotPlan>& snapshots, OutputStream& output,
+                                       const std::function<void()>& report) {
   Model& model = *simulation.model;
   Timetable frames(snapshots ? snapshots->schedule : Schedule::of({}), timeline);
   Pace pace;
@@ -57,11 +68,17 @@ void run_time_loop(Simulation& simulation, const Timeline& timeline,
       stop = std::min(stop, monitor->next_stop().value_or(stop));
     const bool arrived = pace.timed([&](int effort) { return model.advance_toward(stop, effort); });
     collect_rows(simulation, output);
-    if (arrived && snapshots && frames.take_until(stop)) add_frame(model, *snapshots, stop, output);
+    // A run that ends early shows its last state in place of the next frame.
+    const bool is_cut_short = model.has_ended_early();
+    if (snapshots && (arrived || is_cut_short) &&
+        frames.take_until(is_cut_short ? timeline.end.actual : stop)) {
+      add_frame(model, *snapshots, model.counters().time, output);
+    }
     output.check();
     report();
-    ended = arrived && stop >= timeline.end.actual;
+    ended = is_cut_short || (arrived && stop >= timeline.end.actual);
   }
+  return finish_monitors(simulation, output);
 }
 
 }  // namespace stencilsim

@@ -10,9 +10,9 @@
 namespace stencilsim {
 
 /// Steps a model to its end, stopping only where a monitor or a frame needs it. `report` is called several
-/// times a second.
-void run_time_loop(Simulation& simulation, const Timeline& timeline,
-                   const std::optional<SnapshotPlan>& snapshots, OutputStream& output,
-                   const std::function<void()>& report);
+/// times a second. Returns the monitors' warnings.
+std::vector<std::string> run_time_loop(Simulation& simulation, const Timeline& timeline,
+                                       const std::optional<SnapshotPlan>& snapshots, OutputStream& output,
+                                       const std::function<void()>& report);
 
 }  // namespace stencilsim

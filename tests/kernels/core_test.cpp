@@ -31,8 +31,8 @@ TEST(FieldStore, TakesUnder29BytesACellForPlainTmWithAnAbsorber) {
   using Rule = rules::Tm<float>;
   constexpr int side = 8193;
   FeatureMap features({side, side});
-  features.mark({-11, 0, 21, side}, Rule::absorber_x);
-  features.mark({0, -11, side, 21}, Rule::absorber_y);
+  features.mark({-11, 0, 21, side}, Rule::edge_x);
+  features.mark({0, -11, side, 21}, Rule::edge_y);
   EXPECT_LT(FieldStore<Rule>::bytes(features) / 8192 / 8192, 29);
 }
 

@@ -9,6 +9,7 @@
 #include "kernels/core/philox.hpp"
 #include "kernels/dispatch.hpp"
 #include "kernels/rules/cahn_hilliard.hpp"
+#include "kernels/rules/te.hpp"
 #include "kernels/rules/tm.hpp"
 #include "tests/kernels/wide_rule.hpp"
 #include "tests/support/devices.hpp"
@@ -18,6 +19,8 @@ namespace {
 
 constexpr int steps = 29;
 constexpr int signal_count = 3;
+/// More than shared memory holds.
+constexpr int most_layers = 12;
 
 /// In [0, 1), the same on every call.
 double noise(int stream, int x, int y) { return philox(stream, x, y).word[0] / 4294967296.0; }
@@ -57,38 +60,60 @@ struct WideTrial : Trial<WideRule<Real>> {
   WideRule<Real> rule;
 };
 
-template <class Real>
-struct TmTrial : Trial<rules::Tm<Real>> {
-  using Rule = rules::Tm<Real>;
+template <class Rule>
+struct YeeTrial : Trial<Rule> {
+  using Real = typename Rule::Real;
   static constexpr int absorber = 3;
 
-  explicit TmTrial(const Grid& grid)
+  explicit YeeTrial(const Grid& grid)
       : decay_x(grid.device(), grid.extent().width, decay),
         decay_y(grid.device(), grid.extent().height, decay),
         wall_x(grid.device(), grid.extent().width, [](int i) { return i == 1 ? 2 : 1; }),
-        wall_y(grid.device(), grid.extent().height, [](int) { return 1; }) {}
+        wall_y(grid.device(), grid.extent().height, [](int i) { return i == 0 ? 0 : 1; }),
+        poles(grid.device(), pole_table(grid.layers())) {}
 
   static double decay(int i) { return i < absorber ? 0.1 * (i + 1) : 0; }
+
+  /// One set, and the empty one before it.
+  static std::vector<rules::Pole<Real>> pole_table(int layers) {
+    std::vector<rules::Pole<Real>> table(most_layers);
+    for (int i = 1; i <= layers; ++i)
+      table.push_back({Real{0.875}, static_cast<Real>(i) / 128, Real{0.0625}});
+    return table;
+  }
+
   static void mark(FeatureMap& features) {
     const auto [width, height] = features.extent();
-    features.mark({0, 0, absorber, height}, Rule::absorber_x);
-    features.mark({0, 0, width, absorber}, Rule::absorber_y);
-    features.mark({1, 0, 1, height}, Rule::magnetic_wall);
-    features.mark({width / 3, height / 2, width / 4 + 1, height / 3 + 1}, Rule::conducting);
+    features.mark({0, 0, absorber, height}, Rule::edge_x);
+    features.mark({0, 0, width, absorber}, Rule::edge_y);
+    features.mark({width / 8, height / 2, width / 9 + 1, height / 3 + 1}, Rule::conducting);
+    features.mark({width * 5 / 8, height * 3 / 4, width / 9 + 1, height / 4 + 1}, Rule::dispersive);
     features.mark({width - 1, height / 4, 1, 1}, Rule::magnetic);
-    // Where there is room, also each absorber without a wall.
-    features.mark({width * 3 / 4, 0, 1, height}, Rule::absorber_x);
+    features.mark({width / 3, height / 8, width / 3 + 1, height / 4 + 1},
+                  Rule::anisotropic & Rule::variants.back().features);
   }
-  /// Where nothing decays, the absorber's memory has to start at 0.
+
   static Real first_value(int field, int x, int y) {
-    return field >= Rule::psi_hy_x ? 0 : Trial<Rule>::first_value(field, x, y);
+    const FieldSpec spec = Rule::fields[field];
+    // Where nothing decays, the absorber's memory has to start at 0.
+    if (spec.feature != 0 && spec.role == Role::state) return 0;
+    if (spec.feature == Rule::dispersive) {
+      const unsigned both = std::is_base_of_v<rules::TeLayout, Rule> ? 0x10001 : 1;
+      return carrying<Real>((x + y) % 3 == 0 ? 0 : most_layers * both);
+    }
+    // A node that couples needs the feature in the cells around it too.
+    const bool is_coupling = spec.feature == Rule::anisotropic && spec.absent == 0;
+    if (is_coupling && (x % block_side == 0 || y % block_side == 0)) return 0;
+    return Trial<Rule>::first_value(field, x, y) / (is_coupling ? 8 : 1);
   }
 
   AxisTable<Real> decay_x, decay_y, wall_x, wall_y;
-  Rule rule{{},
-            Real{0.75},
-            {{decay_x.origin(), wall_x.origin()}, {decay_x.origin(), wall_x.origin()}},
-            {{decay_y.origin(), wall_y.origin()}, {decay_y.origin(), wall_y.origin()}}};
+  Buffer<rules::Pole<Real>> poles;
+  Rule rule{{Real{0.75},
+             {{decay_x.origin(), wall_x.origin()}, {decay_x.origin(), wall_x.origin()}},
+             {{decay_y.origin(), wall_y.origin()}, {decay_y.origin(), wall_y.origin()}},
+             poles.data()},
+            {}};
 };
 
 template <class Rule>
@@ -143,12 +168,12 @@ std::vector<Site> random_sites(Extent extent) {
 
 /// Every stored field, then the taps.
 template <class TheTrial>
-std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent extent) {
+std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent extent, int layers) {
   using Rule = typename TheTrial::Rule;
   using Real = typename Rule::Real;
   FeatureMap features(extent);
   TheTrial::mark(features);
-  const Grid grid(device, features);
+  const Grid grid(device, features, layers);
   const TheTrial trial(grid);
   FieldStore<Rule> store(grid);
   for (int f = 0; f < field_count<Rule>; ++f) {
@@ -178,17 +203,17 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
 class Engines : public OnDevice {
  protected:
   template <class TheTrial>
-  static void expect_reference_bits() {
+  static void expect_reference_bits(int layers = 0) {
     const std::vector<DeviceOptions> tunings{
         {.threads = 1},
         {.threads = 3, .depth = 1, .widest_vectors = InstructionSet::avx2},
         {.threads = 2, .depth = 5, .widest_vectors = InstructionSet::baseline},
         {.threads = 7, .depth = 12}};
     for (const Extent extent : {Extent{1, 1}, {5, 3}, {2, 150}, {64, 32}, {67, 131}, {531, 21}, {397, 290}}) {
-      const auto expected = outcome<TheTrial>(*open_device(DeviceKind::reference), extent);
+      const auto expected = outcome<TheTrial>(*open_device(DeviceKind::reference), extent, layers);
       ASSERT_THAT(expected.front(), testing::Contains(testing::Ne(0)));
       for (const DeviceOptions& options : tunings) {
-        const auto found = outcome<TheTrial>(*open(options), extent);
+        const auto found = outcome<TheTrial>(*open(options), extent, layers);
         for (std::size_t i = 0; i < expected.size(); ++i) {
           const auto wrong = std::ranges::mismatch(found[i], expected[i]).in1 - found[i].begin();
           ASSERT_EQ(wrong, std::ssize(found[i])) << "array " << i << " differs on " << extent.width << " x "
@@ -201,8 +226,11 @@ class Engines : public OnDevice {
 
 TEST_P(Engines, WideRuleInFloat32) { expect_reference_bits<WideTrial<float>>(); }
 TEST_P(Engines, WideRuleInFloat64) { expect_reference_bits<WideTrial<double>>(); }
-TEST_P(Engines, TmInFloat32) { expect_reference_bits<TmTrial<float>>(); }
-TEST_P(Engines, TmInFloat64) { expect_reference_bits<TmTrial<double>>(); }
+TEST_P(Engines, TmInFloat32) { expect_reference_bits<YeeTrial<rules::Tm<float>>>(2); }
+TEST_P(Engines, TmInFloat64) { expect_reference_bits<YeeTrial<rules::Tm<double>>>(1); }
+TEST_P(Engines, TeInFloat32) { expect_reference_bits<YeeTrial<rules::Te<float>>>(1); }
+TEST_P(Engines, TeInFloat64) { expect_reference_bits<YeeTrial<rules::Te<double>>>(2); }
+TEST_P(Engines, TeWithManyPoles) { expect_reference_bits<YeeTrial<rules::Te<float>>>(most_layers); }
 TEST_P(Engines, EulerInFloat32) { expect_reference_bits<EulerTrial<float>>(); }
 TEST_P(Engines, EulerInFloat64) { expect_reference_bits<EulerTrial<double>>(); }
 TEST_P(Engines, RkcInFloat32) { expect_reference_bits<RkcTrial<float>>(); }

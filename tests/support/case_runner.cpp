@@ -78,15 +78,21 @@ Frame Results::frame(const std::string& field, int index) const {
   return {dataset(file, "time").at(0), dataset(file, "x"), dataset(file, "y"), dataset(file, field)};
 }
 
+Case read_for_cpu(const std::string& yaml, const Overrides& overrides) {
+  static const std::unique_ptr<Device> cpu = open_device(DeviceKind::cpu);
+  return read_case(yaml, "case.yaml", overrides, models(), []() -> Device& { return *cpu; });
+}
+
 Results run_on(Device& device, const std::string& yaml, const Overrides& overrides,
                const std::string& source) {
   const auto folder = std::make_shared<Scratch>();
-  return {folder, run_case(read_case(yaml, source, overrides, models()), device, {.folder = folder->path()})};
+  return {folder, run_case(read_case(yaml, source, overrides, models(), [&]() -> Device& { return device; }),
+                           device, {.folder = folder->path()})};
 }
 
 std::string errors_of(const std::string& yaml, const Overrides& overrides) {
   try {
-    const Case job = read_case(yaml, "case.yaml", overrides, models());
+    const Case job = read_for_cpu(yaml, overrides);
     const std::unique_ptr<Device> device = open_device(DeviceKind::cpu);
     const Simulation simulation = job.problem->set_up(*device);
     return "";
@@ -96,7 +102,7 @@ std::string errors_of(const std::string& yaml, const Overrides& overrides) {
 }
 
 std::string warnings_of(const std::string& yaml, const Overrides& overrides) {
-  const Case job = read_case(yaml, "case.yaml", overrides, models());
+  const Case job = read_for_cpu(yaml, overrides);
   std::string text;
   for (const std::string& warning : job.diagnostics.warnings()) text += warning + '\n';
   return text;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/output/summary.hpp"
+#include "solver/run/case.hpp"
 #include "tests/support/devices.hpp"
 
 namespace stencilsim {
@@ -53,6 +53,8 @@ struct Results {
 };
 
 std::string read_file(const std::filesystem::path& path);
+
+Case read_for_cpu(const std::string& yaml, const Overrides& overrides = {});
 
 Results run_on(Device& device, const std::string& yaml, const Overrides& overrides = {},
                const std::string& source = "case.yaml");

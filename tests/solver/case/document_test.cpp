@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "solver/case/text_file.hpp"
-#include "solver/models.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -22,9 +21,7 @@ monitors:
 time: {steps: 10}
 )";
 
-Case read(const std::string& text, const Overrides& overrides = {}) {
-  return read_case(text, "case.yaml", overrides, models());
-}
+Case read(const std::string& text, const Overrides& overrides = {}) { return read_for_cpu(text, overrides); }
 std::string stored(const std::string& text, const Overrides& overrides = {}) {
   return to_yaml(read(text, overrides).values);
 }

@@ -1,0 +1,66 @@
+// Maps over tables that have a row for each step: on their way into the sites, and out again.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim {
+
+struct Term {
+  int column;
+  double weight;
+};
+
+/// Weighted sums of a table's columns. Sum i has the terms from starts[i] to starts[i + 1].
+template <class Real>
+struct ColumnSums {
+  const Real* table;
+  int columns;
+  const int* starts;
+  const Term* terms;
+
+  STENCILSIM_INLINE double operator()(int sum, int row) const {
+    const Real* values = table + std::int64_t{row} * columns;
+    double total = 0;
+    for (int i = starts[sum]; i < starts[sum + 1]; ++i) total += terms[i].weight * values[terms[i].column];
+    return total;
+  }
+};
+
+struct alignas(16) Phasor {
+  double re;
+  double im;
+};
+
+/// Adds samples to running Fourier sums, in the order of the samples however they are grouped into calls.
+/// Its x is a portion of a frequency's channels, and its y counts those portions and the frequencies.
+template <class Real>
+struct AddToFourierSums {
+  static constexpr int portion = 1024;
+
+  /// [sample][channel].
+  const Real* samples;
+  int sample_count;
+  std::int64_t channels;
+  /// [sample][frequency].
+  const Phasor* phases;
+  int frequencies;
+  /// [frequency][channel].
+  Phasor* sums;
+
+  STENCILSIM_INLINE void operator()(int x, int y) const {
+    const int frequency = y % frequencies;
+    const std::int64_t channel = std::int64_t{y / frequencies} * portion + x;
+    if (channel >= channels) return;
+    Phasor sum = sums[frequency * channels + channel];
+    for (int s = 0; s < sample_count; ++s) {
+      const double value = samples[s * channels + channel];
+      const Phasor phase = phases[s * frequencies + frequency];
+      sum = {sum.re + value * phase.re, sum.im + value * phase.im};
+    }
+    sums[frequency * channels + channel] = sum;
+  }
+};
+
+}  // namespace stencilsim

@@ -1,0 +1,146 @@
+// TE polarization. Cell (i, j) holds Hz at (i + ½, j + ½), Ex at (i + ½, j) and Ey at (i, j + ½), stored as
+// hz = Hz·μ₀'·dx/dt, ex = Ex·dy/dx and ey = Ey.
+#pragma once
+
+#include "kernels/rules/yee.hpp"
+
+namespace stencilsim::rules {
+
+/// The names of the TE rule, in either precision.
+struct TeLayout : YeeFeatures {
+  enum Name {
+    hz,
+    ex,
+    ey,
+    gain,
+    /// Ey's own gain. Where it is negative, it shares that of Ex.
+    gain_y,
+    /// The off-diagonal gain at node (i, j), times dy/dx. It couples the two Ex and the two Ey that meet
+    /// there.
+    coupling,
+    current_x,
+    current_y,
+    conductance_x,
+    conductance_y,
+    reluctance,
+    /// The absorber's memory of each difference.
+    psi_hz_x,
+    psi_ey_x,
+    psi_hz_y,
+    psi_ex_y,
+    /// That of Ex in the low 16 bits, and that of Ey above.
+    pole_sets,
+    pole_total_x,
+    pole_total_y,
+    polarization_x,
+    pole_current_x,
+    polarization_y,
+    pole_current_y,
+  };
+  static constexpr int pole_set_bits = 16;
+
+  static constexpr FieldSpec pole_state{.role = Role::state, .feature = dispersive, .layered = true};
+  static constexpr std::array fields{
+      FieldSpec{.role = Role::state, .has_sites = true},
+      FieldSpec{.role = Role::state, .has_sites = true},
+      FieldSpec{.role = Role::state, .has_sites = true},
+      FieldSpec{Role::constant},
+      FieldSpec{.role = Role::constant, .feature = anisotropic, .absent = -1},
+      FieldSpec{Role::constant, anisotropic},
+      FieldSpec{Role::scratch, anisotropic},
+      FieldSpec{Role::scratch, anisotropic},
+      FieldSpec{Role::constant, conducting},
+      FieldSpec{Role::constant, conducting},
+      FieldSpec{.role = Role::constant, .feature = magnetic, .absent = 1},
+      FieldSpec{Role::state, edge_x},
+      FieldSpec{Role::state, edge_x},
+      FieldSpec{Role::state, edge_y},
+      FieldSpec{Role::state, edge_y},
+      FieldSpec{Role::constant, dispersive},
+      FieldSpec{Role::scratch, dispersive},
+      FieldSpec{Role::scratch, dispersive},
+      pole_state,
+      pole_state,
+      pole_state,
+      pole_state,
+  };
+  static constexpr std::array variants{
+      Variant{},
+      Variant{.features = edge_x, .in_columns = true},
+      Variant{edge_y},
+      Variant{conducting},
+      Variant{anisotropic},
+      Variant{dispersive},
+      Variant{edge_x | edge_y | conducting | anisotropic},
+      Variant{edge_x | edge_y | conducting | anisotropic | magnetic | dispersive},
+  };
+
+  struct Poles : Pass<Writes<pole_total_x, pole_total_y, polarization_x, pole_current_x, polarization_y,
+                             pole_current_y>> {};
+  struct Ampere : Pass<Writes<ex, ey, current_x, current_y, psi_hz_x, psi_hz_y, pole_total_x, pole_total_y>,
+                       At<hz, -1, 0>, At<hz, 0, -1>> {};
+  struct Couple : Pass<Writes<ex, ey>, At<coupling, 1, 0>, At<coupling, 0, 1>, At<current_y, 0, -1>,
+                       At<current_y, 1, -1>, At<current_y, 1, 0>, At<current_x, -1, 0>, At<current_x, -1, 1>,
+                       At<current_x, 0, 1>> {};
+  struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {};
+  using Passes = std::tuple<Poles, Ampere, Couple, Faraday>;
+
+  /// The passes add up to 2, but each looks along y where the one before looked along x.
+  static constexpr Margin reach{1, 1, 1, 1};
+};
+
+template <class R>
+struct Te : Yee<R>, TeLayout {
+  using Real = R;
+  using Base = Yee<R>;
+
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Poles /*pass*/, Cell& cell) const {
+    if constexpr (Cell::has(dispersive)) {
+      const Tag<Real> sets = tag_in(cell[pole_sets]);
+      this->polarize(sets % (1U << pole_set_bits), cell.layer, cell[ex], cell[polarization_x],
+                     cell[pole_current_x], cell[pole_total_x]);
+      this->polarize(sets >> pole_set_bits, cell.layer, cell[ey], cell[polarization_y], cell[pole_current_y],
+                     cell[pole_total_y]);
+    }
+  }
+
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Ampere /*pass*/, Cell& cell) const {
+    const Real curl_x = Base::template bounded<edge_y, psi_hz_y>(cell[hz] - neighbour<hz, 0, -1>(cell), cell,
+                                                                 this->y.nodes, cell.y);
+    const Real curl_y = Base::template bounded<edge_x, psi_hz_x>(neighbour<hz, -1, 0>(cell) - cell[hz], cell,
+                                                                 this->x.nodes, cell.x);
+    cell[current_x] = Base::template displacement_current<ex, conductance_x, pole_total_x>(curl_x, cell);
+    cell[current_y] = Base::template displacement_current<ey, conductance_y, pole_total_y>(curl_y, cell);
+    const bool has_own_gain = Cell::has(anisotropic) && cell[gain_y] >= 0;
+    cell[ex] = fused(cell[gain], cell[current_x], cell[ex]);
+    cell[ey] = fused(has_own_gain ? cell[gain_y] : cell[gain], cell[current_y], cell[ey]);
+  }
+
+  /// Each pair of an Ex and an Ey shares one node and one factor, so the update is symmetric, and stable.
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Couple /*pass*/, Cell& cell) const {
+    if constexpr (Cell::has(anisotropic)) {
+      const Real west = cell[coupling] * (neighbour<current_y, 0, -1>(cell) + cell[current_y]);
+      const Real east = neighbour<current_y, 1, -1>(cell) + neighbour<current_y, 1, 0>(cell);
+      const Real south = cell[coupling] * (neighbour<current_x, -1, 0>(cell) + cell[current_x]);
+      const Real north = neighbour<current_x, -1, 1>(cell) + neighbour<current_x, 0, 1>(cell);
+      cell[ex] = fused(Real{0.25}, fused(neighbour<coupling, 1, 0>(cell), east, west), cell[ex]);
+      cell[ey] = fused(this->aspect / 4, fused(neighbour<coupling, 0, 1>(cell), north, south), cell[ey]);
+    }
+  }
+
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Faraday /*pass*/, Cell& cell) const {
+    const Real along_x = Base::template bounded<edge_x, psi_ey_x>(neighbour<ey, 1, 0>(cell) - cell[ey], cell,
+                                                                  this->x.midpoints, cell.x);
+    const Real along_y = Base::template bounded<edge_y, psi_ex_y>(neighbour<ex, 0, 1>(cell) - cell[ex], cell,
+                                                                  this->y.midpoints, cell.y);
+    Real curl = fused(-this->aspect, along_y, along_x);
+    if constexpr (Cell::has(magnetic)) curl *= cell[reluctance];
+    cell[hz] -= curl;
+  }
+};
+
+}  // namespace stencilsim::rules

@@ -1,0 +1,92 @@
+// What Maxwell's equations share in both polarizations, on a Yee grid. A step takes (E at n − 1, H at n − ½)
+// to (E at n, H at n + ½).
+//
+// The components are stored so scaled that Faraday's law has no coefficient, and a plain material is one
+// number per cell. With μ₀' the background's permeability, the rules' materials are
+//   ε' = ε·μ₀'·dx²/dt²,   conductance = σ·μ₀'·dx²/dt,   gain = 1/(ε' + conductance/2),   reluctance = μ₀'/μ.
+#pragma once
+
+#include "kernels/core/rule.hpp"
+
+namespace stencilsim::rules {
+
+/// One pole of a permittivity. Its current becomes keep·current − restore·polarization + drive·E, and is
+/// added to its polarization. Drude, Lorentz and Debye poles all have this form.
+template <class Real>
+struct alignas(4 * sizeof(Real)) Pole {
+  Real keep;
+  Real restore;
+  Real drive;
+};
+
+/// What the grid's sides do to differences at the nodes or the midpoints of one axis. Each is an AxisTable.
+template <class Real>
+struct EdgeTables {
+  /// The absorber's 1 − exp(−σ·dt).
+  const Real* decay;
+  /// 2 on a magnetic wall, where a node owns half a cell; 0 on an electric wall and beyond any; otherwise 1.
+  const Real* wall_factor;
+};
+
+struct YeeFeatures {
+  enum Feature : Features {
+    edge_x = 1,
+    edge_y = 2,
+    conducting = 4,
+    magnetic = 8,
+    dispersive = 16,
+    anisotropic = 32
+  };
+};
+
+template <class R>
+struct Yee {
+  using Real = R;
+
+  struct Axis {
+    EdgeTables<Real> nodes;
+    EdgeTables<Real> midpoints;
+  };
+
+  /// dx²/dy².
+  Real aspect;
+  Axis x;
+  Axis y;
+  /// A set of poles is as long as the grid has layers, and a cell's tag is where its set begins. The one at
+  /// 0 is all zeros.
+  const Pole<Real>* poles;
+
+ protected:
+  /// A difference as the walls and the absorber (a CPML) change it.
+  template <Features Edge, int Psi, class Cell>
+  STENCILSIM_INLINE static Real bounded(Real difference, Cell& cell, EdgeTables<Real> tables, int at) {
+    if constexpr (Cell::has(Edge)) {
+      difference *= tables.wall_factor[at];
+      cell[Psi] = fused(-tables.decay[at], cell[Psi] + difference, cell[Psi]);
+      difference += cell[Psi];
+    }
+    return difference;
+  }
+
+  /// Advances the pole of the cell's layer, and adds its current to `total`.
+  STENCILSIM_INLINE void polarize(Tag<Real> set, int layer, Real field, Real& polarization, Real& current,
+                                  Real& total) const {
+    const Pole<Real>& pole = poles[static_cast<int>(set) + layer];
+    current = fused(pole.keep, current, fused(-pole.restore, polarization, pole.drive * field));
+    polarization += current;
+    total += current;
+  }
+
+  /// What the material leaves of the curl of H to change E. It uses up the poles' current.
+  template <int E, int Conductance, int PoleCurrent, class Cell>
+  STENCILSIM_INLINE static Real displacement_current(Real curl, Cell& cell) {
+    if constexpr (Cell::has(YeeFeatures::conducting)) curl = fused(-cell[Conductance], cell[E], curl);
+    if constexpr (Cell::has(YeeFeatures::dispersive)) {
+      curl -= cell[PoleCurrent];
+      cell[PoleCurrent] = 0;
+    }
+    return curl;
+  }
+};
+
+}  // namespace stencilsim::rules

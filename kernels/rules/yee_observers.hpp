@@ -1,0 +1,143 @@
+// What is read off a Yee grid between launches.
+#pragma once
+
+#include "kernels/core/field.hpp"
+
+namespace stencilsim::rules {
+
+/// A field before and after the last launch. If that took a single step, an H straddles the time of E.
+template <class Real>
+struct LastTwo {
+  FieldView<Real> before;
+  FieldView<Real> after;
+};
+
+/// A component at the points of the main field: the mean over two times and two neighbouring points. Either
+/// pair may be one and the same.
+template <class Real>
+struct AtMainPoints {
+  LastTwo<Real> field;
+  /// The other point is this far along x, or else along y.
+  bool along_x;
+  int offset;
+  /// If that is off the grid, this factor times the point at this index stands in for it.
+  int points;
+  int stand_in;
+  double stand_in_factor;
+
+  STENCILSIM_INLINE double operator()(int x, int y) const {
+    const auto in_time = [&](int at) {
+      const int i = along_x ? at : x;
+      const int j = along_x ? y : at;
+      return double{field.before(i, j)} + field.after(i, j);
+    };
+    const int here = along_x ? x : y;
+    const int other = here + offset;
+    return (in_time(here) +
+            (other >= 0 && other < points ? in_time(other) : stand_in_factor * in_time(stand_in))) /
+           4;
+  }
+};
+
+/// In the rules' scaled units.
+struct Energy {
+  /// ε'E² + μ'·H(n − ½)·H(n + ½), which the scheme conserves exactly.
+  double stored = 0;
+  /// The same of the last step's change. A static field has none.
+  double changing = 0;
+
+  STENCILSIM_INLINE Energy& operator+=(const Energy& other) {
+    stored += other.stored;
+    changing += other.changing;
+    return *this;
+  }
+  STENCILSIM_INLINE Energy operator*(double factor) const { return {stored * factor, changing * factor}; }
+};
+
+/// The part of each point's cell that counts, along one axis.
+struct EnergyShares {
+  const double* nodes;
+  const double* midpoints;
+};
+
+template <class Real>
+STENCILSIM_INLINE Energy electric_energy(const LastTwo<Real>& e, Real gain, Real conductance, int x, int y) {
+  const double permittivity = gain > 0 ? 1.0 / gain - conductance / 2.0 : 0.0;
+  const double now = e.after(x, y);
+  const double change = now - e.before(x, y);
+  return Energy{now * now, change * change} * (permittivity > 0 ? permittivity : 0.0);
+}
+
+template <class Real>
+STENCILSIM_INLINE Energy magnetic_energy(const LastTwo<Real>& h, Real reluctance, int x, int y) {
+  const double before = h.before(x, y);
+  const double after = h.after(x, y);
+  return Energy{before * after, (after - before) * (after - before)} *
+         (reluctance == 1 ? 1.0 : 1.0 / reluctance);
+}
+
+template <class Real>
+struct TmEnergy {
+  using Total = Energy;
+
+  LastTwo<Real> ez, hx, hy;
+  FieldView<Real> gain, conductance, reluctance_x, reluctance_y;
+  double aspect;
+  EnergyShares along_x, along_y;
+
+  STENCILSIM_INLINE Total operator()(int x, int y) const {
+    Energy sum =
+        electric_energy(ez, gain(x, y), conductance(x, y), x, y) * (along_x.nodes[x] * along_y.nodes[y]);
+    sum += magnetic_energy(hx, reluctance_x(x, y), x, y) * (aspect * along_x.nodes[x] * along_y.midpoints[y]);
+    return sum += magnetic_energy(hy, reluctance_y(x, y), x, y) * (along_x.midpoints[x] * along_y.nodes[y]);
+  }
+};
+
+template <class Real>
+struct TeEnergy {
+  using Total = Energy;
+
+  LastTwo<Real> hz, ex, ey;
+  FieldView<Real> gain, gain_y, coupling, conductance_x, conductance_y, reluctance;
+  double aspect;
+  EnergyShares along_x, along_y;
+  Extent extent;
+
+  STENCILSIM_INLINE Total operator()(int x, int y) const {
+    Energy of_x = electric_energy(ex, gain(x, y), conductance_x(x, y), x, y);
+    Energy of_y = electric_energy(ey, gain_of_ey(x, y), conductance_y(x, y), x, y);
+    // D is not stored. At an interface, these are the next two terms of its series in the coupling.
+    const int east = wrapped(x + 1, extent.width);
+    const int north = wrapped(y + 1, extent.height);
+    const double from_y = (coupled_y(x, y) + coupled_y(east, y)) / 4;
+    const double from_x = aspect * (coupled_x(x, y) + coupled_x(x, north)) / 4;
+    if (from_y != 0) of_x.stored += from_y * (from_y - ex.after(x, y)) / gain(x, y);
+    if (from_x != 0) of_y.stored += from_x * (from_x - ey.after(x, y)) / gain_of_ey(x, y);
+
+    Energy sum = of_x * (aspect * along_x.midpoints[x] * along_y.nodes[y]);
+    sum += of_y * (along_x.nodes[x] * along_y.midpoints[y]);
+    return sum += magnetic_energy(hz, reluctance(x, y), x, y) * (along_x.midpoints[x] * along_y.midpoints[y]);
+  }
+
+  [[nodiscard]] STENCILSIM_INLINE Real gain_of_ey(int x, int y) const {
+    return gain_y(x, y) >= 0 ? gain_y(x, y) : gain(x, y);
+  }
+
+  /// A node's coupling times the sum of its two Ex, or Ey, each over its gain.
+  [[nodiscard]] STENCILSIM_INLINE double coupled_x(int x, int y) const {
+    const double factor = coupling(x, y);
+    const int west = wrapped(x - 1, extent.width);
+    return factor == 0
+               ? 0
+               : factor * (double{ex.after(x, y)} / gain(x, y) + double{ex.after(west, y)} / gain(west, y));
+  }
+  [[nodiscard]] STENCILSIM_INLINE double coupled_y(int x, int y) const {
+    const double factor = coupling(x, y);
+    const int south = wrapped(y - 1, extent.height);
+    return factor == 0 ? 0
+                       : factor * (double{ey.after(x, y)} / gain_of_ey(x, y) +
+                                   double{ey.after(x, south)} / gain_of_ey(x, south));
+  }
+};
+
+}  // namespace stencilsim::rules

@@ -1,0 +1,232 @@
+#include "solver/fdtd/fields.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "kernels/core/axis_table.hpp"
+#include "solver/fdtd/recorder.hpp"
+#include "solver/fdtd/rule_fields.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// The widest table of a chunk holds at most this many values, unless one launch needs more.
+constexpr std::size_t table_values = 1 << 23;
+constexpr std::size_t table_steps = 1 << 13;
+
+/// The tables of one axis, at its nodes or its midpoints.
+template <class Real>
+struct PointTables {
+  AxisTable<Real> decay;
+  AxisTable<Real> wall_factor;
+  AxisTable<double> inner_share;
+
+  PointTables(Device& device, const YeeLine& line, const Coefficients& coefficients, int axis,
+              Stagger stagger)
+      : decay(device, line.points(), [&](int i) { return coefficients.decay(axis, stagger, i); }),
+        wall_factor(device, line.points(), [&](int i) { return coefficients.wall_factor(axis, stagger, i); }),
+        inner_share(device, line.points(), [&](int i) { return line.inner_share(i, stagger); }) {}
+};
+
+template <class Real>
+struct LineTables {
+  PointTables<Real> nodes;
+  PointTables<Real> midpoints;
+
+  LineTables(Device& device, const YeeGrid& grid, const Coefficients& coefficients, int axis)
+      : nodes(device, grid.lines[axis], coefficients, axis, Stagger::node),
+        midpoints(device, grid.lines[axis], coefficients, axis, Stagger::midpoint) {}
+
+  [[nodiscard]] typename rules::Yee<Real>::Axis for_rule() const {
+    return {{nodes.decay.origin(), nodes.wall_factor.origin()},
+            {midpoints.decay.origin(), midpoints.wall_factor.origin()}};
+  }
+  [[nodiscard]] rules::EnergyShares shares() const {
+    return {nodes.inner_share.origin(), midpoints.inner_share.origin()};
+  }
+};
+
+template <class Real>
+std::vector<rules::Pole<Real>> rounded(const std::vector<rules::Pole<double>>& poles) {
+  std::vector<rules::Pole<Real>> table;
+  table.reserve(poles.size());
+  for (const auto& [keep, restore, drive] : poles)
+    table.push_back({static_cast<Real>(keep), static_cast<Real>(restore), static_cast<Real>(drive)});
+  return table;
+}
+
+std::vector<Site> joined(std::vector<Site> first, const std::vector<Site>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+template <class Rule>
+class FieldsOf final : public Fields {
+  using Real = typename Rule::Real;
+
+ public:
+  static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
+    const Coefficients coefficients(setup.space, precision);
+    FeatureMap features = coefficients.features(device.options().threads);
+    double bytes = FieldStore<Rule>::bytes(features, coefficients.layers());
+    for (const SpectrumRequest& request : setup.recording.spectra())
+      bytes += FourierSums<Real>::bytes(request);
+    device.require_memory(setup.space.mesh().describe() + ", with its materials and spectra,", bytes, 0);
+    return std::make_unique<FieldsOf>(setup, coefficients, coefficients.drives(setup.sources),
+                                      std::move(features), device);
+  }
+
+  FieldsOf(const Setup& setup, const Coefficients& coefficients, const Drives& drives, FeatureMap features,
+           Device& device)
+      : space_(setup.space),
+        grid_(device, std::move(features), coefficients.layers()),
+        store_(grid_),
+        x_(device, space_.grid, coefficients, 0),
+        y_(device, space_.grid, coefficients, 1),
+        poles_(device, rounded<Real>(coefficients.poles())),
+        rule_{{static_cast<Real>(space_.mesh().aspect()), x_.for_rule(), y_.for_rule(), poles_.data()}, {}},
+        engine_(make_engine<Rule>(grid_, {.sites = joined(drives.sites, setup.recording.taps())})),
+        signal_count_(setup.signal_count()),
+        tap_count_(static_cast<int>(setup.recording.taps().size())),
+        drive_mixer_(device, drives.sums),
+        trace_mixer_(device, setup.recording.traces()),
+        max_steps_(std::clamp<std::size_t>(
+            table_values / std::max({4 * signal_count_, drive_mixer_.size(), tap_count_, 1}),
+            engine_->depth(), table_steps)),
+        signals_(device, max_steps_ * signal_count_),
+        drives_(device, max_steps_ * drive_mixer_.size()),
+        taps_(device, max_steps_ * tap_count_),
+        traces_(device, max_steps_ * trace_mixer_.size()),
+        energy_scale_(coefficients.energy_scale()),
+        sum_energy_(device, grid_.extent()) {
+    fill_materials(store_, coefficients);
+    for (const SpectrumRequest& request : setup.recording.spectra()) spectra_.emplace_back(device, request);
+  }
+
+  [[nodiscard]] int depth() const override { return engine_->depth(); }
+  [[nodiscard]] int max_steps() const override { return static_cast<int>(max_steps_); }
+
+  void start(std::int64_t first_step, int steps, std::span<const double> signals, bool to_observe) override {
+    staging_.assign(signals.begin(), signals.end());
+    signals_.upload(staging_);
+    drive_mixer_.mix(signals_.data(), signal_count_, steps, drives_.data());
+    const SiteTables<Real> tables{drives_.data(), drive_mixer_.size(), taps_.data(), tap_count_};
+    for (int done = 0; done < steps;) {
+      int count = std::min(steps - done, steps_to_next_map(first_step + done));
+      if (to_observe && done + count == steps && count > 1) --count;
+      engine_->advance(rule_, store_.ports(), count, tables, done);
+      done += count;
+      sample_maps(first_step + done - 1);
+    }
+    for (FourierSums<Real>& sums : spectra_) sums.add_taps(taps_.data(), tap_count_, first_step, steps);
+    trace_mixer_.mix(taps_.data(), tap_count_, steps, traces_.data());
+  }
+
+  std::optional<Fault> finish(std::span<double> traces) override {
+    staging_.resize(traces.size());
+    traces_.download(staging_);
+    std::ranges::copy(staging_, traces.begin());
+    return engine_->take_fault();
+  }
+
+  void pack(const Component& component, const Window& window, std::byte* out) override {
+    const rules::LastTwo<Real> field =
+        component.is_electric ? latest(component) : last_two(store_, component.field);
+    pack_at_main_points(component, field, window, space_.scale_of(component), reinterpret_cast<Real*>(out));
+  }
+
+  rules::Energy energy() override {
+    return sum_energy_(energy_of(store_, rule_.aspect, {x_.shares(), y_.shares()}, grid_.extent())) *
+           energy_scale_;
+  }
+
+  std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) override {
+    return spectra_[request].at(frequency);
+  }
+
+ private:
+  using EnergyTerm = decltype(energy_of(std::declval<FieldStore<Rule>>(), 0, {}, {}));
+
+  [[nodiscard]] rules::LastTwo<Real> latest(const Component& component) const {
+    return {store_[component.field].view(), store_[component.field].view()};
+  }
+
+  void pack_at_main_points(const Component& component, const rules::LastTwo<Real>& field,
+                           const Window& window, double scale, Real* out) {
+    // Hx and Ex lie beside the main points along y.
+    const int axis = component.direction == 0 ? 1 : 0;
+    const YeeLine& line = space_.grid.lines[axis];
+    const bool is_tm = space_.polarization->is_tm();
+    const int offset = component.direction == 2 ? 0 : (is_tm ? -1 : 1);
+    const int stand_in = is_tm && line.axis.periodic ? line.points() - 1 : 0;
+    const rules::AtMainPoints<Real> source{field, axis == 0, offset, line.points(), stand_in, line.parity(0)};
+    for_each(grid_.device(), window.points,
+             PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
+  }
+
+  /// From this step on, up to and with the next that a field map samples.
+  [[nodiscard]] int steps_to_next_map(std::int64_t step) const {
+    std::int64_t steps = Fault::last_step;
+    for (const FourierSums<Real>& sums : spectra_) {
+      if (!sums.request().components.empty())
+        steps = std::min(steps, round_up<std::int64_t>(step, sums.request().sampling.stride) - step + 1);
+    }
+    return static_cast<int>(steps);
+  }
+
+  /// A whole area is cheaper to read between launches than through taps.
+  void sample_maps(std::int64_t step) {
+    for (FourierSums<Real>& sums : spectra_) {
+      const SpectrumRequest& request = sums.request();
+      if (request.components.empty() || step % request.sampling.stride != 0) continue;
+      sums.room();
+      Real* out = sums.next_samples(step, 1);
+      for (const Component* component : request.components) {
+        pack_at_main_points(*component, latest(*component), request.window, 1, out);
+        out += request.window.points.cells();
+      }
+    }
+  }
+
+  const Space& space_;
+  Grid grid_;
+  FieldStore<Rule> store_;
+  LineTables<Real> x_;
+  LineTables<Real> y_;
+  Buffer<rules::Pole<Real>> poles_;
+  Rule rule_;
+  std::unique_ptr<Engine<Rule>> engine_;
+  int signal_count_;
+  int tap_count_;
+  Mixer<Real> drive_mixer_;
+  Mixer<Real> trace_mixer_;
+  std::size_t max_steps_;
+  Buffer<Real> signals_;
+  Buffer<Real> drives_;
+  Buffer<Real> taps_;
+  Buffer<Real> traces_;
+  std::vector<Real> staging_;
+  std::deque<FourierSums<Real>> spectra_;
+  double energy_scale_;
+  Reduction<EnergyTerm> sum_energy_;
+};
+
+template <class Real>
+std::unique_ptr<Fields> make_in(const Setup& setup, Precision precision, Device& device) {
+  return setup.space.polarization->is_tm() ? FieldsOf<rules::Tm<Real>>::make(setup, precision, device)
+                                           : FieldsOf<rules::Te<Real>>::make(setup, precision, device);
+}
+
+}  // namespace
+
+double least_field_bytes(Extent points, Precision precision) {
+  return precision == Precision::float32 ? FieldStore<rules::Tm<float>>::bytes(points)
+                                         : FieldStore<rules::Tm<double>>::bytes(points);
+}
+
+std::unique_ptr<Fields> make_fields(const Setup& setup, Precision precision, Device& device) {
+  return precision == Precision::float32 ? make_in<float>(setup, precision, device)
+                                         : make_in<double>(setup, precision, device);
+}
+
+}  // namespace stencilsim::fdtd

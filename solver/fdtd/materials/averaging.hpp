@@ -1,0 +1,31 @@
+// Subpixel smoothing: one effective material for a cell that holds several.
+#pragma once
+
+#include <span>
+
+#include "solver/case/mesh.hpp"
+#include "solver/geometry/mixed_cells.hpp"
+
+namespace stencilsim::fdtd {
+
+/// The constants that one component sees.
+struct Constants {
+  double epsilon = 1;
+  double conductivity = 0;
+  double mu = 1;
+  /// The off-diagonal entry of the inverse permittivity.
+  double coupling = 0;
+
+  friend bool operator==(const Constants&, const Constants&) = default;
+};
+
+struct Ingredient {
+  Share share;
+  Constants constants;
+};
+
+/// For a field along x, y or z (0, 1 or 2). Along an interface the field is continuous, and takes the mean;
+/// across it the flux is, and takes the harmonic mean.
+Constants average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh);
+
+}  // namespace stencilsim::fdtd

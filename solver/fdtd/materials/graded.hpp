@@ -1,0 +1,22 @@
+// Permittivities that vary within a material: formulas and maps.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/fdtd/materials/averaging.hpp"
+#include "solver/fdtd/materials/material.hpp"
+
+namespace stencilsim::fdtd {
+
+/// At a point that lies in the material. Throws InputError unless it is positive.
+double graded_epsilon(const Material& material, Point at);
+
+/// In the part of a cell that the material holds, where the cell's centre may lie outside it.
+std::optional<double> graded_epsilon_near(const Material& material, Point center, const Mesh& mesh);
+
+/// A cell's samples as ingredients if the permittivity jumps or bends in it, and otherwise none.
+std::vector<Ingredient> graded_samples(const Material& material, Point center, double at_center,
+                                       const Mesh& mesh);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,18 @@
+#include "solver/fdtd/monitors/kinds.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+MonitorPlan<WaveModel> read_energy(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  return sampled<WaveModel>(
+      {"time", "energy"}, read_timetable(monitor, study.outline.timeline, diagnostics),
+      [](WaveModel& model, std::vector<double>& rows) { rows.push_back(model.fields().energy().stored); });
+}
+
+}  // namespace
+
+WaveMonitorKind energy_kind() {
+  return {schema::variant("energy", schedule_keys(), "the field energy outside the absorber"), read_energy};
+}
+
+}  // namespace stencilsim::fdtd

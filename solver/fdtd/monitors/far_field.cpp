@@ -1,0 +1,71 @@
+#include <numbers>
+
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/surface.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+using std::numbers::pi;
+constexpr double max_rows = 1e7;
+
+/// The power per radian toward `heading`: Green's theorem, with the Hankel function far away.
+double intensity(const Surface& surface, const Surface::Phasors& phasors, Point heading, double wavenumber,
+                 const Optics& optics) {
+  const std::vector<Surface::Element>& elements = surface.elements();
+  std::complex<double> sum;
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const auto& [position, axis, outward, length] = elements[i];
+    const double distance = heading[0] * position[0] + heading[1] * position[1];
+    sum += (outward * heading[axis] * phasors.main[i] + optics.ratio * phasors.partner[i]) *
+           std::polar(length, -wavenumber * distance);
+  }
+  return wavenumber * std::norm(sum) / (16 * pi * optics.ratio);
+}
+
+MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  const Space& space = study.space();
+  const Surface surface(read_box(monitor, space.mesh()), space);
+  const std::optional<Medium> medium = space.clear_medium(surface.spots(space));
+  if (!medium)
+    monitor.fail("needs one material all along its box, without conductivity or poles: the waves go on "
+                 "through it for ever");
+  const auto is_open = [](const YeeLine& line) { return std::ranges::count(line.walls, Wall::pml) == 2; };
+  if (!std::ranges::all_of(space.grid.lines, is_open)) {
+    monitor.warn(diagnostics,
+                 "counts only what lies in its box, and not the images in the walls or the other periods");
+  }
+  surface.check(monitor, study, diagnostics);
+  const Optics optics(*medium, space);
+  const Spectrum spectrum(monitor, study, diagnostics);
+  const auto angles = static_cast<int>(monitor["angles"].integer());
+  if (angles * static_cast<double>(spectrum.size()) > max_rows)
+    monitor["angles"].fail("makes more than ten million rows, with the frequencies");
+  const int request = surface.record(spectrum, study.main);
+  return concluded<WaveModel>(spectrum.frequencies().columns({"angle", "intensity"}), [=](WaveModel& model) {
+    Findings findings = spectrum.begin_findings(model);
+    const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
+    for (std::size_t f = 0; f < spectrum.size(); ++f) {
+      const double wavenumber = 2 * pi * spectrum.frequencies().values[f] / optics.speed;
+      for (int a = 0; a < angles; ++a) {
+        const double angle = 360.0 * a / angles;
+        spectrum.frequencies().add_row(
+            f, {angle, intensity(surface, phasors[f], direction(angle), wavenumber, optics)}, findings.rows);
+      }
+    }
+    return findings;
+  });
+}
+
+}  // namespace
+
+WaveMonitorKind far_field_kind() {
+  using namespace schema;
+  return {variant("far-field",
+                  box_keys() + frequencies_keys() +
+                      Keys{with_default("angles", integer(1, max_rows), "360", "how many, evenly from 0")},
+                  "the pattern that what lies in a box radiates"),
+          read_far_field};
+}
+
+}  // namespace stencilsim::fdtd

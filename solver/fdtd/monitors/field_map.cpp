@@ -1,0 +1,90 @@
+#include "kernels/core/host_limits.hpp"
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/spectrum.hpp"
+#include "solver/output/files.hpp"
+#include "solver/output/frame_file.hpp"
+#include "solver/output/xdmf.hpp"
+#include "solver/run/snapshots.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// [component][real or imaginary][frequency][point], in the file's precision.
+template <class Real>
+std::vector<std::byte> arrange_phasors(const Spectrum& spectrum, int index, WaveModel& model) {
+  const SpectrumRequest& request = model.setup().recording.spectra()[index];
+  const std::size_t points = request.window.points.cells();
+  const std::size_t part = spectrum.size() * points;
+  const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+  std::vector<std::byte> bytes(2 * request.components.size() * part * sizeof(Real));
+  auto* values = reinterpret_cast<Real*>(bytes.data());
+  for (std::size_t f = 0; f < spectrum.size(); ++f) {
+    const std::vector<std::complex<double>> sums = model.fields().fourier_sums(index, f);
+    for (std::size_t c = 0; c < request.components.size(); ++c) {
+      const std::complex<double> factor =
+          spectrum.factor(*request.components[c], f, source[f], model.setup().space);
+      for (std::size_t i = 0; i < points; ++i) {
+        const std::complex<double> phasor = sums[c * points + i] * factor;
+        values[2 * c * part + f * points + i] = static_cast<Real>(phasor.real());
+        values[(2 * c + 1) * part + f * points + i] = static_cast<Real>(phasor.imag());
+      }
+    }
+  }
+  return bytes;
+}
+
+MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  for (const char* corner : {"min", "max"}) {
+    if (monitor[corner]) static_cast<void>(study.space().mesh().point_within(monitor[corner]));
+  }
+  const std::string name = monitor["name"].text();
+  if (name.find(':') != std::string::npos)
+    monitor["name"].fail("cannot hold a ':', which XDMF takes for the end of a file's name");
+  Window window;
+  FrameFormat format;
+  std::tie(window, format) = read_window(monitor, study.outline, 1);
+  const Spectrum spectrum(monitor, study, diagnostics);
+  SpectrumRequest request{.sampling = spectrum.sampling(), .window = window};
+  for (const int field : read_fields(monitor, study.outline.fields)) {
+    request.components.push_back(&study.space().polarization->components.at(field));
+    const Quantity& quantity = study.outline.fields[field];
+    format.fields.insert(format.fields.end(),
+                         {{quantity.name + "_re", quantity.unit}, {quantity.name + "_im", quantity.unit}});
+  }
+  if (static_cast<double>(format.frame_bytes()) * static_cast<double>(spectrum.size()) > free_host_bytes()) {
+    monitor.fail(
+        "does not fit into this machine's memory; give it a smaller window, or fewer frequencies or fields");
+  }
+  const int index = study.main.recording.add_spectrum(request);
+  const Quantity axis{"frequency", study.outline.time_unit == "s" ? "Hz" : "1"};
+
+  MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=](WaveModel& model) {
+    Findings findings = spectrum.begin_findings(model);
+    const auto bytes = std::make_shared<const std::vector<std::byte>>(
+        format.precision == Precision::float32 ? arrange_phasors<float>(spectrum, index, model)
+                                               : arrange_phasors<double>(spectrum, index, model));
+    const std::vector<double> frequencies = spectrum.frequencies().values;
+    findings.files = {
+        {name + ".h5", [=](const auto& path) { write_planes_file(path, format, axis, frequencies, *bytes); }},
+        {name + ".xdmf", [=](const auto& path) {
+           write_whole_text(path, xdmf_volume(format, frequencies.size(), name + ".h5"));
+         }}};
+    return findings;
+  });
+  plan.other_suffixes = {".h5", ".xdmf"};
+  return plan;
+}
+
+}  // namespace
+
+WaveMonitorKind field_map_kind() {
+  using namespace schema;
+  return {variant("field-map",
+                  box_keys(Key::Presence::optional) +
+                      Keys{optional("fields", component_list(), "which fields; default: the main one")} +
+                      frequencies_keys(),
+                  "the phasors in a window, by default the grid"),
+          read_field_map};
+}
+
+}  // namespace stencilsim::fdtd

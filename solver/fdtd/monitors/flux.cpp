@@ -1,0 +1,40 @@
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/surface.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+Surface read_surface(const Value& monitor, const Space& space) {
+  if (monitor["from"] && monitor["to"] && !monitor["min"] && !monitor["max"])
+    return {read_section(monitor, space.mesh()), space};
+  if (monitor["min"] && monitor["max"] && !monitor["from"] && !monitor["to"])
+    return {read_box(monitor, space.mesh()), space};
+  monitor.fail("needs either from and to, or min and max");
+}
+
+MonitorPlan<WaveModel> read_flux(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  const Surface surface = read_surface(monitor, study.space());
+  surface.check(monitor, study, diagnostics);
+  const Spectrum spectrum(monitor, study, diagnostics);
+  const int request = surface.record(spectrum, study.main);
+  return concluded<WaveModel>(spectrum.frequencies().columns({"power"}), [=](WaveModel& model) {
+    Findings findings = spectrum.begin_findings(model);
+    const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
+    for (std::size_t f = 0; f < spectrum.size(); ++f)
+      spectrum.frequencies().add_row(f, {surface.power(phasors[f])}, findings.rows);
+    return findings;
+  });
+}
+
+}  // namespace
+
+WaveMonitorKind flux_kind() {
+  using namespace schema;
+  return {
+      variant("flux",
+              section_keys(Key::Presence::optional) + box_keys(Key::Presence::optional) + frequencies_keys(),
+              "the power through a line toward +x or +y, or out of a box"),
+      read_flux};
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,56 @@
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/run/snapshots.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  const Point position = read_monitor_position(monitor, study, diagnostics);
+  Recording& recording = study.main.recording;
+  std::vector<std::string> columns{"time"};
+  std::vector<std::pair<const Component*, int>> traces;
+  for (const int field : read_fields(monitor, study.outline.fields)) {
+    const Component& component = study.space().polarization->components.at(field);
+    columns.emplace_back(component.name);
+    traces.emplace_back(&component,
+                        recording.trace(recording.channel_at(component, position, study.space().grid)));
+  }
+  const Clock clock = study.space().clock;
+  const Timeline& timeline = study.outline.timeline;
+  const Timetable timetable(read_schedule(monitor, timeline.end, diagnostics)
+                                .value_or(Schedule::every(clock.step, timeline.end.actual)),
+                            timeline);
+  return {columns, [=](const TableFormat& table, WaveModel& model) {
+            const auto sample = [=, &model](double time, std::vector<double>& rows) {
+              for (const auto& [component, index] : traces)
+                rows.push_back(model.trace(*component, index, clock.nearest_step(time)));
+            };
+            return std::make_unique<ScheduledMonitor>(table, timetable, sample,
+                                                      ScheduledMonitor::Needs::only_taps);
+          }};
+}
+
+}  // namespace
+
+schema::Type component_list() {
+  return field_list({"ez", "hx", "hy", "hz", "ex", "ey"},
+                    {"ez_im", "hx_im", "hy_im", "hz_im", "ex_im", "ey_im"});
+}
+
+Point read_monitor_position(const Value& monitor, const Study& study, Diagnostics& diagnostics) {
+  const Space& space = study.space();
+  const Point position = space.mesh().point_within(monitor["position"]);
+  const WeightedPoint nearest = space.grid.nearest(space.main(), position);
+  check_placement(monitor, {{&space.main(), nearest.x, nearest.y}}, study.usual_frequency(), space,
+                  diagnostics);
+  return position;
+}
+
+WaveMonitorKind probe_kind() {
+  using namespace schema;
+  const Keys own{required("position", point(), "where it is"),
+                 optional("fields", component_list(), "which fields; default: the main one")};
+  return {variant("probe", own + schedule_keys(), "fields at a point; by default at every step"), read_probe};
+}
+
+}  // namespace stencilsim::fdtd

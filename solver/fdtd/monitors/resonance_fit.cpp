@@ -1,0 +1,88 @@
+#include "solver/fdtd/monitors/resonance_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "solver/fdtd/monitors/matrix_pencil.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+constexpr double longest_record = 1 << 18;
+/// A band is at least this many periods of beating wide, or its filter would use up the trace.
+constexpr double least_beats = 30;
+/// A wider band is fitted in parts, since one fit holds only so many waves.
+constexpr double beats_per_part = 120;
+constexpr int most_parts = 15;
+constexpr std::size_t longest_fit = 5000;
+/// Of the trace's peak, and of the strongest resonance.
+constexpr double weak_in_trace = 1e-5;
+constexpr double weak_in_band = 1e-4;
+
+}  // namespace
+
+ResonanceFit::ResonanceFit(Interval band, double most_samples, double rounding)
+    : band_(band),
+      rounding_(rounding),
+      record_(std::midpoint(band.low, band.high),
+              std::max(band.high - band.low, longest_record / 5 / most_samples)) {}
+
+void ResonanceFit::add(double sample) {
+  if (static_cast<double>(record_.output().size()) >= longest_record) return;
+  record_.add(sample);
+  peak_ = std::max(peak_, std::abs(sample));
+}
+
+/// Two fits on different stretches: a true resonance is in both, and their difference is its error.
+std::vector<Resonance> ResonanceFit::fit_part(double center, double width) const {
+  const double thinned = record_.decimation();
+  BandFilter filter((center - record_.center()) * thinned, width * thinned);
+  // In units of the peak, so that no square overflows.
+  for (const std::complex<double> sample : record_.output()) filter.add(sample / peak_);
+  const auto samples = std::span(filter.output()).first(std::min(filter.output().size(), longest_fit));
+  const std::vector<DampedWave> waves = fit_damped_waves(samples, rounding_);
+  const std::vector<DampedWave> others =
+      fit_damped_waves(samples.subspan(samples.size() / 50, samples.size() * 4 / 5), rounding_);
+
+  std::vector<Resonance> found;
+  for (const auto& [beat, amplitude] : waves) {
+    double shift = HUGE_VAL;
+    for (const DampedWave& other : others) shift = std::min(shift, std::abs(other.frequency - beat));
+    const double line_width = std::abs(beat.imag()) + 1.0 / static_cast<double>(samples.size());
+    const std::complex<double> in_record = filter.center() + beat / static_cast<double>(filter.decimation());
+    const std::complex<double> frequency = record_.center() + in_record / thinned;
+    const double error =
+        std::max(shift / filter.decimation() / thinned / std::abs(frequency), rounding_ / 10);
+    const double damping = frequency.imag() / frequency.real();
+    // A wave that truly grows is no resonance.
+    if (!(shift < 0.1 * line_width && error < 0.01) || damping < -std::max(10 * error, 1e-5)) continue;
+    const double height = 2 * peak_ * std::abs(amplitude / filter.gain(in_record) / record_.gain(frequency));
+    found.push_back({frequency.real(), damping > 3 * error ? 1 / (2 * damping) : HUGE_VAL, height, error});
+  }
+  return found;
+}
+
+std::vector<Resonance> ResonanceFit::resonances() const {
+  if (peak_ == 0) return {};
+  const double length = static_cast<double>(record_.output().size()) * record_.decimation();
+  const double width = band_.high - band_.low;
+  // Odd, since users put the resonance that they expect in the middle.
+  const int parts =
+      static_cast<int>(std::min<double>(most_parts, std::ceil(width * length / beats_per_part))) | 1;
+  std::vector<Resonance> found;
+  for (int part = 0; part < parts; ++part) {
+    const Interval own{band_.low + width * part / parts, band_.low + width * (part + 1) / parts};
+    for (const Resonance& one :
+         fit_part(std::midpoint(own.low, own.high), std::max(width / parts, least_beats / length))) {
+      if (one.frequency >= own.low && one.frequency < own.high) found.push_back(one);
+    }
+  }
+  double threshold = weak_in_trace * peak_;
+  for (const Resonance& one : found) threshold = std::max(threshold, weak_in_band * one.amplitude);
+  std::erase_if(found, [&](const Resonance& one) { return !(one.amplitude >= threshold); });
+  std::ranges::sort(found, {}, &Resonance::frequency);
+  return found;
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "solver/fdtd/monitors/band_filter.hpp"
+#include "solver/geometry/shape.hpp"
+
+namespace stencilsim::fdtd {
+
+struct Resonance {
+  double frequency;
+  /// Infinite where no damping can be measured.
+  double q;
+  /// At the first sample.
+  double amplitude;
+  /// Of the complex frequency, relative.
+  double error;
+};
+
+/// Finds the resonances of a real trace within a band. Frequencies are in cycles per sample. Its memory does
+/// not grow with the trace.
+class ResonanceFit {
+ public:
+  /// `rounding` is that of the samples, relative.
+  ResonanceFit(Interval band, double most_samples, double rounding);
+
+  void add(double sample);
+
+  /// By rising frequency.
+  [[nodiscard]] std::vector<Resonance> resonances() const;
+
+ private:
+  [[nodiscard]] std::vector<Resonance> fit_part(double center, double width) const;
+
+  Interval band_;
+  double rounding_;
+  /// It thins only a very long trace. The rest of the filtering waits until the trace's length is known.
+  BandFilter record_;
+  double peak_ = 0;
+};
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "solver/case/duration.hpp"
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/resonance_fit.hpp"
+#include "solver/fdtd/monitors/spectrum.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+class ResonanceMonitor final : public Monitor {
+ public:
+  ResonanceMonitor(TableFormat table, const WaveModel& model, int trace, std::int64_t first_step,
+                   ResonanceFit fit, std::string if_none)
+      : Monitor(std::move(table)),
+        model_(model),
+        trace_(trace),
+        step_(first_step),
+        fit_(std::move(fit)),
+        if_none_(std::move(if_none)) {}
+
+  void collect(double /*now*/, std::vector<double>& /*rows*/) override {
+    for (; step_ <= model_.counters().steps; ++step_)
+      fit_.add(model_.trace(model_.setup().space.main(), trace_, step_));
+  }
+
+  Findings finish() override {
+    Findings findings;
+    for (const auto& [frequency, q, amplitude, error] : fit_.resonances()) {
+      findings.rows.insert(findings.rows.end(),
+                           {frequency / model_.setup().space.clock.step, q, amplitude, error});
+    }
+    if (findings.rows.empty()) findings.warnings.push_back(if_none_);
+    return findings;
+  }
+
+ private:
+  const WaveModel& model_;
+  int trace_;
+  std::int64_t step_;
+  ResonanceFit fit_;
+  std::string if_none_;
+};
+
+Interval read_band(const Value& band, Study& study, Diagnostics& diagnostics) {
+  const auto [low, high] = std::minmax({band.pair()[0], band.pair()[1]});
+  const Clock& clock = study.space().clock;
+  if (low == high) band.fail("must be two different frequencies");
+  if (high * clock.step >= 0.5)
+    band.fail(fmt::format("reaches {:.6g}, but the time step holds no frequency above {:.6g}", high,
+                          0.5 / clock.step));
+  study.top_frequency = std::max(study.top_frequency, high);
+  const auto excites = [&](const Source& source) {
+    const double nearest = std::clamp(source.waveform.frequency, low, high);
+    return source.waveform.is_steady || source.waveform.excitation(nearest, clock) >= weak_excitation;
+  };
+  if (std::ranges::none_of(study.main.sources, excites))
+    band.warn(diagnostics, "holds only frequencies that the sources hardly excite");
+  return {low, high};
+}
+
+MonitorPlan<WaveModel> read_resonances(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  const Space& space = study.space();
+  const Clock& clock = space.clock;
+  const Point position = read_monitor_position(monitor, study, diagnostics);
+  const Interval band = read_band(monitor["band"], study, diagnostics);
+  const double after = monitor["after"] ? monitor["after"].number() : study.main.sources_end();
+  if (after >= clock.time_at(clock.steps)) {
+    if (monitor["after"]) monitor["after"].fail("lies at or after the end of the run");
+    monitor.fail("listens once the sources are off, but one is on until the end. Use a pulse and raise "
+                 "time.end, or give 'after'");
+  }
+  const std::int64_t first_step = steps_to_reach(after, clock.step);
+  const double rounding =
+      study.outline.precision == Precision::float32 ? std::numeric_limits<float>::epsilon() : 1e-10;
+  const ResonanceFit fit({band.low * clock.step, band.high * clock.step},
+                         static_cast<double>(clock.steps - first_step + 1), rounding);
+  Recording& recording = study.main.recording;
+  const int trace = recording.trace(recording.channel_at(space.main(), position, space.grid));
+  const std::string if_none = monitor.warning("found no resonance in its band. Try a longer run, a wider "
+                                              "band, or a position off the axes of symmetry");
+  return {{"frequency", "q", "amplitude", "error"}, [=](const TableFormat& table, WaveModel& model) {
+            return std::make_unique<ResonanceMonitor>(table, model, trace, first_step, fit, if_none);
+          }};
+}
+
+}  // namespace
+
+WaveMonitorKind resonances_kind() {
+  using namespace schema;
+  return {variant("resonances",
+                  {required("position", point(), "where it listens"),
+                   required("band", pair(number(dimension::frequency, not_negative)), "[F1, F2]"),
+                   optional("after", number(dimension::time, not_negative),
+                            "when it starts to listen; default: when the sources are off")},
+                  "the frequencies and Q of what rings on"),
+          read_resonances};
+}
+
+}  // namespace stencilsim::fdtd

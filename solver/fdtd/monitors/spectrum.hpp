@@ -1,0 +1,40 @@
+// What all monitors in frequency share: their sampling, their scale and their warnings.
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/study.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A spectrum is mostly rounding error where a source has less than this of its peak.
+inline constexpr double weak_excitation = 1e-3;
+
+class Spectrum {
+ public:
+  /// Results are scaled as if that source were a steady wave.
+  Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics, std::size_t source = 0);
+
+  [[nodiscard]] const Frequencies& frequencies() const { return frequencies_; }
+  [[nodiscard]] std::size_t size() const { return frequencies_.values.size(); }
+  [[nodiscard]] const FourierSampling& sampling() const { return sampling_; }
+
+  /// The source's own sums over a finished run, by frequency.
+  [[nodiscard]] std::vector<std::complex<double>> source_sums(const WaveModel& model) const;
+  /// From a component's sum to its phasor.
+  [[nodiscard]] std::complex<double> factor(const Component& component, std::size_t frequency,
+                                            std::complex<double> source_sum, const Space& space) const;
+
+  /// With a warning if the run ended too soon for it. `run` names that run.
+  [[nodiscard]] Findings begin_findings(const WaveModel& model, std::string_view run = "the run") const;
+
+ private:
+  Value monitor_;
+  std::size_t source_;
+  Frequencies frequencies_;
+  FourierSampling sampling_;
+};
+
+}  // namespace stencilsim::fdtd

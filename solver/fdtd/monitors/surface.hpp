@@ -1,0 +1,52 @@
+// Lines through which power flows. They are made of the grid's node lines, on which the scheme conserves
+// energy exactly; one that lies between two is their weighted mean.
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "solver/fdtd/monitors/spectrum.hpp"
+#include "solver/fdtd/placement.hpp"
+
+namespace stencilsim::fdtd {
+
+class Surface {
+ public:
+  struct Element {
+    Point position;
+    int axis;
+    /// 1 if its outside is toward +axis, else −1.
+    int outward;
+    double length;
+  };
+
+  /// The main field u and its partner v on each element, so signed that ½·Re(u·v*) flows outward.
+  struct Phasors {
+    std::vector<std::complex<double>> main;
+    std::vector<std::complex<double>> partner;
+  };
+
+  /// Outward is toward +x or +y.
+  Surface(const Section& section, const Space& space);
+  Surface(const Box& box, const Space& space);
+
+  [[nodiscard]] const std::vector<Element>& elements() const { return elements_; }
+  /// The points nearest to it.
+  [[nodiscard]] std::vector<Spot> spots(const Space& space) const;
+  /// Warns if one of its sides lies in the absorber or in metal.
+  void check(const Value& keys, const Study& study, Diagnostics& diagnostics) const;
+
+  /// Asks a run for its Fourier sums, and returns the request.
+  int record(const Spectrum& spectrum, Setup& setup) const;
+  /// By frequency.
+  [[nodiscard]] std::vector<Phasors> phasors(const Spectrum& spectrum, int request, WaveModel& model) const;
+  /// Time-averaged, per length.
+  [[nodiscard]] double power(const Phasors& phasors) const;
+
+ private:
+  void add_side(const Section& section, int outward, const Space& space);
+
+  std::vector<Element> elements_;
+};
+
+}  // namespace stencilsim::fdtd

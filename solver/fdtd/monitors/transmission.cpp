@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/fdtd/materials/palette.hpp"
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/surface.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// The reference of a monitor, made if no other has asked for the same.
+Reference& reference_for(const Value& monitor, const Section& input, Study& study) {
+  const Space& space = study.space();
+  const Value& geometry = monitor["reference"];
+  const int index = std::min(static_cast<int>(input.position), space.mesh().axes[input.normal].cells - 1);
+  const std::string key = geometry ? to_yaml(geometry) : fmt::format("{} {}", input.normal, index);
+  Space other = space;
+  other.materials = geometry ? study.reference_maps.at(key) : space.materials.extruded(input.normal, index);
+  for (std::size_t s = 0; s < study.main.sources.size(); ++s) {
+    const auto differs = [&](const Spot& spot) { return !space.medium(spot).resembles(other.medium(spot)); };
+    if (std::ranges::any_of(study.main.sources[s].spots(), differs)) {
+      monitor.fail(fmt::format("has a reference in which the material at sources.{} differs, so the source "
+                               "would not send the same wave. {}",
+                               s,
+                               geometry ? "Make the two geometries agree there"
+                                        : "Move the input nearer to the source, or give a reference"));
+    }
+  }
+  return study.references.try_emplace(key, Reference{{other, study.main.sources}}).first->second;
+}
+
+Surface::Phasors operator-(Surface::Phasors total, const Surface::Phasors& incident) {
+  for (std::size_t i = 0; i < total.main.size(); ++i) {
+    total.main[i] -= incident.main[i];
+    total.partner[i] -= incident.partner[i];
+  }
+  return total;
+}
+
+MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  const Section entrance = read_section(monitor["input"], study.space().mesh());
+  const Surface input(entrance, study.space());
+  const Surface output(read_section(monitor["output"], study.space().mesh()), study.space());
+  input.check(monitor["input"], study, diagnostics);
+  output.check(monitor["output"], study, diagnostics);
+  const Spectrum spectrum(monitor, study, diagnostics);
+
+  const auto incident = std::make_shared<std::vector<Surface::Phasors>>();
+  Reference& reference = reference_for(monitor, entrance, study);
+  reference.readers.emplace_back([=, request = input.record(spectrum, reference.setup)](WaveModel& model) {
+    *incident = input.phasors(spectrum, request, model);
+    return spectrum.begin_findings(model, "the reference run");
+  });
+
+  const std::array requests{input.record(spectrum, study.main), output.record(spectrum, study.main)};
+  return concluded<WaveModel>(
+      spectrum.frequencies().columns({"transmission", "reflection"}), [=](WaveModel& model) {
+        Findings findings = spectrum.begin_findings(model);
+        const std::vector<Surface::Phasors> entering = input.phasors(spectrum, requests[0], model);
+        const std::vector<Surface::Phasors> leaving = output.phasors(spectrum, requests[1], model);
+        for (std::size_t f = 0; f < spectrum.size(); ++f) {
+          const double power = input.power(incident->at(f));
+          spectrum.frequencies().add_row(f,
+                                         {std::abs(output.power(leaving[f]) / power),
+                                          std::abs(input.power(entering[f] - incident->at(f)) / power)},
+                                         findings.rows);
+        }
+        return findings;
+      });
+}
+
+}  // namespace
+
+WaveMonitorKind transmission_kind() {
+  using namespace schema;
+  const Keys own{
+      required("input", record(section_keys()), "the line through which the wave comes, {from, to}"),
+      required("output", record(section_keys()), "the line through which it leaves, {from, to}"),
+      optional("reference", geometry_type(),
+               "the geometry of the reference run; default: the cross-section at input, continued")};
+  return {variant("transmission", own + frequencies_keys(),
+                  "transmitted and reflected power, over that of a reference run"),
+          read_transmission};
+}
+
+}  // namespace stencilsim::fdtd

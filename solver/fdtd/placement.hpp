@@ -1,0 +1,31 @@
+// Lines and boxes that lie along the grid, and warnings about where things are put.
+#pragma once
+
+#include "solver/fdtd/space.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A line along one axis. Positions are in cells.
+struct Section {
+  /// The axis that it crosses.
+  int normal;
+  double position;
+  Interval span;
+};
+
+/// `from` and `to`.
+schema::Keys section_keys(schema::Key::Presence presence = schema::Key::Presence::required);
+Section read_section(const Value& record, const Mesh& mesh);
+
+/// Along x and y, in cells.
+using Box = std::array<Interval, 2>;
+
+/// `min` and `max`.
+schema::Keys box_keys(schema::Key::Presence presence = schema::Key::Presence::required);
+Box read_box(const Value& record, const Mesh& mesh);
+
+/// Warns if all these points lie in the absorber, or all in metal.
+void check_placement(const Value& keys, const std::vector<Spot>& spots, double frequency, const Space& space,
+                     Diagnostics& diagnostics);
+
+}  // namespace stencilsim::fdtd

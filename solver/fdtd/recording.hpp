@@ -1,0 +1,64 @@
+// What the monitors ask to have recorded while the fields are stepped.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "kernels/core/signals.hpp"
+#include "kernels/core/sites.hpp"
+#include "solver/fdtd/space.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A weighted sum of taps, in the rule's units.
+using Channel = std::vector<Term>;
+
+/// When and how a Fourier sum samples the fields.
+struct FourierSampling {
+  std::vector<double> frequencies;
+  /// It takes the steps that are multiples of this.
+  int stride = 1;
+  double step = 0;
+  /// For a steady source: a Hann window from here to the run's end. It leaves the start out of the sum.
+  std::optional<Interval> window = {};
+
+  /// Appends exp(iωt), times the window, for each frequency.
+  void add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const;
+};
+
+/// Running Fourier sums: of channels, or of components at the main points of a window.
+struct SpectrumRequest {
+  FourierSampling sampling;
+  std::vector<Channel> channels = {};
+  std::vector<const Component*> components = {};
+  Window window = {};
+
+  [[nodiscard]] std::int64_t size() const {
+    return std::ssize(channels) + std::ssize(components) * window.points.cells();
+  }
+};
+
+class Recording {
+ public:
+  /// The component at a position.
+  Channel channel_at(const Component& component, Point position, const YeeGrid& grid);
+
+  /// Has a channel brought to the host at every step, and returns its index.
+  int trace(Channel channel);
+  int add_spectrum(SpectrumRequest request);
+
+  [[nodiscard]] const std::vector<Site>& taps() const { return taps_; }
+  [[nodiscard]] const std::vector<Channel>& traces() const { return traces_; }
+  [[nodiscard]] const std::vector<SpectrumRequest>& spectra() const { return spectra_; }
+
+ private:
+  std::vector<Site> taps_;
+  std::map<std::tuple<int, int, int>, int> tap_columns_;
+  std::vector<Channel> traces_;
+  std::vector<SpectrumRequest> spectra_;
+};
+
+}  // namespace stencilsim::fdtd

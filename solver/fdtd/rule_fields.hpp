@@ -1,0 +1,79 @@
+// What differs between the polarizations on a device: which field holds which coefficient.
+#pragma once
+
+#include "kernels/core/field_store.hpp"
+#include "kernels/rules/te.hpp"
+#include "kernels/rules/tm.hpp"
+#include "kernels/rules/yee_observers.hpp"
+#include "solver/fdtd/coefficients.hpp"
+
+namespace stencilsim::fdtd {
+
+template <class Rule>
+rules::LastTwo<typename Rule::Real> last_two(const FieldStore<Rule>& store, int field) {
+  return {store.previous(field).view(), store[field].view()};
+}
+
+template <class Real>
+void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from) {
+  using Rule = rules::TmLayout;
+  const auto& [ez, hx, hy] = tm_polarization.components;
+  store[Rule::gain].fill([&](int x, int y) { return from.electric(ez, x, y).gain; });
+  store[Rule::conductance].fill([&](int x, int y) { return from.electric(ez, x, y).conductance; });
+  store[Rule::pole_set].fill([&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
+  store[Rule::reluctance_x].fill([&](int x, int y) { return from.reluctance(hx, x, y); });
+  store[Rule::reluctance_y].fill([&](int x, int y) { return from.reluctance(hy, x, y); });
+}
+
+template <class Real>
+void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from) {
+  using Rule = rules::TeLayout;
+  const auto& [hz, ex, ey] = te_polarization.components;
+  store[Rule::gain].fill([&](int x, int y) { return from.electric(ex, x, y).gain; });
+  store[Rule::gain_y].fill([&](int x, int y) { return from.electric(ey, x, y).gain; });
+  store[Rule::coupling].fill([&](int x, int y) { return from.coupling(x, y); });
+  store[Rule::conductance_x].fill([&](int x, int y) { return from.electric(ex, x, y).conductance; });
+  store[Rule::conductance_y].fill([&](int x, int y) { return from.electric(ey, x, y).conductance; });
+  store[Rule::reluctance].fill([&](int x, int y) { return from.reluctance(hz, x, y); });
+  store[Rule::pole_sets].fill([&](int x, int y) {
+    return carrying<Real>(from.electric(ex, x, y).pole_set | from.electric(ey, x, y).pole_set
+                                                                 << Rule::pole_set_bits);
+  });
+}
+
+template <class Real>
+rules::TmEnergy<Real> energy_of(const FieldStore<rules::Tm<Real>>& store, double aspect,
+                                std::array<rules::EnergyShares, 2> shares, Extent /*points*/) {
+  using Rule = rules::TmLayout;
+  return {last_two(store, Rule::ez),
+          last_two(store, Rule::hx),
+          last_two(store, Rule::hy),
+          store[Rule::gain].view(),
+          store[Rule::conductance].view(),
+          store[Rule::reluctance_x].view(),
+          store[Rule::reluctance_y].view(),
+          aspect,
+          shares[0],
+          shares[1]};
+}
+
+template <class Real>
+rules::TeEnergy<Real> energy_of(const FieldStore<rules::Te<Real>>& store, double aspect,
+                                std::array<rules::EnergyShares, 2> shares, Extent points) {
+  using Rule = rules::TeLayout;
+  return {last_two(store, Rule::hz),
+          last_two(store, Rule::ex),
+          last_two(store, Rule::ey),
+          store[Rule::gain].view(),
+          store[Rule::gain_y].view(),
+          store[Rule::coupling].view(),
+          store[Rule::conductance_x].view(),
+          store[Rule::conductance_y].view(),
+          store[Rule::reluctance].view(),
+          aspect,
+          shares[0],
+          shares[1],
+          points};
+}
+
+}  // namespace stencilsim::fdtd

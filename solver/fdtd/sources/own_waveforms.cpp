@@ -1,0 +1,94 @@
+#include "solver/fdtd/sources/own_waveforms.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "solver/case/csv_table.hpp"
+#include "solver/case/words.hpp"
+#include "solver/fdtd/frequency.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// Below this fraction of its peak a waveform counts as off.
+constexpr double silence = 1e-6;
+
+/// The half steps at which sources read a waveform: all at first, and in a very long run ever fewer.
+template <class Visit>
+void for_sample_times(const Clock& clock, const Visit& visit) {
+  constexpr std::int64_t dense = 1 << 18;
+  for (std::int64_t half = 0; half <= 2 * clock.steps + 1; half += 1 + half / dense)
+    visit(clock.time_at(half) / 2);
+}
+
+Waveform measured(const std::function<double(double)>& value, const Value& keys, const Space& space) {
+  const Clock& clock = space.clock;
+  double peak = 0;
+  for_sample_times(clock, [&](double time) {
+    if (!std::isfinite(value(time))) keys.fail(fmt::format("is not finite at t = {:.6g}", time));
+    peak = std::max(peak, std::abs(value(time)));
+  });
+  Waveform waveform{.value = value, .start = HUGE_VAL, .end = 0};
+  double squares = 0;
+  double slopes = 0;
+  for_sample_times(clock, [&](double time) {
+    const double here = value(time);
+    if (std::abs(here) <= silence * peak) return;
+    waveform.start = std::min(waveform.start, time);
+    waveform.end = time + clock.step;
+    squares += std::pow(here / peak, 2);
+    slopes += std::pow((value(time + clock.step) - here) / peak, 2);
+  });
+  if (waveform.end > clock.time_at(clock.steps)) waveform.end = HUGE_VAL;
+  waveform.start = std::min(waveform.start, waveform.end);
+  // The root mean square of its spectrum; at least one period to the run.
+  const double mean = squares > 0 ? std::sqrt(slopes / squares) / (2 * std::numbers::pi * clock.step) : 0;
+  waveform.frequency =
+      find_frequency(keys, space.vacuum.speed).value_or(std::max(1 / clock.time_at(clock.steps), mean));
+  waveform.top_frequency = waveform.frequency;
+  return waveform;
+}
+
+/// A header such as "time (ns)" gives the unit.
+Unit time_unit_of(const CsvTable& table, const Value& keys, const Space& space) {
+  const std::string title = table.header.empty() ? "" : table.header.front();
+  const std::size_t last = title.find_last_not_of(")] ");
+  const std::size_t first = title.find_last_of("([/_ ", last);
+  const std::optional<Unit> unit =
+      first == std::string::npos ? std::nullopt : find_unit(title.substr(first + 1, last - first));
+  if (!unit || unit->dimension != dimension::time || unit->power_of_ten == 0) return {};
+  if (space.vacuum.speed == 1)
+    keys["file"].fail(fmt::format("has the heading {}, whose unit needs 'units: si'", in_quotes(title)));
+  return *unit;
+}
+
+}  // namespace
+
+Waveform read_formula_waveform(const Value& keys, const Space& space) {
+  return measured([formula = keys["value"].formula()](double time) { return formula(time); }, keys, space);
+}
+
+Waveform read_sampled_waveform(const Value& keys, const Space& space) {
+  const CsvTable table = read_csv_table(keys["file"].text(), 2);
+  if (table.rows.size() < 2) keys["file"].fail("needs at least two rows of time and value");
+  const Unit unit = time_unit_of(table, keys, space);
+  const auto samples = std::make_shared<std::vector<Point>>();
+  for (const auto& [values, location] : table.rows) {
+    const double time = unit.to_si(values[0]);
+    if (!samples->empty() && time <= samples->back()[0])
+      throw InputError(location, "the times, in the first column, must rise from row to row");
+    samples->push_back({time, values[1]});
+  }
+  const auto value = [samples](double time) {
+    if (time < samples->front()[0] || time > samples->back()[0]) return 0.0;
+    const auto after = std::ranges::lower_bound(samples->begin() + 1, samples->end(), time, {},
+                                                [](Point sample) { return sample[0]; });
+    const Point before = *(after - 1);
+    return std::lerp(before[1], (*after)[1], (time - before[0]) / ((*after)[0] - before[0]));
+  };
+  return measured(value, keys, space);
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,11 @@
+// Waveforms that the user writes. Their frequency and their end are measured from their values.
+#pragma once
+
+#include "solver/fdtd/sources/waveform.hpp"
+
+namespace stencilsim::fdtd {
+
+Waveform read_formula_waveform(const Value& keys, const Space& space);
+Waveform read_sampled_waveform(const Value& keys, const Space& space);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,214 @@
+// A plane wave in a box of total field. The incident wave comes from a 1D grid whose spacing gives it the
+// 2D grid's dispersion in that direction, so little leaks out.
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "solver/fdtd/sources/source.hpp"
+#include "solver/fdtd/sources/wave_line.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// Lagrange interpolation through this many nodes.
+constexpr int stencil = 6;
+
+std::vector<Weighted> interpolating(double at) {
+  if (std::abs(at - std::round(at)) < 1e-9) return {{static_cast<int>(std::round(at)), 1}};
+  const int first = static_cast<int>(std::floor(at)) - stencil / 2 + 1;
+  std::vector<Weighted> weights;
+  for (int i = first; i < first + stencil; ++i) {
+    double weight = 1;
+    for (int j = first; j < first + stencil; ++j) weight *= j == i ? 1 : (at - j) / (i - j);
+    weights.push_back({i, weight});
+  }
+  return weights;
+}
+
+/// The wave at `high` less that at `low`, as weights on the differences between neighbouring nodes.
+std::vector<Weighted> differencing(double low, double high) {
+  std::map<int, double> on_nodes;
+  for (const auto [node, weight] : interpolating(high)) on_nodes[node] += weight;
+  for (const auto [node, weight] : interpolating(low)) on_nodes[node] -= weight;
+  std::vector<Weighted> weights;
+  double sum = 0;
+  for (int node = on_nodes.begin()->first; node < on_nodes.rbegin()->first; ++node)
+    weights.push_back({node, sum -= on_nodes[node]});
+  return weights;
+}
+
+/// A main point on the border of the total field, with its partner outside.
+struct Crossing {
+  int axis;
+  int inward;
+  int across;
+  int along;
+};
+
+class PlaneWave {
+ public:
+  PlaneWave(const Value& keys, const Space& space)
+      : keys_(keys),
+        space_(space),
+        heading_(direction(keys["angle"].number())),
+        asked_(read_box(keys, space.mesh())) {
+    const Mesh& mesh = space.mesh();
+    spacing_ = std::hypot(mesh.x().spacing * heading_[0] * heading_[0],
+                          mesh.y().spacing * heading_[1] * heading_[1]);
+    for (int axis = 0; axis < 2; ++axis) {
+      const double offset = offset_of(space.main().lattice[axis]);
+      box_[axis] = {std::ceil(asked_[axis].low - offset), std::floor(asked_[axis].high - offset)};
+      if (box_[axis].low > box_[axis].high) keys["max"].fail("leaves less than a cell inside the box");
+    }
+    for (int axis = 0; axis < 2; ++axis) {
+      if (is_open(axis))
+        box_[axis] = {0, space.grid.lines[axis].points() -
+                             (space.polarization->is_tm() || mesh.axes[axis].periodic ? 1.0 : 2.0)};
+    }
+    for (int axis = 0; axis < 2; ++axis) add_faces(axis);
+  }
+
+  void place(Source& source) const {
+    std::vector<Spot> border;
+    for (const Crossing& crossing : crossings_)
+      border.insert(border.end(), {main_spot(crossing), partner_spot(crossing)});
+    const std::optional<Medium> medium = space_.clear_medium(border);
+    if (!medium)
+      keys_.fail("needs one material all along the edge of its box, without conductivity or poles; move the "
+                 "edge, or use a line source");
+    const Optics optics(*medium, space_);
+    // The incident E has the amplitude 1.
+    const double amplitude = space_.polarization->is_tm() ? 1 : optics.ratio;
+    const int nodes = static_cast<int>(std::ceil(on_line(far_corner()))) + margin();
+    const double dt = space_.clock.step;
+    for (const Crossing& crossing : crossings_) {
+      const auto [axis, inward, across, along] = crossing;
+      const auto at = [&](int index) {
+        return on_line(axis == 0 ? Point{1.0 * index, 1.0 * along} : Point{1.0 * along, 1.0 * index});
+      };
+      std::vector<Weighted> main = interpolating(at(across));
+      std::vector<Weighted> partner =
+          differencing(at(std::min(across, across - inward)), at(std::max(across, across - inward)));
+      // The partner's own law, summed over time.
+      const double per_difference = -space_.polarization->signs[axis] * dt * optics.speed / optics.ratio /
+                                    space_.mesh().axes[axis].spacing;
+      for (Weighted& term : main) term.weight *= amplitude;
+      for (Weighted& term : partner) term = {nodes + term.index, term.weight * amplitude * per_difference};
+      admit_wave(space_, axis, inward, main_spot(crossing), main, partner_spot(crossing), partner, source);
+    }
+    source.signal_count = 2 * nodes;
+    source.signals = signals(source.waveform, nodes, optics.speed);
+    source.lag = nodes * spacing_ / optics.speed;
+    source.illumination = {box_, [=, spacing = spacing_](double frequency) {
+                             // On the grid, E and H of a wave are half a cell apart.
+                             const double half_phase =
+                                 std::sin(std::numbers::pi * frequency * dt) * spacing / (optics.speed * dt);
+                             return amplitude * amplitude / optics.ratio / 2 *
+                                    std::sqrt(std::max(0.0, 1 - half_phase * half_phase));
+                           }};
+  }
+
+ private:
+  /// A box that spans the grid from side to side has no faces there, if the wave fits those sides.
+  [[nodiscard]] bool is_open(int axis) const {
+    const YeeLine& line = space_.grid.lines[axis];
+    const Wall fitting = space_.polarization->is_tm() ? Wall::pmc : Wall::pec;
+    return heading_[axis] == 0 && asked_[axis].low == 0 && asked_[axis].high == line.axis.cells &&
+           (line.axis.periodic || std::ranges::count(line.walls, fitting) == 2);
+  }
+
+  void add_faces(int axis) {
+    if (is_open(axis)) return;
+    const YeeLine& line = space_.grid.lines[axis];
+    const double offset = offset_of(space_.main().lattice[axis]);
+    for (const auto& [across, inward] : {std::pair{box_[axis].low, 1}, {box_[axis].high, -1}}) {
+      const double outside = across + offset - inward / 2.0;
+      if (outside <= 0 || outside >= line.axis.cells || line.depth(outside) > 0) {
+        keys_[inward > 0 ? "min" : "max"].fail("puts an edge of the plane wave's box in the absorber (pml) "
+                                               "or on the grid's side; move it inward");
+      }
+      for (auto along = static_cast<int>(box_[1 - axis].low); along <= box_[1 - axis].high; ++along) {
+        crossings_.push_back({axis, inward, static_cast<int>(across), along});
+      }
+    }
+  }
+
+  [[nodiscard]] Spot main_spot(const Crossing& crossing) const {
+    return space_.spot(space_.main(), crossing.axis, crossing.across, crossing.along);
+  }
+  [[nodiscard]] Spot partner_spot(const Crossing& crossing) const {
+    const int across = space_.polarization->partner_index(crossing.across, crossing.inward > 0 ? 0 : 1);
+    return space_.spot(space_.polarization->partner(crossing.axis), crossing.axis, across, crossing.along);
+  }
+
+  [[nodiscard]] Point corner_of(const Box& box, double sign) const {
+    return {sign * heading_[0] >= 0 ? box[0].low : box[0].high,
+            sign * heading_[1] >= 0 ? box[1].low : box[1].high};
+  }
+  [[nodiscard]] Point far_corner() const { return corner_of(box_, -1); }
+
+  /// The line's nodes before the box and after it.
+  [[nodiscard]] int margin() const {
+    const double cell = std::max(space_.mesh().x().spacing * std::abs(heading_[0]),
+                                 space_.mesh().y().spacing * std::abs(heading_[1]));
+    return heading_[0] * heading_[1] == 0 ? 2
+                                          : static_cast<int>(std::ceil(cell / spacing_)) + stencil / 2 + 1;
+  }
+
+  /// Where the main point with these indices lies on the line, in its nodes.
+  [[nodiscard]] double on_line(Point index) const {
+    const Point first = corner_of(box_, 1);
+    double distance = 0;
+    for (int a = 0; a < 2; ++a)
+      distance += (index[a] - first[a]) * space_.mesh().axes[a].spacing * heading_[a];
+    return margin() - 1 + distance / spacing_;
+  }
+
+  /// The line's values, then its summed differences, each at the time at which the 2D update reads them.
+  [[nodiscard]] Signals signals(const Waveform& waveform, int nodes, double speed) const {
+    const double dt = space_.clock.step;
+    const bool is_tm = space_.polarization->is_tm();
+    const Point offset = offset_of(space_.main().lattice);
+    const Point corner = corner_of(asked_, 1);
+    // Node 0 lies before the user's corner, so it runs ahead of the waveform.
+    const double lead = on_line({corner[0] - offset[0], corner[1] - offset[1]}) * spacing_ / speed;
+    const auto drive = [=, value = waveform.value](std::int64_t step) {
+      return value((static_cast<double>(step) - (is_tm ? 0 : 0.5)) * dt + lead);
+    };
+    WaveLine line(nodes, speed * dt / spacing_);
+    for (auto step = -static_cast<std::int64_t>(std::ceil(lead / dt)) - 1; step < 0; ++step)
+      line.advance(drive(step));
+    return [=](std::int64_t step, std::span<double> values) mutable {
+      if (is_tm) std::ranges::copy(line.summed_differences(), values.begin() + nodes);
+      line.advance(drive(step));
+      std::ranges::copy(line.values(), values.begin());
+      if (!is_tm) std::ranges::copy(line.summed_differences(), values.begin() + nodes);
+    };
+  }
+
+  const Value& keys_;
+  const Space& space_;
+  Point heading_;
+  Box asked_;
+  /// In indices of main points.
+  Box box_{};
+  /// Of the line.
+  double spacing_;
+  std::vector<Crossing> crossings_;
+};
+
+}  // namespace
+
+SourceKind plane_wave_kind() {
+  using namespace schema;
+  return {variant("plane-wave",
+                  box_keys() + Keys{with_default("angle", number(), "0", "of its travel, in degrees from +x"),
+                                    planned("from"), planned("to"), planned("direction")},
+                  "total field inside a box, scattered field outside"),
+          [](Value& keys, const Space& space, Source& source, Diagnostics& /*diagnostics*/) {
+            PlaneWave(keys, space).place(source);
+          }};
+}
+
+}  // namespace stencilsim::fdtd

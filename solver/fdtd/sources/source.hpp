@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "solver/fdtd/placement.hpp"
+#include "solver/fdtd/sources/waveform.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A current density at a point, per unit of one of a source's signals. For a hard source it is the field.
+struct Feed {
+  Spot spot;
+  int signal;
+  double weight;
+};
+
+/// Fills in a source's signals for steps 0, 1, 2, ... in turn. A copy of it starts where it stands.
+using Signals = std::function<void(std::int64_t step, std::span<double> values)>;
+
+/// What a scattering monitor needs to know of a plane wave.
+struct Illumination {
+  /// The first and the last main point of the total field.
+  Box box;
+  /// Per length, at a frequency.
+  std::function<double(double)> power;
+};
+
+struct Source {
+  Waveform waveform;
+  std::vector<Feed> feeds = {};
+  int signal_count = 1;
+  Signals signals = {};
+  /// When the waveform acts in step n, less n.
+  double step_offset = 0;
+  /// How long after its waveform's end it still acts.
+  double lag = 0;
+  bool is_hard = false;
+  std::optional<Illumination> illumination = {};
+
+  [[nodiscard]] std::vector<Spot> spots() const;
+};
+
+/// A row of the table of sources.
+struct SourceKind {
+  schema::Key keys;
+  /// Completes a source that has its waveform, for an amplitude of 1.
+  void (*place)(Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) = nullptr;
+};
+
+SourceKind point_kind();
+SourceKind line_kind();
+SourceKind plane_wave_kind();
+SourceKind mode_kind();
+
+/// Lets a wave into a region of total field, through the face between one of its main points and the partner
+/// outside. `inward` is 1 if the region lies toward +axis, else −1. The weighted signals sum to the wave's
+/// main component at the one, and to its partner at the other.
+void admit_wave(const Space& space, int axis, int inward, Spot main, std::span<const Weighted> main_signals,
+                Spot partner, std::span<const Weighted> partner_signals, Source& source);
+
+schema::Key sources_key();
+
+std::vector<Source> read_sources(Value& list, const Space& space, Diagnostics& diagnostics);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <tuple>
+
+#include "solver/fdtd/sources/source.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+std::vector<SourceKind> source_kinds() {
+  return {point_kind(), line_kind(), plane_wave_kind(), mode_kind(), {schema::planned("beam")}};
+}
+
+Source read_source(Value& keys, const Space& space, Diagnostics& diagnostics) {
+  static const std::vector<SourceKind> kinds = source_kinds();
+  Source source{read_waveform(keys["waveform"], space)};
+  schema::row_for(kinds, keys["type"].text()).place(keys, space, source, diagnostics);
+  const double amplitude = keys["amplitude"].number();
+  for (Feed& feed : source.feeds) feed.weight *= amplitude;
+  if (source.illumination) {
+    source.illumination->power = [unit = source.illumination->power, amplitude](double frequency) {
+      return amplitude * amplitude * unit(frequency);
+    };
+  }
+  if (source.feeds.empty()) keys.warn(diagnostics, "lies on a conducting wall, and drives nothing");
+  if (source.waveform.end == keys["waveform"]["delay"].number() ||
+      source.waveform.start >= space.clock.time_at(space.clock.steps)) {
+    keys["waveform"].warn(diagnostics, "is 0 throughout the run");
+  }
+  check_placement(keys, source.spots(), source.waveform.frequency, space, diagnostics);
+  return source;
+}
+
+}  // namespace
+
+std::vector<Spot> Source::spots() const {
+  std::vector<Spot> all;
+  all.reserve(feeds.size());
+  for (const Feed& feed : feeds) all.push_back(feed.spot);
+  return all;
+}
+
+void admit_wave(const Space& space, int axis, int inward, Spot main, std::span<const Weighted> main_signals,
+                Spot partner, std::span<const Weighted> partner_signals, Source& source) {
+  // Each update reads the other across the face, and misses the incident part of it or has it in excess.
+  const double per_field = -space.polarization->signs[axis] * inward / space.mesh().axes[axis].spacing;
+  for (const auto [signal, weight] : partner_signals)
+    source.feeds.push_back({main, signal, per_field * weight});
+  for (const auto [signal, weight] : main_signals)
+    source.feeds.push_back({partner, signal, per_field * weight});
+}
+
+schema::Key sources_key() {
+  using namespace schema;
+  Keys variants = variants_of(source_kinds());
+  for (Key& kind : variants) {
+    kind.type.keys =
+        kind.type.keys +
+        Keys{with_default("amplitude", number(), "1", "multiplies the waveform"), waveform_key()};
+  }
+  return optional("sources", list(tagged("type", variants)), "what drives the fields");
+}
+
+std::vector<Source> read_sources(Value& list, const Space& space, Diagnostics& diagnostics) {
+  std::vector<Source> sources;
+  std::set<std::tuple<int, int, int>> held;
+  if (list.items().empty()) list.warn(diagnostics, "is empty, so the fields stay 0");
+  for (Value& keys : list.items()) {
+    diagnostics.attempt([&] {
+      const Source& source = sources.emplace_back(read_source(keys, space, diagnostics));
+      if (!source.is_hard) return;
+      const Spot spot = source.feeds.front().spot;
+      if (!held.emplace(spot.component->field, spot.x, spot.y).second)
+        keys["position"].fail("falls on the node of an earlier hard source");
+    });
+  }
+  return sources;
+}
+
+}  // namespace stencilsim::fdtd

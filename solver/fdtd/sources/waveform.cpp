@@ -1,0 +1,122 @@
+#include "solver/fdtd/sources/waveform.hpp"
+
+#include <complex>
+#include <numbers>
+
+#include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/sources/own_waveforms.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+using std::numbers::pi;
+
+double squared(double value) { return value * value; }
+
+Waveform sine(const Value& keys, const Space& space) {
+  const double frequency = read_frequency(keys, space.vacuum.speed);
+  const double ramp = keys["ramp"].number();
+  const auto value = [=](double time) {
+    const double periods = frequency * time;
+    return std::sin(2 * pi * periods) * (periods < ramp ? squared(std::sin(pi / 2 * periods / ramp)) : 1);
+  };
+  return {.value = value,
+          .frequency = frequency,
+          .top_frequency = frequency,
+          .band_limit = ramp >= 1 ? 4 * frequency : HUGE_VAL,
+          .is_steady = true};
+}
+
+Waveform gaussian(const Value& keys, const Space& space) {
+  const double frequency = read_frequency(keys, space.vacuum.speed);
+  const double bandwidth = keys["bandwidth"] ? keys["bandwidth"].number() : frequency;
+  const auto value = [=](double time) {
+    const double from_peak = time - 5 / bandwidth;
+    return time < 10 / bandwidth
+               ? std::sin(2 * pi * frequency * from_peak) * std::exp(-squared(bandwidth * from_peak) / 2)
+               : 0;
+  };
+  return {.value = value,
+          .frequency = frequency,
+          .top_frequency = frequency + bandwidth / 3,
+          .band_limit = frequency + 2 * bandwidth,
+          .end = 10 / bandwidth};
+}
+
+Waveform ricker(const Value& keys, const Space& space) {
+  const double frequency = read_frequency(keys, space.vacuum.speed);
+  const auto value = [=](double time) {
+    const double phase = squared(pi * (frequency * time - std::numbers::sqrt2));
+    return (1 - 2 * phase) * std::exp(-phase);
+  };
+  return {.value = value,
+          .frequency = frequency,
+          .top_frequency = 2 * frequency,
+          .band_limit = 5 * frequency,
+          .end = 2 * std::numbers::sqrt2 / frequency};
+}
+
+struct WaveformKind {
+  schema::Key keys;
+  Waveform (*read)(const Value& keys, const Space& space) = nullptr;
+};
+
+const std::vector<WaveformKind>& waveform_kinds() {
+  using namespace schema;
+  static const Keys common =
+      frequency_keys("its central frequency") +
+      Keys{with_default("delay", number(dimension::time, not_negative), "0", "starts it later")};
+  static const std::vector<WaveformKind> kinds{
+      {variant("sine",
+               common + Keys{with_default("ramp", number({}, not_negative), "3",
+                                          "the periods over which it fades in")},
+               "a steady wave"),
+       sine},
+      {variant("gaussian",
+               common + Keys{optional("bandwidth", number(dimension::frequency, positive),
+                                      "its spectral width; default: the frequency")},
+               "a sine under a Gaussian"),
+       gaussian},
+      {variant("ricker", common, "the usual pulse of ground radar"), ricker},
+      {variant("formula",
+               Keys{required("value", formula({{"t", dimension::time}}), "a formula of t")} + common,
+               "your own"),
+       read_formula_waveform},
+      {variant("samples", Keys{required("file", file(), "a CSV file of time and value")} + common,
+               "your own, joined by straight lines"),
+       read_sampled_waveform}};
+  return kinds;
+}
+
+}  // namespace
+
+double Waveform::excitation(double at, const Clock& clock) const {
+  if (is_steady) return std::abs(at / frequency - 1) < 1e-6 ? 1 : 0;
+  constexpr double most_samples = 1e5;
+  const double length = std::min(end, clock.time_at(clock.steps)) - start;
+  const double step = std::max({clock.step, 0.5 / (at + band_limit), length / most_samples});
+  std::complex<double> sum;
+  double bound = 0;
+  for (int i = 0; i * step <= length; ++i) {
+    const double here = value(start + i * step);
+    sum += here * std::polar(1.0, 2 * pi * at * i * step);
+    bound += std::abs(here);
+  }
+  return bound > 0 ? std::abs(sum) / bound : 0;
+}
+
+schema::Key waveform_key() {
+  return schema::required("waveform", schema::tagged("type", schema::variants_of(waveform_kinds())),
+                          "its course in time, such as {type: sine, frequency: 1}");
+}
+
+Waveform read_waveform(const Value& waveform, const Space& space) {
+  Waveform made = schema::row_for(waveform_kinds(), waveform["type"].text()).read(waveform, space);
+  const double delay = waveform["delay"].number();
+  made.value = [shape = made.value, delay](double time) { return time < delay ? 0 : shape(time - delay); };
+  made.start += delay;
+  made.end += delay;
+  return made;
+}
+
+}  // namespace stencilsim::fdtd

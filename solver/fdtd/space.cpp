@@ -1,0 +1,49 @@
+#include "solver/fdtd/space.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim::fdtd {
+
+Spot Space::spot(const Component& component, int axis, int across, int along) const {
+  const Extent points = grid.points();
+  return {&component, wrapped(axis == 0 ? across : along, points.width),
+          wrapped(axis == 0 ? along : across, points.height)};
+}
+
+double Space::inertia(const Spot& spot, double frequency) const {
+  const Medium here = medium(spot);
+  if (!spot.component->is_electric) return vacuum.permeability * here.mu;
+  return vacuum.permittivity() * here.permittivity(frequency, vacuum).real();
+}
+
+bool Space::is_in_metal(const Spot& spot, double frequency) const {
+  const Medium here = medium(spot);
+  return materials.is_metal(here.label) || here.permittivity(frequency, vacuum).real() < 0;
+}
+
+std::optional<Medium> Space::clear_medium(const std::vector<Spot>& spots) const {
+  const auto is_main = [&](const Spot& spot) { return spot.component == &main(); };
+  const Medium first = medium(*std::ranges::find_if(spots, is_main));
+  if (first.conductivity > 0 || !first.material->poles.empty() || first.material->is_perfect_conductor)
+    return std::nullopt;
+  const auto is_alike = [&](const Spot& spot) { return medium(spot).resembles(first); };
+  return std::ranges::all_of(spots, is_alike) ? std::optional(first) : std::nullopt;
+}
+
+double Space::scale_of(const Component& component) const {
+  const double dx = mesh().x().spacing;
+  const double dy = mesh().y().spacing;
+  if (component.is_electric) return component.direction == 0 ? dx / dy : 1;
+  return clock.step / (reference_permeability() * (component.direction == 0 ? dy : dx));
+}
+
+Optics::Optics(const Medium& medium, const Space& space)
+    : speed(space.vacuum.speed / std::sqrt(medium.epsilon * medium.mu)),
+      ratio(speed * space.vacuum.permeability * medium.mu) {
+  if (!space.polarization->is_tm()) ratio = 1 / ratio;
+}
+
+}  // namespace stencilsim::fdtd

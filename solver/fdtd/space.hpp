@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/fdtd/clock.hpp"
+#include "solver/fdtd/materials/material_map.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A point of some component.
+struct Spot {
+  const Component* component;
+  int x;
+  int y;
+};
+
+/// The grid with its materials and its clock: all that sources and monitors are placed in.
+struct Space {
+  Vacuum vacuum;
+  const Polarization* polarization;
+  YeeGrid grid;
+  MaterialMap materials;
+  Clock clock;
+  /// Of any wave, in this run or in one of its references. The absorber is made for it.
+  double top_speed;
+
+  [[nodiscard]] const Mesh& mesh() const { return grid.mesh; }
+  [[nodiscard]] const Component& main() const { return polarization->main(); }
+  [[nodiscard]] Medium medium(const Spot& spot) const {
+    return materials.at(*spot.component, spot.x, spot.y);
+  }
+
+  /// With `across` the index along this axis and `along` that along the other. Periodic ones wrap.
+  [[nodiscard]] Spot spot(const Component& component, int axis, int across, int along) const;
+
+  /// The component's ε or μ, absolute, at a frequency and without the losses.
+  [[nodiscard]] double inertia(const Spot& spot, double frequency) const;
+
+  /// Whether waves of this frequency hardly enter the material there.
+  [[nodiscard]] bool is_in_metal(const Spot& spot, double frequency) const;
+
+  /// The one lossless material that all these points lie in, if there is such.
+  [[nodiscard]] std::optional<Medium> clear_medium(const std::vector<Spot>& spots) const;
+
+  /// μ₀' of kernels/rules/yee.hpp.
+  [[nodiscard]] double reference_permeability() const {
+    return vacuum.permeability * materials.materials().front().mu;
+  }
+  /// A component in the case's units, over what the rule stores.
+  [[nodiscard]] double scale_of(const Component& component) const;
+};
+
+/// A plane wave in a lossless material.
+struct Optics {
+  double speed;
+  /// The main component over its partner.
+  double ratio;
+
+  Optics(const Medium& medium, const Space& space);
+};
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,140 @@
+#include "solver/fdtd/study_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/case/words.hpp"
+#include "solver/fdtd/materials/palette.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// With fewer, waves are more than about 2 % too slow.
+constexpr double enough_cells_per_wavelength = 8;
+
+Outline outline_of(const Value& root, const Space& space) {
+  const bool is_si = root["units"].is("si");
+  Outline outline{.mesh = space.mesh(),
+                  .timeline = space.clock.timeline(),
+                  .precision = read_precision(root),
+                  .offset = offset_of(space.main().lattice[0]),
+                  .setup = {"epsilon", "1"},
+                  .length_unit = is_si ? "m" : "1",
+                  .time_unit = is_si ? "s" : "1"};
+  for (const Component& component : space.polarization->components) {
+    const char* si_unit = component.is_electric ? "V/m" : "A/m";
+    outline.fields.push_back({std::string(component.name), is_si ? si_unit : "1"});
+  }
+  return outline;
+}
+
+/// The case's geometry under the key "", and each `reference` of a monitor under its text.
+std::map<std::string, Scene> read_scenes(const Value& root, Palette& palette, const Mesh& mesh,
+                                         Diagnostics& diagnostics) {
+  std::map<std::string, Scene> scenes;
+  bool complete = diagnostics.attempt(
+      [&] { scenes.emplace("", palette.read_scene(root["geometry"], mesh, diagnostics)); });
+  for (const Value& monitor : root["monitors"].items()) {
+    if (monitor.kind() == Value::Kind::failed || !monitor["type"].is("transmission")) continue;
+    complete &= diagnostics.attempt([&] {
+      if (const Value& reference = monitor["reference"])
+        scenes.emplace(to_yaml(reference), palette.read_scene(reference, mesh, diagnostics));
+    });
+  }
+  if (!complete) throw AlreadyReported();
+  return scenes;
+}
+
+/// These need no materials, and so can be reported beside the materials' errors.
+void check_positions(const Value& root, const Mesh& mesh, Diagnostics& diagnostics) {
+  for (const char* list : {"sources", "monitors"}) {
+    diagnostics.attempt([&] {
+      for (const Value& item : root[list].items()) {
+        diagnostics.attempt([&] {
+          for (const Value& key : item.items()) {
+            if ((key.key() == "position" || key.key() == "from" || key.key() == "to") && key)
+              static_cast<void>(mesh.point_within(key));
+          }
+        });
+      }
+    });
+  }
+}
+
+}  // namespace
+
+Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnostics) {
+  const Vacuum vacuum = root["units"].is("si") ? si_vacuum : Vacuum{};
+  const YeeGrid grid = read_yee_grid(root, diagnostics);
+  check_positions(root, grid.mesh, diagnostics);
+  Palette palette(root, vacuum, diagnostics);
+  const std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
+
+  const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
+  device().require_memory(
+      grid.mesh.describe(), least_field_bytes(grid.points(), read_precision(root)),
+      MaterialMap::bytes(grid.points(), *polarization) * static_cast<double>(scenes.size()));
+  // All runs of a case take the same steps, and have the same absorber.
+  std::map<std::string, MaterialMap> maps;
+  double step_limit = HUGE_VAL;
+  double top_speed = 0;
+  for (const auto& [key, scene] : scenes) {
+    const MaterialMap map(scene, palette.used(), grid,
+                          {polarization, vacuum, root["smoothing"].flag(), device().options().threads});
+    step_limit = std::min(step_limit, map.step_limit());
+    top_speed = std::max(top_speed, map.top_speed());
+    maps.emplace(key, map);
+  }
+  const Space space{vacuum,
+                    polarization,
+                    grid,
+                    maps.extract("").mapped(),
+                    read_clock(root["time"], step_limit, diagnostics),
+                    top_speed};
+
+  std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);
+  // Monitors would only repeat a source's error.
+  if (sources.size() < root["sources"].items().size()) throw AlreadyReported();
+  Study study{{space, std::move(sources)}, outline_of(root, space), std::move(maps)};
+  if (space.clock.decay > 0 && study.main.sources_end() >= space.clock.time_at(space.clock.steps)) {
+    root["time"]["decay"].warn(diagnostics, "has no effect, since a source is on until the end");
+  }
+  return study;
+}
+
+void check_resolution(const Value& grid, const Study& study, Diagnostics& diagnostics) {
+  const Space& space = study.space();
+  double frequency = study.top_frequency;
+  for (const Source& source : study.main.sources) {
+    // With spectra, only their frequencies matter.
+    frequency = std::max(frequency, study.top_frequency > 0 ? 0 : source.waveform.top_frequency);
+  }
+  const std::vector<Material>& materials = space.materials.materials();
+  const Material* densest = nullptr;
+  double highest_index = 0;
+  for (Label label = 0; label < materials.size() && frequency > 0; ++label) {
+    const Material& material = materials[label];
+    const Medium medium{
+        {space.materials.epsilon_range(label).high, material.conductivity, material.mu}, label, &material};
+    if (space.materials.is_metal(label) || !(medium.epsilon > 0)) continue;
+    // In a metal with poles, this is the depth to which light enters.
+    if (const double index = std::sqrt(std::abs(medium.permittivity(frequency, space.vacuum)) * material.mu);
+        index > highest_index) {
+      highest_index = index;
+      densest = &material;
+    }
+  }
+  if (densest == nullptr) return;
+  const double spacing = std::max(space.mesh().x().spacing, space.mesh().y().spacing);
+  if (const double cells = space.vacuum.speed / (frequency * highest_index * spacing);
+      cells < enough_cells_per_wavelength) {
+    grid.warn(diagnostics, fmt::format("has only {:.2g} cells per wavelength in {} at the frequency {:.4g}; "
+                                       "at that resolution waves are too "
+                                       "slow. Use a spacing of {:.3g} or less",
+                                       cells, in_quotes(densest->name), frequency, spacing * cells / 10));
+  }
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "solver/fdtd/study.hpp"
+#include "solver/run/case.hpp"
+
+namespace stencilsim::fdtd {
+
+/// All of a case but its monitors and snapshots.
+Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnostics);
+
+/// Warns if the shortest wave that matters has too few cells. Call it once the monitors are read.
+void check_resolution(const Value& grid, const Study& study, Diagnostics& diagnostics);
+
+}  // namespace stencilsim::fdtd
