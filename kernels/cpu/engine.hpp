@@ -24,7 +24,7 @@ class TiledEngine final : public Engine<Rule> {
         plan_(plan_tiles(grid.features(), SiteIndex(grid.extent(), setup.sites),
                          {Rule::variants, reach, sizeof(typename Rule::Real)}, grid.device().options(),
                          setup.max_steps)) {
-    while (rings_.size() < std::min<std::size_t>(grid.device().options().threads, plan_.tiles.size())) {
+    while (rings_.size() < std::min<std::size_t>(plan_.threads, plan_.tiles.size())) {
       rings_.emplace_back(grid.device(), TileSweep<Rule>::ring_size(plan_.depth), grid.layers());
     }
   }

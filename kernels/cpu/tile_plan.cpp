@@ -8,19 +8,17 @@
 namespace stencilsim::cpu {
 namespace {
 
-/// Below this a tile costs more to hand to a thread than to compute.
-constexpr int min_tile_cells = 4096;
+/// With less, a thread spends more time waiting for the others than computing.
+constexpr int min_cells_per_thread = 8192;
 constexpr int min_tile_height = 16;
 constexpr int max_tile_height = 512;
 constexpr int usual_rim = 16;
 
-/// Rows of tiles: enough for every thread to get the same number of tiles, if the grid is worth them all.
+/// Rows of tiles: enough for every thread to get the same number of tiles.
 int count_bands(Extent extent, int columns, int threads) {
-  const auto worthwhile =
-      std::min<std::int64_t>(extent.cells() / min_tile_cells / columns, extent.height / min_tile_height);
-  const int rounds = ceil_div(columns * ceil_div(extent.height, max_tile_height), threads);
   const int fewest = ceil_div(extent.height, max_tile_height);
-  return std::max(fewest, static_cast<int>(std::min<std::int64_t>(rounds * threads / columns, worthwhile)));
+  const int rounds = ceil_div(columns * fewest, threads);
+  return std::max(fewest, std::min(rounds * threads / columns, extent.height / min_tile_height));
 }
 
 int choose_depth(const RuleFacts& rule, int tile_height, int forced) {
@@ -71,9 +69,13 @@ TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const Ru
   const int line = line_bytes / rule.value_bytes;
   const int columns = ceil_div(extent.width, row_bytes / rule.value_bytes);
   const int width = round_up(ceil_div(extent.width, columns), line);
-  const int height = ceil_div(extent.height, count_bands(extent, columns, options.threads));
+  const auto threads =
+      static_cast<int>(std::clamp<std::int64_t>(extent.cells() / min_cells_per_thread, 1, options.threads));
+  const int height = ceil_div(extent.height, count_bands(extent, columns, threads));
 
-  TilePlan plan{.depth = std::min(max_steps, choose_depth(rule, height, options.depth)), .tiles = {}};
+  TilePlan plan{.depth = std::min(max_steps, choose_depth(rule, height, options.depth)),
+                .threads = threads,
+                .tiles = {}};
   Margin rim = plan.depth * rule.reach;
   rim.west = round_up(rim.west, line);
   for (int y = 0; y < extent.height; y += height) {
@@ -84,7 +86,7 @@ TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const Ru
       tile.computed.width = round_up(tile.computed.width, line);
     }
   }
-  parallel_for(options.threads, static_cast<int>(plan.tiles.size()), [&](int i) {
+  parallel_for(threads, static_cast<int>(plan.tiles.size()), [&](int i) {
     Tile& tile = plan.tiles[i];
     tile.sites = sites.for_tile(tile.computed, tile.owned);
     plan_rows(tile, features, rule);

@@ -44,6 +44,8 @@ struct Tile {
 
 struct TilePlan {
   int depth = 1;
+  /// That the grid is worth.
+  int threads = 1;
   std::vector<Tile> tiles;
 };
 

@@ -14,6 +14,9 @@ namespace {
 
 using rules::YeeFeatures;
 
+/// The usual absorber has a component at each.
+constexpr int depth_levels = 40;
+
 double harmonic_mean(double a, double b) { return a * b > 0 ? 2 * a * b / (a + b) : 0; }
 
 }  // namespace
@@ -24,24 +27,32 @@ Coefficients::Coefficients(const Space& space, Precision precision)
                      space.clock.step),
       permittivity_scale_(space.vacuum.permittivity() * current_scale_ / space.clock.step),
       rounding_(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
-                                                : std::numeric_limits<double>::epsilon()) {
+                                                : std::numeric_limits<double>::epsilon()),
+      guard_(space) {
   const std::vector<Material>& materials = space.materials.materials();
   for (const Material& material : materials)
     layers_ = std::max(layers_, static_cast<int>(material.poles.size()));
   poles_.resize(layers_);
-  for (const Material& material : materials) dispersions_.push_back(add_poles(material));
+  for (Label label = 0; label < materials.size(); ++label) {
+    std::vector<Dispersion>& levels = dispersions_.emplace_back();
+    for (int level = 0; level <= (guard_.guards(label) ? depth_levels : 0); ++level) {
+      levels.push_back(add_poles(materials[label], guard_.loss_per_step(label, 1.0 * level / depth_levels)));
+    }
+  }
   if (poles_.size() > 1U << rules::TeLayout::pole_set_bits)
     throw InputError({}, "the case has too many materials with poles");
 }
 
-Coefficients::Dispersion Coefficients::add_poles(const Material& material) {
+Coefficients::Dispersion Coefficients::add_poles(const Material& material, double added_loss) {
   if (material.poles.empty()) return {};
   Dispersion dispersion{static_cast<unsigned>(poles_.size())};
   const double dt = space_.clock.step;
   for (const auto& [strength, stiffness, friction, inertia] : material.poles) {
     if (inertia > 0) {
+      // Each kind of added loss matters least at low frequencies, where the material is mostly used.
+      if (stiffness == 0) dispersion.added_loss = added_loss;
       // Centred differences.
-      const double damped = 1 + friction * dt / 2;
+      const double damped = 1 + (friction * dt + (stiffness > 0 ? added_loss : 0)) / 2;
       poles_.push_back({(2 - damped) / damped, stiffness * dt * dt / damped,
                         permittivity_scale_ * strength * dt * dt / damped});
     } else {
@@ -59,10 +70,14 @@ Coefficients::Dispersion Coefficients::add_poles(const Material& material) {
 Coefficients::Electric Coefficients::electric(const Component& component, int x, int y) const {
   const Medium medium = space_.materials.at(component, x, y);
   if (medium.material->is_perfect_conductor) return {};
-  const Dispersion dispersion = dispersions_[medium.label];
+  const std::vector<Dispersion>& levels = dispersions_[medium.label];
+  const Dispersion dispersion =
+      levels[levels.size() == 1 ? 0 : std::lround(guard_.depth(component, x, y) * depth_levels)];
   const double permittivity = medium.epsilon * permittivity_scale_ + dispersion.instant;
   // In a good conductor gain·conductance is just under 2, and rounding must not take it over.
-  const double conductance = std::min(medium.conductivity * current_scale_, permittivity / (4 * rounding_));
+  const double conductance =
+      std::min(medium.conductivity * current_scale_ + dispersion.added_loss * permittivity,
+               permittivity / (4 * rounding_));
   return {1 / (permittivity + conductance / 2), conductance, dispersion.set};
 }
 

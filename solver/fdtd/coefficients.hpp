@@ -6,6 +6,7 @@
 #include "kernels/core/feature_map.hpp"
 #include "kernels/rules/yee.hpp"
 #include "solver/fdtd/setup.hpp"
+#include "solver/fdtd/surface_wave_guard.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim::fdtd {
@@ -52,9 +53,11 @@ class Coefficients {
     unsigned set = 0;
     /// The part of a Debye pole that follows E at once, in the units of ε'.
     double instant = 0;
+    /// The conductance that SurfaceWaveGuard adds, over ε'.
+    double added_loss = 0;
   };
 
-  Dispersion add_poles(const Material& material);
+  Dispersion add_poles(const Material& material, double added_loss);
   [[nodiscard]] Features features_of_cell(int x, int y) const;
   /// What one unit of current density at a point does to the stored fields in a step.
   [[nodiscard]] std::vector<std::pair<Spot, double>> response(const Spot& spot) const;
@@ -66,7 +69,9 @@ class Coefficients {
   double rounding_;
   int layers_ = 0;
   std::vector<rules::Pole<double>> poles_;
-  std::vector<Dispersion> dispersions_;
+  SurfaceWaveGuard guard_;
+  /// By label, and for a guarded material by its depth in the absorber.
+  std::vector<std::vector<Dispersion>> dispersions_;
 };
 
 }  // namespace stencilsim::fdtd

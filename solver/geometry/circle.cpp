@@ -14,7 +14,7 @@ class Circle final : public Shape {
   }
 
   void cut(double y, double slack, std::vector<Interval>& stretches) const override {
-    const double radius = radius_ + slack;
+    const double radius = radius_ - slack;
     const double height = std::abs(y - center_[1]);
     if (height > radius) return;
     const double half = std::sqrt((radius - height) * (radius + height));

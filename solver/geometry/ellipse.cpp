@@ -17,8 +17,9 @@ class Ellipse final : public Shape {
 
   /// A turned ellipse is an upright one, sheared along x.
   void cut(double y, double slack, std::vector<Interval>& stretches) const override {
-    const double a = radii_[0] + slack;
-    const double b = radii_[1] + slack;
+    const double a = radii_[0] - slack;
+    const double b = radii_[1] - slack;
+    if (a <= 0 || b <= 0) return;
     const double top = std::hypot(a * along_[1], b * along_[0]);
     const double height = (y - center_[1]) / top;
     if (std::abs(height) > 1) return;

@@ -17,8 +17,8 @@ class Ring final : public Shape {
   void cut(double y, double slack, std::vector<Interval>& stretches) const override {
     const double height = std::abs(y - center_[1]);
     const auto half_chord = [&](double radius) { return std::sqrt((radius - height) * (radius + height)); };
-    if (height > radii_.high + slack) return;
-    const double outer = half_chord(radii_.high + slack);
+    if (height > radii_.high - slack) return;
+    const double outer = half_chord(radii_.high - slack);
     if (height >= radii_.low - slack) {
       stretches.push_back({center_[0] - outer, center_[0] + outer});
       return;

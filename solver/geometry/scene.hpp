@@ -52,7 +52,7 @@ class Scene {
   [[nodiscard]] const std::vector<Copy>& copies() const { return copies_; }
   [[nodiscard]] bool is_empty() const { return copies_.empty(); }
 
-  /// The label at origin + ((i, j) + offset)·spacing. A point on a shape's edge belongs to it, and
+  /// The label at origin + ((i, j) + offset)·spacing. A point on a straight edge is inside, and
   /// shapes that wrap come in again across a periodic side.
   [[nodiscard]] LabelGrid paint(Extent points, Point offset, int threads) const;
 

@@ -20,8 +20,9 @@ class Shape {
 
   /// Along x and y.
   [[nodiscard]] virtual std::array<Interval, 2> bounds() const = 0;
-  /// Appends the stretches of the line at y that lie within `slack` of the shape, from left to right and
-  /// without overlap. Formulas and images say for themselves where their edges belong, and take no slack.
+  /// Appends the stretches of the line at y that lie in the shape, from left to right and without overlap.
+  /// `slack` settles points on its outline, whatever the rounding: a straight edge moves out by that, and a
+  /// round one in. Formulas and images say for themselves where their edges belong.
   virtual void cut(double y, double slack, std::vector<Interval>& stretches) const = 0;
   /// Whether every line within its bounds is cut alike, so that one period of it says all.
   [[nodiscard]] virtual bool has_equal_rows() const { return false; }

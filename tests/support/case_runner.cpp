@@ -128,9 +128,13 @@ Results CaseTest::run_on_reference(const std::string& yaml, const Overrides& ove
   return run_on(*open_device(DeviceKind::reference), yaml, overrides);
 }
 
-Results CaseTest::run_example(const std::string& name, const Overrides& overrides) {
+Results run_example_on(Device& device, const std::string& name, const Overrides& overrides) {
   const fs::path file = fs::path(STENCILSIM_CONFIGS) / (name + ".yaml");
-  return run_on(*open(), read_file(file), overrides, file);
+  return run_on(device, read_file(file), overrides, file);
+}
+
+Results CaseTest::run_example(const std::string& name, const Overrides& overrides) {
+  return run_example_on(*open(), name, overrides);
 }
 
 }  // namespace stencilsim

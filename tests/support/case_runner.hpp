@@ -59,6 +59,9 @@ Case read_for_cpu(const std::string& yaml, const Overrides& overrides = {});
 Results run_on(Device& device, const std::string& yaml, const Overrides& overrides = {},
                const std::string& source = "case.yaml");
 
+/// configs/NAME.yaml.
+Results run_example_on(Device& device, const std::string& name, const Overrides& overrides);
+
 /// All errors of a case, also those that only its set-up finds. Empty if it has none.
 std::string errors_of(const std::string& yaml, const Overrides& overrides = {});
 /// Its warnings, one to a line.

@@ -3,7 +3,6 @@
 
 #include <numeric>
 
-#include "solver/case/units.hpp"
 #include "tests/solver/fdtd/exact.hpp"
 #include "tests/support/case_runner.hpp"
 
@@ -16,9 +15,9 @@ using WaveExamples = CaseTest;
 TEST_P(WaveExamples, RingResonatorRingsAtTheRootsOfItsDeterminant) {
   const Results results = run_example("ring_resonator", {"resolution=10", "snapshots=none"});
   const Table table = results.table("resonances");
-  for (const auto& [frequency, q] : {std::pair{0.1181917, 77.26}, {0.1474310, 343.9}, {0.1757794, 1634.0}}) {
+  for (const auto& [frequency, q] : exact::ring_modes) {
     const Column& found = table.at("frequency");
-    const auto row = std::ranges::min_element(found, {}, [&](double f) { return std::abs(f - frequency); }) - found.begin();
+    const auto row = exact::nearest_row(found, frequency);
     EXPECT_NEAR(found.at(row) / frequency, 1, 4e-3);
     EXPECT_NEAR(table.at("q").at(row) / q, 1, 0.08);
   }
@@ -37,9 +36,13 @@ TEST_P(WaveExamples, WaveguideBendAgreesWithMeep) {
 TEST_P(WaveExamples, MieCylinderConvergesAtSecondOrder) {
   for (const bool is_tm : {true, false}) {
     const auto error_at = [&](const char* resolution) {
-      const Table table = run_example("mie_cylinder", {resolution, is_tm ? "polarization=tm" : "polarization=te", "snapshots=none"}).table("scattering");
+      const Table table =
+          run_example("mie_cylinder",
+                      {resolution, is_tm ? "polarization=tm" : "polarization=te", "snapshots=none"})
+              .table("scattering");
       Column expected;
-      for (const double frequency : table.at("frequency")) expected.push_back(exact::cylinder(2 * pi * frequency, 4, is_tm).scattering);
+      for (const double frequency : table.at("frequency"))
+        expected.push_back(exact::cylinder(2 * pi * frequency, 4, is_tm).scattering);
       EXPECT_LT(largest_magnitude(table.at("absorption")), 2e-3);
       return largest_difference(table.at("scattering"), expected) / largest_magnitude(expected);
     };
@@ -52,46 +55,38 @@ TEST_P(WaveExamples, MieCylinderConvergesAtSecondOrder) {
 TEST_P(WaveExamples, MetalNanowireHasItsPlasmon) {
   const Table table = run_example("metal_nanowire", {"spacing=1 nm", "snapshots=none"}).table("scattering");
   Column expected;
-  for (const double wavelength : table.at("wavelength")) {
-    const double energy = 1.239841984e-6 / wavelength;
-    expected.push_back(25e-9 * exact::cylinder(2 * pi * 25e-9 / wavelength, 4.0 - 81.0 / exact::Complex(energy * energy, 0.5 * energy), false).extinction);
-  }
+  for (const double wavelength : table.at("wavelength"))
+    expected.push_back(exact::nanowire_extinction(wavelength));
   EXPECT_LT(largest_difference(table.at("extinction"), expected), 0.08 * largest_magnitude(expected));
 }
 
 TEST_P(WaveExamples, BraggMirrorReflectsAsItsQuarterWavesSay) {
   const Table table = run_example("bragg_mirror", {"spacing=10 nm"}).table("transmission");
   ASSERT_NEAR(table.at("wavelength").at(50), 1.55e-6, 1e-15);
-  EXPECT_NEAR(table.at("reflection")[50], std::pow(std::tanh(4 * std::log(2.3 / 1.45)), 2), 1e-3);
-  for (std::size_t i = 0; i < 151; ++i) EXPECT_NEAR(table.at("reflection")[i] + table.at("transmission")[i], 1, 1e-3);
+  EXPECT_NEAR(table.at("reflection")[50], exact::bragg_reflection(), 1e-3);
+  for (std::size_t i = 0; i < 151; ++i)
+    EXPECT_NEAR(table.at("reflection")[i] + table.at("transmission")[i], 1, 1e-3);
 }
 
 TEST_P(WaveExamples, DipoleArrayRadiatesItsArrayFactor) {
   const Results results = run_example("dipole_array", {"spacing=10 mm", "snapshots=none"});
   const Table table = results.table("far-field");
   Column expected;
-  for (const double angle : table.at("angle")) {
-    exact::Complex factor;
-    for (int i = 0; i < 4; ++i) factor += std::polar(1.0, i * pi * (0.5 - std::cos(angle * pi / 180)));
-    expected.push_back(1e9 * si_vacuum.permeability / 8 * std::norm(factor));
-  }
+  for (const double angle : table.at("angle")) expected.push_back(exact::array_intensity(angle));
   const Column& pattern = table.at("intensity");
   EXPECT_LT(largest_difference(pattern, expected), 0.02 * largest_magnitude(expected));
-  EXPECT_NEAR(std::reduce(pattern.begin(), pattern.end()) * pi / 180 / results.table("flux").at("power").at(0), 1, 0.01);
+  EXPECT_NEAR(
+      std::reduce(pattern.begin(), pattern.end()) * pi / 180 / results.table("flux").at("power").at(0), 1,
+      0.01);
 }
 
 TEST_P(WaveExamples, GroundRadarHearsThePipeAfterItsTravelTime) {
   const Table with = run_example("ground_radar", {"spacing=2 mm", "snapshots=none"}).table("receiver");
-  const Table without = run_example("ground_radar", {"spacing=2 mm", "snapshots=none", "geometry.1.material=sand"}).table("receiver");
-  double energy = 0;
-  double moment = 0;
-  for (std::size_t n = 0; n < with.at("ez").size(); ++n) {
-    const double echo = std::pow(with.at("ez")[n] - without.at("ez").at(n), 2);
-    energy += echo;
-    moment += echo * with.at("time")[n];
-  }
-  const double path = 2 * std::hypot(0.02, 0.12 - 0.015);
-  EXPECT_NEAR(moment / energy, std::numbers::sqrt2 / 1.5e9 + path * std::sqrt(6.0) / si_vacuum.speed, 4e-11);
+  const Table without =
+      run_example("ground_radar", {"spacing=2 mm", "snapshots=none", "geometry.1.material=sand"})
+          .table("receiver");
+  EXPECT_NEAR(exact::time_of_difference(with.at("time"), with.at("ez"), without.at("ez")),
+              exact::radar_echo_time(), 4e-11);
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(WaveExamples);

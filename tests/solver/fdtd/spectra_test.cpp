@@ -28,32 +28,47 @@ TEST_P(Spectra, OfALineCurrentCarryItsExactPower) {
   const Results results = run(open_space);
   EXPECT_NEAR(results.table("flux").at("power").at(1) / (2 * pi * 0.6 * 1.2 * 4 / 8), 1, 5e-3);
   EXPECT_THAT(results.summary.warnings, testing::IsEmpty());
-  EXPECT_NEAR(run(open_space, {"polarization=te"}).table("flux").at("power").at(1) / (2 * pi * 0.6 * 1.5 * 4 / 8), 1, 5e-3);
+  EXPECT_NEAR(
+      run(open_space, {"polarization=te"}).table("flux").at("power").at(1) / (2 * pi * 0.6 * 1.5 * 4 / 8), 1,
+      5e-3);
 }
 
 TEST_P(Spectra, OfASineAreItsSteadyState) {
-  const Overrides steady{"sources.0.waveform={type: sine, frequency: 0.5}", "monitors.0.frequencies=0.5", "time.end=41"};
-  EXPECT_NEAR(run(open_space, steady).table("flux").at("power").at(0) / (2 * pi * 0.5 * 1.2 * 4 / 8), 1, 5e-3);
+  const Overrides steady{"sources.0.waveform={type: sine, frequency: 0.5}", "monitors.0.frequencies=0.5",
+                         "time.end=41"};
+  EXPECT_NEAR(run(open_space, steady).table("flux").at("power").at(0) / (2 * pi * 0.5 * 1.2 * 4 / 8), 1,
+              5e-3);
 }
 
 TEST_P(Spectra, MapTheHankelPhasors) {
-  const Results results = run(open_space, {"monitors=[{name: map, type: field-map, min: [0.8, 0.6], max: [1.2, 0.9], frequencies: [0.3, 0.5]}]"});
-  const double distance = std::hypot(results.dataset("map.h5", "x").back() - 0.01, results.dataset("map.h5", "y").back() - 0.02);
-  const exact::Complex found(results.dataset("map.h5", "ez_re").back(), results.dataset("map.h5", "ez_im").back());
-  EXPECT_LT(std::abs(found / (-2 * pi * 1.2 / 4 * exact::hankel(0, pi * std::sqrt(1.8) * distance)) - 1.0), 5e-3);
+  const Results results = run(
+      open_space,
+      {"monitors=[{name: map, type: field-map, min: [0.8, 0.6], max: [1.2, 0.9], frequencies: [0.3, 0.5]}]"});
+  const double distance =
+      std::hypot(results.dataset("map.h5", "x").back() - 0.01, results.dataset("map.h5", "y").back() - 0.02);
+  const exact::Complex found(results.dataset("map.h5", "ez_re").back(),
+                             results.dataset("map.h5", "ez_im").back());
+  EXPECT_LT(std::abs(found / (-2 * pi * 1.2 / 4 * exact::hankel(0, pi * std::sqrt(1.8) * distance)) - 1.0),
+            5e-3);
 }
 
 TEST_P(Spectra, OfAnEmptyPlaneWaveBoxHoldTheWaveAndLeakLittle) {
   for (const bool is_tm : {true, false}) {
     for (const double angle : {90.0, 200.0}) {
-      const Results results = run(open_space, {is_tm ? "polarization=tm" : "polarization=te",
-          "sources=[{type: plane-wave, min: [-1, -0.8], max: [1.01, 0.9], amplitude: 2, waveform: {type: ricker, frequency: 0.3}, angle: " + std::to_string(angle) + "}]",
-          "monitors=[{name: in, type: probe, position: [0.3, 0.1]}, {name: out, type: probe, position: [-1.3, 1.1]}]"});
+      const Results results =
+          run(open_space, {is_tm ? "polarization=tm" : "polarization=te",
+                           "sources=[{type: plane-wave, min: [-1, -0.8], max: [1.01, 0.9], amplitude: 2, "
+                           "waveform: {type: ricker, frequency: 0.3}, angle: " +
+                               std::to_string(angle) + "}]",
+                           "monitors=[{name: in, type: probe, position: [0.3, 0.1]}, {name: out, type: "
+                           "probe, position: [-1.3, 1.1]}]"});
       const Table inside = results.table("in");
-      const double distance = angle == 90 ? 0.9 : -0.71 * std::cos(angle * pi / 180) - 0.8 * std::sin(angle * pi / 180);
+      const double distance =
+          angle == 90 ? 0.9 : -0.71 * std::cos(angle * pi / 180) - 0.8 * std::sin(angle * pi / 180);
       Column expected;
       for (const double time : inside.at("time")) {
-        const double phase = std::pow(pi * (0.3 * (time - distance * std::sqrt(1.8)) - std::numbers::sqrt2), 2);
+        const double phase =
+            std::pow(pi * (0.3 * (time - distance * std::sqrt(1.8)) - std::numbers::sqrt2), 2);
         expected.push_back((is_tm ? 2 : 2 * std::sqrt(1.5 / 1.2)) * (1 - 2 * phase) * std::exp(-phase));
       }
       const char* field = is_tm ? "ez" : "hz";
@@ -65,41 +80,54 @@ TEST_P(Spectra, OfAnEmptyPlaneWaveBoxHoldTheWaveAndLeakLittle) {
 
 TEST_P(Spectra, OfAModeCarryItsPowerOneWay) {
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
-    const Results results = run(open_space, {polarization, "background=vacuum", "materials.host={epsilon: 9}", "time.end=60",
-        "geometry=[{shape: rectangle, center: [0.013, 0], size: [0.7, inf], material: host}]",
-        "sources=[{type: mode, from: [-1.5, 0.8], to: [1.5, 0.8], direction: -y, order: 1, amplitude: 3, waveform: {type: gaussian, frequency: 0.5, bandwidth: 0.3}}]",
-        "monitors=[{name: ahead, type: flux, from: [-1.5, -1], to: [1.5, -1], frequencies: 0.5},"
-        "          {name: behind, type: flux, from: [-1.5, 1.2], to: [1.5, 1.2], frequencies: 0.5}]"});
+    const Results results =
+        run(open_space,
+            {polarization, "background=vacuum", "materials.host={epsilon: 9}", "time.end=60",
+             "geometry=[{shape: rectangle, center: [0.013, 0], size: [0.7, inf], material: host}]",
+             "sources=[{type: mode, from: [-1.5, 0.8], to: [1.5, 0.8], direction: -y, order: 1, amplitude: "
+             "3, waveform: {type: gaussian, frequency: 0.5, bandwidth: 0.3}}]",
+             "monitors=[{name: ahead, type: flux, from: [-1.5, -1], to: [1.5, -1], frequencies: 0.5},"
+             "          {name: behind, type: flux, from: [-1.5, 1.2], to: [1.5, 1.2], frequencies: 0.5}]"});
     EXPECT_NEAR(results.table("ahead").at("power").at(0), -9, 0.01) << polarization;
     EXPECT_NEAR(results.table("behind").at("power").at(0), 0, 1e-3) << polarization;
   }
 }
 
 TEST_P(Spectra, ListTheModesOfAClosedBoxWithoutDamping) {
-  const Table table = run(open_space, {"boundary=pec", "time.end=400", "monitors=[{type: resonances, position: [0.7, 0.4], band: [0.1, 0.25]}]",
-                                       "sources.0.position=[0.5, -0.6]"}).table("resonances");
-  const auto mode = [](int m, int n) { return testing::DoubleNear(std::hypot(m / 4.0, n / 3.6) / 2 / std::sqrt(1.8), 5e-5); };
+  const Table table =
+      run(open_space, {"boundary=pec", "time.end=400",
+                       "monitors=[{type: resonances, position: [0.7, 0.4], band: [0.1, 0.25]}]",
+                       "sources.0.position=[0.5, -0.6]"})
+          .table("resonances");
+  const auto mode = [](int m, int n) {
+    return testing::DoubleNear(std::hypot(m / 4.0, n / 3.6) / 2 / std::sqrt(1.8), 5e-5);
+  };
   EXPECT_THAT(table.at("frequency"), testing::ElementsAre(mode(1, 1), mode(2, 1), mode(1, 2)));
   EXPECT_THAT(table.at("q"), testing::Each(HUGE_VAL));
 }
 
 TEST_P(Spectra, EndByDecayAlthoughChargeStaysBehind) {
-  const Results results = run(open_space, {"polarization=te", "sources.0.component=ex", "time={end: 300, decay: 1e-7}", "snapshots={count: 2}",
-                                           "sources.0.waveform={type: formula, value: exp(-4 * (t - 2)^2)}"});
+  const Results results = run(
+      open_space, {"polarization=te", "sources.0.component=ex", "time={end: 300, decay: 1e-7}",
+                   "snapshots={count: 2}", "sources.0.waveform={type: formula, value: exp(-4 * (t - 2)^2)}"});
   EXPECT_LT(results.summary.counters.time, 100);
   EXPECT_EQ(results.frame("hz").time, results.summary.counters.time);
 }
 
 TEST_P(Spectra, WarnWhenTheyAreCutShort) {
-  EXPECT_THAT(run(open_space, {"boundary=pec"}).summary.warnings, testing::ElementsAre(HasSubstr("still ringing")));
-  EXPECT_THAT(run(open_space, {"time.end=6"}).summary.warnings, testing::ElementsAre(HasSubstr("a source is still on")));
+  EXPECT_THAT(run(open_space, {"boundary=pec"}).summary.warnings,
+              testing::ElementsAre(HasSubstr("still ringing")));
+  EXPECT_THAT(run(open_space, {"time.end=6"}).summary.warnings,
+              testing::ElementsAre(HasSubstr("a source is still on")));
 }
 
 TEST_P(Spectra, FollowAWaveformFromAFile) {
   const Scratch scratch;
   const std::string file = scratch.write("w.csv", "Pulse\r\ntime;value\r\n0;0\r\n1,5;3\r\n2;0\r\n");
-  const Overrides hard{"sources.0={type: point, position: [0, 0], hard: true, waveform: {type: samples, delay: 1, file: " + file + "}}",
-                       "monitors=[{type: probe, position: [0, 0], times: [0.5, 2, 2.8, 4]}]", "time={end: 4, step: 0.02}"};
+  const Overrides hard{
+      "sources.0={type: point, position: [0, 0], hard: true, waveform: {type: samples, delay: 1, file: " +
+          file + "}}",
+      "monitors=[{type: probe, position: [0, 0], times: [0.5, 2, 2.8, 4]}]", "time={end: 4, step: 0.02}"};
   EXPECT_LT(largest_difference(run(open_space, hard).table("probe").at("ez"), Column{0, 2, 1.2, 0}), 1e-6);
 }
 
@@ -107,17 +135,25 @@ INSTANTIATE_ON_TUNED_DEVICES(Spectra);
 
 TEST(WaveWarnings, SaveFromAWrongAnswer) {
   EXPECT_EQ(warnings_of(open_space), "");
-  EXPECT_THAT(warnings_of(open_space, {"materials.host.epsilon=40"}), HasSubstr("cells per wavelength in 'host'"));
-  EXPECT_THAT(warnings_of(open_space, {"sources.0.position=[1.9, 0]"}), HasSubstr("sources.0 lies in the absorber"));
-  EXPECT_THAT(warnings_of(open_space, {"monitors.0.max=[1.8, 0.44]"}), HasSubstr("monitors.0 lies in the absorber"));
-  EXPECT_THAT(warnings_of(open_space, {"geometry=[{shape: circle, center: [0, 0], radius: 0.2, material: pec}]"}), HasSubstr("in metal"));
-  EXPECT_THAT(warnings_of(open_space, {"monitors.0.frequencies=[0.5, 1.4]"}), HasSubstr("1.4, which sources.0 hardly excites"));
+  EXPECT_THAT(warnings_of(open_space, {"materials.host.epsilon=40"}),
+              HasSubstr("cells per wavelength in 'host'"));
+  EXPECT_THAT(warnings_of(open_space, {"sources.0.position=[1.9, 0]"}),
+              HasSubstr("sources.0 lies in the absorber"));
+  EXPECT_THAT(warnings_of(open_space, {"monitors.0.max=[1.8, 0.44]"}),
+              HasSubstr("monitors.0 lies in the absorber"));
+  EXPECT_THAT(
+      warnings_of(open_space, {"geometry=[{shape: circle, center: [0, 0], radius: 0.2, material: pec}]"}),
+      HasSubstr("in metal"));
+  EXPECT_THAT(warnings_of(open_space, {"monitors.0.frequencies=[0.5, 1.4]"}),
+              HasSubstr("1.4, which sources.0 hardly excites"));
 }
 
 TEST(ResonanceFit, SeparatesCloseDampedWaves) {
   fdtd::ResonanceFit fit({0.004, 0.006}, 30'000, 1e-10);
   for (int n = 0; n < 30'000; ++n) {
-    const auto wave = [&](double f, double q) { return std::exp(-pi * f * n / q) * std::cos(2 * pi * f * n + 1); };
+    const auto wave = [&](double f, double q) {
+      return std::exp(-pi * f * n / q) * std::cos(2 * pi * f * n + 1);
+    };
     fit.add(3 * wave(0.005, 40) + 0.02 * wave(0.00501, 2e4) + 50 * wave(0.02, 1e3));
   }
   const std::vector<fdtd::Resonance> found = fit.resonances();
@@ -130,9 +166,12 @@ TEST(ResonanceFit, SeparatesCloseDampedWaves) {
 
 TEST(CsvTable, NamesTheLineOfWhatIsAmbiguous) {
   const Scratch scratch;
-  for (const auto& [text, cause] : {std::pair{"0,5,1,5\n", "w.csv:1:1: error: expected 2 columns"}, {"t;v\n1.5;2\n1,234;3\n", "w.csv:3:1"},
-                                    {"0,1\n1,n/a\n", "'n/a' is not a finite number"}, {"just words\n", "no row"}}) {
-    EXPECT_THAT([&] { read_csv_table(scratch.write("w.csv", text), 2); }, testing::ThrowsMessage<InputError>(HasSubstr(cause)));
+  for (const auto& [text, cause] : {std::pair{"0,5,1,5\n", "w.csv:1:1: error: expected 2 columns"},
+                                    {"t;v\n1.5;2\n1,234;3\n", "w.csv:3:1"},
+                                    {"0,1\n1,n/a\n", "'n/a' is not a finite number"},
+                                    {"just words\n", "no row"}}) {
+    EXPECT_THAT([&] { read_csv_table(scratch.write("w.csv", text), 2); },
+                testing::ThrowsMessage<InputError>(HasSubstr(cause)));
   }
 }
 

@@ -1,0 +1,111 @@
+// Prints the FDTD table of docs/validation.md: validation [cpu|cuda]
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <functional>
+
+#include "kernels/core/host_limits.hpp"
+#include "kernels/dispatch.hpp"
+#include "tests/solver/fdtd/exact.hpp"
+#include "tests/support/case_runner.hpp"
+
+namespace stencilsim {
+namespace {
+
+struct Figure {
+  std::string name;
+  double exact;
+  std::function<double(const Results&)> found;
+};
+
+Figure entry(std::string name, double exact, const std::string& monitor, const std::string& key, double at,
+             const std::string& column) {
+  return {std::move(name), exact, [=](const Results& results) {
+            const Table table = results.table(monitor);
+            return table.at(column).at(exact::nearest_row(table.at(key), at));
+          }};
+}
+
+class Report {
+ public:
+  explicit Report(Device& device) : device_(device) {
+    fmt::print("On {}:\n\n| example | result | exact | coarse | error | fine | error |\n| --- | --- | --- | "
+               "--- | --- | --- | --- |\n",
+               device.name());
+  }
+
+  void add(const std::string& example, const std::string& coarse, const std::string& fine,
+           const std::vector<Figure>& figures, const Overrides& both = {}) {
+    const std::array runs{run(example, coarse, both), run(example, fine, both)};
+    std::string title = fmt::format("`{}`, `{}` and `{}`", example, coarse, fine);
+    for (const Figure& figure : figures) {
+      fmt::print("| {} | {} | {:.6g} |", std::exchange(title, ""), figure.name, figure.exact);
+      for (const Results& results : runs) {
+        const double found = figure.found(results);
+        fmt::print(" {:.6g} | {:.1e} |", found, std::abs(found / figure.exact - 1));
+      }
+      fmt::print("\n");
+    }
+  }
+
+  Results run(const std::string& example, const std::string& resolution, Overrides overrides) {
+    overrides.insert(overrides.end(), {resolution, "snapshots=none"});
+    return run_example_on(device_, example, overrides);
+  }
+
+ private:
+  Device& device_;
+};
+
+void report_all(Device& device) {
+  Report report(device);
+  std::vector<Figure> ring;
+  for (int order = 3; const auto& [frequency, q] : exact::ring_modes) {
+    ring.push_back(entry(fmt::format("f of order {}", order), frequency, "resonances", "frequency", frequency,
+                         "frequency"));
+    ring.push_back(
+        entry(fmt::format("Q of order {}", order++), q, "resonances", "frequency", frequency, "q"));
+  }
+  report.add("ring_resonator", "resolution=20", "resolution=40", ring);
+  report.add("waveguide_bend", "resolution=10", "resolution=20",
+             {entry("T at f = 0.12 (Meep)", 0.33543, "transmission", "frequency", 0.12, "transmission"),
+              entry("R at f = 0.12 (Meep)", 0.22881, "transmission", "frequency", 0.12, "reflection")});
+  for (const std::string polarization : {"tm", "te"}) {
+    const double width = exact::cylinder(2 * std::numbers::pi * 0.35, 4, polarization == "tm").scattering;
+    report.add(
+        "mie_cylinder", "resolution=20", "resolution=40",
+        {entry("width at f = 0.35, " + polarization, width, "scattering", "frequency", 0.35, "scattering")},
+        {"polarization=" + polarization});
+  }
+  report.add("metal_nanowire", "spacing=1 nm", "spacing=0.5 nm",
+             {entry("extinction at 315 nm", exact::nanowire_extinction(315e-9), "scattering", "wavelength",
+                    315e-9, "extinction")});
+  report.add("bragg_mirror", "spacing=10 nm", "spacing=5 nm",
+             {entry("R at 1.55 µm", exact::bragg_reflection(), "transmission", "wavelength", 1.55e-6,
+                    "reflection")});
+  report.add("dipole_array", "spacing=10 mm", "spacing=5 mm",
+             {entry("W/(m·rad) at 60°", exact::array_intensity(60), "far-field", "angle", 60, "intensity")});
+  const auto echo_time = [&](const Results& results) {
+    const std::string spacing = fmt::format("spacing=0.3 / {}", results.summary.cells.width);
+    const Table without = report.run("ground_radar", spacing, {"geometry.1.material=sand"}).table("receiver");
+    return exact::time_of_difference(without.at("time"), results.table("receiver").at("ez"),
+                                     without.at("ez"));
+  };
+  report.add("ground_radar", "spacing=2 mm", "spacing=1 mm",
+             {{"the echo's time (a ray)", exact::radar_echo_time(), echo_time}});
+}
+
+}  // namespace
+}  // namespace stencilsim
+
+int main(int count, char** arguments) {
+  using namespace stencilsim;
+  try {
+    const bool on_gpu = count > 1 && std::string_view(arguments[1]) == "cuda";
+    report_all(*open_device(on_gpu ? DeviceKind::cuda : DeviceKind::cpu, {.threads = usable_cores()}));
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
