@@ -1,5 +1,5 @@
 # Compiles a target's sources folder by folder. Most of a small file's time goes into the standard headers, so
-# this cuts a build, and clang-tidy's run, to about a third. Names in one folder's anonymous namespaces must
+# this shortens the build and clang-tidy's run. Names in one folder's anonymous namespaces must
 # differ. -DSTENCILSIM_UNITY=OFF compiles each file alone.
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${STENCILSIM_UNITY} UNITY_BUILD_MODE GROUP)

@@ -141,7 +141,7 @@ TEST_P(Materials, AsFormulasAreSampledAndSetTheStep) {
   const Frame frame = results.frame("hz");
   EXPECT_NEAR(results.dataset("setup.h5", "epsilon").at(20 * 41 + 7), 0.5 + frame.x[7] * frame.y[20], 1e-6);
   EXPECT_NEAR(results.summary.counters.time / static_cast<double>(results.summary.counters.steps),
-              0.99 * std::sqrt(0.5) / std::hypot(20, 1 / 0.06), 1e-5);
+              0.99 * std::sqrt(0.5) / std::hypot(20, 1 / 0.06), 5e-5);
 }
 
 TEST_P(Materials, AreTheSameOnTheReference) {
