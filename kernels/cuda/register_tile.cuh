@@ -234,27 +234,45 @@ class RegisterTile {
     }
   }
 
+  /// A thread works through its sites alone, while its block waits. So the next site is fetched during this
+  /// one, and the next step's signal during this step.
   template <int P>
   __device__ __forceinline__ void run_sites(int step) {
     for_constants<field_count<Rule>>([&]<int F>() {
       if constexpr ((sites_after<Rule, P> >> F & 1) != 0) {
-        const int* starts = table_.site_starts + tile_.site_list + threadIdx.x;
+        static_assert(F < site_fields, "fields with sites come first");
+        const int* range = table_.site_starts + tile_.site_list + threadIdx.x * site_fields + F;
+        const int end = range[1];
 #pragma unroll 1
-        for (const Site* site = table_.sites + starts[0]; site != table_.sites + starts[1]; ++site) {
-          if (site->field == F) run_site<F>(*site, step);
+        for (int i = range[0]; i < end; ++i) {
+          const Site site = table_.sites[i];
+          if (i + 1 < end) prefetch(table_.sites + i + 1);
+          run_site<F>(site, step);
         }
       }
     });
   }
 
+  __device__ __forceinline__ static void prefetch(const void* address) {
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+  }
+
   template <int F>
   __device__ __forceinline__ void run_site(const Site& site, int step) {
-    const int chosen = site.y * columns + site.x;
     Real value = 0;
     STENCILSIM_UNROLL
-    for (int i = 0; i < rows * columns; ++i)
-      value = i == chosen ? cells_[F][i / columns].values[i % columns] : value;
-    value = launch_.tables.apply(site, step, value);
+    for (int k = 0; k < columns; ++k) {
+      Real in_row = cells_[F][0].values[k];
+      STENCILSIM_UNROLL
+      for (int r = 1; r < rows; ++r) in_row = r == site.y ? cells_[F][r].values[k] : in_row;
+      value = k == site.x ? in_row : value;
+    }
+    const SiteTables<Real>& tables = launch_.tables;
+    value = tables.apply(site, step, value);
+    if (site.action == SiteAction::record) return;
+    if (step + 1 < launch_.first_step + launch_.steps)
+      prefetch(tables.signals + std::int64_t{step + 1} * tables.signal_count + site.column);
+    const int chosen = site.y * columns + site.x;
     STENCILSIM_UNROLL
     for (int i = 0; i < rows * columns; ++i) {
       Real& cell = cells_[F][i / columns].values[i % columns];

@@ -137,15 +137,17 @@ void deal_sites_to_threads(TilePlan& plan, const SiteIndex& index, const RuleFac
     std::vector<Site> sites = index.for_tile(computed, tile.owned);
     if (sites.empty()) continue;
     const ThreadShape shape = rule.variants[tile.variant].thread;
-    const auto thread_of = [&](const Site& site) {
-      return (site.y - computed.y) / shape.rows * warp_lanes + (site.x - computed.x) / shape.columns;
+    const auto list_of = [&](const Site& site) {
+      const int thread =
+          (site.y - computed.y) / shape.rows * warp_lanes + (site.x - computed.x) / shape.columns;
+      return thread * site_fields + site.field;
     };
-    std::ranges::stable_sort(sites, {}, thread_of);
+    std::ranges::stable_sort(sites, {}, list_of);
     tile.site_list = static_cast<int>(plan.site_starts.size());
     auto site = sites.begin();
-    for (int thread = 0; thread <= block_threads; ++thread) {
+    for (int list = 0; list <= block_threads * site_fields; ++list) {
       plan.site_starts.push_back(static_cast<int>(plan.sites.size()));
-      for (; site != sites.end() && thread_of(*site) == thread; ++site) {
+      for (; site != sites.end() && list_of(*site) == list; ++site) {
         Site& local = plan.sites.emplace_back(*site);
         local.x = (site->x - computed.x) % shape.columns;
         local.y = (site->y - computed.y) % shape.rows;

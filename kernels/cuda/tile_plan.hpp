@@ -10,6 +10,9 @@
 
 namespace stencilsim::cuda {
 
+/// Only a rule's first fields can have sites.
+inline constexpr int site_fields = 4;
+
 /// The work of one block. It computes a rim around what it owns, and throws the rim away.
 struct Tile {
   Region owned;
@@ -38,7 +41,7 @@ struct TilePlan {
   int depth = 0;
   Margin rim;
   std::vector<Tile> tiles;
-  /// For each thread of each tile with sites, and one more: its first entry in `sites`.
+  /// For each field of each thread of each tile with sites, and one more: its first entry in `sites`.
   std::vector<int> site_starts;
   /// With x and y counted within the thread's cells.
   std::vector<Site> sites;
