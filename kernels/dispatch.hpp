@@ -9,6 +9,7 @@
 
 #include "kernels/core/engine.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/cpu/instruction_set.hpp"
 
 namespace stencilsim {
 
@@ -59,7 +60,11 @@ void for_each(Device& device, Extent extent, const Map& map) {
     if (device.kind() == DeviceKind::cuda) return cuda::Maps<Map>::run(device, extent, map);
   }
   parallel_rows(device.options().threads, extent.height, extent.width, [&](int y) {
-    for (int x = 0; x < extent.width; ++x) map(x, y);
+    cpu::run_with(device.options().widest_vectors, [&] {
+      // A local copy, which the compiler knows that no store changes.
+      const Map local = map;
+      for (int x = 0, width = extent.width; x < width; ++x) local(x, y);
+    });
   });
 }
 

@@ -17,12 +17,13 @@ STENCILSIM_INLINE RandomWords philox(std::uint64_t key, std::uint64_t counter_lo
   const auto low = [](std::uint64_t both) { return static_cast<std::uint32_t>(both); };
   const auto high = [](std::uint64_t both) { return static_cast<std::uint32_t>(both >> 32); };
   RandomWords state{{low(counter_low), high(counter_low), low(counter_high), high(counter_high)}};
-  for (std::uint32_t round = 0; round < 10; ++round) {
+  // Unrolled, so that a loop over cells vectorises.
+  for_constants<10>([&]<int Round>() {
     const std::uint64_t first = std::uint64_t{0xD2511F53} * state.word[0];
     const std::uint64_t second = std::uint64_t{0xCD9E8D57} * state.word[2];
-    state = {{high(second) ^ state.word[1] ^ (low(key) + round * 0x9E3779B9U), low(second),
-              high(first) ^ state.word[3] ^ (high(key) + round * 0xBB67AE85U), low(first)}};
-  }
+    state = {{high(second) ^ state.word[1] ^ (low(key) + Round * 0x9E3779B9U), low(second),
+              high(first) ^ state.word[3] ^ (high(key) + Round * 0xBB67AE85U), low(first)}};
+  });
   return state;
 }
 

@@ -115,8 +115,9 @@ class TileSweep {
     }
   }
 
+  /// g++ 12 would leave a large one outside the flattened caller, compiled for the baseline instructions.
   template <class Pass, Features With>
-  void run_span(Rows<Pass> rows, Span span, int y, int step) const {
+  STENCILSIM_INLINE void run_span(Rows<Pass> rows, Span span, int y, int step) const {
     // Local copies, which the compiler knows that no store changes.
     const Rule rule = launch_.rule;
     const int x = tile_.computed.x + span.begin;

@@ -1,4 +1,4 @@
-// Sums over a Cahn-Hilliard field, in float64.
+// What is measured of a Cahn-Hilliard field. Sums are in float64.
 #pragma once
 
 #include <cmath>
@@ -12,6 +12,13 @@ struct Range {
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
 
+  /// A NaN could be anything.
+  STENCILSIM_INLINE static Range of(double value) {
+    return std::isnan(value) ? Range{-HUGE_VAL, HUGE_VAL} : Range{value, value};
+  }
+  [[nodiscard]] STENCILSIM_INLINE double width() const { return high - low; }
+  [[nodiscard]] STENCILSIM_INLINE double middle() const { return (low + high) / 2; }
+
   STENCILSIM_INLINE Range& operator+=(const Range& other) {
     low = other.low < low ? other.low : low;
     high = other.high > high ? other.high : high;
@@ -24,37 +31,57 @@ struct RangeOf {
   using Total = Range;
   FieldView<Real> c;
 
-  STENCILSIM_INLINE Total operator()(int x, int y) const { return {c(x, y), c(x, y)}; }
+  STENCILSIM_INLINE Total operator()(int x, int y) const { return Range::of(c(x, y)); }
 };
 
-/// The free energy over 4W, and the mass, both per area of a cell.
+/// A field that is NaN outside the domain.
+template <class Real>
+struct InDomain {
+  FieldView<Real> field;
+  FieldView<Real> walls;
+
+  STENCILSIM_INLINE Real operator()(int x, int y) const {
+    return Wall<Real>{walls(x, y)}.has(outside_domain) ? not_a_number<Real> : field(x, y);
+  }
+};
+
+/// The parts of the free energy, over U, and the mass, all per area of a cell.
 template <class Real>
 struct FreeEnergy {
   struct Total {
-    double energy = 0;
+    /// Of the bulk and the walls.
+    double local = 0;
+    /// dx²·|∇c|².
+    double gradient = 0;
     double mass = 0;
     Range range;
 
     STENCILSIM_INLINE Total& operator+=(const Total& other) {
-      energy += other.energy;
+      local += other.local;
+      gradient += other.gradient;
       mass += other.mass;
       range += other.range;
       return *this;
     }
   };
 
-  CahnHilliard<Real> equation;
+  AnyCurve<double> bulk;
+  Range phases;
+  double aspect;
   FieldView<Real> c;
   FieldView<Real> walls;
   Extent extent;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
+    const Wall<Real> wall{walls(x, y)};
+    if (wall.has(outside_domain)) return {};
     const double here = c(x, y);
-    const Tag<Real> closed = tag_in(walls(x, y));
-    const double east = (closed & closed_east) != 0 ? 0 : c(x + 1 < extent.width ? x + 1 : 0, y) - here;
-    const double north = (closed & closed_north) != 0 ? 0 : c(x, y + 1 < extent.height ? y + 1 : 0) - here;
-    const double gradient = east * east + equation.aspect * north * north;
-    return {equation.bulk_energy(here) + equation.stiffness * gradient / 2, here, {here, here}};
+    const double east = wall.has(closed_east) ? 0 : c(x + 1 < extent.width ? x + 1 : 0, y) - here;
+    const double north = wall.has(closed_north) ? 0 : c(x, y + 1 < extent.height ? y + 1 : 0) - here;
+    const double offset = here - phases.middle();
+    const double at_wall =
+        wall.wetting() * offset * (offset * offset / 3 - phases.width() * phases.width() / 4);
+    return {bulk(here) + at_wall, east * east + aspect * north * north, here, {here, here}};
   }
 };
 

@@ -2,12 +2,14 @@
 // side, so that asking for output changes no result.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "solver/cahn_hilliard/integrator.hpp"
-#include "solver/cahn_hilliard/rkc_step.hpp"
+#include "solver/cahn_hilliard/scheme.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
@@ -19,19 +21,21 @@ class FixedStep : public Integrator<Real> {
     const bool on_lattice = std::abs(exact - std::round(exact)) <= same_instant * exact;
     const auto last = static_cast<std::int64_t>(on_lattice ? std::round(exact) : std::floor(exact));
     shown_ = &c_;
-    if (steps_ < last) {
-      const auto count = static_cast<int>(std::min<std::int64_t>(last - steps_, steps_for(effort)));
-      const std::optional<Fault> fault = advance(c_, step_, count);
-      steps_ += fault ? fault->step : count;
+    for (const std::int64_t until = evaluations() + effort; steps_ < last;) {
+      if (evaluations() >= until) return false;
+      const int taken = advance(
+          c_, step_, static_cast<int>(std::min<std::int64_t>(last - steps_, Fault::last_step)), effort);
+      const Range range = space_.range_of(c_);
+      const std::optional<Fault> fault = space_.admits(range) ? std::nullopt : equation_.take_fault();
+      steps_ += fault ? std::min(fault->step, taken) : taken;
       time_ = static_cast<double>(steps_) * step_;
-      check(fault);
-      if (steps_ < last) return false;
+      if (!space_.admits(range)) blow_up(fault);
+      range_ = range;
     }
     time_ = stop;
     if (!on_lattice) {
-      const auto [result, fault] = step_aside(c_, stop - static_cast<double>(steps_) * step_);
-      check(fault);
-      shown_ = result;
+      shown_ = &step_aside(c_, step_, exact - static_cast<double>(steps_));
+      if (!space_.admits(space_.range_of(*shown_))) blow_up(equation_.take_fault());
     }
     return true;
   }
@@ -42,107 +46,98 @@ class FixedStep : public Integrator<Real> {
   [[nodiscard]] const Field<Real>& concentration() const final { return *shown_; }
 
  protected:
-  struct Aside {
-    const Field<Real>* result;
-    std::optional<Fault> fault;
-  };
+  FixedStep(const Workspace<Real>& space, RightHandSide<Real>& equation, Field<Real> c, double step)
+      : space_(space), equation_(equation), c_(std::move(c)), range_(space.range_of(c_)), step_(step) {}
 
-  FixedStep(const Workspace<Real>& space, Field<Real> c, double step)
-      : space_(space), c_(std::move(c)), step_(step) {}
-
-  [[nodiscard]] const Workspace<Real>& space() const { return space_; }
+  [[nodiscard]] RightHandSide<Real>& equation() const { return equation_; }
+  [[nodiscard]] std::int64_t whole_steps() const { return steps_; }
+  [[nodiscard]] Range values_ahead() const { return space_.regime().ahead_of(range_); }
 
  private:
-  [[nodiscard]] virtual int steps_for(int effort) const = 0;
-  /// A fault counts whole steps.
-  virtual std::optional<Fault> advance(Field<Real>& c, double step, int count) = 0;
-  virtual Aside step_aside(const Field<Real>& c, double step) = 0;
+  /// Takes from one to `most` steps, and returns how many.
+  virtual int advance(Field<Real>& c, double step, int most, int effort) = 0;
+  virtual const Field<Real>& step_aside(const Field<Real>& c, double step, double part) = 0;
   [[nodiscard]] virtual std::int64_t evaluations() const = 0;
 
-  void check(const std::optional<Fault>& fault) const {
-    if (!fault) return;
-    throw BlowUp(
-        time_, space_.place_of(*fault),
-        "The likely cause is a fixed step too long for the values that c reached: lower time.step, or let "
-        "'method: rkc' choose its own");
+  [[noreturn]] void blow_up(const std::optional<Fault>& fault) const {
+    const Range allowed = space_.curve_range();
+    const std::string what =
+        std::isfinite(allowed.width())
+            ? fmt::format("c left the range from {:.6g} to {:.6g}. ", allowed.low, allowed.high)
+            : "";
+    throw space_.blow_up(
+        time_, fault,
+        what + "The likely cause is a fixed step too long for the values that c reached: lower time.step" +
+            (space_.physics().thermal_noise > 0 ? " or thermal_noise"
+                                                : ", or let 'method: auto' choose its own"));
   }
 
   const Workspace<Real>& space_;
+  RightHandSide<Real>& equation_;
   Field<Real> c_;
+  Range range_;
   double step_;
   const Field<Real>* shown_ = &c_;
   std::int64_t steps_ = 0;
   double time_ = 0;
 };
 
+/// Many steps to a launch, with or without noise.
 template <class Real>
 class Euler final : public FixedStep<Real> {
  public:
-  static constexpr int fields = 2;
-
-  Euler(const Workspace<Real>& space, Field<Real> c, double step)
-      : FixedStep<Real>(space, std::move(c), step),
-        engine_(make_engine<rules::EulerStep<Real>>(space.grid())),
-        spare_(space.grid()) {}
+  Euler(const Workspace<Real>& space, RightHandSide<Real>& equation, Field<Real> c, double step)
+      : FixedStep<Real>(space, equation, std::move(c), step),
+        spare_(space.grid()),
+        depth_(equation.euler_depth()) {}
 
  private:
-  [[nodiscard]] int steps_for(int effort) const override { return round_up(effort, engine_->depth()); }
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
 
-  std::optional<Fault> advance(Field<Real>& c, double step, int count) override {
-    return run({&c, &c, &spare_}, step, count);
+  int advance(Field<Real>& c, double step, int most, int effort) override {
+    return run({&c, &c, &spare_}, {this->whole_steps(), std::min(most, round_up(effort, depth_)), step});
   }
 
-  typename FixedStep<Real>::Aside step_aside(const Field<Real>& c, double step) override {
-    return {&spare_, run({&c, &spare_}, step, 1)};
+  const Field<Real>& step_aside(const Field<Real>& c, double step, double part) override {
+    run({&c, &spare_}, {this->whole_steps(), 1, step, part});
+    return spare_;
   }
 
-  std::optional<Fault> run(Port<Real> c, double step, int count) {
-    const Workspace<Real>& work = this->space();
-    engine_->advance({work.equation(), static_cast<Real>(step * work.physics().step_scale())},
-                     {{c, {}, {&work.walls()}}}, count);
-    evaluations_ += count;
-    return engine_->take_fault();
+  int run(Port<Real> c, const EulerSteps& steps) {
+    this->equation().euler_steps(c, steps);
+    evaluations_ += steps.count;
+    return steps.count;
   }
 
-  std::unique_ptr<Engine<rules::EulerStep<Real>>> engine_;
   Field<Real> spare_;
+  int depth_;
   std::int64_t evaluations_ = 0;
 };
 
+/// One step at a time, since each needs the extremes of c.
 template <class Real>
-class FixedRkc final : public FixedStep<Real> {
+class FixedScheme final : public FixedStep<Real> {
  public:
-  static constexpr int fields = 1 + RkcStep<Real>::fields;
-
-  FixedRkc(const Workspace<Real>& space, Field<Real> c, double step)
-      : FixedStep<Real>(space, std::move(c), step), rkc_(space) {}
+  FixedScheme(const Workspace<Real>& space, RightHandSide<Real>& equation,
+              std::unique_ptr<Scheme<Real>> scheme, Field<Real> c, double step)
+      : FixedStep<Real>(space, equation, std::move(c), step), scheme_(std::move(scheme)) {}
 
  private:
-  [[nodiscard]] int steps_for(int effort) const override { return std::max(1, effort / stages_); }
-  [[nodiscard]] std::int64_t evaluations() const override { return rkc_.evaluations(); }
+  [[nodiscard]] std::int64_t evaluations() const override { return scheme_->evaluations(); }
 
-  std::optional<Fault> advance(Field<Real>& c, double step, int count) override {
-    for (int taken = 1; taken <= count; ++taken) {
-      if (const std::optional<Fault> fault = step_aside(c, step).fault)
-        return Fault{taken, fault->x, fault->y};
-      std::swap(c, rkc_.end());
-    }
-    return std::nullopt;
+  int advance(Field<Real>& c, double step, int /*most*/, int /*effort*/) override {
+    step_aside(c, step, 1);
+    std::swap(c, scheme_->end());
+    return 1;
   }
 
-  typename FixedStep<Real>::Aside step_aside(const Field<Real>& c, double step) override {
-    const Workspace<Real>& work = this->space();
-    const double needed = rkc_stages_for(step * work.physics().safe_spectral_radius(work.range_of(c)));
-    // A field that needs more than the most is on its way to a fault.
-    stages_ = static_cast<int>(std::min<double>(needed, max_rkc_stages));
-    rkc_.start_from(c);
-    rkc_.take(c, step, stages_);
-    return {&rkc_.end(), rkc_.take_fault()};
+  const Field<Real>& step_aside(const Field<Real>& c, double step, double part) override {
+    scheme_->start_from(c);
+    scheme_->take(c, step * part, this->values_ahead());
+    return scheme_->end();
   }
 
-  RkcStep<Real> rkc_;
-  int stages_ = max_rkc_stages;
+  std::unique_ptr<Scheme<Real>> scheme_;
 };
 
 }  // namespace stencilsim::cahn_hilliard

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
-#include <vector>
+#include <limits>
 
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/philox.hpp"
@@ -15,60 +16,144 @@ namespace {
 constexpr double max_seed = 9007199254740991;
 constexpr double draws_per_half = 1U << 31;
 
-/// Step 0 of the cell's random stream.
-std::uint32_t draw(std::uint64_t seed, Extent extent, int x, int y) {
-  return philox(seed, std::uint64_t{1} * y * extent.width + x, 0).word[0];
-}
-
-/// Summed in integers, so that it does not depend on the order.
-double mean_draw(std::uint64_t seed, Extent extent, int threads) {
-  std::vector<std::uint64_t> rows(extent.height);
-  parallel_rows(threads, extent.height, extent.width, [&](int y) {
-    std::uint64_t sum = 0;
-    for (int x = 0; x < extent.width; ++x) sum += draw(seed, extent, x, y);
-    rows[y] = sum;
-  });
-  const auto cells = static_cast<std::uint64_t>(extent.cells());
-  std::uint64_t quotient = 0;
-  std::uint64_t remainder = 0;
-  for (const std::uint64_t sum : rows) {
-    quotient += (remainder + sum) / cells;
-    remainder = (remainder + sum) % cells;
+std::shared_ptr<const Image> read_image(const Value& keys, const Mesh& mesh) {
+  if (!keys["file"]) {
+    if (!keys["value"]) keys.fail("needs a value or a file");
+    for (const char* key : {"dataset", "min", "max", "range"}) {
+      if (keys[key]) keys[key].fail("needs a file beside it");
+    }
+    return nullptr;
   }
-  return static_cast<double>(quotient) + static_cast<double>(remainder) / static_cast<double>(cells);
+  auto image = std::make_shared<const Image>(keys, mesh);
+  const bool is_png = image->pixels().white.has_value();
+  if (is_png && !keys["range"])
+    keys["file"].fail("is a PNG, which needs 'range: [AT_BLACK, AT_WHITE]' beside it");
+  if (!is_png && keys["range"]) keys["range"].fail("is for a PNG; an array holds the values of c itself");
+  return image;
 }
 
 }  // namespace
 
 schema::Keys initial_keys() {
   using namespace schema;
-  const Keys parts{required("value", formula_of_position(), "c, as a number or a formula of x and y"),
-                   with_default("noise", number({}, not_negative), "0",
-                                "adds uniform noise in plus or minus this, without a mean"),
-                   planned("file"),
-                   planned("dataset"),
-                   planned("range"),
-                   planned("min"),
-                   planned("max"),
-                   planned("shapes")};
+  const Keys parts =
+      Keys{optional("value", formula_of_position(), "c, as a number or a formula of x and y")} +
+      image_keys(Key::Presence::optional) +
+      Keys{optional("range", pair(number()), "[AT_BLACK, AT_WHITE] of a PNG"),
+           optional("shapes", shape_list({required("value", formula_of_position(), "c inside it")}),
+                    "painted on top"),
+           with_default("noise", number({}, not_negative), "0",
+                        "adds uniform noise in plus or minus this, without a mean")};
   return {required("initial", record(parts, {"value"}), "c at t = 0, such as {value: 0, noise: 0.1}"),
           with_default("seed", integer(-max_seed, max_seed), "0", "of all random numbers")};
 }
 
-Initial::Initial(const Value& root)
-    : value_(root["initial"]["value"]),
-      noise_(root["initial"]["noise"].number()),
-      seed_(root["seed"].integer()) {}
+Initial::Initial(const Value& root, const Mesh& mesh, Diagnostics& diagnostics)
+    : keys(root["initial"]),
+      image(read_image(keys, mesh)),
+      shapes(mesh, 0),
+      noise(keys["noise"].number()),
+      seed(root["seed"].integer()) {
+  if (image && keys["value"] && !keys["min"] && !keys["max"] &&
+      std::ranges::none_of(image->pixels().values, [](double value) { return std::isnan(value); })) {
+    keys["value"].warn(diagnostics, "has no effect, since the file covers the grid");
+  }
+  Label label = 0;
+  for (const Value& shape : keys["shapes"].items()) {
+    if (label == std::numeric_limits<Label>::max())
+      shape.fail("is one shape too many; use repeat, or a file");
+    diagnostics.attempt([&] { shapes.add(shape, ++label, diagnostics); });
+  }
+}
 
-std::function<double(int, int)> Initial::field(const Mesh& mesh, int threads) const {
-  const double mean = noise_ > 0 ? mean_draw(seed_, mesh.extent(), threads) : 0;
-  return [this, mesh, mean](int i, int j) {
-    const double x = mesh.x().position(i + 0.5);
-    const double y = mesh.y().position(j + 0.5);
-    const double value = value_.formula()(x, y);
-    if (!std::isfinite(value)) value_.fail(fmt::format("is not finite at x = {:.6g}, y = {:.6g}", x, y));
-    return noise_ > 0 ? value + noise_ * (draw(seed_, mesh.extent(), i, j) - mean) / draws_per_half : value;
+InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, int threads)
+    : initial_(initial),
+      mesh_(mesh),
+      walls_(walls),
+      labels_(initial.shapes.is_empty()
+                  ? std::nullopt
+                  : std::optional(initial.shapes.paint(mesh.extent(), {0.5, 0.5}, threads))),
+      mean_draw_(initial.noise > 0 ? mean_draw(threads) : 0),
+      summary_(summarise(threads)) {}
+
+double InitialField::operator()(int x, int y) const {
+  return walls_.contains(x, y) ? without_noise(x, y) + noise_at(x, y) : summary_.mean;
+}
+
+double InitialField::without_noise(int x, int y) const {
+  const Point point{mesh_.x().position(x + 0.5), mesh_.y().position(y + 0.5)};
+  const auto finite = [&](double value, const Value& source, std::string_view problem) {
+    if (!std::isfinite(value))
+      source.fail(fmt::format("{} at x = {:.6g}, y = {:.6g}", problem, point[0], point[1]));
+    return value;
   };
+  const Label label = labels_ ? (*labels_)(x, y) : 0;
+  if (label == 0 && initial_.image) {
+    const double pixel = initial_.image->at(point).value_or(NAN);
+    if (!std::isnan(pixel) || !value_) {
+      const double value =
+          levels_ ? std::lerp(levels_.pair()[0], levels_.pair()[1], pixel / *initial_.image->pixels().white)
+                  : pixel;
+      return finite(value, initial_.keys, "needs a value beside its file, which has no finite one");
+    }
+  }
+  const Value& source = label == 0 ? value_ : initial_.keys["shapes"].items()[label - 1]["value"];
+  return finite(source.formula()(point[0], point[1]), source, "is not finite");
+}
+
+/// Number 0 of the cell's random stream.
+std::uint32_t InitialField::draw(int x, int y) const {
+  return philox(initial_.seed, std::uint64_t{1} * y * mesh_.x().cells + x, 0).word[0];
+}
+
+double InitialField::noise_at(int x, int y) const {
+  return initial_.noise > 0 ? initial_.noise * (draw(x, y) - mean_draw_) / draws_per_half : 0;
+}
+
+/// Summed in integers, so that it does not depend on the order.
+double InitialField::mean_draw(int threads) const {
+  const Extent extent = mesh_.extent();
+  std::vector<std::array<std::uint64_t, 2>> rows(extent.height);
+  parallel_rows(threads, extent.height, extent.width, [&](int y) {
+    for (int x = 0; x < extent.width; ++x) {
+      if (walls_.contains(x, y)) rows[y] = {rows[y][0] + 1, rows[y][1] + draw(x, y)};
+    }
+  });
+  std::uint64_t cells = 0;
+  for (const auto [count, sum] : rows) cells += count;
+  if (cells == 0) return 0;
+  std::uint64_t quotient = 0;
+  std::uint64_t remainder = 0;
+  for (const auto [count, sum] : rows) {
+    quotient += (remainder + sum) / cells;
+    remainder = (remainder + sum) % cells;
+  }
+  return static_cast<double>(quotient) + static_cast<double>(remainder) / static_cast<double>(cells);
+}
+
+/// Row by row and then in order, so that it does not depend on the threads.
+InitialField::Summary InitialField::summarise(int threads) const {
+  const Extent extent = mesh_.extent();
+  const auto add = [](Summary& total, const Summary& part) {
+    total.cells += part.cells;
+    total.mean += part.mean;
+    total.range += part.range;
+    total.range_without_noise += part.range_without_noise;
+  };
+  std::vector<Summary> rows(extent.height);
+  parallel_rows(threads, extent.height, extent.width, [&](int y) {
+    for (int x = 0; x < extent.width; ++x) {
+      if (!walls_.contains(x, y)) continue;
+      const double smooth = without_noise(x, y);
+      const double value = smooth + noise_at(x, y);
+      add(rows[y], {1, value, Range::of(value), Range::of(smooth)});
+    }
+  });
+  Summary total;
+  for (const Summary& row : rows) add(total, row);
+  if (total.cells > 0)
+    total.mean = std::clamp(total.mean / static_cast<double>(total.cells), total.range.low, total.range.high);
+  return total;
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -1,26 +1,64 @@
+// The `initial` key: c at t = 0.
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
 
-#include "solver/case/mesh.hpp"
+#include "solver/cahn_hilliard/free_energy.hpp"
+#include "solver/cahn_hilliard/walls.hpp"
+#include "solver/geometry/image.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
 /// `initial` and `seed`.
 schema::Keys initial_keys();
 
-class Initial {
- public:
-  explicit Initial(const Value& root);
+/// Shapes, over a file, over a value; and noise on top.
+struct Initial {
+  Initial(const Value& root, const Mesh& mesh, Diagnostics& diagnostics);
 
-  /// c in each cell, for several threads at once. It throws InputError where the formula is not finite.
-  [[nodiscard]] std::function<double(int, int)> field(const Mesh& mesh, int threads) const;
+  Value keys;
+  std::shared_ptr<const Image> image;
+  /// Label n is the shape n − 1.
+  Scene shapes;
+  double noise;
+  std::uint64_t seed;
+};
+
+/// That field in the cells of a domain. Several threads may read it at once.
+class InitialField {
+ public:
+  struct Summary {
+    std::int64_t cells = 0;
+    double mean = 0;
+    Range range;
+    Range range_without_noise;
+  };
+
+  /// Throws InputError where the field has no finite value.
+  InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, int threads);
+
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  /// Outside the domain, it is the mean.
+  double operator()(int x, int y) const;
+  [[nodiscard]] double without_noise(int x, int y) const;
 
  private:
-  Value value_;
-  double noise_;
-  std::uint64_t seed_;
+  [[nodiscard]] std::uint32_t draw(int x, int y) const;
+  [[nodiscard]] double noise_at(int x, int y) const;
+  [[nodiscard]] double mean_draw(int threads) const;
+  [[nodiscard]] Summary summarise(int threads) const;
+
+  const Initial& initial_;
+  const Mesh& mesh_;
+  const Walls& walls_;
+  const Value& value_ = initial_.keys["value"];
+  const Value& levels_ = initial_.keys["range"];
+  std::optional<LabelGrid> labels_;
+  double mean_draw_;
+  Summary summary_;
 };
 
 }  // namespace stencilsim::cahn_hilliard

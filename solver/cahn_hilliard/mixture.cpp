@@ -1,72 +1,73 @@
 #include "solver/cahn_hilliard/mixture.hpp"
 
-#include <fmt/format.h>
-
 #include "kernels/core/operations.hpp"
-#include "solver/cahn_hilliard/adaptive_rkc.hpp"
+#include "solver/cahn_hilliard/adaptive_step.hpp"
+#include "solver/cahn_hilliard/advice.hpp"
 #include "solver/cahn_hilliard/fixed_step.hpp"
-#include "solver/case/duration.hpp"
+#include "solver/cahn_hilliard/spectrum.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// Of the stability limit.
-constexpr double usual_euler_step = 0.8;
+/// All that is worked out on the host before a device holds anything.
+struct Blueprint {
+  const Setup& setup;
+  const Walls& walls;
+  const InitialField& initial;
+  const Regime& regime;
+  Stepping stepping;
+  CurvePlans curves;
+  FeatureMap features;
+};
 
-double euler_step(const Setup& setup, Range initial) {
-  const Stepping& stepping = setup.stepping;
-  if (!stepping.step) {
-    const double longest = usual_euler_step * 2 / setup.physics.safe_spectral_radius(initial);
-    // Refuses a run of too many steps.
-    const double end = read_end(stepping.keys, longest);
-    return end / std::ceil(end / longest);
-  }
-  if (const double limit = 2 / setup.physics.spectral_radius(initial); *stepping.step > limit) {
-    stepping.keys["step"].fail(fmt::format(
-        "is unstable: the limit of euler for this case is {:.7g}; rkc takes longer steps", limit));
-  }
-  return *stepping.step;
+/// With c and the potential. While the method is open, it is the least.
+int count_fields(const Physics& physics, const std::string& method) {
+  int of_method = method == "etdrk4" ? etdrk4_fields : rkc_fields;
+  if (method == "euler" || physics.thermal_noise > 0) of_method = 1;
+  return 2 + of_method + (physics.laplacian == Laplacian::spectral ? spectral_fields : 0);
 }
 
 template <class Real>
-std::unique_ptr<Integrator<Real>> make_integrator(const Setup& setup, const Workspace<Real>& space) {
+std::unique_ptr<Integrator<Real>> make_integrator(const Blueprint& plan, const Workspace<Real>& space,
+                                                  RightHandSide<Real>& equation) {
   Field<Real> c(space.grid());
-  c.fill(setup.initial.field(setup.physics.mesh, space.grid().device().options().threads));
-  const Range initial = space.range_of(c);
-  const Stepping& stepping = setup.stepping;
-  if (stepping.method == "euler")
-    return std::make_unique<Euler<Real>>(space, std::move(c), euler_step(setup, initial));
-  if (!stepping.step) return std::make_unique<AdaptiveRkc<Real>>(space, std::move(c), stepping.tolerance);
-  if (const double limit = rkc_stiffness_for(max_rkc_stages) / setup.physics.safe_spectral_radius(initial);
-      *stepping.step > limit) {
-    stepping.keys["step"].fail(fmt::format(
-        "needs more than {} stages: the limit of rkc for this case is {:.7g}", max_rkc_stages, limit));
+  c.fill(plan.initial);
+  if (!space.admits(space.range_of(c))) {
+    plan.setup.initial.keys.fail(
+        "has values that are too large for this precision, or too near an end of their range");
   }
-  return std::make_unique<FixedRkc<Real>>(space, std::move(c), *stepping.step);
+  const Stepping& stepping = plan.stepping;
+  if (stepping.method == "euler")
+    return std::make_unique<Euler<Real>>(space, equation, std::move(c), *stepping.step);
+  auto scheme = stepping.method == "rkc" ? make_rkc(space, equation) : make_etdrk4(space);
+  if (stepping.step)
+    return std::make_unique<FixedScheme<Real>>(space, equation, std::move(scheme), std::move(c),
+                                               *stepping.step);
+  return std::make_unique<AdaptiveStep<Real>>(space, equation, std::move(scheme), std::move(c),
+                                              stepping.tolerance);
 }
 
 template <class Real>
 class MixtureOf final : public Mixture {
  public:
-  static std::unique_ptr<Mixture> make(const Setup& setup, Device& device) {
-    const int fields =
-        (setup.stepping.method == "euler" ? Euler<Real>::fields : AdaptiveRkc<Real>::fields) + 1;
-    const Mesh& mesh = setup.physics.mesh;
-    device.require_memory(mesh.describe(),
-                          static_cast<double>(Grid::field_size(mesh.extent())) * fields * sizeof(Real), 0);
-    return std::make_unique<MixtureOf>(setup, device);
+  MixtureOf(const Blueprint& plan, Device& device)
+      : mesh_(plan.setup.physics.mesh),
+        method_(plan.stepping.method),
+        space_(device, plan.regime, plan.walls, plan.features, plan.curves),
+        equation_(plan.setup.physics.laplacian == Laplacian::spectral
+                      ? make_spectral(space_)
+                      : make_five_point(space_, plan.setup.initial.seed)),
+        integrator_(make_integrator(plan, space_, *equation_)),
+        potential_(space_.grid()),
+        bulk_energy_(device, plan.curves.energy),
+        sum_energy_(device, mesh_.extent()),
+        sum_contour_(device, contour().nodes()),
+        phase_map_(device, plan.setup.needs_phase_map ? mesh_.extent().cells() : 0) {
+    if (plan.setup.needs_spectrum) spectrum_.emplace(device, mesh_);
   }
 
-  MixtureOf(const Setup& setup, Device& device)
-      : setup_(setup),
-        space_(setup.physics, device),
-        integrator_(make_integrator(setup, space_)),
-        potential_engine_(make_engine<rules::PotentialOf<Real>>(space_.grid(), {.max_steps = 1})),
-        potential_(space_.grid()),
-        sum_energy_(device, space_.grid().extent()) {}
-
   [[nodiscard]] Counters counters() const override { return integrator_->counters(); }
-  [[nodiscard]] std::optional<std::string> method() const override { return setup_.stepping.method; }
+  [[nodiscard]] std::optional<std::string> method() const override { return method_; }
 
   bool advance_toward(double stop, int effort) override {
     potential_is_current_ = false;
@@ -74,48 +75,116 @@ class MixtureOf final : public Mixture {
   }
 
   void pack(int field, const Window& window, std::byte* out) override {
-    for_each(space_.grid().device(), window.points,
-             PackWindow<Real>{stored(field).view(), window, scale_of(field), reinterpret_cast<Real*>(out)});
+    for_each(space_.device(), window.points,
+             PackWindow<Real, rules::InDomain<Real>>{in_domain(stored(field)), window, scale_of(field),
+                                                     reinterpret_cast<Real*>(out)});
   }
 
   Totals totals() override {
-    const auto [energy, mass, range] =
-        sum_energy_({space_.equation(), stored(c).view(), space_.walls().view(), space_.grid().extent()});
-    const double area = setup_.physics.mesh.cell_area();
-    return {energy * setup_.physics.energy_unit() * area, mass * area, range};
+    const Regime& regime = space_.regime();
+    const auto [local, gradient, mass, range] =
+        sum_energy_({bulk_energy_.get(), regime.wells(), mesh_.aspect(), stored(c).view(),
+                     space_.walls().view(), mesh_.extent()});
+    const double energy =
+        local + regime.stiffness() * equation_->gradient_sum(stored(c)).value_or(gradient) / 2;
+    return {energy * regime.energy_unit() * mesh_.cell_area(), mass * mesh_.cell_area(), range};
   }
 
+  [[nodiscard]] bool contains(int x, int y) const override {
+    const Buffer<Real> value(space_.device(), 1);
+    for_each(space_.device(), {1, 1},
+             PackWindow<Real, rules::InDomain<Real>>{
+                 in_domain(integrator_->concentration()), {x, y, 1, {1, 1}}, 1, value.data()});
+    return !std::isnan(value.to_host().front());
+  }
   double value_in_cell(FieldName field, int x, int y) override {
     return scale_of(field) * stored(field).at(x, y);
   }
 
+  std::vector<rules::PowerSums> rings() override {
+    return spectrum_->rings_of(in_domain(stored(c)), space_.mean());
+  }
+  double interface_length() override { return sum_contour_(contour()); }
+
+  std::vector<rules::Phase> phase_map() override {
+    for_each(space_.device(), mesh_.extent(),
+             rules::MarkPhases<Real>{in_domain(stored(c)), midway(), mesh_.x().cells, phase_map_.data()});
+    return phase_map_.to_host();
+  }
+
  private:
-  [[nodiscard]] double scale_of(int field) const { return field == c ? 1 : setup_.physics.energy_unit(); }
+  [[nodiscard]] double scale_of(int field) const { return field == c ? 1 : space_.regime().energy_unit(); }
+  [[nodiscard]] rules::InDomain<Real> in_domain(const Field<Real>& field) const {
+    return {field.view(), space_.walls().view()};
+  }
+
+  [[nodiscard]] double midway() const {
+    const Regime& regime = space_.regime();
+    return regime.phases() ? regime.wells().middle() : regime.mean();
+  }
+  [[nodiscard]] rules::ContourLength<Real> contour() const {
+    return {in_domain(integrator_->concentration()),
+            midway(),
+            mesh_.extent(),
+            mesh_.x().periodic,
+            mesh_.y().periodic,
+            mesh_.x().spacing,
+            mesh_.y().spacing};
+  }
 
   const Field<Real>& stored(int field) {
     const Field<Real>& concentration = integrator_->concentration();
     if (field == c) return concentration;
-    if (!std::exchange(potential_is_current_, true)) {
-      potential_engine_->advance({space_.equation()},
-                                 {{{&concentration}, {.to = &potential_}, {&space_.walls()}}}, 1);
-    }
+    if (!std::exchange(potential_is_current_, true)) equation_->potential(concentration, potential_);
     return potential_;
   }
 
-  const Setup& setup_;
+  Mesh mesh_;
+  std::string method_;
   Workspace<Real> space_;
+  std::unique_ptr<RightHandSide<Real>> equation_;
   std::unique_ptr<Integrator<Real>> integrator_;
-  std::unique_ptr<Engine<rules::PotentialOf<Real>>> potential_engine_;
   Field<Real> potential_;
   bool potential_is_current_ = false;
+  DeviceCurve<double> bulk_energy_;
   Reduction<rules::FreeEnergy<Real>> sum_energy_;
+  Reduction<rules::ContourLength<Real>> sum_contour_;
+  Buffer<rules::Phase> phase_map_;
+  std::optional<Spectrum> spectrum_;
 };
 
 }  // namespace
 
-std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device) {
-  return precision == Precision::float32 ? MixtureOf<float>::make(setup, device)
-                                         : MixtureOf<double>::make(setup, device);
+std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
+                                      Diagnostics& diagnostics) {
+  const Physics& physics = setup.physics;
+  const Mesh& mesh = physics.mesh;
+  const int threads = device.options().threads;
+  const auto cells = static_cast<double>(Grid::field_size(mesh.extent()));
+  const auto require_memory = [&](const std::string& method, double wall_values, double on_host) {
+    device.require_memory(mesh.describe(),
+                          (cells * count_fields(physics, method) + wall_values) * bytes_of(precision),
+                          on_host);
+  };
+  const bool has_shapes = !physics.domain.is_whole_grid() || !setup.initial.shapes.is_empty();
+  require_memory(setup.stepping.method, 0,
+                 cells * ((has_shapes ? 2 * sizeof(Label) : 0) + (setup.needs_phase_map ? 2 : 0)));
+
+  const Walls walls(mesh, physics.domain, threads);
+  const InitialField initial(setup.initial, mesh, walls, threads);
+  const Regime regime(physics, initial.summary());
+  advise(regime, initial, walls, diagnostics);
+  const Blueprint plan{setup,
+                       walls,
+                       initial,
+                       regime,
+                       settle(setup.stepping, regime, diagnostics),
+                       plan_curves(regime, diagnostics),
+                       walls.features()};
+  require_memory(plan.stepping.method,
+                 static_cast<double>(Grid::field_size(plan.features, rules::CahnHilliardLayout::walled)), 0);
+  if (precision == Precision::float32) return std::make_unique<MixtureOf<float>>(plan, device);
+  return std::make_unique<MixtureOf<double>>(plan, device);
 }
 
 }  // namespace stencilsim::cahn_hilliard

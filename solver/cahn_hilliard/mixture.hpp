@@ -1,9 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
-#include "solver/cahn_hilliard/initial.hpp"
-#include "solver/cahn_hilliard/physics.hpp"
+#include "kernels/rules/cahn_hilliard_patterns.hpp"
 #include "solver/cahn_hilliard/stepping.hpp"
 #include "solver/run/model.hpp"
 
@@ -14,6 +14,9 @@ struct Setup {
   Physics physics;
   Initial initial;
   Stepping stepping;
+  /// What its monitors will ask for.
+  bool needs_spectrum = false;
+  bool needs_phase_map = false;
 
   [[nodiscard]] Timeline timeline() const { return {{stepping.end, stepping.end}}; }
 };
@@ -31,9 +34,19 @@ class Mixture : public Model {
   };
 
   virtual Totals totals() = 0;
+  [[nodiscard]] virtual bool contains(int x, int y) const = 0;
   virtual double value_in_cell(FieldName field, int x, int y) = 0;
+
+  /// Of c − mean. See spectrum.hpp.
+  virtual std::vector<rules::PowerSums> rings() = 0;
+  /// Of the contour midway between the phases.
+  virtual double interface_length() = 0;
+  /// On which side of that each cell is, row by row.
+  virtual std::vector<rules::Phase> phase_map() = 0;
 };
 
-std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device);
+/// Warnings and notes that need the initial field go to the diagnostics.
+std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
+                                      Diagnostics& diagnostics);
 
 }  // namespace stencilsim::cahn_hilliard

@@ -9,5 +9,8 @@ using MixtureMonitorKind = MonitorKind<Setup, Mixture>;
 
 MixtureMonitorKind energy_kind();
 MixtureMonitorKind probe_kind();
+MixtureMonitorKind structure_factor_kind();
+MixtureMonitorKind coarsening_kind();
+MixtureMonitorKind droplets_kind();
 
 }  // namespace stencilsim::cahn_hilliard

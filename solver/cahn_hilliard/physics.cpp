@@ -1,56 +1,66 @@
 #include "solver/cahn_hilliard/physics.hpp"
 
-#include <algorithm>
+#include <numbers>
 
 namespace stencilsim::cahn_hilliard {
+namespace {
 
-double Physics::spectral_radius(Range values) const {
-  values += wells;
-  const double middle = (wells.low + wells.high) / 2;
-  const double offset = std::max(middle - values.low, values.high - middle);
-  const double curvature = energy_unit() * (3 * offset * offset - phase_distance() * phase_distance() / 4);
-  const double laplacian = 4 * (1 + mesh.aspect()) / (mesh.x().spacing * mesh.x().spacing);
-  return mobility * laplacian * (kappa * laplacian + curvature);
+/// With a domain, the sides that the case leaves open are walls.
+void assume_walls(Value& boundary) {
+  for (const char* axis : {"x", "y"}) {
+    if (!boundary.is_given() || !boundary[axis].is_given()) boundary.assume(axis, "no-flux");
+  }
 }
 
-double Physics::safe_spectral_radius(Range values) const {
-  const double overshoot = 0.05 * phase_distance();
-  return spectral_radius(values += {wells.low - overshoot, wells.high + overshoot});
+}  // namespace
+
+double Physics::largest_eigenvalue() const {
+  return (laplacian == Laplacian::spectral ? std::numbers::pi * std::numbers::pi : 4) * (1 + mesh.aspect());
+}
+
+std::optional<std::string> Physics::obstacle_to_modes() const {
+  if (!domain.is_whole_grid()) return "a domain";
+  if (!mobility.is_constant()) return "a mobility that depends on c";
+  if (thermal_noise > 0) return "thermal_noise";
+  return std::nullopt;
 }
 
 schema::Keys physics_keys() {
   using namespace schema;
-  const Key double_well =
-      variant("double-well",
-              {with_default("scale", number({}, positive), "0.25", "W"),
-               with_default("wells", pair(number()), "[-1, 1]", "the two phases, a and b")},
-              "W(c - a)^2 (b - c)^2");
-  return {
-      boundary_key({"no-flux"}, "periodic"),
-      with_default("free_energy",
-                   tagged("type", {double_well, planned("flory-huggins"), planned("formula")}, "double-well"),
-                   "{}", "the bulk free energy f(c)"),
-      required("kappa", number({}, positive), "the coefficient of the gradient energy"),
-      with_default("mobility", formula({{"c", {}}}, positive), "1", "M"),
-      with_default("laplacian", choice({"five-point"}, {"spectral"}), "five-point", "how it is discretised"),
-      planned("domain"),
-      planned("contact_angle", "90"),
-      planned("thermal_noise", "0"),
-      planned("long_range", "0")};
+  return Keys{boundary_key({"no-flux"}, "periodic"),
+              free_energy_key(),
+              required("kappa", number({}, positive), "the coefficient of the gradient energy"),
+              with_default("mobility", formula({{"c", {}}}, positive), "1", "M, a number or a formula of c"),
+              with_default("thermal_noise", number({}, not_negative), "0",
+                           "kT, the strength of conserved noise"),
+              with_default("long_range", number({}, not_negative), "0",
+                           "adds this times (mean c - c) to the rate of c"),
+              with_default("laplacian", choice({"five-point", "spectral"}), "five-point",
+                           "how it is discretised")} +
+         domain_keys();
 }
 
-Physics read_physics(const Value& root, Diagnostics& diagnostics) {
+Physics read_physics(Value& root, Diagnostics& diagnostics) {
+  const std::optional<FreeEnergy> energy =
+      diagnostics.try_reading([&] { return read_free_energy(root["free_energy"]); });
+  if (!root["domain"].items().empty()) assume_walls(root["boundary"]);
   const Mesh mesh = read_mesh(root["grid"], root["boundary"], diagnostics);
-  const Value& mobility = root["mobility"];
-  if (!mobility.formula().is_constant()) mobility.fail("as a formula of c is not built yet in this version");
-  const Value& energy = root["free_energy"];
-  const auto [a, b] = energy["wells"].pair();
-  if (a == b) energy["wells"].fail("must be two different values");
-  return {mesh,
-          energy["scale"].number(),
-          {std::min(a, b), std::max(a, b)},
-          root["kappa"].number(),
-          mobility.number()};
+  const Domain domain(root, mesh, diagnostics);
+  if (!energy) throw AlreadyReported();
+  Physics physics{mesh,
+                  domain,
+                  *energy,
+                  root["kappa"].number(),
+                  root["mobility"].formula(),
+                  root["thermal_noise"].number(),
+                  root["long_range"].number(),
+                  root["laplacian"].is("spectral") ? Laplacian::spectral : Laplacian::five_point,
+                  root};
+  if (const auto obstacle = physics.obstacle_to_modes();
+      obstacle && physics.laplacian == Laplacian::spectral) {
+    root["laplacian"].fail("'spectral' does not work with " + *obstacle + "; use five-point");
+  }
+  return physics;
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -1,47 +1,34 @@
-// The equation's parameters, and what follows from them for a time step.
+// The equation's parameters, as a case gives them.
 #pragma once
 
-#include "kernels/rules/cahn_hilliard_observers.hpp"
-#include "solver/case/mesh.hpp"
+#include "kernels/transforms/mode_basis.hpp"
+#include "solver/cahn_hilliard/domain.hpp"
+#include "solver/cahn_hilliard/free_energy.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
-using rules::Range;
-
 struct Physics {
   Mesh mesh;
-  /// f = scale·(c − wells.low)²·(wells.high − c)².
-  double scale = 0;
-  Range wells;
+  Domain domain;
+  FreeEnergy energy;
   double kappa = 0;
-  double mobility = 0;
+  Formula mobility;
+  /// kT.
+  double thermal_noise = 0;
+  double long_range = 0;
+  Laplacian laplacian = Laplacian::five_point;
+  /// For messages that need the initial field.
+  Value keys;
 
-  [[nodiscard]] double phase_distance() const { return wells.high - wells.low; }
-  /// μ and f over what the rules store.
-  [[nodiscard]] double energy_unit() const { return 4 * scale; }
-  /// The rules' scaled step over the true one.
-  [[nodiscard]] double step_scale() const {
-    return mobility * energy_unit() / (mesh.x().spacing * mesh.x().spacing);
-  }
-
-  /// A bound on the fastest rate of decay, while c lies in `values` or between the wells.
-  [[nodiscard]] double spectral_radius(Range values) const;
-  /// The same with room for c to overshoot the wells, as it does inside a small drop.
-  [[nodiscard]] double safe_spectral_radius(Range values) const;
-
-  template <class Real>
-  [[nodiscard]] rules::CahnHilliard<Real> equation() const {
-    return {{},
-            static_cast<Real>((wells.low + wells.high) / 2),
-            static_cast<Real>(phase_distance() * phase_distance() / 4),
-            static_cast<Real>(kappa / (energy_unit() * mesh.x().spacing * mesh.x().spacing)),
-            static_cast<Real>(mesh.aspect())};
-  }
+  /// dx²·k² of the shortest wave.
+  [[nodiscard]] double largest_eigenvalue() const;
+  /// What keeps the equation from being diagonal among the Laplacian's modes, if anything does.
+  [[nodiscard]] std::optional<std::string> obstacle_to_modes() const;
 };
 
 /// `boundary`, `free_energy`, `kappa`, `mobility` and their kin.
 schema::Keys physics_keys();
 
-Physics read_physics(const Value& root, Diagnostics& diagnostics);
+Physics read_physics(Value& root, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::cahn_hilliard

@@ -4,23 +4,44 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
+struct WeightedCell {
+  int x;
+  int y;
+  double weight;
+};
+
+/// Bilinear weights, shared out among the cells that belong to the domain.
+std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Mixture& mixture) {
+  std::vector<WeightedCell> cells;
+  double total = 0;
+  for (const Weighted y : between_centers(mesh.y(), position.pair()[1])) {
+    for (const Weighted x : between_centers(mesh.x(), position.pair()[0])) {
+      if (!mixture.contains(x.index, y.index)) continue;
+      cells.push_back({x.index, y.index, x.weight * y.weight});
+      total += cells.back().weight;
+    }
+  }
+  if (cells.empty()) position.fail("lies outside the domain");
+  for (WeightedCell& cell : cells) cell.weight /= total;
+  return cells;
+}
+
 MonitorPlan<Mixture> read_probe(Value& monitor, Setup& setup, Diagnostics& diagnostics) {
   const Mesh& mesh = setup.physics.mesh;
-  const Point position = mesh.point_within(monitor["position"]);
-  const auto sample = [along_x = between_centers(mesh.x(), position[0]),
-                       along_y = between_centers(mesh.y(), position[1])](Mixture& mixture,
-                                                                         std::vector<double>& rows) {
-    for (const Mixture::FieldName field : {Mixture::c, Mixture::mu}) {
-      double sum = 0;
-      for (const Weighted y : along_y) {
-        for (const Weighted x : along_x)
-          sum += x.weight * y.weight * mixture.value_in_cell(field, x.index, y.index);
-      }
-      rows.push_back(sum);
-    }
-  };
-  return sampled<Mixture>({"time", "c", "mu"}, read_timetable(monitor, setup.timeline(), diagnostics),
-                          sample);
+  const Value& position = monitor["position"];
+  static_cast<void>(mesh.point_within(position));
+  const Timetable timetable = read_timetable(monitor, setup.timeline(), diagnostics);
+  return {{"time", "c", "mu"}, [=](const TableFormat& table, Mixture& mixture) {
+            const auto sample = [&mixture, cells = cells_around(position, mesh, mixture)](
+                                    double /*time*/, std::vector<double>& rows) {
+              for (const Mixture::FieldName field : {Mixture::c, Mixture::mu}) {
+                double sum = 0;
+                for (const auto [x, y, weight] : cells) sum += weight * mixture.value_in_cell(field, x, y);
+                rows.push_back(sum);
+              }
+            };
+            return std::make_unique<ScheduledMonitor>(table, timetable, sample);
+          }};
 }
 
 }  // namespace

@@ -6,20 +6,17 @@ namespace stencilsim::cahn_hilliard {
 namespace {
 
 std::vector<MixtureMonitorKind> monitor_kinds() {
-  using schema::planned;
-  return {energy_kind(),
-          probe_kind(),
-          {planned("structure-factor")},
-          {planned("coarsening")},
-          {planned("droplets")}};
+  return {energy_kind(), probe_kind(), structure_factor_kind(), coarsening_kind(), droplets_kind()};
 }
 
-Setup read_setup(const Value& root, Diagnostics& diagnostics) {
-  const std::optional<Physics> physics =
-      diagnostics.try_reading([&] { return read_physics(root, diagnostics); });
-  const Stepping stepping = read_stepping(root["time"], diagnostics);
-  if (!physics) throw AlreadyReported();
-  return {*physics, Initial(root), stepping};
+Setup read_setup(Value& root, Diagnostics& diagnostics) {
+  const std::optional<Stepping> stepping =
+      diagnostics.try_reading([&] { return read_stepping(root["time"]); });
+  const Physics physics = read_physics(root, diagnostics);
+  if (stepping) diagnostics.attempt([&] { check_method(*stepping, physics, diagnostics); });
+  const Initial initial(root, physics.mesh, diagnostics);
+  if (!stepping) throw AlreadyReported();
+  return {physics, initial, *stepping};
 }
 
 class MixtureProblem final : public Problem {
@@ -37,13 +34,23 @@ class MixtureProblem final : public Problem {
   [[nodiscard]] const Outline& outline() const override { return outline_; }
 
   [[nodiscard]] Simulation set_up(Device& device) const override {
-    return with_monitors(make_mixture(setup_, outline_.precision, device), monitors_, outline_);
+    Diagnostics remarks;
+    Simulation simulation =
+        with_monitors(make_mixture(setup_, outline_.precision, device, remarks), monitors_, outline_);
+    simulation.remarks = remarks;
+    return simulation;
   }
 
-  /// The domain is the whole grid.
   [[nodiscard]] std::vector<float> setup_values(const Window& window) const override {
-    std::vector<float> domain(window.points.cells(), 1);
-    return domain;
+    const Walls walls(setup_.physics.mesh, setup_.physics.domain, 1);
+    std::vector<float> mask;
+    mask.reserve(window.points.cells());
+    for (int j = 0; j < window.points.height; ++j) {
+      for (int i = 0; i < window.points.width; ++i) {
+        mask.push_back(walls.contains(window.x + i * window.stride, window.y + j * window.stride) ? 1 : 0);
+      }
+    }
+    return mask;
   }
 
  private:

@@ -4,9 +4,12 @@
 
 #include <vector>
 
-#include "kernels/rules/cahn_hilliard.hpp"
+#include "kernels/rules/cahn_hilliard_steps.hpp"
 
 namespace stencilsim::cahn_hilliard {
+
+/// More would lose too much to rounding, which grows as the square of the stages.
+inline constexpr int max_rkc_stages = 5000;
 
 /// `stiffness` is the step times the spectral radius.
 double rkc_stages_for(double stiffness);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
+#include "solver/cahn_hilliard/rkc_weights.hpp"
 #include "solver/case/duration.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -9,27 +12,99 @@ namespace {
 
 /// It holds the free energy of PFHub 1 to 0.1 % up to t = 1000.
 constexpr double usual_tolerance = 5e-4;
+/// Of the stability limit.
+constexpr double usual_euler_step = 0.8;
+/// The κk² of the shortest wave, over f″ in the wells, from which etdrk4 is faster than rkc.
+constexpr double etdrk4_stiffness = 30;
+
+struct Choice {
+  std::string method;
+  std::string reason;
+};
+
+/// It is the same on every device, so that their results agree.
+Choice fastest_method(const Stepping& stepping, const Regime& regime) {
+  const Physics& physics = regime.physics();
+  if (physics.thermal_noise > 0) return {"euler", "thermal_noise needs it"};
+  if (physics.laplacian == Laplacian::spectral) return {"etdrk4", "the Laplacian is spectral"};
+  if (const auto obstacle = physics.obstacle_to_modes()) return {"rkc", "the case has " + *obstacle};
+  if (stepping.step) return {"rkc", "the step is fixed"};
+  const double k2 = physics.largest_eigenvalue() / std::pow(physics.mesh.x().spacing, 2);
+  if (physics.kappa * k2 > etdrk4_stiffness * regime.curvature(regime.wells()))
+    return {"etdrk4", "the grid is fine beside the interfaces"};
+  return {"rkc", "the interfaces are only a few cells wide"};
+}
+
+double euler_step(const Stepping& stepping, const Regime& regime) {
+  const Range initial = regime.initial().range;
+  if (!stepping.step) {
+    const double longest = usual_euler_step * 2 / regime.spectral_radius(regime.ahead_of(initial));
+    // Refuses a run of too many steps.
+    const double end = read_end(stepping.keys, longest);
+    return end / std::ceil(end / longest);
+  }
+  if (const double limit = 2 / regime.spectral_radius(regime.wells() += initial); *stepping.step > limit) {
+    stepping.keys["step"].fail(
+        fmt::format("is unstable: the limit of euler for this case is {:.7g}{}", limit,
+                    regime.physics().thermal_noise > 0 ? "" : "; rkc takes longer steps"));
+  }
+  return *stepping.step;
+}
+
+void check_rkc_step(const Stepping& stepping, const Regime& regime) {
+  if (!stepping.step) {
+    // Refuses a run of too many steps. Extremes may decay, but the mean stays.
+    read_end(stepping.keys,
+             rkc_stiffness_for(max_rkc_stages) / regime.spectral_radius(Range::of(regime.mean())));
+    return;
+  }
+  const double limit =
+      rkc_stiffness_for(max_rkc_stages) / regime.spectral_radius(regime.ahead_of(regime.initial().range));
+  if (*stepping.step <= limit) return;
+  stepping.keys["step"].fail(fmt::format(
+      "needs more than {} stages: the limit of rkc for this case is {:.7g}", max_rkc_stages, limit));
+}
 
 }  // namespace
 
 schema::Key time_key() {
   using namespace schema;
   const Keys own{
-      with_default("method", choice({"auto", "rkc", "euler"}, {"etdrk4"}), "auto",
-                   "the integrator; auto is rkc"),
+      with_default("method", choice({"auto", "rkc", "etdrk4", "euler"}), "auto",
+                   "the integrator; auto takes the fastest that applies"),
       with_default("tolerance", number({}, {.low = 1e-12, .high = 0.1}), fmt::to_string(usual_tolerance),
                    "of the adaptive step, relative to the distance between the phases")};
   return required("time", record(duration_keys() + own), "how long to run, such as {end: 100}");
 }
 
-Stepping read_stepping(const Value& time, Diagnostics& diagnostics) {
+Stepping read_stepping(const Value& time) {
   const std::optional<double> step = time["step"] ? std::optional(time["step"].number()) : std::nullopt;
-  const bool is_euler = time["method"].is("euler");
-  const Value& tolerance = time["tolerance"];
-  if ((step || is_euler) && tolerance.number() != usual_tolerance) {
-    tolerance.warn(diagnostics, "has no effect, since the step is fixed");
+  return {time["method"].text(), read_end(time, step), step, time["tolerance"].number(), time};
+}
+
+void check_method(const Stepping& stepping, const Physics& physics, Diagnostics& diagnostics) {
+  const Value& method = stepping.keys["method"];
+  const bool is_noisy = physics.thermal_noise > 0;
+  if (is_noisy && !method.is("auto") && !method.is("euler")) {
+    method.fail(fmt::format("'{}' does not work with thermal_noise; use euler", stepping.method));
   }
-  return {is_euler ? "euler" : "rkc", read_end(time, step), step, tolerance.number(), time};
+  if (const auto obstacle = physics.obstacle_to_modes(); obstacle && method.is("etdrk4")) {
+    method.fail("'etdrk4' does not work with " + *obstacle + "; use rkc");
+  }
+  if ((stepping.step || is_noisy || method.is("euler")) && stepping.tolerance != usual_tolerance) {
+    stepping.keys["tolerance"].warn(diagnostics, "has no effect, since the step is fixed");
+  }
+}
+
+Stepping settle(Stepping stepping, const Regime& regime, Diagnostics& diagnostics) {
+  if (stepping.method == "auto") {
+    const auto [method, reason] = fastest_method(stepping, regime);
+    diagnostics.note(fmt::format("time.method is {}, since {}", method, reason));
+    stepping.method = method;
+  }
+  if (stepping.method == "euler") stepping.step = euler_step(stepping, regime);
+  if (stepping.method == "rkc") check_rkc_step(stepping, regime);
+  return stepping;
 }
 
 }  // namespace stencilsim::cahn_hilliard

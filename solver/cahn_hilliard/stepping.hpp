@@ -1,16 +1,15 @@
-// The `time` key of Cahn-Hilliard.
+// The `time` key of Cahn-Hilliard, and the choice of an integrator.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "solver/case/schema.hpp"
-#include "solver/case/value.hpp"
+#include "solver/cahn_hilliard/regime.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
 struct Stepping {
-  /// rkc or euler.
+  /// rkc, etdrk4, euler or auto.
   std::string method;
   double end = 0;
   std::optional<double> step;
@@ -21,6 +20,11 @@ struct Stepping {
 
 schema::Key time_key();
 
-Stepping read_stepping(const Value& time, Diagnostics& diagnostics);
+Stepping read_stepping(const Value& time);
+/// Refuses a method that cannot solve this equation.
+void check_method(const Stepping& stepping, const Physics& physics, Diagnostics& diagnostics);
+
+/// Replaces auto by a method, gives euler its step, and refuses a step that is unstable.
+Stepping settle(Stepping stepping, const Regime& regime, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::cahn_hilliard

@@ -1,55 +1,76 @@
 #pragma once
 
+#include <optional>
+
 #include "kernels/dispatch.hpp"
-#include "solver/cahn_hilliard/physics.hpp"
+#include "solver/cahn_hilliard/curves.hpp"
 #include "solver/run/model.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
-/// The grid on a device, with its walls: what every integrator and observer shares.
+/// The grid on a device, with its walls and curves: what every integrator and observer shares.
 template <class Real>
 class Workspace {
  public:
-  Workspace(const Physics& physics, Device& device)
-      : physics_(physics),
-        grid_(device, walled_blocks(physics.mesh)),
+  Workspace(Device& device, const Regime& regime, const Walls& walls, const FeatureMap& features,
+            const CurvePlans& curves)
+      : regime_(regime),
+        grid_(device, features),
         walls_(grid_, rules::CahnHilliardLayout::walled),
+        slope_(device, curves.slope),
+        mobility_(device, curves.mobility),
+        curve_range_(curves.slope.range),
         find_range_(device, grid_.extent()) {
-    walls_.fill([&](int x, int y) { return carrying<Real>(closed_faces(physics.mesh, x, y)); });
+    const double strength = regime.wetting_strength() / regime.energy_unit();
+    walls_.fill([&](int x, int y) {
+      return rules::Wall<Real>::of(walls.flags(x, y), strength * walls.exposure(x, y)).entry;
+    });
   }
 
-  [[nodiscard]] const Physics& physics() const { return physics_; }
+  [[nodiscard]] const Regime& regime() const { return regime_; }
+  [[nodiscard]] const Physics& physics() const { return regime_.physics(); }
+  [[nodiscard]] Device& device() const { return grid_.device(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Field<Real>& walls() const { return walls_; }
-  [[nodiscard]] rules::CahnHilliard<Real> equation() const { return physics_.equation<Real>(); }
+  [[nodiscard]] const rules::AnyCurve<Real>& slope() const { return slope_.get(); }
+  [[nodiscard]] const rules::AnyCurve<Real>& mobility() const { return mobility_.get(); }
+
+  template <class Curve>
+  [[nodiscard]] rules::AnyWell<Curve> well(const Curve& slope_curve) const {
+    return {slope_curve, static_cast<Real>(regime_.wells().low), static_cast<Real>(regime_.wells().high)};
+  }
+  [[nodiscard]] Real stiffness() const { return static_cast<Real>(regime_.stiffness()); }
+  [[nodiscard]] Real damping() const {
+    return static_cast<Real>(physics().long_range / regime_.step_scale());
+  }
+  [[nodiscard]] Real mean() const { return static_cast<Real>(regime_.mean()); }
+  [[nodiscard]] Real scaled(double step) const { return static_cast<Real>(step * regime_.step_scale()); }
 
   [[nodiscard]] Range range_of(const Field<Real>& c) const { return find_range_({c.view()}); }
+  /// Whether c may have these values. An end of a range may have been rounded outward.
+  [[nodiscard]] bool admits(Range values) const {
+    const auto unrounded = [](double value, double end) {
+      return value == static_cast<Real>(end) ? end : value;
+    };
+    const Range exact{unrounded(values.low, curve_range_.low), unrounded(values.high, curve_range_.high)};
+    return physics().energy.admits(exact) && exact.low >= curve_range_.low && exact.high <= curve_range_.high;
+  }
+  /// Infinite for a double well that needs no table.
+  [[nodiscard]] Range curve_range() const { return curve_range_; }
 
-  [[nodiscard]] Point place_of(const Fault& fault) const {
-    return {physics_.mesh.x().position(fault.x + 0.5), physics_.mesh.y().position(fault.y + 0.5)};
+  [[nodiscard]] BlowUp blow_up(double time, const std::optional<Fault>& fault, std::string_view cause) const {
+    const Mesh& mesh = physics().mesh;
+    if (!fault) return {time, std::nullopt, cause};
+    return {time, Point{mesh.x().position(fault->x + 0.5), mesh.y().position(fault->y + 0.5)}, cause};
   }
 
  private:
-  static unsigned closed_faces(const Mesh& mesh, int x, int y) {
-    const auto along = [](const Axis& axis, int i, unsigned low, unsigned high) {
-      return axis.periodic ? 0 : (i == 0 ? low : 0) | (i == axis.cells - 1 ? high : 0);
-    };
-    return along(mesh.x(), x, rules::closed_west, rules::closed_east) |
-           along(mesh.y(), y, rules::closed_south, rules::closed_north);
-  }
-
-  static FeatureMap walled_blocks(const Mesh& mesh) {
-    const Extent extent = mesh.extent();
-    FeatureMap features(extent);
-    // Each region lies across the seam, and so marks both sides.
-    if (!mesh.x().periodic) features.mark({-1, 0, 2, extent.height}, rules::CahnHilliardLayout::walled);
-    if (!mesh.y().periodic) features.mark({0, -1, extent.width, 2}, rules::CahnHilliardLayout::walled);
-    return features;
-  }
-
-  const Physics& physics_;
+  Regime regime_;
   Grid grid_;
   Field<Real> walls_;
+  DeviceCurve<Real> slope_;
+  DeviceCurve<Real> mobility_;
+  Range curve_range_;
   Reduction<rules::RangeOf<Real>> find_range_;
 };
 

@@ -36,6 +36,7 @@ class Formula {
   /// In postfix order, within stack_size.
   explicit Formula(std::vector<Instruction> program) : program_(std::move(program)) {}
 
+  [[nodiscard]] std::span<const Instruction> program() const { return program_; }
   [[nodiscard]] bool is_constant() const;
   /// The variables come in the order that the key declares.
   double operator()(double first = 0, double second = 0) const;

@@ -69,6 +69,8 @@ class Monitor {
 struct Simulation {
   std::unique_ptr<Model> model;
   std::vector<std::unique_ptr<Monitor>> monitors;
+  /// Warnings and notes that only the set-up could find.
+  Diagnostics remarks;
 };
 
 /// What a model's output looks like.

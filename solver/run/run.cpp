@@ -45,6 +45,7 @@ class Stages {
   }
 
   [[nodiscard]] const Model& model() const { return *current_.model; }
+  [[nodiscard]] const Diagnostics& remarks() const { return current_.remarks; }
 
   /// Leaves on disk all that they produced, also after a blow-up.
   void run(OutputStream& output, const RunRequest& request, Summary& summary) {
@@ -105,6 +106,11 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
                   .cells = outline.mesh.extent(),
                   .method = stages.model().method(),
                   .warnings = job.diagnostics.warnings()};
+  for (const std::string& warning : stages.remarks().warnings()) {
+    request.warn(warning);
+    summary.warnings.push_back(warning);
+  }
+  for (const std::string& note : stages.remarks().notes()) request.note(note);
   const std::filesystem::path summary_path = folder.claim(file_names::summary);
   const auto write_summary = [&](const char* status) {
     summary.status = status;

@@ -24,7 +24,7 @@ struct RunRequest {
   /// Wall time counts from here.
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   std::function<void(const std::string&)> note = [](const std::string&) {};
-  /// For those that arise during the run.
+  /// For those that arise in the set-up and during the run.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
   std::function<void(const Progress&)> progress = [](const Progress&) {};
 };

@@ -8,7 +8,7 @@
 #include "kernels/core/operations.hpp"
 #include "kernels/core/philox.hpp"
 #include "kernels/dispatch.hpp"
-#include "kernels/rules/cahn_hilliard.hpp"
+#include "kernels/rules/cahn_hilliard_steps.hpp"
 #include "kernels/rules/te.hpp"
 #include "kernels/rules/tm.hpp"
 #include "tests/kernels/wide_rule.hpp"
@@ -119,7 +119,7 @@ struct YeeTrial : Trial<Rule> {
 template <class Rule>
 struct MixtureTrial : Trial<Rule> {
   using Real = typename Rule::Real;
-  static constexpr rules::CahnHilliard<Real> equation{{}, Real{0.125}, 1, Real{0.875}, Real{1.25}};
+  static constexpr rules::PlainEquation<Real> equation{{}, {Real{0.125}, 1}, Real{0.875}, Real{1.25}};
 
   static Real first_value(int field, int x, int y) {
     return field == Rule::walls ? carrying<Real>(philox(1, x, y).word[0] % 16)
@@ -128,13 +128,13 @@ struct MixtureTrial : Trial<Rule> {
 };
 
 template <class Real>
-struct EulerTrial : MixtureTrial<rules::EulerStep<Real>> {
+struct EulerTrial : MixtureTrial<rules::EulerStep<rules::PlainEquation<Real>>> {
   explicit EulerTrial(const Grid& /*grid*/) {}
-  rules::EulerStep<Real> rule{this->equation, Real{1} / 128};
+  rules::EulerStep<rules::PlainEquation<Real>> rule{this->equation, Real{1} / 128};
 };
 
 template <class Real>
-struct RkcTrial : MixtureTrial<rules::RkcStage<Real>> {
+struct RkcTrial : MixtureTrial<rules::RkcStage<rules::PlainEquation<Real>>> {
   explicit RkcTrial(const Grid& grid) : weights(grid.device(), table()) {}
 
   static std::vector<rules::RkcWeights<Real>> table() {
@@ -145,7 +145,7 @@ struct RkcTrial : MixtureTrial<rules::RkcStage<Real>> {
   }
 
   Buffer<rules::RkcWeights<Real>> weights;
-  rules::RkcStage<Real> rule{this->equation, weights.data()};
+  rules::RkcStage<rules::PlainEquation<Real>> rule{this->equation, weights.data()};
 };
 
 /// Three sites in each chosen cell, the corners among them, listed against the order in which they act.

@@ -105,6 +105,9 @@ std::string warnings_of(const std::string& yaml, const Overrides& overrides) {
   const Case job = read_for_cpu(yaml, overrides);
   std::string text;
   for (const std::string& warning : job.diagnostics.warnings()) text += warning + '\n';
+  const std::unique_ptr<Device> device = open_device(DeviceKind::cpu);
+  const Simulation simulation = job.problem->set_up(*device);
+  for (const std::string& warning : simulation.remarks.warnings()) text += warning + '\n';
   return text;
 }
 

@@ -1,16 +1,17 @@
-#include "kernels/rules/cahn_hilliard.hpp"
-
 #include "kernels/cpu/engine.hpp"
+#include "kernels/rules/cahn_hilliard_steps.hpp"
 
 namespace stencilsim::cpu {
 
-template struct Engines<rules::PotentialOf<float>>;
-template struct Engines<rules::PotentialOf<double>>;
-template struct Engines<rules::RateOf<float>>;
-template struct Engines<rules::RateOf<double>>;
-template struct Engines<rules::EulerStep<float>>;
-template struct Engines<rules::EulerStep<double>>;
-template struct Engines<rules::RkcStage<float>>;
-template struct Engines<rules::RkcStage<double>>;
+using namespace rules;
+
+template struct Engines<PotentialOf<PlainEquation<float>>>;
+template struct Engines<PotentialOf<PlainEquation<double>>>;
+template struct Engines<RateOf<PlainEquation<float>>>;
+template struct Engines<RateOf<PlainEquation<double>>>;
+template struct Engines<EulerStep<PlainEquation<float>>>;
+template struct Engines<EulerStep<PlainEquation<double>>>;
+template struct Engines<RkcStage<PlainEquation<float>>>;
+template struct Engines<RkcStage<PlainEquation<double>>>;
 
 }  // namespace stencilsim::cpu

@@ -1,0 +1,35 @@
+// The 2D Fourier transform of real values on a device, through FFTW or cuFFT.
+#pragma once
+
+#include <memory>
+
+#include "kernels/core/device.hpp"
+#include "kernels/core/extent.hpp"
+
+namespace stencilsim {
+
+/// A spectrum has a row for each ky, of pairs (real, imaginary) for kx from 0 to width/2. Neither direction
+/// is normalised. The bits depend on neither the threads nor on timing.
+template <class Real>
+class Fourier {
+ public:
+  virtual ~Fourier() = default;
+
+  /// From one row to the next, in Reals.
+  [[nodiscard]] virtual int sample_pitch() const = 0;
+  [[nodiscard]] virtual int spectrum_pitch() const = 0;
+
+  // Each may destroy its input.
+  virtual void forward(Real* samples, Real* spectrum) = 0;
+  virtual void inverse(Real* spectrum, Real* samples) = 0;
+};
+
+template <class Real>
+std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent);
+
+namespace cuda {
+template <class Real>
+std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent);
+}  // namespace cuda
+
+}  // namespace stencilsim

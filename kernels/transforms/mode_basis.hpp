@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <numbers>
+#include <vector>
+
+#include "kernels/dispatch.hpp"
+#include "kernels/transforms/fourier.hpp"
+#include "kernels/transforms/mode_maps.hpp"
+
+namespace stencilsim {
+
+struct ModeBox {
+  Extent cells;
+  bool walled_x = false;
+  bool walled_y = false;
+  /// dx²/dy².
+  double aspect = 1;
+};
+
+enum class Laplacian : std::uint8_t { five_point, spectral };
+
+/// The eigenfunctions of the Laplacian on a rectangle: waves along a periodic axis, and cosines between
+/// walls.
+template <class Real>
+class ModeBasis {
+ public:
+  ModeBasis(Device& device, const ModeBox& box, Laplacian laplacian)
+      : device_(device),
+        box_(box),
+        fourier_(make_fourier<Real>(device, box.cells)),
+        samples_(device, std::size_t{1} * fourier_->sample_pitch() * box.cells.height) {
+    const auto [width, height] = box.cells;
+    const auto eigenvalue = [&](int k, int cells, bool walled) {
+      const double phase = std::numbers::pi * (walled ? k : 2 * std::min(k, cells - k)) / cells;
+      return std::pow(laplacian == Laplacian::spectral ? phase : 2 * std::sin(phase / 2), 2);
+    };
+    // The second number of a column's pair belongs to the mode width − k.
+    eigenvalues_x_ = table(extent().width, [&](int x) {
+      return static_cast<Real>(eigenvalue(x % 2 == 0 ? x / 2 : width - x / 2, width, box.walled_x));
+    });
+    eigenvalues_y_ = table(
+        height, [&](int y) { return static_cast<Real>(box.aspect * eigenvalue(y, height, box.walled_y)); });
+    turns_x_ = turns(width, box.walled_x);
+    turns_y_ = turns(height, box.walled_y);
+  }
+
+  /// Of an array of amplitudes.
+  [[nodiscard]] Extent extent() const { return {2 * (box_.cells.width / 2 + 1), box_.cells.height}; }
+  [[nodiscard]] std::size_t size() const {
+    return std::size_t{1} * fourier_->spectrum_pitch() * box_.cells.height;
+  }
+  [[nodiscard]] Modes<Real> modes() const {
+    return {eigenvalues_x_.data(), eigenvalues_y_.data(), fourier_->spectrum_pitch(), box_.cells.width};
+  }
+
+  [[nodiscard]] Samples<Real> samples() const {
+    return {samples_.data(), fourier_->sample_pitch(), box_.cells, box_.walled_x, box_.walled_y};
+  }
+  /// Samples have to carry this factor on their way in.
+  [[nodiscard]] Real normalisation() const {
+    return static_cast<Real>(1 / static_cast<double>(box_.cells.cells()));
+  }
+
+  void load(const Field<Real>& field, Real offset) {
+    for_each(device_, box_.cells, LoadSamples<Real>{field.view(), offset, normalisation(), samples()});
+  }
+  void store(Field<Real>& field, Real offset) {
+    for_each(device_, box_.cells, StoreSamples<Real>{samples(), offset, field.data(), field.view().layout});
+  }
+
+  // From the samples to amplitudes, and back. Each destroys its input.
+  void analyse(Buffer<Real>& amplitudes) {
+    fourier_->forward(samples_.data(), amplitudes.data());
+    untangle<false>(amplitudes);
+  }
+  void synthesise(Buffer<Real>& amplitudes) {
+    untangle<true>(amplitudes);
+    fourier_->inverse(amplitudes.data(), samples_.data());
+  }
+
+ private:
+  template <class Function>
+  auto table(int count, const Function& value) {
+    std::vector<decltype(value(0))> values(count);
+    for (int i = 0; i < count; ++i) values[i] = value(i);
+    return Buffer(device_, values);
+  }
+
+  Buffer<Phasor<Real>> turns(int cells, bool walled) {
+    return table(cells / 2 + 1, [&](int k) {
+      const double angle = walled ? -std::numbers::pi * k / (2 * cells) : 0;
+      return Phasor<Real>{static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
+    });
+  }
+
+  template <bool Back>
+  void untangle(Buffer<Real>& amplitudes) {
+    if (!box_.walled_x && !box_.walled_y) return;
+    const auto [width, height] = box_.cells;
+    for_each(device_, {width / 2 + 1, height / 2 + 1},
+             Untangle<Real, Back>{reinterpret_cast<Phasor<Real>*>(amplitudes.data()),
+                                  fourier_->spectrum_pitch() / 2, height, turns_x_.data(), turns_y_.data()});
+  }
+
+  Device& device_;
+  ModeBox box_;
+  std::unique_ptr<Fourier<Real>> fourier_;
+  Buffer<Real> samples_;
+  Buffer<Real> eigenvalues_x_;
+  Buffer<Real> eigenvalues_y_;
+  Buffer<Phasor<Real>> turns_x_;
+  Buffer<Phasor<Real>> turns_y_;
+};
+
+}  // namespace stencilsim

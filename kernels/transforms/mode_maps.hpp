@@ -1,0 +1,124 @@
+// The kernels' side of a ModeBasis.
+#pragma once
+
+#include <numbers>
+
+#include "kernels/core/field.hpp"
+
+namespace stencilsim {
+
+/// The input of a transform. Between walls, the even cells come first and the odd ones follow backwards,
+/// which turns a cosine transform into a Fourier transform of the same length (Makhoul's method).
+template <class Real>
+struct Samples {
+  Real* data;
+  int pitch;
+  Extent cells;
+  bool walled_x;
+  bool walled_y;
+
+  STENCILSIM_INLINE Real& operator()(int x, int y) const {
+    return data[std::int64_t{walled_y ? folded(y, cells.height) : y} * pitch +
+                (walled_x ? folded(x, cells.width) : x)];
+  }
+  STENCILSIM_INLINE static int folded(int i, int count) { return i % 2 == 0 ? i / 2 : count - 1 - i / 2; }
+};
+
+/// Describes an array of amplitudes.
+template <class Real>
+struct Modes {
+  /// Of −dx²·∇², for each column and each row.
+  const Real* eigenvalues_x;
+  const Real* eigenvalues_y;
+  int pitch;
+  int cells_x;
+
+  [[nodiscard]] STENCILSIM_INLINE std::int64_t index(int x, int y) const {
+    return std::int64_t{y} * pitch + x;
+  }
+  [[nodiscard]] STENCILSIM_INLINE Real eigenvalue(int x, int y) const {
+    return eigenvalues_x[x] + eigenvalues_y[y];
+  }
+  /// What an amplitude adds to the field's mean square.
+  [[nodiscard]] STENCILSIM_INLINE double power(int x, double amplitude) const {
+    return (x < 2 || x / 2 * 2 == cells_x ? 1 : 2) * amplitude * amplitude;
+  }
+};
+
+template <class Real>
+struct Phasor {
+  Real re;
+  Real im;
+
+  [[nodiscard]] STENCILSIM_INLINE Phasor conjugate() const { return {re, -im}; }
+  STENCILSIM_INLINE friend Phasor operator*(Phasor a, Phasor b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
+};
+
+/// Rotates the spectrum of folded samples, in place, so that each real number belongs to one mode; or back.
+/// It takes the rows of ky and −ky together.
+template <class Real, bool Back>
+struct Untangle {
+  using Pair = Phasor<Real>;
+
+  Pair* spectrum;
+  int pitch;
+  int height;
+  /// exp(−iπk/2n) along an axis between walls, and 1 along a periodic one.
+  const Pair* turns_x;
+  const Pair* turns_y;
+
+  STENCILSIM_INLINE void operator()(int x, int y) const {
+    constexpr auto root_half = static_cast<Real>(std::numbers::sqrt2 / 2);
+    const Pair turn_x = Back ? turns_x[x].conjugate() : turns_x[x];
+    const Pair turn_y{root_half * turns_y[y].re, (Back ? -root_half : root_half) * turns_y[y].im};
+    Pair& near = spectrum[std::int64_t{y} * pitch + x];
+    if (y == 0 || 2 * y == height) {
+      near = near * turn_x;
+      return;
+    }
+    Pair& far = spectrum[std::int64_t{height - y} * pitch + x];
+    // p and q are the spectra along y of the two real modes along x.
+    if constexpr (Back) {
+      const Pair p = Pair{near.re, far.re} * turn_y;
+      const Pair q = Pair{near.im, far.im} * turn_y;
+      near = Pair{p.re - q.im, p.im + q.re} * turn_x;
+      far = Pair{p.re + q.im, q.re - p.im} * turn_x;
+    } else {
+      const Pair a = near * turn_x;
+      const Pair b = far * turn_x;
+      const Pair p = Pair{a.re + b.re, a.im - b.im} * turn_y;
+      const Pair q = Pair{a.im + b.im, b.re - a.re} * turn_y;
+      near = {p.re, q.re};
+      far = {p.im, q.im};
+    }
+  }
+};
+
+/// Samples of (field − offset)·scale.
+template <class Real>
+struct LoadSamples {
+  FieldView<Real> field;
+  Real offset;
+  Real scale;
+  Samples<Real> samples;
+
+  STENCILSIM_INLINE void operator()(int x, int y) const {
+    samples(x, y) = (field.data[field.layout.in_rows(x, y)] - offset) * scale;
+  }
+};
+
+template <class Real>
+struct StoreSamples {
+  Samples<Real> samples;
+  Real offset;
+  Real* field;
+  Layout layout;
+
+  STENCILSIM_INLINE void operator()(int x, int y) const {
+    field[layout.in_rows(x, y)] = samples(x, y) + offset;
+  }
+};
+
+}  // namespace stencilsim

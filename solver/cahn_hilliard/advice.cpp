@@ -1,0 +1,100 @@
+#include "solver/cahn_hilliard/advice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+void check_interface(const Physics& physics, const Phases& phases, Diagnostics& diagnostics) {
+  constexpr double fewest_cells = 3;
+  double spacing = 0;
+  for (const Axis& axis : physics.mesh.axes) {
+    if (axis.cells > 1) spacing = std::max(spacing, axis.spacing);
+  }
+  if (phases.interface_width >= fewest_cells * spacing) return;
+  physics.keys["grid"].warn(
+      diagnostics,
+      fmt::format("is too coarse: an interface is {:.3g} cells wide, and under {} it sticks to the grid. "
+                  "Lower the spacing to {:.3g}, or raise kappa",
+                  phases.interface_width / spacing, fewest_cells,
+                  0.99 * phases.interface_width / fewest_cells));
+}
+
+void check_purity(const FreeEnergy& energy, const Phases& phases, Diagnostics& diagnostics) {
+  const double room = std::min(phases.values.low - energy.range.low, energy.range.high - phases.values.high);
+  if (room > 1e-7 * phases.values.width()) return;
+  energy.keys.warn(diagnostics,
+                   fmt::format("has the phases {:.7g} and {:.7g}, one of them at an end of its range. As c "
+                               "gets there, the steps will become very short, or c will leave the range",
+                               phases.values.low, phases.values.high));
+}
+
+/// A smooth field changes about as much across the seam as across the faces beside it.
+void check_seam(const Regime& regime, const InitialField& initial, const Walls& walls, int a,
+                Diagnostics& diagnostics) {
+  const Mesh& mesh = regime.physics().mesh;
+  const int cells = mesh.axes[a].cells;
+  if (!mesh.axes[a].periodic || cells < 4) return;
+  double across = 0;
+  double beside = 0;
+  double largest = 0;
+  for (int line = 0; line < mesh.axes[1 - a].cells; ++line) {
+    const auto at = [&](int i) {
+      const auto [x, y] = a == 0 ? std::array{i, line} : std::array{line, i};
+      return walls.contains(x, y) ? initial.without_noise(x, y) : NAN;
+    };
+    const double jump = std::abs(at(0) - at(cells - 1));
+    if (std::isnan(jump)) continue;
+    across += jump;
+    beside += std::max({0.0, std::abs(at(1) - at(0)), std::abs(at(cells - 1) - at(cells - 2))});
+    largest = std::max(largest, jump);
+  }
+  if (across <= 3 * beside || largest <= 1e-3 * regime.initial().range.width() ||
+      largest <= 1e-12 * regime.wells().width())
+    return;
+  regime.physics().keys["initial"].warn(
+      diagnostics,
+      fmt::format("has a jump of up to {:.3g} across the periodic sides along {}, which will seed a "
+                  "pattern there. Make it periodic, or use 'boundary: no-flux'",
+                  largest, a == 0 ? "x" : "y"));
+}
+
+void check_spinodal(const Regime& regime, Diagnostics& diagnostics) {
+  const Physics& physics = regime.physics();
+  const Range values = regime.initial().range_without_noise;
+  // Either can start a new phase by itself.
+  if (physics.thermal_noise > 0 || physics.domain.wetting().strongest() > 0) return;
+  // f′ may fall at a kink, where f″ does not show it.
+  const auto falls = [&](double from, double to) {
+    return physics.energy(to).slope < physics.energy(from).slope;
+  };
+  constexpr int parts = 1000;
+  const double margin = 1e-3 * regime.wells().width();
+  const auto point = [&](double i) {
+    return std::lerp(values.low - margin, values.high + margin, i / parts);
+  };
+  for (int i = 0; i < parts; ++i) {
+    if (falls(point(i), point(i + 1))) return;
+  }
+  physics.keys["initial"].warn(
+      diagnostics,
+      fmt::format(
+          "has the mean {:.6g}, which is outside the spinodal, so noise will only decay{}", regime.mean(),
+          regime.phases() ? "; seed drops with initial.shapes" : "; this free energy has only one phase"));
+}
+
+}  // namespace
+
+void advise(const Regime& regime, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics) {
+  if (regime.phases()) {
+    check_interface(regime.physics(), *regime.phases(), diagnostics);
+    check_purity(regime.physics().energy, *regime.phases(), diagnostics);
+  }
+  for (int a = 0; a < 2; ++a) check_seam(regime, initial, walls, a, diagnostics);
+  check_spinodal(regime, diagnostics);
+}
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "solver/cahn_hilliard/right_hand_side.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+/// A method that takes one step from a state, and leaves that state as it is. A step depends on nothing but
+/// its arguments.
+template <class Real>
+class Scheme {
+ public:
+  struct Outcome {
+    /// The local error, as a root mean square over the domain.
+    double error;
+    Range range;
+  };
+
+  virtual ~Scheme() = default;
+
+  /// Must come before the first step from a state.
+  virtual void start_from(const Field<Real>& start) = 0;
+  /// The same, for the end of a step whose outcome has been asked for.
+  virtual void go_on_from(const Field<Real>& start) { start_from(start); }
+
+  /// The result is in end(). On its way, c should stay within `values`.
+  virtual void take(const Field<Real>& start, double step, Range values) = 0;
+  virtual Outcome outcome(const Field<Real>& start, double step) = 0;
+  [[nodiscard]] virtual Field<Real>& end() = 0;
+
+  /// The longest step whose rounding stays under the tolerance.
+  [[nodiscard]] virtual double longest_step(Range /*values*/, double /*tolerance*/) const { return HUGE_VAL; }
+  [[nodiscard]] virtual std::int64_t evaluations() const = 0;
+};
+
+/// The fields that each takes, beside the state.
+inline constexpr int rkc_fields = 5;
+inline constexpr int etdrk4_fields = 13;
+
+template <class Real>
+std::unique_ptr<Scheme<Real>> make_rkc(const Workspace<Real>& space, RightHandSide<Real>& equation);
+
+template <class Real>
+std::unique_ptr<Scheme<Real>> make_etdrk4(const Workspace<Real>& space);
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,60 @@
+#include <numbers>
+
+#include "solver/cahn_hilliard/monitors.hpp"
+#include "solver/cahn_hilliard/spectrum.hpp"
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+void ask_for_spectrum(const Value& monitor, Setup& setup) {
+  if (ring_count(setup.physics.mesh) > longest_side)
+    monitor.fail("would need too many rings, since the grid's spacings differ so much");
+  setup.needs_spectrum = true;
+}
+
+MonitorPlan<Mixture> read_structure_factor(Value& monitor, Setup& setup, Diagnostics& diagnostics) {
+  ask_for_spectrum(monitor, setup);
+  const Mesh& mesh = setup.physics.mesh;
+  const auto sample = [width = ring_width(mesh),
+                       scale = mesh.cell_area() / static_cast<double>(mesh.extent().cells())](
+                          Mixture& mixture, std::vector<double>& rows) {
+    // There is a row for each ring, not just the one that has been begun.
+    const double time = rows.back();
+    rows.pop_back();
+    const std::vector<rules::PowerSums> rings = mixture.rings();
+    for (int ring = 0; ring < std::ssize(rings); ++ring) {
+      const rules::PowerSums& sums = rings[ring];
+      if (sums.count > 0) rows.insert(rows.end(), {time, ring * width, scale * sums.power / sums.count});
+    }
+  };
+  return sampled<Mixture>({"time", "k", "s"}, read_timetable(monitor, setup.timeline(), diagnostics), sample);
+}
+
+MonitorPlan<Mixture> read_coarsening(Value& monitor, Setup& setup, Diagnostics& diagnostics) {
+  ask_for_spectrum(monitor, setup);
+  const auto sample = [width = ring_width(setup.physics.mesh)](Mixture& mixture, std::vector<double>& rows) {
+    rules::PowerSums all;
+    for (const rules::PowerSums& ring : mixture.rings()) all += ring;
+    const double length =
+        all.power > 0 ? 2 * std::numbers::pi * all.power / (width * all.power_times_k) : NAN;
+    rows.insert(rows.end(), {length, mixture.interface_length()});
+  };
+  return sampled<Mixture>({"time", "length", "interface"},
+                          read_timetable(monitor, setup.timeline(), diagnostics), sample);
+}
+
+}  // namespace
+
+MixtureMonitorKind structure_factor_kind() {
+  return {
+      schema::variant("structure-factor", schedule_keys(), "the power spectrum of c, averaged over rings"),
+      read_structure_factor};
+}
+
+MixtureMonitorKind coarsening_kind() {
+  return {schema::variant("coarsening", schedule_keys(),
+                          "the size of the pattern, and the length of its outline"),
+          read_coarsening};
+}
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,120 @@
+// Domains, wetting and initial fields.
+#include <fmt/format.h>
+
+#include "tests/solver/cahn_hilliard/support.hpp"
+
+namespace stencilsim {
+namespace {
+
+using Domains = CaseTest;
+
+const std::string disc = "domain=[{shape: circle, center: [22, 15], radius: 13}]";
+
+/// In degrees, from the area and the outline of a circular cap.
+double angle_of_cap(const Results& results, double area_of_domain) {
+  const double outline = results.table("coarsening").at("interface").back();
+  const double ratio =
+      results.table("droplets").at("area_fraction").back() * area_of_domain / (outline * outline);
+  double low = 0;
+  double high = pi;
+  for (int i = 0; i < 40; ++i) {
+    const double angle = (low + high) / 2;
+    ((angle - std::sin(2 * angle) / 2) / (4 * angle * angle) < ratio ? low : high) = angle;
+  }
+  return low * 180 / pi;
+}
+
+TEST_P(Domains, OfARectangleEqualAGridOfThatSize) {
+  const Overrides common{"initial=0.4 * sin(0.3 * x + 0.2 * y)", "contact_angle=90",
+                         "time={end: 20, method: rkc}"};
+  const Results boxed = run(uneven_mixture, common + Overrides{"boundary=no-flux"});
+  const Results cut =
+      run(uneven_mixture, common + Overrides{"grid={cells: [80, 70], spacing: [1, 0.8], origin: [-7, -8]}",
+                                             "boundary=periodic",
+                                             "domain=[{shape: rectangle, min: [0, 0], max: [45, 30.4]}]"});
+  EXPECT_LT(largest_difference(inside(cut.frame("c").values), boxed.frame("c").values), 1e-9);
+  EXPECT_LT(
+      largest_difference(cut.table("energy").at("free_energy"), boxed.table("energy").at("free_energy")),
+      1e-8);
+  EXPECT_NEAR(mean_of(cut.dataset("setup.h5", "domain")), 45.0 * 38 / 80 / 70, 1e-12);
+}
+
+TEST_P(Domains, KeepTheirMassAndLoseEnergyWithWettedWalls) {
+  const Results results = run(uneven_mixture, {disc, "contact_angle=40", "mobility=1 - c^2 / 2"});
+  expect_conserved_and_falling(results);
+  EXPECT_NEAR(mean_of(inside(results.frame("c").values)), 0.3, 1e-12);
+}
+
+TEST_P(Domains, HaveTheWallEnergyOfTheirTrueOutline) {
+  // Young's law: one phase pays σ·cos θ more than the other, per length.
+  const auto energy = [](const std::string& value) {
+    return run(uneven_mixture, {disc, "grid={size: [45, 30], spacing: [0.25, 0.2]}",
+                                "contact_angle={domain: 60}", value, "time.end=1e-9"})
+        .table("energy")
+        .at("free_energy")
+        .front();
+  };
+  EXPECT_NEAR((energy("initial=-1") - energy("initial=1")) / (2 * pi * 13 * std::sqrt(8.0) / 3 / 2), 1, 0.01);
+}
+
+TEST_P(Domains, HoldTheDropOfTheExampleAtItsAngle) {
+  const Overrides small{"grid={size: [48, 20], spacing: 0.5, origin: [-24, 0]}", "radius=11", "time.end=4000",
+                        "monitors=[{type: droplets, count: 2}, {type: coarsening, count: 2}]"};
+  EXPECT_NEAR(angle_of_cap(run_example("sessile_drop", small), 48 * 20), 60, 3);
+  const Overrides blend{"free_energy={type: flory-huggins, chi: 2.6}", "initial.value=0.13",
+                        "initial.shapes.0.value=0.88"};
+  EXPECT_NEAR(angle_of_cap(run_example("sessile_drop", small + blend), 48 * 20), 60, 3);
+}
+
+TEST_P(Domains, LetAProbeSeeOnlyTheirOwnCells) {
+  const Overrides probe{"domain=[{shape: formula, inside: x < 10}]", "initial=x / 100", "time.end=1e-9",
+                        "monitors=[{type: probe, position: [10, 7], count: 2}]"};
+  EXPECT_NEAR(run(uneven_mixture, probe).table("probe").at("c").front(), 0.095, 1e-12);
+  EXPECT_THAT(errors_of(uneven_mixture, probe + Overrides{"monitors.0.position=[11, 7]"}),
+              HasSubstr("outside the domain"));
+}
+
+TEST_P(Domains, GoOnFromAnEarlierSnapshot) {
+  const Overrides common{disc, "time={end: 4, step: 0.25}"};
+  const Results first = run(uneven_mixture, common);
+  const std::string from =
+      fmt::format("initial={{file: '{}/snapshots/000001.h5', dataset: c}}", first.folder->path().string());
+  EXPECT_EQ(inside(run(uneven_mixture, common + Overrides{from}).frame("c").values),
+            inside(run(uneven_mixture, common + Overrides{"time.end=8"}).frame("c").values));
+  EXPECT_THAT(errors_of(uneven_mixture, {from}), HasSubstr("needs a value beside its file"));
+  EXPECT_THAT(errors_of(uneven_mixture, {from, "initial.value=0"}), IsEmpty());
+}
+
+TEST_P(Domains, StartWithLaterShapesOverEarlierOnes) {
+  const Frame frame =
+      run(uneven_mixture,
+          {"time.end=1e-9", "initial={value: -1, shapes: [{shape: formula, inside: x > 20, value: x / 100}, "
+                            "{shape: circle, center: [30, 0], radius: 4, value: 1}]}"})
+          .frame("c", 0);
+  EXPECT_THAT((std::array{frame(19, 0), frame(20, 0), frame(30, 0), frame(30, 37)}),
+              testing::ElementsAre(-1, 0.205, 1, 1));
+}
+
+TEST_P(Domains, SeparateInTheTOfPfhub) {
+  const Results results = run_example("pfhub_1c", {"time.end=100"});
+  expect_conserved_and_falling(results);
+  EXPECT_EQ(inside(results.frame("c").values).size(), 4000U);
+  const Results exact = run_example("pfhub_1c", {"time={end: 100, step: 0.1}"});
+  EXPECT_NEAR(
+      results.table("energy").at("free_energy").back() / exact.table("energy").at("free_energy").back(), 1,
+      1e-3);
+}
+
+TEST(DomainErrors, NameAnEmptyDomainAndMethodsThatNeedARectangle) {
+  EXPECT_THAT(errors_of(uneven_mixture, {"domain=[{shape: circle, center: [1, 1], radius: 0.1}]"}),
+              HasSubstr("no cell"));
+  EXPECT_THAT(errors_of(uneven_mixture, {disc, "time.method=etdrk4"}),
+              HasSubstr("does not work with a domain"));
+  EXPECT_THAT(errors_of(uneven_mixture, {disc, "laplacian=spectral"}),
+              HasSubstr("does not work with a domain"));
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(Domains);
+
+}  // namespace
+}  // namespace stencilsim

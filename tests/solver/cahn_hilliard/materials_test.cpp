@@ -1,0 +1,200 @@
+// Free energies, mobilities and the long-range term.
+#include <fmt/format.h>
+
+#include "solver/cahn_hilliard/spline_fit.hpp"
+#include "solver/case/formula_parser.hpp"
+#include "tests/solver/cahn_hilliard/support.hpp"
+
+namespace stencilsim {
+namespace {
+
+using MixtureMaterials = CaseTest;
+
+const std::string flory_huggins = "free_energy={type: flory-huggins, chi: 3}";
+const Overrides layers{"grid={size: [32, 1], spacing: [0.25, 1], center: 0}", "initial=0.5 + 0.3 * tanh(x)",
+                       "time.end=2000"};
+
+Formula formula_of_c(const std::string& text) {
+  return parse_formula(text, {}, std::array{Variable{"c", {}}}).formula;
+}
+
+TEST(Calculus, DifferentiatesEveryOperation) {
+  for (const Operation& operation : operations()) {
+    // a = 0.3 + 0.1c² and b = 0.9 − 0.2c³, in postfix order.
+    std::vector<Formula::Instruction> program;
+    for (int i = 0; i < operation.arity; ++i) {
+      const Formula argument = formula_of_c(i % 2 == 0 ? "0.3 + 0.1 * c^2" : "0.9 - 0.2 * c^3");
+      program.insert(program.end(), argument.program().begin(), argument.program().end());
+    }
+    program.push_back({.operation = &operation});
+    const Formula f(program);
+    constexpr double h = 1e-4;
+    const Jet jet = differentiate(f, 0.7);
+    EXPECT_EQ(jet.value, f(0.7)) << operation.name;
+    EXPECT_NEAR(jet.slope, (f(0.7 + h) - f(0.7 - h)) / (2 * h), 1e-6) << operation.name;
+    EXPECT_NEAR(jet.curvature, (f(0.7 + h) - 2 * f(0.7) + f(0.7 - h)) / (h * h), 1e-5) << operation.name;
+  }
+  EXPECT_EQ(differentiate(formula_of_c("(-c)^3 + c^2 + c^1"), 0).curvature, 2);
+}
+
+TEST(Calculus, ExpandsPolynomialsAndNothingElse) {
+  EXPECT_THAT(expand(formula_of_c("-(c - 1)^2 * c / 2"), 1, 2, 7),
+              testing::Optional(testing::ElementsAre(0, 0, -2, -4)));
+  for (const char* text : {"c^7", "1 / c", "c^0.5", "2^c", "abs(c)"})
+    EXPECT_FALSE(expand(formula_of_c(text), 0, 1, 7)) << text;
+}
+
+TEST(Splines, FollowALogarithmToBothEndsAndNoFurther) {
+  const Formula f = formula_of_c("log(c / (1 - c))");
+  const cahn_hilliard::SplineFit fit =
+      cahn_hilliard::fit_spline([&](double c) { return differentiate(f, c); }, {0, 1});
+  const rules::Spline<double> spline{0, 1, 1, fit.offset, fit.octave_bits, fit.pieces.data()};
+  for (int i = 0; i < 2000; ++i) {
+    const double c = 0.5 * std::pow(0.99, i);
+    ASSERT_NEAR(spline(c), f(c), 1e-9);
+    ASSERT_NEAR(spline(1 - c), f(1 - c), 1e-7);
+  }
+  EXPECT_TRUE(std::isnan(spline(-1e-9)) && std::isnan(spline(1.001)) && std::isnan(spline(NAN)));
+}
+
+TEST_P(MixtureMaterials, GiveOneAnswerHoweverTheyAreWritten) {
+  const Overrides common{"time={end: 10, method: euler, step: 0.004}", "contact_angle={x: [70, 120]}"};
+  const Results built_in = run(uneven_mixture, common);
+  for (const char* other : {"free_energy={type: formula, f: (1 - c^2)^2 / 4, range: [-2, 3]}",
+                            "free_energy={type: formula, f: (1 - c^2)^2 / 4, range: [-1e4, 1e4]}",
+                            "free_energy={type: formula, f: abs(1 - c^2)^2 / 4, range: [-2, 3]}",
+                            "mobility=1 + 0 * c", "mobility=sin(c)^2 + cos(c)^2", "long_range=1e-30"}) {
+    const Results results = run(uneven_mixture, common + Overrides{other});
+    for (const char* field : {"c", "mu"}) {
+      EXPECT_LT(largest_difference(results.frame(field).values, built_in.frame(field).values), 1e-9) << other;
+    }
+    EXPECT_LT(largest_difference(results.table("energy").at("free_energy"),
+                                 built_in.table("energy").at("free_energy")),
+              1e-7)
+        << other;
+  }
+}
+
+TEST_P(MixtureMaterials, HaveTheBitsOfTheReferenceInEveryCompiledEquation) {
+  const Overrides common{"grid.cells=[150, 97]", "initial={value: 0.5, noise: 0.1}", "contact_angle=70",
+                         "domain=[{shape: circle, center: [20, 9], radius: 12, subtract: true}]",
+                         "monitors=none"};
+  for (const char* precision : {"precision=float32", "precision=float64"}) {
+    for (const std::string& energy : {std::string("long_range=0.01"), flory_huggins}) {
+      for (const char* mobility : {"mobility=0.5", "mobility=c * (1 - c)"}) {
+        for (const Overrides& time : {Overrides{"time={method: euler, step: 0.004, steps: 19}"},
+                                      Overrides{"time={method: rkc, step: 0.2, steps: 2}"},
+                                      Overrides{"time={step: 0.004, steps: 19}", "thermal_noise=1e-4"}}) {
+          const Overrides all = common + time + Overrides{precision, energy, mobility};
+          const Results tuned = run(uneven_mixture, all);
+          const Results plain = run_on_reference(uneven_mixture, all);
+          for (const char* field : {"c", "mu"}) {
+            ASSERT_EQ(
+                largest_difference(inside(tuned.frame(field).values), inside(plain.frame(field).values)), 0)
+                << testing::PrintToString(all);
+          }
+        }
+      }
+    }
+  }
+}
+
+TEST_P(MixtureMaterials, SettleAtTheBinodalOfFloryHuggins) {
+  for (const double chi : {2.5, 6.0}) {
+    const Frame frame =
+        run(uneven_mixture,
+            layers + Overrides{fmt::format("free_energy={{type: flory-huggins, chi: {}}}", chi)})
+            .frame("c");
+    for (const double c : {frame.values.front(), frame.values.back()}) {
+      EXPECT_NEAR(std::log(c / (1 - c)) / (2 * c - 1), chi, 2e-3);
+    }
+  }
+}
+
+TEST_P(MixtureMaterials, HaveTheExactTensionOfACosineWell) {
+  const Results results =
+      run(uneven_mixture,
+          layers + Overrides{"initial=tanh(x)", "kappa=2",
+                             "free_energy={type: formula, f: (1 + cos(pi * c)) / pi^2, range: [-1.5, 1.5]}"});
+  EXPECT_NEAR(results.table("energy").at("free_energy").back() * pi * pi / (8 * std::numbers::sqrt2), 1,
+              2e-3);
+}
+
+TEST_P(MixtureMaterials, SurviveADeepQuench) {
+  for (const char* mobility : {"mobility=0.25", "mobility=c * (1 - c)"}) {
+    const Results results =
+        run(uneven_mixture, {"free_energy={type: flory-huggins, chi: 7}", "kappa=6", mobility,
+                             "initial={value: 0.5, noise: 0.05}", "time.end=40"});
+    expect_conserved_and_falling(results);
+    EXPECT_THAT(results.table("energy").at("min").back(), testing::AllOf(testing::Gt(0), testing::Lt(0.01)));
+  }
+}
+
+TEST_P(MixtureMaterials, SetTheRateOfAFaintWave) {
+  const double k2 = five_point_k2(7 * pi / 45, 1) + five_point_k2(4 * pi / 30.4, 0.8);
+  const double curvature = 1 / (2 * 0.3) + 1 / (5 * 0.7) - 2 * 1.5;
+  const double rate = -std::exp(0.3) * k2 * (curvature + k2) - 0.05;
+  const Results results = run(
+      uneven_mixture,
+      {"free_energy={type: flory-huggins, chi: 1.5, lengths: [2, 5]}", "mobility=exp(c)", "long_range=0.05",
+       "initial=0.3 + 1e-6 * cos(7 * pi * x / 45) * cos(4 * pi * y / 30.4)", "time={end: 4, step: 0.05}"});
+  EXPECT_NEAR(std::log((results.frame("c")(0, 0) - 0.3) / (results.frame("c", 0)(0, 0) - 0.3)) / 4, rate,
+              1e-4);
+}
+
+TEST_P(MixtureMaterials, DoNotMoveWhereTheMobilityIsNegative) {
+  for (const char* mobility : {"mobility=1 - c^2", "mobility=sqrt(1 - c^2)"}) {
+    const Results results = run(uneven_mixture, {mobility, "initial=1.2 + 0.05 * sin(x)"});
+    EXPECT_EQ(results.frame("c").values, results.frame("c", 0).values) << mobility;
+  }
+}
+
+TEST_P(MixtureMaterials, TakeConcentrationsOfAnyMagnitude) {
+  const Overrides time{"time={end: 10, step: 0.25}", "contact_angle={x: 60}"};
+  Column large =
+      run(uneven_mixture,
+          time + Overrides{"precision=float32", "free_energy={scale: 0.25e-80, wells: [-1e20, 1e20]}",
+                           "kappa=1e-40", "mobility=1e40", "initial={value: 3e19, noise: 2e19}"})
+          .frame("c")
+          .values;
+  for (double& value : large) value /= 1e20;
+  EXPECT_LT(largest_difference(large, run(uneven_mixture, time).frame("c").values), 1e-3);
+}
+
+TEST_P(MixtureMaterials, BlowUpOnLeavingTheirRangeAndSaySo) {
+  for (const char* time : {"time.method=rkc", "time.method=etdrk4", "time.method=euler", "time.step=0.5"}) {
+    for (const char* precision : {"precision=float32", "precision=float64"}) {
+      const Overrides narrow{"free_energy={type: formula, f: (1 - c^2)^2 / 4, range: [-0.7, 0.7]}", time,
+                             precision};
+      EXPECT_THAT([&] { run(uneven_mixture, narrow); },
+                  testing::ThrowsMessage<std::runtime_error>(HasSubstr("the range from -0.7 to 0.7")))
+          << time;
+    }
+  }
+}
+
+TEST(MixtureMaterialErrors, NameWhatCannotBeSolved) {
+  EXPECT_THAT(errors_of(uneven_mixture, {flory_huggins, "initial=0"}), HasSubstr("between 0 and 1"));
+  EXPECT_THAT(errors_of(uneven_mixture, {"free_energy={type: formula, f: log(c), range: [-1, 1]}"}),
+              HasSubstr("no finite value"));
+  EXPECT_THAT(errors_of(uneven_mixture, {"initial=1e30"}), HasSubstr("no run can finish"));
+  EXPECT_THAT(errors_of(uneven_mixture, {"mobility=-c^2"}), HasSubstr("not positive anywhere"));
+  EXPECT_THAT(errors_of(uneven_mixture, {"mobility=sqrt(c)"}), HasSubstr("mobility is not finite"));
+  EXPECT_THAT(errors_of(uneven_mixture, {flory_huggins, "free_energy.chi=1", "contact_angle=60"}),
+              HasSubstr("needs two phases"));
+}
+
+TEST(MixtureWarnings, ComeOnlyWhereTheyAreDue) {
+  EXPECT_THAT(warnings_of(uneven_mixture), IsEmpty());
+  EXPECT_THAT(warnings_of(uneven_mixture, {"initial=0.3 * sin(2 * pi * y / 30.4) + x / 100"}), IsEmpty());
+  EXPECT_THAT(warnings_of(uneven_mixture, {flory_huggins, "kappa=3"}), IsEmpty());
+  EXPECT_THAT(warnings_of(uneven_mixture, {"kappa=0.25"}), HasSubstr("an interface is 1.55 cells wide"));
+  EXPECT_THAT(warnings_of(uneven_mixture, {"initial=y / 100"}), HasSubstr("periodic sides along y"));
+  EXPECT_THAT(warnings_of(uneven_mixture, {"initial.value=0.6"}), HasSubstr("outside the spinodal"));
+  EXPECT_THAT(warnings_of(uneven_mixture, {"contact_angle={y: 60}"}), HasSubstr("no wall"));
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(MixtureMaterials);
+
+}  // namespace
+}  // namespace stencilsim
