@@ -16,7 +16,7 @@ monitors:
   # Equally far from the source: through vacuum, and through 100 um of the block.
   - {name: free, type: probe, position: [-250 um, 0]}
   - {name: damped, type: probe, position: [250 um, 0]}
-  - {type: energy}
+  - {type: energy, count: 21}
 
 snapshots: {count: 21}
 time: {steps: 1500}

@@ -15,9 +15,9 @@ struct TeLayout : YeeFeatures {
     gain,
     /// Ey's own gain. Where it is negative, it shares that of Ex.
     gain_y,
-    /// The off-diagonal gain at node (i, j), times dy/dx. It couples the two Ex and the two Ey that meet
-    /// there.
-    coupling,
+    /// The off-diagonal gain at Ex and at Ey, times dy/dx.
+    coupling_x,
+    coupling_y,
     current_x,
     current_y,
     conductance_x,
@@ -46,6 +46,7 @@ struct TeLayout : YeeFeatures {
       FieldSpec{.role = Role::state, .has_sites = true},
       FieldSpec{Role::constant},
       FieldSpec{.role = Role::constant, .feature = anisotropic, .absent = -1},
+      FieldSpec{Role::constant, anisotropic},
       FieldSpec{Role::constant, anisotropic},
       FieldSpec{Role::scratch, anisotropic},
       FieldSpec{Role::scratch, anisotropic},
@@ -79,9 +80,10 @@ struct TeLayout : YeeFeatures {
                              pole_current_y>> {};
   struct Ampere : Pass<Writes<ex, ey, current_x, current_y, psi_hz_x, psi_hz_y, pole_total_x, pole_total_y>,
                        At<hz, -1, 0>, At<hz, 0, -1>> {};
-  struct Couple : Pass<Writes<ex, ey>, At<coupling, 1, 0>, At<coupling, 0, 1>, At<current_y, 0, -1>,
-                       At<current_y, 1, -1>, At<current_y, 1, 0>, At<current_x, -1, 0>, At<current_x, -1, 1>,
-                       At<current_x, 0, 1>> {};
+  struct Couple : Pass<Writes<ex, ey>, At<current_y, 0, -1>, At<current_y, 1, -1>, At<current_y, 1, 0>,
+                       At<coupling_y, 0, -1>, At<coupling_y, 1, -1>, At<coupling_y, 1, 0>,
+                       At<current_x, -1, 0>, At<current_x, -1, 1>, At<current_x, 0, 1>, At<coupling_x, -1, 0>,
+                       At<coupling_x, -1, 1>, At<coupling_x, 0, 1>> {};
   struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {};
   using Passes = std::tuple<Poles, Ampere, Couple, Faraday>;
 
@@ -118,16 +120,14 @@ struct Te : Yee<R>, TeLayout {
     cell[ey] = fused(has_own_gain ? cell[gain_y] : cell[gain], cell[current_y], cell[ey]);
   }
 
-  /// Each pair of an Ex and an Ey shares one node and one factor, so the update is symmetric, and stable.
+  /// Each Ex meets its four nearest Ey through the mean of their two couplings, so the update is symmetric.
   template <class Cell>
   STENCILSIM_INLINE void apply(Couple /*pass*/, Cell& cell) const {
     if constexpr (Cell::has(anisotropic)) {
-      const Real west = cell[coupling] * (neighbour<current_y, 0, -1>(cell) + cell[current_y]);
-      const Real east = neighbour<current_y, 1, -1>(cell) + neighbour<current_y, 1, 0>(cell);
-      const Real south = cell[coupling] * (neighbour<current_x, -1, 0>(cell) + cell[current_x]);
-      const Real north = neighbour<current_x, -1, 1>(cell) + neighbour<current_x, 0, 1>(cell);
-      cell[ex] = fused(Real{0.25}, fused(neighbour<coupling, 1, 0>(cell), east, west), cell[ex]);
-      cell[ey] = fused(this->aspect / 4, fused(neighbour<coupling, 0, 1>(cell), north, south), cell[ey]);
+      cell[ex] =
+          fused(Real{0.125}, from_four<coupling_y, current_y, 1, -1>(cell, cell[coupling_x]), cell[ex]);
+      cell[ey] =
+          fused(this->aspect / 8, from_four<coupling_x, current_x, -1, 1>(cell, cell[coupling_y]), cell[ey]);
     }
   }
 
@@ -140,6 +140,15 @@ struct Te : Yee<R>, TeLayout {
     Real curl = fused(-this->aspect, along_y, along_x);
     if constexpr (Cell::has(magnetic)) curl *= cell[reluctance];
     cell[hz] -= curl;
+  }
+
+ private:
+  template <Name Coupling, Name Current, int Dx, int Dy, class Cell>
+  STENCILSIM_INLINE static Real from_four(const Cell& cell, Real own) {
+    Real sum = (own + cell[Coupling]) * cell[Current];
+    sum = fused(own + neighbour<Coupling, Dx, 0>(cell), neighbour<Current, Dx, 0>(cell), sum);
+    sum = fused(own + neighbour<Coupling, 0, Dy>(cell), neighbour<Current, 0, Dy>(cell), sum);
+    return fused(own + neighbour<Coupling, Dx, Dy>(cell), neighbour<Current, Dx, Dy>(cell), sum);
   }
 };
 

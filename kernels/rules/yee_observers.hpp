@@ -98,7 +98,7 @@ struct TeEnergy {
   using Total = Energy;
 
   LastTwo<Real> hz, ex, ey;
-  FieldView<Real> gain, gain_y, coupling, conductance_x, conductance_y, reluctance;
+  FieldView<Real> gain, gain_y, coupling_x, coupling_y, conductance_x, conductance_y, reluctance;
   double aspect;
   EnergyShares along_x, along_y;
   Extent extent;
@@ -107,10 +107,20 @@ struct TeEnergy {
     Energy of_x = electric_energy(ex, gain(x, y), conductance_x(x, y), x, y);
     Energy of_y = electric_energy(ey, gain_of_ey(x, y), conductance_y(x, y), x, y);
     // D is not stored. At an interface, these are the next two terms of its series in the coupling.
-    const int east = wrapped(x + 1, extent.width);
-    const int north = wrapped(y + 1, extent.height);
-    const double from_y = (coupled_y(x, y) + coupled_y(east, y)) / 4;
-    const double from_x = aspect * (coupled_x(x, y) + coupled_x(x, north)) / 4;
+    double from_y = 0;
+    double from_x = 0;
+    for (int corner = 0; corner < 4; ++corner) {
+      const int east = wrapped(x + corner % 2, extent.width);
+      const int south = wrapped(y - corner / 2, extent.height);
+      const int west = wrapped(x - corner % 2, extent.width);
+      const int north = wrapped(y + corner / 2, extent.height);
+      if (const double pair = coupling_x(x, y) + coupling_y(east, south); pair != 0) {
+        from_y += pair / 8 * ey.after(east, south) / gain_of_ey(east, south);
+      }
+      if (const double pair = coupling_y(x, y) + coupling_x(west, north); pair != 0) {
+        from_x += aspect * pair / 8 * ex.after(west, north) / gain(west, north);
+      }
+    }
     if (from_y != 0) of_x.stored += from_y * (from_y - ex.after(x, y)) / gain(x, y);
     if (from_x != 0) of_y.stored += from_x * (from_x - ey.after(x, y)) / gain_of_ey(x, y);
 
@@ -121,22 +131,6 @@ struct TeEnergy {
 
   [[nodiscard]] STENCILSIM_INLINE Real gain_of_ey(int x, int y) const {
     return gain_y(x, y) >= 0 ? gain_y(x, y) : gain(x, y);
-  }
-
-  /// A node's coupling times the sum of its two Ex, or Ey, each over its gain.
-  [[nodiscard]] STENCILSIM_INLINE double coupled_x(int x, int y) const {
-    const double factor = coupling(x, y);
-    const int west = wrapped(x - 1, extent.width);
-    return factor == 0
-               ? 0
-               : factor * (double{ex.after(x, y)} / gain(x, y) + double{ex.after(west, y)} / gain(west, y));
-  }
-  [[nodiscard]] STENCILSIM_INLINE double coupled_y(int x, int y) const {
-    const double factor = coupling(x, y);
-    const int south = wrapped(y - 1, extent.height);
-    return factor == 0 ? 0
-                       : factor * (double{ey.after(x, y)} / gain_of_ey(x, y) +
-                                   double{ey.after(x, south)} / gain_of_ey(x, south));
   }
 };
 

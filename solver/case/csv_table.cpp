@@ -58,7 +58,10 @@ bool is_data(const std::string& line) {
   const char separator = separator_of(line);
   const std::vector<std::string> cells = split(line, separator);
   const auto is_number = [](const std::string& cell) { return number_in(cell).has_value(); };
-  return cells.size() > 1 && (separator == ' ' ? is_number(cells[0]) : std::ranges::any_of(cells, is_number));
+  if (separator != ' ') return std::ranges::any_of(cells, is_number);
+  // One cell may be all that is left of a row.
+  const std::string first = trimmed(line.substr(0, line.find_first_of(",;\t")));
+  return first != trimmed(line) ? is_number(first) : cells.size() > 1 && is_number(cells[0]);
 }
 
 class RowReader {

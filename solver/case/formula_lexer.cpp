@@ -28,7 +28,7 @@ bool continues_word(char c) { return is_letter(c) || is_digit(c); }
 Token number_at(std::string_view rest) {
   Token token{Token::Kind::number, {}};
   const auto [end, status] = std::from_chars(rest.data(), rest.data() + rest.size(), token.number);
-  token.text = {rest.data(), end};
+  token.text = rest.substr(0, end - rest.data());
   if (status != std::errc{})
     throw FormulaError(fmt::format("the number {} is out of range", in_quotes(token.text)));
   return token;

@@ -45,7 +45,7 @@ std::string describe(const Type& type) {
     case Form::boolean:
       return "true or false";
     case Form::text:
-      return "a name";
+      return "a single value";
     case Form::file:
       return "the name of a file";
     case Form::choice:

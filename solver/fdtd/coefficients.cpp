@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <numeric>
 #include <tuple>
 
 #include "kernels/core/parallel.hpp"
@@ -16,8 +17,6 @@ using rules::YeeFeatures;
 
 /// The usual absorber has a component at each.
 constexpr int depth_levels = 40;
-
-double harmonic_mean(double a, double b) { return a * b > 0 ? 2 * a * b / (a + b) : 0; }
 
 }  // namespace
 
@@ -87,18 +86,33 @@ double Coefficients::reluctance(const Component& component, int x, int y) const 
   return std::abs(ratio - 1) < 1e-12 ? 1 : ratio;
 }
 
-double Coefficients::coupling(int x, int y) const {
-  const double off_diagonal = space_.materials.coupling(x, y);
-  const auto& [hz, ex, ey] = space_.polarization->components;
-  if (off_diagonal == 0 || space_.grid.live_share(ex, x, y) * space_.grid.live_share(ey, x, y) < 1) return 0;
-  const auto gain = [&](const Component& component, int i, int j) {
-    const Spot spot = space_.spot(component, 0, i, j);
-    return electric(component, spot.x, spot.y).gain;
+std::array<Spot, 4> Coefficients::coupled_to(const Spot& spot) const {
+  const int axis = spot.component->direction;
+  const int across = axis == 0 ? spot.x : spot.y;
+  const int along = axis == 0 ? spot.y : spot.x;
+  const auto at = [&](int i, int j) {
+    return space_.spot(space_.polarization->partner(axis), axis, across + i, along + j);
   };
-  // Within this bound the node's share of the inverse permittivity is positive definite.
-  const double bound = 0.98 * std::sqrt(harmonic_mean(gain(ex, x, y), gain(ex, x - 1, y)) *
-                                        harmonic_mean(gain(ey, x, y), gain(ey, x, y - 1)));
-  return std::clamp(off_diagonal / permittivity_scale_, -bound, bound) / std::sqrt(space_.mesh().aspect());
+  return {at(0, 0), at(1, 0), at(0, -1), at(1, -1)};
+}
+
+double Coefficients::coupling(const Spot& spot) const {
+  const auto entry = [&](const Spot& at) {
+    return space_.materials.coupling(*at.component, at.x, at.y) / permittivity_scale_;
+  };
+  const auto gain = [&](const Spot& at) {
+    return space_.grid.live_share(*at.component, at.x, at.y) < 1 ? 0
+                                                                 : electric(*at.component, at.x, at.y).gain;
+  };
+  const double own = entry(spot);
+  if (own == 0) return 0;
+  // At a very high contrast, or beside metal or a wall, it gives way until each pair is positive definite.
+  double kept = 1;
+  for (const Spot& other : coupled_to(spot)) {
+    kept = std::min(kept, 0.98 * std::sqrt(gain(spot) * gain(other)) /
+                              std::midpoint(std::abs(own), std::abs(entry(other))));
+  }
+  return kept * own / std::sqrt(space_.mesh().aspect());
 }
 
 double Coefficients::decay(int axis, Stagger stagger, int index) const {
@@ -127,11 +141,15 @@ Features Coefficients::features_of_cell(int x, int y) const {
     gain = here.gain;
   }
   if (space_.polarization->is_tm()) return needed;
-  const Extent points = space_.grid.points();
-  const auto couples = [&](int i, int j) {
-    return space_.materials.coupling(wrapped(i, points.width), wrapped(j, points.height)) != 0;
+  // Each point is among the four of its own cell's other component.
+  const auto couples = [&](const Spot& at) {
+    return space_.materials.coupling(*at.component, at.x, at.y) != 0;
   };
-  return needed | (couples(x, y) || couples(x + 1, y) || couples(x, y + 1) ? YeeFeatures::anisotropic : 0);
+  for (const int axis : {0, 1}) {
+    if (std::ranges::any_of(coupled_to({&space_.polarization->partner(axis), x, y}), couples))
+      needed |= YeeFeatures::anisotropic;
+  }
+  return needed;
 }
 
 FeatureMap Coefficients::features(int threads) const {
@@ -175,14 +193,11 @@ std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) co
   std::vector<std::pair<Spot, double>> changes{{spot, electric(*component, x, y).gain * current}};
   const int axis = component->direction;
   if (axis == 2) return changes;
-  // At an interface, a current along one axis also drives the other component around both its nodes.
-  const Component& other = space_.polarization->partner(axis);
-  const int along = axis == 0 ? y : x;
-  for (const int across : {axis == 0 ? x : y, (axis == 0 ? x : y) + 1}) {
-    const Spot node = space_.spot(other, axis, across, along);
-    const double change = coupling(node.x, node.y) * (axis == 0 ? space_.mesh().aspect() : 1) * current / 4;
-    if (change != 0)
-      changes.insert(changes.end(), {{node, change}, {space_.spot(other, axis, across, along - 1), change}});
+  // At an interface, a current along one axis also drives the other component.
+  for (const Spot& other : coupled_to(spot)) {
+    const double change =
+        (coupling(spot) + coupling(other)) / 8 * (axis == 0 ? space_.mesh().aspect() : 1) * current;
+    if (change != 0) changes.emplace_back(other, change);
   }
   return changes;
 }

@@ -31,8 +31,8 @@ class Coefficients {
 
   [[nodiscard]] Electric electric(const Component& component, int x, int y) const;
   [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
-  /// At a node, in TE.
-  [[nodiscard]] double coupling(int x, int y) const;
+  /// At a point of Ex or Ey.
+  [[nodiscard]] double coupling(const Spot& spot) const;
 
   [[nodiscard]] double decay(int axis, Stagger stagger, int index) const;
   [[nodiscard]] double wall_factor(int axis, Stagger stagger, int index) const;
@@ -58,6 +58,8 @@ class Coefficients {
   };
 
   Dispersion add_poles(const Material& material, double added_loss);
+  /// The four points of the other component of E around one of Ex or Ey.
+  [[nodiscard]] std::array<Spot, 4> coupled_to(const Spot& spot) const;
   [[nodiscard]] Features features_of_cell(int x, int y) const;
   /// What one unit of current density at a point does to the stored fields in a step.
   [[nodiscard]] std::vector<std::pair<Spot, double>> response(const Spot& spot) const;

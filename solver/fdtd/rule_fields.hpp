@@ -31,7 +31,8 @@ void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from
   const auto& [hz, ex, ey] = te_polarization.components;
   store[Rule::gain].fill([&](int x, int y) { return from.electric(ex, x, y).gain; });
   store[Rule::gain_y].fill([&](int x, int y) { return from.electric(ey, x, y).gain; });
-  store[Rule::coupling].fill([&](int x, int y) { return from.coupling(x, y); });
+  store[Rule::coupling_x].fill([&](int x, int y) { return from.coupling({&ex, x, y}); });
+  store[Rule::coupling_y].fill([&](int x, int y) { return from.coupling({&ey, x, y}); });
   store[Rule::conductance_x].fill([&](int x, int y) { return from.electric(ex, x, y).conductance; });
   store[Rule::conductance_y].fill([&](int x, int y) { return from.electric(ey, x, y).conductance; });
   store[Rule::reluctance].fill([&](int x, int y) { return from.reluctance(hz, x, y); });
@@ -66,7 +67,8 @@ rules::TeEnergy<Real> energy_of(const FieldStore<rules::Te<Real>>& store, double
           last_two(store, Rule::ey),
           store[Rule::gain].view(),
           store[Rule::gain_y].view(),
-          store[Rule::coupling].view(),
+          store[Rule::coupling_x].view(),
+          store[Rule::coupling_y].view(),
           store[Rule::conductance_x].view(),
           store[Rule::conductance_y].view(),
           store[Rule::reluctance].view(),

@@ -50,7 +50,7 @@ void File::truncate() {
 }
 
 // Some cluster file systems have no locks at all; a run must still work there.
-bool File::try_lock() { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+bool File::try_lock() const { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
 void File::fail(int error) const {
   throw OutputError(

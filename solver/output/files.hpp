@@ -21,7 +21,7 @@ class File {
   void sync();
   void truncate();
   /// Takes a lock that ends with the process. False if another has it.
-  bool try_lock();
+  [[nodiscard]] bool try_lock() const;
 
  private:
   [[noreturn]] void fail(int error) const;

@@ -26,7 +26,7 @@ bool is_there(const fs::path& path) {
   throw InputError({}, fmt::format("the folder {} {}", folder.string(), reason));
 }
 
-void lock(File& list, const fs::path& folder) {
+void lock(const File& list, const fs::path& folder) {
   if (!list.try_lock()) refuse(folder, "is in use by another run; wait for it, or choose another with -o");
 }
 

@@ -101,9 +101,9 @@ struct YeeTrial : Trial<Rule> {
       const unsigned both = std::is_base_of_v<rules::TeLayout, Rule> ? 0x10001 : 1;
       return carrying<Real>((x + y) % 3 == 0 ? 0 : most_layers * both);
     }
-    // A node that couples needs the feature in the cells around it too.
+    // A point that couples needs the feature in the cells around it too.
     const bool is_coupling = spec.feature == Rule::anisotropic && spec.absent == 0;
-    if (is_coupling && (x % block_side == 0 || y % block_side == 0)) return 0;
+    if (is_coupling && ((x + 1) % block_side < 2 || (y + 1) % block_side < 2)) return 0;
     return Trial<Rule>::first_value(field, x, y) / (is_coupling ? 8 : 1);
   }
 

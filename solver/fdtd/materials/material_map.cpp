@@ -22,7 +22,7 @@ Constants constants_of(const Material& material) {
 }  // namespace
 
 struct MaterialMap::Data {
-  /// The components' lattices by their fields, then in TE the nodes. TM's H needs none if μ is the same in
+  /// The components' lattices by their fields. TM's H needs none if μ is the same in
   /// all.
   struct Layer {
     Lattice lattice;
@@ -55,7 +55,6 @@ struct MaterialMap::Data {
          std::span(options.polarization->components).first(is_tm && !is_magnetic ? 1 : 3)) {
       add_layer(component.lattice, component.direction);
     }
-    if (!is_tm && options.smoothing) add_layer(cell_corners, 2);
 
     std::vector<Point> offsets;
     for (const Layer& layer : layers) offsets.push_back(offset_of(layer.lattice));
@@ -164,7 +163,7 @@ MaterialMap::MaterialMap(const Scene& scene, std::vector<Material> materials, co
 }
 
 double MaterialMap::bytes(Extent points, const Polarization& polarization) {
-  return static_cast<double>(points.cells()) * sizeof(Label) * (polarization.is_tm() ? 1 : 4);
+  return static_cast<double>(points.cells()) * sizeof(Label) * (polarization.is_tm() ? 1 : 3);
 }
 
 MaterialMap MaterialMap::extruded(int axis, int index) const {
@@ -181,9 +180,9 @@ Medium MaterialMap::at(const Component& component, int x, int y) const {
   return {map.own(x, y).value_or(constants_of(material)), label, &material};
 }
 
-double MaterialMap::coupling(int x, int y) const {
-  if (extrusion_ || !data_->options.smoothing) return 0;
-  return data_->layers.back().map.own(x, y).value_or(Constants{}).coupling;
+double MaterialMap::coupling(const Component& component, int x, int y) const {
+  if (extrusion_) return 0;
+  return data_->layers[component.field].map.own(x, y).value_or(Constants{}).coupling;
 }
 
 const std::vector<Material>& MaterialMap::materials() const { return data_->materials; }

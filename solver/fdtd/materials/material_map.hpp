@@ -45,8 +45,8 @@ class MaterialMap {
 
   /// Only what that component's update needs is sure to be set; for the main one, all is.
   [[nodiscard]] Medium at(const Component& component, int x, int y) const;
-  /// At a node, in TE.
-  [[nodiscard]] double coupling(int x, int y) const;
+  /// Of Ex or Ey. It is quicker than at().
+  [[nodiscard]] double coupling(const Component& component, int x, int y) const;
 
   [[nodiscard]] const std::vector<Material>& materials() const;
   /// Whether waves hardly enter it on this grid. Such a material is not averaged.

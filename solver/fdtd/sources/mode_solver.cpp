@@ -85,7 +85,7 @@ std::vector<Mode> solve_modes(const CrossSection& section, double top, int count
     modes.push_back({shift + 1 / value.real(), signed_by_first_lobe(basis.leftCols(size) * vector)});
   }
   std::ranges::sort(modes, std::greater(), &Mode::wavenumber_squared);
-  modes.resize(std::min<std::size_t>(modes.size(), count));
+
   return modes;
 }
 

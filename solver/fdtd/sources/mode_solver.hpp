@@ -21,8 +21,8 @@ struct Mode {
   std::vector<double> profile;
 };
 
-/// Up to `count` modes, by falling K², from those nearest to `top`. No mode of a dielectric guide lies above
-/// that.
+/// By falling K², the modes nearest to `top`: at least `count`, if there are so many. No mode of a dielectric
+/// guide lies above that.
 std::vector<Mode> solve_modes(const CrossSection& section, double top, int count);
 
 }  // namespace stencilsim::fdtd

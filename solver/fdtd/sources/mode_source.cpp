@@ -33,6 +33,7 @@ class Guide {
 
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] double spacing() const { return line_.axis.spacing; }
+  [[nodiscard]] double spacing_along() const { return space_.mesh().axes[axis_].spacing; }
   [[nodiscard]] int across() const { return across_; }
   /// The grid's own angular frequency.
   [[nodiscard]] double omega() const { return omega_; }
@@ -107,7 +108,12 @@ Mode find_mode(const Value& keys, const Guide& guide, const CrossSection& sectio
     cladding = std::max(cladding, guide.is_open(end) ? guide.light_line(ends[end]) : 0);
   const auto order = static_cast<int>(keys["order"].integer());
   std::vector<Mode> modes = top > 0 ? solve_modes(section, top, order + 1) : std::vector<Mode>{};
-  std::erase_if(modes, [&](const Mode& mode) { return mode.wavenumber_squared <= cladding; });
+  // A metal's staircase also holds waves only a few cells long, which are no modes of the guide.
+  const double shortest =
+      std::min(std::pow(2 / guide.spacing_along(), 2), std::max(1.001 * top, std::pow(guide.spacing(), -2)));
+  std::erase_if(modes, [&](const Mode& mode) {
+    return mode.wavenumber_squared <= cladding || mode.wavenumber_squared >= shortest;
+  });
   if (std::ssize(modes) <= order) {
     keys.fail(fmt::format("finds no guided mode of order {}: at this frequency the cross-section guides {}. "
                           "The line must cross "
@@ -143,8 +149,7 @@ void place_mode(Value& keys, const Space& space, Source& source, Diagnostics& di
   const CrossSection equation = guide.cross_section(heading);
   const Mode mode = find_mode(keys, guide, equation, diagnostics);
   const double wavenumber = std::sqrt(mode.wavenumber_squared);
-  if (wavenumber * along_guide.spacing >= 2)
-    keys.fail("has a mode too short for the grid to carry; make the spacing finer");
+
   const double half_cell_phase = std::asin(wavenumber * along_guide.spacing / 2);
   double power = 0;
   for (int i = 0; i < guide.count(); ++i) power += equation.weights[i] * mode.profile[i] * mode.profile[i];

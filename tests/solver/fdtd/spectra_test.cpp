@@ -79,18 +79,31 @@ TEST_P(Spectra, OfAnEmptyPlaneWaveBoxHoldTheWaveAndLeakLittle) {
 }
 
 TEST_P(Spectra, OfAModeCarryItsPowerOneWay) {
+  const std::string monitors =
+      "monitors=[{name: ahead, type: flux, from: [-1.5, -1], to: [1.5, -1], frequencies: 0.5},"
+      "          {name: behind, type: flux, from: [-1.5, 1.2], to: [1.5, 1.2], frequencies: 0.5}]";
+  const std::string source =
+      "sources=[{type: mode, from: [-1.5, 0.8], to: [1.5, 0.8], direction: -y, order: 1, amplitude: "
+      "3, waveform: {type: gaussian, frequency: 0.5, bandwidth: 0.3}}]";
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
-    const Results results =
-        run(open_space,
-            {polarization, "background=vacuum", "materials.host={epsilon: 9}", "time.end=60",
-             "geometry=[{shape: rectangle, center: [0.013, 0], size: [0.7, inf], material: host}]",
-             "sources=[{type: mode, from: [-1.5, 0.8], to: [1.5, 0.8], direction: -y, order: 1, amplitude: "
-             "3, waveform: {type: gaussian, frequency: 0.5, bandwidth: 0.3}}]",
-             "monitors=[{name: ahead, type: flux, from: [-1.5, -1], to: [1.5, -1], frequencies: 0.5},"
-             "          {name: behind, type: flux, from: [-1.5, 1.2], to: [1.5, 1.2], frequencies: 0.5}]"});
+    const Results results = run(
+        open_space, {polarization, "background=vacuum", "materials.host={epsilon: 9}", "time.end=60",
+                     "geometry=[{shape: rectangle, center: [0.013, 0], size: [0.7, inf], material: host}]",
+                     source, monitors});
     EXPECT_NEAR(results.table("ahead").at("power").at(0), -9, 0.01) << polarization;
     EXPECT_NEAR(results.table("behind").at("power").at(0), 0, 1e-3) << polarization;
   }
+}
+
+TEST_P(Spectra, OfAPlasmonInASlotCarryItsPower) {
+  const std::string source = "sources=[{type: mode, from: [-0.6, -0.4], to: [-0.6, 0.4], direction: +x, "
+                             "waveform: {type: gaussian, frequency: 0.6}}]";
+  const Results results =
+      run(open_space, {"polarization=te", "grid={size: [2.4, 1.2], spacing: 0.02, center: 0}", source,
+                       "materials.host={drude: [{frequency: 3}]}", "time.end=40",
+                       "geometry=[{shape: rectangle, center: [0, 0], size: [inf, 0.21], material: vacuum}]",
+                       "monitors=[{type: flux, from: [0.5, -0.4], to: [0.5, 0.4], frequencies: 0.6}]"});
+  EXPECT_NEAR(results.table("flux").at("power").at(0), 1, 5e-3);
 }
 
 TEST_P(Spectra, ListTheModesOfAClosedBoxWithoutDamping) {
@@ -169,6 +182,7 @@ TEST(CsvTable, NamesTheLineOfWhatIsAmbiguous) {
   for (const auto& [text, cause] : {std::pair{"0,5,1,5\n", "w.csv:1:1: error: expected 2 columns"},
                                     {"t;v\n1.5;2\n1,234;3\n", "w.csv:3:1"},
                                     {"0,1\n1,n/a\n", "'n/a' is not a finite number"},
+                                    {"t,v\n0,\n1,2\n", "w.csv:2:1"},
                                     {"just words\n", "no row"}}) {
     EXPECT_THAT([&] { read_csv_table(scratch.write("w.csv", text), 2); },
                 testing::ThrowsMessage<InputError>(HasSubstr(cause)));
