@@ -1,5 +1,6 @@
 # PFHub benchmark 1a: spinodal decomposition in a periodic square, from a smooth start that all codes can share.
 # It is defined by Jokisaari et al., Computational Materials Science 126 (2017). Compare energy.csv.
+# Its initial field is not periodic, by that definition, so the warning about a jump is expected.
 model: cahn-hilliard
 grid: {size: 200, spacing: 1}
 boundary: periodic
