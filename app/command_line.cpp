@@ -5,71 +5,191 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 
 #include "kernels/core/host_limits.hpp"
 #include "solver/case/diagnostics.hpp"
-#include "solver/output/summary.hpp"
+#include "solver/case/words.hpp"
 
 namespace stencilsim::app {
 namespace {
 
+using Action = std::function<ExitStatus()>;
+
 constexpr int max_threads = 4096;
-constexpr std::array planned_commands{"check", "sweep", "new", "keys", "devices", "bench"};
-constexpr std::array planned_options{"--resume", "--max-minutes", "--gpu-memory"};
 
 constexpr const char* examples = R"(Examples:
-  stencilsim configs/spinodal.yaml
-  stencilsim case.yaml radius=2 grid.spacing=0.025 'sources.0.position=[1,2]' -o out/wide
+  stencilsim new ground_radar > radar.yaml
+  stencilsim check radar.yaml -o setup
+  stencilsim radar.yaml grid.spacing=1mm 'sources.0.position=[0.1,0.17]' -o out/fine
+  stencilsim sweep radar.yaml materials.sand.epsilon=4,6,9 radius=5mm:20mm:5mm
+  stencilsim radar.yaml --resume --max-minutes 55
 
-Exit status: 0 finished, 1 the machine failed it, 2 bad input, 3 the solution blew up.)";
+Exit status: 0 finished, 1 the machine failed it or a run of a sweep failed, 2 bad input,
+3 the solution blew up, 4 stopped with a checkpoint.)";
 
-void refuse_planned(std::string_view word, std::span<const char* const> planned, std::string_view kind) {
-  if (std::ranges::count(planned, word) > 0) {
-    throw InputError({}, fmt::format("the {} '{}' is not built yet in this version", kind, word));
+/// CLI11 would read 010 as eight, and -1 as a huge number.
+template <class Number>
+Number number_of(const char* option, const std::string& text, const char* expected) {
+  Number number{};
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (status != std::errc{} || end != text.data() + text.size() ||
+      !(number > 0 || std::is_integral_v<Number>))
+    throw InputError({}, fmt::format("{} must be {}, not {}", option, expected, in_quotes(text)));
+  return number;
+}
+
+void add_device_options(CLI::App& parser, CaseOptions& options) {
+  options.threads = usable_cores();
+  parser
+      .add_option_function<std::string>(
+          "--device", [&](const std::string& text) { options.device = parse_device(text); },
+          "auto (the GPU if there is one), cpu, cuda, cuda:N or reference")
+      ->type_name("NAME");
+  parser.add_option("--threads", options.threads, "Default: the cores that this process may use")
+      ->check(CLI::Range(1, max_threads).description(""))
+      ->type_name("N");
+}
+
+std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, const char* overrides_help,
+                                              const char* folder_help) {
+  auto shared = std::make_shared<CaseOptions>();
+  CaseOptions& options = *shared;
+  parser
+      .add_option_function<std::string>(
+          "CASE", [&](const std::string& name) { options.case_file = name; }, "The case, in YAML")
+      ->required()
+      ->type_name("");
+  parser.add_option("KEY=VALUE", options.overrides, overrides_help)->type_name("");
+  const auto set_folder = [&](const std::string& name) {
+    // An unset shell variable must not send results to the default folder.
+    if (name.empty()) throw InputError({}, "-o needs the name of a folder");
+    options.folder = name;
+  };
+  parser.add_option_function<std::string>("-o,--output", set_folder, folder_help)->type_name("DIR");
+  add_device_options(parser, options);
+  parser.add_flag("--quiet", options.quiet, "Show only warnings and errors");
+  return shared;
+}
+
+std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, const char* overrides_help) {
+  auto shared =
+      add_case_options(parser, overrides_help, "The output folder; default: out/ and the case file's stem");
+  CaseOptions& options = *shared;
+  CLI::Option* force = parser.add_flag("--force", options.force, "Replace earlier results in the folder");
+  parser.add_flag("--resume", options.resume, "Go on from the folder's checkpoint, or extend a finished run")
+      ->excludes(force);
+  parser
+      .add_option_function<std::string>(
+          "--max-minutes",
+          [&](const std::string& text) {
+            options.max_minutes = number_of<double>("--max-minutes", text, "a positive number");
+          },
+          "Stop with a checkpoint before this much wall time")
+      ->type_name("N");
+  parser.add_flag("--json", options.json, "Print the summary as JSON on standard output");
+  CLI::Option* count =
+      parser.add_flag("--count", options.count, "Of a sweep: print only the number of its runs");
+  parser
+      .add_option_function<std::string>(
+          "--index",
+          [&](const std::string& text) {
+            options.index = number_of<std::size_t>("--index", text, "a whole number from 0 on");
+          },
+          "Of a sweep: do only this run, counted from 0")
+      ->type_name("K")
+      ->excludes(count);
+  return shared;
+}
+
+constexpr const char* plain_overrides = "KEY is a param or a dotted path, and VALUE is YAML";
+
+Action define_run(CLI::App& parser) {
+  return [options = add_run_options(parser, plain_overrides)] { return run_command(*options); };
+}
+
+Action define_sweep(CLI::App& parser) {
+  return [options =
+              add_run_options(parser, "Also KEY=A,B,C and KEY=FROM:TO:STEP; the last key varies fastest")] {
+    return sweep_command(*options);
+  };
+}
+
+Action define_check(CLI::App& parser) {
+  return [options = add_case_options(parser, plain_overrides, "Draw the set-up in this folder")] {
+    return check_command(*options);
+  };
+}
+
+struct Command {
+  std::string_view name;
+  std::string_view purpose;
+  /// Adds its options. Null while it is not built.
+  Action (*define)(CLI::App&);
+};
+
+constexpr Command run{"", "Simulates 2D electromagnetic waves (FDTD) and phase separation (Cahn-Hilliard).",
+                      define_run};
+constexpr std::array commands{
+    Command{"check", "Validates a case without running it", define_check},
+    Command{"sweep", "Runs a case for every combination of values", define_sweep},
+    Command{"new", "Lists the examples, or prints one", nullptr},
+    Command{"keys", "Describes the keys of a case", nullptr},
+    Command{"devices", "Lists the CPUs and GPUs", nullptr},
+    Command{"bench", "Measures this machine's speed", nullptr},
+};
+
+std::string footer() {
+  std::string text = "Commands, each with its own --help:\n";
+  for (const Command& command : commands) {
+    if (command.define != nullptr) text += fmt::format("  {:<9}{}\n", command.name, command.purpose);
   }
+  return text + '\n' + examples;
+}
+
+/// Options may stand before the command's name.
+std::vector<std::string>::iterator first_positional(std::vector<std::string>& words) {
+  CLI::App parser;
+  const Action unused = define_run(parser);
+  auto word = words.begin();
+  for (; word != words.end() && word->starts_with('-'); ++word) {
+    const CLI::Option* option = parser.get_option_no_throw(*word);
+    if (option != nullptr && option->get_items_expected_max() > 0 && word + 1 != words.end()) ++word;
+  }
+  return word;
 }
 
 }  // namespace
 
-std::optional<RunOptions> parse_command_line(int count, const char* const* arguments) {
-  if (count > 1) refuse_planned(arguments[1], planned_commands, "command");
-  for (const std::string_view word : std::span(arguments, count)) {
-    refuse_planned(word.substr(0, word.find('=')), planned_options, "option");
-  }
+ExitStatus obey(int count, const char* const* arguments) {
+  std::vector<std::string> words(arguments + std::min(count, 1), arguments + count);
+  const auto name = first_positional(words);
+  const auto* named =
+      name == words.end() ? commands.end() : std::ranges::find(commands, *name, &Command::name);
+  const Command& command = named == commands.end() ? run : *named;
+  if (command.define == nullptr)
+    throw InputError({}, fmt::format("the command '{}' is not built yet in this version", command.name));
+  if (!command.name.empty()) words.erase(name);
+  if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("--gpu-memory"); }))
+    throw InputError({}, "the option '--gpu-memory' is not built yet in this version");
 
-  RunOptions options{.threads = usable_cores()};
-  std::string case_file;
-  std::string folder;
-  std::string device = "auto";
-  CLI::App parser("Simulates 2D electromagnetic waves (FDTD) and phase separation (Cahn-Hilliard).",
-                  "stencilsim");
-  parser.footer(examples);
+  const std::string usage = command.name.empty() ? "stencilsim" : fmt::format("stencilsim {}", command.name);
+  CLI::App parser(std::string(command.purpose), usage);
+  const Action act = command.define(parser);
+  if (command.name.empty()) parser.footer(footer());
   parser.set_version_flag("--version", fmt::format("stencilsim {}", version()));
-  parser.add_option("CASE", case_file, "The case, in YAML")->required();
-  parser.add_option("OVERRIDES", options.overrides, "KEY=VALUE, where KEY is a param or a dotted path");
-  const CLI::Option* output =
-      parser.add_option("-o,--output", folder, "The output folder; default: out/ and the case file's stem");
-  parser.add_option("--device", device, "auto (the GPU if there is one), cpu, cuda, cuda:N or reference");
-  parser.add_option("--threads", options.threads, "Default: the cores that this process may use")
-      ->check(CLI::Range(1, max_threads));
-  parser.add_flag("--force", options.force, "Replace earlier results in the folder");
-  parser.add_flag("--quiet", options.quiet, "Show only warnings and errors");
-  parser.add_flag("--json", options.json, "Print the summary as JSON on standard output");
   try {
-    parser.parse(count, arguments);
+    // It takes them from the back.
+    std::ranges::reverse(words);
+    parser.parse(words);
   } catch (const CLI::Success& request) {
     parser.exit(request);
-    return std::nullopt;
+    return ExitStatus::finished;
   } catch (const CLI::ParseError& error) {
-    throw InputError({}, fmt::format("{}; see 'stencilsim --help'", error.what()));
+    throw InputError({}, fmt::format("{}; see '{} --help'", error.what(), usage));
   }
-  refuse_planned(case_file, planned_commands, "command");
-  // An unset shell variable must not send results to the default folder.
-  if (*output && folder.empty()) throw InputError({}, "-o needs the name of a folder");
-  options.case_file = case_file;
-  options.folder = *output ? std::filesystem::path(folder) : "out" / options.case_file.stem();
-  options.device = parse_device(device);
-  return options;
+  return act();
 }
 
 }  // namespace stencilsim::app

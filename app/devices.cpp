@@ -26,16 +26,25 @@ DeviceChoice parse_device(const std::string& text) {
                                    in_quotes(text)));
 }
 
-std::unique_ptr<Device> open_chosen(const DeviceChoice& choice, int threads,
-                                    const std::function<void(const std::string&)>& note) {
+std::unique_ptr<Device> DeviceOpener::open(int threads) {
   const DeviceOptions options{.threads = threads};
-  if (choice.kind) return open_device(*choice.kind, options, choice.gpu);
+  if (choice_.kind) return open_device(*choice_.kind, options, choice_.gpu);
+  std::unique_ptr<Device> device;
   try {
-    return open_device(DeviceKind::cuda, options);
+    device = open_device(DeviceKind::cuda, options);
   } catch (const DeviceError& no_gpu) {
-    note(fmt::format("using the CPU, since {}", no_gpu.what()));
-    return open_device(DeviceKind::cpu, options);
+    note_(fmt::format("using the CPU, since {}", no_gpu.what()));
+    device = open_device(DeviceKind::cpu, options);
   }
+  choice_.kind = device->kind();
+  return device;
+}
+
+std::function<Device&()> DeviceOpener::on_first_use(int threads) {
+  return [this, threads]() -> Device& {
+    if (!opened_) opened_ = open(threads);
+    return *opened_;
+  };
 }
 
 }  // namespace stencilsim::app

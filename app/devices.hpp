@@ -19,8 +19,21 @@ struct DeviceChoice {
 /// Throws InputError.
 DeviceChoice parse_device(const std::string& text);
 
-/// Only auto falls back to the CPU, and it says why through `note`.
-std::unique_ptr<Device> open_chosen(const DeviceChoice& choice, int threads,
-                                    const std::function<void(const std::string&)>& note);
+/// Only auto falls back to the CPU. It says why, once, and then stays with its choice.
+class DeviceOpener {
+ public:
+  DeviceOpener(DeviceChoice choice, std::function<void(const std::string&)> note)
+      : choice_(choice), note_(std::move(note)) {}
+
+  /// After the first call, any thread may call it.
+  std::unique_ptr<Device> open(int threads);
+  /// One device, which is opened when it is first asked for.
+  std::function<Device&()> on_first_use(int threads);
+
+ private:
+  DeviceChoice choice_;
+  std::function<void(const std::string&)> note_;
+  std::unique_ptr<Device> opened_;
+};
 
 }  // namespace stencilsim::app

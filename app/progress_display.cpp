@@ -15,13 +15,11 @@ constexpr double first_line_seconds = 5;
 constexpr double sparsest_line_seconds = 600;
 constexpr const char* wipe_line = "\r\033[K";
 
-std::string describe(const Progress& progress) {
-  const double seconds = progress.summary.stepping_seconds;
+std::string describe(const ProgressLine& progress) {
+  const double done = progress.fraction - progress.first_fraction;
   const std::string left =
-      progress.fraction > 0 ? describe_seconds(seconds / progress.fraction - seconds) : "?";
-  return fmt::format("{:3.0f}%  t = {:.4g}  {}  {} left", 100 * progress.fraction,
-                     progress.summary.counters.time,
-                     describe_rate(progress.summary.cell_updates_per_second()), left);
+      done > 0 ? describe_seconds(progress.seconds * (1 - progress.fraction) / done) : "?";
+  return fmt::format("{:3.0f}%  {}  {} left", 100 * progress.fraction, progress.details(), left);
 }
 
 /// A line that wraps cannot be redrawn.
@@ -54,8 +52,8 @@ void ProgressDisplay::wipe() {
   has_bar_ = false;
 }
 
-void ProgressDisplay::show(const Progress& progress) {
-  const double seconds = progress.summary.stepping_seconds;
+void ProgressDisplay::show(const ProgressLine& progress) {
+  const double seconds = progress.seconds;
   if (seconds < next_seconds_) return;
   if (!on_terminal_) {
     next_seconds_ = seconds + std::min(seconds, sparsest_line_seconds);

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <functional>
 #include <string>
-
-#include "solver/run/run.hpp"
 
 namespace stencilsim::app {
 
@@ -10,6 +9,14 @@ namespace stencilsim::app {
 std::string describe_rate(double cells_per_second);
 /// "12.3 s", "4 min 05 s", "2 h 10 min".
 std::string describe_seconds(double seconds);
+
+struct ProgressLine {
+  double fraction;
+  /// That at which `seconds` began.
+  double first_fraction;
+  double seconds;
+  std::function<std::string()> details;
+};
 
 /// On a terminal, a bar that is redrawn. In a log, plain lines that grow sparser.
 class ProgressDisplay {
@@ -19,7 +26,7 @@ class ProgressDisplay {
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   ~ProgressDisplay() { wipe(); }
 
-  void show(const Progress& progress);
+  void show(const ProgressLine& progress);
   /// Clears the bar's line for other text.
   void wipe();
 

@@ -1,64 +1,69 @@
-#include "app/run_command.hpp"
-
 #include <fmt/format.h>
 
-#include <cstdio>
-
-#include "app/progress_display.hpp"
+#include "app/console.hpp"
+#include "app/signals.hpp"
 #include "solver/case/text_file.hpp"
 #include "solver/models.hpp"
 #include "solver/output/folder.hpp"
 #include "solver/run/run.hpp"
+#include "solver/sweep/plan.hpp"
 
 namespace stencilsim::app {
 namespace {
 
-/// A closed standard error must not end a run, so failures are ignored.
-void say(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); }
+ProgressLine line_of(const Progress& progress) {
+  return {progress.fraction, progress.first_fraction, progress.seconds, [&] {
+            return fmt::format("t = {:.4g}  {}", progress.summary.counters.time,
+                               describe_rate(progress.summary.cell_updates_per_second()));
+          }};
+}
 
-Summary run_with_display(const Case& job, Device& device, RunRequest request, bool quiet) {
-  ProgressDisplay display;
-  request.warn = [&](const std::string& line) {
-    display.wipe();
-    say(line);
-  };
-  if (!quiet) request.progress = [&](const Progress& progress) { display.show(progress); };
-  return run_case(job, device, request);
+void tell_outcome(const Case& job, const Summary& summary, const std::filesystem::path& folder,
+                  Console& console) {
+  console.tell(fmt::format("{}: {} {}steps to t = {:.6g} in {} ({})", summary.status, summary.counters.steps,
+                           summary.method ? *summary.method + " " : "", summary.counters.time,
+                           describe_seconds(summary.wall_seconds),
+                           describe_rate(summary.cell_updates_per_second())));
+  if (summary.status == "stopped") {
+    console.tell(fmt::format("the checkpoint is in {}; add --resume to go on", folder.string()));
+    return;
+  }
+  console.tell(fmt::format(
+      "results: {}{}", folder.string(),
+      job.snapshots ? fmt::format("; open {} in ParaView", (folder / file_names::index).string()) : ""));
 }
 
 }  // namespace
 
-void run_command(const RunOptions& options) {
-  const auto tell = [&](const std::string& line) {
-    if (!options.quiet) say(line);
-  };
-  const RunRequest request{.folder = options.folder,
-                           .input = options.case_file,
-                           .force = options.force,
-                           .note = [&](const std::string& text) { tell("note: " + text); }};
-  std::unique_ptr<Device> opened;
-  const DeviceSource device = [&]() -> Device& {
-    if (!opened) opened = open_chosen(options.device, options.threads, request.note);
-    return *opened;
-  };
-  const Case job = read_case(read_text_file(options.case_file), options.case_file.string(), options.overrides,
-                             models(), device);
-  check_folder(job, request);
-  for (const std::string& warning : job.diagnostics.warnings()) say(warning);
-  for (const std::string& note : job.diagnostics.notes()) request.note(note);
-
-  tell(fmt::format("{} on {}, in {}, on {}", job.values["model"].text(),
-                   job.problem->outline().mesh.describe(), job.values["precision"].text(), device().name()));
-  const Summary summary = run_with_display(job, device(), request, options.quiet);
-
-  tell(fmt::format("finished: {} {}steps to t = {:.6g} in {} ({})", summary.counters.steps,
-                   summary.method ? *summary.method + " " : "", summary.counters.time,
-                   describe_seconds(summary.wall_seconds), describe_rate(summary.cell_updates_per_second())));
-  tell(fmt::format("results: {}{}", options.folder.string(),
-                   job.snapshots
-                       ? fmt::format("; open {} in ParaView", (options.folder / file_names::index).string())
-                       : ""));
-  if (options.json) fmt::print("{}", summary.to_json());
+ExitStatus run_command(const CaseOptions& options) {
+  const std::string text = read_text_file(options.case_file);
+  if (const sweep::Plan plan(text, options.case_file.string(), options.overrides, false, models());
+      !plan.axes().empty() || options.count || options.index) {
+    return sweep_command(plan, options);
+  }
+  Console console(options.quiet);
+  RunRequest request = console.request_for(options);
+  request.progress = [&](const Progress& progress) { console.show(line_of(progress)); };
+  DeviceOpener opener(options.device, request.note);
+  const DeviceSource device = opener.on_first_use(options.threads);
+  std::vector<std::string> overrides = options.overrides;
+  // The words may have replaced all of its axes.
+  overrides.emplace_back(".sweep=none");
+  const Case job = read_case(text, options.case_file.string(), overrides, models(), device);
+  if (check_folder(job, request)) {
+    for (const std::string& warning : job.diagnostics.warnings()) console.warn(warning);
+    for (const std::string& note : job.diagnostics.notes()) console.note(note);
+    console.tell(fmt::format("{} on {}, in {}, on {}", job.values["model"].text(),
+                             job.problem->outline().mesh.describe(), job.values["precision"].text(),
+                             device().name()));
+  } else {
+    console.note("this run has finished already");
+  }
+  watch_signals();
+  const Summary summary = run_case(job, device(), request);
+  tell_outcome(job, summary, request.folder, console);
+  if (options.json) fmt::print("{}", text_of_file(request.folder / file_names::summary));
+  return summary.status == "stopped" ? ExitStatus::stopped : ExitStatus::finished;
 }
 
 }  // namespace stencilsim::app

@@ -13,7 +13,7 @@
 
 namespace stencilsim::cahn_hilliard {
 
-/// Fits a scheme's steps to a tolerance. Its state is c, the time and the controller.
+/// Fits a scheme's steps to a tolerance.
 template <class Real>
 class AdaptiveStep final : public Integrator<Real> {
  public:
@@ -38,8 +38,21 @@ class AdaptiveStep final : public Integrator<Real> {
     return true;
   }
 
-  [[nodiscard]] Counters counters() const override { return {time_, steps_, scheme_->evaluations()}; }
+  [[nodiscard]] Counters counters() const override {
+    return {time_, steps_, earlier_evaluations_ + scheme_->evaluations()};
+  }
   [[nodiscard]] const Field<Real>& concentration() const override { return c_; }
+
+  void keep(const Archive& archive) override {
+    keep_field(archive, "c", space_.grid(), c_);
+    archive.keep("time", time_);
+    archive.keep("steps", steps_);
+    archive.keep("lowest", range_.low);
+    archive.keep("highest", range_.high);
+    controller_.keep(archive);
+    if (archive.is_loading()) scheme_->start_from(c_);
+    keep_evaluations(archive, scheme_->evaluations(), earlier_evaluations_);
+  }
 
  private:
   static constexpr double rounding = std::numeric_limits<Real>::epsilon();
@@ -109,6 +122,7 @@ class AdaptiveStep final : public Integrator<Real> {
   StepController controller_;
   double time_ = 0;
   std::int64_t steps_ = 0;
+  std::int64_t earlier_evaluations_ = 0;
 };
 
 }  // namespace stencilsim::cahn_hilliard

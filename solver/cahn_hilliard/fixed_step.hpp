@@ -41,9 +41,19 @@ class FixedStep : public Integrator<Real> {
   }
 
   [[nodiscard]] Counters counters() const final {
-    return {time_, steps_ + (shown_ == &c_ ? 0 : 1), evaluations()};
+    return {time_, steps_ + (shown_ == &c_ ? 0 : 1), earlier_evaluations_ + evaluations()};
   }
   [[nodiscard]] const Field<Real>& concentration() const final { return *shown_; }
+
+  void keep(const Archive& archive) final {
+    keep_field(archive, "c", space_.grid(), c_);
+    // One that was chosen to fit the end stays when the run is extended.
+    archive.keep("step", step_);
+    archive.keep("time", time_);
+    archive.keep("steps", steps_);
+    keep_evaluations(archive, evaluations(), earlier_evaluations_);
+    if (archive.is_loading()) range_ = space_.range_of(c_);
+  }
 
  protected:
   FixedStep(const Workspace<Real>& space, RightHandSide<Real>& equation, Field<Real> c, double step)
@@ -79,6 +89,7 @@ class FixedStep : public Integrator<Real> {
   double step_;
   const Field<Real>* shown_ = &c_;
   std::int64_t steps_ = 0;
+  std::int64_t earlier_evaluations_ = 0;
   double time_ = 0;
 };
 

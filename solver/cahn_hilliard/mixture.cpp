@@ -80,6 +80,8 @@ class MixtureOf final : public Mixture {
                                                      reinterpret_cast<Real*>(out)});
   }
 
+  void keep(const Archive& archive) override { integrator_->keep(archive); }
+
   Totals totals() override {
     const Regime& regime = space_.regime();
     const auto [local, gradient, mass, range] =

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/output/archive.hpp"
+
 namespace stencilsim::cahn_hilliard {
 
 /// Chooses the next step of a second-order method from the last two errors. With the last alone it would
@@ -28,6 +30,11 @@ class StepController {
     step_ = next;
     previous_error_ = error;
     return true;
+  }
+
+  void keep(const Archive& archive) {
+    archive.keep("next_step", step_);
+    archive.keep("previous_error", previous_error_);
   }
 
  private:

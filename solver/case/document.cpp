@@ -37,9 +37,8 @@ std::filesystem::path folder_of(const std::filesystem::path& source) {
 
 }  // namespace
 
-Value read_document(const std::string& text, const std::string& source,
-                    std::span<const std::string> overrides, const schema::Type& table,
-                    Diagnostics& diagnostics) {
+Draft read_draft(const std::string& text, const std::string& source, std::span<const std::string> overrides,
+                 const schema::Type& table, Diagnostics& diagnostics) {
   Node root = read_yaml(text, source, diagnostics);
   if (root.kind != Node::Kind::map) {
     throw InputError(root.location, "this is not a case: expected keys such as 'model: fdtd'");
@@ -51,7 +50,14 @@ Value read_document(const std::string& text, const std::string& source,
   if (const Node* params = root.find("params"); params != nullptr && params->kind == Node::Kind::map) {
     define_params(*params, scope, diagnostics);
   }
-  return Validator(scope, diagnostics, folder_of(source)).validate(root, table);
+  return {std::move(root), std::move(scope)};
+}
+
+Value read_document(const std::string& text, const std::string& source,
+                    std::span<const std::string> overrides, const schema::Type& table,
+                    Diagnostics& diagnostics) {
+  const Draft draft = read_draft(text, source, overrides, table, diagnostics);
+  return Validator(draft.scope, diagnostics, folder_of(source)).validate(draft.root, table);
 }
 
 }  // namespace stencilsim

@@ -30,13 +30,14 @@ struct Type {
     integer,
     boolean,
     text,
-    file,    ///< a path from the case file, which is made absolute
-    choice,  ///< one of `keys`
-    list,    ///< of parts[0]
-    named,   ///< a map from the user's names to parts[0]
-    record,  ///< a map of `keys`
-    tagged,  ///< one of the records in `keys`, chosen by its entry `tag`
-    either,  ///< the one of `parts` that has the value's shape: scalar, list or map
+    file,      ///< a path from the case file, which is made absolute
+    choice,    ///< one of `keys`
+    list,      ///< of parts[0]
+    named,     ///< a map from the user's names to parts[0]
+    record,    ///< a map of `keys`
+    tagged,    ///< one of the records in `keys`, chosen by its entry `tag`
+    either,    ///< the one of `parts` that has the value's shape: scalar, list or map
+    anything,  ///< what it must be depends on other keys
   };
 
   Form form = Form::text;

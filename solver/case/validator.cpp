@@ -131,6 +131,10 @@ Value Validator::validate(const Node& node, const Type& type, const std::string&
 }
 
 void Validator::read(Value& value, const Node& node, const Type& type) {
+  if (type.form == Form::anything) {
+    value.kind_ = Value::Kind::scalar;
+    return;
+  }
   if (type.form == Form::either) {
     const auto part = std::ranges::find(type.parts, node.kind, shape_of);
     if (part == type.parts.end()) wrong_shape(value, node, type);
@@ -148,12 +152,14 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
   switch (type.form) {
     case Form::number:
     case Form::integer:
+      value.content_ = Value::Content::number;
       return read_number(value, type);
     case Form::boolean:
       value.text_ = truth_of(value);
       return;
     case Form::file:
       if (node.text.empty()) wrong_shape(value, node, type);
+      value.content_ = Value::Content::file;
       value.text_ = absolute(folder_ / node.text).string();
       return;
     case Form::choice:

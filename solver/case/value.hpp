@@ -17,8 +17,11 @@ namespace stencilsim {
 class Value {
  public:
   enum class Kind : std::uint8_t { absent, failed, scalar, list, map };
+  /// What a scalar holds.
+  enum class Content : std::uint8_t { word, number, file };
 
   [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] Content content() const { return content_; }
   [[nodiscard]] const std::string& key() const { return key_; }
   /// Such as geometry.0.radius.
   [[nodiscard]] const std::string& path() const { return path_; }
@@ -70,6 +73,7 @@ class Value {
   }
 
   Kind kind_ = Kind::absent;
+  Content content_ = Content::word;
   bool is_given_ = false;
   std::string key_;
   std::string path_;

@@ -6,6 +6,7 @@
 #include "kernels/core/axis_table.hpp"
 #include "solver/fdtd/recorder.hpp"
 #include "solver/fdtd/rule_fields.hpp"
+#include "solver/run/field_archive.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -142,6 +143,12 @@ class FieldsOf final : public Fields {
 
   std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) override {
     return spectra_[request].at(frequency);
+  }
+
+  void keep(const Archive& archive) override {
+    const Archive spectra = archive.part("spectra");
+    for (std::size_t i = 0; i < spectra_.size(); ++i) spectra_[i].keep(spectra.part(std::to_string(i)));
+    keep_state(archive.part("fields"), grid_, store_, state_names(store_));
   }
 
  private:

@@ -9,7 +9,7 @@
 #include "kernels/core/fault.hpp"
 #include "kernels/rules/yee_observers.hpp"
 #include "solver/fdtd/setup.hpp"
-#include "solver/output/formats.hpp"
+#include "solver/output/archive.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -36,6 +36,8 @@ class Fields {
   virtual rules::Energy energy() = 0;
   /// Of one of Recording::spectra() and one of its frequencies, in the rule's units.
   virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
+
+  virtual void keep(const Archive& archive) = 0;
 };
 
 /// The least that the fields of a grid take on a device.

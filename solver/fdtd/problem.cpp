@@ -34,17 +34,15 @@ class WaveProblem final : public Problem {
     return with_monitors(make_model(study_.main, device), monitors_, outline());
   }
 
-  [[nodiscard]] std::vector<std::function<Simulation(Device&)>> reference_runs() const override {
-    std::vector<std::function<Simulation(Device&)>> runs;
+  [[nodiscard]] std::vector<ReferenceRun> reference_runs() const override {
+    std::vector<ReferenceRun> runs;
     for (const auto& entry : study_.references) {
-      runs.emplace_back([this, &reference = entry.second](Device& device) {
-        std::unique_ptr<WaveModel> model = make_model(reference.setup, device);
-        Simulation simulation;
-        for (const auto& reader : reference.readers)
-          simulation.monitors.push_back(concluded<WaveModel>({}, reader).attach({}, *model));
-        simulation.model = std::move(model);
-        return simulation;
-      });
+      const Reference& reference = entry.second;
+      const auto keep_results = [&](const Archive& archive) {
+        for (std::size_t i = 0; i < reference.readers.size(); ++i)
+          reference.readers[i].keep_results(archive.part(std::to_string(i)));
+      };
+      runs.push_back({[&](Device& device) { return set_up_reference(reference, device); }, keep_results});
     }
     return runs;
   }
@@ -67,6 +65,15 @@ class WaveProblem final : public Problem {
  private:
   [[nodiscard]] std::unique_ptr<WaveModel> make_model(const Setup& setup, Device& device) const {
     return std::make_unique<WaveModel>(setup, make_fields(setup, outline().precision, device));
+  }
+
+  [[nodiscard]] Simulation set_up_reference(const Reference& reference, Device& device) const {
+    std::unique_ptr<WaveModel> model = make_model(reference.setup, device);
+    Simulation simulation;
+    for (const Reference::Reader& reader : reference.readers)
+      simulation.monitors.push_back(concluded<WaveModel>({}, reader.read).attach({}, *model));
+    simulation.model = std::move(model);
+    return simulation;
   }
 
   Study study_;

@@ -8,6 +8,7 @@
 #include "kernels/core/operations.hpp"
 #include "kernels/dispatch.hpp"
 #include "solver/fdtd/recording.hpp"
+#include "solver/run/field_archive.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -99,6 +100,14 @@ class FourierSums {
     values.reserve(sums.size());
     for (const auto [re, im] : sums) values.emplace_back(re, im);
     return values;
+  }
+
+  void keep(const Archive& archive) {
+    const FourierSampling& sampling = request_.sampling;
+    archive.rely_on("stride", sampling.stride);
+    archive.rely_on("window_end", sampling.window ? sampling.window->high : 0);
+    flush();
+    keep_buffer(archive, "sums", sums_);
   }
 
  private:

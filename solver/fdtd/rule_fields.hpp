@@ -14,6 +14,28 @@ rules::LastTwo<typename Rule::Real> last_two(const FieldStore<Rule>& store, int 
   return {store.previous(field).view(), store[field].view()};
 }
 
+/// What checkpoints call the rule's states, in their order.
+template <class Real>
+auto state_names(const FieldStore<rules::Tm<Real>>& /*store*/) {
+  return std::array{"ez",       "hx",       "hy",           "psi_hy_x",    "psi_ez_x",
+                    "psi_hx_y", "psi_ez_y", "polarization", "pole_current"};
+}
+
+template <class Real>
+auto state_names(const FieldStore<rules::Te<Real>>& /*store*/) {
+  return std::array{"hz",
+                    "ex",
+                    "ey",
+                    "psi_hz_x",
+                    "psi_ey_x",
+                    "psi_hz_y",
+                    "psi_ex_y",
+                    "polarization_x",
+                    "pole_current_x",
+                    "polarization_y",
+                    "pole_current_y"};
+}
+
 template <class Real>
 void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from) {
   using Rule = rules::TmLayout;

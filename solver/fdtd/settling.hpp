@@ -5,6 +5,7 @@
 
 #include "kernels/rules/yee_observers.hpp"
 #include "solver/fdtd/setup.hpp"
+#include "solver/output/archive.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -37,6 +38,13 @@ class Settling {
     // Charge that a source has left behind keeps a static field for ever. It hardly changes, for its energy.
     const double changing = peak_.changing > 0 ? energy.changing / peak_.changing : 0;
     if (changing < 1e-3 * left_) left_ = changing;
+  }
+
+  void keep(const Archive& archive) {
+    archive.rely_on("quiet_step", is_wanted_ ? static_cast<double>(quiet_step_) : -1);
+    archive.keep("peak_stored", peak_.stored);
+    archive.keep("peak_changing", peak_.changing);
+    archive.keep("left", left_);
   }
 
   /// What still rings, as a fraction of the peak; 1 while a source is on.

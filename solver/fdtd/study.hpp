@@ -10,9 +10,14 @@
 namespace stencilsim::fdtd {
 
 struct Reference {
+  /// Takes what a monitor needs of the finished run.
+  struct Reader {
+    std::function<Findings(WaveModel&)> read;
+    std::function<void(const Archive&)> keep_results;
+  };
+
   Setup setup;
-  /// Each keeps what it needs of the finished run.
-  std::vector<std::function<Findings(WaveModel&)>> readers = {};
+  std::vector<Reader> readers = {};
 };
 
 struct Study {

@@ -15,7 +15,7 @@ constexpr const char* likely_cause = "The step is within the stability limit, so
 
 WaveModel::WaveModel(const Setup& setup, std::unique_ptr<Fields> fields)
     : setup_(setup), fields_(std::move(fields)), settling_(setup), traces_(setup.recording.traces().size()) {
-  for (const Source& source : setup.sources) generators_.push_back(source.signals);
+  for (const Source& source : setup.sources) memories_.push_back(source.memory);
 }
 
 Counters WaveModel::counters() const {
@@ -26,7 +26,7 @@ Counters WaveModel::counters() const {
 bool WaveModel::advance_toward(double stop, int effort) {
   const Clock& clock = setup_.space.clock;
   const std::int64_t target = clock.nearest_step(stop);
-  if (step_ == target) return true;
+  if (step_ == target || has_ended_early()) return step_ == target;
   const std::int64_t look = settling_.next_look(step_);
   const std::int64_t left = std::min(target, look) - step_;
   const int depth = fields_->depth();
@@ -57,6 +57,20 @@ void WaveModel::pack(int field, const Window& window, std::byte* out) {
   fields_->pack(setup_.space.polarization->components.at(field), window, out);
 }
 
+void WaveModel::keep(const Archive& archive) {
+  archive.keep("step", step_);
+  settling_.keep(archive.part("settling"));
+  fields_->keep(archive);
+  archive.keep("last_traces", std::span(traces_).last(setup_.recording.traces().size()));
+
+  const Archive sources = archive.part("sources");
+  sources.keep("last_tabulated", last_tabulated_);
+  sources.keep("signals_ahead", signals_);
+  for (std::size_t i = 0; i < memories_.size(); ++i) {
+    if (!memories_[i].empty()) sources.keep(std::to_string(i), std::span(memories_[i]));
+  }
+}
+
 double WaveModel::trace(const Component& component, int index, std::int64_t step) const {
   const auto at = [&](std::int64_t n) {
     return traces_[(n - first_traced_) * setup_.recording.traces().size() + index];
@@ -72,8 +86,8 @@ void WaveModel::tabulate(std::int64_t steps) {
     ++last_tabulated_;
     signals_.resize(signals_.size() + count);
     std::span<double> row = std::span(signals_).last(count);
-    for (std::size_t i = 0; i < generators_.size(); ++i) {
-      generators_[i](last_tabulated_, row.first(setup_.sources[i].signal_count));
+    for (std::size_t i = 0; i < memories_.size(); ++i) {
+      setup_.sources[i].signals(last_tabulated_, memories_[i], row.first(setup_.sources[i].signal_count));
       row = row.subspan(setup_.sources[i].signal_count);
     }
   }

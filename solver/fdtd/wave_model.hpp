@@ -18,6 +18,7 @@ class WaveModel final : public Model {
   bool advance_toward(double stop, int effort) override;
   [[nodiscard]] bool has_ended_early() const override { return settling_.has_decayed(); }
   void pack(int field, const Window& window, std::byte* out) override;
+  void keep(const Archive& archive) override;
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Fields& fields() { return *fields_; }
@@ -35,7 +36,8 @@ class WaveModel final : public Model {
   Settling settling_;
   /// The last step taken. Step 0 is one too: it sets hard sources at t = 0, and H half a step later.
   std::int64_t step_ = -1;
-  std::vector<Signals> generators_;
+  /// Of each source, after last_tabulated_.
+  std::vector<std::vector<double>> memories_;
   std::vector<double> signals_;
   std::int64_t last_tabulated_ = -1;
   /// From the step before the last chunk on.

@@ -10,9 +10,10 @@
 
 namespace stencilsim {
 
-CsvFile::CsvFile(const std::filesystem::path& path, const TableFormat& format)
-    : file_(path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND), columns_(format.columns.size()) {
-  file_.append(fmt::format("{}\n", fmt::join(format.columns, ",")));
+CsvFile::CsvFile(const std::filesystem::path& path, const TableFormat& format, Checksum kept)
+    : file_(path, O_WRONLY | O_CREAT | O_APPEND), columns_(format.columns.size()), written_(kept) {
+  file_.truncate(kept.bytes);
+  if (kept.bytes == 0) write(fmt::format("{}\n", fmt::join(format.columns, ",")));
 }
 
 void CsvFile::append(std::span<const double> values) {
@@ -24,7 +25,17 @@ void CsvFile::append(std::span<const double> values) {
                 std::to_chars(digits.data(), digits.data() + digits.size(), values[i] + 0.0).ptr);
     text += (i + 1) % columns_ == 0 ? '\n' : ',';
   }
+  write(text);
+}
+
+Checksum CsvFile::sync() {
+  file_.sync();
+  return written_;
+}
+
+void CsvFile::write(std::string_view text) {
   file_.append(text);
+  written_.add(text);
 }
 
 }  // namespace stencilsim

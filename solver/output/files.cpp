@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -45,12 +47,19 @@ void File::sync() {
   if (fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
 }
 
-void File::truncate() {
-  if (ftruncate(descriptor_, 0) != 0) fail(errno);
+void File::truncate(std::int64_t bytes) {
+  if (ftruncate(descriptor_, bytes) != 0) fail(errno);
 }
 
 // Some cluster file systems have no locks at all; a run must still work there.
-bool File::try_lock() const { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+bool File::try_lock(bool is_shared) const {
+  return flock(descriptor_, (is_shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void File::wait_for_lock() const {
+  while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
+  }
+}
 
 void File::fail(int error) const {
   throw OutputError(
@@ -75,8 +84,26 @@ void write_whole(const fs::path& path, const std::function<void(const fs::path&)
 }
 
 void write_whole_text(const fs::path& path, std::string_view text) {
-  write_whole(path,
-              [&](const fs::path& temporary) { File(temporary, O_WRONLY | O_CREAT | O_TRUNC).append(text); });
+  write_whole_in_pieces(path, [&](const TextSink& add) { add(text); });
+}
+
+void write_whole_in_pieces(const fs::path& path, const std::function<void(const TextSink&)>& write) {
+  write_whole(path, [&](const fs::path& temporary) {
+    constexpr std::size_t portion = 1 << 16;
+    File file(temporary, O_WRONLY | O_CREAT | O_TRUNC);
+    std::string waiting;
+    write([&](std::string_view piece) {
+      waiting += piece;
+      if (waiting.size() >= portion) file.append(std::exchange(waiting, ""));
+    });
+    file.append(waiting);
+  });
+}
+
+std::string text_of_file(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
 }
 
 }  // namespace stencilsim

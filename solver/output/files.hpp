@@ -1,8 +1,10 @@
 // Writing files so that a kill or a full disk never leaves half of one in sight.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace stencilsim {
@@ -19,9 +21,10 @@ class File {
   /// All of it or, as far as the file allows, none.
   void append(std::string_view bytes);
   void sync();
-  void truncate();
-  /// Takes a lock that ends with the process. False if another has it.
-  [[nodiscard]] bool try_lock() const;
+  void truncate(std::int64_t bytes);
+  /// Takes a lock that ends with this object, or with the process. False if another's is in the way.
+  [[nodiscard]] bool try_lock(bool is_shared = false) const;
+  void wait_for_lock() const;
 
  private:
   [[noreturn]] void fail(int error) const;
@@ -38,5 +41,13 @@ void write_whole(const std::filesystem::path& path,
                  const std::function<void(const std::filesystem::path&)>& write);
 
 void write_whole_text(const std::filesystem::path& path, std::string_view text);
+
+/// The same for a text too long to hold: `write` hands it over piece by piece.
+using TextSink = std::function<void(std::string_view)>;
+void write_whole_in_pieces(const std::filesystem::path& path,
+                           const std::function<void(const TextSink&)>& write);
+
+/// Empty if it cannot be read.
+std::string text_of_file(const std::filesystem::path& path);
 
 }  // namespace stencilsim

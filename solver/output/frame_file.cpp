@@ -1,13 +1,11 @@
 #include "solver/output/frame_file.hpp"
 
-#include <fmt/format.h>
 #include <hdf5_hl.h>
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
-#include "solver/output/files.hpp"
 #include "solver/output/hdf5_handle.hpp"
 
 namespace stencilsim {
@@ -30,7 +28,7 @@ Handle write_dataset(hid_t file, const Quantity& quantity, std::span<const hsize
     checked(H5Pset_shuffle(properties));
     checked(H5Pset_deflate(properties, 1));
   }
-  const hid_t type = precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  const hid_t type = hdf5::type_of(precision);
   Handle dataset(H5Dcreate2(file, quantity.name.c_str(), type, space, H5P_DEFAULT, properties, H5P_DEFAULT),
                  H5Dclose);
   checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
@@ -53,10 +51,7 @@ Handle write_scale(hid_t file, const Quantity& quantity, std::span<const double>
 
 void write_contents(const std::filesystem::path& path, const FrameFormat& format, const Quantity& first_axis,
                     std::span<const double> planes, const std::byte* values) {
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
-  // Nobody else sees the temporary file, and cluster file systems often have no locks.
-  checked(H5Pset_file_locking(access, false, true));
-  Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access), H5Fclose);
+  Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, hdf5::unlocked_access()), H5Fclose);
   checked(H5LTset_attribute_int(file, "/", "format", &format_version, 1));
   std::array scales{write_scale(file, first_axis, planes),
                     write_scale(file, {"y", format.length_unit}, values_of(format.y)),
@@ -85,13 +80,8 @@ void write_planes_file(const std::filesystem::path& path, const FrameFormat& for
                        std::span<const double> planes, std::span<const std::byte> values) {
   if (values.size() != planes.size() * format.frame_bytes())
     throw std::logic_error("a frame does not have its format's size");
-  write_whole(path, [&](const std::filesystem::path& temporary) {
-    const auto lock = hdf5::lock_library();
-    try {
-      write_contents(temporary, format, axis, planes, values.data());
-    } catch (const OutputError& cause) {
-      throw OutputError(fmt::format("cannot write {}: {}", path.string(), cause.what()));
-    }
+  hdf5::write_whole(path, [&](const std::filesystem::path& temporary) {
+    write_contents(temporary, format, axis, planes, values.data());
   });
 }
 

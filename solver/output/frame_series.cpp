@@ -1,6 +1,7 @@
 #include "solver/output/frame_series.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "solver/output/frame_file.hpp"
@@ -10,11 +11,24 @@ namespace stencilsim {
 
 using Clock = std::chrono::steady_clock;
 
-FrameSeries::FrameSeries(Folder& folder, FrameFormat format, const Quantity& setup)
+FrameSeries::FrameSeries(Folder& folder, FrameFormat format, const Quantity& setup,
+                         std::vector<double> kept_times)
     : folder_(folder),
       format_(std::move(format)),
       setup_format_(format_.holding(setup, Precision::float32)),
-      index_path_(folder.claim(file_names::index)) {}
+      index_path_(folder.claim(file_names::index)),
+      times_(std::move(kept_times)) {
+  // The user may have deleted some, to make room on a full disk.
+  for (std::size_t i = 0; i < times_.size(); ++i) {
+    if (!folder.holds(file_names::frame(i))) times_[i] = NAN;
+  }
+  if (times_.empty()) remove(index_path_);
+  write_index();
+  std::size_t end = times_.size();
+  while (folder.holds(file_names::frame(end))) ++end;
+  // From the last on, so that a kill leaves no gap.
+  while (end > times_.size()) remove(folder.path() / file_names::frame(--end));
+}
 
 void FrameSeries::write_setup(std::span<const float> values) {
   write_frame_file(folder_.claim(file_names::setup), setup_format_, 0, as_bytes(values));
@@ -28,7 +42,7 @@ void FrameSeries::add(double time, std::span<const std::byte> values) {
 void FrameSeries::write_index() {
   if (indexed_ == times_.size()) return;
   const Clock::time_point start = Clock::now();
-  write_whole_text(index_path_, xdmf_index(format_, setup_format_, times_));
+  write_xdmf_index(index_path_, format_, setup_format_, times_);
   indexed_ = times_.size();
   // The index of very many frames must not take over the writer.
   index_due_ = start + std::max<Clock::duration>(std::chrono::seconds(1), 10 * (Clock::now() - start));

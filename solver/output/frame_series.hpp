@@ -12,7 +12,10 @@ namespace stencilsim {
 /// The files of a run's snapshots: setup.h5, the frames, and the index that names them.
 class FrameSeries {
  public:
-  FrameSeries(Folder& folder, FrameFormat format, const Quantity& setup);
+  /// It goes on after the frames at these times, and removes any later ones.
+  FrameSeries(Folder& folder, FrameFormat format, const Quantity& setup, std::vector<double> kept_times);
+
+  [[nodiscard]] const std::vector<double>& times() const { return times_; }
 
   void write_setup(std::span<const float> values);
   void add(double time, std::span<const std::byte> values);

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "solver/output/files.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim::hdf5 {
@@ -48,5 +49,29 @@ class Handle {
   hid_t id_;
   herr_t (*closer_)(hid_t);
 };
+
+inline hid_t type_of(Precision precision) {
+  return precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
+
+/// The folder has its own lock, and cluster file systems often have none.
+inline Handle unlocked_access() {
+  Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
+  checked(H5Pset_file_locking(access, false, true));
+  return access;
+}
+
+/// As stencilsim::write_whole, under the library's lock.
+inline void write_whole(const std::filesystem::path& path,
+                        const std::function<void(const std::filesystem::path&)>& write) {
+  stencilsim::write_whole(path, [&](const std::filesystem::path& temporary) {
+    const auto lock = lock_library();
+    try {
+      write(temporary);
+    } catch (const OutputError& cause) {
+      throw OutputError("cannot write " + path.string() + ": " + cause.what());
+    }
+  });
+}
 
 }  // namespace stencilsim::hdf5

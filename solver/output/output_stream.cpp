@@ -1,5 +1,7 @@
 #include "solver/output/output_stream.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -8,9 +10,10 @@
 namespace stencilsim {
 namespace {
 
-std::optional<FrameSeries> series_of(Folder& folder, const std::optional<FrameOutput>& frames) {
+std::optional<FrameSeries> series_of(Folder& folder, const std::optional<FrameOutput>& frames,
+                                     const OutputPosition& start) {
   if (!frames) return std::nullopt;
-  return FrameSeries(folder, frames->format, frames->setup);
+  return FrameSeries(folder, frames->format, frames->setup, start.frame_times);
 }
 
 }  // namespace
@@ -29,13 +32,14 @@ FrameRing make_frame_ring(Device& device, const FrameFormat& format, std::int64_
 }
 
 OutputStream::OutputStream(Folder& folder, const std::vector<TableFormat>& tables,
-                           std::optional<FrameOutput> frames)
-    : folder_(folder), series_(series_of(folder, frames)), writer_([this] {
+                           std::optional<FrameOutput> frames, const OutputPosition& start)
+    : folder_(folder), series_(series_of(folder, frames, start)), writer_([this] {
         if (series_) series_->write_index_if_due();
       }) {
   for (const TableFormat& table : tables) {
+    const Checksum kept = start.tables.empty() ? Checksum{} : start.tables.at(tables_.size());
     std::optional<CsvFile>& file = tables_.emplace_back();
-    if (!table.columns.empty()) file.emplace(folder.claim(table.file()), table);
+    if (!table.columns.empty()) file.emplace(folder.claim(table.file()), table, kept);
   }
   if (!frames) return;
   ring_ = std::move(frames->ring);
@@ -64,6 +68,20 @@ void OutputStream::flush() {
   writer_.wait_for(writer_.post([this] {
     if (series_) series_->write_index();
   }));
+}
+
+OutputPosition OutputStream::sync() {
+  OutputPosition position;
+  writer_.wait_for(writer_.post([&] {
+    for (std::optional<CsvFile>& table : tables_)
+      position.tables.push_back(table ? table->sync() : Checksum{});
+    if (series_) {
+      position.frame_times = series_->times();
+      File(folder_.path() / file_names::frames, O_RDONLY).sync();
+    }
+    File(folder_.path(), O_RDONLY).sync();
+  }));
+  return position;
 }
 
 }  // namespace stencilsim

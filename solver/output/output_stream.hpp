@@ -26,9 +26,17 @@ struct FrameOutput {
   std::vector<float> setup_values;
 };
 
+/// How far a run's files have come.
+struct OutputPosition {
+  std::vector<Checksum> tables;
+  std::vector<double> frame_times;
+};
+
 class OutputStream {
  public:
-  OutputStream(Folder& folder, const std::vector<TableFormat>& tables, std::optional<FrameOutput> frames);
+  /// What the files hold beyond `start` is dropped.
+  OutputStream(Folder& folder, const std::vector<TableFormat>& tables, std::optional<FrameOutput> frames,
+               const OutputPosition& start = {});
 
   void add_rows(std::size_t table, std::vector<double> values);
   void add_file(WholeFile file);
@@ -38,6 +46,8 @@ class OutputStream {
   void check() { writer_.wait_for(0); }
   /// Waits until all is in its file, with the index complete.
   void flush();
+  /// Waits until the rows and frames would outlast a loss of power.
+  OutputPosition sync();
 
  private:
   Folder& folder_;

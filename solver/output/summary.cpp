@@ -2,6 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 #include "solver/output/formats.hpp"
 
 namespace stencilsim {
@@ -37,6 +40,31 @@ std::string Summary::to_json() const {
   if (!error.empty()) json["error"] = error;
   // A warning may quote a file name that is not UTF-8.
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+std::optional<Summary> Summary::from_json(const std::string& text) {
+  try {
+    const nlohmann::json json = nlohmann::json::parse(text);
+    Summary summary{
+        .status = json.at("status"),
+        .model = json.at("model"),
+        .device = json.at("device"),
+        .precision = json.at("precision"),
+        .cells = {json.at("cells").at(0), json.at("cells").at(1)},
+        .counters = {json.at("time"), json.at("steps"), json.value("evaluations", json.at("steps"))},
+        .wall_seconds = json.at("wall_seconds"),
+        .stepping_seconds = json.at("stepping_seconds"),
+        .warnings = json.at("warnings"),
+        .error = json.value("error", "")};
+    if (json.contains("method")) summary.method = json.at("method");
+    const double updates = summary.stepping_seconds * json.at("cell_updates_per_second").get<double>();
+    summary.reference_evaluations =
+        std::llround(updates / std::max(1.0, static_cast<double>(summary.cells.cells()))) -
+        summary.counters.evaluations;
+    return summary;
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace stencilsim

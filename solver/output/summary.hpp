@@ -39,6 +39,8 @@ struct Summary {
 
   [[nodiscard]] double cell_updates_per_second() const;
   [[nodiscard]] std::string to_json() const;
+  /// Empty if the text is not a summary.
+  static std::optional<Summary> from_json(const std::string& text);
 };
 
 }  // namespace stencilsim

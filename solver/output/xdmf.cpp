@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "solver/output/folder.hpp"
 
 namespace stencilsim {
@@ -39,33 +41,37 @@ std::string attributes(const FrameFormat& format, std::size_t planes, const std:
 }
 
 /// One of ParaView's readers aborts if the Information stands outside the Domain.
-std::string document(const std::string& grid) {
+std::string opening() {
   return fmt::format(R"(<?xml version="1.0"?>
 <Xdmf Version="3.0">
   <Domain>
     <Information Name="format" Value="{}"/>
-{}  </Domain>
-</Xdmf>
 )",
-                     format_version, grid);
+                     format_version);
 }
+constexpr const char* closing = "  </Domain>\n</Xdmf>\n";
 
 }  // namespace
 
-std::string xdmf_index(const FrameFormat& frames, const FrameFormat& setup, std::span<const double> times) {
-  std::string grid = "    <Grid Name=\"fields\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";
+void write_xdmf_index(const std::filesystem::path& path, const FrameFormat& frames, const FrameFormat& setup,
+                      std::span<const double> times) {
   const std::string unchanging = mesh(frames, 1) + attributes(setup, 1, file_names::setup);
-  for (std::size_t i = 0; i < times.size(); ++i) {
-    grid += fmt::format("      <Grid Name=\"frame\" GridType=\"Uniform\">\n        <Time "
-                        "Value=\"{:.17g}\"/>\n{}{}      </Grid>\n",
-                        times[i], unchanging, attributes(frames, 1, file_names::frame(i)));
-  }
-  return document(grid + "    </Grid>\n");
+  write_whole_in_pieces(path, [&](const TextSink& add) {
+    add(opening() + "    <Grid Name=\"fields\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (std::isnan(times[i])) continue;
+      add(fmt::format("      <Grid Name=\"frame\" GridType=\"Uniform\">\n        <Time "
+                      "Value=\"{:.17g}\"/>\n{}{}      </Grid>\n",
+                      times[i], unchanging, attributes(frames, 1, file_names::frame(i))));
+    }
+    add("    </Grid>\n");
+    add(closing);
+  });
 }
 
 std::string xdmf_volume(const FrameFormat& format, std::size_t planes, const std::string& file) {
-  return document(fmt::format("      <Grid Name=\"planes\" GridType=\"Uniform\">\n{}{}      </Grid>\n",
-                              mesh(format, planes), attributes(format, planes, file)));
+  return fmt::format("{}      <Grid Name=\"planes\" GridType=\"Uniform\">\n{}{}      </Grid>\n{}", opening(),
+                     mesh(format, planes), attributes(format, planes, file), closing);
 }
 
 }  // namespace stencilsim

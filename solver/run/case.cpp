@@ -16,9 +16,11 @@ Precision read_precision(const Value& root) {
 schema::Type key_table(const std::vector<ModelKind>& models) {
   using namespace schema;
   const Keys first{optional("params", named(text()), "named numbers for use in formulas"), grid_key()};
-  const Keys last{optional("checkpoint", record({planned("minutes", "15")}, {"minutes"}),
-                           "not built yet: none is written"),
-                  planned("sweep")};
+  const Key minutes = with_default("minutes", number({}, positive), "15", "of wall time between checkpoints");
+  const Keys last{with_default("checkpoint", or_none(record({minutes})), "{}",
+                               "one is written at the end too; none: only when the run is stopped"),
+                  optional("sweep", named({.form = Type::Form::anything}),
+                           "makes the case a sweep: KEY: [values], or KEY: {from, to, step or count}")};
   Keys variants = variants_of(models);
   for (Key& model : variants) model.type.keys = first + model.type.keys + last;
   return tagged("model", variants);
@@ -26,13 +28,18 @@ schema::Type key_table(const std::vector<ModelKind>& models) {
 
 Case read_case(const std::string& text, const std::string& source, std::span<const std::string> overrides,
                const std::vector<ModelKind>& models, const DeviceSource& device) {
-  Case job;
+  Case job{.keys = key_table(models)};
   Diagnostics& diagnostics = job.diagnostics;
   try {
     diagnostics.attempt([&] {
-      job.values = read_document(text, source, overrides, key_table(models), diagnostics);
+      job.values = read_document(text, source, overrides, job.keys, diagnostics);
+      if (const Value& sweep = job.values["sweep"];
+          sweep.kind() == Value::Kind::map && !sweep.items().empty())
+        sweep.fail("makes this a sweep, where one run is needed");
       job.problem = schema::row_for(models, job.values["model"].text()).read(job.values, device, diagnostics);
       job.snapshots = read_snapshots(job.values["snapshots"], job.problem->outline(), diagnostics);
+      if (const Value& checkpoint = job.values["checkpoint"]; !checkpoint.is("none"))
+        job.checkpoint_minutes = checkpoint["minutes"].number();
     });
   } catch (const DeviceError&) {
     // A mistake in the case comes first, and may be the cause.

@@ -24,10 +24,14 @@ struct ModelKind {
 
 /// A case that has been read and checked.
 struct Case {
+  /// The table that it was held against.
+  schema::Type keys;
   Value values;
   Diagnostics diagnostics;
   std::unique_ptr<Problem> problem;
   std::optional<SnapshotPlan> snapshots;
+  /// Empty if it writes one only when it is stopped.
+  std::optional<double> checkpoint_minutes;
 };
 
 schema::Key precision_key(const std::string& default_precision);

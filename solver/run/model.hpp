@@ -10,6 +10,7 @@
 
 #include "kernels/core/device.hpp"
 #include "solver/case/mesh.hpp"
+#include "solver/output/archive.hpp"
 #include "solver/output/formats.hpp"
 #include "solver/output/summary.hpp"
 #include "solver/run/timetable.hpp"
@@ -39,6 +40,9 @@ class Model {
 
   /// Has the device write a window of one of Outline::fields to its own memory.
   virtual void pack(int field, const Window& window, std::byte* out) = 0;
+
+  /// All that it needs, beside its case, to go on with the same bits. It may be called after any advance.
+  virtual void keep(const Archive& archive) = 0;
 };
 
 /// What a monitor has to say once the run is over.
@@ -60,7 +64,12 @@ class Monitor {
   [[nodiscard]] virtual std::optional<double> next_stop() const { return std::nullopt; }
   /// Appends its new rows. It is called after every advance, with the time up to which all is known.
   virtual void collect(double /*now*/, std::vector<double>& /*rows*/) {}
+  /// It changes nothing that keep() stores.
   virtual Findings finish() { return {}; }
+
+  /// A resumed run's table already has the rows up to this time.
+  virtual void skip_until(double /*time*/) {}
+  virtual void keep(const Archive& /*archive*/) {}
 
  private:
   TableFormat table_;
@@ -71,6 +80,12 @@ struct Simulation {
   std::vector<std::unique_ptr<Monitor>> monitors;
   /// Warnings and notes that only the set-up could find.
   Diagnostics remarks;
+};
+
+/// A run that comes first, on the same timeline. It writes nothing, and leaves its results with the problem.
+struct ReferenceRun {
+  std::function<Simulation(Device&)> set_up;
+  std::function<void(const Archive&)> keep_results;
 };
 
 /// What a model's output looks like.
@@ -97,9 +112,7 @@ class Problem {
   [[nodiscard]] virtual const Outline& outline() const = 0;
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
-  /// Runs that come first, on the same timeline. They write nothing, and leave their results with the
-  /// problem.
-  [[nodiscard]] virtual std::vector<std::function<Simulation(Device&)>> reference_runs() const { return {}; }
+  [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
   [[nodiscard]] virtual std::vector<float> setup_values(const Window& window) const = 0;
 };
 

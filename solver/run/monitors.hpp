@@ -23,6 +23,7 @@ class ScheduledMonitor final : public Monitor {
 
   [[nodiscard]] std::optional<double> next_stop() const override;
   void collect(double now, std::vector<double>& rows) override;
+  void skip_until(double time) override { timetable_.skip_until(time); }
 
  private:
   Timetable timetable_;

@@ -34,17 +34,6 @@ void collect_rows(Simulation& simulation, OutputStream& output) {
   }
 }
 
-std::vector<std::string> finish_monitors(Simulation& simulation, OutputStream& output) {
-  std::vector<std::string> warnings;
-  for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
-    Findings findings = simulation.monitors[i]->finish();
-    if (!findings.rows.empty()) output.add_rows(i, std::move(findings.rows));
-    for (WholeFile& file : findings.files) output.add_file(std::move(file));
-    warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
-  }
-  return warnings;
-}
-
 void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream& output) {
   output.add_frame(time, [&](std::byte* out) {
     for (const int field : plan.fields) {
@@ -56,29 +45,45 @@ void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream
 
 }  // namespace
 
-std::vector<std::string> run_time_loop(Simulation& simulation, const Timeline& timeline,
-                                       const std::optional<SnapshotPlan>& snapshots, OutputStream& output,
-                                       const std::function<void()>& report) {
+bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, OutputStream& output,
+                   const std::function<bool(bool)>& may_go_on) {
   Model& model = *simulation.model;
-  Timetable frames(snapshots ? snapshots->schedule : Schedule::of({}), timeline);
+  const double end = plan.timeline.end.actual;
+  Timetable frames(plan.snapshots ? plan.snapshots->schedule : Schedule::of({}), plan.timeline);
+  // What was once the end may differ by rounding from that time in a longer schedule.
+  const double written = plan.written_until ? *plan.written_until * (1 + 1e-12) : -1;
+  frames.skip_until(written);
+  for (const auto& monitor : simulation.monitors) monitor->skip_until(written);
   Pace pace;
   for (bool ended = false; !ended;) {
-    double stop = frames.next().value_or(timeline.end.actual);
+    double stop = frames.next().value_or(end);
     for (const auto& monitor : simulation.monitors)
       stop = std::min(stop, monitor->next_stop().value_or(stop));
     const bool arrived = pace.timed([&](int effort) { return model.advance_toward(stop, effort); });
     collect_rows(simulation, output);
     // A run that ends early shows its last state in place of the next frame.
     const bool is_cut_short = model.has_ended_early();
-    if (snapshots && (arrived || is_cut_short) &&
-        frames.take_until(is_cut_short ? timeline.end.actual : stop)) {
-      add_frame(model, *snapshots, model.counters().time, output);
+    const double now = model.counters().time;
+    if (plan.snapshots && (arrived || is_cut_short) && now > written &&
+        frames.take_until(is_cut_short ? end : stop)) {
+      add_frame(model, *plan.snapshots, now, output);
     }
     output.check();
-    report();
-    ended = is_cut_short || (arrived && stop >= timeline.end.actual);
+    ended = is_cut_short || (arrived && stop >= end);
+    if (!may_go_on(ended)) return false;
   }
-  return finish_monitors(simulation, output);
+  return true;
+}
+
+std::vector<std::string> finish_monitors(Simulation& simulation, OutputStream& output) {
+  std::vector<std::string> warnings;
+  for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
+    Findings findings = simulation.monitors[i]->finish();
+    if (!findings.rows.empty()) output.add_rows(i, std::move(findings.rows));
+    for (WholeFile& file : findings.files) output.add_file(std::move(file));
+    warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
+  }
+  return warnings;
 }
 
 }  // namespace stencilsim

@@ -9,10 +9,20 @@
 
 namespace stencilsim {
 
-/// Steps a model to its end, stopping only where a monitor or a frame needs it. `report` is called several
-/// times a second. Returns the monitors' warnings.
-std::vector<std::string> run_time_loop(Simulation& simulation, const Timeline& timeline,
-                                       const std::optional<SnapshotPlan>& snapshots, OutputStream& output,
-                                       const std::function<void()>& report);
+struct TimeLoopPlan {
+  Timeline timeline;
+  std::optional<SnapshotPlan> snapshots;
+  /// The time up to which a resumed run's rows and frames are in their files.
+  std::optional<double> written_until;
+};
+
+/// Steps a model to its end, stopping only where a monitor or a frame needs it. Several times a second, and
+/// at the end, it calls may_go_on(has_ended), with all output handed over. Returns whether it reached the
+/// end.
+bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, OutputStream& output,
+                   const std::function<bool(bool)>& may_go_on);
+
+/// Returns their warnings.
+std::vector<std::string> finish_monitors(Simulation& simulation, OutputStream& output);
 
 }  // namespace stencilsim

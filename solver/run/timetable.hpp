@@ -23,6 +23,8 @@ class Timetable {
   [[nodiscard]] std::optional<double> next() const;
   /// Passes the next time and returns it, if it is not after `now`.
   std::optional<double> take_until(double now);
+  /// Passes all times up to this one.
+  void skip_until(double now);
 
  private:
   Schedule schedule_;

@@ -49,8 +49,12 @@ TEST_F(Program, RefusesBadInputAndWritesNothing) {
       {"missing.yaml", "missing.yaml"},
       {"wave.yaml --device gpu", "--device"},
       {"wave.yaml --threads 0", "--threads"},
-      {"wave.yaml --resume", "not built yet"},
-      {"sweep wave.yaml", "not built yet"},
+      {"wave.yaml --gpu-memory 1GiB", "not built yet"},
+      {"wave.yaml --resume --force", "excludes"},
+      {"wave.yaml --max-minutes 0", "--max-minutes"},
+      {"sweep wave.yaml time.steps=1,2 --index -1", "--index"},
+      {"sweep wave.yaml time.steps=1,2 --index 2", "--index"},
+      {"sweep wave.yaml time.steps=1,0", "in run 0001"},
       {"wave.yaml -o wave.yaml", "a file has that name"},
       {"wave.yaml grid.spacing=-1", "grid.spacing"}};
   for (const auto& [arguments, cause] : cases) {

@@ -44,6 +44,13 @@ void BandFilter::add(std::complex<double> sample) {
   ++count_;
 }
 
+void BandFilter::keep(const Archive& archive) {
+  archive.rely_on("decimation", decimation_);
+  archive.keep("samples", count_);
+  archive.keep("open", open_);
+  archive.keep("output", output_);
+}
+
 std::complex<double> BandFilter::gain(std::complex<double> frequency) const {
   std::complex<double> sum;
   for (int k = 0; k < std::ssize(taps_); ++k)

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "solver/output/archive.hpp"
+
 namespace stencilsim::fdtd {
 
 /// Shifts a band down to 0, filters the rest away, and keeps every n-th value. Damped waves stay damped
@@ -14,6 +16,7 @@ class BandFilter {
   BandFilter(double center, double width);
 
   void add(std::complex<double> sample);
+  void keep(const Archive& archive);
 
   [[nodiscard]] const std::vector<std::complex<double>>& output() const { return output_; }
   [[nodiscard]] double center() const { return center_; }

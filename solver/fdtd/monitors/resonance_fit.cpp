@@ -34,6 +34,11 @@ void ResonanceFit::add(double sample) {
   peak_ = std::max(peak_, std::abs(sample));
 }
 
+void ResonanceFit::keep(const Archive& archive) {
+  record_.keep(archive);
+  archive.keep("peak", peak_);
+}
+
 /// Two fits on different stretches: a true resonance is in both, and their difference is its error.
 std::vector<Resonance> ResonanceFit::fit_part(double center, double width) const {
   const double thinned = record_.decimation();

@@ -25,6 +25,7 @@ class ResonanceFit {
   ResonanceFit(Interval band, double most_samples, double rounding);
 
   void add(double sample);
+  void keep(const Archive& archive);
 
   /// By rising frequency.
   [[nodiscard]] std::vector<Resonance> resonances() const;

@@ -38,6 +38,11 @@ class ResonanceMonitor final : public Monitor {
     return findings;
   }
 
+  void keep(const Archive& archive) override {
+    archive.keep("next_step", step_);
+    fit_.keep(archive);
+  }
+
  private:
   const WaveModel& model_;
   int trace_;

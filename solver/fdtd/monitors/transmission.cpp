@@ -39,6 +39,20 @@ Surface::Phasors operator-(Surface::Phasors total, const Surface::Phasors& incid
   return total;
 }
 
+/// All frequencies in one list for each field.
+void keep_phasors(const Archive& archive, std::vector<Surface::Phasors>& phasors) {
+  for (const auto& [name, field] :
+       {std::pair{"main", &Surface::Phasors::main}, {"partner", &Surface::Phasors::partner}}) {
+    std::vector<std::complex<double>> all;
+    for (const Surface::Phasors& one : phasors)
+      all.insert(all.end(), (one.*field).begin(), (one.*field).end());
+    archive.keep(name, all);
+    const std::ptrdiff_t length = std::ssize(all) / std::ssize(phasors);
+    for (std::ptrdiff_t f = 0; f < std::ssize(phasors); ++f)
+      (phasors[f].*field).assign(all.begin() + f * length, all.begin() + (f + 1) * length);
+  }
+}
+
 MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const Section entrance = read_section(monitor["input"], study.space().mesh());
   const Surface input(entrance, study.space());
@@ -47,12 +61,13 @@ MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnosti
   output.check(monitor["output"], study, diagnostics);
   const Spectrum spectrum(monitor, study, diagnostics);
 
-  const auto incident = std::make_shared<std::vector<Surface::Phasors>>();
+  const auto incident = std::make_shared<std::vector<Surface::Phasors>>(spectrum.size());
   Reference& reference = reference_for(monitor, entrance, study);
-  reference.readers.emplace_back([=, request = input.record(spectrum, reference.setup)](WaveModel& model) {
+  const auto read = [=, request = input.record(spectrum, reference.setup)](WaveModel& model) {
     *incident = input.phasors(spectrum, request, model);
     return spectrum.begin_findings(model, "the reference run");
-  });
+  };
+  reference.readers.push_back({read, [=](const Archive& archive) { keep_phasors(archive, *incident); }});
 
   const std::array requests{input.record(spectrum, study.main), output.record(spectrum, study.main)};
   return concluded<WaveModel>(

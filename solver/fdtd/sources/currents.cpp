@@ -58,7 +58,7 @@ const Component& read_component(Value& keys, const Space& space) {
 void follow_waveform(const Component& component, const Clock& clock, Source& source) {
   source.step_offset = component.step_offset() - (source.is_hard ? 0 : 0.5);
   source.signals = [value = source.waveform.value, offset = source.step_offset, dt = clock.step](
-                       std::int64_t step, std::span<double> values) {
+                       std::int64_t step, std::span<double> /*memory*/, std::span<double> values) {
     values[0] = value((static_cast<double>(step) + offset) * dt);
   };
 }

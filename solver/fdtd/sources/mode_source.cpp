@@ -171,8 +171,8 @@ void place_mode(Value& keys, const Space& space, Source& source, Diagnostics& di
       heading * (section.position - guide.across() - offset_of(space.main().lattice[0])) * cell_time;
   const double main_offset = space.polarization->is_tm() ? 0 : -0.5;
   source.signal_count = 2;
-  source.signals = [=, value = source.waveform.value, dt = space.clock.step](std::int64_t step,
-                                                                             std::span<double> values) {
+  source.signals = [=, value = source.waveform.value, dt = space.clock.step](
+                       std::int64_t step, std::span<double> /*memory*/, std::span<double> values) {
     values[0] = value((static_cast<double>(step) + main_offset) * dt + lead);
     values[1] = value((static_cast<double>(step) - 0.5 - main_offset) * dt + lead + cell_time / 2);
   };

@@ -98,7 +98,7 @@ class PlaneWave {
       admit_wave(space_, axis, inward, main_spot(crossing), main, partner_spot(crossing), partner, source);
     }
     source.signal_count = 2 * nodes;
-    source.signals = signals(source.waveform, nodes, optics.speed);
+    add_signals(source, nodes, optics.speed);
     source.lag = nodes * spacing_ / optics.speed;
     source.illumination = {box_, [=, spacing = spacing_](double frequency) {
                              // On the grid, E and H of a wave are half a cell apart.
@@ -166,24 +166,25 @@ class PlaneWave {
   }
 
   /// The line's values, then its summed differences, each at the time at which the 2D update reads them.
-  [[nodiscard]] Signals signals(const Waveform& waveform, int nodes, double speed) const {
+  void add_signals(Source& source, int nodes, double speed) const {
     const double dt = space_.clock.step;
     const bool is_tm = space_.polarization->is_tm();
     const Point offset = offset_of(space_.main().lattice);
     const Point corner = corner_of(asked_, 1);
     // Node 0 lies before the user's corner, so it runs ahead of the waveform.
     const double lead = on_line({corner[0] - offset[0], corner[1] - offset[1]}) * spacing_ / speed;
-    const auto drive = [=, value = waveform.value](std::int64_t step) {
+    const auto drive = [=, value = source.waveform.value](std::int64_t step) {
       return value((static_cast<double>(step) - (is_tm ? 0 : 0.5)) * dt + lead);
     };
-    WaveLine line(nodes, speed * dt / spacing_);
+    const WaveLine line(nodes, speed * dt / spacing_);
+    source.memory.resize(line.state_size());
     for (auto step = -static_cast<std::int64_t>(std::ceil(lead / dt)) - 1; step < 0; ++step)
-      line.advance(drive(step));
-    return [=](std::int64_t step, std::span<double> values) mutable {
-      if (is_tm) std::ranges::copy(line.summed_differences(), values.begin() + nodes);
-      line.advance(drive(step));
-      std::ranges::copy(line.values(), values.begin());
-      if (!is_tm) std::ranges::copy(line.summed_differences(), values.begin() + nodes);
+      line.advance(source.memory, drive(step));
+    source.signals = [=](std::int64_t step, std::span<double> state, std::span<double> values) {
+      if (is_tm) std::ranges::copy(line.summed_differences(state), values.begin() + nodes);
+      line.advance(state, drive(step));
+      std::ranges::copy(line.values(state), values.begin());
+      if (!is_tm) std::ranges::copy(line.summed_differences(state), values.begin() + nodes);
     };
   }
 

@@ -17,8 +17,9 @@ struct Feed {
   double weight;
 };
 
-/// Fills in a source's signals for steps 0, 1, 2, ... in turn. A copy of it starts where it stands.
-using Signals = std::function<void(std::int64_t step, std::span<double> values)>;
+/// Fills in a source's signals for steps 0, 1, 2, ... in turn. What it carries from one to the next is in
+/// `memory`.
+using Signals = std::function<void(std::int64_t step, std::span<double> memory, std::span<double> values)>;
 
 /// What a scattering monitor needs to know of a plane wave.
 struct Illumination {
@@ -33,6 +34,8 @@ struct Source {
   std::vector<Feed> feeds = {};
   int signal_count = 1;
   Signals signals = {};
+  /// Before step 0.
+  std::vector<double> memory = {};
   /// When the waveform acts in step n, less n.
   double step_offset = 0;
   /// How long after its waveform's end it still acts.

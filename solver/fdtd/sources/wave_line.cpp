@@ -2,6 +2,7 @@
 
 #include "kernels/cpu/flush_denormals.hpp"
 #include "kernels/cpu/instruction_set.hpp"
+#include "kernels/rules/tm.hpp"
 #include "solver/fdtd/yee_grid.hpp"
 
 namespace stencilsim::fdtd {
@@ -10,52 +11,60 @@ namespace {
 using Rule = rules::Tm<double>;
 constexpr int absorber_cells = 64;
 
+/// They lie one after the other in a line's state. Hx stays 0.
+constexpr std::array line_fields{Rule::ez, Rule::hy, Rule::psi_hy_x, Rule::psi_ez_x};
+
 /// The one row is its own neighbour along y.
 struct Place {
-  const std::array<double*, field_count<Rule>>& fields;
+  template <int F>
+  static constexpr std::size_t slot = std::ranges::find(line_fields, F) - line_fields.begin();
+
+  double* state;
+  std::size_t length;
+  double gain;
   int x;
 
   template <int F, int Dx, int Dy>
   [[nodiscard]] double get() const {
-    return fields[F][x + Dx];
+    if constexpr (slot<F> < line_fields.size()) return state[slot<F> * length + x + Dx];
+    return F == Rule::gain ? gain : 0;
   }
   template <int F>
   void set(double value) const {
-    fields[F][x] = value;
+    if constexpr (slot<F> < line_fields.size()) state[slot<F> * length + x] = value;
   }
 };
 
 }  // namespace
 
-WaveLine::WaveLine(int nodes, double courant) : nodes_(nodes), ones_(nodes + absorber_cells + 1, 1) {
-  for (int f = 0; f < field_count<Rule>; ++f) {
-    if (Rule::fields[f].used_with(Rule::edge_x))
-      fields_[f].resize(ones_.size(), f == Rule::gain ? courant * courant : 0);
-  }
+WaveLine::WaveLine(int nodes, double courant)
+    : nodes_(nodes), gain_(courant * courant), ones_(nodes + absorber_cells + 1, 1) {
   for (int i = 0; i < 2 * std::ssize(ones_); ++i) {
     decay_[i % 2].push_back(absorber_decay(std::max(0.0, i / 2.0 - nodes) / absorber_cells, courant));
   }
 }
 
+std::size_t WaveLine::state_size() const { return line_fields.size() * ones_.size(); }
+
 template <class Pass>
-void WaveLine::run_pass(int first, int end) {
+void WaveLine::run_pass(std::span<double> state, int first, int end) const {
   const Rule rule{{.aspect = 1, .x = {{decay_[0].data(), ones_.data()}, {decay_[1].data(), ones_.data()}}},
                   {}};
-  std::array<double*, field_count<Rule>> fields{};
-  for (int f = 0; f < field_count<Rule>; ++f) fields[f] = fields_[f].data();
-  cpu::run_with(cpu::best_instruction_set(), [=, plain_end = nodes_] {
+  cpu::run_with(cpu::best_instruction_set(), [=, plain_end = nodes_, length = ones_.size(), gain = gain_] {
     STENCILSIM_INDEPENDENT_ITERATIONS
-    for (int x = first; x < plain_end; ++x) update_cell<Pass, 0>(rule, Place{fields, x}, {x});
+    for (int x = first; x < plain_end; ++x)
+      update_cell<Pass, 0>(rule, Place{state.data(), length, gain, x}, {x});
     STENCILSIM_INDEPENDENT_ITERATIONS
-    for (int x = plain_end; x < end; ++x) update_cell<Pass, Rule::edge_x>(rule, Place{fields, x}, {x});
+    for (int x = plain_end; x < end; ++x)
+      update_cell<Pass, Rule::edge_x>(rule, Place{state.data(), length, gain, x}, {x});
   });
 }
 
-void WaveLine::advance(double drive) {
+void WaveLine::advance(std::span<double> state, double drive) const {
   const cpu::FlushDenormals flush;
-  run_pass<Rule::Ampere>(1, nodes_ + absorber_cells);
-  fields_[Rule::ez][0] = drive;
-  run_pass<Rule::Faraday>(0, nodes_ + absorber_cells);
+  run_pass<Rule::Ampere>(state, 1, nodes_ + absorber_cells);
+  state[0] = drive;
+  run_pass<Rule::Faraday>(state, 0, nodes_ + absorber_cells);
 }
 
 }  // namespace stencilsim::fdtd

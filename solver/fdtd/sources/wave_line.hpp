@@ -4,8 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "kernels/rules/tm.hpp"
-
 namespace stencilsim::fdtd {
 
 /// A wave on a 1D grid of its own, driven at node 0 and absorbed after the last. It runs the TM rule.
@@ -14,23 +12,26 @@ class WaveLine {
   /// `courant` is the cells that the wave crosses in a step.
   WaveLine(int nodes, double courant);
 
+  /// The wave is its user's to hold, and is all 0 at first.
+  [[nodiscard]] std::size_t state_size() const;
+
   /// Takes a step, in which node 0 becomes `drive`.
-  void advance(double drive);
+  void advance(std::span<double> state, double drive) const;
 
-  [[nodiscard]] std::span<const double> values() const { return field(rules::TmLayout::ez); }
+  [[nodiscard]] std::span<const double> values(std::span<const double> state) const {
+    return state.first(nodes_);
+  }
   /// The difference from each node to the next, summed over all steps so far.
-  [[nodiscard]] std::span<const double> summed_differences() const { return field(rules::TmLayout::hy); }
-
- private:
-  [[nodiscard]] std::span<const double> field(int name) const {
-    return std::span(fields_[name]).first(nodes_);
+  [[nodiscard]] std::span<const double> summed_differences(std::span<const double> state) const {
+    return state.subspan(ones_.size(), nodes_);
   }
 
+ private:
   template <class Pass>
-  void run_pass(int first, int end);
+  void run_pass(std::span<double> state, int first, int end) const;
 
   int nodes_;
-  std::array<std::vector<double>, field_count<rules::TmLayout>> fields_;
+  double gain_;
   /// At the nodes and at the midpoints.
   std::array<std::vector<double>, 2> decay_;
   std::vector<double> ones_;

@@ -70,8 +70,7 @@ TEST(Document, ReportsAllErrorsWithTheirPlaces) {
 TEST(Document, RefusesWhatIsNotBuiltUnlessAtItsDefault) {
   EXPECT_EQ(errors_of(base, {"bloch=[0, 0]", "sweep=none", "checkpoint={minutes: 15}"}), "");
   EXPECT_EQ(errors_of(base, {"checkpoint=none"}), "");
-  for (const char* setting :
-       {"bloch=[0, 1]", "sweep={narrow: [1, 2]}", "checkpoint.minutes=1", "monitors.0.type=port"}) {
+  for (const char* setting : {"bloch=[0, 1]", "monitors.0.type=port"}) {
     EXPECT_THAT(errors_of(base, {setting}), HasSubstr("not built yet")) << setting;
   }
 }

@@ -33,29 +33,38 @@ TEST(WriteWhole, KeepsTheOldFileWhenWritingFails) {
   EXPECT_FALSE(exists(temporary_for(path)));
 }
 
+void write_into(const FolderRequest& request, const std::string& name, const std::string& text) {
+  Folder folder(request);
+  folder.take();
+  write_whole_text(folder.claim(name), text);
+}
+
 TEST(Folder, ReplacesOnlyItsOwnFilesAndOnlyWithForce) {
   const Scratch scratch;
   FolderRequest request{.path = scratch.path(), .files = {"a.csv"}};
-  write_whole_text(Folder(request).claim("a.csv"), "result");
+  write_into(request, "a.csv", "result");
   const auto notes = scratch.write("notes.csv", "mine");
-  EXPECT_THAT([&] { Folder::check(request); }, ThrowsMessage<InputError>(HasSubstr("--force")));
+  EXPECT_THAT([&] { const Folder refused(request); }, ThrowsMessage<InputError>(HasSubstr("--force")));
 
-  request.force = true;
+  request.may_hold_results = true;
   request.files = {"notes.csv"};
-  EXPECT_THAT([&] { Folder::check(request); }, ThrowsMessage<InputError>(HasSubstr("notes.csv")));
+  EXPECT_THAT([&] { const Folder refused(request); }, ThrowsMessage<InputError>(HasSubstr("notes.csv")));
   request.files = {};
-  const Folder folder(request);
+  Folder folder(request);
+  folder.clear();
   EXPECT_FALSE(exists(scratch.path() / "a.csv"));
   EXPECT_EQ(read_file(notes), "mine");
-  EXPECT_THAT([&] { Folder::check(request); }, ThrowsMessage<InputError>(HasSubstr("another run")));
+  EXPECT_THAT([&] { const Folder refused(request); }, ThrowsMessage<InputError>(HasSubstr("another run")));
 }
 
 TEST(Folder, NeverReplacesTheInputFile) {
   const Scratch scratch;
-  FolderRequest request{.path = scratch.path(), .force = true};
-  write_whole_text(Folder(request).claim("case.yaml"), "stored");
+  FolderRequest request{.path = scratch.path(), .may_hold_results = true};
+  write_into(request, "case.yaml", "stored");
   request.input = scratch.path() / "case.yaml";
-  EXPECT_EQ(Folder(request).case_name(), "case-2.yaml");
+  Folder folder(request);
+  folder.clear();
+  EXPECT_EQ(folder.case_name(), "case-2.yaml");
   EXPECT_EQ(read_file(request.input), "stored");
 }
 

@@ -1,0 +1,53 @@
+// What the program can be asked to do. Each command has a file of its own.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/devices.hpp"
+#include "solver/run/request.hpp"
+
+namespace stencilsim::sweep {
+class Plan;
+}
+
+namespace stencilsim::app {
+
+enum class ExitStatus : std::uint8_t {
+  finished = 0,
+  machine_failed = 1,
+  bad_input = 2,
+  blew_up = 3,
+  stopped = 4
+};
+
+/// The command line of a command that takes a case.
+struct CaseOptions {
+  std::filesystem::path case_file;
+  std::vector<std::string> overrides;
+  /// Empty without -o.
+  std::filesystem::path folder;
+  DeviceChoice device;
+  int threads = 1;
+  bool force = false;
+  bool resume = false;
+  std::optional<double> max_minutes;
+  bool quiet = false;
+  bool json = false;
+  bool count = false;
+  std::optional<std::size_t> index;
+  WallClock::time_point started = WallClock::now();
+};
+
+/// stencilsim CASE [KEY=VALUE ...]
+ExitStatus run_command(const CaseOptions& options);
+/// stencilsim check CASE [KEY=VALUE ...]
+ExitStatus check_command(const CaseOptions& options);
+/// stencilsim sweep CASE [KEY=A,B,C ...]
+ExitStatus sweep_command(const CaseOptions& options);
+ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options);
+
+}  // namespace stencilsim::app

@@ -1,0 +1,42 @@
+#include "app/console.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "app/signals.hpp"
+
+namespace stencilsim::app {
+
+void Console::warn(const std::string& line) {
+  display_.wipe();
+  // A closed standard error must not end a run, so failures are ignored.
+  std::fputs((line + '\n').c_str(), stderr);
+}
+
+void Console::tell(const std::string& line) {
+  if (!quiet_) warn(line);
+}
+
+void Console::show(const ProgressLine& progress) {
+  if (!quiet_) display_.show(progress);
+}
+
+RunRequest Console::request_for(const CaseOptions& options) {
+  RunRequest request{.folder = options.folder.empty() ? "out" / options.case_file.stem() : options.folder,
+                     .input = options.case_file,
+                     .started = options.started,
+                     .is_asked_to_stop = is_asked_to_stop,
+                     .checkpoints_asked_for = checkpoints_asked_for,
+                     .note = [this](const std::string& text) { note(text); },
+                     .warn = [this](const std::string& line) { warn(line); }};
+  if (options.force) request.earlier = Earlier::replace;
+  if (options.resume) request.earlier = Earlier::resume;
+  if (options.max_minutes) {
+    // The clock would overflow after some centuries.
+    const std::chrono::duration<double> limit(60 * std::min(*options.max_minutes, 1e7));
+    request.deadline = options.started + std::chrono::duration_cast<WallClock::duration>(limit);
+  }
+  return request;
+}
+
+}  // namespace stencilsim::app

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "app/commands.hpp"
+#include "app/progress_display.hpp"
+
+namespace stencilsim::app {
+
+/// What a command says on standard error.
+class Console {
+ public:
+  explicit Console(bool quiet) : quiet_(quiet) {}
+
+  /// Warnings and errors, which --quiet leaves.
+  void warn(const std::string& line);
+  void tell(const std::string& line);
+  void note(const std::string& text) { tell("note: " + text); }
+  void show(const ProgressLine& progress);
+
+  /// A request that speaks through it, and obeys the options and the signals.
+  RunRequest request_for(const CaseOptions& options);
+
+ private:
+  bool quiet_;
+  ProgressDisplay display_;
+};
+
+}  // namespace stencilsim::app

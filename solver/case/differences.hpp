@@ -1,0 +1,25 @@
+// Compares cases by what they mean, so that another spelling of a number is no difference.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "solver/case/value.hpp"
+
+namespace stencilsim {
+
+struct Difference {
+  std::string path;
+  std::string before;
+  std::string now;
+};
+
+/// The first, outside the values for which `is_ignored` holds. The names of files are not compared.
+std::optional<Difference> first_difference(const Value& before, const Value& now,
+                                           const std::function<bool(const Value&)>& is_ignored = {});
+
+/// Calls visit(value) for each file that a case names.
+void for_each_file(const Value& root, const std::function<void(const Value&)>& visit);
+
+}  // namespace stencilsim

@@ -1,0 +1,76 @@
+// The form of a checkpoint: named values in a tree, in HDF5, each under a checksum.
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/core/extent.hpp"
+#include "solver/output/formats.hpp"
+
+namespace stencilsim {
+
+namespace hdf5 {
+class Handle;
+}
+
+/// A stored state does not carry over to the run's new end, so the run has to be stepped again from 0.
+class NeedsReplay : public std::exception {};
+
+/// It either stores or loads what it is given to keep, so one function lists a state for both.
+class Archive {
+ public:
+  /// Layers of a grid, which pass through the host a band of rows at a time.
+  struct Sheets {
+    /// A multiple of the side of a feature's blocks.
+    static constexpr int band_rows = 64;
+
+    int layers;
+    Extent extent;
+    Precision precision;
+    /// Fills the band, or takes it when loading.
+    std::function<void(int layer, int first_row, std::span<std::byte> band)> move;
+  };
+
+  /// Writes a whole file, or none.
+  static void store(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep);
+  /// Throws OutputError if the file is damaged.
+  static void load(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep);
+
+  [[nodiscard]] bool is_loading() const { return is_loading_; }
+  [[nodiscard]] Archive part(const std::string& name) const;
+  [[nodiscard]] bool has_part(const std::string& name) const;
+  /// Stores the part of that name that another file has at its top.
+  void copy_part(const std::filesystem::path& from, const std::string& name) const;
+
+  void keep(const std::string& name, double& value) const;
+  void keep(const std::string& name, std::int64_t& value) const;
+  void keep(const std::string& name, std::string& text) const;
+  void keep(const std::string& name, std::vector<double>& values) const;
+  void keep(const std::string& name, std::vector<std::complex<double>>& values) const;
+  /// Those whose number is known.
+  void keep(const std::string& name, std::span<double> values) const;
+  void keep(const std::string& name, const Sheets& sheets) const;
+  /// Values that lie elsewhere: move(first, portion) fills a portion, or takes it when loading.
+  void keep(const std::string& name, std::size_t count,
+            const std::function<void(std::size_t, std::span<double>)>& move) const;
+
+  /// Something that follows from the run's end. Throws NeedsReplay if the loaded state had another value.
+  void rely_on(const std::string& name, double value) const;
+
+ private:
+  Archive(hdf5::Handle group, bool is_loading);
+
+  template <class Container>
+  void keep_sized(const std::string& name, Container& values, std::int64_t type, std::size_t parts) const;
+
+  std::shared_ptr<hdf5::Handle> group_;
+  bool is_loading_;
+};
+
+}  // namespace stencilsim

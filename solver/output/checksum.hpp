@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <string_view>
+
+namespace stencilsim {
+
+/// Tells whether the bytes of a file are still the same. Its sum is FNV-1a, which checkpoints store.
+struct Checksum {
+  std::int64_t bytes = 0;
+  std::int64_t sum = static_cast<std::int64_t>(0xcbf29ce484222325);
+
+  void add(std::string_view more);
+  bool operator==(const Checksum&) const = default;
+
+  /// Of as much of a file's beginning as can be read.
+  static Checksum of(const std::filesystem::path& path,
+                     std::int64_t most_bytes = std::numeric_limits<std::int64_t>::max());
+};
+
+}  // namespace stencilsim

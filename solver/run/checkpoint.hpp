@@ -1,0 +1,44 @@
+// What a checkpoint holds beside the simulations' own states. docs/running.md describes the file.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "solver/output/output_stream.hpp"
+#include "solver/run/stored_case.hpp"
+
+namespace stencilsim {
+
+/// The parts of a checkpoint.
+namespace parts {
+inline constexpr const char* main = "main";
+inline constexpr const char* reference = "reference";
+inline constexpr const char* reference_results = "reference_results";
+}  // namespace parts
+
+/// How far the case's own run has been written to the folder.
+struct Written {
+  double time = 0;
+  OutputPosition position;
+
+  void keep(const Archive& archive, std::size_t tables);
+};
+
+struct CheckpointHead {
+  StoredCase stored_case;
+  /// The reference runs that have finished.
+  std::int64_t stage = 0;
+  std::int64_t reference_evaluations = 0;
+  /// One to a line.
+  std::string reference_warnings = {};
+  double wall_seconds = 0;
+  double stepping_seconds = 0;
+  /// Empty until the case's own run has begun.
+  std::optional<Written> written = {};
+
+  void keep(const Archive& top, std::size_t tables);
+};
+
+void keep_simulation(const Archive& archive, Simulation& simulation);
+
+}  // namespace stencilsim

@@ -1,0 +1,50 @@
+// How a case is to be run, as opposed to what it is.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "solver/output/summary.hpp"
+
+namespace stencilsim {
+
+using WallClock = std::chrono::steady_clock;
+
+inline double seconds_since(WallClock::time_point start) {
+  return std::chrono::duration<double>(WallClock::now() - start).count();
+}
+
+struct Progress {
+  /// Of the simulated time, reference runs included.
+  double fraction;
+  /// That at which this call took over.
+  double first_fraction;
+  /// Of this call's stepping.
+  double seconds;
+  const Summary& summary;
+};
+
+/// What becomes of results that the folder holds.
+enum class Earlier : std::uint8_t { refuse, replace, resume };
+
+struct RunRequest {
+  std::filesystem::path folder;
+  /// The case's file, which is never replaced.
+  std::filesystem::path input = {};
+  Earlier earlier = Earlier::refuse;
+  /// Wall time counts from here.
+  WallClock::time_point started = WallClock::now();
+  /// It stops with a checkpoint before this.
+  std::optional<WallClock::time_point> deadline = {};
+  std::function<bool()> is_asked_to_stop = [] { return false; };
+  /// It writes one whenever this count has risen.
+  std::function<int()> checkpoints_asked_for = [] { return 0; };
+  std::function<void(const std::string&)> note = [](const std::string&) {};
+  /// For those that arise in the set-up and during the run.
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  std::function<void(const Progress&)> progress = [](const Progress&) {};
+};
+
+}  // namespace stencilsim

@@ -1,0 +1,69 @@
+#include "solver/run/resumption.hpp"
+
+#include <fmt/format.h>
+
+namespace stencilsim {
+namespace {
+
+void check_end(const Case& job, double reached) {
+  if (job.problem->outline().timeline.end.actual >= reached * (1 - time_tolerance)) return;
+  job.values["time"]
+      .one_of({"end", "steps"})
+      ->fail(fmt::format("ends the run before t = {:.7g}, which it has reached already; to start over, use "
+                         "--force or another folder",
+                         reached));
+}
+
+void check_tables(const Outline& outline, const Written& written, const Folder& folder) {
+  for (std::size_t i = 0; i < outline.tables.size(); ++i) {
+    const std::filesystem::path path = folder.path() / outline.tables[i].file();
+    const Checksum& kept = written.position.tables[i];
+    if (Checksum::of(path, kept.bytes) == kept) continue;
+    throw InputError({},
+                     fmt::format("cannot resume: {} has been changed or removed since the checkpoint. Put it "
+                                 "back, or start over with --force",
+                                 path.string()));
+  }
+}
+
+std::optional<Summary> finished_summary(const Folder& folder) {
+  if (!folder.holds(file_names::summary)) return std::nullopt;
+  std::optional<Summary> summary = Summary::from_json(text_of_file(folder.path() / file_names::summary));
+  return summary && summary->status == "finished" ? summary : std::nullopt;
+}
+
+}  // namespace
+
+Resumption plan_resumption(const Case& job, const StoredCase& stored, const Folder& folder) {
+  const Outline& outline = job.problem->outline();
+  const std::optional<Summary> finished = finished_summary(folder);
+  Resumption plan;
+  if (folder.holds(file_names::checkpoint)) {
+    Archive::load(folder.path() / file_names::checkpoint, [&](const Archive& top) {
+      CheckpointHead& head = plan.checkpoint.emplace();
+      // The rest may not fit another case.
+      StoredCase earlier;
+      earlier.keep(top);
+      plan.has_same_end = check_same_physics(earlier, stored, job.keys);
+      head.keep(top, outline.tables.size());
+    });
+  } else if (finished && folder.holds(folder.case_name())) {
+    plan.has_same_end =
+        check_same_physics({text_of_file(folder.path() / folder.case_name()), ""}, stored, job.keys);
+  } else {
+    return plan;
+  }
+  if (finished) {
+    const double reached = finished->counters.time;
+    check_end(job, reached);
+    if (plan.has_same_end || outline.timeline.end.actual <= reached * (1 + time_tolerance))
+      return {.finished = finished};
+  }
+  if (plan.checkpoint && plan.checkpoint->written) {
+    check_end(job, plan.checkpoint->written->time);
+    check_tables(outline, *plan.checkpoint->written, folder);
+  }
+  return plan;
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,23 @@
+// What --resume makes of a folder.
+#pragma once
+
+#include <optional>
+
+#include "solver/output/folder.hpp"
+#include "solver/run/checkpoint.hpp"
+
+namespace stencilsim {
+
+/// With neither, the run starts afresh.
+struct Resumption {
+  /// Of a run that has nothing left to do.
+  std::optional<Summary> finished = {};
+  std::optional<CheckpointHead> checkpoint = {};
+  bool has_same_end = true;
+};
+
+/// It changes nothing. Throws InputError if the case does not continue the folder's, and OutputError if the
+/// checkpoint is damaged.
+Resumption plan_resumption(const Case& job, const StoredCase& stored, const Folder& folder);
+
+}  // namespace stencilsim

@@ -1,0 +1,84 @@
+#include "solver/run/stages.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace stencilsim {
+
+Stages::Stages(const Case& job, StoredCase stored, const Resumption& resumption,
+               std::filesystem::path checkpoint, Device& device)
+    : job_(job),
+      device_(device),
+      checkpoint_(std::move(checkpoint)),
+      references_(job.problem->reference_runs()),
+      head_(resumption.checkpoint.value_or(CheckpointHead{})) {
+  head_.stored_case = std::move(stored);
+  // Only a reference's results are kept, so for another end it runs again, while the case's own run waits.
+  const bool keeps_references = resumption.checkpoint && resumption.has_same_end;
+  if (!keeps_references) {
+    head_.stage = 0;
+    head_.reference_warnings.clear();
+  }
+  if (head_.written || !is_at_reference()) set_up_main();
+  if (is_at_reference()) {
+    current_ = {};
+    current_ = references_[head_.stage].set_up(device_);
+  }
+  if (!keeps_references) return;
+  Archive::load(checkpoint_, [&](const Archive& top) {
+    keep_reference_results(top);
+    if (is_at_reference()) keep_simulation(top.part(parts::reference), current_);
+  });
+}
+
+double Stages::fraction() const {
+  const double of_this = current_.model->counters().time / job_.problem->outline().timeline.end.actual;
+  return (static_cast<double>(head_.stage) + of_this) / static_cast<double>(references_.size() + 1);
+}
+
+void Stages::go_to_next(const std::vector<std::string>& warnings) {
+  head_.reference_evaluations += current_.model->counters().evaluations;
+  for (const std::string& warning : warnings) head_.reference_warnings += warning + '\n';
+  ++head_.stage;
+  current_ = {};
+  if (is_at_reference()) {
+    current_ = references_[head_.stage].set_up(device_);
+  } else {
+    set_up_main();
+  }
+}
+
+void Stages::set_up_main() {
+  current_ = job_.problem->set_up(device_);
+  if (!head_.written) return;
+  try {
+    Archive::load(checkpoint_, [&](const Archive& top) { keep_simulation(top.part(parts::main), current_); });
+  } catch (const NeedsReplay&) {
+    is_replaying_ = true;
+    current_ = {};
+    current_ = job_.problem->set_up(device_);
+  }
+}
+
+void Stages::keep_reference_results(const Archive& top) const {
+  const Archive results = top.part(parts::reference_results);
+  for (std::int64_t i = 0; i < head_.stage; ++i)
+    references_.at(i).keep_results(results.part(std::to_string(i)));
+}
+
+void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
+  if (!is_at_reference()) {
+    const double time = std::max(current_.model->counters().time, head_.written ? head_.written->time : 0);
+    head_.written = {time, std::move(position)};
+  }
+  head_.wall_seconds = summary.wall_seconds;
+  head_.stepping_seconds = summary.stepping_seconds;
+  Archive::store(checkpoint_, [&](const Archive& top) {
+    head_.keep(top, job_.problem->outline().tables.size());
+    keep_reference_results(top);
+    keep_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
+    if (is_at_reference() && head_.written) top.copy_part(checkpoint_, parts::main);
+  });
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "solver/run/checkpoint.hpp"
+#include "solver/run/resumption.hpp"
+
+namespace stencilsim {
+
+/// The reference runs and then the case's own, one on the device at a time, and their way into a checkpoint
+/// and out of it.
+class Stages {
+ public:
+  /// Sets up the first that has work left. It has then read all of the checkpoint that it will ever need, so
+  /// damage shows here.
+  Stages(const Case& job, StoredCase stored, const Resumption& resumption, std::filesystem::path checkpoint,
+         Device& device);
+
+  [[nodiscard]] Simulation& current() { return current_; }
+  [[nodiscard]] bool is_at_reference() const { return head_.stage < std::ssize(references_); }
+  /// Of all stages' simulated time.
+  [[nodiscard]] double fraction() const;
+  /// Whether the case's own run starts again at 0, behind what the folder holds.
+  [[nodiscard]] bool is_replaying() const { return is_replaying_; }
+  [[nodiscard]] const CheckpointHead& head() const { return head_; }
+
+  /// After a reference run has finished.
+  void go_to_next(const std::vector<std::string>& warnings);
+  void write_checkpoint(const Summary& summary, OutputPosition position);
+
+ private:
+  void set_up_main();
+  void keep_reference_results(const Archive& top) const;
+
+  const Case& job_;
+  Device& device_;
+  std::filesystem::path checkpoint_;
+  std::vector<ReferenceRun> references_;
+  CheckpointHead head_;
+  Simulation current_;
+  bool is_replaying_ = false;
+};
+
+}  // namespace stencilsim

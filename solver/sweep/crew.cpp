@@ -1,0 +1,70 @@
+#include "solver/sweep/crew.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "kernels/core/host_limits.hpp"
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim::sweep {
+namespace {
+
+/// A larger grid keeps another thread busy, and a much larger one a GPU.
+constexpr std::int64_t cells_per_thread = 1 << 20;
+constexpr std::int64_t cells_per_gpu = 1 << 22;
+constexpr std::int64_t most_gpu_streams = 16;
+/// Generous: any method in float64, with frames and tables.
+constexpr double bytes_per_cell = 400;
+constexpr double bytes_per_run = 200e6;
+
+}  // namespace
+
+Crew Crew::for_runs(const Device& device, std::size_t runs, std::int64_t cells) {
+  const int threads = device.options().threads;
+  cells = std::max<std::int64_t>(cells, 1);
+  const std::int64_t useful = device.kind() == DeviceKind::cuda
+                                  ? std::min(most_gpu_streams, cells_per_gpu / cells)
+                                  : threads / ceil_div(cells, cells_per_thread);
+  const auto fitting =
+      static_cast<std::int64_t>(std::min(device.free_bytes(), free_host_bytes()) /
+                                (bytes_per_run + bytes_per_cell * static_cast<double>(cells)));
+  const auto workers = static_cast<int>(
+      std::max<std::int64_t>(1, std::min({useful, fitting, static_cast<std::int64_t>(runs)})));
+  return {workers, std::max(1, threads / workers)};
+}
+
+void Crew::deal(std::size_t first, std::size_t end,
+                const std::function<std::unique_ptr<Device>(int)>& open_device,
+                const std::function<bool(std::size_t, Device&)>& work) const {
+  std::atomic<std::size_t> next = first;
+  std::mutex mutex;
+  std::exception_ptr failure;
+  std::size_t failed_at = end;
+  const auto take_work = [&] {
+    std::size_t index = first;
+    try {
+      const std::unique_ptr<Device> device = open_device(threads_each);
+      while ((index = next++) < end && work(index, *device)) {
+      }
+    } catch (...) {
+      const std::scoped_lock guard(mutex);
+      if (index <= failed_at) {
+        failed_at = index;
+        failure = std::current_exception();
+      }
+    }
+    next = end;
+  };
+  {
+    std::vector<std::jthread> others;
+    for (int i = 1; i < workers; ++i) others.emplace_back(take_work);
+    take_work();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace stencilsim::sweep

@@ -1,0 +1,25 @@
+// Runs that go side by side.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "kernels/core/device.hpp"
+
+namespace stencilsim::sweep {
+
+struct Crew {
+  int workers = 1;
+  int threads_each = 1;
+
+  /// As many as keep the device busy with runs of this size, and safely fit into its memory.
+  static Crew for_runs(const Device& device, std::size_t runs, std::int64_t cells);
+
+  /// Calls work(index, device) for the indices from `first` to before `end`, in order, until one returns
+  /// false or throws. The lowest index's exception is passed on.
+  void deal(std::size_t first, std::size_t end,
+            const std::function<std::unique_ptr<Device>(int)>& open_device,
+            const std::function<bool(std::size_t, Device&)>& work) const;
+};
+
+}  // namespace stencilsim::sweep

@@ -1,0 +1,53 @@
+// The points of a sweep, and the case at each.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "solver/run/case.hpp"
+#include "solver/sweep/axis.hpp"
+
+namespace stencilsim::sweep {
+
+class Plan {
+ public:
+  /// Takes the axes of the case's `sweep` key and, with `words_may_sweep`, those of the words. A word
+  /// replaces the case's axis of its key. Throws InputError.
+  Plan(std::string text, std::string source, std::vector<std::string> words, bool words_may_sweep,
+       std::vector<ModelKind> models);
+
+  /// The last varies fastest.
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Throws InputError, which names the point.
+  [[nodiscard]] Case read(std::size_t index, const DeviceSource& device) const;
+  /// Holds each value of each axis against the key table, which is quick and needs no device.
+  void check_values() const;
+
+  /// "0003 (radius=2, seed=5)".
+  [[nodiscard]] std::string describe(std::size_t index) const;
+  [[nodiscard]] InputError error_at(std::size_t index, const InputError& error) const;
+  /// The swept values for a table: numbers in SI, and anything else as it was written.
+  [[nodiscard]] std::vector<std::string> cells(std::size_t index) const;
+
+ private:
+  /// A plain override, or the place of an axis.
+  using Word = std::variant<std::string, std::size_t>;
+
+  [[nodiscard]] std::vector<std::string> values(std::size_t index) const;
+  [[nodiscard]] std::vector<std::string> overrides(std::size_t index) const;
+  void add_axis(Axis axis, std::vector<Word>::iterator place);
+
+  std::string text_;
+  std::string source_;
+  std::vector<ModelKind> models_;
+  schema::Type keys_;
+  Scope scope_;
+  std::vector<Axis> axes_;
+  std::vector<Word> words_;
+  std::size_t size_ = 1;
+};
+
+}  // namespace stencilsim::sweep

@@ -1,0 +1,202 @@
+#include "solver/sweep/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "solver/run/run.hpp"
+#include "solver/sweep/crew.hpp"
+#include "solver/sweep/sweep_folder.hpp"
+
+namespace stencilsim::sweep {
+namespace {
+
+/// More would bury the rest. Each run's summary has its own.
+constexpr std::size_t most_warnings = 10;
+
+struct Indices {
+  std::size_t first;
+  std::size_t end;
+
+  [[nodiscard]] std::size_t size() const { return end - first; }
+};
+
+Indices indices_of(const Plan& plan, const Request& request) {
+  if (!request.index) return {0, plan.size()};
+  if (*request.index >= plan.size())
+    throw InputError({}, fmt::format("--index is {}, but the sweep has {} runs, counted from 0",
+                                     *request.index, plan.size()));
+  return {*request.index, *request.index + 1};
+}
+
+bool is_out_of_time(const RunRequest& request) {
+  return request.is_asked_to_stop() || (request.deadline && WallClock::now() >= *request.deadline);
+}
+
+/// Returns whether the warning is new, and there was room for it.
+bool add_once(std::vector<std::string>& warnings, const std::string& warning) {
+  if (warnings.size() >= most_warnings || std::ranges::count(warnings, warning) > 0) return false;
+  warnings.push_back(warning);
+  return true;
+}
+
+/// Does runs, on any number of threads, and counts what comes of them.
+class Runner {
+ public:
+  Runner(const Plan& plan, const Request& request, SweepFolder& folder, std::size_t runs,
+         std::vector<std::string> warned)
+      : plan_(plan), request_(request), folder_(folder), tally_{runs}, warned_(std::move(warned)) {}
+
+  [[nodiscard]] const Tally& tally() const { return tally_; }
+  [[nodiscard]] const std::set<std::size_t>& failed() const { return failed_; }
+
+  /// Returns whether others should still be started.
+  bool run(std::size_t index, Device& device) {
+    if (const std::scoped_lock guard(mutex_);
+        request_.run.is_asked_to_stop() || (has_worked_ && is_out_of_time(request_.run)))
+      return false;
+    const RunRequest request = request_for(index);
+    std::string status = "failed";
+    try {
+      status = run_case(plan_.read(index, [&]() -> Device& { return device; }), device, request).status;
+    } catch (const std::bad_alloc&) {
+      report_failure(index, request, "out of memory");
+    } catch (const std::exception& failure) {
+      report_failure(index, request, failure.what());
+    }
+    const std::scoped_lock guard(mutex_);
+    if (status == "finished") ++tally_.finished;
+    fractions_.erase(index);
+    show_progress();
+    return status != "stopped";
+  }
+
+ private:
+  RunRequest request_for(std::size_t index) {
+    RunRequest request = request_.run;
+    request.folder = folder_.claim_run(index);
+    request.started = WallClock::now();
+    request.note = [](const std::string&) {};
+    request.warn = [this, index](const std::string& warning) {
+      const std::scoped_lock guard(mutex_);
+      if (add_once(warned_, warning)) request_.run.warn(fmt::format("{} (run {:04})", warning, index));
+    };
+    request.progress = [this, index](const Progress& progress) {
+      const std::scoped_lock guard(mutex_);
+      has_worked_ = true;
+      fractions_[index] = progress.fraction;
+      show_progress();
+    };
+    return request;
+  }
+
+  void show_progress() const {
+    auto done = static_cast<double>(tally_.finished + tally_.failed);
+    for (const auto& [index, fraction] : fractions_) done += fraction;
+    request_.progress(done / static_cast<double>(tally_.runs), tally_);
+  }
+
+  void report_failure(std::size_t index, const RunRequest& request, const std::string& cause) {
+    const std::scoped_lock guard(mutex_);
+    ++tally_.failed;
+    failed_.insert(index);
+    request_.run.warn(fmt::format("stencilsim: error: run {}: {}", plan_.describe(index), cause));
+    // One that failed in its set-up has written nothing, and other processes would wait for it.
+    try {
+      Folder empty(
+          {request.folder, request.input, request.earlier == Earlier::replace, {file_names::summary}});
+      if (empty.holds(file_names::summary)) return;
+      empty.take();
+      write_whole_text(empty.claim(file_names::summary),
+                       Summary{.status = "failed", .error = cause}.to_json());
+    } catch (const std::exception&) {
+      return;  // It has results, or the disk is full.
+    }
+  }
+
+  const Plan& plan_;
+  const Request& request_;
+  SweepFolder& folder_;
+  std::mutex mutex_;
+  Tally tally_;
+  std::vector<std::string> warned_;
+  std::set<std::size_t> failed_;
+  /// Of the runs that are going on.
+  std::map<std::size_t, double> fractions_;
+  bool has_worked_ = false;
+};
+
+}  // namespace
+
+Survey validate(const Plan& plan, const Request& request,
+                const std::function<void(std::size_t, const Case&)>& also) {
+  const Indices indices = indices_of(plan, request);
+  plan.check_values();
+  Survey survey;
+  std::mutex mutex;
+  const auto look_at = [&](std::size_t index, Device& device) {
+    try {
+      const Case job = plan.read(index, [&]() -> Device& { return device; });
+      if (also) also(index, job);
+      const Outline& outline = job.problem->outline();
+      if (const std::scoped_lock guard(mutex); true) {
+        survey.most_cells = std::max(survey.most_cells, outline.mesh.extent().cells());
+        for (const TableFormat& table : outline.tables) {
+          if (std::ranges::count(survey.tables, table.name, &TableFormat::name) == 0)
+            survey.tables.push_back(table);
+        }
+        for (const std::string& warning : job.diagnostics.warnings()) add_once(survey.warnings, warning);
+      }
+      try {
+        static_cast<void>(job.problem->set_up(device));
+      } catch (const InputError& error) {
+        throw plan.error_at(index, error);
+      }
+    } catch (const DeviceError&) {
+      return true;  // It may fit once it has the device to itself, and otherwise fails alone.
+    }
+    return !request.run.is_asked_to_stop();
+  };
+  // The ends of a sweep tell how large its runs are, and so how many can be looked at at once.
+  const std::unique_ptr<Device> device = request.open_device(request.threads);
+  look_at(indices.first, *device);
+  if (indices.size() > 1) look_at(indices.end - 1, *device);
+  if (indices.size() > 2) {
+    Crew::for_runs(*device, indices.size() - 2, survey.most_cells)
+        .deal(indices.first + 1, indices.end - 1, request.open_device, look_at);
+  }
+  return survey;
+}
+
+Tally run_sweep(const Plan& plan, const Request& request) {
+  const Indices indices = indices_of(plan, request);
+  SweepFolder folder(plan, request.run, request.index.has_value());
+  const Survey survey = validate(plan, request, [&](std::size_t index, const Case& job) {
+    RunRequest own = request.run;
+    own.folder /= file_names::run(index);
+    try {
+      check_folder(job, own);
+    } catch (const InputError& error) {
+      throw plan.error_at(index, error);
+    } catch (const OutputError&) {
+      return;  // A damaged checkpoint fails only its own run.
+    }
+  });
+  if (request.run.is_asked_to_stop()) return {indices.size()};
+  for (const std::string& warning : survey.warnings) request.run.warn(warning);
+
+  const std::unique_ptr<Device> device = request.open_device(request.threads);
+  const Crew crew = Crew::for_runs(*device, indices.size(), survey.most_cells);
+  folder.take(survey.tables);
+  request.starting(*device, crew.workers);
+  Runner runner(plan, request, folder, indices.size(), survey.warnings);
+  crew.deal(indices.first, indices.end, request.open_device,
+            [&](std::size_t index, Device& own) { return runner.run(index, own); });
+  Tally tally = runner.tally();
+  tally.is_gathered = folder.gather(runner.failed());
+  return tally;
+}
+
+}  // namespace stencilsim::sweep

@@ -1,0 +1,54 @@
+// A sweep, from its validation to its stacked tables.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "solver/run/request.hpp"
+#include "solver/sweep/plan.hpp"
+
+namespace stencilsim::sweep {
+
+/// How many of a call's runs came to what.
+struct Tally {
+  std::size_t runs = 0;
+  std::size_t finished = 0;
+  /// Those that blew up too.
+  std::size_t failed = 0;
+  /// Whether every run of the whole sweep has ended, so that the stacked tables are there.
+  bool is_gathered = false;
+
+  [[nodiscard]] std::size_t left() const { return runs - finished - failed; }
+};
+
+struct Request {
+  /// Its folder is the sweep's, and its progress is not used. The callbacks are called one at a time.
+  RunRequest run;
+  /// The one run to do, while other processes may do others.
+  std::optional<std::size_t> index = {};
+  int threads = 1;
+  /// Each of the runs that go side by side has a device of its own, with a share of the threads.
+  std::function<std::unique_ptr<Device>(int threads)> open_device;
+  /// Once all is valid, with the first device and their number.
+  std::function<void(const Device&, int)> starting = [](const Device&, int) {};
+  /// With the fraction of the call's work that is done.
+  std::function<void(double, const Tally&)> progress = [](double, const Tally&) {};
+};
+
+/// What validating the points has shown.
+struct Survey {
+  std::vector<TableFormat> tables;
+  std::int64_t most_cells = 0;
+  /// Each once, and a limited number.
+  std::vector<std::string> warnings;
+};
+
+/// Reads each point and sets it up. Throws the InputError of the first that is bad. `also` sees each case.
+Survey validate(const Plan& plan, const Request& request,
+                const std::function<void(std::size_t, const Case&)>& also = {});
+
+/// Nothing is written unless every point is valid. A run that fails is reported, and the rest go on.
+Tally run_sweep(const Plan& plan, const Request& request);
+
+}  // namespace stencilsim::sweep

@@ -1,0 +1,110 @@
+#include "solver/sweep/tables.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "solver/output/folder.hpp"
+
+namespace stencilsim::sweep {
+namespace {
+
+/// A spreadsheet would run it. A number, or a direction such as -x, is harmless.
+bool looks_like_a_formula(const std::string& text) {
+  if (text.starts_with('=') || text.starts_with('@')) return true;
+  return (text.starts_with('+') || text.starts_with('-')) &&
+         text.find_first_of("(|!*/^") != std::string::npos;
+}
+
+std::string as_cell(const std::string& text) {
+  std::string cell = looks_like_a_formula(text) ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return text.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string leading_titles(const Plan& plan) {
+  std::string titles = "index";
+  for (const Axis& axis : plan.axes()) titles += ',' + as_cell(axis.key());
+  return titles;
+}
+
+std::string leading_cells(const Plan& plan, std::size_t index) {
+  std::string cells = std::to_string(index);
+  for (const std::string& value : plan.cells(index)) cells += ',' + as_cell(value);
+  return cells;
+}
+
+/// A run's own tables hold no quotes.
+std::vector<std::string> cells_of(const std::string& line) {
+  std::vector<std::string> cells;
+  std::istringstream rest(line);
+  for (std::string cell; getline(rest, cell, ',');) cells.push_back(cell);
+  return cells;
+}
+
+std::vector<std::string> read_titles(std::istream& table) {
+  std::string line;
+  getline(table, line);
+  return cells_of(line);
+}
+
+/// With a blank where it lacks a column.
+std::string spread_over(const std::vector<std::string>& columns, const std::vector<std::string>& titles,
+                        const std::string& row) {
+  const std::vector<std::string> own = cells_of(row);
+  std::vector<std::string> cells(columns.size());
+  for (std::size_t i = 0; i < std::min(own.size(), titles.size()); ++i)
+    cells.at(std::ranges::find(columns, titles[i]) - columns.begin()) = own[i];
+  return fmt::to_string(fmt::join(cells, ","));
+}
+
+}  // namespace
+
+void write_index_table(const std::filesystem::path& path, const Plan& plan,
+                       const std::function<std::string(std::size_t)>& status_of) {
+  write_whole_in_pieces(path, [&](const TextSink& add) {
+    add(leading_titles(plan) + ",status\n");
+    for (std::size_t index = 0; index < plan.size(); ++index)
+      add(fmt::format("{},{}\n", leading_cells(plan, index), status_of(index)));
+  });
+}
+
+std::vector<StackedTable> find_tables(const std::filesystem::path& folder, const std::vector<bool>& chosen) {
+  std::vector<StackedTable> tables;
+  for (std::size_t index = 0; index < chosen.size(); ++index) {
+    if (!chosen[index]) continue;
+    for (const std::string& name : Folder::listed_in(folder / file_names::run(index))) {
+      if (!name.ends_with(".csv")) continue;
+      auto table = std::ranges::find(tables, name, &StackedTable::file);
+      if (table == tables.end()) table = tables.insert(table, {name, {}});
+      std::ifstream file(folder / file_names::run(index) / name);
+      for (const std::string& title : read_titles(file)) {
+        if (std::ranges::count(table->columns, title) == 0) table->columns.push_back(title);
+      }
+    }
+  }
+  return tables;
+}
+
+void write_stacked_table(const std::filesystem::path& path, const Plan& plan, const StackedTable& table,
+                         const std::vector<bool>& chosen) {
+  write_whole_in_pieces(path, [&](const TextSink& add) {
+    add(fmt::format("{},{}\n", leading_titles(plan), fmt::join(table.columns, ",")));
+    for (std::size_t index = 0; index < chosen.size(); ++index) {
+      if (!chosen[index]) continue;
+      std::ifstream file(path.parent_path() / file_names::run(index) / table.file);
+      const std::vector<std::string> titles = read_titles(file);
+      const std::string lead = leading_cells(plan, index) + ',';
+      for (std::string row; getline(file, row);) {
+        add(lead);
+        add(titles == table.columns ? row : spread_over(table.columns, titles, row));
+        add("\n");
+      }
+    }
+  });
+}
+
+}  // namespace stencilsim::sweep

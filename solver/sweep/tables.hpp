@@ -1,0 +1,32 @@
+// The CSV files at the top of a sweep's folder.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "solver/sweep/plan.hpp"
+
+namespace stencilsim::sweep {
+
+inline constexpr const char* index_table = "sweep.csv";
+
+/// A row for each run: its index, the swept values and its status.
+void write_index_table(const std::filesystem::path& path, const Plan& plan,
+                       const std::function<std::string(std::size_t)>& status_of);
+
+struct StackedTable {
+  std::string file;
+  /// Those of all runs together: they differ if, say, the polarization is swept.
+  std::vector<std::string> columns;
+};
+
+/// The monitors' tables in the folders of the chosen runs.
+std::vector<StackedTable> find_tables(const std::filesystem::path& folder, const std::vector<bool>& chosen);
+
+/// The rows of the chosen runs, which lie beside `path`, each behind its index and its swept values.
+void write_stacked_table(const std::filesystem::path& path, const Plan& plan, const StackedTable& table,
+                         const std::vector<bool>& chosen);
+
+}  // namespace stencilsim::sweep
