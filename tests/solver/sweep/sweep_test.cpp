@@ -1,0 +1,123 @@
+#include "solver/sweep/sweep.hpp"
+
+#include <gmock/gmock.h>
+
+#include "kernels/dispatch.hpp"
+#include "solver/models.hpp"
+#include "tests/support/case_runner.hpp"
+
+namespace stencilsim::sweep {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const std::string pipe = R"(model: fdtd
+params: {radius: 4 mm, depth: 2 * radius}
+grid: {cells: 48, spacing: 1 mm}
+materials: {"=sand": {epsilon: 6}}
+geometry: [{shape: circle, center: [24 mm, 12 mm + depth], radius: radius, material: pec}]
+sources: [{type: point, position: [20 mm, 34 mm], waveform: {type: ricker, frequency: 10 GHz}}]
+monitors: [{type: probe, position: [26 mm, 34 mm], count: 3}]
+time: {steps: 150}
+)";
+
+Plan plan_of(const Overrides& words, const std::string& more = "") {
+  return {pipe + more, "pipe.yaml", words, true, models()};
+}
+
+std::vector<std::string> values_of(const std::string& word) {
+  const Axis axis = plan_of({word}).axes().at(0);
+  std::vector<std::string> values(axis.size());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = axis.value(i);
+  return values;
+}
+
+TEST(SweepPlan, SplitsValuesOutsideBracketsAndWritesRangesAsPeopleWould) {
+  EXPECT_THAT(values_of("grid.cells=[1,2], min(3,4),'a,b'"), ElementsAre("[1,2]", "min(3,4)", "'a,b'"));
+  EXPECT_THAT(values_of("radius=-0.3:0.1:0.1"), ElementsAre("-0.3", "-0.2", "-0.1", "0", "0.1"));
+  EXPECT_THAT(values_of("radius=3mm:0.001:-1 mm,9"), ElementsAre("3 mm", "2 mm", "1 mm", "9"));
+  EXPECT_TRUE(plan_of({"radius=1>0?2:3", "time={steps: 3, courant: 0.5}"}).axes().empty());
+  for (const char* word :
+       {"radius=1:2", "radius=1:2:0", "radius=2:1:1", "radius=1,,2", "radius=1mm:2ns:1", "radius=0:1:1e-9"})
+    EXPECT_THROW(plan_of({word}), InputError) << word;
+  EXPECT_THROW(plan_of({"radius=1,2", "params.radius=3"}), InputError);
+  EXPECT_THAT([] { plan_of({"radius=1:2000:1", "depth=1:2000:1"}); },
+              ThrowsMessage<InputError>(HasSubstr("the most is")));
+}
+
+TEST(SweepPlan, AWordReplacesTheCasesOwnAxisOfItsKey) {
+  const std::string own = "sweep:\n  radius: {from: 1 mm, to: 3 mm, count: 3}\n  sources.0.position: [[0.02, "
+                          "0.03], [0.021, 0.03]]\n";
+  EXPECT_EQ(plan_of({}, own).size(), 6);
+  EXPECT_EQ(plan_of({"radius=2mm"}, own).size(), 2);
+  EXPECT_EQ(plan_of({"sweep=none"}, own).size(), 1);
+  EXPECT_THAT(plan_of({"depth=radius,2*radius"}, own).cells(11),
+              ElementsAre("0.003", "[0.021, 0.03]", "0.006"));
+  EXPECT_THAT([] { plan_of({}, "sweep: {radius: {from: 1, to: 2, setp: 1}}"); },
+              ThrowsMessage<InputError>(HasSubstr("pipe.yaml:9:34: error: unknown key 'setp'")));
+}
+
+class Sweep : public CaseTest {
+ protected:
+  Tally sweep(const Overrides& words, Earlier earlier = Earlier::refuse,
+              std::optional<std::size_t> index = {}, bool is_late = false) {
+    Request request{
+        .run = {.folder = scratch_.path(), .earlier = earlier}, .index = index, .threads = is_late ? 1 : 2};
+    if (is_late) request.run.deadline = WallClock::now();
+    request.open_device = [](int threads) { return open_device(GetParam(), {.threads = threads}); };
+    return run_sweep(plan_of(words), request);
+  }
+  [[nodiscard]] std::string file(const std::string& name) const { return read_file(scratch_.path() / name); }
+  [[nodiscard]] bool has(const std::string& name) const { return exists(scratch_.path() / name); }
+  [[nodiscard]] const Scratch& scratch() const { return scratch_; }
+
+ private:
+  Scratch scratch_;
+};
+
+TEST_P(Sweep, EachRunEqualsTheSingleOneAndTextStaysText) {
+  EXPECT_EQ(sweep({"polarization=tm,te", "geometry.0.material==sand,pec", "radius=5mm"}).finished, 4);
+  EXPECT_EQ(file("0003/probe.csv"),
+            read_file(run(pipe, {"polarization=te", "radius=5mm"}).folder->path() / "probe.csv"));
+  EXPECT_FALSE(has("0003/fields.xdmf"));
+  EXPECT_THAT(file("probe.csv"),
+              testing::AllOf(testing::StartsWith(
+                                 "index,polarization,geometry.0.material,time,ez,hz\n0,tm,'=sand,0,0,\n"),
+                             HasSubstr("\n3,te,pec,0,,0\n")));
+}
+
+TEST_P(Sweep, CallsThatAreOutOfTimeStillFinishItBitByBit) {
+  const Overrides words{"radius=3mm:5mm:1mm"};
+  EXPECT_GT(sweep(words, Earlier::resume, {}, true).left(), 0);
+  EXPECT_THAT(file("sweep.csv"), HasSubstr(",stopped\n"));
+  EXPECT_FALSE(has("probe.csv"));
+  for (int calls = 0; sweep(words, Earlier::resume, {}, true).left() > 0;) ASSERT_LT(++calls, 100);
+  const std::string in_pieces = file("probe.csv");
+  sweep(words, Earlier::replace);
+  EXPECT_EQ(file("probe.csv"), in_pieces);
+}
+
+TEST_P(Sweep, ARunThatDoesNotFitFailsAloneAlsoByIndex) {
+  const Overrides words{"grid.cells=3e6,48"};
+  EXPECT_EQ(sweep(words, Earlier::refuse, 0).failed, 1);
+  EXPECT_TRUE(sweep(words, Earlier::refuse, 1).is_gathered);
+  EXPECT_EQ(file("sweep.csv"), "index,grid.cells,status\n0,3000000,failed\n1,48,finished\n");
+}
+
+TEST_P(Sweep, AnotherSweepNeedsForceWhichLeavesOnlyTheUsersFiles) {
+  sweep({"radius=3mm,4mm,5mm"});
+  const auto notes = scratch().write("0001/notes.txt", "mine");
+  EXPECT_THROW(sweep({"radius=3mm,4mm,5mm"}), InputError);
+  EXPECT_THROW(sweep({"radius=3mm,6mm"}, Earlier::resume), InputError);
+  EXPECT_THROW(sweep({"radius=3mm,6mm"}, Earlier::refuse, 1), InputError);
+  sweep({"radius=2mm:2mm:1mm"}, Earlier::replace);
+  EXPECT_FALSE(has("0002") || has("0001/probe.csv"));
+  EXPECT_EQ(read_file(notes), "mine");
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(Sweep);
+
+}  // namespace
+}  // namespace stencilsim::sweep
