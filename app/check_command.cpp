@@ -13,7 +13,7 @@ ExitStatus check_command(const CaseOptions& options) {
                          false, models());
   sweep::Request request{.run = console.request_for(options), .threads = options.threads};
   DeviceOpener opener(options.device, request.run.note);
-  request.open_device = [&](int threads) { return opener.open(threads); };
+  request.open_device = [&](const DeviceOptions& wanted) { return opener.open(wanted); };
   for (const std::string& warning : sweep::validate(plan, request).warnings) console.warn(warning);
   fmt::print("{} is valid\n", options.case_file.string());
   return ExitStatus::finished;

@@ -40,7 +40,8 @@ Number number_of(const char* option, const std::string& text, const char* expect
   return number;
 }
 
-void add_device_options(CLI::App& parser, CaseOptions& options) {
+template <class Options>
+void add_device_options(CLI::App& parser, Options& options) {
   options.threads = usable_cores();
   parser
       .add_option_function<std::string>(
@@ -61,7 +62,7 @@ std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, const char* over
           "CASE", [&](const std::string& name) { options.case_file = name; }, "The case, in YAML")
       ->required()
       ->type_name("");
-  parser.add_option("KEY=VALUE", options.overrides, overrides_help)->type_name("");
+  parser.add_option("OVERRIDES", options.overrides, overrides_help)->type_name("KEY=VALUE");
   const auto set_folder = [&](const std::string& name) {
     // An unset shell variable must not send results to the default folder.
     if (name.empty()) throw InputError({}, "-o needs the name of a folder");
@@ -122,6 +123,27 @@ Action define_check(CLI::App& parser) {
   };
 }
 
+Action define_bench(CLI::App& parser) {
+  const auto options = std::make_shared<BenchOptions>();
+  add_device_options(parser, *options);
+  parser.add_option("--cases", options->cases, "Some of tm, te-smoothed, te-scattering, euler and rkc")
+      ->delimiter(',')
+      ->type_name("A,B");
+  parser.add_option("--precision", options->precision, "Only this one")
+      ->check(CLI::IsMember({"float32", "float64"}));
+  parser.add_option("--sizes", options->sides, "The sides of the grids, from 128 on")
+      ->delimiter(',')
+      ->check(CLI::Range(128, 1 << 20).description(""))
+      ->type_name("A,B");
+  CLI::Option* json = parser.add_flag("--json", options->json, "Print the table as JSON");
+  parser
+      .add_flag("--tune", options->tune,
+                "Time the ways to cut the work, and store the fastest for later runs")
+      ->excludes(json);
+  parser.add_flag("--quiet", options->quiet, "Show only the results");
+  return [options] { return bench_command(*options); };
+}
+
 struct Command {
   std::string_view name;
   std::string_view purpose;
@@ -137,7 +159,7 @@ constexpr std::array commands{
     Command{"new", "Lists the examples, or prints one", nullptr},
     Command{"keys", "Describes the keys of a case", nullptr},
     Command{"devices", "Lists the CPUs and GPUs", nullptr},
-    Command{"bench", "Measures this machine's speed", nullptr},
+    Command{"bench", "Measures this machine's speed", define_bench},
 };
 
 std::string footer() {

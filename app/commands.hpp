@@ -42,6 +42,20 @@ struct CaseOptions {
   WallClock::time_point started = WallClock::now();
 };
 
+struct BenchOptions {
+  DeviceChoice device;
+  int threads = 1;
+  // Empty for the usual ones.
+  std::vector<std::string> cases;
+  std::string precision;
+  std::vector<int> sides;
+  bool tune = false;
+  bool quiet = false;
+  bool json = false;
+};
+
+/// stencilsim bench
+ExitStatus bench_command(const BenchOptions& options);
 /// stencilsim CASE [KEY=VALUE ...]
 ExitStatus run_command(const CaseOptions& options);
 /// stencilsim check CASE [KEY=VALUE ...]

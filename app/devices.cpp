@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "kernels/dispatch.hpp"
+#include "solver/bench/tuning.hpp"
 #include "solver/case/diagnostics.hpp"
 #include "solver/case/words.hpp"
 
@@ -26,8 +27,17 @@ DeviceChoice parse_device(const std::string& text) {
                                    in_quotes(text)));
 }
 
-std::unique_ptr<Device> DeviceOpener::open(int threads) {
-  const DeviceOptions options{.threads = threads};
+std::unique_ptr<Device> DeviceOpener::open(DeviceOptions options) {
+  if (!tuned_) tuned_ = bench::load_tuning(bench::tuning_file());
+  if (!tuned_) {
+    note_(fmt::format("{} is damaged, and is not used", bench::tuning_file().string()));
+    tuned_.emplace();
+  }
+  options.tuned = *tuned_;
+  return open_untuned(options);
+}
+
+std::unique_ptr<Device> DeviceOpener::open_untuned(const DeviceOptions& options) {
   if (choice_.kind) return open_device(*choice_.kind, options, choice_.gpu);
   std::unique_ptr<Device> device;
   try {
@@ -42,7 +52,7 @@ std::unique_ptr<Device> DeviceOpener::open(int threads) {
 
 std::function<Device&()> DeviceOpener::on_first_use(int threads) {
   return [this, threads]() -> Device& {
-    if (!opened_) opened_ = open(threads);
+    if (!opened_) opened_ = open({.threads = threads});
     return *opened_;
   };
 }

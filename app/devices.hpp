@@ -26,7 +26,9 @@ class DeviceOpener {
       : choice_(choice), note_(std::move(note)) {}
 
   /// After the first call, any thread may call it.
-  std::unique_ptr<Device> open(int threads);
+  std::unique_ptr<Device> open(DeviceOptions options);
+  /// Without the tilings that `bench --tune` has stored.
+  std::unique_ptr<Device> open_untuned(const DeviceOptions& options);
   /// One device, which is opened when it is first asked for.
   std::function<Device&()> on_first_use(int threads);
 
@@ -34,6 +36,7 @@ class DeviceOpener {
   DeviceChoice choice_;
   std::function<void(const std::string&)> note_;
   std::unique_ptr<Device> opened_;
+  std::optional<std::vector<TunedTiling>> tuned_;
 };
 
 }  // namespace stencilsim::app

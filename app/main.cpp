@@ -1,6 +1,7 @@
 // The one place where an error becomes a message and an exit status.
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -22,6 +23,8 @@ int report(const char* message, ExitStatus status) {
 int main(int count, char** arguments) {
   // A limit on the size of files is then an error to report, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // By default only 8 of a sweep's runs could be on a GPU at once.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);  // NOLINT(concurrency-mt-unsafe): there is one thread.
   try {
     return static_cast<int>(stencilsim::app::obey(count, arguments));
   } catch (const stencilsim::InputError& error) {

@@ -50,7 +50,7 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
   sweep::Request request{
       .run = console.request_for(options), .index = options.index, .threads = options.threads};
   DeviceOpener opener(options.device, request.run.note);
-  request.open_device = [&](int threads) { return opener.open(threads); };
+  request.open_device = [&](const DeviceOptions& wanted) { return opener.open(wanted); };
   WallClock::time_point start;
   request.starting = [&](const Device& device, int side_by_side) {
     start = WallClock::now();

@@ -4,6 +4,7 @@ find_library(FFTW_DOUBLE fftw3 REQUIRED)
 find_library(FFTW_FLOAT fftw3f REQUIRED)
 
 add_library(stencilsim_kernels STATIC
+  baselines/baselines.cpp
   core/device.cpp
   core/feature_map.cpp
   core/grid.cpp
@@ -16,6 +17,8 @@ add_library(stencilsim_kernels STATIC
   cpu/instances/te.cpp
   cpu/instances/tm.cpp
   cpu/tile_plan.cpp
+  cuda/site_plan.cpp
+  cuda/tile_cover.cpp
   cuda/tile_plan.cpp
   dispatch.cpp
   transforms/fourier.cpp)
@@ -34,13 +37,15 @@ if(STENCILSIM_WITH_CUDA)
   target_sources(stencilsim_kernels PRIVATE
     cuda/fourier.cu
     cuda/gpu.cu
+    cuda/instances/baselines.cu
     cuda/instances/cahn_hilliard.cu
     cuda/instances/cahn_hilliard_maps.cu
     cuda/instances/cahn_hilliard_polynomial.cu
     cuda/instances/cahn_hilliard_spline.cu
     cuda/instances/te.cu
     cuda/instances/tm.cu
-    cuda/instances/yee_observers.cu)
+    cuda/instances/yee_observers.cu
+    cuda/tile_schedule.cu)
   target_compile_definitions(stencilsim_kernels PUBLIC STENCILSIM_WITH_CUDA)
   find_package(CUDAToolkit REQUIRED)
   set_source_files_properties(cuda/fourier.cu PROPERTIES

@@ -53,7 +53,7 @@ std::unique_ptr<Engine<Rule>> make_engine(const Grid& grid, const EngineSetup& s
   return cpu::Engines<Rule>::make(grid, setup);
 }
 
-/// Calls map(x, y) on the device, for each point of an extent.
+/// Calls map(x, y) on the device, for each point of an extent. No call may read what another writes.
 template <class Map>
 void for_each(Device& device, Extent extent, const Map& map) {
   if constexpr (built_with_cuda) {
@@ -63,7 +63,9 @@ void for_each(Device& device, Extent extent, const Map& map) {
     cpu::run_with(device.options().widest_vectors, [&] {
       // A local copy, which the compiler knows that no store changes.
       const Map local = map;
-      for (int x = 0, width = extent.width; x < width; ++x) local(x, y);
+      const int width = extent.width;
+      STENCILSIM_INDEPENDENT_ITERATIONS
+      for (int x = 0; x < width; ++x) local(x, y);
     });
   });
 }

@@ -1,4 +1,4 @@
-// What every engine does: advance a rule's fields on a periodic grid, several steps per launch.
+// What every engine does: advance a rule's fields on a periodic grid, several steps per round.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@
 
 namespace stencilsim {
 
-/// Connects one of a rule's fields to storage. A launch never writes what it reads, so a state that takes
+/// Connects one of a rule's fields to storage. A round never writes what it reads, so a state that takes
 /// several needs a spare, with which `to` trades its memory after each.
 template <class Real>
 struct Port {
@@ -27,7 +27,7 @@ struct Port {
 template <class Rule>
 using Ports = std::array<Port<typename Rule::Real>, field_count<Rule>>;
 
-/// All that one launch needs, as plain data that a kernel can take.
+/// All that one round needs, as plain data that a kernel can take.
 template <class Rule>
 struct Launch {
   using Real = typename Rule::Real;
@@ -71,6 +71,45 @@ struct Launch {
   }
 };
 
+/// An advance, cut into rounds of nearly equal length. They write the two copies of a state in turn.
+template <class Rule>
+struct Series {
+  using Real = typename Rule::Real;
+
+  /// With the steps of all rounds, and no fields.
+  Launch<Rule> whole;
+  /// Of the even rounds and of the odd ones, and for reading also of the first.
+  const Real* sources[3][field_count<Rule>];
+  Real* targets[2][field_count<Rule>];
+  int rounds;
+  /// The first `longer_rounds` have one more.
+  int steps_per_round;
+  int longer_rounds;
+
+  [[nodiscard]] STENCILSIM_INLINE int first_step(int round) const {
+    return whole.first_step + round * steps_per_round + (round < longer_rounds ? round : longer_rounds);
+  }
+  template <int F>
+  [[nodiscard]] STENCILSIM_INLINE Real* out(int round) const {
+    return targets[round & 1][F];
+  }
+  template <int F>
+  [[nodiscard]] STENCILSIM_INLINE const Real* in(int round) const {
+    return sources[(round & 1) + 2 * static_cast<int>(round == 0)][F];
+  }
+
+  [[nodiscard]] Launch<Rule> operator[](int round) const {
+    Launch<Rule> one = whole;
+    one.first_step = first_step(round);
+    one.steps = first_step(round + 1) - one.first_step;
+    for_constants<field_count<Rule>>([&]<int F>() {
+      one.in[F] = in<F>(round);
+      one.out[F] = out<F>(round);
+    });
+    return one;
+  }
+};
+
 struct EngineSetup {
   std::vector<Site> sites = {};
   /// The most steps that any advance() will take. Tiles are not made deeper than this.
@@ -86,27 +125,40 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  /// The most steps of one launch.
+  /// The most steps of one round.
   [[nodiscard]] virtual int depth() const = 0;
+  [[nodiscard]] virtual Tiling tiling() const { return {depth()}; }
 
-  /// Takes steps `first_step` and on. Afterwards each spare holds its state from before the last launch.
+  /// Takes steps `first_step` and on. Afterwards each spare holds its state from before the last round.
   void advance(const Rule& rule, Ports<Rule> ports, int steps, const SiteTables<Real>& tables = {},
                int first_step = 0) {
     if (first_step + steps > Fault::last_step) throw std::out_of_range("too many steps for one advance");
-    Launch<Rule> next{rule,          grid_.extent(), {},         {}, {}, first_step, 0, tables,
-                      fault_.data(), grid_.layers(), layer_size_};
+    if (steps <= 0) return;
+    const int rounds = ceil_div(steps, depth());
+    Series<Rule> series{{rule,
+                         grid_.extent(),
+                         {},
+                         {},
+                         {},
+                         first_step,
+                         steps,
+                         tables,
+                         fault_.data(),
+                         grid_.layers(),
+                         layer_size_},
+                        {},
+                        {},
+                        rounds,
+                        steps / rounds,
+                        steps % rounds};
     for_constants<field_count<Rule>>([&]<int F>() {
-      next.layouts[Launch<Rule>::template layout_index<F>] = grid_.layout(FieldOf<Rule, F>::feature);
+      series.whole.layouts[Launch<Rule>::template layout_index<F>] = grid_.layout(FieldOf<Rule, F>::feature);
     });
-    for (int launches = ceil_div(steps, depth()); launches > 0; --launches) {
-      next.steps = ceil_div(first_step + steps - next.first_step, launches);
-      connect(ports, next);
-      launch(next);
-      next.first_step += next.steps;
-      for (Port<Real>& port : ports) {
-        if (port.spare != nullptr) std::swap(*port.to, *port.spare);
-        if (port.to != nullptr) port.from = port.to;
-      }
+    connect(ports, series);
+    const ProfiledRange range(grid_.device(), name_of<Rule>.empty() ? "rule" : name_of<Rule>.data());
+    run(series);
+    for (Port<Real>& port : ports) {
+      if (port.spare != nullptr && rounds % 2 == 1) std::swap(*port.to, *port.spare);
     }
   }
 
@@ -124,19 +176,25 @@ class Engine {
         fault_(grid.device(), std::vector{Fault::none}) {}
 
  private:
-  virtual void launch(const Launch<Rule>& launch) = 0;
+  virtual void run(const Series<Rule>& series) = 0;
 
-  static void connect(const Ports<Rule>& ports, Launch<Rule>& next) {
+  static void connect(const Ports<Rule>& ports, Series<Rule>& series) {
     for (int f = 0; f < field_count<Rule>; ++f) {
       const Port<Real>& port = ports[f];
       const Field<Real>* target = port.spare != nullptr ? port.spare : port.to;
       const bool loaded = Rule::fields[f].loaded();
       const bool stored = Rule::fields[f].stored();
-      if ((loaded && (port.from == nullptr || port.from == target)) || (stored && port.to == nullptr)) {
+      const bool would_overwrite =
+          port.from == target || (stored && series.rounds > 1 && port.spare == nullptr);
+      if ((loaded && (port.from == nullptr || would_overwrite)) || (stored && port.to == nullptr)) {
         throw std::invalid_argument("a rule's field lacks a source, a target or a spare");
       }
-      next.in[f] = loaded ? port.from->data() : nullptr;
-      next.out[f] = stored ? target->data() : nullptr;
+      series.targets[0][f] = stored ? target->data() : nullptr;
+      series.targets[1][f] = stored ? port.to->data() : nullptr;
+      if (!loaded) continue;
+      series.sources[2][f] = port.from->data();
+      for (const int odd : {0, 1})
+        series.sources[odd][f] = stored ? series.targets[1 - odd][f] : port.from->data();
     }
   }
 

@@ -27,4 +27,9 @@ STENCILSIM_INLINE RandomWords philox(std::uint64_t key, std::uint64_t counter_lo
   return state;
 }
 
+/// In [0, 1), for filling a field.
+inline double uniform_noise(std::uint64_t seed, int x, int y) {
+  return philox(seed, x, y).word[0] / 4294967296.0;
+}
+
 }  // namespace stencilsim

@@ -5,6 +5,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <string_view>
 #include <tuple>
 
 #include "kernels/core/extent.hpp"
@@ -114,6 +115,16 @@ inline constexpr Margin step_reach = [] {
     return Rule::reach;
   } else {
     return std::apply([](auto... pass) { return (decltype(pass)::reach + ...); }, typename Rule::Passes{});
+  }
+}();
+
+/// A rule may state a `name`, under which it can be tuned.
+template <class Rule>
+inline constexpr std::string_view name_of = [] {
+  if constexpr (requires { Rule::name; }) {
+    return Rule::name;
+  } else {
+    return "";
   }
 }();
 

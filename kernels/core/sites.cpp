@@ -12,8 +12,13 @@ SiteIndex::SiteIndex(Extent extent, std::vector<Site> sites) : extent_(extent), 
   if (!std::ranges::all_of(sites_, [&](const Site& site) { return grid.contains(site.x, site.y); })) {
     throw std::out_of_range("a site lies outside the grid");
   }
-  std::ranges::stable_sort(sites_, {},
-                           [](const Site& site) { return std::tuple(site.y, site.x, site.action); });
+  const auto order = [](const Site& site) { return std::tuple(site.y, site.x, site.action, site.field); };
+  std::ranges::stable_sort(sites_, {}, order);
+  const auto drive_alike = [&](const Site& a, const Site& b) {
+    return order(a) == order(b) && a.action != SiteAction::record;
+  };
+  if (std::ranges::adjacent_find(sites_, drive_alike) != sites_.end())
+    throw std::invalid_argument("two sites drive one cell alike; add up their signals");
 }
 
 std::vector<Site> SiteIndex::for_tile(Region computed, Region owned) const {

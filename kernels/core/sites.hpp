@@ -10,12 +10,13 @@
 namespace stencilsim {
 
 enum class SiteAction : std::uint8_t {
-  add,     ///< field += weight · signal
-  set,     ///< field = weight · signal
+  add,     ///< field += signal
+  set,     ///< field = signal
   record,  ///< tap = field
 };
 
-/// A site acts after the last pass that writes its field. Within a cell all add, then set, then record.
+/// A site acts after the last pass that writes its field. A field of a cell may have one that adds, then one
+/// that sets, and then any that record.
 struct Site {
   int x = 0;
   int y = 0;
@@ -23,7 +24,6 @@ struct Site {
   SiteAction action = SiteAction::record;
   /// In the table of signals, or of taps.
   int column = 0;
-  double weight = 1;
 };
 
 /// Device arrays with a row for each step of one advance().
@@ -41,7 +41,7 @@ struct SiteTables {
       return value;
     }
     const Real signal = signals[std::int64_t{step} * signal_count + site.column];
-    return fused(static_cast<Real>(site.weight), signal, site.action == SiteAction::add ? value : Real{0});
+    return (site.action == SiteAction::add ? value : Real{0}) + signal;
   }
 };
 

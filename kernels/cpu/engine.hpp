@@ -22,8 +22,11 @@ class TiledEngine final : public Engine<Rule> {
       : Engine<Rule>(grid),
         vectors_(grid.device().options().widest_vectors),
         plan_(plan_tiles(grid.features(), SiteIndex(grid.extent(), setup.sites),
-                         {Rule::variants, reach, sizeof(typename Rule::Real)}, grid.device().options(),
-                         setup.max_steps)) {
+                         {Rule::variants, reach, sizeof(typename Rule::Real)},
+                         grid.device().options().threads, setup.max_steps,
+                         grid.device()
+                             .tiling_for(name_of<Rule>, sizeof(typename Rule::Real), grid.extent().cells())
+                             .depth)) {
     while (rings_.size() < std::min<std::size_t>(plan_.threads, plan_.tiles.size())) {
       rings_.emplace_back(grid.device(), TileSweep<Rule>::ring_size(plan_.depth), grid.layers());
     }
@@ -35,7 +38,11 @@ class TiledEngine final : public Engine<Rule> {
   static constexpr Margin reach = step_reach<Rule>;
   static_assert(std::max({reach.west, reach.east, reach.south, reach.north}) <= max_rim);
 
-  void launch(const Launch<Rule>& launch) override {
+  void run(const Series<Rule>& series) override {
+    for (int round = 0; round < series.rounds; ++round) run_round(series[round]);
+  }
+
+  void run_round(const Launch<Rule>& launch) {
     const int threads = static_cast<int>(rings_.size());
     parallel_for(threads, static_cast<int>(plan_.tiles.size()), [&](int tile) {
       const FlushDenormals flush;

@@ -52,7 +52,7 @@ class HostDevice final : public Device {
     const std::size_t size = round_up(bytes, alignment);
     auto* memory = static_cast<std::byte*>(std::aligned_alloc(alignment, size));
     if (memory == nullptr)
-      throw DeviceError("out of memory while allocating " + std::to_string(bytes) + " bytes");
+      throw OutOfMemory("out of memory while allocating " + std::to_string(bytes) + " bytes");
     if (alignment == huge_page) madvise(memory, size, MADV_HUGEPAGE);
     parallel_for(options().threads, static_cast<int>(ceil_div(size, huge_page)), [&](int page) {
       std::memset(memory + page * huge_page, 0, std::min(huge_page, size - page * huge_page));

@@ -64,6 +64,26 @@ class RowRing {
     });
   }
 
+  /// Asks for one of several parts of the rows that the next load and store will touch. Spread over the steps
+  /// between, their way from memory costs no time.
+  STENCILSIM_INLINE static void prefetch(const Launch<Rule>& launch, const Tile& tile, int load_y,
+                                         int store_y, int part, int parts) {
+    const int first = std::max(0, tile.computed.x);
+    const int lines =
+        ceil_div(std::min(launch.extent.width, tile.computed.x + tile.computed.width) - first, line);
+    const std::int64_t to_load = launch.layouts[0].in_rows(first, wrapped(load_y, launch.extent.height));
+    const std::int64_t to_store =
+        launch.layouts[0].in_rows(first, std::clamp(store_y, 0, launch.extent.height - 1));
+    for (std::int64_t i = part; i < lines; i += parts) {
+      for_constants<field_count<Rule>>([&]<int F>() {
+        if constexpr (FieldOf<Rule, F, 0>::loaded)
+          __builtin_prefetch(launch.in[F] + to_load + i * line, 0, 2);
+        if constexpr (FieldOf<Rule, F, 0>::stored)
+          __builtin_prefetch(launch.out[F] + to_store + i * line, 0, 2);
+      });
+    }
+  }
+
  private:
   /// Visits the stretches of a row that are contiguous in the field's memory.
   template <int F, class Visit>

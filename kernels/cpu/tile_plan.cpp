@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "kernels/core/parallel.hpp"
 
@@ -64,16 +65,16 @@ void plan_rows(Tile& tile, const FeatureMap& features, const RuleFacts& rule) {
 }  // namespace
 
 TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
-                    const DeviceOptions& options, int max_steps) {
+                    int most_threads, int max_steps, int wanted_depth) {
   const Extent extent = features.extent();
   const int line = line_bytes / rule.value_bytes;
   const int columns = ceil_div(extent.width, row_bytes / rule.value_bytes);
   const int width = round_up(ceil_div(extent.width, columns), line);
   const auto threads =
-      static_cast<int>(std::clamp<std::int64_t>(extent.cells() / min_cells_per_thread, 1, options.threads));
+      static_cast<int>(std::clamp<std::int64_t>(extent.cells() / min_cells_per_thread, 1, most_threads));
   const int height = ceil_div(extent.height, count_bands(extent, columns, threads));
 
-  TilePlan plan{.depth = std::min(max_steps, choose_depth(rule, height, options.depth)),
+  TilePlan plan{.depth = std::min(max_steps, choose_depth(rule, height, wanted_depth)),
                 .threads = threads,
                 .tiles = {}};
   Margin rim = plan.depth * rule.reach;

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "kernels/core/device.hpp"
 #include "kernels/core/feature_map.hpp"
 #include "kernels/core/sites.hpp"
 
@@ -55,7 +54,8 @@ struct RuleFacts {
   int value_bytes;
 };
 
+/// A `wanted_depth` of 0 leaves it open.
 TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
-                    const DeviceOptions& options, int max_steps);
+                    int most_threads, int max_steps, int wanted_depth);
 
 }  // namespace stencilsim::cpu

@@ -29,6 +29,8 @@ class TileSweep {
       if (lead < loaded.y + loaded.height) ring_.load(launch_, tile_, lead, lead_slot);
       Front front{lead, lead_slot, loaded.y, loaded.y + loaded.height};
       for (int step = launch_.first_step; step < launch_.first_step + launch_.steps; ++step) {
+        RowRing<Rule>::prefetch(launch_, tile_, lead + 1, lead - launch_.steps * step_lag + 1,
+                                step - launch_.first_step, launch_.steps);
         for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(front, step); });
         front.valid_begin += step_reach<Rule>.south;
         front.valid_end -= step_reach<Rule>.north;

@@ -12,7 +12,9 @@ inline void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
   // A failure also stays behind as the last error, where the next launch would find it.
   static_cast<void>(cudaGetLastError());
-  throw DeviceError(std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status));
+  const std::string message = std::string("CUDA failed while ") + doing + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory(message);
+  throw DeviceError(message);
 }
 
 /// For destructors, which cannot throw. A broken context fails the next checked call too.

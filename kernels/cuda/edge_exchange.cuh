@@ -52,7 +52,7 @@ class EdgeExchange {
  public:
   /// With rows of its own for each of several passes, the others' barriers protect a pass's readers. If there
   /// is no other, or no room, all share the same rows and pay a second barrier.
-  static constexpr bool shares_rows = all.sum == all.largest || all.sum * sizeof(Row) > max_shared_bytes;
+  static constexpr bool shares_rows = all.sum == all.largest || all.sum * sizeof(Row) >= max_shared_bytes;
   static constexpr int bytes = (shares_rows ? all.largest : all.sum) * static_cast<int>(sizeof(Row));
   static_assert(bytes <= max_shared_bytes, "a pass reads more rows of other warps than shared memory holds");
 
@@ -69,12 +69,5 @@ constexpr int most_edge_bytes(std::integer_sequence<int, V...> /*variants*/) {
 template <class Rule>
 inline constexpr int edge_bytes =
     most_edge_bytes<Rule>(std::make_integer_sequence<int, variant_count<Rule>>{});
-
-/// A tile's layered fields cannot be in registers. Their bank follows the edges in shared memory.
-template <class Rule, int V>
-inline constexpr std::int64_t bank_bytes_per_layer =
-    Rule::fields.back().used_with(Rule::variants[V].features)
-        ? layered_count<Rule> * thread_shape<Rule, V>.rows * sizeof(typename EdgeExchange<Rule, V>::Row)
-        : 0;
 
 }  // namespace stencilsim::cuda

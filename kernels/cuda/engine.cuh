@@ -5,75 +5,89 @@
 #include <array>
 #include <memory>
 
-#include "kernels/cuda/gpu.cuh"
 #include "kernels/cuda/register_tile.cuh"
+#include "kernels/cuda/tile_schedule.cuh"
 #include "kernels/dispatch.hpp"
 
 namespace stencilsim::cuda {
 
 template <class Rule>
 __global__ void __launch_bounds__(block_threads, 1)
-    advance_tiles(const __grid_constant__ Launch<Rule> launch, const __grid_constant__ TileTable table) {
-  extern __shared__ int4 shared[];
-  const Tile& tile = table.tiles[blockIdx.x];
-  const int variant = tile.variant;
-  for_constants<variant_count<Rule>>([&]<int V>() {
-    if (variant == V) RegisterTile<Rule, V>(launch, table, tile, shared).run();
-  });
+    advance_tiles(const __grid_constant__ Series<Rule> series, const __grid_constant__ TileTable table) {
+  const TileQueue queue(table, SharedLayout<Rule>::desk(), SharedLayout<Rule>::stage());
+  for (bool has_tile = queue.start(); has_tile; has_tile = queue.advance()) {
+    queue.begin_tile();
+    const int variant = SharedLayout<Rule>::desk().now.tile.variant;
+    for_constants<variant_count<Rule>>([&]<int V>() {
+      if (variant == V) RegisterTile<Rule, V>(series, table).run(queue);
+    });
+  }
 }
 
 template <class Rule>
 class TiledEngine final : public Engine<Rule> {
  public:
-  TiledEngine(const Grid& grid, const EngineSetup& setup) : Engine<Rule>(grid), gpu_(Gpu::of(grid.device())) {
-    std::array<VariantShape, variant_count<Rule>> shapes{};
-    std::array<std::int64_t, variant_count<Rule>> bank_bytes{};
-    const std::int64_t bank_room = gpu_.shared_bytes_per_block() - edge_bytes<Rule>;
-    for_constants<variant_count<Rule>>([&]<int V>() {
-      bank_bytes[V] = grid.layers() * bank_bytes_per_layer<Rule, V>;
-      // A tile whose layers do not fit gives way to the smaller one of the last variant.
-      shapes[V] = {Rule::variants[V].features, thread_shape<Rule, V>,
-                   bank_bytes[V] <= bank_room || V == variant_count<Rule> - 1};
-    });
-    TilePlan plan = plan_tiles(grid.features(), SiteIndex(grid.extent(), setup.sites),
-                               {shapes, step_reach<Rule>, sizeof(typename Rule::Real)},
-                               {gpu_.multiprocessors(), setup.max_steps, gpu_.options().depth});
-    int banks = 0;
-    std::int64_t bank_size = 0;
-    for (Tile& tile : plan.tiles) {
-      if (bank_bytes[tile.variant] > 0) tile.bank = banks++;
-      bank_size = std::max(bank_size, bank_bytes[tile.variant]);
-    }
-    if (bank_size > bank_room) spilled_banks_ = Buffer<std::byte>(gpu_, banks * bank_size);
-    shared_bytes_ = edge_bytes<Rule> + (bank_size > bank_room ? 0 : bank_size);
-    depth_ = plan.depth;
-    tiles_ = Buffer(gpu_, plan.tiles);
-    site_starts_ = Buffer(gpu_, plan.site_starts);
-    sites_ = Buffer(gpu_, plan.sites);
-    table_ = {tiles_.data(), site_starts_.data(), sites_.data(), plan.rim, spilled_banks_.data(), bank_size};
-    check(cudaFuncSetAttribute(advance_tiles<Rule>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               gpu_.shared_bytes_per_block()),
-          "preparing a kernel (was it built for this GPU?)");
-  }
+  TiledEngine(const Grid& grid, const EngineSetup& setup)
+      : Engine<Rule>(grid),
+        schedule_(grid, setup, facts(), {SharedLayout<Rule>::fixed_bytes, bank_bytes(grid.layers())},
+                  reinterpret_cast<const void*>(&advance_tiles<Rule>)) {}
 
-  [[nodiscard]] int depth() const override { return depth_; }
+  [[nodiscard]] int depth() const override { return schedule_.tiling().depth; }
+  [[nodiscard]] Tiling tiling() const override { return schedule_.tiling(); }
 
  private:
-  void launch(const Launch<Rule>& launch) override {
-    advance_tiles<<<static_cast<unsigned>(tiles_.size()), block_threads, shared_bytes_, gpu_.stream()>>>(
-        launch, table_);
-    check(cudaGetLastError(), "launching a kernel");
+  static constexpr auto variant_indices = std::make_integer_sequence<int, variant_count<Rule>>{};
+
+  template <int... V>
+  static constexpr auto shapes_of(std::integer_sequence<int, V...> /*variants*/) {
+    return std::array{VariantShape{Rule::variants[V].features, thread_shape<Rule, V>}...};
+  }
+  static constexpr auto shapes = shapes_of(variant_indices);
+
+  static std::array<std::int64_t, variant_count<Rule>> bank_bytes(int layers) {
+    std::array<std::int64_t, variant_count<Rule>> bytes{};
+    for_constants<variant_count<Rule>>([&]<int V>() { bytes[V] = layers * bank_bytes_per_layer<Rule, V>; });
+    return bytes;
   }
 
-  Gpu& gpu_;
-  std::size_t shared_bytes_ = 0;
-  int depth_ = 0;
+  static RuleFacts facts() {
+    RuleFacts facts{name_of<Rule>,
+                    shapes,
+                    step_reach<Rule>,
+                    sizeof(typename Rule::Real),
+                    0,
+                    stage_slot<Rule, field_count<Rule>>,
+                    0};
+    for_constants<field_count<Rule>>(
+        [&]<int F>() { facts.stored_fields += FieldOf<Rule, F, 0>::stored ? 1 : 0; });
+    for_constants<pass_count<Rule>>([&]<int P>() {
+      for_constants<PassOf<Rule, P>::read_count>([&]<int I>() {
+        facts.reads += FieldOf<Rule, PassOf<Rule, P>::template Read<I>::field, 0>::used ? 1 : 0;
+      });
+    });
+    return facts;
+  }
 
-  Buffer<Tile> tiles_;
-  Buffer<int> site_starts_;
-  Buffer<Site> sites_;
-  Buffer<std::byte> spilled_banks_;
-  TileTable table_{};
+  void run(const Series<Rule>& series) override {
+    for (int first = 0; first < series.rounds;) {
+      const int end = std::min(series.rounds, first + schedule_.most_site_rounds());
+      const int first_step = series.first_step(first);
+      const int steps = series.first_step(end) - first_step;
+      schedule_.spread_signals(series.whole.tables, first_step, steps);
+      for (int rounds = 0; first < end; first += rounds) {
+        rounds = std::min(end - first, schedule_.most_rounds());
+        std::array<const void*, field_count<Rule>> sources{};
+        for_constants<field_count<Rule>>([&]<int F>() {
+          if constexpr (FieldOf<Rule, F, 0>::loaded)
+            sources[stage_slot<Rule, F>] = series.template in<F>(first);
+        });
+        schedule_.launch(&series, first, rounds, sources);
+      }
+      schedule_.pick_taps(series.whole.tables, first_step, steps);
+    }
+  }
+
+  TileSchedule schedule_;
 };
 
 template <class Rule>

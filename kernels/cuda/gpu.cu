@@ -1,3 +1,9 @@
+#include <nvtx3/nvToolsExt.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
 #include "kernels/core/buffer.hpp"
 #include "kernels/cuda/gpu.cuh"
 #include "kernels/cuda/open_gpu.hpp"
@@ -7,17 +13,13 @@ namespace {
 
 /// Turing.
 constexpr int oldest_capability = 75;
+constexpr std::size_t mailbox_bytes = 1 << 20;
 
 Stream make_stream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
   return Stream(stream);
 }
-
-struct DestroyEvent {
-  void operator()(cudaEvent_t event) const { check_on_release(cudaEventDestroy(event)); }
-};
-using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
 
 Event make_event() {
   cudaEvent_t event = nullptr;
@@ -26,18 +28,27 @@ Event make_event() {
   return Event(event);
 }
 
-struct FreePinned {
-  void operator()(std::byte* memory) const { check_on_release(cudaFreeHost(memory)); }
-};
+Pinned make_pinned(std::size_t bytes) {
+  void* pinned = nullptr;
+  check(cudaMallocHost(&pinned, bytes), "allocating pinned memory");
+  return Pinned(static_cast<std::byte*>(pinned));
+}
+
+int attribute_of(int gpu, cudaDeviceAttr which) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, gpu), "reading the GPU's properties");
+  return value;
+}
 
 class PinnedTransfer final : public Transfer {
  public:
   PinnedTransfer(Gpu& gpu, cudaStream_t copy_stream, std::size_t bytes)
-      : stream_(gpu.stream()), copy_stream_(copy_stream), on_device_(gpu, bytes) {
-    void* pinned = nullptr;
-    check(cudaMallocHost(&pinned, bytes), "allocating pinned memory");
-    on_host_.reset(static_cast<std::byte*>(pinned));
-  }
+      : stream_(gpu.stream()),
+        copy_stream_(copy_stream),
+        on_device_(gpu, bytes),
+        on_host_(make_pinned(bytes)) {}
+  /// Its memory is released in the order of the other stream.
+  ~PinnedTransfer() override { check_on_release(cudaEventSynchronize(copied_.get())); }
 
   std::byte* device_data() override { return on_device_.data(); }
 
@@ -68,7 +79,7 @@ class PinnedTransfer final : public Transfer {
   cudaStream_t stream_;
   cudaStream_t copy_stream_;
   Buffer<std::byte> on_device_;
-  std::unique_ptr<std::byte, FreePinned> on_host_;
+  Pinned on_host_;
   Event filled_ = make_event();
   Event copied_ = make_event();
 };
@@ -94,11 +105,19 @@ Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, opt
   check(cudaSetDevice(index), "selecting the GPU");
   stream_ = make_stream();
   copy_stream_ = make_stream();
+  facts_ = {.multiprocessors = std::max(1, properties_.multiProcessorCount / options.sharers),
+            .float64_slowness = attribute_of(index, cudaDevAttrSingleToDoublePrecisionPerfRatio),
+            .cache_bytes = properties_.l2CacheSize / options.sharers};
+  has_pool_ = attribute_of(index, cudaDevAttrMemoryPoolsSupported) != 0;
+  caught_up_ = make_event();
+  mailbox_ = make_pinned(mailbox_bytes);
 }
 
 std::string Gpu::name() const { return "cuda:" + std::to_string(index_) + " (" + properties_.name + ")"; }
 
 double Gpu::free_bytes() const {
+  // What was released goes back to the driver only then.
+  check(cudaStreamSynchronize(stream()), "waiting for the GPU");
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the free memory");
@@ -107,14 +126,18 @@ double Gpu::free_bytes() const {
 
 void* Gpu::allocate(std::size_t bytes) {
   void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), "allocating GPU memory");
+  // cudaFree would wait for the runs of all other streams.
+  check(has_pool_ ? cudaMallocAsync(&memory, bytes, stream()) : cudaMalloc(&memory, bytes),
+        "allocating GPU memory");
   const cudaError_t cleared = cudaMemsetAsync(memory, 0, bytes, stream());
   if (cleared != cudaSuccess) release(memory);
   check(cleared, "clearing GPU memory");
   return memory;
 }
 
-void Gpu::release(void* memory) noexcept { check_on_release(cudaFree(memory)); }
+void Gpu::release(void* memory) noexcept {
+  check_on_release(has_pool_ ? cudaFreeAsync(memory, stream()) : cudaFree(memory));
+}
 
 void Gpu::upload(void* to, const void* from, std::size_t bytes) {
   // From pageable memory, the call returns once the driver has its own copy.
@@ -122,9 +145,21 @@ void Gpu::upload(void* to, const void* from, std::size_t bytes) {
 }
 
 void Gpu::download(void* to, const void* from, std::size_t bytes) {
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying from the GPU");
-  check(cudaStreamSynchronize(stream()), "waiting for the GPU");
+  void* const first_stop = bytes <= mailbox_bytes ? mailbox_.get() : to;
+  check(cudaMemcpyAsync(first_stop, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying from the GPU");
+  wait();
+  if (first_stop != to) std::memcpy(to, first_stop, bytes);
 }
+
+void Gpu::wait() {
+  if (options().sharers == 1) return check(cudaStreamSynchronize(stream()), "waiting for the GPU");
+  // There may be more of them than cores, so they sleep.
+  check(cudaEventRecord(caught_up_.get(), stream()), "waiting for the GPU");
+  check(cudaEventSynchronize(caught_up_.get()), "waiting for the GPU");
+}
+
+void Gpu::begin_range(const char* name) { nvtxRangePushA(name); }
+void Gpu::end_range() { nvtxRangePop(); }
 
 std::unique_ptr<Transfer> Gpu::make_transfer(std::size_t bytes) {
   return std::make_unique<PinnedTransfer>(*this, copy_stream_.get(), bytes);

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "kernels/cuda/check.cuh"
+#include "kernels/cuda/tile_plan.hpp"
 
 namespace stencilsim::cuda {
 
@@ -10,6 +11,16 @@ struct DestroyStream {
   void operator()(cudaStream_t stream) const { check_on_release(cudaStreamDestroy(stream)); }
 };
 using Stream = std::unique_ptr<CUstream_st, DestroyStream>;
+
+struct DestroyEvent {
+  void operator()(cudaEvent_t event) const { check_on_release(cudaEventDestroy(event)); }
+};
+using Event = std::unique_ptr<CUevent_st, DestroyEvent>;
+
+struct FreePinned {
+  void operator()(std::byte* memory) const { check_on_release(cudaFreeHost(memory)); }
+};
+using Pinned = std::unique_ptr<std::byte, FreePinned>;
 
 /// One GPU. Kernels run in order on one stream; frames leave on another.
 class Gpu final : public Device {
@@ -19,24 +30,33 @@ class Gpu final : public Device {
   static Gpu& of(Device& device) { return dynamic_cast<Gpu&>(device); }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
-  [[nodiscard]] int multiprocessors() const { return properties_.multiProcessorCount; }
+  [[nodiscard]] GpuFacts facts() const { return facts_; }
   [[nodiscard]] int shared_bytes_per_block() const {
     return static_cast<int>(properties_.sharedMemPerBlockOptin);
   }
 
   [[nodiscard]] std::string name() const override;
+  [[nodiscard]] std::string hardware() const override { return properties_.name; }
   [[nodiscard]] double free_bytes() const override;
   void* allocate(std::size_t bytes) override;
   void release(void* memory) noexcept override;
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
   std::unique_ptr<Transfer> make_transfer(std::size_t bytes) override;
+  void wait() override;
+  void begin_range(const char* name) override;
+  void end_range() override;
 
  private:
   int index_;
   cudaDeviceProp properties_{};
   Stream stream_;
   Stream copy_stream_;
+  GpuFacts facts_;
+  bool has_pool_ = false;
+  Event caught_up_;
+  /// Small results come back through it, which is quicker than through pageable memory.
+  Pinned mailbox_;
 };
 
 }  // namespace stencilsim::cuda

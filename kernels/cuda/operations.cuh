@@ -1,19 +1,13 @@
-// Maps and reductions on the GPU: a block for each row.
+// Maps and reductions on the GPU. A reduction has a block for each row.
 #pragma once
 
 #include <cub/block/block_reduce.cuh>
 
-#include "kernels/cuda/gpu.cuh"
-#include "kernels/dispatch.hpp"
+#include "kernels/cuda/maps.cuh"
 
 namespace stencilsim::cuda {
 
 inline constexpr int row_threads = 256;
-
-template <class Map>
-__global__ void __launch_bounds__(row_threads) map_rows(const __grid_constant__ Map map, int width) {
-  for (int x = threadIdx.x; x < width; x += row_threads) map(x, blockIdx.x);
-}
 
 template <class Term, class Total = typename Term::Total>
 __global__ void __launch_bounds__(row_threads)
@@ -25,12 +19,6 @@ __global__ void __launch_bounds__(row_threads)
   for (int x = threadIdx.x; x < width; x += row_threads) total += term(x, blockIdx.x);
   total = BlockSum(storage).Reduce(total, [](Total sum, const Total& other) { return sum += other; });
   if (threadIdx.x == 0) rows[blockIdx.x] = total;
-}
-
-template <class Map>
-void Maps<Map>::run(Device& device, Extent extent, const Map& map) {
-  map_rows<<<extent.height, row_threads, 0, Gpu::of(device).stream()>>>(map, extent.width);
-  check(cudaGetLastError(), "launching a map");
 }
 
 template <class Term>

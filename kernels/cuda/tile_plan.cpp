@@ -1,168 +1,145 @@
 #include "kernels/cuda/tile_plan.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 #include <optional>
 #include <stdexcept>
+#include <tuple>
+#include <utility>
 
 namespace stencilsim::cuda {
 namespace {
 
-/// Columns in which a thread's widest load stays aligned.
-constexpr int alignment = rims.front();
-
-/// Lays bands of tiles from south to north. Every tile takes about the same time, so fewer is better.
-class Cover {
+class Planner {
  public:
-  Cover(const FeatureMap& features, const RuleFacts& rule, Margin rim)
-      : features_(features), variants_(rule.variants), rim_(rim) {}
+  Planner(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu)
+      : features_(features), rule_(rule), gpu_(gpu) {}
 
-  /// Empty if the rim leaves no room in a variant that the grid needs.
-  [[nodiscard]] std::vector<Tile> tiles() const {
-    std::vector<Tile> all;
-    for (int y = 0; y < features_.extent().height;) {
-      std::vector<Tile> best;
-      int best_height = 0;
-      for (const int height : band_heights(y)) {
-        std::vector<Tile> tiles = band(y, height);
-        if (tiles.empty() || (!best.empty() && tiles.size() * best_height >= best.size() * height)) continue;
-        best = std::move(tiles);
-        best_height = height;
-      }
-      if (best.empty()) return {};
-      all.insert(all.end(), best.begin(), best.end());
-      y += best_height;
+  [[nodiscard]] TilePlan cover(int depth, int warps) const {
+    Margin rim = depth * rule_.reach;
+    rim.west = round_up(rim.west, tile_alignment);
+    return {{depth, warps}, rim, cover_with_tiles(features_, rule_.variants, rim, warps)};
+  }
+
+  /// An estimate, in clock cycles.
+  [[nodiscard]] double time_per_step(const TilePlan& plan) const {
+    const auto [depth, warps, rounds] = plan.tiling;
+    const auto tile_cells = static_cast<double>(rule_.variants[0].tile(warps).cells());
+    const double slowness = rule_.value_bytes == 4 ? 1 : costs.float64 * gpu_.float64_slowness;
+    const double computing = depth * (costs.step + tile_cells * rule_.reads * costs.read * slowness);
+    const double bytes_per_cell = (rule_.loaded_fields + rule_.stored_fields) * rule_.value_bytes;
+    const double waves = static_cast<double>(plan.tiles.size()) / gpu_.multiprocessors;
+    const bool is_chained = rounds == Tiling::Rounds::chained;
+    const double moving = !is_chained && can_stage(warps)
+                              ? tile_cells * bytes_per_cell * costs.staged_byte
+                              : costs.tile + tile_cells * bytes_per_cell * costs.byte;
+    const double busy = is_chained ? std::max(1.0, waves) * (computing + moving + costs.link)
+                                   : std::ceil(waves) * (computing + moving) + costs.launch;
+    const double bytes = static_cast<double>(features_.extent().cells()) * bytes_per_cell;
+    const double in_memory =
+        bytes > static_cast<double>(gpu_.cache_bytes) ? bytes * costs.memory_byte / gpu_.multiprocessors : 0;
+    return std::max(busy, in_memory) / depth;
+  }
+
+  /// Each block takes every n-th tile, so like tiles go together, the slower ones first.
+  void arrange_apart(TilePlan& plan) const {
+    std::ranges::stable_sort(plan.tiles, std::greater(), &Tile::variant);
+    const int warps = plan.tiling.warps;
+    if (!can_stage(warps) || std::ssize(plan.tiles) <= gpu_.multiprocessors) return;
+    const Extent extent = features_.extent();
+    const Extent stage = rule_.variants[0].tile(warps);
+    plan.stage_bytes = stage_bytes(warps);
+    for (Tile& tile : plan.tiles) {
+      const Extent own = rule_.variants[tile.variant].tile(warps);
+      const Region computed = tile.owned.grown(plan.rim);
+      // The copy engine does not wrap around.
+      tile.is_staged = static_cast<int>(
+          own.width == stage.width && own.height <= stage.height && computed.x >= 0 && computed.y >= 0 &&
+          computed.x + computed.width <= extent.width && computed.y + computed.height <= extent.height);
     }
-    return all;
+  }
+
+  /// Tiles are taken in order, round after round, so neighbours should lie near one another in it, also
+  /// across the seam. The order runs from both sides of the grid toward its middle.
+  void arrange_chained(TilePlan& plan) const {
+    const int height = features_.extent().height;
+    std::ranges::stable_sort(plan.tiles, {}, [&](const Tile& tile) {
+      return std::min(tile.owned.y, height - tile.owned.y - tile.owned.height);
+    });
+    for (const Tile& tile : plan.tiles) {
+      plan.neighbour_starts.push_back(static_cast<int>(plan.neighbours.size()));
+      for (int other = 0; other < std::ssize(plan.tiles); ++other) {
+        // It reads what the one wrote, and overwrites what the other read.
+        const Region theirs = plan.tiles[other].owned;
+        if (overlap(tile.owned.grown(plan.rim), theirs) || overlap(theirs.grown(plan.rim), tile.owned))
+          plan.neighbours.push_back(other);
+      }
+    }
+    plan.neighbour_starts.push_back(static_cast<int>(plan.neighbours.size()));
   }
 
  private:
-  /// The most that a tile can own.
-  [[nodiscard]] Extent room(const VariantShape& variant) const {
-    if (!variant.is_available) return {};
-    return {(variant.tile().width - rim_.west - rim_.east) / alignment * alignment,
-            variant.tile().height - rim_.south - rim_.north};
+  [[nodiscard]] std::int64_t stage_bytes(int warps) const {
+    return rule_.variants[0].tile(warps).cells() * rule_.loaded_fields * rule_.value_bytes;
+  }
+  [[nodiscard]] bool can_stage(int warps) const {
+    return stage_bytes(warps) <= gpu_.stage_room && rule_.loaded_fields <= max_staged_fields;
   }
 
-  [[nodiscard]] std::vector<int> band_heights(int y) const {
-    std::vector<int> heights;
-    for (const VariantShape& variant : variants_) {
-      const int height = std::min(room(variant).height, features_.extent().height - y);
-      if (height > 0 && std::ranges::count(heights, height) == 0) heights.push_back(height);
-    }
-    return heights;
-  }
-
-  /// How far a variant gets from (x, y) before its rim meets a feature that it lacks.
-  [[nodiscard]] int widest(const VariantShape& variant, int x, int y, int height) const {
-    const auto width_of = [&](int units) {
-      return std::min(units * alignment, features_.extent().width - x);
+  [[nodiscard]] bool overlap(Region a, Region b) const {
+    const auto along = [](int first, int length, int other, int other_length, int period) {
+      const int offset = wrapped(other - first, period);
+      return offset < length || offset + other_length > period;
     };
-    const auto fits = [&](int units) {
-      return (features_.within(Region{x, y, width_of(units), height}.grown(rim_)) & ~variant.features) == 0;
-    };
-    int low = 0;
-    int high = std::max(0, room(variant).width / alignment);
-    if (fits(high)) return width_of(high);
-    while (high - low > 1) {
-      const int middle = std::midpoint(low, high);
-      (fits(middle) ? low : high) = middle;
-    }
-    return width_of(low);
-  }
-
-  /// From west to east, each time with the stack of tiles that gains the most columns per tile.
-  [[nodiscard]] std::vector<Tile> band(int y, int height) const {
-    std::vector<Tile> tiles;
-    for (int x = 0; x < features_.extent().width;) {
-      struct {
-        int variant = 0;
-        int width = 0;
-        int stack = 1;
-      } best;
-      for (int v = 0; v < std::ssize(variants_); ++v) {
-        const Extent most = room(variants_[v]);
-        if (most.height <= 0) continue;
-        const int stack = ceil_div(height, most.height);
-        if (most.width * best.stack <= best.width * stack) continue;
-        const int width = widest(variants_[v], x, y, height);
-        if (width * best.stack > best.width * stack) best = {v, width, stack};
-      }
-      if (best.width == 0) return {};
-      for (int part = 0; part < best.stack; ++part) {
-        const int from = height * part / best.stack;
-        tiles.push_back({{x, y + from, best.width, height * (part + 1) / best.stack - from}, best.variant});
-      }
-      x += best.width;
-    }
-    return tiles;
+    const Extent extent = features_.extent();
+    return along(a.y, a.height, b.y, b.height, extent.height) &&
+           along(a.x, a.width, b.x, b.width, extent.width);
   }
 
   const FeatureMap& features_;
-  std::span<const VariantShape> variants_;
-  Margin rim_;
+  const RuleFacts& rule_;
+  const GpuFacts& gpu_;
 };
-
-TilePlan plan_at_depth(const FeatureMap& features, const RuleFacts& rule, int depth) {
-  Margin rim = depth * rule.reach;
-  rim.west = round_up(rim.west, alignment);
-  return {.depth = depth,
-          .rim = rim,
-          .tiles = Cover(features, rule, rim).tiles(),
-          .site_starts = {},
-          .sites = {}};
-}
-
-TilePlan fastest_plan(const FeatureMap& features, const RuleFacts& rule, DepthChoice choice) {
-  const int reach = std::max({1, rule.reach.west, rule.reach.east, rule.reach.south, rule.reach.north});
-  const auto time_per_step = [&](const TilePlan& plan) {
-    const int waves = ceil_div(static_cast<int>(plan.tiles.size()), choice.multiprocessors);
-    return waves * (transfer_cost(rule.value_bytes) + plan.depth) / plan.depth;
-  };
-  std::optional<TilePlan> best;
-  for (const int rim : rims) {
-    const int depth = std::clamp(rim / reach, 1, choice.forced > 0 ? choice.forced : choice.max_steps);
-    if (best && depth == best->depth) continue;
-    TilePlan plan = plan_at_depth(features, rule, depth);
-    if (plan.tiles.empty()) break;
-    if (!best || choice.forced > 0 || time_per_step(plan) < time_per_step(*best)) best = std::move(plan);
-  }
-  if (!best) throw std::invalid_argument("no tile fits this rule's reach and the grid's features");
-  return *best;
-}
-
-void deal_sites_to_threads(TilePlan& plan, const SiteIndex& index, const RuleFacts& rule) {
-  for (Tile& tile : plan.tiles) {
-    const Region computed = tile.owned.grown(plan.rim);
-    std::vector<Site> sites = index.for_tile(computed, tile.owned);
-    if (sites.empty()) continue;
-    const ThreadShape shape = rule.variants[tile.variant].thread;
-    const auto list_of = [&](const Site& site) {
-      const int thread =
-          (site.y - computed.y) / shape.rows * warp_lanes + (site.x - computed.x) / shape.columns;
-      return thread * site_fields + site.field;
-    };
-    std::ranges::stable_sort(sites, {}, list_of);
-    tile.site_list = static_cast<int>(plan.site_starts.size());
-    auto site = sites.begin();
-    for (int list = 0; list <= block_threads * site_fields; ++list) {
-      plan.site_starts.push_back(static_cast<int>(plan.sites.size()));
-      for (; site != sites.end() && list_of(*site) == list; ++site) {
-        Site& local = plan.sites.emplace_back(*site);
-        local.x = (site->x - computed.x) % shape.columns;
-        local.y = (site->y - computed.y) % shape.rows;
-      }
-    }
-  }
-}
 
 }  // namespace
 
-TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
-                    DepthChoice choice) {
-  TilePlan plan = fastest_plan(features, rule, choice);
-  if (!sites.all().empty()) deal_sites_to_threads(plan, sites, rule);
-  return plan;
+TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu, int max_steps,
+                    Tiling wanted) {
+  using enum Tiling::Rounds;
+  const Planner planner(features, rule, gpu);
+  const int reach = std::max({1, rule.reach.west, rule.reach.east, rule.reach.south, rule.reach.north});
+  std::optional<TilePlan> best;
+  // The nearest to what is wanted, and then the fastest.
+  const auto rank = [&](const TilePlan& plan) {
+    return std::tuple(wanted.warps > 0 && plan.tiling.warps != wanted.warps,
+                      wanted.depth > 0 ? wanted.depth - plan.tiling.depth : 0,
+                      wanted.rounds != any && plan.tiling.rounds != wanted.rounds,
+                      planner.time_per_step(plan));
+  };
+  for (const int warps : warp_counts) {
+    // Smaller tiles only serve to fill a GPU.
+    if (best && warps != wanted.warps && std::ssize(best->tiles) > gpu.multiprocessors) continue;
+    for (int last_depth = 0; const int rim : rims) {
+      const int depth =
+          std::clamp(rim / reach, 1, wanted.depth > 0 ? std::min(wanted.depth, max_steps) : max_steps);
+      if (std::exchange(last_depth, depth) == depth) continue;
+      TilePlan plan = planner.cover(depth, warps);
+      if (plan.tiles.empty()) break;
+      for (const Tiling::Rounds rounds : {apart, chained}) {
+        plan.tiling.rounds = rounds;
+        const bool is_possible =
+            rounds == apart || (max_steps > depth && std::ssize(plan.tiles) <= max_chained_tiles);
+        if (is_possible && (!best || rank(plan) < rank(*best))) best = plan;
+      }
+    }
+  }
+  if (!best) throw std::invalid_argument("no tile fits this rule's reach and the grid's features");
+  if (best->tiling.rounds == chained) {
+    planner.arrange_chained(*best);
+  } else {
+    planner.arrange_apart(*best);
+  }
+  return *std::move(best);
 }
 
 }  // namespace stencilsim::cuda

@@ -1,60 +1,50 @@
-// Covers a grid with tiles for the GPU. It is plain host code, so it is built and tested without CUDA too.
+// Chooses how a rule's tiles cover a grid on a GPU, and in which order they are run.
 #pragma once
 
-#include <span>
-#include <vector>
+#include <string_view>
 
-#include "kernels/core/feature_map.hpp"
-#include "kernels/core/sites.hpp"
-#include "kernels/cuda/tuning.hpp"
+#include "kernels/core/device.hpp"
+#include "kernels/cuda/tile_cover.hpp"
 
 namespace stencilsim::cuda {
 
-/// Only a rule's first fields can have sites.
-inline constexpr int site_fields = 4;
-
-/// The work of one block. It computes a rim around what it owns, and throws the rim away.
-struct Tile {
-  Region owned;
-  int variant = 0;
-  /// Where its threads' entries begin in TilePlan::site_starts; negative if it has no sites.
-  int site_list = -1;
-  /// Its place among the tiles that have layers.
-  int bank = 0;
-};
-
-struct VariantShape {
-  Features features;
-  ThreadShape thread;
-  bool is_available = true;
-
-  [[nodiscard]] Extent tile() const { return {warp_lanes * thread.columns, block_warps * thread.rows}; }
-};
-
 struct RuleFacts {
+  /// Under which it is tuned.
+  std::string_view name;
   std::span<const VariantShape> variants;
   Margin reach;
   int value_bytes;
+  /// Of other cells, in one step of the first variant.
+  int reads = 4;
+  // Of the fields that cover the grid.
+  int loaded_fields = 4;
+  int stored_fields = 3;
+};
+
+struct GpuFacts {
+  /// Those that this engine can count on.
+  int multiprocessors = 1;
+  /// The shared memory that is left for a stage; 0 if it cannot fill one.
+  std::int64_t stage_room = 0;
+  /// The time of a float64 operation over that of a float32 one.
+  int float64_slowness = 2;
+  std::int64_t cache_bytes = 0;
 };
 
 struct TilePlan {
-  int depth = 0;
+  Tiling tiling;
   Margin rim;
   std::vector<Tile> tiles;
-  /// For each field of each thread of each tile with sites, and one more: its first entry in `sites`.
-  std::vector<int> site_starts;
-  /// With x and y counted within the thread's cells.
-  std::vector<Site> sites;
+  /// 0 if no tile is staged.
+  std::int64_t stage_bytes = 0;
+  /// If rounds are chained: for each tile, and one more, where its list begins in `neighbours`.
+  std::vector<int> neighbour_starts = {};
+  /// The tiles, itself among them, that must have finished a round before it begins the next.
+  std::vector<int> neighbours = {};
 };
 
-struct DepthChoice {
-  int multiprocessors = 1;
-  int max_steps = 1;
-  /// 0 takes the depth that should be fastest.
-  int forced = 0;
-};
-
-TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
-                    DepthChoice choice);
+/// What `wanted` leaves open, or the tiles do not allow, is chosen for speed.
+TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu, int max_steps,
+                    Tiling wanted);
 
 }  // namespace stencilsim::cuda

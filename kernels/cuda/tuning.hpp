@@ -14,9 +14,34 @@ inline constexpr int block_warps = 16;
 inline constexpr int block_threads = block_warps * warp_lanes;
 /// Turing's limit for a block.
 inline constexpr int max_shared_bytes = 64 << 10;
+/// Tiles start at multiples of this, so that a thread's widest load is aligned.
+inline constexpr int tile_alignment = 4;
+inline constexpr int max_staged_fields = 4;
+/// Finding their neighbours takes the square of this.
+inline constexpr int max_chained_tiles = 4000;
 
-/// The rims that are tried for each grid. Tiles start at multiples of the first.
-inline constexpr std::array rims{4, 8, 12, 16};
+// What is tried for each grid.
+inline constexpr std::array rims{4, 6, 8, 10, 12, 16};
+inline constexpr std::array warp_counts{block_warps, 12, 8};
+
+/// For choosing among them, in a multiprocessor's clock cycles.
+inline constexpr struct {
+  /// Each step's barriers.
+  double step = 250;
+  /// A cell's work, for each value that it reads from another.
+  double read = 0.0185;
+  /// That in float64, for each unit of the card's own slowness.
+  double float64 = 0.75;
+  /// Waiting for a tile's first values, and for each byte that it moves.
+  double tile = 2500;
+  double byte = 0.022;
+  double staged_byte = 0.011;
+  /// From a tile's end to its neighbour's start, and from one launch to the next.
+  double link = 2500;
+  double launch = 6000;
+  /// A byte of main memory, when all multiprocessors ask at once.
+  double memory_byte = 0.095;
+} costs;
 
 /// The cells that one thread holds. A warp's lanes lie side by side, and the warps above one another.
 struct ThreadShape {
@@ -39,9 +64,6 @@ inline constexpr std::array shape_table{
     ShapeEntry{4, 24, {1, 4}, {1, 4}}, ShapeEntry{8, 2, {2, 10}, {2, 10}}, ShapeEntry{8, 3, {2, 7}, {2, 7}},
     ShapeEntry{8, 4, {2, 5}, {2, 5}},  ShapeEntry{8, 5, {2, 5}, {2, 5}},   ShapeEntry{8, 6, {2, 4}, {2, 4}},
     ShapeEntry{8, 8, {2, 3}, {2, 3}},  ShapeEntry{8, 12, {1, 4}, {1, 4}},  ShapeEntry{8, 16, {1, 3}, {1, 3}}};
-
-/// The time to load and store a tile, in steps of computing on it.
-constexpr double transfer_cost(int value_bytes) { return value_bytes == 4 ? 12 : 4; }
 
 template <class Rule, int V>
 inline constexpr ThreadShape thread_shape = [] {

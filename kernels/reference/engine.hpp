@@ -56,7 +56,11 @@ class PlainEngine final : public Engine<Rule> {
     }
   }
 
-  void launch(const Launch<Rule>& launch) override {
+  void run(const Series<Rule>& series) override {
+    for (int round = 0; round < series.rounds; ++round) run_round(series[round]);
+  }
+
+  void run_round(const Launch<Rule>& launch) {
     const cpu::FlushDenormals flush;
     for_constants<field_count<Rule>>([&]<int F>() { load<F>(launch); });
     for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(launch); });

@@ -136,7 +136,7 @@ struct EtdStep {
   const Real* start;
   /// The local potential at the start and at the first two stages. That of the third is in `out`.
   const Real* local[3];
-  /// The first stage works these out.
+  /// If set, the first stage keeps these for the others. A GPU works them out faster than it reads them.
   Phi<Real>* half_step;
   Real* out;
 };
@@ -151,9 +151,12 @@ struct EtdStage : EtdStep<Real> {
     const Modes<Real>& modes = this->equation.modes;
     const std::int64_t i = modes.index(x, y);
     const Real k2 = modes.eigenvalue(x, y);
-    if constexpr (Stage == 1)
-      this->half_step[i] = Phi<Real>::at(-0.5 * this->scaled_step * this->equation.decay(k2));
-    const Phi<Real> phi = Stage <= 2 ? this->half_step[i] : this->half_step[i].doubled();
+    const bool is_kept = this->half_step != nullptr;
+    const Phi<Real> half = Stage > 1 && is_kept
+                               ? this->half_step[i]
+                               : Phi<Real>::at(-0.5 * this->scaled_step * this->equation.decay(k2));
+    if (Stage == 1 && is_kept) this->half_step[i] = half;
+    const Phi<Real> phi = Stage <= 2 ? half : half.doubled();
     const Real drive = -this->scaled_step * k2;
     const Real first = this->local[0][i];
     // The mean has no amplitude, and rounding must not give it one.

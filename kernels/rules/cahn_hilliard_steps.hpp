@@ -44,6 +44,7 @@ struct RateOf : Equation {
 
 template <class Equation>
 struct EulerStep : Equation {
+  static constexpr const char* name = Equation::is_bare ? "euler" : "";
   static constexpr int c = Equation::c;
   static constexpr auto fields = Equation::fields_with(Role::state);
   struct Potential : Equation::template PotentialPass<> {};
@@ -84,6 +85,7 @@ struct RkcWeights {
 /// One stage of a Runge-Kutta-Chebyshev step.
 template <class Equation>
 struct RkcStage : Equation {
+  static constexpr const char* name = Equation::is_bare ? "rkc" : "";
   static constexpr int c = Equation::c;
   enum { older_change = Equation::common_fields, start, start_rate };
   static constexpr auto fields =

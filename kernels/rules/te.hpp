@@ -8,6 +8,7 @@ namespace stencilsim::rules {
 
 /// The names of the TE rule, in either precision.
 struct TeLayout : YeeFeatures {
+  static constexpr const char* name = "te";
   enum Name {
     hz,
     ex,

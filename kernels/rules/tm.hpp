@@ -8,6 +8,7 @@ namespace stencilsim::rules {
 
 /// The names of the TM rule, in either precision.
 struct TmLayout : YeeFeatures {
+  static constexpr const char* name = "tm";
   enum Name {
     ez,
     hx,

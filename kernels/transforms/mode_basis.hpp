@@ -88,10 +88,10 @@ class ModeBasis {
     return Buffer(device_, values);
   }
 
-  Buffer<Phasor<Real>> turns(int cells, bool walled) {
+  Buffer<Complex<Real>> turns(int cells, bool walled) {
     return table(cells / 2 + 1, [&](int k) {
       const double angle = walled ? -std::numbers::pi * k / (2 * cells) : 0;
-      return Phasor<Real>{static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
+      return Complex<Real>{static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
     });
   }
 
@@ -100,7 +100,7 @@ class ModeBasis {
     if (!box_.walled_x && !box_.walled_y) return;
     const auto [width, height] = box_.cells;
     for_each(device_, {width / 2 + 1, height / 2 + 1},
-             Untangle<Real, Back>{reinterpret_cast<Phasor<Real>*>(amplitudes.data()),
+             Untangle<Real, Back>{reinterpret_cast<Complex<Real>*>(amplitudes.data()),
                                   fourier_->spectrum_pitch() / 2, height, turns_x_.data(), turns_y_.data()});
   }
 
@@ -110,8 +110,8 @@ class ModeBasis {
   Buffer<Real> samples_;
   Buffer<Real> eigenvalues_x_;
   Buffer<Real> eigenvalues_y_;
-  Buffer<Phasor<Real>> turns_x_;
-  Buffer<Phasor<Real>> turns_y_;
+  Buffer<Complex<Real>> turns_x_;
+  Buffer<Complex<Real>> turns_y_;
 };
 
 }  // namespace stencilsim

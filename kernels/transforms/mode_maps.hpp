@@ -46,12 +46,12 @@ struct Modes {
 };
 
 template <class Real>
-struct Phasor {
+struct Complex {
   Real re;
   Real im;
 
-  [[nodiscard]] STENCILSIM_INLINE Phasor conjugate() const { return {re, -im}; }
-  STENCILSIM_INLINE friend Phasor operator*(Phasor a, Phasor b) {
+  [[nodiscard]] STENCILSIM_INLINE Complex conjugate() const { return {re, -im}; }
+  STENCILSIM_INLINE friend Complex operator*(Complex a, Complex b) {
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
   }
 };
@@ -60,7 +60,7 @@ struct Phasor {
 /// It takes the rows of ky and −ky together.
 template <class Real, bool Back>
 struct Untangle {
-  using Pair = Phasor<Real>;
+  using Pair = Complex<Real>;
 
   Pair* spectrum;
   int pitch;

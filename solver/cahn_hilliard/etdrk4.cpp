@@ -57,7 +57,8 @@ class Etdrk4 final : public Scheme<Real> {
   std::array<Buffer<Real>, 3> local_{modes_.make_amplitudes(), modes_.make_amplitudes(),
                                      modes_.make_amplitudes()};
   Buffer<Real> work_ = modes_.make_amplitudes();
-  Buffer<rules::Phi<Real>> phi_{space_.device(), modes_.size()};
+  Buffer<rules::Phi<Real>> phi_{space_.device(),
+                                space_.device().kind() == DeviceKind::cuda ? 0 : modes_.size()};
   Reduction<rules::EtdStage<Real, 4>> finish_{space_.device(), modes_.extent()};
   Field<Real> end_{space_.grid()};
   Real shift_ = 0;

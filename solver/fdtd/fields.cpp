@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "kernels/core/axis_table.hpp"
+#include "kernels/core/philox.hpp"
 #include "solver/fdtd/recorder.hpp"
 #include "solver/fdtd/rule_fields.hpp"
 #include "solver/run/field_archive.hpp"
@@ -143,6 +144,10 @@ class FieldsOf final : public Fields {
 
   std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) override {
     return spectra_[request].at(frequency);
+  }
+
+  void stir() override {
+    store_[space_.main().field].fill([](int x, int y) { return uniform_noise(0, x, y) - 0.5; });
   }
 
   void keep(const Archive& archive) override {

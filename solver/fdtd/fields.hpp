@@ -37,6 +37,7 @@ class Fields {
   /// Of one of Recording::spectra() and one of its frequencies, in the rule's units.
   virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
 
+  virtual void stir() = 0;
   virtual void keep(const Archive& archive) = 0;
 };
 

@@ -18,6 +18,7 @@ class WaveModel final : public Model {
   bool advance_toward(double stop, int effort) override;
   [[nodiscard]] bool has_ended_early() const override { return settling_.has_decayed(); }
   void pack(int field, const Window& window, std::byte* out) override;
+  void stir() override { fields_->stir(); }
   void keep(const Archive& archive) override;
 
   [[nodiscard]] const Setup& setup() const { return setup_; }

@@ -41,6 +41,9 @@ class Model {
   /// Has the device write a window of one of Outline::fields to its own memory.
   virtual void pack(int field, const Window& window, std::byte* out) = 0;
 
+  /// For benchmarks: fills a state that starts at 0 with noise. Zeros take less power, and can run faster.
+  virtual void stir() {}
+
   /// All that it needs, beside its case, to go on with the same bits. It may be called after any advance.
   virtual void keep(const Archive& archive) = 0;
 };

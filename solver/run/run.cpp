@@ -114,7 +114,8 @@ class Run {
   bool step(OutputStream& output) {
     const bool is_main = !stages_.is_at_reference();
     const std::optional<Written>& written = stages_.head().written;
-    const TimeLoopPlan plan{job_.problem->outline().timeline, is_main ? job_.snapshots : std::nullopt,
+    const TimeLoopPlan plan{stages_.device(), job_.problem->outline().timeline,
+                            is_main ? job_.snapshots : std::nullopt,
                             is_main && written ? std::optional(written->time) : std::nullopt};
     CheckpointTimer& timer =
         timer_ ? *timer_ : timer_.emplace(request_, job_.checkpoint_minutes, bytes_of_a_stop(job_));

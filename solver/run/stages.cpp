@@ -49,6 +49,7 @@ void Stages::go_to_next(const std::vector<std::string>& warnings) {
 }
 
 void Stages::set_up_main() {
+  const ProfiledRange range(device_, "set-up");
   current_ = job_.problem->set_up(device_);
   if (!head_.written) return;
   try {
@@ -67,6 +68,7 @@ void Stages::keep_reference_results(const Archive& top) const {
 }
 
 void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
+  const ProfiledRange range(device_, "checkpoint");
   if (!is_at_reference()) {
     const double time = std::max(current_.model->counters().time, head_.written ? head_.written->time : 0);
     head_.written = {time, std::move(position)};

@@ -17,6 +17,7 @@ class Stages {
   Stages(const Case& job, StoredCase stored, const Resumption& resumption, std::filesystem::path checkpoint,
          Device& device);
 
+  [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Simulation& current() { return current_; }
   [[nodiscard]] bool is_at_reference() const { return head_.stage < std::ssize(references_); }
   /// Of all stages' simulated time.

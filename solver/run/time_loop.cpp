@@ -59,7 +59,11 @@ bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, OutputStrea
     double stop = frames.next().value_or(end);
     for (const auto& monitor : simulation.monitors)
       stop = std::min(stop, monitor->next_stop().value_or(stop));
-    const bool arrived = pace.timed([&](int effort) { return model.advance_toward(stop, effort); });
+    const bool arrived = pace.timed([&](int effort) {
+      const ProfiledRange range(plan.device, "advance");
+      return model.advance_toward(stop, effort);
+    });
+    const ProfiledRange range(plan.device, "output");
     collect_rows(simulation, output);
     // A run that ends early shows its last state in place of the next frame.
     const bool is_cut_short = model.has_ended_early();

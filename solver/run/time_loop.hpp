@@ -10,6 +10,7 @@
 namespace stencilsim {
 
 struct TimeLoopPlan {
+  Device& device;
   Timeline timeline;
   std::optional<SnapshotPlan> snapshots;
   /// The time up to which a resumed run's rows and frames are in their files.

@@ -37,8 +37,7 @@ Crew Crew::for_runs(const Device& device, std::size_t runs, std::int64_t cells) 
   return {workers, std::max(1, threads / workers)};
 }
 
-void Crew::deal(std::size_t first, std::size_t end,
-                const std::function<std::unique_ptr<Device>(int)>& open_device,
+void Crew::deal(std::size_t first, std::size_t end, const OpenDevice& open_device,
                 const std::function<bool(std::size_t, Device&)>& work) const {
   std::atomic<std::size_t> next = first;
   std::mutex mutex;
@@ -47,7 +46,7 @@ void Crew::deal(std::size_t first, std::size_t end,
   const auto take_work = [&] {
     std::size_t index = first;
     try {
-      const std::unique_ptr<Device> device = open_device(threads_each);
+      const std::unique_ptr<Device> device = open_device({.threads = threads_each, .sharers = workers});
       while ((index = next++) < end && work(index, *device)) {
       }
     } catch (...) {

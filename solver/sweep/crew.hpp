@@ -8,6 +8,8 @@
 
 namespace stencilsim::sweep {
 
+using OpenDevice = std::function<std::unique_ptr<Device>(const DeviceOptions&)>;
+
 struct Crew {
   int workers = 1;
   int threads_each = 1;
@@ -17,8 +19,7 @@ struct Crew {
 
   /// Calls work(index, device) for the indices from `first` to before `end`, in order, until one returns
   /// false or throws. The lowest index's exception is passed on.
-  void deal(std::size_t first, std::size_t end,
-            const std::function<std::unique_ptr<Device>(int)>& open_device,
+  void deal(std::size_t first, std::size_t end, const OpenDevice& open_device,
             const std::function<bool(std::size_t, Device&)>& work) const;
 };
 

@@ -154,13 +154,13 @@ Survey validate(const Plan& plan, const Request& request,
       } catch (const InputError& error) {
         throw plan.error_at(index, error);
       }
-    } catch (const DeviceError&) {
+    } catch (const OutOfMemory&) {
       return true;  // It may fit once it has the device to itself, and otherwise fails alone.
     }
     return !request.run.is_asked_to_stop();
   };
   // The ends of a sweep tell how large its runs are, and so how many can be looked at at once.
-  const std::unique_ptr<Device> device = request.open_device(request.threads);
+  const std::unique_ptr<Device> device = request.open_device({.threads = request.threads});
   look_at(indices.first, *device);
   if (indices.size() > 1) look_at(indices.end - 1, *device);
   if (indices.size() > 2) {
@@ -187,7 +187,7 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   if (request.run.is_asked_to_stop()) return {indices.size()};
   for (const std::string& warning : survey.warnings) request.run.warn(warning);
 
-  const std::unique_ptr<Device> device = request.open_device(request.threads);
+  const std::unique_ptr<Device> device = request.open_device({.threads = request.threads});
   const Crew crew = Crew::for_runs(*device, indices.size(), survey.most_cells);
   folder.take(survey.tables);
   request.starting(*device, crew.workers);

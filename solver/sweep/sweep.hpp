@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "solver/run/request.hpp"
+#include "solver/sweep/crew.hpp"
 #include "solver/sweep/plan.hpp"
 
 namespace stencilsim::sweep {
@@ -29,7 +30,7 @@ struct Request {
   std::optional<std::size_t> index = {};
   int threads = 1;
   /// Each of the runs that go side by side has a device of its own, with a share of the threads.
-  std::function<std::unique_ptr<Device>(int threads)> open_device;
+  OpenDevice open_device;
   /// Once all is valid, with the first device and their number.
   std::function<void(const Device&, int)> starting = [](const Device&, int) {};
   /// With the fraction of the call's work that is done.

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <set>
 
 #include "kernels/core/axis_table.hpp"
 #include "kernels/core/field_store.hpp"
@@ -22,9 +23,6 @@ constexpr int signal_count = 3;
 /// More than shared memory holds.
 constexpr int most_layers = 12;
 
-/// In [0, 1), the same on every call.
-double noise(int stream, int x, int y) { return philox(stream, x, y).word[0] / 4294967296.0; }
-
 template <class Real>
 std::vector<Real> values_of(const Field<Real>& field, const Grid& grid) {
   const Buffer<Real> out(grid.device(), grid.extent().cells());
@@ -43,14 +41,14 @@ struct Trial {
   static void mark(FeatureMap& features) {
     const Extent extent = features.extent();
     for (int i = 0; i < 2 * max_features; ++i) {
-      const Region patch{static_cast<int>(noise(90, i, 0) * extent.width),
-                         static_cast<int>(noise(91, i, 0) * extent.height), 1 + extent.width / 9,
+      const Region patch{static_cast<int>(uniform_noise(90, i, 0) * extent.width),
+                         static_cast<int>(uniform_noise(91, i, 0) * extent.height), 1 + extent.width / 9,
                          1 + extent.height / 9};
       features.mark(patch, Rule::variants.back().features & (1U << i % max_features));
     }
   }
   static Real first_value(int field, int x, int y) {
-    return static_cast<Real>(0.02 + 0.2 * noise(field, x, y));
+    return static_cast<Real>(0.02 + 0.2 * uniform_noise(field, x, y));
   }
 };
 
@@ -148,19 +146,22 @@ struct RkcTrial : MixtureTrial<rules::RkcStage<rules::PlainEquation<Real>>> {
   rules::RkcStage<rules::PlainEquation<Real>> rule{this->equation, weights.data()};
 };
 
-/// Three sites in each chosen cell, the corners among them, listed against the order in which they act.
+/// Several sites in each chosen cell, the corners among them, listed against the order in which they act.
 template <class Rule>
 std::vector<Site> random_sites(Extent extent) {
   std::vector<Site> sites;
+  std::set<std::tuple<int, int, int>> driven;
   int taps = 0;
   for (int field = 0; field < field_count<Rule>; ++field) {
     for (int i = 0; i < 24 && Rule::fields[field].has_sites; ++i) {
-      const int x = i < 4 ? i % 2 * (extent.width - 1) : static_cast<int>(noise(80, i, field) * extent.width);
+      const int x =
+          i < 4 ? i % 2 * (extent.width - 1) : static_cast<int>(uniform_noise(80, i, field) * extent.width);
       const int y =
-          i < 4 ? i / 2 * (extent.height - 1) : static_cast<int>(noise(81, i, field) * extent.height);
+          i < 4 ? i / 2 * (extent.height - 1) : static_cast<int>(uniform_noise(81, i, field) * extent.height);
       sites.push_back({x, y, field, SiteAction::record, taps++});
-      sites.push_back({x, y, field, i % 5 == 4 ? SiteAction::set : SiteAction::add, i % signal_count, 0.3});
-      sites.push_back({x, y, field, SiteAction::add, (i + 1) % signal_count, -0.2});
+      if (!driven.emplace(x, y, field).second) continue;
+      if (i % 5 == 4) sites.push_back({x, y, field, SiteAction::set, i % signal_count});
+      sites.push_back({x, y, field, SiteAction::add, (i + 1) % signal_count});
     }
   }
   return sites;
@@ -180,9 +181,9 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
     if (Rule::fields[f].loaded()) store[f].fill([&](int x, int y) { return TheTrial::first_value(f, x, y); });
   }
   const std::vector<Site> sites = random_sites<Rule>(extent);
-  const auto tap_count = static_cast<int>(sites.size() / 3);
+  const auto tap_count = static_cast<int>(std::ranges::count(sites, SiteAction::record, &Site::action));
   std::vector<Real> waves(std::size_t{steps} * signal_count);
-  for (int i = 0; i < std::ssize(waves); ++i) waves[i] = static_cast<Real>(noise(70, i, 0));
+  for (int i = 0; i < std::ssize(waves); ++i) waves[i] = static_cast<Real>(uniform_noise(70, i, 0));
   const Buffer<Real> signals(device, waves);
   const Buffer<Real> taps(device, std::size_t{steps} * tap_count);
 
@@ -206,9 +207,13 @@ class Engines : public OnDevice {
   static void expect_reference_bits(int layers = 0) {
     const std::vector<DeviceOptions> tunings{
         {.threads = 1},
-        {.threads = 3, .depth = 1, .widest_vectors = InstructionSet::avx2},
-        {.threads = 2, .depth = 5, .widest_vectors = InstructionSet::baseline},
-        {.threads = 7, .depth = 12}};
+        {.threads = 3, .widest_vectors = InstructionSet::avx2, .tiling = {1, 12, Tiling::Rounds::chained}},
+        // With one multiprocessor to count on, even these grids have many tiles to a block.
+        {.threads = 2,
+         .widest_vectors = InstructionSet::baseline,
+         .sharers = 1000,
+         .tiling = {5, 16, Tiling::Rounds::apart}},
+        {.threads = 7, .sharers = 40, .tiling = {12, 0, Tiling::Rounds::chained}}};
     for (const Extent extent : {Extent{1, 1}, {5, 3}, {2, 150}, {64, 32}, {67, 131}, {531, 21}, {397, 290}}) {
       const auto expected = outcome<TheTrial>(*open_device(DeviceKind::reference), extent, layers);
       ASSERT_THAT(expected.front(), testing::Contains(testing::Ne(0)));
@@ -217,7 +222,7 @@ class Engines : public OnDevice {
         for (std::size_t i = 0; i < expected.size(); ++i) {
           const auto wrong = std::ranges::mismatch(found[i], expected[i]).in1 - found[i].begin();
           ASSERT_EQ(wrong, std::ssize(found[i])) << "array " << i << " differs on " << extent.width << " x "
-                                                 << extent.height << " at depth " << options.depth;
+                                                 << extent.height << " at depth " << options.tiling.depth;
         }
       }
     }
@@ -251,7 +256,7 @@ TEST_P(Engines, ShiftAFieldAroundTheTorus) {
 }
 
 TEST_P(Engines, ReportTheFirstCellThatIsNotFinite) {
-  const auto device = open({.threads = 2, .depth = 4});
+  const auto device = open({.threads = 2, .tiling = {4}});
   const Grid grid(*device, FeatureMap({301, 207}));
   FieldStore<ShiftRule<float>> store(grid);
   store[0].fill([](int x, int y) { return x == 299 && y == 100 ? HUGE_VAL : 1; });

@@ -2,15 +2,16 @@
 
 #include <random>
 
-#include "kernels/cuda/tile_plan.hpp"
+#include "kernels/cuda/site_plan.hpp"
 
 namespace stencilsim::cuda {
 namespace {
 
 constexpr std::array shapes{VariantShape{0, {4, 6}}, VariantShape{1, {2, 8}}, VariantShape{2, {4, 4}},
                             VariantShape{7, {2, 4}}};
-constexpr RuleFacts rule{shapes, {1, 1, 1, 1}, 4};
-constexpr DepthChoice deep{.multiprocessors = 132, .max_steps = 100, .forced = 12};
+constexpr RuleFacts rule{"", shapes, {1, 1, 1, 1}, 4};
+constexpr GpuFacts large{.multiprocessors = 132, .stage_room = 200'000};
+constexpr Tiling deep{12, 16, Tiling::Rounds::apart};
 
 void expect_valid(const TilePlan& plan, const FeatureMap& features) {
   const Extent extent = features.extent();
@@ -18,8 +19,8 @@ void expect_valid(const TilePlan& plan, const FeatureMap& features) {
   for (const Tile& tile : plan.tiles) {
     const Region computed = tile.owned.grown(plan.rim);
     const VariantShape shape = shapes.at(tile.variant);
-    ASSERT_LE(computed.width, shape.tile().width);
-    ASSERT_LE(computed.height, shape.tile().height);
+    ASSERT_LE(computed.width, shape.tile(plan.tiling.warps).width);
+    ASSERT_LE(computed.height, shape.tile(plan.tiling.warps).height);
     ASSERT_EQ(computed.x % shape.thread.columns, 0);
     ASSERT_EQ(features.within(computed) & ~shape.features, 0);
     for (int i = 0; i < tile.owned.width * tile.owned.height; ++i) {
@@ -36,29 +37,52 @@ TEST(GpuTilePlan, OwnsEachCellOnceWithAVariantThatCoversItsRim) {
     FeatureMap features({1 + below(700), 1 + below(700)});
     for (int patch = below(8); patch > 0; --patch)
       features.mark({below(700), below(700), 1 + below(99), 1 + below(99)}, 1 << below(3));
-    const DepthChoice choice{.multiprocessors = 1 + below(200), .max_steps = 1 + below(20)};
-    const TilePlan plan = plan_tiles(features, SiteIndex(features.extent(), {}), rule, choice);
-    EXPECT_LE(plan.depth, choice.max_steps);
+    const int max_steps = 1 + below(20);
+    const TilePlan plan = plan_tiles(features, rule, {1 + below(200), 100'000 * below(3)}, max_steps, {});
+    EXPECT_LE(plan.tiling.depth, max_steps);
     expect_valid(plan, features);
   }
+}
+
+TEST(GpuTilePlan, ChainsEachTileToTheOwnersOfAllThatItReadsAndBack) {
+  FeatureMap features({333, 410});
+  features.mark({-11, 0, 21, 410}, 1);
+  const TilePlan plan = plan_tiles(features, rule, large, 100, {6, 8, Tiling::Rounds::chained});
+  const auto lists = [&](int tile, int other) {
+    return std::count(&plan.neighbours[plan.neighbour_starts[tile]],
+                      &plan.neighbours[plan.neighbour_starts[tile + 1] - 1] + 1, other) == 1;
+  };
+  for (int tile = 0; tile < std::ssize(plan.tiles); ++tile) {
+    const Region read = plan.tiles[tile].owned.grown(plan.rim);
+    for (int i = 0; i < read.width * read.height; i += 3) {
+      const auto owns = [&](const Tile& other) {
+        return other.owned.contains(wrapped(read.x + i % read.width, 333),
+                                    wrapped(read.y + i / read.width, 410));
+      };
+      const auto owner = static_cast<int>(std::ranges::find_if(plan.tiles, owns) - plan.tiles.begin());
+      ASSERT_TRUE(lists(tile, owner) && lists(owner, tile)) << tile << ' ' << owner;
+    }
+  }
+  EXPECT_LT(plan.neighbours.size(), 12 * plan.tiles.size());
 }
 
 TEST(GpuTilePlan, PaysLittleForAnAbsorberAroundALargeGrid) {
   constexpr int side = 8193;
   FeatureMap features({side, side});
-  const SiteIndex none(features.extent(), {});
-  const std::size_t bare = plan_tiles(features, none, rule, deep).tiles.size();
+
+  const std::size_t bare = plan_tiles(features, rule, large, 100, deep).tiles.size();
   features.mark({-11, 0, 21, side}, 1);
   features.mark({0, -11, side, 21}, 2);
-  EXPECT_LT(plan_tiles(features, none, rule, deep).tiles.size(), bare * 105 / 100);
+  EXPECT_LT(plan_tiles(features, rule, large, 100, deep).tiles.size(), bare * 105 / 100);
 }
 
 TEST(GpuTilePlan, DrivesEveryImageOfASiteAndRecordsOne) {
   const FeatureMap features({6, 6});
-  const SiteIndex sites({6, 6}, {{2, 3, 0, SiteAction::add}, {2, 3, 0, SiteAction::record}});
-  const TilePlan plan = plan_tiles(features, sites, rule, deep);
-  EXPECT_EQ(std::ranges::count(plan.sites, SiteAction::add, &Site::action), 5 * 5);
-  EXPECT_EQ(std::ranges::count(plan.sites, SiteAction::record, &Site::action), 1);
+  TilePlan tiles = plan_tiles(features, rule, large, 100, deep);
+  const SitePlan plan = plan_sites(
+      tiles, SiteIndex({6, 6}, {{2, 3, 0, SiteAction::add, 7}, {2, 3, 0, SiteAction::record}}), shapes);
+  EXPECT_EQ(std::ranges::count(plan.drive_columns, 7), 5 * 5);
+  EXPECT_EQ(plan.tap_row_length, 4);
 }
 
 }  // namespace

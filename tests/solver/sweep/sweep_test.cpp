@@ -66,7 +66,7 @@ class Sweep : public CaseTest {
     Request request{
         .run = {.folder = scratch_.path(), .earlier = earlier}, .index = index, .threads = is_late ? 1 : 2};
     if (is_late) request.run.deadline = WallClock::now();
-    request.open_device = [](int threads) { return open_device(GetParam(), {.threads = threads}); };
+    request.open_device = [](const DeviceOptions& options) { return open_device(GetParam(), options); };
     return run_sweep(plan_of(words), request);
   }
   [[nodiscard]] std::string file(const std::string& name) const { return read_file(scratch_.path() / name); }

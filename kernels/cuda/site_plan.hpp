@@ -1,0 +1,62 @@
+// Deals a grid's sites out to the threads that hold their cells.
+//
+// A thread cannot index its registers, so it drives and records whole words: its cells of one row. Before a
+// launch the signals are spread into a table of such words, and afterwards the taps are picked from another.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/core/sites.hpp"
+#include "kernels/cuda/tile_plan.hpp"
+
+namespace stencilsim::cuda {
+
+/// Only a rule's first fields can have sites.
+inline constexpr int site_fields = 4;
+
+/// Those of one thread in one field. In each table it has a word for each row from its first to its last.
+struct alignas(16) ThreadSites {
+  /// A bit for each row.
+  std::uint16_t driven_rows = 0;
+  std::uint16_t tapped_rows = 0;
+  /// A bit for each cell that is cleared before it is driven.
+  std::uint32_t set_cells = 0;
+  /// Where the word of row 0 would be.
+  int first_drive = 0;
+  int first_tap = 0;
+};
+
+struct SitePlan {
+  /// For each thread of each tile with sites: a bit for each field in which it has any and, above those,
+  /// where their records begin.
+  std::vector<int> thread_entries;
+  std::vector<ThreadSites> records;
+  /// For each place in a step's row of drive words: the signal's column, or −1.
+  std::vector<int> drive_columns;
+  /// For each column of the taps: the place in a step's row of tap words, or −1.
+  std::vector<int> tap_places;
+  int tap_row_length = 0;
+};
+
+/// It sets the tiles' site lists.
+SitePlan plan_sites(TilePlan& tiles, const SiteIndex& sites, std::span<const VariantShape> variants);
+
+/// out[step][x] = in[step][columns[x]], for a column that is not negative.
+template <class Real>
+struct PickColumns {
+  const Real* in;
+  int in_pitch;
+  const int* columns;
+  Real* out;
+  int out_pitch;
+
+  STENCILSIM_INLINE void operator()(int x, int step) const {
+    // Adding −0 changes no bit.
+    const int column = columns[x];
+    out[std::int64_t{step} * out_pitch + x] =
+        column < 0 ? -Real{0} : in[std::int64_t{step} * in_pitch + column];
+  }
+};
+
+}  // namespace stencilsim::cuda

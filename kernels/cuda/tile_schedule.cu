@@ -1,0 +1,184 @@
+#include <cudaTypedefs.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "kernels/cuda/maps.cuh"
+#include "kernels/cuda/tile_schedule.cuh"
+
+namespace stencilsim::cuda {
+namespace {
+
+/// The tables of site words then stay in the second-level cache.
+constexpr std::int64_t site_table_bytes = 8 << 20;
+/// The tickets' counter lies on a line of its own.
+constexpr int first_tile_counter = 32;
+
+PFN_cuTensorMapEncodeTiled_v12000 find_map_encoder() {
+  void* function = nullptr;
+  cudaDriverEntryPointQueryResult found{};
+#if CUDART_VERSION >= 12050
+  check(
+      cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault, &found),
+      "looking into the driver");
+#else
+  check(cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", &function, cudaEnableDefault, &found),
+        "looking into the driver");
+#endif
+  if (found != cudaDriverEntryPointSuccess)
+    throw DeviceError("the NVIDIA driver is too old for this GPU's copy engine");
+  return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
+}
+
+/// A kernel that the driver compiled from an older GPU's code has no use of it.
+bool has_copy_engine(const void* kernel) {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "preparing a kernel (was it built for this GPU?)");
+  return attributes.ptxVersion >= 90;
+}
+
+}  // namespace
+
+TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts rule, SharedNeeds needs,
+                           const void* kernel)
+    : grid_(grid), gpu_(Gpu::of(grid.device())), kernel_(kernel) {
+  const std::int64_t room = gpu_.shared_bytes_per_block() - needs.fixed_bytes;
+  std::vector<VariantShape> shapes(rule.variants.begin(), rule.variants.end());
+  // A tile whose layers do not fit gives way to the smaller one of the last variant.
+  for (std::size_t v = 0; v + 1 < shapes.size(); ++v) shapes[v].is_available = needs.bank_bytes[v] <= room;
+  rule.variants = shapes;
+  GpuFacts facts = gpu_.facts();
+  facts.stage_room = has_copy_engine(kernel) ? room : 0;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             gpu_.shared_bytes_per_block()),
+        "preparing a kernel");
+
+  TilePlan plan = plan_tiles(grid.features(), rule, facts, setup.max_steps,
+                             gpu_.tiling_for(rule.name, rule.value_bytes, grid.extent().cells()));
+  tiling_ = plan.tiling;
+  table_.value_bytes = rule.value_bytes;
+  table_.staged_fields = plan.stage_bytes > 0 ? rule.loaded_fields : 0;
+  table_.stage_box = shapes[0].tile(tiling_.warps);
+  plan_memory(plan, needs);
+  upload_sites(plan_sites(plan, SiteIndex(grid.extent(), setup.sites), shapes), setup.max_steps);
+
+  tiles_ = Buffer(gpu_, plan.tiles);
+  neighbour_starts_ = Buffer(gpu_, plan.neighbour_starts);
+  neighbours_ = Buffer(gpu_, plan.neighbours);
+  counters_ = Buffer<unsigned>(gpu_, first_tile_counter + plan.neighbour_starts.size());
+  table_.tiles = tiles_.data();
+  table_.tile_count = static_cast<int>(tiles_.size());
+  table_.rim = plan.rim;
+  table_.chain = {neighbour_starts_.data(),
+                  neighbours_.data(),
+                  counters_.data() + first_tile_counter,
+                  0,
+                  counters_.data(),
+                  0};
+}
+
+void TileSchedule::plan_memory(TilePlan& plan, SharedNeeds needs) {
+  int banks = 0;
+  for (Tile& tile : plan.tiles) {
+    const std::int64_t bytes = needs.bank_bytes[tile.variant];
+    if (bytes == 0) continue;
+    tile.bank = banks++;
+    tile.is_staged = 0;
+    table_.bank_bytes = std::max(table_.bank_bytes, bytes);
+  }
+  const bool spills = needs.fixed_bytes + table_.bank_bytes > gpu_.shared_bytes_per_block();
+  if (spills) spilled_banks_ = Buffer<std::byte>(gpu_, banks * table_.bank_bytes);
+  table_.spilled_banks = spilled_banks_.data();
+  shared_bytes_ = needs.fixed_bytes + std::max(plan.stage_bytes, spills ? 0 : table_.bank_bytes);
+}
+
+void TileSchedule::upload_sites(const SitePlan& sites, int max_steps) {
+  const std::int64_t drive_bytes = std::ssize(sites.drive_columns) * table_.value_bytes;
+  const std::int64_t tap_bytes = std::int64_t{sites.tap_row_length} * table_.value_bytes;
+  if (drive_bytes + tap_bytes == 0) return;
+  most_site_rounds_ =
+      static_cast<int>(std::clamp<std::int64_t>(site_table_bytes / (drive_bytes + tap_bytes) / tiling_.depth,
+                                                1, ceil_div(std::min(max_steps, 1 << 13), tiling_.depth)));
+  thread_entries_ = Buffer(gpu_, sites.thread_entries);
+  records_ = Buffer(gpu_, sites.records);
+  drive_columns_ = Buffer(gpu_, sites.drive_columns);
+  tap_places_ = Buffer(gpu_, sites.tap_places);
+  drive_words_ = Buffer<std::byte>(gpu_, drive_bytes * most_site_rounds_ * tiling_.depth);
+  tap_words_ = Buffer<std::byte>(gpu_, tap_bytes * most_site_rounds_ * tiling_.depth);
+  table_.sites = {thread_entries_.data(),
+                  records_.data(),
+                  drive_words_.data(),
+                  static_cast<int>(drive_columns_.size()),
+                  tap_words_.data(),
+                  sites.tap_row_length,
+                  0};
+}
+
+int TileSchedule::most_rounds() const {
+  return tiling_.rounds == Tiling::Rounds::chained ? Fault::last_step : 1;
+}
+
+template <class Real>
+void TileSchedule::spread_signals(const SiteTables<Real>& tables, int first_step, int steps) {
+  table_.sites.first_step = first_step;
+  const int pitch = table_.sites.drive_pitch;
+  if (pitch == 0) return;
+  Maps<PickColumns<Real>>::run(
+      gpu_, {pitch, steps},
+      {tables.signals + std::int64_t{first_step} * tables.signal_count, tables.signal_count,
+       drive_columns_.data(), reinterpret_cast<Real*>(drive_words_.data()), pitch});
+}
+
+template <class Real>
+void TileSchedule::pick_taps(const SiteTables<Real>& tables, int first_step, int steps) {
+  if (tap_places_.size() == 0) return;
+  Maps<PickColumns<Real>>::run(
+      gpu_, {static_cast<int>(tap_places_.size()), steps},
+      {reinterpret_cast<const Real*>(tap_words_.data()), table_.sites.tap_pitch, tap_places_.data(),
+       tables.taps + std::int64_t{first_step} * tables.tap_count, tables.tap_count});
+}
+
+void TileSchedule::describe_sources(std::span<const void* const> sources) {
+  static const PFN_cuTensorMapEncodeTiled_v12000 encode = find_map_encoder();
+  const cuuint64_t sides[]{static_cast<cuuint64_t>(grid_.extent().width),
+                           static_cast<cuuint64_t>(grid_.extent().height)};
+  const cuuint64_t pitch = static_cast<cuuint64_t>(grid_.layout(0).pitch) * table_.value_bytes;
+  const cuuint32_t box[]{static_cast<cuuint32_t>(table_.stage_box.width),
+                         static_cast<cuuint32_t>(table_.stage_box.height)};
+  const cuuint32_t strides[]{1, 1};
+  // As integers, so that no bit changes on the way.
+  const CUtensorMapDataType type =
+      table_.value_bytes == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32 : CU_TENSOR_MAP_DATA_TYPE_UINT64;
+  for (int i = 0; i < table_.staged_fields; ++i) {
+    if (encode(&table_.stage_sources[i], type, 2, const_cast<void*>(sources[i]), sides, &pitch, box, strides,
+               CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE,
+               CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS) {
+      throw DeviceError("CUDA failed while describing a field to the copy engine");
+    }
+  }
+}
+
+void TileSchedule::launch(const void* series, int first_round, int rounds,
+                          std::span<const void* const> sources) {
+  table_.first_round = first_round;
+  table_.rounds = rounds;
+  if (table_.staged_fields > 0) describe_sources(sources);
+  // A spare block can wait for a tile's neighbours with all else in hand.
+  const int tiles = table_.tile_count * std::min(rounds, 2);
+  const int blocks = std::min(tiles, gpu_.facts().multiprocessors * (block_warps / tiling_.warps));
+  void* arguments[]{const_cast<void*>(series), &table_};
+  check(cudaLaunchKernel(kernel_, dim3(blocks), dim3(tiling_.warps * warp_lanes), arguments, shared_bytes_,
+                         gpu_.stream()),
+        "launching a kernel");
+  if (rounds == 1) return;
+  table_.chain.rounds_before += rounds;
+  // Each block draws one that is too high.
+  table_.chain.tickets_before += rounds * table_.tile_count + blocks;
+}
+
+template void TileSchedule::spread_signals(const SiteTables<float>&, int, int);
+template void TileSchedule::spread_signals(const SiteTables<double>&, int, int);
+template void TileSchedule::pick_taps(const SiteTables<float>&, int, int);
+template void TileSchedule::pick_taps(const SiteTables<double>&, int, int);
+
+}  // namespace stencilsim::cuda

@@ -1,0 +1,52 @@
+// What a kernel is told beside its rule's own data.
+#pragma once
+
+#include <cuda.h>
+
+#include "kernels/cuda/site_plan.hpp"
+
+namespace stencilsim::cuda {
+
+struct SiteWords {
+  const int* thread_entries;
+  const ThreadSites* records;
+  /// A row for each step from `first_step` on.
+  const void* drives;
+  int drive_pitch;
+  void* taps;
+  int tap_pitch;
+  int first_step;
+};
+
+/// How blocks learn from one another when a launch has several rounds. The counts run on from launch to
+/// launch.
+struct Chain {
+  const int* neighbour_starts;
+  const int* neighbours;
+  /// For each tile.
+  unsigned* rounds_done;
+  unsigned rounds_before;
+  unsigned* tickets_taken;
+  unsigned tickets_before;
+};
+
+struct TileTable {
+  /// For the copy engine: the fields that a staged tile loads, in boxes of `stage_box` cells.
+  CUtensorMap stage_sources[max_staged_fields];
+  Extent stage_box;
+  int staged_fields;
+  int value_bytes;
+
+  const Tile* tiles;
+  int tile_count;
+  Margin rim;
+  int first_round;
+  int rounds;
+  Chain chain;
+  SiteWords sites;
+  /// Where the tiles' banks lie if there are too many layers for shared memory; otherwise null.
+  std::byte* spilled_banks;
+  std::int64_t bank_bytes;
+};
+
+}  // namespace stencilsim::cuda

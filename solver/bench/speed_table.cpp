@@ -1,0 +1,98 @@
+#include "solver/bench/speed_table.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "kernels/dispatch.hpp"
+
+namespace stencilsim::bench {
+namespace {
+
+constexpr int largest_side_beside_a_gpu = 2048;
+
+double measure_copies(Device& device, Patience patience) {
+  // Far more than any cache holds.
+  const std::size_t bytes =
+      std::min<std::size_t>(512, static_cast<std::size_t>(device.free_bytes() / 4) >> 20) << 20;
+  return 2 * static_cast<double>(bytes) * rate_of(plain_copy(device, bytes), device, patience);
+}
+
+std::string beside(double rate, std::optional<double> other) {
+  if (!other) return "";
+  const double ratio = rate / *other;
+  return fmt::format("{:10.4g} {:6.{}f}x", *other / 1e9, ratio, ratio < 100 ? 1 : 0);
+}
+
+}  // namespace
+
+std::string SpeedRow::to_text() const {
+  return fmt::format("{:<14}{:<9}{:>5}{:10.4g}{}{}{}{}\n", workload, precision, side, rate / 1e9,
+                     beside(rate, two_pass), beside(rate, copy_limit), beside(rate, one_thread),
+                     beside(rate, all_threads));
+}
+
+SpeedTable::SpeedTable(Device& device, Patience patience)
+    : device_(device), patience_(patience), copy_bandwidth_(measure_copies(device, patience)) {}
+
+std::optional<SpeedRow> SpeedTable::add(const Workload& workload, int side) {
+  std::optional<Case> job;
+  double rate = 0;
+  try {
+    job = workload.at(side, device_);
+    rate = rate_of(*job, device_, patience_);
+  } catch (const OutOfMemory&) {
+    return std::nullopt;
+  }
+  SpeedRow row{workload.name,
+               workload.precision_name(),
+               side,
+               rate,
+               1.0 * side * side * rate_of(workload.two_pass(device_, side), device_, patience_),
+               copy_bandwidth_ / workload.values_per_step / bytes_of(workload.precision)};
+  if (device_.kind() == DeviceKind::cuda && side <= largest_side_beside_a_gpu) {
+    row.one_thread = rate_of(*job, *open_device(DeviceKind::cpu), patience_);
+    row.all_threads =
+        rate_of(*job, *open_device(DeviceKind::cpu, {.threads = device_.options().threads}), patience_);
+  }
+  return rows_.emplace_back(row);
+}
+
+std::string SpeedTable::heading() const {
+  const std::string cpu = device_.kind() == DeviceKind::cuda
+                              ? fmt::format("{:>18}{:>18}", "1 CPU thread",
+                                            fmt::format("{} CPU threads", device_.options().threads))
+                              : "";
+  return fmt::format("{} copies {:.4g} GB/s. Rates are in Gcell/s, each the median of {} "
+                     "timings.\n\n{:<14}{:<9}{:>5}{:>10}{:>18}{:>18}{}\n",
+                     device_.name(), copy_bandwidth_ / 1e9, patience_.repeats, "case", "", "side", "rate",
+                     "two-pass", "copy limit", cpu);
+}
+
+std::string SpeedTable::to_json() const {
+  nlohmann::ordered_json json{{"format", format_version},
+                              {"version", version()},
+                              {"device", device_.name()},
+                              {"threads", device_.options().threads},
+                              {"copy_bytes_per_second", copy_bandwidth_},
+                              {"rows", nlohmann::ordered_json::array()}};
+  for (const SpeedRow& row : rows_) {
+    nlohmann::ordered_json entry{{"case", row.workload},
+                                 {"precision", row.precision},
+                                 {"cells", {row.side, row.side}},
+                                 {"cell_updates_per_second", row.rate}};
+    for (const auto& [name, other] : {std::pair<std::string, std::optional<double>>{"two_pass", row.two_pass},
+                                      {"copy_limit", row.copy_limit},
+                                      {"one_thread", row.one_thread},
+                                      {"all_threads", row.all_threads}}) {
+      if (!other) continue;
+      entry[name] = *other;
+      entry["ratio_to_" + name] = row.rate / *other;
+    }
+    json["rows"].push_back(entry);
+  }
+  return json.dump(2) + '\n';
+}
+
+}  // namespace stencilsim::bench

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/bench/timing.hpp"
+#include "solver/bench/workloads.hpp"
+
+namespace stencilsim::bench {
+
+/// Rates are in cell updates per second.
+struct SpeedRow {
+  std::string workload;
+  std::string precision;
+  int side;
+  double rate;
+  double two_pass;
+  /// Of any kernel that goes to memory in each step.
+  double copy_limit;
+  // Beside a GPU, on grids that do not take the CPU too long.
+  std::optional<double> one_thread = {};
+  std::optional<double> all_threads = {};
+
+  [[nodiscard]] std::string to_text() const;
+};
+
+class SpeedTable {
+ public:
+  /// It measures the device's copies.
+  SpeedTable(Device& device, Patience patience);
+
+  /// Empty if the grid does not fit.
+  std::optional<SpeedRow> add(const Workload& workload, int side);
+
+  [[nodiscard]] std::string heading() const;
+  [[nodiscard]] std::string to_json() const;
+
+ private:
+  Device& device_;
+  Patience patience_;
+  /// Bytes read and written per second.
+  double copy_bandwidth_;
+  std::vector<SpeedRow> rows_;
+};
+
+}  // namespace stencilsim::bench

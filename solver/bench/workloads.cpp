@@ -1,0 +1,63 @@
+#include "solver/bench/workloads.hpp"
+
+#include <fmt/format.h>
+
+#include "solver/models.hpp"
+
+namespace stencilsim::bench {
+namespace {
+
+const std::string common = "params: {n: 1024}\ngrid: {cells: n, spacing: 1}\nsnapshots: none\n";
+
+const std::string waves = common + "model: fdtd\nunits: normalized\ntime: {steps: 1e9}\n";
+
+const std::string rods = waves + R"(
+materials: {rod: {epsilon: 4}}
+geometry:
+  - {shape: circle, center: [40, 40], radius: 4, material: rod, repeat: {count: [floor(n / 20) - 3, floor(n / 20) - 3], step: [20, 20]}}
+sources: [{type: point, position: [n / 2, n / 2], waveform: {type: sine, frequency: 0.01}}]
+monitors: [{type: probe, position: [n / 2 + 3, n / 2 + 2]}]
+)";
+
+const std::string scatterers = waves + R"(
+polarization: te
+materials:
+  glass: {index: 1.5}
+  metal: {drude: [{frequency: 0.05, damping: 0.002}]}
+geometry:
+  - {shape: ellipse, center: [0.37 * n, n / 2], radii: [0.1 * n, 0.25 * n], material: glass}
+  - {shape: circle, center: [0.63 * n, n / 2], radius: 0.12 * n, material: metal}
+sources: [{type: plane-wave, min: [24, 24], max: [n - 24, n - 24], waveform: {type: gaussian, frequency: 0.02}}]
+monitors: [{type: scattering, frequencies: {from: 0.01, to: 0.03, count: 100}}]
+)";
+
+const std::string mixture = common + "model: cahn-hilliard\nkappa: 1\ninitial: {value: 0, noise: 0.1}\n";
+
+template <class Real>
+void add_in(Precision precision, std::vector<Workload>& all) {
+  all.insert(all.end(),
+             {{"tm", precision, rods + "smoothing: false\n", "tm", 1, 7, two_pass_waves<Real>},
+              {"te-smoothed", precision, rods + "polarization: te\n", "", 1, 7, two_pass_waves<Real>},
+              {"te-scattering", precision, scatterers, "te", 1, 7, two_pass_waves<Real>},
+              {"euler", precision, mixture + "time: {method: euler, step: 0.01, steps: 1e9}\n", "euler", 2, 2,
+               two_pass_mixture<Real>},
+              {"rkc", precision, mixture + "time: {method: rkc, step: 3, steps: 1e9}\n", "rkc", 2, 5,
+               two_pass_mixture<Real>}});
+}
+
+}  // namespace
+
+Case Workload::at(int side, Device& device) const {
+  const std::vector<std::string> overrides{fmt::format("n={}", side),
+                                           fmt::format("precision={}", precision_name())};
+  return read_case(yaml, name, overrides, models(), [&]() -> Device& { return device; });
+}
+
+std::vector<Workload> workloads() {
+  std::vector<Workload> all;
+  add_in<float>(Precision::float32, all);
+  add_in<double>(Precision::float64, all);
+  return all;
+}
+
+}  // namespace stencilsim::bench

@@ -1,0 +1,32 @@
+// The cases that `stencilsim bench` times.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/baselines/baselines.hpp"
+#include "solver/run/case.hpp"
+
+namespace stencilsim::bench {
+
+struct Workload {
+  std::string name;
+  Precision precision;
+  /// Its param n is the grid's side.
+  std::string yaml;
+  /// The rule that it tunes, if any, and how far a step of that looks.
+  std::string rule;
+  int reach;
+  /// That a cell must load and store, if each step goes to memory.
+  int values_per_step;
+  Work (*two_pass)(Device&, int);
+
+  [[nodiscard]] const char* precision_name() const {
+    return precision == Precision::float32 ? "float32" : "float64";
+  }
+  [[nodiscard]] Case at(int side, Device& device) const;
+};
+
+std::vector<Workload> workloads();
+
+}  // namespace stencilsim::bench
