@@ -183,9 +183,20 @@ struct Where {
   int layer;
 };
 
+/// A rule may have `step_values`, which points to a StepValues for each step of an advance.
+template <class Rule>
+concept HasStepValues = requires { typename Rule::StepValues; };
+
+template <class Rule>
+struct OfStep {};
+template <HasStepValues Rule>
+struct OfStep<Rule> {
+  typename Rule::StepValues of_step;
+};
+
 /// What a rule sees.
 template <class Rule, class ThePass, Features With>
-struct Cell : Where {
+struct Cell : Where, OfStep<Rule> {
   using Real = typename Rule::Real;
   using Pass = ThePass;
 
@@ -205,13 +216,18 @@ STENCILSIM_INLINE typename Cell::Real neighbour(const Cell& cell) {
 }
 
 /// Runs a pass on one cell, through an engine's own storage: place.get<Field, Dx, Dy>() and
-/// place.set<Field>(value).
+/// place.set<Field>(value), and place.step_values(step) if it has a nearer copy.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
 template <class Pass, Features With, class Rule, class Place>
 STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where) {
-  Cell<Rule, Pass, With> cell{where, {}, {}};
+  Cell<Rule, Pass, With> cell{where, {}, {}, {}};
+  if constexpr (requires { place.step_values(where.step); } && HasStepValues<Rule>) {
+    cell.of_step = place.step_values(where.step);
+  } else if constexpr (HasStepValues<Rule>) {
+    cell.of_step = rule.step_values[where.step];
+  }
   for_constants<field_count<Rule>>([&]<int F>() {
     using Field = FieldOf<Rule, F, With>;
     if constexpr (Field::used && (!Field::layered || is_per_layer<Rule, Pass>))

@@ -12,6 +12,9 @@ struct alignas(sizeof(Real) * Columns) Pack {
   Real values[Columns];
 };
 
+/// It leaves room for the rest of a block's fixed needs.
+inline constexpr int max_edge_bytes = max_shared_bytes - (6 << 10);
+
 template <class Rule, int V>
 class EdgeExchange {
   static constexpr Features with = Rule::variants[V].features;
@@ -30,7 +33,11 @@ class EdgeExchange {
   }
 
  public:
-  using Row = Pack<typename Rule::Real, thread_shape<Rule, V>.columns>[block_warps][warp_lanes];
+  using Word = Pack<typename Rule::Real, thread_shape<Rule, V>.columns>;
+  /// Threads at the tile's border read these in place of a neighbour's. All addresses are then one register
+  /// and a constant.
+  static constexpr int guard_words = warp_lanes + 8;
+  static constexpr int row_words = guard_words + block_threads;
 
   template <int P>
   static constexpr int rows_of = rows_in_pass_before<P, field_count<Rule>>();
@@ -52,8 +59,10 @@ class EdgeExchange {
  public:
   /// With rows of its own for each of several passes, the others' barriers protect a pass's readers. If there
   /// is no other, or no room, all share the same rows and pay a second barrier.
-  static constexpr bool shares_rows = all.sum == all.largest || all.sum * sizeof(Row) >= max_shared_bytes;
-  static constexpr int bytes = (shares_rows ? all.largest : all.sum) * static_cast<int>(sizeof(Row));
+  static constexpr bool shares_rows =
+      all.sum == all.largest || all.sum * row_words * sizeof(Word) > max_edge_bytes;
+  static constexpr int bytes =
+      ((shares_rows ? all.largest : all.sum) * row_words + guard_words) * static_cast<int>(sizeof(Word));
   static_assert(bytes <= max_shared_bytes, "a pass reads more rows of other warps than shared memory holds");
 
   /// A warp's top rows, for the warp to its north, followed by its bottom rows.

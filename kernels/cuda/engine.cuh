@@ -11,16 +11,27 @@
 
 namespace stencilsim::cuda {
 
+template <class Rule, int V = 0>
+__device__ __forceinline__ void run_variant(int variant, const Series<Rule>& series, const TileTable& table,
+                                            TileQueue& queue) {
+  if constexpr (V + 1 < variant_count<Rule>) {
+    if (variant != V) return run_variant<Rule, V + 1>(variant, series, table, queue);
+  }
+  RegisterTile<Rule, V>(series, table, queue).run();
+}
+
 template <class Rule>
 __global__ void __launch_bounds__(block_threads, 1)
     advance_tiles(const __grid_constant__ Series<Rule> series, const __grid_constant__ TileTable table) {
-  const TileQueue queue(table, SharedLayout<Rule>::desk(), SharedLayout<Rule>::stage());
-  for (bool has_tile = queue.start(); has_tile; has_tile = queue.advance()) {
-    queue.begin_tile();
-    const int variant = SharedLayout<Rule>::desk().now.tile.variant;
-    for_constants<variant_count<Rule>>([&]<int V>() {
-      if (variant == V) RegisterTile<Rule, V>(series, table).run(queue);
-    });
+  if constexpr (HasStepValues<Rule>) {
+    const int step = table.first_step + static_cast<int>(threadIdx.x);
+    if (step < series.first_step(table.first_round + table.rounds))
+      reinterpret_cast<typename Rule::StepValues*>(SharedLayout<Rule>::step_values())[threadIdx.x] =
+          series.whole.rule.step_values[step];
+  }
+  for (TileQueue queue(table, SharedLayout<Rule>::desk(), SharedLayout<Rule>::stage());
+       queue.work().index >= 0; queue.advance()) {
+    run_variant<Rule>(queue.work().tile.variant, series, table, queue);
   }
 }
 
@@ -75,13 +86,14 @@ class TiledEngine final : public Engine<Rule> {
       const int steps = series.first_step(end) - first_step;
       schedule_.spread_signals(series.whole.tables, first_step, steps);
       for (int rounds = 0; first < end; first += rounds) {
-        rounds = std::min(end - first, schedule_.most_rounds());
+        rounds = std::min({end - first, schedule_.most_rounds(),
+                           HasStepValues<Rule> ? max_steps_with_values / depth() : end});
         std::array<const void*, field_count<Rule>> sources{};
         for_constants<field_count<Rule>>([&]<int F>() {
           if constexpr (FieldOf<Rule, F, 0>::loaded)
             sources[stage_slot<Rule, F>] = series.template in<F>(first);
         });
-        schedule_.launch(&series, first, rounds, sources);
+        schedule_.launch(&series, series.first_step(first), first, rounds, sources);
       }
       schedule_.pick_taps(series.whole.tables, first_step, steps);
     }

@@ -19,36 +19,43 @@ class RegisterTile {
   static constexpr int columns = thread_shape<Rule, V>.columns;
   static constexpr int rows = thread_shape<Rule, V>.rows;
   static constexpr bool has_layers = bank_bytes_per_layer<Rule, V> > 0;
-  using Word = Pack<Real, columns>;
+  using Word = typename Exchange::Word;
   template <int F>
   using Field = FieldOf<Rule, F, with>;
 
  public:
-  __device__ __forceinline__ RegisterTile(const Series<Rule>& series, const TileTable& table)
+  __device__ __forceinline__ RegisterTile(const Series<Rule>& series, const TileTable& table,
+                                          TileQueue& queue)
       : series_(series),
+        queue_(queue),
         launch_(series.whole),
         table_(table),
-        bank_(reinterpret_cast<Word*>(table.spilled_banks != nullptr
+        bank_(reinterpret_cast<Word*>(V + 1 == variant_count<Rule> && table.spilled_banks != nullptr
                                           ? table.spilled_banks + tile().bank * table.bank_bytes
-                                          : Shared::stage())),
-        x_(tile().owned.x - table.rim.west + lane() * columns),
-        y_(tile().owned.y - table.rim.south + warp() * rows) {}
+                                          : Shared::stage())) {}
 
-  __device__ __forceinline__ void run(const TileQueue& queue) {
+  __device__ __forceinline__ void run() {
+    locate();
     if constexpr (has_sites)
       site_entry_ = tile().site_list < 0 ? 0 : table_.sites.thread_entries[tile().site_list + thread_];
+    // The last tile's threads may still be storing from where this one's bank is.
+    if constexpr (has_layers) __syncthreads();
+    queue_.await_stage();
     load();
-    queue.look_ahead(!has_layers);
+    // Its barrier also keeps this tile's edges from those of the last.
+    if constexpr (!has_layers) queue_.release_stage();
     const int first = series_.first_step(round());
     const int end = series_.first_step(round() + 1);
     // Most tiles of all are bare and without sites, so they get a loop without a branch.
     if (!has_sites || (V == 0 && tile().site_list < 0)) {
       take_steps<false>(first, end);
     } else if constexpr (has_sites) {
-      if (site_entry_ != 0) fetch_drives_early(first, end);
       take_steps<true>(first, end);
     }
+    queue_.prepare_to_advance();
+    locate();
     store();
+    if constexpr (has_layers) queue_.release_stage();
   }
 
  private:
@@ -59,32 +66,27 @@ class RegisterTile {
 #pragma unroll 1
     for (int step = first; step < end; ++step) {
       for_constants<pass_count<Rule>>([&]<int P>() {
-        share_edges<P>();
         run_pass<P>(step);
         if constexpr (WithSites) run_sites<P>(step);
       });
     }
   }
 
-  /// What follows from the result is worked out where it is used. The compiler would otherwise do so once,
-  /// before a loop, and then spill it for lack of registers.
-  __device__ __forceinline__ static int afresh(int value) {
-    asm volatile("" : "+r"(value));
-    return value;
-  }
-  __device__ __forceinline__ static int this_thread() {
-    int thread = 0;
-    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
-    return thread;
+  /// Doing it again after the steps frees registers during them.
+  __device__ __forceinline__ void locate() {
+    thread_ = this_thread();
+    x_ = tile().owned.x - table_.rim.west + lane() * columns;
+    y_ = tile().owned.y - table_.rim.south + warp() * rows;
   }
 
   __device__ __forceinline__ int lane() const { return thread_ % warp_lanes; }
   __device__ __forceinline__ int warp() const { return thread_ / warp_lanes; }
   // They are read again where they are needed, which spares registers.
-  __device__ __forceinline__ static const Tile& tile() { return Shared::desk().now.tile; }
-  __device__ __forceinline__ static int round() { return Shared::desk().now.round; }
-  __device__ __forceinline__ static typename Exchange::Row* edges() {
-    return reinterpret_cast<typename Exchange::Row*>(Shared::edges());
+  __device__ __forceinline__ const Tile& tile() const { return queue_.work().tile; }
+  __device__ __forceinline__ int round() const { return queue_.work().round; }
+  __device__ __forceinline__ Word& edge(int row, int warps_north = 0, int lanes_east = 0) const {
+    Word* const own = reinterpret_cast<Word*>(Shared::edges()) + thread_;
+    return own[Exchange::guard_words + row * Exchange::row_words + warps_north * warp_lanes + lanes_east];
   }
 
   template <int F>
@@ -112,7 +114,8 @@ class RegisterTile {
     }
   }
 
-  /// fetch<F>(values, y) gives this thread's word of a row. Layered fields go with the sparse ones.
+  /// fetch<F>(values, y, the word so far) gives this thread's word of a row. Layered fields go with the
+  /// sparse ones.
   template <Kind... Kinds, class Fetch>
   __device__ __forceinline__ void load_with(const Fetch& fetch) {
     const int now = round();
@@ -121,23 +124,23 @@ class RegisterTile {
       for (int layer = 0; layer < launch_.layers; ++layer) {
         // All loads first: each store to the bank would otherwise wait for its own.
         for_loaded_rows<Kind::layered>([&]<int F>(int r, int y) {
-          cells_[F][r] =
-              fetch.template operator()<F>(series_.template in<F>(now) + layer * launch_.layer_size, y);
+          cells_[F][r] = fetch.template operator()<F>(
+              series_.template in<F>(now) + layer * launch_.layer_size, y, banked<F>(layer, r));
         });
         for_loaded_rows<Kind::layered>([&]<int F>(int r, int /*y*/) { banked<F>(layer, r) = cells_[F][r]; });
       }
     }
     for_loaded_rows<Kinds...>([&]<int F>(int r, int y) {
-      cells_[F][r] = fetch.template operator()<F>(series_.template in<F>(now), y);
+      cells_[F][r] = fetch.template operator()<F>(series_.template in<F>(now), y, cells_[F][r]);
     });
   }
 
   __device__ __forceinline__ void load_words(int x) {
-    const auto whole_word = [&]<int F>(const Real* values, int y) {
-      return *reinterpret_cast<const Word*>(values + launch_.template index<F>(x, y));
+    const auto whole_word = [&]<int F>(const Real* values, int y, const Word& /*so_far*/) {
+      return load_past_cache<Word>(values + launch_.template index<F>(x, y));
     };
     load_with<Kind::sparse>(whole_word);
-    if constexpr (has_copy_engine && !has_layers && columns == thread_shape<Rule, 0>.columns) {
+    if constexpr (is_hopper_or_later && !has_layers && columns == thread_shape<Rule, 0>.columns) {
       if (tile().is_staged != 0) {
         const Word* stage =
             reinterpret_cast<const Word*>(Shared::stage()) + warp() * rows * warp_lanes + lane();
@@ -153,16 +156,17 @@ class RegisterTile {
   __device__ __forceinline__ void load() {
     const int width = launch_.extent.width;
     const int x = wrapped(x_, width);
-    if (x % columns == 0 && x + columns <= width) return load_words(x);
-    int xs[columns];
-    STENCILSIM_UNROLL
-    for (int k = 0; k < columns; ++k) xs[k] = k == 0 ? x : (xs[k - 1] + 1 == width ? 0 : xs[k - 1] + 1);
-    load_with<Kind::dense, Kind::sparse>([&]<int F>(const Real* values, int y) {
-      Word word;
-      STENCILSIM_UNROLL
-      for (int k = 0; k < columns; ++k) word.values[k] = values[launch_.template index<F>(xs[k], y)];
-      return word;
-    });
+    if (columns == 1 || (x % columns == 0 && x + columns <= width)) return load_words(x);
+    // Across a seam that splits a word. A loop that shifts each column in keeps the code small.
+#pragma unroll 1
+    for (int k = 0, column = x; k < columns; ++k, column = column + 1 == width ? 0 : column + 1) {
+      load_with<Kind::dense, Kind::sparse>([&]<int F>(const Real* values, int y, Word word) {
+        STENCILSIM_UNROLL
+        for (int i = 1; i < columns; ++i) word.values[i - 1] = word.values[i];
+        word.values[columns - 1] = values[launch_.template index<F>(column, y)];
+        return word;
+      });
+    }
   }
 
   template <int F>
@@ -172,11 +176,11 @@ class RegisterTile {
     if constexpr (Field<F>::layered) {
 #pragma unroll 1
       for (int layer = 0; layer < launch_.layers; ++layer) {
-        *reinterpret_cast<Word*>(series_.template out<F>(now) + layer * launch_.layer_size + index) =
-            banked<F>(layer, r);
+        store_past_cache(series_.template out<F>(now) + layer * launch_.layer_size + index,
+                         banked<F>(layer, r));
       }
     } else {
-      *reinterpret_cast<Word*>(series_.template out<F>(now) + index) = cells_[F][r];
+      store_past_cache(series_.template out<F>(now) + index, cells_[F][r]);
     }
   }
 
@@ -229,8 +233,7 @@ class RegisterTile {
         static_assert(south <= rows && north <= rows, "a pass reaches past the next warp");
         STENCILSIM_UNROLL
         for (int i = 0; i < south + north; ++i) {
-          edges()[Exchange::template first_row<P, F> + i][warp()][lane()] =
-              cells_[F][i < south ? rows - south + i : i - south];
+          edge(Exchange::template first_row<P, F> + i) = cells_[F][i < south ? rows - south + i : i - south];
         }
       });
       __syncthreads();
@@ -252,13 +255,18 @@ class RegisterTile {
       if (row < 0 || row >= rows) {
         constexpr int south = PassOf<Rule, P>::template rows_south<F>;
         const int edge = Exchange::template first_row<P, F> + south + (row < 0 ? row : row - rows);
-        const int other = (tile.warp() + (row < 0 ? -1 : 1)) & (block_warps - 1);
-        return edges()[edge][other][(tile.lane() + lanes_east) & (warp_lanes - 1)].values[column];
+        return tile.edge(edge, row < 0 ? -1 : 1, lanes_east).values[column];
       }
       const Real value = tile.cells_[F][row].values[column];
       if (lanes_east > 0) return __shfl_down_sync(~0U, value, lanes_east);
       if (lanes_east < 0) return __shfl_up_sync(~0U, value, -lanes_east);
       return value;
+    }
+    __device__ __forceinline__ auto step_values(int step) const
+      requires HasStepValues<Rule>
+    {
+      return reinterpret_cast<const typename Rule::StepValues*>(
+          Shared::step_values())[step - tile.table_.first_step];
     }
     template <int F>
     __device__ __forceinline__ void set(Real value) const {
@@ -277,9 +285,11 @@ class RegisterTile {
   template <int P>
   __device__ __forceinline__ void run_pass(int step) {
     if constexpr (!is_per_layer<Rule, PassOf<Rule, P>>) {
+      share_edges<P>();
       STENCILSIM_UNROLL
       for (int r = 0; r < rows; ++r) run_row<P>(r, step, 0);
     } else if constexpr (has_layers) {
+      static_assert(PassOf<Rule, P>::read_count == 0, "a pass over layers reads no other cell");
 #pragma unroll 1
       for (int layer = 0; layer < launch_.layers; ++layer) {
         STENCILSIM_UNROLL
@@ -302,22 +312,6 @@ class RegisterTile {
     const SiteWords& words = table_.sites;
     return reinterpret_cast<const Word*>(static_cast<const Real*>(words.drives) +
                                          ((step - words.first_step) * words.drive_pitch + sites.first_drive));
-  }
-
-  /// The whole block would otherwise wait for memory in each step.
-  __device__ __forceinline__ void fetch_drives_early(int first, int end) const {
-#pragma unroll 1
-    for (int field = 0; field < site_fields; ++field) {
-      if ((site_entry_ >> field & 1) == 0) continue;
-      const ThreadSites sites = sites_of(field);
-#pragma unroll 1
-      for (int r = 0; r < rows; ++r) {
-        if ((sites.driven_rows >> r & 1) == 0) continue;
-#pragma unroll 1
-        for (int step = first; step < end; ++step)
-          asm volatile("prefetch.global.L1 [%0];" ::"l"(drive_words(sites, step) + r));
-      }
-    }
   }
 
   template <int P>
@@ -349,6 +343,8 @@ class RegisterTile {
       for (int r = 0; r < rows; ++r) {
         if ((sites.driven_rows >> r & 1) == 0) continue;
         const Word word = drive[r];
+        // The whole block would otherwise wait for memory in each step.
+        prefetch(drive + table_.sites.drive_pitch / columns + r);
         STENCILSIM_UNROLL
         for (int k = 0; k < columns; ++k) cells_[F][r].values[k] += word.values[k];
       }
@@ -359,18 +355,19 @@ class RegisterTile {
                                           ((step - words.first_step) * words.tap_pitch + sites.first_tap));
       STENCILSIM_UNROLL
       for (int r = 0; r < rows; ++r) {
-        if ((sites.tapped_rows >> r & 1) != 0) tap[r] = cells_[F][r];
+        if ((sites.tapped_rows >> r & 1) != 0) store_past_cache(tap + r, cells_[F][r]);
       }
     }
   }
 
   const Series<Rule>& series_;
+  TileQueue& queue_;
   const Launch<Rule>& launch_;
   const TileTable& table_;
   unsigned thread_ = this_thread();
   Word* bank_;
-  int x_;
-  int y_;
+  int x_ = 0;
+  int y_ = 0;
   int site_entry_ = 0;
   Word cells_[field_count<Rule>][rows]{};
 };

@@ -1,4 +1,5 @@
-// A block's shared memory: the queue's desk, the warps' edges, and then either the stage or a bank of layers.
+// A block's shared memory: the queue's desk, the values of the launch's steps, the warps' edges, and then
+// either the stage or a bank of layers.
 #pragma once
 
 #include "kernels/cuda/edge_exchange.cuh"
@@ -8,7 +9,13 @@ namespace stencilsim::cuda {
 
 template <class Rule>
 struct SharedLayout {
-  static constexpr int fixed_bytes = sizeof(Desk) + edge_bytes<Rule>;
+  static constexpr int step_bytes = [] {
+    if constexpr (HasStepValues<Rule>)
+      return round_up<int>(max_steps_with_values * sizeof(typename Rule::StepValues), alignof(Desk));
+    return 0;
+  }();
+  static constexpr int fixed_bytes =
+      sizeof(Desk) + step_bytes + round_up<int>(edge_bytes<Rule>, alignof(Desk));
   static_assert(fixed_bytes <= max_shared_bytes);
 
   __device__ __forceinline__ static std::byte* start() {
@@ -16,7 +23,8 @@ struct SharedLayout {
     return reinterpret_cast<std::byte*>(shared);
   }
   __device__ __forceinline__ static Desk& desk() { return *reinterpret_cast<Desk*>(start()); }
-  __device__ __forceinline__ static std::byte* edges() { return start() + sizeof(Desk); }
+  __device__ __forceinline__ static std::byte* step_values() { return start() + sizeof(Desk); }
+  __device__ __forceinline__ static std::byte* edges() { return step_values() + step_bytes; }
   __device__ __forceinline__ static std::byte* stage() { return start() + fixed_bytes; }
 };
 
@@ -30,7 +38,8 @@ inline constexpr int stage_slot =
 template <class Rule, int V>
 inline constexpr std::int64_t bank_bytes_per_layer =
     Rule::fields.back().used_with(Rule::variants[V].features)
-        ? layered_count<Rule> * thread_shape<Rule, V>.rows * sizeof(typename EdgeExchange<Rule, V>::Row)
+        ? layered_count<Rule> * thread_shape<Rule, V>.rows * block_threads *
+              sizeof(typename EdgeExchange<Rule, V>::Word)
         : 0;
 
 }  // namespace stencilsim::cuda

@@ -11,13 +11,13 @@
 namespace stencilsim::cuda {
 
 /// The work of one block. It computes a rim around what it owns, and throws the rim away.
-struct Tile {
+struct alignas(16) Tile {
   Region owned;
   int variant = 0;
   /// Where its threads' entries begin in SitePlan::thread_entries; negative if it has no sites.
   int site_list = -1;
-  /// Its place among the tiles that have layers; negative if it has none.
-  int bank = -1;
+  /// Its place among the tiles whose layers do not fit into shared memory.
+  int bank = 0;
   /// Whether it comes through the stage in shared memory.
   int is_staged = 0;
 };

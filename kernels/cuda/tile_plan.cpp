@@ -21,24 +21,20 @@ class Planner {
     return {{depth, warps}, rim, cover_with_tiles(features_, rule_.variants, rim, warps)};
   }
 
-  /// An estimate, in clock cycles.
+  /// An estimate.
   [[nodiscard]] double time_per_step(const TilePlan& plan) const {
-    const auto [depth, warps, rounds] = plan.tiling;
-    const auto tile_cells = static_cast<double>(rule_.variants[0].tile(warps).cells());
-    const double slowness = rule_.value_bytes == 4 ? 1 : costs.float64 * gpu_.float64_slowness;
-    const double computing = depth * (costs.step + tile_cells * rule_.reads * costs.read * slowness);
-    const double bytes_per_cell = (rule_.loaded_fields + rule_.stored_fields) * rule_.value_bytes;
-    const double waves = static_cast<double>(plan.tiles.size()) / gpu_.multiprocessors;
-    const bool is_chained = rounds == Tiling::Rounds::chained;
-    const double moving = !is_chained && can_stage(warps)
-                              ? tile_cells * bytes_per_cell * costs.staged_byte
-                              : costs.tile + tile_cells * bytes_per_cell * costs.byte;
-    const double busy = is_chained ? std::max(1.0, waves) * (computing + moving + costs.link)
-                                   : std::ceil(waves) * (computing + moving) + costs.launch;
-    const double bytes = static_cast<double>(features_.extent().cells()) * bytes_per_cell;
-    const double in_memory =
-        bytes > static_cast<double>(gpu_.cache_bytes) ? bytes * costs.memory_byte / gpu_.multiprocessors : 0;
-    return std::max(busy, in_memory) / depth;
+    double total = 0;
+    double slowest = 0;
+    for (const Tile& tile : plan.tiles) {
+      const double time = time_of(tile, plan.tiling);
+      total += time;
+      slowest = std::max(slowest, time);
+    }
+    if (2 * plan.tiling.warps <= block_warps) total *= costs.paired;
+    double round = std::max(slowest, total / gpu_.multiprocessors);
+    // A launch ends with its last tile.
+    if (plan.tiling.rounds == Tiling::Rounds::apart) round += slowest / 2 + costs.launch;
+    return std::max(round, time_in_memory(plan)) / plan.tiling.depth;
   }
 
   /// Each block takes every n-th tile, so like tiles go together, the slower ones first.
@@ -66,19 +62,47 @@ class Planner {
     std::ranges::stable_sort(plan.tiles, {}, [&](const Tile& tile) {
       return std::min(tile.owned.y, height - tile.owned.y - tile.owned.height);
     });
+    std::vector<std::vector<int>> lists;
     for (const Tile& tile : plan.tiles) {
-      plan.neighbour_starts.push_back(static_cast<int>(plan.neighbours.size()));
+      std::vector<int>& list = lists.emplace_back();
       for (int other = 0; other < std::ssize(plan.tiles); ++other) {
         // It reads what the one wrote, and overwrites what the other read.
         const Region theirs = plan.tiles[other].owned;
         if (overlap(tile.owned.grown(plan.rim), theirs) || overlap(theirs.grown(plan.rim), tile.owned))
-          plan.neighbours.push_back(other);
+          list.push_back(other);
       }
+      plan.neighbours_per_tile =
+          std::max(plan.neighbours_per_tile, round_up(static_cast<int>(list.size()), warp_lanes));
     }
-    plan.neighbour_starts.push_back(static_cast<int>(plan.neighbours.size()));
+    for (int tile = 0; tile < std::ssize(lists); ++tile) {
+      lists[tile].resize(plan.neighbours_per_tile, tile);
+      plan.neighbours.insert(plan.neighbours.end(), lists[tile].begin(), lists[tile].end());
+    }
   }
 
  private:
+  [[nodiscard]] double time_of(const Tile& tile, Tiling tiling) const {
+    const auto cells = static_cast<double>(rule_.variants[0].tile(tiling.warps).cells());
+    const double slowness = rule_.value_bytes == 4 ? 1 : costs.float64 * gpu_.float64_slowness;
+    const double work = cells * (rule_.reads + rule_.loaded_fields) * costs.value * slowness;
+    const bool is_bare = tile.variant == 0;
+    const bool is_staged = is_bare && tiling.rounds == Tiling::Rounds::apart && can_stage(tiling.warps);
+    const double bytes = cells * (rule_.loaded_fields + rule_.stored_fields) * rule_.value_bytes;
+    const double moving = costs.tile + bytes * (is_staged ? costs.staged_byte : costs.byte);
+    return tiling.depth * (costs.step + work * (is_bare ? 1 : costs.featured_work)) +
+           moving * (is_bare ? 1 : costs.featured_moving);
+  }
+
+  [[nodiscard]] double time_in_memory(const TilePlan& plan) const {
+    const auto cells = static_cast<double>(features_.extent().cells());
+    const double in_rims =
+        static_cast<double>(plan.tiles.size() * rule_.variants[0].tile(plan.tiling.warps).cells()) - cells;
+    const double bytes = cells * (rule_.loaded_fields + rule_.stored_fields) * rule_.value_bytes;
+    if (bytes < static_cast<double>(gpu_.cache_bytes)) return 0;
+    return (bytes + costs.rim_misses * in_rims * rule_.loaded_fields * rule_.value_bytes) *
+           costs.memory_byte / gpu_.multiprocessors;
+  }
+
   [[nodiscard]] std::int64_t stage_bytes(int warps) const {
     return rule_.variants[0].tile(warps).cells() * rule_.loaded_fields * rule_.value_bytes;
   }
@@ -118,7 +142,8 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const Gpu
   };
   for (const int warps : warp_counts) {
     // Smaller tiles only serve to fill a GPU.
-    if (best && warps != wanted.warps && std::ssize(best->tiles) > gpu.multiprocessors) continue;
+    if (best && warps != wanted.warps && std::ssize(best->tiles) > 4 * std::int64_t{gpu.multiprocessors})
+      continue;
     for (int last_depth = 0; const int rim : rims) {
       const int depth =
           std::clamp(rim / reach, 1, wanted.depth > 0 ? std::min(wanted.depth, max_steps) : max_steps);

@@ -37,10 +37,11 @@ struct TilePlan {
   std::vector<Tile> tiles;
   /// 0 if no tile is staged.
   std::int64_t stage_bytes = 0;
-  /// If rounds are chained: for each tile, and one more, where its list begins in `neighbours`.
-  std::vector<int> neighbour_starts = {};
-  /// The tiles, itself among them, that must have finished a round before it begins the next.
+  /// If rounds are chained: for each tile, those that must have finished a round before it begins the next.
+  /// It is among them itself, as often as fills its list.
   std::vector<int> neighbours = {};
+  /// A multiple of a warp's lanes.
+  int neighbours_per_tile = 0;
 };
 
 /// What `wanted` leaves open, or the tiles do not allow, is chosen for speed.

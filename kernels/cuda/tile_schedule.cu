@@ -41,7 +41,7 @@ bool has_copy_engine(const void* kernel) {
 
 TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts rule, SharedNeeds needs,
                            const void* kernel)
-    : grid_(grid), gpu_(Gpu::of(grid.device())), kernel_(kernel) {
+    : grid_(grid), gpu_(Gpu::of(grid.device())), kernel_(kernel), value_bytes_(rule.value_bytes) {
   const std::int64_t room = gpu_.shared_bytes_per_block() - needs.fixed_bytes;
   std::vector<VariantShape> shapes(rule.variants.begin(), rule.variants.end());
   // A tile whose layers do not fit gives way to the smaller one of the last variant.
@@ -56,21 +56,22 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
   TilePlan plan = plan_tiles(grid.features(), rule, facts, setup.max_steps,
                              gpu_.tiling_for(rule.name, rule.value_bytes, grid.extent().cells()));
   tiling_ = plan.tiling;
-  table_.value_bytes = rule.value_bytes;
+
   table_.staged_fields = plan.stage_bytes > 0 ? rule.loaded_fields : 0;
   table_.stage_box = shapes[0].tile(tiling_.warps);
+  table_.staged_field_bytes = static_cast<int>(table_.stage_box.cells()) * value_bytes_;
   plan_memory(plan, needs);
   upload_sites(plan_sites(plan, SiteIndex(grid.extent(), setup.sites), shapes), setup.max_steps);
 
   tiles_ = Buffer(gpu_, plan.tiles);
-  neighbour_starts_ = Buffer(gpu_, plan.neighbour_starts);
+
   neighbours_ = Buffer(gpu_, plan.neighbours);
-  counters_ = Buffer<unsigned>(gpu_, first_tile_counter + plan.neighbour_starts.size());
+  counters_ = Buffer<unsigned>(gpu_, first_tile_counter + plan.tiles.size());
   table_.tiles = tiles_.data();
   table_.tile_count = static_cast<int>(tiles_.size());
   table_.rim = plan.rim;
-  table_.chain = {neighbour_starts_.data(),
-                  neighbours_.data(),
+  table_.chain = {neighbours_.data(),
+                  plan.neighbours_per_tile,
                   counters_.data() + first_tile_counter,
                   0,
                   counters_.data(),
@@ -78,23 +79,27 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
 }
 
 void TileSchedule::plan_memory(TilePlan& plan, SharedNeeds needs) {
-  int banks = 0;
+  const std::int64_t room = gpu_.shared_bytes_per_block() - needs.fixed_bytes;
+  std::int64_t largest = plan.stage_bytes;
+  int spilled = 0;
   for (Tile& tile : plan.tiles) {
     const std::int64_t bytes = needs.bank_bytes[tile.variant];
-    if (bytes == 0) continue;
-    tile.bank = banks++;
-    tile.is_staged = 0;
-    table_.bank_bytes = std::max(table_.bank_bytes, bytes);
+    if (bytes > 0) tile.is_staged = 0;
+    if (bytes > room) {
+      tile.bank = spilled++;
+    } else {
+      largest = std::max(largest, bytes);
+    }
   }
-  const bool spills = needs.fixed_bytes + table_.bank_bytes > gpu_.shared_bytes_per_block();
-  if (spills) spilled_banks_ = Buffer<std::byte>(gpu_, banks * table_.bank_bytes);
+  table_.bank_bytes = needs.bank_bytes.back();
+  spilled_banks_ = Buffer<std::byte>(gpu_, spilled * table_.bank_bytes);
   table_.spilled_banks = spilled_banks_.data();
-  shared_bytes_ = needs.fixed_bytes + std::max(plan.stage_bytes, spills ? 0 : table_.bank_bytes);
+  shared_bytes_ = needs.fixed_bytes + largest;
 }
 
 void TileSchedule::upload_sites(const SitePlan& sites, int max_steps) {
-  const std::int64_t drive_bytes = std::ssize(sites.drive_columns) * table_.value_bytes;
-  const std::int64_t tap_bytes = std::int64_t{sites.tap_row_length} * table_.value_bytes;
+  const std::int64_t drive_bytes = std::ssize(sites.drive_columns) * value_bytes_;
+  const std::int64_t tap_bytes = std::int64_t{sites.tap_row_length} * value_bytes_;
   if (drive_bytes + tap_bytes == 0) return;
   most_site_rounds_ =
       static_cast<int>(std::clamp<std::int64_t>(site_table_bytes / (drive_bytes + tap_bytes) / tiling_.depth,
@@ -103,7 +108,8 @@ void TileSchedule::upload_sites(const SitePlan& sites, int max_steps) {
   records_ = Buffer(gpu_, sites.records);
   drive_columns_ = Buffer(gpu_, sites.drive_columns);
   tap_places_ = Buffer(gpu_, sites.tap_places);
-  drive_words_ = Buffer<std::byte>(gpu_, drive_bytes * most_site_rounds_ * tiling_.depth);
+  // The last step looks one ahead.
+  drive_words_ = Buffer<std::byte>(gpu_, drive_bytes * (most_site_rounds_ * tiling_.depth + 1));
   tap_words_ = Buffer<std::byte>(gpu_, tap_bytes * most_site_rounds_ * tiling_.depth);
   table_.sites = {thread_entries_.data(),
                   records_.data(),
@@ -142,13 +148,13 @@ void TileSchedule::describe_sources(std::span<const void* const> sources) {
   static const PFN_cuTensorMapEncodeTiled_v12000 encode = find_map_encoder();
   const cuuint64_t sides[]{static_cast<cuuint64_t>(grid_.extent().width),
                            static_cast<cuuint64_t>(grid_.extent().height)};
-  const cuuint64_t pitch = static_cast<cuuint64_t>(grid_.layout(0).pitch) * table_.value_bytes;
+  const cuuint64_t pitch = static_cast<cuuint64_t>(grid_.layout(0).pitch) * value_bytes_;
   const cuuint32_t box[]{static_cast<cuuint32_t>(table_.stage_box.width),
                          static_cast<cuuint32_t>(table_.stage_box.height)};
   const cuuint32_t strides[]{1, 1};
   // As integers, so that no bit changes on the way.
   const CUtensorMapDataType type =
-      table_.value_bytes == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32 : CU_TENSOR_MAP_DATA_TYPE_UINT64;
+      value_bytes_ == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32 : CU_TENSOR_MAP_DATA_TYPE_UINT64;
   for (int i = 0; i < table_.staged_fields; ++i) {
     if (encode(&table_.stage_sources[i], type, 2, const_cast<void*>(sources[i]), sides, &pitch, box, strides,
                CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE,
@@ -158,14 +164,17 @@ void TileSchedule::describe_sources(std::span<const void* const> sources) {
   }
 }
 
-void TileSchedule::launch(const void* series, int first_round, int rounds,
+void TileSchedule::launch(const void* series, int first_step, int first_round, int rounds,
                           std::span<const void* const> sources) {
+  table_.first_step = first_step;
   table_.first_round = first_round;
   table_.rounds = rounds;
   if (table_.staged_fields > 0) describe_sources(sources);
   // A spare block can wait for a tile's neighbours with all else in hand.
   const int tiles = table_.tile_count * std::min(rounds, 2);
-  const int blocks = std::min(tiles, gpu_.facts().multiprocessors * (block_warps / tiling_.warps));
+  const int multiprocessors = gpu_.facts().multiprocessors;
+  const int blocks = std::min(
+      tiles, multiprocessors * (table_.tile_count > multiprocessors ? block_warps / tiling_.warps : 1));
   void* arguments[]{const_cast<void*>(series), &table_};
   check(cudaLaunchKernel(kernel_, dim3(blocks), dim3(tiling_.warps * warp_lanes), arguments, shared_bytes_,
                          gpu_.stream()),

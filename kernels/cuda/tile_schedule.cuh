@@ -37,7 +37,8 @@ class TileSchedule {
 
   /// `series` is the kernel's first argument, and `sources` are the first round's loaded fields that cover
   /// the grid.
-  void launch(const void* series, int first_round, int rounds, std::span<const void* const> sources);
+  void launch(const void* series, int first_step, int first_round, int rounds,
+              std::span<const void* const> sources);
 
  private:
   void plan_memory(TilePlan& plan, SharedNeeds needs);
@@ -47,6 +48,7 @@ class TileSchedule {
   const Grid& grid_;
   Gpu& gpu_;
   const void* kernel_;
+  int value_bytes_;
   Tiling tiling_;
   std::size_t shared_bytes_ = 0;
   int most_site_rounds_ = Fault::last_step;
@@ -54,7 +56,7 @@ class TileSchedule {
 
   Buffer<Tile> tiles_;
   Buffer<std::byte> spilled_banks_;
-  Buffer<int> neighbour_starts_;
+
   Buffer<int> neighbours_;
   /// The tickets' count, and then each tile's rounds.
   Buffer<unsigned> counters_;

@@ -21,8 +21,8 @@ struct SiteWords {
 /// How blocks learn from one another when a launch has several rounds. The counts run on from launch to
 /// launch.
 struct Chain {
-  const int* neighbour_starts;
   const int* neighbours;
+  int neighbours_per_tile;
   /// For each tile.
   unsigned* rounds_done;
   unsigned rounds_before;
@@ -35,16 +35,17 @@ struct TileTable {
   CUtensorMap stage_sources[max_staged_fields];
   Extent stage_box;
   int staged_fields;
-  int value_bytes;
+  int staged_field_bytes;
 
   const Tile* tiles;
   int tile_count;
   Margin rim;
+  int first_step;
   int first_round;
   int rounds;
   Chain chain;
   SiteWords sites;
-  /// Where the tiles' banks lie if there are too many layers for shared memory; otherwise null.
+  /// Where the banks of the last variant lie if there are too many layers for shared memory; otherwise null.
   std::byte* spilled_banks;
   std::int64_t bank_bytes;
 };

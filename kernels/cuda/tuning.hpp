@@ -17,6 +17,9 @@ inline constexpr int max_shared_bytes = 64 << 10;
 /// Tiles start at multiples of this, so that a thread's widest load is aligned.
 inline constexpr int tile_alignment = 4;
 inline constexpr int max_staged_fields = 4;
+/// Of one launch, if the rule has values for each. They lie in shared memory: any load from main memory would
+/// wait behind the stage's.
+inline constexpr int max_steps_with_values = 128;
 /// Finding their neighbours takes the square of this.
 inline constexpr int max_chained_tiles = 4000;
 
@@ -24,23 +27,28 @@ inline constexpr int max_chained_tiles = 4000;
 inline constexpr std::array rims{4, 6, 8, 10, 12, 16};
 inline constexpr std::array warp_counts{block_warps, 12, 8};
 
-/// For choosing among them, in a multiprocessor's clock cycles.
+/// For choosing among them, in microseconds. They are fitted to an H100, and only their ratios matter.
 inline constexpr struct {
   /// Each step's barriers.
-  double step = 250;
-  /// A cell's work, for each value that it reads from another.
-  double read = 0.0185;
+  double step = 0.2;
+  /// A cell's work, for each value that it loads or reads from another.
+  double value = 3.9e-6;
   /// That in float64, for each unit of the card's own slowness.
-  double float64 = 0.75;
-  /// Waiting for a tile's first values, and for each byte that it moves.
-  double tile = 2500;
-  double byte = 0.022;
-  double staged_byte = 0.011;
-  /// From a tile's end to its neighbour's start, and from one launch to the next.
-  double link = 2500;
-  double launch = 6000;
-  /// A byte of main memory, when all multiprocessors ask at once.
-  double memory_byte = 0.095;
+  double float64 = 1.6;
+  /// A tile with features over a bare one, in work and in moving.
+  double featured_work = 2.1;
+  double featured_moving = 1.5;
+  /// Moving a tile in and out: for the first value, and for each byte.
+  double tile = 1.4;
+  double byte = 12.5e-6;
+  double staged_byte = 5e-6;
+  /// What is left of a tile's time if two share a multiprocessor.
+  double paired = 0.87;
+  double launch = 5;
+  /// A byte of main memory when all multiprocessors ask at once, and the share of the rims that comes from
+  /// there.
+  double memory_byte = 56e-6;
+  double rim_misses = 0.35;
 } costs;
 
 /// The cells that one thread holds. A warp's lanes lie side by side, and the warps above one another.
@@ -61,7 +69,7 @@ struct ShapeEntry {
 inline constexpr std::array shape_table{
     ShapeEntry{4, 4, {4, 6}, {4, 6}},  ShapeEntry{4, 5, {4, 4}, {2, 8}},   ShapeEntry{4, 6, {4, 4}, {2, 8}},
     ShapeEntry{4, 9, {2, 5}, {2, 5}},  ShapeEntry{4, 12, {2, 4}, {2, 4}},  ShapeEntry{4, 16, {2, 3}, {2, 3}},
-    ShapeEntry{4, 24, {1, 4}, {1, 4}}, ShapeEntry{8, 2, {2, 10}, {2, 10}}, ShapeEntry{8, 3, {2, 7}, {2, 7}},
+    ShapeEntry{4, 24, {1, 4}, {1, 4}}, ShapeEntry{8, 2, {2, 11}, {2, 11}}, ShapeEntry{8, 3, {2, 7}, {2, 7}},
     ShapeEntry{8, 4, {2, 5}, {2, 5}},  ShapeEntry{8, 5, {2, 5}, {2, 5}},   ShapeEntry{8, 6, {2, 4}, {2, 4}},
     ShapeEntry{8, 8, {2, 3}, {2, 3}},  ShapeEntry{8, 12, {1, 4}, {1, 4}},  ShapeEntry{8, 16, {1, 3}, {1, 3}}};
 

@@ -67,7 +67,7 @@ struct EulerStep : Equation {
 /// A stage's change from the step's start is this mix of the last two stages' changes and of two rates. On
 /// changes, weights that do not quite sum to one cannot make the mass drift.
 template <class Real>
-struct RkcWeights {
+struct alignas(16) RkcWeights {
   Real last;
   Real older;
   Real rate;
@@ -95,7 +95,8 @@ struct RkcStage : Equation {
   using Passes = std::tuple<Potential, Transport>;
 
   /// One for each stage, with the scaled step in those of the rates.
-  const RkcWeights<typename Equation::Real>* weights;
+  using StepValues = RkcWeights<typename Equation::Real>;
+  const StepValues* step_values;
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
@@ -103,7 +104,7 @@ struct RkcStage : Equation {
   }
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
-    weights[cell.step].advance(cell[c], cell[older_change], this->rate(cell), cell[start], cell[start_rate]);
+    cell.of_step.advance(cell[c], cell[older_change], this->rate(cell), cell[start], cell[start_rate]);
   }
 };
 

@@ -14,8 +14,11 @@ class LazyEngine {
   explicit LazyEngine(const Grid& grid, int max_steps = Fault::last_step)
       : grid_(grid), max_steps_(max_steps) {}
 
-  Engine<Rule>* operator->() {
+  void make() {
     if (!engine_) engine_ = make_engine<Rule>(grid_, {.max_steps = max_steps_});
+  }
+  Engine<Rule>* operator->() {
+    make();
     return engine_.get();
   }
   std::optional<Fault> take_fault() { return engine_ ? engine_->take_fault() : std::nullopt; }
@@ -47,6 +50,11 @@ class FivePoint : public RightHandSide<Real> {
     euler_->advance({equation_, space_.scaled(steps.step())}, ports_with<Euler>(c), steps.count);
   }
   int euler_depth() override { return euler_->depth(); }
+
+  void prepare_rkc() final {
+    rate_.make();
+    stage_.make();
+  }
 
   void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights, int stages) final {
     Ports<Stage> ports = ports_with<Stage>({&fields.start, &fields.end, &fields.spare});

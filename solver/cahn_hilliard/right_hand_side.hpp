@@ -46,6 +46,8 @@ class RightHandSide {
   virtual void euler_steps(Port<Real> c, const EulerSteps& steps) = 0;
   /// The count of steps should be a multiple of this.
   [[nodiscard]] virtual int euler_depth() { return 1; }
+  /// Does the set-up that the first stages would.
+  virtual void prepare_rkc() {}
   /// `weights` are on the device.
   virtual void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights,
                           int stages) = 0;

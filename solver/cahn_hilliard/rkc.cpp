@@ -12,7 +12,9 @@ namespace {
 template <class Real>
 class Rkc final : public Scheme<Real> {
  public:
-  Rkc(const Workspace<Real>& space, RightHandSide<Real>& equation) : space_(space), equation_(equation) {}
+  Rkc(const Workspace<Real>& space, RightHandSide<Real>& equation) : space_(space), equation_(equation) {
+    equation.prepare_rkc();
+  }
 
   void start_from(const Field<Real>& start) override { evaluate(start, start_rate_); }
   void go_on_from(const Field<Real>& /*start*/) override { std::swap(start_rate_, spare_); }

@@ -16,9 +16,10 @@ class Shell : public testing::Test {
   /// $STENCILSIM is the program, and $scripts its scripts. What lies in bin/ hides the machine's commands.
   int run(const std::string& script) {
     static_cast<void>(scratch_.write("script", script));
-    const std::string command = "cd '" + scratch_.path().string() +
-                                "' && PATH=$PWD/bin:$PATH CUDA_VISIBLE_DEVICES=-1 STENCILSIM='" STENCILSIM_PROGRAM
-                                "' scripts='" STENCILSIM_CONFIGS "/../scripts' bash -e script >stdout 2>stderr";
+    const std::string command =
+        "cd '" + scratch_.path().string() +
+        "' && PATH=$PWD/bin:$PATH CUDA_VISIBLE_DEVICES=-1 STENCILSIM='" STENCILSIM_PROGRAM
+        "' scripts='" STENCILSIM_CONFIGS "/../scripts' bash -e script >stdout 2>stderr";
     return WEXITSTATUS(std::system(command.c_str()));
   }
   void add_command(const std::string& name, const std::string& script) const {
@@ -62,13 +63,15 @@ for task in $(seq 0 $last); do
   touch again
   while rm again 2>/dev/null; do SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=$task "$@" || exit; done
 done)");
-  ASSERT_EQ(run("MINUTES=1e-9 $scripts/sweep-slurm.sh blend.yaml 'grid.cells=[24,20],[20,24]'"), 0) << file("stderr");
+  ASSERT_EQ(run("MINUTES=1e-9 $scripts/sweep-slurm.sh blend.yaml 'grid.cells=[24,20],[20,24]'"), 0)
+      << file("stderr");
   EXPECT_THAT(file("requeued"), HasSubstr("requeue 7_1"));
   expect_the_whole_sweep();
 }
 
 TEST_F(Shell, Usr1WritesACheckpointAndTermStops) {
-  EXPECT_EQ(run(R"(await() { for _ in $(seq 3000); do [[ -e $1 ]] && return; sleep 0.02; done; kill -KILL $!; exit 9; }
+  EXPECT_EQ(
+      run(R"(await() { for _ in $(seq 3000); do [[ -e $1 ]] && return; sleep 0.02; done; kill -KILL $!; exit 9; }
 $STENCILSIM blend.yaml 'time={method: euler, end: 1e9}' checkpoint=none &
 await out/blend/energy.csv
 kill -USR1 $!
@@ -76,7 +79,7 @@ await out/blend/checkpoint.h5
 cp out/blend/summary.json between.json
 kill -TERM $!
 wait $!)"),
-            4);
+      4);
   EXPECT_THAT(file("between.json"), HasSubstr("running"));
   EXPECT_THAT(file("out/blend/summary.json"), HasSubstr("stopped"));
 }

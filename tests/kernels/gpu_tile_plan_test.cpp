@@ -49,8 +49,8 @@ TEST(GpuTilePlan, ChainsEachTileToTheOwnersOfAllThatItReadsAndBack) {
   features.mark({-11, 0, 21, 410}, 1);
   const TilePlan plan = plan_tiles(features, rule, large, 100, {6, 8, Tiling::Rounds::chained});
   const auto lists = [&](int tile, int other) {
-    return std::count(&plan.neighbours[plan.neighbour_starts[tile]],
-                      &plan.neighbours[plan.neighbour_starts[tile + 1] - 1] + 1, other) == 1;
+    const std::size_t length = plan.neighbours_per_tile;
+    return std::ranges::count(std::span(plan.neighbours).subspan(tile * length, length), other) > 0;
   };
   for (int tile = 0; tile < std::ssize(plan.tiles); ++tile) {
     const Region read = plan.tiles[tile].owned.grown(plan.rim);
@@ -63,7 +63,7 @@ TEST(GpuTilePlan, ChainsEachTileToTheOwnersOfAllThatItReadsAndBack) {
       ASSERT_TRUE(lists(tile, owner) && lists(owner, tile)) << tile << ' ' << owner;
     }
   }
-  EXPECT_LT(plan.neighbours.size(), 12 * plan.tiles.size());
+  EXPECT_FALSE(lists(0, static_cast<int>(plan.tiles.size()) - 1));
 }
 
 TEST(GpuTilePlan, PaysLittleForAnAbsorberAroundALargeGrid) {

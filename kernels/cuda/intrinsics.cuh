@@ -1,0 +1,117 @@
+// What C++ cannot say: Hopper's copy engine, hints for the caches and the compiler, and messages between
+// blocks.
+#pragma once
+
+#include <cuda.h>
+
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace stencilsim::cuda {
+
+#if __CUDA_ARCH__ >= 900
+inline constexpr bool is_hopper_or_later = true;
+#else
+inline constexpr bool is_hopper_or_later = false;
+#endif
+
+__device__ __forceinline__ unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+/// Threads and the copy engine arrive at it, and others wait. On older GPUs it does nothing.
+class CopyBarrier {
+ public:
+  __device__ __forceinline__ void prepare([[maybe_unused]] unsigned arrivals) {
+    if constexpr (is_hopper_or_later)
+      asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals)
+                   : "memory");
+  }
+  __device__ __forceinline__ void arrive() {
+    if constexpr (is_hopper_or_later)
+      asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
+  }
+  /// Its phase then also lasts until the copy engine has delivered this much.
+  __device__ __forceinline__ void arrive_and_expect([[maybe_unused]] int bytes) {
+    if constexpr (is_hopper_or_later)
+      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
+                   "r"(bytes)
+                   : "memory");
+  }
+  /// Phases are counted from 0.
+  __device__ __forceinline__ void wait_for([[maybe_unused]] int phase) {
+    if constexpr (is_hopper_or_later) {
+      asm volatile("{ .reg .pred over; again: mbarrier.try_wait.parity.shared::cta.b64 over, [%0], %1; "
+                   "@!over bra again; }" ::"r"(shared_address(this)),
+                   "r"(phase & 1)
+                   : "memory");
+    }
+  }
+
+  /// Has the copy engine bring the box at (x, y).
+  __device__ __forceinline__ void fetch([[maybe_unused]] void* to, [[maybe_unused]] const CUtensorMap& from,
+                                        [[maybe_unused]] int x, [[maybe_unused]] int y) {
+    if constexpr (is_hopper_or_later) {
+      // Threads have used this memory, and the copy engine does not see them in order by itself.
+      asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+      asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, "
+                   "{%2, %3}], [%4];" ::"r"(shared_address(to)),
+                   "l"(&from), "r"(x), "r"(y), "r"(shared_address(this))
+                   : "memory");
+    }
+  }
+
+ private:
+  [[maybe_unused]] std::uint64_t state_;
+};
+
+template <int Bytes>
+using Bits = std::conditional_t<Bytes == 16, uint4, std::conditional_t<Bytes == 8, uint2, unsigned>>;
+
+// Fields go past the first-level cache, which then keeps the tables that every step reads.
+template <class Word>
+__device__ __forceinline__ Word load_past_cache(const void* from) {
+  const Bits<sizeof(Word)> bits = __ldcg(static_cast<const Bits<sizeof(Word)>*>(from));
+  Word word;
+  memcpy(&word, &bits, sizeof word);
+  return word;
+}
+
+template <class Word>
+__device__ __forceinline__ void store_past_cache(void* to, const Word& word) {
+  Bits<sizeof(Word)> bits;
+  memcpy(&bits, &word, sizeof word);
+  __stcg(static_cast<Bits<sizeof(Word)>*>(to), bits);
+}
+
+// What follows from these is worked out where it is used. The compiler would otherwise do so once, before a
+// loop, and then spill it for lack of registers.
+__device__ __forceinline__ int afresh(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
+__device__ __forceinline__ unsigned this_thread() {
+  unsigned thread = 0;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+  return thread;
+}
+
+__device__ __forceinline__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+}
+
+/// All that the block wrote before its last barrier can be seen by whoever sees the count.
+__device__ __forceinline__ void announce(unsigned* counter, unsigned count) {
+  asm volatile("st.release.gpu.global.u32 [%0], %1;" ::"l"(counter), "r"(count) : "memory");
+}
+
+/// The counter may have wrapped around.
+__device__ __forceinline__ void await(const unsigned* counter, unsigned count) {
+  unsigned seen = 0;
+  do {
+    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+  } while (static_cast<int>(seen - count) < 0);
+}
+
+}  // namespace stencilsim::cuda
