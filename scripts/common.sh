@@ -51,6 +51,7 @@ want() {
 # Arguments go to CMake, as does $STENCILSIM_CMAKE_ARGS.
 configure() {
   need g++:g++ cmake:cmake make:make libhdf5-dev libyaml-cpp-dev libcli11-dev libfmt-dev libeigen3-dev nlohmann-json3-dev libpng-dev libfftw3-dev
+  want libcairo2-dev fonts-dejavu-core
   local options
   read -ra options <<<"${STENCILSIM_CMAKE_ARGS:-}"
   if [[ ! -e $build/CMakeCache.txt ]]; then

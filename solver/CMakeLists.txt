@@ -11,10 +11,16 @@ if(NOT TARGET yaml-cpp::yaml-cpp)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+if(TARGET Cairo::Cairo)
+  list(FILTER sources EXCLUDE REGEX "/without_cairo\\.cpp$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/pictures/cairo/[^/]+$")
+endif()
 add_library(stencilsim_solver STATIC ${sources})
 target_link_libraries(stencilsim_solver
   PUBLIC stencilsim::kernels fmt::fmt Threads::Threads
-  PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json)
+  PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
+          $<TARGET_NAME_IF_EXISTS:Cairo::Cairo>)
 target_compile_definitions(stencilsim_solver PRIVATE STENCILSIM_VERSION="${PROJECT_VERSION}")
 # The engines are not here, and -O3 compiles more slowly. The 1D grid of a plane wave does need its vectoriser.
 target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -1,0 +1,25 @@
+// Numbers with units, as people read them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace stencilsim {
+
+/// A unit with the SI prefix that suits a magnitude.
+struct PrefixedUnit {
+  /// Empty for a pure number.
+  std::string name;
+  /// Its size in the plain unit.
+  double size = 1;
+};
+
+PrefixedUnit prefixed(std::string_view unit, double magnitude);
+
+/// "1.55 µm".
+std::string with_unit(double value, std::string_view unit, int digits = 4);
+
+/// "1.5 GiB".
+std::string describe_bytes(double bytes);
+
+}  // namespace stencilsim

@@ -1,0 +1,156 @@
+#include "solver/pictures/maps.hpp"
+
+#include <fmt/format.h>
+
+#include "solver/pictures/borders.hpp"
+
+namespace stencilsim::pictures {
+namespace {
+
+constexpr Colour solid_colour = 0x555555;
+constexpr Colour source_colour = 0xd7191c;
+constexpr Colour monitor_colour = 0x00782d;
+
+Panel empty_map(const Sketch& sketch) {
+  const auto [from, to] = sketch.shown();
+  return {.shape = Panel::Shape::map,
+          .x = {"x", sketch.length_unit, from[0], to[0]},
+          .y = {"y", sketch.length_unit, from[1], to[1]}};
+}
+
+Raster raster_of(const Sketch& sketch, std::vector<Colour> pixels) {
+  const auto [from, to] = sketch.extent();
+  return {{sketch.x.count, sketch.y.count}, std::move(pixels), from, to};
+}
+
+std::vector<Point> around(const Corners& box) {
+  return {box[0], {box[1][0], box[0][1]}, box[1], {box[0][0], box[1][1]}, box[0]};
+}
+
+/// Lets the materials show through a field.
+void darken_areas(const Sketch& sketch, std::vector<Colour>& pixels) {
+  constexpr double tint = 0.13;
+  Spread graded;
+  if (sketch.plane) {
+    for (const double value : sketch.plane->values) graded.include(value);
+  }
+  for (std::size_t i = 0; i < sketch.labels.size(); ++i) {
+    if (sketch.areas[sketch.labels[i]].is_solid) {
+      pixels[i] = solid_colour;
+    } else if (graded.low < graded.high) {
+      const double level = (sketch.plane->values[i] - graded.low) / (graded.high - graded.low);
+      pixels[i] = mixed(pixels[i], 0, level > 0 ? 2 * tint * std::min(level, 1.0) : 0);
+    } else if (sketch.labels[i] != 0) {
+      pixels[i] = mixed(pixels[i], 0, tint);
+    }
+  }
+}
+
+/// Pale, so that the marks stand out.
+Colour area_colour(const Sketch& sketch, std::size_t label) {
+  if (sketch.areas[label].is_solid) return solid_colour;
+  if (label == 0) return white;
+  const double paleness = (label - 1) / distinct_colours % 2 == 0 ? 0.55 : 0.3;
+  return mixed(distinct_colour(label - 1), white, paleness);
+}
+
+void paint_areas(const Sketch& sketch, Panel& panel) {
+  constexpr std::size_t most_entries = 14;
+  std::vector<Colour> colours;
+  for (std::size_t label = 0; label < sketch.areas.size(); ++label)
+    colours.push_back(area_colour(sketch, label));
+  std::vector<Colour> pixels(std::size_t{1} * sketch.x.count * sketch.y.count, colours.front());
+  if (sketch.plane) {
+    const auto& [quantity, values] = *sketch.plane;
+    panel.bar = colour_bar_for(values, quantity.name, quantity.unit, FieldKind::plain);
+    pixels = shade(values, *panel.bar);
+  }
+  const auto has_colour = [&](std::size_t label) { return !sketch.plane || sketch.areas[label].is_solid; };
+  std::vector<bool> is_seen(sketch.areas.size());
+  is_seen.front() = sketch.labels.empty();
+  for (std::size_t i = 0; i < sketch.labels.size(); ++i) {
+    is_seen[sketch.labels[i]] = true;
+    if (has_colour(sketch.labels[i])) pixels[i] = colours[sketch.labels[i]];
+  }
+  panel.raster = raster_of(sketch, std::move(pixels));
+
+  std::size_t entries = 0;
+  for (std::size_t label = 0; label < sketch.areas.size(); ++label) {
+    if (is_seen[label] && has_colour(label) && ++entries <= most_entries)
+      panel.legend.push_back({sketch.areas[label].name, {colours[label], Pen::Style::area}});
+  }
+  if (entries > most_entries)
+    panel.legend.back() = {fmt::format("and {} more", entries - most_entries + 1), {white}};
+}
+
+void add_absorber(const Sketch& sketch, Panel& panel) {
+  if (!sketch.interior) return;
+  // The inner outline runs the other way round, and so cuts a hole.
+  Curve frame{{grey, Pen::Style::veil}, around(sketch.shown())};
+  const std::vector<Point> hole = around(*sketch.interior);
+  frame.points.insert(frame.points.end(), hole.rbegin(), hole.rend());
+  panel.legend.push_back({"absorber", frame.pen});
+  panel.curves.push_back(std::move(frame));
+}
+
+Curve curve_of(const Mark& mark) {
+  const Colour colour = mark.is_source ? source_colour : monitor_colour;
+  if (mark.shape == Mark::Shape::point)
+    return {{colour, mark.is_source ? Pen::Style::dots : Pen::Style::diamonds, 3.5}, {mark.corners[0]}};
+  if (mark.shape == Mark::Shape::line)
+    return {{colour, Pen::Style::line, 3}, {mark.corners[0], mark.corners[1]}};
+  return {{colour, Pen::Style::dashes}, around(mark.corners)};
+}
+
+void add_marks(const Sketch& sketch, Panel& panel) {
+  constexpr std::size_t most_tags = 16;
+  // Monitors first: one that shares a source's place is the larger.
+  for (const bool sources : {false, true}) {
+    std::optional<Pen> first;
+    for (const Mark& mark : sketch.marks) {
+      if (mark.is_source != sources) continue;
+      const Pen pen = panel.curves.emplace_back(curve_of(mark)).pen;
+      first = first.value_or(pen);
+      const Point top_left{mark.corners[0][0], mark.corners[1][1]};
+      if (sketch.marks.size() <= most_tags && !mark.name.empty())
+        panel.tags.push_back(
+            {mark.name, mark.shape == Mark::Shape::box ? top_left : mark.corners[1], pen.colour});
+    }
+    if (first) panel.legend.push_back({sources ? "source" : "monitor", *first});
+  }
+}
+
+}  // namespace
+
+Window thinned_for_map(const Window& window) {
+  constexpr std::int64_t most_points = 800 * 800;
+  constexpr int longest = 8192;
+  for (int n = 1;; ++n) {
+    const Extent points{(window.points.width + n - 1) / n, (window.points.height + n - 1) / n};
+    if (points.cells() <= most_points && std::max(points.width, points.height) <= longest)
+      return {window.x, window.y, window.stride * n, points};
+  }
+}
+
+Panel field_panel(const Sketch& sketch, const Plane& field, FieldKind kind) {
+  Panel panel = empty_map(sketch);
+  panel.bar = colour_bar_for(field.values, field.quantity.name, field.quantity.unit, kind);
+  std::vector<Colour> pixels = shade(field.values, *panel.bar);
+  darken_areas(sketch, pixels);
+  panel.raster = raster_of(sketch, std::move(pixels));
+  const Colour lines = panel.bar->map == &ColourMap::diverging() ? ink : white;
+  panel.curves.push_back({{lines, Pen::Style::segments, 1}, borders_of(sketch)});
+  if (sketch.interior) panel.curves.push_back({{blank, Pen::Style::dashes, 1}, around(*sketch.interior)});
+  return panel;
+}
+
+Panel setup_panel(const Sketch& sketch) {
+  Panel panel = empty_map(sketch);
+  paint_areas(sketch, panel);
+  panel.curves.push_back({{ink, Pen::Style::segments, 1}, borders_of(sketch)});
+  add_absorber(sketch, panel);
+  add_marks(sketch, panel);
+  return panel;
+}
+
+}  // namespace stencilsim::pictures

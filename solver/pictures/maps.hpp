@@ -1,0 +1,19 @@
+// Pictures of the grid.
+#pragma once
+
+#include "solver/pictures/figure.hpp"
+#include "solver/pictures/shading.hpp"
+#include "solver/pictures/sketch.hpp"
+
+namespace stencilsim::pictures {
+
+/// Every n-th point of a window, with n so that there are about as many as a map has pixels.
+Window thinned_for_map(const Window& window);
+
+/// A field over the sketch's areas.
+Panel field_panel(const Sketch& sketch, const Plane& field, FieldKind kind);
+
+/// The areas, the absorber, the sources and the monitors, with a legend.
+Panel setup_panel(const Sketch& sketch);
+
+}  // namespace stencilsim::pictures

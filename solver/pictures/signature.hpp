@@ -1,0 +1,15 @@
+// The text by which a PNG file says that stencilsim drew it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace stencilsim::pictures {
+
+inline constexpr const char* signature_key = "Software";
+std::string signature();
+
+/// By any version.
+bool is_signed(const std::filesystem::path& png);
+
+}  // namespace stencilsim::pictures

@@ -1,0 +1,66 @@
+// What a model tells of its set-up, for the pictures of its grid.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/output/formats.hpp"
+
+namespace stencilsim::pictures {
+
+/// A rectangle's lower left and upper right corners, or a line's ends.
+using Corners = std::array<std::array<double, 2>, 2>;
+
+/// A quantity at a sketch's points, row by row from the lowest. It is NaN where there is none.
+struct Plane {
+  Quantity quantity;
+  std::vector<double> values;
+};
+
+/// A source or a monitor.
+struct Mark {
+  enum class Shape : std::uint8_t { point, line, box };
+
+  std::string name;
+  bool is_source = false;
+  Shape shape = Shape::point;
+  /// A point has both at its place.
+  Corners corners = {};
+};
+
+/// A material, or a part of the grid.
+struct Area {
+  std::string name;
+  /// No field enters it.
+  bool is_solid = false;
+};
+
+struct Sketch {
+  /// The points at which it is sampled.
+  Scale x;
+  Scale y;
+  std::string length_unit = "1";
+  /// What the picture shows, if not their extent.
+  std::optional<Corners> bounds = {};
+
+  /// The first is the background.
+  std::vector<Area> areas = {};
+  /// For each point, its index among the areas. Empty if all is background.
+  std::vector<std::uint16_t> labels = {};
+  /// What is shown in place of the areas' colours: a graded permittivity, or an initial field.
+  std::optional<Plane> plane = {};
+  /// What the absorber leaves free, if there is one.
+  std::optional<Corners> interior = {};
+  std::vector<Mark> marks = {};
+
+  /// Of the points, with half a step around them.
+  [[nodiscard]] Corners extent() const;
+  [[nodiscard]] Corners shown() const { return bounds.value_or(extent()); }
+  /// For a model without materials: its domain is where a field has values.
+  void outline_domain(const Plane& field);
+};
+
+}  // namespace stencilsim::pictures

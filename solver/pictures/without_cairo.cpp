@@ -1,0 +1,13 @@
+// Takes the place of the folder cairo/.
+#include "solver/output/formats.hpp"
+#include "solver/pictures/figure.hpp"
+
+namespace stencilsim::pictures {
+
+bool can_draw() { return false; }
+
+void draw(const Figure& /*figure*/, const std::filesystem::path& path) {
+  throw OutputError("cannot draw " + path.string() + ": this build has no Cairo");
+}
+
+}  // namespace stencilsim::pictures

@@ -1,0 +1,133 @@
+#include "solver/pictures/plots.hpp"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "solver/output/digest.hpp"
+#include "tests/support/case_runner.hpp"
+
+namespace stencilsim::pictures {
+namespace {
+
+using testing::ElementsAre;
+using testing::Field;
+
+const Chart trace_chart{Chart::Kind::trace, {{"time"}, "s"}, {{{"ez"}, "V/m"}}};
+const Chart power_chart{Chart::Kind::spectrum, {{"frequency"}}, {{{"power"}}}};
+const Chart modes_chart{Chart::Kind::modes, {{"frequency"}}, {{{"q"}, "1", true}}};
+
+Panel panel_of(const std::string& csv, const Chart& chart, const std::vector<Quantity>& keys = {}) {
+  const Scratch scratch;
+  return plot_of(scratch.write("table.csv", csv), "title", chart, keys).panels.at(0);
+}
+
+std::vector<std::string> digest(const std::string& csv, const Chart& chart) {
+  const Scratch scratch;
+  return digest_of(scratch.write("table.csv", csv), chart);
+}
+
+TEST(Plot, ThinsALongTraceAndKeepsItsSpikes) {
+  std::string csv = "time,ez\n";
+  for (int i = 0; i < 50'000; ++i)
+    csv += fmt::format("{},{}\n", i, i == 12'345 ? 7 : (i == 12'346 ? -9 : i % 2));
+  const std::vector<Point> points = panel_of(csv, trace_chart).curves.at(0).points;
+  EXPECT_LE(points.size(), 2000U);
+  EXPECT_THAT(points, testing::IsSupersetOf({Point{12'345, 7}, Point{12'346, -9}}));
+  EXPECT_TRUE(std::ranges::is_sorted(points));
+}
+
+TEST(Plot, SortsRowsAndLeavesGaps) {
+  const Panel panel = panel_of("frequency,power\n3,30\n1,10\n2,inf\n4,40\n", power_chart);
+  EXPECT_THAT(panel.curves.at(0).points,
+              ElementsAre(Point{1, 10}, ElementsAre(2, testing::IsNan()), Point{3, 30}, Point{4, 40}));
+  EXPECT_LT(panel.y.last, 50);
+}
+
+TEST(Plot, SaysWhenThereIsNothingToSee) {
+  for (const Chart& chart : {power_chart, modes_chart}) {
+    EXPECT_EQ(panel_of("frequency,power,q\n", chart).remark, "no values");
+    EXPECT_EQ(panel_of("frequency,power,q\n1,nan,nan\n", chart).remark, "no values");
+    EXPECT_EQ(panel_of("frequency,power,q\n1,2,3\n", chart).remark, "");
+  }
+}
+
+TEST(Plot, IsLogarithmicOnlyWhereThatFits) {
+  const Chart chart{Chart::Kind::history, {{"time"}}, {{{"length"}, "1", true}}};
+  const auto axes = [&](const char* rows) {
+    const Panel panel = panel_of(std::string("time,length\n") + rows, chart);
+    return std::pair(panel.x.logarithmic, panel.y.logarithmic);
+  };
+  EXPECT_EQ(axes("1,1\n10,2\n100,4\n"), std::pair(true, true));
+  EXPECT_EQ(axes("1,1\n50,2\n100,4\n"), std::pair(false, false));
+  EXPECT_EQ(axes("0,0\n1,1\n2,1e-6\n"), std::pair(false, true));
+  EXPECT_EQ(axes("0,-1\n1,1\n2,1e-6\n"), std::pair(false, false));
+}
+
+TEST(Plot, ShowsAnInfiniteQAtTheTop) {
+  const Panel panel = panel_of("frequency,q\n1,50\n2,inf\n", modes_chart);
+  EXPECT_THAT(panel.curves.at(0).points, ElementsAre(Point{1, 50}));
+  EXPECT_THAT(panel.curves.at(1).points, ElementsAre(ElementsAre(2, testing::Gt(50))));
+}
+
+TEST(SweepPlot, MakesAnImageOfTraces) {
+  const Panel panel =
+      panel_of("index,at,time,ez\n0,5,0,1\n0,5,1,0\n1,3,0,0\n1,3,1,-1\n", trace_chart, {{"at", "m"}});
+  const Raster& image = panel.raster.value();
+  EXPECT_EQ(image.from, (Point{2, 0}));
+  EXPECT_EQ(image.to, (Point{6, 1}));
+  EXPECT_GT(panel.y.first, panel.y.last);
+  const ColourMap& map = ColourMap::diverging();
+  const int width = image.size.width;
+  EXPECT_THAT((std::array{image.pixels.front(), image.pixels[width - 1], image.pixels.end()[-width],
+                          image.pixels.back()}),
+              ElementsAre(white, map(1), map(0), white));
+}
+
+TEST(SweepPlot, PutsSingleRowsAgainstTheLastKey) {
+  // A key may be called like a column, and its values may be any text.
+  const Panel panel = panel_of(R"(index,frequency,kind,frequency,power
+0,1,"[1, ""a""]",9,10
+1,1,pec,9,11
+2,2,"[1, ""a""]",9,20
+3,2,pec,9,21
+)",
+                               power_chart, {{"frequency", "Hz"}, {"kind", "1"}});
+  EXPECT_THAT(panel.x.names, ElementsAre(R"([1, "a"])", "pec"));
+  EXPECT_THAT(panel.curves.at(1).points, ElementsAre(Point{0, 20}, Point{1, 21}));
+  EXPECT_THAT(panel.legend, ElementsAre(Field(&LegendEntry::text, "frequency = 1 Hz"),
+                                        Field(&LegendEntry::text, "frequency = 2 Hz")));
+}
+
+TEST(SweepPlot, ShowsSomeOfManyCurvesWithAColourBar) {
+  std::string csv = "index,r,frequency,power\n";
+  for (int run = 0; run < 1000; ++run) csv += fmt::format("{0},{0},1,0\n{0},{0},2,{0}\n", run);
+  const Panel panel = panel_of(csv, power_chart, {{"r", "1"}});
+  EXPECT_THAT(panel.curves.size(), testing::AllOf(testing::Ge(20U), testing::Le(50U)));
+  EXPECT_EQ(panel.curves.front().points.back(), (Point{2, 0}));
+  EXPECT_EQ(panel.curves.back().points.back(), (Point{2, 999}));
+  EXPECT_EQ(panel.curves.back().pen.colour, panel.bar.value()(999));
+}
+
+TEST(SweepPlot, ScattersModesAgainstTheKey) {
+  const Panel panel =
+      panel_of("index,k,frequency,q\n0,0,3,10\n0,0,4,inf\n1,0.5,5,1000\n", modes_chart, {{"k", "1"}});
+  std::vector<Point> dots;
+  for (const Curve& curve : panel.curves) dots.push_back(curve.points.at(0));
+  EXPECT_THAT(dots, ElementsAre(Point{0, 3}, Point{0, 4}, Point{0.5, 5}));
+  EXPECT_EQ(panel.bar.value().ruler.label, "q");
+}
+
+TEST(Digest, TellsWhatMattersForEachKind) {
+  EXPECT_THAT(digest("time,ez\n0,1\n2e-9,-3000\n3e-9,2\n", trace_chart),
+              ElementsAre("ez peaks with -3 kV/m at time 2 ns"));
+  EXPECT_THAT(digest("frequency,power\n1,5\n2,nan\n3,4\n", power_chart),
+              ElementsAre("power ranges from 4 at frequency 3 to 5 at frequency 1"));
+  EXPECT_THAT(digest("frequency,q\n1.5,20\n2,inf\n", modes_chart),
+              ElementsAre("frequency 1.5, q 20", "frequency 2, q inf"));
+  EXPECT_THAT(digest("frequency,q\n", modes_chart), ElementsAre("none found"));
+  EXPECT_THAT(digest("time,f\n0,9\n5,2\n", {Chart::Kind::history, {{"time"}}, {{{"f"}}}}),
+              ElementsAre("f 2 at time 5"));
+}
+
+}  // namespace
+}  // namespace stencilsim::pictures
