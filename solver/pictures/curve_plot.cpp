@@ -1,3 +1,4 @@
+#include "solver/output/prefixes.hpp"
 #include "solver/pictures/plot_kinds.hpp"
 #include "solver/pictures/thinned_curve.hpp"
 
@@ -47,6 +48,15 @@ void add_series(const Series& series, const Family& family, bool shares_panel, P
   }
 }
 
+/// A lone point is easier read as a number.
+void tag_lone_points(Panel& panel) {
+  if (panel.curves.size() > distinct_colours) return;
+  for (const Curve& curve : panel.curves) {
+    if (curve.points.size() == 1 && is_plottable(curve.points[0][1]))
+      panel.tags.push_back({with_unit(curve.points[0][1], panel.y.unit), curve.points[0], curve.pen.colour});
+  }
+}
+
 void fit_rulers(const ChartAxis& axis, const Variable& x, Panel& panel) {
   Spread values;
   bool has_dots = false;
@@ -83,6 +93,7 @@ void plot_curves(const Table& table, const Chart& chart, const Variable& x, std:
     add_series(series, members, axes[series.panel].columns.size() > 1, figure.panels[series.panel]);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     fit_rulers(axes[i], x, figure.panels[i]);
+    tag_lone_points(figure.panels[i]);
     members.explain(figure.panels[i], Pen::Style::line);
   }
 }

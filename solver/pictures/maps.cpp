@@ -7,7 +7,7 @@
 namespace stencilsim::pictures {
 namespace {
 
-constexpr Colour solid_colour = 0x555555;
+constexpr Colour solid_colour = 0x858585;
 constexpr Colour source_colour = 0xd7191c;
 constexpr Colour monitor_colour = 0x00782d;
 
@@ -29,7 +29,7 @@ std::vector<Point> around(const Corners& box) {
 
 /// Lets the materials show through a field.
 void darken_areas(const Sketch& sketch, std::vector<Colour>& pixels) {
-  constexpr double tint = 0.13;
+  constexpr double tint = 0.1;
   Spread graded;
   if (sketch.plane) {
     for (const double value : sketch.plane->values) graded.include(value);

@@ -31,7 +31,7 @@ void draw_tags(Canvas& canvas, const Panel& panel, const Rectangle& area) {
   std::vector<Rectangle> taken;
   for (const Tag& tag : panel.tags) {
     const Lettering lettering{.anchor = 0.5, .size = 14, .colour = tag.colour};
-    const std::string text = canvas.shortened(tag.text, area.width / 3, lettering);
+    const std::string text = canvas.shortened(tag.text, std::min(area.width - 12, 220.0), lettering);
     const double width = canvas.width_of(text, lettering) + 8;
     const auto [x, y] = place_in(area, panel, tag.place);
     Rectangle box{std::max(area.left + 2, std::min(x - width / 2, area.right() - width - 2)), 0, width,
