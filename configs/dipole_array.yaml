@@ -1,5 +1,5 @@
 # Four line currents, half a wavelength apart. Each starts a little later than the last, which steers the beam.
-# far-field.csv holds the pattern, in watts per metre and radian.
+# far-field.png shows the pattern, in watts per metre and radian.
 model: fdtd
 params:
   f0: 1 GHz
@@ -18,6 +18,7 @@ sources:
 monitors:
   - {type: far-field, min: [-300 mm, -80 mm], max: [300 mm, 80 mm], frequencies: [f0]}
   - {type: flux, min: [-300 mm, -80 mm], max: [300 mm, 80 mm], frequencies: [f0]}   # the pattern's integral
+  - {name: waves, type: field-map, frequencies: [f0]}   # waves.png shows the two beams
 
 snapshots: {count: 31}
 time: {end: 20 ns}

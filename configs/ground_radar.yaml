@@ -1,5 +1,6 @@
-# A radar trace over a metal pipe in dry sand. receiver.csv shows the direct wave, and then the pipe's echo.
-# For a B-scan, move the antennas from a shell loop: antenna='60 mm', and so on.
+# A radar trace over a metal pipe in dry sand. receiver.png shows the direct wave, and then the pipe's echo.
+# For a B-scan, in which the pipe is a hyperbola, move the antennas along the surface:
+#   stencilsim sweep configs/ground_radar.yaml antenna=20mm:240mm:5mm -o out/b_scan
 model: fdtd
 params: {antenna: 130 mm, depth: 120 mm, radius: 15 mm, surface: 220 mm, spacing: 1 mm}
 grid: {size: [300 mm, 280 mm], spacing: spacing}
