@@ -10,9 +10,12 @@
 #include "app/devices.hpp"
 #include "solver/run/request.hpp"
 
-namespace stencilsim::sweep {
+namespace stencilsim {
+struct Case;
+namespace sweep {
 class Plan;
 }
+}  // namespace stencilsim
 
 namespace stencilsim::app {
 
@@ -56,6 +59,11 @@ struct BenchOptions {
 
 /// stencilsim bench
 ExitStatus bench_command(const BenchOptions& options);
+
+/// Of a case that sweeps nothing.
+Case read_single_case(const std::string& text, const CaseOptions& options,
+                      const std::function<Device&()>& device);
+
 /// stencilsim CASE [KEY=VALUE ...]
 ExitStatus run_command(const CaseOptions& options);
 /// stencilsim check CASE [KEY=VALUE ...]

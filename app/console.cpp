@@ -1,9 +1,13 @@
 #include "app/console.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdio>
 
 #include "app/signals.hpp"
+#include "solver/pictures/figure.hpp"
 
 namespace stencilsim::app {
 
@@ -15,6 +19,15 @@ void Console::warn(const std::string& line) {
 
 void Console::tell(const std::string& line) {
   if (!quiet_) warn(line);
+}
+
+void Console::offer_pictures(const std::filesystem::path& folder, const std::vector<std::string>& names) {
+  if (!pictures::can_draw()) return note("this build has no Cairo, so it draws no pictures");
+  std::vector<std::string> paths;
+  for (const std::string& name : names) {
+    if (exists(folder / name)) paths.push_back(folder / name);
+  }
+  if (!paths.empty()) tell(fmt::format("pictures: {}", fmt::join(paths, ", ")));
 }
 
 void Console::show(const ProgressLine& progress) {

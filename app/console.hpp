@@ -16,6 +16,8 @@ class Console {
   void warn(const std::string& line);
   void tell(const std::string& line);
   void note(const std::string& text) { tell("note: " + text); }
+  /// Names the pictures in a folder, or says that this build draws none.
+  void offer_pictures(const std::filesystem::path& folder, const std::vector<std::string>& names);
   void show(const ProgressLine& progress);
 
   /// A request that speaks through it, and obeys the options and the signals.

@@ -4,7 +4,9 @@
 #include "app/signals.hpp"
 #include "solver/case/text_file.hpp"
 #include "solver/models.hpp"
+#include "solver/output/digest.hpp"
 #include "solver/output/folder.hpp"
+#include "solver/run/gallery.hpp"
 #include "solver/run/run.hpp"
 #include "solver/sweep/plan.hpp"
 
@@ -18,6 +20,15 @@ ProgressLine line_of(const Progress& progress) {
           }};
 }
 
+void tell_results(const Outline& outline, const std::filesystem::path& folder, Console& console) {
+  for (const TableFormat& table : outline.tables) {
+    // The user may have moved it since the run finished.
+    if (table.columns.empty() || !exists(folder / table.file())) continue;
+    for (const std::string& line : digest_of(folder / table.file(), table.chart))
+      console.tell(fmt::format("  {}: {}", table.file(), line));
+  }
+}
+
 void tell_outcome(const Case& job, const Summary& summary, const std::filesystem::path& folder,
                   Console& console) {
   console.tell(fmt::format("{}: {} {}steps to t = {:.6g} in {} ({})", summary.status, summary.counters.steps,
@@ -28,12 +39,21 @@ void tell_outcome(const Case& job, const Summary& summary, const std::filesystem
     console.tell(fmt::format("the checkpoint is in {}; add --resume to go on", folder.string()));
     return;
   }
+  tell_results(job.problem->outline(), folder, console);
   console.tell(fmt::format(
       "results: {}{}", folder.string(),
       job.snapshots ? fmt::format("; open {} in ParaView", (folder / file_names::index).string()) : ""));
+  console.offer_pictures(folder, picture_files(job.problem->outline()));
 }
 
 }  // namespace
+
+Case read_single_case(const std::string& text, const CaseOptions& options, const DeviceSource& device) {
+  std::vector<std::string> overrides = options.overrides;
+  // The words may have replaced all of its axes.
+  overrides.emplace_back(".sweep=none");
+  return read_case(text, options.case_file.string(), overrides, models(), device);
+}
 
 ExitStatus run_command(const CaseOptions& options) {
   const std::string text = read_text_file(options.case_file);
@@ -46,10 +66,7 @@ ExitStatus run_command(const CaseOptions& options) {
   request.progress = [&](const Progress& progress) { console.show(line_of(progress)); };
   DeviceOpener opener(options.device, request.note);
   const DeviceSource device = opener.on_first_use(options.threads);
-  std::vector<std::string> overrides = options.overrides;
-  // The words may have replaced all of its axes.
-  overrides.emplace_back(".sweep=none");
-  const Case job = read_case(text, options.case_file.string(), overrides, models(), device);
+  const Case job = read_single_case(text, options, device);
   if (check_folder(job, request)) {
     for (const std::string& warning : job.diagnostics.warnings()) console.warn(warning);
     for (const std::string& note : job.diagnostics.notes()) console.note(note);
@@ -61,7 +78,7 @@ ExitStatus run_command(const CaseOptions& options) {
   }
   watch_signals();
   const Summary summary = run_case(job, device(), request);
-  tell_outcome(job, summary, request.folder, console);
+  if (!options.quiet) tell_outcome(job, summary, request.folder, console);
   if (options.json) fmt::print("{}", text_of_file(request.folder / file_names::summary));
   return summary.status == "stopped" ? ExitStatus::stopped : ExitStatus::finished;
 }

@@ -76,6 +76,7 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
     console.tell(fmt::format("results: {}; {} lists the runs{}", folder.string(),
                              (folder / sweep::index_table).string(),
                              tally.is_gathered ? ", and each monitor's table stacks them" : ""));
+    console.offer_pictures(folder, tally.pictures);
   }
   if (options.json) print_json(tally, options, folder);
   return status_of(tally);

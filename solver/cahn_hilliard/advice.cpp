@@ -10,10 +10,7 @@ namespace {
 
 void check_interface(const Physics& physics, const Phases& phases, Diagnostics& diagnostics) {
   constexpr double fewest_cells = 3;
-  double spacing = 0;
-  for (const Axis& axis : physics.mesh.axes) {
-    if (axis.cells > 1) spacing = std::max(spacing, axis.spacing);
-  }
+  const double spacing = widest_spacing(physics.mesh);
   if (phases.interface_width >= fewest_cells * spacing) return;
   physics.keys["grid"].warn(
       diagnostics,
@@ -87,6 +84,14 @@ void check_spinodal(const Regime& regime, Diagnostics& diagnostics) {
 }
 
 }  // namespace
+
+double widest_spacing(const Mesh& mesh) {
+  double spacing = 0;
+  for (const Axis& axis : mesh.axes) {
+    if (axis.cells > 1) spacing = std::max(spacing, axis.spacing);
+  }
+  return spacing;
+}
 
 void advise(const Regime& regime, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics) {
   if (regime.phases()) {

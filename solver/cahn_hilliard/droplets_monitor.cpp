@@ -56,7 +56,10 @@ MonitorPlan<Mixture> read_droplets(Value& monitor, Setup& setup, Diagnostics& di
                           read_timetable(monitor, setup.timeline(), diagnostics),
                           [mesh = setup.physics.mesh](Mixture& mixture, std::vector<double>& rows) {
                             measure_drops(mixture.phase_map(), mesh, rows);
-                          });
+                          })
+      .shown_as({Chart::Kind::history,
+                 {{"time"}},
+                 {{{"count"}, "1", true}, {{"mean_radius"}, "1", true}, {{"area_fraction"}}}});
 }
 
 }  // namespace

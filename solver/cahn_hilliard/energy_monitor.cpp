@@ -9,7 +9,8 @@ MonitorPlan<Mixture> read_energy(Value& monitor, Setup& setup, Diagnostics& diag
                           [](Mixture& mixture, std::vector<double>& rows) {
                             const auto [free_energy, mass, range] = mixture.totals();
                             rows.insert(rows.end(), {free_energy, mass, range.low, range.high});
-                          });
+                          })
+      .shown_as({Chart::Kind::history, {{"time"}}, {{{"free_energy"}}, {{"max", "min"}, "1", false, "c"}}});
 }
 
 }  // namespace

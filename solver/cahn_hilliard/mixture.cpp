@@ -1,9 +1,12 @@
 #include "solver/cahn_hilliard/mixture.hpp"
 
+#include <fmt/format.h>
+
 #include "kernels/core/operations.hpp"
 #include "solver/cahn_hilliard/adaptive_step.hpp"
 #include "solver/cahn_hilliard/advice.hpp"
 #include "solver/cahn_hilliard/fixed_step.hpp"
+#include "solver/cahn_hilliard/monitors.hpp"
 #include "solver/cahn_hilliard/spectrum.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -11,10 +14,24 @@ namespace {
 
 /// All that is worked out on the host before a device holds anything.
 struct Blueprint {
+  Blueprint(const Setup& of, int threads, Diagnostics& diagnostics)
+      : setup(of),
+        walls(of.physics.mesh, of.physics.domain, threads),
+        initial(of.initial, of.physics.mesh, walls, threads),
+        regime(of.physics, initial.summary()),
+        stepping(settle(of.stepping, regime, diagnostics)),
+        curves(plan_curves(regime, diagnostics)),
+        features(walls.features()) {
+    advise(regime, initial, walls, diagnostics);
+    check_probes(setup, walls);
+  }
+  Blueprint(const Blueprint&) = delete;
+  Blueprint& operator=(const Blueprint&) = delete;
+
   const Setup& setup;
-  const Walls& walls;
-  const InitialField& initial;
-  const Regime& regime;
+  Walls walls;
+  InitialField initial;
+  Regime regime;
   Stepping stepping;
   CurvePlans curves;
   FeatureMap features;
@@ -155,36 +172,71 @@ class MixtureOf final : public Mixture {
   std::optional<Spectrum> spectrum_;
 };
 
+double field_values(const Physics& physics) {
+  return static_cast<double>(Grid::field_size(physics.mesh.extent()));
+}
+
+double device_bytes(const Blueprint& plan, Precision precision) {
+  const Physics& physics = plan.setup.physics;
+  const auto wall_values =
+      static_cast<double>(Grid::field_size(plan.features, rules::CahnHilliardLayout::walled));
+  return (field_values(physics) * count_fields(physics, plan.stepping.method) + wall_values) *
+         bytes_of(precision);
+}
+
+std::string describe_stepping(const Stepping& stepping) {
+  if (!stepping.step) return fmt::format("adaptive, by {}, to t = {:.6g}", stepping.method, stepping.end);
+  return fmt::format("{:.4g}, by {}; about {:.0f} steps to t = {:.6g}", *stepping.step, stepping.method,
+                     stepping.end / *stepping.step, stepping.end);
+}
+
+std::string describe_interfaces(const Regime& regime) {
+  if (!regime.phases()) return "there is one phase, and so no interface to resolve";
+  return fmt::format("an interface is {:.1f} cells wide",
+                     regime.phases()->interface_width / widest_spacing(regime.physics().mesh));
+}
+
+pictures::Plane initial_plane(const Blueprint& plan, const Window& window) {
+  pictures::Plane plane{{"initial c", "1"}, {}};
+  for (int j = 0; j < window.points.height; ++j) {
+    for (int i = 0; i < window.points.width; ++i) {
+      const int x = window.x + i * window.stride;
+      const int y = window.y + j * window.stride;
+      plane.values.push_back(plan.walls.contains(x, y) ? plan.initial(x, y) : NAN);
+    }
+  }
+  return plane;
+}
+
+void require_least_memory(const Setup& setup, Precision precision, const Device& device) {
+  const Physics& physics = setup.physics;
+  const double cells = field_values(physics);
+  const bool has_shapes = !physics.domain.is_whole_grid() || !setup.initial.shapes.is_empty();
+  device.require_memory(physics.mesh.describe(),
+                        cells * count_fields(physics, setup.stepping.method) * bytes_of(precision),
+                        cells * ((has_shapes ? 2 * sizeof(Label) : 0) + (setup.needs_phase_map ? 2 : 0)));
+}
+
 }  // namespace
+
+Forecast forecast_mixture(const Setup& setup, Precision precision, const Window& window,
+                          const Device& device) {
+  require_least_memory(setup, precision, device);
+  Diagnostics remarks;
+  const Blueprint plan(setup, device.options().threads, remarks);
+  return {describe_stepping(plan.stepping),
+          describe_interfaces(plan.regime),
+          device_bytes(plan, precision),
+          field_values(setup.physics) * bytes_of(precision),
+          remarks,
+          initial_plane(plan, window)};
+}
 
 std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
                                       Diagnostics& diagnostics) {
-  const Physics& physics = setup.physics;
-  const Mesh& mesh = physics.mesh;
-  const int threads = device.options().threads;
-  const auto cells = static_cast<double>(Grid::field_size(mesh.extent()));
-  const auto require_memory = [&](const std::string& method, double wall_values, double on_host) {
-    device.require_memory(mesh.describe(),
-                          (cells * count_fields(physics, method) + wall_values) * bytes_of(precision),
-                          on_host);
-  };
-  const bool has_shapes = !physics.domain.is_whole_grid() || !setup.initial.shapes.is_empty();
-  require_memory(setup.stepping.method, 0,
-                 cells * ((has_shapes ? 2 * sizeof(Label) : 0) + (setup.needs_phase_map ? 2 : 0)));
-
-  const Walls walls(mesh, physics.domain, threads);
-  const InitialField initial(setup.initial, mesh, walls, threads);
-  const Regime regime(physics, initial.summary());
-  advise(regime, initial, walls, diagnostics);
-  const Blueprint plan{setup,
-                       walls,
-                       initial,
-                       regime,
-                       settle(setup.stepping, regime, diagnostics),
-                       plan_curves(regime, diagnostics),
-                       walls.features()};
-  require_memory(plan.stepping.method,
-                 static_cast<double>(Grid::field_size(plan.features, rules::CahnHilliardLayout::walled)), 0);
+  require_least_memory(setup, precision, device);
+  const Blueprint plan(setup, device.options().threads, diagnostics);
+  device.require_memory(setup.physics.mesh.describe(), device_bytes(plan, precision), 0);
   if (precision == Precision::float32) return std::make_unique<MixtureOf<float>>(plan, device);
   return std::make_unique<MixtureOf<double>>(plan, device);
 }

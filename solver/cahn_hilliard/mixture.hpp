@@ -17,6 +17,8 @@ struct Setup {
   /// What its monitors will ask for.
   bool needs_spectrum = false;
   bool needs_phase_map = false;
+  /// The probes' positions.
+  std::vector<Value> probes = {};
 
   [[nodiscard]] Timeline timeline() const { return {{stepping.end, stepping.end}}; }
 };
@@ -48,5 +50,9 @@ class Mixture : public Model {
 /// Warnings and notes that need the initial field go to the diagnostics.
 std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
                                       Diagnostics& diagnostics);
+
+/// See Problem::forecast().
+Forecast forecast_mixture(const Setup& setup, Precision precision, const Window& window,
+                          const Device& device);
 
 }  // namespace stencilsim::cahn_hilliard

@@ -13,4 +13,7 @@ MixtureMonitorKind structure_factor_kind();
 MixtureMonitorKind coarsening_kind();
 MixtureMonitorKind droplets_kind();
 
+/// Throws InputError for one outside the domain.
+void check_probes(const Setup& setup, const Walls& walls);
+
 }  // namespace stencilsim::cahn_hilliard

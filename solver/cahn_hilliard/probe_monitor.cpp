@@ -11,12 +11,13 @@ struct WeightedCell {
 };
 
 /// Bilinear weights, shared out among the cells that belong to the domain.
-std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Mixture& mixture) {
+template <class Region>
+std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Region& domain) {
   std::vector<WeightedCell> cells;
   double total = 0;
   for (const Weighted y : between_centers(mesh.y(), position.pair()[1])) {
     for (const Weighted x : between_centers(mesh.x(), position.pair()[0])) {
-      if (!mixture.contains(x.index, y.index)) continue;
+      if (!domain.contains(x.index, y.index)) continue;
       cells.push_back({x.index, y.index, x.weight * y.weight});
       total += cells.back().weight;
     }
@@ -31,20 +32,29 @@ MonitorPlan<Mixture> read_probe(Value& monitor, Setup& setup, Diagnostics& diagn
   const Value& position = monitor["position"];
   static_cast<void>(mesh.point_within(position));
   const Timetable timetable = read_timetable(monitor, setup.timeline(), diagnostics);
-  return {{"time", "c", "mu"}, [=](const TableFormat& table, Mixture& mixture) {
-            const auto sample = [&mixture, cells = cells_around(position, mesh, mixture)](
-                                    double /*time*/, std::vector<double>& rows) {
-              for (const Mixture::FieldName field : {Mixture::c, Mixture::mu}) {
-                double sum = 0;
-                for (const auto [x, y, weight] : cells) sum += weight * mixture.value_in_cell(field, x, y);
-                rows.push_back(sum);
-              }
-            };
-            return std::make_unique<ScheduledMonitor>(table, timetable, sample);
-          }};
+  setup.probes.push_back(position);
+  return MonitorPlan<Mixture>{{"time", "c", "mu"},
+                              [=](const TableFormat& table, Mixture& mixture) {
+                                const auto sample = [&mixture, cells = cells_around(position, mesh, mixture)](
+                                                        double /*time*/, std::vector<double>& rows) {
+                                  for (const Mixture::FieldName field : {Mixture::c, Mixture::mu}) {
+                                    double sum = 0;
+                                    for (const auto [x, y, weight] : cells)
+                                      sum += weight * mixture.value_in_cell(field, x, y);
+                                    rows.push_back(sum);
+                                  }
+                                };
+                                return std::make_unique<ScheduledMonitor>(table, timetable, sample);
+                              }}
+      .with_rows(timetable.size())
+      .shown_as({Chart::Kind::trace, {{"time"}}, {{{"c"}}, {{"mu"}}}});
 }
 
 }  // namespace
+
+void check_probes(const Setup& setup, const Walls& walls) {
+  for (const Value& position : setup.probes) cells_around(position, setup.physics.mesh, walls);
+}
 
 MixtureMonitorKind probe_kind() {
   using namespace schema;

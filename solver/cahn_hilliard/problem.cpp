@@ -53,6 +53,10 @@ class MixtureProblem final : public Problem {
     return mask;
   }
 
+  [[nodiscard]] Forecast forecast(const Window& window, const Device& device) const override {
+    return forecast_mixture(setup_, outline_.precision, window, device);
+  }
+
  private:
   Setup setup_;
   Outline outline_;

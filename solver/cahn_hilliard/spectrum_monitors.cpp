@@ -27,7 +27,10 @@ MonitorPlan<Mixture> read_structure_factor(Value& monitor, Setup& setup, Diagnos
       if (sums.count > 0) rows.insert(rows.end(), {time, ring * width, scale * sums.power / sums.count});
     }
   };
-  return sampled<Mixture>({"time", "k", "s"}, read_timetable(monitor, setup.timeline(), diagnostics), sample);
+  const Timetable timetable = read_timetable(monitor, setup.timeline(), diagnostics);
+  return sampled<Mixture>({"time", "k", "s"}, timetable, sample)
+      .with_rows(timetable.size() * static_cast<double>(ring_count(mesh)))
+      .shown_as({Chart::Kind::trace, {{"k"}, "1", true}, {{{"s"}, "1", true, "S"}}, ChartAxis{{"time"}}});
 }
 
 MonitorPlan<Mixture> read_coarsening(Value& monitor, Setup& setup, Diagnostics& diagnostics) {
@@ -40,7 +43,8 @@ MonitorPlan<Mixture> read_coarsening(Value& monitor, Setup& setup, Diagnostics& 
     rows.insert(rows.end(), {length, mixture.interface_length()});
   };
   return sampled<Mixture>({"time", "length", "interface"},
-                          read_timetable(monitor, setup.timeline(), diagnostics), sample);
+                          read_timetable(monitor, setup.timeline(), diagnostics), sample)
+      .shown_as({Chart::Kind::history, {{"time"}}, {{{"length"}, "1", true}, {{"interface"}, "1", true}}});
 }
 
 }  // namespace

@@ -63,6 +63,22 @@ std::vector<Site> joined(std::vector<Site> first, const std::vector<Site>& secon
 }
 
 template <class Rule>
+FieldBytes bytes_for(const Setup& setup, const FeatureMap& features, int layers) {
+  const double store = FieldStore<Rule>::bytes(features, layers);
+  double spectra = 0;
+  for (const SpectrumRequest& request : setup.recording.spectra())
+    spectra += FourierSums<typename Rule::Real>::bytes(request);
+  // The state is stored twice, beside the materials.
+  return {store + spectra, store / 2 + spectra};
+}
+
+template <class Real>
+FieldBytes bytes_in(const Setup& setup, const FeatureMap& features, int layers) {
+  return setup.space.polarization->is_tm() ? bytes_for<rules::Tm<Real>>(setup, features, layers)
+                                           : bytes_for<rules::Te<Real>>(setup, features, layers);
+}
+
+template <class Rule>
 class FieldsOf final : public Fields {
   using Real = typename Rule::Real;
 
@@ -70,9 +86,7 @@ class FieldsOf final : public Fields {
   static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
     const Coefficients coefficients(setup.space, precision);
     FeatureMap features = coefficients.features(device.options().threads);
-    double bytes = FieldStore<Rule>::bytes(features, coefficients.layers());
-    for (const SpectrumRequest& request : setup.recording.spectra())
-      bytes += FourierSums<Real>::bytes(request);
+    const double bytes = bytes_for<Rule>(setup, features, coefficients.layers()).all;
     device.require_memory(setup.space.mesh().describe() + ", with its materials and spectra,", bytes, 0);
     return std::make_unique<FieldsOf>(setup, coefficients, coefficients.drives(setup.sources),
                                       std::move(features), device);
@@ -234,6 +248,13 @@ std::unique_ptr<Fields> make_in(const Setup& setup, Precision precision, Device&
 double least_field_bytes(Extent points, Precision precision) {
   return precision == Precision::float32 ? FieldStore<rules::Tm<float>>::bytes(points)
                                          : FieldStore<rules::Tm<double>>::bytes(points);
+}
+
+FieldBytes field_bytes(const Setup& setup, Precision precision, int threads) {
+  const Coefficients coefficients(setup.space, precision);
+  const FeatureMap features = coefficients.features(threads);
+  return precision == Precision::float32 ? bytes_in<float>(setup, features, coefficients.layers())
+                                         : bytes_in<double>(setup, features, coefficients.layers());
 }
 
 std::unique_ptr<Fields> make_fields(const Setup& setup, Precision precision, Device& device) {

@@ -44,6 +44,13 @@ class Fields {
 /// The least that the fields of a grid take on a device.
 double least_field_bytes(Extent points, Precision precision);
 
+/// What they take with their materials and spectra, and how much of that is state.
+struct FieldBytes {
+  double all;
+  double state;
+};
+FieldBytes field_bytes(const Setup& setup, Precision precision, int threads);
+
 std::unique_ptr<Fields> make_fields(const Setup& setup, Precision precision, Device& device);
 
 }  // namespace stencilsim::fdtd

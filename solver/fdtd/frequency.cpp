@@ -56,6 +56,11 @@ std::vector<std::string> Frequencies::columns(const std::vector<std::string>& re
   return names;
 }
 
+ChartAxis Frequencies::axis(const Outline& outline) const {
+  if (wavelengths.empty()) return {{"frequency"}, outline.unit("Hz")};
+  return {{"wavelength"}, outline.length_unit};
+}
+
 void Frequencies::add_row(std::size_t index, std::initializer_list<double> results,
                           std::vector<double>& rows) const {
   rows.push_back(values[index]);

@@ -6,6 +6,7 @@
 
 #include "solver/case/schema.hpp"
 #include "solver/case/value.hpp"
+#include "solver/run/model.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -22,6 +23,8 @@ struct Frequencies {
 
   /// A table's columns, from `frequency` on.
   [[nodiscard]] std::vector<std::string> columns(const std::vector<std::string>& results) const;
+  /// In wavelength, if the user gave wavelengths.
+  [[nodiscard]] ChartAxis axis(const Outline& outline) const;
   void add_row(std::size_t index, std::initializer_list<double> results, std::vector<double>& rows) const;
 };
 

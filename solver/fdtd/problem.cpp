@@ -1,8 +1,13 @@
 #include "solver/fdtd/problem.hpp"
 
+#include <fmt/format.h>
+
+#include "solver/case/words.hpp"
 #include "solver/fdtd/materials/palette.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/sketch.hpp"
 #include "solver/fdtd/study_reader.hpp"
+#include "solver/output/prefixes.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -18,6 +23,23 @@ std::vector<WaveMonitorKind> monitor_kinds() {
           field_map_kind(),
           {schema::planned("port")},
           {schema::planned("ldos")}};
+}
+
+std::string describe_steps(const Study& study) {
+  const Clock& clock = study.space().clock;
+  const std::string& unit = study.outline.time_unit;
+  const std::size_t references = study.references.size();
+  return fmt::format(
+      "{}; {}{} steps to t = {}{}", with_unit(clock.step, unit), clock.decay > 0 ? "at most " : "",
+      clock.steps, with_unit(clock.time_at(clock.steps), unit),
+      references > 0 ? fmt::format(", after {} reference run{}", references, references > 1 ? "s" : "") : "");
+}
+
+std::string describe_resolution(const Study& study) {
+  const std::optional<Resolution> worst = worst_resolution(study);
+  if (!worst) return "there are no waves to resolve";
+  return fmt::format("{:.1f} cells per wavelength in {} at the frequency {}", worst->cells,
+                     in_quotes(worst->material), with_unit(worst->frequency, study.outline.unit("Hz")));
 }
 
 class WaveProblem final : public Problem {
@@ -60,6 +82,15 @@ class WaveProblem final : public Problem {
       }
     }
     return epsilon;
+  }
+
+  void sketch_materials(const Window& window, pictures::Sketch& sketch) const override {
+    sketch_space(study_.space(), window, sketch);
+  }
+
+  [[nodiscard]] Forecast forecast(const Window& /*window*/, const Device& device) const override {
+    const FieldBytes bytes = field_bytes(study_.main, outline().precision, device.options().threads);
+    return {describe_steps(study_), describe_resolution(study_), bytes.all, bytes.state};
   }
 
  private:

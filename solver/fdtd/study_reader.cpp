@@ -22,7 +22,8 @@ Outline outline_of(const Value& root, const Space& space) {
                   .offset = offset_of(space.main().lattice[0]),
                   .setup = {"epsilon", "1"},
                   .length_unit = is_si ? "m" : "1",
-                  .time_unit = is_si ? "s" : "1"};
+                  .time_unit = is_si ? "s" : "1",
+                  .has_waves = true};
   for (const Component& component : space.polarization->components) {
     const char* si_unit = component.is_electric ? "V/m" : "A/m";
     outline.fields.push_back({std::string(component.name), is_si ? si_unit : "1"});
@@ -104,7 +105,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   return study;
 }
 
-void check_resolution(const Value& grid, const Study& study, Diagnostics& diagnostics) {
+std::optional<Resolution> worst_resolution(const Study& study) {
   const Space& space = study.space();
   double frequency = study.top_frequency;
   for (const Source& source : study.main.sources) {
@@ -126,15 +127,20 @@ void check_resolution(const Value& grid, const Study& study, Diagnostics& diagno
       densest = &material;
     }
   }
-  if (densest == nullptr) return;
+  if (densest == nullptr) return std::nullopt;
   const double spacing = std::max(space.mesh().x().spacing, space.mesh().y().spacing);
-  if (const double cells = space.vacuum.speed / (frequency * highest_index * spacing);
-      cells < enough_cells_per_wavelength) {
-    grid.warn(diagnostics, fmt::format("has only {:.2g} cells per wavelength in {} at the frequency {:.4g}; "
-                                       "at that resolution waves are too "
-                                       "slow. Use a spacing of {:.3g} or less",
-                                       cells, in_quotes(densest->name), frequency, spacing * cells / 10));
-  }
+  return Resolution{space.vacuum.speed / (frequency * highest_index * spacing), spacing, frequency,
+                    densest->name};
+}
+
+void check_resolution(const Value& grid, const Study& study, Diagnostics& diagnostics) {
+  const std::optional<Resolution> worst = worst_resolution(study);
+  if (!worst || worst->cells >= enough_cells_per_wavelength) return;
+  grid.warn(diagnostics,
+            fmt::format("has only {:.2g} cells per wavelength in {} at the frequency {:.4g}; at that "
+                        "resolution waves are too slow. Use a spacing of {:.3g} or less",
+                        worst->cells, in_quotes(worst->material), worst->frequency,
+                        worst->spacing * worst->cells / 10));
 }
 
 }  // namespace stencilsim::fdtd

@@ -8,6 +8,17 @@ namespace stencilsim::fdtd {
 /// All of a case but its monitors and snapshots.
 Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnostics);
 
+/// Cells per wavelength, along the axis with the larger spacing.
+struct Resolution {
+  double cells;
+  double spacing;
+  double frequency;
+  std::string material;
+};
+
+/// In the densest material, at the highest frequency that matters. There is none without waves.
+std::optional<Resolution> worst_resolution(const Study& study);
+
 /// Warns if the shortest wave that matters has too few cells. Call it once the monitors are read.
 void check_resolution(const Value& grid, const Study& study, Diagnostics& diagnostics);
 

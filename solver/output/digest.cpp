@@ -87,16 +87,14 @@ std::vector<std::string> digest_of(const std::filesystem::path& csv, const Chart
   if (chart.kind == Chart::Kind::modes) return list_modes(table, *x, chart);
 
   // Of a family, only the member of the last row is told.
-  const std::optional<std::size_t> family =
-      chart.family ? table.find(chart.family->columns.front()) : std::nullopt;
+  const std::size_t family = chart.family ? table.find(chart.family->columns.front()).value_or(*x) : *x;
+  const bool has_family = family != *x;
   double member = NAN;
-  if (family) {
-    for (CsvReader ahead(csv); ahead.next();) member = ahead.number(*family);
-  }
+  for (CsvReader ahead(csv); has_family && ahead.next();) member = ahead.number(family);
   std::vector<Highlights> columns = charted_columns(table, chart);
   double last_x = NAN;
   while (table.next()) {
-    if (family && table.number(*family) != member) continue;
+    if (has_family && table.number(family) != member) continue;
     last_x = table.number(*x);
     for (Highlights& one : columns) one.include({last_x, table.number(one.column)});
   }
@@ -107,7 +105,7 @@ std::vector<std::string> digest_of(const std::filesystem::path& csv, const Chart
   std::vector<std::string> lines;
   for (const Highlights& one : columns) {
     lines.push_back(fmt::format("{} {}{}", table.header()[one.column], describe_extremes(one, chart),
-                                family ? ", for " + place_along(*chart.family, member) : ""));
+                                has_family ? ", for " + place_along(*chart.family, member) : ""));
   }
   return lines;
 }

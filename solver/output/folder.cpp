@@ -68,14 +68,20 @@ void check_contents(const FolderRequest& request, const std::set<std::string>& o
   check_free(request.path, request.files, ours);
 }
 
+void refuse_a_file(const fs::path& folder) {
+  if (std::error_code ignored; is_there(folder) && !is_directory(folder, ignored))
+    refuse(folder, "cannot be made: a file has that name");
+}
+
+}  // namespace
+
 void make_folder(const fs::path& path) {
+  refuse_a_file(path);
   std::error_code failure;
   create_directories(path, failure);
   if (failure)
     throw OutputError(fmt::format("cannot create the folder {}: {}", path.string(), failure.message()));
 }
-
-}  // namespace
 
 std::string file_names::frame(std::size_t number) { return fmt::format("{}/{:06}.h5", frames, number); }
 std::string file_names::run(std::size_t index) { return fmt::format("{:04}/", index); }
@@ -96,8 +102,7 @@ std::set<std::string> Folder::listed_in(const fs::path& folder) {
 }
 
 Folder::Folder(FolderRequest request) : request_(std::move(request)) {
-  if (std::error_code ignored; is_there(path()) && !is_directory(path(), ignored))
-    refuse(path(), "cannot be made: a file has that name");
+  refuse_a_file(path());
   if (is_there(path() / list_name)) {
     lock_and_check();
   } else {

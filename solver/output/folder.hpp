@@ -18,12 +18,16 @@ inline constexpr const char* summary = "summary.json";
 inline constexpr const char* checkpoint = "checkpoint.h5";
 inline constexpr const char* index = "fields.xdmf";
 inline constexpr const char* setup = "setup.h5";
+inline constexpr const char* preview = "preview.png";
 inline constexpr const char* frames = "snapshots";
 /// Relative to the folder.
 std::string frame(std::size_t number);
 /// The folder of one run of a sweep, with a slash at its end.
 std::string run(std::size_t index);
 }  // namespace file_names
+
+/// With its parents. Throws InputError if a file has its name, and otherwise OutputError.
+void make_folder(const std::filesystem::path& path);
 
 struct FolderRequest {
   std::filesystem::path path;

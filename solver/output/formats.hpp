@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "solver/output/chart.hpp"
+
 namespace stencilsim {
 
 /// Every stored file carries it.
@@ -65,8 +67,12 @@ struct TableFormat {
   std::vector<std::string> columns;
   /// Of other files, such as ".h5".
   std::vector<std::string> other_suffixes = {};
+  Chart chart = {};
+  /// Roughly what its files will take.
+  double bytes = 0;
 
   [[nodiscard]] std::string file() const { return name + ".csv"; }
+  [[nodiscard]] std::string picture() const { return name + ".png"; }
 };
 
 /// A file that is written whole, by a function that takes its path.

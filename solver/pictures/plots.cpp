@@ -11,7 +11,7 @@ void add_panels(const Table& table, Chart chart, const Variable& x, Figure& figu
     return keys.empty() ? plot_modes(table, chart, x, figure) : plot_bands(table, chart, x, keys, figure);
   }
   const bool has_curves = table.varies_within_a_run(x.column);
-  if (chart.kind == Chart::Kind::trace && keys.size() == 1 && has_curves)
+  if (chart.kind == Chart::Kind::trace && keys.size() == 1 && has_curves && !chart.family)
     return plot_scan(table, chart, x, keys.front(), figure);
 
   Variable along = x;

@@ -1,7 +1,6 @@
 // The picture of a monitor's table, in a run or in a sweep.
 #pragma once
 
-#include "solver/output/chart.hpp"
 #include "solver/output/formats.hpp"
 #include "solver/pictures/figure.hpp"
 

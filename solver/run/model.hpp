@@ -13,6 +13,7 @@
 #include "solver/output/archive.hpp"
 #include "solver/output/formats.hpp"
 #include "solver/output/summary.hpp"
+#include "solver/pictures/sketch.hpp"
 #include "solver/run/timetable.hpp"
 
 namespace stencilsim {
@@ -104,7 +105,27 @@ struct Outline {
   Quantity setup;
   std::string length_unit = "1";
   std::string time_unit = "1";
+  /// Whether the fields swing around 0.
+  bool has_waves = false;
   std::vector<TableFormat> tables;
+
+  /// The SI unit in a case that has units, and otherwise "1".
+  [[nodiscard]] std::string unit(const char* si) const { return time_unit == "s" ? si : "1"; }
+  [[nodiscard]] ChartAxis time_axis() const { return {{"time"}, time_unit}; }
+};
+
+/// What a run would be like.
+struct Forecast {
+  /// In words.
+  std::string step;
+  std::string resolution;
+  /// What the model takes on its device, and how much of that a checkpoint holds.
+  double device_bytes = 0;
+  double state_bytes = 0;
+  /// As in Simulation.
+  Diagnostics remarks = {};
+  /// The main field at t = 0, for a model that does not start at rest.
+  std::optional<pictures::Plane> initial = {};
 };
 
 /// A valid case of one model.
@@ -117,6 +138,11 @@ class Problem {
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
   [[nodiscard]] virtual std::vector<float> setup_values(const Window& window) const = 0;
+  /// Adds what lies at a window's points, if the model has materials.
+  virtual void sketch_materials(const Window& /*window*/, pictures::Sketch& /*sketch*/) const {}
+  /// Does the work of set_up() that allocates no fields, and throws as that would. The initial field is
+  /// at the window's points.
+  [[nodiscard]] virtual Forecast forecast(const Window& window, const Device& device) const = 0;
 };
 
 }  // namespace stencilsim

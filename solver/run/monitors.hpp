@@ -37,6 +37,19 @@ struct MonitorPlan {
   std::vector<std::string> columns;
   std::function<std::unique_ptr<Monitor>(const TableFormat&, Subject&)> attach;
   std::vector<std::string> other_suffixes = {};
+  Chart chart = plain_chart(columns);
+  /// As in TableFormat.
+  double bytes = 0;
+
+  MonitorPlan shown_as(Chart own) && {
+    chart = std::move(own);
+    return std::move(*this);
+  }
+  MonitorPlan with_rows(double rows) && {
+    constexpr double bytes_per_number = 20;
+    bytes = rows * static_cast<double>(columns.size()) * bytes_per_number;
+    return std::move(*this);
+  }
 };
 
 /// Says all that it has to say at the end.
@@ -63,11 +76,14 @@ MonitorPlan<Subject> concluded(std::vector<std::string> columns, const Conclude&
 template <class Subject, class Sample>
 MonitorPlan<Subject> sampled(std::vector<std::string> columns, const Timetable& timetable,
                              const Sample& sample) {
-  return {std::move(columns), [=](const TableFormat& table, Subject& model) {
-            return std::make_unique<ScheduledMonitor>(
-                table, timetable,
-                [=, &model](double /*time*/, std::vector<double>& rows) { sample(model, rows); });
-          }};
+  return MonitorPlan<Subject>{
+      std::move(columns),
+      [=](const TableFormat& table, Subject& model) {
+        return std::make_unique<ScheduledMonitor>(
+            table, timetable,
+            [=, &model](double /*time*/, std::vector<double>& rows) { sample(model, rows); });
+      }}
+      .with_rows(timetable.size());
 }
 
 /// A row of a model's table of monitors.
@@ -98,7 +114,8 @@ std::vector<MonitorPlan<Subject>> read_monitors(Value& list,
     diagnostics.attempt([&] { name = read_monitor_name(monitor, names); });
     diagnostics.attempt([&] {
       plans.push_back(schema::row_for(kinds, monitor["type"].text()).read(monitor, setup, diagnostics));
-      outline.tables.push_back({name, plans.back().columns, plans.back().other_suffixes});
+      const MonitorPlan<Subject>& plan = plans.back();
+      outline.tables.push_back({name, plan.columns, plan.other_suffixes, plan.chart, plan.bytes});
     });
   }
   return plans;

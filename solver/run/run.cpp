@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "solver/run/checkpoint_timer.hpp"
+#include "solver/run/gallery.hpp"
 #include "solver/run/stages.hpp"
 #include "solver/run/time_loop.hpp"
 
@@ -22,6 +23,7 @@ FolderRequest folder_request(const Case& job, const RunRequest& request) {
     if (!table.columns.empty()) folder.files.push_back(table.file());
     for (const std::string& suffix : table.other_suffixes) folder.files.push_back(table.name + suffix);
   }
+  std::ranges::copy(picture_files(job.problem->outline()), std::back_inserter(folder.files));
   return folder;
 }
 
@@ -45,9 +47,10 @@ double bytes_of_a_stop(const Case& job) {
 /// Takes the stages to their end or to a stop, and keeps the summary.
 class Run {
  public:
-  Run(const Case& job, const RunRequest& request, const Device& device, Stages& stages, Folder& folder)
+  Run(const Case& job, const RunRequest& request, Device& device, Stages& stages, Folder& folder)
       : job_(job),
         request_(request),
+        device_(device),
         stages_(stages),
         folder_(folder),
         summary_{.model = job.values["model"].text(),
@@ -72,6 +75,7 @@ class Run {
     try {
       write_summary("running");
       write_case();
+      remove_pictures(job_.problem->outline(), folder_);
       const std::optional<Written>& written = stages_.head().written;
       OutputStream output(folder_, job_.problem->outline().tables, std::move(frames),
                           written ? written->position : OutputPosition{});
@@ -144,6 +148,8 @@ class Run {
     warn(finish_monitors(stages_.current(), output));
     output.flush();
     if (wants_checkpoint) write_checkpoint(position);
+    draw_preview(job_, *stages_.current().model, device_, folder_);
+    for (const TableFormat& table : job_.problem->outline().tables) draw_plot(table, folder_);
   }
 
   void write_checkpoint(const OutputPosition& position) {
@@ -179,6 +185,7 @@ class Run {
 
   const Case& job_;
   const RunRequest& request_;
+  Device& device_;
   Stages& stages_;
   Folder& folder_;
   Summary summary_;

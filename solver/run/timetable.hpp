@@ -20,6 +20,8 @@ class Timetable {
   Timetable(Schedule schedule, const Timeline& timeline)
       : schedule_(std::move(schedule)), land_(timeline.land) {}
 
+  /// The most times that it has.
+  [[nodiscard]] double size() const { return static_cast<double>(schedule_.size()); }
   [[nodiscard]] std::optional<double> next() const;
   /// Passes the next time and returns it, if it is not after `now`.
   std::optional<double> take_until(double now);

@@ -26,6 +26,22 @@ bool names_a_param(const std::string& formula, const Scope& scope) {
   });
 }
 
+/// Empty unless the formula has a written unit that takes a prefix.
+std::optional<std::string> si_unit_of(const std::string& formula, const Scope& scope) {
+  try {
+    const Measure measure = parse_formula(formula, scope).measure;
+    for (const auto& [known, unit] : {std::pair{dimension::length, "m"},
+                                      {dimension::time, "s"},
+                                      {dimension::frequency, "Hz"},
+                                      {dimension::conductivity, "S/m"}}) {
+      if (measure.certainty == Measure::Certainty::written && measure.dimension == known) return unit;
+    }
+  } catch (const FormulaError&) {
+    return std::nullopt;  // It is a word, or a list.
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Plan::Plan(std::string text, std::string source, std::vector<std::string> words, bool words_may_sweep,
@@ -167,6 +183,20 @@ std::vector<std::string> Plan::cells(std::size_t index) const {
         return;  // It is a word, or a formula of x and y.
       }
     });
+  }
+  return found;
+}
+
+std::vector<Quantity> Plan::quantities() const {
+  std::vector<Quantity> found;
+  for (const Axis& axis : axes_) {
+    std::optional<std::string> unit;
+    // A param that has no good value until it is swept has no unit either.
+    Diagnostics().attempt([&] {
+      unit = si_unit_of(axis.value(0), scope_);
+      if (!unit && scope_.params.contains(axis.key())) unit = si_unit_of(axis.key(), scope_);
+    });
+    found.push_back({axis.key(), unit.value_or("1")});
   }
   return found;
 }

@@ -31,6 +31,8 @@ class Plan {
   [[nodiscard]] InputError error_at(std::size_t index, const InputError& error) const;
   /// The swept values for a table: numbers in SI, and anything else as it was written.
   [[nodiscard]] std::vector<std::string> cells(std::size_t index) const;
+  /// Each axis's key, with the SI unit that its first value or its param was written in.
+  [[nodiscard]] std::vector<Quantity> quantities() const;
 
  private:
   /// A plain override, or the place of an axis.

@@ -150,7 +150,11 @@ Survey validate(const Plan& plan, const Request& request,
         for (const std::string& warning : job.diagnostics.warnings()) add_once(survey.warnings, warning);
       }
       try {
-        static_cast<void>(job.problem->set_up(device));
+        if (request.may_allocate) {
+          static_cast<void>(job.problem->set_up(device));
+        } else {
+          static_cast<void>(job.problem->forecast({}, device));
+        }
       } catch (const InputError& error) {
         throw plan.error_at(index, error);
       }
@@ -196,6 +200,9 @@ Tally run_sweep(const Plan& plan, const Request& request) {
             [&](std::size_t index, Device& own) { return runner.run(index, own); });
   Tally tally = runner.tally();
   tally.is_gathered = folder.gather(runner.failed());
+  for (const TableFormat& table : survey.tables) {
+    if (tally.is_gathered && !table.columns.empty()) tally.pictures.push_back(table.picture());
+  }
   return tally;
 }
 

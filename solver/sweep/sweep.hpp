@@ -19,6 +19,8 @@ struct Tally {
   std::size_t failed = 0;
   /// Whether every run of the whole sweep has ended, so that the stacked tables are there.
   bool is_gathered = false;
+  /// The plots of those.
+  std::vector<std::string> pictures = {};
 
   [[nodiscard]] std::size_t left() const { return runs - finished - failed; }
 };
@@ -29,6 +31,8 @@ struct Request {
   /// The one run to do, while other processes may do others.
   std::optional<std::size_t> index = {};
   int threads = 1;
+  /// Whether validating a point may allocate its fields, which finds a little more.
+  bool may_allocate = true;
   /// Each of the runs that go side by side has a device of its own, with a share of the threads.
   OpenDevice open_device;
   /// Once all is valid, with the first device and their number.

@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "solver/output/checksum.hpp"
+#include "solver/pictures/figure.hpp"
+#include "solver/run/gallery.hpp"
 #include "solver/sweep/tables.hpp"
 
 namespace stencilsim::sweep {
@@ -23,6 +25,14 @@ std::string identity_of(const Plan& plan) {
     lines += fmt::format("{} {} {}\n", axis.key(), axis.size(), values.sum);
   }
   return lines;
+}
+
+/// One run's format, with a panel for each column that only other runs have.
+TableFormat with_columns_of(const StackedTable& stacked, TableFormat format) {
+  for (const std::string& column : stacked.columns) {
+    if (std::ranges::count(format.columns, column) == 0) format.chart.panels.push_back({{column}});
+  }
+  return format;
 }
 
 }  // namespace
@@ -71,7 +81,11 @@ void SweepFolder::take(const std::vector<TableFormat>& tables) {
   const File turn = take_turn();
   check_owner();
   std::vector<std::string> wanted{index_table};
-  for (const TableFormat& table : tables) wanted.push_back(table.file());
+  for (const TableFormat& table : tables) {
+    wanted.push_back(table.file());
+    if (pictures::can_draw()) wanted.push_back(table.picture());
+  }
+  tables_ = tables;
   folder_.require_free(wanted);
   if (keeps_runs()) return;
   folder_.clear();
@@ -100,8 +114,11 @@ bool SweepFolder::gather(const std::set<std::size_t>& failed) {
     if (name != index_table && name != identity_name && !name.ends_with('/')) remove(folder_.path() / name);
   }
   if (!all_have_ended) return false;
-  for (const StackedTable& table : find_tables(folder_.path(), finished))
+  for (const StackedTable& table : find_tables(folder_.path(), finished)) {
     write_stacked_table(folder_.claim(table.file), plan_, table, finished);
+    const auto own = std::ranges::find(tables_, table.file, &TableFormat::file);
+    if (own != tables_.end()) draw_plot(with_columns_of(table, *own), folder_, plan_.quantities());
+  }
   return true;
 }
 

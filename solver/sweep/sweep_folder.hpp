@@ -22,8 +22,8 @@ class SweepFolder {
   /// Enters a run's folder in the list, and returns it.
   std::filesystem::path claim_run(std::size_t index);
 
-  /// Writes sweep.csv and, if every run has ended, the stacked tables. `failed` are runs whose folders may
-  /// not say so. Returns whether every run has ended.
+  /// Writes sweep.csv and, if every run has ended, the stacked tables and their plots. `failed` are runs
+  /// whose folders may not say so. Returns whether every run has ended.
   bool gather(const std::set<std::size_t>& failed);
 
  private:
@@ -37,6 +37,7 @@ class SweepFolder {
   bool is_shared_;
   Folder folder_;
   std::string identity_;
+  std::vector<TableFormat> tables_;
 };
 
 }  // namespace stencilsim::sweep

@@ -4,9 +4,12 @@ namespace stencilsim::fdtd {
 namespace {
 
 MonitorPlan<WaveModel> read_energy(Value& monitor, Study& study, Diagnostics& diagnostics) {
-  return sampled<WaveModel>(
-      {"time", "energy"}, read_timetable(monitor, study.outline.timeline, diagnostics),
-      [](WaveModel& model, std::vector<double>& rows) { rows.push_back(model.fields().energy().stored); });
+  return sampled<WaveModel>({"time", "energy"}, read_timetable(monitor, study.outline.timeline, diagnostics),
+                            [](WaveModel& model, std::vector<double>& rows) {
+                              rows.push_back(model.fields().energy().stored);
+                            })
+      .shown_as(
+          {Chart::Kind::history, study.outline.time_axis(), {{{"energy"}, study.outline.unit("J/m"), true}}});
 }
 
 }  // namespace

@@ -39,22 +39,30 @@ MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics&
   const Optics optics(*medium, space);
   const Spectrum spectrum(monitor, study, diagnostics);
   const auto angles = static_cast<int>(monitor["angles"].integer());
-  if (angles * static_cast<double>(spectrum.size()) > max_rows)
-    monitor["angles"].fail("makes more than ten million rows, with the frequencies");
+  const double rows = angles * static_cast<double>(spectrum.size());
+  if (rows > max_rows) monitor["angles"].fail("makes more than ten million rows, with the frequencies");
   const int request = surface.record(spectrum, study.main);
-  return concluded<WaveModel>(spectrum.frequencies().columns({"angle", "intensity"}), [=](WaveModel& model) {
-    Findings findings = spectrum.begin_findings(model);
-    const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
-    for (std::size_t f = 0; f < spectrum.size(); ++f) {
-      const double wavenumber = 2 * pi * spectrum.frequencies().values[f] / optics.speed;
-      for (int a = 0; a < angles; ++a) {
-        const double angle = 360.0 * a / angles;
-        spectrum.frequencies().add_row(
-            f, {angle, intensity(surface, phasors[f], direction(angle), wavenumber, optics)}, findings.rows);
-      }
-    }
-    return findings;
-  });
+  return concluded<WaveModel>(
+             spectrum.frequencies().columns({"angle", "intensity"}),
+             [=](WaveModel& model) {
+               Findings findings = spectrum.begin_findings(model);
+               const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
+               for (std::size_t f = 0; f < spectrum.size(); ++f) {
+                 const double wavenumber = 2 * pi * spectrum.frequencies().values[f] / optics.speed;
+                 for (int a = 0; a < angles; ++a) {
+                   const double angle = 360.0 * a / angles;
+                   spectrum.frequencies().add_row(
+                       f, {angle, intensity(surface, phasors[f], direction(angle), wavenumber, optics)},
+                       findings.rows);
+                 }
+               }
+               return findings;
+             })
+      .with_rows(rows)
+      .shown_as({Chart::Kind::pattern,
+                 {{"angle"}, "°"},
+                 {{{"intensity"}, study.outline.unit("W/m/rad")}},
+                 spectrum.frequencies().axis(study.outline)});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "kernels/core/host_limits.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/phasor_picture.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"
 #include "solver/output/files.hpp"
 #include "solver/output/frame_file.hpp"
@@ -45,20 +46,22 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
   std::tie(window, format) = read_window(monitor, study.outline, 1);
   const Spectrum spectrum(monitor, study, diagnostics);
   SpectrumRequest request{.sampling = spectrum.sampling(), .window = window};
+  std::vector<Quantity> fields;
   for (const int field : read_fields(monitor, study.outline.fields)) {
     request.components.push_back(&study.space().polarization->components.at(field));
-    const Quantity& quantity = study.outline.fields[field];
+    const Quantity& quantity = fields.emplace_back(study.outline.fields[field]);
     format.fields.insert(format.fields.end(),
                          {{quantity.name + "_re", quantity.unit}, {quantity.name + "_im", quantity.unit}});
   }
-  if (static_cast<double>(format.frame_bytes()) * static_cast<double>(spectrum.size()) > free_host_bytes()) {
+  const double size = static_cast<double>(format.frame_bytes()) * static_cast<double>(spectrum.size());
+  if (size > free_host_bytes()) {
     monitor.fail(
         "does not fit into this machine's memory; give it a smaller window, or fewer frequencies or fields");
   }
   const int index = study.main.recording.add_spectrum(request);
-  const Quantity axis{"frequency", study.outline.time_unit == "s" ? "Hz" : "1"};
+  const Quantity axis{"frequency", study.outline.unit("Hz")};
 
-  MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=](WaveModel& model) {
+  MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=, &study](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model);
     const auto bytes = std::make_shared<const std::vector<std::byte>>(
         format.precision == Precision::float32 ? arrange_phasors<float>(spectrum, index, model)
@@ -69,9 +72,16 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
         {name + ".xdmf", [=](const auto& path) {
            write_whole_text(path, xdmf_volume(format, frequencies.size(), name + ".h5"));
          }}};
+    if (pictures::can_draw()) {
+      findings.files.push_back(
+          {name + ".png", [=, &study](const auto& path) {
+             draw(phasor_picture(name, study, window, fields, spectrum.frequencies(), *bytes), path);
+           }});
+    }
     return findings;
   });
   plan.other_suffixes = {".h5", ".xdmf"};
+  plan.bytes = size;
   return plan;
 }
 

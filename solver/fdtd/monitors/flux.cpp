@@ -17,13 +17,19 @@ MonitorPlan<WaveModel> read_flux(Value& monitor, Study& study, Diagnostics& diag
   surface.check(monitor, study, diagnostics);
   const Spectrum spectrum(monitor, study, diagnostics);
   const int request = surface.record(spectrum, study.main);
-  return concluded<WaveModel>(spectrum.frequencies().columns({"power"}), [=](WaveModel& model) {
-    Findings findings = spectrum.begin_findings(model);
-    const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
-    for (std::size_t f = 0; f < spectrum.size(); ++f)
-      spectrum.frequencies().add_row(f, {surface.power(phasors[f])}, findings.rows);
-    return findings;
-  });
+  return concluded<WaveModel>(
+             spectrum.frequencies().columns({"power"}),
+             [=](WaveModel& model) {
+               Findings findings = spectrum.begin_findings(model);
+               const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
+               for (std::size_t f = 0; f < spectrum.size(); ++f)
+                 spectrum.frequencies().add_row(f, {surface.power(phasors[f])}, findings.rows);
+               return findings;
+             })
+      .with_rows(static_cast<double>(spectrum.size()))
+      .shown_as({Chart::Kind::spectrum,
+                 spectrum.frequencies().axis(study.outline),
+                 {{{"power"}, study.outline.unit("W/m")}}});
 }
 
 }  // namespace

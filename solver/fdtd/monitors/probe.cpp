@@ -8,10 +8,12 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
   const Point position = read_monitor_position(monitor, study, diagnostics);
   Recording& recording = study.main.recording;
   std::vector<std::string> columns{"time"};
+  Chart chart{Chart::Kind::trace, study.outline.time_axis()};
   std::vector<std::pair<const Component*, int>> traces;
   for (const int field : read_fields(monitor, study.outline.fields)) {
     const Component& component = study.space().polarization->components.at(field);
     columns.emplace_back(component.name);
+    chart.panels.push_back({{columns.back()}, study.outline.fields[field].unit});
     traces.emplace_back(&component,
                         recording.trace(recording.channel_at(component, position, study.space().grid)));
   }
@@ -20,14 +22,18 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
   const Timetable timetable(read_schedule(monitor, timeline.end, diagnostics)
                                 .value_or(Schedule::every(clock.step, timeline.end.actual)),
                             timeline);
-  return {columns, [=](const TableFormat& table, WaveModel& model) {
-            const auto sample = [=, &model](double time, std::vector<double>& rows) {
-              for (const auto& [component, index] : traces)
-                rows.push_back(model.trace(*component, index, clock.nearest_step(time)));
-            };
-            return std::make_unique<ScheduledMonitor>(table, timetable, sample,
-                                                      ScheduledMonitor::Needs::only_taps);
-          }};
+  return MonitorPlan<WaveModel>{
+      columns,
+      [=](const TableFormat& table, WaveModel& model) {
+        const auto sample = [=, &model](double time, std::vector<double>& rows) {
+          for (const auto& [component, index] : traces)
+            rows.push_back(model.trace(*component, index, clock.nearest_step(time)));
+        };
+        return std::make_unique<ScheduledMonitor>(table, timetable, sample,
+                                                  ScheduledMonitor::Needs::only_taps);
+      }}
+      .with_rows(timetable.size())
+      .shown_as(chart);
 }
 
 }  // namespace

@@ -88,9 +88,15 @@ MonitorPlan<WaveModel> read_resonances(Value& monitor, Study& study, Diagnostics
   const int trace = recording.trace(recording.channel_at(space.main(), position, space.grid));
   const std::string if_none = monitor.warning("found no resonance in its band. Try a longer run, a wider "
                                               "band, or a position off the axes of symmetry");
-  return {{"frequency", "q", "amplitude", "error"}, [=](const TableFormat& table, WaveModel& model) {
-            return std::make_unique<ResonanceMonitor>(table, model, trace, first_step, fit, if_none);
-          }};
+  const Chart chart{Chart::Kind::modes,
+                    {{"frequency"}, study.outline.unit("Hz")},
+                    {{{"q"}, "1", true, "Q"}, {{"amplitude"}, study.outline.fields.front().unit, true}}};
+  return MonitorPlan<WaveModel>{{"frequency", "q", "amplitude", "error"},
+                                [=](const TableFormat& table, WaveModel& model) {
+                                  return std::make_unique<ResonanceMonitor>(table, model, trace, first_step,
+                                                                            fit, if_none);
+                                }}
+      .shown_as(chart);
 }
 
 }  // namespace

@@ -48,19 +48,26 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   const Surface inside(beside(light.box, -2, study.space()), study.space());
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());
   const std::array requests{outside.record(spectrum, study.main), inside.record(spectrum, study.main)};
+  const ChartAxis widths{.columns = {"scattering", "absorption", "extinction"},
+                         .unit = study.outline.length_unit,
+                         .label = "width"};
   return concluded<WaveModel>(
-      spectrum.frequencies().columns({"scattering", "absorption", "extinction"}), [=](WaveModel& model) {
-        Findings findings = spectrum.begin_findings(model);
-        const std::vector<Surface::Phasors> scattered = outside.phasors(spectrum, requests[0], model);
-        const std::vector<Surface::Phasors> total = inside.phasors(spectrum, requests[1], model);
-        for (std::size_t f = 0; f < spectrum.size(); ++f) {
-          const double incident = light.power(spectrum.frequencies().values[f]);
-          const double scattering = outside.power(scattered[f]) / incident;
-          const double absorption = -inside.power(total[f]) / incident;
-          spectrum.frequencies().add_row(f, {scattering, absorption, scattering + absorption}, findings.rows);
-        }
-        return findings;
-      });
+             spectrum.frequencies().columns(widths.columns),
+             [=](WaveModel& model) {
+               Findings findings = spectrum.begin_findings(model);
+               const std::vector<Surface::Phasors> scattered = outside.phasors(spectrum, requests[0], model);
+               const std::vector<Surface::Phasors> total = inside.phasors(spectrum, requests[1], model);
+               for (std::size_t f = 0; f < spectrum.size(); ++f) {
+                 const double incident = light.power(spectrum.frequencies().values[f]);
+                 const double scattering = outside.power(scattered[f]) / incident;
+                 const double absorption = -inside.power(total[f]) / incident;
+                 spectrum.frequencies().add_row(f, {scattering, absorption, scattering + absorption},
+                                                findings.rows);
+               }
+               return findings;
+             })
+      .with_rows(static_cast<double>(spectrum.size()))
+      .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.outline), {widths}});
 }
 
 }  // namespace

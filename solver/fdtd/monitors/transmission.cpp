@@ -70,20 +70,26 @@ MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnosti
   reference.readers.push_back({read, [=](const Archive& archive) { keep_phasors(archive, *incident); }});
 
   const std::array requests{input.record(spectrum, study.main), output.record(spectrum, study.main)};
+  const ChartAxis shares{.columns = {"transmission", "reflection"},
+                         .label = "fraction of the incident power"};
   return concluded<WaveModel>(
-      spectrum.frequencies().columns({"transmission", "reflection"}), [=](WaveModel& model) {
-        Findings findings = spectrum.begin_findings(model);
-        const std::vector<Surface::Phasors> entering = input.phasors(spectrum, requests[0], model);
-        const std::vector<Surface::Phasors> leaving = output.phasors(spectrum, requests[1], model);
-        for (std::size_t f = 0; f < spectrum.size(); ++f) {
-          const double power = input.power(incident->at(f));
-          spectrum.frequencies().add_row(f,
-                                         {std::abs(output.power(leaving[f]) / power),
-                                          std::abs(input.power(entering[f] - incident->at(f)) / power)},
-                                         findings.rows);
-        }
-        return findings;
-      });
+             spectrum.frequencies().columns(shares.columns),
+             [=](WaveModel& model) {
+               Findings findings = spectrum.begin_findings(model);
+               const std::vector<Surface::Phasors> entering = input.phasors(spectrum, requests[0], model);
+               const std::vector<Surface::Phasors> leaving = output.phasors(spectrum, requests[1], model);
+               for (std::size_t f = 0; f < spectrum.size(); ++f) {
+                 const double power = input.power(incident->at(f));
+                 spectrum.frequencies().add_row(
+                     f,
+                     {std::abs(output.power(leaving[f]) / power),
+                      std::abs(input.power(entering[f] - incident->at(f)) / power)},
+                     findings.rows);
+               }
+               return findings;
+             })
+      .with_rows(static_cast<double>(spectrum.size()))
+      .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.outline), {shares}});
 }
 
 }  // namespace

@@ -1,0 +1,49 @@
+#include "solver/fdtd/monitors/phasor_picture.hpp"
+
+#include <set>
+
+#include "solver/fdtd/sketch.hpp"
+#include "solver/output/prefixes.hpp"
+#include "solver/pictures/maps.hpp"
+#include "solver/run/sketches.hpp"
+
+namespace stencilsim::fdtd {
+
+pictures::Figure phasor_picture(const std::string& title, const Study& study, const Window& window,
+                                const std::vector<Quantity>& fields, const Frequencies& frequencies,
+                                std::span<const std::byte> phasors) {
+  const Window thinned = pictures::thinned_for_map(window);
+  pictures::Sketch sketch = blank_sketch(study.outline, thinned);
+  sketch_space(study.space(), thinned, sketch);
+
+  const std::size_t count = frequencies.values.size();
+  const Precision precision = study.outline.precision;
+  const auto values_of = [&](std::size_t part, std::size_t frequency) {
+    return unpack(phasors.subspan((part * count + frequency) * window.points.cells() * bytes_of(precision)),
+                  precision, window.points.width, {0, 0, thinned.stride, thinned.points});
+  };
+  const ChartAxis axis = frequencies.axis(study.outline);
+  const std::vector<double>& given =
+      frequencies.wavelengths.empty() ? frequencies.values : frequencies.wavelengths;
+
+  pictures::Figure figure{.title = title, .columns = 2};
+  for (const std::size_t frequency : std::set<std::size_t>{0, count / 2, count - 1}) {
+    for (std::size_t field = 0; field < (count == 1 ? fields.size() : 1); ++field) {
+      const auto& [name, unit] = fields[field];
+      const pictures::Plane real{{"Re " + name, unit}, values_of(2 * field, frequency)};
+      pictures::Plane magnitude{{"|" + name + "|", unit}, values_of(2 * field + 1, frequency)};
+      for (std::size_t i = 0; i < real.values.size(); ++i)
+        magnitude.values[i] = std::hypot(real.values[i], magnitude.values[i]);
+      const auto add_panel = [&](const pictures::Plane& plane, pictures::FieldKind kind) {
+        figure.panels.push_back(field_panel(sketch, plane, kind));
+        figure.panels.back().title =
+            plane.quantity.name + " at " + label_of(axis) + " " + with_unit(given[frequency], axis.unit, 5);
+      };
+      add_panel(real, pictures::FieldKind::wave);
+      add_panel(magnitude, pictures::FieldKind::magnitude);
+    }
+  }
+  return figure;
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/study.hpp"
+#include "solver/pictures/figure.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A field map's real part and magnitude: of each field at its one frequency, or of its first field at its
+/// first, middle and last. `phasors` is laid out as [field][real or imaginary][frequency][point].
+pictures::Figure phasor_picture(const std::string& title, const Study& study, const Window& window,
+                                const std::vector<Quantity>& fields, const Frequencies& frequencies,
+                                std::span<const std::byte> phasors);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,57 @@
+#include "solver/run/gallery.hpp"
+
+#include <fmt/format.h>
+
+#include "solver/output/prefixes.hpp"
+#include "solver/pictures/maps.hpp"
+#include "solver/pictures/plots.hpp"
+#include "solver/run/sketches.hpp"
+
+namespace stencilsim {
+namespace {
+
+std::vector<std::string> all_pictures(const Outline& outline) {
+  std::vector<std::string> files{file_names::preview};
+  for (const TableFormat& table : outline.tables) files.push_back(table.picture());
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> picture_files(const Outline& outline) {
+  return pictures::can_draw() ? all_pictures(outline) : std::vector<std::string>{};
+}
+
+void draw_preview(const Case& job, Model& model, Device& device, Folder& folder) {
+  if (!pictures::can_draw()) return;
+  const Outline& outline = job.problem->outline();
+  const Window window = map_window(outline);
+  const std::unique_ptr<Transfer> transfer =
+      device.make_transfer(window.points.cells() * bytes_of(outline.precision));
+  model.pack(0, window, transfer->device_data());
+  transfer->start();
+  const pictures::Plane field{outline.fields.front(), unpack(transfer->wait(), outline.precision,
+                                                             window.points.width, {.points = window.points})};
+
+  pictures::Sketch sketch = sketch_of(*job.problem, job.values);
+  if (sketch.areas.empty()) sketch.outline_domain(field);
+  pictures::Figure figure{fmt::format("{} at t = {}", field.quantity.name,
+                                      with_unit(model.counters().time, outline.time_unit, 5))};
+  figure.panels.push_back(
+      field_panel(sketch, field, outline.has_waves ? pictures::FieldKind::wave : pictures::FieldKind::plain));
+  draw(figure, folder.claim(file_names::preview));
+}
+
+void draw_plot(const TableFormat& table, Folder& folder, const std::vector<Quantity>& keys) {
+  if (!pictures::can_draw() || table.columns.empty()) return;
+  draw(pictures::plot_of(folder.path() / table.file(), table.name, table.chart, keys),
+       folder.claim(table.picture()));
+}
+
+void remove_pictures(const Outline& outline, const Folder& folder) {
+  for (const std::string& name : all_pictures(outline)) {
+    if (folder.holds(name)) remove(folder.path() / name);
+  }
+}
+
+}  // namespace stencilsim

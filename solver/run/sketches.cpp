@@ -1,0 +1,86 @@
+#include "solver/run/sketches.hpp"
+
+#include <cstring>
+
+#include "solver/pictures/maps.hpp"
+
+namespace stencilsim {
+namespace {
+
+using pictures::Mark;
+
+std::optional<Point> point_at(const Value& record, std::string_view key) {
+  const auto found = std::ranges::find(record.items(), key, &Value::key);
+  return found != record.items().end() && *found ? std::optional(found->pair()) : std::nullopt;
+}
+
+/// Every kind of source and monitor gives its place by the same keys.
+void add_marks(const Value& record, Mark mark, const pictures::Corners& grid, std::vector<Mark>& marks) {
+  const auto add = [&](Mark::Shape shape, Point from, Point to) {
+    for (int axis = 0; axis < 2; ++axis) {
+      for (Point* end : {&from, &to}) (*end)[axis] = std::clamp((*end)[axis], grid[0][axis], grid[1][axis]);
+    }
+    marks.push_back({mark.name, mark.is_source, shape, {from, to}});
+  };
+  const auto at = [&](const char* key) { return point_at(record, key); };
+  if (at("position")) add(Mark::Shape::point, *at("position"), *at("position"));
+  if (at("from") && at("to")) add(Mark::Shape::line, *at("from"), *at("to"));
+  if (at("min") || at("max")) add(Mark::Shape::box, at("min").value_or(grid[0]), at("max").value_or(grid[1]));
+  for (const Value& part : record.items()) {
+    if (part.key() == "input" || part.key() == "output")
+      add_marks(part, {mark.name + " " + part.key(), mark.is_source}, grid, marks);
+  }
+}
+
+template <class Real>
+std::vector<double> unpack_as(std::span<const std::byte> bytes, int width, const Window& window) {
+  std::vector<double> values;
+  values.reserve(window.points.cells());
+  for (std::int64_t j = 0; j < window.points.height; ++j) {
+    for (int i = 0; i < window.points.width; ++i) {
+      const std::int64_t index = (window.y + j * window.stride) * width + window.x + i * window.stride;
+      Real value;
+      std::memcpy(&value, &bytes[index * sizeof(Real)], sizeof(Real));
+      values.push_back(value);
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+Window map_window(const Outline& outline) {
+  return pictures::thinned_for_map({0, 0, 1, outline.mesh.extent()});
+}
+
+pictures::Sketch blank_sketch(const Outline& outline, const Window& window) {
+  const auto scale = [&](const Axis& axis, int first, int count) {
+    return Scale{count, axis.position(first + outline.offset), window.stride * axis.spacing};
+  };
+  return {scale(outline.mesh.x(), window.x, window.points.width),
+          scale(outline.mesh.y(), window.y, window.points.height), outline.length_unit};
+}
+
+pictures::Sketch sketch_of(const Problem& problem, const Value& root) {
+  const Outline& outline = problem.outline();
+  const Window window = map_window(outline);
+  const auto& [x, y] = outline.mesh.axes;
+  pictures::Sketch sketch = blank_sketch(outline, window);
+  sketch.bounds = {{{x.origin, y.origin}, {x.position(x.cells), y.position(y.cells)}}};
+  problem.sketch_materials(window, sketch);
+  for (const Value& list : root.items()) {
+    const bool is_source = list.key() == "sources";
+    if (!is_source && list.key() != "monitors") continue;
+    for (const Value& item : list.items())
+      add_marks(item, {is_source ? "" : item["name"].text(), is_source}, *sketch.bounds, sketch.marks);
+  }
+  return sketch;
+}
+
+std::vector<double> unpack(std::span<const std::byte> bytes, Precision precision, int width,
+                           const Window& window) {
+  return precision == Precision::float32 ? unpack_as<float>(bytes, width, window)
+                                         : unpack_as<double>(bytes, width, window);
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,21 @@
+// What the maps of all models share.
+#pragma once
+
+#include "solver/run/model.hpp"
+
+namespace stencilsim {
+
+/// The whole grid, at about as many points as a map has pixels.
+Window map_window(const Outline& outline);
+
+/// It has only the window's points.
+pictures::Sketch blank_sketch(const Outline& outline, const Window& window);
+
+/// Of the map_window(), with the model's materials, and the case's sources and monitors.
+pictures::Sketch sketch_of(const Problem& problem, const Value& root);
+
+/// A window of a packed field, whose rows are `width` long.
+std::vector<double> unpack(std::span<const std::byte> bytes, Precision precision, int width,
+                           const Window& window);
+
+}  // namespace stencilsim
