@@ -18,7 +18,7 @@ sources:
 monitors:
   - {type: far-field, min: [-300 mm, -80 mm], max: [300 mm, 80 mm], frequencies: [f0]}
   - {type: flux, min: [-300 mm, -80 mm], max: [300 mm, 80 mm], frequencies: [f0]}   # the pattern's integral
-  - {name: waves, type: field-map, frequencies: [f0]}   # waves.png shows the two beams
+  - {name: waves, type: field-map, frequencies: [f0]}   # waves.png shows the steady field around them
 
 snapshots: {count: 31}
 time: {end: 20 ns}

@@ -68,8 +68,14 @@ FieldBytes bytes_for(const Setup& setup, const FeatureMap& features, int layers)
   double spectra = 0;
   for (const SpectrumRequest& request : setup.recording.spectra())
     spectra += FourierSums<typename Rule::Real>::bytes(request);
-  // The state is stored twice, beside the materials.
-  return {store + spectra, store / 2 + spectra};
+  // A checkpoint has a feature's states on the whole grid.
+  double sheets = 0;
+  for (const FieldSpec spec : Rule::fields) {
+    if (spec.role == Role::state && (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
+      sheets += spec.layered ? layers : 1;
+  }
+  const auto sheet = static_cast<double>(setup.space.grid.points().cells() * sizeof(typename Rule::Real));
+  return {store + spectra, sheets * sheet + spectra};
 }
 
 template <class Real>

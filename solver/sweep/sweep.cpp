@@ -153,7 +153,9 @@ Survey validate(const Plan& plan, const Request& request,
         if (request.may_allocate) {
           static_cast<void>(job.problem->set_up(device));
         } else {
-          static_cast<void>(job.problem->forecast({}, device));
+          const Forecast forecast = job.problem->forecast({}, device);
+          const std::scoped_lock guard(mutex);
+          for (const std::string& warning : forecast.remarks.warnings()) add_once(survey.warnings, warning);
         }
       } catch (const InputError& error) {
         throw plan.error_at(index, error);

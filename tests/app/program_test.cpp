@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "solver/pictures/figure.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -41,6 +42,36 @@ TEST_F(Program, RunsIntoTheDefaultFolderOnceAndAgainWithForce) {
   EXPECT_EQ(file("stderr"), "");
   EXPECT_EQ(file("stdout"), file("out/wave/summary.json"));
   EXPECT_THAT(file("stdout"), HasSubstr("\"steps\": 7,"));
+}
+
+TEST_F(Program, ChecksACaseAndWritesNothing) {
+  EXPECT_EQ(run("check wave.yaml"), 0);
+  EXPECT_THAT(file("stdout"), testing::AllOf(HasSubstr("200 x 200, each 1 mm"), HasSubstr("200 steps"),
+                                             HasSubstr("cells per wavelength"), HasSubstr("for 3 frames")));
+  EXPECT_EQ(run("check wave.yaml 'sweep={time.steps: [1, 2, 3]}'"), 0);
+  EXPECT_THAT(file("stdout"), HasSubstr("3 runs"));
+  EXPECT_EQ(run("check wave.yaml 'sweep={sources.0.position: [[0, 0], [9, 9], [0, 0]]}'"), 2);
+  EXPECT_THAT(file("stderr"), HasSubstr("in run 0001"));
+  EXPECT_FALSE(wrote_anything());
+}
+
+TEST_F(Program, ChecksWhatOnlyTheSetUpShows) {
+  const std::string check = "check " STENCILSIM_CONFIGS "/pfhub_1c.yaml ";
+  EXPECT_EQ(run(check + "'monitors=[{type: probe, position: [50, 10]}]'"), 2);
+  EXPECT_THAT(file("stderr"), HasSubstr("outside the domain"));
+  EXPECT_EQ(run(check + "time.method=euler time.step=1"), 2);
+  EXPECT_THAT(file("stderr"), HasSubstr("unstable"));
+  EXPECT_EQ(run(check + "kappa=0.1"), 0);
+  EXPECT_THAT(file("stderr"), HasSubstr("too coarse"));
+}
+
+TEST_F(Program, EndsWithItsResultsAndItsPictures) {
+  const std::string probe = " 'monitors=[{name: near, type: probe, position: [0.11, 0.1]}]' time.steps=50";
+  EXPECT_EQ(run("wave.yaml" + probe), 0);
+  EXPECT_THAT(file("stderr"), HasSubstr("near.csv: ez peaks with"));
+  EXPECT_THAT(file("stderr"), HasSubstr(pictures::can_draw() ? "out/wave/near.png" : "no Cairo"));
+  EXPECT_EQ(run("sweep wave.yaml grid.spacing=1mm,2mm -o swept" + probe), 0);
+  EXPECT_THAT(file("stderr"), HasSubstr(pictures::can_draw() ? "swept/near.png" : "no Cairo"));
 }
 
 TEST_F(Program, RefusesBadInputAndWritesNothing) {
