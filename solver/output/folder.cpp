@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 constexpr const char* list_name = ".stencilsim-files";
-constexpr const char* digits = "0123456789";
+constexpr const char* decimal_digits = "0123456789";
 
 bool is_there(const fs::path& path) {
   std::error_code ignored;
@@ -27,7 +27,7 @@ bool is_there(const fs::path& path) {
 }
 
 bool names_a_run(const std::string& name) {
-  return name.size() > 1 && name.back() == '/' && name.find_first_not_of(digits) == name.size() - 1;
+  return name.size() > 1 && name.back() == '/' && name.find_first_not_of(decimal_digits) == name.size() - 1;
 }
 
 std::vector<std::string> files_named_like_frames(const fs::path& folder) {
@@ -35,7 +35,7 @@ std::vector<std::string> files_named_like_frames(const fs::path& folder) {
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / file_names::frames, ignored)) {
     const std::string name = entry.path().filename();
-    if (name.find_first_not_of(digits) == 6 && name.substr(6) == ".h5") {
+    if (name.find_first_not_of(decimal_digits) == 6 && name.substr(6) == ".h5") {
       names.push_back(fmt::format("{}/{}", file_names::frames, name));
     }
   }
@@ -84,7 +84,7 @@ void make_folder(const fs::path& path) {
 }
 
 std::string file_names::frame(std::size_t number) { return fmt::format("{}/{:06}.h5", frames, number); }
-std::string file_names::run(std::size_t index) { return fmt::format("{:04}/", index); }
+std::string file_names::run(std::size_t number) { return fmt::format("{:04}/", number); }
 
 std::set<std::string> Folder::listed_in(const fs::path& folder) {
   std::set<std::string> names;

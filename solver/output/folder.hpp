@@ -23,7 +23,7 @@ inline constexpr const char* frames = "snapshots";
 /// Relative to the folder.
 std::string frame(std::size_t number);
 /// The folder of one run of a sweep, with a slash at its end.
-std::string run(std::size_t index);
+std::string run(std::size_t number);
 }  // namespace file_names
 
 /// With its parents. Throws InputError if a file has its name, and otherwise OutputError.
