@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 constexpr const char* list_name = ".stencilsim-files";
-constexpr const char* digits = "0123456789";
+constexpr const char* decimal_digits = "0123456789";
 
 bool is_there(const fs::path& path) {
   std::error_code ignored;
@@ -27,7 +27,7 @@ bool is_there(const fs::path& path) {
 }
 
 bool names_a_run(const std::string& name) {
-  return name.size() > 1 && name.back() == '/' && name.find_first_not_of(digits) == name.size() - 1;
+  return name.size() > 1 && name.back() == '/' && name.find_first_not_of(decimal_digits) == name.size() - 1;
 }
 
 std::vector<std::string> files_named_like_frames(const fs::path& folder) {
@@ -35,7 +35,7 @@ std::vector<std::string> files_named_like_frames(const fs::path& folder) {
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder / file_names::frames, ignored)) {
     const std::string name = entry.path().filename();
-    if (name.find_first_not_of(digits) == 6 && name.substr(6) == ".h5") {
+    if (name.find_first_not_of(decimal_digits) == 6 && name.substr(6) == ".h5") {
       names.push_back(fmt::format("{}/{}", file_names::frames, name));
     }
   }
@@ -68,17 +68,23 @@ void check_contents(const FolderRequest& request, const std::set<std::string>& o
   check_free(request.path, request.files, ours);
 }
 
+void refuse_a_file(const fs::path& folder) {
+  if (std::error_code ignored; is_there(folder) && !is_directory(folder, ignored))
+    refuse(folder, "cannot be made: a file has that name");
+}
+
+}  // namespace
+
 void make_folder(const fs::path& path) {
+  refuse_a_file(path);
   std::error_code failure;
   create_directories(path, failure);
   if (failure)
     throw OutputError(fmt::format("cannot create the folder {}: {}", path.string(), failure.message()));
 }
 
-}  // namespace
-
 std::string file_names::frame(std::size_t number) { return fmt::format("{}/{:06}.h5", frames, number); }
-std::string file_names::run(std::size_t index) { return fmt::format("{:04}/", index); }
+std::string file_names::run(std::size_t number) { return fmt::format("{:04}/", number); }
 
 std::set<std::string> Folder::listed_in(const fs::path& folder) {
   std::set<std::string> names;
@@ -96,8 +102,7 @@ std::set<std::string> Folder::listed_in(const fs::path& folder) {
 }
 
 Folder::Folder(FolderRequest request) : request_(std::move(request)) {
-  if (std::error_code ignored; is_there(path()) && !is_directory(path(), ignored))
-    refuse(path(), "cannot be made: a file has that name");
+  refuse_a_file(path());
   if (is_there(path() / list_name)) {
     lock_and_check();
   } else {
