@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/devices.cpp)
+add_library(test_support STATIC support/devices.cpp support/scratch.cpp)
 target_link_libraries(test_support PUBLIC stencilsim::kernels GTest::gmock GTest::gtest_main)
 
 # It links neither HDF5 nor YAML: the library stands alone.

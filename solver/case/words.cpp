@@ -34,6 +34,14 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string replaced(std::string_view text, std::string_view part, std::string_view by) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find(part)) != std::string_view::npos;
+       text.remove_prefix(at + part.size()))
+    result.append(text.substr(0, at)).append(by);
+  return result.append(text);
+}
+
 std::string in_quotes(std::string_view text) {
   std::size_t length = std::min(text.size(), longest_shown);
   while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;

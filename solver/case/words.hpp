@@ -11,6 +11,9 @@ namespace stencilsim {
 /// ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 
+/// With every `part` replaced.
+std::string replaced(std::string_view text, std::string_view part, std::string_view by);
+
 /// The user's text in quotes, cut to a readable length and without control characters.
 std::string in_quotes(std::string_view text);
 

@@ -10,27 +10,13 @@
 
 #include "solver/run/case.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/scratch.hpp"
 
 namespace stencilsim {
 
 using Overrides = std::vector<std::string>;
 using Column = std::vector<double>;
 using Table = std::map<std::string, Column>;
-
-/// A temporary folder that is removed with it.
-class Scratch {
- public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::filesystem::path write(const std::string& name, const std::string& bytes) const;
-
- private:
-  std::filesystem::path path_;
-};
 
 struct Frame {
   double time = 0;
@@ -51,8 +37,6 @@ struct Results {
   [[nodiscard]] Frame frame(const std::string& field, int index = -1) const;
   [[nodiscard]] Column dataset(const std::string& file, const std::string& name) const;
 };
-
-std::string read_file(const std::filesystem::path& path);
 
 Case read_for_cpu(const std::string& yaml, const Overrides& overrides = {});
 

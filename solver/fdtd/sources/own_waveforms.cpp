@@ -51,17 +51,11 @@ Waveform measured(const std::function<double(double)>& value, const Value& keys,
   return waveform;
 }
 
-/// A header such as "time (ns)" gives the unit.
-Unit time_unit_of(const CsvTable& table, const Value& keys, const Space& space) {
-  const std::string title = table.header.empty() ? "" : table.header.front();
-  const std::size_t last = title.find_last_not_of(")] ");
-  const std::size_t first = title.find_last_of("([/_ ", last);
-  const std::optional<Unit> unit =
-      first == std::string::npos ? std::nullopt : find_unit(title.substr(first + 1, last - first));
-  if (!unit || unit->dimension != dimension::time || unit->power_of_ten == 0) return {};
-  if (space.vacuum.speed == 1)
-    keys["file"].fail(fmt::format("has the heading {}, whose unit needs 'units: si'", in_quotes(title)));
-  return *unit;
+/// The prefix of a heading such as "current (mA)".
+Unit value_unit_of(const CsvHeading& heading) {
+  const std::string unit = replaced(heading.unit_text(), "/m", "");
+  if (!unit.ends_with('A') && !unit.ends_with('V')) return {};
+  return find_unit(unit.substr(0, unit.size() - 1) + 's').value_or(Unit{});
 }
 
 }  // namespace
@@ -71,15 +65,20 @@ Waveform read_formula_waveform(const Value& keys, const Space& space) {
 }
 
 Waveform read_sampled_waveform(const Value& keys, const Space& space) {
-  const CsvTable table = read_csv_table(keys["file"].text(), 2);
+  const CsvTable table = read_csv_table(
+      keys["file"].text(), {{{"time", "times", "t"}, dimension::time},
+                            {{"value", "values", "amplitude", "signal", "current", "voltage", "field"}}});
   if (table.rows.size() < 2) keys["file"].fail("needs at least two rows of time and value");
-  const Unit unit = time_unit_of(table, keys, space);
+  const Unit time_unit = table.headings[0].unit(dimension::time, space.vacuum).value_or(Unit{});
+  const Unit value_unit = value_unit_of(table.headings[1]);
   const auto samples = std::make_shared<std::vector<Point>>();
   for (const auto& [values, location] : table.rows) {
-    const double time = unit.to_si(values[0]);
+    const double time = time_unit.to_si(values[0]);
     if (!samples->empty() && time <= samples->back()[0])
-      throw InputError(location, "the times, in the first column, must rise from row to row");
-    samples->push_back({time, values[1]});
+      throw InputError(location, fmt::format("the time {} is not later than the one before it. The times are "
+                                             "the first column, unless another is headed 'time'",
+                                             values[0]));
+    samples->push_back({time, value_unit.to_si(values[1])});
   }
   const auto value = [samples](double time) {
     if (time < samples->front()[0] || time > samples->back()[0]) return 0.0;

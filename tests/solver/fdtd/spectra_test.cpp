@@ -1,7 +1,6 @@
 // Plane waves, modes, own waveforms, the monitors in frequency, and the warnings.
 #include <gmock/gmock.h>
 
-#include "solver/case/csv_table.hpp"
 #include "solver/fdtd/monitors/resonance_fit.hpp"
 #include "tests/solver/fdtd/exact.hpp"
 #include "tests/support/case_runner.hpp"
@@ -136,7 +135,7 @@ TEST_P(Spectra, WarnWhenTheyAreCutShort) {
 
 TEST_P(Spectra, FollowAWaveformFromAFile) {
   const Scratch scratch;
-  const std::string file = scratch.write("w.csv", "Pulse\r\ntime;value\r\n0;0\r\n1,5;3\r\n2;0\r\n");
+  const std::string file = scratch.write("w.csv", "Pulse\r\nE (mV/m);time\r\n0;0\r\n3000;1,5\r\n0;2\r\n");
   const Overrides hard{
       "sources.0={type: point, position: [0, 0], hard: true, waveform: {type: samples, delay: 1, file: " +
           file + "}}",
@@ -175,18 +174,6 @@ TEST(ResonanceFit, SeparatesCloseDampedWaves) {
   EXPECT_NEAR(found[0].q, 40, 1e-3);
   EXPECT_NEAR(found[1].frequency, 0.00501, 1e-10);
   EXPECT_NEAR(found[1].q, 2e4, 10);
-}
-
-TEST(CsvTable, NamesTheLineOfWhatIsAmbiguous) {
-  const Scratch scratch;
-  for (const auto& [text, cause] : {std::pair{"0,5,1,5\n", "w.csv:1:1: error: expected 2 columns"},
-                                    {"t;v\n1.5;2\n1,234;3\n", "w.csv:3:1"},
-                                    {"0,1\n1,n/a\n", "'n/a' is not a finite number"},
-                                    {"t,v\n0,\n1,2\n", "w.csv:2:1"},
-                                    {"just words\n", "no row"}}) {
-    EXPECT_THAT([&] { read_csv_table(scratch.write("w.csv", text), 2); },
-                testing::ThrowsMessage<InputError>(HasSubstr(cause)));
-  }
 }
 
 }  // namespace
