@@ -47,9 +47,11 @@ class Diagnostics {
   void warn(const Location& where, std::string_view message);
   void note(std::string message) { notes_.push_back(std::move(message)); }
 
-  /// Runs one independent check. Its error is recorded, so that the others still run.
+  /// Runs one independent check. Its error is recorded, so that the others still run, until there are
+  /// more errors than are shown.
   template <class Check>
   bool attempt(const Check& check) {
+    if (errors_left_out_) return false;
     try {
       check();
       return true;

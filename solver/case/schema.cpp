@@ -7,6 +7,12 @@ namespace stencilsim::schema {
 using Form = Type::Form;
 using Presence = Key::Presence;
 
+bool Key::may_be_none() const { return presence != Presence::required && default_value.empty(); }
+
+bool Key::may_be_empty() const {
+  return may_be_none() && (type.form == Form::list || type.form == Form::named) && type.limits.low <= 0;
+}
+
 Keys operator+(Keys first, const Keys& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;

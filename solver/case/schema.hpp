@@ -67,6 +67,11 @@ struct Key {
   /// As YAML.
   std::string default_value = {};
   std::string help = {};
+
+  /// Whether `none` is the same as leaving it out.
+  [[nodiscard]] bool may_be_none() const;
+  /// Whether no value at all is, as in `monitors:` with every item commented out.
+  [[nodiscard]] bool may_be_empty() const;
 };
 
 using Keys = std::vector<Key>;

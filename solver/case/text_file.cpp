@@ -2,9 +2,11 @@
 
 #include <iconv.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <optional>
 #include <system_error>
 
 #include "solver/case/diagnostics.hpp"
@@ -30,8 +32,9 @@ std::string read_bytes(const std::filesystem::path& path, const Location& file) 
   return bytes;
 }
 
-std::string from_utf16(std::string bytes, const Location& file) {
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+/// Empty if the bytes are not in that encoding.
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
   std::string text(2 * bytes.size(), '\0');
   char* in = bytes.data();
   char* out = text.data();
@@ -39,17 +42,24 @@ std::string from_utf16(std::string bytes, const Location& file) {
   std::size_t out_left = text.size();
   iconv(converter, &in, &in_left, &out, &out_left);
   iconv_close(converter);
-  if (in_left > 0) throw InputError(file, "the file begins as UTF-16 but is not; save it as UTF-8");
   text.resize(text.size() - out_left);
-  return text;
+  return in_left == 0 ? std::optional(std::move(text)) : std::nullopt;
 }
 
 }  // namespace
 
+bool is_utf8(const std::string& text) {
+  return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; }) || to_utf8(text, "UTF-8");
+}
+
 std::string read_text_file(const std::filesystem::path& path) {
   const Location file{std::make_shared<const std::string>(path.string())};
   std::string bytes = read_bytes(path, file);
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) bytes = from_utf16(bytes, file);
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    std::optional<std::string> converted = to_utf8(std::move(bytes), "UTF-16");
+    if (!converted) throw InputError(file, "the file begins as UTF-16 but is not; save it as UTF-8");
+    bytes = *std::move(converted);
+  }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   if (bytes.find('\0') != std::string::npos) {
     throw InputError(file, "this is not a text file in UTF-8, or in UTF-16 with a byte-order mark");

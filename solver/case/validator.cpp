@@ -56,7 +56,7 @@ std::string describe(const Type& type) {
       for (const Type& part : type.parts) parts.push_back(describe(part));
       return listed(parts);
     default:
-      return "a mapping of keys to values";
+      return std::string(type.shorthand.empty() ? "" : "a single value, or ") + "a mapping of keys to values";
   }
 }
 
@@ -112,10 +112,7 @@ std::optional<std::string> split_at_comma(const Node& entry) {
 }
 
 bool counts_as_absent(const Node& node, const Key& key) {
-  if (key.presence == Presence::required || !key.default_value.empty()) return false;
-  // `monitors:` with every item commented out.
-  const bool is_collection = key.type.form == Form::list || key.type.form == Form::named;
-  return node.is_none() || (node.kind == Node::Kind::empty && is_collection && key.type.limits.low <= 0);
+  return node.kind == Node::Kind::empty ? key.may_be_empty() : node.is_none() && key.may_be_none();
 }
 
 }  // namespace
@@ -227,8 +224,10 @@ void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
     }
     value.fail(fmt::format("needs the key '{}': {}", type.tag, listed(names_of(type.keys, false))));
   }
-  const Key tag_key =
-      schema::with_default(type.tag, {.form = Form::choice, .keys = type.keys}, type.default_tag, "");
+  // Only the names: a case may have a hundred thousand shapes, and whole variants are slow to copy.
+  Key tag_key = schema::with_default(type.tag, {.form = Form::choice}, type.default_tag, "");
+  for (const Key& variant : type.keys)
+    tag_key.type.keys.push_back({.name = variant.name, .presence = variant.presence});
   Value name = tag == nullptr ? read_key(value, nullptr, tag_key)
                               : validate(*tag, tag_key.type, joined(value.path_, type.tag));
   Type fields = std::ranges::find(type.keys, name.text(), &Key::name)->type;
@@ -274,7 +273,8 @@ std::vector<std::string> Validator::report_unknown_keys(const Value& value, cons
 }
 
 Value Validator::read_key(const Value& parent, const Node* node, const Key& key) {
-  const std::string path = joined(parent.path_, key.name);
+  const bool is_shorthand = node != nullptr && node->key.empty();
+  const std::string path = is_shorthand ? parent.path_ : joined(parent.path_, key.name);
   const bool is_planned = key.presence == Presence::planned;
   if (node != nullptr && is_planned && !is_at_default(*node, key.default_value)) {
     throw InputError(

@@ -12,13 +12,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "solver/case/text_file.hpp"
+#include "solver/case/yaml_limits.hpp"
+
 namespace stencilsim {
 namespace {
 
-constexpr std::size_t max_nesting = 64;
-constexpr std::size_t max_values = 1'000'000;
-/// Of all scalars after aliases.
-constexpr std::size_t max_text_bytes = std::size_t{64} << 20;
 constexpr std::string_view no_break_space = "\xC2\xA0";
 
 /// The text being parsed, and places in it.
@@ -106,6 +105,8 @@ class TreeBuilder final : public YAML::EventHandler {
     std::string cause = "this is not valid YAML: " + failure.msg.substr(0, 200);
     if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
       cause = "a tab indents this line; YAML needs spaces";
+    } else if (line.starts_with("```")) {
+      cause = "this line is a Markdown fence, not YAML; delete it";
     } else if (const std::optional<YAML::Mark> space = source_.no_break_space_near(failure.mark)) {
       throw InputError(source_.locate(*space), no_break_message);
     } else if (line.find('?') != std::string_view::npos || failure.msg == YAML::ErrorMsg::MAP_VALUE) {
@@ -129,6 +130,9 @@ class TreeBuilder final : public YAML::EventHandler {
                 const std::string& value) override {
     Subtree scalar{.node = make(Node::Kind::scalar, mark, tag), .bytes = value.size()};
     scalar.node.text = value;
+    // A path on the command line may be in any encoding.
+    if (scalar.node.location.line > 0 && !is_utf8(value))
+      throw InputError(scalar.node.location, "this text is not in UTF-8; save the file as UTF-8");
     if (const std::string_view written = source_.written_at(mark);
         written.starts_with('"') || written.starts_with('\'')) {
       const std::optional<std::size_t> length = quoted_length(written);
@@ -184,17 +188,12 @@ class TreeBuilder final : public YAML::EventHandler {
   void count(std::size_t values, std::size_t bytes, const Location& where) {
     values_ += values;
     bytes_ += bytes;
-    if (values_ > max_values || bytes_ > max_text_bytes) {
-      throw InputError(where,
-                       "the case holds more than a million values or 64 MiB, with its aliases written out");
-    }
+    if (values_ > yaml_limits::values || bytes_ > yaml_limits::text_bytes)
+      throw yaml_limits::too_large(where);
   }
 
   void limit_nesting(std::size_t more, const YAML::Mark& mark) const {
-    if (open_.size() + more > max_nesting) {
-      throw InputError(source_.locate(mark),
-                       fmt::format("this is nested more than {} levels deep", max_nesting));
-    }
+    if (open_.size() + more > yaml_limits::nesting) throw yaml_limits::too_deep(source_.locate(mark));
   }
 
   Node make(Node::Kind kind, const YAML::Mark& mark, const std::string& tag) {
@@ -229,7 +228,7 @@ class TreeBuilder final : public YAML::EventHandler {
   void add(Subtree tree, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) {
       anchored_values_ += tree.values;
-      if (anchored_values_ > 2 * max_values)
+      if (anchored_values_ > 2 * yaml_limits::values)
         throw InputError(tree.node.location, "too much is held under anchors");
       anchors_[anchor] = tree;
     }
@@ -290,6 +289,7 @@ class TreeBuilder final : public YAML::EventHandler {
 };
 
 Node parse(const std::string& text, const Location& whole, bool has_lines, Diagnostics& diagnostics) {
+  yaml_limits::check_at_a_glance(text, whole, has_lines);
   const Source source(text, whole, has_lines);
   TreeBuilder builder(source, diagnostics);
   try {

@@ -12,7 +12,7 @@
 
 namespace stencilsim {
 
-Pixels Pixels::for_shape(std::span<const std::uint64_t> shape) {
+Pixels Pixels::for_shape(std::span<const std::uint64_t> shape, double most_values) {
   const auto refuse = [&](std::string_view reason) {
     return ArrayFileError(fmt::format("its array has the shape ({}), {}", fmt::join(shape, ", "), reason));
   };
@@ -26,6 +26,7 @@ Pixels Pixels::for_shape(std::span<const std::uint64_t> shape) {
       2.0 * sizeof(double) * static_cast<double>(width * height) > free_host_bytes()) {
     throw refuse("which does not fit into memory");
   }
+  if (static_cast<double>(width * height) > most_values) throw refuse("but the file is cut short");
   return {{static_cast<int>(width), static_cast<int>(height)}, std::vector<double>(width * height), {}};
 }
 

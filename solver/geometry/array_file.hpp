@@ -1,6 +1,7 @@
 // 2D arrays from HDF5, .npy and PNG files.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -30,8 +31,9 @@ struct Pixels {
   double& operator()(int x, int y) { return values[std::int64_t{y} * extent.width + x]; }
 
   /// Zeros for an array of this shape, slowest axis first. Throws unless it has rows and columns and nothing
-  /// more, and fits into memory twice over, which leaves room for decoding.
-  static Pixels for_shape(std::span<const std::uint64_t> shape);
+  /// more, and fits into memory twice over, which leaves room for decoding. `most_values` is what the file
+  /// could hold at best, so that a false header takes no memory.
+  static Pixels for_shape(std::span<const std::uint64_t> shape, double most_values = HUGE_VAL);
 };
 
 /// The format is told by the contents. Without a name, an HDF5 file must hold just one 2D dataset.

@@ -106,7 +106,8 @@ Pixels read_npy(const std::filesystem::path& path) {
     throw ArrayFileError("it holds records, not numbers");
   const ValueType type(between(header, "'descr':'", "'"));
   const bool in_columns = between(header, "'fortran_order':", ",}") == "True";
-  Pixels pixels = Pixels::for_shape(read_shape(between(header, "'shape':(", ")")));
+  Pixels pixels = Pixels::for_shape(read_shape(between(header, "'shape':(", ")")),
+                                    static_cast<double>(file_size(path)) / static_cast<double>(type.size()));
   const auto [width, height] = pixels.extent;
   const int length = in_columns ? height : width;
   for (int line = 0; line < (in_columns ? width : height); ++line) {

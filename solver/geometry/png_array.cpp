@@ -27,10 +27,13 @@ class Decoder {
   Decoder& operator=(const Decoder&) = delete;
   ~Decoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-  Pixels read() {
+  Pixels read(double file_bytes) {
+    constexpr double best_deflation = 1032;
     png_read_info(png_, info_);
+    const int pixel_bits = png_get_bit_depth(png_, info_) * png_get_channels(png_, info_);
     Pixels pixels = Pixels::for_shape(
-        std::array<std::uint64_t, 2>{png_get_image_height(png_, info_), png_get_image_width(png_, info_)});
+        std::array<std::uint64_t, 2>{png_get_image_height(png_, info_), png_get_image_width(png_, info_)},
+        8 * file_bytes * best_deflation / pixel_bits);
     const double white = png_get_bit_depth(png_, info_) == 16 ? full : 255;
     const std::vector<Colour> colours = read_colours(pixels.extent);
     for (std::size_t i = 0; i < colours.size(); ++i)
@@ -83,7 +86,7 @@ class Decoder {
 
 Pixels read_png(const std::filesystem::path& path) {
   std::ifstream in(path, std::ios::binary);
-  return Decoder(in).read();
+  return Decoder(in).read(static_cast<double>(file_size(path)));
 }
 
 }  // namespace stencilsim

@@ -85,10 +85,32 @@ TEST(Document, RefusesDoubtfulYaml) {
       {"pml: &a {<<: *a}\n", "itself"},
       {"pml:\n\tcells: 3\n", "tab"},
       {"pml:\n  cells:\u00A03\n  thickness: 1\n", "non-breaking"},
+      {"pml: {thickness: 3 \xB5m}\n", "save the file as UTF-8"},
+      {"```\n", "Markdown"},
       {"pml:\n  cells:\n", "has no value"},
       {"pml: " + std::string(70, '[') + std::string(70, ']'), "nested"}};
   for (const auto& [extra, cause] : cases) EXPECT_THAT(errors_of(base + extra), HasSubstr(cause)) << extra;
   EXPECT_THAT(errors_of(","), HasSubstr("error"));
+}
+
+TEST(Document, RefusesHugeBracketsBeforeParsingThem) {
+  std::string values = "{pml: [";
+  for (int i = 0; i <= 1'000'000; ++i) values += "1,";
+  // Parsing would have met the missing bracket first.
+  EXPECT_THAT(errors_of(values + "}"), HasSubstr("case.yaml:1:1: error: the case holds more than a million"));
+  const std::string brackets(100, '[');
+  EXPECT_THAT(errors_of("\n" + brackets + "}"), HasSubstr("case.yaml:2:1: error: this is nested"));
+  EXPECT_EQ(errors_of(base + "materials: {'it''s " + brackets + "': {}, \"\\\"" + brackets + "\": {}}  # " +
+                      brackets),
+            "");
+}
+
+TEST(Document, StopsAfterFiftyErrors) {
+  std::string params = "params={";
+  for (int i = 0; i < 1000; ++i) params += "p" + std::to_string(i) + ": unknown, ";
+  const std::string errors = errors_of(base, {params + "}"});
+  EXPECT_EQ(std::ranges::count(errors, '\n'), 50);
+  EXPECT_THAT(errors, testing::EndsWith("only the first 50 errors are shown"));
 }
 
 TEST(Document, MergesWithOwnKeysWinning) {

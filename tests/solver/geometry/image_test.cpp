@@ -97,6 +97,15 @@ TEST_F(Images, AreRefusedWithTheReason) {
   EXPECT_THAT(error_of(png(PNG_FORMAT_GRAY, "\1\2\3\4").substr(0, 50)), HasSubstr("damaged"));
 }
 
+TEST_F(Images, AreRefusedBeforeAFalseHeaderTakesMemory) {
+  EXPECT_THAT(error_of(npy("<f8", "(3000, 3000)", "")), HasSubstr("(3000, 3000), but the file is cut short"));
+  // A header of 3000 by 3000 grey pixels with its checksum, and the start of their data.
+  EXPECT_THAT(
+      error_of(
+          "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR\0\0\x0B\xB8\0\0\x0B\xB8\x08\0\0\0\0\x54\x7E\xAA\xA5\0\0\0\0IDAT"s),
+      HasSubstr("(3000, 3000), but the file is cut short"));
+}
+
 TEST_F(Images, GiveEachPointItsPixelAlsoOnEdges) {
   const Image pixels =
       image("file: " + folder_.write("a.npy", npy("|u1", "(2, 3)", "\1\1\3\4\5\6")).string());
