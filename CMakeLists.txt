@@ -16,6 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/cuda.cmake)
+include(cmake/examples.cmake)
 include(cmake/unity.cmake)
 include(cmake/warnings.cmake)
 

@@ -1,0 +1,27 @@
+// The cases of configs/, which the build compiles into the program.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stencilsim {
+
+struct Example {
+  std::string_view name;
+  std::string_view text;
+
+  /// The first sentence of its opening comment.
+  [[nodiscard]] std::string summary() const;
+};
+
+/// In the order of their names.
+std::vector<Example> examples();
+
+/// The name may be written as a file's. Throws InputError with a suggestion.
+Example find_example(const std::string& name);
+
+/// A line on each.
+std::string list_of_examples();
+
+}  // namespace stencilsim
