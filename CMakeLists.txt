@@ -5,6 +5,7 @@ option(STENCILSIM_CUDA "Build the CUDA engine if nvcc is found" ON)
 option(STENCILSIM_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(STENCILSIM_UNITY "Compile the sources of a folder together" ON)
 option(STENCILSIM_WERROR "Treat compiler warnings as errors" OFF)
+set(STENCILSIM_SANITIZE OFF CACHE STRING "address (with UBSan), thread or OFF")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
@@ -17,6 +18,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/cuda.cmake)
 include(cmake/examples.cmake)
+include(cmake/sanitize.cmake)
 include(cmake/unity.cmake)
 include(cmake/warnings.cmake)
 

@@ -32,6 +32,7 @@ target_compile_options(stencilsim_kernels PUBLIC
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--ftz=true;--expt-relaxed-constexpr;-Xcompiler=-fopenmp>")
 # Neither changes a value. Without them, loops with a square root or a choice do not vectorise.
 target_compile_options(stencilsim_kernels PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
+target_compile_options(stencilsim_kernels PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
   target_sources(stencilsim_kernels PRIVATE

@@ -8,6 +8,7 @@ target_link_libraries(test_support PUBLIC stencilsim::kernels GTest::gmock GTest
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cpp)
 add_executable(kernel_tests ${kernel_tests})
 target_link_libraries(kernel_tests PRIVATE test_support)
+target_compile_options(kernel_tests PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 if(STENCILSIM_WITH_CUDA)
   target_sources(kernel_tests PRIVATE kernels/wide_rule.cu)
 endif()
@@ -27,6 +28,13 @@ add_dependencies(solver_tests stencilsim)
 compile_by_folder(solver_tests)
 gtest_discover_tests(solver_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
+# The system's Python comes first, since scripts/test installs the modules there.
+find_program(STENCILSIM_PYTHON python3 HINTS /usr/bin)
+if(STENCILSIM_PYTHON AND NOT STENCILSIM_SANITIZE)
+  add_test(NAME JsonSchema COMMAND ${STENCILSIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/app/schema_test.py $<TARGET_FILE:stencilsim>)
+  set_tests_properties(JsonSchema PROPERTIES SKIP_RETURN_CODE 77)
+endif()
+
 add_executable(validation validation.cpp)
 target_link_libraries(validation PRIVATE case_runner)
 
@@ -34,3 +42,20 @@ target_link_libraries(validation PRIVATE case_runner)
 foreach(target case_runner solver_tests validation)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
+
+# libgomp is not clean under TSan, so only the output stream runs under it, built from the few files that it needs.
+if(STENCILSIM_SANITIZE STREQUAL thread)
+  set(stream_sources
+    kernels/core/device.cpp kernels/core/host_limits.cpp kernels/cpu/host_device.cpp solver/case/diagnostics.cpp
+    tests/solver/output/stream_test.cpp tests/support/scratch.cpp)
+  foreach(name csv_file files folder frame_file frame_series output_stream writer xdmf)
+    list(APPEND stream_sources solver/output/${name}.cpp)
+  endforeach()
+  list(TRANSFORM stream_sources PREPEND ${PROJECT_SOURCE_DIR}/)
+  find_package(fmt REQUIRED)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  add_executable(stream_tests ${stream_sources})
+  target_include_directories(stream_tests PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(stream_tests PRIVATE GTest::gmock GTest::gtest_main OpenMP::OpenMP_CXX fmt::fmt hdf5::hdf5_hl hdf5::hdf5)
+  compile_by_folder(stream_tests)
+endif()

@@ -1,4 +1,4 @@
-// Compiles a loop for each width of vector, and picks one at run time.
+// Compiles a loop for each width of vector and picks one at run time, unless STENCILSIM_BASELINE_ONLY is set.
 #pragma once
 
 #include "kernels/core/device.hpp"
@@ -12,7 +12,7 @@
 namespace stencilsim::cpu {
 
 inline InstructionSet best_instruction_set() {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(STENCILSIM_BASELINE_ONLY)
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return InstructionSet::baseline;
   return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                  __builtin_cpu_supports("avx512dq")
@@ -44,7 +44,7 @@ template <class Body>
 
 template <class Body>
 void run_with([[maybe_unused]] InstructionSet set, const Body& body) {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(STENCILSIM_BASELINE_ONLY)
   if (set == InstructionSet::avx512) return run_avx512(body);
   if (set == InstructionSet::avx2) return run_avx2(body);
 #endif

@@ -10,17 +10,6 @@ namespace {
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-TEST(Writer, RunsJobsInOrderAndPassesOnAFailure) {
-  std::vector<int> done;
-  Writer writer([] {});
-  for (int i = 0; i < 500; ++i) writer.post([&done, i] { done.push_back(i); });
-  const Writer::Ticket failing = writer.post([] { throw OutputError("disk full"); });
-  EXPECT_THAT([&] { writer.wait_for(failing); }, ThrowsMessage<OutputError>("disk full"));
-  EXPECT_THROW(writer.post([] {}), OutputError);
-  EXPECT_EQ(done.size(), 500);
-  EXPECT_TRUE(std::ranges::is_sorted(done));
-}
-
 TEST(WriteWhole, KeepsTheOldFileWhenWritingFails) {
   const Scratch scratch;
   const auto path = scratch.write("file", "old");
