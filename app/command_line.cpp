@@ -144,6 +144,26 @@ Action define_bench(CLI::App& parser) {
   return [options] { return bench_command(*options); };
 }
 
+Action define_new(CLI::App& parser) {
+  auto name = std::make_shared<std::optional<std::string>>();
+  parser
+      .add_option_function<std::string>(
+          "NAME", [name](const std::string& text) { *name = text; }, "The example to print")
+      ->type_name("");
+  parser.footer("Example:\n  stencilsim new ground_radar > radar.yaml");
+  return [name] { return new_command(*name); };
+}
+
+Action define_keys(CLI::App& parser) {
+  auto options = std::make_shared<KeysOptions>();
+  CLI::Option* path =
+      parser.add_option("PATH", options->path, "Such as monitors, monitors.probe or fdtd.time.courant")
+          ->type_name("");
+  parser.add_flag("--schema", options->schema, "Print a JSON Schema for editors")->excludes(path);
+  parser.footer("Any number may be a formula. The units that are shown apply to FDTD with 'units: si'.");
+  return [options] { return keys_command(*options); };
+}
+
 struct Command {
   std::string_view name;
   std::string_view purpose;
@@ -156,8 +176,8 @@ constexpr Command run{"", "Simulates 2D electromagnetic waves (FDTD) and phase s
 constexpr std::array commands{
     Command{"check", "Validates a case without running it", define_check},
     Command{"sweep", "Runs a case for every combination of values", define_sweep},
-    Command{"new", "Lists the examples, or prints one", nullptr},
-    Command{"keys", "Describes the keys of a case", nullptr},
+    Command{"new", "Lists the examples, or prints one", define_new},
+    Command{"keys", "Describes the keys of a case", define_keys},
     Command{"devices", "Lists the CPUs and GPUs", nullptr},
     Command{"bench", "Measures this machine's speed", define_bench},
 };

@@ -42,6 +42,11 @@ struct CaseOptions {
   WallClock::time_point started = WallClock::now();
 };
 
+struct KeysOptions {
+  std::string path;
+  bool schema = false;
+};
+
 struct BenchOptions {
   DeviceChoice device;
   int threads = 1;
@@ -63,5 +68,9 @@ ExitStatus check_command(const CaseOptions& options);
 /// stencilsim sweep CASE [KEY=A,B,C ...]
 ExitStatus sweep_command(const CaseOptions& options);
 ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options);
+/// stencilsim new [NAME]
+ExitStatus new_command(const std::optional<std::string>& name);
+/// stencilsim keys [PATH], and stencilsim keys --schema
+ExitStatus keys_command(const KeysOptions& options);
 
 }  // namespace stencilsim::app

@@ -1,11 +1,18 @@
 #include "app/console.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <system_error>
 
 #include "app/signals.hpp"
 
 namespace stencilsim::app {
+
+void print_answer(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
 
 void Console::warn(const std::string& line) {
   display_.wipe();

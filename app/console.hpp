@@ -7,6 +7,9 @@
 
 namespace stencilsim::app {
 
+/// On standard output. Throws if it does not get there, as on a full disk.
+void print_answer(const std::string& text);
+
 /// What a command says on standard error.
 class Console {
  public:

@@ -26,7 +26,24 @@ target_link_libraries(solver_tests PRIVATE case_runner PNG::PNG)
 target_compile_definitions(solver_tests PRIVATE STENCILSIM_PROGRAM="$<TARGET_FILE:stencilsim>")
 add_dependencies(solver_tests stencilsim)
 compile_by_folder(solver_tests)
-gtest_discover_tests(solver_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
+
+# Long runs through code that shorter tests reach too. scripts/sanitize leaves them out.
+string(JOIN : long_physics
+  Domains.HoldTheDropOfTheExampleAtItsAngle/*
+  Domains.SeparateInTheTOfPfhub/*
+  Materials.StayStable*
+  MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
+  Mixtures.SeparateAsPfhub1Says/*
+  Patterns.OfAPolymerBlendCoarsen/*
+  Patterns.RipenAsTheCubeRootOfTime/*
+  ThermalNoise.HasTheVarianceOfEquipartition*
+  Transforms.SeparateACornerOfTheCustenExample/*
+  WaveExamples.MetalNanowireHasItsPlasmon/*
+  WaveExamples.MieCylinderConvergesAtSecondOrder/*
+  Waves.FollowTheGuideOfTheCrystalExample*)
+gtest_discover_tests(solver_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER -${long_physics})
+gtest_discover_tests(solver_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER ${long_physics}
+  PROPERTIES LABELS long-physics)
 
 # The system's Python comes first, since scripts/test installs the modules there.
 find_program(STENCILSIM_PYTHON python3 HINTS /usr/bin)
@@ -48,7 +65,7 @@ if(STENCILSIM_SANITIZE STREQUAL thread)
   set(stream_sources
     kernels/core/device.cpp kernels/core/host_limits.cpp kernels/cpu/host_device.cpp solver/case/diagnostics.cpp
     tests/solver/output/stream_test.cpp tests/support/scratch.cpp)
-  foreach(name csv_file files folder frame_file frame_series output_stream writer xdmf)
+  foreach(name checksum csv_file files folder frame_file frame_series output_stream writer xdmf)
     list(APPEND stream_sources solver/output/${name}.cpp)
   endforeach()
   list(TRANSFORM stream_sources PREPEND ${PROJECT_SOURCE_DIR}/)

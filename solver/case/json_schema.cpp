@@ -135,6 +135,8 @@ Json schema_of(const Type& type) {
       return tagged_schema(type);
     case either:
       return alternatives_schema(type);
+    case anything:
+      return Json::object();
   }
   return {};
 }

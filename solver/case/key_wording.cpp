@@ -84,6 +84,8 @@ std::string in_words(const Type& type) {
                          type.default_tag.empty() ? "" : " (by default " + type.default_tag + ")");
     case either:
       return alternatives_in_words(type);
+    case anything:
+      return "any value";
   }
   return "";
 }

@@ -43,12 +43,25 @@ TEST_F(Program, RunsIntoTheDefaultFolderOnceAndAgainWithForce) {
   EXPECT_THAT(file("stdout"), HasSubstr("\"steps\": 7,"));
 }
 
+TEST_F(Program, PrintsExamplesAndKeys) {
+  EXPECT_EQ(run("new"), 0);
+  EXPECT_THAT(file("stdout"), testing::ContainsRegex("\nspinodal +Spinodal decomposition"));
+  EXPECT_EQ(run("new spinodal"), 0);
+  EXPECT_EQ(file("stdout"), read_file(STENCILSIM_CONFIGS "/spinodal.yaml"));
+  EXPECT_EQ(run("keys time.courant"), 0);
+  EXPECT_THAT(file("stdout"), HasSubstr("default: 0.99"));
+  EXPECT_EQ(run("keys --schema"), 0);
+  EXPECT_THAT(file("stdout"), HasSubstr("json-schema.org"));
+}
+
 TEST_F(Program, RefusesBadInputAndWritesNothing) {
   const std::vector<std::pair<const char*, const char*>> cases{
       {"", "CASE"},
       {"missing.yaml", "missing.yaml"},
       {"wave.yaml --device gpu", "--device"},
       {"wave.yaml --threads 0", "--threads"},
+      {"new spinodel", "did you mean 'spinodal'"},
+      {"keys grid.spcing", "did you mean 'spacing'"},
       {"wave.yaml --gpu-memory 1GiB", "not built yet"},
       {"wave.yaml --resume --force", "excludes"},
       {"wave.yaml --max-minutes 0", "--max-minutes"},
