@@ -66,7 +66,7 @@ std::string in_words(const Type& type) {
     case boolean:
       return "true or false";
     case text:
-      return "text";
+      return "a single value";
     case file:
       return "a path, from the case file's folder";
     case choice:
@@ -77,10 +77,10 @@ std::string in_words(const Type& type) {
       return "names of your own, each with " + in_words(type.parts.front());
     case record:
       return type.shorthand.empty()
-                 ? "keys"
-                 : fmt::format("keys, or a bare value for {}", fmt::join(type.shorthand, " and "));
+                 ? "a mapping"
+                 : fmt::format("a mapping, or a bare value for {}", fmt::join(type.shorthand, " and "));
     case tagged:
-      return fmt::format("keys by {}{}", type.tag,
+      return fmt::format("a mapping whose keys depend on its {}{}", type.tag,
                          type.default_tag.empty() ? "" : " (by default " + type.default_tag + ")");
     case either:
       return alternatives_in_words(type);

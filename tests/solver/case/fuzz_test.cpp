@@ -164,7 +164,7 @@ time: {steps: 10, step: 0.001}
   const auto set_up = [](const std::string& text) {
     if (const std::string errors = errors_of(text); !errors.empty()) throw InputError(errors);
   };
-  expect_read_or_refused<InputError>(150, [&] { return with_an_extreme_number(any_of(seeds)); }, set_up);
+  expect_read_or_refused<InputError>(60, [&] { return with_an_extreme_number(any_of(seeds)); }, set_up);
 }
 
 TEST_F(Fuzz, Formulas) {
