@@ -173,6 +173,8 @@ class PlaneWave {
     const Point corner = corner_of(asked_, 1);
     // Node 0 lies before the user's corner, so it runs ahead of the waveform.
     const double lead = on_line({corner[0] - offset[0], corner[1] - offset[1]}) * spacing_ / speed;
+    // That lead is stepped through here, before the run.
+    if (!(lead / dt <= 1e6)) keys_.fail("hardly moves in a time step; check the step and the materials");
     const auto drive = [=, value = source.waveform.value](std::int64_t step) {
       return value((static_cast<double>(step) - (is_tm ? 0 : 0.5)) * dt + lead);
     };

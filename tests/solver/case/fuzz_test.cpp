@@ -161,6 +161,7 @@ monitors: [{type: structure-factor, every: 0.1}]
 time: {steps: 10, step: 0.001}
 )"};
   for (const std::string& seed : seeds) ASSERT_EQ(errors_of(seed), "");
+  EXPECT_THAT(errors_of(seeds[0], {"time.courant=1e-9"}), testing::HasSubstr("hardly moves in a time step"));
   const auto set_up = [](const std::string& text) {
     if (const std::string errors = errors_of(text); !errors.empty()) throw InputError(errors);
   };

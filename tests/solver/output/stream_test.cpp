@@ -32,6 +32,7 @@ class Streams : public testing::Test {
   using Values = std::array<float, points>;
 
   OutputStream open_stream() {
+    folder_.take();
     const FrameFormat format{{{"u", "1"}}, Precision::float32, {points, 0, 1}, {1, 0, 1}, "m", "s"};
     return {
         folder_,
@@ -69,7 +70,9 @@ TEST_F(Streams, KeepEveryFrameAndRowWhileTheRingIsReused) {
     rows += std::to_string(i) + '\n';
     // The run's own thread enters files in the folder's list too.
     folder_.claim("note" + std::to_string(i));
-    stream.check();
+    if (i == frames / 2) {
+      EXPECT_EQ(stream.sync().frame_times.size(), i + 1);
+    }
   }
   stream.flush();
   for (int i = 0; i < frames; ++i) EXPECT_THAT(stored_frame(i), testing::Each(i));
