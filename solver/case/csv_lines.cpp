@@ -64,7 +64,7 @@ std::optional<Line> LineReader::next() {
     const std::string_view first_line = rest_.substr(0, rest_.find('\n'));
     const std::optional<std::string_view> comment = comment_in(first_line);
     const std::string_view row = comment ? first_line : rest_.substr(0, length_of_row());
-    const Line line{comment.value_or(row), place_, comment.has_value()};
+    Line line{comment.value_or(row), place_, comment.has_value()};
     place_.line += 1 + static_cast<int>(std::ranges::count(row, '\n'));
     rest_.remove_prefix(std::min(rest_.size(), row.size() + 1));
     if (line.text.find_first_not_of(" \t,;\"") != std::string_view::npos) return line;

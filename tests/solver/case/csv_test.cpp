@@ -89,7 +89,7 @@ TEST(Csv, NamesTheLineAndTheCauseOfADoubt) {
       {"0,1\n2,\"3\n4,5\n", ":2:1: error: a quote on this line is never closed"},
       {"0,1" + std::string(20'000, ','), "more than 16384 cells"}};
   for (const auto& [text, cause] : cases) {
-    EXPECT_THAT([&text = text] { rows_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr(cause)))
+    EXPECT_THAT([&] { rows_of(text); }, testing::ThrowsMessage<InputError>(HasSubstr(cause)))
         << text.substr(0, 80);
   }
 }
