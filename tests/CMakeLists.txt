@@ -34,12 +34,17 @@ string(JOIN : long_physics
   Materials.StayStable*
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
   Mixtures.SeparateAsPfhub1Says/*
+  Patterns.OfABlockCopolymerStopAtTheirPeriod/*
   Patterns.OfAPolymerBlendCoarsen/*
   Patterns.RipenAsTheCubeRootOfTime/*
   ThermalNoise.HasTheVarianceOfEquipartition*
+  Transforms.ConvergeAtFourthOrder/*
   Transforms.SeparateACornerOfTheCustenExample/*
   WaveExamples.MetalNanowireHasItsPlasmon/*
   WaveExamples.MieCylinderConvergesAtSecondOrder/*
+  WaveExamples.RingResonatorRingsAtTheRootsOfItsDeterminant/*
+  WaveExamples.WaveguideBendAgreesWithMeep/*
+  Waves.FadeInTheLossyBlockOfThePointSourceExample/*
   Waves.FollowTheGuideOfTheCrystalExample*)
 gtest_discover_tests(solver_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER -${long_physics})
 gtest_discover_tests(solver_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST TEST_FILTER ${long_physics}
