@@ -22,6 +22,7 @@ add_library(stencilsim_kernels STATIC
   cuda/tile_plan.cpp
   dispatch.cpp
   transforms/fourier.cpp)
+compile_by_folder(stencilsim_kernels)
 add_library(stencilsim::kernels ALIAS stencilsim_kernels)
 target_include_directories(stencilsim_kernels PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_libraries(stencilsim_kernels PUBLIC OpenMP::OpenMP_CXX PRIVATE ${FFTW_DOUBLE} ${FFTW_FLOAT} ${CMAKE_DL_LIBS})

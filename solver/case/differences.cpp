@@ -34,7 +34,7 @@ std::string meaning_of(const Value& value) {
 std::optional<Difference> first_difference(const Value& before, const Value& now,
                                            const std::function<bool(const Value&)>& is_ignored) {
   if (is_ignored && is_ignored(now)) return std::nullopt;
-  const Difference here{now.path(), meaning_of(before), meaning_of(now)};
+  Difference here{now.path(), meaning_of(before), meaning_of(now)};
   if (before.kind() != now.kind()) return here;
   if (now.kind() == Value::Kind::scalar)
     return is_same_scalar(before, now) ? std::nullopt : std::optional(here);

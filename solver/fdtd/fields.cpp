@@ -128,9 +128,12 @@ class FieldsOf final : public Fields {
   [[nodiscard]] int depth() const override { return engine_->depth(); }
   [[nodiscard]] int max_steps() const override { return static_cast<int>(max_steps_); }
 
-  void start(std::int64_t first_step, int steps, std::span<const double> signals, bool to_observe) override {
+  void load_signals(std::span<const double> signals) override {
     staging_.assign(signals.begin(), signals.end());
     signals_.upload(staging_);
+  }
+
+  void start(std::int64_t first_step, int steps, bool to_observe) override {
     drive_mixer_.mix(signals_.data(), signal_count_, steps, drives_.data());
     const SiteTables<Real> tables{drives_.data(), drive_mixer_.size(), taps_.data(), tap_count_};
     for (int done = 0; done < steps;) {

@@ -23,10 +23,11 @@ class Fields {
   /// The most steps of one chunk.
   [[nodiscard]] virtual int max_steps() const = 0;
 
-  /// Sets the device to work on a chunk of steps. `signals` has a row for each. With `to_observe`, pack() and
+  /// A row for each step of the next chunk, or more.
+  virtual void load_signals(std::span<const double> signals) = 0;
+  /// Sets the device to work on a chunk of steps. With `to_observe`, pack() and
   /// energy() may follow.
-  virtual void start(std::int64_t first_step, int steps, std::span<const double> signals,
-                     bool to_observe) = 0;
+  virtual void start(std::int64_t first_step, int steps, bool to_observe) = 0;
   /// Waits for it, and fills in a row of the traces for each step.
   virtual std::optional<Fault> finish(std::span<double> traces) = 0;
 

@@ -33,12 +33,11 @@ bool WaveModel::advance_toward(double stop, int effort) {
   const int chunk = std::min(round_up(effort, depth), fields_->max_steps() / depth * depth);
   const auto steps = static_cast<int>(std::min<std::int64_t>(left, chunk));
 
-  tabulate(steps);
-  const std::int64_t signal_values = std::int64_t{steps} * setup_.signal_count();
-  fields_->start(step_ + 1, steps, std::span(signals_).first(signal_values), steps == left);
-  // While a GPU works.
-  tabulate(std::min<std::int64_t>(steps + chunk, clock.steps - step_));
-  signals_.erase(signals_.begin(), signals_.begin() + signal_values);
+  if (loaded_steps_ < steps) load_signals(step_, steps);
+  fields_->start(step_ + 1, steps, steps == left);
+  // While a GPU works. The next chunk is most likely as long as this one.
+  signals_.erase(signals_.begin(), signals_.begin() + std::int64_t{steps} * setup_.signal_count());
+  load_signals(step_ + steps, std::min<std::int64_t>(steps, clock.steps - step_ - steps));
 
   const auto row = std::ssize(setup_.recording.traces());
   traces_.erase(traces_.begin(), traces_.end() - row);
@@ -80,9 +79,9 @@ double WaveModel::trace(const Component& component, int index, std::int64_t step
          (component.is_electric ? at(step) : (at(step - 1) + at(step)) / 2);
 }
 
-void WaveModel::tabulate(std::int64_t steps) {
+void WaveModel::load_signals(std::int64_t after, std::int64_t steps) {
   const int count = setup_.signal_count();
-  while (last_tabulated_ < step_ + steps) {
+  while (last_tabulated_ < after + steps) {
     ++last_tabulated_;
     signals_.resize(signals_.size() + count);
     std::span<double> row = std::span(signals_).last(count);
@@ -91,6 +90,8 @@ void WaveModel::tabulate(std::int64_t steps) {
       row = row.subspan(setup_.sources[i].signal_count);
     }
   }
+  fields_->load_signals(std::span(signals_).first(steps * count));
+  loaded_steps_ = steps;
 }
 
 }  // namespace stencilsim::fdtd

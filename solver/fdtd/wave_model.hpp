@@ -29,8 +29,9 @@ class WaveModel final : public Model {
   [[nodiscard]] double trace(const Component& component, int index, std::int64_t step) const;
 
  private:
-  /// Until this many steps after step_ have their signals.
-  void tabulate(std::int64_t steps);
+  /// Tabulates the steps that follow this one, which must be the first in `signals_`, and hands them to the
+  /// fields.
+  void load_signals(std::int64_t after, std::int64_t steps);
 
   const Setup& setup_;
   std::unique_ptr<Fields> fields_;
@@ -41,6 +42,7 @@ class WaveModel final : public Model {
   std::vector<std::vector<double>> memories_;
   std::vector<double> signals_;
   std::int64_t last_tabulated_ = -1;
+  std::int64_t loaded_steps_ = 0;
   /// From the step before the last chunk on.
   std::vector<double> traces_;
   std::int64_t first_traced_ = -1;

@@ -18,7 +18,13 @@ using hdf5::Handle;
 using Sides = std::vector<hsize_t>;
 
 constexpr hsize_t list_chunk = 1 << 17;
-constexpr hsize_t sheet_chunk_columns = 256;
+
+/// All are stored at full size, so the last should be as wide as the others.
+hsize_t chunk_columns(hsize_t width) {
+  constexpr hsize_t widest = 256;
+  const hsize_t chunks = (width + widest - 1) / widest;
+  return (width + chunks - 1) / chunks;
+}
 
 Handle archive_access() {
   Handle access = hdf5::unlocked_access();
@@ -104,8 +110,8 @@ void store_band(const StoredArray& array, hsize_t layer, hsize_t first_row, hsiz
                 std::span<const std::byte> band) {
   const hsize_t rows = band.size() / size / width;
   std::vector<std::byte> chunk;
-  for (hsize_t x = 0; x < width; x += sheet_chunk_columns) {
-    const hsize_t columns = std::min(sheet_chunk_columns, width - x);
+  for (hsize_t x = 0; x < width; x += chunk_columns(width)) {
+    const hsize_t columns = std::min(chunk_columns(width), width - x);
     chunk.resize(rows * columns * size);
     for (hsize_t row = 0; row < rows; ++row)
       std::memcpy(&chunk[row * columns * size], &band[(row * width + x) * size], columns * size);
@@ -219,7 +225,7 @@ void Archive::keep(const std::string& name, const Sheets& sheets) const {
   const std::size_t size = bytes_of(sheets.precision);
   StoredArray array =
       array_of_known_size(*group_, is_loading_, name, hdf5::type_of(sheets.precision),
-                          {layers, height, width}, {1, Sheets::band_rows, sheet_chunk_columns});
+                          {layers, height, width}, {1, Sheets::band_rows, chunk_columns(width)});
   std::vector<std::byte> band;
   for (hsize_t layer = 0; layer < layers; ++layer) {
     for (hsize_t row = 0; row < height; row += Sheets::band_rows) {
