@@ -7,7 +7,11 @@ namespace stencilsim::schema {
 using Form = Type::Form;
 using Presence = Key::Presence;
 
-bool Key::may_be_none() const { return presence != Presence::required && default_value.empty(); }
+bool Key::may_be_none() const {
+  // A name of the user's own may well be "none".
+  const bool is_a_name = presence == Presence::optional && type.form == Form::text;
+  return presence != Presence::required && default_value.empty() && !is_a_name;
+}
 
 bool Key::may_be_empty() const {
   return may_be_none() && (type.form == Form::list || type.form == Form::named) && type.limits.low <= 0;

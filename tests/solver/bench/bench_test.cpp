@@ -1,0 +1,62 @@
+// What bench reports and stores. How fast anything is, is not a matter for a test.
+#include <gmock/gmock.h>
+
+#include "kernels/dispatch.hpp"
+#include "kernels/rules/tm.hpp"
+#include "solver/bench/speed_table.hpp"
+#include "solver/bench/tuning.hpp"
+#include "tests/support/case_runner.hpp"
+
+namespace stencilsim::bench {
+namespace {
+
+constexpr Patience hasty{1, 0};
+
+using Bench = OnDevice;
+
+TEST_P(Bench, HasARowForEachCaseAndNoneForAGridThatDoesNotFit) {
+  const auto device = open();
+  SpeedTable table(*device, hasty);
+  for (const Workload& workload : workloads()) {
+    const SpeedRow row = table.add(workload, 128).value_or(SpeedRow{});
+    EXPECT_EQ(row.workload, workload.name);
+    EXPECT_TRUE(std::isnormal(row.rate) && std::isnormal(row.two_pass) && std::isnormal(row.copy_limit))
+        << row.to_text();
+    EXPECT_EQ(row.one_thread.has_value(), GetParam() == DeviceKind::cuda);
+  }
+  EXPECT_FALSE(table.add(workloads().back(), 1 << 20));
+  EXPECT_THAT(table.to_json(), testing::HasSubstr("\"ratio_to_two_pass\""));
+}
+
+TEST_P(Bench, TunesToOneOfTheTilingsThatItTried) {
+  std::vector<Tiling> tried;
+  const TunedTiling winner = tune(
+      workloads().front(), 128, [](Tiling tiling) { return open({.tiling = tiling}); }, hasty,
+      [&](const Trial& trial) { tried.push_back(trial.tiling); });
+  EXPECT_GT(tried.size(), 5);
+  EXPECT_THAT(tried, testing::Contains(winner.tiling));
+  EXPECT_TRUE(winner.serves(open({})->hardware(), "tm", 4, 129 * 129));
+}
+
+TEST_P(Bench, StoredTilingsReachTheEngineOfTheirRuleAndSize) {
+  const Scratch scratch;
+  const std::filesystem::path file = scratch.path() / "new/tuning.json";
+  const std::string hardware = open({})->hardware();
+  store_tuning(file, {{hardware, "tm", 4, 1 << 16, {6, 16}},
+                      {"another card", "tm", 4, 1 << 20, {6, 16}},
+                      {hardware, "te", 4, 1 << 16, {4, 8}}});
+  store_tuning(file, {{hardware, "tm", 4, 1 << 16, {5, 12}}, {hardware, "te", 4, 1 << 16, {}}});
+  const auto device = open({.tuned = load_tuning(file).value_or(std::vector<TunedTiling>{})});
+  EXPECT_EQ(device->options().tuned.size(), 2);
+  const auto depth_on = [&](int side) {
+    return make_engine<rules::Tm<float>>(Grid(*device, FeatureMap({side, side})))->depth();
+  };
+  EXPECT_EQ(depth_on(257), 5);
+  EXPECT_NE(depth_on(1024), 5);
+  EXPECT_FALSE(load_tuning(scratch.write("damaged.json", "{\"tilings\": [{}]}")));
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(Bench);
+
+}  // namespace
+}  // namespace stencilsim::bench
