@@ -156,8 +156,14 @@ class RegisterTile {
   __device__ __forceinline__ void load() {
     const int width = launch_.extent.width;
     const int x = wrapped(x_, width);
-    if (columns == 1 || (x % columns == 0 && x + columns <= width)) return load_words(x);
-    // Across a seam that splits a word. A loop that shifts each column in keeps the code small.
+    if constexpr (columns > 1) {
+      if (x % columns != 0 || x + columns > width) return load_cells(x, width);
+    }
+    load_words(x);
+  }
+
+  /// Across a seam that splits a word. A loop that shifts each column in keeps the code small.
+  __device__ __forceinline__ void load_cells(int x, int width) {
 #pragma unroll 1
     for (int k = 0, column = x; k < columns; ++k, column = column + 1 == width ? 0 : column + 1) {
       load_with<Kind::dense, Kind::sparse>([&]<int F>(const Real* values, int y, Word word) {
