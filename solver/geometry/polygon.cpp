@@ -1,8 +1,8 @@
+#include "solver/geometry/polygon.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
-
-#include "solver/geometry/shape.hpp"
 
 namespace stencilsim {
 namespace {
@@ -10,6 +10,8 @@ namespace {
 struct Edge {
   Point lower;
   Point upper;
+  /// 1 if the outline runs upward here, else −1.
+  int sense;
 
   /// Of an edge that is not level. Beyond its ends, it is the end's.
   [[nodiscard]] double x_at(double y) const {
@@ -24,13 +26,13 @@ struct Edge {
   }
 };
 
-/// Where the outline crosses itself, inside is what an odd number of edges surround.
 class Polygon final : public Shape {
  public:
-  explicit Polygon(const std::vector<Point>& vertices) {
+  Polygon(const Corners& vertices, FillRule rule) : rule_(rule) {
+    edges_.reserve(vertices.size());
     Point last = vertices.back();
     for (const Point& next : vertices) {
-      edges_.push_back(last[1] < next[1] ? Edge{last, next} : Edge{next, last});
+      edges_.push_back(last[1] < next[1] ? Edge{last, next, 1} : Edge{next, last, -1});
       for (int a = 0; a < 2; ++a) box_[a] = {std::min(box_[a].low, next[a]), std::max(box_[a].high, next[a])};
       last = next;
     }
@@ -39,39 +41,40 @@ class Polygon final : public Shape {
   [[nodiscard]] std::array<Interval, 2> bounds() const override { return box_; }
 
   void cut(double y, double slack, std::vector<Interval>& stretches) const override {
-    std::vector<double> crossings;
+    std::vector<std::pair<double, int>> crossings;
     std::vector<Interval> pieces;
     for (const Edge& edge : edges_) {
       if (y + slack < edge.lower[1] || y - slack > edge.upper[1]) continue;
       pieces.push_back(edge.x_between(y - slack, y + slack));
-      if (y >= edge.lower[1] && y < edge.upper[1]) crossings.push_back(edge.x_at(y));
+      if (y >= edge.lower[1] && y < edge.upper[1]) crossings.emplace_back(edge.x_at(y), edge.sense);
     }
     std::ranges::sort(crossings);
-    for (std::size_t i = 1; i < crossings.size(); i += 2) pieces.push_back({crossings[i - 1], crossings[i]});
-
-    std::ranges::sort(pieces, {}, &Interval::low);
-    const std::size_t earlier = stretches.size();
-    for (const auto [low, high] : pieces) {
-      if (stretches.size() > earlier && low - slack <= stretches.back().high) {
-        stretches.back().high = std::max(stretches.back().high, high + slack);
-      } else {
-        stretches.push_back({low - slack, high + slack});
-      }
+    int winding = 0;
+    for (std::size_t i = 1; i < crossings.size(); ++i) {
+      winding += crossings[i - 1].second;
+      if (rule_ == FillRule::even_odd ? winding % 2 != 0 : winding != 0)
+        pieces.push_back({crossings[i - 1].first, crossings[i].first});
     }
+    append_merged(std::move(pieces), slack, stretches);
   }
 
  private:
+  FillRule rule_;
   std::vector<Edge> edges_;
   std::array<Interval, 2> box_{{{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}}};
 };
 
 std::unique_ptr<Shape> read_polygon(const Value& shape, const Mesh& /*mesh*/) {
-  std::vector<Point> vertices;
+  Corners vertices;
   for (const Value& vertex : shape["vertices"].items()) vertices.push_back(vertex.pair());
-  return std::make_unique<Polygon>(vertices);
+  return make_polygon(vertices, FillRule::even_odd);
 }
 
 }  // namespace
+
+std::unique_ptr<Shape> make_polygon(const Corners& corners, FillRule rule) {
+  return std::make_unique<Polygon>(corners, rule);
+}
 
 ShapeKind polygon_kind() {
   using namespace schema;

@@ -18,7 +18,7 @@ constexpr int band_rows = 32;
 
 std::vector<ShapeKind> shape_kinds() {
   return {circle_kind(),  ring_kind(),    ellipse_kind(), rectangle_kind(),
-          polygon_kind(), formula_kind(), image_kind(),   {schema::planned("gds")}};
+          polygon_kind(), formula_kind(), image_kind(),   gds_kind()};
 }
 
 /// The points of one axis.

@@ -1,9 +1,22 @@
 #include "solver/geometry/shape.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 namespace stencilsim {
+
+void append_merged(std::vector<Interval> pieces, double slack, std::vector<Interval>& stretches) {
+  std::ranges::sort(pieces, {}, &Interval::low);
+  const std::size_t earlier = stretches.size();
+  for (const auto [low, high] : pieces) {
+    if (stretches.size() > earlier && low - slack <= stretches.back().high) {
+      stretches.back().high = std::max(stretches.back().high, high + slack);
+    } else {
+      stretches.push_back({low - slack, high + slack});
+    }
+  }
+}
 
 Point direction(double degrees) {
   const double radians = degrees * std::numbers::pi / 180;

@@ -30,6 +30,9 @@ class Shape {
   [[nodiscard]] virtual bool wraps() const { return true; }
 };
 
+/// Appends pieces, each wider by `slack` at both ends, as Shape::cut() has to.
+void append_merged(std::vector<Interval> pieces, double slack, std::vector<Interval>& stretches);
+
 /// The unit vector at an angle. It is exact at right angles, where rounding would tilt an infinite side.
 Point direction(double degrees);
 
@@ -59,5 +62,6 @@ ShapeKind rectangle_kind();
 ShapeKind polygon_kind();
 ShapeKind formula_kind();
 ShapeKind image_kind();
+ShapeKind gds_kind();
 
 }  // namespace stencilsim

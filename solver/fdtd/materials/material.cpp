@@ -2,22 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/materials/library.hpp"
+#include "solver/fdtd/materials/measured.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
 constexpr double two_pi = 2 * std::numbers::pi;
 constexpr std::size_t max_poles = 64;
-
-/// With the wrong sign it would feed the field.
-double passive(const Value& value) {
-  if (value.number() < 0)
-    value.fail("is negative: such a material has gain, and no time step keeps it stable");
-  return value.number();
-}
 
 std::vector<Pole> read_poles(const Value& entry, double light_speed) {
   std::vector<Pole> poles;
@@ -37,39 +33,7 @@ std::vector<Pole> read_poles(const Value& entry, double light_speed) {
   return poles;
 }
 
-}  // namespace
-
-std::complex<double> Material::susceptibility(double frequency) const {
-  const double omega = two_pi * frequency;
-  std::complex<double> sum;
-  for (const Pole& pole : poles)
-    sum +=
-        pole.strength / std::complex(pole.stiffness - omega * omega * pole.inertia, -omega * pole.friction);
-  return sum;
-}
-
-schema::Type material_type() {
-  using namespace schema;
-  const Key strength = required("strength", number(), "what it adds to the static permittivity");
-  const Key damping = with_default("damping", number(dimension::frequency), "0", "its width, as a frequency");
-  return record(
-      {optional("epsilon", formula_of_position(), "the relative permittivity, without the poles; default 1"),
-       optional("index", formula_of_position(positive), "the refractive index, in place of epsilon"),
-       with_default("mu", number({}, positive), "1", "the relative permeability"),
-       with_default("conductivity", number(dimension::conductivity), "0", "in S/m with SI units"),
-       optional("drude", list(record(frequency_keys("the plasma frequency") + Keys{damping})),
-                "poles of free electrons"),
-       optional("lorentz", list(record(Keys{strength} + frequency_keys("of its resonance") + Keys{damping})),
-                "resonant poles"),
-       optional(
-           "debye",
-           list(record({strength, required("time", number(dimension::time, positive), "of its relaxation")})),
-           "relaxing poles"),
-       planned("extinction"), planned("frequency"), planned("wavelength"), planned("table"), planned("band"),
-       planned("library")});
-}
-
-Material read_material(const Value& entry, const Vacuum& vacuum) {
+Material read_coefficients(const Value& entry, const Vacuum& vacuum) {
   Material material{.name = entry.key(),
                     .mu = entry["mu"].number(),
                     .conductivity = passive(entry["conductivity"]),
@@ -90,6 +54,84 @@ Material read_material(const Value& entry, const Vacuum& vacuum) {
                 "stable. For a metal, give a drude pole");
   }
   return material;
+}
+
+/// Whether one of the keys that mark a way to give a material is there. Keys of another way are then errors.
+bool has_form(const Value& entry, const std::vector<std::string>& marks,
+              const std::vector<std::string>& others = {}) {
+  const auto mark = std::ranges::find_if(marks, [&](const std::string& key) { return bool(entry[key]); });
+  if (mark == marks.end()) return false;
+  for (const Value& key : entry.items()) {
+    // A stored case spells out these defaults.
+    const bool is_default =
+        (key.key() == "mu" && key.number() == 1) || (key.key() == "conductivity" && key.number() == 0);
+    if (key && !is_default &&
+        std::ranges::count(marks, key.key()) + std::ranges::count(others, key.key()) == 0)
+      key.fail(fmt::format("cannot stand beside '{}': they are two ways to give a material", *mark));
+  }
+  return true;
+}
+
+}  // namespace
+
+std::complex<double> Material::susceptibility(double frequency) const {
+  std::complex<double> sum;
+  for (const Pole& pole : poles) sum += pole.susceptibility(two_pi * frequency);
+  return sum;
+}
+
+schema::Type material_type() {
+  using namespace schema;
+  const Key strength = required("strength", number(), "what it adds to the static permittivity");
+  const Key damping = with_default("damping", number(dimension::frequency), "0", "its width, as a frequency");
+  return record(
+      Keys{optional("epsilon", formula_of_position(),
+                    "the relative permittivity, without the poles; default 1"),
+           optional("index", formula_of_position(positive), "the refractive index, in place of epsilon"),
+           with_default("mu", number({}, positive), "1", "the relative permeability"),
+           with_default("conductivity", number(dimension::conductivity), "0", "in S/m with SI units"),
+           optional("drude", list(record(frequency_keys("the plasma frequency") + Keys{damping})),
+                    "poles of free electrons"),
+           optional("lorentz",
+                    list(record(Keys{strength} + frequency_keys("of its resonance") + Keys{damping})),
+                    "resonant poles"),
+           optional("debye",
+                    list(record({strength,
+                                 required("time", number(dimension::time, positive), "of its relaxation")})),
+                    "relaxing poles"),
+           optional("extinction", number(), "k of the complex index n + ik, beside index and frequency"),
+           optional("table", file(), "a CSV file of wavelength (in µm with SI units), n and k, to be fitted"),
+           optional("band", pair(number(dimension::frequency, positive)),
+                    "[F1, F2], over which the table is fitted; default: all of it"),
+           library_key()} +
+      frequency_keys("at which index and extinction hold"));
+}
+
+double passive(const Value& value) {
+  if (value.number() < 0)
+    value.fail("is negative: such a material has gain, and no time step keeps it stable");
+  return value.number();
+}
+
+Material read_material(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics) {
+  if (has_form(entry, {"library"})) return read_library_material(entry, vacuum);
+  if (has_form(entry, {"table", "band"})) return read_index_table(entry, vacuum, diagnostics);
+  if (has_form(entry, {"extinction", "frequency", "wavelength"}, {"index", "mu"}))
+    return read_complex_index(entry, vacuum);
+  return read_coefficients(entry, vacuum);
+}
+
+void check_validity(const Material& material, Interval used, const Vacuum& vacuum, Diagnostics& diagnostics) {
+  if (!material.validity) return;
+  const auto& [band, description] = *material.validity;
+  const bool is_too_low = used.low * band_rounding < band.low;
+  if (!is_too_low && used.high <= band.high * band_rounding) return;
+  const double frequency = is_too_low ? used.low : used.high;
+  diagnostics.warn(
+      material.location,
+      fmt::format(
+          "materials.{} is used at the frequency {:.4g} (wavelength {:.4g}), but is not valid outside {}",
+          material.name, frequency, vacuum.speed / frequency, description));
 }
 
 }  // namespace stencilsim::fdtd

@@ -2,11 +2,12 @@
 
 #include <complex>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "solver/case/mesh.hpp"
 #include "solver/case/units.hpp"
+#include "solver/geometry/shape.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -18,7 +19,22 @@ struct Pole {
   double friction;
   double inertia;
 
+  [[nodiscard]] std::complex<double> susceptibility(double omega) const {
+    const std::complex denominator(stiffness - omega * omega * inertia, -omega * friction);
+    return strength / std::norm(denominator) * std::conj(denominator);
+  }
+
   friend bool operator==(const Pole&, const Pole&) = default;
+};
+
+/// A band may be passed by this factor: 750 THz is meant for data that begin at 0.4 µm.
+inline constexpr double band_rounding = 1.005;
+
+/// The frequencies at which a material's data hold.
+struct Validity {
+  Interval band;
+  /// Such as "the band of its fit".
+  std::string description;
 };
 
 struct Material {
@@ -31,14 +47,21 @@ struct Material {
   bool is_perfect_conductor = false;
   /// If set, it gives epsilon.
   std::function<double(Point)> graded = {};
-  /// Where that was written.
+  /// Where that, or what has a validity, was written.
   Location location = {};
+  std::optional<Validity> validity = {};
 
   /// What the poles add to the permittivity.
   [[nodiscard]] std::complex<double> susceptibility(double frequency) const;
 };
 
 schema::Type material_type();
-Material read_material(const Value& entry, const Vacuum& vacuum);
+Material read_material(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics);
+
+/// A number that would feed the field if it were negative.
+double passive(const Value& value);
+
+/// Warns if these frequencies reach beyond those at which the material's data hold.
+void check_validity(const Material& material, Interval used, const Vacuum& vacuum, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::fdtd

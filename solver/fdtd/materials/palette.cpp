@@ -65,13 +65,15 @@ schema::Keys media_keys() {
 
 Palette::Palette(const Value& root, const Vacuum& vacuum, Diagnostics& diagnostics)
     : defined_{{"vacuum", Material{"vacuum"}},
-               {"pec", Material{.name = "pec", .is_perfect_conductor = true}}} {
+               {"pec", Material{.name = "pec", .is_perfect_conductor = true}}},
+      layout_unit_(vacuum.speed == 1 ? LayoutUnit::user_unit : LayoutUnit::metre) {
   for (const Value& entry : root["materials"].items()) {
     if (is_built_in(entry.key())) {
       diagnostics.error({entry.location(), fmt::format("the material {} is built in; choose another name",
                                                        in_quotes(entry.key()))});
     } else {
-      defined_[entry.key()] = diagnostics.try_reading([&] { return read_material(entry, vacuum); });
+      defined_[entry.key()] =
+          diagnostics.try_reading([&] { return read_material(entry, vacuum, diagnostics); });
     }
   }
   has_background_ = diagnostics.attempt([&] { label_of(root["background"]); });
@@ -88,7 +90,11 @@ Scene Palette::read_scene(const Value& geometry, const Mesh& mesh, Diagnostics& 
         if (how->key() != "material") return add_image(item, scene, diagnostics);
       }
       const std::optional<Label> label = diagnostics.try_reading([&] { return label_of(item["material"]); });
-      scene.add(item, label.value_or(0), diagnostics);
+      if (item["shape"].is("gds")) {
+        scene.add(read_gds(item, layout_unit_), item, label.value_or(0), diagnostics);
+      } else {
+        scene.add(item, label.value_or(0), diagnostics);
+      }
       if (!label) throw AlreadyReported();
     });
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "solver/fdtd/materials/material.hpp"
+#include "solver/geometry/gds.hpp"
 #include "solver/geometry/scene.hpp"
 
 namespace stencilsim::fdtd {
@@ -37,6 +38,7 @@ class Palette {
   void add_image(const Value& item, Scene& scene, Diagnostics& diagnostics);
 
   std::map<std::string, std::optional<Material>> defined_;
+  LayoutUnit layout_unit_;
   std::map<std::string, Label> labels_;
   std::vector<Material> used_;
   bool has_background_ = false;

@@ -1,0 +1,14 @@
+// Materials that are given by their complex index n + ik.
+#pragma once
+
+#include "solver/fdtd/materials/material.hpp"
+
+namespace stencilsim::fdtd {
+
+/// From `index` and `extinction` at one frequency.
+Material read_complex_index(const Value& entry, const Vacuum& vacuum);
+
+/// From `table` and `band`. It notes the fit's error, and warns of a large one.
+Material read_index_table(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics);
+
+}  // namespace stencilsim::fdtd
