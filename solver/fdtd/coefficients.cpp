@@ -22,6 +22,7 @@ constexpr int depth_levels = 40;
 
 Coefficients::Coefficients(const Space& space, Precision precision)
     : space_(space),
+      sheets_(space.grid),
       current_scale_(space.reference_permeability() * std::pow(space.mesh().x().spacing, 2) /
                      space.clock.step),
       permittivity_scale_(space.vacuum.permittivity() * current_scale_ / space.clock.step),
@@ -88,8 +89,10 @@ double Coefficients::reluctance(const Component& component, int x, int y) const 
 
 std::array<Spot, 4> Coefficients::coupled_to(const Spot& spot) const {
   const int axis = spot.component->direction;
-  const int across = axis == 0 ? spot.x : spot.y;
-  const int along = axis == 0 ? spot.y : spot.x;
+  const int x = spot.x + spot.periods[0] * space_.mesh().x().cells;
+  const int y = spot.y + spot.periods[1] * space_.mesh().y().cells;
+  const int across = axis == 0 ? x : y;
+  const int along = axis == 0 ? y : x;
   const auto at = [&](int i, int j) {
     return space_.spot(space_.polarization->partner(axis), axis, across + i, along + j);
   };
@@ -153,12 +156,12 @@ Features Coefficients::features_of_cell(int x, int y) const {
 }
 
 FeatureMap Coefficients::features(int threads) const {
-  const Extent points = space_.grid.points();
+  const Extent points = sheets_.extent();
   FeatureMap features(points);
   for (int axis = 0; axis < 2; ++axis) {
-    for (int i = 0; i < space_.grid.lines[axis].points(); ++i) {
-      const auto is_plain = [&](Stagger stagger) {
-        return decay(axis, stagger, i) == 0 && wall_factor(axis, stagger, i) == 1;
+    for (int i = 0; i < sheets_.axis(axis).size(); ++i) {
+      const auto is_plain = [&, point = sheets_.axis(axis).point(i)](Stagger stagger) {
+        return decay(axis, stagger, point) == 0 && wall_factor(axis, stagger, point) == 1;
       };
       if (is_plain(Stagger::node) && is_plain(Stagger::midpoint)) continue;
       features.mark(axis == 0 ? Region{i, 0, 1, points.height} : Region{0, i, points.width, 1},
@@ -174,7 +177,7 @@ FeatureMap Coefficients::features(int threads) const {
   parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
       for (int x = 0; x < points.width; ++x) {
-        const Features needed = features_of_cell(x, y);
+        const Features needed = features_of_cell(sheets_.x().point(x), sheets_.y().point(y));
         if ((needed & ~features.of_block(x / block_side, row)) != 0) features.mark({x, y, 1, 1}, needed);
       }
     }
@@ -183,7 +186,7 @@ FeatureMap Coefficients::features(int threads) const {
 }
 
 std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) const {
-  const auto& [component, x, y] = spot;
+  const auto& [component, x, y, periods] = spot;
   // ε·∂E/∂t = … − J, and μ·∂H/∂t = … − M.
   const double scale = space_.scale_of(*component);
   if (!component->is_electric)
@@ -205,23 +208,26 @@ std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) co
 Drives Coefficients::drives(const std::vector<Source>& sources) const {
   Drives drives;
   std::map<std::tuple<int, int, int, SiteAction>, int> columns;
-  const auto add = [&](const Spot& spot, SiteAction action, Term term) {
-    const auto [entry, is_new] = columns.try_emplace({spot.component->field, spot.x, spot.y, action},
-                                                     static_cast<int>(columns.size()));
-    if (is_new) {
-      drives.sites.push_back({spot.x, spot.y, spot.component->field, action, entry->second});
-      drives.sums.emplace_back();
+  const auto add = [&](const Spot& spot, SiteAction action, int signal, std::complex<double> change) {
+    for (const WeightedPoint& cell : sheets_.spread(spot, change)) {
+      if (cell.weight == 0 && action == SiteAction::add) continue;
+      const auto [entry, is_new] = columns.try_emplace({spot.component->field, cell.x, cell.y, action},
+                                                       static_cast<int>(columns.size()));
+      if (is_new) {
+        drives.sites.push_back({cell.x, cell.y, spot.component->field, action, entry->second});
+        drives.sums.emplace_back();
+      }
+      drives.sums[entry->second].push_back({signal, cell.weight});
     }
-    drives.sums[entry->second].push_back(term);
   };
   for (int first_signal = 0; const Source& source : sources) {
     for (const auto& [spot, signal, weight] : source.feeds) {
       if (source.is_hard) {
-        add(spot, SiteAction::set, {first_signal + signal, weight / space_.scale_of(*spot.component)});
+        add(spot, SiteAction::set, first_signal + signal, weight / space_.scale_of(*spot.component));
         continue;
       }
       for (const auto& [driven, change] : response(spot))
-        add(driven, SiteAction::add, {first_signal + signal, weight * change});
+        add(driven, SiteAction::add, first_signal + signal, weight * change);
     }
     first_signal += source.signal_count;
   }

@@ -6,6 +6,7 @@
 #include "kernels/core/feature_map.hpp"
 #include "kernels/rules/yee.hpp"
 #include "solver/fdtd/setup.hpp"
+#include "solver/fdtd/sheets.hpp"
 #include "solver/fdtd/surface_wave_guard.hpp"
 #include "solver/output/formats.hpp"
 
@@ -41,6 +42,8 @@ class Coefficients {
   [[nodiscard]] int layers() const { return layers_; }
   [[nodiscard]] const std::vector<rules::Pole<double>>& poles() const { return poles_; }
 
+  /// Features and drives lie in these. All else is by the Yee grid's own indices.
+  [[nodiscard]] const Sheets& sheets() const { return sheets_; }
   [[nodiscard]] FeatureMap features(int threads) const;
   [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
 
@@ -65,6 +68,7 @@ class Coefficients {
   [[nodiscard]] std::vector<std::pair<Spot, double>> response(const Spot& spot) const;
 
   const Space& space_;
+  Sheets sheets_;
   /// μ₀'·dx²/dt, and ε' per relative permittivity.
   double current_scale_;
   double permittivity_scale_;

@@ -5,6 +5,7 @@
 
 #include "kernels/core/axis_table.hpp"
 #include "kernels/core/philox.hpp"
+#include "solver/fdtd/margins.hpp"
 #include "solver/fdtd/recorder.hpp"
 #include "solver/fdtd/rule_fields.hpp"
 #include "solver/run/field_archive.hpp"
@@ -23,11 +24,15 @@ struct PointTables {
   AxisTable<Real> wall_factor;
   AxisTable<double> inner_share;
 
-  PointTables(Device& device, const YeeLine& line, const Coefficients& coefficients, int axis,
-              Stagger stagger)
-      : decay(device, line.points(), [&](int i) { return coefficients.decay(axis, stagger, i); }),
-        wall_factor(device, line.points(), [&](int i) { return coefficients.wall_factor(axis, stagger, i); }),
-        inner_share(device, line.points(), [&](int i) { return line.inner_share(i, stagger); }) {}
+  PointTables(Device& device, const YeeLine& line, const SheetAxis& stored, const Coefficients& coefficients,
+              int axis, Stagger stagger)
+      : decay(device, stored.size(),
+              [&](int i) { return coefficients.decay(axis, stagger, stored.point(i)); }),
+        wall_factor(device, stored.size(),
+                    [&](int i) { return coefficients.wall_factor(axis, stagger, stored.point(i)); }),
+        inner_share(device, stored.size(), [&](int i) {
+          return stored.period(i) == 0 ? line.inner_share(stored.point(i), stagger) : 0;
+        }) {}
 };
 
 template <class Real>
@@ -36,8 +41,9 @@ struct LineTables {
   PointTables<Real> midpoints;
 
   LineTables(Device& device, const YeeGrid& grid, const Coefficients& coefficients, int axis)
-      : nodes(device, grid.lines[axis], coefficients, axis, Stagger::node),
-        midpoints(device, grid.lines[axis], coefficients, axis, Stagger::midpoint) {}
+      : nodes(device, grid.lines[axis], coefficients.sheets().axis(axis), coefficients, axis, Stagger::node),
+        midpoints(device, grid.lines[axis], coefficients.sheets().axis(axis), coefficients, axis,
+                  Stagger::midpoint) {}
 
   [[nodiscard]] typename rules::Yee<Real>::Axis for_rule() const {
     return {{nodes.decay.origin(), nodes.wall_factor.origin()},
@@ -103,11 +109,13 @@ class FieldsOf final : public Fields {
       : space_(setup.space),
         grid_(device, std::move(features), coefficients.layers()),
         store_(grid_),
+        margins_(grid_, space_.grid),
         x_(device, space_.grid, coefficients, 0),
         y_(device, space_.grid, coefficients, 1),
         poles_(device, rounded<Real>(coefficients.poles())),
         rule_{{static_cast<Real>(space_.mesh().aspect()), x_.for_rule(), y_.for_rule(), poles_.data()}, {}},
-        engine_(make_engine<Rule>(grid_, {.sites = joined(drives.sites, setup.recording.taps())})),
+        engine_(make_engine<Rule>(grid_, {.sites = joined(drives.sites, setup.recording.taps()),
+                                          .max_steps = margins_.interval()})),
         signal_count_(setup.signal_count()),
         tap_count_(static_cast<int>(setup.recording.taps().size())),
         drive_mixer_(device, drives.sums),
@@ -137,7 +145,8 @@ class FieldsOf final : public Fields {
     drive_mixer_.mix(signals_.data(), signal_count_, steps, drives_.data());
     const SiteTables<Real> tables{drives_.data(), drive_mixer_.size(), taps_.data(), tap_count_};
     for (int done = 0; done < steps;) {
-      int count = std::min(steps - done, steps_to_next_map(first_step + done));
+      int count = std::min(
+          {steps - done, steps_to_next_map(first_step + done), margins_.prepare(first_step + done, store_)});
       if (to_observe && done + count == steps && count > 1) --count;
       engine_->advance(rule_, store_.ports(), count, tables, done);
       done += count;
@@ -154,10 +163,11 @@ class FieldsOf final : public Fields {
     return engine_->take_fault();
   }
 
-  void pack(const Component& component, const Window& window, std::byte* out) override {
+  void pack(const Component& component, Part part, const Window& window, std::byte* out) override {
     const rules::LastTwo<Real> field =
         component.is_electric ? latest(component) : last_two(store_, component.field);
-    pack_at_main_points(component, field, window, space_.scale_of(component), reinterpret_cast<Real*>(out));
+    pack_at_main_points(component, part, field, window, space_.scale_of(component),
+                        reinterpret_cast<Real*>(out));
   }
 
   rules::Energy energy() override {
@@ -186,14 +196,22 @@ class FieldsOf final : public Fields {
     return {store_[component.field].view(), store_[component.field].view()};
   }
 
-  void pack_at_main_points(const Component& component, const rules::LastTwo<Real>& field,
+  void pack_at_main_points(const Component& component, Part part, rules::LastTwo<Real> field,
                            const Window& window, double scale, Real* out) {
+    const Sheets sheets(space_.grid);
+    const bool is_second = part == Part::imaginary && sheets.count() == 2;
+    if (part == Part::imaginary && !is_second) scale = 0;
+    for (FieldView<Real>* view : {&field.before, &field.after})
+      view->data += view->layout.in_rows(sheets.x().stored(0) + (is_second ? sheets.x().pitch() : 0),
+                                         sheets.y().stored(0));
     // Hx and Ex lie beside the main points along y.
     const int axis = component.direction == 0 ? 1 : 0;
     const YeeLine& line = space_.grid.lines[axis];
     const bool is_tm = space_.polarization->is_tm();
     const int offset = component.direction == 2 ? 0 : (is_tm ? -1 : 1);
-    const int stand_in = is_tm && line.axis.periodic ? line.points() - 1 : 0;
+    const int beyond = is_tm ? -1 : line.points();
+    const int stand_in =
+        sheets.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
     const rules::AtMainPoints<Real> source{field, axis == 0, offset, line.points(), stand_in, line.parity(0)};
     for_each(grid_.device(), window.points,
              PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
@@ -216,9 +234,12 @@ class FieldsOf final : public Fields {
       if (request.components.empty() || step % request.sampling.stride != 0) continue;
       sums.room();
       Real* out = sums.next_samples(step, 1);
-      for (const Component* component : request.components) {
-        pack_at_main_points(*component, latest(*component), request.window, 1, out);
-        out += request.window.points.cells();
+      for (int part = 0; part < request.parts; ++part) {
+        for (const Component* component : request.components) {
+          pack_at_main_points(*component, static_cast<Part>(part), latest(*component), request.window, 1,
+                              out);
+          out += request.window.points.cells();
+        }
       }
     }
   }
@@ -226,6 +247,7 @@ class FieldsOf final : public Fields {
   const Space& space_;
   Grid grid_;
   FieldStore<Rule> store_;
+  Margins<Rule> margins_;
   LineTables<Real> x_;
   LineTables<Real> y_;
   Buffer<rules::Pole<Real>> poles_;

@@ -32,7 +32,7 @@ class Fields {
   virtual std::optional<Fault> finish(std::span<double> traces) = 0;
 
   /// At the points and the time of the main field.
-  virtual void pack(const Component& component, const Window& window, std::byte* out) = 0;
+  virtual void pack(const Component& component, Part part, const Window& window, std::byte* out) = 0;
   /// Outside the absorber, per length.
   virtual rules::Energy energy() = 0;
   /// Of one of Recording::spectra() and one of its frequencies, in the rule's units.

@@ -13,16 +13,8 @@ namespace stencilsim::fdtd {
 namespace {
 
 std::vector<WaveMonitorKind> monitor_kinds() {
-  return {probe_kind(),
-          energy_kind(),
-          resonances_kind(),
-          flux_kind(),
-          transmission_kind(),
-          scattering_kind(),
-          far_field_kind(),
-          field_map_kind(),
-          {schema::planned("port")},
-          {schema::planned("ldos")}};
+  return {probe_kind(),      energy_kind(),    resonances_kind(), flux_kind(), transmission_kind(),
+          scattering_kind(), far_field_kind(), field_map_kind(),  port_kind(), ldos_kind()};
 }
 
 std::string describe_steps(const Study& study) {
@@ -48,6 +40,7 @@ class WaveProblem final : public Problem {
       : study_(read_study(root, device, diagnostics)),
         monitors_(read_monitors(root["monitors"], monitor_kinds(), study_, study_.outline, diagnostics)) {
     check_resolution(root["grid"], study_, diagnostics);
+    check_material_ranges(study_, diagnostics);
   }
 
   [[nodiscard]] const Outline& outline() const override { return study_.outline; }
@@ -117,8 +110,7 @@ ModelKind model_kind() {
   using namespace schema;
   const Keys physics{
       with_default("units", choice({"si", "normalized"}), "si", "normalized means c0 = eps0 = mu0 = 1"),
-      with_default("polarization", choice({"tm", "te"}), "tm", "tm has ez, hx and hy; te has hz, ex and ey"),
-      planned("bloch", "0")};
+      with_default("polarization", choice({"tm", "te"}), "tm", "tm has ez, hx and hy; te has hz, ex and ey")};
   const Keys run{sources_key(), monitors_key(variants_of(monitor_kinds())), snapshots_key(component_list()),
                  time_key(), precision_key("float32")};
   return {variant("fdtd", physics + boundary_keys() + media_keys() + run, "electromagnetic waves"),

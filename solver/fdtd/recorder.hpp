@@ -96,9 +96,12 @@ class FourierSums {
     flush();
     std::vector<Phasor> sums(request_.size());
     sums_.download(sums, frequency * sums.size());
-    std::vector<std::complex<double>> values;
-    values.reserve(sums.size());
-    for (const auto [re, im] : sums) values.emplace_back(re, im);
+    std::vector<std::complex<double>> values(sums.size() / request_.parts);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      values[i] = {sums[i].re, sums[i].im};
+      if (request_.parts == 2)
+        values[i] += std::complex(-sums[values.size() + i].im, sums[values.size() + i].re);
+    }
     return values;
   }
 

@@ -22,13 +22,31 @@ void FourierSampling::add_phases(std::int64_t at_step, std::vector<Phasor>& phas
 
 Channel Recording::channel_at(const Component& component, Point position, const YeeGrid& grid) {
   Channel channel;
-  for (const auto [x, y, weight] : grid.around(component, position)) {
-    const auto [entry, is_new] =
-        tap_columns_.try_emplace({component.field, x, y}, static_cast<int>(taps_.size()));
-    if (is_new) taps_.push_back({x, y, component.field, SiteAction::record, entry->second});
-    channel.push_back({entry->second, weight});
-  }
+  for (const auto [x, y, weight, periods] : grid.around(component, position))
+    channel.push_back({channel_at({&component, x, y, periods}, grid).front().column, weight});
   return channel;
+}
+
+Channel Recording::channel_at(const Spot& spot, const YeeGrid& grid) {
+  const Sheets sheets(grid);
+  return {{tap(spot.component->field, sheets.x().stored(spot.x, spot.periods[0]),
+               sheets.y().stored(spot.y, spot.periods[1])),
+           1}};
+}
+
+Channel Recording::imaginary_part(const Channel& real_part, const YeeGrid& grid) {
+  if (!grid.bloch.is_complex()) return {};
+  const int pitch = Sheets(grid).x().pitch();
+  Channel channel;
+  for (const auto [column, weight] : real_part)
+    channel.push_back({tap(taps_[column].field, taps_[column].x + pitch, taps_[column].y), weight});
+  return channel;
+}
+
+int Recording::tap(int field, int x, int y) {
+  const auto [entry, is_new] = tap_columns_.try_emplace({field, x, y}, static_cast<int>(taps_.size()));
+  if (is_new) taps_.push_back({x, y, field, SiteAction::record, entry->second});
+  return entry->second;
 }
 
 int Recording::trace(Channel channel) {
@@ -36,7 +54,12 @@ int Recording::trace(Channel channel) {
   return static_cast<int>(traces_.size()) - 1;
 }
 
-int Recording::add_spectrum(SpectrumRequest request) {
+int Recording::add_spectrum(SpectrumRequest request, const YeeGrid& grid) {
+  if (grid.bloch.is_complex()) {
+    request.parts = 2;
+    for (const Channel& real_part : std::vector(request.channels))
+      request.channels.push_back(imaginary_part(real_part, grid));
+  }
   spectra_.push_back(std::move(request));
   return static_cast<int>(spectra_.size()) - 1;
 }

@@ -9,7 +9,7 @@
 
 #include "kernels/core/signals.hpp"
 #include "kernels/core/sites.hpp"
-#include "solver/fdtd/space.hpp"
+#include "solver/fdtd/sheets.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -35,26 +35,35 @@ struct SpectrumRequest {
   std::vector<Channel> channels = {};
   std::vector<const Component*> components = {};
   Window window = {};
+  /// 2 if the fields are complex. The imaginary parts of all its values then follow the real ones.
+  int parts = 1;
 
   [[nodiscard]] std::int64_t size() const {
-    return std::ssize(channels) + std::ssize(components) * window.points.cells();
+    return std::ssize(channels) + parts * std::ssize(components) * window.points.cells();
   }
 };
 
 class Recording {
  public:
-  /// The component at a position.
+  /// The real part of a component.
   Channel channel_at(const Component& component, Point position, const YeeGrid& grid);
+  Channel channel_at(const Spot& spot, const YeeGrid& grid);
+  /// The imaginary part of the same. It is empty, and so 0, unless the fields are complex.
+  Channel imaginary_part(const Channel& real_part, const YeeGrid& grid);
 
   /// Has a channel brought to the host at every step, and returns its index.
   int trace(Channel channel);
-  int add_spectrum(SpectrumRequest request);
+  /// It adds the imaginary parts itself.
+  int add_spectrum(SpectrumRequest request, const YeeGrid& grid);
 
   [[nodiscard]] const std::vector<Site>& taps() const { return taps_; }
   [[nodiscard]] const std::vector<Channel>& traces() const { return traces_; }
   [[nodiscard]] const std::vector<SpectrumRequest>& spectra() const { return spectra_; }
 
  private:
+  /// The column that records a stored cell.
+  int tap(int field, int x, int y);
+
   std::vector<Site> taps_;
   std::map<std::tuple<int, int, int>, int> tap_columns_;
   std::vector<Channel> traces_;

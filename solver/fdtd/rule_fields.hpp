@@ -36,29 +36,40 @@ auto state_names(const FieldStore<rules::Te<Real>>& /*store*/) {
                     "pole_current_y"};
 }
 
+/// With value(x, y) at the Yee grid's points.
+template <class Real, class Function>
+void fill_sheets(Field<Real>& field, const Coefficients& from, const Function& value) {
+  field.fill(
+      [&, &sheets = from.sheets()](int x, int y) { return value(sheets.x().point(x), sheets.y().point(y)); });
+}
+
 template <class Real>
 void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from) {
   using Rule = rules::TmLayout;
   const auto& [ez, hx, hy] = tm_polarization.components;
-  store[Rule::gain].fill([&](int x, int y) { return from.electric(ez, x, y).gain; });
-  store[Rule::conductance].fill([&](int x, int y) { return from.electric(ez, x, y).conductance; });
-  store[Rule::pole_set].fill([&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
-  store[Rule::reluctance_x].fill([&](int x, int y) { return from.reluctance(hx, x, y); });
-  store[Rule::reluctance_y].fill([&](int x, int y) { return from.reluctance(hy, x, y); });
+  fill_sheets(store[Rule::gain], from, [&](int x, int y) { return from.electric(ez, x, y).gain; });
+  fill_sheets(store[Rule::conductance], from,
+              [&](int x, int y) { return from.electric(ez, x, y).conductance; });
+  fill_sheets(store[Rule::pole_set], from,
+              [&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
+  fill_sheets(store[Rule::reluctance_x], from, [&](int x, int y) { return from.reluctance(hx, x, y); });
+  fill_sheets(store[Rule::reluctance_y], from, [&](int x, int y) { return from.reluctance(hy, x, y); });
 }
 
 template <class Real>
 void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from) {
   using Rule = rules::TeLayout;
   const auto& [hz, ex, ey] = te_polarization.components;
-  store[Rule::gain].fill([&](int x, int y) { return from.electric(ex, x, y).gain; });
-  store[Rule::gain_y].fill([&](int x, int y) { return from.electric(ey, x, y).gain; });
-  store[Rule::coupling_x].fill([&](int x, int y) { return from.coupling({&ex, x, y}); });
-  store[Rule::coupling_y].fill([&](int x, int y) { return from.coupling({&ey, x, y}); });
-  store[Rule::conductance_x].fill([&](int x, int y) { return from.electric(ex, x, y).conductance; });
-  store[Rule::conductance_y].fill([&](int x, int y) { return from.electric(ey, x, y).conductance; });
-  store[Rule::reluctance].fill([&](int x, int y) { return from.reluctance(hz, x, y); });
-  store[Rule::pole_sets].fill([&](int x, int y) {
+  fill_sheets(store[Rule::gain], from, [&](int x, int y) { return from.electric(ex, x, y).gain; });
+  fill_sheets(store[Rule::gain_y], from, [&](int x, int y) { return from.electric(ey, x, y).gain; });
+  fill_sheets(store[Rule::coupling_x], from, [&](int x, int y) { return from.coupling({&ex, x, y}); });
+  fill_sheets(store[Rule::coupling_y], from, [&](int x, int y) { return from.coupling({&ey, x, y}); });
+  fill_sheets(store[Rule::conductance_x], from,
+              [&](int x, int y) { return from.electric(ex, x, y).conductance; });
+  fill_sheets(store[Rule::conductance_y], from,
+              [&](int x, int y) { return from.electric(ey, x, y).conductance; });
+  fill_sheets(store[Rule::reluctance], from, [&](int x, int y) { return from.reluctance(hz, x, y); });
+  fill_sheets(store[Rule::pole_sets], from, [&](int x, int y) {
     return carrying<Real>(from.electric(ex, x, y).pole_set | from.electric(ey, x, y).pole_set
                                                                  << Rule::pole_set_bits);
   });

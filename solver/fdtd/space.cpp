@@ -9,8 +9,23 @@ namespace stencilsim::fdtd {
 
 Spot Space::spot(const Component& component, int axis, int across, int along) const {
   const Extent points = grid.points();
-  return {&component, wrapped(axis == 0 ? across : along, points.width),
-          wrapped(axis == 0 ? along : across, points.height)};
+  const int x = axis == 0 ? across : along;
+  const int y = axis == 0 ? along : across;
+  return {&component,
+          wrapped(x, points.width),
+          wrapped(y, points.height),
+          {grid.lines[0].period_of(x), grid.lines[1].period_of(y)}};
+}
+
+Point Space::position(const Spot& spot) const {
+  return grid.position(spot.component->lattice, spot.x + spot.periods[0] * mesh().x().cells,
+                       spot.y + spot.periods[1] * mesh().y().cells);
+}
+
+bool Space::fits_plane_wave(int axis) const {
+  const YeeLine& line = grid.lines[axis];
+  return line.axis.periodic ||
+         std::ranges::count(line.walls, polarization->is_tm() ? Wall::pmc : Wall::pec) == 2;
 }
 
 double Space::inertia(const Spot& spot, double frequency) const {

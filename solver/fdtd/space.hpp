@@ -13,6 +13,8 @@ struct Spot {
   const Component* component;
   int x;
   int y;
+  /// Beyond a periodic side, x and y are those of its image on the grid.
+  Periods periods = {};
 };
 
 /// The grid with its materials and its clock: all that sources and monitors are placed in.
@@ -33,6 +35,11 @@ struct Space {
 
   /// With `across` the index along this axis and `along` that along the other. Periodic ones wrap.
   [[nodiscard]] Spot spot(const Component& component, int axis, int across, int along) const;
+
+  [[nodiscard]] Point position(const Spot& spot) const;
+
+  /// Whether the sides across this axis let a plane wave run along them.
+  [[nodiscard]] bool fits_plane_wave(int axis) const;
 
   /// The component's ε or μ, absolute, at a frequency and without the losses.
   [[nodiscard]] double inertia(const Spot& spot, double frequency) const;

@@ -1,8 +1,10 @@
 // An FDTD case: its own run, and the reference runs that its monitors ask for.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "solver/fdtd/wave_model.hpp"
@@ -27,8 +29,15 @@ struct Study {
   std::map<std::string, MaterialMap> reference_maps;
   /// By a text that is equal for equal geometries, so that monitors share a run.
   std::map<std::string, Reference> references = {};
-  /// The highest frequency that a monitor asks for.
-  double top_frequency = 0;
+  /// The keys of each port, by its name.
+  std::map<std::string, Value> ports = {};
+  /// From the lowest frequency that a monitor asks for to the highest.
+  std::optional<Interval> band = {};
+
+  void ask_for(Interval frequencies) {
+    const Interval before = band.value_or(frequencies);
+    band = {std::min(before.low, frequencies.low), std::max(before.high, frequencies.high)};
+  }
 
   [[nodiscard]] const Space& space() const { return main.space; }
   /// That of the first source, for judging what is a metal.

@@ -24,9 +24,12 @@ Outline outline_of(const Value& root, const Space& space) {
                   .length_unit = is_si ? "m" : "1",
                   .time_unit = is_si ? "s" : "1",
                   .has_waves = true};
-  for (const Component& component : space.polarization->components) {
-    const char* si_unit = component.is_electric ? "V/m" : "A/m";
-    outline.fields.push_back({std::string(component.name), is_si ? si_unit : "1"});
+  // With `bloch: [0, 0]` too, so that a sweep may pass through it.
+  for (const char* suffix : root["bloch"] ? std::vector{"", "_im"} : std::vector{""}) {
+    for (const Component& component : space.polarization->components) {
+      const char* si_unit = component.is_electric ? "V/m" : "A/m";
+      outline.fields.push_back({std::string(component.name) + suffix, is_si ? si_unit : "1"});
+    }
   }
   return outline;
 }
@@ -64,6 +67,18 @@ void check_positions(const Value& root, const Mesh& mesh, Diagnostics& diagnosti
   }
 }
 
+std::map<std::string, Value> find_ports(const Value& monitors) {
+  std::map<std::string, Value> ports;
+  for (const Value& monitor : monitors.items()) {
+    // A monitor's errors have been reported.
+    Diagnostics().attempt([&] {
+      if (monitor["type"].is("port"))
+        ports.emplace(monitor["name"] ? monitor["name"].text() : "port", monitor);
+    });
+  }
+  return ports;
+}
+
 }  // namespace
 
 Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnostics) {
@@ -75,7 +90,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
   device().require_memory(
-      grid.mesh.describe(), least_field_bytes(grid.points(), read_precision(root)),
+      grid.mesh.describe(), least_field_bytes(Sheets(grid).extent(), read_precision(root)),
       MaterialMap::bytes(grid.points(), *polarization) * static_cast<double>(scenes.size()));
   // All runs of a case take the same steps, and have the same absorber.
   std::map<std::string, MaterialMap> maps;
@@ -99,6 +114,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   // Monitors would only repeat a source's error.
   if (sources.size() < root["sources"].items().size()) throw AlreadyReported();
   Study study{{space, std::move(sources)}, outline_of(root, space), std::move(maps)};
+  study.ports = find_ports(root["monitors"]);
   if (space.clock.decay > 0 && study.main.sources_end() >= space.clock.time_at(space.clock.steps)) {
     root["time"]["decay"].warn(diagnostics, "has no effect, since a source is on until the end");
   }
@@ -107,10 +123,10 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
 
 std::optional<Resolution> worst_resolution(const Study& study) {
   const Space& space = study.space();
-  double frequency = study.top_frequency;
+  double frequency = study.band ? study.band->high : 0;
   for (const Source& source : study.main.sources) {
     // With spectra, only their frequencies matter.
-    frequency = std::max(frequency, study.top_frequency > 0 ? 0 : source.waveform.top_frequency);
+    frequency = std::max(frequency, study.band ? 0 : source.waveform.top_frequency);
   }
   const std::vector<Material>& materials = space.materials.materials();
   const Material* densest = nullptr;
@@ -141,6 +157,15 @@ void check_resolution(const Value& grid, const Study& study, Diagnostics& diagno
                         "resolution waves are too slow. Use a spacing of {:.3g} or less",
                         worst->cells, in_quotes(worst->material), worst->frequency,
                         worst->spacing * worst->cells / 10));
+}
+
+void check_material_ranges(const Study& study, Diagnostics& diagnostics) {
+  if (study.main.sources.empty()) return;
+  const auto frequency_of = [](const Source& source) { return source.waveform.frequency; };
+  const auto [slowest, fastest] = std::ranges::minmax_element(study.main.sources, {}, frequency_of);
+  const Interval used = study.band.value_or(Interval{frequency_of(*slowest), frequency_of(*fastest)});
+  for (const Material& material : study.space().materials.materials())
+    check_validity(material, used, study.space().vacuum, diagnostics);
 }
 
 }  // namespace stencilsim::fdtd

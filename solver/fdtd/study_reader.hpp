@@ -22,4 +22,7 @@ std::optional<Resolution> worst_resolution(const Study& study);
 /// Warns if the shortest wave that matters has too few cells. Call it once the monitors are read.
 void check_resolution(const Value& grid, const Study& study, Diagnostics& diagnostics);
 
+/// Warns of each material that is used beyond its data. Call it once the monitors are read.
+void check_material_ranges(const Study& study, Diagnostics& diagnostics);
+
 }  // namespace stencilsim::fdtd

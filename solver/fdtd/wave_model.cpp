@@ -45,15 +45,21 @@ bool WaveModel::advance_toward(double stop, int effort) {
   first_traced_ = step_;
   const std::optional<Fault> fault = fields_->finish(std::span(traces_).subspan(row));
   step_ += fault ? fault->step : steps;
-  if (fault)
-    throw BlowUp(clock.time_at(step_),
-                 setup_.space.grid.position(setup_.space.main().lattice, fault->x, fault->y), likely_cause);
+  if (fault) {
+    const YeeGrid& grid = setup_.space.grid;
+    const Sheets sheets(grid);
+    throw BlowUp(
+        clock.time_at(step_),
+        grid.position(setup_.space.main().lattice, sheets.x().point(fault->x), sheets.y().point(fault->y)),
+        likely_cause);
+  }
   if (step_ == look) settling_.look(step_, fields_->energy());
   return step_ == target;
 }
 
 void WaveModel::pack(int field, const Window& window, std::byte* out) {
-  fields_->pack(setup_.space.polarization->components.at(field), window, out);
+  const auto [component, part] = output_field(setup_.space, field);
+  fields_->pack(*component, part, window, out);
 }
 
 void WaveModel::keep(const Archive& archive) {

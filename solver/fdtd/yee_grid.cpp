@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/core/portable.hpp"
+
 namespace stencilsim::fdtd {
 namespace {
 
@@ -71,17 +73,29 @@ std::vector<Weighted> YeeLine::around(double position, Stagger stagger) const {
                                   : between_centers(axis, position, {parity(0), parity(1)});
 }
 
+int YeeLine::period_of(int index) const {
+  return axis.periodic ? (index - wrapped(index, axis.cells)) / axis.cells : 0;
+}
+
 WeightedPoint YeeGrid::nearest(const Component& component, Point position) const {
   return std::ranges::max(around(component, position), {},
                           [](const WeightedPoint& point) { return std::abs(point.weight); });
 }
 
 std::vector<WeightedPoint> YeeGrid::around(const Component& component, Point position) const {
+  const std::vector<Weighted> columns = lines[0].around(position[0], component.lattice[0]);
+  const std::vector<Weighted> rows = lines[1].around(position[1], component.lattice[1]);
+  const auto period = [&](int a, int nth) {
+    const double at = std::clamp<double>(mesh.axes[a].in_cells(position[a]), 0, mesh.axes[a].cells);
+    return lines[a].period_of(static_cast<int>(std::floor(at - offset_of(component.lattice[a]))) + nth);
+  };
   std::vector<WeightedPoint> found;
-  for (const Weighted row : lines[1].around(position[1], component.lattice[1])) {
-    for (const Weighted column : lines[0].around(position[0], component.lattice[0])) {
-      found.push_back({column.index, row.index, column.weight * row.weight});
-    }
+  for (int j = 0; j < std::ssize(rows); ++j) {
+    for (int i = 0; i < std::ssize(columns); ++i)
+      found.push_back({columns[i].index,
+                       rows[j].index,
+                       columns[i].weight * rows[j].weight,
+                       {period(0, i), period(1, j)}});
   }
   return found;
 }
@@ -94,12 +108,15 @@ schema::Keys boundary_keys() {
           "pml",
           record({optional("cells", integer(1, longest_side), "its thickness in cells; default 10"),
                   optional("thickness", number(dimension::length, positive), "its thickness as a length")}),
-          "{}", "the absorber, which lies inside the grid")};
+          "{}", "the absorber, which lies inside the grid"),
+      bloch_key()};
 }
 
 YeeGrid read_yee_grid(Value& root, Diagnostics& diagnostics) {
   const Mesh mesh = read_mesh(root["grid"], root["boundary"], diagnostics);
-  const YeeGrid grid{mesh, {read_line(root, mesh.x(), "x"), read_line(root, mesh.y(), "y")}};
+  const YeeGrid grid{mesh,
+                     {read_line(root, mesh.x(), "x"), read_line(root, mesh.y(), "y")},
+                     read_bloch(root["bloch"], mesh)};
   if (!root["pml"]["cells"] && !root["pml"]["thickness"])
     root["pml"].assume("cells", std::to_string(usual_absorber_cells));
   return grid;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "solver/case/mesh.hpp"
+#include "solver/fdtd/bloch.hpp"
 #include "solver/fdtd/polarization.hpp"
 #include "solver/geometry/interpolation.hpp"
 
@@ -34,17 +35,22 @@ struct YeeLine {
   /// What is beyond a wall (0: low, 1: high) at the midpoints, over what is before it.
   [[nodiscard]] double parity(int side) const { return walls[side] == Wall::pmc ? -1 : 1; }
   [[nodiscard]] std::vector<Weighted> around(double position, Stagger stagger) const;
+  /// The period in which an index lies; 0 along an axis with walls.
+  [[nodiscard]] int period_of(int index) const;
 };
 
 struct WeightedPoint {
   int x;
   int y;
   double weight;
+  /// Beyond a periodic side, x and y are those of its image on the grid.
+  Periods periods = {};
 };
 
 struct YeeGrid {
   Mesh mesh;
   std::array<YeeLine, 2> lines;
+  Bloch bloch = {};
 
   [[nodiscard]] Extent points() const { return {lines[0].points(), lines[1].points()}; }
   [[nodiscard]] double live_share(const Component& component, int x, int y) const {
@@ -63,7 +69,7 @@ struct YeeGrid {
   [[nodiscard]] std::vector<WeightedPoint> around(const Component& component, Point position) const;
 };
 
-/// `boundary` and `pml`.
+/// `boundary`, `pml` and `bloch`.
 schema::Keys boundary_keys();
 
 YeeGrid read_yee_grid(Value& root, Diagnostics& diagnostics);

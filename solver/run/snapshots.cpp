@@ -48,8 +48,8 @@ Schedule read_frame_times(Value& snapshots, const FrameFormat& format, RunEnd en
 
 }  // namespace
 
-schema::Type field_list(const std::vector<std::string>& fields, const std::vector<std::string>& planned) {
-  const schema::Type field = schema::choice(fields, planned);
+schema::Type field_list(const std::vector<std::string>& fields) {
+  const schema::Type field = schema::choice(fields);
   return schema::either({field, schema::list(field, 1)});
 }
 

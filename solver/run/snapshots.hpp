@@ -16,8 +16,8 @@ struct SnapshotPlan {
   FrameFormat format;
 };
 
-/// A list of a model's fields. `planned` are those that it does not have yet.
-schema::Type field_list(const std::vector<std::string>& fields, const std::vector<std::string>& planned = {});
+/// A list of a model's fields.
+schema::Type field_list(const std::vector<std::string>& fields);
 /// The places of the listed fields among `available`. The default is the first.
 std::vector<int> read_fields(Value& record, const std::vector<Quantity>& available);
 

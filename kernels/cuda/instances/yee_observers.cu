@@ -1,6 +1,7 @@
 #include "kernels/core/operations.hpp"
 #include "kernels/core/signals.hpp"
 #include "kernels/cuda/operations.cuh"
+#include "kernels/rules/bloch_margins.hpp"
 #include "kernels/rules/yee_observers.hpp"
 
 namespace stencilsim::cuda {
@@ -13,6 +14,8 @@ template struct Maps<PackWindow<float, rules::AtMainPoints<float>>>;
 template struct Maps<PackWindow<double, rules::AtMainPoints<double>>>;
 template struct Maps<AddToFourierSums<float>>;
 template struct Maps<AddToFourierSums<double>>;
+template struct Maps<rules::RefillMargins<float>>;
+template struct Maps<rules::RefillMargins<double>>;
 template struct RowSums<rules::TmEnergy<float>>;
 template struct RowSums<rules::TmEnergy<double>>;
 template struct RowSums<rules::TeEnergy<float>>;

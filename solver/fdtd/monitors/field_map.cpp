@@ -48,7 +48,11 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
   SpectrumRequest request{.sampling = spectrum.sampling(), .window = window};
   std::vector<Quantity> fields;
   for (const int field : read_fields(monitor, study.outline.fields)) {
-    request.components.push_back(&study.space().polarization->components.at(field));
+    const auto [component, part] = output_field(study.space(), field);
+    if (part == Part::imaginary)
+      monitor["fields"].fail(
+          "cannot list an imaginary part: the map of a field holds its whole phasor, as _re and _im");
+    request.components.push_back(component);
     const Quantity& quantity = fields.emplace_back(study.outline.fields[field]);
     format.fields.insert(format.fields.end(),
                          {{quantity.name + "_re", quantity.unit}, {quantity.name + "_im", quantity.unit}});
@@ -58,7 +62,7 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
     monitor.fail(
         "does not fit into this machine's memory; give it a smaller window, or fewer frequencies or fields");
   }
-  const int index = study.main.recording.add_spectrum(request);
+  const int index = study.main.recording.add_spectrum(request, study.space().grid);
   const Quantity axis{"frequency", study.outline.unit("Hz")};
 
   MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=, &study](WaveModel& model) {

@@ -18,6 +18,8 @@ WaveMonitorKind transmission_kind();
 WaveMonitorKind scattering_kind();
 WaveMonitorKind far_field_kind();
 WaveMonitorKind field_map_kind();
+WaveMonitorKind port_kind();
+WaveMonitorKind ldos_kind();
 
 /// Reads a monitor's `position`, with the warnings about it.
 Point read_monitor_position(const Value& monitor, const Study& study, Diagnostics& diagnostics);

@@ -11,11 +11,13 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
   Chart chart{Chart::Kind::trace, study.outline.time_axis()};
   std::vector<std::pair<const Component*, int>> traces;
   for (const int field : read_fields(monitor, study.outline.fields)) {
-    const Component& component = study.space().polarization->components.at(field);
-    columns.emplace_back(component.name);
+    const auto [component, part] = output_field(study.space(), field);
+    const Channel channel = recording.channel_at(*component, position, study.space().grid);
+    columns.push_back(study.outline.fields[field].name);
     chart.panels.push_back({{columns.back()}, study.outline.fields[field].unit});
-    traces.emplace_back(&component,
-                        recording.trace(recording.channel_at(component, position, study.space().grid)));
+    traces.emplace_back(
+        component, recording.trace(
+                       part == Part::real ? channel : recording.imaginary_part(channel, study.space().grid)));
   }
   const Clock clock = study.space().clock;
   const Timeline& timeline = study.outline.timeline;
@@ -39,8 +41,8 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
 }  // namespace
 
 schema::Type component_list() {
-  return field_list({"ez", "hx", "hy", "hz", "ex", "ey"},
-                    {"ez_im", "hx_im", "hy_im", "hz_im", "ex_im", "ey_im"});
+  return field_list(
+      {"ez", "hx", "hy", "hz", "ex", "ey", "ez_im", "hx_im", "hy_im", "hz_im", "ex_im", "ey_im"});
 }
 
 Point read_monitor_position(const Value& monitor, const Study& study, Diagnostics& diagnostics) {

@@ -28,9 +28,9 @@ ResonanceFit::ResonanceFit(Interval band, double most_samples, double rounding)
       record_(std::midpoint(band.low, band.high),
               std::max(band.high - band.low, longest_record / 5 / most_samples)) {}
 
-void ResonanceFit::add(double sample) {
+void ResonanceFit::add(std::complex<double> sample) {
   if (static_cast<double>(record_.output().size()) >= longest_record) return;
-  record_.add(sample);
+  record_.add(std::conj(sample));
   peak_ = std::max(peak_, std::abs(sample));
 }
 

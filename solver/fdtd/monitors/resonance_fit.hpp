@@ -17,14 +17,15 @@ struct Resonance {
   double error;
 };
 
-/// Finds the resonances of a real trace within a band. Frequencies are in cycles per sample. Its memory does
-/// not grow with the trace.
+/// Finds the resonances of a trace within a band: its waves exp(−2πi·f·n) with f > 0. An amplitude is twice
+/// such a wave's, as that of a real trace is. Frequencies are in cycles per sample. Its memory does not grow
+/// with the trace.
 class ResonanceFit {
  public:
   /// `rounding` is that of the samples, relative.
   ResonanceFit(Interval band, double most_samples, double rounding);
 
-  void add(double sample);
+  void add(std::complex<double> sample);
   void keep(const Archive& archive);
 
   /// By rising frequency.

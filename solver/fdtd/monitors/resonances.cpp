@@ -14,18 +14,18 @@ namespace {
 
 class ResonanceMonitor final : public Monitor {
  public:
-  ResonanceMonitor(TableFormat table, const WaveModel& model, int trace, std::int64_t first_step,
-                   ResonanceFit fit, std::string if_none)
+  ResonanceMonitor(TableFormat table, const WaveModel& model, std::array<int, 2> traces,
+                   std::int64_t first_step, ResonanceFit fit, std::string if_none)
       : Monitor(std::move(table)),
         model_(model),
-        trace_(trace),
+        traces_(traces),
         step_(first_step),
         fit_(std::move(fit)),
         if_none_(std::move(if_none)) {}
 
   void collect(double /*now*/, std::vector<double>& /*rows*/) override {
-    for (; step_ <= model_.counters().steps; ++step_)
-      fit_.add(model_.trace(model_.setup().space.main(), trace_, step_));
+    const auto part = [&](int i) { return model_.trace(model_.setup().space.main(), traces_[i], step_); };
+    for (; step_ <= model_.counters().steps; ++step_) fit_.add({part(0), part(1)});
   }
 
   Findings finish() override {
@@ -45,7 +45,8 @@ class ResonanceMonitor final : public Monitor {
 
  private:
   const WaveModel& model_;
-  int trace_;
+  /// The real and the imaginary part.
+  std::array<int, 2> traces_;
   std::int64_t step_;
   ResonanceFit fit_;
   std::string if_none_;
@@ -58,7 +59,7 @@ Interval read_band(const Value& band, Study& study, Diagnostics& diagnostics) {
   if (high * clock.step >= 0.5)
     band.fail(fmt::format("reaches {:.6g}, but the time step holds no frequency above {:.6g}", high,
                           0.5 / clock.step));
-  study.top_frequency = std::max(study.top_frequency, high);
+  study.ask_for({low, high});
   const auto excites = [&](const Source& source) {
     const double nearest = std::clamp(source.waveform.frequency, low, high);
     return source.waveform.is_steady || source.waveform.excitation(nearest, clock) >= weak_excitation;
@@ -85,7 +86,9 @@ MonitorPlan<WaveModel> read_resonances(Value& monitor, Study& study, Diagnostics
   const ResonanceFit fit({band.low * clock.step, band.high * clock.step},
                          static_cast<double>(clock.steps - first_step + 1), rounding);
   Recording& recording = study.main.recording;
-  const int trace = recording.trace(recording.channel_at(space.main(), position, space.grid));
+  const Channel channel = recording.channel_at(space.main(), position, space.grid);
+  const std::array traces{recording.trace(channel),
+                          recording.trace(recording.imaginary_part(channel, space.grid))};
   const std::string if_none = monitor.warning("found no resonance in its band. Try a longer run, a wider "
                                               "band, or a position off the axes of symmetry");
   const Chart chart{Chart::Kind::modes,
@@ -93,7 +96,7 @@ MonitorPlan<WaveModel> read_resonances(Value& monitor, Study& study, Diagnostics
                     {{{"q"}, "1", true, "Q"}, {{"amplitude"}, study.outline.fields.front().unit, true}}};
   return MonitorPlan<WaveModel>{{"frequency", "q", "amplitude", "error"},
                                 [=](const TableFormat& table, WaveModel& model) {
-                                  return std::make_unique<ResonanceMonitor>(table, model, trace, first_step,
+                                  return std::make_unique<ResonanceMonitor>(table, model, traces, first_step,
                                                                             fit, if_none);
                                 }}
       .shown_as(chart);

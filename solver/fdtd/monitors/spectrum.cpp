@@ -32,7 +32,7 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
   if (top * clock.step >= 0.5)
     monitor.fail(fmt::format("asks for the frequency {:.6g}, but the time step holds none above {:.6g}", top,
                              0.5 / clock.step));
-  study.top_frequency = std::max(study.top_frequency, top);
+  study.ask_for({std::ranges::min(frequencies_.values), top});
 
   const Waveform& waveform = study.main.sources.at(source).waveform;
   sampling_ = {frequencies_.values, stride_for(top, study.main), clock.step};

@@ -9,9 +9,6 @@
 
 namespace stencilsim::fdtd {
 
-/// A spectrum is mostly rounding error where a source has less than this of its peak.
-inline constexpr double weak_excitation = 1e-3;
-
 class Spectrum {
  public:
   /// Results are scaled as if that source were a steady wave.

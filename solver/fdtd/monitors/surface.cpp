@@ -75,7 +75,7 @@ int Surface::record(const Spectrum& spectrum, Setup& setup) const {
       request.channels.push_back(setup.recording.channel_at(*component, element.position, space.grid));
     }
   }
-  return setup.recording.add_spectrum(std::move(request));
+  return setup.recording.add_spectrum(std::move(request), space.grid);
 }
 
 std::vector<Surface::Phasors> Surface::phasors(const Spectrum& spectrum, int request,

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <tuple>
 
 #include "solver/case/words.hpp"
 #include "solver/fdtd/sources/source.hpp"
@@ -18,15 +19,16 @@ class Currents {
   Currents(const YeeGrid& grid, const Component& component) : grid_(grid), component_(component) {}
 
   void add(Point position, double current) {
-    for (const auto [x, y, weight] : grid_.around(component_, position)) at_[{y, x}] += weight * current;
+    for (const auto [x, y, weight, periods] : grid_.around(component_, position))
+      at_[{y, x, periods}] += weight * current;
   }
 
   [[nodiscard]] std::vector<Feed> densities() const {
     std::vector<Feed> feeds;
     for (const auto& [place, current] : at_) {
-      const auto [y, x] = place;
+      const auto [y, x, periods] = place;
       const double area = grid_.live_share(component_, x, y) * grid_.mesh.cell_area();
-      if (area > 0) feeds.push_back({{&component_, x, y}, 0, current / area});
+      if (area > 0) feeds.push_back({{&component_, x, y, periods}, 0, current / area});
     }
     return feeds;
   }
@@ -34,7 +36,7 @@ class Currents {
  private:
   const YeeGrid& grid_;
   const Component& component_;
-  std::map<std::pair<int, int>, double> at_;
+  std::map<std::tuple<int, int, Periods>, double> at_;
 };
 
 schema::Key component_key() {
@@ -73,12 +75,13 @@ void place_point(Value& keys, const Space& space, Source& source, Diagnostics& /
     if (space.grid.live_share(component, nearest.x, nearest.y) == 0) {
       keys["position"].fail("puts a hard source on a conducting wall, where the field is 0");
     }
-    source.feeds = {{{&component, nearest.x, nearest.y}, 0, 1}};
+    source.feeds = {{{&component, nearest.x, nearest.y, nearest.periods}, 0, 1}};
     return;
   }
   Currents currents(space.grid, component);
   currents.add(position, 1);
   source.feeds = currents.densities();
+  source.emitter = {&component, position, keys["amplitude"].number()};
 }
 
 /// The fractions of a line at which it crosses a row or a column of any component's points.

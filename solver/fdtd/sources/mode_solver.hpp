@@ -1,6 +1,8 @@
 // The modes of a 1D cross-section, as the grid's own equations have them.
 #pragma once
 
+#include <cmath>
+#include <complex>
 #include <vector>
 
 namespace stencilsim::fdtd {
@@ -12,17 +14,28 @@ struct CrossSection {
   std::vector<double> potentials;
   /// A point with a weight of 0 is held at 0.
   std::vector<double> weights;
-  bool is_ring = false;
+  /// What u gains once around a ring; 0 if it is no ring.
+  std::complex<double> ring_phase;
 };
 
 struct Mode {
   double wavenumber_squared;
-  /// Positive at its first lobe.
-  std::vector<double> profile;
+  /// Real and positive at its first lobe, and everywhere real unless a ring's phase forbids it.
+  std::vector<std::complex<double>> profile;
+
+  [[nodiscard]] double wavenumber() const { return std::sqrt(wavenumber_squared); }
 };
 
-/// By falling K², the modes nearest to `top`: at least `count`, if there are so many. No mode of a dielectric
-/// guide lies above that.
-std::vector<Mode> solve_modes(const CrossSection& section, double top, int count);
+/// Which modes are wanted, by their K².
+struct ModeSearch {
+  /// It looks near this. No mode of a dielectric guide lies above it.
+  double top;
+  double above;
+  double below;
+  int count;
+};
+
+/// By falling K²: at least `count`, if there are so many.
+std::vector<Mode> solve_modes(const CrossSection& section, const ModeSearch& search);
 
 }  // namespace stencilsim::fdtd

@@ -5,7 +5,7 @@
 #include <map>
 #include <numbers>
 
-#include "solver/fdtd/sources/source.hpp"
+#include "solver/fdtd/sources/one_way.hpp"
 #include "solver/fdtd/sources/wave_line.hpp"
 
 namespace stencilsim::fdtd {
@@ -99,6 +99,9 @@ class PlaneWave {
     }
     source.signal_count = 2 * nodes;
     add_signals(source, nodes, optics.speed);
+    for (int axis = 0; axis < 2; ++axis) {
+      if (heading_[1 - axis] == 0) source.heading = {axis, heading_[axis] > 0 ? 1 : -1};
+    }
     source.lag = nodes * spacing_ / optics.speed;
     source.illumination = {box_, [=, spacing = spacing_](double frequency) {
                              // On the grid, E and H of a wave are half a cell apart.
@@ -113,12 +116,14 @@ class PlaneWave {
   /// A box that spans the grid from side to side has no faces there, if the wave fits those sides.
   [[nodiscard]] bool is_open(int axis) const {
     const YeeLine& line = space_.grid.lines[axis];
-    const Wall fitting = space_.polarization->is_tm() ? Wall::pmc : Wall::pec;
     return heading_[axis] == 0 && asked_[axis].low == 0 && asked_[axis].high == line.axis.cells &&
-           (line.axis.periodic || std::ranges::count(line.walls, fitting) == 2);
+           space_.fits_plane_wave(axis);
   }
 
   void add_faces(int axis) {
+    if (is_open(axis) && space_.grid.bloch.wave_vector[axis] != 0)
+      keys_.fail("has a box across an axis with a 'bloch' phase, which its wave lacks; give from, to and "
+                 "direction in its place");
     if (is_open(axis)) return;
     const YeeLine& line = space_.grid.lines[axis];
     const double offset = offset_of(space_.main().lattice[axis]);
@@ -201,17 +206,28 @@ class PlaneWave {
   std::vector<Crossing> crossings_;
 };
 
+void place_plane_wave(Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) {
+  const auto count = [&](std::initializer_list<const char*> names) {
+    return std::ranges::count_if(names, [&](const char* name) { return bool(keys[name]); });
+  };
+  const std::pair given{count({"min", "max"}), count({"from", "to", "direction"})};
+  if (given.first == 0 && given.second == 3) return place_line_wave(keys, space, source, diagnostics);
+  if (given.first != 2 || given.second != 0) keys.fail("needs either min and max, or from, to and direction");
+  if (!keys["angle"]) keys.assume("angle", "0");
+  PlaneWave(keys, space).place(source);
+}
+
 }  // namespace
 
 SourceKind plane_wave_kind() {
   using namespace schema;
-  return {variant("plane-wave",
-                  box_keys() + Keys{with_default("angle", number(), "0", "of its travel, in degrees from +x"),
-                                    planned("from"), planned("to"), planned("direction")},
-                  "total field inside a box, scattered field outside"),
-          [](Value& keys, const Space& space, Source& source, Diagnostics& /*diagnostics*/) {
-            PlaneWave(keys, space).place(source);
-          }};
+  const Keys box =
+      box_keys(Key::Presence::optional) +
+      Keys{optional("angle", number(), "of its travel through a box, in degrees from +x; default 0")};
+  const Keys line = section_keys(Key::Presence::optional) + Keys{direction_key(Key::Presence::optional)};
+  return {variant("plane-wave", box + line,
+                  "total field inside a box, or launched one way from a line across a periodic cell"),
+          place_plane_wave};
 }
 
 }  // namespace stencilsim::fdtd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <functional>
 #include <optional>
 #include <span>
@@ -14,7 +15,8 @@ namespace stencilsim::fdtd {
 struct Feed {
   Spot spot;
   int signal;
-  double weight;
+  /// Real, unless the fields are complex.
+  std::complex<double> weight;
 };
 
 /// Fills in a source's signals for steps 0, 1, 2, ... in turn. What it carries from one to the next is in
@@ -27,6 +29,19 @@ struct Illumination {
   Box box;
   /// Per length, at a frequency.
   std::function<double(double)> power;
+};
+
+/// Along an axis, toward its high side (1) or its low side (−1).
+struct Heading {
+  int axis;
+  int sign;
+};
+
+/// What an ldos monitor needs to know of a point current.
+struct Emitter {
+  const Component* component;
+  Point position;
+  double amplitude;
 };
 
 struct Source {
@@ -42,6 +57,8 @@ struct Source {
   double lag = 0;
   bool is_hard = false;
   std::optional<Illumination> illumination = {};
+  std::optional<Heading> heading = {};
+  std::optional<Emitter> emitter = {};
 
   [[nodiscard]] std::vector<Spot> spots() const;
 };
@@ -57,12 +74,14 @@ SourceKind point_kind();
 SourceKind line_kind();
 SourceKind plane_wave_kind();
 SourceKind mode_kind();
+SourceKind beam_kind();
 
 /// Lets a wave into a region of total field, through the face between one of its main points and the partner
-/// outside. `inward` is 1 if the region lies toward +axis, else −1. The weighted signals sum to the wave's
-/// main component at the one, and to its partner at the other.
+/// outside. `inward` is 1 if the region lies toward +axis, else −1. The weighted signals, times `factor`, sum
+/// to the wave's main component at the one, and to its partner at the other.
 void admit_wave(const Space& space, int axis, int inward, Spot main, std::span<const Weighted> main_signals,
-                Spot partner, std::span<const Weighted> partner_signals, Source& source);
+                Spot partner, std::span<const Weighted> partner_signals, Source& source,
+                std::complex<double> factor = 1);
 
 schema::Key sources_key();
 

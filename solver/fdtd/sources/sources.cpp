@@ -9,7 +9,7 @@ namespace stencilsim::fdtd {
 namespace {
 
 std::vector<SourceKind> source_kinds() {
-  return {point_kind(), line_kind(), plane_wave_kind(), mode_kind(), {schema::planned("beam")}};
+  return {point_kind(), line_kind(), plane_wave_kind(), mode_kind(), beam_kind()};
 }
 
 Source read_source(Value& keys, const Space& space, Diagnostics& diagnostics) {
@@ -42,9 +42,11 @@ std::vector<Spot> Source::spots() const {
 }
 
 void admit_wave(const Space& space, int axis, int inward, Spot main, std::span<const Weighted> main_signals,
-                Spot partner, std::span<const Weighted> partner_signals, Source& source) {
+                Spot partner, std::span<const Weighted> partner_signals, Source& source,
+                std::complex<double> factor) {
   // Each update reads the other across the face, and misses the incident part of it or has it in excess.
-  const double per_field = -space.polarization->signs[axis] * inward / space.mesh().axes[axis].spacing;
+  const std::complex<double> per_field =
+      -space.polarization->signs[axis] * inward / space.mesh().axes[axis].spacing * factor;
   for (const auto [signal, weight] : partner_signals)
     source.feeds.push_back({main, signal, per_field * weight});
   for (const auto [signal, weight] : main_signals)

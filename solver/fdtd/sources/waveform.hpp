@@ -7,6 +7,9 @@
 
 namespace stencilsim::fdtd {
 
+/// A spectrum is mostly rounding error where a source has less than this of its peak.
+inline constexpr double weak_excitation = 1e-3;
+
 struct Waveform {
   /// w(t). It is 0 before it starts.
   std::function<double(double)> value;

@@ -1,0 +1,120 @@
+// The Purcell factor. The unbounded medium is taken on the same grid, so most of the grid's error cancels.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "solver/fdtd/grid_waves.hpp"
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/spectrum.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// Without the average with its neighbours.
+Medium own_medium(const Emitter& emitter, const Space& space) {
+  const WeightedPoint nearest = space.grid.nearest(space.main(), emitter.position);
+  Medium medium = space.medium({&space.main(), nearest.x, nearest.y});
+  const Material& material = *medium.material;
+  medium.epsilon = material.graded ? medium.epsilon : material.epsilon;
+  medium.conductivity = material.conductivity;
+  medium.mu = material.mu;
+  return medium;
+}
+
+/// A current between two points drives a wave a little less than one on a point.
+double sharing_factor(const Emitter& emitter, Point wave_vector, const Mesh& mesh) {
+  double factor = 1;
+  for (int a = 0; a < 2; ++a) {
+    const double at = mesh.axes[a].in_cells(emitter.position[a]) - offset_of(emitter.component->lattice[a]);
+    const double far_share = at - std::floor(at);
+    factor *= std::norm(1 - far_share + std::polar(far_share, wave_vector[a] * mesh.axes[a].spacing));
+  }
+  return factor;
+}
+
+/// Of a unit current in its own material, unbounded: a sum over the plane waves of that frequency.
+double free_power(const Value& monitor, const Emitter& emitter, double frequency, const Space& space) {
+  constexpr int directions = 64;
+  const Mesh& mesh = space.mesh();
+  const Medium medium = own_medium(emitter, space);
+  const double epsilon = space.vacuum.permittivity() * medium.permittivity(frequency, space.vacuum).real();
+  const double mu = space.vacuum.permeability * medium.mu;
+  if (space.materials.is_metal(medium.label) || epsilon <= 0)
+    monitor.fail(
+        fmt::format("has its source in a material that carries no wave at the frequency {:.6g}", frequency));
+  const double omega = grid_omega(frequency, space.clock.step);
+  const double wavenumber = omega * std::sqrt(epsilon * mu);
+  if (!is_carried(wavenumber, mesh))
+    monitor.fail(fmt::format("has too few cells per wavelength at the frequency {:.6g}", frequency));
+
+  double sum = 0;
+  for (int i = 0; i < directions; ++i) {
+    const Point heading = direction(180.0 * (i + 0.5) / directions);
+    const double k = true_wavenumber(wavenumber, heading, mesh);
+    const Point wave_vector{k * heading[0], k * heading[1]};
+    double slope = 0;
+    for (int a = 0; a < 2; ++a) slope += heading[a] * differenced(2 * wave_vector[a], mesh.axes[a].spacing);
+    // A current in the plane drives the waves that cross it.
+    const int across = 1 - emitter.component->direction;
+    const double coupling =
+        across < 0 ? 1 : differenced(wave_vector[across], mesh.axes[across].spacing) / wavenumber;
+    sum += coupling * coupling * sharing_factor(emitter, wave_vector, mesh) * k / slope;
+  }
+  return omega * (emitter.component->is_electric ? mu : epsilon) / 4 * sum / directions;
+}
+
+void check_losses(const Value& monitor, const Medium& medium, const Spectrum& spectrum, const Vacuum& vacuum,
+                  Diagnostics& diagnostics) {
+  const auto is_lossy = [&](double frequency) {
+    const std::complex<double> epsilon = medium.permittivity(frequency, vacuum);
+    return epsilon.imag() > 1e-4 * epsilon.real();
+  };
+  if (std::ranges::any_of(spectrum.frequencies().values, is_lossy)) {
+    monitor.warn(diagnostics,
+                 "has its source in a lossy material: the power then includes what is absorbed right "
+                 "beside it, which depends on the spacing, and is divided by that without losses");
+  }
+}
+
+MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  const Space& space = study.space();
+  const std::vector<Source>& sources = study.main.sources;
+  if (sources.size() != 1 || !sources[0].emitter)
+    monitor.fail("needs exactly one source, which is a point source and not hard");
+  const Emitter emitter = *sources[0].emitter;
+  if (emitter.amplitude == 0) monitor.fail("needs a source whose amplitude is not 0");
+  const Spectrum spectrum(monitor, study, diagnostics);
+  std::vector<double> unbounded;
+  for (const double frequency : spectrum.frequencies().values)
+    unbounded.push_back(free_power(monitor, emitter, frequency, space));
+  check_losses(monitor, own_medium(emitter, space), spectrum, space.vacuum, diagnostics);
+
+  Recording& recording = study.main.recording;
+  const int request = recording.add_spectrum(
+      {spectrum.sampling(), {recording.channel_at(*emitter.component, emitter.position, space.grid)}},
+      space.grid);
+  return concluded<WaveModel>(spectrum.frequencies().columns({"purcell"}), [=](WaveModel& model) {
+    Findings findings = spectrum.begin_findings(model);
+    const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+    for (std::size_t f = 0; f < spectrum.size(); ++f) {
+      const std::complex<double> field =
+          model.fields().fourier_sums(request, f).front() *
+          spectrum.factor(*emitter.component, f, source[f], model.setup().space);
+      // The work that the current does against its own field.
+      spectrum.frequencies().add_row(f, {-field.real() / (2 * emitter.amplitude) / unbounded[f]},
+                                     findings.rows);
+    }
+    return findings;
+  });
+}
+
+}  // namespace
+
+WaveMonitorKind ldos_kind() {
+  return {schema::variant("ldos", frequencies_keys(),
+                          "the power of the one point source, over that in its own material, unbounded"),
+          read_ldos};
+}
+
+}  // namespace stencilsim::fdtd

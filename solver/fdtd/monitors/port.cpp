@@ -1,0 +1,208 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <set>
+#include <tuple>
+
+#include "solver/case/words.hpp"
+#include "solver/fdtd/monitors/kinds.hpp"
+#include "solver/fdtd/monitors/port_line.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+constexpr int max_diffraction_order = 1000;
+
+std::vector<int> read_orders(const Value& list) {
+  std::vector<int> orders;
+  for (const Value& item : list.kind() == Value::Kind::list ? list.items() : std::span(&list, 1)) {
+    const auto order = static_cast<int>(item.integer());
+    if (std::ranges::count(orders, order) > 0) item.fail(fmt::format("lists {} twice", order));
+    orders.push_back(order);
+  }
+  return orders;
+}
+
+/// The waves on its two sides must be the same ones.
+void check_surroundings(const Value& port, const Guide& guide, const Study& study, Diagnostics& diagnostics) {
+  // A slanted guide changes a few points at its edges.
+  constexpr int few_points = 8;
+  const Space& space = study.space();
+  check_placement(port, guide.spots(), guide.frequency(), space, diagnostics);
+  int changing = 0;
+  for (int i = 0; i < guide.count(); ++i) {
+    const Medium medium = space.medium(guide.main(i));
+    changing += medium.resembles(space.medium(guide.main(i, guide.side()))) ? 0 : 1;
+  }
+  if (changing > few_points || changing == guide.count())
+    port.warn(
+        diagnostics,
+        "lies on an interface, where it cannot tell the two directions apart; move it a cell or two away");
+
+  std::set<std::tuple<const Component*, int, int>> own;
+  for (const Spot& spot : guide.spots()) own.emplace(spot.component, spot.x, spot.y);
+  const auto is_crossed = [&](const Source& source) {
+    return std::ranges::any_of(
+        source.spots(), [&](const Spot& spot) { return own.contains({spot.component, spot.x, spot.y}); });
+  };
+  if (std::ranges::any_of(study.main.sources, is_crossed))
+    port.warn(diagnostics,
+              "lies on a source, where it cannot tell the two directions apart; move it a cell or two away");
+}
+
+/// At the ends of its band.
+void check_modes(const Value& port, const PortLine& line, const Spectrum& spectrum, const Space& space,
+                 Diagnostics& diagnostics) {
+  const auto [low, high] = std::ranges::minmax(spectrum.frequencies().values);
+  bool has_mode = false;
+  bool cuts_tails = false;
+  for (const double frequency : {low, high}) {
+    const Guide guide = line.guide(space, frequency);
+    for (const std::optional<Mode>& mode : line.modes(guide)) {
+      has_mode = has_mode || mode;
+      cuts_tails = cuts_tails || (mode && guide.cuts_off_tails(*mode));
+    }
+  }
+  if (cuts_tails) port.warn(diagnostics, "cuts off the tails of a mode; make the line longer");
+  if (!has_mode && !line.has_plane_waves()) {
+    port.warn(diagnostics,
+              "finds no guided mode of its orders, so its powers are 0. The line must cross a guide "
+              "and reach well into the cladding, or span a periodic cell");
+  }
+}
+
+/// The port that `relative_to` names, and which of its waves comes from the source.
+struct Incidence {
+  PortLine line;
+  bool is_forward;
+};
+
+std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spectrum, Study& study) {
+  if (!name) return std::nullopt;
+  const auto port = study.ports.find(name.text());
+  if (port == study.ports.end()) {
+    std::vector<std::string> names;
+    for (const auto& entry : study.ports) names.push_back(entry.first);
+    name.fail(fmt::format("names no port: {}{}", in_quotes(name.text()), suggestion(name.text(), names)));
+  }
+  const std::optional<Heading> heading = study.main.sources.front().heading;
+  if (!heading)
+    name.fail("needs a first source that has a direction: a mode, a beam, or a plane-wave along x or y");
+  // That port reports its own errors.
+  const std::optional<PortLine> line =
+      Diagnostics().try_reading([&] { return PortLine(port->second, {0}, spectrum, study.main); });
+  if (!line) throw AlreadyReported();
+  if (line->axis() != heading->axis)
+    name.fail("names a port that the first source's direction does not cross");
+  return Incidence{*line, heading->sign > 0};
+}
+
+/// The lowest frequency at which a pulse sends a diffraction order along the line.
+std::optional<double> grazing_in_pulse(const Guide& guide, const Setup& setup) {
+  constexpr int most_orders = 32;
+  std::optional<double> lowest;
+  for (int order = -most_orders; order <= most_orders && guide.light_line(0) > 0; ++order) {
+    const double frequency = guide.grazing_frequency(order);
+    const auto reaches = [&](const Source& source) {
+      return frequency < source.waveform.band_limit && frequency * setup.space.clock.step < 0.5 &&
+             source.waveform.excitation(frequency, setup.space.clock) > weak_excitation;
+    };
+    if (frequency > 0 && frequency < lowest.value_or(HUGE_VAL) && std::ranges::any_of(setup.sources, reaches))
+      lowest = frequency;
+  }
+  return lowest;
+}
+
+struct Port {
+  Value keys;
+  std::vector<int> orders;
+  Spectrum spectrum;
+  PortLine line;
+  std::optional<Incidence> incidence;
+
+  Findings operator()(WaveModel& model) const {
+    Findings findings = spectrum.begin_findings(model);
+    warn_of_grazing(model, findings);
+    const std::vector<std::vector<PortWaves>> waves = line.waves(spectrum, model);
+    const std::vector<std::complex<double>> incident = incident_waves(model, findings);
+    for (std::size_t f = 0; f < spectrum.size(); ++f) {
+      const auto power = [&](std::complex<double> wave) {
+        return wave == 0.0 ? 0 : std::norm(wave / incident[f]);
+      };
+      const auto degrees = [&](std::complex<double> wave) {
+        return wave == 0.0 ? 0 : std::arg(wave / incident[f]) * 180 / std::numbers::pi;
+      };
+      for (std::size_t i = 0; i < orders.size(); ++i) {
+        const auto [forward, backward] = waves[f][i];
+        spectrum.frequencies().add_row(
+            f, {1.0 * orders[i], power(forward), power(backward), degrees(forward), degrees(backward)},
+            findings.rows);
+      }
+    }
+    return findings;
+  }
+
+  /// What the waves are divided by.
+  std::vector<std::complex<double>> incident_waves(WaveModel& model, Findings& findings) const {
+    std::vector<std::complex<double>> incident(spectrum.size(), 1);
+    if (!incidence) return incident;
+    const std::vector<std::vector<PortWaves>> waves = incidence->line.waves(spectrum, model);
+    for (std::size_t f = 0; f < incident.size(); ++f)
+      incident[f] = incidence->is_forward ? waves[f][0].forward : waves[f][0].backward;
+    if (std::ranges::count(incident, 0.0) > 0) {
+      std::ranges::replace(incident, 0.0, std::complex<double>(NAN, NAN));
+      findings.warnings.push_back(keys["relative_to"].warning(
+          "names a port whose order 0 carries nothing at some frequencies; a ratio to it is NaN"));
+    }
+    return incident;
+  }
+
+  /// Such a wave does harm only if the structure has made it, and it is still there.
+  void warn_of_grazing(const WaveModel& model, Findings& findings) const {
+    constexpr double lingering = 1e-6;
+    if (!line.has_plane_waves() || model.settling().energy_left() < lingering) return;
+    const Guide guide = line.guide(model.setup().space, spectrum.frequencies().values.front());
+    if (const std::optional<double> frequency = grazing_in_pulse(guide, model.setup())) {
+      findings.warnings.push_back(keys.warning(fmt::format(
+          "has a grazing order at the frequency {:.6g}, which the pulse reaches. Such a wave lingers, "
+          "and blurs the spectrum near it; narrow the bandwidth, or raise time.end",
+          *frequency)));
+    }
+  }
+};
+
+MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diagnostics) {
+  const Spectrum spectrum(monitor, study, diagnostics);
+  const std::vector<int> orders = read_orders(monitor["orders"]);
+  const PortLine line(monitor, orders, spectrum, study.main);
+  if (!line.has_plane_waves() &&
+      (std::ranges::min(orders) < 0 || std::ranges::max(orders) > max_mode_order)) {
+    monitor["orders"].fail(
+        fmt::format("must lie between 0 and {} for guided modes. Diffraction orders need a line "
+                    "across a whole periodic cell, in one uniform material",
+                    max_mode_order));
+  }
+  check_surroundings(monitor, line.guide(study.space(), study.usual_frequency()), study, diagnostics);
+  check_modes(monitor, line, spectrum, study.space(), diagnostics);
+  return concluded<WaveModel>(
+      spectrum.frequencies().columns({"order", "forward", "backward", "forward_phase", "backward_phase"}),
+      Port{monitor, orders, spectrum, line, read_incidence(monitor["relative_to"], spectrum, study)});
+}
+
+}  // namespace
+
+WaveMonitorKind port_kind() {
+  using namespace schema;
+  const Type order = integer(-max_diffraction_order, max_diffraction_order);
+  const Keys own{
+      with_default("orders", either({order, list(order, 1)}), "[0]",
+                   "guided modes from 0; across a uniform periodic cell, diffraction orders"),
+      optional("relative_to", text(), "a port, by whose incident wave of order 0 the results are divided")};
+  return {variant("port", section_keys() + frequencies_keys() + own,
+                  "the power and phase of each mode or diffraction order, in both directions"),
+          read_port};
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,88 @@
+#include "solver/fdtd/monitors/port_line.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// The main field and its partner lie half a cell apart, and a mode's phase between them is known. So nothing
+/// is interpolated. `phasors` has the two in turn.
+PortWaves split_into_waves(const Guide& guide, const Mode& mode,
+                           const std::vector<std::complex<double>>& phasors) {
+  std::complex<double> sum;
+  std::complex<double> difference;
+  double norm = 0;
+  double partner_norm = 0;
+  for (int i = 0; i < guide.count(); ++i) {
+    const std::complex<double> profile = mode.profile[i];
+    sum += guide.weight(i) * std::conj(profile) * phasors[2 * i];
+    norm += guide.weight(i) * std::norm(profile);
+    difference += guide.share(i) * std::conj(profile) * phasors[2 * i + 1];
+    partner_norm += guide.share(i) * std::norm(profile) * guide.admittance(i, mode.wavenumber());
+  }
+  sum /= norm;
+  difference /= partner_norm;
+  const double half_cell = guide.half_cell_phase(mode);
+  const std::complex<double> rising =
+      (difference + sum * std::polar(1.0, -guide.side() * half_cell)) / (2 * std::cos(half_cell));
+  const double power = guide.power(mode);
+  const std::complex<double> to_line =
+      std::polar(std::sqrt(std::abs(power)), 2 * half_cell * guide.line_offset());
+  PortWaves waves{rising * to_line, (sum - rising) * std::conj(to_line)};
+  // In a metal's gap, power may run against the phase.
+  if (power < 0) std::swap(waves.forward, waves.backward);
+  return waves;
+}
+
+}  // namespace
+
+PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Setup& setup)
+    : section_(read_section(port, setup.space.mesh())), orders_(std::move(orders)) {
+  const Guide line = guide(setup.space, spectrum.frequencies().values.front());
+  line.check(port);
+  has_plane_waves_ = line.spans_period() && line.is_uniform();
+  SpectrumRequest request{spectrum.sampling()};
+  for (const Spot& spot : line.spots())
+    request.channels.push_back(setup.recording.channel_at(spot, setup.space.grid));
+  request_ = setup.recording.add_spectrum(std::move(request), setup.space.grid);
+}
+
+Guide PortLine::guide(const Space& space, double frequency) const {
+  // The partners on the line's side of the main points.
+  const int side = Guide(section_, 1, space, frequency).line_offset() > 0 ? 1 : -1;
+  return {section_, side, space, frequency};
+}
+
+std::vector<std::optional<Mode>> PortLine::modes(const Guide& guide) const {
+  const std::vector<Mode> guided =
+      has_plane_waves_ ? std::vector<Mode>{} : guide.modes(std::ranges::max(orders_) + 1);
+  std::vector<std::optional<Mode>> found;
+  for (const int order : orders_) {
+    if (has_plane_waves_) {
+      found.push_back(guide.plane_wave(order));
+    } else {
+      found.push_back(order < std::ssize(guided) ? std::optional(guided[order]) : std::nullopt);
+    }
+  }
+  return found;
+}
+
+std::vector<std::vector<PortWaves>> PortLine::waves(const Spectrum& spectrum, WaveModel& model) const {
+  const Space& space = model.setup().space;
+  const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+  std::vector<std::vector<PortWaves>> all(spectrum.size());
+  for (std::size_t f = 0; f < all.size(); ++f) {
+    const std::array factors{spectrum.factor(space.main(), f, source[f], space),
+                             spectrum.factor(space.polarization->partner(axis()), f, source[f], space)};
+    std::vector<std::complex<double>> phasors = model.fields().fourier_sums(request_, f);
+    for (std::size_t i = 0; i < phasors.size(); ++i) phasors[i] *= factors[i % 2];
+    const Guide line = guide(space, spectrum.frequencies().values[f]);
+    for (const std::optional<Mode>& mode : modes(line))
+      all[f].push_back(mode ? split_into_waves(line, *mode, phasors) : PortWaves{});
+  }
+  return all;
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,31 @@
+#include "solver/fdtd/sheets.hpp"
+
+namespace stencilsim::fdtd {
+
+Sheets::Sheets(const YeeGrid& grid)
+    : bloch_(grid.bloch), axes_{SheetAxis{grid.points().width}, SheetAxis{grid.points().height}} {
+  if (!bloch_.is_complex()) return;
+  // Along x the engine's own wrapping would lead into the other sheet.
+  const std::array has_margin{grid.mesh.x().periodic, bloch_.wave_vector[1] != 0};
+  // Wide margins allow deep launches, but would be most of a small cell.
+  constexpr int small_cell = 128;
+  const auto is_small = [&](int a) { return has_margin[a] && axes_[a].points < small_cell; };
+  refill_interval_ = is_small(0) || is_small(1) ? 8 : 16;
+  for (int a = 0; a < 2; ++a) axes_[a].margin = has_margin[a] ? refill_interval_ + 1 : 0;
+  axes_[0].sheets = 2;
+}
+
+std::vector<WeightedPoint> Sheets::spread(const Spot& spot, std::complex<double> change) const {
+  if (count() == 1) return {{spot.x, spot.y, change.real()}};
+  std::vector<WeightedPoint> cells;
+  for (int j = y().stored(spot.y) % y().points; j < y().pitch(); j += y().points) {
+    for (int i = x().stored(spot.x) % x().points; i < x().pitch(); i += x().points) {
+      const std::complex<double> there =
+          change * bloch_.phase({x().period(i) - spot.periods[0], y().period(j) - spot.periods[1]});
+      cells.insert(cells.end(), {{i, j, there.real()}, {i + x().pitch(), j, there.imag()}});
+    }
+  }
+  return cells;
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,163 @@
+#include "solver/fdtd/sources/guide.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "kernels/core/portable.hpp"
+#include "solver/fdtd/grid_waves.hpp"
+
+namespace stencilsim::fdtd {
+
+Guide::Guide(const Section& section, int side, const Space& space, double frequency)
+    : space_(space),
+      axis_(section.normal),
+      side_(side),
+      line_(space.grid.lines[1 - axis_]),
+      frequency_(frequency),
+      omega_(grid_omega(frequency, space.clock.step)) {
+  const double offset = offset_of(space.main().lattice[0]);
+  across_ = static_cast<int>(std::floor(section.position - offset + 0.5));
+  line_offset_ = section.position - offset - across_;
+  first_ = static_cast<int>(std::ceil(section.span.low - offset));
+  count_ = std::min(line_.points(), static_cast<int>(std::floor(section.span.high - offset)) + 1 - first_);
+}
+
+void Guide::check(const Value& keys) const {
+  if (count_ < 1) keys.fail("is shorter than a cell");
+  const Axis& across = space_.mesh().axes[axis_];
+  const double position = across_ + offset_of(space_.main().lattice[0]) + line_offset_;
+  if (!across.periodic && (position < 1 || position > across.cells - 1))
+    keys.fail("lies on the grid's side; move it inward");
+}
+
+Spot Guide::main(int i, int rows_on) const {
+  return space_.spot(space_.main(), axis_, across_ + rows_on, first_ + i);
+}
+
+Spot Guide::partner(int i) const {
+  const Polarization& polarization = *space_.polarization;
+  return space_.spot(polarization.partner(axis_), axis_,
+                     polarization.partner_index(across_, side_ > 0 ? 1 : 0), first_ + i);
+}
+
+std::vector<Spot> Guide::spots() const {
+  std::vector<Spot> all;
+  for (int i = 0; i < count_; ++i) all.insert(all.end(), {main(i), partner(i)});
+  return all;
+}
+
+double Guide::share(int i) const {
+  return line_.live_share(wrapped(first_ + i, line_.points()), space_.main().lattice[0]);
+}
+
+double Guide::weight(int i) const { return compliance(main(i)) == 0 ? 0 : share(i) * compliance(partner(i)); }
+
+bool Guide::is_open(int end) const {
+  const int last = line_.axis.cells - (space_.polarization->is_tm() ? 0 : 1);
+  if (line_.axis.periodic) return !spans_period();
+  return (end == 0 ? first_ > 0 : first_ + count_ - 1 < last) || line_.walls[end] == Wall::pml;
+}
+
+bool Guide::is_uniform() const {
+  for (int i = 1; i < count_; ++i) {
+    if (!space_.medium(main(i)).resembles(space_.medium(main(0)))) return false;
+  }
+  return true;
+}
+
+double Guide::light_line(int i) const {
+  const Medium medium = space_.medium(main(i));
+  if (space_.materials.is_metal(medium.label)) return 0;
+  return std::pow(omega_ / space_.vacuum.speed, 2) * medium.mu *
+         medium.permittivity(frequency_, space_.vacuum).real();
+}
+
+std::vector<Mode> Guide::modes(int count) const {
+  double top = 0;
+  double cladding = 0;
+  for (int i = 0; i < count_; ++i) top = std::max(top, light_line(i));
+  if (top == 0) return {};
+  for (int end = 0; end < 2; ++end)
+    cladding = std::max(cladding, is_open(end) ? light_line(end_point(end)) : 0);
+  // A metal's staircase also holds waves only a few cells long, which are no modes of the guide.
+  const double shortest =
+      std::min(std::pow(2 / spacing_across(), 2), std::max(1.001 * top, std::pow(line_.axis.spacing, -2)));
+  return solve_modes(cross_section(), {top, cladding, shortest, count});
+}
+
+bool Guide::cuts_off_tails(const Mode& mode) const {
+  constexpr double small_tail = 0.1;
+  return std::ranges::any_of(std::array{0, 1}, [&](int end) {
+    // The solver holds the mode at 0 one point further out, so its slope there tells what is missing.
+    const double decay_per_cell =
+        std::sqrt(mode.wavenumber_squared - light_line(end_point(end))) * line_.axis.spacing;
+    return is_open(end) &&
+           std::abs(mode.profile[end_point(end)]) > small_tail * 2 * std::sinh(decay_per_cell);
+  });
+}
+
+std::optional<Mode> Guide::plane_wave(int order) const {
+  const double along = 2 * std::numbers::pi * cycles_along(order);
+  Mode wave{light_line(0) - std::pow(differenced(along, line_.axis.spacing), 2), {}};
+  const bool is_aliased = std::abs(along) * line_.axis.spacing >= std::numbers::pi;
+  if (is_aliased || wave.wavenumber_squared <= 0 || wave.wavenumber() * spacing_across() >= 2)
+    return std::nullopt;
+  for (int i = 0; i < count_; ++i)
+    wave.profile.push_back(std::polar(1.0, along * space_.position(main(i))[1 - axis_]));
+  return wave;
+}
+
+double Guide::grazing_frequency(int order) const {
+  return std::abs(cycles_along(order)) * omega_ / std::sqrt(light_line(0));
+}
+
+double Guide::admittance(int i, double wavenumber) const {
+  return space_.polarization->signs[axis_] * wavenumber / omega_ * compliance(partner(i));
+}
+
+double Guide::main_per_electric() const {
+  return space_.polarization->is_tm() ? 1 : std::sqrt(compliance(main(0)) / compliance(partner(0)));
+}
+
+double Guide::half_cell_phase(const Mode& mode) const {
+  return std::asin(mode.wavenumber() * spacing_across() / 2);
+}
+
+double Guide::power(const Mode& mode) const {
+  double sum = 0;
+  for (int i = 0; i < count_; ++i) sum += weight(i) * std::norm(mode.profile[i]);
+  return sum * mode.wavenumber() / omega_ * std::cos(half_cell_phase(mode)) * line_.axis.spacing / 2;
+}
+
+double Guide::compliance(const Spot& spot) const {
+  return spot.component->is_electric && space_.materials.is_metal(space_.medium(spot).label)
+             ? 0
+             : 1 / space_.inertia(spot, frequency_);
+}
+
+/// Before point i. A magnetic wall holds Hz at 0 half a cell away, which doubles the link.
+double Guide::link(int i) const {
+  const Component& between = space_.polarization->partner(1 - axis_);
+  const Spot spot = space_.spot(between, axis_, across_, space_.polarization->partner_index(first_ + i, 0));
+  const double share = line_.live_share(axis_ == 0 ? spot.y : spot.x, between.lattice[1 - axis_]);
+  return share == 0 ? 0 : compliance(spot) / share / std::pow(line_.axis.spacing, 2);
+}
+
+CrossSection Guide::cross_section() const {
+  CrossSection section;
+  if (spans_period()) section.ring_phase = space_.grid.bloch.phase({axis_, 1 - axis_});
+  for (int i = 0; i <= count_; ++i) section.links.push_back(link(i));
+  for (int i = 0; i < count_; ++i) {
+    const double own = compliance(main(i));
+    section.potentials.push_back(own == 0 ? 0 : share(i) * omega_ * omega_ / own);
+    section.weights.push_back(weight(i));
+  }
+  return section;
+}
+
+double Guide::cycles_along(int order) const {
+  return space_.grid.bloch.wave_vector[1 - axis_] + order / line_.axis.length();
+}
+
+}  // namespace stencilsim::fdtd

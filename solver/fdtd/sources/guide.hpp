@@ -1,0 +1,89 @@
+// The waves that cross a line at one frequency: what one-way sources launch, and ports measure.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/fdtd/placement.hpp"
+#include "solver/fdtd/sources/mode_solver.hpp"
+
+namespace stencilsim::fdtd {
+
+/// The highest order of a mode that may be asked for.
+inline constexpr int max_mode_order = 100;
+
+/// The row of main points nearest to a line, and their partners on one side. Losses are disregarded.
+class Guide {
+ public:
+  /// `side` is 1 for the partners toward +x or +y, and −1 for the others.
+  Guide(const Section& section, int side, const Space& space, double frequency);
+
+  /// Throws unless the line has points, and room on both sides.
+  void check(const Value& keys) const;
+
+  [[nodiscard]] const Space& space() const { return space_; }
+  /// The one that it crosses.
+  [[nodiscard]] int axis() const { return axis_; }
+  [[nodiscard]] int side() const { return side_; }
+  [[nodiscard]] int count() const { return count_; }
+  [[nodiscard]] double frequency() const { return frequency_; }
+  /// From the row to the line, in cells.
+  [[nodiscard]] double line_offset() const { return line_offset_; }
+
+  /// In this row, or in one so many further along the axis.
+  [[nodiscard]] Spot main(int i, int rows_on = 0) const;
+  [[nodiscard]] Spot partner(int i) const;
+  [[nodiscard]] std::vector<Spot> spots() const;
+  /// The part of a point's cell that lies on the grid.
+  [[nodiscard]] double share(int i) const;
+  /// Under which modes are orthogonal; 0 where the main field is held at 0.
+  [[nodiscard]] double weight(int i) const;
+
+  [[nodiscard]] bool spans_period() const { return line_.axis.periodic && count_ == line_.points(); }
+  /// Whether a mode must have faded at this end (0 or 1), since no wall holds it.
+  [[nodiscard]] bool is_open(int end) const;
+  /// Whether the material is the same all along it.
+  [[nodiscard]] bool is_uniform() const;
+  /// K² of a plane wave in the material at a point.
+  [[nodiscard]] double light_line(int i) const;
+
+  /// From the fundamental on: at least `count`, if it guides so many.
+  [[nodiscard]] std::vector<Mode> modes(int count) const;
+  [[nodiscard]] bool cuts_off_tails(const Mode& mode) const;
+  /// Across a uniform line, if that order propagates.
+  [[nodiscard]] std::optional<Mode> plane_wave(int order) const;
+  /// The frequency at which an order runs along a uniform line.
+  [[nodiscard]] double grazing_frequency(int order) const;
+
+  /// The partner over the main field, in a wave whose K along the axis is this.
+  [[nodiscard]] double admittance(int i, double wavenumber) const;
+  /// The main field of a plane wave whose E is 1.
+  [[nodiscard]] double main_per_electric() const;
+  /// What a mode's phase gains in half a cell.
+  [[nodiscard]] double half_cell_phase(const Mode& mode) const;
+  /// Time-averaged and per length, along its phase.
+  [[nodiscard]] double power(const Mode& mode) const;
+
+ private:
+  /// 1/ε or 1/μ; 0 for an E in metal.
+  [[nodiscard]] double compliance(const Spot& spot) const;
+  [[nodiscard]] double link(int i) const;
+  [[nodiscard]] CrossSection cross_section() const;
+  /// Of a diffraction order along the line, in cycles per length.
+  [[nodiscard]] double cycles_along(int order) const;
+  [[nodiscard]] int end_point(int end) const { return end == 0 ? 0 : count_ - 1; }
+  [[nodiscard]] double spacing_across() const { return space_.mesh().axes[axis_].spacing; }
+
+  const Space& space_;
+  int axis_;
+  int side_;
+  const YeeLine& line_;
+  double frequency_;
+  double omega_;
+  int across_;
+  double line_offset_;
+  int first_;
+  int count_;
+};
+
+}  // namespace stencilsim::fdtd
