@@ -57,6 +57,30 @@ class Report {
   Device& device_;
 };
 
+void report_periodic(Report& report) {
+  const auto& [k, bands] = exact::rod_bands[2];
+  report.add("rod_bands", "resolution=32", "resolution=64",
+             {entry("band 1 at K = (¼, ¼)", bands[0], "resonances", "frequency", bands[0], "frequency"),
+              entry("band 2 there", bands[1], "resonances", "frequency", bands[1], "frequency")},
+             {"sweep=none", fmt::format("k={}", k)});
+  report.add("binary_grating", "spacing=10 nm", "spacing=5 nm",
+             {entry("power in order −1", exact::grating_orders[2], "transmitted", "order", -1, "forward"),
+              entry("power in order 1", exact::grating_orders[4], "transmitted", "order", 1, "forward")});
+  const auto& [width, power, degrees] = exact::ridge_waves[2];
+  report.add("metasurface_cell", "spacing=5 nm", "spacing=2.5 nm",
+             {entry("power at a width of 240 nm", power, "s21", "order", 0, "forward"),
+              entry("its phase in degrees", degrees, "s21", "order", 0, "forward_phase")},
+             {"sweep=none", fmt::format("width={}", width)});
+  report.add("directional_coupler", "spacing=40 nm", "spacing=20 nm",
+             {entry("crossed power (supermodes)", exact::coupler_cross_power, "cross", "wavelength", 1.55e-6,
+                    "forward")});
+  report.add("focused_beam", "resolution=20", "resolution=40",
+             {entry("power", exact::beam_power(1), "flux", "frequency", 1, "power")});
+  report.add("emitter_near_mirror", "spacing=10 nm", "spacing=5 nm",
+             {entry("Purcell factor at 500 nm", exact::mirror_purcell(500e-9), "ldos", "wavelength", 500e-9,
+                    "purcell")});
+}
+
 void report_all(Device& device) {
   Report report(device);
   std::vector<Figure> ring;
@@ -93,6 +117,7 @@ void report_all(Device& device) {
   };
   report.add("ground_radar", "spacing=2 mm", "spacing=1 mm",
              {{"the echo's time (a ray)", exact::radar_echo_time(), echo_time}});
+  report_periodic(report);
 }
 
 }  // namespace

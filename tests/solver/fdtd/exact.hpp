@@ -59,7 +59,83 @@ inline double film_transmission(double size, Complex epsilon) {
   return 1 / std::norm(std::cos(n * size) - Complex(0, 0.5) * (n + 1.0 / n) * std::sin(n * size));
 }
 
+/// The n-th root of a function, counted from 0 and from `high` down.
+template <class Function>
+double root_from_above(const Function& function, double low, double high, int nth) {
+  constexpr int steps = 100000;
+  const auto at = [&](double i) { return std::lerp(high, low, i / steps); };
+  for (int i = 1; i + 1 < steps; ++i) {
+    if (function(at(i)) * function(at(i + 1)) < 0 && nth-- == 0) return at(i + 0.5);
+  }
+  return NAN;
+}
+
+/// Of a mode of a slab of thickness 1 in vacuum.
+inline double slab_wavenumber(double frequency, double index, int order, bool is_tm) {
+  const double k = 2 * std::numbers::pi * frequency;
+  const auto mismatch = [&](double n) {
+    const double inside = std::sqrt(index * index - n * n);
+    const double outside = std::sqrt(n * n - 1) * (is_tm ? 1 : index * index);
+    return k * inside - 2 * std::atan2(outside, inside) - order * std::numbers::pi;
+  };
+  return k * root_from_above(mismatch, 1, index, 0);
+}
+
+/// Of a mode along layers of index 2 and thickness 1, with gaps of 0.6, and a Bloch vector across them.
+inline double stack_wavenumber(double frequency, double across, int order, bool is_tm) {
+  const double k = 2 * std::numbers::pi * frequency;
+  const auto mismatch = [&](double n) {
+    const Complex layer = k * std::sqrt(Complex(4 - n * n));
+    const Complex gap = k * std::sqrt(Complex(1 - n * n));
+    const Complex ratio = layer / gap / (is_tm ? 1.0 : 4.0);
+    const Complex half_trace = std::cos(layer) * std::cos(0.6 * gap) -
+                               (ratio + 1.0 / ratio) / 2.0 * std::sin(layer) * std::sin(0.6 * gap);
+    return half_trace.real() - std::cos(2 * std::numbers::pi * across * 1.6);
+  };
+  return k * root_from_above(mismatch, 0.01, 2, order);
+}
+
 // The answers of the examples in configs/.
+
+struct Bands {
+  double k;
+  std::array<double, 2> frequencies;
+};
+/// The lowest two, from 1257 plane waves.
+inline constexpr std::array rod_bands{Bands{1, {0.27471, 0.44252}}, Bands{2, {0.32240, 0.54884}},
+                                      Bands{2.5, {0.23231, 0.51678}}};
+
+/// The power in the transmitted orders −3 to 2. This and the next are from coupled waves of 241 orders.
+inline constexpr std::array grating_orders{0.011157, 0.096677, 0.311723, 0.076537, 0.433867, 0.030112};
+
+struct RidgeWave {
+  double width;
+  double power;
+  double degrees;
+};
+inline constexpr std::array ridge_waves{RidgeWave{60e-9, 0.93384, 56.077},
+                                        RidgeWave{120e-9, 0.80691, -176.519},
+                                        RidgeWave{240e-9, 0.93973, -69.099}};
+
+/// At 1.55 µm: sin² of half the phase between the exact even and odd modes, summed along the gap. That
+/// leaves out the bends' own effect.
+inline constexpr double coupler_cross_power = 0.4252;
+
+/// Of a beam of wavelength 1 and amplitude 1 in vacuum: the sum over its plane waves.
+inline double beam_power(double waist) {
+  constexpr int points = 1000;
+  using std::numbers::pi;
+  double sum = 0;
+  for (int i = 0; i < points; ++i) {
+    const double sine = (2.0 * i + 1) / points - 1;
+    sum += std::sqrt(1 - sine * sine) * std::exp(-2 * std::pow(pi * waist * sine, 2));
+  }
+  return pi * waist * waist * sum / points;
+}
+
+inline double mirror_purcell(double wavelength) {
+  return 1 - std::cyl_bessel_j(0, 4 * std::numbers::pi * 300e-9 / wavelength);
+}
 
 struct RingMode {
   double frequency;
