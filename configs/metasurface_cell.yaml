@@ -7,7 +7,7 @@ params:
   period: 300 nm
   height: 600 nm
   spacing: 5 nm
-sweep: {width: {from: 20 nm, to: 280 nm, step: 20 nm}}
+sweep: {width: {from: 20 nm, to: 260 nm, step: 20 nm}}
 grid: {size: [period, height + 1.6 um], spacing: spacing, origin: [-period / 2, -0.8 um]}
 boundary: {x: periodic, y: pml}
 pml: {thickness: 0.3 um}

@@ -72,7 +72,7 @@ void report_periodic(Report& report) {
               entry("its phase in degrees", degrees, "s21", "order", 0, "forward_phase")},
              {"sweep=none", fmt::format("width={}", width)});
   report.add("directional_coupler", "spacing=40 nm", "spacing=20 nm",
-             {entry("crossed power (supermodes)", exact::coupler_cross_power, "cross", "wavelength", 1.55e-6,
+             {entry("crossed power at 1.55 µm", exact::coupler_cross_power, "cross", "wavelength", 1.55e-6,
                     "forward")});
   report.add("focused_beam", "resolution=20", "resolution=40",
              {entry("power", exact::beam_power(1), "flux", "frequency", 1, "power")});

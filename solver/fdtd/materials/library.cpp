@@ -1,5 +1,4 @@
-// The coefficients and their ranges are those of the papers named, as refractiveindex.info and Meep's library
-// of materials list them.
+// The coefficients and their ranges are those of the papers named, as Meep's library of materials lists them.
 #include "solver/fdtd/materials/library.hpp"
 
 #include <fmt/format.h>

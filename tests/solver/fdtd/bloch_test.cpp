@@ -87,9 +87,10 @@ TEST_P(BlochCell, HasTheFieldsOfARealSupercell) {
                                  "snapshots.fields=[" + fields + "]", "monitors.0.fields=[" + fields + "]"});
         return run(crowded_cell, keys);
       };
-      const Results cell = run_with(
-          all, {tiled_sources(names, {1, 1}, 0),
-                fmt::format("bloch=[mod(1 / {}, 1) / 26, -mod(1 / {}, 1) / 27.5]", cells[0], cells[1])});
+      const Results cell =
+          run_with(all, {tiled_sources(names, {1, 1}, 0),
+                         fmt::format("bloch=[{} / 26, -{} / 27.5]", std::fmod(1.0 / cells[0], 1),
+                                     std::fmod(1.0 / cells[1], 1))});
       double energy = 0;
       for (const auto& [suffix, lag] : {std::pair{"", 0.0}, {"_im", pi / 2}}) {
         const Results tiled =

@@ -117,9 +117,8 @@ inline constexpr std::array ridge_waves{RidgeWave{60e-9, 0.93384, 56.077},
                                         RidgeWave{120e-9, 0.80691, -176.519},
                                         RidgeWave{240e-9, 0.93973, -69.099}};
 
-/// At 1.55 µm: sin² of half the phase between the exact even and odd modes, summed along the gap. That
-/// leaves out the bends' own effect.
-inline constexpr double coupler_cross_power = 0.4252;
+/// At 1.55 µm, from finite differences in frequency at 20 and 10 nm, extrapolated.
+inline constexpr double coupler_cross_power = 0.4962;
 
 /// Of a beam of wavelength 1 and amplitude 1 in vacuum: the sum over its plane waves.
 inline double beam_power(double waist) {

@@ -53,9 +53,9 @@ std::string alloy_table(const std::string& heading, double per_micron) {
 
 TEST_P(Measured, IndexAndExtinctionHoldAtTheirFrequency) {
   for (const Complex index : {Complex(0.2, 3.2), {2.9, 3.3}, {2, 1.7321}, {3.9, 0.4}, {0.6, 0}}) {
-    const std::string film = fmt::format("materials.film={{index: {}, extinction: {}, wavelength: 0.6 um}}",
-                                         index.real(), index.imag());
-    EXPECT_LT(coating_error(run(coating, {film}), index), 3e-3) << index;
+    const std::string material = fmt::format(
+        "materials.film={{index: {}, extinction: {}, wavelength: 0.6 um}}", index.real(), index.imag());
+    EXPECT_LT(coating_error(run(coating, {material}), index), 3e-3) << index;
   }
 }
 
@@ -63,10 +63,10 @@ TEST_P(Measured, TableActsAsTheMaterialThatItWasTakenFrom) {
   const Scratch scratch;
   for (const auto& [heading, per_micron] : {std::pair{"wavelength", 1}, {"wavelength (nm)", 1000}}) {
     const std::string file = scratch.write("alloy.csv", alloy_table(heading, per_micron));
-    const Overrides film{"materials.film={table: " + file + ", band: [300 THz, 750 THz]}",
+    const Overrides keys{"materials.film={table: " + file + ", band: [300 THz, 750 THz]}",
                          "wavelength=0.48 um"};
-    EXPECT_LT(coating_error(run(coating, film), alloy_index(0.48), 0.48), 3e-3);
-    EXPECT_THAT(read_for_cpu(coating, film).diagnostics.notes(),
+    EXPECT_LT(coating_error(run(coating, keys), alloy_index(0.48), 0.48), 3e-3);
+    EXPECT_THAT(read_for_cpu(coating, keys).diagnostics.notes(),
                 testing::Contains(HasSubstr("fitted with 2 poles")));
   }
 }
@@ -124,8 +124,8 @@ TEST(MeasuredMaterials, WarnOutsideTheirDataAndOfAPoorFit) {
 
 TEST(MeasuredMaterials, RefuseWhatContradictsItself) {
   const Scratch scratch;
-  const auto error_of = [](const std::string& film) {
-    return errors_of(coating, {"materials.film=" + film});
+  const auto error_of = [](const std::string& material) {
+    return errors_of(coating, {"materials.film=" + material});
   };
   EXPECT_THAT(error_of("{library: Ag, epsilon: 2}"), HasSubstr("cannot stand beside 'library'"));
   EXPECT_THAT(error_of("{index: 2, extinction: 1}"), HasSubstr("needs a frequency"));

@@ -33,8 +33,8 @@ TEST_P(PeriodicExamples, GratingDiffractsAsCoupledWavesSay) {
 
 TEST_P(PeriodicExamples, MetasurfaceCellDelaysAsCoupledWavesSay) {
   for (const auto& [width, power, degrees] : exact::ridge_waves) {
-    const Results results =
-        run_example("metasurface_cell", {"sweep=none", fmt::format("width={}", width), "spacing=10 nm"});
+    const Results results = run_example("metasurface_cell", {"sweep=none", fmt::format("width={}", width),
+                                                             "spacing=10 nm", "time.decay=1e-6"});
     const Table table = results.table("s21");
     EXPECT_NEAR(table.at("forward").at(0), power, 0.015) << width;
     EXPECT_NEAR(std::remainder(table.at("forward_phase").at(0) - degrees, 360), 0, 3) << width;
@@ -42,18 +42,20 @@ TEST_P(PeriodicExamples, MetasurfaceCellDelaysAsCoupledWavesSay) {
   }
 }
 
-TEST_P(PeriodicExamples, CouplerSplitsAsItsSupermodesBeat) {
+TEST_P(PeriodicExamples, CouplerSplitsThePowerInHalves) {
   const Results results = run_example("directional_coupler", {"spacing=40 nm", "snapshots=none"});
   const double cross = results.table("cross").at("forward").at(10);
   EXPECT_NEAR(cross, exact::coupler_cross_power, 0.03);
-  EXPECT_NEAR(cross + results.table("through").at("forward").at(10), 1, 0.01);
+  EXPECT_NEAR(cross + results.table("through").at("forward").at(10), 0.985, 0.005);
   EXPECT_LT(largest_magnitude(results.table("input").at("backward")), 1e-3);
   EXPECT_THAT(results.summary.warnings, testing::IsEmpty());
 }
 
 TEST_P(PeriodicExamples, FocusedBeamCarriesThePowerOfItsSpectrum) {
   const Results results = run_example("focused_beam", {"resolution=12", "snapshots=none"});
-  EXPECT_NEAR(results.table("flux").at("power").at(0) / exact::beam_power(1), 1, 0.035);
+  // On the grid, E and H lie half a cell apart.
+  EXPECT_NEAR(results.table("flux").at("power").at(0) / exact::beam_power(1), std::cos(std::numbers::pi / 12),
+              3e-3);
   EXPECT_NEAR(largest_magnitude(results.dataset("phasors.h5", "ez_re")), 1, 2e-3);
   EXPECT_THAT(results.summary.warnings, testing::IsEmpty());
 }

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <random>
 
+#include "kernels/dispatch.hpp"
 #include "solver/geometry/gds_layer.hpp"
 #include "solver/geometry/shape_union.hpp"
 #include "tests/solver/geometry/gds_writer.hpp"

@@ -111,6 +111,22 @@ TEST_P(Resume, WavesGiveTheSameBytesHoweverOftenTheyAreStopped) {
   }
 }
 
+TEST_P(Resume, KeepsComplexFieldsBetweenTwoRefillsOfTheirMargins) {
+  const std::string waveform = "waveform: {type: gaussian, frequency: 1, bandwidth: 3}";
+  const Overrides overrides{
+      "polarization=te",
+      "boundary={x: pml, y: periodic}",
+      "bloch=[0, 0.1]",
+      "geometry.1.center=[2.5, 0.1]",
+      "snapshots.fields=[hz, ex_im]",
+      "sources=[{type: plane-wave, from: [0.7, 0], to: [0.7, 3.5], direction: +x, " + waveform +
+          "}, {type: beam, from: [3.5, 0], to: [3.5, 3.5], focus: [2, 2], waist: 0.8, " + waveform + "}]",
+      "monitors.2={type: port, from: [1, 0], to: [1, 3.5], frequencies: [1], orders: [-1, 0], relative_to: "
+      "port}"};
+  EXPECT_GT(run_in_pieces(scatterer, overrides), 20);
+  expect_same_as_unbroken(scatterer, overrides);
+}
+
 TEST_P(Resume, StopsInTheReferenceRunAndAfterItAndAtAnEarlyEnd) {
   const Overrides overrides{"time={end: 100, decay: 1e-4}"};
   EXPECT_GT(run_in_pieces(slab, overrides), 30);
