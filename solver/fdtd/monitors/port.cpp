@@ -79,7 +79,25 @@ struct Incidence {
   bool is_forward;
 };
 
-std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spectrum, Study& study) {
+/// Dividing by next to nothing would give numbers that look like results.
+void check_incidence(const Value& name, const Guide& guide, const Source& source, Diagnostics& diagnostics) {
+  const Space& space = guide.space();
+  const auto ahead = [&](const Spot& spot) {
+    return source.heading->sign * space.position(spot)[guide.axis()];
+  };
+  const bool is_behind =
+      !space.mesh().axes[guide.axis()].periodic && std::ranges::all_of(source.spots(), [&](const Spot& spot) {
+        return ahead(guide.main(0)) < ahead(spot);
+      });
+  if (is_behind) name.warn(diagnostics, "names a port behind the first source, which its wave does not pass");
+  if (source.order != 0)
+    name.warn(
+        diagnostics,
+        fmt::format("divides by the wave of order 0, but the first source launches order {}", source.order));
+}
+
+std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spectrum, Study& study,
+                                        Diagnostics& diagnostics) {
   if (!name) return std::nullopt;
   const auto port = study.ports.find(name.text());
   if (port == study.ports.end()) {
@@ -96,6 +114,8 @@ std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spect
   if (!line) throw AlreadyReported();
   if (line->axis() != heading->axis)
     name.fail("names a port that the first source's direction does not cross");
+  check_incidence(name, line->guide(study.space(), study.usual_frequency()), study.main.sources.front(),
+                  diagnostics);
   return Incidence{*line, heading->sign > 0};
 }
 
@@ -188,7 +208,8 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
   check_modes(monitor, line, spectrum, study.space(), diagnostics);
   return concluded<WaveModel>(
       spectrum.frequencies().columns({"order", "forward", "backward", "forward_phase", "backward_phase"}),
-      Port{monitor, orders, spectrum, line, read_incidence(monitor["relative_to"], spectrum, study)});
+      Port{monitor, orders, spectrum, line,
+           read_incidence(monitor["relative_to"], spectrum, study, diagnostics)});
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ class Guide {
   /// K² of a plane wave in the material at a point.
   [[nodiscard]] double light_line(int i) const;
 
-  /// From the fundamental on: at least `count`, if it guides so many.
+  /// From the fundamental on: `count` of them, if it guides so many.
   [[nodiscard]] std::vector<Mode> modes(int count) const;
   [[nodiscard]] bool cuts_off_tails(const Mode& mode) const;
   /// Across a uniform line, if that order propagates.

@@ -15,8 +15,11 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
+using Factors = Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>>;
 
 constexpr double converged = 1e-9;
+/// Values of K² that are this near, relatively, count as one.
+constexpr double degenerate = 1e-6;
 
 int parts_of(const CrossSection& section) { return section.ring_phase.imag() == 0 ? 1 : 2; }
 
@@ -48,39 +51,57 @@ Eigen::SparseMatrix<double> shifted_operator(const CrossSection& section, double
   return matrix;
 }
 
-/// With a peak of 1.
-std::vector<std::complex<double>> profile_of(const VectorXd& parts, Index size) {
-  std::vector<std::complex<double>> profile;
+using Profile = std::vector<std::complex<double>>;
+
+Profile profile_of(const VectorXd& parts, Index size) {
+  Profile profile;
   for (Index i = 0; i < size; ++i) profile.emplace_back(parts[i], parts.size() > size ? parts[size + i] : 0);
-  const auto height = [](std::complex<double> value) { return std::abs(value); };
-  const double peak = height(std::ranges::max(profile, {}, height));
-  auto lobe =
-      std::ranges::find_if(profile, [&](std::complex<double> value) { return height(value) > 1e-3 * peak; });
-  while (lobe + 1 != profile.end() && (lobe[1] / lobe[0]).real() > 1) ++lobe;
-  const std::complex<double> scale = std::conj(*lobe) / (height(*lobe) * peak);
-  for (std::complex<double>& value : profile) value *= scale;
   return profile;
 }
 
-/// u and i·u are two solutions of the real problem.
-bool is_same_mode(const Mode& a, const Mode& b, const CrossSection& section) {
-  const auto product = [&](const Mode& first, const Mode& second) {
+double peak_of(const Profile& profile) {
+  return std::abs(std::ranges::max(profile, {}, [](std::complex<double> value) { return std::norm(value); }));
+}
+
+/// Also to a peak of 1.
+void turn_to_first_lobe(Profile& profile) {
+  const double peak = peak_of(profile);
+  auto lobe = std::ranges::find_if(profile,
+                                   [&](std::complex<double> value) { return std::abs(value) > 1e-3 * peak; });
+  while (lobe + 1 != profile.end() && (lobe[1] / lobe[0]).real() > 1) ++lobe;
+  const std::complex<double> scale = std::conj(*lobe) / (std::abs(*lobe) * peak);
+  for (std::complex<double>& value : profile) value *= scale;
+}
+
+/// Modes of one K², as of two like guides far apart, are made orthogonal. That leaves nothing of i·u beside
+/// u, which are two solutions of the real problem.
+void add_if_new(Mode mode, const CrossSection& section, std::vector<Mode>& modes) {
+  const auto product = [&](const Profile& first, const Profile& second) {
     std::complex<double> sum;
-    for (std::size_t i = 0; i < section.weights.size(); ++i)
-      sum += section.weights[i] * std::conj(first.profile[i]) * second.profile[i];
-    return std::abs(sum);
+    for (std::size_t i = 0; i < first.size(); ++i)
+      sum += section.weights[i] * std::conj(first[i]) * second[i];
+    return sum;
   };
-  return parts_of(section) == 2 && std::pow(product(a, b), 2) > product(a, a) * product(b, b) / 2;
+  const double peak = peak_of(mode.profile);
+  for (const auto& [wavenumber_squared, other] : modes) {
+    if (std::abs(wavenumber_squared / mode.wavenumber_squared - 1) > degenerate) continue;
+    const std::complex<double> overlap = product(other, mode.profile) / product(other, other);
+    for (std::size_t i = 0; i < other.size(); ++i) mode.profile[i] -= overlap * other[i];
+  }
+  if (!(peak_of(mode.profile) > 1e-3 * peak)) return;
+  turn_to_first_lobe(mode.profile);
+  modes.push_back(std::move(mode));
+}
+
+/// By Sylvester's law of inertia. No weight may be negative.
+Index count_modes_above(const CrossSection& section, double wavenumber_squared) {
+  const Factors factors(shifted_operator(section, wavenumber_squared));
+  if (factors.info() != Eigen::Success) return -1;
+  return (factors.vectorD().array() > 0).count() / parts_of(section) - std::ranges::count(section.weights, 0);
 }
 
 class Arnoldi {
  public:
-  struct Outcome {
-    std::vector<Mode> modes;
-    /// The highest K² that a mode which has not converged may have.
-    double doubt = -HUGE_VAL;
-  };
-
   // The shift lies just above, since a uniform section has a mode at the top itself.
   Arnoldi(const CrossSection& section, double top)
       : section_(section), shift_(1.001 * top), inverse_(shifted_operator(section, shift_)) {
@@ -89,7 +110,7 @@ class Arnoldi {
   }
 
   /// From a Krylov space of at most this size.
-  [[nodiscard]] Outcome run(Index size) const {
+  [[nodiscard]] std::vector<Mode> run(Index size) const {
     size = std::min<Index>(size, (weights_.array() != 0).count());
     if (size == 0 || inverse_.info() != Eigen::Success) return {};
     MatrixXd basis = MatrixXd::Zero(weights_.size(), size + 1);
@@ -113,30 +134,26 @@ class Arnoldi {
   }
 
  private:
-  [[nodiscard]] Outcome ritz_modes(const MatrixXd& basis, const MatrixXd& projected, Index size) const {
+  [[nodiscard]] std::vector<Mode> ritz_modes(const MatrixXd& basis, const MatrixXd& projected,
+                                             Index size) const {
     const Eigen::EigenSolver<MatrixXd> ritz(projected.topLeftCorner(size, size));
-    Outcome outcome;
+    std::vector<Mode> modes;
     for (Index k = 0; k < size; ++k) {
       const std::complex<double> value = ritz.eigenvalues()[k];
       const VectorXd vector = ritz.pseudoEigenvectors().col(k).normalized();
       const double error = projected(size, size - 1) * std::abs(vector[size - 1]) + std::abs(value.imag());
-      if (error > converged * std::abs(value)) {
-        outcome.doubt = std::max(outcome.doubt, shift_ - 1 / (std::abs(value) + 10 * error));
-        continue;
-      }
-      Mode mode{shift_ + 1 / value.real(),
-                profile_of(basis.leftCols(size) * vector, std::ssize(section_.weights))};
-      if (std::ranges::none_of(outcome.modes,
-                               [&](const Mode& other) { return is_same_mode(mode, other, section_); }))
-        outcome.modes.push_back(std::move(mode));
+      if (error > converged * std::abs(value)) continue;
+      add_if_new({shift_ + 1 / value.real(),
+                  profile_of(basis.leftCols(size) * vector, std::ssize(section_.weights))},
+                 section_, modes);
     }
-    std::ranges::sort(outcome.modes, std::greater(), &Mode::wavenumber_squared);
-    return outcome;
+    std::ranges::sort(modes, std::greater(), &Mode::wavenumber_squared);
+    return modes;
   }
 
   const CrossSection& section_;
   double shift_;
-  Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> inverse_;
+  Factors inverse_;
   VectorXd weights_;
 };
 
@@ -145,22 +162,22 @@ class Arnoldi {
 std::vector<Mode> solve_modes(const CrossSection& section, const ModeSearch& search) {
   const Arnoldi arnoldi(section, search.top);
   const auto wanted_from = [&](int size) {
-    Arnoldi::Outcome outcome = arnoldi.run(parts_of(section) * (size + 4 * search.count));
-    std::erase_if(outcome.modes, [&](const Mode& mode) {
+    std::vector<Mode> modes = arnoldi.run(parts_of(section) * (size + 4 * search.count));
+    std::erase_if(modes, [&](const Mode& mode) {
       return mode.wavenumber_squared <= search.above || mode.wavenumber_squared >= search.below;
     });
-    return outcome;
+    modes.resize(std::min<std::size_t>(modes.size(), search.count));
+    return modes;
   };
-  // A port solves at every frequency. A small space mostly does, unless a metal puts modes far above the top.
-  const auto is_negative = [](double value) { return value < 0; };
-  if (std::ranges::none_of(section.weights, is_negative) &&
-      std::ranges::none_of(section.links, is_negative)) {
-    const auto [modes, doubt] = wanted_from(28);
-    if (doubt <
-        (std::ssize(modes) >= search.count ? modes[search.count - 1].wavenumber_squared : search.above))
-      return modes;
+  // A port solves at every frequency. A small space mostly does, and without metal a count tells whether it
+  // did.
+  if (std::ranges::min(section.weights) >= 0) {
+    std::vector<Mode> modes = wanted_from(28);
+    const double lowest =
+        std::ssize(modes) == search.count ? modes.back().wavenumber_squared * (1 - degenerate) : search.above;
+    if (count_modes_above(section, lowest) == std::ssize(modes)) return modes;
   }
-  return wanted_from(120).modes;
+  return wanted_from(120);
 }
 
 }  // namespace stencilsim::fdtd

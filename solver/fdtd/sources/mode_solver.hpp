@@ -35,7 +35,7 @@ struct ModeSearch {
   int count;
 };
 
-/// By falling K²: at least `count`, if there are so many.
+/// By falling K²: `count` of them, if there are so many.
 std::vector<Mode> solve_modes(const CrossSection& section, const ModeSearch& search);
 
 }  // namespace stencilsim::fdtd

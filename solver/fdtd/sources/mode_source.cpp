@@ -23,6 +23,7 @@ void place_mode(Value& keys, const Space& space, Source& source, Diagnostics& di
   const double power = guide.power(modes[order]);
   if (power <= 0)
     keys.fail("has a mode whose power runs against its phase, which cannot be launched one way");
+  source.order = order;
   launch(guide, modes[order], 1 / std::sqrt(power), source);
 }
 

@@ -58,6 +58,8 @@ struct Source {
   bool is_hard = false;
   std::optional<Illumination> illumination = {};
   std::optional<Heading> heading = {};
+  /// Of the guided mode that it launches.
+  int order = 0;
   std::optional<Emitter> emitter = {};
 
   [[nodiscard]] std::vector<Spot> spots() const;

@@ -110,6 +110,14 @@ TEST_P(Ports, FindAModeInItsOwnOrder) {
   }
 }
 
+TEST_P(Ports, ShareAWaveAmongTheEqualModesOfDistantGuides) {
+  const Table both =
+      run(straight_guide, {"grid.size=[5, 16]", "half=1.6", "sources.0.order=0",
+                           "geometry.0.repeat={count: [1, 2], step: [0, 6]}", "monitors.far.to=[1.2, 7.6]"})
+          .table("far");
+  EXPECT_NEAR(both.at("forward")[0] + both.at("forward")[1], 9, 1e-3);
+}
+
 TEST_P(Ports, FindTheComplexModesOfGuidesSideBySide) {
   for (const std::string& polarization : both_polarizations) {
     const Results results = run(straight_guide, {polarization, "half=0.8", "grid.size=[5, 1.6]",
@@ -226,6 +234,9 @@ TEST(PortKeys, WarnOfWhatSpoilsTheResult) {
       HasSubstr("lies on an interface"));
   EXPECT_THAT(warnings_of(straight_guide, {"monitors.far.to=[1.2, 0.7]"}), HasSubstr("cuts off the tails"));
   EXPECT_THAT(warnings_of(straight_guide, {"monitors.far.to=[1.2, -1]"}), HasSubstr("finds no guided mode"));
+  EXPECT_THAT(warnings_of(straight_guide, {"monitors.far.relative_to=near"}), HasSubstr("launches order 1"));
+  EXPECT_THAT(warnings_of(oblique_wave, {"monitors.out.relative_to=behind"}),
+              HasSubstr("behind the first source"));
   EXPECT_THAT(warnings_of(tilted_beam, {"sources.0.waist=0.3"}), HasSubstr("too narrow"));
   EXPECT_THAT(warnings_of(tilted_beam, {"sources.0.to=[8, 4.52]"}), HasSubstr("cuts off the tails"));
 }
