@@ -75,7 +75,7 @@ TEST_P(BlochCell, HasTheFieldsOfARealSupercell) {
   const std::vector<Tiling> tilings{{"periodic", {3, 4}},
                                     {"periodic", {1, 3}},
                                     {"{x: [pml, pmc], y: periodic}", {1, 3}},
-                                    {"{x: periodic, y: [pmc, pml]}", {3, 1}}};
+                                    {"{x: periodic, y: [pml, pmc]}", {3, 1}}};
   using Names = std::array<std::string, 3>;
   for (const auto& [polarization, names] :
        {std::pair{"tm", Names{"ez", "hx", "hy"}}, {"te", Names{"hz", "ex", "ey"}}}) {
