@@ -1,4 +1,4 @@
-// Prints the FDTD table of docs/validation.md: validation [cpu|cuda]
+// Prints the FDTD table of docs/validation.md: validation [cpu|cuda] [EXAMPLE...]
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -28,7 +28,9 @@ Figure entry(std::string name, double exact, const std::string& monitor, const s
 
 class Report {
  public:
-  explicit Report(Device& device) : device_(device) {
+  /// Of the named examples, or of all.
+  Report(Device& device, std::vector<std::string> examples)
+      : device_(device), examples_(std::move(examples)) {
     fmt::print("On {}:\n\n| example | result | exact | coarse | error | fine | error |\n| --- | --- | --- | "
                "--- | --- | --- | --- |\n",
                device.name());
@@ -36,6 +38,7 @@ class Report {
 
   void add(const std::string& example, const std::string& coarse, const std::string& fine,
            const std::vector<Figure>& figures, const Overrides& both = {}) {
+    if (!examples_.empty() && std::ranges::count(examples_, example) == 0) return;
     const std::array runs{run(example, coarse, both), run(example, fine, both)};
     std::string title = fmt::format("`{}`, `{}` and `{}`", example, coarse, fine);
     for (const Figure& figure : figures) {
@@ -55,6 +58,7 @@ class Report {
 
  private:
   Device& device_;
+  std::vector<std::string> examples_;
 };
 
 void report_periodic(Report& report) {
@@ -81,8 +85,8 @@ void report_periodic(Report& report) {
                     "purcell")});
 }
 
-void report_all(Device& device) {
-  Report report(device);
+void report_all(Device& device, std::vector<std::string> examples) {
+  Report report(device, std::move(examples));
   std::vector<Figure> ring;
   for (int order = 3; const auto& [frequency, q] : exact::ring_modes) {
     ring.push_back(entry(fmt::format("f of order {}", order), frequency, "resonances", "frequency", frequency,
@@ -127,7 +131,8 @@ int main(int count, char** arguments) {
   using namespace stencilsim;
   try {
     const bool on_gpu = count > 1 && std::string_view(arguments[1]) == "cuda";
-    report_all(*open_device(on_gpu ? DeviceKind::cuda : DeviceKind::cpu, {.threads = usable_cores()}));
+    report_all(*open_device(on_gpu ? DeviceKind::cuda : DeviceKind::cpu, {.threads = usable_cores()}),
+               {arguments + std::min(count, 2), arguments + count});
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
