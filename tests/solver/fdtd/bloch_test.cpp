@@ -124,7 +124,8 @@ TEST_P(BlochCell, GivesTheSameBitsHoweverItsStepsAreGrouped) {
   for (const int depth : {0, 3, 5}) {
     Overrides stopping = keys;
     stopping.push_back(fmt::format("monitors.1.count={}", 1 + 11 * depth));
-    const Results tuned = run_on(*open({.threads = 1 + depth % 2, .depth = depth}), crowded_cell, stopping);
+    const Results tuned =
+        run_on(*open({.threads = 1 + depth % 2, .tiling = {depth}}), crowded_cell, stopping);
     EXPECT_EQ(tuned.frame("hz_im").values, plain.frame("hz_im").values) << depth;
     EXPECT_EQ(tuned.table("probe"), plain.table("probe")) << depth;
   }
