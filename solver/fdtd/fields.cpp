@@ -80,7 +80,7 @@ FieldBytes bytes_for(const Setup& setup, const FeatureMap& features, int layers)
     if (spec.role == Role::state && (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
       sheets += spec.layered ? layers : 1;
   }
-  const auto sheet = static_cast<double>(setup.space.grid.points().cells() * sizeof(typename Rule::Real));
+  const auto sheet = static_cast<double>(features.extent().cells() * sizeof(typename Rule::Real));
   return {store + spectra, sheets * sheet + spectra};
 }
 

@@ -94,7 +94,7 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
   const int request = recording.add_spectrum(
       {spectrum.sampling(), {recording.channel_at(*emitter.component, emitter.position, space.grid)}},
       space.grid);
-  return concluded<WaveModel>(spectrum.frequencies().columns({"purcell"}), [=](WaveModel& model) {
+  const auto conclude = [=](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model);
     const std::vector<std::complex<double>> source = spectrum.source_sums(model);
     for (std::size_t f = 0; f < spectrum.size(); ++f) {
@@ -106,7 +106,12 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
                                      findings.rows);
     }
     return findings;
-  });
+  };
+  return concluded<WaveModel>(spectrum.frequencies().columns({"purcell"}), conclude)
+      .with_rows(static_cast<double>(spectrum.size()))
+      .shown_as({Chart::Kind::spectrum,
+                 spectrum.frequencies().axis(study.outline),
+                 {{{"purcell"}, "1", false, "Purcell factor"}}});
 }
 
 }  // namespace

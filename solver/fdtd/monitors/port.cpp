@@ -193,6 +193,22 @@ struct Port {
   }
 };
 
+Chart chart_of(const Port& port, const Outline& outline) {
+  const std::string unit = port.incidence ? "1" : outline.unit("W/m");
+  const ChartAxis frequency = port.spectrum.frequencies().axis(outline);
+  const ChartAxis order{{"order"}};
+  if (port.orders.size() > 1 && port.spectrum.size() > 1) {
+    return {Chart::Kind::spectrum,
+            frequency,
+            {{{"forward"}, unit}, {{"backward"}, unit}, {{"forward_phase"}, "°"}, {{"backward_phase"}, "°"}},
+            order};
+  }
+  return {Chart::Kind::spectrum,
+          port.orders.size() > 1 ? order : frequency,
+          {{{"forward", "backward"}, unit, false, "power"},
+           {{"forward_phase", "backward_phase"}, "°", false, "phase"}}};
+}
+
 MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const Spectrum spectrum(monitor, study, diagnostics);
   const std::vector<int> orders = read_orders(monitor["orders"]);
@@ -206,10 +222,13 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
   }
   check_surroundings(monitor, line.guide(study.space(), study.usual_frequency()), study, diagnostics);
   check_modes(monitor, line, spectrum, study.space(), diagnostics);
-  return concluded<WaveModel>(
-      spectrum.frequencies().columns({"order", "forward", "backward", "forward_phase", "backward_phase"}),
-      Port{monitor, orders, spectrum, line,
-           read_incidence(monitor["relative_to"], spectrum, study, diagnostics)});
+  const Port port{monitor, orders, spectrum, line,
+                  read_incidence(monitor["relative_to"], spectrum, study, diagnostics)};
+  return concluded<WaveModel>(spectrum.frequencies().columns(
+                                  {"order", "forward", "backward", "forward_phase", "backward_phase"}),
+                              port)
+      .with_rows(static_cast<double>(spectrum.size() * orders.size()))
+      .shown_as(chart_of(port, study.outline));
 }
 
 }  // namespace
