@@ -5,26 +5,40 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/fdtd/column_unit.hpp"
+#include "solver/case/csv_table.hpp"
 #include "solver/fdtd/frequency.hpp"
 #include "solver/fdtd/materials/pole_fit.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
+CsvTable read_index_columns(const Value& file) {
+  CsvTable table = read_csv_table(file.text(), {{{"wavelength", "wl", "lambda"}, dimension::length},
+                                                {{"n", "index"}},
+                                                {{"k", "extinction", "kappa"}}});
+  // Taken by their order, other quantities would pass for these.
+  for (const CsvHeading& heading : table.headings) {
+    for (const char* other : {"energy", "ev", "freq", "wavenumber", "eps", "ε"}) {
+      if (heading.name().starts_with(other))
+        heading.fail("is none of wavelength, n and k, which the table must have");
+    }
+  }
+  return table;
+}
+
 /// By rising frequency.
 std::vector<Measurement> read_measurements(const Value& file, const Vacuum& vacuum) {
   constexpr double largest_index = 1e6;
-  CsvTable table = read_csv_table(file.text(), 3);
+  CsvTable table = read_index_columns(file);
   const Unit usual = vacuum.speed == 1 ? Unit{} : *find_unit("um");
-  const Unit unit = first_column_unit(table, dimension::length, file, vacuum).value_or(usual);
+  const Unit unit = table.headings[0].unit(dimension::length, vacuum).value_or(usual);
   std::ranges::stable_sort(table.rows, std::greater(),
                            [](const CsvTable::Row& row) { return row.values[0]; });
   std::vector<Measurement> rows;
   for (const auto& [values, location] : table.rows) {
     const Measurement row{vacuum.speed / unit.to_si(values[0]), {values[1], values[2]}};
     if (!std::isnormal(row.frequency) || row.frequency < 0)
-      throw InputError(location, "the wavelength, in the first column, must be greater than 0");
+      throw InputError(location, "the wavelength must be greater than 0");
     if (values[1] < 0 || values[2] < 0)
       throw InputError(
           location,

@@ -132,6 +132,8 @@ TEST(MeasuredMaterials, RefuseWhatContradictsItself) {
   EXPECT_THAT(error_of("{index: 2, extinction: -1, frequency: 1 THz}"), HasSubstr("gain"));
   EXPECT_THAT(error_of("{table: " + scratch.write("a.csv", "0.4,1,0\n0.8,1,-1\n").string() + "}"),
               HasSubstr("a.csv:2"));
+  EXPECT_THAT(error_of("{table: " + scratch.write("c.csv", "energy,n,k\n1,2,0\n2,2,0\n").string() + "}"),
+              HasSubstr("none of wavelength, n and k"));
   EXPECT_THAT(error_of("{table: " + scratch.write("b.csv", "400,1,0\n800,1,0\n").string() +
                        ", band: [400 THz, 600 THz]}"),
               HasSubstr("beyond the table"));
