@@ -37,6 +37,8 @@ string(JOIN : long_physics
   Patterns.OfABlockCopolymerStopAtTheirPeriod/*
   Patterns.OfAPolymerBlendCoarsen/*
   Patterns.RipenAsTheCubeRootOfTime/*
+  PeriodicExamples.*
+  Ports.GiveFresnelsCoefficients/*
   ThermalNoise.HasTheVarianceOfEquipartition*
   Transforms.ConvergeAtFourthOrder/*
   Transforms.SeparateACornerOfTheCustenExample/*

@@ -67,12 +67,9 @@ TEST(Document, ReportsAllErrorsWithTheirPlaces) {
   EXPECT_EQ(std::ranges::count(errors, '\n'), 2) << errors;
 }
 
-TEST(Document, RefusesWhatIsNotBuiltUnlessAtItsDefault) {
+TEST(Document, TakesKeysThatAskForNothing) {
   EXPECT_EQ(errors_of(base, {"bloch=[0, 0]", "sweep=none", "checkpoint={minutes: 15}"}), "");
   EXPECT_EQ(errors_of(base, {"checkpoint=none"}), "");
-  for (const char* setting : {"bloch=[0, 1]", "monitors.0.type=port"}) {
-    EXPECT_THAT(errors_of(base, {setting}), HasSubstr("not built yet")) << setting;
-  }
 }
 
 TEST(Document, RefusesDoubtfulYaml) {

@@ -118,6 +118,18 @@ monitors:
 time: {end: 2, courant: 0.9, decay: 0.1}
 )",
                     box + R"(boundary: {y: periodic}
+bloch: [0, 0.05]
+materials: {a: {index: 0.5, extinction: 2, frequency: 0.3}}
+geometry: [{shape: circle, center: [5, 1], radius: 0.6, material: a}]
+sources:
+  - {type: plane-wave, from: [3, 0], to: [3, 7], direction: +x, waveform: {type: gaussian, frequency: 0.3}}
+  - {type: beam, from: [4, 0], to: [4, 7], focus: [2, 3], waist: 2, angle: 170, waveform: {type: sine, frequency: 0.4}}
+monitors:
+  - {name: in, type: port, from: [3.5, 0], to: [3.5, 7], frequencies: [0.3], orders: [-1, 0]}
+  - {type: port, from: [5, 0], to: [5, 7], frequencies: [0.3], orders: [0, 1], relative_to: in}
+time: {end: 2}
+)",
+                    box + R"(boundary: {y: periodic}
 pml: {cells: 3}
 materials: {a: {epsilon: 4}}
 geometry:
