@@ -1,4 +1,4 @@
-// Prints the FDTD table of docs/validation.md: validation [cpu|cuda]
+// Prints the FDTD table of docs/validation.md: validation [cpu|cuda] [EXAMPLE...]
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -28,7 +28,9 @@ Figure entry(std::string name, double exact, const std::string& monitor, const s
 
 class Report {
  public:
-  explicit Report(Device& device) : device_(device) {
+  /// Of the named examples, or of all.
+  Report(Device& device, std::vector<std::string> examples)
+      : device_(device), examples_(std::move(examples)) {
     fmt::print("On {}:\n\n| example | result | exact | coarse | error | fine | error |\n| --- | --- | --- | "
                "--- | --- | --- | --- |\n",
                device.name());
@@ -36,6 +38,7 @@ class Report {
 
   void add(const std::string& example, const std::string& coarse, const std::string& fine,
            const std::vector<Figure>& figures, const Overrides& both = {}) {
+    if (!examples_.empty() && std::ranges::count(examples_, example) == 0) return;
     const std::array runs{run(example, coarse, both), run(example, fine, both)};
     std::string title = fmt::format("`{}`, `{}` and `{}`", example, coarse, fine);
     for (const Figure& figure : figures) {
@@ -55,10 +58,35 @@ class Report {
 
  private:
   Device& device_;
+  std::vector<std::string> examples_;
 };
 
-void report_all(Device& device) {
-  Report report(device);
+void report_periodic(Report& report) {
+  const auto& [k, bands] = exact::rod_bands[2];
+  report.add("rod_bands", "resolution=32", "resolution=64",
+             {entry("band 1 at K = (¼, ¼)", bands[0], "resonances", "frequency", bands[0], "frequency"),
+              entry("band 2 there", bands[1], "resonances", "frequency", bands[1], "frequency")},
+             {"sweep=none", fmt::format("k={}", k)});
+  report.add("binary_grating", "spacing=10 nm", "spacing=5 nm",
+             {entry("power in order −1", exact::grating_orders[2], "transmitted", "order", -1, "forward"),
+              entry("power in order 1", exact::grating_orders[4], "transmitted", "order", 1, "forward")});
+  const auto& [width, power, degrees] = exact::ridge_waves[2];
+  report.add("metasurface_cell", "spacing=5 nm", "spacing=2.5 nm",
+             {entry("power at a width of 240 nm", power, "s21", "order", 0, "forward"),
+              entry("its phase in degrees", degrees, "s21", "order", 0, "forward_phase")},
+             {"sweep=none", fmt::format("width={}", width)});
+  report.add("directional_coupler", "spacing=40 nm", "spacing=20 nm",
+             {entry("crossed power at 1.55 µm", exact::coupler_cross_power, "cross", "wavelength", 1.55e-6,
+                    "forward")});
+  report.add("focused_beam", "resolution=20", "resolution=40",
+             {entry("power", exact::beam_power(1), "flux", "frequency", 1, "power")});
+  report.add("emitter_near_mirror", "spacing=10 nm", "spacing=5 nm",
+             {entry("Purcell factor at 500 nm", exact::mirror_purcell(500e-9), "ldos", "wavelength", 500e-9,
+                    "purcell")});
+}
+
+void report_all(Device& device, std::vector<std::string> examples) {
+  Report report(device, std::move(examples));
   std::vector<Figure> ring;
   for (int order = 3; const auto& [frequency, q] : exact::ring_modes) {
     ring.push_back(entry(fmt::format("f of order {}", order), frequency, "resonances", "frequency", frequency,
@@ -93,6 +121,7 @@ void report_all(Device& device) {
   };
   report.add("ground_radar", "spacing=2 mm", "spacing=1 mm",
              {{"the echo's time (a ray)", exact::radar_echo_time(), echo_time}});
+  report_periodic(report);
 }
 
 }  // namespace
@@ -102,7 +131,8 @@ int main(int count, char** arguments) {
   using namespace stencilsim;
   try {
     const bool on_gpu = count > 1 && std::string_view(arguments[1]) == "cuda";
-    report_all(*open_device(on_gpu ? DeviceKind::cuda : DeviceKind::cpu, {.threads = usable_cores()}));
+    report_all(*open_device(on_gpu ? DeviceKind::cuda : DeviceKind::cpu, {.threads = usable_cores()}),
+               {arguments + std::min(count, 2), arguments + count});
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
