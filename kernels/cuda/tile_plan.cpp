@@ -30,7 +30,8 @@ class Planner {
       total += time;
       slowest = std::max(slowest, time);
     }
-    if (2 * plan.tiling.warps <= block_warps) total *= costs.paired;
+    if (2 * plan.tiling.warps <= block_warps && std::ssize(plan.tiles) > gpu_.multiprocessors)
+      slowest *= costs.paired;
     double round = std::max(slowest, total / gpu_.multiprocessors);
     // A launch ends with its last tile.
     if (plan.tiling.rounds == Tiling::Rounds::apart) round += slowest / 2 + costs.launch;

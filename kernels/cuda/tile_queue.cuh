@@ -34,7 +34,7 @@ class TileQueue {
   __device__ __forceinline__ TileQueue(const TileTable& table, Desk& desk, std::byte* stage)
       : table_(table), desk_(desk), stage_(stage) {
     if (is_chained()) {
-      if (warp() == fetching_warp) take(draw_ticket());
+      if (is_fetching_warp()) take(draw_ticket());
       __syncthreads();
       return;
     }
@@ -56,13 +56,13 @@ class TileQueue {
     __syncthreads();
     if (is_chained()) return;
     fill_stage(turn_ + 1);
-    if (turn_ % Desk::batch == 0 && turn_ > 0 && warp() == fetching_warp && lane() < Desk::batch)
+    if (turn_ % Desk::batch == 0 && turn_ > 0 && is_fetching_warp() && lane() < Desk::batch)
       fetch(turn_ + Desk::batch + lane());
   }
 
   /// Before the tile is stored.
   __device__ __forceinline__ void prepare_to_advance() {
-    ticket_ = is_chained() && warp() == fetching_warp ? draw_ticket() : 0;
+    ticket_ = is_chained() && is_fetching_warp() ? draw_ticket() : 0;
   }
 
   /// After it is stored.
@@ -70,17 +70,24 @@ class TileQueue {
     const Work& done = work();
     ++turn_;
     if (!is_chained()) return;
-    __syncthreads();
-    // Different warps, so that neither waits for the other.
-    if (this_thread() == 0) announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
-    if (warp() == fetching_warp) take(ticket_);
+    // Only the warp that announces waits for the stores, so the next ticket is on its way meanwhile.
+    if (warp() == 0) {
+      wait_for_other_warps();
+      if (lane() == 0) announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
+    } else {
+      tell_waiting_warp();
+    }
+    if (is_fetching_warp()) take(ticket_);
     __syncthreads();
   }
 
  private:
-  static constexpr unsigned fetching_warp = max_staged_fields;
-  static_assert(warp_counts.back() > fetching_warp);
+  static_assert(warp_counts.back() > max_staged_fields);
 
+  /// The last one lies in the rim, and so has little to store.
+  __device__ __forceinline__ static bool is_fetching_warp() {
+    return this_thread() >= blockDim.x - warp_lanes;
+  }
   __device__ __forceinline__ static unsigned warp() { return this_thread() / warp_lanes; }
   __device__ __forceinline__ static unsigned lane() { return this_thread() % warp_lanes; }
   __device__ __forceinline__ bool is_chained() const { return table_.rounds > 1; }

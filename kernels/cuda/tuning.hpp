@@ -42,8 +42,8 @@ inline constexpr struct {
   double tile = 1.4;
   double byte = 12.5e-6;
   double staged_byte = 5e-6;
-  /// What is left of a tile's time if two share a multiprocessor.
-  double paired = 0.87;
+  /// A tile's time if two share a multiprocessor, over its time alone.
+  double paired = 1.7;
   double launch = 5;
   /// A byte of main memory when all multiprocessors ask at once, and the share of the rims that comes from
   /// there.

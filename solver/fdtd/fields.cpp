@@ -29,9 +29,13 @@ struct PointTables {
       : decay(device, stored.size(),
               [&](int i) { return coefficients.decay(axis, stagger, stored.point(i)); }),
         wall_factor(device, stored.size(),
-                    [&](int i) { return coefficients.wall_factor(axis, stagger, stored.point(i)); }),
+                    [&](int i) {
+                      return stored.is_padding(i) ? 0
+                                                  : coefficients.wall_factor(axis, stagger, stored.point(i));
+                    }),
         inner_share(device, stored.size(), [&](int i) {
-          return stored.period(i) == 0 ? line.inner_share(stored.point(i), stagger) : 0;
+          return stored.period(i) == 0 && !stored.is_padding(i) ? line.inner_share(stored.point(i), stagger)
+                                                                : 0;
         }) {}
 };
 

@@ -46,7 +46,7 @@ class Margins {
     };
     for (int j = 0; j < y.size(); ++j) {
       add(0, x.margin, j);
-      add(x.margin + (y.period(j) == 0 ? x.points : 0), x.pitch(), j);
+      add(x.margin + (y.period(j) == 0 ? x.points : 0), x.span(), j);
     }
     return cells;
   }

@@ -4,6 +4,8 @@ namespace stencilsim::fdtd {
 
 Sheets::Sheets(const YeeGrid& grid)
     : bloch_(grid.bloch), axes_{SheetAxis{grid.points().width}, SheetAxis{grid.points().height}} {
+  // An engine loads four cells at once, except across a seam that splits them.
+  if (!grid.mesh.x().periodic) axes_[0].padding = round_up(axes_[0].points, 4) - axes_[0].points;
   if (!bloch_.is_complex()) return;
   // Along x the engine's own wrapping would lead into the other sheet.
   const std::array has_margin{grid.mesh.x().periodic, bloch_.wave_vector[1] != 0};
@@ -18,8 +20,8 @@ Sheets::Sheets(const YeeGrid& grid)
 std::vector<WeightedPoint> Sheets::spread(const Spot& spot, std::complex<double> change) const {
   if (count() == 1) return {{spot.x, spot.y, change.real()}};
   std::vector<WeightedPoint> cells;
-  for (int j = y().stored(spot.y) % y().points; j < y().pitch(); j += y().points) {
-    for (int i = x().stored(spot.x) % x().points; i < x().pitch(); i += x().points) {
+  for (int j = y().stored(spot.y) % y().points; j < y().span(); j += y().points) {
+    for (int i = x().stored(spot.x) % x().points; i < x().span(); i += x().points) {
       const std::complex<double> there =
           change * bloch_.phase({x().period(i) - spot.periods[0], y().period(j) - spot.periods[1]});
       cells.insert(cells.end(), {{i, j, there.real()}, {i + x().pitch(), j, there.imag()}});

@@ -1,4 +1,5 @@
-// How the Yee grid lies in the grid that an engine steps. Without a Bloch phase they are the same.
+// How the Yee grid lies in the grid that an engine steps. Without a Bloch phase they are the same, but for
+// padding.
 //
 // With one, the real and the imaginary parts obey the same real equations, and meet only at the seams. So
 // they lie side by side, as two sheets of one real grid, with margins that hold the neighbouring periods.
@@ -6,6 +7,7 @@
 // depend on how an engine groups its steps.
 #pragma once
 
+#include <algorithm>
 #include <complex>
 #include <cstdint>
 #include <vector>
@@ -33,9 +35,14 @@ struct SheetAxis {
   int points;
   int margin = 0;
   int sheets = 1;
+  /// Dead cells behind a wall. They look like the last point, and stay 0.
+  int padding = 0;
 
+  /// The cells of a sheet that hold a point.
+  [[nodiscard]] int span() const { return points + 2 * margin; }
   /// From one sheet to the next.
-  [[nodiscard]] int pitch() const { return points + 2 * margin; }
+  [[nodiscard]] int pitch() const { return span() + padding; }
+  [[nodiscard]] bool is_padding(int stored) const { return wrapped(stored, pitch()) >= span(); }
   [[nodiscard]] int size() const { return sheets * pitch(); }
 
   /// The Yee grid's index that a stored one holds, and from which period.
@@ -47,7 +54,9 @@ struct SheetAxis {
   }
 
  private:
-  [[nodiscard]] int unwrapped(int stored) const { return wrapped(stored, pitch()) - margin; }
+  [[nodiscard]] int unwrapped(int stored) const {
+    return std::min(wrapped(stored, pitch()), span() - 1) - margin;
+  }
 };
 
 class Sheets {
