@@ -23,6 +23,8 @@ int report(const char* message, ExitStatus status) {
 int main(int count, char** arguments) {
   // A limit on the size of files is then an error to report, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // Until a run can answer it, a request for a checkpoint must not end the process.
+  std::signal(SIGUSR1, SIG_IGN);
   // By default only 8 of a sweep's runs could be on a GPU at once.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);  // NOLINT(concurrency-mt-unsafe): there is one thread.
   try {
