@@ -19,7 +19,7 @@ MIXTURE = "model: Cahn-Hilliard\ngrid: {cells: [8, '8'], size: 2 * pi}\nkappa: 1
 
 
 def stencilsim(*words, **options):
-    return subprocess.run([PROGRAM, *words], capture_output=True, text=True, **options)
+    return subprocess.run([PROGRAM, *words], capture_output=True, text=True, check=False, **options)
 
 
 class Schema(unittest.TestCase):
