@@ -13,7 +13,12 @@ namespace {
 
 /// Turing.
 constexpr int oldest_capability = 75;
-constexpr std::size_t mailbox_bytes = 1 << 20;
+constexpr std::size_t mailbox_bytes = 1 << 18;
+
+/// For a small result this is quicker than handing over to a copy engine.
+__global__ void post_words(const unsigned* from, unsigned* to, unsigned count) {
+  if (const unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count) to[i] = from[i];
+}
 
 Stream make_stream() {
   cudaStream_t stream = nullptr;
@@ -30,7 +35,7 @@ Event make_event() {
 
 Pinned make_pinned(std::size_t bytes) {
   void* pinned = nullptr;
-  check(cudaMallocHost(&pinned, bytes), "allocating pinned memory");
+  check(cudaHostAlloc(&pinned, bytes, cudaHostAllocMapped), "allocating pinned memory");
   return Pinned(static_cast<std::byte*>(pinned));
 }
 
@@ -145,10 +150,18 @@ void Gpu::upload(void* to, const void* from, std::size_t bytes) {
 }
 
 void Gpu::download(void* to, const void* from, std::size_t bytes) {
-  void* const first_stop = bytes <= mailbox_bytes ? mailbox_.get() : to;
-  check(cudaMemcpyAsync(first_stop, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying from the GPU");
+  constexpr unsigned word = sizeof(unsigned);
+  constexpr unsigned threads = 256;
+  if (bytes == 0 || bytes > mailbox_bytes || (bytes | reinterpret_cast<std::uintptr_t>(from)) % word != 0) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying from the GPU");
+    return wait();
+  }
+  const auto words = static_cast<unsigned>(bytes / word);
+  post_words<<<ceil_div(words, threads), threads, 0, stream()>>>(
+      static_cast<const unsigned*>(from), reinterpret_cast<unsigned*>(mailbox_.get()), words);
+  check(cudaGetLastError(), "copying from the GPU");
   wait();
-  if (first_stop != to) std::memcpy(to, first_stop, bytes);
+  std::memcpy(to, mailbox_.get(), bytes);
 }
 
 void Gpu::wait() {

@@ -55,7 +55,7 @@ class Gpu final : public Device {
   GpuFacts facts_;
   bool has_pool_ = false;
   Event caught_up_;
-  /// Small results come back through it, which is quicker than through pageable memory.
+  /// A kernel writes small results straight into it.
   Pinned mailbox_;
 };
 

@@ -101,14 +101,6 @@ __device__ __forceinline__ void prefetch(const void* address) {
   asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
 }
 
-// A barrier at which one warp waits, and the others only pass.
-__device__ __forceinline__ void wait_for_other_warps() {
-  asm volatile("barrier.sync 1, %0;" ::"r"(blockDim.x) : "memory");
-}
-__device__ __forceinline__ void tell_waiting_warp() {
-  asm volatile("barrier.arrive 1, %0;" ::"r"(blockDim.x) : "memory");
-}
-
 /// All that the block wrote before its last barrier can be seen by whoever sees the count.
 __device__ __forceinline__ void announce(unsigned* counter, unsigned count) {
   asm volatile("st.release.gpu.global.u32 [%0], %1;" ::"l"(counter), "r"(count) : "memory");

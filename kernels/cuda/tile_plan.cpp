@@ -141,22 +141,25 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const Gpu
                       wanted.rounds != any && plan.tiling.rounds != wanted.rounds,
                       planner.time_per_step(plan));
   };
+  const auto consider = [&](TilePlan plan) {
+    for (const Tiling::Rounds rounds : {apart, chained}) {
+      plan.tiling.rounds = rounds;
+      const bool is_possible =
+          rounds == apart || (max_steps > plan.tiling.depth && std::ssize(plan.tiles) <= max_chained_tiles);
+      if (is_possible && (!best || rank(plan) < rank(*best))) best = plan;
+    }
+  };
+  const int deepest = wanted.depth > 0 ? std::min(wanted.depth, max_steps) : max_steps;
   for (const int warps : warp_counts) {
     // Smaller tiles only serve to fill a GPU.
     if (best && warps != wanted.warps && std::ssize(best->tiles) > 4 * std::int64_t{gpu.multiprocessors})
       continue;
     for (int last_depth = 0; const int rim : rims) {
-      const int depth =
-          std::clamp(rim / reach, 1, wanted.depth > 0 ? std::min(wanted.depth, max_steps) : max_steps);
+      const int depth = std::clamp(rim / reach, 1, deepest);
       if (std::exchange(last_depth, depth) == depth) continue;
       TilePlan plan = planner.cover(depth, warps);
       if (plan.tiles.empty()) break;
-      for (const Tiling::Rounds rounds : {apart, chained}) {
-        plan.tiling.rounds = rounds;
-        const bool is_possible =
-            rounds == apart || (max_steps > depth && std::ssize(plan.tiles) <= max_chained_tiles);
-        if (is_possible && (!best || rank(plan) < rank(*best))) best = plan;
-      }
+      consider(std::move(plan));
     }
   }
   if (!best) throw std::invalid_argument("no tile fits this rule's reach and the grid's features");

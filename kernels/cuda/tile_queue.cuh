@@ -70,13 +70,9 @@ class TileQueue {
     const Work& done = work();
     ++turn_;
     if (!is_chained()) return;
-    // Only the warp that announces waits for the stores, so the next ticket is on its way meanwhile.
-    if (warp() == 0) {
-      wait_for_other_warps();
-      if (lane() == 0) announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
-    } else {
-      tell_waiting_warp();
-    }
+    __syncthreads();
+    // Different warps, so that neither waits for the other.
+    if (this_thread() == 0) announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
     if (is_fetching_warp()) take(ticket_);
     __syncthreads();
   }
@@ -84,10 +80,7 @@ class TileQueue {
  private:
   static_assert(warp_counts.back() > max_staged_fields);
 
-  /// The last one lies in the rim, and so has little to store.
-  __device__ __forceinline__ static bool is_fetching_warp() {
-    return this_thread() >= blockDim.x - warp_lanes;
-  }
+  __device__ __forceinline__ static bool is_fetching_warp() { return warp() == max_staged_fields; }
   __device__ __forceinline__ static unsigned warp() { return this_thread() / warp_lanes; }
   __device__ __forceinline__ static unsigned lane() { return this_thread() % warp_lanes; }
   __device__ __forceinline__ bool is_chained() const { return table_.rounds > 1; }

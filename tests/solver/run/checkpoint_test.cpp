@@ -121,8 +121,8 @@ TEST_P(Resume, KeepsComplexFieldsBetweenTwoRefillsOfTheirMargins) {
       "snapshots.fields=[hz, ex_im]",
       "sources=[{type: plane-wave, from: [0.7, 0], to: [0.7, 3.5], direction: +x, " + waveform +
           "}, {type: beam, from: [3.5, 0], to: [3.5, 3.5], focus: [2, 2], waist: 0.8, " + waveform + "}]",
-      "monitors.2={type: port, from: [1, 0], to: [1, 3.5], frequencies: [1], orders: [-1, 0], relative_to: "
-      "port}"};
+      "monitors.2={type: port, from: [1, 0], to: [1, 3.5], frequencies: [1], orders: [-1, 0]}",
+      "monitors.2.relative_to=port"};
   EXPECT_GT(run_in_pieces(scatterer, overrides), 20);
   expect_same_as_unbroken(scatterer, overrides);
 }
