@@ -1,7 +1,6 @@
 // The one place where an error becomes a message and an exit status.
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -25,8 +24,6 @@ int main(int count, char** arguments) {
   std::signal(SIGXFSZ, SIG_IGN);
   // Until a run can answer it, a request for a checkpoint must not end the process.
   std::signal(SIGUSR1, SIG_IGN);
-  // By default only 8 of a sweep's runs could be on a GPU at once.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);  // NOLINT(concurrency-mt-unsafe): there is one thread.
   try {
     return static_cast<int>(stencilsim::app::obey(count, arguments));
   } catch (const stencilsim::InputError& error) {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "app/console.hpp"
 #include "app/signals.hpp"
 #include "solver/case/text_file.hpp"
@@ -46,6 +48,8 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
     fmt::print("{}\n", plan.size());
     return ExitStatus::finished;
   }
+  // By default only 8 runs could be on a GPU at once. A single run does without the driver's extra queues.
+  if (!options.index) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
   Console console(options.quiet);
   sweep::Request request{
       .run = console.request_for(options), .index = options.index, .threads = options.threads};

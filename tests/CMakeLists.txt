@@ -29,9 +29,12 @@ compile_by_folder(solver_tests)
 
 # Long runs through code that shorter tests reach too. scripts/sanitize leaves them out.
 string(JOIN : long_physics
+  BlochCell.HasTheFieldsOfARealSupercell/*
+  BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*
   Domains.SeparateInTheTOfPfhub/*
   Materials.StayStable*
+  MixtureMaterials.HaveTheBitsOfTheReferenceInEveryCompiledEquation/*
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
   Mixtures.SeparateAsPfhub1Says/*
   Patterns.OfABlockCopolymerStopAtTheirPeriod/*
@@ -41,6 +44,7 @@ string(JOIN : long_physics
   Ports.GiveFresnelsCoefficients/*
   ThermalNoise.HasTheVarianceOfEquipartition*
   Transforms.ConvergeAtFourthOrder/*
+  Transforms.SolveTheProblemOfRkcOnAnyRectangle/*
   Transforms.SeparateACornerOfTheCustenExample/*
   WaveExamples.MetalNanowireHasItsPlasmon/*
   WaveExamples.MieCylinderConvergesAtSecondOrder/*
