@@ -28,7 +28,7 @@ class TileSchedule {
   /// The most rounds that one call of launch() takes.
   [[nodiscard]] int most_rounds() const;
 
-  /// Around launches of no more than most_site_steps().
+  /// Around launches of no more than most_site_rounds().
   template <class Real>
   void spread_signals(const SiteTables<Real>& tables, int first_step, int steps);
   template <class Real>

@@ -47,14 +47,13 @@ double bytes_of_a_stop(const Case& job) {
 /// Takes the stages to their end or to a stop, and keeps the summary.
 class Run {
  public:
-  Run(const Case& job, const RunRequest& request, Device& device, Stages& stages, Folder& folder)
+  Run(const Case& job, const RunRequest& request, Stages& stages, Folder& folder)
       : job_(job),
         request_(request),
-        device_(device),
         stages_(stages),
         folder_(folder),
         summary_{.model = job.values["model"].text(),
-                 .device = device.name(),
+                 .device = stages.device().name(),
                  .precision = job.values["precision"].text(),
                  .cells = job.problem->outline().mesh.extent(),
                  .method = stages.current().model->method(),
@@ -148,7 +147,7 @@ class Run {
     warn(finish_monitors(stages_.current(), output));
     output.flush();
     if (wants_checkpoint) write_checkpoint(position);
-    draw_preview(job_, *stages_.current().model, device_, folder_);
+    draw_preview(job_, *stages_.current().model, stages_.device(), folder_);
     for (const TableFormat& table : job_.problem->outline().tables) draw_plot(table, folder_);
   }
 
@@ -185,7 +184,6 @@ class Run {
 
   const Case& job_;
   const RunRequest& request_;
-  Device& device_;
   Stages& stages_;
   Folder& folder_;
   Summary summary_;
@@ -222,7 +220,7 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
   }
   folder.take();
   if (!resumption.checkpoint) folder.clear();
-  return Run(job, request, device, stages, folder).go(std::move(frames));
+  return Run(job, request, stages, folder).go(std::move(frames));
 }
 
 }  // namespace stencilsim

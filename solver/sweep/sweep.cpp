@@ -32,7 +32,7 @@ Indices indices_of(const Plan& plan, const Request& request) {
 }
 
 bool is_out_of_time(const RunRequest& request) {
-  return request.is_asked_to_stop() || (request.deadline && WallClock::now() >= *request.deadline);
+  return request.deadline && WallClock::now() >= *request.deadline;
 }
 
 /// Returns whether the warning is new, and there was room for it.
