@@ -3,6 +3,7 @@ project(stencilsim VERSION 0.1.0 LANGUAGES C CXX)
 
 option(STENCILSIM_CUDA "Build the CUDA engine if nvcc is found" ON)
 option(STENCILSIM_CAIRO "Draw pictures if Cairo is found" ON)
+option(STENCILSIM_MPI "Run under mpirun if MPI is found" ON)
 option(STENCILSIM_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(STENCILSIM_UNITY "Compile the sources of a folder together" ON)
 option(STENCILSIM_WERROR "Treat compiler warnings as errors" OFF)

@@ -35,7 +35,8 @@ void print_facts(const Case& job, const Forecast& forecast, const Device& device
   print_fact("cells", describe_cells(job.problem->outline()));
   print_fact("step", forecast.step);
   print_fact("resolution", forecast.resolution);
-  print_fact("memory", fmt::format("{} on {}", describe_bytes(forecast.device_bytes), device.name()));
+  print_fact("memory", fmt::format("{} on {}", describe_bytes(forecast.device_bytes), device.name()) +
+                           (device.must_stream(forecast.device_bytes) ? ", streamed from main memory" : ""));
   print_fact("disk", describe_disk(job, disk_use(job, forecast)));
 }
 
@@ -75,7 +76,7 @@ ExitStatus check_command(const CaseOptions& options) {
   print_facts(job, forecast, device());
   print_fact("warnings", warnings.empty() ? "none" : std::to_string(warnings.size()));
   std::fflush(stdout);
-  device().require_memory(job.problem->outline().mesh.describe(), forecast.device_bytes, 0);
+  device().place_fields(job.problem->outline().mesh.describe(), forecast.device_bytes);
   if (!options.folder.empty()) {
     draw_setup(job, forecast, options.case_file.filename(), options.folder);
     console.offer_pictures(options.folder, {setup_picture});

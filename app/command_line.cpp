@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -42,10 +43,9 @@ Number number_of(const char* option, const std::string& text, const char* expect
 
 template <class Options>
 void add_device_options(CLI::App& parser, Options& options) {
-  options.threads = usable_cores();
   parser
       .add_option_function<std::string>(
-          "--device", [&](const std::string& text) { options.device = parse_device(text); },
+          "--device", [&](const std::string& text) { parse_device(text, options.device); },
           "auto (the GPU if there is one), cpu, cuda, cuda:N or reference")
       ->type_name("NAME");
   parser.add_option("--threads", options.threads, "Default: the cores that this process may use")
@@ -53,10 +53,13 @@ void add_device_options(CLI::App& parser, Options& options) {
       ->type_name("N");
 }
 
-std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, const char* overrides_help,
+std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, Launch& launch, const char* overrides_help,
                                               const char* folder_help) {
   auto shared = std::make_shared<CaseOptions>();
   CaseOptions& options = *shared;
+  options.team = &launch.team();
+  options.device.local_rank = launch.local_rank();
+  options.threads = usable_cores(launch.core_sharers());
   parser
       .add_option_function<std::string>(
           "CASE", [&](const std::string& name) { options.case_file = name; }, "The case, in YAML")
@@ -70,13 +73,19 @@ std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, const char* over
   };
   parser.add_option_function<std::string>("-o,--output", set_folder, folder_help)->type_name("DIR");
   add_device_options(parser, options);
+  parser
+      .add_option_function<std::string>(
+          "--gpu-memory",
+          [&](const std::string& text) { options.device.memory_cap = parse_gpu_memory(text); },
+          "A cap, such as 4GiB; a grid that needs more is streamed through the GPU")
+      ->type_name("SIZE");
   parser.add_flag("--quiet", options.quiet, "Show only warnings and errors");
   return shared;
 }
 
-std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, const char* overrides_help) {
-  auto shared =
-      add_case_options(parser, overrides_help, "The output folder; default: out/ and the case file's stem");
+std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, Launch& launch, const char* overrides_help) {
+  auto shared = add_case_options(parser, launch, overrides_help,
+                                 "The output folder; default: out/ and the case file's stem");
   CaseOptions& options = *shared;
   CLI::Option* force = parser.add_flag("--force", options.force, "Replace earlier results in the folder");
   parser.add_flag("--resume", options.resume, "Go on from the folder's checkpoint, or extend a finished run")
@@ -106,25 +115,26 @@ std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, const char* overr
 
 constexpr const char* plain_overrides = "KEY is a param or a dotted path, and VALUE is YAML";
 
-Action define_run(CLI::App& parser) {
-  return [options = add_run_options(parser, plain_overrides)] { return run_command(*options); };
+Action define_run(CLI::App& parser, Launch& launch) {
+  return [options = add_run_options(parser, launch, plain_overrides)] { return run_command(*options); };
 }
 
-Action define_sweep(CLI::App& parser) {
-  return [options =
-              add_run_options(parser, "Also KEY=A,B,C and KEY=FROM:TO:STEP; the last key varies fastest")] {
+Action define_sweep(CLI::App& parser, Launch& launch) {
+  return [options = add_run_options(parser, launch,
+                                    "Also KEY=A,B,C and KEY=FROM:TO:STEP; the last key varies fastest")] {
     return sweep_command(*options);
   };
 }
 
-Action define_check(CLI::App& parser) {
-  return [options = add_case_options(parser, plain_overrides, "Draw the set-up in this folder")] {
+Action define_check(CLI::App& parser, Launch& launch) {
+  return [options = add_case_options(parser, launch, plain_overrides, "Draw the set-up in this folder")] {
     return check_command(*options);
   };
 }
 
-Action define_bench(CLI::App& parser) {
+Action define_bench(CLI::App& parser, Launch& /*launch*/) {
   const auto options = std::make_shared<BenchOptions>();
+  options->threads = usable_cores();
   add_device_options(parser, *options);
   parser.add_option("--cases", options->cases, "Some of tm, te-smoothed, te-scattering, euler and rkc")
       ->delimiter(',')
@@ -144,7 +154,7 @@ Action define_bench(CLI::App& parser) {
   return [options] { return bench_command(*options); };
 }
 
-Action define_new(CLI::App& parser) {
+Action define_new(CLI::App& parser, Launch& /*launch*/) {
   auto name = std::make_shared<std::optional<std::string>>();
   parser
       .add_option_function<std::string>(
@@ -154,7 +164,7 @@ Action define_new(CLI::App& parser) {
   return [name] { return new_command(*name); };
 }
 
-Action define_keys(CLI::App& parser) {
+Action define_keys(CLI::App& parser, Launch& /*launch*/) {
   auto options = std::make_shared<KeysOptions>();
   CLI::Option* path =
       parser.add_option("PATH", options->path, "Such as monitors, monitors.probe or fdtd.time.courant")
@@ -168,14 +178,16 @@ struct Command {
   std::string_view name;
   std::string_view purpose;
   /// Adds its options. Null while it is not built.
-  Action (*define)(CLI::App&);
+  Action (*define)(CLI::App&, Launch&);
+  /// Whether ranks share its work. Otherwise only the leader does it.
+  bool is_shared = false;
 };
 
 constexpr Command run{"", "Simulates 2D electromagnetic waves (FDTD) and phase separation (Cahn-Hilliard).",
-                      define_run};
+                      define_run, true};
 constexpr std::array commands{
     Command{"check", "Validates a case without running it", define_check},
-    Command{"sweep", "Runs a case for every combination of values", define_sweep},
+    Command{"sweep", "Runs a case for every combination of values", define_sweep, true},
     Command{"new", "Lists the examples, or prints one", define_new},
     Command{"keys", "Describes the keys of a case", define_keys},
     Command{"devices", "Lists the CPUs and GPUs", nullptr},
@@ -193,7 +205,8 @@ std::string footer() {
 /// Options may stand before the command's name.
 std::vector<std::string>::iterator first_positional(std::vector<std::string>& words) {
   CLI::App parser;
-  const Action unused = define_run(parser);
+  Launch alone;
+  const Action unused = define_run(parser, alone);
   auto word = words.begin();
   for (; word != words.end() && word->starts_with('-'); ++word) {
     const CLI::Option* option = parser.get_option_no_throw(*word);
@@ -202,10 +215,17 @@ std::vector<std::string>::iterator first_positional(std::vector<std::string>& wo
   return word;
 }
 
+void require_same_words(const std::vector<std::string>& words, Team& team) {
+  const std::size_t own = std::hash<std::string>()(fmt::to_string(fmt::join(words, "\n")));
+  if (team.from_leader(own) != own)
+    throw InputError({}, "all ranks share one run or sweep, so they need the same command line");
+}
+
 }  // namespace
 
-ExitStatus obey(int count, const char* const* arguments) {
+ExitStatus obey(int count, const char* const* arguments, Launch& launch) {
   std::vector<std::string> words(arguments + std::min(count, 1), arguments + count);
+  require_same_words(words, launch.team());
   const auto name = first_positional(words);
   const auto* named =
       name == words.end() ? commands.end() : std::ranges::find(commands, *name, &Command::name);
@@ -213,12 +233,11 @@ ExitStatus obey(int count, const char* const* arguments) {
   if (command.define == nullptr)
     throw InputError({}, fmt::format("the command '{}' is not built yet in this version", command.name));
   if (!command.name.empty()) words.erase(name);
-  if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("--gpu-memory"); }))
-    throw InputError({}, "the option '--gpu-memory' is not built yet in this version");
+  if (!command.is_shared && !launch.team().leads()) return ExitStatus::finished;
 
   const std::string usage = command.name.empty() ? "stencilsim" : fmt::format("stencilsim {}", command.name);
   CLI::App parser(std::string(command.purpose), usage);
-  const Action act = command.define(parser);
+  const Action act = command.define(parser, launch);
   if (command.name.empty()) parser.footer(footer());
   parser.set_version_flag("--version", fmt::format("stencilsim {}", version()));
   try {
@@ -226,7 +245,7 @@ ExitStatus obey(int count, const char* const* arguments) {
     std::ranges::reverse(words);
     parser.parse(words);
   } catch (const CLI::Success& request) {
-    parser.exit(request);
+    if (launch.team().leads()) parser.exit(request);
     return ExitStatus::finished;
   } catch (const CLI::ParseError& error) {
     throw InputError({}, fmt::format("{}; see '{} --help'", error.what(), usage));

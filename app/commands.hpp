@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/devices.hpp"
+#include "app/launch.hpp"
 #include "solver/run/request.hpp"
 
 namespace stencilsim {
@@ -19,14 +20,6 @@ class Plan;
 
 namespace stencilsim::app {
 
-enum class ExitStatus : std::uint8_t {
-  finished = 0,
-  machine_failed = 1,
-  bad_input = 2,
-  blew_up = 3,
-  stopped = 4
-};
-
 /// The command line of a command that takes a case.
 struct CaseOptions {
   std::filesystem::path case_file;
@@ -35,6 +28,7 @@ struct CaseOptions {
   std::filesystem::path folder;
   DeviceChoice device;
   int threads = 1;
+  Team* team = &Team::alone();
   bool force = false;
   bool resume = false;
   std::optional<double> max_minutes;

@@ -19,6 +19,7 @@ void print_answer(const std::string& text) {
 }
 
 void Console::warn(const std::string& line) {
+  if (silent_) return;
   display_.wipe();
   // A closed standard error must not end a run, so failures are ignored.
   std::fputs((line + '\n').c_str(), stderr);

@@ -13,7 +13,8 @@ void print_answer(const std::string& text);
 /// What a command says on standard error.
 class Console {
  public:
-  explicit Console(bool quiet) : quiet_(quiet) {}
+  /// A silent one leaves all to another rank that says the same.
+  explicit Console(bool quiet, bool silent = false) : quiet_(quiet || silent), silent_(silent) {}
 
   /// Warnings and errors, which --quiet leaves.
   void warn(const std::string& line);
@@ -28,6 +29,7 @@ class Console {
 
  private:
   bool quiet_;
+  bool silent_;
   ProgressDisplay display_;
 };
 

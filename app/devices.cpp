@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "kernels/dispatch.hpp"
@@ -11,20 +13,44 @@
 
 namespace stencilsim::app {
 
-DeviceChoice parse_device(const std::string& text) {
+void parse_device(const std::string& text, DeviceChoice& choice) {
   const std::string name = lower_case(text);
-  if (name == "auto") return {};
-  if (name == "cpu") return {DeviceKind::cpu};
-  if (name == "cuda") return {DeviceKind::cuda};
-  if (name == "reference") return {DeviceKind::reference};
+  choice.kind.reset();
+  choice.gpu.reset();
+  if (name == "cpu") choice.kind = DeviceKind::cpu;
+  if (name == "cuda") choice.kind = DeviceKind::cuda;
+  if (name == "reference") choice.kind = DeviceKind::reference;
   if (constexpr std::string_view prefix = "cuda:"; name.starts_with(prefix)) {
     int gpu = -1;
     const char* end = name.data() + name.size();
-    if (std::from_chars(name.data() + prefix.size(), end, gpu).ptr == end && gpu >= 0)
-      return {DeviceKind::cuda, gpu};
+    if (std::from_chars(name.data() + prefix.size(), end, gpu).ptr == end && gpu >= 0) {
+      choice.kind = DeviceKind::cuda;
+      choice.gpu = gpu;
+    }
   }
+  if (choice.kind || name == "auto") return;
   throw InputError({}, fmt::format("--device cannot be {}; expected auto, cpu, cuda, cuda:N or reference",
                                    in_quotes(text)));
+}
+
+double parse_gpu_memory(const std::string& text) {
+  double number = 0;
+  const char* end = text.data() + text.size();
+  std::string unit = lower_case(std::string(std::from_chars(text.data(), end, number).ptr, end));
+  std::erase(unit, ' ');
+  if (number > 0 && std::isfinite(number)) {
+    if (unit == "b") return number;
+    for (int power = 1; const std::string prefix : {"k", "m", "g", "t"}) {
+      // A bare letter is binary, as it is for Slurm and Docker.
+      if (unit == prefix + "ib" || unit == prefix + "i" || unit == prefix)
+        return number * std::pow(1024, power);
+      if (unit == prefix + "b") return number * std::pow(1000, power);
+      ++power;
+    }
+  }
+  throw InputError({},
+                   fmt::format("--gpu-memory must be a size with its unit, such as 512MiB or 4GiB, not {}",
+                               in_quotes(text)));
 }
 
 std::unique_ptr<Device> DeviceOpener::open(DeviceOptions options) {
@@ -37,22 +63,32 @@ std::unique_ptr<Device> DeviceOpener::open(DeviceOptions options) {
   return open_untuned(options);
 }
 
+std::unique_ptr<Device> DeviceOpener::open_kind(DeviceKind kind, DeviceOptions options) const {
+  if (kind != DeviceKind::cuda) return open_device(kind, options);
+  options.memory_cap = choice_.memory_cap / options.sharers;
+  return open_device(kind, options, choice_.gpu.value_or(choice_.local_rank % std::max(1, count_gpus())));
+}
+
 std::unique_ptr<Device> DeviceOpener::open_untuned(const DeviceOptions& options) {
-  if (choice_.kind) return open_device(*choice_.kind, options, choice_.gpu);
   std::unique_ptr<Device> device;
   try {
-    device = open_device(DeviceKind::cuda, options);
+    device = open_kind(choice_.kind.value_or(DeviceKind::cuda), options);
   } catch (const DeviceError& no_gpu) {
+    if (choice_.kind) throw;
     note_(fmt::format("using the CPU, since {}", no_gpu.what()));
-    device = open_device(DeviceKind::cpu, options);
+    device = open_kind(DeviceKind::cpu, options);
   }
-  choice_.kind = device->kind();
+  if (!choice_.kind) choice_.kind = device->kind();
+  if (device->kind() != DeviceKind::cuda && std::isfinite(choice_.memory_cap)) {
+    note_("--gpu-memory has no effect on the CPU");
+    choice_.memory_cap = HUGE_VAL;
+  }
   return device;
 }
 
-std::function<Device&()> DeviceOpener::on_first_use(int threads) {
-  return [this, threads]() -> Device& {
-    if (!opened_) opened_ = open({.threads = threads});
+std::function<Device&()> DeviceOpener::on_first_use(int threads, Team* team) {
+  return [this, threads, team]() -> Device& {
+    if (!opened_) opened_ = open({.threads = threads, .team = team});
     return *opened_;
   };
 }

@@ -1,4 +1,4 @@
-// The --device option.
+// The options --device and --gpu-memory.
 #pragma once
 
 #include <functional>
@@ -13,11 +13,17 @@ namespace stencilsim::app {
 struct DeviceChoice {
   /// Empty for auto.
   std::optional<DeviceKind> kind;
-  int gpu = 0;
+  /// Empty for the one that goes with the local rank.
+  std::optional<int> gpu = {};
+  int local_rank = 0;
+  /// Of a GPU's memory.
+  double memory_cap = HUGE_VAL;
 };
 
-/// Throws InputError.
-DeviceChoice parse_device(const std::string& text);
+// Each throws InputError.
+void parse_device(const std::string& text, DeviceChoice& choice);
+/// In bytes, from such as 512MiB or 4 GB.
+double parse_gpu_memory(const std::string& text);
 
 /// Only auto falls back to the CPU. It says why, once, and then stays with its choice.
 class DeviceOpener {
@@ -30,9 +36,11 @@ class DeviceOpener {
   /// Without the tilings that `bench --tune` has stored.
   std::unique_ptr<Device> open_untuned(const DeviceOptions& options);
   /// One device, which is opened when it is first asked for.
-  std::function<Device&()> on_first_use(int threads);
+  std::function<Device&()> on_first_use(int threads, Team* team = nullptr);
 
  private:
+  [[nodiscard]] std::unique_ptr<Device> open_kind(DeviceKind kind, DeviceOptions options) const;
+
   DeviceChoice choice_;
   std::function<void(const std::string&)> note_;
   std::unique_ptr<Device> opened_;

@@ -1,4 +1,6 @@
 // The one place where an error becomes a message and an exit status.
+#include <fmt/format.h>
+
 #include <csignal>
 #include <cstdio>
 #include <exception>
@@ -8,32 +10,54 @@
 #include "solver/case/diagnostics.hpp"
 #include "solver/run/model.hpp"
 
+namespace stencilsim::app {
 namespace {
 
-using stencilsim::app::ExitStatus;
+/// Of the exception that is being handled. One that only some other rank had names that rank.
+Ending ending_of_error(int rank) {
+  const std::string whose = rank > 0 ? fmt::format("rank {}: ", rank) : "";
+  const auto error = [&](ExitStatus status, const char* cause) {
+    return Ending{status, fmt::format("{}stencilsim: error: {}", whose, cause)};
+  };
+  try {
+    throw;
+  } catch (const RankEnded& other) {
+    return {other.status, other.what()};
+  } catch (const InputError& mistake) {
+    return {ExitStatus::bad_input, whose + mistake.what()};
+  } catch (const BlowUp& blow_up) {
+    return error(ExitStatus::blew_up, blow_up.what());
+  } catch (const std::bad_alloc&) {
+    return error(ExitStatus::machine_failed, "out of memory");
+  } catch (const std::exception& failure) {
+    return error(ExitStatus::machine_failed, failure.what());
+  }
+}
 
-int report(const char* message, ExitStatus status) {
-  std::fprintf(stderr, "stencilsim: error: %s\n", message);
-  return static_cast<int>(status);
+int run_program(int count, const char* const* arguments) {
+  auto launch = std::make_unique<Launch>();
+  Ending ending;
+  try {
+    launch = join_launch();
+    ending.status = obey(count, arguments, *launch);
+  } catch (const std::exception&) {
+    ending = ending_of_error(launch->team().rank());
+  }
+  ending = launch->conclude(ending);
+  // The launcher passes on the leader's status, and would report each other rank that has one.
+  if (!launch->team().leads()) return 0;
+  std::fflush(stdout);
+  if (!ending.message.empty()) std::fprintf(stderr, "%s\n", ending.message.c_str());
+  return static_cast<int>(ending.status);
 }
 
 }  // namespace
+}  // namespace stencilsim::app
 
 int main(int count, char** arguments) {
   // A limit on the size of files is then an error to report, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   // Until a run can answer it, a request for a checkpoint must not end the process.
   std::signal(SIGUSR1, SIG_IGN);
-  try {
-    return static_cast<int>(stencilsim::app::obey(count, arguments));
-  } catch (const stencilsim::InputError& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return static_cast<int>(ExitStatus::bad_input);
-  } catch (const stencilsim::BlowUp& error) {
-    return report(error.what(), ExitStatus::blew_up);
-  } catch (const std::bad_alloc&) {
-    return report("out of memory", ExitStatus::machine_failed);
-  } catch (const std::exception& error) {
-    return report(error.what(), ExitStatus::machine_failed);
-  }
+  return stencilsim::app::run_program(count, arguments);
 }

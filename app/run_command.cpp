@@ -61,23 +61,25 @@ ExitStatus run_command(const CaseOptions& options) {
       !plan.axes().empty() || options.count || options.index) {
     return sweep_command(plan, options);
   }
-  Console console(options.quiet);
+  const Team& team = *options.team;
+  Console console(options.quiet, !team.leads());
   RunRequest request = console.request_for(options);
   request.progress = [&](const Progress& progress) { console.show(line_of(progress)); };
   DeviceOpener opener(options.device, request.note);
-  const DeviceSource device = opener.on_first_use(options.threads);
+  const DeviceSource device = opener.on_first_use(options.threads, options.team);
   const Case job = read_single_case(text, options, device);
-  if (check_folder(job, request)) {
+  request.starting = [&](bool has_work) {
+    if (!has_work) return console.note("this run has finished already");
     for (const std::string& warning : job.diagnostics.warnings()) console.warn(warning);
     for (const std::string& note : job.diagnostics.notes()) console.note(note);
-    console.tell(fmt::format("{} on {}, in {}, on {}", job.values["model"].text(),
+    console.tell(fmt::format("{} on {}, in {}, on {}{}", job.values["model"].text(),
                              job.problem->outline().mesh.describe(), job.values["precision"].text(),
+                             team.size() > 1 ? fmt::format("{} ranks, the first on ", team.size()) : "",
                              device().name()));
-  } else {
-    console.note("this run has finished already");
-  }
+  };
   watch_signals();
   const Summary summary = run_case(job, device(), request);
+  if (!team.leads()) return ExitStatus::finished;
   if (!options.quiet) tell_outcome(job, summary, request.folder, console);
   if (options.json) fmt::print("{}", text_of_file(request.folder / file_names::summary));
   return summary.status == "stopped" ? ExitStatus::stopped : ExitStatus::finished;

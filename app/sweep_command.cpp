@@ -45,14 +45,19 @@ ExitStatus sweep_command(const CaseOptions& options) {
 ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
   if (options.count) {
     plan.check_values();
-    fmt::print("{}\n", plan.size());
+    if (options.team->leads()) fmt::print("{}\n", plan.size());
     return ExitStatus::finished;
   }
   // By default only 8 runs could be on a GPU at once. A single run does without the driver's extra queues.
   if (!options.index) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
-  Console console(options.quiet);
-  sweep::Request request{
-      .run = console.request_for(options), .index = options.index, .threads = options.threads};
+  // Every rank reports the failures of its own runs.
+  Console console(options.quiet || !options.team->leads());
+  if (options.index && options.team->size() > 1)
+    console.note("--index leaves one run, so the other ranks are idle");
+  sweep::Request request{.run = console.request_for(options),
+                         .index = options.index,
+                         .threads = options.threads,
+                         .team = options.team};
   DeviceOpener opener(options.device, request.run.note);
   request.open_device = [&](const DeviceOptions& wanted) { return opener.open(wanted); };
   WallClock::time_point start;
@@ -64,11 +69,15 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
                                              side_by_side, device.name()));
   };
   request.progress = [&](double fraction, const sweep::Tally& tally) {
-    console.show({fraction, 0, seconds_since(start),
-                  [&] { return fmt::format("{} of {} runs", tally.runs - tally.left(), tally.runs); }});
+    console.show({fraction, 0, seconds_since(start), [&] {
+                    return fmt::format("{} of {} runs{}", tally.runs - tally.left(), tally.runs,
+                                       options.team->size() > 1 ? " on the first rank" : "");
+                  }});
   };
   watch_signals();
   const sweep::Tally tally = sweep::run_sweep(plan, request);
+
+  if (!options.team->leads()) return ExitStatus::finished;
 
   const std::filesystem::path& folder = request.run.folder;
   console.tell(fmt::format("{} of {} runs finished{} in {}", tally.finished, tally.runs,

@@ -14,4 +14,9 @@ std::unique_ptr<Device> open_device(DeviceKind kind, const DeviceOptions& option
   }
 }
 
+int count_gpus() {
+  if constexpr (built_with_cuda) return cuda::count_gpus();
+  return 0;
+}
+
 }  // namespace stencilsim

@@ -18,7 +18,7 @@ else()
 endif()
 add_library(stencilsim_solver STATIC ${sources})
 target_link_libraries(stencilsim_solver
-  PUBLIC stencilsim::kernels fmt::fmt Threads::Threads
+  PUBLIC stencilsim_rules fmt::fmt Threads::Threads
   PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
           $<TARGET_NAME_IF_EXISTS:Cairo::Cairo>)
 target_compile_definitions(stencilsim_solver PRIVATE STENCILSIM_VERSION="${PROJECT_VERSION}")

@@ -1,13 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/devices.cpp support/scratch.cpp)
+add_library(test_support STATIC support/devices.cpp support/scratch.cpp support/thread_team.cpp)
 target_link_libraries(test_support PUBLIC stencilsim::kernels GTest::gmock GTest::gtest_main)
 
 # It links neither HDF5 nor YAML: the library stands alone.
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cpp)
 add_executable(kernel_tests ${kernel_tests})
-target_link_libraries(kernel_tests PRIVATE test_support)
+target_link_libraries(kernel_tests PRIVATE test_support stencilsim_rules)
 target_compile_options(kernel_tests PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 if(STENCILSIM_WITH_CUDA)
   target_sources(kernel_tests PRIVATE kernels/wide_rule.cu)
@@ -24,6 +24,11 @@ file(GLOB_RECURSE solver_tests CONFIGURE_DEPENDS solver/*.cpp app/*.cpp)
 add_executable(solver_tests ${solver_tests})
 target_link_libraries(solver_tests PRIVATE case_runner PNG::PNG)
 target_compile_definitions(solver_tests PRIVATE STENCILSIM_PROGRAM="$<TARGET_FILE:stencilsim>")
+if(MPIEXEC_EXECUTABLE AND STENCILSIM_MPI)
+  target_compile_definitions(solver_tests PRIVATE STENCILSIM_MPIRUN="${MPIEXEC_EXECUTABLE}")
+else()
+  target_compile_definitions(solver_tests PRIVATE STENCILSIM_MPIRUN="")
+endif()
 add_dependencies(solver_tests stencilsim)
 compile_by_folder(solver_tests)
 
@@ -74,7 +79,7 @@ endforeach()
 # libgomp is not clean under TSan, so only the output stream runs under it, built from the few files that it needs.
 if(STENCILSIM_SANITIZE STREQUAL thread)
   set(stream_sources
-    kernels/core/device.cpp kernels/core/host_limits.cpp kernels/cpu/host_device.cpp solver/case/diagnostics.cpp
+    kernels/core/device.cpp kernels/core/host_limits.cpp kernels/core/team.cpp kernels/cpu/host_device.cpp solver/case/diagnostics.cpp
     tests/solver/output/stream_test.cpp tests/support/scratch.cpp)
   foreach(name checksum csv_file files folder frame_file frame_series output_stream writer xdmf)
     list(APPEND stream_sources solver/output/${name}.cpp)

@@ -3,8 +3,9 @@
 #include <memory>
 
 #include "kernels/baselines/maps.hpp"
+#include "kernels/core/field.hpp"
+#include "kernels/core/maps.hpp"
 #include "kernels/core/philox.hpp"
-#include "kernels/dispatch.hpp"
 #include "kernels/rules/cahn_hilliard_steps.hpp"
 #include "kernels/rules/tm.hpp"
 

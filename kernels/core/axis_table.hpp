@@ -7,8 +7,8 @@
 
 namespace stencilsim {
 
-/// No tile sticks out of the grid further than this.
-inline constexpr int max_overhang = 512;
+/// No tile sticks out of the grid further than this, also in a slab's halo.
+inline constexpr int max_overhang = 1024;
 
 /// A value for each column, or each row. It repeats beyond both ends, so that a rule can index it with a
 /// cell's unwrapped coordinate.

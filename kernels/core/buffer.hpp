@@ -15,8 +15,9 @@ template <class T>
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(Device& device, std::size_t size)
-      : memory_(size == 0 ? nullptr : static_cast<T*>(device.allocate(size * sizeof(T))), Release{&device}),
+  Buffer(Device& device, std::size_t size, Memory memory = Memory::device)
+      : memory_(size == 0 ? nullptr : static_cast<T*>(device.allocate(size * sizeof(T), memory)),
+                Release{&device}),
         size_(size) {}
   Buffer(Device& device, const std::vector<T>& values) : Buffer(device, values.size()) { upload(values); }
 

@@ -1,8 +1,10 @@
 // Where fields live and kernels run.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -11,9 +13,16 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/core/team.hpp"
 #include "kernels/core/tiling.hpp"
 
 namespace stencilsim {
+
+#ifdef STENCILSIM_WITH_CUDA
+inline constexpr bool built_with_cuda = true;
+#else
+inline constexpr bool built_with_cuda = false;
+#endif
 
 /// The machine cannot do what was asked: no GPU, too little memory, a failed call.
 class DeviceError : public std::runtime_error {
@@ -24,10 +33,17 @@ class DeviceError : public std::runtime_error {
 class OutOfMemory : public DeviceError {
  public:
   using DeviceError::DeviceError;
+
+  static OutOfMemory of(std::string_view what, std::string_view memory, double needed, double available);
 };
 
 enum class DeviceKind : std::uint8_t { reference, cpu, cuda };
 enum class InstructionSet : std::uint8_t { baseline, avx2, avx512 };
+
+enum class Memory : std::uint8_t {
+  device,
+  host,  ///< for a GPU it is pinned, and kernels reach it over the bus
+};
 
 /// None of these changes a result.
 struct DeviceOptions {
@@ -38,6 +54,10 @@ struct DeviceOptions {
   /// For all engines.
   Tiling tiling = {};
   std::vector<TunedTiling> tuned = {};
+  /// In bytes. A grid that needs more is streamed. With one, the CPU's devices stream as a GPU does.
+  double memory_cap = HUGE_VAL;
+  /// The ranks that share grids. It has to outlive the device.
+  Team* team = nullptr;
 };
 
 /// A buffer that kernels fill and another thread reads, while the device works on.
@@ -67,14 +87,23 @@ class Device {
   /// That of the options if it asks for anything, and else a tuned one.
   [[nodiscard]] Tiling tiling_for(std::string_view rule, int value_bytes, std::int64_t cells) const;
 
-  [[nodiscard]] virtual double free_bytes() const = 0;
-  /// Zeroed, and aligned for any vector.
-  [[nodiscard]] virtual void* allocate(std::size_t bytes) = 0;
-  virtual void release(void* memory) noexcept = 0;
-  /// `from` may be reused at once.
+  [[nodiscard]] Team& team() const { return options_.team != nullptr ? *options_.team : Team::alone(); }
+  /// The same hardware, with an order of work of its own.
+  [[nodiscard]] virtual std::unique_ptr<Device> open_another(const DeviceOptions& options) const = 0;
+
+  /// Under the cap.
+  [[nodiscard]] double free_bytes() const;
+  /// Lowers the cap to this much more than is in use; infinity restores it.
+  void ration(double bytes);
+  /// Zeroed, and aligned for any vector. What the cap has no room for lies in the host's memory.
+  [[nodiscard]] void* allocate(std::size_t bytes, Memory memory = Memory::device);
+  void release(void* address) noexcept;
+  /// From ordinary memory, which may be reused at once.
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
   /// Waits for all earlier work.
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
+  /// Between any two allocations.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   [[nodiscard]] virtual std::unique_ptr<Transfer> make_transfer(std::size_t bytes) = 0;
   /// For all earlier work.
   virtual void wait() {}
@@ -84,10 +113,31 @@ class Device {
 
   /// Throws unless there is room for `on_device` bytes here and `on_host` more in main memory.
   void require_memory(std::string_view what, double on_device, double on_host) const;
+  /// Whether fields of this size leave no room for their engine.
+  [[nodiscard]] bool must_stream(double bytes) const;
+  /// Where a grid's fields are to lie. Throws if they fit nowhere, beside `on_host` more in main memory.
+  Memory place_fields(std::string_view what, double bytes, double on_host = 0) const;
 
  private:
+  struct Allocation {
+    /// Toward the cap.
+    double counted;
+    Memory memory;
+  };
+
+  [[nodiscard]] virtual double free_in_hardware() const = 0;
+  [[nodiscard]] virtual void* obtain(std::size_t bytes, Memory memory) = 0;
+  virtual void give_back(void* address, Memory memory) noexcept = 0;
+
+  [[nodiscard]] bool has_own_memory() const {
+    return kind_ == DeviceKind::cuda || std::isfinite(options_.memory_cap);
+  }
+
   DeviceKind kind_;
   DeviceOptions options_;
+  double limit_ = options_.memory_cap;
+  double used_ = 0;
+  std::map<void*, Allocation> allocations_;
 };
 
 /// Names the work of its lifetime on a profiler's timeline (NVTX).

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -27,12 +28,20 @@ struct Port {
 template <class Rule>
 using Ports = std::array<Port<typename Rule::Real>, field_count<Rule>>;
 
+/// The same by address.
+struct ArrayPort {
+  const void* from = nullptr;
+  void* to = nullptr;
+  void* spare = nullptr;
+};
+
 /// All that one round needs, as plain data that a kernel can take.
 template <class Rule>
 struct Launch {
   using Real = typename Rule::Real;
 
   Rule rule;
+  /// Of the stored rows.
   Extent extent;
   /// Of the fields that cover the grid, then of each feature's.
   Layout layouts[1 + max_features];
@@ -45,6 +54,10 @@ struct Launch {
   int layers;
   /// From one layer of a field to the next.
   std::int64_t layer_size;
+  /// The row of the whole grid that is stored first.
+  int first_row;
+  /// The stored rows that are not halo.
+  Rows own_rows;
 
   template <int F>
   static constexpr int layout_index = std::bit_width(unsigned{Rule::fields[F].feature});
@@ -66,8 +79,9 @@ struct Launch {
   [[nodiscard]] STENCILSIM_INLINE static bool is_stored(std::int64_t index) {
     return FieldOf<Rule, F>::feature == 0 || index >= block_cells;
   }
-  [[nodiscard]] STENCILSIM_INLINE Fault::Key fault_at(int x, int y) const {
-    return Fault{first_step + steps, x, y}.key();
+  /// What goes on in a halo that has been used up is no fault.
+  [[nodiscard]] STENCILSIM_INLINE Fault::Key fault_at(int step, int x, int y) const {
+    return own_rows.contains(y) ? Fault{step, x, first_row + y}.key() : Fault::none;
   }
 };
 
@@ -114,6 +128,8 @@ struct EngineSetup {
   std::vector<Site> sites = {};
   /// The most steps that any advance() will take. Tiles are not made deeper than this.
   int max_steps = Fault::last_step;
+  /// If there are any, only these stored rows need to be written, and an advance() is one round.
+  std::vector<Rows> rows = {};
 };
 
 template <StencilRule Rule>
@@ -127,16 +143,27 @@ class Engine {
 
   /// The most steps of one round.
   [[nodiscard]] virtual int depth() const = 0;
-  [[nodiscard]] virtual Tiling tiling() const { return {depth()}; }
 
   /// Takes steps `first_step` and on. Afterwards each spare holds its state from before the last round.
   void advance(const Rule& rule, Ports<Rule> ports, int steps, const SiteTables<Real>& tables = {},
                int first_step = 0) {
+    ArrayPort arrays[field_count<Rule>];
+    for (int f = 0; f < field_count<Rule>; ++f)
+      arrays[f] = address_of(ports[f], Rule::fields[f], steps > depth());
+    if (!advance_arrays(rule, arrays, steps, tables, first_step)) return;
+    for (Port<Real>& port : ports) {
+      if (port.spare != nullptr) std::swap(*port.to, *port.spare);
+    }
+  }
+
+  /// The same without checks, and without the trade of memory. Returns whether that is due.
+  bool advance_arrays(const Rule& rule, std::span<const ArrayPort> ports, int steps,
+                      const SiteTables<Real>& tables, int first_step) {
     if (first_step + steps > Fault::last_step) throw std::out_of_range("too many steps for one advance");
-    if (steps <= 0) return;
+    if (steps <= 0) return false;
     const int rounds = ceil_div(steps, depth());
     Series<Rule> series{{rule,
-                         grid_.extent(),
+                         grid_.stored_extent(),
                          {},
                          {},
                          {},
@@ -145,7 +172,9 @@ class Engine {
                          tables,
                          fault_.data(),
                          grid_.layers(),
-                         layer_size_},
+                         grid_.shape(Rule::fields.back()).layer_size,
+                         grid_.slab().stored().first,
+                         grid_.slab().own_as_stored()},
                         {},
                         {},
                         rounds,
@@ -157,49 +186,49 @@ class Engine {
     connect(ports, series);
     const ProfiledRange range(grid_.device(), name_of<Rule>.empty() ? "rule" : name_of<Rule>.data());
     run(series);
-    for (Port<Real>& port : ports) {
-      if (port.spare != nullptr && rounds % 2 == 1) std::swap(*port.to, *port.spare);
-    }
+    return rounds % 2 == 1;
   }
 
   /// Waits for the device, and returns the first fault since the last call.
-  std::optional<Fault> take_fault() {
+  virtual std::optional<Fault> take_fault() {
     const std::optional<Fault> fault = Fault::from(fault_.to_host().front());
     if (fault) fault_.upload(std::vector{Fault::none});
     return fault;
   }
 
  protected:
-  explicit Engine(const Grid& grid)
-      : grid_(grid),
-        layer_size_(grid.layers() > 0 ? Grid::field_size(grid.features(), Rule::fields.back().feature) : 0),
-        fault_(grid.device(), std::vector{Fault::none}) {}
+  explicit Engine(const Grid& grid) : grid_(grid), fault_(grid.device(), std::vector{Fault::none}) {}
 
  private:
   virtual void run(const Series<Rule>& series) = 0;
 
-  static void connect(const Ports<Rule>& ports, Series<Rule>& series) {
+  static ArrayPort address_of(const Port<Real>& port, FieldSpec field, bool takes_several_rounds) {
+    const Field<Real>* target = port.spare != nullptr ? port.spare : port.to;
+    const bool would_overwrite =
+        port.from == target || (field.stored() && takes_several_rounds && port.spare == nullptr);
+    if ((field.loaded() && (port.from == nullptr || would_overwrite)) ||
+        (field.stored() && port.to == nullptr))
+      throw std::invalid_argument("a rule's field lacks a source, a target or a spare");
+    const auto data = [](const Field<Real>* of) { return of != nullptr ? of->data() : nullptr; };
+    return {data(port.from), data(port.to), data(port.spare)};
+  }
+
+  static void connect(std::span<const ArrayPort> ports, Series<Rule>& series) {
     for (int f = 0; f < field_count<Rule>; ++f) {
-      const Port<Real>& port = ports[f];
-      const Field<Real>* target = port.spare != nullptr ? port.spare : port.to;
-      const bool loaded = Rule::fields[f].loaded();
+      const ArrayPort& port = ports[f];
       const bool stored = Rule::fields[f].stored();
-      const bool would_overwrite =
-          port.from == target || (stored && series.rounds > 1 && port.spare == nullptr);
-      if ((loaded && (port.from == nullptr || would_overwrite)) || (stored && port.to == nullptr)) {
-        throw std::invalid_argument("a rule's field lacks a source, a target or a spare");
+      if (stored) {
+        series.targets[0][f] = static_cast<Real*>(port.spare != nullptr ? port.spare : port.to);
+        series.targets[1][f] = static_cast<Real*>(port.to);
       }
-      series.targets[0][f] = stored ? target->data() : nullptr;
-      series.targets[1][f] = stored ? port.to->data() : nullptr;
-      if (!loaded) continue;
-      series.sources[2][f] = port.from->data();
+      if (!Rule::fields[f].loaded()) continue;
+      series.sources[2][f] = static_cast<const Real*>(port.from);
       for (const int odd : {0, 1})
-        series.sources[odd][f] = stored ? series.targets[1 - odd][f] : port.from->data();
+        series.sources[odd][f] = stored ? series.targets[1 - odd][f] : series.sources[2][f];
     }
   }
 
   const Grid& grid_;
-  std::int64_t layer_size_;
   Buffer<Fault::Key> fault_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace stencilsim {
@@ -12,6 +13,25 @@ struct Extent {
   int height = 0;
 
   [[nodiscard]] constexpr std::int64_t cells() const { return std::int64_t{width} * height; }
+};
+
+/// Consecutive rows of a grid.
+struct Rows {
+  int first = 0;
+  int count = 0;
+
+  [[nodiscard]] constexpr int end() const { return first + count; }
+  [[nodiscard]] constexpr bool contains(int row) const { return row >= first && row < end(); }
+  /// One of several parts that differ by a row at most.
+  [[nodiscard]] constexpr Rows part(int index, int parts) const {
+    const auto start = [&](int i) { return static_cast<int>(std::int64_t{count} * i / parts); };
+    return {first + start(index), start(index + 1) - start(index)};
+  }
+  /// Those in both.
+  friend constexpr Rows operator&(Rows a, Rows b) {
+    const int first = std::max(a.first, b.first);
+    return {first, std::max(0, std::min(a.end(), b.end()) - first)};
+  }
 };
 
 /// A number of cells on each side of something.
@@ -50,6 +70,15 @@ struct Window {
   int y = 0;
   int stride = 1;
   Extent points;
+
+  /// Its part in these rows, which may have no points.
+  [[nodiscard]] constexpr Window within(Rows rows) const {
+    const auto points_before = [&](int row) {
+      return std::clamp((row - y + stride - 1) / stride, 0, points.height);
+    };
+    const int skipped = points_before(rows.first);
+    return {x, y + skipped * stride, stride, {points.width, points_before(rows.end()) - skipped}};
+  }
 };
 
 }  // namespace stencilsim

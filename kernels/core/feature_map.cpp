@@ -48,6 +48,18 @@ Features FeatureMap::within(Region region) const {
   return found;
 }
 
+FeatureMap FeatureMap::slice(Rows rows) const {
+  FeatureMap part({extent_.width, rows.count});
+  for (int to = 0; to < part.blocks_.height; ++to) {
+    const int y = to * block_side;
+    for_blocks(rows.first + y, std::min(block_side, rows.count - y), extent_.height, [&](int from) {
+      for (int column = 0; column < blocks_.width; ++column)
+        part.features_[part.index(column, to)] |= of_block(column, from);
+    });
+  }
+  return part;
+}
+
 std::int64_t FeatureMap::count_blocks(Features feature) const {
   return std::ranges::count_if(features_, [&](Features found) { return (found & feature) != 0; });
 }

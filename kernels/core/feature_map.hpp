@@ -26,6 +26,8 @@ class FeatureMap {
   /// All features in a region, which wraps around the grid.
   [[nodiscard]] Features within(Region region) const;
   [[nodiscard]] std::int64_t count_blocks(Features feature) const;
+  /// For a grid of these rows, which wrap around this one.
+  [[nodiscard]] FeatureMap slice(Rows rows) const;
 
  private:
   [[nodiscard]] std::size_t index(int column, int row) const {

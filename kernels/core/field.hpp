@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <vector>
 
 #include "kernels/core/grid.hpp"
@@ -8,13 +9,19 @@
 
 namespace stencilsim {
 
-/// Reads a field inside a kernel.
+/// Reads a field inside a kernel, by the rows of the whole grid. A rank has its own and those of its halo.
 template <class Real>
 struct FieldView {
   const Real* data = nullptr;
   Layout layout;
+  /// The stored row that holds row 0, or would in a halo that went all the way round.
+  int row_zero = 0;
+  int period = INT_MAX;
 
-  STENCILSIM_INLINE Real operator()(int x, int y) const { return data[layout.index(x, y)]; }
+  STENCILSIM_INLINE Real operator()(int x, int y) const {
+    const int row = y + row_zero;
+    return data[layout.index(x, row < period ? row : row - period)];
+  }
 };
 
 /// One number per cell of a grid, on the grid's device.
@@ -28,18 +35,22 @@ class Field {
       : grid_(&grid),
         feature_(feature),
         layout_(grid.layout(feature)),
-        values_(grid.device(), layers * Grid::field_size(grid.features(), feature)) {
+        values_(grid.device(), layers * grid.shape({.feature = feature}).layer_size, grid.memory()) {
     if (absent != 0) values_.upload(std::vector<Real>(block_cells, absent));
   }
 
   [[nodiscard]] Real* data() const { return values_.data(); }
-  [[nodiscard]] FieldView<Real> view() const { return {data(), layout_}; }
+  [[nodiscard]] FieldView<Real> view() const {
+    const Slab& slab = grid_->slab();
+    return {data(), layout_, wrapped(-slab.stored().first, slab.period), slab.period};
+  }
 
-  /// Fetches one cell of a field that covers the grid. It waits for the device.
+  /// Fetches one cell of a field that covers the grid, for all ranks. It waits for the device.
   [[nodiscard]] Real at(int x, int y) const {
     Real value = 0;
-    values_.download({&value, 1}, layout_.in_rows(x, y));
-    return value;
+    if (const Slab& slab = grid_->slab(); slab.own.contains(y))
+      values_.download({&value, 1}, layout_.in_rows(x, y - slab.stored().first));
+    return grid_->team().combined(value, std::plus());
   }
 
   /// Sets each stored cell to value(x, y), which is called on several host threads.
@@ -58,16 +69,16 @@ class Field {
 
   template <class Function>
   void fill_rows(const Function& value) {
-    const Extent extent = grid_->extent();
+    const Extent extent = grid_->stored_extent();
     const int portion_rows = std::max(1, portion_cells / layout_.pitch);
     std::vector<Real> portion;
     for (int first = 0; first < extent.height; first += portion_rows) {
       const int rows = std::min(portion_rows, extent.height - first);
       portion.resize(layout_.in_rows(0, rows));
       parallel_rows(grid_->device().options().threads, rows, extent.width, [&](int row) {
-        for (int x = 0; x < extent.width; ++x) {
-          portion[layout_.in_rows(x, row)] = static_cast<Real>(value(x, first + row));
-        }
+        const int y = grid_->slab().grid_row(first + row);
+        for (int x = 0; x < extent.width; ++x)
+          portion[layout_.in_rows(x, row)] = static_cast<Real>(value(x, y));
       });
       values_.upload(portion, layout_.in_rows(0, first));
     }
@@ -89,15 +100,15 @@ class Field {
                           std::min(block_side, map.extent().height - y)});
       }
       portion.assign(blocks.size() * block_cells, 0);
-      parallel_rows(
-          grid_->device().options().threads, static_cast<int>(blocks.size()), block_cells, [&](int b) {
-            Real* block = &portion[std::size_t{block_cells} * b];
-            for (int j = 0; j < blocks[b].height; ++j) {
-              for (int i = 0; i < blocks[b].width; ++i) {
-                block[j * block_side + i] = static_cast<Real>(value(blocks[b].x + i, blocks[b].y + j));
-              }
-            }
-          });
+      parallel_rows(grid_->device().options().threads, static_cast<int>(blocks.size()), block_cells,
+                    [&](int b) {
+                      Real* block = &portion[std::size_t{block_cells} * b];
+                      for (int j = 0; j < blocks[b].height; ++j) {
+                        const int y = grid_->slab().grid_row(blocks[b].y + j);
+                        for (int i = 0; i < blocks[b].width; ++i)
+                          block[j * block_side + i] = static_cast<Real>(value(blocks[b].x + i, y));
+                      }
+                    });
       values_.upload(portion, filled);
       filled += portion.size();
     }

@@ -1,8 +1,11 @@
 #include "kernels/core/grid.hpp"
 
 #include <bit>
+#include <stdexcept>
 #include <utility>
 #include <vector>
+
+#include "kernels/core/lanes.hpp"
 
 namespace stencilsim {
 namespace {
@@ -25,14 +28,38 @@ std::vector<std::int32_t> number_blocks(const FeatureMap& features, Features fea
 
 }  // namespace
 
-Grid::Grid(Device& device, FeatureMap features, int layers)
-    : device_(device), features_(std::move(features)), layers_(layers) {}
+Grid::Grid(Device& device, FeatureMap features, int layers, const Placement& placement)
+    : device_(device),
+      features_(std::move(features)),
+      layers_(layers),
+      slab_(placement.slab.value_or(Slab::whole(stored_extent().height))),
+      present_(team().combined(features_.within({0, 0, stored_extent().width, stored_extent().height}),
+                               std::bit_or<Features>())),
+      lanes_(placement.memory == Memory::host ? std::make_unique<Lanes>(device) : nullptr) {
+  if (slab_.stored().count != stored_extent().height)
+    throw std::invalid_argument("a grid's features have to be those of its slab's stored rows");
+}
+
+Grid::~Grid() = default;
+
+int Grid::slabs() const { return lanes_ ? lanes_->slabs() : 1; }
+
+const Grid::Blocks& Grid::blocks_of(Features feature) const {
+  Blocks& blocks = blocks_.at(std::countr_zero(feature));
+  if (blocks.field_size == 0)
+    blocks = {Buffer(device_, number_blocks(features_, feature)), field_size(features_, feature)};
+  return blocks;
+}
 
 Layout Grid::layout(Features feature) const {
-  if (feature == 0) return {nullptr, row_pitch(extent())};
-  Buffer<std::int32_t>& table = block_tables_.at(std::countr_zero(feature));
-  if (table.size() == 0) table = Buffer(device_, number_blocks(features_, feature));
-  return {table.data(), features_.blocks().width};
+  if (feature == 0) return {nullptr, row_pitch(stored_extent())};
+  return {blocks_of(feature).table.data(), features_.blocks().width};
+}
+
+FieldShape Grid::shape(FieldSpec field) const {
+  return {layout(field.feature),
+          field.feature == 0 ? field_size(stored_extent()) : blocks_of(field.feature).field_size,
+          field.layered ? layers_ : 1};
 }
 
 std::int64_t Grid::field_size(Extent extent) { return std::int64_t{row_pitch(extent)} * extent.height; }

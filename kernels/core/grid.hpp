@@ -3,11 +3,16 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <optional>
 
 #include "kernels/core/buffer.hpp"
 #include "kernels/core/feature_map.hpp"
+#include "kernels/core/slab.hpp"
 
 namespace stencilsim {
+
+class Lanes;
 
 /// Finds a cell in a field: in pitched rows, or in the blocks of a feature.
 struct Layout {
@@ -26,34 +31,79 @@ struct Layout {
   [[nodiscard]] STENCILSIM_INLINE std::int64_t index(int x, int y) const {
     return blocks == nullptr ? in_rows(x, y) : in_blocks(x, y);
   }
+  /// Whether the cell at this index may be written.
+  [[nodiscard]] STENCILSIM_INLINE bool stores(std::int64_t index) const {
+    return blocks == nullptr || index >= block_cells;
+  }
+};
+
+/// How all of a field's values lie in its memory.
+struct FieldShape {
+  Layout layout;
+  /// From one layer to the next.
+  std::int64_t layer_size = 0;
+  int layers = 1;
+
+  [[nodiscard]] std::int64_t size() const { return layers * layer_size; }
+};
+
+struct Placement {
+  /// The rows that this rank of the device's team stores; by default the whole grid, for itself.
+  std::optional<Slab> slab = {};
+  /// Fields in the host's memory are streamed through the device.
+  Memory memory = Memory::device;
 };
 
 class Grid {
  public:
-  /// `layers` is that of a rule's layered fields.
-  Grid(Device& device, FeatureMap features, int layers = 0);
+  /// The features are those of the stored rows. `layers` is that of a rule's layered fields.
+  Grid(Device& device, FeatureMap features, int layers = 0, const Placement& placement = {});
   Grid(const Grid&) = delete;
   Grid& operator=(const Grid&) = delete;
-  ~Grid() = default;
+  ~Grid();
 
   [[nodiscard]] Device& device() const { return device_; }
-  [[nodiscard]] Extent extent() const { return features_.extent(); }
-  [[nodiscard]] const FeatureMap& features() const { return features_; }
+  /// Of the whole grid.
+  [[nodiscard]] Extent extent() const { return {stored_extent().width, slab_.period}; }
   [[nodiscard]] int layers() const { return layers_; }
+  /// Whether any cell of the whole grid has it. All have the feature 0.
+  [[nodiscard]] bool has(Features feature) const { return (feature & ~present_) == 0; }
 
+  /// Those who share it.
+  [[nodiscard]] Team& team() const { return slab_.halo > 0 ? device_.team() : Team::alone(); }
+  [[nodiscard]] const Slab& slab() const { return slab_; }
+  [[nodiscard]] Memory memory() const { return lanes_ ? Memory::host : Memory::device; }
+  /// Null unless it is streamed.
+  [[nodiscard]] Lanes* lanes() const { return lanes_.get(); }
+  /// How many it is streamed in.
+  [[nodiscard]] int slabs() const;
+
+  // Of the stored rows, which an engine takes for a periodic grid of their own.
+  [[nodiscard]] Extent stored_extent() const { return features_.extent(); }
+  [[nodiscard]] const FeatureMap& features() const { return features_; }
   /// For the fields of one feature, or with 0 for those that cover the grid.
   [[nodiscard]] Layout layout(Features feature) const;
+  [[nodiscard]] FieldShape shape(FieldSpec field) const;
 
   /// The values that a field stores.
   static std::int64_t field_size(Extent extent);
   static std::int64_t field_size(const FeatureMap& features, Features feature);
 
  private:
+  struct Blocks {
+    Buffer<std::int32_t> table;
+    std::int64_t field_size = 0;
+  };
+  [[nodiscard]] const Blocks& blocks_of(Features feature) const;
+
   Device& device_;
   FeatureMap features_;
   int layers_;
+  Slab slab_;
+  Features present_;
+  std::unique_ptr<Lanes> lanes_;
   /// Made on first use: most grids need few of them.
-  mutable std::array<Buffer<std::int32_t>, max_features> block_tables_;
+  mutable std::array<Blocks, max_features> blocks_;
 };
 
 }  // namespace stencilsim

@@ -64,10 +64,10 @@ std::optional<double> memory_left(const fs::path& cgroup) {
 
 }  // namespace
 
-int usable_cores() {
-  double cores = std::min(omp_get_num_procs(), omp_get_max_threads());
+int usable_cores(int sharers) {
+  double cores = omp_get_num_procs();
   for (const fs::path& cgroup : cgroups("cpu")) cores = std::min(cores, core_quota(cgroup).value_or(cores));
-  return static_cast<int>(cores);
+  return std::clamp(static_cast<int>(cores) / sharers, 1, omp_get_max_threads());
 }
 
 double free_host_bytes() {

@@ -3,8 +3,9 @@
 
 namespace stencilsim {
 
-/// The least of the affinity mask, the cgroup's quota and OMP_NUM_THREADS.
-int usable_cores();
+/// The least of the affinity mask, the cgroup's quota and OMP_NUM_THREADS. The first two are shared out
+/// among this many processes.
+int usable_cores(int sharers = 1);
 
 /// The least of the system's available memory, and what the cgroup and `ulimit -v` leave.
 double free_host_bytes();

@@ -1,4 +1,4 @@
-// Small kernels that belong to no equation. See for_each and Reduction in kernels/dispatch.hpp.
+// Small kernels that belong to no equation. See for_each and Reduction in kernels/core/maps.hpp.
 #pragma once
 
 #include "kernels/core/extent.hpp"

@@ -174,8 +174,8 @@ template <class Rule, int P>
 inline constexpr std::uint32_t sites_after =
     fields_with_sites_after<Rule, P>(std::make_integer_sequence<int, field_count<Rule>>{});
 
-/// Where and when a cell is. x and y are not wrapped into the grid, and step counts from the start of
-/// advance().
+/// Where and when a cell is. x and y are those of the whole grid, but not wrapped into it, and step counts
+/// from the start of advance().
 struct Where {
   int x;
   int y;

@@ -7,6 +7,17 @@
 
 namespace stencilsim {
 
+std::vector<Site> sites_in(const Slab& slab, const std::vector<Site>& sites) {
+  std::vector<Site> found;
+  for (Site site : sites) {
+    for (const Slab::Copy& copy : slab.copies_of({site.y, 1})) {
+      site.y = copy.stored_row;
+      if (site.action != SiteAction::record || slab.own_as_stored().contains(site.y)) found.push_back(site);
+    }
+  }
+  return found;
+}
+
 SiteIndex::SiteIndex(Extent extent, std::vector<Site> sites) : extent_(extent), sites_(std::move(sites)) {
   const Region grid{0, 0, extent.width, extent.height};
   if (!std::ranges::all_of(sites_, [&](const Site& site) { return grid.contains(site.x, site.y); })) {

@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/core/extent.hpp"
-#include "kernels/core/portable.hpp"
+#include "kernels/core/slab.hpp"
 
 namespace stencilsim {
 
@@ -44,6 +43,9 @@ struct SiteTables {
     return (site.action == SiteAction::add ? value : Real{0}) + signal;
   }
 };
+
+/// Those that a slab needs, at its stored rows. It drives every copy of a cell, and records only its own.
+std::vector<Site> sites_in(const Slab& slab, const std::vector<Site>& sites);
 
 /// A grid's sites, in the order in which they act.
 class SiteIndex {

@@ -21,12 +21,7 @@ class TiledEngine final : public Engine<Rule> {
   TiledEngine(const Grid& grid, const EngineSetup& setup)
       : Engine<Rule>(grid),
         vectors_(grid.device().options().widest_vectors),
-        plan_(plan_tiles(grid.features(), SiteIndex(grid.extent(), setup.sites),
-                         {Rule::variants, reach, sizeof(typename Rule::Real)},
-                         grid.device().options().threads, setup.max_steps,
-                         grid.device()
-                             .tiling_for(name_of<Rule>, sizeof(typename Rule::Real), grid.extent().cells())
-                             .depth)) {
+        plan_(plan_tiles(grid, setup, {name_of<Rule>, Rule::variants, reach, sizeof(typename Rule::Real)})) {
     while (rings_.size() < std::min<std::size_t>(plan_.threads, plan_.tiles.size())) {
       rings_.emplace_back(grid.device(), TileSweep<Rule>::ring_size(plan_.depth), grid.layers());
     }

@@ -44,9 +44,22 @@ class HostDevice final : public Device {
            vectors.at(static_cast<int>(options().widest_vectors)) + ")";
   }
 
-  [[nodiscard]] double free_bytes() const override { return free_host_bytes(); }
+  [[nodiscard]] std::unique_ptr<Device> open_another(const DeviceOptions& wanted) const override {
+    return open_host(kind(), wanted);
+  }
 
-  void* allocate(std::size_t bytes) override {
+  void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+  void copy(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
+
+  std::unique_ptr<Transfer> make_transfer(std::size_t bytes) override {
+    return std::make_unique<HostTransfer>(bytes);
+  }
+
+ private:
+  [[nodiscard]] double free_in_hardware() const override { return free_host_bytes(); }
+
+  void* obtain(std::size_t bytes, Memory /*memory*/) override {
     // A tile visits many rows, each on another small page.
     const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : line_pair;
     const std::size_t size = round_up(bytes, alignment);
@@ -59,14 +72,7 @@ class HostDevice final : public Device {
     });
     return memory;
   }
-  void release(void* memory) noexcept override { std::free(memory); }
-
-  void upload(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
-  void download(void* to, const void* from, std::size_t bytes) override { std::memcpy(to, from, bytes); }
-
-  std::unique_ptr<Transfer> make_transfer(std::size_t bytes) override {
-    return std::make_unique<HostTransfer>(bytes);
-  }
+  void give_back(void* address, Memory /*memory*/) noexcept override { std::free(address); }
 };
 
 }  // namespace

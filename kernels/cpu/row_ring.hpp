@@ -112,7 +112,8 @@ class RowRing {
     for (int i = 0; i < owned.width; ++i) faults |= std::isfinite(values[i]) ? 0 : 1;
     if (faults == 0) return;
     const Real* bad = std::find_if_not(values, values + owned.width, [](Real v) { return std::isfinite(v); });
-    const Fault::Key key = launch.fault_at(owned.x + static_cast<int>(bad - values), y);
+    const Fault::Key key =
+        launch.fault_at(launch.first_step + launch.steps, owned.x + static_cast<int>(bad - values), y);
     const std::atomic_ref<Fault::Key> first(*launch.fault);
     for (Fault::Key seen = first.load(); key < seen && !first.compare_exchange_weak(seen, key);) {
     }

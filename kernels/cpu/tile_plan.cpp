@@ -16,10 +16,10 @@ constexpr int max_tile_height = 512;
 constexpr int usual_rim = 16;
 
 /// Rows of tiles: enough for every thread to get the same number of tiles.
-int count_bands(Extent extent, int columns, int threads) {
-  const int fewest = ceil_div(extent.height, max_tile_height);
+int count_bands(int rows, int columns, int threads) {
+  const int fewest = ceil_div(rows, max_tile_height);
   const int rounds = ceil_div(columns * fewest, threads);
-  return std::max(fewest, std::min(rounds * threads / columns, extent.height / min_tile_height));
+  return std::max(fewest, std::min(rounds * threads / columns, rows / min_tile_height));
 }
 
 int choose_depth(const RuleFacts& rule, int tile_height, int forced) {
@@ -64,33 +64,38 @@ void plan_rows(Tile& tile, const FeatureMap& features, const RuleFacts& rule) {
 
 }  // namespace
 
-TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
-                    int most_threads, int max_steps, int wanted_depth) {
-  const Extent extent = features.extent();
+TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleFacts& rule) {
+  const Extent extent = grid.stored_extent();
   const int line = line_bytes / rule.value_bytes;
   const int columns = ceil_div(extent.width, row_bytes / rule.value_bytes);
   const int width = round_up(ceil_div(extent.width, columns), line);
-  const auto threads =
-      static_cast<int>(std::clamp<std::int64_t>(extent.cells() / min_cells_per_thread, 1, most_threads));
-  const int height = ceil_div(extent.height, count_bands(extent, columns, threads));
+  const auto threads = static_cast<int>(
+      std::clamp<std::int64_t>(extent.cells() / min_cells_per_thread, 1, grid.device().options().threads));
+  const auto tile_height = [&](int rows) { return ceil_div(rows, count_bands(rows, columns, threads)); };
+  const int wanted_depth = grid.device().tiling_for(rule.name, rule.value_bytes, extent.cells()).depth;
 
-  TilePlan plan{.depth = std::min(max_steps, choose_depth(rule, height, wanted_depth)),
-                .threads = threads,
-                .tiles = {}};
+  TilePlan plan{
+      .depth = std::min(setup.max_steps, choose_depth(rule, tile_height(extent.height), wanted_depth)),
+      .threads = threads,
+      .tiles = {}};
   Margin rim = plan.depth * rule.reach;
   rim.west = round_up(rim.west, line);
-  for (int y = 0; y < extent.height; y += height) {
-    for (int x = 0; x < extent.width; x += width) {
-      Tile& tile = plan.tiles.emplace_back();
-      tile.owned = {x, y, std::min(width, extent.width - x), std::min(height, extent.height - y)};
-      tile.computed = tile.owned.grown(rim);
-      tile.computed.width = round_up(tile.computed.width, line);
+  for (const Rows rows : setup.rows.empty() ? std::vector{Rows{0, extent.height}} : setup.rows) {
+    const int height = tile_height(rows.count);
+    for (int y = rows.first; y < rows.end(); y += height) {
+      for (int x = 0; x < extent.width; x += width) {
+        Tile& tile = plan.tiles.emplace_back();
+        tile.owned = {x, y, std::min(width, extent.width - x), std::min(height, rows.end() - y)};
+        tile.computed = tile.owned.grown(rim);
+        tile.computed.width = round_up(tile.computed.width, line);
+      }
     }
   }
+  const SiteIndex sites(extent, setup.sites);
   parallel_for(threads, static_cast<int>(plan.tiles.size()), [&](int i) {
     Tile& tile = plan.tiles[i];
     tile.sites = sites.for_tile(tile.computed, tile.owned);
-    plan_rows(tile, features, rule);
+    plan_rows(tile, grid.features(), rule);
   });
   return plan;
 }

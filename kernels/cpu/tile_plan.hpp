@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/core/feature_map.hpp"
-#include "kernels/core/sites.hpp"
+#include "kernels/core/engine.hpp"
 
 namespace stencilsim::cpu {
 
@@ -49,13 +48,13 @@ struct TilePlan {
 };
 
 struct RuleFacts {
+  /// Under which it is tuned.
+  std::string_view name;
   std::span<const Variant> variants;
   Margin reach;
   int value_bytes;
 };
 
-/// A `wanted_depth` of 0 leaves it open.
-TilePlan plan_tiles(const FeatureMap& features, const SiteIndex& sites, const RuleFacts& rule,
-                    int most_threads, int max_steps, int wanted_depth);
+TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleFacts& rule);
 
 }  // namespace stencilsim::cpu

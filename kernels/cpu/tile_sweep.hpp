@@ -105,7 +105,8 @@ class TileSweep {
     for (int s = plan.first_span; s < plan.end_span; ++s) {
       const Span span = tile_.spans[s];
       for_constants<variant_count<Rule>>([&]<int V>() {
-        if (span.variant == V) run_span<Pass, Rule::variants[V].features>(rows, span, front.y, step);
+        if (span.variant == V)
+          run_span<Pass, Rule::variants[V].features>(rows, span, launch_.first_row + front.y, step);
       });
     }
     for (int s = plan.first_site; s < plan.end_site; ++s) {

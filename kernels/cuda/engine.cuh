@@ -44,7 +44,6 @@ class TiledEngine final : public Engine<Rule> {
                   reinterpret_cast<const void*>(&advance_tiles<Rule>)) {}
 
   [[nodiscard]] int depth() const override { return schedule_.tiling().depth; }
-  [[nodiscard]] Tiling tiling() const override { return schedule_.tiling(); }
 
  private:
   static constexpr auto variant_indices = std::make_integer_sequence<int, variant_count<Rule>>{};

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "kernels/core/buffer.hpp"
+#include "kernels/core/parallel.hpp"
 #include "kernels/cuda/gpu.cuh"
 #include "kernels/cuda/open_gpu.hpp"
 
@@ -15,7 +16,6 @@ namespace {
 constexpr int oldest_capability = 75;
 constexpr std::size_t mailbox_bytes = 1 << 18;
 
-/// For a small result this is quicker than handing over to a copy engine.
 __global__ void post_words(const unsigned* from, unsigned* to, unsigned count) {
   if (const unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count) to[i] = from[i];
 }
@@ -50,19 +50,22 @@ class PinnedTransfer final : public Transfer {
   PinnedTransfer(Gpu& gpu, cudaStream_t copy_stream, std::size_t bytes)
       : stream_(gpu.stream()),
         copy_stream_(copy_stream),
-        on_device_(gpu, bytes),
+        bytes_(bytes),
+        // Without room to spare, kernels write straight to the host.
+        on_device_(gpu, 2.0 * bytes < gpu.free_bytes() ? bytes : 0),
         on_host_(make_pinned(bytes)) {}
   /// Its memory is released in the order of the other stream.
   ~PinnedTransfer() override { check_on_release(cudaEventSynchronize(copied_.get())); }
 
-  std::byte* device_data() override { return on_device_.data(); }
+  std::byte* device_data() override { return on_device_.size() > 0 ? on_device_.data() : on_host_.get(); }
 
   void start() override {
     check(cudaEventRecord(filled_.get(), stream_), "marking a frame as packed");
     check(cudaStreamWaitEvent(copy_stream_, filled_.get()), "queueing a frame's copy");
-    check(cudaMemcpyAsync(on_host_.get(), on_device_.data(), on_device_.size(), cudaMemcpyDeviceToHost,
-                          copy_stream_),
-          "copying a frame");
+    if (on_device_.size() > 0) {
+      check(cudaMemcpyAsync(on_host_.get(), on_device_.data(), bytes_, cudaMemcpyDeviceToHost, copy_stream_),
+            "copying a frame");
+    }
     check(cudaEventRecord(copied_.get(), copy_stream_), "marking a frame as copied");
   }
 
@@ -70,7 +73,7 @@ class PinnedTransfer final : public Transfer {
     // Another thread would otherwise start a context on GPU 0.
     check(cudaSetDevice(gpu_), "selecting the GPU");
     check(cudaEventSynchronize(copied_.get()), "waiting for a frame");
-    return {on_host_.get(), on_device_.size()};
+    return {on_host_.get(), bytes_};
   }
 
  private:
@@ -83,6 +86,7 @@ class PinnedTransfer final : public Transfer {
   int gpu_ = current_gpu();
   cudaStream_t stream_;
   cudaStream_t copy_stream_;
+  std::size_t bytes_;
   Buffer<std::byte> on_device_;
   Pinned on_host_;
   Event filled_ = make_event();
@@ -120,7 +124,13 @@ Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, opt
 
 std::string Gpu::name() const { return "cuda:" + std::to_string(index_) + " (" + properties_.name + ")"; }
 
-double Gpu::free_bytes() const {
+std::unique_ptr<Device> Gpu::open_another(const DeviceOptions& options) const {
+  return open_gpu(index_, options);
+}
+
+std::span<std::byte> Gpu::mailbox() const { return {mailbox_.get(), mailbox_bytes}; }
+
+double Gpu::free_in_hardware() const {
   // What was released goes back to the driver only then.
   check(cudaStreamSynchronize(stream()), "waiting for the GPU");
   std::size_t free = 0;
@@ -129,31 +139,47 @@ double Gpu::free_bytes() const {
   return static_cast<double>(free);
 }
 
-void* Gpu::allocate(std::size_t bytes) {
+void* Gpu::obtain(std::size_t bytes, Memory kind) {
+  if (kind == Memory::host) {
+    constexpr std::size_t portion = 16 << 20;
+    Pinned pinned = make_pinned(bytes);
+    parallel_for(options().threads, static_cast<int>(ceil_div(bytes, portion)), [&](int i) {
+      std::memset(pinned.get() + i * portion, 0, std::min(portion, bytes - i * portion));
+    });
+    return pinned.release();
+  }
   void* memory = nullptr;
   // cudaFree would wait for the runs of all other streams.
   check(has_pool_ ? cudaMallocAsync(&memory, bytes, stream()) : cudaMalloc(&memory, bytes),
         "allocating GPU memory");
   const cudaError_t cleared = cudaMemsetAsync(memory, 0, bytes, stream());
-  if (cleared != cudaSuccess) release(memory);
+  if (cleared != cudaSuccess) give_back(memory, kind);
   check(cleared, "clearing GPU memory");
   return memory;
 }
 
-void Gpu::release(void* memory) noexcept {
+void Gpu::give_back(void* memory, Memory kind) noexcept {
+  if (kind == Memory::host) {
+    check_on_release(cudaStreamSynchronize(stream()));
+    return check_on_release(cudaFreeHost(memory));
+  }
   check_on_release(has_pool_ ? cudaFreeAsync(memory, stream()) : cudaFree(memory));
 }
 
 void Gpu::upload(void* to, const void* from, std::size_t bytes) {
   // From pageable memory, the call returns once the driver has its own copy.
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copying to the GPU");
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying to the GPU");
+}
+
+void Gpu::copy(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying");
 }
 
 void Gpu::download(void* to, const void* from, std::size_t bytes) {
   constexpr unsigned word = sizeof(unsigned);
   constexpr unsigned threads = 256;
   if (bytes == 0 || bytes > mailbox_bytes || (bytes | reinterpret_cast<std::uintptr_t>(from)) % word != 0) {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying from the GPU");
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying from the GPU");
     return wait();
   }
   const auto words = static_cast<unsigned>(bytes / word);
@@ -176,6 +202,13 @@ void Gpu::end_range() { nvtxRangePop(); }
 
 std::unique_ptr<Transfer> Gpu::make_transfer(std::size_t bytes) {
   return std::make_unique<PinnedTransfer>(*this, copy_stream_.get(), bytes);
+}
+
+int count_gpus() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  check_on_release(status);
+  return status == cudaSuccess ? count : 0;
 }
 
 std::unique_ptr<Device> open_gpu(int index, const DeviceOptions& options) {

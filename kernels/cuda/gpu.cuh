@@ -30,6 +30,8 @@ class Gpu final : public Device {
   static Gpu& of(Device& device) { return dynamic_cast<Gpu&>(device); }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  /// Pinned memory for a kernel to write a small result into. That is quicker than a copy engine.
+  [[nodiscard]] std::span<std::byte> mailbox() const;
   [[nodiscard]] GpuFacts facts() const { return facts_; }
   [[nodiscard]] int shared_bytes_per_block() const {
     return static_cast<int>(properties_.sharedMemPerBlockOptin);
@@ -37,17 +39,20 @@ class Gpu final : public Device {
 
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] std::string hardware() const override { return properties_.name; }
-  [[nodiscard]] double free_bytes() const override;
-  void* allocate(std::size_t bytes) override;
-  void release(void* memory) noexcept override;
+  [[nodiscard]] std::unique_ptr<Device> open_another(const DeviceOptions& options) const override;
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
   std::unique_ptr<Transfer> make_transfer(std::size_t bytes) override;
   void wait() override;
   void begin_range(const char* name) override;
   void end_range() override;
 
  private:
+  [[nodiscard]] double free_in_hardware() const override;
+  void* obtain(std::size_t bytes, Memory memory) override;
+  void give_back(void* address, Memory memory) noexcept override;
+
   int index_;
   cudaDeviceProp properties_{};
   Stream stream_;
@@ -55,7 +60,6 @@ class Gpu final : public Device {
   GpuFacts facts_;
   bool has_pool_ = false;
   Event caught_up_;
-  /// A kernel writes small results straight into it.
   Pinned mailbox_;
 };
 

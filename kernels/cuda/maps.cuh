@@ -1,8 +1,10 @@
 // Maps on the GPU: a thread for each point.
 #pragma once
 
+#include <bit>
+
+#include "kernels/core/maps.hpp"
 #include "kernels/cuda/gpu.cuh"
-#include "kernels/dispatch.hpp"
 
 namespace stencilsim::cuda {
 

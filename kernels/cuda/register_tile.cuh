@@ -44,6 +44,8 @@ class RegisterTile {
     load();
     // Its barrier also keeps this tile's edges from those of the last.
     if constexpr (!has_layers) queue_.release_stage();
+    // The rule sees the rows of the whole grid.
+    y_ += launch_.first_row;
     const int first = series_.first_step(round());
     const int end = series_.first_step(round() + 1);
     // Most tiles of all are bare and without sites, so they get a loop without a branch.
@@ -219,11 +221,13 @@ class RegisterTile {
     STENCILSIM_UNROLL
     for (int i = rows * columns - 1; i >= 0; --i) {
       const bool is_bad = !isfinite(cells_[watched_field<Rule>][i / columns].values[i % columns]);
-      if (is_bad && owns_row(owned, i / columns) && x_ + i % columns < owned.x + owned.width) first = i;
+      if (is_bad && owns_row(owned, i / columns) && launch_.own_rows.contains(y_ + i / columns) &&
+          x_ + i % columns < owned.x + owned.width)
+        first = i;
     }
     if (first == rows * columns) return;
     const Fault::Key key =
-        Fault{series_.first_step(now + 1), x_ + first % columns, y_ + first / columns}.key();
+        launch_.fault_at(series_.first_step(now + 1), x_ + first % columns, y_ + first / columns);
     // Once all is NaN, an atomic from every thread would take far longer than the launch.
     if (key < *launch_.fault) atomicMin(launch_.fault, key);
   }

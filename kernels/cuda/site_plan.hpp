@@ -50,10 +50,12 @@ struct PickColumns {
   const int* columns;
   Real* out;
   int out_pitch;
+  /// Whether the others get −0, whose addition changes no bit. Otherwise they are left to other engines.
+  bool clears_others;
 
   STENCILSIM_INLINE void operator()(int x, int step) const {
-    // Adding −0 changes no bit.
     const int column = columns[x];
+    if (column < 0 && !clears_others) return;
     out[std::int64_t{step} * out_pitch + x] =
         column < 0 ? -Real{0} : in[std::int64_t{step} * in_pitch + column];
   }

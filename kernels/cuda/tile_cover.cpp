@@ -12,12 +12,12 @@ class Cover {
   Cover(const FeatureMap& features, std::span<const VariantShape> variants, Margin rim, int warps)
       : features_(features), variants_(variants), rim_(rim), warps_(warps) {}
 
-  [[nodiscard]] std::vector<Tile> tiles() const {
+  [[nodiscard]] std::vector<Tile> tiles(Rows rows) const {
     std::vector<Tile> all;
-    for (int y = 0; y < features_.extent().height;) {
+    for (int y = rows.first; y < rows.end();) {
       std::vector<Tile> best;
       int best_height = 0;
-      for (const int height : band_heights(y)) {
+      for (const int height : band_heights(rows.end() - y)) {
         std::vector<Tile> tiles = band(y, height);
         if (tiles.empty() || (!best.empty() && tiles.size() * best_height >= best.size() * height)) continue;
         best = std::move(tiles);
@@ -38,10 +38,10 @@ class Cover {
             variant.tile(warps_).height - rim_.south - rim_.north};
   }
 
-  [[nodiscard]] std::vector<int> band_heights(int y) const {
+  [[nodiscard]] std::vector<int> band_heights(int rows_left) const {
     std::vector<int> heights;
     for (const VariantShape& variant : variants_) {
-      const int height = std::min(room(variant).height, features_.extent().height - y);
+      const int height = std::min(room(variant).height, rows_left);
       if (height > 0 && std::ranges::count(heights, height) == 0) heights.push_back(height);
     }
     return heights;
@@ -100,9 +100,15 @@ class Cover {
 
 }  // namespace
 
-std::vector<Tile> cover_with_tiles(const FeatureMap& features, std::span<const VariantShape> variants,
-                                   Margin rim, int warps) {
-  return Cover(features, variants, rim, warps).tiles();
+std::vector<Tile> cover_with_tiles(const FeatureMap& features, std::span<const Rows> rows,
+                                   std::span<const VariantShape> variants, Margin rim, int warps) {
+  std::vector<Tile> all;
+  for (const Rows range : rows) {
+    const std::vector<Tile> tiles = Cover(features, variants, rim, warps).tiles(range);
+    if (tiles.empty()) return {};
+    all.insert(all.end(), tiles.begin(), tiles.end());
+  }
+  return all;
 }
 
 }  // namespace stencilsim::cuda

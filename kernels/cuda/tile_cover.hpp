@@ -31,7 +31,7 @@ struct VariantShape {
 };
 
 /// From south to north. Empty if the rim leaves no room in a variant that the grid needs.
-std::vector<Tile> cover_with_tiles(const FeatureMap& features, std::span<const VariantShape> variants,
-                                   Margin rim, int warps);
+std::vector<Tile> cover_with_tiles(const FeatureMap& features, std::span<const Rows> rows,
+                                   std::span<const VariantShape> variants, Margin rim, int warps);
 
 }  // namespace stencilsim::cuda

@@ -12,13 +12,15 @@ namespace {
 
 class Planner {
  public:
-  Planner(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu)
-      : features_(features), rule_(rule), gpu_(gpu) {}
+  Planner(const FeatureMap& features, std::span<const Rows> rows, const RuleFacts& rule, const GpuFacts& gpu)
+      : features_(features), rows_(rows.begin(), rows.end()), rule_(rule), gpu_(gpu) {
+    if (rows.empty()) rows_ = {{0, features.extent().height}};
+  }
 
   [[nodiscard]] TilePlan cover(int depth, int warps) const {
     Margin rim = depth * rule_.reach;
     rim.west = round_up(rim.west, tile_alignment);
-    return {{depth, warps}, rim, cover_with_tiles(features_, rule_.variants, rim, warps)};
+    return {{depth, warps}, rim, cover_with_tiles(features_, rows_, rule_.variants, rim, warps)};
   }
 
   /// An estimate.
@@ -95,7 +97,8 @@ class Planner {
   }
 
   [[nodiscard]] double time_in_memory(const TilePlan& plan) const {
-    const auto cells = static_cast<double>(features_.extent().cells());
+    double cells = 0;
+    for (const Rows rows : rows_) cells += 1.0 * rows.count * features_.extent().width;
     const double in_rims =
         static_cast<double>(plan.tiles.size() * rule_.variants[0].tile(plan.tiling.warps).cells()) - cells;
     const double bytes = cells * (rule_.loaded_fields + rule_.stored_fields) * rule_.value_bytes;
@@ -122,6 +125,7 @@ class Planner {
   }
 
   const FeatureMap& features_;
+  std::vector<Rows> rows_;
   const RuleFacts& rule_;
   const GpuFacts& gpu_;
 };
@@ -129,9 +133,9 @@ class Planner {
 }  // namespace
 
 TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu, int max_steps,
-                    Tiling wanted) {
+                    Tiling wanted, std::span<const Rows> rows) {
   using enum Tiling::Rounds;
-  const Planner planner(features, rule, gpu);
+  const Planner planner(features, rows, rule, gpu);
   const int reach = std::max({1, rule.reach.west, rule.reach.east, rule.reach.south, rule.reach.north});
   std::optional<TilePlan> best;
   // The nearest to what is wanted, and then the fastest.
@@ -144,8 +148,8 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const Gpu
   const auto consider = [&](TilePlan plan) {
     for (const Tiling::Rounds rounds : {apart, chained}) {
       plan.tiling.rounds = rounds;
-      const bool is_possible =
-          rounds == apart || (max_steps > plan.tiling.depth && std::ssize(plan.tiles) <= max_chained_tiles);
+      const bool is_possible = rounds == apart || (rows.empty() && max_steps > plan.tiling.depth &&
+                                                   std::ssize(plan.tiles) <= max_chained_tiles);
       if (is_possible && (!best || rank(plan) < rank(*best))) best = plan;
     }
   };

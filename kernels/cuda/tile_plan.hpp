@@ -44,8 +44,9 @@ struct TilePlan {
   int neighbours_per_tile = 0;
 };
 
-/// What `wanted` leaves open, or the tiles do not allow, is chosen for speed.
+/// What `wanted` leaves open, or the tiles do not allow, is chosen for speed. `rows` are as in
+/// EngineSetup.
 TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu, int max_steps,
-                    Tiling wanted);
+                    Tiling wanted, std::span<const Rows> rows = {});
 
 }  // namespace stencilsim::cuda

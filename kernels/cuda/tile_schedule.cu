@@ -53,15 +53,16 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
                              gpu_.shared_bytes_per_block()),
         "preparing a kernel");
 
-  TilePlan plan = plan_tiles(grid.features(), rule, facts, setup.max_steps,
-                             gpu_.tiling_for(rule.name, rule.value_bytes, grid.extent().cells()));
+  TilePlan plan =
+      plan_tiles(grid.features(), rule, facts, setup.max_steps,
+                 gpu_.tiling_for(rule.name, rule.value_bytes, grid.stored_extent().cells()), setup.rows);
   tiling_ = plan.tiling;
 
   table_.staged_fields = plan.stage_bytes > 0 ? rule.loaded_fields : 0;
   table_.stage_box = shapes[0].tile(tiling_.warps);
   table_.staged_field_bytes = static_cast<int>(table_.stage_box.cells()) * value_bytes_;
   plan_memory(plan, needs);
-  upload_sites(plan_sites(plan, SiteIndex(grid.extent(), setup.sites), shapes), setup.max_steps);
+  upload_sites(plan_sites(plan, SiteIndex(grid.stored_extent(), setup.sites), shapes), setup.max_steps);
 
   tiles_ = Buffer(gpu_, plan.tiles);
 
@@ -132,7 +133,7 @@ void TileSchedule::spread_signals(const SiteTables<Real>& tables, int first_step
   Maps<PickColumns<Real>>::run(
       gpu_, {pitch, steps},
       {tables.signals + std::int64_t{first_step} * tables.signal_count, tables.signal_count,
-       drive_columns_.data(), reinterpret_cast<Real*>(drive_words_.data()), pitch});
+       drive_columns_.data(), reinterpret_cast<Real*>(drive_words_.data()), pitch, true});
 }
 
 template <class Real>
@@ -141,13 +142,13 @@ void TileSchedule::pick_taps(const SiteTables<Real>& tables, int first_step, int
   Maps<PickColumns<Real>>::run(
       gpu_, {static_cast<int>(tap_places_.size()), steps},
       {reinterpret_cast<const Real*>(tap_words_.data()), table_.sites.tap_pitch, tap_places_.data(),
-       tables.taps + std::int64_t{first_step} * tables.tap_count, tables.tap_count});
+       tables.taps + std::int64_t{first_step} * tables.tap_count, tables.tap_count, false});
 }
 
 void TileSchedule::describe_sources(std::span<const void* const> sources) {
   static const PFN_cuTensorMapEncodeTiled_v12000 encode = find_map_encoder();
-  const cuuint64_t sides[]{static_cast<cuuint64_t>(grid_.extent().width),
-                           static_cast<cuuint64_t>(grid_.extent().height)};
+  const cuuint64_t sides[]{static_cast<cuuint64_t>(grid_.stored_extent().width),
+                           static_cast<cuuint64_t>(grid_.stored_extent().height)};
   const cuuint64_t pitch = static_cast<cuuint64_t>(grid_.layout(0).pitch) * value_bytes_;
   const cuuint32_t box[]{static_cast<cuuint32_t>(table_.stage_box.width),
                          static_cast<cuuint32_t>(table_.stage_box.height)};

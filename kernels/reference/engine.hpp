@@ -17,10 +17,10 @@ class PlainEngine final : public Engine<Rule> {
   using Real = typename Rule::Real;
 
   PlainEngine(const Grid& grid, const EngineSetup& setup)
-      : Engine<Rule>(grid), extent_(grid.extent()), sites_(extent_, setup.sites) {
+      : Engine<Rule>(grid), extent_(grid.stored_extent()), sites_(extent_, setup.sites) {
     const int arrays = first_layered<Rule> + layered_count<Rule> * grid.layers();
-    grid.device().require_memory("the reference engine's copy of the grid",
-                                 static_cast<double>(extent_.cells()) * arrays * sizeof(Real), 0);
+    grid.device().require_memory("the reference engine's copy of the grid", 0,
+                                 static_cast<double>(extent_.cells()) * arrays * sizeof(Real));
     values_.resize(extent_.cells() * arrays);
   }
 
@@ -82,8 +82,8 @@ class PlainEngine final : public Engine<Rule> {
   void run_pass(const Launch<Rule>& launch) {
     using Pass = PassOf<Rule, P>;
     for_cells(is_per_layer<Rule, Pass> ? launch.layers : 1, [&](int x, int y, int layer) {
-      const Where where{x, y, launch.first_step, layer};
-      update_cell<Pass, Rule::variants.back().features>(launch.rule, Place{*this, where}, where);
+      update_cell<Pass, Rule::variants.back().features>(launch.rule, Place{*this, {x, y, 0, layer}},
+                                                        {x, launch.first_row + y, launch.first_step, layer});
     });
     for (const Site& site : sites_.all()) {
       if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
@@ -100,7 +100,7 @@ class PlainEngine final : public Engine<Rule> {
         const Real value = at(F, x, y, layer);
         if (launch.template is_stored<F>(index)) launch.out[F][layer * launch.layer_size + index] = value;
         if (F == watched_field<Rule> && !std::isfinite(value))
-          *launch.fault = std::min(*launch.fault, launch.fault_at(x, y));
+          *launch.fault = std::min(*launch.fault, launch.fault_at(launch.first_step + 1, x, y));
       });
     }
   }

@@ -6,7 +6,8 @@
 
 namespace stencilsim::rules {
 
-/// A cell in the margin of the real part: it holds another cell's value, turned by an angle.
+/// A cell in the margin of the real part: it holds another cell's value, turned by an angle. Rows are stored
+/// ones.
 struct MarginCell {
   int x;
   int y;
@@ -24,14 +25,7 @@ struct RefillMargins {
 
   struct State {
     Real* data;
-    Layout layout;
-    int layers;
-    std::int64_t layer_size;
-
-    /// Cells that lack the state's feature share one block of zeros.
-    [[nodiscard]] STENCILSIM_INLINE bool stores(std::int64_t index) const {
-      return layout.blocks == nullptr || index >= block_cells;
-    }
+    FieldShape shape;
   };
 
   const MarginCell* cells;
@@ -49,16 +43,18 @@ struct RefillMargins {
   }
 
   STENCILSIM_INLINE void refill(const State& state, const MarginCell& cell) const {
-    const std::int64_t to_re = state.layout.index(cell.x, cell.y);
-    const std::int64_t to_im = state.layout.index(cell.x + pitch, cell.y);
-    const std::int64_t from_re = state.layout.index(cell.from_x, cell.from_y);
-    const std::int64_t from_im = state.layout.index(cell.from_x + pitch, cell.from_y);
-    for (int layer = 0; layer < state.layers; ++layer) {
-      Real* values = state.data + layer * state.layer_size;
+    const std::int64_t to_re = state.shape.layout.index(cell.x, cell.y);
+    const std::int64_t to_im = state.shape.layout.index(cell.x + pitch, cell.y);
+    const std::int64_t from_re = state.shape.layout.index(cell.from_x, cell.from_y);
+    const std::int64_t from_im = state.shape.layout.index(cell.from_x + pitch, cell.from_y);
+    for (int layer = 0; layer < state.shape.layers; ++layer) {
+      Real* values = state.data + layer * state.shape.layer_size;
       const double re = values[from_re];
       const double im = values[from_im];
-      if (state.stores(to_re)) values[to_re] = static_cast<Real>(cell.cosine * re - cell.sine * im);
-      if (state.stores(to_im)) values[to_im] = static_cast<Real>(cell.sine * re + cell.cosine * im);
+      if (state.shape.layout.stores(to_re))
+        values[to_re] = static_cast<Real>(cell.cosine * re - cell.sine * im);
+      if (state.shape.layout.stores(to_im))
+        values[to_im] = static_cast<Real>(cell.sine * re + cell.cosine * im);
     }
   }
 };

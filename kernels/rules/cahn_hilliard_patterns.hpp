@@ -84,10 +84,11 @@ struct MarkPhases {
   InDomain<Real> c;
   double level;
   int width;
+  int first_row;
   Phase* out;
 
   STENCILSIM_INLINE void operator()(int x, int y) const {
-    const double value = c(x, y);
+    const double value = c(x, first_row + y);
     out[std::int64_t{y} * width + x] = value > level    ? Phase::high
                                        : value <= level ? Phase::low
                                                         : Phase::none;
@@ -101,9 +102,10 @@ struct PackDeviation {
   double mean;
   int pitch;
   double* out;
+  int first_row = 0;
 
   STENCILSIM_INLINE void operator()(int x, int y) const {
-    const double value = c(x, y);
+    const double value = c(x, first_row + y);
     out[std::int64_t{y} * pitch + x] = std::isnan(value) ? 0 : value - mean;
   }
 };
@@ -127,6 +129,9 @@ struct PowerSums {
 struct RingSums {
   const double* spectrum;
   int pitch;
+  /// The kx that the spectrum holds. Others count for nothing.
+  int first_column;
+  int end_column;
   Extent cells;
   /// The lowest wave number along each axis.
   double unit_x;
@@ -154,15 +159,15 @@ struct RingSums {
 
  private:
   [[nodiscard]] STENCILSIM_INLINE PowerSums with_mirror_images(int x, int y) const {
-    if (x == 0 && y == 0) return {};
+    if ((x == 0 && y == 0) || x < first_column || x >= end_column) return {};
     const auto power_in = [&](std::int64_t row) {
-      const double* value = spectrum + row * pitch + 2 * x;
+      const double* value = spectrum + row * pitch + 2 * (x - first_column);
       return value[0] * value[0] + value[1] * value[1];
     };
-    const double columns = x == 0 || 2 * x == cells.width ? 1 : 2;
+    const double images = x == 0 || 2 * x == cells.width ? 1 : 2;
     const bool is_own_image = y == 0 || 2 * y == cells.height;
-    const double power = columns * (power_in(y) + (is_own_image ? 0 : power_in(cells.height - y)));
-    return {columns * (is_own_image ? 1 : 2), power,
+    const double power = images * (power_in(y) + (is_own_image ? 0 : power_in(cells.height - y)));
+    return {images * (is_own_image ? 1 : 2), power,
             power * std::sqrt(x * unit_x * x * unit_x + y * unit_y * y * unit_y)};
   }
 };

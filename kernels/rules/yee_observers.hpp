@@ -24,11 +24,14 @@ struct AtMainPoints {
   int points;
   int stand_in;
   double stand_in_factor;
+  /// The cell that holds the point (0, 0).
+  int first_x;
+  int first_y;
 
   STENCILSIM_INLINE double operator()(int x, int y) const {
     const auto in_time = [&](int at) {
-      const int i = along_x ? at : x;
-      const int j = along_x ? y : at;
+      const int i = first_x + (along_x ? at : x);
+      const int j = first_y + (along_x ? y : at);
       return double{field.before(i, j)} + field.after(i, j);
     };
     const int here = along_x ? x : y;

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <vector>
 
-#include "kernels/dispatch.hpp"
+#include "kernels/core/maps.hpp"
 #include "kernels/transforms/fourier.hpp"
 #include "kernels/transforms/mode_maps.hpp"
 

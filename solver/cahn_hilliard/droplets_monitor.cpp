@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <queue>
 
+#include "solver/cahn_hilliard/drops.hpp"
 #include "solver/cahn_hilliard/monitors.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -10,42 +10,20 @@ namespace {
 
 using rules::Phase;
 
-/// Erases the drop that a cell belongs to, and returns its number of cells. Cells join across faces.
-double take_drop(std::vector<Phase>& map, const Mesh& mesh, int first_x, int first_y, Phase phase) {
-  const Extent extent = mesh.extent();
-  std::queue<std::array<int, 2>> front;
-  const auto visit = [&](int x, int y) {
-    if (mesh.x().periodic) x = wrapped(x, extent.width);
-    if (mesh.y().periodic) y = wrapped(y, extent.height);
-    if (!Region{0, 0, extent.width, extent.height}.contains(x, y)) return;
-    Phase& cell = map[std::int64_t{y} * extent.width + x];
-    if (cell != phase) return;
-    cell = Phase::none;
-    front.push({x, y});
-  };
-  double cells = 0;
-  for (visit(first_x, first_y); !front.empty(); front.pop(), ++cells) {
-    const auto [x, y] = front.front();
-    visit(x - 1, y);
-    visit(x + 1, y);
-    visit(x, y - 1);
-    visit(x, y + 1);
-  }
-  return cells;
-}
-
-void measure_drops(std::vector<Phase> map, const Mesh& mesh, std::vector<double>& rows) {
-  const auto low = static_cast<double>(std::ranges::count(map, Phase::low));
-  const auto high = static_cast<double>(std::ranges::count(map, Phase::high));
+void measure_drops(Mixture& mixture, const Mesh& mesh, std::vector<double>& rows) {
+  Drops finder(mesh);
+  mixture.for_phase_rows([&](std::span<const Phase> row) { finder.add_row(row); });
+  const std::vector<Drops::Drop> drops = finder.finish();
+  double low = 0;
+  double high = 0;
+  for (const auto [phase, cells] : drops) (phase == Phase::low ? low : high) += cells;
   const Phase minority = high <= low ? Phase::high : Phase::low;
   double count = 0;
   double radii = 0;
-  for (int y = 0; y < mesh.y().cells; ++y) {
-    for (int x = 0; x < mesh.x().cells; ++x) {
-      if (map[std::int64_t{y} * mesh.x().cells + x] != minority) continue;
-      ++count;
-      radii += std::sqrt(take_drop(map, mesh, x, y, minority) * mesh.cell_area() / std::numbers::pi);
-    }
+  for (const auto [phase, cells] : drops) {
+    if (phase != minority) continue;
+    ++count;
+    radii += std::sqrt(cells * mesh.cell_area() / std::numbers::pi);
   }
   rows.insert(rows.end(), {count, count > 0 ? radii / count : 0, std::min(low, high) / (low + high)});
 }
@@ -55,7 +33,7 @@ MonitorPlan<Mixture> read_droplets(Value& monitor, Setup& setup, Diagnostics& di
   return sampled<Mixture>({"time", "count", "mean_radius", "area_fraction"},
                           read_timetable(monitor, setup.timeline(), diagnostics),
                           [mesh = setup.physics.mesh](Mixture& mixture, std::vector<double>& rows) {
-                            measure_drops(mixture.phase_map(), mesh, rows);
+                            measure_drops(mixture, mesh, rows);
                           })
       .shown_as({Chart::Kind::history,
                  {{"time"}},

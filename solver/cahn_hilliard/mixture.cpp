@@ -5,44 +5,13 @@
 #include "kernels/core/operations.hpp"
 #include "solver/cahn_hilliard/adaptive_step.hpp"
 #include "solver/cahn_hilliard/advice.hpp"
+#include "solver/cahn_hilliard/blueprint.hpp"
 #include "solver/cahn_hilliard/fixed_step.hpp"
 #include "solver/cahn_hilliard/monitors.hpp"
 #include "solver/cahn_hilliard/spectrum.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {
-
-/// All that is worked out on the host before a device holds anything.
-struct Blueprint {
-  Blueprint(const Setup& of, int threads, Diagnostics& diagnostics)
-      : setup(of),
-        walls(of.physics.mesh, of.physics.domain, threads),
-        initial(of.initial, of.physics.mesh, walls, threads),
-        regime(of.physics, initial.summary()),
-        stepping(settle(of.stepping, regime, diagnostics)),
-        curves(plan_curves(regime, diagnostics)),
-        features(walls.features()) {
-    advise(regime, initial, walls, diagnostics);
-    check_probes(setup, walls);
-  }
-  Blueprint(const Blueprint&) = delete;
-  Blueprint& operator=(const Blueprint&) = delete;
-
-  const Setup& setup;
-  Walls walls;
-  InitialField initial;
-  Regime regime;
-  Stepping stepping;
-  CurvePlans curves;
-  FeatureMap features;
-};
-
-/// With c and the potential. While the method is open, it is the least.
-int count_fields(const Physics& physics, const std::string& method) {
-  int of_method = method == "etdrk4" ? etdrk4_fields : rkc_fields;
-  if (method == "euler" || physics.thermal_noise > 0) of_method = 1;
-  return 2 + of_method + (physics.laplacian == Laplacian::spectral ? spectral_fields : 0);
-}
 
 template <class Real>
 std::unique_ptr<Integrator<Real>> make_integrator(const Blueprint& plan, const Workspace<Real>& space,
@@ -70,20 +39,22 @@ class MixtureOf final : public Mixture {
   MixtureOf(const Blueprint& plan, Device& device)
       : mesh_(plan.setup.physics.mesh),
         method_(plan.stepping.method),
-        space_(device, plan.regime, plan.walls, plan.features, plan.curves),
+        space_(device, plan.regime, plan.walls, plan.features, {plan.slab, plan.memory}, plan.curves),
         equation_(plan.setup.physics.laplacian == Laplacian::spectral
                       ? make_spectral(space_)
                       : make_five_point(space_, plan.setup.initial.seed)),
         integrator_(make_integrator(plan, space_, *equation_)),
         potential_(space_.grid()),
         bulk_energy_(device, plan.curves.energy),
-        sum_energy_(device, mesh_.extent()),
-        sum_contour_(device, contour().nodes()),
-        phase_map_(device, plan.setup.needs_phase_map ? mesh_.extent().cells() : 0) {
-    if (plan.setup.needs_spectrum) spectrum_.emplace(device, mesh_);
+        sum_energy_(space_.grid()),
+        sum_contour_(space_.grid(), contour().nodes()),
+        phase_map_(device, plan.setup.needs_phase_map ? own_extent().cells() : 0) {
+    if (plan.setup.needs_spectrum) spectrum_.emplace(space_.grid(), mesh_);
   }
 
   [[nodiscard]] Counters counters() const override { return integrator_->counters(); }
+  [[nodiscard]] Rows own_rows() const override { return space_.grid().slab().own; }
+  [[nodiscard]] int slabs() const override { return space_.grid().slabs(); }
   [[nodiscard]] std::optional<std::string> method() const override { return method_; }
 
   bool advance_toward(double stop, int effort) override {
@@ -111,10 +82,11 @@ class MixtureOf final : public Mixture {
 
   [[nodiscard]] bool contains(int x, int y) const override {
     const Buffer<Real> value(space_.device(), 1);
-    for_each(space_.device(), {1, 1},
-             PackWindow<Real, rules::InDomain<Real>>{
-                 in_domain(integrator_->concentration()), {x, y, 1, {1, 1}}, 1, value.data()});
-    return !std::isnan(value.to_host().front());
+    const Window own = Window{x, y, 1, {1, 1}}.within(own_rows());
+    for_each(space_.device(), own.points,
+             PackWindow<Real, rules::InDomain<Real>>{in_domain(integrator_->concentration()), own, 1,
+                                                     value.data()});
+    return !std::isnan(space_.grid().team().combined(value.to_host().front(), std::plus()));
   }
   double value_in_cell(FieldName field, int x, int y) override {
     return scale_of(field) * stored(field).at(x, y);
@@ -125,13 +97,20 @@ class MixtureOf final : public Mixture {
   }
   double interface_length() override { return sum_contour_(contour()); }
 
-  std::vector<rules::Phase> phase_map() override {
-    for_each(space_.device(), mesh_.extent(),
-             rules::MarkPhases<Real>{in_domain(stored(c)), midway(), mesh_.x().cells, phase_map_.data()});
-    return phase_map_.to_host();
+  void for_phase_rows(const std::function<void(std::span<const rules::Phase>)>& visit) override {
+    const int width = mesh_.x().cells;
+    for_each(
+        space_.device(), own_extent(),
+        rules::MarkPhases<Real>{in_domain(stored(c)), midway(), width, own_rows().first, phase_map_.data()});
+    space_.grid().team().template gather<rules::Phase>(phase_map_.to_host(),
+                                                       [&](std::span<const rules::Phase> rows) {
+                                                         for (; !rows.empty(); rows = rows.subspan(width))
+                                                           visit(rows.first(width));
+                                                       });
   }
 
  private:
+  [[nodiscard]] Extent own_extent() const { return {mesh_.x().cells, own_rows().count}; }
   [[nodiscard]] double scale_of(int field) const { return field == c ? 1 : space_.regime().energy_unit(); }
   [[nodiscard]] rules::InDomain<Real> in_domain(const Field<Real>& field) const {
     return {field.view(), space_.walls().view()};
@@ -172,18 +151,6 @@ class MixtureOf final : public Mixture {
   std::optional<Spectrum> spectrum_;
 };
 
-double field_values(const Physics& physics) {
-  return static_cast<double>(Grid::field_size(physics.mesh.extent()));
-}
-
-double device_bytes(const Blueprint& plan, Precision precision) {
-  const Physics& physics = plan.setup.physics;
-  const auto wall_values =
-      static_cast<double>(Grid::field_size(plan.features, rules::CahnHilliardLayout::walled));
-  return (field_values(physics) * count_fields(physics, plan.stepping.method) + wall_values) *
-         bytes_of(precision);
-}
-
 std::string describe_stepping(const Stepping& stepping) {
   if (!stepping.step) return fmt::format("adaptive, by {}, to t = {:.6g}", stepping.method, stepping.end);
   return fmt::format("{:.4g}, by {}; about {:.0f} steps to t = {:.6g}", *stepping.step, stepping.method,
@@ -208,35 +175,24 @@ pictures::Plane initial_plane(const Blueprint& plan, const Window& window) {
   return plane;
 }
 
-void require_least_memory(const Setup& setup, Precision precision, const Device& device) {
-  const Physics& physics = setup.physics;
-  const double cells = field_values(physics);
-  const bool has_shapes = !physics.domain.is_whole_grid() || !setup.initial.shapes.is_empty();
-  device.require_memory(physics.mesh.describe(),
-                        cells * count_fields(physics, setup.stepping.method) * bytes_of(precision),
-                        cells * ((has_shapes ? 2 * sizeof(Label) : 0) + (setup.needs_phase_map ? 2 : 0)));
-}
-
 }  // namespace
 
 Forecast forecast_mixture(const Setup& setup, Precision precision, const Window& window,
                           const Device& device) {
-  require_least_memory(setup, precision, device);
   Diagnostics remarks;
-  const Blueprint plan(setup, device.options().threads, remarks);
+  const Blueprint plan(setup, precision, device, remarks);
   return {describe_stepping(plan.stepping),
           describe_interfaces(plan.regime),
-          device_bytes(plan, precision),
-          field_values(setup.physics) * bytes_of(precision),
+          plan.device_bytes,
+          plan.field_bytes,
           remarks,
           initial_plane(plan, window)};
 }
 
 std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
                                       Diagnostics& diagnostics) {
-  require_least_memory(setup, precision, device);
-  const Blueprint plan(setup, device.options().threads, diagnostics);
-  device.require_memory(setup.physics.mesh.describe(), device_bytes(plan, precision), 0);
+  const Blueprint plan(setup, precision, device, diagnostics);
+
   if (precision == Precision::float32) return std::make_unique<MixtureOf<float>>(plan, device);
   return std::make_unique<MixtureOf<double>>(plan, device);
 }

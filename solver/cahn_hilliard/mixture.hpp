@@ -43,8 +43,8 @@ class Mixture : public Model {
   virtual std::vector<rules::PowerSums> rings() = 0;
   /// Of the contour midway between the phases.
   virtual double interface_length() = 0;
-  /// On which side of that each cell is, row by row.
-  virtual std::vector<rules::Phase> phase_map() = 0;
+  /// On which side of that each cell is. The leader visits the rows in turn.
+  virtual void for_phase_rows(const std::function<void(std::span<const rules::Phase>)>& visit) = 0;
 };
 
 /// Warnings and notes that need the initial field go to the diagnostics.

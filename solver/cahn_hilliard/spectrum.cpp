@@ -4,19 +4,29 @@
 #include <cmath>
 #include <numbers>
 
+#include "kernels/transforms/shared_fourier.hpp"
+
 namespace stencilsim::cahn_hilliard {
 namespace {
 
 double longer_side(const Mesh& mesh) { return std::max(mesh.x().length(), mesh.y().length()); }
 
-/// Parts of a ring, and rings.
-Extent plan_work(const Device& device, const Mesh& mesh) {
+Extent plan_work(const Mesh& mesh) {
   const int lines = std::min(mesh.x().cells, mesh.y().cells) / 2 + 1;
-  const Extent work{std::min(lines, 32), static_cast<int>(ring_count(mesh))};
+  return {std::min(lines, 32), static_cast<int>(ring_count(mesh))};
+}
+
+/// Null if the grid's own device does the work.
+std::unique_ptr<Device> host_for(const Grid& grid, const Mesh& mesh, Extent work) {
+  const Device& device = grid.device();
   const double sums = static_cast<double>(work.cells()) * sizeof(rules::PowerSums);
-  const double arrays = 4.0 * sizeof(double) * static_cast<double>(Grid::field_size(mesh.extent()));
-  device.require_memory("the spectrum of " + mesh.describe(), arrays + sums, sums);
-  return work;
+  const double bytes =
+      sums + 4.0 * sizeof(double) * static_cast<double>(Grid::field_size(grid.stored_extent()));
+  const bool is_for_host =
+      grid.team().size() > 1 || grid.memory() == Memory::host || device.must_stream(bytes);
+  device.require_memory("the spectrum of " + mesh.describe(), is_for_host ? 0 : bytes,
+                        sums + (is_for_host ? bytes : 0));
+  return is_for_host ? open_device(DeviceKind::cpu, {.threads = device.options().threads}) : nullptr;
 }
 
 }  // namespace
@@ -30,24 +40,39 @@ double ring_count(const Mesh& mesh) {
   return std::ceil(std::hypot(highest(mesh.x()), highest(mesh.y()))) + 1;
 }
 
-Spectrum::Spectrum(Device& device, const Mesh& mesh)
-    : device_(device),
+Spectrum::Spectrum(const Grid& grid, const Mesh& mesh)
+    : grid_(grid),
       mesh_(mesh),
-      work_(plan_work(device, mesh)),
-      fourier_(make_fourier<double>(device, mesh.extent())),
-      samples_(device, std::size_t{1} * fourier_->sample_pitch() * mesh.y().cells),
-      spectrum_(device, std::size_t{1} * fourier_->spectrum_pitch() * mesh.y().cells),
-      sums_(device, work_.cells()) {}
+      work_(plan_work(mesh)),
+      host_(host_for(grid, mesh, work_)),
+      fourier_(grid.team().size() == 1 ? make_fourier<double>(worker(), mesh.extent()) : nullptr),
+      sample_pitch_(fourier_ ? fourier_->sample_pitch() : mesh.x().cells),
+      samples_(grid.device(), std::size_t{1} * sample_pitch_ * grid.slab().own.count,
+               host_ ? Memory::host : Memory::device),
+      spectrum_(worker(), fourier_ ? std::size_t{1} * fourier_->spectrum_pitch() * mesh.y().cells : 0),
+      sums_(worker(), work_.cells()) {}
 
-std::vector<rules::PowerSums> Spectrum::sum_rings() {
-  fourier_->forward(samples_.data(), spectrum_.data());
-  for_each(device_, work_,
-           rules::RingSums{spectrum_.data(), fourier_->spectrum_pitch(), mesh_.extent(),
+void Spectrum::sum_parts(const double* spectrum, int pitch, int first_column, int end_column) {
+  for_each(worker(), work_,
+           rules::RingSums{spectrum, pitch, first_column, end_column, mesh_.extent(),
                            longer_side(mesh_) / mesh_.x().length(), longer_side(mesh_) / mesh_.y().length(),
                            work_.width, sums_.data()});
-  const std::vector<rules::PowerSums> parts = sums_.to_host();
+}
+
+std::vector<rules::PowerSums> Spectrum::sum_rings() {
+  if (host_) grid_.device().wait();
+  if (fourier_) {
+    fourier_->forward(samples_.data(), spectrum_.data());
+    sum_parts(spectrum_.data(), fourier_->spectrum_pitch(), 0, mesh_.x().cells);
+  } else {
+    const SpectrumColumns own = shared_fourier(grid_.team(), mesh_.extent(), samples_.data(), sample_pitch_);
+    sum_parts(own.values.data(), 2 * own.count, own.first, own.first + own.count);
+  }
   std::vector<rules::PowerSums> rings(work_.height);
-  for (std::size_t i = 0; i < parts.size(); ++i) rings[i / work_.width] += parts[i];
+  // Only the leader's rows are written.
+  grid_.team().gather<rules::PowerSums>(sums_.to_host(), [&](std::span<const rules::PowerSums> parts) {
+    for (std::size_t i = 0; i < parts.size(); ++i) rings[i / work_.width] += parts[i];
+  });
   return rings;
 }
 

@@ -22,17 +22,18 @@ struct Choice {
   std::string reason;
 };
 
-/// It is the same on every device, so that their results agree.
-Choice fastest_method(const Stepping& stepping, const Regime& regime) {
+/// It is the same on every device that holds the grid, so that their results agree.
+Choice fastest_method(const Stepping& stepping, const Regime& regime,
+                      const std::optional<std::string>& of_device) {
   const Physics& physics = regime.physics();
   if (physics.thermal_noise > 0) return {"euler", "thermal_noise needs it"};
   if (physics.laplacian == Laplacian::spectral) return {"etdrk4", "the Laplacian is spectral"};
   if (const auto obstacle = physics.obstacle_to_modes()) return {"rkc", "the case has " + *obstacle};
   if (stepping.step) return {"rkc", "the step is fixed"};
   const double k2 = physics.largest_eigenvalue() / std::pow(physics.mesh.x().spacing, 2);
-  if (physics.kappa * k2 > etdrk4_stiffness * regime.curvature(regime.wells()))
-    return {"etdrk4", "the grid is fine beside the interfaces"};
-  return {"rkc", "the interfaces are only a few cells wide"};
+  if (!(physics.kappa * k2 > etdrk4_stiffness * regime.curvature(regime.wells())))
+    return {"rkc", "the interfaces are only a few cells wide"};
+  return of_device ? Choice{"rkc", *of_device} : Choice{"etdrk4", "the grid is fine beside the interfaces"};
 }
 
 double euler_step(const Stepping& stepping, const Regime& regime) {
@@ -96,9 +97,10 @@ void check_method(const Stepping& stepping, const Physics& physics, Diagnostics&
   }
 }
 
-Stepping settle(Stepping stepping, const Regime& regime, Diagnostics& diagnostics) {
+Stepping settle(Stepping stepping, const Regime& regime, const std::optional<std::string>& obstacle,
+                Diagnostics& diagnostics) {
   if (stepping.method == "auto") {
-    const auto [method, reason] = fastest_method(stepping, regime);
+    const auto [method, reason] = fastest_method(stepping, regime, obstacle);
     diagnostics.note(fmt::format("time.method is {}, since {}", method, reason));
     stepping.method = method;
   }

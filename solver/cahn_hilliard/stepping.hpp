@@ -24,7 +24,9 @@ Stepping read_stepping(const Value& time);
 /// Refuses a method that cannot solve this equation.
 void check_method(const Stepping& stepping, const Physics& physics, Diagnostics& diagnostics);
 
-/// Replaces auto by a method, gives euler its step, and refuses a step that is unstable.
-Stepping settle(Stepping stepping, const Regime& regime, Diagnostics& diagnostics);
+/// Replaces auto by a method, gives euler its step, and refuses a step that is unstable. Where
+/// there is an `obstacle` to transforming the whole grid, auto does without.
+Stepping settle(Stepping stepping, const Regime& regime, const std::optional<std::string>& obstacle,
+                Diagnostics& diagnostics);
 
 }  // namespace stencilsim::cahn_hilliard

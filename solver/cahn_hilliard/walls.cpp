@@ -67,18 +67,21 @@ double Walls::alignment(Cell cell, const Face& face) const {
   return std::abs(normal[face.axis]) / std::hypot(normal[0], normal[1]);
 }
 
-FeatureMap Walls::features() const {
+FeatureMap Walls::features(const Slab& slab) const {
   constexpr Features walled = rules::CahnHilliardLayout::walled;
-  const Extent extent = mesh_.extent();
+  const Extent extent{mesh_.x().cells, slab.stored().count};
   FeatureMap features(extent);
-  // Each region lies across the seam, and so marks both sides.
+  // It lies across the seam, and so marks both sides.
   if (!mesh_.x().periodic) features.mark({-1, 0, 2, extent.height}, walled);
-  if (!mesh_.y().periodic) features.mark({0, -1, extent.width, 2}, walled);
+  for (int y = 0; !mesh_.y().periodic && y < extent.height; ++y) {
+    if (slab.grid_row(y) == 0 || slab.grid_row(y) == slab.period - 1)
+      features.mark({0, y, extent.width, 1}, walled);
+  }
   if (!mask_) return features;
   parallel_for(threads_, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(extent.height, (row + 1) * block_side); ++y) {
       for (int x = 0; x < extent.width; ++x) {
-        if (features.of_block(x / block_side, row) == 0 && flags(x, y) != 0)
+        if (features.of_block(x / block_side, row) == 0 && flags(x, slab.grid_row(y)) != 0)
           features.mark({x, y, 1, 1}, walled);
       }
     }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "kernels/core/feature_map.hpp"
+#include "kernels/core/slab.hpp"
 #include "solver/cahn_hilliard/domain.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -18,8 +19,8 @@ class Walls {
   [[nodiscard]] unsigned flags(int x, int y) const;
   /// The length of true wall that the cell stands for, over its area, times the cosine of the contact angle.
   [[nodiscard]] double exposure(int x, int y) const;
-  /// The blocks that have flags.
-  [[nodiscard]] FeatureMap features() const;
+  /// The blocks of a slab's stored rows that have flags.
+  [[nodiscard]] FeatureMap features(const Slab& slab) const;
 
  private:
   using Cell = std::array<int, 2>;

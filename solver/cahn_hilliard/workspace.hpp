@@ -13,14 +13,14 @@ template <class Real>
 class Workspace {
  public:
   Workspace(Device& device, const Regime& regime, const Walls& walls, const FeatureMap& features,
-            const CurvePlans& curves)
+            const Placement& placement, const CurvePlans& curves)
       : regime_(regime),
-        grid_(device, features),
+        grid_(device, features, 0, placement),
         walls_(grid_, rules::CahnHilliardLayout::walled),
         slope_(device, curves.slope),
         mobility_(device, curves.mobility),
         curve_range_(curves.slope.range),
-        find_range_(device, grid_.extent()) {
+        find_range_(grid_) {
     const double strength = regime.wetting_strength() / regime.energy_unit();
     walls_.fill([&](int x, int y) {
       return rules::Wall<Real>::of(walls.flags(x, y), strength * walls.exposure(x, y)).entry;

@@ -155,12 +155,15 @@ Features Coefficients::features_of_cell(int x, int y) const {
   return needed;
 }
 
-FeatureMap Coefficients::features(int threads) const {
-  const Extent points = sheets_.extent();
+FeatureMap Coefficients::features(const Slab& slab, int threads) const {
+  const Extent points{sheets_.extent().width, slab.stored().count};
+  const auto point_at = [&](int axis, int i) {
+    return sheets_.axis(axis).point(axis == 0 ? i : slab.grid_row(i));
+  };
   FeatureMap features(points);
   for (int axis = 0; axis < 2; ++axis) {
-    for (int i = 0; i < sheets_.axis(axis).size(); ++i) {
-      const auto is_plain = [&, point = sheets_.axis(axis).point(i)](Stagger stagger) {
+    for (int i = 0; i < (axis == 0 ? points.width : points.height); ++i) {
+      const auto is_plain = [&, point = point_at(axis, i)](Stagger stagger) {
         return decay(axis, stagger, point) == 0 && wall_factor(axis, stagger, point) == 1;
       };
       if (is_plain(Stagger::node) && is_plain(Stagger::midpoint)) continue;
@@ -177,7 +180,7 @@ FeatureMap Coefficients::features(int threads) const {
   parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
       for (int x = 0; x < points.width; ++x) {
-        const Features needed = features_of_cell(sheets_.x().point(x), sheets_.y().point(y));
+        const Features needed = features_of_cell(point_at(0, x), point_at(1, y));
         if ((needed & ~features.of_block(x / block_side, row)) != 0) features.mark({x, y, 1, 1}, needed);
       }
     }

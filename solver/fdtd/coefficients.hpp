@@ -44,7 +44,7 @@ class Coefficients {
 
   /// Features and drives lie in these. All else is by the Yee grid's own indices.
   [[nodiscard]] const Sheets& sheets() const { return sheets_; }
-  [[nodiscard]] FeatureMap features(int threads) const;
+  [[nodiscard]] FeatureMap features(const Slab& slab, int threads) const;
   [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
 
   /// The energy per length that one unit of rules::Energy stands for.

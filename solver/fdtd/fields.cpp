@@ -5,8 +5,9 @@
 
 #include "kernels/core/axis_table.hpp"
 #include "kernels/core/philox.hpp"
+#include "kernels/dispatch.hpp"
+#include "solver/fdtd/fourier_sums.hpp"
 #include "solver/fdtd/margins.hpp"
-#include "solver/fdtd/recorder.hpp"
 #include "solver/fdtd/rule_fields.hpp"
 #include "solver/run/field_archive.hpp"
 
@@ -73,11 +74,11 @@ std::vector<Site> joined(std::vector<Site> first, const std::vector<Site>& secon
 }
 
 template <class Rule>
-FieldBytes bytes_for(const Setup& setup, const FeatureMap& features, int layers) {
+FieldBytes bytes_for(const Setup& setup, const FeatureMap& features, int layers, Rows own_rows) {
   const double store = FieldStore<Rule>::bytes(features, layers);
   double spectra = 0;
   for (const SpectrumRequest& request : setup.recording.spectra())
-    spectra += FourierSums<typename Rule::Real>::bytes(request);
+    spectra += FourierSums<typename Rule::Real>::bytes(request.within(own_rows));
   // A checkpoint has a feature's states on the whole grid.
   double sheets = 0;
   for (const FieldSpec spec : Rule::fields) {
@@ -90,8 +91,9 @@ FieldBytes bytes_for(const Setup& setup, const FeatureMap& features, int layers)
 
 template <class Real>
 FieldBytes bytes_in(const Setup& setup, const FeatureMap& features, int layers) {
-  return setup.space.polarization->is_tm() ? bytes_for<rules::Tm<Real>>(setup, features, layers)
-                                           : bytes_for<rules::Te<Real>>(setup, features, layers);
+  const Rows all{0, features.extent().height};
+  return setup.space.polarization->is_tm() ? bytes_for<rules::Tm<Real>>(setup, features, layers, all)
+                                           : bytes_for<rules::Te<Real>>(setup, features, layers, all);
 }
 
 template <class Rule>
@@ -101,17 +103,20 @@ class FieldsOf final : public Fields {
  public:
   static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
     const Coefficients coefficients(setup.space, precision);
-    FeatureMap features = coefficients.features(device.options().threads);
-    const double bytes = bytes_for<Rule>(setup, features, coefficients.layers()).all;
-    device.require_memory(setup.space.mesh().describe() + ", with its materials and spectra,", bytes, 0);
+    const Slab slab = coefficients.sheets().slab_for(device.team());
+    FeatureMap features = coefficients.features(slab, device.options().threads);
+    const FieldBytes bytes =
+        bytes_for<Rule>(setup, features, coefficients.layers(), coefficients.sheets().own_points(slab));
+    const Memory memory =
+        device.place_fields(setup.space.mesh().describe() + ", with its materials and spectra,", bytes.all);
     return std::make_unique<FieldsOf>(setup, coefficients, coefficients.drives(setup.sources),
-                                      std::move(features), device);
+                                      std::move(features), Placement{slab, memory}, device);
   }
 
   FieldsOf(const Setup& setup, const Coefficients& coefficients, const Drives& drives, FeatureMap features,
-           Device& device)
+           const Placement& placement, Device& device)
       : space_(setup.space),
-        grid_(device, std::move(features), coefficients.layers()),
+        grid_(device, std::move(features), coefficients.layers(), placement),
         store_(grid_),
         margins_(grid_, space_.grid),
         x_(device, space_.grid, coefficients, 0),
@@ -132,10 +137,14 @@ class FieldsOf final : public Fields {
         taps_(device, max_steps_ * tap_count_),
         traces_(device, max_steps_ * trace_mixer_.size()),
         energy_scale_(coefficients.energy_scale()),
-        sum_energy_(device, grid_.extent()) {
+        sum_energy_(grid_) {
     fill_materials(store_, coefficients);
-    for (const SpectrumRequest& request : setup.recording.spectra()) spectra_.emplace_back(device, request);
+    for (const SpectrumRequest& request : setup.recording.spectra())
+      spectra_.emplace_back(grid_, request, own_rows());
   }
+
+  [[nodiscard]] const Grid& grid() const override { return grid_; }
+  [[nodiscard]] Rows own_rows() const override { return Sheets(space_.grid).own_points(grid_.slab()); }
 
   [[nodiscard]] int depth() const override { return engine_->depth(); }
   [[nodiscard]] int max_steps() const override { return static_cast<int>(max_steps_); }
@@ -164,6 +173,8 @@ class FieldsOf final : public Fields {
     staging_.resize(traces.size());
     traces_.download(staging_);
     std::ranges::copy(staging_, traces.begin());
+    // Each rank has only its own taps.
+    grid_.team().add_up(traces);
     return engine_->take_fault();
   }
 
@@ -200,14 +211,11 @@ class FieldsOf final : public Fields {
     return {store_[component.field].view(), store_[component.field].view()};
   }
 
-  void pack_at_main_points(const Component& component, Part part, rules::LastTwo<Real> field,
+  void pack_at_main_points(const Component& component, Part part, const rules::LastTwo<Real>& field,
                            const Window& window, double scale, Real* out) {
     const Sheets sheets(space_.grid);
     const bool is_second = part == Part::imaginary && sheets.count() == 2;
     if (part == Part::imaginary && !is_second) scale = 0;
-    for (FieldView<Real>* view : {&field.before, &field.after})
-      view->data += view->layout.in_rows(sheets.x().stored(0) + (is_second ? sheets.x().pitch() : 0),
-                                         sheets.y().stored(0));
     // Hx and Ex lie beside the main points along y.
     const int axis = component.direction == 0 ? 1 : 0;
     const YeeLine& line = space_.grid.lines[axis];
@@ -216,7 +224,14 @@ class FieldsOf final : public Fields {
     const int beyond = is_tm ? -1 : line.points();
     const int stand_in =
         sheets.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
-    const rules::AtMainPoints<Real> source{field, axis == 0, offset, line.points(), stand_in, line.parity(0)};
+    const rules::AtMainPoints<Real> source{field,
+                                           axis == 0,
+                                           offset,
+                                           line.points(),
+                                           stand_in,
+                                           line.parity(0),
+                                           sheets.x().stored(0) + (is_second ? sheets.x().pitch() : 0),
+                                           sheets.y().stored(0)};
     for_each(grid_.device(), window.points,
              PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
   }
@@ -225,7 +240,7 @@ class FieldsOf final : public Fields {
   [[nodiscard]] int steps_to_next_map(std::int64_t step) const {
     std::int64_t steps = Fault::last_step;
     for (const FourierSums<Real>& sums : spectra_) {
-      if (!sums.request().components.empty())
+      if (sums.request().is_map())
         steps = std::min(steps, round_up<std::int64_t>(step, sums.request().sampling.stride) - step + 1);
     }
     return static_cast<int>(steps);
@@ -235,7 +250,7 @@ class FieldsOf final : public Fields {
   void sample_maps(std::int64_t step) {
     for (FourierSums<Real>& sums : spectra_) {
       const SpectrumRequest& request = sums.request();
-      if (request.components.empty() || step % request.sampling.stride != 0) continue;
+      if (!request.is_map() || step % request.sampling.stride != 0) continue;
       sums.room();
       Real* out = sums.next_samples(step, 1);
       for (int part = 0; part < request.parts; ++part) {
@@ -287,7 +302,7 @@ double least_field_bytes(Extent points, Precision precision) {
 
 FieldBytes field_bytes(const Setup& setup, Precision precision, int threads) {
   const Coefficients coefficients(setup.space, precision);
-  const FeatureMap features = coefficients.features(threads);
+  const FeatureMap features = coefficients.features(coefficients.sheets().slab_for(Team::alone()), threads);
   return precision == Precision::float32 ? bytes_in<float>(setup, features, coefficients.layers())
                                          : bytes_in<double>(setup, features, coefficients.layers());
 }

@@ -18,6 +18,9 @@ class Fields {
  public:
   virtual ~Fields() = default;
 
+  [[nodiscard]] virtual const Grid& grid() const = 0;
+  /// As in Model.
+  [[nodiscard]] virtual Rows own_rows() const = 0;
   /// The steps of one launch.
   [[nodiscard]] virtual int depth() const = 0;
   /// The most steps of one chunk.
@@ -35,7 +38,8 @@ class Fields {
   virtual void pack(const Component& component, Part part, const Window& window, std::byte* out) = 0;
   /// Outside the absorber, per length.
   virtual rules::Energy energy() = 0;
-  /// Of one of Recording::spectra() and one of its frequencies, in the rule's units.
+  /// Of one of Recording::spectra() and one of its frequencies, in the rule's units. Of a map, they are
+  /// those in this rank's rows.
   virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
 
   virtual void stir() = 0;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernels/core/field_store.hpp"
-#include "kernels/dispatch.hpp"
+#include "kernels/core/maps.hpp"
 #include "kernels/rules/bloch_margins.hpp"
 #include "solver/fdtd/sheets.hpp"
 
@@ -24,9 +24,9 @@ class Margins {
 
   /// Refills them if that is due before this step. Returns how many steps they then allow.
   int prepare(std::int64_t step, FieldStore<Rule>& store) const {
-    if (cells_.size() == 0) return interval();
+    if (sheets_.refill_interval() == 0) return interval();
     const auto spoilt = static_cast<int>(step % interval());
-    if (spoilt == 0) refill(store);
+    if (spoilt == 0 && cells_.size() > 0) refill(store);
     return interval() - spoilt;
   }
 
@@ -38,49 +38,37 @@ class Margins {
     const SheetAxis& x = sheets_.x();
     const SheetAxis& y = sheets_.y();
     std::vector<rules::MarginCell> cells;
-    const auto add = [&](int first, int end, int j) {
-      for (int i = first; i < end; ++i) {
-        const std::complex<double> turn = bloch.phase({x.period(i), y.period(j)});
-        cells.push_back({i, j, x.stored(x.point(i)), y.stored(y.point(j)), turn.real(), turn.imag()});
-      }
-    };
-    for (int j = 0; j < y.size(); ++j) {
-      add(0, x.margin, j);
-      add(x.margin + (y.period(j) == 0 ? x.points : 0), x.span(), j);
+    const Slab& slab = grid_.slab();
+    for (int row = 0; row < slab.stored().count; ++row) {
+      const int j = slab.grid_row(row);
+      const std::vector<Slab::Copy> sources = slab.copies_of({y.stored(y.point(j)), 1});
+      if (sources.empty()) continue;
+      const auto add = [&](int first, int end) {
+        for (int i = first; i < end; ++i) {
+          const std::complex<double> turn = bloch.phase({x.period(i), y.period(j)});
+          cells.push_back(
+              {i, row, x.stored(x.point(i)), sources.front().stored_row, turn.real(), turn.imag()});
+        }
+      };
+      add(0, x.margin);
+      add(x.margin + (y.period(j) == 0 ? x.points : 0), x.span());
     }
     return cells;
   }
 
   void refill(FieldStore<Rule>& store) const {
     Refill map{cells_.data(), static_cast<std::int64_t>(cells_.size()), sheets_.x().pitch()};
-    for (const auto& [field, layers, layer_size] : states_)
-      map.states[map.state_count++] = {store[field].data(), store[field].view().layout, layers, layer_size};
+    for (int f = 0; f < field_count<Rule>; ++f) {
+      if (const FieldSpec spec = Rule::fields[f]; spec.role == Role::state && grid_.has(spec.feature))
+        map.states[map.state_count++] = {store[f].data(), grid_.shape(spec)};
+    }
     const auto portions = static_cast<int>(ceil_div<std::int64_t>(map.cell_count, Refill::portion));
     for_each(grid_.device(), {Refill::portion, portions}, map);
-  }
-
-  struct State {
-    int field;
-    int layers;
-    std::int64_t layer_size;
-  };
-
-  /// Those that the grid has anywhere.
-  [[nodiscard]] std::vector<State> stored_states() const {
-    std::vector<State> states;
-    for (int f = 0; cells_.size() > 0 && f < field_count<Rule>; ++f) {
-      const FieldSpec spec = Rule::fields[f];
-      if (spec.role == Role::state && (spec.feature == 0 || grid_.features().count_blocks(spec.feature) > 0))
-        states.push_back(
-            {f, spec.layered ? grid_.layers() : 1, Grid::field_size(grid_.features(), spec.feature)});
-    }
-    return states;
   }
 
   const Grid& grid_;
   Sheets sheets_;
   Buffer<rules::MarginCell> cells_;
-  std::vector<State> states_ = stored_states();
 };
 
 }  // namespace stencilsim::fdtd

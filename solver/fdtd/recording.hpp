@@ -38,6 +38,10 @@ struct SpectrumRequest {
   /// 2 if the fields are complex. The imaginary parts of all its values then follow the real ones.
   int parts = 1;
 
+  [[nodiscard]] bool is_map() const { return !components.empty(); }
+  [[nodiscard]] SpectrumRequest within(Rows rows) const {
+    return {sampling, channels, components, window.within(rows), parts};
+  }
   [[nodiscard]] std::int64_t size() const {
     return std::ssize(channels) + parts * std::ssize(components) * window.points.cells();
   }

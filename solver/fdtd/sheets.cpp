@@ -1,5 +1,7 @@
 #include "solver/fdtd/sheets.hpp"
 
+#include "solver/run/model.hpp"
+
 namespace stencilsim::fdtd {
 
 Sheets::Sheets(const YeeGrid& grid)
@@ -15,6 +17,12 @@ Sheets::Sheets(const YeeGrid& grid)
   refill_interval_ = is_small(0) || is_small(1) ? 8 : 16;
   for (int a = 0; a < 2; ++a) axes_[a].margin = has_margin[a] ? refill_interval_ + 1 : 0;
   axes_[0].sheets = 2;
+}
+
+Slab Sheets::slab_for(const Team& team) const {
+  // Across the engine's seam, a margin's source lies two margins away. With that much more in the halo, each
+  // rank can refill by itself all that the next steps read.
+  return Slab::part_of(y().size(), team.rank(), team.size(), usual_halo + 2 * y().margin);
 }
 
 std::vector<WeightedPoint> Sheets::spread(const Spot& spot, std::complex<double> change) const {

@@ -12,7 +12,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/core/portable.hpp"
+#include "kernels/core/slab.hpp"
+#include "kernels/core/team.hpp"
 #include "solver/fdtd/space.hpp"
 
 namespace stencilsim::fdtd {
@@ -70,6 +71,13 @@ class Sheets {
   [[nodiscard]] int count() const { return x().sheets; }
   /// The steps from one refill to the next; 0 without margins.
   [[nodiscard]] int refill_interval() const { return refill_interval_; }
+
+  /// A rank's part of the stored rows.
+  [[nodiscard]] Slab slab_for(const Team& team) const;
+  /// The rows of the Yee grid that are a slab's own.
+  [[nodiscard]] Rows own_points(const Slab& slab) const {
+    return {slab.own.first - y().margin, slab.own.count};
+  }
 
   /// The stored cells that change, and by how much, if the field at a spot changes by this.
   [[nodiscard]] std::vector<WeightedPoint> spread(const Spot& spot, std::complex<double> change) const;

@@ -33,6 +33,8 @@ struct Study {
   std::map<std::string, Value> ports = {};
   /// From the lowest frequency that a monitor asks for to the highest.
   std::optional<Interval> band = {};
+  /// How many the ranks are spread over.
+  double machines = 1;
 
   void ask_for(Interval frequencies) {
     const Interval before = band.value_or(frequencies);

@@ -89,9 +89,9 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   const std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
-  device().require_memory(
-      grid.mesh.describe(), least_field_bytes(Sheets(grid).extent(), read_precision(root)),
-      MaterialMap::bytes(grid.points(), *polarization) * static_cast<double>(scenes.size()));
+  // Before the geometry is worked out for a grid that could never be run.
+  const double least_bytes = least_field_bytes(Sheets(grid).extent(), read_precision(root));
+  device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
   // All runs of a case take the same steps, and have the same absorber.
   std::map<std::string, MaterialMap> maps;
   double step_limit = HUGE_VAL;
@@ -115,6 +115,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   if (sources.size() < root["sources"].items().size()) throw AlreadyReported();
   Study study{{space, std::move(sources)}, outline_of(root, space), std::move(maps)};
   study.ports = find_ports(root["monitors"]);
+  study.machines = 1.0 * device().team().size() / device().team().on_this_machine();
   if (space.clock.decay > 0 && study.main.sources_end() >= space.clock.time_at(space.clock.steps)) {
     root["time"]["decay"].warn(diagnostics, "has no effect, since a source is on until the end");
   }

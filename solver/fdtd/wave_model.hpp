@@ -15,6 +15,8 @@ class WaveModel final : public Model {
   WaveModel(const Setup& setup, std::unique_ptr<Fields> fields);
 
   [[nodiscard]] Counters counters() const override;
+  [[nodiscard]] Rows own_rows() const override { return fields_->own_rows(); }
+  [[nodiscard]] int slabs() const override { return fields_->grid().slabs(); }
   bool advance_toward(double stop, int effort) override;
   [[nodiscard]] bool has_ended_early() const override { return settling_.has_decayed(); }
   void pack(int field, const Window& window, std::byte* out) override;

@@ -152,8 +152,13 @@ LabelGrid Scene::paint(Extent points, Point offset, int threads) const {
     }
   }
 
-  LabelGrid labels(points, background_);
+  LabelGrid labels(points.height);
   parallel_for(threads, static_cast<int>(bands.size()), [&](int band) {
+    const Rows own = Rows{band * band_rows, band_rows} & Rows{0, points.height};
+    std::vector<Label> canvas(Extent{points.width, own.count}.cells(), background_);
+    const auto row_of = [&](int y) {
+      return std::span(canvas).subspan(Extent{points.width, y - own.first}.cells(), points.width);
+    };
     std::vector<Interval> stretches;
     for (const Stroke& stroke : bands[band]) {
       const auto& [shape, shift, label] = copies_[stroke.copy];
@@ -161,10 +166,11 @@ LabelGrid Scene::paint(Extent points, Point offset, int threads) const {
         stretches.clear();
         shape->cut(rows.position(row) - shift[1], slack, stretches);
         for (const auto [low, high] : stretches)
-          fill(labels.row(rows.wrap(row)), columns.as_seen_by(*shape), {low + shift[0], high + shift[0]},
+          fill(row_of(rows.wrap(row)).data(), columns.as_seen_by(*shape), {low + shift[0], high + shift[0]},
                label);
       }
     }
+    for (int y = own.first; y < own.end(); ++y) labels.set_row(y, row_of(y));
   });
   return labels;
 }

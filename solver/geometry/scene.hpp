@@ -7,27 +7,14 @@
 #include <optional>
 #include <vector>
 
+#include "solver/geometry/label_grid.hpp"
 #include "solver/geometry/shape.hpp"
 
 namespace stencilsim {
 
-using Label = std::uint16_t;
-
 /// A list of shapes, each of which has `own` keys too. An image may have others.
 schema::Type shape_list(const schema::Keys& own,
                         const std::optional<schema::Keys>& own_of_image = std::nullopt);
-
-class LabelGrid {
- public:
-  LabelGrid(Extent extent, Label background) : width_(extent.width), labels_(extent.cells(), background) {}
-
-  Label operator()(int x, int y) const { return labels_[std::int64_t{y} * width_ + x]; }
-  Label* row(int y) { return &labels_[std::int64_t{y} * width_]; }
-
- private:
-  int width_;
-  std::vector<Label> labels_;
-};
 
 class Scene {
  public:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "solver/output/files.hpp"
@@ -135,6 +136,8 @@ void Archive::store(const std::filesystem::path& path, const std::function<void(
   });
 }
 
+void Archive::accompany(const std::function<void(const Archive&)>& keep) { keep(Archive()); }
+
 void Archive::load(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep) {
   const auto lock = hdf5::lock_library();
   std::int64_t format = 0;
@@ -152,6 +155,7 @@ void Archive::load(const std::filesystem::path& path, const std::function<void(c
 }
 
 Archive Archive::part(const std::string& name) const {
+  if (!group_) return *this;
   return {{is_loading_ ? H5Gopen2(*group_, name.c_str(), H5P_DEFAULT)
                        : H5Gcreate2(*group_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT),
            H5Gclose},
@@ -163,21 +167,23 @@ bool Archive::has_part(const std::string& name) const {
 }
 
 void Archive::copy_part(const std::filesystem::path& from, const std::string& name) const {
+  if (!group_) return;
   const Handle file(H5Fopen(from.c_str(), H5F_ACC_RDONLY, archive_access()), H5Fclose);
   checked(H5Ocopy(file, name.c_str(), *group_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
 }
 
 void Archive::keep(const std::string& name, double& value) const {
-  keep_attribute(*group_, is_loading_, name, H5T_NATIVE_DOUBLE, &value);
+  if (group_) keep_attribute(*group_, is_loading_, name, H5T_NATIVE_DOUBLE, &value);
 }
 
 void Archive::keep(const std::string& name, std::int64_t& value) const {
-  keep_attribute(*group_, is_loading_, name, H5T_NATIVE_INT64, &value);
+  if (group_) keep_attribute(*group_, is_loading_, name, H5T_NATIVE_INT64, &value);
 }
 
 /// Each of the container's values is `parts` of the stored ones.
 template <class Container>
 void Archive::keep_sized(const std::string& name, Container& values, hid_t type, std::size_t parts) const {
+  if (!group_) return;
   if (is_loading_) values.resize(StoredArray(*group_, name, type).sides().at(0) / parts);
   const Sides sides{values.size() * parts};
   StoredArray array = array_of_known_size(*group_, is_loading_, name, type, sides, {list_chunk});
@@ -206,16 +212,17 @@ void Archive::keep(const std::string& name, std::span<double> values) const {
 
 void Archive::keep(const std::string& name, std::size_t count,
                    const std::function<void(std::size_t, std::span<double>)>& move) const {
-  StoredArray array =
-      array_of_known_size(*group_, is_loading_, name, H5T_NATIVE_DOUBLE, {count}, {list_chunk});
+  std::optional<StoredArray> array;
+  if (group_)
+    array.emplace(array_of_known_size(*group_, is_loading_, name, H5T_NATIVE_DOUBLE, {count}, {list_chunk}));
   std::vector<double> portion;
   for (std::size_t first = 0; first < count; first += list_chunk) {
     portion.resize(std::min<std::size_t>(list_chunk, count - first));
     if (!is_loading_) move(first, portion);
-    array.move(is_loading_, {first}, {portion.size()}, portion.data());
+    if (array) array->move(is_loading_, {first}, {portion.size()}, portion.data());
     if (is_loading_) move(first, portion);
   }
-  array.close();
+  if (array) array->close();
 }
 
 void Archive::keep(const std::string& name, const Sheets& sheets) const {
@@ -223,20 +230,24 @@ void Archive::keep(const std::string& name, const Sheets& sheets) const {
   const hsize_t height = sheets.extent.height;
   const hsize_t width = sheets.extent.width;
   const std::size_t size = bytes_of(sheets.precision);
-  StoredArray array =
-      array_of_known_size(*group_, is_loading_, name, hdf5::type_of(sheets.precision),
-                          {layers, height, width}, {1, Sheets::band_rows, chunk_columns(width)});
+  std::optional<StoredArray> array;
+  if (group_) {
+    array.emplace(array_of_known_size(*group_, is_loading_, name, hdf5::type_of(sheets.precision),
+                                      {layers, height, width}, {1, Sheets::band_rows, chunk_columns(width)}));
+  }
   std::vector<std::byte> band;
   for (hsize_t layer = 0; layer < layers; ++layer) {
     for (hsize_t row = 0; row < height; row += Sheets::band_rows) {
-      const hsize_t rows = std::min<hsize_t>(Sheets::band_rows, height - row);
-      band.resize(rows * width * size);
-      if (is_loading_) array.move(true, {layer, row, 0}, {1, rows, width}, band.data());
-      sheets.move(static_cast<int>(layer), static_cast<int>(row), band);
-      if (!is_loading_) store_band(array, layer, row, width, size, band);
+      const hsize_t count = std::min<hsize_t>(Sheets::band_rows, height - row);
+      const Rows rows{static_cast<int>(row), static_cast<int>(count)};
+      if (is_loading_ && !sheets.is_wanted(rows)) continue;
+      band.resize(count * width * size);
+      if (array && is_loading_) array->move(true, {layer, row, 0}, {1, count, width}, band.data());
+      sheets.move(static_cast<int>(layer), rows, band);
+      if (array && !is_loading_) store_band(*array, layer, row, width, size, band);
     }
   }
-  array.close();
+  if (array) array->close();
 }
 
 void Archive::rely_on(const std::string& name, double value) const {

@@ -27,18 +27,22 @@ class Archive {
  public:
   /// Layers of a grid, which pass through the host a band of rows at a time.
   struct Sheets {
-    /// A multiple of the side of a feature's blocks.
     static constexpr int band_rows = 64;
 
     int layers;
     Extent extent;
     Precision precision;
     /// Fills the band, or takes it when loading.
-    std::function<void(int layer, int first_row, std::span<std::byte> band)> move;
+    std::function<void(int layer, Rows rows, std::span<std::byte> band)> move;
+    /// Whether a band has to be loaded.
+    std::function<bool(Rows rows)> is_wanted;
   };
 
   /// Writes a whole file, or none.
   static void store(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep);
+  /// Makes all the calls that store() would, and writes nothing: for the ranks that only hand their parts to
+  /// the leader.
+  static void accompany(const std::function<void(const Archive&)>& keep);
   /// Throws OutputError if the file is damaged.
   static void load(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep);
 
@@ -64,13 +68,15 @@ class Archive {
   void rely_on(const std::string& name, double value) const;
 
  private:
+  Archive() = default;
   Archive(hdf5::Handle group, bool is_loading);
 
   template <class Container>
   void keep_sized(const std::string& name, Container& values, std::int64_t type, std::size_t parts) const;
 
+  /// Null while it accompanies.
   std::shared_ptr<hdf5::Handle> group_;
-  bool is_loading_;
+  bool is_loading_ = false;
 };
 
 }  // namespace stencilsim

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "solver/output/hdf5_handle.hpp"
@@ -14,8 +15,8 @@ namespace {
 using hdf5::checked;
 using hdf5::Handle;
 
-Handle write_dataset(hid_t file, const Quantity& quantity, std::span<const hsize_t> shape,
-                     Precision precision, const void* values, bool compress) {
+Handle make_dataset(hid_t file, const Quantity& quantity, std::span<const hsize_t> shape, Precision precision,
+                    bool compress) {
   const int rank = static_cast<int>(shape.size());
   const Handle space(H5Screate_simple(rank, shape.data(), nullptr), H5Sclose);
   const Handle properties(H5Pcreate(H5P_DATASET_CREATE), H5Pclose);
@@ -31,7 +32,7 @@ Handle write_dataset(hid_t file, const Quantity& quantity, std::span<const hsize
   const hid_t type = hdf5::type_of(precision);
   Handle dataset(H5Dcreate2(file, quantity.name.c_str(), type, space, H5P_DEFAULT, properties, H5P_DEFAULT),
                  H5Dclose);
-  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+
   checked(H5LTset_attribute_string(file, quantity.name.c_str(), "units", quantity.unit.c_str()));
   return dataset;
 }
@@ -43,14 +44,31 @@ std::vector<double> values_of(Scale scale) {
 }
 
 Handle write_scale(hid_t file, const Quantity& quantity, std::span<const double> values) {
-  Handle dataset = write_dataset(file, quantity, std::array{hsize_t{values.size()}}, Precision::float64,
-                                 values.data(), false);
+  Handle dataset =
+      make_dataset(file, quantity, std::array{hsize_t{values.size()}}, Precision::float64, false);
+  checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   checked(H5DSset_scale(dataset, quantity.name.c_str()));
   return dataset;
 }
 
+void write_plane(hid_t dataset, const FrameFormat& format, hsize_t plane, const NextPlane& next_plane) {
+  const hsize_t width = format.x.count;
+  std::array<hsize_t, 3> start{plane, 0, 0};
+  next_plane([&](std::span<const std::byte> band) {
+    if (band.empty()) return;
+    const std::array<hsize_t, 3> count{1, band.size() / bytes_of(format.precision) / width, width};
+    const Handle in_file(H5Dget_space(dataset), H5Sclose);
+    checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+    const Handle in_memory(H5Screate_simple(count.size(), count.data(), nullptr), H5Sclose);
+    checked(H5Dwrite(dataset, hdf5::type_of(format.precision), in_memory, in_file, H5P_DEFAULT, band.data()));
+    start[1] += count[1];
+  });
+  if (std::cmp_not_equal(start[1], format.y.count))
+    throw std::logic_error("a frame does not have its format's size");
+}
+
 void write_contents(const std::filesystem::path& path, const FrameFormat& format, const Quantity& first_axis,
-                    std::span<const double> planes, const std::byte* values) {
+                    std::span<const double> planes, const NextPlane& next_plane) {
   Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, hdf5::unlocked_access()), H5Fclose);
   checked(H5LTset_attribute_int(file, "/", "format", &format_version, 1));
   std::array scales{write_scale(file, first_axis, planes),
@@ -59,11 +77,11 @@ void write_contents(const std::filesystem::path& path, const FrameFormat& format
   const std::array shape{hsize_t{planes.size()}, static_cast<hsize_t>(format.y.count),
                          static_cast<hsize_t>(format.x.count)};
   for (const Quantity& field : format.fields) {
-    Handle dataset = write_dataset(file, field, shape, format.precision, values, format.compress);
+    Handle dataset = make_dataset(file, field, shape, format.precision, format.compress);
+    for (hsize_t plane = 0; plane < planes.size(); ++plane) write_plane(dataset, format, plane, next_plane);
     for (unsigned axis = 0; axis < scales.size(); ++axis)
       checked(H5DSattach_scale(dataset, scales[axis], axis));
     dataset.close();
-    values += planes.size() * format.field_bytes();
   }
   for (Handle& scale : scales) scale.close();
   file.close();
@@ -72,16 +90,14 @@ void write_contents(const std::filesystem::path& path, const FrameFormat& format
 }  // namespace
 
 void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
-                      std::span<const std::byte> values) {
-  write_planes_file(path, format, {"time", format.time_unit}, std::array{time}, values);
+                      const NextPlane& next_plane) {
+  write_planes_file(path, format, {"time", format.time_unit}, std::array{time}, next_plane);
 }
 
 void write_planes_file(const std::filesystem::path& path, const FrameFormat& format, const Quantity& axis,
-                       std::span<const double> planes, std::span<const std::byte> values) {
-  if (values.size() != planes.size() * format.frame_bytes())
-    throw std::logic_error("a frame does not have its format's size");
+                       std::span<const double> planes, const NextPlane& next_plane) {
   hdf5::write_whole(path, [&](const std::filesystem::path& temporary) {
-    write_contents(temporary, format, axis, planes, values.data());
+    write_contents(temporary, format, axis, planes, next_plane);
   });
 }
 

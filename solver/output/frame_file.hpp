@@ -1,19 +1,33 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
+#include <vector>
 
 #include "solver/output/formats.hpp"
 
 namespace stencilsim {
 
-/// One HDF5 file with a dataset (1, ny, nx) for each field, on the scales time, y and x. `values` holds the
-/// fields one after the other.
-void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
-                      std::span<const std::byte> values);
+/// Hands over the next plane of a file's values, in bands of whole rows.
+using NextPlane = std::function<void(const std::function<void(std::span<const std::byte>)>& take)>;
 
-/// The same with any number of planes, along another first scale.
+/// One HDF5 file with a dataset (planes, ny, nx) for each field, on the scales `axis`, y and x. The planes
+/// of one field come before those of the next.
 void write_planes_file(const std::filesystem::path& path, const FrameFormat& format, const Quantity& axis,
-                       std::span<const double> planes, std::span<const std::byte> values);
+                       std::span<const double> planes, const NextPlane& next_plane);
+
+/// The same with one plane, at a time.
+void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
+                      const NextPlane& next_plane);
+
+/// Such a file with a rank's own rows of each plane.
+struct PlanesFile {
+  std::string name;
+  FrameFormat format;
+  Quantity axis;
+  std::vector<double> planes;
+  std::vector<std::byte> own_rows;
+};
 
 }  // namespace stencilsim

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "solver/output/frame_file.hpp"
 #include "solver/output/xdmf.hpp"
 
 namespace stencilsim {
@@ -30,11 +29,11 @@ FrameSeries::FrameSeries(Folder& folder, FrameFormat format, const Quantity& set
   while (end > times_.size()) remove(folder.path() / file_names::frame(--end));
 }
 
-void FrameSeries::write_setup(std::span<const float> values) {
-  write_frame_file(folder_.claim(file_names::setup), setup_format_, 0, as_bytes(values));
+void FrameSeries::write_setup(const NextPlane& values) {
+  write_frame_file(folder_.claim(file_names::setup), setup_format_, 0, values);
 }
 
-void FrameSeries::add(double time, std::span<const std::byte> values) {
+void FrameSeries::add(double time, const NextPlane& values) {
   write_frame_file(folder_.claim(file_names::frame(times_.size())), format_, time, values);
   times_.push_back(time);
 }

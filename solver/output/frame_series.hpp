@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "solver/output/folder.hpp"
-#include "solver/output/formats.hpp"
+#include "solver/output/frame_file.hpp"
 
 namespace stencilsim {
 
@@ -17,8 +17,8 @@ class FrameSeries {
 
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
 
-  void write_setup(std::span<const float> values);
-  void add(double time, std::span<const std::byte> values);
+  void write_setup(const NextPlane& values);
+  void add(double time, const NextPlane& values);
 
   /// Does nothing if the index is current.
   void write_index();

@@ -10,49 +10,79 @@
 namespace stencilsim {
 namespace {
 
-std::optional<FrameSeries> series_of(Folder& folder, const std::optional<FrameOutput>& frames,
+std::optional<FrameSeries> series_of(Folder* folder, const std::optional<FrameOutput>& frames,
                                      const OutputPosition& start) {
-  if (!frames) return std::nullopt;
-  return FrameSeries(folder, frames->format, frames->setup, start.frame_times);
+  if (!frames || folder == nullptr) return std::nullopt;
+  return FrameSeries(*folder, frames->format, frames->setup, start.frame_times);
 }
 
 }  // namespace
 
-FrameRing make_frame_ring(Device& device, const FrameFormat& format, std::int64_t frames) {
-  constexpr std::int64_t usual_size = 3;
-  const auto bytes = static_cast<double>(format.frame_bytes());
-  device.require_memory("a snapshot of this grid", bytes, device.kind() == DeviceKind::cuda ? bytes : 0);
+FrameRing make_frame_ring(Device& device, std::size_t frame_bytes, std::int64_t frames) {
+  // Ranks wait until a frame is written.
+  const std::int64_t usual_size = device.team().size() == 1 ? 3 : 1;
+  const auto bytes = static_cast<double>(frame_bytes);
+  device.require_memory("a snapshot of this grid", 0, bytes);
   FrameRing ring;
-  ring.push_back(device.make_transfer(format.frame_bytes()));
-  while (std::ssize(ring) < std::min(usual_size, frames) &&
-         2 * bytes < std::min(device.free_bytes(), free_host_bytes())) {
-    ring.push_back(device.make_transfer(format.frame_bytes()));
-  }
+  ring.push_back(device.make_transfer(frame_bytes));
+  while (std::ssize(ring) < std::min(usual_size, frames) && 2 * bytes < free_host_bytes())
+    ring.push_back(device.make_transfer(frame_bytes));
   return ring;
 }
 
-OutputStream::OutputStream(Folder& folder, const std::vector<TableFormat>& tables,
+OutputStream::OutputStream(Team& team, Folder* folder, const std::vector<TableFormat>& tables,
                            std::optional<FrameOutput> frames, const OutputPosition& start)
-    : folder_(folder), series_(series_of(folder, frames, start)), writer_([this] {
+    : team_(team), folder_(folder), series_(series_of(folder, frames, start)), writer_([this] {
         if (series_) series_->write_index_if_due();
       }) {
   for (const TableFormat& table : tables) {
     const Checksum kept = start.tables.empty() ? Checksum{} : start.tables.at(tables_.size());
     std::optional<CsvFile>& file = tables_.emplace_back();
-    if (!table.columns.empty()) file.emplace(folder.claim(table.file()), table, kept);
+    if (folder != nullptr && !table.columns.empty()) file.emplace(folder->claim(table.file()), table, kept);
   }
   if (!frames) return;
+  frame_fields_ = frames->format.fields.size();
   ring_ = std::move(frames->ring);
   tickets_.resize(ring_.size());
-  writer_.post([this, values = std::move(frames->setup_values)] { series_.value().write_setup(values); });
+  gather(
+      1, [values = std::move(frames->setup_values)] { return as_bytes(std::span(values)); },
+      [this](const NextPlane& next) { series_.value().write_setup(next); });
+}
+
+Writer::Ticket OutputStream::gather(std::size_t planes, OwnRows own_rows,
+                                    std::function<void(const NextPlane&)> write) {
+  Writer::Job job = [this, planes, own = std::move(own_rows), write_file = std::move(write)] {
+    std::span<const std::byte> left = own();
+    const std::size_t plane_bytes = left.size() / planes;
+    const NextPlane next_plane = [&](const auto& take) {
+      team_.gather(std::exchange(left, left.subspan(plane_bytes)).first(plane_bytes), take);
+    };
+    if (team_.leads()) return write_file(next_plane);
+    for (std::size_t plane = 0; plane < planes; ++plane) next_plane({});
+  };
+  const Writer::Ticket ticket = writer_.post(std::move(job));
+  // Only one thread at a time may speak to the other ranks.
+  if (team_.size() > 1) writer_.wait_for(ticket);
+  return ticket;
 }
 
 void OutputStream::add_rows(std::size_t table, std::vector<double> values) {
+  if (folder_ == nullptr) return;
   writer_.post([this, table, rows = std::move(values)] { tables_.at(table).value().append(rows); });
 }
 
 void OutputStream::add_file(WholeFile file) {
-  writer_.post([this, whole = std::move(file)] { whole.write(folder_.claim(whole.name)); });
+  if (folder_ == nullptr) return;
+  writer_.post([this, whole = std::move(file)] { whole.write(folder_->claim(whole.name)); });
+}
+
+void OutputStream::add_planes(PlanesFile file) {
+  const auto kept = std::make_shared<const PlanesFile>(std::move(file));
+  gather(
+      kept->planes.size() * kept->format.fields.size(), [kept] { return std::span(kept->own_rows); },
+      [this, kept](const NextPlane& next) {
+        write_planes_file(folder_->claim(kept->name), kept->format, kept->axis, kept->planes, next);
+      });
 }
 
 void OutputStream::add_frame(double time, const std::function<void(std::byte*)>& pack) {
@@ -61,7 +91,9 @@ void OutputStream::add_frame(double time, const std::function<void(std::byte*)>&
   writer_.wait_for(tickets_[slot]);
   pack(transfer.device_data());
   transfer.start();
-  tickets_[slot] = writer_.post([this, time, &transfer] { series_.value().add(time, transfer.wait()); });
+  tickets_[slot] = gather(
+      frame_fields_, [&transfer] { return transfer.wait(); },
+      [this, time](const NextPlane& next) { series_.value().add(time, next); });
 }
 
 void OutputStream::flush() {
@@ -72,14 +104,15 @@ void OutputStream::flush() {
 
 OutputPosition OutputStream::sync() {
   OutputPosition position;
+  if (folder_ == nullptr) return position;
   writer_.wait_for(writer_.post([&] {
     for (std::optional<CsvFile>& table : tables_)
       position.tables.push_back(table ? table->sync() : Checksum{});
     if (series_) {
       position.frame_times = series_->times();
-      File(folder_.path() / file_names::frames, O_RDONLY).sync();
+      File(folder_->path() / file_names::frames, O_RDONLY).sync();
     }
-    File(folder_.path(), O_RDONLY).sync();
+    File(folder_->path(), O_RDONLY).sync();
   }));
   return position;
 }

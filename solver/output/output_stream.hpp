@@ -1,5 +1,8 @@
 // Takes rows and frames from the time loop and writes them on another thread. When the disk falls behind,
 // the loop waits: nothing is dropped, and memory does not grow.
+//
+// All ranks make the same calls, and the leader writes. It takes the others' rows of a frame one rank at a
+// time.
 #pragma once
 
 #include <functional>
@@ -17,8 +20,9 @@ namespace stencilsim {
 using FrameRing = std::vector<std::unique_ptr<Transfer>>;
 
 /// Three buffers, or fewer if there are fewer frames or memory is short. Throws if not even one fits.
-FrameRing make_frame_ring(Device& device, const FrameFormat& format, std::int64_t frames);
+FrameRing make_frame_ring(Device& device, std::size_t frame_bytes, std::int64_t frames);
 
+/// Its ring and its values are those of this rank's rows.
 struct FrameOutput {
   FrameFormat format;
   FrameRing ring;
@@ -34,12 +38,13 @@ struct OutputPosition {
 
 class OutputStream {
  public:
-  /// What the files hold beyond `start` is dropped.
-  OutputStream(Folder& folder, const std::vector<TableFormat>& tables, std::optional<FrameOutput> frames,
-               const OutputPosition& start = {});
+  /// Only the leader has a folder. What the files hold beyond `start` is dropped.
+  OutputStream(Team& team, Folder* folder, const std::vector<TableFormat>& tables,
+               std::optional<FrameOutput> frames, const OutputPosition& start = {});
 
   void add_rows(std::size_t table, std::vector<double> values);
   void add_file(WholeFile file);
+  void add_planes(PlanesFile file);
   /// `pack` has the device fill the buffer that it is given.
   void add_frame(double time, const std::function<void(std::byte*)>& pack);
   /// Throws if the writer has failed.
@@ -50,7 +55,13 @@ class OutputStream {
   OutputPosition sync();
 
  private:
-  Folder& folder_;
+  using OwnRows = std::function<std::span<const std::byte>()>;
+  /// Has the writer put a file together from every rank's rows of its planes.
+  Writer::Ticket gather(std::size_t planes, OwnRows own_rows, std::function<void(const NextPlane&)> write);
+
+  Team& team_;
+  Folder* folder_;
+  std::size_t frame_fields_ = 0;
   std::vector<std::optional<CsvFile>> tables_;
   std::optional<FrameSeries> series_;
   FrameRing ring_;

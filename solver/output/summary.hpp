@@ -24,6 +24,10 @@ struct Summary {
   std::string status = "running";
   std::string model;
   std::string device;
+  /// That shared the grid.
+  int ranks = 1;
+  /// That it was streamed in.
+  int slabs = 1;
   std::string precision;
   Extent cells;
   /// For a model with a choice of integrators.

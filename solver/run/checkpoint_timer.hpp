@@ -11,6 +11,7 @@ namespace stencilsim {
 /// Says, between advances, when to write a checkpoint and when to stop.
 class CheckpointTimer {
  public:
+  /// From the least urgent on.
   enum class Due : std::uint8_t { nothing, checkpoint, stop };
 
   /// `bytes` is about what a stop has to write.

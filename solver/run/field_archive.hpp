@@ -1,8 +1,7 @@
-// Takes what lies on a device into a checkpoint and out of it, in a form that suits any device.
+// Takes what lies on a device into a checkpoint and out of it, in a form that suits any device and any ranks.
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
 #include "kernels/core/field_rows.hpp"
 #include "kernels/core/field_store.hpp"
@@ -14,18 +13,21 @@ namespace stencilsim {
 template <class Real>
 void keep_field(const Archive& archive, const std::string& name, const Grid& grid, const Field<Real>& field,
                 FieldSpec spec = {}, const Field<Real>* twin = nullptr) {
-  static_assert(Archive::Sheets::band_rows % block_side == 0);
-  if (spec.feature != 0 && grid.features().count_blocks(spec.feature) == 0) return;
-  const FieldRows<Real> rows(grid, field, spec.feature);
-  const FieldRows<Real> twin_rows(grid, twin != nullptr ? *twin : field, spec.feature);
-  const auto move = [&](int layer, int first_row, std::span<std::byte> bytes) {
+  if (!grid.has(spec.feature)) return;
+  const auto move = [&](int layer, Rows rows, std::span<std::byte> bytes) {
     const std::span band(reinterpret_cast<Real*>(bytes.data()), bytes.size() / sizeof(Real));
-    if (!archive.is_loading()) return rows.download(layer, first_row, band);
-    rows.upload(layer, first_row, band);
-    if (twin != nullptr) twin_rows.upload(layer, first_row, band);
+    if (archive.is_loading()) {
+      FieldRows(grid, field, spec.feature).upload(layer, rows.first, band);
+      if (twin != nullptr) FieldRows(grid, *twin, spec.feature).upload(layer, rows.first, band);
+      return;
+    }
+    auto next = band.begin();
+    grid.team().gather<Real>(FieldRows(grid, field, spec.feature).download(layer, rows),
+                             [&](std::span<const Real> part) { next = std::ranges::copy(part, next).out; });
   };
   const Precision precision = sizeof(Real) == sizeof(float) ? Precision::float32 : Precision::float64;
-  archive.keep(name, {spec.layered ? grid.layers() : 1, grid.extent(), precision, move});
+  archive.keep(name, {grid.shape(spec).layers, grid.extent(), precision, move,
+                      [&](Rows rows) { return !grid.slab().copies_of(rows).empty(); }});
 }
 
 /// All states of a rule. Until the next launch, a loaded one is also its own previous value.
@@ -38,23 +40,6 @@ void keep_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>
     if (Rule::fields[f].role == Role::state)
       keep_field(archive, names.at(named++), grid, store[f], Rule::fields[f], &store.previous(f));
   }
-}
-
-/// T is made of doubles.
-template <class T>
-void keep_buffer(const Archive& archive, const std::string& name, Buffer<T>& buffer) {
-  constexpr std::size_t parts = sizeof(T) / sizeof(double);
-  std::vector<T> values;
-  archive.keep(name, buffer.size() * parts, [&](std::size_t first, std::span<double> portion) {
-    values.resize(portion.size() / parts);
-    if (archive.is_loading()) {
-      std::memcpy(values.data(), portion.data(), portion.size_bytes());
-      buffer.upload(values, first / parts);
-    } else {
-      buffer.download(values, first / parts);
-      std::memcpy(portion.data(), values.data(), portion.size_bytes());
-    }
-  });
 }
 
 }  // namespace stencilsim

@@ -22,16 +22,18 @@ std::vector<std::string> picture_files(const Outline& outline) {
   return pictures::can_draw() ? all_pictures(outline) : std::vector<std::string>{};
 }
 
-void draw_preview(const Case& job, Model& model, Device& device, Folder& folder) {
+void draw_preview(const Case& job, Model& model, Device& device, Folder* folder) {
   if (!pictures::can_draw()) return;
   const Outline& outline = job.problem->outline();
-  const Window window = map_window(outline);
+  const Window window = map_window(outline).within(model.own_rows());
   const std::unique_ptr<Transfer> transfer =
       device.make_transfer(window.points.cells() * bytes_of(outline.precision));
   model.pack(0, window, transfer->device_data());
   transfer->start();
-  const pictures::Plane field{outline.fields.front(), unpack(transfer->wait(), outline.precision,
-                                                             window.points.width, {.points = window.points})};
+  const pictures::Plane field{outline.fields.front(), device.team().joined<double>(unpack(
+                                                          transfer->wait(), outline.precision,
+                                                          window.points.width, {.points = window.points}))};
+  if (folder == nullptr) return;
 
   pictures::Sketch sketch = sketch_of(*job.problem, job.values);
   if (sketch.areas.empty()) sketch.outline_domain(field);
@@ -39,7 +41,7 @@ void draw_preview(const Case& job, Model& model, Device& device, Folder& folder)
                                       with_unit(model.counters().time, outline.time_unit, 5))};
   figure.panels.push_back(
       field_panel(sketch, field, outline.has_waves ? pictures::FieldKind::wave : pictures::FieldKind::plain));
-  draw(figure, folder.claim(file_names::preview));
+  draw(figure, folder->claim(file_names::preview));
 }
 
 void draw_plot(const TableFormat& table, Folder& folder, const std::vector<Quantity>& keys) {

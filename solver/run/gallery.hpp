@@ -9,8 +9,8 @@ namespace stencilsim {
 /// The preview, and one for each monitor.
 std::vector<std::string> picture_files(const Outline& outline);
 
-/// The model's main field as it stands, over the geometry.
-void draw_preview(const Case& job, Model& model, Device& device, Folder& folder);
+/// The model's main field as it stands, over the geometry. All ranks call it, and the leader has the folder.
+void draw_preview(const Case& job, Model& model, Device& device, Folder* folder);
 
 /// From the table's CSV file, if it has one. In a sweep's folder, `keys` are the swept ones.
 void draw_plot(const TableFormat& table, Folder& folder, const std::vector<Quantity>& keys = {});

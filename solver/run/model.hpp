@@ -11,7 +11,7 @@
 #include "kernels/core/device.hpp"
 #include "solver/case/mesh.hpp"
 #include "solver/output/archive.hpp"
-#include "solver/output/formats.hpp"
+#include "solver/output/frame_file.hpp"
 #include "solver/output/summary.hpp"
 #include "solver/pictures/sketch.hpp"
 #include "solver/run/timetable.hpp"
@@ -24,12 +24,19 @@ class BlowUp : public std::runtime_error {
   BlowUp(double time, std::optional<Point> place, std::string_view likely_cause);
 };
 
-/// A state on a device.
+/// The rows that a rank keeps of each neighbour: as many as the deepest round of an engine uses up.
+inline constexpr int usual_halo = 16;
+
+/// A state on a device. The ranks of the device's team share it, and all of them make each call.
 class Model {
  public:
   virtual ~Model() = default;
 
   [[nodiscard]] virtual Counters counters() const = 0;
+  /// Of the outline's points.
+  [[nodiscard]] virtual Rows own_rows() const = 0;
+  /// How many it is streamed in.
+  [[nodiscard]] virtual int slabs() const = 0;
   [[nodiscard]] virtual std::optional<std::string> method() const { return std::nullopt; }
 
   /// Goes toward a time that the timeline lands on, with about `effort` updates of the grid at most. Returns
@@ -39,7 +46,8 @@ class Model {
   /// Whether it has reached an end of its own before the timeline's. It can then be looked at.
   [[nodiscard]] virtual bool has_ended_early() const { return false; }
 
-  /// Has the device write a window of one of Outline::fields to its own memory.
+  /// Has the device write a window of one of Outline::fields to its own memory. The window lies in
+  /// own_rows().
   virtual void pack(int field, const Window& window, std::byte* out) = 0;
 
   /// For benchmarks: fills a state that starts at 0 with noise. Zeros take less power, and can run faster.
@@ -53,6 +61,7 @@ class Model {
 struct Findings {
   std::vector<double> rows = {};
   std::vector<WholeFile> files = {};
+  std::optional<PlanesFile> planes = {};
   std::vector<std::string> warnings = {};
 };
 

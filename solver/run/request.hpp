@@ -44,6 +44,8 @@ struct RunRequest {
   std::function<void(const std::string&)> note = [](const std::string&) {};
   /// For those that arise in the set-up and during the run.
   std::function<void(const std::string&)> warn = [](const std::string&) {};
+  /// Once the folder is known to suit the request: with whether the run has any work left.
+  std::function<void(bool)> starting = [](bool) {};
   std::function<void(const Progress&)> progress = [](const Progress&) {};
 };
 

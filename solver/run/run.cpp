@@ -5,35 +5,30 @@
 #include <sstream>
 
 #include "solver/run/checkpoint_timer.hpp"
-#include "solver/run/gallery.hpp"
+#include "solver/run/run_files.hpp"
 #include "solver/run/stages.hpp"
 #include "solver/run/time_loop.hpp"
 
 namespace stencilsim {
 namespace {
 
-FolderRequest folder_request(const Case& job, const RunRequest& request) {
-  FolderRequest folder{request.folder,
-                       request.input,
-                       request.earlier != Earlier::refuse,
-                       {file_names::summary, file_names::checkpoint},
-                       job.snapshots.has_value()};
-  if (job.snapshots) folder.files.insert(folder.files.end(), {file_names::index, file_names::setup});
-  for (const TableFormat& table : job.problem->outline().tables) {
-    if (!table.columns.empty()) folder.files.push_back(table.file());
-    for (const std::string& suffix : table.other_suffixes) folder.files.push_back(table.name + suffix);
-  }
-  std::ranges::copy(picture_files(job.problem->outline()), std::back_inserter(folder.files));
-  return folder;
+void require_a_row_for_each_rank(const Case& job, const Team& team) {
+  const int rows = job.problem->outline().mesh.y().cells;
+  if (rows >= team.size()) return;
+  job.values["grid"].fail(
+      fmt::format("has {} cell{} along y, too few to share among {} ranks; use fewer ranks", rows,
+                  rows == 1 ? "" : "s", team.size()));
 }
 
-std::optional<FrameOutput> prepare_frames(const Case& job, Device& device) {
+std::optional<FrameOutput> prepare_frames(const Case& job, Stages& stages) {
   if (!job.snapshots) return std::nullopt;
   const SnapshotPlan& plan = *job.snapshots;
-  device.require_memory("the set-up file of this grid", 0,
-                        static_cast<double>(plan.window.points.cells()) * sizeof(float));
-  std::vector<float> setup = job.problem->setup_values(plan.window);
-  return FrameOutput{plan.format, make_frame_ring(device, plan.format, plan.schedule.size()),
+  const Window own = plan.window.within(stages.current().model->own_rows());
+  stages.device().require_memory("the set-up file of this grid", 0,
+                                 static_cast<double>(own.points.cells()) * sizeof(float));
+  std::vector<float> setup = job.problem->setup_values(own);
+  const std::size_t bytes = plan.format.frame_bytes() / plan.window.points.height * own.points.height;
+  return FrameOutput{plan.format, make_frame_ring(stages.device(), bytes, plan.schedule.size()),
                      job.problem->outline().setup, std::move(setup)};
 }
 
@@ -47,23 +42,24 @@ double bytes_of_a_stop(const Case& job) {
 /// Takes the stages to their end or to a stop, and keeps the summary.
 class Run {
  public:
-  Run(const Case& job, const RunRequest& request, Stages& stages, Folder& folder)
+  Run(const Case& job, const RunRequest& request, Stages& stages, RunFiles& files)
       : job_(job),
         request_(request),
         stages_(stages),
-        folder_(folder),
+        files_(files),
+        team_(stages.device().team()),
         summary_{.model = job.values["model"].text(),
                  .device = stages.device().name(),
+                 .ranks = team_.size(),
                  .precision = job.values["precision"].text(),
                  .cells = job.problem->outline().mesh.extent(),
                  .method = stages.current().model->method(),
                  .stepping_seconds = stages.head().stepping_seconds,
                  .warnings = job.diagnostics.warnings()},
-        summary_path_(folder.claim(file_names::summary)),
+
         earlier_wall_seconds_(stages.head().wall_seconds),
         earlier_stepping_seconds_(stages.head().stepping_seconds),
-        first_fraction_(stages.fraction()),
-        has_checkpoint_(folder.holds(file_names::checkpoint)) {
+        first_fraction_(stages.fraction()) {
     warn(stages.current().remarks.warnings());
     for (const std::string& note : stages.current().remarks.notes()) request.note(note);
     std::istringstream earlier(stages.head().reference_warnings);
@@ -73,10 +69,9 @@ class Run {
   Summary go(std::optional<FrameOutput> frames) {
     try {
       write_summary("running");
-      write_case();
-      remove_pictures(job_.problem->outline(), folder_);
+      files_.begin(stages_.head().stored_case);
       const std::optional<Written>& written = stages_.head().written;
-      OutputStream output(folder_, job_.problem->outline().tables, std::move(frames),
+      OutputStream output(team_, files_.folder(), job_.problem->outline().tables, std::move(frames),
                           written ? written->position : OutputPosition{});
       write_summary(run_stages(output) ? "finished" : "stopped");
     } catch (const std::exception& failure) {
@@ -130,7 +125,9 @@ class Run {
       request_.progress({stages_.fraction(), first_fraction_,
                          summary_.stepping_seconds - earlier_stepping_seconds_, summary_});
       if (has_ended) return true;
-      const CheckpointTimer::Due due = timer.due(stages_.fraction() > first_fraction_);
+      // A signal may reach only some ranks, and their clocks differ.
+      const CheckpointTimer::Due due =
+          team_.combined(timer.due(stages_.fraction() > first_fraction_), std::ranges::max);
       if (due == CheckpointTimer::Due::checkpoint) {
         write_checkpoint(output.sync());
         timer.written();
@@ -142,31 +139,26 @@ class Run {
   void finish(OutputStream& output) {
     // An earlier checkpoint must not stay behind the results. An extended run goes on from before the rows
     // that monitors add at the end.
-    const bool wants_checkpoint = job_.checkpoint_minutes || has_checkpoint_;
+    const bool wants_checkpoint = job_.checkpoint_minutes || files_.has_checkpoint();
     const OutputPosition position = wants_checkpoint ? output.sync() : OutputPosition{};
     warn(finish_monitors(stages_.current(), output));
     output.flush();
     if (wants_checkpoint) write_checkpoint(position);
-    draw_preview(job_, *stages_.current().model, stages_.device(), folder_);
-    for (const TableFormat& table : job_.problem->outline().tables) draw_plot(table, folder_);
+    files_.draw_pictures(*stages_.current().model, stages_.device());
   }
 
   void write_checkpoint(const OutputPosition& position) {
-    if (!std::exchange(has_checkpoint_, true)) folder_.claim(file_names::checkpoint);
+    files_.claim_checkpoint();
     update_summary();
     stages_.write_checkpoint(summary_, position);
   }
 
-  void write_case() {
-    const std::string name = folder_.case_name();
-    if (name != "case.yaml")
-      request_.note(fmt::format("the folder has a case.yaml of yours, so the case as run is {}", name));
-    write_whole_text(folder_.claim(name), stages_.head().stored_case.yaml);
-  }
-
   void update_summary() {
     // There is none if the set-up of a later stage failed.
-    if (stages_.current().model) summary_.counters = stages_.current().model->counters();
+    if (const Model* model = stages_.current().model.get()) {
+      summary_.counters = model->counters();
+      summary_.slabs = model->slabs();
+    }
     summary_.reference_evaluations = stages_.head().reference_evaluations;
     summary_.wall_seconds = earlier_wall_seconds_ + seconds_since(request_.started);
   }
@@ -174,7 +166,7 @@ class Run {
   void write_summary(const char* status) {
     summary_.status = status;
     update_summary();
-    write_whole_text(summary_path_, summary_.to_json());
+    files_.write_summary(summary_);
   }
 
   void warn(const std::vector<std::string>& warnings) {
@@ -185,42 +177,44 @@ class Run {
   const Case& job_;
   const RunRequest& request_;
   Stages& stages_;
-  Folder& folder_;
+  RunFiles& files_;
+  Team& team_;
   Summary summary_;
-  std::filesystem::path summary_path_;
+
   double earlier_wall_seconds_;
   double earlier_stepping_seconds_;
   double first_fraction_;
-  bool has_checkpoint_;
+
   std::optional<CheckpointTimer> timer_;
 };
 
 }  // namespace
 
-bool check_folder(const Case& job, const RunRequest& request) {
-  const Folder folder(folder_request(job, request));
-  return request.earlier != Earlier::resume ||
-         !plan_resumption(job, StoredCase::of(job.values), folder).finished;
+void check_folder(const Case& job, const RunRequest& request) {
+  static_cast<void>(RunFiles(job, request, Team::alone()).plan(StoredCase::of(job.values)));
 }
 
 Summary run_case(const Case& job, Device& device, const RunRequest& request) {
-  Folder folder(folder_request(job, request));
+  require_a_row_for_each_rank(job, device.team());
+  RunFiles files(job, request, device.team());
   const StoredCase stored = StoredCase::of(job.values);
-  const Resumption resumption =
-      request.earlier == Earlier::resume ? plan_resumption(job, stored, folder) : Resumption{};
+  const Resumption resumption = files.plan(stored);
+  request.starting(!resumption.finished);
   if (resumption.finished) return *resumption.finished;
   Stages stages(job, stored, resumption, request.folder / file_names::checkpoint, device);
-  std::optional<FrameOutput> frames = prepare_frames(job, device);
+  std::optional<FrameOutput> frames = prepare_frames(job, stages);
 
+  if (const int slabs = stages.current().model->slabs(); slabs > 1)
+    request.note(
+        fmt::format("the grid does not fit into the GPU's memory, and is streamed in {} slabs", slabs));
   if (const std::optional<Written>& written = stages.head().written) {
     request.note(fmt::format("resuming after t = {:.6g}{}", written->time,
                              stages.is_replaying()
                                  ? "; a monitor depends on the end, so the fields are stepped again from 0"
                                  : ""));
   }
-  folder.take();
-  if (!resumption.checkpoint) folder.clear();
-  return Run(job, request, stages, folder).go(std::move(frames));
+  files.take(resumption);
+  return Run(job, request, stages, files).go(std::move(frames));
 }
 
 }  // namespace stencilsim

@@ -7,8 +7,8 @@
 namespace stencilsim {
 
 /// Throws InputError if the run could not have its folder, or not resume there. It changes nothing, and needs
-/// no device. Returns whether there is work to do.
-bool check_folder(const Case& job, const RunRequest& request);
+/// no device.
+void check_folder(const Case& job, const RunRequest& request);
 
 /// Nothing is written until the model stands on the device. From then on, summary.json tells how the run
 /// ended, also if this throws. It returns with the status `finished` or `stopped`.

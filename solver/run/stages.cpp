@@ -75,12 +75,17 @@ void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
   }
   head_.wall_seconds = summary.wall_seconds;
   head_.stepping_seconds = summary.stepping_seconds;
-  Archive::store(checkpoint_, [&](const Archive& top) {
+  const auto keep = [&](const Archive& top) {
     head_.keep(top, job_.problem->outline().tables.size());
     keep_reference_results(top);
     keep_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
     if (is_at_reference() && head_.written) top.copy_part(checkpoint_, parts::main);
-  });
+  };
+  if (device_.team().leads()) {
+    Archive::store(checkpoint_, keep);
+  } else {
+    Archive::accompany(keep);
+  }
 }
 
 }  // namespace stencilsim

@@ -9,6 +9,8 @@ namespace {
 /// Keeps each advance long enough to hide its overhead, and short enough for the progress display.
 class Pace {
  public:
+  explicit Pace(Team& team) : team_(team) {}
+
   template <class Advance>
   bool timed(const Advance& advance) {
     using namespace std::chrono_literals;
@@ -18,10 +20,12 @@ class Pace {
     const auto taken = std::chrono::steady_clock::now() - start;
     if (taken < 50ms && !arrived) effort_ = std::min(most, 2 * effort_);
     if (taken > 400ms) effort_ = std::max(1, effort_ / 2);
+    effort_ = team_.from_leader(effort_);
     return arrived;
   }
 
  private:
+  Team& team_;
   int effort_ = 16;
 };
 
@@ -35,10 +39,11 @@ void collect_rows(Simulation& simulation, OutputStream& output) {
 }
 
 void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream& output) {
+  const Window own = plan.window.within(model.own_rows());
   output.add_frame(time, [&](std::byte* out) {
     for (const int field : plan.fields) {
-      model.pack(field, plan.window, out);
-      out += plan.format.field_bytes();
+      model.pack(field, own, out);
+      out += own.points.cells() * bytes_of(plan.format.precision);
     }
   });
 }
@@ -54,7 +59,7 @@ bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, OutputStrea
   const double written = plan.written_until ? *plan.written_until * (1 + 1e-12) : -1;
   frames.skip_until(written);
   for (const auto& monitor : simulation.monitors) monitor->skip_until(written);
-  Pace pace;
+  Pace pace(plan.device.team());
   for (bool ended = false; !ended;) {
     double stop = frames.next().value_or(end);
     for (const auto& monitor : simulation.monitors)
@@ -84,6 +89,7 @@ std::vector<std::string> finish_monitors(Simulation& simulation, OutputStream& o
   for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
     Findings findings = simulation.monitors[i]->finish();
     if (!findings.rows.empty()) output.add_rows(i, std::move(findings.rows));
+    if (findings.planes) output.add_planes(*std::move(findings.planes));
     for (WholeFile& file : findings.files) output.add_file(std::move(file));
     warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
   }

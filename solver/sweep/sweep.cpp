@@ -45,12 +45,13 @@ bool add_once(std::vector<std::string>& warnings, const std::string& warning) {
 /// Does runs, on any number of threads, and counts what comes of them.
 class Runner {
  public:
-  Runner(const Plan& plan, const Request& request, SweepFolder& folder, std::size_t runs,
+  /// `folder` is null if the runs have been entered in its list.
+  Runner(const Plan& plan, const Request& request, SweepFolder* folder, std::size_t runs,
          std::vector<std::string> warned)
       : plan_(plan), request_(request), folder_(folder), tally_{runs}, warned_(std::move(warned)) {}
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
-  [[nodiscard]] const std::set<std::size_t>& failed() const { return failed_; }
+  [[nodiscard]] const std::vector<std::size_t>& failed() const { return failed_; }
 
   /// Returns whether others should still be started.
   bool run(std::size_t index, Device& device) {
@@ -76,7 +77,8 @@ class Runner {
  private:
   RunRequest request_for(std::size_t index) {
     RunRequest request = request_.run;
-    request.folder = folder_.claim_run(index);
+    if (folder_ != nullptr) folder_->claim_run(index);
+    request.folder = (request.folder / file_names::run(index)).parent_path();
     request.started = WallClock::now();
     request.note = [](const std::string&) {};
     request.warn = [this, index](const std::string& warning) {
@@ -101,7 +103,7 @@ class Runner {
   void report_failure(std::size_t index, const RunRequest& request, const std::string& cause) {
     const std::scoped_lock guard(mutex_);
     ++tally_.failed;
-    failed_.insert(index);
+    failed_.push_back(index);
     request_.run.warn(fmt::format("stencilsim: error: run {}: {}", plan_.describe(index), cause));
     // One that failed in its set-up has written nothing, and other processes would wait for it.
     try {
@@ -118,15 +120,29 @@ class Runner {
 
   const Plan& plan_;
   const Request& request_;
-  SweepFolder& folder_;
+  SweepFolder* folder_;
   std::mutex mutex_;
   Tally tally_;
   std::vector<std::string> warned_;
-  std::set<std::size_t> failed_;
+  std::vector<std::size_t> failed_;
   /// Of the runs that are going on.
   std::map<std::size_t, double> fractions_;
   bool has_worked_ = false;
 };
+
+Survey validate_with_folders(const Plan& plan, const Request& request) {
+  return validate(plan, request, [&](std::size_t index, const Case& job) {
+    RunRequest own = request.run;
+    own.folder /= file_names::run(index);
+    try {
+      check_folder(job, own);
+    } catch (const InputError& error) {
+      throw plan.error_at(index, error);
+    } catch (const OutputError&) {
+      return;  // A damaged checkpoint fails only its own run.
+    }
+  });
+}
 
 }  // namespace
 
@@ -178,30 +194,35 @@ Survey validate(const Plan& plan, const Request& request,
 
 Tally run_sweep(const Plan& plan, const Request& request) {
   const Indices indices = indices_of(plan, request);
-  SweepFolder folder(plan, request.run, request.index.has_value());
-  const Survey survey = validate(plan, request, [&](std::size_t index, const Case& job) {
-    RunRequest own = request.run;
-    own.folder /= file_names::run(index);
-    try {
-      check_folder(job, own);
-    } catch (const InputError& error) {
-      throw plan.error_at(index, error);
-    } catch (const OutputError&) {
-      return;  // A damaged checkpoint fails only its own run.
-    }
-  });
-  if (request.run.is_asked_to_stop()) return {indices.size()};
+  Team& team = *request.team;
+  std::optional<SweepFolder> folder;
+  Survey survey;
+  if (team.leads()) {
+    folder.emplace(plan, request.run, request.index.has_value());
+    survey = validate_with_folders(plan, request);
+  }
+  if (team.from_leader(request.run.is_asked_to_stop())) return {indices.size()};
   for (const std::string& warning : survey.warnings) request.run.warn(warning);
 
+  // Each rank takes every n-th run, since their cost tends to rise or fall along an axis.
+  const auto ranks = static_cast<std::size_t>(team.size());
+  const std::size_t own_runs = (indices.size() + ranks - 1 - team.rank()) / ranks;
   const std::unique_ptr<Device> device = request.open_device({.threads = request.threads});
-  const Crew crew = Crew::for_runs(*device, indices.size(), survey.most_cells);
-  folder.take(survey.tables);
-  request.starting(*device, crew.workers);
-  Runner runner(plan, request, folder, indices.size(), survey.warnings);
-  crew.deal(indices.first, indices.end, request.open_device,
-            [&](std::size_t index, Device& own) { return runner.run(index, own); });
-  Tally tally = runner.tally();
-  tally.is_gathered = folder.gather(runner.failed());
+  const Crew crew = Crew::for_runs(*device, own_runs, team.from_leader(survey.most_cells));
+  const int side_by_side = team.combined(own_runs > 0 ? crew.workers : 0, std::plus());
+  if (folder) folder->take(survey.tables);
+  for (std::size_t index = indices.first; folder && ranks > 1 && index < indices.end; ++index)
+    folder->claim_run(index);
+  team.meet();
+  request.starting(*device, side_by_side);
+  Runner runner(plan, request, folder && ranks == 1 ? &*folder : nullptr, own_runs, survey.warnings);
+  crew.deal(0, own_runs, request.open_device, [&](std::size_t turn, Device& own) {
+    return runner.run(indices.first + team.rank() + turn * ranks, own);
+  });
+
+  const std::vector<std::size_t> failed = team.joined<std::size_t>(runner.failed());
+  Tally tally{indices.size(), team.combined(runner.tally().finished, std::plus()), failed.size()};
+  tally.is_gathered = folder && folder->gather({failed.begin(), failed.end()});
   for (const TableFormat& table : survey.tables) {
     if (tally.is_gathered && !table.columns.empty()) tally.pictures.push_back(table.picture());
   }

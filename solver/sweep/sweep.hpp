@@ -31,6 +31,8 @@ struct Request {
   /// The one run to do, while other processes may do others.
   std::optional<std::size_t> index = {};
   int threads = 1;
+  /// The ranks among which the runs are dealt out. The leader has the tally of all.
+  Team* team = &Team::alone();
   /// Whether validating a point may allocate its fields, which finds a little more.
   bool may_allocate = true;
   /// Each of the runs that go side by side has a device of its own, with a share of the threads.

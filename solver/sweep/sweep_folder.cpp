@@ -92,9 +92,7 @@ void SweepFolder::take(const std::vector<TableFormat>& tables) {
   write_whole_text(folder_.claim(identity_name), identity_);
 }
 
-std::filesystem::path SweepFolder::claim_run(std::size_t index) {
-  return folder_.claim(file_names::run(index)).parent_path();
-}
+void SweepFolder::claim_run(std::size_t index) { folder_.claim(file_names::run(index)); }
 
 bool SweepFolder::gather(const std::set<std::size_t>& failed) {
   const File turn = take_turn();

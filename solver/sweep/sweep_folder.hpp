@@ -19,8 +19,8 @@ class SweepFolder {
   void take(const std::vector<TableFormat>& tables);
   /// Whether the runs in it belong to this sweep, and stay.
   [[nodiscard]] bool keeps_runs() const;
-  /// Enters a run's folder in the list, and returns it.
-  std::filesystem::path claim_run(std::size_t index);
+  /// Enters a run's folder in the list.
+  void claim_run(std::size_t index);
 
   /// Writes sweep.csv and, if every run has ended, the stacked tables and their plots. `failed` are runs
   /// whose folders may not say so. Returns whether every run has ended.

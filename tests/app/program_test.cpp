@@ -93,7 +93,7 @@ TEST_F(Program, RefusesBadInputAndWritesNothing) {
       {"wave.yaml --threads 0", "--threads"},
       {"new spinodel", "did you mean 'spinodal'"},
       {"keys grid.spcing", "did you mean 'spacing'"},
-      {"wave.yaml --gpu-memory 1GiB", "not built yet"},
+      {"wave.yaml --gpu-memory 512", "with its unit"},
       {"wave.yaml --resume --force", "excludes"},
       {"wave.yaml --max-minutes 0", "--max-minutes"},
       {"sweep wave.yaml time.steps=1,2 --index -1", "--index"},
@@ -126,6 +126,49 @@ TEST_F(Program, ReportsAFrameThatDoesNotFitOnTheDisk) {
   EXPECT_THAT(file("stderr"), testing::AllOf(HasSubstr("cannot write out/wave/setup.h5"),
                                              testing::Not(HasSubstr("HDF5-DIAG"))));
   EXPECT_THAT(file("out/wave/summary.json"), HasSubstr("\"status\": \"failed\""));
+}
+
+class Ranks : public Program {
+ protected:
+  void SetUp() override {
+    if (std::string_view(STENCILSIM_MPIRUN).empty()) GTEST_SKIP() << "this build has no MPI";
+  }
+  int run_on(int ranks, const std::string& arguments, const std::string& before = "") {
+    return run(
+        arguments,
+        before +
+            " OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 "
+            "timeout 100 '" STENCILSIM_MPIRUN "' -n " +
+            std::to_string(ranks) + " env");
+  }
+  [[nodiscard]] int times_said(const std::string& words) const {
+    const std::string said = file("stderr");
+    int count = 0;
+    for (auto at = said.find(words); at != std::string::npos; at = said.find(words, at + 1)) ++count;
+    return count;
+  }
+};
+
+TEST_F(Ranks, ShareAGridAndASweep) {
+  ASSERT_EQ(run("wave.yaml -o alone"), 0);
+  ASSERT_EQ(run_on(3, "wave.yaml --json"), 0);
+  EXPECT_THAT(file("stdout"), HasSubstr("\"ranks\": 3"));
+  EXPECT_EQ(file("stdout"), file("out/wave/summary.json"));
+  EXPECT_TRUE(file("out/wave/snapshots/000002.h5") == file("alone/snapshots/000002.h5"));
+  EXPECT_EQ(run_on(2, "sweep wave.yaml sources.0.amplitude=1,1e38,1 -o swept"), 1);
+  EXPECT_EQ(times_said("2 of 3 runs finished"), 1);
+  EXPECT_THAT(file("swept/sweep.csv"), HasSubstr("diverged"));
+}
+
+TEST_F(Ranks, EndTogetherWithOneMessage) {
+  EXPECT_EQ(run_on(3, "wave.yaml grid.spacing=-1"), 2);
+  EXPECT_EQ(times_said("grid.spacing must"), 1);
+  EXPECT_EQ(run_on(3, "wave.yaml sources.0.amplitude=1e38"), 3);
+  EXPECT_EQ(times_said("stencilsim: error"), 1);
+  EXPECT_THAT(file("out/wave/summary.json"), HasSubstr("diverged"));
+  // Only the leader sees that the folder is taken.
+  EXPECT_EQ(run_on(3, "wave.yaml"), 2);
+  EXPECT_EQ(times_said("--force"), 1);
 }
 
 }  // namespace

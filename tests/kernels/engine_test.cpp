@@ -14,6 +14,7 @@
 #include "kernels/rules/tm.hpp"
 #include "tests/kernels/wide_rule.hpp"
 #include "tests/support/devices.hpp"
+#include "tests/support/thread_team.hpp"
 
 namespace stencilsim {
 namespace {
@@ -25,10 +26,10 @@ constexpr int most_layers = 12;
 
 template <class Real>
 std::vector<Real> values_of(const Field<Real>& field, const Grid& grid) {
-  const Buffer<Real> out(grid.device(), grid.extent().cells());
-  for_each(grid.device(), grid.extent(),
-           PackWindow<Real>{field.view(), {0, 0, 1, grid.extent()}, 1, out.data()});
-  return out.to_host();
+  const Window own = Window{.points = grid.extent()}.within(grid.slab().own);
+  const Buffer<Real> out(grid.device(), own.points.cells());
+  for_each(grid.device(), own.points, PackWindow<Real>{field.view(), own, 1, out.data()});
+  return grid.team().joined<Real>(out.to_host());
 }
 
 /// How a rule is tried: its parameters, its features and its fields' first values.
@@ -174,11 +175,18 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
   using Real = typename Rule::Real;
   FeatureMap features(extent);
   TheTrial::mark(features);
-  const Grid grid(device, features, layers);
+  const Slab slab = Slab::part_of(extent.height, device.team().rank(), device.team().size(), block_side);
+  const Memory memory = device.place_fields("a trial", FieldStore<Rule>::bytes(features, layers));
+  const Grid grid(device, features.slice(slab.stored()), layers, {slab, memory});
   const TheTrial trial(grid);
   FieldStore<Rule> store(grid);
   for (int f = 0; f < field_count<Rule>; ++f) {
-    if (Rule::fields[f].loaded()) store[f].fill([&](int x, int y) { return TheTrial::first_value(f, x, y); });
+    if (!Rule::fields[f].loaded()) continue;
+    store[f].fill([&, spec = Rule::fields[f]](int x, int y) {
+      // A slab's blocks need not line up with those of the whole grid.
+      return spec.used_with(features.within({x, y, 1, 1})) ? TheTrial::first_value(f, x, y)
+                                                           : static_cast<Real>(spec.absent);
+    });
   }
   const std::vector<Site> sites = random_sites<Rule>(extent);
   const auto tap_count = static_cast<int>(std::ranges::count(sites, SiteAction::record, &Site::action));
@@ -197,7 +205,10 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
   for (int f = 0; f < field_count<Rule>; ++f) {
     if (Rule::fields[f].stored()) results.push_back(values_of(store[f], grid));
   }
-  results.push_back(taps.to_host());
+  const std::vector<Real> own_taps = taps.to_host();
+  std::vector<double> all_taps(own_taps.begin(), own_taps.end());
+  device.team().add_up(all_taps);
+  results.emplace_back(all_taps.begin(), all_taps.end());
   return results;
 }
 
@@ -227,6 +238,32 @@ class Engines : public OnDevice {
       }
     }
   }
+
+  /// The cap is a share of what the fields take.
+  template <class TheTrial>
+  static void expect_same_bits_in_pieces(int layers = 0) {
+    struct Cut {
+      Extent extent;
+      int ranks;
+      double cap;
+    };
+    for (const Cut cut : {Cut{{5, 3}, 3, HUGE_VAL},
+                          {{67, 131}, 2, HUGE_VAL},
+                          {{33, 70}, 5, HUGE_VAL},
+                          {{131, 397}, 1, 0.9},
+                          {{67, 1031}, 1, 0.2},
+                          {{67, 531}, 2, 0.4}}) {
+      const auto expected = outcome<TheTrial>(*open(), cut.extent, layers);
+      FeatureMap features(cut.extent);
+      TheTrial::mark(features);
+      const double cap = cut.cap * FieldStore<typename TheTrial::Rule>::bytes(features, layers);
+      on_ranks(cut.ranks, [&](Team& team) {
+        const auto found = outcome<TheTrial>(*open({.memory_cap = cap, .team = &team}), cut.extent, layers);
+        EXPECT_TRUE(!team.leads() || found == expected)
+            << cut.extent.height << " rows on " << cut.ranks << " ranks";
+      });
+    }
+  }
 };
 
 TEST_P(Engines, WideRuleInFloat32) { expect_reference_bits<WideTrial<float>>(); }
@@ -240,6 +277,31 @@ TEST_P(Engines, EulerInFloat32) { expect_reference_bits<EulerTrial<float>>(); }
 TEST_P(Engines, EulerInFloat64) { expect_reference_bits<EulerTrial<double>>(); }
 TEST_P(Engines, RkcInFloat32) { expect_reference_bits<RkcTrial<float>>(); }
 TEST_P(Engines, RkcInFloat64) { expect_reference_bits<RkcTrial<double>>(); }
+
+TEST_P(Engines, WideRuleInPieces) { expect_same_bits_in_pieces<WideTrial<float>>(); }
+TEST_P(Engines, TmInPieces) { expect_same_bits_in_pieces<YeeTrial<rules::Tm<float>>>(2); }
+TEST_P(Engines, TeInPieces) { expect_same_bits_in_pieces<YeeTrial<rules::Te<double>>>(1); }
+TEST_P(Engines, RkcInPieces) { expect_same_bits_in_pieces<RkcTrial<double>>(); }
+
+TEST_P(Engines, ReportAFaultAtItsPlaceInTheWholeGrid) {
+  on_ranks(3, [](Team& team) {
+    const auto device = open({.tiling = {4}, .team = &team});
+    const Slab slab = Slab::part_of(207, team.rank(), team.size(), 4);
+    const Grid grid(*device, FeatureMap({301, slab.stored().count}), 0, {slab});
+    FieldStore<ShiftRule<float>> store(grid);
+    store[0].fill([](int x, int y) { return x == 299 && y == 136 ? HUGE_VAL : 1; });
+    const auto engine = make_engine<ShiftRule<float>>(grid);
+    engine->advance({}, store.ports(), 40);
+    const Fault fault = engine->take_fault().value_or(Fault{});
+    EXPECT_THAT((std::array{fault.step, fault.x, fault.y}), testing::ElementsAre(4, 2, 140));
+  });
+}
+
+TEST_P(Engines, RefuseACapBelowOneRow) {
+  const auto device = open({.memory_cap = 1024});
+  const Grid grid(*device, FeatureMap({301, 207}), 0, {.memory = Memory::host});
+  EXPECT_THROW(make_engine<ShiftRule<float>>(grid), OutOfMemory);
+}
 
 TEST_P(Engines, ShiftAFieldAroundTheTorus) {
   const Extent extent{301, 207};

@@ -6,8 +6,6 @@
 
 namespace stencilsim::cuda {
 
-template struct Maps<PackWindow<float>>;
-template struct Maps<PackWindow<double>>;
 template struct Maps<PackWindow<float, ColumnSums<float>>>;
 template struct Maps<PackWindow<double, ColumnSums<double>>>;
 template struct Maps<PackWindow<float, rules::AtMainPoints<float>>>;

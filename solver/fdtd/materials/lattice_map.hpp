@@ -25,7 +25,7 @@ class LatticeMap {
 
   /// Once for a point. Threads may set different rows. Out of order, a row needs sort_row() afterwards.
   void set_own(int x, int y, const Constants& constants) {
-    labels_.row(y)[x] |= max_labels;
+    labels_.set(x, y, labels_(x, y) | max_labels);
     rows_[y].push_back(
         {constants.epsilon, constants.conductivity, constants.mu, static_cast<float>(constants.coupling), x});
   }

@@ -162,10 +162,6 @@ MaterialMap::MaterialMap(const Scene& scene, std::vector<Material> materials, co
   data_ = data;
 }
 
-double MaterialMap::bytes(Extent points, const Polarization& polarization) {
-  return static_cast<double>(points.cells()) * sizeof(Label) * (polarization.is_tm() ? 1 : 3);
-}
-
 MaterialMap MaterialMap::extruded(int axis, int index) const {
   MaterialMap map = *this;
   map.extrusion_ = {axis, index};

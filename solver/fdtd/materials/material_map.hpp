@@ -37,9 +37,6 @@ class MaterialMap {
   MaterialMap(const Scene& scene, std::vector<Material> materials, const YeeGrid& grid,
               const Options& options);
 
-  /// Of main memory, without the interfaces.
-  static double bytes(Extent points, const Polarization& polarization);
-
   /// The cross-section at one index of an axis, continued through the grid.
   [[nodiscard]] MaterialMap extruded(int axis, int index) const;
 

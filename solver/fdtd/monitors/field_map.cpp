@@ -10,11 +10,11 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// [component][real or imaginary][frequency][point], in the file's precision.
+/// [component][real or imaginary][frequency][point in this rank's rows], in the file's precision.
 template <class Real>
 std::vector<std::byte> arrange_phasors(const Spectrum& spectrum, int index, WaveModel& model) {
   const SpectrumRequest& request = model.setup().recording.spectra()[index];
-  const std::size_t points = request.window.points.cells();
+  const std::size_t points = request.window.within(model.own_rows()).points.cells();
   const std::size_t part = spectrum.size() * points;
   const std::vector<std::complex<double>> source = spectrum.source_sums(model);
   std::vector<std::byte> bytes(2 * request.components.size() * part * sizeof(Real));
@@ -58,7 +58,7 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
                          {{quantity.name + "_re", quantity.unit}, {quantity.name + "_im", quantity.unit}});
   }
   const double size = static_cast<double>(format.frame_bytes()) * static_cast<double>(spectrum.size());
-  if (size > free_host_bytes()) {
+  if (size > free_host_bytes() * study.machines) {
     monitor.fail(
         "does not fit into this machine's memory; give it a smaller window, or fewer frequencies or fields");
   }
@@ -67,21 +67,18 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
 
   MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=, &study](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model);
-    const auto bytes = std::make_shared<const std::vector<std::byte>>(
-        format.precision == Precision::float32 ? arrange_phasors<float>(spectrum, index, model)
-                                               : arrange_phasors<double>(spectrum, index, model));
-    const std::vector<double> frequencies = spectrum.frequencies().values;
-    findings.files = {
-        {name + ".h5", [=](const auto& path) { write_planes_file(path, format, axis, frequencies, *bytes); }},
-        {name + ".xdmf", [=](const auto& path) {
-           write_whole_text(path, xdmf_volume(format, frequencies.size(), name + ".h5"));
-         }}};
+    std::vector<std::byte> bytes = format.precision == Precision::float32
+                                       ? arrange_phasors<float>(spectrum, index, model)
+                                       : arrange_phasors<double>(spectrum, index, model);
+    findings.files = {{name + ".xdmf", [=](const auto& path) {
+                         write_whole_text(path, xdmf_volume(format, spectrum.size(), name + ".h5"));
+                       }}};
     if (pictures::can_draw()) {
-      findings.files.push_back(
-          {name + ".png", [=, &study](const auto& path) {
-             draw(phasor_picture(name, study, window, fields, spectrum.frequencies(), *bytes), path);
-           }});
+      const pictures::Figure figure =
+          phasor_picture(name, study, model, window, fields, spectrum.frequencies(), bytes);
+      findings.files.push_back({name + ".png", [=](const auto& path) { draw(figure, path); }});
     }
+    findings.planes = {name + ".h5", format, axis, spectrum.frequencies().values, std::move(bytes)};
     return findings;
   });
   plan.other_suffixes = {".h5", ".xdmf"};

@@ -9,18 +9,23 @@
 
 namespace stencilsim::fdtd {
 
-pictures::Figure phasor_picture(const std::string& title, const Study& study, const Window& window,
-                                const std::vector<Quantity>& fields, const Frequencies& frequencies,
-                                std::span<const std::byte> phasors) {
+pictures::Figure phasor_picture(const std::string& title, const Study& study, WaveModel& model,
+                                const Window& window, const std::vector<Quantity>& fields,
+                                const Frequencies& frequencies, std::span<const std::byte> phasors) {
   const Window thinned = pictures::thinned_for_map(window);
   pictures::Sketch sketch = blank_sketch(study.outline, thinned);
-  sketch_space(study.space(), thinned, sketch);
+  Team& team = model.fields().grid().team();
+  if (team.leads()) sketch_space(study.space(), thinned, sketch);
 
   const std::size_t count = frequencies.values.size();
   const Precision precision = study.outline.precision;
+  const Window own = window.within(model.own_rows());
+  Window picked = thinned.within(model.own_rows());
+  picked = {0, picked.y - own.y, picked.stride, picked.points};
   const auto values_of = [&](std::size_t part, std::size_t frequency) {
-    return unpack(phasors.subspan((part * count + frequency) * window.points.cells() * bytes_of(precision)),
-                  precision, window.points.width, {0, 0, thinned.stride, thinned.points});
+    return team.joined<double>(
+        unpack(phasors.subspan((part * count + frequency) * own.points.cells() * bytes_of(precision)),
+               precision, own.points.width, picked));
   };
   const ChartAxis axis = frequencies.axis(study.outline);
   const std::vector<double>& given =
@@ -32,6 +37,7 @@ pictures::Figure phasor_picture(const std::string& title, const Study& study, co
       const auto& [name, unit] = fields[field];
       const pictures::Plane real{{"Re " + name, unit}, values_of(2 * field, frequency)};
       pictures::Plane magnitude{{"|" + name + "|", unit}, values_of(2 * field + 1, frequency)};
+      if (!team.leads()) continue;
       for (std::size_t i = 0; i < real.values.size(); ++i)
         magnitude.values[i] = std::hypot(real.values[i], magnitude.values[i]);
       const auto add_panel = [&](const pictures::Plane& plane, pictures::FieldKind kind) {

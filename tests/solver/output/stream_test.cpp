@@ -34,11 +34,13 @@ class Streams : public testing::Test {
   OutputStream open_stream() {
     folder_.take();
     const FrameFormat format{{{"u", "1"}}, Precision::float32, {points, 0, 1}, {1, 0, 1}, "m", "s"};
-    return {
-        folder_,
-        {{"rows", {"time"}}},
-        FrameOutput{
-            format, make_frame_ring(*device_, format, frames), {"mask", "1"}, std::vector<float>(points)}};
+    return {Team::alone(),
+            &folder_,
+            {{"rows", {"time"}}},
+            FrameOutput{format,
+                        make_frame_ring(*device_, format.frame_bytes(), frames),
+                        {"mask", "1"},
+                        std::vector<float>(points)}};
   }
 
   static void add_frame_of(float value, OutputStream& stream) {

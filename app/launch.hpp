@@ -1,0 +1,57 @@
+// How this process was started: alone, or as one of the ranks of mpirun.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "kernels/core/team.hpp"
+
+namespace stencilsim::app {
+
+enum class ExitStatus : std::uint8_t {
+  finished = 0,
+  machine_failed = 1,
+  bad_input = 2,
+  blew_up = 3,
+  stopped = 4
+};
+
+/// How a command ended.
+struct Ending {
+  ExitStatus status = ExitStatus::finished;
+  /// What to print; empty unless it was an error.
+  std::string message = {};
+};
+
+/// Another rank has ended, and this one cannot go on without it.
+class RankEnded : public std::runtime_error {
+ public:
+  RankEnded(ExitStatus its_status, const std::string& message)
+      : std::runtime_error(message), status(its_status) {}
+
+  ExitStatus status;
+};
+
+/// As it stands, that of a process on its own.
+class Launch {
+ public:
+  virtual ~Launch() = default;
+
+  [[nodiscard]] virtual Team& team() { return Team::alone(); }
+  /// Among the ranks on this machine.
+  [[nodiscard]] virtual int local_rank() const { return 0; }
+  /// The ranks that may use the same cores as this one, with itself.
+  [[nodiscard]] virtual int core_sharers() const { return 1; }
+  /// Waits for all ranks to end, and returns the first error among them, or else the leader's ending.
+  virtual Ending conclude(Ending own) { return own; }
+};
+
+/// It starts MPI only under a launcher with several ranks.
+std::unique_ptr<Launch> join_launch();
+
+/// In a build with MPI. `ranks` is their number as the launcher gives it.
+std::unique_ptr<Launch> join_mpi(int ranks);
+
+}  // namespace stencilsim::app

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "kernels/core/buffer.hpp"
+
+namespace stencilsim {
+
+/// A device's memory, shared out for streaming a grid through it. Each lane uploads a slab, steps it and
+/// downloads it on a stream of its own, so that one lane's copies overlap another's work.
+class Lanes {
+ public:
+  /// While it lives, `home` keeps only a little of its memory for itself.
+  explicit Lanes(Device& home);
+  Lanes(const Lanes&) = delete;
+  Lanes& operator=(const Lanes&) = delete;
+  ~Lanes();
+
+  struct Lane {
+    std::unique_ptr<Device> device;
+    /// For the fields of one slab.
+    Buffer<std::byte> room;
+  };
+
+  [[nodiscard]] const Lane& for_slab(std::size_t slab) const { return lanes_[slab % lanes_.size()]; }
+  [[nodiscard]] std::size_t room_bytes() const { return lanes_.front().room.size(); }
+  /// The memory that a device needs for lanes with this much room.
+  static double bytes_for(double room_bytes);
+  void wait() const;
+
+  /// The most that any engine has cut the grid into.
+  [[nodiscard]] int slabs() const { return slabs_; }
+  void note_slabs(int count) { slabs_ = std::max(slabs_, count); }
+
+ private:
+  Device& home_;
+  std::vector<Lane> lanes_;
+  int slabs_ = 1;
+};
+
+}  // namespace stencilsim

@@ -1,0 +1,89 @@
+// Maps and reductions, on whichever device. Their GPU code is compiled apart from their users: a .cu file
+// that includes kernels/cuda/operations.cuh instantiates cuda::Maps or cuda::RowSums for each.
+#pragma once
+
+#include <vector>
+
+#include "kernels/core/grid.hpp"
+#include "kernels/core/parallel.hpp"
+#include "kernels/cpu/instruction_set.hpp"
+
+namespace stencilsim {
+
+namespace cuda {
+template <class Map>
+struct Maps {
+  static void run(Device& device, Extent extent, const Map& map);
+};
+template <class Term>
+struct RowSums {
+  /// `sums` is on the host.
+  static void run(Device& device, int width, Rows rows, const Term& term, typename Term::Total* sums);
+};
+}  // namespace cuda
+
+/// Calls map(x, y) on the device, for each point of an extent. No call may read what another writes.
+template <class Map>
+void for_each(Device& device, Extent extent, const Map& map) {
+  if constexpr (built_with_cuda) {
+    if (device.kind() == DeviceKind::cuda) return cuda::Maps<Map>::run(device, extent, map);
+  }
+  parallel_rows(device.options().threads, extent.height, extent.width, [&](int y) {
+    cpu::run_with(device.options().widest_vectors, [&] {
+      // A local copy, which the compiler knows that no store changes.
+      const Map local = map;
+      const int width = extent.width;
+      STENCILSIM_INDEPENDENT_ITERATIONS
+      for (int x = 0; x < width; ++x) local(x, y);
+    });
+  });
+}
+
+/// Adds up term(x, y) over an extent. Term::Total starts empty and has +=. Rows are summed on the device,
+/// and then in order, so the result depends on neither the threads nor the ranks.
+template <class Term>
+class Reduction {
+ public:
+  using Total = typename Term::Total;
+
+  Reduction(Device& device, Extent extent)
+      : device_(device), team_(Team::alone()), width_(extent.width), rows_{0, extent.height} {}
+  explicit Reduction(const Grid& grid) : Reduction(grid, grid.extent()) {}
+  /// Over the grid's nodes, say. Rows beyond the grid's own go to the last rank.
+  Reduction(const Grid& grid, Extent extent)
+      : device_(grid.device()), team_(grid.team()), width_(extent.width), rows_(grid.slab().own) {
+    if (rows_.end() == grid.extent().height) rows_.count = extent.height - rows_.first;
+  }
+
+  Total operator()(const Term& term) const {
+    Total total{};
+    team_.gather<Total>(sum_rows(term), [&](std::span<const Total> rows) {
+      for (const Total& row : rows) total += row;
+    });
+    return team_.from_leader(total);
+  }
+
+ private:
+  [[nodiscard]] std::vector<Total> sum_rows(const Term& term) const {
+    std::vector<Total> sums(rows_.count);
+    if constexpr (built_with_cuda) {
+      if (device_.kind() == DeviceKind::cuda) {
+        cuda::RowSums<Term>::run(device_, width_, rows_, term, sums.data());
+        return sums;
+      }
+    }
+    parallel_rows(device_.options().threads, rows_.count, width_, [&](int row) {
+      Total total{};
+      for (int x = 0; x < width_; ++x) total += term(x, rows_.first + row);
+      sums[row] = total;
+    });
+    return sums;
+  }
+
+  Device& device_;
+  Team& team_;
+  int width_;
+  Rows rows_;
+};
+
+}  // namespace stencilsim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/core/extent.hpp"
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim {
+
+/// The rows of a periodic grid that are stored in one place: its own and, on either side, a halo of copies.
+/// Stored rows are counted from the start of the southern halo.
+struct Slab {
+  Rows own;
+  int halo = 0;
+  /// The grid's height.
+  int period = 0;
+
+  static Slab whole(int height) { return {{0, height}, 0, height}; }
+  /// One of several that differ by a row at most. A single one has no halo.
+  static Slab part_of(int height, int part, int parts, int halo);
+
+  /// As rows of the grid, not wrapped into it.
+  [[nodiscard]] Rows stored() const { return {own.first - halo, own.count + 2 * halo}; }
+  [[nodiscard]] Rows own_as_stored() const { return {halo, own.count}; }
+  [[nodiscard]] int grid_row(int stored_row) const { return wrapped(stored().first + stored_row, period); }
+
+  struct Copy {
+    Rows of_grid;
+    int stored_row;
+  };
+  /// Everywhere that it stores some of these rows. A deep halo may hold a row more than once.
+  [[nodiscard]] std::vector<Copy> copies_of(Rows rows) const;
+};
+
+}  // namespace stencilsim

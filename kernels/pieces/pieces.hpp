@@ -1,0 +1,62 @@
+// Grids that one engine cannot take at once, since ranks share them or since they are streamed through the
+// device. Either kind is cut into pieces for ordinary engines. The two differ in who fills the halos.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "kernels/core/engine.hpp"
+
+namespace stencilsim {
+
+/// All that moving a rule's fields needs to know of it.
+struct RuleOutline {
+  std::span<const FieldSpec> fields;
+  Margin reach;
+  int value_bytes;
+
+  /// The rows of a halo that one step uses up.
+  [[nodiscard]] int rows_per_step() const { return std::max({1, reach.south, reach.north}); }
+};
+
+class Pieces {
+ public:
+  struct Piece {
+    const Grid* grid;
+    EngineSetup setup;
+  };
+  /// Has a piece's engine take the round's steps. Returns whether the states are then in the spares.
+  using Advance = std::function<bool(std::size_t piece, std::span<const ArrayPort> ports)>;
+
+  Pieces() = default;
+  Pieces(const Pieces&) = delete;
+  Pieces& operator=(const Pieces&) = delete;
+  virtual ~Pieces() = default;
+
+  /// Null for a grid that needs no cutting. Throws OutOfMemory if not even one row can be streamed.
+  static std::unique_ptr<Pieces> cut(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
+
+  [[nodiscard]] const std::vector<Piece>& all() const { return pieces_; }
+  /// The most steps of a round, given the least depth among the pieces' engines.
+  [[nodiscard]] virtual int depth(int of_engines) = 0;
+  /// The ports are those of the whole, and have no spares.
+  virtual void run_round(std::span<const ArrayPort> ports, const Advance& advance) = 0;
+  /// From the first that its own engines found.
+  [[nodiscard]] virtual Fault::Key first_fault(Fault::Key own) { return own; }
+
+ protected:
+  void add(Piece piece) { pieces_.push_back(std::move(piece)); }
+
+ private:
+  std::vector<Piece> pieces_;
+};
+
+/// The rows at a rank's seams, and those between.
+std::unique_ptr<Pieces> cut_at_seams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
+/// Slabs that fit into a lane.
+std::unique_ptr<Pieces> cut_for_lanes(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
+
+}  // namespace stencilsim

@@ -1,0 +1,89 @@
+#include "kernels/transforms/shared_fourier.hpp"
+
+#include <algorithm>
+#include <complex>
+#include <cstring>
+
+#include "kernels/core/buffer.hpp"
+#include "kernels/cpu/host_device.hpp"
+#include "kernels/transforms/fourier.hpp"
+
+namespace stencilsim {
+namespace {
+
+using Amplitude = std::complex<double>;
+
+/// The transform of one line of real values.
+class RealLine {
+ public:
+  explicit RealLine(int length) : length_(length), fourier_(make_fourier<double>(*host_, {length, 1})) {}
+
+  /// For k from 0 to length/2.
+  std::vector<Amplitude> operator()(const double* values, std::int64_t stride) {
+    for (int i = 0; i < length_; ++i) samples_.data()[i] = values[i * stride];
+    fourier_->forward(samples_.data(), spectrum_.data());
+    const auto* amplitudes = reinterpret_cast<const Amplitude*>(spectrum_.data());
+    return {amplitudes, amplitudes + length_ / 2 + 1};
+  }
+
+ private:
+  std::unique_ptr<Device> host_ = cpu::open_host(DeviceKind::cpu, {});
+  int length_;
+  std::unique_ptr<Fourier<double>> fourier_;
+  Buffer<double> samples_{*host_, static_cast<std::size_t>(fourier_->sample_pitch())};
+  Buffer<double> spectrum_{*host_, static_cast<std::size_t>(fourier_->spectrum_pitch())};
+};
+
+Rows columns_of(int rank, const Team& team, Extent extent) {
+  return Rows{0, extent.width / 2 + 1}.part(rank, team.size());
+}
+
+/// A message for each rank, with its columns.
+std::vector<Team::Message> transform_rows(const Team& team, Extent extent, const double* rows, int pitch) {
+  RealLine along_x(extent.width);
+  std::vector<Team::Message> messages(team.size());
+  for (std::int64_t y = 0; y < Rows{0, extent.height}.part(team.rank(), team.size()).count; ++y) {
+    const std::vector<Amplitude> row = along_x(rows + y * pitch, 1);
+    for (int rank = 0; rank < team.size(); ++rank) {
+      const auto [first, count] = columns_of(rank, team, extent);
+      const std::span bytes = as_bytes(std::span(row).subspan(first, count));
+      messages[rank].insert(messages[rank].end(), bytes.begin(), bytes.end());
+    }
+  }
+  return messages;
+}
+
+/// The real and the imaginary parts go apart, and are then put together for ky and for −ky.
+void transform_columns(SpectrumColumns& columns, int height) {
+  RealLine along_y(height);
+  const std::int64_t pitch = std::int64_t{2} * columns.count;
+  for (std::int64_t x = 0; x < pitch; x += 2) {
+    const std::vector<Amplitude> real = along_y(&columns.values[x], pitch);
+    const std::vector<Amplitude> imaginary = along_y(&columns.values[x + 1], pitch);
+    for (int y = 0; y < height; ++y) {
+      const int k = std::min(y, height - y);
+      const double sign = k == y ? 1 : -1;
+      columns.values[y * pitch + x] = real[k].real() - sign * imaginary[k].imag();
+      columns.values[y * pitch + x + 1] = sign * real[k].imag() + imaginary[k].real();
+    }
+  }
+}
+
+}  // namespace
+
+SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows, int pitch) {
+  std::vector<Team::Message> messages = transform_rows(team, extent, own_rows, pitch);
+  for (int rank = 0; rank < team.size(); ++rank) {
+    if (rank != team.rank()) team.send(rank, std::move(messages[rank]));
+  }
+  const auto [first, count] = columns_of(team.rank(), team, extent);
+  SpectrumColumns columns{first, count, std::vector<double>(std::size_t{2} * count * extent.height)};
+  auto next = as_writable_bytes(std::span(columns.values)).begin();
+  for (int rank = 0; rank < team.size(); ++rank)
+    next = std::ranges::copy(rank == team.rank() ? std::move(messages[rank]) : team.receive(rank), next).out;
+  team.await_sent();
+  transform_columns(columns, extent.height);
+  return columns;
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace stencilsim {
+
+using Label = std::uint16_t;
+
+/// A label for each point of a grid. Stretches of one label take next to no memory, so that every rank can
+/// know the whole geometry. Threads may change different rows.
+class LabelGrid {
+ public:
+  explicit LabelGrid(int rows) : rows_(rows) {}
+
+  Label operator()(int x, int y) const {
+    const Row& row = rows_[y];
+    const Stretch stretch = row.stretches[x / stretch_length];
+    return stretch >= 0 ? row.mixed[stretch + x % stretch_length] : static_cast<Label>(~stretch);
+  }
+
+  /// Once for each row.
+  void set_row(int y, std::span<const Label> labels) {
+    Row& row = rows_[y];
+    for (std::size_t x = 0; x < labels.size(); x += stretch_length) {
+      const auto part = labels.subspan(x, std::min<std::size_t>(stretch_length, labels.size() - x));
+      row.stretches.push_back(~Stretch{part.front()});
+      if (std::ranges::count(part, part.front()) < std::ssize(part))
+        std::ranges::copy(part, spell_out(row, row.stretches.back()));
+    }
+    row.mixed.shrink_to_fit();
+  }
+
+  void set(int x, int y, Label label) {
+    Row& row = rows_[y];
+    spell_out(row, row.stretches[x / stretch_length])[x % stretch_length] = label;
+  }
+
+ private:
+  static constexpr int stretch_length = 64;
+  /// Where its labels begin in `mixed`, or the complement of its one label.
+  using Stretch = std::int32_t;
+
+  struct Row {
+    std::vector<Stretch> stretches;
+    std::vector<Label> mixed;
+  };
+
+  static Label* spell_out(Row& row, Stretch& stretch) {
+    if (stretch < 0) {
+      row.mixed.resize(row.mixed.size() + stretch_length, static_cast<Label>(~stretch));
+      stretch = static_cast<Stretch>(row.mixed.size()) - stretch_length;
+    }
+    return &row.mixed[stretch];
+  }
+
+  std::vector<Row> rows_;
+};
+
+}  // namespace stencilsim

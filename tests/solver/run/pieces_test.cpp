@@ -1,0 +1,148 @@
+// Whole cases on ranks and in slabs, against the same case in one piece.
+#include <gmock/gmock.h>
+
+#include "solver/models.hpp"
+#include "solver/output/folder.hpp"
+#include "solver/run/run.hpp"
+#include "tests/support/case_runner.hpp"
+#include "tests/support/thread_team.hpp"
+
+namespace stencilsim {
+namespace {
+
+const std::string lit_metal = R"(model: fdtd
+units: normalized
+polarization: te
+grid: {cells: [70, 211], spacing: 0.05}
+materials:
+  glass: {index: 1.5, conductivity: 0.01}
+  metal: {drude: [{frequency: 2, damping: 0.1}]}
+geometry:
+  - {shape: circle, center: [1.7, 3.5], radius: 0.3, material: glass}
+  - {shape: circle, center: [1.7, 5.3], radius: 0.25, material: metal}
+sources:
+  - {type: plane-wave, min: [1, 2], max: [2.5, 7.5], angle: 20, waveform: {type: gaussian, frequency: 1, bandwidth: 3}}
+monitors:
+  - {type: probe, position: [2.1, 3.49], fields: [hz, ex]}
+  - {type: energy, every: 1}
+  - {type: scattering, frequencies: [0.8, 1]}
+  - {name: map, type: field-map, frequencies: [0.9, 1], fields: [hz, ex], min: [0.5, 4], max: [3, 9]}
+snapshots: {every: 2, fields: [hz, ex], stride: 2}
+time: {end: 6}
+)";
+
+const std::string bloch_cell = R"(model: fdtd
+units: normalized
+grid: {cells: [20, 331], spacing: 0.05}
+boundary: periodic
+bloch: [0.3, 0.02]
+materials: {glass: {index: 2, lorentz: [{strength: 1, frequency: 2, damping: 0.1}]}}
+geometry: [{shape: circle, center: [0, 0], radius: 0.3, material: glass}]
+sources: [{type: point, position: [0.4, 0.1], waveform: {type: gaussian, frequency: 1, bandwidth: 3}}]
+monitors: [{type: probe, position: [0.2, 0], fields: [ez, hx_im]}, {type: energy, every: 1}]
+snapshots: {every: 2, fields: [ez, hx_im]}
+time: {end: 6}
+)";
+
+const std::string wetted_blend = R"(model: cahn-hilliard
+grid: {cells: [37, 150], spacing: 1}
+boundary: {x: periodic, y: no-flux}
+domain: [{shape: circle, center: [10, 50], radius: 8, subtract: true}]
+contact_angle: 70
+kappa: 1
+initial: {value: 0.1, noise: 0.5}
+monitors:
+  - {type: energy, every: 1}
+  - {type: probe, position: [30, 75], every: 1}
+  - {type: droplets, every: 2}
+  - {type: coarsening, every: 2}
+  - {type: structure-factor, every: 2}
+snapshots: {every: 2, fields: [c, mu]}
+time: {end: 6}
+)";
+
+class InPieces : public OnDevice {
+ protected:
+  struct Cut {
+    int ranks;
+    double cap = HUGE_VAL;
+  };
+
+  /// It goes on from what the folder holds.
+  static void run_cut(const std::string& yaml, const Overrides& overrides, Cut cut, Results& results) {
+    on_ranks(cut.ranks, [&](Team& team) {
+      const auto device = open({.memory_cap = cut.cap, .team = &team});
+      const Case job =
+          read_case(yaml, "case.yaml", overrides, models(), [&]() -> Device& { return *device; });
+      const Summary summary =
+          run_case(job, *device, {.folder = results.folder->path(), .earlier = Earlier::resume});
+      if (team.leads()) results.summary = summary;
+    });
+    EXPECT_EQ(results.summary.ranks, cut.ranks);
+    EXPECT_EQ(results.summary.slabs > 1, std::isfinite(cut.cap));
+  }
+
+  /// Each cut takes the run a third of the way.
+  static void expect_results_of_one_piece(const std::string& yaml, const Overrides& overrides,
+                                          std::array<Cut, 3> cuts, double rounding) {
+    const Results whole = run_on(*open(), yaml, overrides);
+    Results cut{std::make_shared<Scratch>()};
+    for (int i = 0; i < 3; ++i) {
+      Overrides until = overrides;
+      until.push_back("time.end=" + std::to_string(2 * (i + 1)));
+      run_cut(yaml, until, cuts[i], cut);
+    }
+    ASSERT_GT(largest_magnitude(whole.dataset(file_names::frame(3), yaml == wetted_blend ? "c"
+                                                                    : yaml == lit_metal  ? "hz"
+                                                                                         : "ez")),
+              0);
+    for (const std::string& name : Folder::listed_in(whole.folder->path())) {
+      if (name.ends_with(".h5") && name != file_names::checkpoint)
+        EXPECT_TRUE(read_file(cut.folder->path() / name) == read_file(whole.folder->path() / name)) << name;
+      if (!name.ends_with(".csv")) continue;
+      const std::string monitor = std::filesystem::path(name).stem();
+      for (const auto& [column, values] : whole.table(monitor)) {
+        EXPECT_LE(largest_difference(cut.table(monitor).at(column), values),
+                  rounding * largest_magnitude(values))
+            << name << ' ' << column;
+      }
+    }
+  }
+};
+
+TEST_P(InPieces, WavesKeepTheirBits) {
+  expect_results_of_one_piece(lit_metal, {}, {{{3}, {1, 5e5}, {2, 3.5e5}}}, 1e-5);
+}
+
+TEST_P(InPieces, BlochWavesKeepTheirBits) {
+  expect_results_of_one_piece(bloch_cell, {}, {{{3}, {1, 8e5}, {2, 7e5}}}, 1e-5);
+  expect_results_of_one_piece(bloch_cell, {"grid.cells=[20,9]"}, {{{2}, {5}, {9}}}, 1e-5);
+}
+
+TEST_P(InPieces, MixturesKeepTheirBits) {
+  expect_results_of_one_piece(wetted_blend, {"time.method=rkc"}, {{{3}, {1, 3e5}, {2, 2e5}}}, 1e-12);
+  expect_results_of_one_piece(wetted_blend,
+                              {"time.step=0.015625", "thermal_noise=0.001", "boundary=periodic"},
+                              {{{1, 2e5}, {4}, {2, 1.2e5}}}, 1e-12);
+}
+
+TEST_P(InPieces, TransformsAreAvoidedOrRefused) {
+  const Overrides fine{"domain=[]", "contact_angle=90", "grid.spacing=0.1", "monitors=[]", "time.end=0.01"};
+  EXPECT_EQ(run_on(*open(), wetted_blend, fine).summary.method, "etdrk4");
+  for (const Cut cut : {Cut{2}, Cut{1, 3e5}}) {
+    Results results{std::make_shared<Scratch>()};
+    run_cut(wetted_blend, fine, cut, results);
+    EXPECT_EQ(results.summary.method, "rkc");
+    Overrides asking = fine;
+    asking.emplace_back("time.method=etdrk4");
+    results.folder = std::make_shared<Scratch>();
+    EXPECT_THAT(
+        [&] { run_cut(wetted_blend, asking, cut, results); },
+        testing::ThrowsMessage<std::exception>(testing::ContainsRegex("cannot be split|take it whole")));
+  }
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(InPieces);
+
+}  // namespace
+}  // namespace stencilsim
