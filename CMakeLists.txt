@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stencilsim VERSION 0.1.0 LANGUAGES C CXX)
+project(stencilsim VERSION 1.0.0 LANGUAGES C CXX)
 
 option(STENCILSIM_CUDA "Build the CUDA engine if nvcc is found" ON)
 option(STENCILSIM_CAIRO "Draw pictures if Cairo is found" ON)
@@ -32,3 +32,4 @@ if(STENCILSIM_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(cmake/packages.cmake)

@@ -18,3 +18,5 @@ if(TARGET MPI::MPI_C)
 else()
   message(STATUS "stencilsim: building without MPI")
 endif()
+
+include(install.cmake)

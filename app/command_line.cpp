@@ -9,6 +9,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "app/build_facts.hpp"
+#include "app/usage.hpp"
 #include "kernels/core/host_limits.hpp"
 #include "solver/case/diagnostics.hpp"
 #include "solver/case/words.hpp"
@@ -46,8 +48,8 @@ void add_device_options(CLI::App& parser, Options& options) {
   parser
       .add_option_function<std::string>(
           "--device", [&](const std::string& text) { parse_device(text, options.device); },
-          "auto (the GPU if there is one), cpu, cuda, cuda:N or reference")
-      ->type_name("NAME");
+          "auto takes the GPU if there is one; cuda:N is the N-th GPU")
+      ->type_name("auto|cpu|cuda|reference");
   parser.add_option("--threads", options.threads, "Default: the cores that this process may use")
       ->check(CLI::Range(1, max_threads).description(""))
       ->type_name("N");
@@ -59,6 +61,7 @@ std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, Launch& launch, 
   CaseOptions& options = *shared;
   options.team = &launch.team();
   options.device.local_rank = launch.local_rank();
+  options.device.local_ranks = launch.team().on_this_machine();
   options.threads = usable_cores(launch.core_sharers());
   parser
       .add_option_function<std::string>(
@@ -140,7 +143,8 @@ Action define_bench(CLI::App& parser, Launch& /*launch*/) {
       ->delimiter(',')
       ->type_name("A,B");
   parser.add_option("--precision", options->precision, "Only this one")
-      ->check(CLI::IsMember({"float32", "float64"}));
+      ->check(CLI::IsMember({"float32", "float64"}).description(""))
+      ->type_name("float32|float64");
   parser.add_option("--sizes", options->sides, "The sides of the grids, from 128 on")
       ->delimiter(',')
       ->check(CLI::Range(128, 1 << 20).description(""))
@@ -202,6 +206,52 @@ std::string footer() {
   return text + '\n' + examples;
 }
 
+std::vector<Usage> usages();
+
+/// With the options that every command has.
+Action define(const Command& command, CLI::App& parser, Launch& launch) {
+  Action act = command.define(parser, launch);
+  parser.set_version_flag(
+      "--version", fmt::format("stencilsim {} (commit {})\nback ends: {}", version(), commit(), back_ends()));
+  if (!command.name.empty()) return act;
+  parser.footer(footer());
+  // Like --help, they need no case.
+  parser.add_flag_callback(
+      "--man", [] { throw CLI::CallForVersion(man_page(usages(), examples), 0); }, "Print the man page");
+  parser
+      .add_option_function<std::string>(
+          "--completion",
+          [](const std::string& shell) { throw CLI::CallForVersion(completion_script(usages(), shell), 0); },
+          "Print a script that completes commands in this shell")
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}).description(""))
+      ->type_name("bash|zsh|fish");
+  return act;
+}
+
+Usage usage_of(const Command& command) {
+  CLI::App parser;
+  Launch alone;
+  define(command, parser, alone);
+  Usage usage{std::string(command.name), std::string(command.purpose)};
+  for (const CLI::Option* option : parser.get_options()) {
+    Usage::Option& own = usage.options.emplace_back();
+    for (const std::string& name : option->get_snames()) own.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) own.names.push_back("--" + name);
+    if (own.names.empty()) own.names = {option->get_name()};
+    if (option->get_items_expected_max() > 0) own.value = option->get_type_name();
+    own.help = option->get_description();
+    own.is_required = option->get_required();
+  }
+  return usage;
+}
+
+std::vector<Usage> usages() {
+  std::vector<Usage> all{usage_of(run)};
+  for (const Command& command : commands)
+    if (command.define != nullptr) all.push_back(usage_of(command));
+  return all;
+}
+
 /// Options may stand before the command's name.
 std::vector<std::string>::iterator first_positional(std::vector<std::string>& words) {
   CLI::App parser;
@@ -237,9 +287,7 @@ ExitStatus obey(int count, const char* const* arguments, Launch& launch) {
 
   const std::string usage = command.name.empty() ? "stencilsim" : fmt::format("stencilsim {}", command.name);
   CLI::App parser(std::string(command.purpose), usage);
-  const Action act = command.define(parser, launch);
-  if (command.name.empty()) parser.footer(footer());
-  parser.set_version_flag("--version", fmt::format("stencilsim {}", version()));
+  const Action act = define(command, parser, launch);
   try {
     // It takes them from the back.
     std::ranges::reverse(words);

@@ -63,10 +63,19 @@ std::unique_ptr<Device> DeviceOpener::open(DeviceOptions options) {
   return open_untuned(options);
 }
 
-std::unique_ptr<Device> DeviceOpener::open_kind(DeviceKind kind, DeviceOptions options) const {
+std::unique_ptr<Device> DeviceOpener::open_kind(DeviceKind kind, DeviceOptions options) {
   if (kind != DeviceKind::cuda) return open_device(kind, options);
-  options.memory_cap = choice_.memory_cap / options.sharers;
-  return open_device(kind, options, choice_.gpu.value_or(choice_.local_rank % std::max(1, count_gpus())));
+  const int gpus = choice_.gpu ? 1 : std::max(1, count_gpus());
+  const int gpu = choice_.gpu.value_or(choice_.local_rank % gpus);
+  if (!share_) {
+    const int ranks = ceil_div(choice_.local_ranks - choice_.local_rank % gpus, gpus);
+    // The contexts of the others may be yet to come.
+    constexpr double context_bytes = 1 << 29;
+    share_ = ranks == 1 ? HUGE_VAL
+                        : std::max(0.0, open_device(kind, {}, gpu)->free_bytes() / ranks - context_bytes);
+  }
+  options.memory_cap = std::min(choice_.memory_cap, *share_) / options.sharers;
+  return open_device(kind, options, gpu);
 }
 
 std::unique_ptr<Device> DeviceOpener::open_untuned(const DeviceOptions& options) {
@@ -88,7 +97,10 @@ std::unique_ptr<Device> DeviceOpener::open_untuned(const DeviceOptions& options)
 
 std::function<Device&()> DeviceOpener::on_first_use(int threads, Team* team) {
   return [this, threads, team]() -> Device& {
-    if (!opened_) opened_ = open({.threads = threads, .team = team});
+    if (opened_) return *opened_;
+    opened_ = open({.threads = threads, .team = team});
+    if (opened_->team().from_leader(opened_->kind()) != opened_->kind())
+      throw DeviceError("only some of the ranks can use a GPU; choose one kind for all with --device");
     return *opened_;
   };
 }

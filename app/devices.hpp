@@ -15,7 +15,9 @@ struct DeviceChoice {
   std::optional<DeviceKind> kind;
   /// Empty for the one that goes with the local rank.
   std::optional<int> gpu = {};
+  /// Among the ranks on this machine.
   int local_rank = 0;
+  int local_ranks = 1;
   /// Of a GPU's memory.
   double memory_cap = HUGE_VAL;
 };
@@ -39,11 +41,13 @@ class DeviceOpener {
   std::function<Device&()> on_first_use(int threads, Team* team = nullptr);
 
  private:
-  [[nodiscard]] std::unique_ptr<Device> open_kind(DeviceKind kind, DeviceOptions options) const;
+  [[nodiscard]] std::unique_ptr<Device> open_kind(DeviceKind kind, DeviceOptions options);
 
   DeviceChoice choice_;
   std::function<void(const std::string&)> note_;
   std::unique_ptr<Device> opened_;
+  /// Of the GPU's memory, among the ranks that use it.
+  std::optional<double> share_;
   std::optional<std::vector<TunedTiling>> tuned_;
 };
 

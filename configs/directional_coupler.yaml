@@ -1,6 +1,6 @@
 # The S-parameters of a directional coupler, read from a layout. Light enters the upper guide on the left;
 # through.csv and cross.csv say how it leaves on the right: at 1.55 um, half in each guide.
-# The layout must lie beside this file. It is in configs/, with directional_coupler.py, which draws it.
+# Beside the layout lies directional_coupler.py, which draws it.
 model: fdtd
 params:
   spacing: 20 nm

@@ -68,6 +68,10 @@ if(STENCILSIM_PYTHON AND NOT STENCILSIM_SANITIZE)
   set_tests_properties(JsonSchema PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
+if(NOT STENCILSIM_SANITIZE)
+  add_test(NAME Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/package_test.sh ${CMAKE_CPACK_COMMAND} ${PROJECT_BINARY_DIR})
+endif()
+
 add_executable(validation validation.cpp)
 target_link_libraries(validation PRIVATE case_runner)
 

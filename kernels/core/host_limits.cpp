@@ -51,13 +51,14 @@ std::optional<double> core_quota(const fs::path& cgroup) {
 }
 
 std::optional<double> memory_left(const fs::path& cgroup) {
-  // The page cache counts as used, but gives way.
+  // The page cache counts as used, but gives way. Shared memory does not, and a GPU's pinned memory is such.
   const fs::path statistics = cgroup / "memory.stat";
   if (const auto limit = number_in(cgroup / "memory.max")) {
-    return *limit - number_in(statistics, "anon").value_or(0);
+    return *limit - number_in(statistics, "anon").value_or(0) - number_in(statistics, "shmem").value_or(0);
   }
   if (const auto limit = number_in(cgroup / "memory.limit_in_bytes")) {
-    return *limit - number_in(statistics, "total_rss").value_or(0);
+    return *limit - number_in(statistics, "total_rss").value_or(0) -
+           number_in(statistics, "total_shmem").value_or(0);
   }
   return std::nullopt;
 }

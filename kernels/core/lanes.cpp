@@ -1,11 +1,10 @@
 #include "kernels/core/lanes.hpp"
 
-#include <cstdlib>
-
 namespace stencilsim {
 namespace {
 
-const int lane_count = std::getenv("LANES") != nullptr ? std::atoi(std::getenv("LANES")) : 2;  // EXPERIMENT
+/// A third would overlap more, and leave smaller slabs. That was slower.
+constexpr int lane_count = 2;
 // Of the free memory. The rest is for the lanes' tables of tiles and sites.
 constexpr double share_of_rooms = 7.0 / 8;
 constexpr double share_of_home = 1.0 / 16;

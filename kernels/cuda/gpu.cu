@@ -35,7 +35,8 @@ Event make_event() {
 
 Pinned make_pinned(std::size_t bytes) {
   void* pinned = nullptr;
-  check(cudaHostAlloc(&pinned, bytes, cudaHostAllocMapped), "allocating pinned memory");
+  check(cudaHostAlloc(&pinned, std::max<std::size_t>(bytes, 1), cudaHostAllocMapped),
+        "allocating pinned memory");
   return Pinned(static_cast<std::byte*>(pinned));
 }
 

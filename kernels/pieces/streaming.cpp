@@ -13,7 +13,7 @@ namespace {
 /// With this, the copies of a visit take about as long as its steps.
 constexpr int deepest_halo = 320;
 /// A deeper one costs more in repeated rows than it saves in copies.
-const int rows_per_halo = std::getenv("HALO") != nullptr ? std::atoi(std::getenv("HALO")) : 5;  // EXPERIMENT
+constexpr int rows_per_halo = 5;
 constexpr std::int64_t array_alignment = 256;
 
 class Streaming final : public Pieces {

@@ -55,7 +55,7 @@ Blueprint::Blueprint(const Setup& of, Precision precision, const Device& device,
       slab(slab_for(of, device.team())),
       field_bytes(checked_field_bytes(of, slab, precision, device)),
       walls(of.physics.mesh, of.physics.domain, device.options().threads),
-      initial(of.initial, of.physics.mesh, walls, device.options().threads),
+      initial(of.initial, of.physics.mesh, walls, device),
       regime(of.physics, initial.summary()),
       stepping(
           settle(of.stepping, regime, obstacle_to_transforms(of.physics, field_bytes, device), diagnostics)),
@@ -63,7 +63,8 @@ Blueprint::Blueprint(const Setup& of, Precision precision, const Device& device,
       features(walls.features(slab)),
       device_bytes(field_bytes * count_fields(of.physics, stepping.method) +
                    static_cast<double>(Grid::field_size(features, rules::CahnHilliardLayout::walled)) *
-                       bytes_of(precision)),
+                       bytes_of(precision) +
+                   (of.needs_phase_map ? field_bytes / bytes_of(precision) : 0)),
       memory(place(of, stepping.method, device_bytes, device)) {
   advise(regime, initial, walls, diagnostics);
   check_probes(setup, walls);

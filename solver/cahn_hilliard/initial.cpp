@@ -66,15 +66,15 @@ Initial::Initial(const Value& root, const Mesh& mesh, Diagnostics& diagnostics)
   }
 }
 
-InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, int threads)
+InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, const Device& device)
     : initial_(initial),
       mesh_(mesh),
       walls_(walls),
       labels_(initial.shapes.is_empty()
                   ? std::nullopt
-                  : std::optional(initial.shapes.paint(mesh.extent(), {0.5, 0.5}, threads))),
-      mean_draw_(initial.noise > 0 ? mean_draw(threads) : 0),
-      summary_(summarise(threads)) {}
+                  : std::optional(initial.shapes.paint(mesh.extent(), {0.5, 0.5}, device.options().threads))),
+      mean_draw_(initial.noise > 0 ? mean_draw(device) : 0),
+      summary_(summarise(device)) {}
 
 double InitialField::operator()(int x, int y) const {
   return walls_.contains(x, y) ? without_noise(x, y) + noise_at(x, y) : summary_.mean;
@@ -110,50 +110,55 @@ double InitialField::noise_at(int x, int y) const {
   return initial_.noise > 0 ? initial_.noise * (draw(x, y) - mean_draw_) / draws_per_half : 0;
 }
 
-/// Summed in integers, so that it does not depend on the order.
-double InitialField::mean_draw(int threads) const {
+template <class Total, class Add>
+std::vector<Total> InitialField::sum_rows(const Device& device, const Add& add) const {
   const Extent extent = mesh_.extent();
-  std::vector<std::array<std::uint64_t, 2>> rows(extent.height);
-  parallel_rows(threads, extent.height, extent.width, [&](int y) {
+  const Rows own = Rows{0, extent.height}.part(device.team().rank(), device.team().size());
+  std::vector<Total> rows(own.count);
+  parallel_rows(device.options().threads, own.count, extent.width, [&](int row) {
     for (int x = 0; x < extent.width; ++x) {
-      if (walls_.contains(x, y)) rows[y] = {rows[y][0] + 1, rows[y][1] + draw(x, y)};
+      if (walls_.contains(x, own.first + row)) add(rows[row], x, own.first + row);
     }
   });
+  return device.team().joined<Total>(rows);
+}
+
+/// Summed in integers, so that it does not depend on the order.
+double InitialField::mean_draw(const Device& device) const {
+  using CountAndSum = std::array<std::uint64_t, 2>;
+  const std::vector rows = sum_rows<CountAndSum>(
+      device, [&](CountAndSum& row, int x, int y) { row = {row[0] + 1, row[1] + draw(x, y)}; });
   std::uint64_t cells = 0;
   for (const auto [count, sum] : rows) cells += count;
-  if (cells == 0) return 0;
+  cells = std::max<std::uint64_t>(cells, 1);
   std::uint64_t quotient = 0;
   std::uint64_t remainder = 0;
   for (const auto [count, sum] : rows) {
     quotient += (remainder + sum) / cells;
     remainder = (remainder + sum) % cells;
   }
-  return static_cast<double>(quotient) + static_cast<double>(remainder) / static_cast<double>(cells);
+  return device.team().from_leader(static_cast<double>(quotient) +
+                                   static_cast<double>(remainder) / static_cast<double>(cells));
 }
 
-/// Row by row and then in order, so that it does not depend on the threads.
-InitialField::Summary InitialField::summarise(int threads) const {
-  const Extent extent = mesh_.extent();
+/// Row by row and then in order, so that it depends on neither the threads nor the ranks.
+InitialField::Summary InitialField::summarise(const Device& device) const {
   const auto add = [](Summary& total, const Summary& part) {
     total.cells += part.cells;
     total.mean += part.mean;
     total.range += part.range;
     total.range_without_noise += part.range_without_noise;
   };
-  std::vector<Summary> rows(extent.height);
-  parallel_rows(threads, extent.height, extent.width, [&](int y) {
-    for (int x = 0; x < extent.width; ++x) {
-      if (!walls_.contains(x, y)) continue;
-      const double smooth = without_noise(x, y);
-      const double value = smooth + noise_at(x, y);
-      add(rows[y], {1, value, Range::of(value), Range::of(smooth)});
-    }
+  const std::vector rows = sum_rows<Summary>(device, [&](Summary& row, int x, int y) {
+    const double smooth = without_noise(x, y);
+    const double value = smooth + noise_at(x, y);
+    add(row, {1, value, Range::of(value), Range::of(smooth)});
   });
   Summary total;
   for (const Summary& row : rows) add(total, row);
   if (total.cells > 0)
     total.mean = std::clamp(total.mean / static_cast<double>(total.cells), total.range.low, total.range.high);
-  return total;
+  return device.team().from_leader(total);
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/core/device.hpp"
 #include "solver/cahn_hilliard/free_energy.hpp"
 #include "solver/cahn_hilliard/walls.hpp"
 #include "solver/geometry/image.hpp"
@@ -37,8 +38,8 @@ class InitialField {
     Range range_without_noise;
   };
 
-  /// Throws InputError where the field has no finite value.
-  InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, int threads);
+  /// Throws InputError where the field has no finite value. The device's team shares the sums.
+  InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, const Device& device);
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
   /// Outside the domain, it is the mean.
@@ -48,8 +49,11 @@ class InitialField {
  private:
   [[nodiscard]] std::uint32_t draw(int x, int y) const;
   [[nodiscard]] double noise_at(int x, int y) const;
-  [[nodiscard]] double mean_draw(int threads) const;
-  [[nodiscard]] Summary summarise(int threads) const;
+  /// For the leader, what add(total, x, y) makes of the domain's cells in each row.
+  template <class Total, class Add>
+  [[nodiscard]] std::vector<Total> sum_rows(const Device& device, const Add& add) const;
+  [[nodiscard]] double mean_draw(const Device& device) const;
+  [[nodiscard]] Summary summarise(const Device& device) const;
 
   const Initial& initial_;
   const Mesh& mesh_;

@@ -41,16 +41,10 @@ class MixtureProblem final : public Problem {
     return simulation;
   }
 
-  [[nodiscard]] std::vector<float> setup_values(const Window& window) const override {
-    const Walls walls(setup_.physics.mesh, setup_.physics.domain, 1);
-    std::vector<float> mask;
-    mask.reserve(window.points.cells());
-    for (int j = 0; j < window.points.height; ++j) {
-      for (int i = 0; i < window.points.width; ++i) {
-        mask.push_back(walls.contains(window.x + i * window.stride, window.y + j * window.stride) ? 1 : 0);
-      }
-    }
-    return mask;
+  [[nodiscard]] std::function<float(int, int)> setup_values(int threads) const override {
+    return [walls = Walls(setup_.physics.mesh, setup_.physics.domain, threads)](int x, int y) {
+      return walls.contains(x, y) ? 1.0F : 0.0F;
+    };
   }
 
   [[nodiscard]] Forecast forecast(const Window& window, const Device& device) const override {

@@ -20,12 +20,13 @@ Extent plan_work(const Mesh& mesh) {
 std::unique_ptr<Device> host_for(const Grid& grid, const Mesh& mesh, Extent work) {
   const Device& device = grid.device();
   const double sums = static_cast<double>(work.cells()) * sizeof(rules::PowerSums);
-  const double bytes =
-      sums + 4.0 * sizeof(double) * static_cast<double>(Grid::field_size(grid.stored_extent()));
+  const double array = sizeof(double) * static_cast<double>(Grid::field_size(grid.stored_extent()));
+  // Beside the samples and the spectrum, cuFFT has its work area, and ranks have their messages.
+  const double bytes = sums + 4 * array;
   const bool is_for_host =
       grid.team().size() > 1 || grid.memory() == Memory::host || device.must_stream(bytes);
   device.require_memory("the spectrum of " + mesh.describe(), is_for_host ? 0 : bytes,
-                        sums + (is_for_host ? bytes : 0));
+                        sums + (is_for_host ? (grid.team().size() > 1 ? 3 : 2) * array : 0));
   return is_for_host ? open_device(DeviceKind::cpu, {.threads = device.options().threads}) : nullptr;
 }
 

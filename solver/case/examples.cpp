@@ -17,6 +17,19 @@ std::string Example::summary() const {
   return comment.substr(0, std::min(comment.find(". "), comment.size() - 1));
 }
 
+std::string Example::with_files(const std::function<std::string(const std::string&)>& path_of) const {
+  constexpr std::string_view key = " file: ";
+  std::string changed(text);
+  for (auto at = changed.find(key); at != std::string::npos; at = changed.find(key, at)) {
+    at += key.size();
+    const std::string file = changed.substr(at, changed.find_first_of(",}\n", at) - at);
+    const std::string quoted = "'" + replaced(path_of(file), "'", "''") + "'";
+    changed.replace(at, file.size(), quoted);
+    at += quoted.size();
+  }
+  return changed;
+}
+
 Example find_example(const std::string& name) {
   const std::string wanted = replaced(lower_case(std::filesystem::path(name).stem().string()), "-", "_");
   std::vector<std::string> names;

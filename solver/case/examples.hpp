@@ -1,6 +1,7 @@
 // The cases of configs/, which the build compiles into the program.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,8 @@ struct Example {
 
   /// The first sentence of its opening comment.
   [[nodiscard]] std::string summary() const;
+  /// Its text, with each file that it names replaced by this path.
+  [[nodiscard]] std::string with_files(const std::function<std::string(const std::string&)>& path_of) const;
 };
 
 /// In the order of their names.

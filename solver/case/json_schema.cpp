@@ -33,7 +33,7 @@ Json one_of_words(const std::vector<std::string>& words) {
 
 Json choice_schema(const Type& type) {
   std::vector<std::string> names;
-  for (const Key& choice : built(type.keys)) names.push_back(choice.name);
+  for (const Key& choice : type.keys) names.push_back(choice.name);
   return one_of_words(names);
 }
 
@@ -64,8 +64,6 @@ void require_keys(Json& schema, const std::vector<std::string>& keys) {
 }
 
 Json key_schema(const Key& key) {
-  if (key.presence == Key::Presence::planned)
-    return {{"description", "not built yet"}, {"doNotSuggest", true}};
   Json schema = schema_of(key.type);
   if (key.may_be_none()) schema = any_of({schema, one_of_words({"none"})});
   if (key.may_be_empty()) schema["anyOf"].push_back(of_types({"null"}));
@@ -96,7 +94,7 @@ Json record_schema(const Type& type) {
 Json tagged_schema(const Type& type) {
   Json schema{{"type", "object"}, {"properties", {{type.tag, choice_schema(type)}}}};
   if (type.default_tag.empty()) require_keys(schema, {type.tag});
-  for (const Key& variant : built(type.keys)) {
+  for (const Key& variant : type.keys) {
     Json chosen = variant.name == type.default_tag ? Json{{"not", having({merge_key})}} : having({type.tag});
     chosen["properties"][type.tag] = one_of_words({variant.name});
     Json keys = keys_schema(variant.type.keys);

@@ -20,7 +20,7 @@ std::string fingerprint(const Key& key);
 std::string fingerprint(const Type& type) {
   std::string text;
   if (const Type* holder = holder_of_keys(type)) {
-    for (const Key& key : built(holder->keys)) text += fingerprint(key);
+    for (const Key& key : holder->keys) text += fingerprint(key);
   }
   return text;
 }
@@ -36,7 +36,7 @@ bool has_key(const Keys& keys, const Key& key) {
 }
 
 Keys shared_by(const Keys& variants) {
-  Keys shared = variants.size() > 1 ? built(variants.front().type.keys) : Keys{};
+  Keys shared = variants.size() > 1 ? variants.front().type.keys : Keys{};
   for (const Key& variant : variants)
     std::erase_if(shared, [&](const Key& key) { return !has_key(variant.type.keys, key); });
   return shared;
@@ -67,7 +67,7 @@ class ReferencePage {
   void add_keys(const Type& type, const std::string& prefix, std::size_t depth) {
     const Type* holder = holder_of_keys(type);
     if (holder == nullptr) return;
-    Keys keys = built(holder->keys);
+    Keys keys = holder->keys;
     const Keys shared = holder->form == Type::Form::tagged ? shared_by(keys) : Keys{};
     for (const Key& key : shared) add_entry({prefix + key.name, key}, depth);
     for (Key& key : keys) {

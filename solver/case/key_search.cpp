@@ -18,7 +18,7 @@ std::vector<FoundKey> keys_below(const FoundKey& parent) {
   if (holder == nullptr) return {};
   const std::string prefix = parent.path.empty() ? "" : parent.path + '.';
   std::vector<FoundKey> below;
-  for (const Key& key : built(holder->keys)) {
+  for (const Key& key : holder->keys) {
     below.push_back({prefix + key.name, key, holder->tag});
     if (holder->form == Type::Form::tagged)
       std::ranges::move(keys_below(below.back()), std::back_inserter(below));
@@ -71,11 +71,6 @@ std::vector<std::string> paths_to(const std::string& name, const FoundKey& from)
 }
 
 }  // namespace
-
-Keys built(Keys keys) {
-  std::erase_if(keys, [](const Key& key) { return key.presence == Key::Presence::planned; });
-  return keys;
-}
 
 const Type* holder_of_keys(const Type& type) {
   if (type.form == Type::Form::record || type.form == Type::Form::tagged) return &type;

@@ -8,9 +8,6 @@
 
 namespace stencilsim::schema {
 
-/// Without those that are only planned.
-Keys built(Keys keys);
-
 /// The record or tagged type that holds a type's keys, behind any lists, names and alternatives; or null.
 const Type* holder_of_keys(const Type& type);
 

@@ -42,7 +42,7 @@ std::string list_in_words(const Limits& length) {
 
 std::string choices_in_words(const Type& type) {
   std::vector<std::string> names;
-  for (const Key& choice : built(type.keys)) names.push_back(choice.name);
+  for (const Key& choice : type.keys) names.push_back(choice.name);
   return listed(names);
 }
 

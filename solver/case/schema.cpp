@@ -38,10 +38,9 @@ Type boolean() { return {.form = Form::boolean}; }
 Type text() { return {.form = Form::text}; }
 Type file() { return {.form = Form::file}; }
 
-Type choice(const std::vector<std::string>& built, const std::vector<std::string>& planned) {
+Type choice(const std::vector<std::string>& names) {
   Type type{.form = Form::choice};
-  for (const std::string& name : built) type.keys.push_back({name});
-  for (const std::string& name : planned) type.keys.push_back({.name = name, .presence = Presence::planned});
+  for (const std::string& name : names) type.keys.push_back({name});
   return type;
 }
 
@@ -78,10 +77,6 @@ Key optional(std::string name, Type type, std::string help) {
 
 Key with_default(std::string name, Type type, std::string default_value, std::string help) {
   return {std::move(name), std::move(type), Presence::optional, std::move(default_value), std::move(help)};
-}
-
-Key planned(std::string name, std::string default_value) {
-  return {.name = std::move(name), .presence = Presence::planned, .default_value = std::move(default_value)};
 }
 
 Key variant(std::string name, Keys keys, std::string help) {

@@ -54,12 +54,7 @@ struct Type {
 };
 
 struct Key {
-  enum class Presence : std::uint8_t {
-    optional,
-    required,
-    /// Part of the format but not built yet: refused, unless it is `none` or at its default.
-    planned,
-  };
+  enum class Presence : std::uint8_t { optional, required };
 
   std::string name;
   Type type = {};
@@ -84,7 +79,7 @@ Type integer(double low, double high);
 Type boolean();
 Type text();
 Type file();
-Type choice(const std::vector<std::string>& built, const std::vector<std::string>& planned = {});
+Type choice(const std::vector<std::string>& names);
 Type list(Type item, double shortest = 0, double longest = HUGE_VAL);
 Type pair(Type item);
 /// One value for both, or [x, y].
@@ -99,7 +94,6 @@ Type or_none(Type type);
 Key required(std::string name, Type type, std::string help);
 Key optional(std::string name, Type type, std::string help);
 Key with_default(std::string name, Type type, std::string default_value, std::string help);
-Key planned(std::string name, std::string default_value = "");
 /// One alternative of a tagged type.
 Key variant(std::string name, Keys keys, std::string help);
 

@@ -15,17 +15,14 @@ using schema::Type;
 using Form = Type::Form;
 using Presence = Key::Presence;
 
-constexpr std::string_view not_built = "is not built yet in this version";
-
 std::string joined(const std::string& path, std::string_view step) {
   return fmt::format("{}{}{}", path, path.empty() ? "" : ".", step.substr(0, 80));
 }
 
-std::vector<std::string> names_of(const schema::Keys& keys, bool with_planned) {
+std::vector<std::string> names_of(const schema::Keys& keys) {
   std::vector<std::string> names;
-  for (const Key& key : keys) {
-    if (with_planned || key.presence != Presence::planned) names.push_back(key.name);
-  }
+  names.reserve(keys.size());
+  for (const Key& key : keys) names.push_back(key.name);
   return names;
 }
 
@@ -49,7 +46,7 @@ std::string describe(const Type& type) {
     case Form::file:
       return "the name of a file";
     case Form::choice:
-      return listed(names_of(type.keys, false));
+      return listed(names_of(type.keys));
     case Form::list:
       return type.limits.low == type.limits.high ? fmt::format("a list of {}", type.limits.low) : "a list";
     case Form::either:
@@ -75,10 +72,7 @@ std::string describe(const Type& type) {
 const Key& find_choice(const Value& value, const std::string& word, const schema::Keys& choices) {
   const auto found = std::ranges::find(choices, lower_case(word), &Key::name);
   if (found == choices.end()) {
-    value.fail(fmt::format("cannot be {}{}", in_quotes(word), suggestion(word, names_of(choices, false))));
-  }
-  if (found->presence == Presence::planned) {
-    value.fail(fmt::format("{} {}; use {}", in_quotes(word), not_built, listed(names_of(choices, false))));
+    value.fail(fmt::format("cannot be {}{}", in_quotes(word), suggestion(word, names_of(choices))));
   }
   return *found;
 }
@@ -222,7 +216,7 @@ void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
       throw InputError(entry.key_location, fmt::format("unknown key {}{}", in_quotes(entry.key),
                                                        suggestion(entry.key, {type.tag})));
     }
-    value.fail(fmt::format("needs the key '{}': {}", type.tag, listed(names_of(type.keys, false))));
+    value.fail(fmt::format("needs the key '{}': {}", type.tag, listed(names_of(type.keys))));
   }
   // Only the names: a case may have a hundred thousand shapes, and whole variants are slow to copy.
   Key tag_key = schema::with_default(type.tag, {.form = Form::choice}, type.default_tag, "");
@@ -255,7 +249,7 @@ void Validator::read_record(Value& value, const Node& node, const Type& type) {
 /// Returns the keys that were probably meant.
 std::vector<std::string> Validator::report_unknown_keys(const Value& value, const Node& node,
                                                         const Type& type) {
-  const std::vector<std::string> names = names_of(type.keys, true);
+  const std::vector<std::string> names = names_of(type.keys);
   std::vector<std::string> meant;
   int reported = 0;
   for (const Node& entry : node.children) {
@@ -263,8 +257,7 @@ std::vector<std::string> Validator::report_unknown_keys(const Value& value, cons
     if (++reported > Diagnostics::max_errors + 1) break;
     const std::optional<std::string> guess = closest(entry.key, names);
     if (guess) meant.push_back(*guess);
-    const std::string advice =
-        split_at_comma(entry).value_or(suggestion(entry.key, guess ? names : names_of(type.keys, false)));
+    const std::string advice = split_at_comma(entry).value_or(suggestion(entry.key, names));
     diagnostics_.error(
         {entry.key_location, fmt::format("unknown key {}{}{}{}", in_quotes(entry.key),
                                          value.path_.empty() ? "" : " in ", value.path_, advice)});
@@ -275,14 +268,7 @@ std::vector<std::string> Validator::report_unknown_keys(const Value& value, cons
 Value Validator::read_key(const Value& parent, const Node* node, const Key& key) {
   const bool is_shorthand = node != nullptr && node->key.empty();
   const std::string path = is_shorthand ? parent.path_ : joined(parent.path_, key.name);
-  const bool is_planned = key.presence == Presence::planned;
-  if (node != nullptr && is_planned && !is_at_default(*node, key.default_value)) {
-    throw InputError(
-        node->key_location,
-        fmt::format("{} {}; leave it out{}{}", path, not_built,
-                    key.default_value.empty() ? "" : ", or at its default of ", key.default_value));
-  }
-  if (node != nullptr && !is_planned && !counts_as_absent(*node, key)) return validate(*node, key.type, path);
+  if (node != nullptr && !counts_as_absent(*node, key)) return validate(*node, key.type, path);
   if (key.presence == Presence::required)
     parent.fail(fmt::format("needs the key '{}': {}", key.name, key.help));
 
@@ -294,20 +280,6 @@ Value Validator::read_key(const Value& parent, const Node* node, const Key& key)
   value.path_ = path;
   value.location_ = parent.location_;
   return value;
-}
-
-bool Validator::is_at_default(const Node& node, const std::string& default_value) const {
-  if (node.kind != Node::Kind::scalar) {
-    return (node.children.empty() || !default_value.empty()) &&
-           std::ranges::all_of(node.children,
-                               [&](const Node& child) { return is_at_default(child, default_value); });
-  }
-  if (node.is_none() || lower_case(node.text) == default_value) return true;
-  try {
-    return parse_formula(node.text, scope_).formula() == parse_formula(default_value, scope_).formula();
-  } catch (const FormulaError&) {
-    return false;
-  }
 }
 
 }  // namespace stencilsim

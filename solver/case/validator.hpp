@@ -27,7 +27,6 @@ class Validator {
   std::vector<std::string> report_unknown_keys(const Value& value, const Node& node,
                                                const schema::Type& type);
   Value read_key(const Value& parent, const Node* node, const schema::Key& key);
-  [[nodiscard]] bool is_at_default(const Node& node, const std::string& default_value) const;
 
   const Scope& scope_;
   Diagnostics& diagnostics_;

@@ -63,18 +63,11 @@ class WaveProblem final : public Problem {
   }
 
   /// A perfect conductor shows as 0: an infinity would ruin a viewer's colour range.
-  [[nodiscard]] std::vector<float> setup_values(const Window& window) const override {
-    const Space& space = study_.space();
-    std::vector<float> epsilon;
-    epsilon.reserve(window.points.cells());
-    for (int j = 0; j < window.points.height; ++j) {
-      for (int i = 0; i < window.points.width; ++i) {
-        const Medium medium =
-            space.materials.at(space.main(), window.x + i * window.stride, window.y + j * window.stride);
-        epsilon.push_back(medium.material->is_perfect_conductor ? 0 : static_cast<float>(medium.epsilon));
-      }
-    }
-    return epsilon;
+  [[nodiscard]] std::function<float(int, int)> setup_values(int /*threads*/) const override {
+    return [&space = study_.space()](int x, int y) {
+      const Medium medium = space.materials.at(space.main(), x, y);
+      return medium.material->is_perfect_conductor ? 0 : static_cast<float>(medium.epsilon);
+    };
   }
 
   void sketch_materials(const Window& window, pictures::Sketch& sketch) const override {

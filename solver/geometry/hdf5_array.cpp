@@ -46,10 +46,7 @@ Handle open_dataset(hid_t file, const std::string& name) {
 }
 
 Pixels read_contents(const std::filesystem::path& path, const std::string& name) {
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
-  // Cluster file systems often have no locks.
-  checked(H5Pset_file_locking(access, false, true));
-  const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access), H5Fclose);
+  const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::unlocked_access()), H5Fclose);
   const Handle dataset = open_dataset(file, name);
   const H5T_class_t kind = H5Tget_class(Handle(H5Dget_type(dataset), H5Tclose));
   if (kind != H5T_FLOAT && kind != H5T_INTEGER && kind != H5T_ENUM) {

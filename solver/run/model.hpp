@@ -146,7 +146,8 @@ class Problem {
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
-  [[nodiscard]] virtual std::vector<float> setup_values(const Window& window) const = 0;
+  /// Gives Outline::setup at any point, on any thread.
+  [[nodiscard]] virtual std::function<float(int x, int y)> setup_values(int threads) const = 0;
   /// Adds what lies at a window's points, if the model has materials.
   virtual void sketch_materials(const Window& /*window*/, pictures::Sketch& /*sketch*/) const {}
   /// Does the work of set_up() that allocates no fields, and throws as that would. The initial field is

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "kernels/core/parallel.hpp"
 #include "solver/run/checkpoint_timer.hpp"
 #include "solver/run/run_files.hpp"
 #include "solver/run/stages.hpp"
@@ -20,13 +21,24 @@ void require_a_row_for_each_rank(const Case& job, const Team& team) {
                   rows == 1 ? "" : "s", team.size()));
 }
 
+std::vector<float> setup_values(const Problem& problem, const Window& window, const Device& device) {
+  device.require_memory("the set-up file of this grid", 0,
+                        static_cast<double>(window.points.cells()) * sizeof(float));
+  const auto value_at = problem.setup_values(device.options().threads);
+  std::vector<float> values(window.points.cells());
+  parallel_rows(device.options().threads, window.points.height, window.points.width, [&](int j) {
+    for (int i = 0; i < window.points.width; ++i)
+      values[std::int64_t{j} * window.points.width + i] =
+          value_at(window.x + i * window.stride, window.y + j * window.stride);
+  });
+  return values;
+}
+
 std::optional<FrameOutput> prepare_frames(const Case& job, Stages& stages) {
   if (!job.snapshots) return std::nullopt;
   const SnapshotPlan& plan = *job.snapshots;
   const Window own = plan.window.within(stages.current().model->own_rows());
-  stages.device().require_memory("the set-up file of this grid", 0,
-                                 static_cast<double>(own.points.cells()) * sizeof(float));
-  std::vector<float> setup = job.problem->setup_values(own);
+  std::vector<float> setup = setup_values(*job.problem, own, stages.device());
   const std::size_t bytes = plan.format.frame_bytes() / plan.window.points.height * own.points.height;
   return FrameOutput{plan.format, make_frame_ring(stages.device(), bytes, plan.schedule.size()),
                      job.problem->outline().setup, std::move(setup)};

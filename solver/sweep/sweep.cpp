@@ -102,6 +102,7 @@ class Runner {
 
   void report_failure(std::size_t index, const RunRequest& request, const std::string& cause) {
     const std::scoped_lock guard(mutex_);
+
     ++tally_.failed;
     failed_.push_back(index);
     request_.run.warn(fmt::format("stencilsim: error: run {}: {}", plan_.describe(index), cause));
@@ -109,8 +110,13 @@ class Runner {
     try {
       Folder empty(
           {request.folder, request.input, request.earlier == Earlier::replace, {file_names::summary}});
-      if (empty.holds(file_names::summary)) return;
+      const auto earlier = Summary::from_json(text_of_file(request.folder / file_names::summary));
+      // What --force was to replace must not be stacked as this run's.
+      const bool is_outdated =
+          request.earlier == Earlier::replace && earlier && earlier->status == "finished";
+      if (empty.holds(file_names::summary) && !is_outdated) return;
       empty.take();
+      if (is_outdated) empty.clear();
       write_whole_text(empty.claim(file_names::summary),
                        Summary{.status = "failed", .error = cause}.to_json());
     } catch (const std::exception&) {

@@ -160,6 +160,16 @@ TEST_F(Ranks, ShareAGridAndASweep) {
   EXPECT_THAT(file("swept/sweep.csv"), HasSubstr("diverged"));
 }
 
+TEST_F(Ranks, GoOnFromACheckpointOfOthers) {
+  const std::string blend =
+      STENCILSIM_CONFIGS "/spinodal.yaml grid.cells=50 'snapshots={every: 1}' monitors=[] --resume ";
+  ASSERT_EQ(run(blend + "time.end=2 -o alone"), 0);
+  ASSERT_EQ(run(blend + "time.end=1 -o shared"), 0);
+  ASSERT_EQ(run_on(2, blend + "time.end=2 -o shared"), 0);
+  EXPECT_THAT(file("stderr"), HasSubstr("resuming after t = 1"));
+  EXPECT_TRUE(file("shared/snapshots/000002.h5") == file("alone/snapshots/000002.h5"));
+}
+
 TEST_F(Ranks, EndTogetherWithOneMessage) {
   EXPECT_EQ(run_on(3, "wave.yaml grid.spacing=-1"), 2);
   EXPECT_EQ(times_said("grid.spacing must"), 1);

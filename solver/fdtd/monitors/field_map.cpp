@@ -58,7 +58,9 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
                          {{quantity.name + "_re", quantity.unit}, {quantity.name + "_im", quantity.unit}});
   }
   const double size = static_cast<double>(format.frame_bytes()) * static_cast<double>(spectrum.size());
-  if (size > free_host_bytes() * study.machines) {
+  // At the end, the sums of one frequency pass through the host twice.
+  const double sums = 2.0 * sizeof(Phasor) * static_cast<double>(request.size());
+  if (size + sums > free_host_bytes() * study.machines) {
     monitor.fail(
         "does not fit into this machine's memory; give it a smaller window, or fewer frequencies or fields");
   }

@@ -7,17 +7,17 @@ namespace stencilsim {
 namespace {
 
 using testing::HasSubstr;
-using Rows = std::vector<std::vector<double>>;
+using CsvRows = std::vector<std::vector<double>>;
 
 const std::vector<CsvColumn> time_and_value{{{"time", "t"}, dimension::time},
                                             {{"value", "current", "voltage"}}};
 
 /// With the first column in SI.
-Rows rows_of(const std::string& text, const std::vector<CsvColumn>& wanted = time_and_value) {
+CsvRows rows_of(const std::string& text, const std::vector<CsvColumn>& wanted = time_and_value) {
   const Scratch scratch;
   const CsvTable table = read_csv_table(scratch.write("a.csv", text), wanted);
   const Unit unit = table.headings[0].unit(wanted[0].dimension, si_vacuum).value_or(Unit{});
-  Rows rows;
+  CsvRows rows;
   for (const CsvTable::Row& row : table.rows) {
     rows.push_back(row.values);
     rows.back()[0] = unit.to_si(row.values[0]);
@@ -42,7 +42,7 @@ TEST(Csv, GivesTheSameRowsHoweverTheyAreSaved) {
            "5\0\n\0"
            "2\0\t\0-\0"
            "3\0"s}) {
-    EXPECT_EQ(rows_of(text), (Rows{{0, 1.5}, {2, -3}})) << text;
+    EXPECT_EQ(rows_of(text), (CsvRows{{0, 1.5}, {2, -3}})) << text;
   }
 }
 
@@ -51,10 +51,10 @@ TEST(Csv, FindsTheUnitInAHeading) {
        {"time (us),y", "TIME [US],Y", "t/\u00B5s,y", "time_us,y", "Time in microseconds,y", "t (in usec),y",
         "time \uFF08\u03BCs\uFF09,y", "t (\xB5s),y", "time,y\nus,A", "x,y\nus,A", "time (us),y\n-,-",
         "\"time\n(us)\",y", "# time (us),y", "time (us),y\n# a note"}) {
-    EXPECT_EQ(rows_of(header + std::string("\n2,3\n")), (Rows{{2e-6, 3}})) << header;
+    EXPECT_EQ(rows_of(header + std::string("\n2,3\n")), (CsvRows{{2e-6, 3}})) << header;
   }
   for (const char* header : {"time (us)  y (A)", "t / us  y", "# time in us, value", "time us\tvalue"})
-    EXPECT_EQ(rows_of(header + std::string("\n2 3\n")), (Rows{{2e-6, 3}})) << header;
+    EXPECT_EQ(rows_of(header + std::string("\n2 3\n")), (CsvRows{{2e-6, 3}})) << header;
 }
 
 TEST(Csv, TakesNoUnitInANormalizedCase) {
@@ -65,8 +65,8 @@ TEST(Csv, TakesNoUnitInANormalizedCase) {
 
 TEST(Csv, ReadsThreeColumns) {
   const std::vector<CsvColumn> optical{{{"wavelength"}, dimension::length}, {{"n"}}, {{"k"}}};
-  EXPECT_EQ(rows_of("k,n,Wavelength (nm)\n3,2,500\n", optical), (Rows{{5e-7, 2, 3}}));
-  EXPECT_EQ(rows_of("0.5 2 3\n", optical), (Rows{{0.5, 2, 3}}));
+  EXPECT_EQ(rows_of("k,n,Wavelength (nm)\n3,2,500\n", optical), (CsvRows{{5e-7, 2, 3}}));
+  EXPECT_EQ(rows_of("0.5 2 3\n", optical), (CsvRows{{0.5, 2, 3}}));
 }
 
 TEST(Csv, NamesTheLineAndTheCauseOfADoubt) {

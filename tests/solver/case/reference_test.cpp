@@ -64,7 +64,6 @@ TEST(KeyReference, SuggestsAKeyForAWrongPath) {
 void expect_help_of_all_keys(const schema::Type& type, const std::string& page) {
   for (const schema::Type& part : type.parts) expect_help_of_all_keys(part, page);
   for (const schema::Key& key : type.keys) {
-    if (key.presence == schema::Key::Presence::planned) continue;
     EXPECT_NE(page.find(key.help), std::string::npos) << key.name;
     expect_help_of_all_keys(key.type, page);
   }
@@ -74,13 +73,6 @@ TEST(KeyReference, HoldsEveryKeyWithinTheWidth) {
   expect_help_of_all_keys(key_table(models()), reference("", 1000));
   std::istringstream lines(reference("", 80));
   for (std::string line; getline(lines, line);) EXPECT_LE(line.size(), 80) << line;
-}
-
-TEST(KeyReference, LeavesOutWhatIsOnlyPlanned) {
-  using namespace schema;
-  const Type table = record({optional("now", choice({"this"}, {"that"}), "built"), planned("later")});
-  EXPECT_THAT(key_reference(table, "", 80),
-              AllOf(HasSubstr("this"), Not(HasSubstr("that")), Not(HasSubstr("later"))));
 }
 
 }  // namespace

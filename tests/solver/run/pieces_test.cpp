@@ -97,8 +97,9 @@ class InPieces : public OnDevice {
                                                                                          : "ez")),
               0);
     for (const std::string& name : Folder::listed_in(whole.folder->path())) {
-      if (name.ends_with(".h5") && name != file_names::checkpoint)
+      if (name.ends_with(".h5") && name != file_names::checkpoint) {
         EXPECT_TRUE(read_file(cut.folder->path() / name) == read_file(whole.folder->path() / name)) << name;
+      }
       if (!name.ends_with(".csv")) continue;
       const std::string monitor = std::filesystem::path(name).stem();
       for (const auto& [column, values] : whole.table(monitor)) {
@@ -119,11 +120,12 @@ TEST_P(InPieces, BlochWavesKeepTheirBits) {
   expect_results_of_one_piece(bloch_cell, {"grid.cells=[20,9]"}, {{{2}, {5}, {9}}}, 1e-5);
 }
 
+// Loading one needs the other ranks, and threads would wait for the same lock of HDF5. See Ranks for that.
 TEST_P(InPieces, MixturesKeepTheirBits) {
-  expect_results_of_one_piece(wetted_blend, {"time.method=rkc"}, {{{3}, {1, 3e5}, {2, 2e5}}}, 1e-12);
+  expect_results_of_one_piece(wetted_blend, {"time.method=rkc"}, {{{3}, {1, 3e5}, {1}}}, 1e-12);
   expect_results_of_one_piece(wetted_blend,
-                              {"time.step=0.015625", "thermal_noise=0.001", "boundary=periodic"},
-                              {{{1, 2e5}, {4}, {2, 1.2e5}}}, 1e-12);
+                              {"time.step=0.0078125", "thermal_noise=0.001", "boundary=periodic"},
+                              {{{2, 1.2e5}, {1}, {1, 2e5}}}, 1e-12);
 }
 
 TEST_P(InPieces, TransformsAreAvoidedOrRefused) {
