@@ -72,6 +72,8 @@ if(NOT STENCILSIM_SANITIZE)
   add_test(NAME Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/package_test.sh ${CMAKE_CPACK_COMMAND} ${PROJECT_BINARY_DIR})
 endif()
 
+add_subdirectory(docs)
+
 add_executable(validation validation.cpp)
 target_link_libraries(validation PRIVATE case_runner)
 

@@ -1,0 +1,12 @@
+if(NOT STENCILSIM_PYTHON OR STENCILSIM_SANITIZE)
+  return()
+endif()
+
+set(settings STENCILSIM=$<TARGET_FILE:stencilsim> PYTHONDONTWRITEBYTECODE=1)
+if(MPIEXEC_EXECUTABLE AND STENCILSIM_MPI)
+  list(APPEND settings STENCILSIM_MPIRUN=${MPIEXEC_EXECUTABLE})
+endif()
+foreach(suite Examples Keys Links Checker)
+  add_test(NAME Docs.${suite} COMMAND ${STENCILSIM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py ${suite})
+  set_tests_properties(Docs.${suite} PROPERTIES ENVIRONMENT "${settings}")
+endforeach()
