@@ -19,10 +19,17 @@ add_library(stencilsim_kernels STATIC
   dispatch.cpp
   pieces/pieces.cpp
   pieces/seams.cpp
-  pieces/streaming.cpp)
+  pieces/streaming.cpp
+  stencil/array.cpp
+  stencil/domain.cpp
+  stencil/runner.cpp
+  stencil/statistics.cpp
+  stencil/stencil.cpp
+  stencil/tile.cpp
+  stencil/weights.cpp)
 compile_by_folder(stencilsim_kernels)
-add_library(stencilsim::kernels ALIAS stencilsim_kernels)
-target_include_directories(stencilsim_kernels PUBLIC ${PROJECT_SOURCE_DIR})
+set_target_properties(stencilsim_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(stencilsim_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(stencilsim_kernels PUBLIC OpenMP::OpenMP_CXX)
 
 # Without contraction, and with denormals flushed as on the CPU, every engine rounds alike.
@@ -32,8 +39,23 @@ target_compile_options(stencilsim_kernels PUBLIC
 target_compile_options(stencilsim_kernels PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
-  target_sources(stencilsim_kernels PRIVATE cuda/copies.cu cuda/gpu.cu cuda/tile_schedule.cu)
+  target_sources(stencilsim_kernels PRIVATE cuda/copies.cu cuda/gpu.cu cuda/stencil.cu cuda/tile_schedule.cu)
   target_compile_definitions(stencilsim_kernels PUBLIC STENCILSIM_WITH_CUDA)
 endif()
 
-include(rules.cmake)
+# The library as others take it. nvcc compiles their formulas and rules for the host too.
+add_library(stencilsim_library INTERFACE)
+add_library(stencilsim::kernels ALIAS stencilsim_library)
+target_link_libraries(stencilsim_library INTERFACE stencilsim_kernels)
+target_include_directories(stencilsim_library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(stencilsim_library INTERFACE cxx_std_20)
+target_compile_options(stencilsim_library INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-ffp-contract=off>)
+if(STENCILSIM_WITH_CUDA)
+  # A project that does not enable CUDA would not link its runtime.
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(stencilsim_library INTERFACE CUDA::cudart_static)
+endif()
+
+if(NOT STENCILSIM_LIBRARY_ONLY)
+  include(rules.cmake)
+endif()

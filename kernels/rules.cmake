@@ -13,7 +13,7 @@ add_library(stencilsim_rules STATIC
   transforms/fourier.cpp
   transforms/shared_fourier.cpp)
 target_include_directories(stencilsim_rules PRIVATE ${FFTW_INCLUDE_DIR})
-target_link_libraries(stencilsim_rules PUBLIC stencilsim::kernels PRIVATE ${FFTW_DOUBLE} ${FFTW_FLOAT} ${CMAKE_DL_LIBS})
+target_link_libraries(stencilsim_rules PUBLIC stencilsim_kernels PRIVATE ${FFTW_DOUBLE} ${FFTW_FLOAT} ${CMAKE_DL_LIBS})
 # Neither changes a value. Without them, loops with a square root or a choice do not vectorise.
 target_compile_options(stencilsim_rules PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
 target_compile_options(stencilsim_rules PRIVATE ${STENCILSIM_SANITIZED_LOOPS})

@@ -1,0 +1,45 @@
+// A formula as compiled for each device.
+#pragma once
+
+#include <functional>
+
+#include "kernels/cpu/stencil.hpp"
+
+namespace stencilsim::detail {
+
+// Not inline: each file has its own.
+#if defined(__CUDACC__) && defined(STENCILSIM_WITH_CUDA)
+constexpr bool compiles_for_gpu = true;
+#else
+constexpr bool compiles_for_gpu = false;
+#endif
+
+/// See kernels/cuda/stencil.cuh.
+template <class Real, class Formula>
+void run_on_gpu(const Formula& formula, Device& device, const Round<Real>& round,
+                const std::optional<TileShape>& shape);
+
+template <class Real>
+struct Kernel {
+  Margin reach;
+  int constants;
+  /// Without a shape it takes one plain step.
+  std::function<void(Device&, const Round<Real>&, const std::optional<TileShape>&)> run;
+};
+
+template <class Real, bool ForGpu, class Formula>
+Kernel<Real> kernel_of(const Formula& formula, DeviceKind kind) {
+  static_assert(constant_count<Formula> >= 0 && constant_count<Formula> <= max_constants);
+  if (kind != DeviceKind::cuda) {
+    return {formula.reach, constant_count<Formula>,
+            [formula](auto&&... launch) { run_on_cpu<Real, Formula>(formula, launch...); }};
+  }
+  if constexpr (ForGpu) {
+    return {formula.reach, constant_count<Formula>,
+            [formula](auto&&... launch) { run_on_gpu<Real, Formula>(formula, launch...); }};
+  } else {
+    throw DeviceError("a formula runs on a GPU only if nvcc compiles the file that makes its stencil");
+  }
+}
+
+}  // namespace stencilsim::detail

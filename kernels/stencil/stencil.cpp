@@ -1,0 +1,115 @@
+#include "kernels/stencil/stencil.hpp"
+
+#include <string>
+
+#include "kernels/stencil/runner.hpp"
+
+namespace stencilsim {
+namespace {
+
+template <class Real>
+detail::Kernel<Real> weighted_kernel(Device& device, const Weights& weights) {
+  using Sum = detail::WeightedSum<Real>;
+  std::vector<typename Sum::Term> terms;
+  for (const auto [dx, dy, weight] : weights.terms()) {
+    if (weight != 0) terms.push_back({static_cast<Real>(weight), dx, dy});
+  }
+  const auto table = std::make_shared<Buffer<typename Sum::Term>>(device, terms);
+  detail::Kernel<Real> kernel = detail::kernel_of<Real, built_with_cuda>(
+      Sum{weights.reach(), table->data(), static_cast<int>(terms.size())}, device.kind());
+  // The table lives as long as any copy of the kernel.
+  kernel.run = [table, run = kernel.run](auto&&... launch) { run(launch...); };
+  return kernel;
+}
+
+}  // namespace
+
+template <class Real>
+class Stencil<Real>::State {
+ public:
+  State(const Grid& grid, const Sides& sides, const detail::Kernel<Real>& kernel)
+      : grid_(grid), kernel_(kernel), domain_(detail::Domain<Real>::of(grid.extent(), kernel.reach, sides)) {
+    const int rows = std::max(kernel.reach.south, kernel.reach.north);
+    if (grid.team().size() > 1 && rows > grid.slab().halo) {
+      throw std::invalid_argument("a stencil reaches over " + std::to_string(rows) +
+                                  " rows, but the ranks' halos have only " +
+                                  std::to_string(grid.slab().halo));
+    }
+  }
+
+  /// Those of the inputs.
+  [[nodiscard]] std::vector<ArrayPort> checked_ports(const Array<Real>& from, const Array<Real>& to,
+                                                     const Constants& constants) const {
+    if (std::ssize(constants) != kernel_.constants) {
+      throw std::invalid_argument("a stencil reads " + std::to_string(kernel_.constants) +
+                                  " constant arrays, but was given " + std::to_string(constants.size()));
+    }
+    std::vector<ArrayPort> ports{{checked_data(from)}};
+    for (const Array<Real>& constant : constants) ports.push_back({checked_data(constant)});
+    if (std::ranges::count(ports, checked_data(to), &ArrayPort::from) > 0)
+      throw std::invalid_argument("a stencil cannot write to an array that it reads");
+    return ports;
+  }
+
+  /// Each way has pieces of its own, since a single step needs no deep halo.
+  bool advance(bool is_iterated, std::span<const ArrayPort> ports, int steps) {
+    std::optional<detail::Runner<Real>>& runner = is_iterated ? iterated_ : single_;
+    if (!runner) {
+      runner.emplace(grid_, detail::Job<Real>::of(kernel_, domain_, is_iterated),
+                     is_iterated ? EngineSetup{} : EngineSetup{.max_steps = 1});
+    }
+    const ProfiledRange range(grid_.device(), "stencil");
+    return runner->advance(ports, steps);
+  }
+
+ private:
+  [[nodiscard]] const void* checked_data(const Array<Real>& array) const {
+    if (array.data() == nullptr)
+      throw std::invalid_argument("a stencil was given an array that was moved from");
+    if (&array.grid() != &grid_) throw std::invalid_argument("a stencil was given an array of another grid");
+    return array.data();
+  }
+
+  const Grid& grid_;
+  detail::Kernel<Real> kernel_;
+  detail::Domain<Real> domain_;
+  std::optional<detail::Runner<Real>> single_;
+  std::optional<detail::Runner<Real>> iterated_;
+};
+
+template <class Real>
+Stencil<Real>::Stencil(const Grid& grid, const Sides& sides, const detail::Kernel<Real>& kernel)
+    : state_(std::make_unique<State>(grid, sides, kernel)) {}
+
+template <class Real>
+Stencil<Real>::Stencil(const Grid& grid, const Weights& weights, const Sides& sides)
+    : Stencil(grid, sides, weighted_kernel<Real>(grid.device(), weights)) {}
+
+template <class Real>
+Stencil<Real>::Stencil(Stencil&&) noexcept = default;
+template <class Real>
+Stencil<Real>& Stencil<Real>::operator=(Stencil&&) noexcept = default;
+template <class Real>
+Stencil<Real>::~Stencil() = default;
+
+template <class Real>
+void Stencil<Real>::apply(const Array<Real>& from, Array<Real>& to, const Constants& constants) {
+  std::vector<ArrayPort> ports = state_->checked_ports(from, to, constants);
+  ports.push_back({to.data(), to.data()});
+  state_->advance(false, ports, 1);
+}
+
+template <class Real>
+void Stencil<Real>::iterate(Array<Real>& field, Array<Real>& spare, int times, const Constants& constants) {
+  if (times < 0) throw std::invalid_argument("a stencil cannot be applied a negative number of times");
+  std::vector<ArrayPort> ports = state_->checked_ports(field, spare, constants);
+  if (std::ranges::count(ports, field.data(), &ArrayPort::from) > 1)
+    throw std::invalid_argument("the array that a stencil iterates cannot be one of its constants");
+  ports.front() = {field.data(), field.data(), spare.data()};
+  if (times > 0 && state_->advance(true, ports, times)) std::swap(field, spare);
+}
+
+template class Stencil<float>;
+template class Stencil<double>;
+
+}  // namespace stencilsim

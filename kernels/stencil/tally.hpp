@@ -1,0 +1,35 @@
+// The reduction behind statistics_of.
+#pragma once
+
+#include "kernels/core/field.hpp"
+
+namespace stencilsim::detail {
+
+template <class Real>
+struct Tally {
+  struct Total {
+    double sum = 0;
+    double magnitudes = 0;
+    double squares = 0;
+    double least = HUGE_VAL;
+    double greatest = -HUGE_VAL;
+
+    STENCILSIM_INLINE Total& operator+=(const Total& other) {
+      sum += other.sum;
+      magnitudes += other.magnitudes;
+      squares += other.squares;
+      least = other.least < least ? other.least : least;
+      greatest = other.greatest > greatest ? other.greatest : greatest;
+      return *this;
+    }
+  };
+
+  FieldView<Real> field;
+
+  STENCILSIM_INLINE Total operator()(int x, int y) const {
+    const double value = field(x, y);
+    return {value, ::fabs(value), value * value, value, value};
+  }
+};
+
+}  // namespace stencilsim::detail

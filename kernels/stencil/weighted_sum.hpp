@@ -1,0 +1,46 @@
+// The formula of a stencil that is given as weights.
+#pragma once
+
+#include "kernels/core/extent.hpp"
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim::detail {
+
+template <class Real>
+struct WeightedSum {
+  struct alignas(16) Term {
+    Real weight;
+    int dx;
+    int dy;
+  };
+
+  Margin reach;
+  /// On the device.
+  const Term* terms;
+  int count;
+
+  /// Writes those of a batch of cells, row by row. Its columns lie `Stride` apart. The cells share the cost
+  /// of fetching each term, and the loops over them are unrolled, so that the sums stay in registers.
+  template <int Columns, int Rows, int Stride, class Cell>
+  STENCILSIM_INLINE void sum_batch(const Cell& first, int pitch, Real* out) const {
+    Real sums[Columns * Rows];
+    for_constants<Columns * Rows>([&]<int I>() { sums[I] = 0; });
+    for (int i = 0; i < count; ++i) {
+      const Term term = terms[i];
+      const Real& of_first = first(term.dx, term.dy);
+      for_constants<Columns * Rows>([&]<int I>() {
+        sums[I] = fused(term.weight, (&of_first)[I / Columns * pitch + I % Columns * Stride], sums[I]);
+      });
+    }
+    for_constants<Columns * Rows>([&]<int I>() { out[I] = sums[I]; });
+  }
+
+  template <class Cell>
+  STENCILSIM_INLINE Real operator()(const Cell& cell) const {
+    Real sum = 0;
+    sum_batch<1, 1, 1>(cell, 0, &sum);
+    return sum;
+  }
+};
+
+}  // namespace stencilsim::detail
