@@ -1,0 +1,12 @@
+add_custom_target(stencilsim_examples)
+foreach(source coalescing.cpp derivatives.cpp projection.cu weno_advection.cu)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE stencilsim::kernels)
+  target_compile_options(${name} PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
+  add_dependencies(stencilsim_examples ${name})
+  # Nothing in them is CUDA: nvcc only adds their formulas' code for the GPU.
+  if(NOT STENCILSIM_WITH_CUDA)
+    set_source_files_properties(${source} PROPERTIES LANGUAGE CXX)
+  endif()
+endforeach()
