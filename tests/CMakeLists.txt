@@ -4,6 +4,11 @@ include(GoogleTest)
 add_library(test_support STATIC support/devices.cpp support/scratch.cpp support/thread_team.cpp)
 target_link_libraries(test_support PUBLIC stencilsim::kernels GTest::gmock GTest::gtest_main)
 
+add_subdirectory(library)
+if(STENCILSIM_LIBRARY_ONLY)
+  return()
+endif()
+
 # It links neither HDF5 nor YAML: the library stands alone.
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cpp)
 add_executable(kernel_tests ${kernel_tests})

@@ -1,0 +1,43 @@
+# Builds and runs consumer/ outside the tree. WAY is `installed`, `installed_nvcc` or `fetched`.
+execute_process(COMMAND mktemp -d OUTPUT_VARIABLE scratch OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
+function(run)
+  execute_process(COMMAND ${ARGV} WORKING_DIRECTORY ${scratch} RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    file(REMOVE_RECURSE ${scratch})
+    message(FATAL_ERROR "failed (${status}): ${ARGV}")
+  endif()
+endfunction()
+
+set(options -G ${GENERATOR} -DCMAKE_CXX_COMPILER=${CXX})
+foreach(package HDF5 yaml-cpp fmt)
+  list(APPEND options -DCMAKE_DISABLE_FIND_PACKAGE_${package}=ON)
+endforeach()
+
+if(WAY STREQUAL fetched)
+  # A repository of the files as they are now, whether or not they are committed.
+  file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/cmake ${SOURCE}/kernels DESTINATION ${scratch}/repository)
+  foreach(variable GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE CMAKE_BUILD_TYPE CMAKE_EXPORT_COMPILE_COMMANDS)
+    unset(ENV{${variable}})
+  endforeach()
+  set(git git -C repository -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false)
+  run(${git} init --quiet --initial-branch=main)
+  run(${git} add .)
+  run(${git} commit --quiet --no-verify --message=library)
+  list(APPEND options -DREPOSITORY=file://${scratch}/repository -DSTENCILSIM_CUDA=OFF)
+else()
+  run(${CMAKE_COMMAND} --install ${BUILD} --component library --prefix ${scratch}/first)
+  # It has to work wherever it is moved.
+  file(RENAME ${scratch}/first ${scratch}/moved)
+  list(APPEND options -DCMAKE_PREFIX_PATH=${scratch}/moved -DCUDAToolkit_ROOT=${CUDA_ROOT})
+endif()
+if(WAY STREQUAL installed_nvcc)
+  set(ENV{CUDAARCHS} "${ARCHITECTURES}")
+  list(APPEND options -DWITH_NVCC=ON -DCMAKE_CUDA_COMPILER=${NVCC})
+endif()
+
+file(COPY ${CMAKE_CURRENT_LIST_DIR}/consumer DESTINATION ${scratch})
+run(${CMAKE_COMMAND} -S consumer -B build --no-warn-unused-cli ${options})
+run(${CMAKE_COMMAND} --build build)
+run(build/consumer)
+file(REMOVE_RECURSE ${scratch})
