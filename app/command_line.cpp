@@ -139,7 +139,10 @@ Action define_bench(CLI::App& parser, Launch& /*launch*/) {
   const auto options = std::make_shared<BenchOptions>();
   options->threads = usable_cores();
   add_device_options(parser, *options);
-  parser.add_option("--cases", options->cases, "Some of tm, te-smoothed, te-scattering, euler and rkc")
+  parser
+      .add_option("--cases", options->cases,
+                  "Some of tm, te-smoothed, te-scattering, euler and rkc, and of the library's stencils "
+                  "5-point, 9-wide-x, 9-wide-y and 5-point-x24")
       ->delimiter(',')
       ->type_name("A,B");
   parser.add_option("--precision", options->precision, "Only this one")
@@ -156,6 +159,12 @@ Action define_bench(CLI::App& parser, Launch& /*launch*/) {
       ->excludes(json);
   parser.add_flag("--quiet", options->quiet, "Show only the results");
   return [options] { return bench_command(*options); };
+}
+
+Action define_devices(CLI::App& parser, Launch& /*launch*/) {
+  const auto as_json = std::make_shared<bool>(false);
+  parser.add_flag("--json", *as_json, "Print the list as JSON");
+  return [as_json] { return devices_command(*as_json); };
 }
 
 Action define_new(CLI::App& parser, Launch& /*launch*/) {
@@ -181,7 +190,7 @@ Action define_keys(CLI::App& parser, Launch& /*launch*/) {
 struct Command {
   std::string_view name;
   std::string_view purpose;
-  /// Adds its options. Null while it is not built.
+  /// Adds its options.
   Action (*define)(CLI::App&, Launch&);
   /// Whether ranks share its work. Otherwise only the leader does it.
   bool is_shared = false;
@@ -194,15 +203,13 @@ constexpr std::array commands{
     Command{"sweep", "Runs a case for every combination of values", define_sweep, true},
     Command{"new", "Lists the examples, or prints one", define_new},
     Command{"keys", "Describes the keys of a case", define_keys},
-    Command{"devices", "Lists the CPUs and GPUs", nullptr},
+    Command{"devices", "Lists the CPUs and GPUs, with their limits and measured copies", define_devices},
     Command{"bench", "Measures this machine's speed", define_bench},
 };
 
 std::string footer() {
   std::string text = "Commands, each with its own --help:\n";
-  for (const Command& command : commands) {
-    if (command.define != nullptr) text += fmt::format("  {:<9}{}\n", command.name, command.purpose);
-  }
+  for (const Command& command : commands) text += fmt::format("  {:<9}{}\n", command.name, command.purpose);
   return text + '\n' + examples;
 }
 
@@ -280,8 +287,6 @@ ExitStatus obey(int count, const char* const* arguments, Launch& launch) {
   const auto* named =
       name == words.end() ? commands.end() : std::ranges::find(commands, *name, &Command::name);
   const Command& command = named == commands.end() ? run : *named;
-  if (command.define == nullptr)
-    throw InputError({}, fmt::format("the command '{}' is not built yet in this version", command.name));
   if (!command.name.empty()) words.erase(name);
   if (!command.is_shared && !launch.team().leads()) return ExitStatus::finished;
 

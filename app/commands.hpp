@@ -58,6 +58,8 @@ struct BenchOptions {
 
 /// stencilsim bench
 ExitStatus bench_command(const BenchOptions& options);
+/// stencilsim devices
+ExitStatus devices_command(bool as_json);
 
 /// Of a case that sweeps nothing.
 Case read_single_case(const std::string& text, const CaseOptions& options,

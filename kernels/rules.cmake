@@ -21,6 +21,7 @@ target_compile_options(stencilsim_rules PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 if(STENCILSIM_WITH_CUDA)
   target_sources(stencilsim_rules PRIVATE
     cuda/fourier.cu
+    cuda/gpu_limits.cu
     cuda/instances/baselines.cu
     cuda/instances/cahn_hilliard.cu
     cuda/instances/cahn_hilliard_maps.cu

@@ -12,49 +12,44 @@ namespace {
 
 constexpr int largest_side_beside_a_gpu = 2048;
 
-double measure_copies(Device& device, Patience patience) {
-  // Far more than any cache holds.
-  const std::size_t bytes =
-      std::min<std::size_t>(512, static_cast<std::size_t>(device.free_bytes() / 4) >> 20) << 20;
-  return 2 * static_cast<double>(bytes) * rate_of(plain_copy(device, bytes), device, patience);
+double rate_on(Device& device, const Workload& workload, int side, Patience patience) {
+  if (!workload.stencil) return rate_of(workload.at(side, device), device, patience);
+  const Work work = workload.precision == Precision::float32 ? workload.stencil->on<float>(device, side)
+                                                             : workload.stencil->on<double>(device, side);
+  return 1.0 * side * side * workload.stencil->applications * rate_of(work, device, patience);
 }
 
 std::string beside(double rate, std::optional<double> other) {
   if (!other) return "";
   const double ratio = rate / *other;
-  return fmt::format("{:10.4g} {:6.{}f}x", *other / 1e9, ratio, ratio < 100 ? 1 : 0);
+  return fmt::format("{:10.4g} {:6.{}f}x", *other / 1e9, ratio, ratio < 1 ? 2 : ratio < 100 ? 1 : 0);
 }
 
 }  // namespace
 
 std::string SpeedRow::to_text() const {
-  return fmt::format("{:<14}{:<9}{:>5}{:10.4g}{}{}{}{}\n", workload, precision, side, rate / 1e9,
+  return fmt::format("{:<14}{:<9}{:>5}{:10.4g}{:18}{}{}{}\n", workload, precision, side, rate / 1e9,
                      beside(rate, two_pass), beside(rate, copy_limit), beside(rate, one_thread),
                      beside(rate, all_threads));
 }
 
 SpeedTable::SpeedTable(Device& device, Patience patience)
-    : device_(device), patience_(patience), copy_bandwidth_(measure_copies(device, patience)) {}
+    : device_(device), patience_(patience), copy_bandwidth_(copy_bandwidth(device, patience)) {}
 
 std::optional<SpeedRow> SpeedTable::add(const Workload& workload, int side) {
-  std::optional<Case> job;
-  double rate = 0;
+  SpeedRow row{workload.name, workload.precision_name(), side};
   try {
-    job = workload.at(side, device_);
-    rate = rate_of(*job, device_, patience_);
+    row.rate = rate_on(device_, workload, side, patience_);
   } catch (const OutOfMemory&) {
     return std::nullopt;
   }
-  SpeedRow row{workload.name,
-               workload.precision_name(),
-               side,
-               rate,
-               1.0 * side * side * rate_of(workload.two_pass(device_, side), device_, patience_),
-               copy_bandwidth_ / workload.values_per_step / bytes_of(workload.precision)};
+  if (workload.two_pass != nullptr)
+    row.two_pass = 1.0 * side * side * rate_of(workload.two_pass(device_, side), device_, patience_);
+  row.copy_limit = copy_bandwidth_ / workload.values_per_step / bytes_of(workload.precision);
   if (device_.kind() == DeviceKind::cuda && side <= largest_side_beside_a_gpu) {
-    row.one_thread = rate_of(*job, *open_device(DeviceKind::cpu), patience_);
-    row.all_threads =
-        rate_of(*job, *open_device(DeviceKind::cpu, {.threads = device_.options().threads}), patience_);
+    row.one_thread = rate_on(*open_device(DeviceKind::cpu), workload, side, patience_);
+    row.all_threads = rate_on(*open_device(DeviceKind::cpu, {.threads = device_.options().threads}), workload,
+                              side, patience_);
   }
   return rows_.emplace_back(row);
 }

@@ -14,10 +14,11 @@ struct SpeedRow {
   std::string workload;
   std::string precision;
   int side;
-  double rate;
-  double two_pass;
+  double rate = 0;
+  /// Of the solver's cases.
+  std::optional<double> two_pass = {};
   /// Of any kernel that goes to memory in each step.
-  double copy_limit;
+  double copy_limit = 0;
   // Beside a GPU, on grids that do not take the CPU too long.
   std::optional<double> one_thread = {};
   std::optional<double> all_threads = {};

@@ -37,6 +37,13 @@ double rate_of(const Work& work, Device& device, Patience patience) {
   return median_rate(repeat, patience);
 }
 
+double copy_bandwidth(Device& device, Patience patience) {
+  // Far more than any cache holds.
+  const std::size_t bytes =
+      std::min<std::size_t>(512, static_cast<std::size_t>(device.free_bytes() / 4) >> 20) << 20;
+  return 2 * static_cast<double>(bytes) * rate_of(plain_copy(device, bytes), device, patience);
+}
+
 double rate_of(const Case& job, Device& device, Patience patience) {
   const Outline& outline = job.problem->outline();
   const Simulation simulation = job.problem->set_up(device);

@@ -15,6 +15,9 @@ struct Patience {
 /// Calls per second.
 double rate_of(const Work& work, Device& device, Patience patience);
 
+/// Bytes read and written per second, in the device's own memory.
+double copy_bandwidth(Device& device, Patience patience);
+
 /// Cell updates per second, as a run would reach between two outputs.
 double rate_of(const Case& job, Device& device, Patience patience);
 

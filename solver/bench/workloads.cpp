@@ -43,6 +43,14 @@ void add_in(Precision precision, std::vector<Workload>& all) {
                two_pass_mixture<Real>},
               {"rkc", precision, mixture + "time: {method: rkc, step: 3, steps: 1e9}\n", "rkc", 2, 5,
                two_pass_mixture<Real>}});
+  const auto add_stencil = [&](const char* name, const Weights& weights, int applications = 1) {
+    all.push_back({name, precision, "", "", 0, 2, nullptr, StencilWork{weights, applications}});
+  };
+  const Weights laplacian = Weights::along_x({1, -2, 1}) + Weights::along_y({1, -2, 1});
+  add_stencil("5-point", laplacian);
+  add_stencil("9-wide-x", Weights::along_x(central_weights(2, 8)));
+  add_stencil("9-wide-y", Weights::along_y(central_weights(2, 8)));
+  add_stencil("5-point-x24", Weights::identity() + 0.125 * laplacian, 24);
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 // The cases that `stencilsim bench` times.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "kernels/baselines/baselines.hpp"
+#include "solver/bench/stencil_work.hpp"
 #include "solver/run/case.hpp"
 
 namespace stencilsim::bench {
@@ -20,6 +21,8 @@ struct Workload {
   /// That a cell must load and store, if each step goes to memory.
   int values_per_step;
   Work (*two_pass)(Device&, int);
+  /// One of the library's, in place of a case.
+  std::optional<StencilWork> stencil = {};
 
   [[nodiscard]] const char* precision_name() const {
     return precision == Precision::float32 ? "float32" : "float64";

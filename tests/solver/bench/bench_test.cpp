@@ -3,6 +3,7 @@
 
 #include "kernels/dispatch.hpp"
 #include "kernels/rules/tm.hpp"
+#include "solver/bench/device_report.hpp"
 #include "solver/bench/speed_table.hpp"
 #include "solver/bench/tuning.hpp"
 #include "tests/support/case_runner.hpp"
@@ -20,11 +21,15 @@ TEST_P(Bench, HasARowForEachCaseAndNoneForAGridThatDoesNotFit) {
   for (const Workload& workload : workloads()) {
     const SpeedRow row = table.add(workload, 128).value_or(SpeedRow{});
     EXPECT_EQ(row.workload, workload.name);
-    EXPECT_TRUE(std::isnormal(row.rate) && std::isnormal(row.two_pass) && std::isnormal(row.copy_limit))
-        << row.to_text();
+    EXPECT_TRUE(std::isnormal(row.rate) && std::isnormal(row.copy_limit)) << row.to_text();
+    EXPECT_EQ(std::isnormal(row.two_pass.value_or(0)), !workload.stencil) << row.to_text();
     EXPECT_EQ(row.one_thread.has_value(), GetParam() == DeviceKind::cuda);
   }
-  EXPECT_FALSE(table.add(workloads().back(), 1 << 20));
+  for (const Workload& workload : workloads()) {
+    if (workload.name == "rkc" || workload.stencil) {
+      EXPECT_FALSE(table.add(workload, 1 << 20));
+    }
+  }
   EXPECT_THAT(table.to_json(), testing::HasSubstr("\"ratio_to_two_pass\""));
 }
 
@@ -57,6 +62,19 @@ TEST_P(Bench, StoredTilingsReachTheEngineOfTheirRuleAndSize) {
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(Bench);
+
+TEST(DeviceSurvey, HasTheCpuAndEachGpuOrWhyThereIsNone) {
+  using testing::HasSubstr;
+  const std::vector<DeviceReport> reports = survey_devices(2, hasty);
+  ASSERT_EQ(reports.size(), 1 + std::max(1, count_gpus()));
+  for (const DeviceReport& report : reports) {
+    for (const DeviceFact& fact : report.facts) EXPECT_TRUE(std::isnormal(fact.value)) << fact.key;
+  }
+  EXPECT_THAT(reports.front().to_text(), testing::AllOf(testing::StartsWith("cpu: "), HasSubstr("GB/s")));
+  EXPECT_EQ(reports.back().problem.empty(), count_gpus() > 0);
+  EXPECT_THAT(to_json(reports),
+              HasSubstr(count_gpus() > 0 ? "pageable_download_bytes_per_second" : "\"usable\": false"));
+}
 
 }  // namespace
 }  // namespace stencilsim::bench

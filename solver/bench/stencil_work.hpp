@@ -1,0 +1,19 @@
+// The library's stencils, as work to time.
+#pragma once
+
+#include "kernels/baselines/baselines.hpp"
+#include "kernels/stencil/weights.hpp"
+
+namespace stencilsim::bench {
+
+struct StencilWork {
+  Weights weights;
+  /// In each call. With more than one, they share launches.
+  int applications = 1;
+
+  /// On a periodic grid of side × side cells, filled with noise.
+  template <class Real>
+  [[nodiscard]] Work on(Device& device, int side) const;
+};
+
+}  // namespace stencilsim::bench
