@@ -1,4 +1,5 @@
-add_executable(library_tests formulas.cu same_bits_test.cpp stencil_test.cpp tile_traffic_test.cpp weights_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(library_tests ${sources} formulas.cu)
 target_link_libraries(library_tests PRIVATE test_support)
 add_dependencies(library_tests stencilsim_examples)
 compile_by_folder(library_tests)

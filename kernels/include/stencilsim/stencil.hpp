@@ -1,6 +1,14 @@
 // Devices, grids, arrays, stencils, finite differences and reductions. See docs/library.md.
 #pragma once
 
+// The CPU's engines run a rule through update_cell, which nvcc would warn of since the GPU's do so too.
+#ifdef __CUDACC__
+#pragma nv_diagnostic push
+#pragma nv_diag_suppress 20014
+#include "kernels/core/rule.hpp"
+#pragma nv_diagnostic pop
+#endif
+
 #include "kernels/core/host_limits.hpp"
 #include "kernels/dispatch.hpp"
 #include "kernels/stencil/statistics.hpp"

@@ -88,7 +88,7 @@ bool behaves_on_gpu(void (*move)(Array<float>&, Array<float>&)) {
 
 }  // namespace
 
-int main() {
+int main() try {
   int wrong = 0;
   for (const auto move : {by_weights, by_formula, by_rule}) {
     wrong += moves_east(DeviceKind::cpu, move) ? 0 : 1;
@@ -96,4 +96,7 @@ int main() {
   }
   std::printf("%d wrong, on the CPU%s\n", wrong, count_gpus() > 0 ? " and the GPU" : "");
   return wrong;
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 1;
 }
