@@ -29,7 +29,7 @@ else()
   run(${CMAKE_COMMAND} --install ${BUILD} --component library --prefix ${scratch}/first)
   # It has to work wherever it is moved.
   file(RENAME ${scratch}/first ${scratch}/moved)
-  list(APPEND options -DCMAKE_PREFIX_PATH=${scratch}/moved -DCUDAToolkit_ROOT=${CUDA_ROOT})
+  list(APPEND options -DCMAKE_PREFIX_PATH=${scratch}/moved -DCUDAToolkit_ROOT=${CUDA_ROOT} -DWANTED_VERSION=${VERSION})
 endif()
 if(WAY STREQUAL installed_nvcc)
   set(ENV{CUDAARCHS} "${ARCHITECTURES}")

@@ -10,7 +10,7 @@ if(REPOSITORY)
     message(FATAL_ERROR "stencilsim has changed this project's settings, or builds more than the library")
   endif()
 else()
-  find_package(stencilsim 0.1 REQUIRED)
+  find_package(stencilsim ${WANTED_VERSION} REQUIRED)
 endif()
 
 if(WITH_NVCC)
