@@ -254,8 +254,7 @@ Usage usage_of(const Command& command) {
 
 std::vector<Usage> usages() {
   std::vector<Usage> all{usage_of(run)};
-  for (const Command& command : commands)
-    if (command.define != nullptr) all.push_back(usage_of(command));
+  for (const Command& command : commands) all.push_back(usage_of(command));
   return all;
 }
 
@@ -270,6 +269,16 @@ std::vector<std::string>::iterator first_positional(std::vector<std::string>& wo
     if (option != nullptr && option->get_items_expected_max() > 0 && word + 1 != words.end()) ++word;
   }
   return word;
+}
+
+void refuse_mistyped_command(const std::string& word) {
+  std::error_code failure;
+  if (word.find_first_of("./") != std::string::npos || std::filesystem::exists(word, failure)) return;
+  std::vector<std::string> names;
+  for (const Command& command : commands) names.emplace_back(command.name);
+  if (const auto guess = closest(word, names))
+    throw InputError(
+        {}, fmt::format("{} is neither a file nor a command; did you mean '{}'?", in_quotes(word), *guess));
 }
 
 void require_same_words(const std::vector<std::string>& words, Team& team) {
@@ -287,6 +296,7 @@ ExitStatus obey(int count, const char* const* arguments, Launch& launch) {
   const auto* named =
       name == words.end() ? commands.end() : std::ranges::find(commands, *name, &Command::name);
   const Command& command = named == commands.end() ? run : *named;
+  if (command.name.empty() && name != words.end()) refuse_mistyped_command(*name);
   if (!command.name.empty()) words.erase(name);
   if (!command.is_shared && !launch.team().leads()) return ExitStatus::finished;
 

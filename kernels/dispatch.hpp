@@ -1,7 +1,4 @@
 // The library's front door: opens a device, and makes a rule's engine for whichever it is.
-//
-// Engines are compiled apart from their users. A .cpp file that includes kernels/cpu/engine.hpp instantiates
-// cpu::Engines for a rule, and a .cu file that includes kernels/cuda/engine.cuh does so for cuda::Engines.
 #pragma once
 
 #include <memory>
@@ -17,21 +14,6 @@ std::unique_ptr<Device> open_device(DeviceKind kind, const DeviceOptions& option
 
 /// 0 also without a driver, or in a build without CUDA.
 int count_gpus();
-
-namespace cpu {
-/// The tuned engine or the reference, as the grid's device says.
-template <class Rule>
-struct Engines {
-  static std::unique_ptr<Engine<Rule>> make(const Grid& grid, const EngineSetup& setup);
-};
-}  // namespace cpu
-
-namespace cuda {
-template <class Rule>
-struct Engines {
-  static std::unique_ptr<Engine<Rule>> make(const Grid& grid, const EngineSetup& setup);
-};
-}  // namespace cuda
 
 template <StencilRule Rule>
 std::unique_ptr<Engine<Rule>> make_engine(const Grid& grid, const EngineSetup& setup = {}) {

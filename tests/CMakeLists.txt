@@ -28,7 +28,8 @@ target_compile_definitions(case_runner PUBLIC STENCILSIM_CONFIGS="${PROJECT_SOUR
 file(GLOB_RECURSE solver_tests CONFIGURE_DEPENDS solver/*.cpp app/*.cpp)
 add_executable(solver_tests ${solver_tests})
 target_link_libraries(solver_tests PRIVATE case_runner PNG::PNG)
-target_compile_definitions(solver_tests PRIVATE STENCILSIM_PROGRAM="$<TARGET_FILE:stencilsim>")
+target_compile_definitions(solver_tests PRIVATE STENCILSIM_PROGRAM="$<TARGET_FILE:stencilsim>"
+  STENCILSIM_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 if(MPIEXEC_EXECUTABLE AND STENCILSIM_MPI)
   target_compile_definitions(solver_tests PRIVATE STENCILSIM_MPIRUN="${MPIEXEC_EXECUTABLE}")
 else()

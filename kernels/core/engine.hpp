@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -231,5 +232,22 @@ class Engine {
   const Grid& grid_;
   Buffer<Fault::Key> fault_;
 };
+
+// Engines are compiled apart from their users. A file that includes kernels/cpu/engine.hpp instantiates the
+// first for a rule, and one that includes kernels/cuda/engine.cuh the second.
+namespace cpu {
+/// The tuned engine or the reference, as the grid's device says.
+template <class Rule>
+struct Engines {
+  static std::unique_ptr<Engine<Rule>> make(const Grid& grid, const EngineSetup& setup);
+};
+}  // namespace cpu
+
+namespace cuda {
+template <class Rule>
+struct Engines {
+  static std::unique_ptr<Engine<Rule>> make(const Grid& grid, const EngineSetup& setup);
+};
+}  // namespace cuda
 
 }  // namespace stencilsim

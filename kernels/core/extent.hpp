@@ -29,8 +29,8 @@ struct Rows {
   }
   /// Those in both.
   friend constexpr Rows operator&(Rows a, Rows b) {
-    const int first = std::max(a.first, b.first);
-    return {first, std::max(0, std::min(a.end(), b.end()) - first)};
+    const int start = std::max(a.first, b.first);
+    return {start, std::max(0, std::min(a.end(), b.end()) - start)};
   }
 };
 
@@ -40,6 +40,8 @@ struct Margin {
   int east = 0;
   int south = 0;
   int north = 0;
+
+  [[nodiscard]] constexpr int widest() const { return std::max({west, east, south, north}); }
 
   friend constexpr Margin operator+(Margin a, Margin b) {
     return {a.west + b.west, a.east + b.east, a.south + b.south, a.north + b.north};

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "kernels/core/grid.hpp"
+#include "kernels/core/instruction_set.hpp"
 #include "kernels/core/parallel.hpp"
-#include "kernels/cpu/instruction_set.hpp"
 
 namespace stencilsim {
 

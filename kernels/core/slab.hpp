@@ -7,6 +7,9 @@
 
 namespace stencilsim {
 
+/// The rim of the engines' deepest usual round, and so the rows that a rank keeps of each neighbour.
+inline constexpr int usual_halo = 16;
+
 /// The rows of a periodic grid that are stored in one place: its own and, on either side, a halo of copies.
 /// Stored rows are counted from the start of the southern halo.
 struct Slab {

@@ -6,11 +6,10 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/core/flush_denormals.hpp"
+#include "kernels/core/instruction_set.hpp"
 #include "kernels/core/parallel.hpp"
-#include "kernels/cpu/flush_denormals.hpp"
-#include "kernels/cpu/instruction_set.hpp"
 #include "kernels/cpu/tile_sweep.hpp"
-#include "kernels/dispatch.hpp"
 #include "kernels/reference/engine.hpp"
 
 namespace stencilsim::cpu {
@@ -31,7 +30,7 @@ class TiledEngine final : public Engine<Rule> {
 
  private:
   static constexpr Margin reach = step_reach<Rule>;
-  static_assert(std::max({reach.west, reach.east, reach.south, reach.north}) <= max_rim);
+  static_assert(reach.widest() <= max_rim);
 
   void run(const Series<Rule>& series) override {
     for (int round = 0; round < series.rounds; ++round) run_round(series[round]);

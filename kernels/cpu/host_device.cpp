@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "kernels/core/host_limits.hpp"
+#include "kernels/core/instruction_set.hpp"
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/portable.hpp"
-#include "kernels/cpu/instruction_set.hpp"
 
 namespace stencilsim::cpu {
 namespace {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 
+#include "kernels/core/flush_denormals.hpp"
+#include "kernels/core/instruction_set.hpp"
 #include "kernels/core/parallel.hpp"
-#include "kernels/cpu/flush_denormals.hpp"
-#include "kernels/cpu/instruction_set.hpp"
 #include "kernels/stencil/tile.hpp"
 #include "kernels/stencil/weighted_sum.hpp"
 

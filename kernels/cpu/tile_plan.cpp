@@ -13,7 +13,6 @@ namespace {
 constexpr int min_cells_per_thread = 8192;
 constexpr int min_tile_height = 16;
 constexpr int max_tile_height = 512;
-constexpr int usual_rim = 16;
 
 /// Rows of tiles: enough for every thread to get the same number of tiles.
 int count_bands(int rows, int columns, int threads) {
@@ -23,11 +22,11 @@ int count_bands(int rows, int columns, int threads) {
 }
 
 int choose_depth(const RuleFacts& rule, int tile_height, int forced) {
-  const int reach = std::max({1, rule.reach.west, rule.reach.east, rule.reach.south, rule.reach.north});
+  const int reach = std::max(1, rule.reach.widest());
   if (forced > 0) return std::min(forced, max_rim / reach);
   // A launch copies the tile, for the price of about two steps, and wastes depth·reach rows in each step.
   const int balanced = static_cast<int>(std::sqrt(2.0 * tile_height / reach));
-  return std::max(1, std::min(balanced, usual_rim / reach));
+  return std::max(1, std::min(balanced, usual_halo / reach));
 }
 
 int cheapest_variant(std::span<const Variant> variants, Features needed) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/cpu/instruction_set.hpp"
+#include "kernels/core/instruction_set.hpp"
 #include "kernels/cpu/row_ring.hpp"
 
 namespace stencilsim::cpu {

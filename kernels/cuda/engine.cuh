@@ -7,7 +7,6 @@
 
 #include "kernels/cuda/register_tile.cuh"
 #include "kernels/cuda/tile_schedule.cuh"
-#include "kernels/dispatch.hpp"
 
 namespace stencilsim::cuda {
 

@@ -107,11 +107,10 @@ __device__ __forceinline__ void announce(unsigned* counter, unsigned count) {
 }
 
 /// The counter may have wrapped around.
-__device__ __forceinline__ void await(const unsigned* counter, unsigned count) {
+__device__ __forceinline__ bool has_reached(const unsigned* counter, unsigned count) {
   unsigned seen = 0;
-  do {
-    asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
-  } while (static_cast<int>(seen - count) < 0);
+  asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+  return static_cast<int>(seen - count) >= 0;
 }
 
 }  // namespace stencilsim::cuda

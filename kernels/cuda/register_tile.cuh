@@ -45,6 +45,7 @@ class RegisterTile {
     // Its barrier also keeps this tile's edges from those of the last.
     if constexpr (!has_layers) queue_.release_stage();
     // The rule sees the rows of the whole grid.
+    locate();
     y_ += launch_.first_row;
     const int first = series_.first_step(round());
     const int end = series_.first_step(round() + 1);

@@ -136,7 +136,7 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const Gpu
                     Tiling wanted, std::span<const Rows> rows) {
   using enum Tiling::Rounds;
   const Planner planner(features, rows, rule, gpu);
-  const int reach = std::max({1, rule.reach.west, rule.reach.east, rule.reach.south, rule.reach.north});
+  const int reach = std::max(1, rule.reach.widest());
   std::optional<TilePlan> best;
   // The nearest to what is wanted, and then the fastest.
   const auto rank = [&](const TilePlan& plan) {

@@ -4,7 +4,8 @@
 // engine brings the next into shared memory.
 //
 // On a small grid a launch is many rounds. Blocks draw tickets, and a tile waits only for its
-// neighbours' last round. Those hold earlier tickets, and so are running: blocks need not all be resident.
+// neighbours' last round. The earliest unfinished ticket is always running, so blocks need not all be
+// resident.
 #pragma once
 
 #include "kernels/cuda/intrinsics.cuh"
@@ -17,6 +18,8 @@ struct Work {
   /// Negative if none is left.
   int index;
   int round;
+  /// Whether its neighbours had yet to finish their last round when its turn came.
+  bool must_wait = false;
 };
 
 /// It lies at the start of a block's shared memory.
@@ -27,6 +30,8 @@ struct alignas(128) Desk {
   Work list[2 * batch];
   /// It has a phase for each turn.
   CopyBarrier stage_filled;
+  /// The first ones of the tile that was taken last.
+  int neighbours[warp_lanes];
 };
 
 class TileQueue {
@@ -34,8 +39,8 @@ class TileQueue {
   __device__ __forceinline__ TileQueue(const TileTable& table, Desk& desk, std::byte* stage)
       : table_(table), desk_(desk), stage_(stage) {
     if (is_chained()) {
-      if (is_fetching_warp()) take(draw_ticket());
-      __syncthreads();
+      begin_turn(draw_ticket(), false, [] {});
+      if (table_.chain.draws_ahead && is_taking_warp()) take(draw_ticket(), 1);
       return;
     }
     if (threadIdx.x == 0) desk_.stage_filled.prepare(max_staged_fields);
@@ -61,26 +66,28 @@ class TileQueue {
   }
 
   /// Before the tile is stored.
-  __device__ __forceinline__ void prepare_to_advance() {
-    ticket_ = is_chained() && is_fetching_warp() ? draw_ticket() : 0;
-  }
+  __device__ __forceinline__ void prepare_to_advance() { ticket_ = is_chained() ? draw_ticket() : 0; }
 
   /// After it is stored.
   __device__ __forceinline__ void advance() {
     const Work& done = work();
     ++turn_;
     if (!is_chained()) return;
-    __syncthreads();
-    // Different warps, so that neither waits for the other.
-    if (this_thread() == 0) announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
-    if (is_fetching_warp()) take(ticket_);
-    __syncthreads();
+    // Announcing waits for the stores, and taking for its tables. The other warps load the tile meanwhile.
+    begin_turn(ticket_, table_.chain.draws_ahead, [&] {
+      if (this_thread() == blockDim.x - 1)
+        announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
+    });
+    if (table_.chain.draws_ahead && is_taking_warp()) take(ticket_, turn_ + 1);
   }
 
  private:
   static_assert(warp_counts.back() > max_staged_fields);
 
   __device__ __forceinline__ static bool is_fetching_warp() { return warp() == max_staged_fields; }
+  /// Its rows are mostly rim, so it is free while the others store. The shuffle shows the compiler that a
+  /// warp goes one way; it would otherwise spill the turn.
+  __device__ __forceinline__ static bool is_taking_warp() { return __shfl_sync(~0U, warp(), 0) == 0; }
   __device__ __forceinline__ static unsigned warp() { return this_thread() / warp_lanes; }
   __device__ __forceinline__ static unsigned lane() { return this_thread() % warp_lanes; }
   __device__ __forceinline__ bool is_chained() const { return table_.rounds > 1; }
@@ -109,24 +116,50 @@ class TileQueue {
     return table_.chain.rounds_before + (round - table_.first_round);
   }
 
-  // A whole warp does each of the rest.
   __device__ __forceinline__ unsigned draw_ticket() const {
-    return lane() == 0 ? atomicAdd(table_.chain.tickets_taken, 1) : 0;
+    return this_thread() == 0 ? atomicAdd(table_.chain.tickets_taken, 1) : 0;
   }
 
-  /// It returns when the tile's neighbours are ready.
-  __device__ __forceinline__ void take(unsigned drawn) const {
+  /// It returns when the turn's neighbours are ready. They may be waiting for what `before_waiting` does.
+  template <class Action>
+  __device__ __forceinline__ void begin_turn(unsigned ticket, bool is_taken,
+                                             const Action& before_waiting) const {
+    if (is_taking_warp()) {
+      if (!is_taken) take(ticket, turn_);
+      const bool must_wait =
+          work().index >= 0 && work().round > table_.first_round && !has_ready_neighbours();
+      if (lane() == 0) work_of(turn_).must_wait = must_wait;
+    }
+    __syncthreads();
+    before_waiting();
+    if (!work().must_wait) return;
+    while (is_taking_warp() && !has_ready_neighbours()) {
+    }
+    __syncthreads();
+  }
+
+  // A whole warp does each of the rest.
+  __device__ __forceinline__ bool has_ready_neighbours() const {
+    const Chain& chain = table_.chain;
+    const unsigned rounds = rounds_until(work().round);
+    bool is_ready = has_reached(chain.rounds_done + desk_.neighbours[lane()], rounds);
+#pragma unroll 1
+    for (auto i = static_cast<int>(lane()) + warp_lanes; i < chain.neighbours_per_tile; i += warp_lanes)
+      is_ready &= has_reached(
+          chain.rounds_done + chain.neighbours[work().index * chain.neighbours_per_tile + i], rounds);
+    return __all_sync(~0U, is_ready);
+  }
+
+  __device__ __forceinline__ void take(unsigned drawn, unsigned turn) const {
     const Chain& chain = table_.chain;
     const unsigned ticket = __shfl_sync(~0U, drawn, 0) - chain.tickets_before;
     const auto later_rounds = static_cast<int>(ticket / table_.tile_count);
     const auto index = static_cast<int>(ticket % table_.tile_count);
-    const bool is_left = later_rounds < table_.rounds;
-    const Work found{table_.tiles[index], is_left ? index : -1, table_.first_round + later_rounds};
-    for (auto i = static_cast<int>(lane()); is_left && later_rounds > 0 && i < chain.neighbours_per_tile;
-         i += warp_lanes)
-      await(chain.rounds_done + chain.neighbours[index * chain.neighbours_per_tile + i],
-            rounds_until(found.round));
-    if (lane() == 0) work_of(turn_) = found;
+    const Work found{table_.tiles[index], later_rounds < table_.rounds ? index : -1,
+                     table_.first_round + later_rounds};
+    desk_.neighbours[lane()] = chain.neighbours[index * chain.neighbours_per_tile + lane()];
+    if (lane() == 0) work_of(turn) = found;
+    __syncwarp();
   }
 
   const TileTable& table_;

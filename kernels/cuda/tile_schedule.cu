@@ -11,6 +11,8 @@ namespace {
 
 /// The tables of site words then stay in the second-level cache.
 constexpr std::int64_t site_table_bytes = 8 << 20;
+/// With fewer, a tile that is ready would often wait for a busy block.
+constexpr double tiles_per_block_to_draw_ahead = 2.5;
 /// The tickets' counter lies on a line of its own.
 constexpr int first_tile_counter = 32;
 
@@ -71,12 +73,14 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
   table_.tiles = tiles_.data();
   table_.tile_count = static_cast<int>(tiles_.size());
   table_.rim = plan.rim;
+  const int blocks = facts.multiprocessors * (block_warps / tiling_.warps);
   table_.chain = {neighbours_.data(),
                   plan.neighbours_per_tile,
                   counters_.data() + first_tile_counter,
                   0,
                   counters_.data(),
-                  0};
+                  0,
+                  table_.tile_count >= tiles_per_block_to_draw_ahead * blocks};
 }
 
 void TileSchedule::plan_memory(TilePlan& plan, SharedNeeds needs) {
@@ -182,8 +186,8 @@ void TileSchedule::launch(const void* series, int first_step, int first_round, i
         "launching a kernel");
   if (rounds == 1) return;
   table_.chain.rounds_before += rounds;
-  // Each block draws one that is too high.
-  table_.chain.tickets_before += rounds * table_.tile_count + blocks;
+  // Each block draws one that is too high, and another if it draws ahead.
+  table_.chain.tickets_before += rounds * table_.tile_count + blocks * (table_.chain.draws_ahead ? 2 : 1);
 }
 
 template void TileSchedule::spread_signals(const SiteTables<float>&, int, int);

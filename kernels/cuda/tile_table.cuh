@@ -28,6 +28,8 @@ struct Chain {
   unsigned rounds_before;
   unsigned* tickets_taken;
   unsigned tickets_before;
+  /// Whether a block takes its next tile before it begins this one.
+  bool draws_ahead;
 };
 
 struct TileTable {

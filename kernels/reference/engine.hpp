@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "kernels/core/engine.hpp"
-#include "kernels/cpu/flush_denormals.hpp"
+#include "kernels/core/flush_denormals.hpp"
 
 namespace stencilsim::reference {
 

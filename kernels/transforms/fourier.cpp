@@ -7,8 +7,8 @@
 #include <cstring>
 #include <mutex>
 
+#include "kernels/core/flush_denormals.hpp"
 #include "kernels/core/maps.hpp"
-#include "kernels/cpu/flush_denormals.hpp"
 
 namespace stencilsim {
 namespace {

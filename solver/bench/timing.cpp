@@ -21,9 +21,9 @@ double median_rate(const std::function<std::int64_t(int)>& do_about, Patience pa
     } while (seconds_since(start) < patience.seconds);
     rates.push_back(static_cast<double>(done) / seconds_since(start));
   }
-  rates.erase(rates.begin());
-  std::ranges::sort(rates);
-  return rates[rates.size() / 2];
+  // The first was to warm up.
+  std::sort(rates.begin() + 1, rates.end());
+  return rates[1 + patience.repeats / 2];
 }
 
 }  // namespace

@@ -27,7 +27,9 @@ std::optional<std::string> Physics::obstacle_to_modes() const {
 
 schema::Keys physics_keys() {
   using namespace schema;
-  return Keys{boundary_key({"no-flux"}, "periodic"),
+  Key boundary = boundary_key({"no-flux"}, "periodic");
+  boundary.help += "; with a domain, the default is no-flux";
+  return Keys{boundary,
               free_energy_key(),
               required("kappa", number({}, positive), "the coefficient of the gradient energy"),
               with_default("mobility", formula({{"c", {}}}, positive), "1", "M, a number or a formula of c"),

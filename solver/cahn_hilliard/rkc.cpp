@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "solver/cahn_hilliard/rkc_weights.hpp"
 #include "solver/cahn_hilliard/scheme.hpp"
@@ -22,7 +23,7 @@ class Rkc final : public Scheme<Real> {
     // A field that needs more than the most is on its way to a fault.
     const auto stages = static_cast<int>(
         std::min<double>(max_rkc_stages, rkc_stages_for(step * space_.regime().spectral_radius(values))));
-    write_weights(step, stages);
+    upload_weights(step, stages);
     equation_.rkc_stages({start, start_rate_, end_, spare_, older_, older_spare_}, weights_.data(), stages);
     evaluations_ += stages - 1;
   }
@@ -49,22 +50,21 @@ class Rkc final : public Scheme<Real> {
     ++evaluations_;
   }
 
-  void write_weights(double step, int stages) {
-    if (std::exchange(written_, {step, stages}) == std::pair(step, stages)) return;
-    space_.device().wait();
-    for (rules::RkcWeights<Real>* next = weights_.data();
-         const auto [last, older, rate, start_rate] : rkc_weights(stages)) {
-      *next++ = {static_cast<Real>(last), static_cast<Real>(older), space_.scaled(rate * step),
-                 space_.scaled(start_rate * step)};
+  void upload_weights(double step, int stages) {
+    if (std::exchange(uploaded_, {step, stages}) == std::pair(step, stages)) return;
+    std::vector<rules::RkcWeights<Real>> weights;
+    for (const auto [last, older, rate, start_rate] : rkc_weights(stages)) {
+      weights.push_back({static_cast<Real>(last), static_cast<Real>(older), space_.scaled(rate * step),
+                         space_.scaled(start_rate * step)});
     }
+    weights_.upload(weights);
   }
 
   const Workspace<Real>& space_;
   RightHandSide<Real>& equation_;
   Reduction<rules::RkcError<Real>> sum_error_{space_.grid()};
-  /// A kernel reads them from the host sooner than a copy would get there.
-  Buffer<rules::RkcWeights<Real>> weights_{space_.device(), max_rkc_stages, Memory::host};
-  std::pair<double, int> written_;
+  Buffer<rules::RkcWeights<Real>> weights_{space_.device(), max_rkc_stages};
+  std::pair<double, int> uploaded_;
   Field<Real> start_rate_{space_.grid()};
   Field<Real> end_{space_.grid()};
   Field<Real> spare_{space_.grid()};

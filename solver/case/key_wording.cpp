@@ -20,7 +20,7 @@ std::string quantity_in_words(Dimension of) {
 }
 
 std::string limits_in_words(const Limits& limits) {
-  const auto shown = [](double limit) { return fmt::format("{:.9g}", limit); };
+  const auto shown = [](double limit) { return fmt::format("{:.16g}", limit); };
   std::string words;
   if (std::isfinite(limits.low)) words = (limits.low_excluded ? " > " : " >= ") + shown(limits.low);
   if (std::isfinite(limits.high)) words += (words.empty() ? " <= " : " and <= ") + shown(limits.high);
@@ -78,7 +78,7 @@ std::string in_words(const Type& type) {
     case record:
       return type.shorthand.empty()
                  ? "a mapping"
-                 : fmt::format("a mapping, or a bare value for {}", fmt::join(type.shorthand, " and "));
+                 : fmt::format("a mapping, or only its '{}'", fmt::join(type.shorthand, "' and '"));
     case tagged:
       return fmt::format("a mapping whose keys depend on its {}{}", type.tag,
                          type.default_tag.empty() ? "" : " (by default " + type.default_tag + ")");

@@ -1,7 +1,5 @@
 #include "solver/fdtd/sheets.hpp"
 
-#include "solver/run/model.hpp"
-
 namespace stencilsim::fdtd {
 
 Sheets::Sheets(const YeeGrid& grid)

@@ -1,4 +1,4 @@
-// What a checkpoint holds beside the simulations' own states. docs/running.md describes the file.
+// What a checkpoint holds beside the simulations' own states. docs/checkpoints.md describes the file.
 #pragma once
 
 #include <optional>

@@ -24,9 +24,6 @@ class BlowUp : public std::runtime_error {
   BlowUp(double time, std::optional<Point> place, std::string_view likely_cause);
 };
 
-/// The rows that a rank keeps of each neighbour: as many as the deepest round of an engine uses up.
-inline constexpr int usual_halo = 16;
-
 /// A state on a device. The ranks of the device's team share it, and all of them make each call.
 class Model {
  public:

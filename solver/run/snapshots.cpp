@@ -84,8 +84,9 @@ schema::Key snapshots_key(const schema::Type& fields) {
                  optional("max", corner, "the upper right corner of a window"),
                  with_default("stride", integer(1, longest_side), "1", "take every n-th point"),
                  with_default("compress", boolean(), "false", "deflate the frames, which is slow")};
-  return with_default("snapshots", or_none(record(schedule_keys() + own)), "{}",
-                      "frames of the fields; default: 51, or fewer if they would pass 1 GiB");
+  return with_default(
+      "snapshots", or_none(record(schedule_keys() + own)), "{}",
+      "frames of the fields; default: 51, or fewer if they would pass 1 GiB, and none in a sweep");
 }
 
 std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const Outline& outline,

@@ -89,6 +89,7 @@ TEST_F(Program, RefusesBadInputAndWritesNothing) {
   const std::vector<std::pair<const char*, const char*>> cases{
       {"", "CASE"},
       {"missing.yaml", "missing.yaml"},
+      {"chek wave.yaml", "did you mean 'check'"},
       {"wave.yaml --device gpu", "--device"},
       {"wave.yaml --threads 0", "--threads"},
       {"new spinodel", "did you mean 'spinodal'"},

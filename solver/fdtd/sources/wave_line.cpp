@@ -1,7 +1,7 @@
 #include "solver/fdtd/sources/wave_line.hpp"
 
-#include "kernels/cpu/flush_denormals.hpp"
-#include "kernels/cpu/instruction_set.hpp"
+#include "kernels/core/flush_denormals.hpp"
+#include "kernels/core/instruction_set.hpp"
 #include "kernels/rules/tm.hpp"
 #include "solver/fdtd/yee_grid.hpp"
 

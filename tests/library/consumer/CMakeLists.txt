@@ -20,3 +20,5 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE stencilsim::kernels)
+add_executable(manual manual.cpp)
+target_link_libraries(manual PRIVATE stencilsim::kernels)
