@@ -1,10 +1,8 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp command_line/*.cpp)
 add_executable(stencilsim ${sources})
 compile_by_folder(stencilsim)
-# CLI11 is slow to compile.
-set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(stencilsim PRIVATE stencilsim_solver CLI11::CLI11)
 target_compile_options(stencilsim PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(stencilsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -6,7 +6,7 @@
 #include <exception>
 #include <new>
 
-#include "app/command_line.hpp"
+#include "app/command_line/obey.hpp"
 #include "solver/case/diagnostics.hpp"
 #include "solver/run/model.hpp"
 

@@ -27,3 +27,9 @@ target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)
 compile_by_folder(stencilsim_solver)
 embed_examples(stencilsim_solver)
 set_source_files_properties(fdtd/sources/wave_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+# glibc has iconv built in, but conda's header for it comes first, and needs its own library.
+find_library(ICONV_LIBRARY iconv)
+if(ICONV_LIBRARY)
+  target_link_libraries(stencilsim_solver PRIVATE ${ICONV_LIBRARY})
+endif()

@@ -155,22 +155,28 @@ Features Coefficients::features_of_cell(int x, int y) const {
   return needed;
 }
 
-FeatureMap Coefficients::features(const Slab& slab, int threads) const {
+FeatureMap Coefficients::edges(const Slab& slab) const {
   const Extent points{sheets_.extent().width, slab.stored().count};
-  const auto point_at = [&](int axis, int i) {
-    return sheets_.axis(axis).point(axis == 0 ? i : slab.grid_row(i));
+  const auto is_plain = [&](int axis, int stored) {
+    return std::ranges::all_of(std::array{Stagger::node, Stagger::midpoint},
+                               [&, point = sheets_.axis(axis).point(stored)](Stagger stagger) {
+                                 return decay(axis, stagger, point) == 0 &&
+                                        wall_factor(axis, stagger, point) == 1;
+                               });
   };
   FeatureMap features(points);
-  for (int axis = 0; axis < 2; ++axis) {
-    for (int i = 0; i < (axis == 0 ? points.width : points.height); ++i) {
-      const auto is_plain = [&, point = point_at(axis, i)](Stagger stagger) {
-        return decay(axis, stagger, point) == 0 && wall_factor(axis, stagger, point) == 1;
-      };
-      if (is_plain(Stagger::node) && is_plain(Stagger::midpoint)) continue;
-      features.mark(axis == 0 ? Region{i, 0, 1, points.height} : Region{0, i, points.width, 1},
-                    axis == 0 ? YeeFeatures::edge_x : YeeFeatures::edge_y);
-    }
+  for (int x = 0; x < points.width; ++x) {
+    if (!is_plain(0, x)) features.mark({x, 0, 1, points.height}, YeeFeatures::edge_x);
   }
+  for (int y = 0; y < points.height; ++y) {
+    if (!is_plain(1, slab.grid_row(y))) features.mark({0, y, points.width, 1}, YeeFeatures::edge_y);
+  }
+  return features;
+}
+
+FeatureMap Coefficients::features(const Slab& slab, int threads) const {
+  FeatureMap features = edges(slab);
+  const Extent points = features.extent();
   const std::vector<Material>& materials = space_.materials.materials();
   const auto is_plain = [&](const Material& material) {
     return material.conductivity == 0 && material.mu == materials[0].mu;
@@ -180,7 +186,7 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
   parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
       for (int x = 0; x < points.width; ++x) {
-        const Features needed = features_of_cell(point_at(0, x), point_at(1, y));
+        const Features needed = features_of_cell(sheets_.x().point(x), sheets_.y().point(slab.grid_row(y)));
         if ((needed & ~features.of_block(x / block_side, row)) != 0) features.mark({x, y, 1, 1}, needed);
       }
     }

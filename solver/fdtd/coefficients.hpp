@@ -63,6 +63,8 @@ class Coefficients {
   Dispersion add_poles(const Material& material, double added_loss);
   /// The four points of the other component of E around one of Ex or Ey.
   [[nodiscard]] std::array<Spot, 4> coupled_to(const Spot& spot) const;
+  /// The features of the walls and the absorber.
+  [[nodiscard]] FeatureMap edges(const Slab& slab) const;
   [[nodiscard]] Features features_of_cell(int x, int y) const;
   /// What one unit of current density at a point does to the stored fields in a step.
   [[nodiscard]] std::vector<std::pair<Spot, double>> response(const Spot& spot) const;

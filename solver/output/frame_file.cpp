@@ -15,13 +15,18 @@ namespace {
 using hdf5::checked;
 using hdf5::Handle;
 
+/// Equal runs then give equal bytes.
+Handle without_times(hid_t kind) {
+  Handle properties(H5Pcreate(kind), H5Pclose);
+  checked(H5Pset_obj_track_times(properties, false));
+  return properties;
+}
+
 Handle make_dataset(hid_t file, const Quantity& quantity, std::span<const hsize_t> shape, Precision precision,
                     bool compress) {
   const int rank = static_cast<int>(shape.size());
   const Handle space(H5Screate_simple(rank, shape.data(), nullptr), H5Sclose);
-  const Handle properties(H5Pcreate(H5P_DATASET_CREATE), H5Pclose);
-  // Equal runs then give equal bytes.
-  checked(H5Pset_obj_track_times(properties, false));
+  const Handle properties = without_times(H5P_DATASET_CREATE);
   if (compress) {
     std::vector<hsize_t> chunk(shape.begin(), shape.end());
     for (hsize_t& side : chunk) side = std::min<hsize_t>(side, 256);
@@ -69,7 +74,8 @@ void write_plane(hid_t dataset, const FrameFormat& format, hsize_t plane, const 
 
 void write_contents(const std::filesystem::path& path, const FrameFormat& format, const Quantity& first_axis,
                     std::span<const double> planes, const NextPlane& next_plane) {
-  Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, hdf5::unlocked_access()), H5Fclose);
+  Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, without_times(H5P_FILE_CREATE), hdf5::unlocked_access()),
+              H5Fclose);
   checked(H5LTset_attribute_int(file, "/", "format", &format_version, 1));
   std::array scales{write_scale(file, first_axis, planes),
                     write_scale(file, {"y", format.length_unit}, values_of(format.y)),

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "app/usage.hpp"
+#include "app/command_line/usage.hpp"
 #include "solver/case/words.hpp"
 #include "solver/output/summary.hpp"
 
