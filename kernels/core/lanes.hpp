@@ -12,9 +12,6 @@ namespace stencilsim {
 /// downloads it on a stream of its own, so that one lane's copies overlap another's work.
 class Lanes {
  public:
-  /// A third would overlap more, and leave smaller slabs. That was slower.
-  static constexpr int count = 2;
-
   /// While it lives, `home` keeps only a little of its memory for itself.
   explicit Lanes(Device& home);
   Lanes(const Lanes&) = delete;
@@ -35,7 +32,7 @@ class Lanes {
 
   /// The most that any engine has cut the grid into.
   [[nodiscard]] int slabs() const { return slabs_; }
-  void note_slabs(int slabs) { slabs_ = std::max(slabs_, slabs); }
+  void note_slabs(int count) { slabs_ = std::max(slabs_, count); }
 
  private:
   Device& home_;

@@ -26,10 +26,9 @@ class Streaming final : public Pieces {
     const double halo =
         std::min({rows_in_room / rows_per_halo, 1.0 * deepest_halo, 1.0 * grid.stored_extent().height});
     steps_ = std::clamp(static_cast<int>(halo) / per_step, 1, setup.max_steps);
-    const std::vector ranges = setup.rows.empty() ? std::vector{grid.slab().own_as_stored()} : setup.rows;
     // Where features crowd, fewer rows fit than on average.
-    while (!plan_slabs(ranges, longest_side)) steps_ /= 2;
-    even_out(ranges);
+    while (!plan_slabs(setup.rows.empty() ? std::vector{grid.slab().own_as_stored()} : setup.rows))
+      steps_ /= 2;
 
     const Slab& parent = grid.slab();
     for (const Slab& slab : slabs_) {
@@ -79,17 +78,8 @@ class Streaming final : public Pieces {
     return bytes;
   }
 
-  /// So that the lanes finish together.
-  void even_out(const std::vector<Rows>& ranges) {
-    const std::vector<Slab> tallest = slabs_;
-    int rows = 0;
-    for (const Rows range : ranges) rows += range.count;
-    const int count = round_up(static_cast<int>(tallest.size()), Lanes::count);
-    if (!plan_slabs(ranges, ceil_div(rows, count))) slabs_ = tallest;
-  }
-
-  /// Each as tall as fits, up to `most_rows`. Returns false if the halo is too deep for that.
-  bool plan_slabs(const std::vector<Rows>& ranges, int most_rows) {
+  /// Each as tall as fits. Returns false if the halo is too deep for that.
+  bool plan_slabs(const std::vector<Rows>& ranges) {
     const int height = grid_.stored_extent().height;
     const int halo = steps_ * rule_.rows_per_step();
     slabs_.clear();
@@ -99,14 +89,14 @@ class Streaming final : public Pieces {
         const auto bytes = [&](int rows) { return bytes_of(grid_.features().slice(slab_of(rows).stored())); };
         const auto room = static_cast<std::int64_t>(lanes_.room_bytes());
         const std::int64_t row_bytes = Grid::field_size({grid_.extent().width, 1}) * rule_.value_bytes;
-        const int wanted = std::min(most_rows, range.end() - first);
         int fitting = 0;
-        for (int too_many = 1 + static_cast<int>(std::min<std::int64_t>(wanted, room / row_bytes));
+        for (int too_many =
+                 1 + static_cast<int>(std::min<std::int64_t>(range.end() - first, room / row_bytes));
              too_many - fitting > 1;) {
           const int rows = std::midpoint(fitting, too_many);
           (bytes(rows) <= room ? fitting : too_many) = rows;
         }
-        if (steps_ > 1 && fitting < std::min(halo, wanted)) return false;
+        if (steps_ > 1 && fitting < std::min(halo, range.end() - first)) return false;
         if (fitting == 0) {
           throw OutOfMemory::of("streaming even one row of this grid", "GPU memory",
                                 Lanes::bytes_for(static_cast<double>(bytes(1))),
