@@ -7,7 +7,6 @@
 #include "solver/cahn_hilliard/advice.hpp"
 #include "solver/cahn_hilliard/blueprint.hpp"
 #include "solver/cahn_hilliard/fixed_step.hpp"
-#include "solver/cahn_hilliard/monitors.hpp"
 #include "solver/cahn_hilliard/spectrum.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -192,7 +191,6 @@ Forecast forecast_mixture(const Setup& setup, Precision precision, const Window&
 std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
                                       Diagnostics& diagnostics) {
   const Blueprint plan(setup, precision, device, diagnostics);
-
   if (precision == Precision::float32) return std::make_unique<MixtureOf<float>>(plan, device);
   return std::make_unique<MixtureOf<double>>(plan, device);
 }

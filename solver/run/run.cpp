@@ -68,7 +68,6 @@ class Run {
                  .method = stages.current().model->method(),
                  .stepping_seconds = stages.head().stepping_seconds,
                  .warnings = job.diagnostics.warnings()},
-
         earlier_wall_seconds_(stages.head().wall_seconds),
         earlier_stepping_seconds_(stages.head().stepping_seconds),
         first_fraction_(stages.fraction()) {
@@ -192,11 +191,9 @@ class Run {
   RunFiles& files_;
   Team& team_;
   Summary summary_;
-
   double earlier_wall_seconds_;
   double earlier_stepping_seconds_;
   double first_fraction_;
-
   std::optional<CheckpointTimer> timer_;
 };
 
