@@ -7,25 +7,10 @@
 #include <vector>
 
 #include "solver/case/units.hpp"
+#include "solver/fdtd/materials/permittivity.hpp"
 #include "solver/geometry/shape.hpp"
 
 namespace stencilsim::fdtd {
-
-/// Adds strength / (stiffness − iω·friction − ω²·inertia) to the relative permittivity. A Drude pole has no
-/// stiffness, and a Debye pole no inertia; any other's is 1.
-struct Pole {
-  double strength;
-  double stiffness;
-  double friction;
-  double inertia;
-
-  [[nodiscard]] std::complex<double> susceptibility(double omega) const {
-    const std::complex denominator(stiffness - omega * omega * inertia, -omega * friction);
-    return strength / std::norm(denominator) * std::conj(denominator);
-  }
-
-  friend bool operator==(const Pole&, const Pole&) = default;
-};
 
 /// A band may be passed by this factor: 750 THz is meant for data that begin at 0.4 µm.
 inline constexpr double band_rounding = 1.005;
