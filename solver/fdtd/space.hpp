@@ -20,6 +20,7 @@ struct Spot {
 /// The grid with its materials and its clock: all that sources and monitors are placed in.
 struct Space {
   Vacuum vacuum;
+  Band band;
   const Polarization* polarization;
   YeeGrid grid;
   MaterialMap materials;

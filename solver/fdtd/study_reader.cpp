@@ -85,6 +85,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   const Vacuum vacuum = root["units"].is("si") ? si_vacuum : Vacuum{};
   const YeeGrid grid = read_yee_grid(root, diagnostics);
   check_positions(root, grid.mesh, diagnostics);
+  const Band band = read_case_band(root, vacuum, grid.mesh);
   Palette palette(root, vacuum, diagnostics);
   const std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
 
@@ -98,12 +99,13 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   double top_speed = 0;
   for (const auto& [key, scene] : scenes) {
     const MaterialMap map(scene, palette.used(), grid,
-                          {polarization, vacuum, root["smoothing"].flag(), device().options().threads});
+                          {polarization, vacuum, band, root["smoothing"].flag(), device().options().threads});
     step_limit = std::min(step_limit, map.step_limit());
     top_speed = std::max(top_speed, map.top_speed());
     maps.emplace(key, map);
   }
   const Space space{vacuum,
+                    band,
                     polarization,
                     grid,
                     maps.extract("").mapped(),

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "solver/fdtd/band.hpp"
 #include "solver/fdtd/materials/averaging.hpp"
 #include "solver/fdtd/materials/material.hpp"
 #include "solver/fdtd/yee_grid.hpp"
@@ -29,6 +30,7 @@ class MaterialMap {
   struct Options {
     const Polarization* polarization;
     Vacuum vacuum;
+    Band band;
     bool smoothing;
     int threads;
   };

@@ -8,6 +8,7 @@
 #include "solver/case/csv_table.hpp"
 #include "solver/case/words.hpp"
 #include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/sources/signal_band.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -58,18 +59,16 @@ Unit value_unit_of(const CsvHeading& heading) {
   return find_unit(unit.substr(0, unit.size() - 1) + 's').value_or(Unit{});
 }
 
-}  // namespace
-
-Waveform read_formula_waveform(const Value& keys, const Space& space) {
-  return measured([formula = keys["value"].formula()](double time) { return formula(time); }, keys, space);
+std::function<double(double)> read_formula(const Value& keys) {
+  return [formula = keys["value"].formula()](double time) { return formula(time); };
 }
 
-Waveform read_sampled_waveform(const Value& keys, const Space& space) {
+std::function<double(double)> read_samples(const Value& keys, const Vacuum& vacuum) {
   const CsvTable table = read_csv_table(
       keys["file"].text(), {{{"time", "times", "t"}, dimension::time},
                             {{"value", "values", "amplitude", "signal", "current", "voltage", "field"}}});
   if (table.rows.size() < 2) keys["file"].fail("needs at least two rows of time and value");
-  const Unit time_unit = table.headings[0].unit(dimension::time, space.vacuum).value_or(Unit{});
+  const Unit time_unit = table.headings[0].unit(dimension::time, vacuum).value_or(Unit{});
   const Unit value_unit = value_unit_of(table.headings[1]);
   const auto samples = std::make_shared<std::vector<Point>>();
   for (const auto& [values, location] : table.rows) {
@@ -80,14 +79,31 @@ Waveform read_sampled_waveform(const Value& keys, const Space& space) {
                                              values[0]));
     samples->push_back({time, value_unit.to_si(values[1])});
   }
-  const auto value = [samples](double time) {
+  return [samples](double time) {
     if (time < samples->front()[0] || time > samples->back()[0]) return 0.0;
     const auto after = std::ranges::lower_bound(samples->begin() + 1, samples->end(), time, {},
                                                 [](Point sample) { return sample[0]; });
     const Point before = *(after - 1);
     return std::lerp(before[1], (*after)[1], (time - before[0]) / ((*after)[0] - before[0]));
   };
-  return measured(value, keys, space);
+}
+
+}  // namespace
+
+Waveform read_formula_waveform(const Value& keys, const Space& space) {
+  return measured(read_formula(keys), keys, space);
+}
+
+Waveform read_sampled_waveform(const Value& keys, const Space& space) {
+  return measured(read_samples(keys, space.vacuum), keys, space);
+}
+
+std::optional<Band> read_own_band(const Value& keys, const Vacuum& vacuum, double cell_time) {
+  const std::optional<Band> band =
+      measure_band(keys["type"].is("formula") ? read_formula(keys) : read_samples(keys, vacuum), cell_time);
+  const std::optional<double> given = find_frequency(keys, vacuum.speed);
+  if (!band || !given) return band;
+  return Band{{std::min(band->low, *given), std::max(band->high, *given)}, *given};
 }
 
 }  // namespace stencilsim::fdtd

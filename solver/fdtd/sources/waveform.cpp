@@ -56,9 +56,29 @@ Waveform ricker(const Value& keys, const Space& space) {
           .end = 2 * std::numbers::sqrt2 / frequency};
 }
 
+/// A narrow band, so that the group index holds too while the sine fades in.
+std::optional<Band> sine_band(const Value& keys, const Vacuum& vacuum, double /*cell_time*/) {
+  const double frequency = read_frequency(keys, vacuum.speed);
+  return Band{{0.95 * frequency, 1.05 * frequency}, frequency};
+}
+
+std::optional<Band> gaussian_band(const Value& keys, const Vacuum& vacuum, double /*cell_time*/) {
+  const double frequency = read_frequency(keys, vacuum.speed);
+  const double bandwidth = keys["bandwidth"] ? keys["bandwidth"].number() : frequency;
+  // A pulse of less than a period peaks above its frequency.
+  const double central = std::max(frequency, bandwidth / (2 * pi));
+  return Band{{std::max(frequency - bandwidth / 2, central / 20), central + bandwidth / 2}, central};
+}
+
+std::optional<Band> ricker_band(const Value& keys, const Vacuum& vacuum, double /*cell_time*/) {
+  const double frequency = read_frequency(keys, vacuum.speed);
+  return Band{{0.05 * frequency, 2.8 * frequency}, frequency};
+}
+
 struct WaveformKind {
   schema::Key keys;
   Waveform (*read)(const Value& keys, const Space& space) = nullptr;
+  std::optional<Band> (*read_band)(const Value& keys, const Vacuum& vacuum, double cell_time) = nullptr;
 };
 
 const std::vector<WaveformKind>& waveform_kinds() {
@@ -71,20 +91,20 @@ const std::vector<WaveformKind>& waveform_kinds() {
                common + Keys{with_default("ramp", number({}, not_negative), "3",
                                           "the periods over which it fades in")},
                "a steady wave"),
-       sine},
+       sine, sine_band},
       {variant("gaussian",
                common + Keys{optional("bandwidth", number(dimension::frequency, positive),
                                       "its spectral width; default: the frequency")},
                "a sine under a Gaussian"),
-       gaussian},
-      {variant("ricker", common, "the usual pulse of ground radar"), ricker},
+       gaussian, gaussian_band},
+      {variant("ricker", common, "the usual pulse of ground radar"), ricker, ricker_band},
       {variant("formula",
                Keys{required("value", formula({{"t", dimension::time}}), "a formula of t")} + common,
                "your own"),
-       read_formula_waveform},
+       read_formula_waveform, read_own_band},
       {variant("samples", Keys{required("file", file(), "a CSV file of time and value")} + common,
                "your own, joined by straight lines"),
-       read_sampled_waveform}};
+       read_sampled_waveform, read_own_band}};
   return kinds;
 }
 
@@ -117,6 +137,10 @@ Waveform read_waveform(const Value& waveform, const Space& space) {
   made.start += delay;
   made.end += delay;
   return made;
+}
+
+std::optional<Band> read_waveform_band(const Value& waveform, const Vacuum& vacuum, double cell_time) {
+  return schema::row_for(waveform_kinds(), waveform["type"].text()).read_band(waveform, vacuum, cell_time);
 }
 
 }  // namespace stencilsim::fdtd

@@ -32,4 +32,7 @@ schema::Key waveform_key();
 
 Waveform read_waveform(const Value& waveform, const Space& space);
 
+/// What a waveform covers, if anything. It needs no clock, only the time in which light crosses a cell.
+std::optional<Band> read_waveform_band(const Value& waveform, const Vacuum& vacuum, double cell_time);
+
 }  // namespace stencilsim::fdtd
