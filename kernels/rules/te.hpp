@@ -29,8 +29,8 @@ struct TeLayout : YeeFeatures {
     psi_ey_x,
     psi_hz_y,
     psi_ex_y,
-    /// That of Ex in the low 16 bits, and that of Ey above.
-    pole_sets,
+    pole_set_x,
+    pole_set_y,
     pole_total_x,
     pole_total_y,
     polarization_x,
@@ -38,7 +38,6 @@ struct TeLayout : YeeFeatures {
     polarization_y,
     pole_current_y,
   };
-  static constexpr int pole_set_bits = 16;
 
   static constexpr FieldSpec pole_state{.role = Role::state, .feature = dispersive, .layered = true};
   static constexpr std::array fields{
@@ -58,6 +57,7 @@ struct TeLayout : YeeFeatures {
       FieldSpec{Role::state, edge_x},
       FieldSpec{Role::state, edge_y},
       FieldSpec{Role::state, edge_y},
+      FieldSpec{Role::constant, dispersive},
       FieldSpec{Role::constant, dispersive},
       FieldSpec{Role::scratch, dispersive},
       FieldSpec{Role::scratch, dispersive},
@@ -100,11 +100,10 @@ struct Te : Yee<R>, TeLayout {
   template <class Cell>
   STENCILSIM_INLINE void apply(Poles /*pass*/, Cell& cell) const {
     if constexpr (Cell::has(dispersive)) {
-      const Tag<Real> sets = tag_in(cell[pole_sets]);
-      this->polarize(sets % (1U << pole_set_bits), cell.layer, cell[ex], cell[polarization_x],
+      this->polarize(tag_in(cell[pole_set_x]), cell.layer, cell[ex], cell[polarization_x],
                      cell[pole_current_x], cell[pole_total_x]);
-      this->polarize(sets >> pole_set_bits, cell.layer, cell[ey], cell[polarization_y], cell[pole_current_y],
-                     cell[pole_total_y]);
+      this->polarize(tag_in(cell[pole_set_y]), cell.layer, cell[ey], cell[polarization_y],
+                     cell[pole_current_y], cell[pole_total_y]);
     }
   }
 

@@ -39,8 +39,6 @@ Coefficients::Coefficients(const Space& space, Precision precision)
       levels.push_back(add_poles(materials[label], guard_.loss_per_step(label, 1.0 * level / depth_levels)));
     }
   }
-  if (poles_.size() > 1U << rules::TeLayout::pole_set_bits)
-    throw InputError({}, "the case has too many materials with poles");
 }
 
 Coefficients::Dispersion Coefficients::add_poles(const Material& material, double added_loss) {
@@ -79,6 +77,16 @@ Coefficients::Electric Coefficients::electric(const Component& component, int x,
       std::min(medium.conductivity * current_scale_ + dispersion.added_loss * permittivity,
                permittivity / (4 * rounding_));
   return {1 / (permittivity + conductance / 2), conductance, dispersion.set};
+}
+
+bool Coefficients::is_assigned(const Component& component, int x, int y) const {
+  const auto is_split = [&, points = space_.grid.points()](int i, int j) {
+    return std::ranges::binary_search(split_nodes_,
+                                      std::pair(wrapped(j, points.height), wrapped(i, points.width)), {},
+                                      [](const SplitNode& node) { return std::pair(node.y, node.x); });
+  };
+  return component.is_electric &&
+         (is_split(x, y) || (component.direction == 0 ? is_split(x + 1, y) : is_split(x, y + 1)));
 }
 
 double Coefficients::reluctance(const Component& component, int x, int y) const {

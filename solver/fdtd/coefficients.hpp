@@ -7,6 +7,7 @@
 #include "kernels/rules/yee.hpp"
 #include "solver/fdtd/setup.hpp"
 #include "solver/fdtd/sheets.hpp"
+#include "solver/fdtd/split_nodes.hpp"
 #include "solver/fdtd/surface_wave_guard.hpp"
 #include "solver/output/formats.hpp"
 
@@ -26,6 +27,8 @@ class Coefficients {
     double conductance;
     /// Where its poles begin in poles().
     unsigned pole_set;
+    /// Its `drive` of the shared pole, which is far cheaper than one in poles(), and may come on top of them.
+    double shared_drive = 0;
   };
 
   Coefficients(const Space& space, Precision precision);
@@ -41,6 +44,13 @@ class Coefficients {
   /// The most poles of any material.
   [[nodiscard]] int layers() const { return layers_; }
   [[nodiscard]] const std::vector<rules::Pole<double>>& poles() const { return poles_; }
+  /// The `restore`, (ω·dt)², of the one undamped pole that all transparent materials share.
+  [[nodiscard]] double shared_restore() const { return shared_restore_; }
+
+  /// By row, and within a row by column.
+  [[nodiscard]] const std::vector<SplitNode>& split_nodes() const { return split_nodes_; }
+  /// Whether a node at either end of this point of E is split.
+  [[nodiscard]] bool is_assigned(const Component& component, int x, int y) const;
 
   /// Features and drives lie in these. All else is by the Yee grid's own indices.
   [[nodiscard]] const Sheets& sheets() const { return sheets_; }
@@ -77,6 +87,8 @@ class Coefficients {
   double rounding_;
   int layers_ = 0;
   std::vector<rules::Pole<double>> poles_;
+  double shared_restore_ = 0;
+  std::vector<SplitNode> split_nodes_;
   SurfaceWaveGuard guard_;
   /// By label, and for a guarded material by its depth in the absorber.
   std::vector<std::vector<Dispersion>> dispersions_;

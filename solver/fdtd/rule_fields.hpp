@@ -69,10 +69,10 @@ void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from
   fill_sheets(store[Rule::conductance_y], from,
               [&](int x, int y) { return from.electric(ey, x, y).conductance; });
   fill_sheets(store[Rule::reluctance], from, [&](int x, int y) { return from.reluctance(hz, x, y); });
-  fill_sheets(store[Rule::pole_sets], from, [&](int x, int y) {
-    return carrying<Real>(from.electric(ex, x, y).pole_set | from.electric(ey, x, y).pole_set
-                                                                 << Rule::pole_set_bits);
-  });
+  fill_sheets(store[Rule::pole_set_x], from,
+              [&](int x, int y) { return carrying<Real>(from.electric(ex, x, y).pole_set); });
+  fill_sheets(store[Rule::pole_set_y], from,
+              [&](int x, int y) { return carrying<Real>(from.electric(ey, x, y).pole_set); });
 }
 
 template <class Real>

@@ -96,10 +96,7 @@ struct YeeTrial : Trial<Rule> {
     const FieldSpec spec = Rule::fields[field];
     // Where nothing decays, the absorber's memory has to start at 0.
     if (spec.feature != 0 && spec.role == Role::state) return 0;
-    if (spec.feature == Rule::dispersive) {
-      const unsigned both = std::is_base_of_v<rules::TeLayout, Rule> ? 0x10001 : 1;
-      return carrying<Real>((x + y) % 3 == 0 ? 0 : most_layers * both);
-    }
+    if (spec.feature == Rule::dispersive) return carrying<Real>((x + y + field) % 3 == 0 ? 0 : most_layers);
     // A point that couples needs the feature in the cells around it too.
     const bool is_coupling = spec.feature == Rule::anisotropic && spec.absent == 0;
     if (is_coupling && ((x + 1) % block_side < 2 || (y + 1) % block_side < 2)) return 0;
