@@ -7,12 +7,14 @@ add_library(stencilsim_kernels STATIC
   core/grid.cpp
   core/host_limits.cpp
   core/lanes.cpp
+  core/nodes.cpp
   core/row_copy.cpp
   core/sites.cpp
   core/slab.cpp
   core/team.cpp
   cpu/host_device.cpp
   cpu/tile_plan.cpp
+  cuda/node_plan.cpp
   cuda/site_plan.cpp
   cuda/tile_cover.cpp
   cuda/tile_plan.cpp

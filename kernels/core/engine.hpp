@@ -182,7 +182,9 @@ class Engine {
                         steps / rounds,
                         steps % rounds};
     for_constants<field_count<Rule>>([&]<int F>() {
-      series.whole.layouts[Launch<Rule>::template layout_index<F>] = grid_.layout(FieldOf<Rule, F>::feature);
+      if constexpr (FieldOf<Rule, F>::used)
+        series.whole.layouts[Launch<Rule>::template layout_index<F>] =
+            grid_.layout(FieldOf<Rule, F>::feature);
     });
     connect(ports, series);
     const ProfiledRange range(grid_.device(), name_of<Rule>.empty() ? "rule" : name_of<Rule>.data());

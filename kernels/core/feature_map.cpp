@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace stencilsim {
 namespace {
@@ -40,6 +41,11 @@ void FeatureMap::mark(Region region, Features features) {
   });
 }
 
+void FeatureMap::place(std::vector<ListedNode> nodes, Features features) {
+  nodes_ = NodeList(extent_, std::move(nodes));
+  for (const ListedNode& node : nodes_.all()) mark({node.x - 1, node.y - 1, 2, 2}, features);
+}
+
 Features FeatureMap::within(Region region) const {
   Features found = 0;
   for_blocks(region.y, region.height, extent_.height, [&](int row) {
@@ -57,6 +63,7 @@ FeatureMap FeatureMap::slice(Rows rows) const {
         part.features_[part.index(column, to)] |= of_block(column, from);
     });
   }
+  part.nodes_ = nodes_.slice(rows);
   return part;
 }
 

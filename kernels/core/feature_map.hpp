@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "kernels/core/extent.hpp"
+#include "kernels/core/nodes.hpp"
 #include "kernels/core/rule.hpp"
 
 namespace stencilsim {
@@ -11,7 +12,7 @@ namespace stencilsim {
 inline constexpr int block_side = 16;
 inline constexpr int block_cells = block_side * block_side;
 
-/// Which of a rule's features each block of a grid needs.
+/// Which of a rule's features each block of a grid needs, and which of its nodes are listed.
 class FeatureMap {
  public:
   explicit FeatureMap(Extent extent);
@@ -21,7 +22,10 @@ class FeatureMap {
 
   /// The region wraps around the grid. Threads may mark different rows of blocks at once.
   void mark(Region region, Features features);
+  /// Lists the nodes, and marks the cells of their edges.
+  void place(std::vector<ListedNode> nodes, Features features);
 
+  [[nodiscard]] const NodeList& nodes() const { return nodes_; }
   [[nodiscard]] Features of_block(int column, int row) const { return features_[index(column, row)]; }
   /// All features in a region, which wraps around the grid.
   [[nodiscard]] Features within(Region region) const;
@@ -37,6 +41,7 @@ class FeatureMap {
   Extent extent_;
   Extent blocks_;
   std::vector<Features> features_;
+  NodeList nodes_;
 };
 
 }  // namespace stencilsim

@@ -29,14 +29,16 @@ template <class Real>
 class Field {
  public:
   Field() = default;
-  /// Zero everywhere or, with a feature, stored only where that is and `absent` elsewhere. Layers lie one
-  /// after the other, and are 0 where absent.
-  explicit Field(const Grid& grid, Features feature = 0, Real absent = 0, int layers = 1)
+  /// Zero everywhere or, with a feature, stored only where that is and `absent` elsewhere.
+  explicit Field(const Grid& grid, Features feature = 0, Real absent = 0)
+      : Field(grid, FieldSpec{.feature = feature, .absent = absent}) {}
+  /// One of a rule's. Layers lie one after the other, and are 0 where absent.
+  Field(const Grid& grid, FieldSpec spec)
       : grid_(&grid),
-        feature_(feature),
-        layout_(grid.layout(feature)),
-        values_(grid.device(), layers * grid.shape({.feature = feature}).layer_size, grid.memory()) {
-    if (absent != 0) values_.upload(std::vector<Real>(block_cells, absent));
+        feature_(spec.feature),
+        layout_(grid.shape(spec).layout),
+        values_(grid.device(), grid.shape(spec).size(), grid.memory()) {
+    if (spec.absent != 0) values_.upload(std::vector(block_cells, static_cast<Real>(spec.absent)));
   }
 
   [[nodiscard]] Real* data() const { return values_.data(); }

@@ -15,12 +15,8 @@ class FieldStore {
   explicit FieldStore(const Grid& grid) {
     for (int f = 0; f < field_count<Rule>; ++f) {
       const FieldSpec spec = Rule::fields[f];
-      const auto make = [&] {
-        return Field<Real>(grid, spec.feature, static_cast<Real>(spec.absent),
-                           spec.layered ? grid.layers() : 1);
-      };
-      if (copies(spec) > 0) current_[f] = make();
-      if (copies(spec) > 1) previous_[f] = make();
+      if (copies(spec) > 0) current_[f] = Field<Real>(grid, spec);
+      if (copies(spec) > 1) previous_[f] = Field<Real>(grid, spec);
     }
   }
 
@@ -29,9 +25,7 @@ class FieldStore {
     return bytes_of([&](FieldSpec spec) { return spec.feature == 0 ? Grid::field_size(extent) : 0; });
   }
   static double bytes(const FeatureMap& features, int layers = 0) {
-    return bytes_of([&](FieldSpec spec) {
-      return (spec.layered ? layers : 1) * Grid::field_size(features, spec.feature);
-    });
+    return bytes_of([&](FieldSpec spec) { return Grid::field_size(features, spec, layers); });
   }
 
   Field<Real>& operator[](int field) { return current_[field]; }

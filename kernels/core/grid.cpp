@@ -56,7 +56,16 @@ Layout Grid::layout(Features feature) const {
   return {blocks_of(feature).table.data(), features_.blocks().width};
 }
 
+NodeView Grid::node_view() const {
+  if (nodes_.size() < nodes().all().size()) {
+    nodes_ = Buffer(device_, nodes().all());
+    node_row_starts_ = Buffer(device_, nodes().row_starts());
+  }
+  return {nodes_.data(), node_row_starts_.data()};
+}
+
 FieldShape Grid::shape(FieldSpec field) const {
+  if (field.in_nodes) return {{}, nodes().state_count(), 1, &nodes()};
   return {layout(field.feature),
           field.feature == 0 ? field_size(stored_extent()) : blocks_of(field.feature).field_size,
           field.layered ? layers_ : 1};
@@ -66,6 +75,11 @@ std::int64_t Grid::field_size(Extent extent) { return std::int64_t{row_pitch(ext
 
 std::int64_t Grid::field_size(const FeatureMap& features, Features feature) {
   return feature == 0 ? field_size(features.extent()) : (1 + features.count_blocks(feature)) * block_cells;
+}
+
+std::int64_t Grid::field_size(const FeatureMap& features, FieldSpec field, int layers) {
+  if (field.in_nodes) return features.nodes().state_count();
+  return (field.layered ? layers : 1) * field_size(features, field.feature);
 }
 
 }  // namespace stencilsim

@@ -43,6 +43,8 @@ struct FieldShape {
   /// From one layer to the next.
   std::int64_t layer_size = 0;
   int layers = 1;
+  /// If it holds the states of these nodes, it has no layout.
+  const NodeList* nodes = nullptr;
 
   [[nodiscard]] std::int64_t size() const { return layers * layer_size; }
 };
@@ -81,6 +83,9 @@ class Grid {
   // Of the stored rows, which an engine takes for a periodic grid of their own.
   [[nodiscard]] Extent stored_extent() const { return features_.extent(); }
   [[nodiscard]] const FeatureMap& features() const { return features_; }
+  [[nodiscard]] const NodeList& nodes() const { return features_.nodes(); }
+  /// For maps and reductions.
+  [[nodiscard]] NodeView node_view() const;
   /// For the fields of one feature, or with 0 for those that cover the grid.
   [[nodiscard]] Layout layout(Features feature) const;
   [[nodiscard]] FieldShape shape(FieldSpec field) const;
@@ -88,6 +93,7 @@ class Grid {
   /// The values that a field stores.
   static std::int64_t field_size(Extent extent);
   static std::int64_t field_size(const FeatureMap& features, Features feature);
+  static std::int64_t field_size(const FeatureMap& features, FieldSpec field, int layers);
 
  private:
   struct Blocks {
@@ -104,6 +110,8 @@ class Grid {
   std::unique_ptr<Lanes> lanes_;
   /// Made on first use: most grids need few of them.
   mutable std::array<Blocks, max_features> blocks_;
+  mutable Buffer<ListedNode> nodes_;
+  mutable Buffer<int> node_row_starts_;
 };
 
 }  // namespace stencilsim

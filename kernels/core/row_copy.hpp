@@ -17,7 +17,11 @@ struct RowsAt {
 void copy_rows(Device& device, int value_bytes, Extent extent, const RowsAt<const void>& from,
                const RowsAt<void>& to);
 
-/// Its kernel, for fields that are not stored alike.
+/// Some of the states of nodes.
+void copy_states(Device& device, int value_bytes, const void* from, std::int64_t first_from, void* to,
+                 std::int64_t first_to, std::int64_t count);
+
+/// The kernel of copy_rows(), for fields that are not stored alike.
 template <class Word>
 struct CopyCells {
   const Word* from;

@@ -30,15 +30,19 @@ struct FieldSpec {
   /// must give the same bits with the feature as without.
   Features feature = 0;
   double absent = 0;
-  /// Whether sites may drive and record it.
+  /// Whether sites may drive and record it. With a feature, it can have them only at the edges of nodes.
   bool has_sites = false;
   /// A state with a number of layers that is known only at run time. Such fields come last and share one
   /// feature. A pass that writes them runs once for each layer, and no other pass sees them.
   bool layered = false;
+  /// The one state that holds those of all branches, if the rule has `Nodes`. No pass sees it.
+  bool in_nodes = false;
 
   [[nodiscard]] constexpr bool loaded() const { return role == Role::state || role == Role::constant; }
   [[nodiscard]] constexpr bool stored() const { return role == Role::state || role == Role::result; }
-  [[nodiscard]] constexpr bool used_with(Features features) const { return (feature & ~features) == 0; }
+  [[nodiscard]] constexpr bool used_with(Features features) const {
+    return !in_nodes && (feature & ~features) == 0;
+  }
 };
 
 /// A set of features for which the engines compile the rule.
@@ -173,6 +177,30 @@ constexpr std::uint32_t fields_with_sites_after(std::integer_sequence<int, F...>
 template <class Rule, int P>
 inline constexpr std::uint32_t sites_after =
     fields_with_sites_after<Rule, P>(std::make_integer_sequence<int, field_count<Rule>>{});
+
+/// A rule may have `Nodes` of this kind: see nodes.hpp. They act after a pass and its sites, and the next
+/// pass has to look north. The rule then has a table of `branches`, each a BranchOutline and more, and
+/// advance(branch, what it takes, its states), which returns the branch's value.
+template <class AfterPass, int TakenX, int TakenY, int GivenX, int GivenY>
+struct NodesAfter {
+  using Pass = AfterPass;
+
+  /// The fields at the edges along each axis.
+  static constexpr std::array taken{TakenX, TakenY};
+  static constexpr std::array given{GivenX, GivenY};
+};
+
+template <class Rule>
+concept HasNodes = requires { typename Rule::Nodes; };
+
+template <class Rule, int P>
+inline constexpr bool has_nodes_after = false;
+template <HasNodes Rule, int P>
+inline constexpr bool has_nodes_after<Rule, P> = std::is_same_v<PassOf<Rule, P>, typename Rule::Nodes::Pass>;
+
+template <HasNodes Rule>
+inline constexpr int node_field =
+    static_cast<int>(std::ranges::find_if(Rule::fields, &FieldSpec::in_nodes) - Rule::fields.begin());
 
 /// Where and when a cell is. x and y are those of the whole grid, but not wrapped into it, and step counts
 /// from the start of advance().

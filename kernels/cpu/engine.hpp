@@ -22,7 +22,8 @@ class TiledEngine final : public Engine<Rule> {
         vectors_(grid.device().options().widest_vectors),
         plan_(plan_tiles(grid, setup, {name_of<Rule>, Rule::variants, reach, sizeof(typename Rule::Real)})) {
     while (rings_.size() < std::min<std::size_t>(plan_.threads, plan_.tiles.size())) {
-      rings_.emplace_back(grid.device(), TileSweep<Rule>::ring_size(plan_.depth), grid.layers());
+      rings_.emplace_back(grid.device(), TileSweep<Rule>::ring_size(plan_.depth), grid.layers(),
+                          plan_.node_states);
     }
   }
 

@@ -22,15 +22,20 @@ class RowRing {
 
   static constexpr int layer_stride = layered_count<Rule> * field_stride;
 
-  RowRing(Device& host, int rows, int layers)
+  RowRing(Device& host, int rows, int layers, int node_states)
       : rows_(rows),
         row_stride_(((first_layered<Rule> + layered_count<Rule> * layers) | 1) * field_stride),
-        values_(host, rows * row_stride_ + 2 * max_rim) {}
+        node_stride_(node_states),
+        values_(host, rows * row_stride_ + 2 * max_rim),
+        node_states_(host, rows * node_stride_) {}
 
   /// The ring's rows are used in turn: a slot counts from 0 to size(), and starts again.
   [[nodiscard]] int size() const { return rows_; }
   /// Reads beside a row find other rows, or padding. What comes of them stays in the rim.
   [[nodiscard]] Real* row(int slot) { return values_.data() + max_rim + slot * row_stride_; }
+  [[nodiscard]] Real* states_of(const TileNode& node, int slot) {
+    return node_states_.data() + slot * node_stride_ + node.place;
+  }
 
   void load(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
     const int source_row = wrapped(y, launch.extent.height);
@@ -46,6 +51,10 @@ class RowRing {
             [&](int offset, std::int64_t index, int count) { copy(from + index, count, to + offset); });
       }
     });
+    if constexpr (HasNodes<Rule>) {
+      for (const TileNode& node : tile.nodes_in_row(y))
+        std::copy_n(launch.in[node_field<Rule>] + node.first_state, node.state_count, states_of(node, slot));
+    }
   }
 
   void store(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
@@ -62,6 +71,13 @@ class RowRing {
         if (F == watched_field<Rule>) watch(launch, from, tile.owned, y);
       }
     });
+    if constexpr (HasNodes<Rule>) {
+      for (const TileNode& node : tile.nodes_in_row(y)) {
+        if (tile.owned.contains(node.x, y))
+          std::copy_n(states_of(node, slot), node.state_count,
+                      launch.out[node_field<Rule>] + node.first_state);
+      }
+    }
   }
 
   /// Asks for one of several parts of the rows that the next load and store will touch. Spread over the steps
@@ -121,7 +137,9 @@ class RowRing {
 
   int rows_;
   std::ptrdiff_t row_stride_;
+  std::ptrdiff_t node_stride_;
   Buffer<Real> values_;
+  Buffer<Real> node_states_;
 };
 
 }  // namespace stencilsim::cpu

@@ -47,6 +47,15 @@ void add_spans(Tile& tile, int y, const FeatureMap& features, const RuleFacts& r
   }
 }
 
+void add_nodes(Tile& tile, const NodeList& nodes) {
+  for (int place = 0; const ListedNode& node : nodes.for_tile(tile.computed)) {
+    if (!tile.nodes.empty() && tile.nodes.back().y != node.y) place = 0;
+    tile.nodes.push_back(
+        {node, place, nodes.contains(node.x - 1, node.y), nodes.contains(node.x, node.y - 1)});
+    place += node.state_count;
+  }
+}
+
 void plan_rows(Tile& tile, const FeatureMap& features, const RuleFacts& rule) {
   RowPlan row{};
   for (int y = tile.computed.y; y < tile.computed.y + tile.computed.height; ++y) {
@@ -57,6 +66,8 @@ void plan_rows(Tile& tile, const FeatureMap& features, const RuleFacts& rule) {
     }
     row.first_site = row.end_site;
     while (row.end_site < std::ssize(tile.sites) && tile.sites[row.end_site].y == y) ++row.end_site;
+    row.first_node = row.end_node;
+    while (row.end_node < std::ssize(tile.nodes) && tile.nodes[row.end_node].y == y) ++row.end_node;
     tile.rows.push_back(row);
   }
 }
@@ -94,8 +105,13 @@ TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleFacts&
   parallel_for(threads, static_cast<int>(plan.tiles.size()), [&](int i) {
     Tile& tile = plan.tiles[i];
     tile.sites = sites.for_tile(tile.computed, tile.owned);
+    add_nodes(tile, grid.nodes());
     plan_rows(tile, grid.features(), rule);
   });
+  for (const Tile& tile : plan.tiles) {
+    for (const TileNode& node : tile.nodes)
+      plan.node_states = std::max(plan.node_states, node.place + node.state_count);
+  }
   return plan;
 }
 

@@ -21,12 +21,23 @@ struct Span {
   int variant;
 };
 
+/// A node at a tile's unwrapped coordinates.
+struct TileNode : ListedNode {
+  /// Where its states lie among those of the tile's row.
+  int place;
+  /// Whether the nodes at the other ends of these edges are listed too, and so have set them before.
+  bool joins_west;
+  bool joins_south;
+};
+
 /// Indices into a tile's lists.
 struct RowPlan {
   int first_span;
   int end_span;
   int first_site;
   int end_site;
+  int first_node;
+  int end_node;
 };
 
 struct Tile {
@@ -38,6 +49,12 @@ struct Tile {
   std::vector<RowPlan> rows;
   std::vector<Span> spans;
   std::vector<Site> sites;
+  std::vector<TileNode> nodes;
+
+  [[nodiscard]] std::span<const TileNode> nodes_in_row(int y) const {
+    const RowPlan& row = rows[y - computed.y];
+    return {nodes.begin() + row.first_node, nodes.begin() + row.end_node};
+  }
 };
 
 struct TilePlan {
@@ -45,6 +62,8 @@ struct TilePlan {
   /// That the grid is worth.
   int threads = 1;
   std::vector<Tile> tiles;
+  /// The most states that the nodes of any tile's row have.
+  int node_states = 0;
 };
 
 struct RuleFacts {

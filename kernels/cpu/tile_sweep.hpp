@@ -116,6 +116,27 @@ class TileSweep {
           rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
       value = launch_.tables.apply(site, step, value);
     }
+    if constexpr (has_nodes_after<Rule, P>) {
+      static_assert(lag<P + 1> > 0, "nodes finish the edges of the row to their south");
+      for (const TileNode& node : tile_.nodes_in_row(front.y)) run_node(node, front.slot);
+    }
+  }
+
+  STENCILSIM_INLINE void run_node(const TileNode& node, int slot) const
+    requires HasNodes<Rule>
+  {
+    using Nodes = typename Rule::Nodes;
+    const auto edge = [&](int side, const std::array<int, 2>& fields) -> Real& {
+      const auto [axis, dx, dy] = NodeEdge::on(side);
+      return ring_.row(
+          slot_beside(slot, dy))[fields[axis] * RowRing<Rule>::field_stride + node.x + dx - tile_.computed.x];
+    };
+    AtEdges<Real> taken{};
+    for (int side = 0; side < NodeEdge::count; ++side) taken[side] = edge(side, Nodes::taken);
+    AtEdges<Real> given = advance_node(launch_.rule, node, taken, ring_.states_of(node, slot));
+    if (node.joins_west) given[NodeEdge::west] += edge(NodeEdge::west, Nodes::given);
+    if (node.joins_south) given[NodeEdge::south] += edge(NodeEdge::south, Nodes::given);
+    for (int side = 0; side < NodeEdge::count; ++side) edge(side, Nodes::given) = given[side];
   }
 
   /// g++ 12 would leave a large one outside the flattened caller, compiled for the baseline instructions.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/core/engine.hpp"
+#include "kernels/cuda/node_room.cuh"
 #include "kernels/cuda/shared_layout.cuh"
 
 #define STENCILSIM_UNROLL _Pragma("unroll")
@@ -19,6 +20,9 @@ class RegisterTile {
   static constexpr int columns = thread_shape<Rule, V>.columns;
   static constexpr int rows = thread_shape<Rule, V>.rows;
   static constexpr bool has_layers = bank_bytes_per_layer<Rule, V> > 0;
+  static constexpr bool has_nodes = runs_nodes<Rule, V>;
+  /// Whether it needs the memory of the stage during its steps.
+  static constexpr bool keeps_stage = has_layers || has_nodes;
   using Word = typename Exchange::Word;
   template <int F>
   using Field = FieldOf<Rule, F, with>;
@@ -38,12 +42,13 @@ class RegisterTile {
     locate();
     if constexpr (has_sites)
       site_entry_ = tile().site_list < 0 ? 0 : table_.sites.thread_entries[tile().site_list + thread_];
-    // The last tile's threads may still be storing from where this one's bank is.
-    if constexpr (has_layers) __syncthreads();
+    // The last tile's threads may still be storing from where this one's bank or room is.
+    if constexpr (keeps_stage) __syncthreads();
     queue_.await_stage();
+    if constexpr (has_nodes) load_nodes();
     load();
     // Its barrier also keeps this tile's edges from those of the last.
-    if constexpr (!has_layers) queue_.release_stage();
+    if constexpr (!keeps_stage) queue_.release_stage();
     // The rule sees the rows of the whole grid.
     locate();
     y_ += launch_.first_row;
@@ -58,7 +63,8 @@ class RegisterTile {
     queue_.prepare_to_advance();
     locate();
     store();
-    if constexpr (has_layers) queue_.release_stage();
+    if constexpr (has_nodes) store_nodes();
+    if constexpr (keeps_stage) queue_.release_stage();
   }
 
  private:
@@ -71,6 +77,7 @@ class RegisterTile {
       for_constants<pass_count<Rule>>([&]<int P>() {
         run_pass<P>(step);
         if constexpr (WithSites) run_sites<P>(step);
+        if constexpr (has_nodes && has_nodes_after<Rule, P>) run_nodes();
       });
     }
   }
@@ -143,7 +150,7 @@ class RegisterTile {
       return load_past_cache<Word>(values + launch_.template index<F>(x, y));
     };
     load_with<Kind::sparse>(whole_word);
-    if constexpr (is_hopper_or_later && !has_layers && columns == thread_shape<Rule, 0>.columns) {
+    if constexpr (is_hopper_or_later && !keeps_stage && columns == thread_shape<Rule, 0>.columns) {
       if (tile().is_staged != 0) {
         const Word* stage =
             reinterpret_cast<const Word*>(Shared::stage()) + warp() * rows * warp_lanes + lane();
@@ -325,9 +332,10 @@ class RegisterTile {
                                          ((step - words.first_step) * words.drive_pitch + sites.first_drive));
   }
 
+  /// The sites that act just before nodes lie at their edges, so other variants have none.
   template <int P>
   __device__ __forceinline__ void run_sites(int step) {
-    if constexpr (sites_after<Rule, P> != 0) {
+    if constexpr (sites_after<Rule, P> != 0 && (has_nodes || !has_nodes_after<Rule, P>)) {
       static_assert(sites_after<Rule, P> < 1 << site_fields, "fields with sites come first");
       if ((site_entry_ & sites_after<Rule, P>) == 0) return;
       for_constants<site_fields>([&]<int F>() {
@@ -371,6 +379,54 @@ class RegisterTile {
     }
   }
 
+  __device__ __forceinline__ NodeRoom<Rule> room() const {
+    return {launch_.rule, table_.nodes, queue_.work().index};
+  }
+
+  /// Calls visit(slot, what the nodes take, what they give) for each of this thread's edges that has a node.
+  template <class Visit>
+  __device__ __forceinline__ void for_edges(const Visit& visit) {
+    static_assert(2 * rows * columns <= ThreadEdges::most);
+    const auto edges = __builtin_bit_cast(ThreadEdges, afresh(edges_));
+    if (edges.bits == 0) return;
+    EdgeSlot<Real>* slot = room().slots() + edges.first_slot;
+    STENCILSIM_UNROLL
+    for (int i = 0; i < rows * columns; ++i) {
+      for_constants<2>([&]<int Axis>() {
+        constexpr int taken = Rule::Nodes::taken[Axis];
+        constexpr int given = Rule::Nodes::given[Axis];
+        if ((edges.bits >> (2 * i + Axis) & 1) != 0)
+          visit(*slot++, cells_[taken][i / columns].values[i % columns],
+                cells_[given][i / columns].values[i % columns]);
+      });
+    }
+  }
+
+  __device__ __forceinline__ void load_nodes() {
+    if (table_.nodes.rooms == nullptr || room().is_empty()) return;
+    edges_ = __builtin_bit_cast(int, room().own_edges());
+    room().load(series_.template in<node_field<Rule>>(round()));
+    // An edge may have a node at one end only, and adding −0 changes no bit.
+    for_edges(
+        [](EdgeSlot<Real>& slot, Real /*taken*/, Real& /*given*/) { slot = {0, {-Real{0}, -Real{0}}}; });
+  }
+
+  __device__ __forceinline__ void run_nodes() {
+    if (edges_ == no_nodes) return;
+    for_edges([](EdgeSlot<Real>& slot, Real taken, Real& /*given*/) { slot.taken = taken; });
+    __syncthreads();
+    room().advance();
+    __syncthreads();
+    for_edges(
+        [](EdgeSlot<Real>& slot, Real /*taken*/, Real& given) { given = slot.given[0] + slot.given[1]; });
+  }
+
+  __device__ __forceinline__ void store_nodes() const {
+    if (edges_ != no_nodes) room().store(series_.template out<node_field<Rule>>(round()));
+  }
+
+  static constexpr int no_nodes = -1;
+
   const Series<Rule>& series_;
   TileQueue& queue_;
   const Launch<Rule>& launch_;
@@ -380,6 +436,8 @@ class RegisterTile {
   int x_ = 0;
   int y_ = 0;
   int site_entry_ = 0;
+  /// Its ThreadEdges, unless the whole tile has no nodes.
+  int edges_ = no_nodes;
   Word cells_[field_count<Rule>][rows]{};
 };
 

@@ -1,5 +1,5 @@
 // A block's shared memory: the queue's desk, the values of the launch's steps, the warps' edges, and then
-// either the stage or a bank of layers.
+// either the stage, or a bank of layers and a room for nodes.
 #pragma once
 
 #include "kernels/cuda/edge_exchange.cuh"
@@ -41,5 +41,10 @@ inline constexpr std::int64_t bank_bytes_per_layer =
         ? layered_count<Rule> * thread_shape<Rule, V>.rows * block_threads *
               sizeof(typename EdgeExchange<Rule, V>::Word)
         : 0;
+
+template <class Rule, int V>
+inline constexpr bool runs_nodes = std::ranges::any_of(Rule::fields, [](FieldSpec field) {
+  return field.in_nodes && (field.feature & ~Rule::variants[V].features) == 0;
+});
 
 }  // namespace stencilsim::cuda

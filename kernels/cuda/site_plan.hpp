@@ -13,7 +13,7 @@
 namespace stencilsim::cuda {
 
 /// Only a rule's first fields can have sites.
-inline constexpr int site_fields = 4;
+inline constexpr int site_fields = 5;
 
 /// Those of one thread in one field. In each table it has a word for each row from its first to its last.
 struct alignas(16) ThreadSites {

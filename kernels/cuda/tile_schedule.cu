@@ -73,6 +73,7 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
   table_.tiles = tiles_.data();
   table_.tile_count = static_cast<int>(tiles_.size());
   table_.rim = plan.rim;
+  upload_nodes(plan_nodes(plan, grid.nodes(), shapes), plan, needs);
   const int blocks = facts.multiprocessors * (block_warps / tiling_.warps);
   table_.chain = {neighbours_.data(),
                   plan.neighbours_per_tile,
@@ -100,6 +101,29 @@ void TileSchedule::plan_memory(TilePlan& plan, SharedNeeds needs) {
   spilled_banks_ = Buffer<std::byte>(gpu_, spilled * table_.bank_bytes);
   table_.spilled_banks = spilled_banks_.data();
   shared_bytes_ = needs.fixed_bytes + largest;
+}
+
+void TileSchedule::upload_nodes(NodePlan nodes, const TilePlan& plan, SharedNeeds needs) {
+  const std::int64_t free_bytes = gpu_.shared_bytes_per_block() - needs.fixed_bytes;
+  std::int64_t largest_spilled = 0;
+  for (std::size_t t = 0; t < nodes.rooms.size(); ++t) {
+    const std::int64_t bytes = nodes.room_values[t] * value_bytes_;
+    const std::int64_t bank = needs.bank_bytes[plan.tiles[t].variant];
+    const std::int64_t start = bank <= free_bytes ? bank : 0;
+    if (start + bytes <= free_bytes) {
+      nodes.rooms[t].shared_at = static_cast<int>(start);
+      shared_bytes_ = std::max<std::size_t>(shared_bytes_, needs.fixed_bytes + start + bytes);
+    } else {
+      nodes.rooms[t].shared_at = -1;
+      largest_spilled = std::max(largest_spilled, bytes);
+    }
+  }
+  rooms_ = Buffer(gpu_, nodes.rooms);
+  room_nodes_ = Buffer(gpu_, nodes.nodes);
+  thread_edges_ = Buffer(gpu_, nodes.thread_edges);
+  spilled_rooms_ = Buffer<std::byte>(gpu_, largest_spilled * count_blocks(most_rounds()));
+  table_.nodes = {rooms_.data(), room_nodes_.data(), thread_edges_.data(), spilled_rooms_.data(),
+                  largest_spilled};
 }
 
 void TileSchedule::upload_sites(const SitePlan& sites, int max_steps) {
@@ -169,17 +193,21 @@ void TileSchedule::describe_sources(std::span<const void* const> sources) {
   }
 }
 
+int TileSchedule::count_blocks(int rounds) const {
+  // A spare block can wait for a tile's neighbours with all else in hand.
+  const int tiles = table_.tile_count * std::min(rounds, 2);
+  const int multiprocessors = gpu_.facts().multiprocessors;
+  return std::min(tiles,
+                  multiprocessors * (table_.tile_count > multiprocessors ? block_warps / tiling_.warps : 1));
+}
+
 void TileSchedule::launch(const void* series, int first_step, int first_round, int rounds,
                           std::span<const void* const> sources) {
   table_.first_step = first_step;
   table_.first_round = first_round;
   table_.rounds = rounds;
   if (table_.staged_fields > 0) describe_sources(sources);
-  // A spare block can wait for a tile's neighbours with all else in hand.
-  const int tiles = table_.tile_count * std::min(rounds, 2);
-  const int multiprocessors = gpu_.facts().multiprocessors;
-  const int blocks = std::min(
-      tiles, multiprocessors * (table_.tile_count > multiprocessors ? block_warps / tiling_.warps : 1));
+  const int blocks = count_blocks(rounds);
   void* arguments[]{const_cast<void*>(series), &table_};
   check(cudaLaunchKernel(kernel_, dim3(blocks), dim3(tiling_.warps * warp_lanes), arguments, shared_bytes_,
                          gpu_.stream()),

@@ -42,6 +42,8 @@ class TileSchedule {
 
  private:
   void plan_memory(TilePlan& plan, SharedNeeds needs);
+  void upload_nodes(NodePlan nodes, const TilePlan& plan, SharedNeeds needs);
+  [[nodiscard]] int count_blocks(int rounds) const;
   void upload_sites(const SitePlan& sites, int max_steps);
   void describe_sources(std::span<const void* const> sources);
 
@@ -56,6 +58,10 @@ class TileSchedule {
 
   Buffer<Tile> tiles_;
   Buffer<std::byte> spilled_banks_;
+  Buffer<Room> rooms_;
+  Buffer<RoomNode> room_nodes_;
+  Buffer<ThreadEdges> thread_edges_;
+  Buffer<std::byte> spilled_rooms_;
 
   Buffer<int> neighbours_;
   /// The tickets' count, and then each tile's rounds.

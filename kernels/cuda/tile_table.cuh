@@ -3,6 +3,7 @@
 
 #include <cuda.h>
 
+#include "kernels/cuda/node_plan.hpp"
 #include "kernels/cuda/site_plan.hpp"
 
 namespace stencilsim::cuda {
@@ -16,6 +17,17 @@ struct SiteWords {
   void* taps;
   int tap_pitch;
   int first_step;
+};
+
+/// A NodePlan on the device.
+struct NodeTable {
+  /// Null if the grid has no nodes.
+  const Room* rooms;
+  const RoomNode* nodes;
+  const ThreadEdges* thread_edges;
+  /// Each block has this much here for a room that does not fit into shared memory.
+  std::byte* spilled_rooms;
+  std::int64_t room_bytes;
 };
 
 /// How blocks learn from one another when a launch has several rounds. The counts run on from launch to
@@ -50,6 +62,7 @@ struct TileTable {
   /// Where the banks of the last variant lie if there are too many layers for shared memory; otherwise null.
   std::byte* spilled_banks;
   std::int64_t bank_bytes;
+  NodeTable nodes;
 };
 
 }  // namespace stencilsim::cuda

@@ -68,7 +68,7 @@ struct ShapeEntry {
 /// The fields take up to about 100 of a thread's registers.
 inline constexpr std::array shape_table{
     ShapeEntry{4, 4, {4, 6}, {4, 6}},  ShapeEntry{4, 5, {4, 4}, {2, 8}},   ShapeEntry{4, 6, {4, 4}, {2, 8}},
-    ShapeEntry{4, 9, {2, 5}, {2, 5}},  ShapeEntry{4, 12, {2, 4}, {2, 4}},  ShapeEntry{4, 16, {2, 3}, {2, 3}},
+    ShapeEntry{4, 10, {2, 5}, {2, 5}}, ShapeEntry{4, 12, {2, 4}, {2, 4}},  ShapeEntry{4, 16, {2, 3}, {2, 3}},
     ShapeEntry{4, 24, {1, 4}, {1, 4}}, ShapeEntry{8, 2, {2, 10}, {2, 10}}, ShapeEntry{8, 3, {2, 7}, {2, 7}},
     ShapeEntry{8, 4, {2, 5}, {2, 5}},  ShapeEntry{8, 5, {2, 5}, {2, 5}},   ShapeEntry{8, 6, {2, 4}, {2, 4}},
     ShapeEntry{8, 8, {2, 3}, {2, 3}},  ShapeEntry{8, 12, {1, 4}, {1, 4}},  ShapeEntry{8, 16, {1, 3}, {1, 3}}};

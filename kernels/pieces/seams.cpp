@@ -71,7 +71,7 @@ class Seams final : public Pieces {
     const auto is_in_halo = [](const Slab& slab, const Slab::Copy& copy) {
       return !slab.own_as_stored().contains(copy.stored_row);
     };
-    int most_rows = 0;
+    std::int64_t most_values = 0;
     for (int rank = 0; rank < grid_.team().size(); ++rank) {
       const Slab other = Slab::part_of(own.period, rank, grid_.team().size(), own.halo);
       Link out{rank};
@@ -83,14 +83,20 @@ class Seams final : public Pieces {
       for (const Slab::Copy& copy : own.copies_of(other.own)) {
         if (is_in_halo(own, copy)) in.rows.push_back({copy.stored_row, copy.of_grid.count});
       }
-      most_rows = std::max({most_rows, out.row_count(), in.row_count()});
+      most_values = std::max({most_values, values_of(out), values_of(in)});
       if (!out.rows.empty()) outgoing_.push_back(out);
       if (!in.rows.empty()) incoming_.push_back(in);
     }
+    parcel_ = Buffer<std::byte>(grid_.device(), most_values * rule_.value_bytes);
+  }
+
+  [[nodiscard]] std::int64_t values_of(const Link& link) const {
     std::int64_t values = 0;
-    for (const FieldSpec field : rule_.fields)
-      values += travels(field) ? packed_shape(field, most_rows).size() : 0;
-    parcel_ = Buffer<std::byte>(grid_.device(), values * rule_.value_bytes);
+    for (const FieldSpec field : rule_.fields) {
+      if (travels(field) && !field.in_nodes) values += packed_shape(field, link.row_count()).size();
+    }
+    for (const Rows rows : link.rows) values += grid_.nodes().states_in(rows);
+    return values;
   }
 
   [[nodiscard]] bool travels(FieldSpec field) const { return field.stored() && grid_.has(field.feature); }
@@ -102,7 +108,7 @@ class Seams final : public Pieces {
   std::size_t move_rows(const Link& link, std::span<const ArrayPort> ports, Way way) {
     std::size_t bytes = 0;
     for (std::size_t f = 0; f < ports.size(); ++f) {
-      if (!travels(rule_.fields[f])) continue;
+      if (!travels(rule_.fields[f]) || rule_.fields[f].in_nodes) continue;
       RowsAt<void> packed{parcel_.data() + bytes, packed_shape(rule_.fields[f], link.row_count())};
       for (const Rows rows : link.rows) {
         const RowsAt<void> field{ports[f].to, grid_.shape(rule_.fields[f]), rows.first};
@@ -113,7 +119,25 @@ class Seams final : public Pieces {
       }
       bytes += packed.shape.size() * rule_.value_bytes;
     }
-    return bytes;
+    // The states of nodes come last, since they would leave the rows behind them unaligned.
+    const auto in_nodes = std::ranges::find_if(rule_.fields, &FieldSpec::in_nodes);
+    if (in_nodes == rule_.fields.end()) return bytes;
+    return bytes + move_states(link, ports[in_nodes - rule_.fields.begin()].to, parcel_.data() + bytes, way);
+  }
+
+  std::size_t move_states(const Link& link, void* states, std::byte* packed, Way way) const {
+    std::int64_t moved = 0;
+    for (const Rows rows : link.rows) {
+      const std::int64_t first = grid_.nodes().states_before(rows.first);
+      const std::int64_t count = grid_.nodes().states_in(rows);
+      if (way == Way::out) {
+        copy_states(grid_.device(), rule_.value_bytes, states, first, packed, moved, count);
+      } else {
+        copy_states(grid_.device(), rule_.value_bytes, packed, moved, states, first, count);
+      }
+      moved += count;
+    }
+    return moved * rule_.value_bytes;
   }
 
   const Grid& grid_;

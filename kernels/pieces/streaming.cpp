@@ -72,8 +72,7 @@ class Streaming final : public Pieces {
   [[nodiscard]] std::int64_t bytes_of(const FeatureMap& features) const {
     std::int64_t bytes = 0;
     for (const FieldSpec field : rule_.fields) {
-      bytes += arrays_of(field) *
-               array_bytes((field.layered ? grid_.layers() : 1) * Grid::field_size(features, field.feature));
+      bytes += arrays_of(field) * array_bytes(Grid::field_size(features, field, grid_.layers()));
     }
     return bytes;
   }
@@ -132,7 +131,7 @@ class Streaming final : public Pieces {
     const FieldShape whole = grid_.shape(field);
     const FieldShape part = own.shape(field);
     // The block of absent values.
-    for (int layer = 0; field.feature != 0 && layer < part.layers; ++layer) {
+    for (int layer = 0; part.layout.blocks != nullptr && layer < part.layers; ++layer) {
       for (void* array : {to.to, to.spare}) {
         if (array == nullptr) continue;
         own.device().copy(static_cast<std::byte*>(array) + layer * part.layer_size * rule_.value_bytes, from,

@@ -17,7 +17,10 @@ class PlainEngine final : public Engine<Rule> {
   using Real = typename Rule::Real;
 
   PlainEngine(const Grid& grid, const EngineSetup& setup)
-      : Engine<Rule>(grid), extent_(grid.stored_extent()), sites_(extent_, setup.sites) {
+      : Engine<Rule>(grid),
+        extent_(grid.stored_extent()),
+        nodes_(grid.nodes()),
+        sites_(extent_, setup.sites) {
     const int arrays = first_layered<Rule> + layered_count<Rule> * grid.layers();
     grid.device().require_memory("the reference engine's copy of the grid", 0,
                                  static_cast<double>(extent_.cells()) * arrays * sizeof(Real));
@@ -90,6 +93,29 @@ class PlainEngine final : public Engine<Rule> {
       Real& value = at(site.field, site.x, site.y, 0);
       value = launch.tables.apply(site, launch.first_step, value);
     }
+    if constexpr (has_nodes_after<Rule, P>) run_nodes(launch);
+  }
+
+  void run_nodes(const Launch<Rule>& launch)
+    requires HasNodes<Rule>
+  {
+    using Nodes = typename Rule::Nodes;
+    const auto edge = [&](const ListedNode& node, int side, const std::array<int, 2>& fields) -> Real& {
+      const auto [axis, dx, dy] = NodeEdge::on(side);
+      return at(fields[axis], wrapped(node.x + dx, extent_.width), wrapped(node.y + dy, extent_.height), 0);
+    };
+    Real* const states = launch.out[node_field<Rule>];
+    std::copy_n(launch.in[node_field<Rule>], nodes_.state_count(), states);
+    for (const ListedNode& node : nodes_.all()) {
+      // Adding to −0 changes no bit.
+      for (int side = 0; side < NodeEdge::count; ++side) edge(node, side, Nodes::given) = -Real{0};
+    }
+    for (const ListedNode& node : nodes_.all()) {
+      AtEdges<Real> taken{};
+      for (int side = 0; side < NodeEdge::count; ++side) taken[side] = edge(node, side, Nodes::taken);
+      const AtEdges<Real> given = advance_node(launch.rule, node, taken, states + node.first_state);
+      for (int side = 0; side < NodeEdge::count; ++side) edge(node, side, Nodes::given) += given[side];
+    }
   }
 
   template <int F>
@@ -106,6 +132,7 @@ class PlainEngine final : public Engine<Rule> {
   }
 
   Extent extent_;
+  const NodeList& nodes_;
   SiteIndex sites_;
   std::vector<Real> values_;
 };

@@ -2,9 +2,21 @@
 // hz = Hz·μ₀'·dx/dt, ex = Ex·dy/dx and ey = Ey.
 #pragma once
 
+#include "kernels/core/nodes.hpp"
 #include "kernels/rules/yee.hpp"
 
 namespace stencilsim::rules {
+
+/// A branch of a split node is like a point of E, in the units of ey. Its weights are those with which it
+/// gives the stored fields. Its states are E, and then the polarization and the current of each pole.
+template <class Real>
+struct Branch : BranchOutline<Real> {
+  unsigned first_pole;
+  Real gain;
+  Real conductance;
+
+  static constexpr int states_with(int poles) { return 1 + 2 * poles; }
+};
 
 /// The names of the TE rule, in either precision.
 struct TeLayout : YeeFeatures {
@@ -13,14 +25,15 @@ struct TeLayout : YeeFeatures {
     hz,
     ex,
     ey,
+    /// What is left of the curl of H to change E.
+    current_x,
+    current_y,
     gain,
     /// Ey's own gain. Where it is negative, it shares that of Ex.
     gain_y,
     /// The off-diagonal gain at Ex and at Ey, times dy/dx.
     coupling_x,
     coupling_y,
-    current_x,
-    current_y,
     conductance_x,
     conductance_y,
     reluctance,
@@ -29,6 +42,13 @@ struct TeLayout : YeeFeatures {
     psi_ey_x,
     psi_hz_y,
     psi_ex_y,
+    shared_drive_x,
+    shared_drive_y,
+    shared_polarization_x,
+    shared_current_x,
+    shared_polarization_y,
+    shared_current_y,
+    branch_states,
     pole_set_x,
     pole_set_y,
     pole_total_x,
@@ -44,12 +64,12 @@ struct TeLayout : YeeFeatures {
       FieldSpec{.role = Role::state, .has_sites = true},
       FieldSpec{.role = Role::state, .has_sites = true},
       FieldSpec{.role = Role::state, .has_sites = true},
+      FieldSpec{.role = Role::scratch, .feature = anisotropic, .has_sites = true},
+      FieldSpec{.role = Role::scratch, .feature = anisotropic, .has_sites = true},
       FieldSpec{Role::constant},
       FieldSpec{.role = Role::constant, .feature = anisotropic, .absent = -1},
       FieldSpec{Role::constant, anisotropic},
       FieldSpec{Role::constant, anisotropic},
-      FieldSpec{Role::scratch, anisotropic},
-      FieldSpec{Role::scratch, anisotropic},
       FieldSpec{Role::constant, conducting},
       FieldSpec{Role::constant, conducting},
       FieldSpec{.role = Role::constant, .feature = magnetic, .absent = 1},
@@ -57,6 +77,13 @@ struct TeLayout : YeeFeatures {
       FieldSpec{Role::state, edge_x},
       FieldSpec{Role::state, edge_y},
       FieldSpec{Role::state, edge_y},
+      FieldSpec{Role::constant, transparent},
+      FieldSpec{Role::constant, transparent},
+      FieldSpec{Role::state, transparent},
+      FieldSpec{Role::state, transparent},
+      FieldSpec{Role::state, transparent},
+      FieldSpec{Role::state, transparent},
+      FieldSpec{.role = Role::state, .feature = split, .in_nodes = true},
       FieldSpec{Role::constant, dispersive},
       FieldSpec{Role::constant, dispersive},
       FieldSpec{Role::scratch, dispersive},
@@ -72,23 +99,32 @@ struct TeLayout : YeeFeatures {
       Variant{edge_y},
       Variant{conducting},
       Variant{anisotropic},
+      Variant{transparent},
       Variant{dispersive},
+      Variant{conducting | anisotropic | magnetic | split},
+      Variant{anisotropic | transparent},
       Variant{edge_x | edge_y | conducting | anisotropic},
-      Variant{edge_x | edge_y | conducting | anisotropic | magnetic | dispersive},
+      Variant{edge_x | edge_y | conducting | anisotropic | magnetic | transparent | dispersive | split},
   };
+  /// A split node takes the currents, which only `anisotropic` keeps.
+  static constexpr Features at_split_nodes = split | anisotropic;
 
   struct Poles : Pass<Writes<pole_total_x, pole_total_y, polarization_x, pole_current_x, polarization_y,
                              pole_current_y>> {};
-  struct Ampere : Pass<Writes<ex, ey, current_x, current_y, psi_hz_x, psi_hz_y, pole_total_x, pole_total_y>,
-                       At<hz, -1, 0>, At<hz, 0, -1>> {};
+  struct Ampere
+      : Pass<Writes<ex, ey, current_x, current_y, psi_hz_x, psi_hz_y, shared_polarization_x, shared_current_x,
+                    shared_polarization_y, shared_current_y, pole_total_x, pole_total_y>,
+             At<hz, -1, 0>, At<hz, 0, -1>> {};
   struct Couple : Pass<Writes<ex, ey>, At<current_y, 0, -1>, At<current_y, 1, -1>, At<current_y, 1, 0>,
                        At<coupling_y, 0, -1>, At<coupling_y, 1, -1>, At<coupling_y, 1, 0>,
                        At<current_x, -1, 0>, At<current_x, -1, 1>, At<current_x, 0, 1>, At<coupling_x, -1, 0>,
                        At<coupling_x, -1, 1>, At<coupling_x, 0, 1>> {};
   struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {};
   using Passes = std::tuple<Poles, Ampere, Couple, Faraday>;
+  using Nodes = NodesAfter<Ampere, current_x, current_y, ex, ey>;
 
-  /// The passes add up to 2, but each looks along y where the one before looked along x.
+  /// The passes add up to 2, but each looks along y where the one before looked along x. Through a node, an
+  /// edge sees the same six Hz as through the coupling.
   static constexpr Margin reach{1, 1, 1, 1};
 };
 
@@ -96,6 +132,8 @@ template <class R>
 struct Te : Yee<R>, TeLayout {
   using Real = R;
   using Base = Yee<R>;
+
+  const Branch<Real>* branches = nullptr;
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Poles /*pass*/, Cell& cell) const {
@@ -109,15 +147,36 @@ struct Te : Yee<R>, TeLayout {
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Ampere /*pass*/, Cell& cell) const {
-    const Real curl_x = Base::template bounded<edge_y, psi_hz_y>(cell[hz] - neighbour<hz, 0, -1>(cell), cell,
-                                                                 this->y.nodes, cell.y);
-    const Real curl_y = Base::template bounded<edge_x, psi_hz_x>(neighbour<hz, -1, 0>(cell) - cell[hz], cell,
-                                                                 this->x.nodes, cell.x);
+    Real curl_x = Base::template bounded<edge_y, psi_hz_y>(cell[hz] - neighbour<hz, 0, -1>(cell), cell,
+                                                           this->y.nodes, cell.y);
+    Real curl_y = Base::template bounded<edge_x, psi_hz_x>(neighbour<hz, -1, 0>(cell) - cell[hz], cell,
+                                                           this->x.nodes, cell.x);
+    curl_x = this->template past_shared_pole<ex, shared_drive_x, shared_polarization_x, shared_current_x>(
+        curl_x, cell);
+    curl_y = this->template past_shared_pole<ey, shared_drive_y, shared_polarization_y, shared_current_y>(
+        curl_y, cell);
     cell[current_x] = Base::template displacement_current<ex, conductance_x, pole_total_x>(curl_x, cell);
     cell[current_y] = Base::template displacement_current<ey, conductance_y, pole_total_y>(curl_y, cell);
     const bool has_own_gain = Cell::has(anisotropic) && cell[gain_y] >= 0;
     cell[ex] = fused(cell[gain], cell[current_x], cell[ex]);
     cell[ey] = fused(has_own_gain ? cell[gain_y] : cell[gain], cell[current_y], cell[ey]);
+  }
+
+  STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const AtEdges<Real>& currents,
+                                 Real* states) const {
+    const auto along = [&](int side, int opposite) {
+      return fused(branch.weights[side], currents[side], branch.weights[opposite] * currents[opposite]);
+    };
+    const Real field = states[0];
+    Real current =
+        fused(this->aspect, along(NodeEdge::east, NodeEdge::west), along(NodeEdge::north, NodeEdge::south));
+    current = fused(-branch.conductance, field, current);
+    const Pole<Real>* pole = this->poles + branch.first_pole;
+    for (int state = 1; state < branch.state_count; state += 2, ++pole) {
+      pole->advance(field, states[state], states[state + 1]);
+      current -= states[state + 1];
+    }
+    return states[0] = fused(branch.gain, current, field);
   }
 
   /// Each Ex meets its four nearest Ey through the mean of their two couplings, so the update is symmetric.

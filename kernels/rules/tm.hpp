@@ -22,6 +22,9 @@ struct TmLayout : YeeFeatures {
     psi_ez_x,
     psi_hx_y,
     psi_ez_y,
+    shared_drive,
+    shared_polarization,
+    shared_current,
     pole_set,
     pole_total,
     polarization,
@@ -40,6 +43,9 @@ struct TmLayout : YeeFeatures {
       FieldSpec{Role::state, edge_x},
       FieldSpec{Role::state, edge_y},
       FieldSpec{Role::state, edge_y},
+      FieldSpec{Role::constant, transparent},
+      FieldSpec{Role::state, transparent},
+      FieldSpec{Role::state, transparent},
       FieldSpec{Role::constant, dispersive},
       FieldSpec{Role::scratch, dispersive},
       FieldSpec{.role = Role::state, .feature = dispersive, .layered = true},
@@ -50,13 +56,16 @@ struct TmLayout : YeeFeatures {
       Variant{conducting},
       Variant{.features = edge_x, .in_columns = true},
       Variant{edge_y},
+      Variant{magnetic},
+      Variant{transparent},
       Variant{conducting | dispersive},
       Variant{edge_x | edge_y | conducting},
-      Variant{edge_x | edge_y | conducting | magnetic | dispersive},
+      Variant{edge_x | edge_y | conducting | magnetic | transparent | dispersive},
   };
 
   struct Poles : Pass<Writes<pole_total, polarization, pole_current>> {};
-  struct Ampere : Pass<Writes<ez, psi_hy_x, psi_hx_y, pole_total>, At<hy, -1, 0>, At<hx, 0, -1>> {};
+  struct Ampere : Pass<Writes<ez, psi_hy_x, psi_hx_y, shared_polarization, shared_current, pole_total>,
+                       At<hy, -1, 0>, At<hx, 0, -1>> {};
   struct Faraday : Pass<Writes<hx, hy, psi_ez_x, psi_ez_y>, At<ez, 1, 0>, At<ez, 0, 1>> {};
   using Passes = std::tuple<Poles, Ampere, Faraday>;
 };
@@ -80,8 +89,9 @@ struct Tm : Yee<R>, TmLayout {
                                                                   this->x.nodes, cell.x);
     const Real along_y = Base::template bounded<edge_y, psi_hx_y>(cell[hx] - neighbour<hx, 0, -1>(cell), cell,
                                                                   this->y.nodes, cell.y);
-    const Real current = Base::template displacement_current<ez, conductance, pole_total>(
+    const Real curl = this->template past_shared_pole<ez, shared_drive, shared_polarization, shared_current>(
         fused(-this->aspect, along_y, along_x), cell);
+    const Real current = Base::template displacement_current<ez, conductance, pole_total>(curl, cell);
     cell[ez] = fused(cell[gain], current, cell[ez]);
   }
 

@@ -17,6 +17,11 @@ struct alignas(4 * sizeof(Real)) Pole {
   Real keep;
   Real restore;
   Real drive;
+
+  STENCILSIM_INLINE void advance(Real field, Real& polarization, Real& current) const {
+    current = fused(keep, current, fused(-restore, polarization, drive * field));
+    polarization += current;
+  }
 };
 
 /// What the grid's sides do to differences at the nodes or the midpoints of one axis. Each is an AxisTable.
@@ -35,7 +40,10 @@ struct YeeFeatures {
     conducting = 4,
     magnetic = 8,
     dispersive = 16,
-    anisotropic = 32
+    anisotropic = 32,
+    /// The shared pole. Unlike those of `dispersive`, it needs no table and no layer.
+    transparent = 64,
+    split = 128,
   };
 };
 
@@ -55,6 +63,8 @@ struct Yee {
   /// A set of poles is as long as the grid has layers, and a cell's tag is where its set begins. The one at
   /// 0 is all zeros.
   const Pole<Real>* poles;
+  /// Transparent materials share one undamped pole with this `restore`. Only its drive varies.
+  Real shared_restore = 0;
 
  protected:
   /// A difference as the walls and the absorber (a CPML) change it.
@@ -71,10 +81,18 @@ struct Yee {
   /// Advances the pole of the cell's layer, and adds its current to `total`.
   STENCILSIM_INLINE void polarize(Tag<Real> set, int layer, Real field, Real& polarization, Real& current,
                                   Real& total) const {
-    const Pole<Real>& pole = poles[static_cast<int>(set) + layer];
-    current = fused(pole.keep, current, fused(-pole.restore, polarization, pole.drive * field));
-    polarization += current;
+    poles[static_cast<int>(set) + layer].advance(field, polarization, current);
     total += current;
+  }
+
+  /// Advances the shared pole, and returns what it leaves of the curl of H.
+  template <int E, int Drive, int Polarization, int Current, class Cell>
+  STENCILSIM_INLINE Real past_shared_pole(Real curl, Cell& cell) const {
+    if constexpr (Cell::has(YeeFeatures::transparent)) {
+      Pole<Real>{1, shared_restore, cell[Drive]}.advance(cell[E], cell[Polarization], cell[Current]);
+      curl -= cell[Current];
+    }
+    return curl;
   }
 
   /// What the material leaves of the curl of H to change E. It uses up the poles' current.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/core/field.hpp"
+#include "kernels/rules/te.hpp"
 
 namespace stencilsim::rules {
 
@@ -63,12 +64,17 @@ struct EnergyShares {
   const double* midpoints;
 };
 
+/// A point without gain holds no energy: it is dead, or assigned.
+STENCILSIM_INLINE double over_gain(double value, double gain) { return gain > 0 ? value / gain : 0; }
+
+STENCILSIM_INLINE Energy electric_energy(double before, double now, double gain, double conductance) {
+  const double permittivity = over_gain(1, gain) - conductance / 2;
+  return Energy{now * now, (now - before) * (now - before)} * (permittivity > 0 ? permittivity : 0.0);
+}
+
 template <class Real>
 STENCILSIM_INLINE Energy electric_energy(const LastTwo<Real>& e, Real gain, Real conductance, int x, int y) {
-  const double permittivity = gain > 0 ? 1.0 / gain - conductance / 2.0 : 0.0;
-  const double now = e.after(x, y);
-  const double change = now - e.before(x, y);
-  return Energy{now * now, change * change} * (permittivity > 0 ? permittivity : 0.0);
+  return electric_energy(e.before(x, y), e.after(x, y), gain, conductance);
 }
 
 template <class Real>
@@ -76,7 +82,7 @@ STENCILSIM_INLINE Energy magnetic_energy(const LastTwo<Real>& h, Real reluctance
   const double before = h.before(x, y);
   const double after = h.after(x, y);
   return Energy{before * after, (after - before) * (after - before)} *
-         (reluctance == 1 ? 1.0 : 1.0 / reluctance);
+         (reluctance == 1 ? 1.0 : over_gain(1, reluctance));
 }
 
 template <class Real>
@@ -96,12 +102,24 @@ struct TmEnergy {
   }
 };
 
+/// The split nodes, with their states before and after the last launch.
+template <class Real>
+struct SplitStates {
+  NodeView nodes;
+  /// The row of the whole grid that is stored first.
+  int first_row;
+  const Branch<Real>* branches;
+  const Real* before;
+  const Real* after;
+};
+
 template <class Real>
 struct TeEnergy {
   using Total = Energy;
 
   LastTwo<Real> hz, ex, ey;
   FieldView<Real> gain, gain_y, coupling_x, coupling_y, conductance_x, conductance_y, reluctance;
+  SplitStates<Real> split;
   double aspect;
   EnergyShares along_x, along_y;
   Extent extent;
@@ -118,18 +136,39 @@ struct TeEnergy {
       const int west = wrapped(x - corner % 2, extent.width);
       const int north = wrapped(y + corner / 2, extent.height);
       if (const double pair = coupling_x(x, y) + coupling_y(east, south); pair != 0) {
-        from_y += pair / 8 * ey.after(east, south) / gain_of_ey(east, south);
+        from_y += over_gain(pair / 8 * ey.after(east, south), gain_of_ey(east, south));
       }
       if (const double pair = coupling_y(x, y) + coupling_x(west, north); pair != 0) {
-        from_x += aspect * pair / 8 * ex.after(west, north) / gain(west, north);
+        from_x += over_gain(aspect * pair / 8 * ex.after(west, north), gain(west, north));
       }
     }
-    if (from_y != 0) of_x.stored += from_y * (from_y - ex.after(x, y)) / gain(x, y);
-    if (from_x != 0) of_y.stored += from_x * (from_x - ey.after(x, y)) / gain_of_ey(x, y);
+    if (from_y != 0) of_x.stored += over_gain(from_y * (from_y - ex.after(x, y)), gain(x, y));
+    if (from_x != 0) of_y.stored += over_gain(from_x * (from_x - ey.after(x, y)), gain_of_ey(x, y));
 
     Energy sum = of_x * (aspect * along_x.midpoints[x] * along_y.nodes[y]);
     sum += of_y * (along_x.nodes[x] * along_y.midpoints[y]);
+    if (const ListedNode* node = split.nodes.at(x, y - split.first_row)) {
+      for (int b = 0; b < node->branch_count; ++b)
+        sum += in_branch(split.branches[node->first_branch + b], node->first_state, x, y);
+    }
     return sum += magnetic_energy(hz, reluctance(x, y), x, y) * (along_x.midpoints[x] * along_y.midpoints[y]);
+  }
+
+  /// A branch counts as much as the edges that feed it.
+  [[nodiscard]] STENCILSIM_INLINE Energy in_branch(const Branch<Real>& branch, std::int64_t first_state,
+                                                   int x, int y) const {
+    double counted = 0;
+    double all = 0;
+    for (int side = 0; side < NodeEdge::count; ++side) {
+      const auto [axis, dx, dy] = NodeEdge::on(side);
+      const double part = (axis == 0 ? aspect : 1) * branch.weights[side] * branch.weights[side];
+      counted += part * (axis == 0 ? along_x.midpoints[x + dx] * along_y.nodes[y]
+                                   : along_x.nodes[x] * along_y.midpoints[y + dy]);
+      all += part;
+    }
+    const std::int64_t field = first_state + branch.first_state;
+    return electric_energy(split.before[field], split.after[field], branch.gain, branch.conductance) *
+           (all > 0 ? counted / all : 0);
   }
 
   [[nodiscard]] STENCILSIM_INLINE Real gain_of_ey(int x, int y) const {

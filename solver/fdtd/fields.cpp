@@ -9,6 +9,7 @@
 #include "solver/fdtd/fourier_sums.hpp"
 #include "solver/fdtd/margins.hpp"
 #include "solver/fdtd/rule_fields.hpp"
+#include "solver/fdtd/stored_nodes.hpp"
 #include "solver/run/field_archive.hpp"
 
 namespace stencilsim::fdtd {
@@ -73,27 +74,46 @@ std::vector<Site> joined(std::vector<Site> first, const std::vector<Site>& secon
   return first;
 }
 
+FeatureMap features_of(const Coefficients& coefficients, const Slab& slab, int threads) {
+  FeatureMap features = coefficients.features(slab, threads);
+  place_nodes(features, coefficients, slab);
+  return features;
+}
+
+template <class Real>
+double table_bytes(const Coefficients& coefficients, const NodeList& nodes) {
+  std::size_t bytes = coefficients.poles().size() * sizeof(rules::Pole<Real>);
+  for (const ListedNode& node : nodes.all())
+    bytes += sizeof node + node.branch_count * sizeof(rules::Branch<Real>);
+  return static_cast<double>(bytes);
+}
+
 template <class Rule>
-FieldBytes bytes_for(const Setup& setup, const FeatureMap& features, int layers, Rows own_rows) {
-  const double store = FieldStore<Rule>::bytes(features, layers);
+FieldBytes bytes_for(const Setup& setup, const Coefficients& coefficients, const FeatureMap& features,
+                     Rows own_rows) {
+  const int layers = coefficients.layers();
+  const double store = FieldStore<Rule>::bytes(features, layers) +
+                       table_bytes<typename Rule::Real>(coefficients, features.nodes());
   double spectra = 0;
   for (const SpectrumRequest& request : setup.recording.spectra())
     spectra += FourierSums<typename Rule::Real>::bytes(request.within(own_rows));
   // A checkpoint has a feature's states on the whole grid.
   double sheets = 0;
   for (const FieldSpec spec : Rule::fields) {
-    if (spec.role == Role::state && (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
+    if (spec.role == Role::state && !spec.in_nodes &&
+        (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
       sheets += spec.layered ? layers : 1;
   }
   const auto sheet = static_cast<double>(features.extent().cells() * sizeof(typename Rule::Real));
-  return {store + spectra, sheets * sheet + spectra};
+  const auto in_nodes = static_cast<double>(features.nodes().state_count() * sizeof(double));
+  return {store + spectra, sheets * sheet + in_nodes + spectra};
 }
 
 template <class Real>
-FieldBytes bytes_in(const Setup& setup, const FeatureMap& features, int layers) {
+FieldBytes bytes_in(const Setup& setup, const Coefficients& coefficients, const FeatureMap& features) {
   const Rows all{0, features.extent().height};
-  return setup.space.polarization->is_tm() ? bytes_for<rules::Tm<Real>>(setup, features, layers, all)
-                                           : bytes_for<rules::Te<Real>>(setup, features, layers, all);
+  return setup.space.polarization->is_tm() ? bytes_for<rules::Tm<Real>>(setup, coefficients, features, all)
+                                           : bytes_for<rules::Te<Real>>(setup, coefficients, features, all);
 }
 
 template <class Rule>
@@ -104,9 +124,9 @@ class FieldsOf final : public Fields {
   static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
     const Coefficients coefficients(setup.space, precision);
     const Slab slab = coefficients.sheets().slab_for(device.team());
-    FeatureMap features = coefficients.features(slab, device.options().threads);
+    FeatureMap features = features_of(coefficients, slab, device.options().threads);
     const FieldBytes bytes =
-        bytes_for<Rule>(setup, features, coefficients.layers(), coefficients.sheets().own_points(slab));
+        bytes_for<Rule>(setup, coefficients, features, coefficients.sheets().own_points(slab));
     const Memory memory =
         device.place_fields(setup.space.mesh().describe() + ", with its materials and spectra,", bytes.all);
     return std::make_unique<FieldsOf>(setup, coefficients, coefficients.drives(setup.sources),
@@ -122,7 +142,9 @@ class FieldsOf final : public Fields {
         x_(device, space_.grid, coefficients, 0),
         y_(device, space_.grid, coefficients, 1),
         poles_(device, rounded<Real>(coefficients.poles())),
-        rule_{{static_cast<Real>(space_.mesh().aspect()), x_.for_rule(), y_.for_rule(), poles_.data()}, {}},
+        rule_{{static_cast<Real>(space_.mesh().aspect()), x_.for_rule(), y_.for_rule(), poles_.data(),
+               static_cast<Real>(coefficients.shared_restore())},
+              {}},
         engine_(make_engine<Rule>(grid_, {.sites = joined(drives.sites, setup.recording.taps()),
                                           .max_steps = margins_.interval()})),
         signal_count_(setup.signal_count()),
@@ -139,6 +161,10 @@ class FieldsOf final : public Fields {
         energy_scale_(coefficients.energy_scale()),
         sum_energy_(grid_) {
     fill_materials(store_, coefficients);
+    if constexpr (HasNodes<Rule>) {
+      branches_ = Buffer(device, branch_table<Real>(grid_, coefficients, space_.grid));
+      rule_.branches = branches_.data();
+    }
     for (const SpectrumRequest& request : setup.recording.spectra())
       spectra_.emplace_back(grid_, request, own_rows());
   }
@@ -186,8 +212,7 @@ class FieldsOf final : public Fields {
   }
 
   rules::Energy energy() override {
-    return sum_energy_(energy_of(store_, rule_.aspect, {x_.shares(), y_.shares()}, grid_.extent())) *
-           energy_scale_;
+    return sum_energy_(energy_of(rule_, store_, {x_.shares(), y_.shares()}, grid_)) * energy_scale_;
   }
 
   std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) override {
@@ -205,7 +230,8 @@ class FieldsOf final : public Fields {
   }
 
  private:
-  using EnergyTerm = decltype(energy_of(std::declval<FieldStore<Rule>>(), 0, {}, {}));
+  using EnergyTerm =
+      decltype(energy_of(std::declval<Rule>(), std::declval<FieldStore<Rule>>(), {}, std::declval<Grid>()));
 
   [[nodiscard]] rules::LastTwo<Real> latest(const Component& component) const {
     return {store_[component.field].view(), store_[component.field].view()};
@@ -270,6 +296,7 @@ class FieldsOf final : public Fields {
   LineTables<Real> x_;
   LineTables<Real> y_;
   Buffer<rules::Pole<Real>> poles_;
+  Buffer<rules::Branch<Real>> branches_;
   Rule rule_;
   std::unique_ptr<Engine<Rule>> engine_;
   int signal_count_;
@@ -302,9 +329,10 @@ double least_field_bytes(Extent points, Precision precision) {
 
 FieldBytes field_bytes(const Setup& setup, Precision precision, int threads) {
   const Coefficients coefficients(setup.space, precision);
-  const FeatureMap features = coefficients.features(coefficients.sheets().slab_for(Team::alone()), threads);
-  return precision == Precision::float32 ? bytes_in<float>(setup, features, coefficients.layers())
-                                         : bytes_in<double>(setup, features, coefficients.layers());
+  const FeatureMap features =
+      features_of(coefficients, coefficients.sheets().slab_for(Team::alone()), threads);
+  return precision == Precision::float32 ? bytes_in<float>(setup, coefficients, features)
+                                         : bytes_in<double>(setup, coefficients, features);
 }
 
 std::unique_ptr<Fields> make_fields(const Setup& setup, Precision precision, Device& device) {

@@ -57,10 +57,14 @@ class Margins {
   }
 
   void refill(FieldStore<Rule>& store) const {
-    Refill map{cells_.data(), static_cast<std::int64_t>(cells_.size()), sheets_.x().pitch()};
+    Refill map{cells_.data(), static_cast<std::int64_t>(cells_.size()), sheets_.x().pitch(),
+               grid_.node_view()};
     for (int f = 0; f < field_count<Rule>; ++f) {
-      if (const FieldSpec spec = Rule::fields[f]; spec.role == Role::state && grid_.has(spec.feature))
+      if (const FieldSpec spec = Rule::fields[f]; spec.in_nodes) {
+        map.node_states = store[f].data();
+      } else if (spec.role == Role::state && grid_.has(spec.feature)) {
         map.states[map.state_count++] = {store[f].data(), grid_.shape(spec)};
+      }
     }
     const auto portions = static_cast<int>(ceil_div<std::int64_t>(map.cell_count, Refill::portion));
     for_each(grid_.device(), {Refill::portion, portions}, map);

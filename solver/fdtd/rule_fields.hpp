@@ -17,8 +17,17 @@ rules::LastTwo<typename Rule::Real> last_two(const FieldStore<Rule>& store, int 
 /// What checkpoints call the rule's states, in their order.
 template <class Real>
 auto state_names(const FieldStore<rules::Tm<Real>>& /*store*/) {
-  return std::array{"ez",       "hx",       "hy",           "psi_hy_x",    "psi_ez_x",
-                    "psi_hx_y", "psi_ez_y", "polarization", "pole_current"};
+  return std::array{"ez",
+                    "hx",
+                    "hy",
+                    "psi_hy_x",
+                    "psi_ez_x",
+                    "psi_hx_y",
+                    "psi_ez_y",
+                    "shared_polarization",
+                    "shared_current",
+                    "polarization",
+                    "pole_current"};
 }
 
 template <class Real>
@@ -30,6 +39,11 @@ auto state_names(const FieldStore<rules::Te<Real>>& /*store*/) {
                     "psi_ey_x",
                     "psi_hz_y",
                     "psi_ex_y",
+                    "shared_polarization_x",
+                    "shared_current_x",
+                    "shared_polarization_y",
+                    "shared_current_y",
+                    "branch_states",
                     "polarization_x",
                     "pole_current_x",
                     "polarization_y",
@@ -50,6 +64,8 @@ void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from
   fill_sheets(store[Rule::gain], from, [&](int x, int y) { return from.electric(ez, x, y).gain; });
   fill_sheets(store[Rule::conductance], from,
               [&](int x, int y) { return from.electric(ez, x, y).conductance; });
+  fill_sheets(store[Rule::shared_drive], from,
+              [&](int x, int y) { return from.electric(ez, x, y).shared_drive; });
   fill_sheets(store[Rule::pole_set], from,
               [&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
   fill_sheets(store[Rule::reluctance_x], from, [&](int x, int y) { return from.reluctance(hx, x, y); });
@@ -69,6 +85,10 @@ void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from
   fill_sheets(store[Rule::conductance_y], from,
               [&](int x, int y) { return from.electric(ey, x, y).conductance; });
   fill_sheets(store[Rule::reluctance], from, [&](int x, int y) { return from.reluctance(hz, x, y); });
+  fill_sheets(store[Rule::shared_drive_x], from,
+              [&](int x, int y) { return from.electric(ex, x, y).shared_drive; });
+  fill_sheets(store[Rule::shared_drive_y], from,
+              [&](int x, int y) { return from.electric(ey, x, y).shared_drive; });
   fill_sheets(store[Rule::pole_set_x], from,
               [&](int x, int y) { return carrying<Real>(from.electric(ex, x, y).pole_set); });
   fill_sheets(store[Rule::pole_set_y], from,
@@ -76,8 +96,8 @@ void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from
 }
 
 template <class Real>
-rules::TmEnergy<Real> energy_of(const FieldStore<rules::Tm<Real>>& store, double aspect,
-                                std::array<rules::EnergyShares, 2> shares, Extent /*points*/) {
+rules::TmEnergy<Real> energy_of(const rules::Tm<Real>& rule, const FieldStore<rules::Tm<Real>>& store,
+                                std::array<rules::EnergyShares, 2> shares, const Grid& /*grid*/) {
   using Rule = rules::TmLayout;
   return {last_two(store, Rule::ez),
           last_two(store, Rule::hx),
@@ -86,14 +106,14 @@ rules::TmEnergy<Real> energy_of(const FieldStore<rules::Tm<Real>>& store, double
           store[Rule::conductance].view(),
           store[Rule::reluctance_x].view(),
           store[Rule::reluctance_y].view(),
-          aspect,
+          rule.aspect,
           shares[0],
           shares[1]};
 }
 
 template <class Real>
-rules::TeEnergy<Real> energy_of(const FieldStore<rules::Te<Real>>& store, double aspect,
-                                std::array<rules::EnergyShares, 2> shares, Extent points) {
+rules::TeEnergy<Real> energy_of(const rules::Te<Real>& rule, const FieldStore<rules::Te<Real>>& store,
+                                std::array<rules::EnergyShares, 2> shares, const Grid& grid) {
   using Rule = rules::TeLayout;
   return {last_two(store, Rule::hz),
           last_two(store, Rule::ex),
@@ -105,10 +125,12 @@ rules::TeEnergy<Real> energy_of(const FieldStore<rules::Te<Real>>& store, double
           store[Rule::conductance_x].view(),
           store[Rule::conductance_y].view(),
           store[Rule::reluctance].view(),
-          aspect,
+          {grid.node_view(), grid.slab().stored().first, rule.branches,
+           store.previous(Rule::branch_states).data(), store[Rule::branch_states].data()},
+          rule.aspect,
           shares[0],
           shares[1],
-          points};
+          grid.extent()};
 }
 
 }  // namespace stencilsim::fdtd

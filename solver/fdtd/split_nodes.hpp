@@ -24,11 +24,9 @@ struct Branch {
 
 /// All four edges are *assigned*: at every step each becomes the sum of what its one or two split nodes give
 /// it. So a node needs a branch for the far half of an edge whose other node is not split. An assigned edge
-/// must have no gain, conductance, poles or coupling of its own, and the four edges that it would be coupled
-/// to no coupling either.
+/// must have no gain, conductance, poles (nor the shared one) or coupling of its own, and the four edges that
+/// it would be coupled to no coupling either.
 struct SplitNode {
-  static constexpr int most_branches = 16;
-
   /// By the Yee grid's own indices.
   int x;
   int y;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
+#include <vector>
 
 #include "kernels/core/field_rows.hpp"
 #include "kernels/core/field_store.hpp"
@@ -30,6 +32,44 @@ void keep_field(const Archive& archive, const std::string& name, const Grid& gri
                       [&](Rows rows) { return !grid.slab().copies_of(rows).empty(); }});
 }
 
+/// The states of the whole grid's nodes, in one list. What is loaded goes into `twin` too.
+template <class Real>
+void keep_node_states(const Archive& archive, const std::string& name, const Grid& grid,
+                      const Field<Real>& field, const Field<Real>& twin) {
+  const Slab& slab = grid.slab();
+  std::vector<double> row_starts(slab.period + 1);
+  for (int row = 0; row < slab.own.count; ++row)
+    row_starts[slab.own.first + row + 1] = static_cast<double>(grid.nodes().states_in({slab.halo + row, 1}));
+  grid.team().add_up(row_starts);
+  std::partial_sum(row_starts.begin(), row_starts.end(), row_starts.begin());
+  const auto start_of = [&](int row) { return static_cast<std::size_t>(row_starts[row]); };
+  if (start_of(slab.period) == 0) return;
+
+  archive.keep(name, start_of(slab.period), [&](std::size_t first, std::span<double> portion) {
+    // The part of the portion that some stored rows hold, and where that begins in the field.
+    const auto held_by = [&](const Slab::Copy& copy) {
+      const auto within = [&](int row) { return std::clamp(start_of(row), first, first + portion.size()); };
+      const std::size_t begin = within(copy.of_grid.first);
+      return std::pair(portion.subspan(begin - first, within(copy.of_grid.end()) - begin),
+                       grid.nodes().states_before(copy.stored_row) + begin - start_of(copy.of_grid.first));
+    };
+    if (archive.is_loading()) {
+      for (const Slab::Copy& copy : slab.copies_of({0, slab.period})) {
+        const auto [part, place] = held_by(copy);
+        if (part.empty()) continue;
+        const std::vector<Real> values(part.begin(), part.end());
+        for (Real* data : {field.data(), twin.data()})
+          grid.device().upload(data + place, values.data(), values.size() * sizeof(Real));
+      }
+      return;
+    }
+    const auto [part, place] = held_by({slab.own, slab.halo});
+    std::vector<Real> own(part.size());
+    if (!own.empty()) grid.device().download(own.data(), field.data() + place, own.size() * sizeof(Real));
+    std::ranges::copy(grid.team().joined<Real>(own), portion.begin());
+  });
+}
+
 /// All states of a rule. Until the next launch, a loaded one is also its own previous value.
 template <class Rule, std::size_t Count>
 void keep_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>& store,
@@ -37,8 +77,11 @@ void keep_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>
   static_assert(std::ranges::count(Rule::fields, Role::state, &FieldSpec::role) == Count,
                 "each state needs a name");
   for (int f = 0, named = 0; f < field_count<Rule>; ++f) {
-    if (Rule::fields[f].role == Role::state)
-      keep_field(archive, names.at(named++), grid, store[f], Rule::fields[f], &store.previous(f));
+    if (const FieldSpec spec = Rule::fields[f]; spec.in_nodes) {
+      keep_node_states(archive, names.at(named++), grid, store[f], store.previous(f));
+    } else if (spec.role == Role::state) {
+      keep_field(archive, names.at(named++), grid, store[f], spec, &store.previous(f));
+    }
   }
 }
 

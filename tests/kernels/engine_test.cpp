@@ -1,4 +1,4 @@
-// The tuned engines against the reference, bit for bit, on random fields, features and sites.
+// The tuned engines against the reference, bit for bit, on random fields, features, sites and nodes.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -30,6 +30,16 @@ std::vector<Real> values_of(const Field<Real>& field, const Grid& grid) {
   const Buffer<Real> out(grid.device(), own.points.cells());
   for_each(grid.device(), own.points, PackWindow<Real>{field.view(), own, 1, out.data()});
   return grid.team().joined<Real>(out.to_host());
+}
+
+template <class Real>
+std::vector<Real> states_of(const Field<Real>& field, const Grid& grid) {
+  const Rows own = grid.slab().own_as_stored();
+  std::vector<Real> states(grid.nodes().states_in(own));
+  if (!states.empty())
+    grid.device().download(states.data(), field.data() + grid.nodes().states_before(own.first),
+                           states.size() * sizeof(Real));
+  return grid.team().joined<Real>(states);
 }
 
 /// How a rule is tried: its parameters, its features and its fields' first values.
@@ -88,6 +98,7 @@ struct YeeTrial : Trial<Rule> {
     features.mark({width / 8, height / 2, width / 9 + 1, height / 3 + 1}, Rule::conducting);
     features.mark({width * 5 / 8, height * 3 / 4, width / 9 + 1, height / 4 + 1}, Rule::dispersive);
     features.mark({width - 1, height / 4, 1, 1}, Rule::magnetic);
+    features.mark({width / 2, height / 4, width / 3 + 1, height / 3 + 1}, Rule::transparent);
     features.mark({width / 3, height / 8, width / 3 + 1, height / 4 + 1},
                   Rule::anisotropic & Rule::variants.back().features);
   }
@@ -108,8 +119,69 @@ struct YeeTrial : Trial<Rule> {
   Rule rule{{Real{0.75},
              {{decay_x.origin(), wall_x.origin()}, {decay_x.origin(), wall_x.origin()}},
              {{decay_y.origin(), wall_y.origin()}, {decay_y.origin(), wall_y.origin()}},
-             poles.data()},
+             poles.data(),
+             Real{0.25}},
             {}};
+};
+
+/// Split nodes along an outline across the seams, and a patch in which every node is split.
+template <class Real>
+struct NodeTrial : YeeTrial<rules::Te<Real>> {
+  using Base = YeeTrial<rules::Te<Real>>;
+  /// Of nodes. Each has a stretch of the table.
+  static constexpr int kinds = 24;
+  static constexpr int most_branches = 19;
+
+  explicit NodeTrial(const Grid& grid)
+      : Base(grid), poles(grid.device(), Base::pole_table(most_layers)), branches(grid.device(), table()) {
+    // The cells' poles are the first of these.
+    this->rule.poles = poles.data();
+    this->rule.branches = branches.data();
+  }
+
+  static int branch_count(int kind) { return kind == 0 ? most_branches : 1 + kind % 12; }
+
+  static std::vector<rules::Branch<Real>> table() {
+    std::vector<rules::Branch<Real>> table;
+    for (int kind = 0; kind < kinds; ++kind) {
+      for (int b = 0, first_state = 0; b < most_branches; ++b) {
+        const auto random = [&](int what) {
+          return static_cast<Real>(uniform_noise(60 + what, kind, b) / 4);
+        };
+        const int states = rules::Branch<Real>::states_with(b % 2 * (kind + b) % 7);
+        table.push_back({{{random(0), -random(1), b % 3 == 0 ? 0 : random(2), random(3)},
+                          static_cast<std::uint16_t>(first_state),
+                          static_cast<std::uint16_t>(states)},
+                         static_cast<unsigned>(most_layers + b % 5),
+                         random(4),
+                         random(5)});
+        first_state += states;
+      }
+    }
+    return table;
+  }
+
+  static void mark(FeatureMap& features) {
+    Base::mark(features);
+    const auto [width, height] = features.extent();
+    const std::vector<rules::Branch<Real>> branches = table();
+    const Region crowd{width / 2, height * 3 / 4, 50, 40};
+    std::vector<ListedNode> nodes;
+    for (int y = 0; y < height; ++y) {
+      for (int x = 0; x < width; ++x) {
+        const bool is_on_outline = (x + 2 * y) % 171 < 3 || ((y == 0 || y == height - 1) && x % 40 < 9);
+        if (!is_on_outline && !crowd.contains(x, y)) continue;
+        const auto kind = static_cast<int>(philox(2, x, y).word[0] % kinds);
+        const rules::Branch<Real>& last = branches[kind * most_branches + branch_count(kind) - 1];
+        nodes.push_back(
+            {x, y, kind * most_branches, branch_count(kind), last.first_state + last.state_count});
+      }
+    }
+    features.place(nodes, Base::Rule::at_split_nodes);
+  }
+
+  Buffer<rules::Pole<Real>> poles;
+  Buffer<rules::Branch<Real>> branches;
 };
 
 template <class Rule>
@@ -146,16 +218,25 @@ struct RkcTrial : MixtureTrial<rules::RkcStage<rules::PlainEquation<Real>>> {
 
 /// Several sites in each chosen cell, the corners among them, listed against the order in which they act.
 template <class Rule>
-std::vector<Site> random_sites(Extent extent) {
+std::vector<Site> random_sites(const FeatureMap& features) {
+  const Extent extent = features.extent();
+  const std::vector<ListedNode>& nodes = features.nodes().all();
   std::vector<Site> sites;
   std::set<std::tuple<int, int, int>> driven;
   int taps = 0;
   for (int field = 0; field < field_count<Rule>; ++field) {
     for (int i = 0; i < 24 && Rule::fields[field].has_sites; ++i) {
-      const int x =
+      int x =
           i < 4 ? i % 2 * (extent.width - 1) : static_cast<int>(uniform_noise(80, i, field) * extent.width);
-      const int y =
+      int y =
           i < 4 ? i / 2 * (extent.height - 1) : static_cast<int>(uniform_noise(81, i, field) * extent.height);
+      if (!nodes.empty() && (Rule::fields[field].feature != 0 || i % 3 == 1)) {
+        const ListedNode& node = nodes[philox(3, i, field).word[0] % nodes.size()];
+        x = node.x;
+        y = node.y;
+      } else if (Rule::fields[field].feature != 0) {
+        break;
+      }
       sites.push_back({x, y, field, SiteAction::record, taps++});
       if (!driven.emplace(x, y, field).second) continue;
       if (i % 5 == 4) sites.push_back({x, y, field, SiteAction::set, i % signal_count});
@@ -178,14 +259,14 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
   const TheTrial trial(grid);
   FieldStore<Rule> store(grid);
   for (int f = 0; f < field_count<Rule>; ++f) {
-    if (!Rule::fields[f].loaded()) continue;
+    if (!Rule::fields[f].loaded() || Rule::fields[f].in_nodes) continue;
     store[f].fill([&, spec = Rule::fields[f]](int x, int y) {
       // A slab's blocks need not line up with those of the whole grid.
       return spec.used_with(features.within({x, y, 1, 1})) ? TheTrial::first_value(f, x, y)
                                                            : static_cast<Real>(spec.absent);
     });
   }
-  const std::vector<Site> sites = random_sites<Rule>(extent);
+  const std::vector<Site> sites = random_sites<Rule>(features);
   const auto tap_count = static_cast<int>(std::ranges::count(sites, SiteAction::record, &Site::action));
   std::vector<Real> waves(std::size_t{steps} * signal_count);
   for (int i = 0; i < std::ssize(waves); ++i) waves[i] = static_cast<Real>(uniform_noise(70, i, 0));
@@ -200,7 +281,8 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
 
   std::vector<std::vector<Real>> results;
   for (int f = 0; f < field_count<Rule>; ++f) {
-    if (Rule::fields[f].stored()) results.push_back(values_of(store[f], grid));
+    if (Rule::fields[f].stored())
+      results.push_back(Rule::fields[f].in_nodes ? states_of(store[f], grid) : values_of(store[f], grid));
   }
   const std::vector<Real> own_taps = taps.to_host();
   std::vector<double> all_taps(own_taps.begin(), own_taps.end());
@@ -270,6 +352,9 @@ TEST_P(Engines, TmInFloat64) { expect_reference_bits<YeeTrial<rules::Tm<double>>
 TEST_P(Engines, TeInFloat32) { expect_reference_bits<YeeTrial<rules::Te<float>>>(1); }
 TEST_P(Engines, TeInFloat64) { expect_reference_bits<YeeTrial<rules::Te<double>>>(2); }
 TEST_P(Engines, TeWithManyPoles) { expect_reference_bits<YeeTrial<rules::Te<float>>>(most_layers); }
+TEST_P(Engines, SplitNodesInFloat32) { expect_reference_bits<NodeTrial<float>>(3); }
+TEST_P(Engines, SplitNodesInFloat64) { expect_reference_bits<NodeTrial<double>>(1); }
+TEST_P(Engines, SplitNodesBesideManyPoles) { expect_reference_bits<NodeTrial<float>>(most_layers); }
 TEST_P(Engines, EulerInFloat32) { expect_reference_bits<EulerTrial<float>>(); }
 TEST_P(Engines, EulerInFloat64) { expect_reference_bits<EulerTrial<double>>(); }
 TEST_P(Engines, RkcInFloat32) { expect_reference_bits<RkcTrial<float>>(); }
@@ -278,6 +363,7 @@ TEST_P(Engines, RkcInFloat64) { expect_reference_bits<RkcTrial<double>>(); }
 TEST_P(Engines, WideRuleInPieces) { expect_same_bits_in_pieces<WideTrial<float>>(); }
 TEST_P(Engines, TmInPieces) { expect_same_bits_in_pieces<YeeTrial<rules::Tm<float>>>(2); }
 TEST_P(Engines, TeInPieces) { expect_same_bits_in_pieces<YeeTrial<rules::Te<double>>>(1); }
+TEST_P(Engines, SplitNodesInPieces) { expect_same_bits_in_pieces<NodeTrial<float>>(1); }
 TEST_P(Engines, RkcInPieces) { expect_same_bits_in_pieces<RkcTrial<double>>(); }
 
 TEST_P(Engines, ReportAFaultAtItsPlaceInTheWholeGrid) {

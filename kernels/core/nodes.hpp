@@ -1,0 +1,132 @@
+// A sparse list of a grid's nodes that have states of their own, advanced inside the engines' launches.
+//
+// Node (x, y) is the south-west corner of its cell. Along each axis it lies between the edge that its own
+// cell holds and that of the cell before. It has a number of branches. In each step every branch takes the
+// values of two fields at these four edges, and comes to a value of its own. Each edge of two other fields is
+// then set to a weighted sum over the branches at both its ends.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/core/extent.hpp"
+#include "kernels/core/portable.hpp"
+
+namespace stencilsim {
+
+struct NodeEdge {
+  enum Side { east, west, north, south, count };
+
+  /// 0 for x, 1 for y.
+  int axis;
+  /// From the node to the cell that holds it.
+  int dx;
+  int dy;
+
+  STENCILSIM_INLINE static constexpr NodeEdge on(int side) {
+    return {side / 2, side == west ? -1 : 0, side == south ? -1 : 0};
+  }
+};
+
+/// A value for each side of a node.
+template <class Real>
+struct alignas(16) AtEdges {
+  Real values[NodeEdge::count];
+
+  STENCILSIM_INLINE Real& operator[](int side) { return values[side]; }
+  STENCILSIM_INLINE Real operator[](int side) const { return values[side]; }
+};
+
+/// What engines know of a rule's branch.
+template <class Real>
+struct BranchOutline {
+  AtEdges<Real> weights;
+  /// Among those of its node.
+  std::uint16_t first_state;
+  std::uint16_t state_count;
+
+  /// Adds its part to what the branches before it give an edge.
+  [[nodiscard]] STENCILSIM_INLINE Real give(int side, Real value, Real so_far) const {
+    return fused(weights[side], value, so_far);
+  }
+};
+
+struct ListedNode {
+  int x;
+  int y;
+  /// In the rule's table.
+  int first_branch;
+  int branch_count;
+  /// Of all its branches.
+  int state_count;
+  /// In the field that holds them. A NodeList sets it.
+  std::int64_t first_state = 0;
+};
+
+/// Advances a node's branches one after another, and returns what it gives its edges.
+template <class Rule, class Real>
+STENCILSIM_INLINE AtEdges<Real> advance_node(const Rule& rule, const ListedNode& node,
+                                             const AtEdges<Real>& taken, Real* states) {
+  AtEdges<Real> given{};
+  for (int b = node.first_branch; b < node.first_branch + node.branch_count; ++b) {
+    const auto& branch = rule.branches[b];
+    const Real value = rule.advance(branch, taken, states + branch.first_state);
+    for (int side = 0; side < NodeEdge::count; ++side) given[side] = branch.give(side, value, given[side]);
+  }
+  return given;
+}
+
+/// Finds nodes inside a kernel, by stored rows.
+struct NodeView {
+  const ListedNode* nodes = nullptr;
+  const int* row_starts = nullptr;
+
+  /// Null if there is none.
+  [[nodiscard]] STENCILSIM_INLINE const ListedNode* at(int x, int y) const {
+    if (nodes == nullptr) return nullptr;
+    for (int low = row_starts[y], high = row_starts[y + 1]; low < high;) {
+      const int middle = low + (high - low) / 2;
+      if (nodes[middle].x == x) return nodes + middle;
+      if (nodes[middle].x < x) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return nullptr;
+  }
+};
+
+/// Nodes by row and then by column. Their states lie in the same order, so those of some rows are contiguous.
+class NodeList {
+ public:
+  NodeList() = default;
+  NodeList(Extent extent, std::vector<ListedNode> nodes);
+
+  [[nodiscard]] const std::vector<ListedNode>& all() const { return nodes_; }
+  /// Where each row begins in all(), and the last one ends. Empty without nodes.
+  [[nodiscard]] const std::vector<int>& row_starts() const { return row_starts_; }
+  /// The coordinates wrap around the grid.
+  [[nodiscard]] bool contains(int x, int y) const;
+
+  [[nodiscard]] std::int64_t state_count() const { return states_before(extent_.height); }
+  [[nodiscard]] std::int64_t states_before(int row) const;
+  [[nodiscard]] std::int64_t states_in(Rows rows) const {
+    return states_before(rows.end()) - states_before(rows.first);
+  }
+
+  /// For a grid of these rows, which wrap around this one.
+  [[nodiscard]] NodeList slice(Rows rows) const;
+  /// Those whose four edges a tile computes, row by row, at its unwrapped coordinates.
+  [[nodiscard]] std::vector<ListedNode> for_tile(Region computed) const;
+
+ private:
+  [[nodiscard]] std::span<const ListedNode> in_row(int y) const;
+
+  Extent extent_;
+  std::vector<ListedNode> nodes_;
+  std::vector<int> row_starts_;
+};
+
+}  // namespace stencilsim
