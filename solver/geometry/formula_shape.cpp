@@ -20,6 +20,7 @@ class FormulaShape final : public Shape {
 
   [[nodiscard]] std::array<Interval, 2> bounds() const override { return box_; }
   [[nodiscard]] bool wraps() const override { return false; }
+  [[nodiscard]] bool is_sampled() const override { return true; }
 
   void cut(double y, double /*slack*/, std::vector<Interval>& stretches) const override {
     if (y < box_[1].low || y > box_[1].high) return;

@@ -38,6 +38,11 @@ class ChosenPixels final : public Shape {
     }
   }
 
+  void add_corner_heights(Interval /*range*/, std::vector<double>& heights) const override {
+    for (int row = 1; row < image_->pixels().extent.height; ++row)
+      heights.push_back(image_->edge_along(1, row));
+  }
+
  private:
   std::shared_ptr<const Image> image_;
   std::function<bool(double)> test_;

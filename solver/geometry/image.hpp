@@ -32,10 +32,11 @@ class Image {
   [[nodiscard]] std::optional<double> at(Point point) const;
   /// Appends the runs of equal pixels along the line at y, from left to right.
   void cut(double y, std::vector<Run>& runs) const;
+  /// Where the pixels with this index begin along an axis.
+  [[nodiscard]] double edge_along(int a, int index) const;
 
  private:
   [[nodiscard]] std::optional<int> index_along(int a, double position) const;
-  [[nodiscard]] double edge_along(int a, int index) const;
 
   Pixels pixels_;
   /// Their cells are the pixels.

@@ -36,7 +36,7 @@ class CellRow {
       for (int x = std::max(0, static_cast<int>(std::floor(from + 0.5 - offset))); x <= last; ++x)
         found.push_back(x);
     };
-    for (const Slice::Run& run : lines_.front().slice->runs) add(run.end, run.end);
+    for (const LabelRun& run : lines_.front().slice->runs) add(run.end, run.end);
     // An edge in a later slice has either stayed or moved.
     for (std::size_t i = 1; i < lines_.size(); ++i)
       for_differences(*lines_[i - 1].slice, *lines_[i].slice, span_.low, add);
@@ -91,7 +91,7 @@ class CellRow {
   }
 
   void measure(Line& line, Interval cell) {
-    const std::vector<Slice::Run>& runs = line.slice->runs;
+    const std::vector<LabelRun>& runs = line.slice->runs;
     while (line.cursor + 1 < runs.size() && runs[line.cursor].end <= cell.low) ++line.cursor;
     double from = cell.low;
     for (std::size_t r = line.cursor; from < cell.high; ++r) {

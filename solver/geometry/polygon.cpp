@@ -58,6 +58,10 @@ class Polygon final : public Shape {
     append_merged(std::move(pieces), slack, stretches);
   }
 
+  void add_corner_heights(Interval /*range*/, std::vector<double>& heights) const override {
+    for (const Edge& edge : edges_) heights.push_back((edge.sense > 0 ? edge.upper : edge.lower)[1]);
+  }
+
  private:
   FillRule rule_;
   std::vector<Edge> edges_;

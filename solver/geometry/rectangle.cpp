@@ -50,6 +50,15 @@ class Rectangle final : public Shape {
     return bands_[0].direction[0] * bands_[0].direction[1] == 0;
   }
 
+  void add_corner_heights(Interval /*range*/, std::vector<double>& heights) const override {
+    if (has_equal_rows()) return;
+    const auto& [length, width] = bands_;
+    for (const double along : {length.distance.low, length.distance.high}) {
+      for (const double across : {width.distance.low, width.distance.high})
+        heights.push_back(anchor_[1] + along * length.direction[1] + across * width.direction[1]);
+    }
+  }
+
  private:
   Point anchor_;
   std::array<Band, 2> bands_;

@@ -28,6 +28,10 @@ class Ring final : public Shape {
     stretches.push_back({center_[0] + inner, center_[0] + outer});
   }
 
+  void add_corner_heights(Interval /*range*/, std::vector<double>& heights) const override {
+    heights.insert(heights.end(), {center_[1] - radii_.low, center_[1] + radii_.low});
+  }
+
  private:
   Point center_;
   Interval radii_;

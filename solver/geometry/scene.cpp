@@ -118,7 +118,7 @@ void Scene::add(std::shared_ptr<const Shape> made, const Value& item,
   for (int j = 0; j < repeat.count[1]; ++j) {
     for (int i = 0; i < repeat.count[0]; ++i) {
       const Point shift = repeat.shift(i, j);
-      copies_.push_back({&shape, shift, label(shift)});
+      copies_.push_back({&shape, shift, label(shift), &item});
       const auto overlaps = [&](int a) {
         const Axis& axis = mesh_.axes[a];
         return (axis.periodic && shape.wraps()) || (axis.in_cells(bounds[a].high + shift[a]) >= 0 &&
@@ -161,7 +161,7 @@ LabelGrid Scene::paint(Extent points, Point offset, int threads) const {
     };
     std::vector<Interval> stretches;
     for (const Stroke& stroke : bands[band]) {
-      const auto& [shape, shift, label] = copies_[stroke.copy];
+      const auto& [shape, shift, label, item] = copies_[stroke.copy];
       for (std::int64_t row = stroke.first_row; row < stroke.first_row + stroke.rows; ++row) {
         stretches.clear();
         shape->cut(rows.position(row) - shift[1], slack, stretches);

@@ -32,6 +32,8 @@ class Scene {
     const Shape* shape;
     Point shift;
     Label label;
+    /// The item of the case that it comes from, for as long as the case is being read.
+    const Value* item;
   };
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }

@@ -28,6 +28,16 @@ class Shape {
   [[nodiscard]] virtual bool has_equal_rows() const { return false; }
   /// Whether what sticks out of a periodic side comes in at the other.
   [[nodiscard]] virtual bool wraps() const { return true; }
+
+  /// Appends the heights at which its outline has a corner or turns back. Its bounds, and heights outside
+  /// `range`, need not be among them.
+  virtual void add_corner_heights(Interval /*range*/, std::vector<double>& /*heights*/) const {}
+  /// Appends the shapes of which it is the union, as far as they reach into a range of heights.
+  virtual void add_parts(Interval /*range*/, std::vector<const Shape*>& parts) const {
+    parts.push_back(this);
+  }
+  /// Whether its outline is found by trying points, so that a cut is slow and not exact.
+  [[nodiscard]] virtual bool is_sampled() const { return false; }
 };
 
 /// Appends pieces, each wider by `slack` at both ends, as Shape::cut() has to.

@@ -44,6 +44,15 @@ class ShapeUnion final : public Shape {
     append_merged(std::move(pieces), 0, stretches);
   }
 
+  void add_parts(Interval range, std::vector<const Shape*>& parts) const override {
+    const std::size_t first = band_at(range.low);
+    for (std::size_t band = first; band <= band_at(range.high); ++band) {
+      for (const auto& [part, height] : bands_[band]) {
+        if (band == std::max(first, band_at(height.low))) part->add_parts(range, parts);
+      }
+    }
+  }
+
  private:
   struct Member {
     const Shape* part;

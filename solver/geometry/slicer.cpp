@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <queue>
 #include <utility>
 
 #include "kernels/core/portable.hpp"
@@ -15,50 +14,19 @@ constexpr int rows_per_band = 8;
 constexpr int gaps_per_half_row = 8;
 /// A horizontal edge is found to 2⁻¹⁴ cells.
 constexpr int max_refinements = 10;
-/// Shapes that abut leave such gaps, by rounding.
-constexpr double sliver = 1e-9;
 
 double snapped(double cells) {
   const double nearest = std::round(2 * cells) / 2;
   return std::abs(cells - nearest) <= edge_tolerance ? nearest : cells;
 }
 
-struct Piece {
-  Interval x;
-  /// Later shapes cover earlier ones.
-  std::size_t rank;
-  Label label;
-};
-
-void add_wrapped(Piece piece, double period, std::vector<Piece>& pieces) {
+void add_wrapped(LinePiece piece, double period, std::vector<LinePiece>& pieces) {
   if (piece.x.high - piece.x.low >= period) piece.x = {0, period};
   const double home = -std::floor(piece.x.low / period) * period;
   for (const double shift : {home - 2 * period, home - period, home}) {
     if (piece.x.high + shift > -0.5)
       pieces.push_back({{piece.x.low + shift, piece.x.high + shift}, piece.rank, piece.label});
   }
-}
-
-std::vector<Slice::Run> visible_runs(std::vector<Piece>& pieces, Label background, Interval span) {
-  std::ranges::sort(pieces, {}, [](const Piece& piece) { return piece.x.low; });
-  const auto lies_under = [](const Piece* a, const Piece* b) { return a->rank < b->rank; };
-  std::priority_queue<const Piece*, std::vector<const Piece*>, decltype(lies_under)> open(lies_under);
-  std::vector<Slice::Run> runs;
-  auto next = pieces.begin();
-  for (double x = span.low; x < span.high;) {
-    for (; next != pieces.end() && next->x.low <= x; ++next) open.push(&*next);
-    while (!open.empty() && open.top()->x.high <= x) open.pop();
-    const Label label = open.empty() ? background : open.top()->label;
-    const double end = std::min({span.high, next == pieces.end() ? span.high : next->x.low,
-                                 open.empty() ? span.high : open.top()->x.high});
-    if (!runs.empty() && (runs.back().label == label || end - x < sliver)) {
-      runs.back().end = end;
-    } else {
-      runs.push_back({end, label});
-    }
-    x = end;
-  }
-  return runs;
 }
 
 }  // namespace
@@ -94,10 +62,10 @@ void Slicer::add_images(const Scene::Copy& copy) {
 Slice Slicer::slice(const std::vector<Image>& images, double y) const {
   const Axis& x = scene_.mesh().x();
   std::vector<Interval> stretches;
-  std::vector<Piece> pieces;
+  std::vector<LinePiece> pieces;
   pieces.reserve(images.size());
   for (std::size_t rank = 0; rank < images.size(); ++rank) {
-    const auto& [shape, shift, label] = *images[rank].copy;
+    const auto& [shape, shift, label, item] = *images[rank].copy;
     if (y < images[rank].height.low || y > images[rank].height.high) continue;
     stretches.clear();
     shape->cut(scene_.mesh().y().position(y + images[rank].lift) - shift[1], 0, stretches);
@@ -105,7 +73,7 @@ Slice Slicer::slice(const std::vector<Image>& images, double y) const {
       return snapped((position + shift[0] - x.origin) / x.spacing);
     };
     for (const auto [low, high] : stretches) {
-      const Piece piece{{in_cells(low), in_cells(high)}, rank, label};
+      const LinePiece piece{{in_cells(low), in_cells(high)}, rank, label};
       x.periodic && shape->wraps() ? add_wrapped(piece, x.cells, pieces) : pieces.push_back(piece);
       // The cell of node 0 begins at the far end, also for a shape that does not wrap.
       if (x.periodic && !shape->wraps()) {

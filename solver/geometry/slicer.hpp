@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "solver/geometry/label_runs.hpp"
 #include "solver/geometry/scene.hpp"
 
 namespace stencilsim {
@@ -11,14 +12,9 @@ namespace stencilsim {
 inline constexpr double edge_tolerance = 1e-5;
 
 struct Slice {
-  struct Run {
-    double end;
-    Label label;
-  };
-
   double y;
   /// From 0, or from −½ if x is periodic, to the grid's end. Neighbours differ in their labels.
-  std::vector<Run> runs;
+  std::vector<LabelRun> runs;
 };
 
 class Slicer {
