@@ -9,14 +9,15 @@ namespace {
 
 constexpr double usual_courant = 0.99;
 
-double read_step(const Value& time, double limit, Diagnostics& diagnostics) {
+double read_step(const Value& time, StepLimits limits, Diagnostics& diagnostics) {
   const Value& step = time["step"];
   const Value& courant = time["courant"];
-  if (!step) return courant.number() * limit;
+  if (!step) return courant.number() * limits.accurate;
   if (courant.number() != usual_courant)
     courant.warn(diagnostics, "has no effect, since time.step fixes the step");
-  if (step.number() > limit * (1 + 1e-12)) {
-    step.fail(fmt::format("is unstable: the limit for this grid and these materials is {:.7g}", limit));
+  if (step.number() > limits.stable * (1 + 1e-12)) {
+    step.fail(
+        fmt::format("is unstable: the limit for this grid and these materials is {:.7g}", limits.stable));
   }
   return step.number();
 }
@@ -41,8 +42,8 @@ schema::Key time_key() {
                   "how long to run, such as {end: 3 ns} or {steps: 1000}");
 }
 
-Clock read_clock(const Value& time, double limit, Diagnostics& diagnostics) {
-  const double step = read_step(time, limit, diagnostics);
+Clock read_clock(const Value& time, StepLimits limits, Diagnostics& diagnostics) {
+  const double step = read_step(time, limits, diagnostics);
   const double end = read_end(time, step);
   return {step, time["steps"] ? time["steps"].integer() : steps_to_reach(end, step), end,
           time["decay"] ? time["decay"].number() : 0};

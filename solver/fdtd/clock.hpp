@@ -25,7 +25,12 @@ struct Clock {
 
 schema::Key time_key();
 
-/// `limit` is the longest stable step.
-Clock read_clock(const Value& time, double limit, Diagnostics& diagnostics);
+struct StepLimits {
+  double stable = HUGE_VAL;
+  /// What `time.courant` is a fraction of.
+  double accurate = HUGE_VAL;
+};
+
+Clock read_clock(const Value& time, StepLimits limits, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::fdtd

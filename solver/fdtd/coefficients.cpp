@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <mutex>
 #include <numeric>
 #include <tuple>
 
@@ -15,9 +16,6 @@ namespace {
 
 using rules::YeeFeatures;
 
-/// The usual absorber has a component at each.
-constexpr int depth_levels = 40;
-
 }  // namespace
 
 Coefficients::Coefficients(const Space& space, Precision precision)
@@ -28,100 +26,110 @@ Coefficients::Coefficients(const Space& space, Precision precision)
       permittivity_scale_(space.vacuum.permittivity() * current_scale_ / space.clock.step),
       rounding_(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
                                                 : std::numeric_limits<double>::epsilon()),
-      guard_(space) {
-  const std::vector<Material>& materials = space.materials.materials();
-  for (const Material& material : materials)
-    layers_ = std::max(layers_, static_cast<int>(material.poles.size()));
-  poles_.resize(layers_);
-  for (Label label = 0; label < materials.size(); ++label) {
-    std::vector<Dispersion>& levels = dispersions_.emplace_back();
-    for (int level = 0; level <= (guard_.guards(label) ? depth_levels : 0); ++level) {
-      levels.push_back(add_poles(materials[label], guard_.loss_per_step(label, 1.0 * level / depth_levels)));
-    }
-  }
+      limits_(space, permittivity_scale_),
+      poles_(space.clock.step, permittivity_scale_, space.materials.materials()) {
+  enter_poles();
+  make_split_nodes();
 }
 
-Coefficients::Dispersion Coefficients::add_poles(const Material& material, double added_loss) {
-  if (material.poles.empty()) return {};
-  Dispersion dispersion{static_cast<unsigned>(poles_.size())};
-  const double dt = space_.clock.step;
-  for (const auto& [strength, stiffness, friction, inertia] : material.poles) {
-    if (inertia > 0) {
-      // Each kind of added loss matters least at low frequencies, where the material is mostly used.
-      if (stiffness == 0) dispersion.added_loss = added_loss;
-      // Centred differences.
-      const double damped = 1 + (friction * dt + (stiffness > 0 ? added_loss : 0)) / 2;
-      poles_.push_back({(2 - damped) / damped, stiffness * dt * dt / damped,
-                        permittivity_scale_ * strength * dt * dt / damped});
-    } else {
-      // The trapezoidal rule, with the term in the new E moved into the permittivity.
-      const double rate = 1 / (friction / dt + 0.5);
-      const double instant = permittivity_scale_ * strength * rate / 2;
-      poles_.push_back({0, rate, instant * (2 - rate)});
-      dispersion.instant += instant;
+void Coefficients::enter_poles() {
+  const MaterialMap& materials = space_.materials;
+  const bool has_poles =
+      std::ranges::any_of(materials.materials(), [](const Material& one) { return !one.poles.empty(); });
+  const Extent points = space_.grid.points();
+  std::set<std::vector<Pole>> lists;
+  std::mutex mutex;
+  parallel_for(materials.options().threads, points.height, [&](int y) {
+    // Thin walls have poles of their own.
+    if (!has_poles && !materials.has_cut_cells(y)) return;
+    std::vector<std::vector<Pole>> of_row{{}};
+    for (const Component& component : space_.polarization->components) {
+      for (int x = 0; x < points.width && component.is_electric; ++x) {
+        const Medium medium = materials.at(component, x, y);
+        if (medium.poles.empty() || is_assigned(component, x, y)) continue;
+        const std::optional<Permittivity> own = altered(medium, component, x, y);
+        const std::span<const Pole> poles = own ? own->poles : medium.poles;
+        if (!std::ranges::equal(poles, of_row.back())) of_row.emplace_back(poles.begin(), poles.end());
+      }
     }
-  }
-  poles_.resize(dispersion.set + layers_);
-  return dispersion;
+    const std::scoped_lock guard(mutex);
+    lists.insert(of_row.begin(), of_row.end());
+  });
+  poles_.enter_points(lists);
+}
+
+void Coefficients::make_split_nodes() {
+  SparseRows<std::vector<EnergyTerm>> nodes(space_.grid.points().height);
+  space_.materials.for_split_nodes([&](int x, int y) { nodes(x, y) = space_.materials.energy_terms(x, y); });
+  nodes.for_each([&](int x, int y, const std::vector<EnergyTerm>& terms) {
+    SplitNode& node = split_nodes_.emplace_back(SplitNode{x, y, {}});
+    for (const auto& [weights, permittivity] : terms) {
+      const PoleTable::Entry poles = poles_.enter_branch(permittivity.poles);
+      const Electric update = update_for(permittivity.epsilon, permittivity.conductivity, poles);
+      node.branches.push_back({weights, update.gain, update.conductance, poles.first, poles.count});
+    }
+  });
+}
+
+std::optional<Permittivity> Coefficients::altered(const Medium& medium, const Component& component, int x,
+                                                  int y) const {
+  const double least = component.direction == 2 ? limits_.least_permittivity(x, y) / permittivity_scale_ : 0;
+  if (medium.open == 1 && least == 0) return std::nullopt;
+  // A cut edge stores E times its open length.
+  Permittivity own{medium.epsilon / medium.open, medium.conductivity / medium.open};
+  for (const Pole& pole : medium.poles) own.add(pole, 1 / medium.open);
+  if (least > 0) own.epsilon += std::max(0.0, least - at_nyquist(own.epsilon, own.poles, space_.clock.step));
+  return own;
+}
+
+Coefficients::Electric Coefficients::update_for(double epsilon, double conductivity,
+                                                const PoleTable::Entry& poles) const {
+  const double permittivity = epsilon * permittivity_scale_ + poles.instant;
+  // In a good conductor gain·conductance is just under 2, and rounding must not take it over.
+  const double conductance = std::min(conductivity * current_scale_, permittivity / (4 * rounding_));
+  return {1 / (permittivity + conductance / 2), conductance, poles.first, poles.shared_drive};
 }
 
 Coefficients::Electric Coefficients::electric(const Component& component, int x, int y) const {
   const Medium medium = space_.materials.at(component, x, y);
-  if (medium.material->is_perfect_conductor) return {};
-  const std::vector<Dispersion>& levels = dispersions_[medium.label];
-  const Dispersion dispersion =
-      levels[levels.size() == 1 ? 0 : std::lround(guard_.depth(component, x, y) * depth_levels)];
-  const double permittivity = medium.epsilon * permittivity_scale_ + dispersion.instant;
-  // In a good conductor gain·conductance is just under 2, and rounding must not take it over.
-  const double conductance =
-      std::min(medium.conductivity * current_scale_ + dispersion.added_loss * permittivity,
-               permittivity / (4 * rounding_));
-  return {1 / (permittivity + conductance / 2), conductance, dispersion.set};
-}
-
-bool Coefficients::is_assigned(const Component& component, int x, int y) const {
-  const auto is_split = [&, points = space_.grid.points()](int i, int j) {
-    return std::ranges::binary_search(split_nodes_,
-                                      std::pair(wrapped(j, points.height), wrapped(i, points.width)), {},
-                                      [](const SplitNode& node) { return std::pair(node.y, node.x); });
-  };
-  return component.is_electric &&
-         (is_split(x, y) || (component.direction == 0 ? is_split(x + 1, y) : is_split(x, y + 1)));
+  if (medium.material->is_perfect_conductor || is_assigned(component, x, y)) return {};
+  if (const std::optional<Permittivity> own = altered(medium, component, x, y))
+    return update_for(own->epsilon, own->conductivity, poles_.of_point(own->poles));
+  return update_for(medium.epsilon, medium.conductivity, poles_.of_point(medium.poles));
 }
 
 double Coefficients::reluctance(const Component& component, int x, int y) const {
-  const double ratio = space_.materials.materials().front().mu / space_.materials.at(component, x, y).mu;
+  const Medium medium = space_.materials.at(component, x, y);
+  double ratio = space_.materials.materials().front().mu / (medium.mu * medium.open);
+  if (const double least = component.direction == 2 ? limits_.least_permeability(x, y) : 0; least > 0)
+    ratio = std::min(ratio, 1 / least);
   // An average of equal permeabilities is off by rounding.
   return std::abs(ratio - 1) < 1e-12 ? 1 : ratio;
-}
-
-std::array<Spot, 4> Coefficients::coupled_to(const Spot& spot) const {
-  const int axis = spot.component->direction;
-  const int x = spot.x + spot.periods[0] * space_.mesh().x().cells;
-  const int y = spot.y + spot.periods[1] * space_.mesh().y().cells;
-  const int across = axis == 0 ? x : y;
-  const int along = axis == 0 ? y : x;
-  const auto at = [&](int i, int j) {
-    return space_.spot(space_.polarization->partner(axis), axis, across + i, along + j);
-  };
-  return {at(0, 0), at(1, 0), at(0, -1), at(1, -1)};
 }
 
 double Coefficients::coupling(const Spot& spot) const {
   const auto entry = [&](const Spot& at) {
     return space_.materials.coupling(*at.component, at.x, at.y) / permittivity_scale_;
   };
-  const auto gain = [&](const Spot& at) {
-    return space_.grid.live_share(*at.component, at.x, at.y) < 1 ? 0
-                                                                 : electric(*at.component, at.x, at.y).gain;
-  };
   const double own = entry(spot);
   if (own == 0) return 0;
-  // At a very high contrast, or beside metal or a wall, it gives way until each pair is positive definite.
+  const auto gain = [&](const Spot& at) {
+    const bool is_whole =
+        space_.grid.live_share(*at.component, at.x, at.y) == 1 && space_.medium(at).open == 1;
+    return is_whole ? electric(*at.component, at.x, at.y).gain : 0;
+  };
+  // Losses that act within the step lower a point's gain, and its coupling has to follow, or it amplifies.
+  const auto lowered = [&](const Spot& at, double its_gain) {
+    return std::min(1.0, its_gain * space_.medium(at).epsilon * permittivity_scale_);
+  };
+  const double own_gain = gain(spot);
   double kept = 1;
-  for (const Spot& other : coupled_to(spot)) {
-    kept = std::min(kept, 0.98 * std::sqrt(gain(spot) * gain(other)) /
-                              std::midpoint(std::abs(own), std::abs(entry(other))));
+  for (const Spot& other : space_.crossing_edges(spot)) {
+    const double other_gain = gain(other);
+    // At a very high contrast, or beside metal or a wall, it gives way until each pair is positive definite.
+    const double definite =
+        0.98 * std::sqrt(own_gain * other_gain) / std::midpoint(std::abs(own), std::abs(entry(other)));
+    kept = std::min({kept, definite, lowered(spot, own_gain) * lowered(other, other_gain)});
   }
   return kept * own / std::sqrt(space_.mesh().aspect());
 }
@@ -157,7 +165,7 @@ Features Coefficients::features_of_cell(int x, int y) const {
     return space_.materials.coupling(*at.component, at.x, at.y) != 0;
   };
   for (const int axis : {0, 1}) {
-    if (std::ranges::any_of(coupled_to({&space_.polarization->partner(axis), x, y}), couples))
+    if (std::ranges::any_of(space_.crossing_edges({&space_.polarization->partner(axis), x, y}), couples))
       needed |= YeeFeatures::anisotropic;
   }
   return needed;
@@ -187,12 +195,13 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
   const Extent points = features.extent();
   const std::vector<Material>& materials = space_.materials.materials();
   const auto is_plain = [&](const Material& material) {
-    return material.conductivity == 0 && material.mu == materials[0].mu;
+    return material.conductivity == 0 && material.mu == materials[0].mu && material.poles.empty();
   };
-  if (space_.polarization->is_tm() && layers_ == 0 && std::ranges::all_of(materials, is_plain))
-    return features;
+  const bool only_metal_matters = space_.polarization->is_tm() && std::ranges::all_of(materials, is_plain);
   parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
+      if (only_metal_matters && !space_.materials.has_cut_cells(sheets_.y().point(slab.grid_row(y))))
+        continue;
       for (int x = 0; x < points.width; ++x) {
         const Features needed = features_of_cell(sheets_.x().point(x), sheets_.y().point(slab.grid_row(y)));
         if ((needed & ~features.of_block(x / block_side, row)) != 0) features.mark({x, y, 1, 1}, needed);
@@ -214,7 +223,7 @@ std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) co
   const int axis = component->direction;
   if (axis == 2) return changes;
   // At an interface, a current along one axis also drives the other component.
-  for (const Spot& other : coupled_to(spot)) {
+  for (const Spot& other : space_.crossing_edges(spot)) {
     const double change =
         (coupling(spot) + coupling(other)) / 8 * (axis == 0 ? space_.mesh().aspect() : 1) * current;
     if (change != 0) changes.emplace_back(other, change);

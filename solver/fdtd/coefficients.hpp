@@ -5,10 +5,11 @@
 
 #include "kernels/core/feature_map.hpp"
 #include "kernels/rules/yee.hpp"
+#include "solver/fdtd/local_limits.hpp"
+#include "solver/fdtd/pole_table.hpp"
 #include "solver/fdtd/setup.hpp"
 #include "solver/fdtd/sheets.hpp"
 #include "solver/fdtd/split_nodes.hpp"
-#include "solver/fdtd/surface_wave_guard.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim::fdtd {
@@ -41,16 +42,18 @@ class Coefficients {
   [[nodiscard]] double decay(int axis, Stagger stagger, int index) const;
   [[nodiscard]] double wall_factor(int axis, Stagger stagger, int index) const;
 
-  /// The most poles of any material.
-  [[nodiscard]] int layers() const { return layers_; }
-  [[nodiscard]] const std::vector<rules::Pole<double>>& poles() const { return poles_; }
+  /// The most poles of any point, without the shared one.
+  [[nodiscard]] int layers() const { return poles_.layers(); }
+  [[nodiscard]] const std::vector<rules::Pole<double>>& poles() const { return poles_.rows(); }
   /// The `restore`, (ω·dt)², of the one undamped pole that all transparent materials share.
-  [[nodiscard]] double shared_restore() const { return shared_restore_; }
+  [[nodiscard]] double shared_restore() const { return poles_.shared_restore(); }
 
   /// By row, and within a row by column.
   [[nodiscard]] const std::vector<SplitNode>& split_nodes() const { return split_nodes_; }
   /// Whether a node at either end of this point of E is split.
-  [[nodiscard]] bool is_assigned(const Component& component, int x, int y) const;
+  [[nodiscard]] bool is_assigned(const Component& component, int x, int y) const {
+    return space_.materials.is_assigned(component, x, y);
+  }
 
   /// Features and drives lie in these. All else is by the Yee grid's own indices.
   [[nodiscard]] const Sheets& sheets() const { return sheets_; }
@@ -61,18 +64,12 @@ class Coefficients {
   [[nodiscard]] double energy_scale() const;
 
  private:
-  /// What a material's poles come to.
-  struct Dispersion {
-    unsigned set = 0;
-    /// The part of a Debye pole that follows E at once, in the units of ε'.
-    double instant = 0;
-    /// The conductance that SurfaceWaveGuard adds, over ε'.
-    double added_loss = 0;
-  };
-
-  Dispersion add_poles(const Material& material, double added_loss);
-  /// The four points of the other component of E around one of Ex or Ey.
-  [[nodiscard]] std::array<Spot, 4> coupled_to(const Spot& spot) const;
+  /// What the update of a point of E has to follow, where that is not just its medium.
+  [[nodiscard]] std::optional<Permittivity> altered(const Medium& medium, const Component& component, int x,
+                                                    int y) const;
+  [[nodiscard]] Electric update_for(double epsilon, double conductivity, const PoleTable::Entry& poles) const;
+  void enter_poles();
+  void make_split_nodes();
   /// The features of the walls and the absorber.
   [[nodiscard]] FeatureMap edges(const Slab& slab) const;
   [[nodiscard]] Features features_of_cell(int x, int y) const;
@@ -85,13 +82,9 @@ class Coefficients {
   double current_scale_;
   double permittivity_scale_;
   double rounding_;
-  int layers_ = 0;
-  std::vector<rules::Pole<double>> poles_;
-  double shared_restore_ = 0;
+  LocalLimits limits_;
+  PoleTable poles_;
   std::vector<SplitNode> split_nodes_;
-  SurfaceWaveGuard guard_;
-  /// By label, and for a guarded material by its depth in the absorber.
-  std::vector<std::vector<Dispersion>> dispersions_;
 };
 
 }  // namespace stencilsim::fdtd

@@ -17,6 +17,18 @@ Spot Space::spot(const Component& component, int axis, int across, int along) co
           {grid.lines[0].period_of(x), grid.lines[1].period_of(y)}};
 }
 
+std::array<Spot, 4> Space::crossing_edges(const Spot& edge) const {
+  const int axis = edge.component->direction;
+  const int x = edge.x + edge.periods[0] * mesh().x().cells;
+  const int y = edge.y + edge.periods[1] * mesh().y().cells;
+  const int across = axis == 0 ? x : y;
+  const int along = axis == 0 ? y : x;
+  const auto at = [&](int i, int j) {
+    return spot(polarization->partner(axis), axis, across + i, along + j);
+  };
+  return {at(0, 0), at(1, 0), at(0, -1), at(1, -1)};
+}
+
 Point Space::position(const Spot& spot) const {
   return grid.position(spot.component->lattice, spot.x + spot.periods[0] * mesh().x().cells,
                        spot.y + spot.periods[1] * mesh().y().cells);
@@ -29,20 +41,22 @@ bool Space::fits_plane_wave(int axis) const {
 }
 
 double Space::inertia(const Spot& spot, double frequency) const {
+  if (spot.component->is_electric)
+    return vacuum.permittivity() * materials.permittivity(*spot.component, spot.x, spot.y, frequency).real();
   const Medium here = medium(spot);
-  if (!spot.component->is_electric) return vacuum.permeability * here.mu;
-  return vacuum.permittivity() * here.permittivity(frequency, vacuum).real();
+  return vacuum.permeability * here.mu * here.open;
 }
 
 bool Space::is_in_metal(const Spot& spot, double frequency) const {
   const Medium here = medium(spot);
-  return materials.is_metal(here.label) || here.permittivity(frequency, vacuum).real() < 0;
+  // The material itself, and not a mean that a film or a thin wall nearby has made negative.
+  return materials.is_metal(here.label) || here.epsilon + here.material->susceptibility(frequency).real() < 0;
 }
 
 std::optional<Medium> Space::clear_medium(const std::vector<Spot>& spots) const {
   const auto is_main = [&](const Spot& spot) { return spot.component == &main(); };
   const Medium first = medium(*std::ranges::find_if(spots, is_main));
-  if (first.conductivity > 0 || !first.material->poles.empty() || first.material->is_perfect_conductor)
+  if (first.conductivity > 0 || !first.poles.empty() || first.material->is_perfect_conductor)
     return std::nullopt;
   const auto is_alike = [&](const Spot& spot) { return medium(spot).resembles(first); };
   return std::ranges::all_of(spots, is_alike) ? std::optional(first) : std::nullopt;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "solver/fdtd/clock.hpp"
-#include "solver/fdtd/materials/material_map.hpp"
+#include "solver/fdtd/media/material_map.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -36,6 +36,9 @@ struct Space {
 
   /// With `across` the index along this axis and `along` that along the other. Periodic ones wrap.
   [[nodiscard]] Spot spot(const Component& component, int axis, int across, int along) const;
+
+  /// The four points of the other component of E around one of Ex or Ey.
+  [[nodiscard]] std::array<Spot, 4> crossing_edges(const Spot& edge) const;
 
   [[nodiscard]] Point position(const Spot& spot) const;
 

@@ -95,12 +95,13 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
   // All runs of a case take the same steps, and have the same absorber.
   std::map<std::string, MaterialMap> maps;
-  double step_limit = HUGE_VAL;
+  StepLimits limits;
   double top_speed = 0;
   for (const auto& [key, scene] : scenes) {
     const MaterialMap map(scene, palette.used(), grid,
                           {polarization, vacuum, band, root["smoothing"].flag(), device().options().threads});
-    step_limit = std::min(step_limit, map.step_limit());
+    limits = {std::min(limits.stable, map.step_limit()),
+              std::min(limits.accurate, map.accurate_step_limit())};
     top_speed = std::max(top_speed, map.top_speed());
     maps.emplace(key, map);
   }
@@ -109,7 +110,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
                     polarization,
                     grid,
                     maps.extract("").mapped(),
-                    read_clock(root["time"], step_limit, diagnostics),
+                    read_clock(root["time"], limits, diagnostics),
                     top_speed};
 
   std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);
@@ -136,8 +137,10 @@ std::optional<Resolution> worst_resolution(const Study& study) {
   double highest_index = 0;
   for (Label label = 0; label < materials.size() && frequency > 0; ++label) {
     const Material& material = materials[label];
-    const Medium medium{
-        {space.materials.epsilon_range(label).high, material.conductivity, material.mu}, label, &material};
+    const Medium medium{{space.materials.epsilon_range(label).high, material.conductivity, material.mu},
+                        label,
+                        &material,
+                        material.poles};
     if (space.materials.is_metal(label) || !(medium.epsilon > 0)) continue;
     // In a metal with poles, this is the depth to which light enters.
     if (const double index = std::sqrt(std::abs(medium.permittivity(frequency, space.vacuum)) * material.mu);

@@ -19,6 +19,7 @@ Medium own_medium(const Emitter& emitter, const Space& space) {
   medium.epsilon = material.graded ? medium.epsilon : material.epsilon;
   medium.conductivity = material.conductivity;
   medium.mu = material.mu;
+  medium.poles = material.poles;
   return medium;
 }
 

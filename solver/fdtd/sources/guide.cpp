@@ -68,7 +68,7 @@ bool Guide::is_uniform() const {
 
 double Guide::light_line(int i) const {
   const Medium medium = space_.medium(main(i));
-  if (space_.materials.is_metal(medium.label)) return 0;
+  if (space_.materials.is_metal(medium)) return 0;
   return std::pow(omega_ / space_.vacuum.speed, 2) * medium.mu *
          medium.permittivity(frequency_, space_.vacuum).real();
 }
@@ -131,7 +131,7 @@ double Guide::power(const Mode& mode) const {
 }
 
 double Guide::compliance(const Spot& spot) const {
-  return spot.component->is_electric && space_.materials.is_metal(space_.medium(spot).label)
+  return spot.component->is_electric && space_.materials.is_metal(space_.medium(spot))
              ? 0
              : 1 / space_.inertia(spot, frequency_);
 }

@@ -1,4 +1,4 @@
-#include "solver/fdtd/materials/graded.hpp"
+#include "solver/fdtd/media/graded.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
-#include "solver/fdtd/materials/averaging.hpp"
+#include "solver/fdtd/media/averaging.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace stencilsim::fdtd {
 namespace {
@@ -13,10 +14,10 @@ struct Normal {
 
 Normal normal_of(std::span<const Ingredient> ingredients, double Constants::* property, const Mesh& mesh) {
   double mean = 0;
-  for (const auto& [share, constants] : ingredients) mean += share.fraction * constants.*property;
+  for (const auto& [share, constants, poles] : ingredients) mean += share.fraction * constants.*property;
   Point gradient{};
   Point variation{};
-  for (const auto& [share, constants] : ingredients) {
+  for (const auto& [share, constants, poles] : ingredients) {
     for (int a = 0; a < 2; ++a) {
       const double per_length = (constants.*property - mean) * mesh.x().spacing / mesh.axes[a].spacing;
       gradient[a] += per_length * share.gradient[a];
@@ -36,7 +37,7 @@ struct Means {
   double of_inverse = 0;
 
   Means(std::span<const Ingredient> ingredients, double Constants::* property) {
-    for (const auto& [share, constants] : ingredients) {
+    for (const auto& [share, constants, poles] : ingredients) {
       plain += share.fraction * constants.*property;
       of_inverse += share.fraction / constants.*property;
     }
@@ -49,7 +50,7 @@ struct Means {
 
 }  // namespace
 
-Constants average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh) {
+Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh) {
   const Means epsilon(ingredients, &Constants::epsilon);
   const Normal normal = normal_of(ingredients, &Constants::epsilon, mesh);
   const double across = normal.diagonal[direction];
@@ -57,12 +58,15 @@ Constants average(std::span<const Ingredient> ingredients, int direction, const 
                    .mu = Means(ingredients, &Constants::mu)
                              .seen_at(normal_of(ingredients, &Constants::mu, mesh).diagonal[direction]),
                    .coupling = normal.off_diagonal * (epsilon.of_inverse - 1 / epsilon.plain)};
-  // The same rule for ε + iσ/ω, to first order in σ.
-  for (const auto& [share, constants] : ingredients) {
-    const double weight = across / std::pow(constants.epsilon, 2) + (1 - across) / std::pow(epsilon.plain, 2);
-    result.conductivity += share.fraction * constants.conductivity * weight * result.epsilon * result.epsilon;
+  // The same rule for ε(ω), to first order in what poles and losses add.
+  Permittivity added;
+  for (const auto& [share, constants, poles] : ingredients) {
+    const double slope = across / std::pow(constants.epsilon, 2) + (1 - across) / std::pow(epsilon.plain, 2);
+    const double weight = share.fraction * slope * result.epsilon * result.epsilon;
+    result.conductivity += weight * constants.conductivity;
+    for (const Pole& pole : poles) added.add(pole, weight);
   }
-  return result;
+  return {result, std::move(added.poles)};
 }
 
 }  // namespace stencilsim::fdtd

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "solver/case/mesh.hpp"
+#include "solver/fdtd/materials/permittivity.hpp"
 #include "solver/geometry/mixed_cells.hpp"
 
 namespace stencilsim::fdtd {
@@ -22,10 +23,17 @@ struct Constants {
 struct Ingredient {
   Share share;
   Constants constants;
+  std::span<const Pole> poles = {};
+};
+
+struct Mean {
+  Constants constants;
+  std::vector<Pole> poles;
 };
 
 /// For a field along x, y or z (0, 1 or 2). Along an interface the field is continuous, and takes the mean;
-/// across it the flux is, and takes the harmonic mean.
-Constants average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh);
+/// across it the flux is, and takes the harmonic mean. That is exact for a field along z; for the others,
+/// poles and losses enter to first order.
+Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh);
 
 }  // namespace stencilsim::fdtd

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "solver/fdtd/materials/averaging.hpp"
 #include "solver/fdtd/materials/material.hpp"
+#include "solver/fdtd/media/averaging.hpp"
 
 namespace stencilsim::fdtd {
 

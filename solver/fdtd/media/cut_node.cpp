@@ -1,0 +1,94 @@
+#include "solver/fdtd/media/cut_node.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "solver/fdtd/media/media.hpp"
+#include "solver/fdtd/media/node_edges.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+using Weights = std::array<double, 4>;
+
+/// A side with less than this of a material is taken to be free of it, in choosing weights.
+constexpr double trace_share = 1e-4;
+
+/// How much of a side's rest follows the dielectric's estimate of g: all of it outside the metal, none
+/// inside.
+double dielectric_part(const CutNode::Mixture& side, const Media& media) {
+  const double metal = metal_share(side, media);
+  return metal < trace_share ? 1 : (metal > 1 - trace_share ? 0 : 0.5);
+}
+
+Weights central_weights(Point normal) { return {normal[0] / 2, normal[0] / 2, normal[1] / 2, normal[1] / 2}; }
+
+/// Takes g from the sides outside the metal alone. If the dielectric's energy leant on an Hz inside a metal
+/// of large |ε|, the grid would have surface waves of its own there, which absorb what the true surface does
+/// not.
+std::optional<Weights> one_sided_weights(const CutNode& node, Point normal, const Media& media) {
+  // A side of a cell that a straight interface misses has at least ½.
+  constexpr double least_facing = 0.3;
+  Weights weights{};
+  double facing = 0;
+  for (const EdgeAtNode& edge : node_edges) {
+    if (dielectric_part(node.sides[edge.index], media) < 1) continue;
+    weights[edge.index] = normal[edge.axis];
+    facing += normal[edge.axis] * normal[edge.axis];
+  }
+  if (facing < least_facing) return std::nullopt;
+  for (double& weight : weights) weight /= facing;
+  return weights;
+}
+
+}  // namespace
+
+double metal_share(const CutNode::Mixture& mixture, const Media& media) {
+  double share = 0;
+  for (const CutNode::Part& part : mixture)
+    share += media.behaviour(part.label).is_plasmonic ? part.fraction : 0;
+  return share;
+}
+
+bool has_dielectric_side(const CutNode& node, const Media& media) {
+  return one_sided_weights(node, node.normal, media).has_value();
+}
+
+Permittivity mean_of(const CutNode::Mixture& mixture, const Media& media) {
+  Permittivity mean;
+  for (const auto& [label, fraction, epsilon] : mixture) {
+    const Material& material = media.materials()[label];
+    mean.epsilon += fraction * epsilon;
+    mean.conductivity += fraction * material.conductivity;
+    for (const Pole& pole : material.poles) mean.add(pole, fraction);
+  }
+  return mean;
+}
+
+std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Media& media) {
+  const Weights central = central_weights(normal);
+  const Weights one_sided = one_sided_weights(node, normal, media).value_or(central);
+  const auto normal_part = [&](double in_dielectric, double factor) {
+    Weights weights{};
+    for (int e = 0; e < 4; ++e) weights[e] = factor * std::lerp(central[e], one_sided[e], in_dielectric);
+    return weights;
+  };
+  std::vector<EnergyTerm> terms;
+  const auto add = [&](Weights weights, const CutNode::Mixture& mixture) {
+    for (double& weight : weights) weight = std::abs(weight) < 1e-9 ? 0 : weight;
+    if (weights != Weights{}) terms.push_back({weights, mean_of(mixture, media)});
+  };
+  constexpr double root_of_half = std::numbers::sqrt2 / 2;
+  for (const EdgeAtNode& edge : node_edges) {
+    const CutNode::Mixture& side = node.sides[edge.index];
+    Weights rest = normal_part(dielectric_part(side, media), -root_of_half * normal[edge.axis]);
+    rest[edge.index] += root_of_half;
+    add(rest, side);
+  }
+  for (const auto& [label, fraction, epsilon] : node.area)
+    add(normal_part(media.behaviour(label).is_plasmonic ? 0 : 1, std::sqrt(fraction)), {{label, 1, epsilon}});
+  return terms;
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,52 @@
+// A node of TE whose cell an interface cuts, where one of the materials is strong.
+//
+// Across an interface D is continuous, and along it E. So the D of the node's four edges is split into its
+// normal part g = Σ w·D and the rests r = D − n·g, and the node's energy is
+//   ½ Σ r²/(the mean of ε(ω) along the side that the edge crosses) + g² Σ (a material's share)/(its ε(ω)).
+// Each term is a square over a passive permittivity, so the node is passive whatever n and w are.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "solver/fdtd/materials/permittivity.hpp"
+#include "solver/fdtd/yee_grid.hpp"
+#include "solver/geometry/label_grid.hpp"
+
+namespace stencilsim::fdtd {
+
+class Media;
+
+struct CutNode {
+  struct Part {
+    Label label;
+    double fraction;
+    /// Its material's, which may be graded.
+    double epsilon;
+  };
+  using Mixture = std::vector<Part>;
+
+  /// East, west, north and south.
+  std::array<Mixture, 4> sides;
+  Mixture area;
+  /// A unit vector, or 0 where the edges are better left apart.
+  Point normal{};
+};
+
+/// One term of a node's energy: the square of a weighted sum of its edges' D, over a permittivity.
+struct EnergyTerm {
+  std::array<double, 4> weights;
+  Permittivity permittivity;
+};
+
+/// The share of a mixture that is plasmonic.
+double metal_share(const CutNode::Mixture& mixture, const Media& media);
+/// Whether a side of the node lies wholly outside plasmonic metal, and faces the interface.
+bool has_dielectric_side(const CutNode& node, const Media& media);
+
+Permittivity mean_of(const CutNode::Mixture& mixture, const Media& media);
+
+/// With another normal than its own, if a wall asks for that.
+std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Media& media);
+
+}  // namespace stencilsim::fdtd

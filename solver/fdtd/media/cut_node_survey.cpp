@@ -1,0 +1,104 @@
+#include "solver/fdtd/media/cut_node_survey.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "solver/fdtd/media/interface_normal.hpp"
+#include "solver/fdtd/media/node_edges.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// The line along a side of the cell, moved outward by this many cells. It runs toward +x or +y.
+std::array<Point, 2> side_line(const std::array<Interval, 2>& cell, const EdgeAtNode& edge, double outward) {
+  const double across = (edge.sign > 0 ? cell[edge.axis].high : cell[edge.axis].low) + edge.sign * outward;
+  const Interval along = cell[1 - edge.axis];
+  if (edge.axis == 0) return {{{across, along.low}, {across, along.high}}};
+  return {{{along.low, across}, {along.high, across}}};
+}
+
+/// Whether two materials meet in the node's cell or on its rim, with a strong one there or in the next cell.
+bool is_cut(const Media& media, int x, int y, const Patch& patch) {
+  const std::array<Interval, 2> cell = cell_around(media.grid(), x, y);
+  std::vector<LabelShare> met;
+  for (const EdgeAtNode& edge : node_edges) {
+    for (const double outward : {-beside_rim, edge.is_on(media.grid(), x, y) ? beside_rim : -beside_rim}) {
+      const auto [from, to] = side_line(cell, edge, outward);
+      for (const LabelRun run : patch.along(from, to)) {
+        if (!media.is_perfect(run.label)) add_share(met, run.label, 0);
+      }
+    }
+  }
+  if (met.size() < 2) return false;
+  const auto is_strong = [&](Label label) { return media.behaviour(label).is_strong; };
+  return std::ranges::any_of(met, is_strong, &LabelShare::label) ||
+         std::ranges::any_of(patch.along({-1.5, 0}, {1.5, 0}), is_strong, &LabelRun::label) ||
+         std::ranges::any_of(patch.along({0, -1.5}, {0, 1.5}), is_strong, &LabelRun::label);
+}
+
+/// Without perfect conductors, and without slivers that only rounding has left.
+CutNode::Mixture mixture_of(const std::vector<LabelShare>& shares, Point position, Media& media) {
+  CutNode::Mixture mixture;
+  double all = 0;
+  for (const auto [label, fraction] : shares) {
+    const bool is_sliver = fraction < beside_rim && fraction * media.behaviour(label).density < 1e-3;
+    if (media.is_perfect(label) || is_sliver) continue;
+    if (const std::optional<double> epsilon = media.epsilon_near(label, position)) {
+      mixture.push_back({label, fraction, *epsilon});
+      all += fraction;
+    }
+  }
+  for (CutNode::Part& part : mixture) part.fraction /= all;
+  return mixture;
+}
+
+}  // namespace
+
+void survey_cut_node(Media& media, int x, int y, const Patch& patch) {
+  if (!is_cut(media, x, y, patch)) return;
+  const std::array<Interval, 2> cell = cell_around(media.grid(), x, y);
+  const Point position = media.grid().position(cell_corners, x, y);
+  const std::vector<LabelShare> area = patch.shares(cell[0], cell[1]);
+  CutNode node{.area = mixture_of(area, position, media)};
+  if (node.area.empty()) return;
+  std::array<CellSide, 4> sides;
+  for (const EdgeAtNode& edge : node_edges) {
+    const auto [from, to] = side_line(cell, edge, -beside_rim);
+    sides[edge.index] = {from, to, patch.along(from, to)};
+    std::vector<LabelShare> shares;
+    for (double start = 0; const auto [end, label] : sides[edge.index].runs)
+      add_share(shares, label, end - std::exchange(start, end));
+    CutNode::Mixture& side = node.sides[edge.index] = mixture_of(shares, position, media);
+    if (side.empty()) side = node.area;
+  }
+  const auto is_perfect = [&](LabelShare share) { return media.is_perfect(share.label); };
+  if (std::ranges::none_of(area, is_perfect)) node.normal = interface_normal(node, sides, patch, media);
+  media.cut_nodes()(x, y) = std::move(node);
+}
+
+void hand_over_slivers(Media& media) {
+  SparseRows<CutNode>& nodes = media.cut_nodes();
+  nodes.for_each([&](int x, int y, const CutNode& node) {
+    if (node.normal == Point{} || has_dielectric_side(node, media)) return;
+    std::vector<CutNode*> heirs;
+    for (const EdgeAtNode& edge : node_edges) {
+      const auto [far_x, far_y] = edge.far_node(media.grid(), x, y);
+      const CutNode* far = edge.is_on(media.grid(), x, y) ? nodes.find(far_x, far_y) : nullptr;
+      const bool is_crossed = metal_share(node.sides[edge.index], media) < 1;
+      if (is_crossed && far != nullptr && has_dielectric_side(*far, media))
+        heirs.push_back(&nodes(far_x, far_y));
+    }
+    if (heirs.empty()) return;
+    std::erase_if(nodes(x, y).area, [&](const CutNode::Part& part) {
+      if (media.behaviour(part.label).is_plasmonic) return false;
+      for (CutNode* heir : heirs) {
+        auto same = std::ranges::find(heir->area, part.label, &CutNode::Part::label);
+        if (same == heir->area.end()) same = heir->area.insert(same, {part.label, 0, part.epsilon});
+        same->fraction += part.fraction / static_cast<double>(heirs.size());
+      }
+      return true;
+    });
+  });
+}
+
+}  // namespace stencilsim::fdtd

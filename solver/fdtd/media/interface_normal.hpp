@@ -1,0 +1,22 @@
+// The direction across the interface in a node's cell.
+#pragma once
+
+#include "solver/fdtd/media/media.hpp"
+
+namespace stencilsim::fdtd {
+
+/// In cells. A side is followed this far inside its cell, so that a face on it counts for neither cell.
+inline constexpr double beside_rim = 3e-6;
+
+struct CellSide {
+  Point from;
+  Point to;
+  std::vector<LabelRun> runs;
+};
+
+/// A unit vector, or 0 at a slanted film: the current along a film is so much larger than that across it that
+/// it would swamp any estimate of the latter. The sides are those of node_edges.
+Point interface_normal(const CutNode& node, const std::array<CellSide, 4>& sides, const Patch& patch,
+                       const Media& media);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,157 @@
+#include "solver/fdtd/media/media.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/fdtd/materials/palette.hpp"
+#include "solver/fdtd/media/graded.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// What poles and losses may add to ε, as a share of it, for a mean of first order to do.
+constexpr double weak_response = 0.3;
+/// Above this contrast the inverse tensor's off-diagonal would have to be limited.
+constexpr double weak_contrast = 20;
+/// Below this ε, the grid's own surface waves lie within reach of a mean's errors.
+constexpr double plasmonic_epsilon = -4;
+
+Behaviour behaviour_of(const Material& material, double least_epsilon, const MediaOptions& options) {
+  constexpr int samples = 32;
+  if (material.is_perfect_conductor) return {};
+  // Far below its centre a pulse may reach 0, where any conductivity would count as strong.
+  const Interval band{std::max(options.band.low, options.band.central / 8), options.band.high};
+  const Permittivity whole{material.epsilon, material.conductivity, material.poles};
+  Behaviour behaviour{material.epsilon, material.epsilon > weak_contrast * least_epsilon};
+  for (int i = 0; i <= samples; ++i) {
+    const std::complex<double> epsilon =
+        whole.at(band.low * std::pow(band.high / band.low, 1.0 * i / samples), options.vacuum.permittivity());
+    behaviour.density = std::max(behaviour.density, std::abs(epsilon));
+    behaviour.is_strong |= std::abs(epsilon - material.epsilon) > weak_response * material.epsilon;
+    behaviour.is_plasmonic |= epsilon.real() < plasmonic_epsilon;
+  }
+  return behaviour;
+}
+
+}  // namespace
+
+Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid& grid,
+             const MediaOptions& options)
+    : materials_(std::move(materials)),
+      grid_(grid),
+      options_(options),
+      openings_(options.polarization->components.size(), SparseRows<double>(grid.points().height)),
+      cut_nodes_(grid.points().height) {
+  for (const Material& material : materials_) {
+    epsilon_ranges_.push_back(material.graded ? Interval{HUGE_VAL, -HUGE_VAL}
+                                              : Interval{material.epsilon, material.epsilon});
+  }
+  for (const double least = least_epsilon(); const Material& material : materials_)
+    behaviours_.push_back(behaviour_of(material, least, options));
+  const bool is_magnetic =
+      std::ranges::any_of(materials_, [&](const Material& other) { return other.mu != materials_[0].mu; });
+  const int rows = grid.points().height;
+  for (const Component& component : std::span(options.polarization->components)
+                                        .first(options.polarization->is_tm() && !is_magnetic ? 1 : 3)) {
+    layers_.push_back({scene.paint(grid.points(), offset_of(component.lattice), options.threads),
+                       SparseRows<Constants>(rows), SparseRows<std::vector<Pole>>(rows)});
+  }
+}
+
+Medium Media::at(const Component& component, int x, int y) const {
+  const Layer& own = layer(component);
+  const Label marked = own.labels(x, y);
+  const Label label = marked % max_labels;
+  const Material& material = materials_[label];
+  Medium medium{{material.epsilon, material.conductivity, material.mu}, label, &material, material.poles};
+  if (marked >= max_labels) {
+    static_cast<Constants&>(medium) = *own.constants.find(x, y);
+    if (const std::vector<Pole>* poles = own.poles.find(x, y)) medium.poles = *poles;
+  }
+  if (const double* open = openings(component).find(x, y)) medium.open = *open;
+  return medium;
+}
+
+Label Media::label(const Component& component, int x, int y) const {
+  return layer(component).labels(x, y) % max_labels;
+}
+
+bool Media::has_own(const Component& component, int x, int y) const {
+  return layer(component).labels(x, y) >= max_labels;
+}
+
+void Media::set_label(const Component& component, int x, int y, Label label) {
+  layers_[component.field].labels.set(x, y, label);
+}
+
+void Media::set_constants(const Component& component, int x, int y, const Constants& constants) {
+  Layer& own = layers_[component.field];
+  own.labels.set(x, y, own.labels(x, y) | max_labels);
+  own.constants(x, y) = constants;
+}
+
+void Media::set_poles(const Component& component, int x, int y, std::vector<Pole> poles) {
+  if (!has_own(component, x, y)) set_constants(component, x, y, at(component, x, y));
+  if (poles != materials_[label(component, x, y)].poles ||
+      layers_[component.field].poles.find(x, y) != nullptr)
+    layers_[component.field].poles(x, y) = std::move(poles);
+}
+
+void Media::set_mean(const Component& component, int x, int y, std::span<const Share> shares) {
+  thread_local std::vector<Ingredient> ingredients;
+  ingredients.clear();
+  double open = 0;
+  bool is_strong = false;
+  for (const Share& share : shares) {
+    if (is_perfect(share.label)) continue;
+    const Material& material = materials_[share.label];
+    const std::optional<double> epsilon = epsilon_near(share.label, grid_.position(component.lattice, x, y));
+    if (!epsilon) return;
+    ingredients.push_back({share, {*epsilon, material.conductivity, material.mu}, material.poles});
+    open += share.fraction;
+    is_strong |= behaviour(share.label).is_strong;
+  }
+  if (!(open > 0)) return;
+  const auto is_as_it_stands = [own = at(component, x, y)](const Ingredient& one) {
+    return one.constants == own && std::ranges::equal(one.poles, own.poles);
+  };
+  if (std::ranges::all_of(ingredients, is_as_it_stands)) return;
+  if (ingredients.size() < shares.size()) {
+    for (Ingredient& one : ingredients) one.share.fraction /= open;
+  }
+  Mean mean = average(ingredients, component.direction, grid_.mesh);
+  if (is_strong || ingredients.size() < shares.size()) mean.constants.coupling = 0;
+  set_constants(component, x, y, mean.constants);
+  set_poles(component, x, y, std::move(mean.poles));
+}
+
+std::optional<double> Media::epsilon_near(Label label, Point position) {
+  const Material& material = materials_[label];
+  if (!material.graded) return material.epsilon;
+  const std::optional<double> epsilon = graded_epsilon_near(material, position, grid_.mesh);
+  if (epsilon) widen_range(label, {*epsilon, *epsilon});
+  return epsilon;
+}
+
+void Media::widen_range(Label label, Interval seen) {
+  const std::scoped_lock guard(range_mutex_);
+  Interval& range = epsilon_ranges_[label];
+  range = {std::min(range.low, seen.low), std::max(range.high, seen.high)};
+}
+
+double Media::least_epsilon() const {
+  double least = HUGE_VAL;
+  for (Label label = 0; label < materials_.size(); ++label) {
+    if (!is_perfect(label)) least = std::min(least, epsilon_ranges_[label].low);
+  }
+  return std::isfinite(least) ? least : 1;
+}
+
+std::array<Interval, 2> cell_around(const YeeGrid& grid, int x, int y) {
+  const auto along = [](const Axis& axis, int node) {
+    return Interval{!axis.periodic && node == 0 ? 0 : -0.5, !axis.periodic && node == axis.cells ? 0 : 0.5};
+  };
+  return {along(grid.mesh.x(), x), along(grid.mesh.y(), y)};
+}
+
+}  // namespace stencilsim::fdtd

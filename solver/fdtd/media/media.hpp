@@ -1,0 +1,109 @@
+// What a MaterialMap holds, as the steps that build it see it.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "solver/fdtd/band.hpp"
+#include "solver/fdtd/media/cut_node.hpp"
+#include "solver/fdtd/media/medium.hpp"
+#include "solver/fdtd/media/sparse_rows.hpp"
+#include "solver/fdtd/yee_grid.hpp"
+#include "solver/geometry/patch.hpp"
+
+namespace stencilsim::fdtd {
+
+struct MediaOptions {
+  const Polarization* polarization;
+  Vacuum vacuum;
+  Band band;
+  bool smoothing;
+  int threads;
+};
+
+/// How a material acts over a case's band.
+struct Behaviour {
+  /// The largest |ε|.
+  double density = 1;
+  /// Whether its poles, its losses or its contrast are too much for a mean of first order.
+  bool is_strong = false;
+  /// Whether its ε is well below 0 somewhere.
+  bool is_plasmonic = false;
+};
+
+/// Threads may change different rows.
+class Media {
+ public:
+  /// Paints the scene, without any averages.
+  Media(const Scene& scene, std::vector<Material> materials, const YeeGrid& grid,
+        const MediaOptions& options);
+
+  [[nodiscard]] const YeeGrid& grid() const { return grid_; }
+  [[nodiscard]] const MediaOptions& options() const { return options_; }
+  [[nodiscard]] const std::vector<Material>& materials() const { return materials_; }
+  [[nodiscard]] const Behaviour& behaviour(Label label) const { return behaviours_[label]; }
+  [[nodiscard]] bool is_perfect(Label label) const { return materials_[label].is_perfect_conductor; }
+  /// The components that have points of their own. TM's H has none if μ is the same in all materials.
+  [[nodiscard]] std::span<const Component> mapped() const {
+    return std::span(options_.polarization->components).first(layers_.size());
+  }
+
+  [[nodiscard]] Medium at(const Component& component, int x, int y) const;
+  [[nodiscard]] Label label(const Component& component, int x, int y) const;
+  /// Whether its constants are not just its material's.
+  [[nodiscard]] bool has_own(const Component& component, int x, int y) const;
+
+  void set_label(const Component& component, int x, int y, Label label);
+  void set_constants(const Component& component, int x, int y, const Constants& constants);
+  void set_poles(const Component& component, int x, int y, std::vector<Pole> poles);
+  /// Gives a point the mean of what its cell holds, less any perfect conductor.
+  void set_mean(const Component& component, int x, int y, std::span<const Share> shares);
+
+  /// Medium::open, where it is not 1.
+  [[nodiscard]] SparseRows<double>& openings(const Component& component) {
+    return openings_[component.field];
+  }
+  [[nodiscard]] const SparseRows<double>& openings(const Component& component) const {
+    return openings_[component.field];
+  }
+  [[nodiscard]] SparseRows<CutNode>& cut_nodes() { return cut_nodes_; }
+  [[nodiscard]] const SparseRows<CutNode>& cut_nodes() const { return cut_nodes_; }
+
+  /// A material's epsilon in the cell around a position; none where a graded one has no usable value.
+  std::optional<double> epsilon_near(Label label, Point position);
+  /// Of a material's epsilon on the grid. For one that is graded and nowhere, low is above high.
+  [[nodiscard]] Interval epsilon_range(Label label) const { return epsilon_ranges_[label]; }
+  void widen_range(Label label, Interval seen);
+  /// Over the materials in which waves travel.
+  [[nodiscard]] double least_epsilon() const;
+  /// H just inside a conductor still follows the E outside it.
+  [[nodiscard]] double least_mu() const { return std::ranges::min(materials_, {}, &Material::mu).mu; }
+
+ private:
+  struct Layer {
+    /// With max_labels added where a point has constants of its own.
+    LabelGrid labels;
+    SparseRows<Constants> constants;
+    SparseRows<std::vector<Pole>> poles;
+  };
+
+  [[nodiscard]] const Layer& layer(const Component& component) const {
+    return layers_[layers_.size() > 1 ? component.field : 0];
+  }
+
+  std::vector<Material> materials_;
+  YeeGrid grid_;
+  MediaOptions options_;
+  std::vector<Behaviour> behaviours_;
+  std::vector<Layer> layers_;
+  std::vector<SparseRows<double>> openings_;
+  SparseRows<CutNode> cut_nodes_;
+  std::vector<Interval> epsilon_ranges_;
+  std::mutex range_mutex_;
+};
+
+/// The cell around a node, in cells from it. On a wall it is its inner half.
+std::array<Interval, 2> cell_around(const YeeGrid& grid, int x, int y);
+
+}  // namespace stencilsim::fdtd

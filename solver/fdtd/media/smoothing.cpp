@@ -1,0 +1,95 @@
+#include "solver/fdtd/media/smoothing.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "kernels/core/parallel.hpp"
+#include "solver/fdtd/media/conformal_te.hpp"
+#include "solver/fdtd/media/conformal_tm.hpp"
+#include "solver/fdtd/media/cut_node_survey.hpp"
+#include "solver/fdtd/media/graded.hpp"
+#include "solver/geometry/outline_nodes.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+void sample_graded_row(Media& media, const Component& component, int y) {
+  const YeeGrid& grid = media.grid();
+  std::map<Label, Interval> seen;
+  for (int x = 0; x < grid.points().width; ++x) {
+    const Label label = media.label(component, x, y);
+    const Material& material = media.materials()[label];
+    if (!material.graded || media.has_own(component, x, y)) continue;
+    const Point center = grid.position(component.lattice, x, y);
+    const bool is_beyond_wall = grid.mesh.x().in_cells(center[0]) > grid.mesh.x().cells ||
+                                grid.mesh.y().in_cells(center[1]) > grid.mesh.y().cells;
+    if (is_beyond_wall) continue;
+    Constants constants{graded_epsilon(material, center), material.conductivity, material.mu};
+    if (media.options().smoothing) {
+      const std::vector<Ingredient> samples = graded_samples(material, center, constants.epsilon, grid.mesh);
+      if (!samples.empty()) constants = average(samples, component.direction, grid.mesh).constants;
+    }
+    media.set_constants(component, x, y, constants);
+    Interval& range = seen.try_emplace(label, Interval{HUGE_VAL, -HUGE_VAL}).first->second;
+    range = {std::min(range.low, constants.epsilon), std::max(range.high, constants.epsilon)};
+  }
+  for (const auto& [label, range] : seen) media.widen_range(label, range);
+}
+
+/// In TM the mean of ε(ω) over a node's cell is all that a strong material needs.
+void set_exact_mean(Media& media, int x, int y, const Patch& patch) {
+  const Component& ez = tm_polarization.main();
+  if (media.is_perfect(media.label(ez, x, y))) return;
+  const auto [along_x, along_y] = cell_around(media.grid(), x, y);
+  std::vector<Share> shares;
+  for (const auto [label, fraction] : patch.shares(along_x, along_y)) shares.push_back({label, fraction});
+  if (shares.size() > 1) media.set_mean(ez, x, y, shares);
+}
+
+}  // namespace
+
+void smooth_interfaces(const Scene& scene, Media& media) {
+  std::vector<Point> offsets;
+  for (const Component& component : media.mapped()) offsets.push_back(offset_of(component.lattice));
+  find_mixed_cells(scene, media.grid().points(), offsets, media.options().threads,
+                   [&](const MixedCell& cell) {
+                     const Component& component = media.mapped()[cell.lattice];
+                     if (!media.is_perfect(media.label(component, cell.x, cell.y)))
+                       media.set_mean(component, cell.x, cell.y, cell.shares);
+                   });
+}
+
+void sample_graded(Media& media) {
+  if (std::ranges::none_of(media.materials(), [](const Material& material) { return bool(material.graded); }))
+    return;
+  for (const Component& component : media.mapped()) {
+    parallel_for(media.options().threads, media.grid().points().height,
+                 [&](int y) { sample_graded_row(media, component, y); });
+  }
+}
+
+void refine_outlines(const Scene& scene, Media& media) {
+  const auto is_perfect = [&](Label label) { return media.is_perfect(label); };
+  const auto is_strong = [&](Label label) { return media.behaviour(label).is_strong; };
+  const OutlineSearch search{media.grid().points(),
+                             [&](Label label) { return is_perfect(label) || is_strong(label); }, is_perfect,
+                             media.options().threads};
+  if (media.options().polarization->is_tm()) {
+    ConformalTm metal(scene, media);
+    for_outline_nodes(scene, search, [&](int x, int y, const Patch& patch) {
+      if (patch.may_hold(is_perfect)) metal.survey(x, y, patch);
+      if (patch.may_hold(is_strong)) set_exact_mean(media, x, y, patch);
+    });
+    metal.apply();
+  } else {
+    ConformalTe metal(media);
+    for_outline_nodes(scene, search, [&](int x, int y, const Patch& patch) {
+      if (patch.may_hold(is_perfect)) metal.survey(x, y, patch);
+      if (patch.may_hold(is_strong)) survey_cut_node(media, x, y, patch);
+    });
+    metal.apply();
+    hand_over_slivers(media);
+  }
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,17 @@
+// The steps that turn painted materials into what each point sees, in the order in which they run.
+#pragma once
+
+#include "solver/fdtd/media/media.hpp"
+
+namespace stencilsim::fdtd {
+
+/// Gives each cell with several materials their mean.
+void smooth_interfaces(const Scene& scene, Media& media);
+
+/// Gives the other points of graded materials their values. Throws InputError where one is not positive.
+void sample_graded(Media& media);
+
+/// Goes over the outlines of strong materials and perfect conductors again, with their exact shapes.
+void refine_outlines(const Scene& scene, Media& media);
+
+}  // namespace stencilsim::fdtd

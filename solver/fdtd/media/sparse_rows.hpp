@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace stencilsim::fdtd {
+
+/// Values at some of a grid's points. Threads may change different rows.
+template <class T>
+class SparseRows {
+ public:
+  explicit SparseRows(int rows) : rows_(rows) {}
+
+  [[nodiscard]] bool has_row(int y) const { return !rows_[y].columns.empty(); }
+  [[nodiscard]] bool is_empty() const {
+    return std::ranges::all_of(rows_, [](const Row& row) { return row.columns.empty(); });
+  }
+
+  /// Null where there is no value.
+  [[nodiscard]] const T* find(int x, int y) const {
+    const Row& row = rows_[y];
+    const std::size_t i = row.place_of(x);
+    return row.holds(i, x) ? &row.values[i] : nullptr;
+  }
+
+  /// Makes the value if there is none, which moves the others of its row.
+  T& operator()(int x, int y) {
+    Row& row = rows_[y];
+    const std::size_t i = row.place_of(x);
+    if (!row.holds(i, x)) {
+      row.columns.insert(row.columns.begin() + i, x);
+      row.values.emplace(row.values.begin() + i);
+    }
+    return row.values[i];
+  }
+
+  /// Calls visit(x, y, value), row by row.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (int y = 0; y < std::ssize(rows_); ++y) {
+      for (std::size_t i = 0; i < rows_[y].columns.size(); ++i)
+        visit(rows_[y].columns[i], y, rows_[y].values[i]);
+    }
+  }
+
+ private:
+  struct Row {
+    std::vector<int> columns;
+    std::vector<T> values;
+
+    [[nodiscard]] std::size_t place_of(int x) const {
+      return std::ranges::lower_bound(columns, x) - columns.begin();
+    }
+    [[nodiscard]] bool holds(std::size_t place, int x) const {
+      return place < columns.size() && columns[place] == x;
+    }
+  };
+
+  std::vector<Row> rows_;
+};
+
+}  // namespace stencilsim::fdtd
