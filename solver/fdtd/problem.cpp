@@ -81,7 +81,7 @@ class WaveProblem final : public Problem {
 
  private:
   [[nodiscard]] std::unique_ptr<WaveModel> make_model(const Setup& setup, Device& device) const {
-    return std::make_unique<WaveModel>(setup, make_fields(setup, outline().precision, device));
+    return std::make_unique<WaveModel>(setup, outline().precision, device);
   }
 
   [[nodiscard]] Simulation set_up_reference(const Reference& reference, Device& device) const {

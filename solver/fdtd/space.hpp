@@ -57,6 +57,10 @@ struct Space {
   }
   /// A component in the case's units, over what the rule stores.
   [[nodiscard]] double scale_of(const Component& component) const;
+  /// The factor that makes a component comparable with an E: the vacuum's impedance for an H.
+  [[nodiscard]] double as_electric(const Component& component) const {
+    return component.is_electric ? 1 : vacuum.permeability * vacuum.speed;
+  }
 };
 
 /// A plane wave in a lossless material.

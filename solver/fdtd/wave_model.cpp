@@ -1,20 +1,18 @@
 #include "solver/fdtd/wave_model.hpp"
 
 #include <algorithm>
-#include <utility>
+
+#include "solver/fdtd/watches/diagnosis.hpp"
 
 namespace stencilsim::fdtd {
-namespace {
 
-constexpr const char* likely_cause = "The step is within the stability limit, so the likely cause is a field "
-                                     "too large for this precision (lower the sources' "
-                                     "amplitudes, or set 'precision: float64'), or a metal whose surface "
-                                     "wave grows in the absorber (end the metal before it)";
-
-}  // namespace
-
-WaveModel::WaveModel(const Setup& setup, std::unique_ptr<Fields> fields)
-    : setup_(setup), fields_(std::move(fields)), settling_(setup), traces_(setup.recording.traces().size()) {
+WaveModel::WaveModel(const Setup& setup, Precision precision, Device& device)
+    : setup_(setup),
+      precision_(precision),
+      fields_(make_fields(setup, precision, device)),
+      settling_(setup),
+      growth_(GrowthWatch::Drive::of(setup)),
+      traces_(setup.recording.traces().size()) {
   for (const Source& source : setup.sources) memories_.push_back(source.memory);
 }
 
@@ -27,8 +25,8 @@ bool WaveModel::advance_toward(double stop, int effort) {
   const Clock& clock = setup_.space.clock;
   const std::int64_t target = clock.nearest_step(stop);
   if (step_ == target || has_ended_early()) return step_ == target;
-  const std::int64_t look = settling_.next_look(step_);
-  const std::int64_t left = std::min(target, look) - step_;
+  const std::int64_t look_step = next_look();
+  const std::int64_t left = std::min(target, look_step) - step_;
   const int depth = fields_->depth();
   const int chunk = std::min(round_up(effort, depth), fields_->max_steps() / depth * depth);
   const auto steps = static_cast<int>(std::min<std::int64_t>(left, chunk));
@@ -36,7 +34,9 @@ bool WaveModel::advance_toward(double stop, int effort) {
   if (loaded_steps_ < steps) load_signals(step_, steps);
   fields_->start(step_ + 1, steps, steps == left);
   // While a GPU works. The next chunk is most likely as long as this one.
-  signals_.erase(signals_.begin(), signals_.begin() + std::int64_t{steps} * setup_.signal_count());
+  const std::int64_t used = std::int64_t{steps} * setup_.signal_count();
+  growth_.add_signals(std::span(signals_).first(used));
+  signals_.erase(signals_.begin(), signals_.begin() + used);
   load_signals(step_ + steps, std::min<std::int64_t>(steps, clock.steps - step_ - steps));
 
   const auto row = std::ssize(setup_.recording.traces());
@@ -45,16 +45,26 @@ bool WaveModel::advance_toward(double stop, int effort) {
   first_traced_ = step_;
   const std::optional<Fault> fault = fields_->finish(std::span(traces_).subspan(row));
   step_ += fault ? fault->step : steps;
-  if (fault) {
-    const YeeGrid& grid = setup_.space.grid;
-    const Sheets sheets(grid);
-    throw BlowUp(
-        clock.time_at(step_),
-        grid.position(setup_.space.main().lattice, sheets.x().point(fault->x), sheets.y().point(fault->y)),
-        likely_cause);
-  }
-  if (step_ == look) settling_.look(step_, fields_->energy());
+  if (fault)
+    throw diagnose_overflow(clock.time_at(step_), *fault, growth_.supply(), setup_.space, precision_);
+  if (step_ == look_step) look();
   return step_ == target;
+}
+
+std::int64_t WaveModel::next_look() const {
+  // A run that ends before the first look for growth would spend too much of its time on one at its end.
+  const std::int64_t last = setup_.space.clock.steps;
+  const std::int64_t for_growth = GrowthWatch::next_look(step_);
+  return std::min(settling_.next_look(step_),
+                  last > GrowthWatch::next_look(0) ? std::min(for_growth, last) : for_growth);
+}
+
+void WaveModel::look() {
+  const rules::Energy energy = fields_->energy();
+  if (growth_.is_unexplained(step_, energy))
+    throw diagnose_growth(setup_.space.clock.time_at(step_), setup_.space, *fields_, precision_);
+  if (step_ == GrowthWatch::next_look(step_ - 1)) growth_.remember(step_, energy);
+  if (step_ == settling_.next_look(step_ - 1)) settling_.look(step_, energy);
 }
 
 void WaveModel::pack(int field, const Window& window, std::byte* out) {
@@ -65,6 +75,7 @@ void WaveModel::pack(int field, const Window& window, std::byte* out) {
 void WaveModel::keep(const Archive& archive) {
   archive.keep("step", step_);
   settling_.keep(archive.part("settling"));
+  growth_.keep(archive);
   fields_->keep(archive);
   archive.keep("last_traces", std::span(traces_).last(setup_.recording.traces().size()));
 

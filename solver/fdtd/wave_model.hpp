@@ -5,6 +5,7 @@
 
 #include "solver/fdtd/fields.hpp"
 #include "solver/fdtd/settling.hpp"
+#include "solver/fdtd/watches/growth.hpp"
 #include "solver/run/model.hpp"
 
 namespace stencilsim::fdtd {
@@ -12,7 +13,7 @@ namespace stencilsim::fdtd {
 /// Steps the fields in chunks: signals are tabulated ahead, and traces come back afterwards.
 class WaveModel final : public Model {
  public:
-  WaveModel(const Setup& setup, std::unique_ptr<Fields> fields);
+  WaveModel(const Setup& setup, Precision precision, Device& device);
 
   [[nodiscard]] Counters counters() const override;
   [[nodiscard]] Rows own_rows() const override { return fields_->own_rows(); }
@@ -34,10 +35,16 @@ class WaveModel final : public Model {
   /// Tabulates the steps that follow this one, which must be the first in `signals_`, and hands them to the
   /// fields.
   void load_signals(std::int64_t after, std::int64_t steps);
+  /// The first step after the present one at which a watch looks at the fields.
+  [[nodiscard]] std::int64_t next_look() const;
+  /// Shows the fields to the watches whose turn it is. Throws BlowUp.
+  void look();
 
   const Setup& setup_;
+  Precision precision_;
   std::unique_ptr<Fields> fields_;
   Settling settling_;
+  GrowthWatch growth_;
   /// The last step taken. Step 0 is one too: it sets hard sources at t = 0, and H half a step later.
   std::int64_t step_ = -1;
   /// Of each source, after last_tabulated_.

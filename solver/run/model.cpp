@@ -4,10 +4,9 @@
 
 namespace stencilsim {
 
-BlowUp::BlowUp(double time, std::optional<Point> place, std::string_view likely_cause)
-    : std::runtime_error(
-          fmt::format("the solution blew up at t = {:.6g}{}. {}", time,
-                      place ? fmt::format(", near x = {:.6g}, y = {:.6g}", (*place)[0], (*place)[1]) : "",
-                      likely_cause)) {}
+BlowUp::BlowUp(double time, std::optional<Point> place, std::string_view cause)
+    : std::runtime_error(fmt::format(
+          "the solution blew up at t = {:.6g}{}. {}", time,
+          place ? fmt::format(", near x = {:.6g}, y = {:.6g}", (*place)[0], (*place)[1]) : "", cause)) {}
 
 }  // namespace stencilsim

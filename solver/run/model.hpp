@@ -18,10 +18,10 @@
 
 namespace stencilsim {
 
-/// The solution stopped being finite.
+/// The solution stopped being finite, or grows without bound.
 class BlowUp : public std::runtime_error {
  public:
-  BlowUp(double time, std::optional<Point> place, std::string_view likely_cause);
+  BlowUp(double time, std::optional<Point> place, std::string_view cause);
 };
 
 /// A state on a device. The ranks of the device's team share it, and all of them make each call.

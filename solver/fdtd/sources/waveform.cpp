@@ -24,7 +24,8 @@ Waveform sine(const Value& keys, const Space& space) {
           .frequency = frequency,
           .top_frequency = frequency,
           .band_limit = ramp >= 1 ? 4 * frequency : HUGE_VAL,
-          .is_steady = true};
+          .is_steady = true,
+          .fade_in = ramp / frequency};
 }
 
 Waveform gaussian(const Value& keys, const Space& space) {

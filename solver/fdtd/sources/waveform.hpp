@@ -23,6 +23,8 @@ struct Waveform {
   double end = HUGE_VAL;
   /// A sine.
   bool is_steady = false;
+  /// How long a sine takes to reach its amplitude.
+  double fade_in = 0;
 
   /// Its spectrum at a frequency, over about that spectrum's peak.
   [[nodiscard]] double excitation(double at, const Clock& clock) const;
