@@ -9,21 +9,19 @@ namespace {
 
 using std::numbers::pi;
 constexpr double oversampling = 5;
-/// A Kaiser window for 130 dB, over this many samples of the output.
+/// A Kaiser window for 130 dB.
 constexpr double kaiser_beta = 13.4;
-constexpr int length_in_outputs = 20;
 
 }  // namespace
 
-BandFilter::BandFilter(double center, double width)
+BandFilter::BandFilter(double center, double width, Shape shape)
     : center_(center), decimation_(static_cast<int>(std::max(1.0, 1 / (oversampling * width)))) {
   if (decimation_ == 1) {
     taps_ = {1};
     return;
   }
-  // It falls from the band's edge, a tenth of the output's rate, to nothing at a little over half that rate.
-  const double cutoff = 0.32 / decimation_;
-  const int half = length_in_outputs * decimation_ / 2;
+  const double cutoff = shape.cutoff / decimation_;
+  const int half = shape.length * decimation_ / 2;
   for (int k = -half; k <= half; ++k) {
     const double window = std::cyl_bessel_i(0.0, kaiser_beta * std::sqrt(1 - std::pow(1.0 * k / half, 2))) /
                           std::cyl_bessel_i(0.0, kaiser_beta);

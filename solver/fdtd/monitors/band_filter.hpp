@@ -12,8 +12,18 @@ namespace stencilsim::fdtd {
 /// waves. Frequencies are in cycles per sample of the input.
 class BandFilter {
  public:
+  /// The cutoff is in cycles per sample of the output, and the length in such samples.
+  struct Shape {
+    double cutoff;
+    int length;
+  };
+  /// It falls from the band's edge, a tenth of the output's rate, to nothing at a little over half that rate.
+  static constexpr Shape flat{0.32, 20};
+  /// It droops within the band, but lets in fewer other waves and uses up less of the trace.
+  static constexpr Shape narrow{0.2, 16};
+
   /// The output has about five samples for each period of the band's width.
-  BandFilter(double center, double width);
+  BandFilter(double center, double width, Shape shape);
 
   void add(std::complex<double> sample);
   void keep(const Archive& archive);

@@ -12,7 +12,12 @@ struct DampedWave {
   std::complex<double> amplitude;
 };
 
-/// Writes samples as a sum of damped waves (Hua and Sarkar, 1990). What is weaker than `noise` is left out.
-std::vector<DampedWave> fit_damped_waves(std::span<const std::complex<double>> samples, double noise);
+/// The frequencies of the damped waves that add up to the samples (Hua and Sarkar, 1990). What is weaker than
+/// `noise` is left out.
+std::vector<std::complex<double>> find_frequencies(std::span<const std::complex<double>> samples,
+                                                   double noise);
+
+std::vector<DampedWave> fit_amplitudes(std::span<const std::complex<double>> samples,
+                                       std::span<const std::complex<double>> frequencies);
 
 }  // namespace stencilsim::fdtd

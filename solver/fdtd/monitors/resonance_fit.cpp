@@ -16,6 +16,8 @@ constexpr double least_beats = 30;
 constexpr double beats_per_part = 120;
 constexpr int most_parts = 15;
 constexpr std::size_t longest_fit = 5000;
+/// The two fits share most of their samples, and so a part of their errors.
+constexpr double error_per_shift = 2;
 /// Of the trace's peak, and of the strongest resonance.
 constexpr double weak_in_trace = 1e-5;
 constexpr double weak_in_band = 1e-4;
@@ -26,7 +28,7 @@ ResonanceFit::ResonanceFit(Interval band, double most_samples, double rounding)
     : band_(band),
       rounding_(rounding),
       record_(std::midpoint(band.low, band.high),
-              std::max(band.high - band.low, longest_record / 5 / most_samples)) {}
+              std::max(band.high - band.low, longest_record / 5 / most_samples), BandFilter::flat) {}
 
 void ResonanceFit::add(std::complex<double> sample) {
   if (static_cast<double>(record_.output().size()) >= longest_record) return;
@@ -39,31 +41,32 @@ void ResonanceFit::keep(const Archive& archive) {
   archive.keep("peak", peak_);
 }
 
-/// Two fits on different stretches: a true resonance is in both, and their difference is its error.
+/// Two fits on different stretches: a true resonance is in both, and their difference is its error. The
+/// second is only a little shorter, since in a crowded spectrum a fit worsens steeply as the trace shrinks.
 std::vector<Resonance> ResonanceFit::fit_part(double center, double width) const {
   const double thinned = record_.decimation();
-  BandFilter filter((center - record_.center()) * thinned, width * thinned);
+  BandFilter filter((center - record_.center()) * thinned, width * thinned, BandFilter::narrow);
   // In units of the peak, so that no square overflows.
   for (const std::complex<double> sample : record_.output()) filter.add(sample / peak_);
   const auto samples = std::span(filter.output()).first(std::min(filter.output().size(), longest_fit));
-  const std::vector<DampedWave> waves = fit_damped_waves(samples, rounding_);
-  const std::vector<DampedWave> others =
-      fit_damped_waves(samples.subspan(samples.size() / 50, samples.size() * 4 / 5), rounding_);
+  const std::vector<std::complex<double>> beats = find_frequencies(samples, rounding_);
+  const std::vector<std::complex<double>> others =
+      find_frequencies(samples.subspan(samples.size() / 50, samples.size() * 9 / 10), rounding_);
 
   std::vector<Resonance> found;
-  for (const auto& [beat, amplitude] : waves) {
+  for (const auto& [beat, amplitude] : fit_amplitudes(samples, beats)) {
     double shift = HUGE_VAL;
-    for (const DampedWave& other : others) shift = std::min(shift, std::abs(other.frequency - beat));
+    for (const std::complex<double> other : others) shift = std::min(shift, std::abs(other - beat));
     const double line_width = std::abs(beat.imag()) + 1.0 / static_cast<double>(samples.size());
     const std::complex<double> in_record = filter.center() + beat / static_cast<double>(filter.decimation());
     const std::complex<double> frequency = record_.center() + in_record / thinned;
-    const double error =
-        std::max(shift / filter.decimation() / thinned / std::abs(frequency), rounding_ / 10);
+    const double error = std::max(
+        error_per_shift * shift / filter.decimation() / thinned / std::abs(frequency), rounding_ / 10);
     const double damping = frequency.imag() / frequency.real();
     // A wave that truly grows is no resonance.
-    if (!(shift < 0.1 * line_width && error < 0.01) || damping < -std::max(10 * error, 1e-5)) continue;
+    if (!(shift < 0.05 * line_width && error < 0.01) || damping < -std::max(10 * error, 1e-5)) continue;
     const double height = 2 * peak_ * std::abs(amplitude / filter.gain(in_record) / record_.gain(frequency));
-    found.push_back({frequency.real(), damping > 3 * error ? 1 / (2 * damping) : HUGE_VAL, height, error});
+    found.push_back({frequency.real(), damping > 2.5 * error ? 1 / (2 * damping) : HUGE_VAL, height, error});
   }
   return found;
 }
