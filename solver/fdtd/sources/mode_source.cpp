@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "solver/fdtd/sources/one_way.hpp"
+#include "solver/fdtd/sources/tilt.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -18,6 +19,7 @@ void place_mode(Value& keys, const Space& space, Source& source, Diagnostics& di
                           "The line must cross the guide, and reach well into the cladding",
                           order, modes.size()));
   }
+  require_square_crossing(keys, guide, modes[order]);
   if (guide.cuts_off_tails(modes[order]))
     keys.warn(diagnostics, "cuts off the tails of its mode; make the line longer");
   const double power = guide.power(modes[order]);

@@ -1,0 +1,130 @@
+#include "solver/fdtd/sources/tilt.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// Values at the points of a line, and at some beyond each end, blurred over a few points. An edge can then
+/// be located to a fraction of a cell.
+class Blurred {
+ public:
+  template <class At>
+  Blurred(int first, int count, const At& at) : first_(first - margin) {
+    for (int i = 0; i < count + 2 * margin; ++i) values_.push_back(at(first_ + i));
+    for (int pass = 0; pass < passes; ++pass) {
+      const std::vector<double> sharp = values_;
+      for (std::size_t i = 1; i + 1 < sharp.size(); ++i)
+        values_[i] = (sharp[i - 1] + 2 * sharp[i] + sharp[i + 1]) / 4;
+    }
+  }
+
+  double operator()(double point) const {
+    const double at = std::clamp(point - first_, 0.0, static_cast<double>(values_.size() - 2));
+    const auto below = static_cast<std::size_t>(at);
+    return std::lerp(values_[below], values_[below + 1], at - std::floor(at));
+  }
+  [[nodiscard]] double slope(double point) const { return ((*this)(point + 1) - (*this)(point - 1)) / 2; }
+
+ private:
+  static constexpr int passes = 8;
+  static constexpr int margin = 2 * passes;
+
+  int first_;
+  std::vector<double> values_;
+};
+
+/// The square of the index in a row beside the line, from about point `first` on. Metal counts as 0.
+Blurred materials_in_row(const Guide& guide, int row, double first) {
+  const Space& space = guide.space();
+  return {static_cast<int>(first), guide.count(), [&](int i) {
+            const Medium medium = space.medium(guide.main(i, row));
+            if (space.materials.is_metal(medium.label)) return 0.0;
+            return medium.mu * std::max(0.0, medium.permittivity(guide.frequency(), space.vacuum).real());
+          }};
+}
+
+/// Follows the edges that a mode touches from row to row, toward one side (1 or −1) and for about a
+/// wavelength. Returns how far they move along the line for each length across it, or nothing if the
+/// cross-section soon becomes another.
+std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mode) {
+  constexpr int refinements = 6;
+  // In cells squared. The steps of two staircases are up to a cell apart.
+  constexpr double same_section = 1;
+  const Mesh& mesh = guide.space().mesh();
+  const double row_spacing = mesh.axes[guide.axis()].spacing;
+  const auto rows =
+      static_cast<int>(std::clamp(2 * std::numbers::pi / mode.wavenumber() / row_spacing, 6.0, 200.0));
+  const Blurred intensity(
+      0, guide.count(), [&](int i) { return i >= 0 && i < guide.count() ? std::norm(mode.profile[i]) : 0; });
+  const Blurred section = materials_in_row(guide, 0, 0);
+  double sharpness = 0;
+  for (int i = 0; i < guide.count(); ++i) sharpness += intensity(i) * std::pow(section.slope(i), 2);
+  if (sharpness == 0) return 0;
+
+  double slope = 0;
+  int followed = 0;
+  for (int row = 1; row <= rows; followed = row++) {
+    double shift = slope * row;
+    const Blurred other = materials_in_row(guide, side * row, shift);
+    double mismatch = 0;
+    for (int refinement = 0; refinement < refinements; ++refinement) {
+      double correction = 0;
+      mismatch = 0;
+      for (int i = 0; i < guide.count(); ++i) {
+        const double difference = section(i) - other(i + shift);
+        correction += intensity(i) * section.slope(i) * difference / sharpness;
+        mismatch += intensity(i) * difference * difference / sharpness;
+      }
+      shift += std::clamp(correction, -2.0, 2.0);
+    }
+    if (!(mismatch < same_section)) break;
+    slope = shift / row;
+  }
+  if (3 * followed < rows) return std::nullopt;
+  return side * slope * mesh.axes[1 - guide.axis()].spacing / row_spacing;
+}
+
+/// The tangent of the tilt. A guide that is straight on one side, or turns back, is square to the line.
+double slope_of(const Guide& guide, const Mode& mode) {
+  const std::optional<double> before = slope_toward(-1, guide, mode);
+  const std::optional<double> after = slope_toward(1, guide, mode);
+  if (!before || !after) return std::abs(before.value_or(after.value_or(0)));
+  return *before * *after > 0 ? std::min(std::abs(*before), std::abs(*after)) : 0;
+}
+
+/// The standard deviation of a mode's power along the line.
+double spread_of(const Guide& guide, const Mode& mode) {
+  std::array<double, 3> moments{};
+  for (int i = 0; i < guide.count(); ++i) {
+    for (int n = 0; n < 3; ++n)
+      moments[n] += std::abs(guide.weight(i)) * std::norm(mode.profile[i]) * std::pow(i, n);
+  }
+  const double variance = moments[2] / moments[0] - std::pow(moments[1] / moments[0], 2);
+  return std::sqrt(std::max(0.0, variance)) * guide.space().mesh().axes[1 - guide.axis()].spacing;
+}
+
+}  // namespace
+
+void require_square_crossing(const Value& keys, const Guide& guide, const Mode& mode) {
+  // From source to port, the error of a power is up to twice this.
+  constexpr double tolerated_loss = 0.007;
+  // The true mode's phase turns along the line, and its power crosses at a slant. Both take from its overlap
+  // with the line's mode, as the square of the slope.
+  const double steepest =
+      std::sqrt(tolerated_loss / (1 + std::pow(mode.wavenumber() * spread_of(guide, mode), 2)));
+  const double slope = slope_of(guide, mode);
+  if (slope <= steepest) return;
+  const auto degrees = [](double tangent) { return std::atan(tangent) * 180 / std::numbers::pi; };
+  keys.fail(fmt::format(
+      "lies on a guide that is tilted by about {:.2g} degrees from the line's normal; beyond {:.2g} degrees "
+      "this mode's power would be wrong. Put the line where the guide runs along {}, or bend the guide that "
+      "way first",
+      degrees(slope), degrees(steepest), guide.axis() == 0 ? 'x' : 'y'));
+}
+
+}  // namespace stencilsim::fdtd
