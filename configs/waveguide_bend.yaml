@@ -27,4 +27,4 @@ monitors:
     frequencies: {from: 0.1, to: 0.2, count: 21}
 
 snapshots: {every: 10}
-time: {end: 1000, decay: 1e-8}   # each run stops once its fields have left
+time: {end: 1000, decay: 1e-8}   # each run stops once its spectrum has converged

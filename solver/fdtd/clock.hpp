@@ -13,7 +13,7 @@ struct Clock {
   double step = 0;
   std::int64_t steps = 0;
   double asked_end = 0;
-  /// The fraction of its peak to which the energy must fall for an early end; 0 for none.
+  /// The fraction of the peak energy that may be left at an early end; 0 for none.
   double decay = 0;
 
   [[nodiscard]] double time_at(std::int64_t n) const { return static_cast<double>(n) * step; }

@@ -219,6 +219,8 @@ class FieldsOf final : public Fields {
     return spectra_[request].at(frequency);
   }
 
+  std::vector<std::complex<double>> gauge_sums(int request) override { return spectra_[request].gauges(); }
+
   void stir() override {
     store_[space_.main().field].fill([](int x, int y) { return uniform_noise(0, x, y) - 0.5; });
   }

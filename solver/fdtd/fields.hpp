@@ -41,6 +41,8 @@ class Fields {
   /// Of one of Recording::spectra() and one of its frequencies, in the rule's units. Of a map, they are
   /// those in this rank's rows.
   virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
+  /// Of the same, for all ranks: by frequency, or for a sine by stretch, and then by gauge.
+  virtual std::vector<std::complex<double>> gauge_sums(int request) = 0;
 
   virtual void stir() = 0;
   virtual void keep(const Archive& archive) = 0;

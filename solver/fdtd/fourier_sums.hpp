@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "solver/fdtd/mixer.hpp"
+#include "solver/fdtd/watches/gauge_sums.hpp"
 #include "solver/output/archive.hpp"
 
 namespace stencilsim::fdtd {
@@ -23,7 +24,8 @@ class FourierSums {
         mixer_(device_, request.channels),
         samples_(device_, capacity(request_) * request_.size()),
         phases_(device_, capacity(request_) * frequencies()),
-        sums_(device_, 2 * request_.size() * frequencies()) {}
+        sums_(device_, 2 * request_.size() * frequencies()),
+        gauges_(grid, whole_, request_, capacity(request_)) {}
 
   static double bytes(const SpectrumRequest& request) {
     return static_cast<double>(request.size()) *
@@ -36,8 +38,10 @@ class FourierSums {
 
   /// Where the device is to write the samples of `count` steps, from this one on. They must fit into room().
   Real* next_samples(std::int64_t step, int count) {
-    for (int i = 0; i < count; ++i)
-      request_.sampling.add_phases(step + std::int64_t{i} * request_.sampling.stride, waiting_phases_);
+    for (int i = 0; i < count; ++i, step += request_.sampling.stride) {
+      request_.sampling.add_phases(step, waiting_phases_);
+      gauges_.expect(step);
+    }
     return samples_.data() + std::exchange(waiting_, waiting_ + count) * request_.size();
   }
 
@@ -75,11 +79,18 @@ class FourierSums {
     return values;
   }
 
+  /// As in GaugeSums.
+  std::vector<std::complex<double>> gauges() {
+    flush();
+    return gauges_.read(sums_);
+  }
+
   void keep(const Archive& archive) {
     const FourierSampling& sampling = request_.sampling;
     archive.rely_on("stride", sampling.stride);
     archive.rely_on("window_end", sampling.window ? sampling.window->high : 0);
     flush();
+    gauges_.keep(archive);
     archive.keep("sums", 2 * whole_.size() * frequencies(),
                  [&](std::size_t first, std::span<double> portion) {
                    if (archive.is_loading()) {
@@ -132,6 +143,7 @@ class FourierSums {
                Add{samples_.data(), waiting_, request_.size(), phases_.data(), count,
                    reinterpret_cast<Phasor*>(sums_.data())});
     }
+    gauges_.add(samples_.data(), waiting_);
     waiting_ = 0;
     waiting_phases_.clear();
   }
@@ -145,6 +157,7 @@ class FourierSums {
   Buffer<Phasor> phases_;
   /// Phasors.
   Buffer<double> sums_;
+  GaugeSums<Real> gauges_;
   int waiting_ = 0;
   std::vector<Phasor> waiting_phases_;
 };

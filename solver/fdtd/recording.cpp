@@ -9,15 +9,41 @@ namespace stencilsim::fdtd {
 void FourierSampling::add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const {
   using std::numbers::pi;
   const double time = static_cast<double>(at_step) * step;
-  double weight = 1;
-  if (window)
-    weight = time <= window->low
-                 ? 0
-                 : std::pow(std::sin(pi * (time - window->low) / (window->high - window->low)), 2);
+  if (window && (time <= window->low || time > window->high))
+    return phases.resize(phases.size() + frequencies.size());
+  const double weight =
+      window ? std::pow(std::sin(pi * (time - window->low) / (window->high - window->low)), 2) : 1;
   for (const double frequency : frequencies) {
     const double angle = 2 * pi * frequency * time;
     phases.push_back({weight * std::cos(angle), weight * std::sin(angle)});
   }
+}
+
+std::vector<std::complex<double>> FourierSampling::sums_of(const Source& source,
+                                                           std::int64_t last_step) const {
+  // The tail of a pulse is small, not 0.
+  const double last = std::min(static_cast<double>(last_step), 2 * source.waveform.end / step + 1);
+  const auto first = static_cast<std::int64_t>(window ? window->low / step : 0) / stride * stride;
+  std::vector<std::complex<double>> sums(frequencies.size());
+  std::vector<Phasor> phases;
+  for (std::int64_t n = first; static_cast<double>(n) <= last; n += stride) {
+    const double value = source.waveform.value((static_cast<double>(n) + source.step_offset) * step);
+    if (value == 0) continue;
+    phases.clear();
+    add_phases(n, phases);
+    for (std::size_t f = 0; f < sums.size(); ++f) sums[f] += value * std::complex(phases[f].re, phases[f].im);
+  }
+  for (std::size_t f = 0; f < sums.size(); ++f)
+    sums[f] *= std::polar(1.0, 2 * std::numbers::pi * frequencies[f] * source.step_offset * step);
+  return sums;
+}
+
+std::vector<FourierSampling> FourierSampling::stretches() const {
+  if (!window || !sine) return {};
+  const double sixth = (window->high - window->low) / 6;
+  std::vector<FourierSampling> all(4, {{frequencies[*sine]}, stride, step, window});
+  for (int i = 0; i < 3; ++i) all[i + 1].window = {window->low + i * sixth, window->high - (2 - i) * sixth};
+  return all;
 }
 
 Channel Recording::channel_at(const Component& component, Point position, const YeeGrid& grid) {

@@ -10,6 +10,8 @@
 #include "kernels/core/signals.hpp"
 #include "kernels/core/sites.hpp"
 #include "solver/fdtd/sheets.hpp"
+#include "solver/fdtd/sources/source.hpp"
+#include "solver/fdtd/watches/gauges.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -24,14 +26,21 @@ struct FourierSampling {
   double step = 0;
   /// For a steady source: a Hann window from here to the run's end. It leaves the start out of the sum.
   std::optional<Interval> window = {};
+  /// Which of the frequencies is that source's own.
+  std::optional<std::size_t> sine = {};
 
   /// Appends exp(iωt), times the window, for each frequency.
   void add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const;
+  /// By frequency, the sums of a source's waveform up to a step.
+  [[nodiscard]] std::vector<std::complex<double>> sums_of(const Source& source, std::int64_t last_step) const;
+  /// For a sine, at its frequency alone: the whole window, and then three shorter ones from early to late.
+  [[nodiscard]] std::vector<FourierSampling> stretches() const;
 };
 
 /// Running Fourier sums: of channels, or of components at the main points of a window.
 struct SpectrumRequest {
   FourierSampling sampling;
+  Gauging gauging;
   std::vector<Channel> channels = {};
   std::vector<const Component*> components = {};
   Window window = {};
@@ -39,8 +48,9 @@ struct SpectrumRequest {
   int parts = 1;
 
   [[nodiscard]] bool is_map() const { return !components.empty(); }
+  /// Without the gauges, which count through the whole.
   [[nodiscard]] SpectrumRequest within(Rows rows) const {
-    return {sampling, channels, components, window.within(rows), parts};
+    return {sampling, {}, channels, components, window.within(rows), parts};
   }
   [[nodiscard]] std::int64_t size() const {
     return std::ssize(channels) + parts * std::ssize(components) * window.points.cells();
@@ -59,6 +69,8 @@ class Recording {
   int trace(Channel channel);
   /// It adds the imaginary parts itself.
   int add_spectrum(SpectrumRequest request, const YeeGrid& grid);
+  /// The results of one request are fractions of the wave that another has, at the same frequencies.
+  void set_incident(int request, int incident) { spectra_[request].gauging.incident = incident; }
 
   [[nodiscard]] const std::vector<Site>& taps() const { return taps_; }
   [[nodiscard]] const std::vector<Channel>& traces() const { return traces_; }

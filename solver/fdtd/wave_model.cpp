@@ -64,7 +64,8 @@ void WaveModel::look() {
   if (growth_.is_unexplained(step_, energy))
     throw diagnose_growth(setup_.space.clock.time_at(step_), setup_.space, *fields_, precision_);
   if (step_ == GrowthWatch::next_look(step_ - 1)) growth_.remember(step_, energy);
-  if (step_ == settling_.next_look(step_ - 1)) settling_.look(step_, energy);
+  if (step_ == settling_.next_look(step_ - 1))
+    settling_.look(step_, energy, [&](int request) { return fields_->gauge_sums(request); });
 }
 
 void WaveModel::pack(int field, const Window& window, std::byte* out) {
@@ -74,7 +75,7 @@ void WaveModel::pack(int field, const Window& window, std::byte* out) {
 
 void WaveModel::keep(const Archive& archive) {
   archive.keep("step", step_);
-  settling_.keep(archive.part("settling"));
+  settling_.keep(archive.part("settling"), step_);
   growth_.keep(archive);
   fields_->keep(archive);
   archive.keep("last_traces", std::span(traces_).last(setup_.recording.traces().size()));

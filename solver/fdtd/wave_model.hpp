@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "solver/fdtd/fields.hpp"
-#include "solver/fdtd/settling.hpp"
 #include "solver/fdtd/watches/growth.hpp"
+#include "solver/fdtd/watches/settling.hpp"
 #include "solver/run/model.hpp"
 
 namespace stencilsim::fdtd {
@@ -19,7 +19,7 @@ class WaveModel final : public Model {
   [[nodiscard]] Rows own_rows() const override { return fields_->own_rows(); }
   [[nodiscard]] int slabs() const override { return fields_->grid().slabs(); }
   bool advance_toward(double stop, int effort) override;
-  [[nodiscard]] bool has_ended_early() const override { return settling_.has_decayed(); }
+  [[nodiscard]] bool has_ended_early() const override { return settling_.has_settled(); }
   void pack(int field, const Window& window, std::byte* out) override;
   void stir() override { fields_->stir(); }
   void keep(const Archive& archive) override;

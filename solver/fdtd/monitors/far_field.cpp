@@ -45,7 +45,7 @@ MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics&
   return concluded<WaveModel>(
              spectrum.frequencies().columns({"angle", "intensity"}),
              [=](WaveModel& model) {
-               Findings findings = spectrum.begin_findings(model);
+               Findings findings = spectrum.begin_findings(model, {request});
                const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
                for (std::size_t f = 0; f < spectrum.size(); ++f) {
                  const double wavenumber = 2 * pi * spectrum.frequencies().values[f] / optics.speed;

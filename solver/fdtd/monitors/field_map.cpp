@@ -1,4 +1,5 @@
 #include "kernels/core/host_limits.hpp"
+#include "kernels/core/philox.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/phasor_picture.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"
@@ -34,6 +35,24 @@ std::vector<std::byte> arrange_phasors(const Spectrum& spectrum, int index, Wave
   return bytes;
 }
 
+/// A large map is judged by points that are scattered evenly over it.
+SpectrumRequest request_map(const Spectrum& spectrum, const std::vector<const Component*>& components,
+                            const Window& window, const Space& space) {
+  constexpr std::int64_t most_judged = 1024;
+  const std::int64_t values = std::ssize(components) * window.points.cells();
+  const std::int64_t judged = std::min(values, most_judged);
+  std::vector<Gauge> gauges;
+  for (int i = 0; i < judged; ++i) {
+    const auto scatter = static_cast<std::int64_t>(uniform_noise(1, i, 0) * static_cast<double>(values - 1));
+    const std::int64_t index = (i * values + scatter) / judged;
+    gauges.push_back({{index, gauge_weight(*components[index / window.points.cells()], space)}});
+  }
+  SpectrumRequest request = spectrum.request(gauges);
+  request.components = components;
+  request.window = window;
+  return request;
+}
+
 MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics& diagnostics) {
   for (const char* corner : {"min", "max"}) {
     if (monitor[corner]) static_cast<void>(study.space().mesh().point_within(monitor[corner]));
@@ -45,18 +64,19 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
   FrameFormat format;
   std::tie(window, format) = read_window(monitor, study.outline, 1);
   const Spectrum spectrum(monitor, study, diagnostics);
-  SpectrumRequest request{.sampling = spectrum.sampling(), .window = window};
+  std::vector<const Component*> components;
   std::vector<Quantity> fields;
   for (const int field : read_fields(monitor, study.outline.fields)) {
     const auto [component, part] = output_field(study.space(), field);
     if (part == Part::imaginary)
       monitor["fields"].fail(
           "cannot list an imaginary part: the map of a field holds its whole phasor, as _re and _im");
-    request.components.push_back(component);
+    components.push_back(component);
     const Quantity& quantity = fields.emplace_back(study.outline.fields[field]);
     format.fields.insert(format.fields.end(),
                          {{quantity.name + "_re", quantity.unit}, {quantity.name + "_im", quantity.unit}});
   }
+  const SpectrumRequest request = request_map(spectrum, components, window, study.space());
   const double size = static_cast<double>(format.frame_bytes()) * static_cast<double>(spectrum.size());
   // At the end, the sums of one frequency pass through the host twice.
   const double sums = 2.0 * sizeof(Phasor) * static_cast<double>(request.size());
@@ -68,7 +88,7 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
   const Quantity axis{"frequency", study.outline.unit("Hz")};
 
   MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=, &study](WaveModel& model) {
-    Findings findings = spectrum.begin_findings(model);
+    Findings findings = spectrum.begin_findings(model, {index});
     std::vector<std::byte> bytes = format.precision == Precision::float32
                                        ? arrange_phasors<float>(spectrum, index, model)
                                        : arrange_phasors<double>(spectrum, index, model);

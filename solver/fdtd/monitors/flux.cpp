@@ -20,7 +20,7 @@ MonitorPlan<WaveModel> read_flux(Value& monitor, Study& study, Diagnostics& diag
   return concluded<WaveModel>(
              spectrum.frequencies().columns({"power"}),
              [=](WaveModel& model) {
-               Findings findings = spectrum.begin_findings(model);
+               Findings findings = spectrum.begin_findings(model, {request});
                const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
                for (std::size_t f = 0; f < spectrum.size(); ++f)
                  spectrum.frequencies().add_row(f, {surface.power(phasors[f])}, findings.rows);

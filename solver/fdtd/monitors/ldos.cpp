@@ -77,6 +77,25 @@ void check_losses(const Value& monitor, const Medium& medium, const Spectrum& sp
   }
 }
 
+/// Only the field in phase with the current does work. The reactive part can be a hundred times larger, and
+/// must not hide an error.
+int record_work(const Emitter& emitter, const Spectrum& spectrum, const std::vector<double>& unbounded,
+                Setup& setup) {
+  constexpr double small_purcell_factor = 0.1;
+  const Space& space = setup.space;
+  SpectrumRequest request = spectrum.request({{{0, 1}}});
+  request.channels = {setup.recording.channel_at(*emitter.component, emitter.position, space.grid)};
+  std::vector<std::complex<double>> to_purcell;
+  for (std::size_t f = 0; f < spectrum.size(); ++f)
+    to_purcell.push_back(spectrum.factor(*emitter.component, f, 2 * emitter.amplitude * unbounded[f], space));
+  // A power that is linear in the field has half the error of one that is its square.
+  request.gauging.size = [=](std::size_t f, std::complex<double> field) {
+    return 2 * std::max(std::abs((field * to_purcell[f]).real()), small_purcell_factor) /
+           std::abs(to_purcell[f]);
+  };
+  return setup.recording.add_spectrum(std::move(request), space.grid);
+}
+
 MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const Space& space = study.space();
   const std::vector<Source>& sources = study.main.sources;
@@ -90,12 +109,9 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
     unbounded.push_back(free_power(monitor, emitter, frequency, space));
   check_losses(monitor, own_medium(emitter, space), spectrum, space.vacuum, diagnostics);
 
-  Recording& recording = study.main.recording;
-  const int request = recording.add_spectrum(
-      {spectrum.sampling(), {recording.channel_at(*emitter.component, emitter.position, space.grid)}},
-      space.grid);
+  const int request = record_work(emitter, spectrum, unbounded, study.main);
   const auto conclude = [=](WaveModel& model) {
-    Findings findings = spectrum.begin_findings(model);
+    Findings findings = spectrum.begin_findings(model, {request});
     const std::vector<std::complex<double>> source = spectrum.source_sums(model);
     for (std::size_t f = 0; f < spectrum.size(); ++f) {
       const std::complex<double> field =

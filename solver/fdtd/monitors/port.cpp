@@ -9,6 +9,7 @@
 #include "solver/case/words.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/port_line.hpp"
+#include "solver/fdtd/sources/tilt.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -27,7 +28,7 @@ std::vector<int> read_orders(const Value& list) {
 
 /// The waves on its two sides must be the same ones.
 void check_surroundings(const Value& port, const Guide& guide, const Study& study, Diagnostics& diagnostics) {
-  // A slanted guide changes a few points at its edges.
+  // A guide that bends or tapers changes a few points at its edges.
   constexpr int few_points = 8;
   const Space& space = study.space();
   check_placement(port, guide.spots(), guide.frequency(), space, diagnostics);
@@ -61,6 +62,7 @@ void check_modes(const Value& port, const PortLine& line, const Spectrum& spectr
   for (const double frequency : {low, high}) {
     const Guide guide = line.guide(space, frequency);
     for (const std::optional<Mode>& mode : line.modes(guide)) {
+      if (mode && !line.has_plane_waves()) require_square_crossing(port, guide, *mode);
       has_mode = has_mode || mode;
       cuts_tails = cuts_tails || (mode && guide.cuts_off_tails(*mode));
     }
@@ -143,8 +145,9 @@ struct Port {
   std::optional<Incidence> incidence;
 
   Findings operator()(WaveModel& model) const {
-    Findings findings = spectrum.begin_findings(model);
-    warn_of_grazing(model, findings);
+    Findings findings =
+        spectrum.begin_findings(model, {line.request(), (incidence ? incidence->line : line).request()});
+    if (!findings.warnings.empty()) warn_of_grazing(model, findings);
     const std::vector<std::vector<PortWaves>> waves = line.waves(spectrum, model);
     const std::vector<std::complex<double>> incident = incident_waves(model, findings);
     for (std::size_t f = 0; f < spectrum.size(); ++f) {
@@ -179,10 +182,9 @@ struct Port {
     return incident;
   }
 
-  /// Such a wave does harm only if the structure has made it, and it is still there.
+  /// Such a wave is a likely reason for a spectrum that has not converged.
   void warn_of_grazing(const WaveModel& model, Findings& findings) const {
-    constexpr double lingering = 1e-6;
-    if (!line.has_plane_waves() || model.settling().energy_left() < lingering) return;
+    if (!line.has_plane_waves()) return;
     const Guide guide = line.guide(model.setup().space, spectrum.frequencies().values.front());
     if (const std::optional<double> frequency = grazing_in_pulse(guide, model.setup())) {
       findings.warnings.push_back(keys.warning(fmt::format(
@@ -224,6 +226,7 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
   check_modes(monitor, line, spectrum, study.space(), diagnostics);
   const Port port{monitor, orders, spectrum, line,
                   read_incidence(monitor["relative_to"], spectrum, study, diagnostics)};
+  if (port.incidence) study.main.recording.set_incident(line.request(), port.incidence->line.request());
   return concluded<WaveModel>(spectrum.frequencies().columns(
                                   {"order", "forward", "backward", "forward_phase", "backward_phase"}),
                               port)

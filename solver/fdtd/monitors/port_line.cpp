@@ -43,10 +43,34 @@ PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& s
   const Guide line = guide(setup.space, spectrum.frequencies().values.front());
   line.check(port);
   has_plane_waves_ = line.spans_period() && line.is_uniform();
-  SpectrumRequest request{spectrum.sampling()};
+  SpectrumRequest request = spectrum.request(gauges(spectrum, setup.space));
   for (const Spot& spot : line.spots())
     request.channels.push_back(setup.recording.channel_at(spot, setup.space.grid));
   request_ = setup.recording.add_spectrum(std::move(request), setup.space.grid);
+}
+
+/// For each order, how much of its profile the main field and the partner have. What else rings on the line
+/// does not show in the results. The profile at the top of the band, where most orders propagate, serves for
+/// all.
+std::vector<Gauge> PortLine::gauges(const Spectrum& spectrum, const Space& space) const {
+  const Guide line = guide(space, std::ranges::max(spectrum.frequencies().values));
+  const double spacing = space.mesh().axes[1 - axis()].spacing;
+  std::vector<Gauge> all;
+  for (const std::optional<Mode>& mode : modes(line)) {
+    for (int which = 0; mode && which < 2; ++which) {
+      const Component& component = which == 0 ? space.main() : space.polarization->partner(axis());
+      Gauge& gauge = all.emplace_back();
+      double squares = 0;
+      for (int i = 0; i < line.count(); ++i) {
+        gauge.push_back(
+            {2 * i + which, (which == 0 ? line.weight(i) : line.share(i)) * std::conj(mode->profile[i])});
+        squares += std::norm(gauge.back().weight);
+      }
+      for (GaugeTerm& term : gauge)
+        term.weight *= gauge_weight(component, space) * std::sqrt(spacing / squares);
+    }
+  }
+  return all;
 }
 
 Guide PortLine::guide(const Space& space, double frequency) const {

@@ -22,6 +22,8 @@ class PortLine {
   PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Setup& setup);
 
   [[nodiscard]] int axis() const { return section_.normal; }
+  /// Its place in Recording::spectra().
+  [[nodiscard]] int request() const { return request_; }
   [[nodiscard]] Guide guide(const Space& space, double frequency) const;
   /// Whether its orders are plane waves, and not guided modes.
   [[nodiscard]] bool has_plane_waves() const { return has_plane_waves_; }
@@ -32,6 +34,8 @@ class PortLine {
   [[nodiscard]] std::vector<std::vector<PortWaves>> waves(const Spectrum& spectrum, WaveModel& model) const;
 
  private:
+  [[nodiscard]] std::vector<Gauge> gauges(const Spectrum& spectrum, const Space& space) const;
+
   Section section_;
   std::vector<int> orders_;
   bool has_plane_waves_;

@@ -47,14 +47,14 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   const Surface outside(beside(light.box, 2, study.space()), study.space());
   const Surface inside(beside(light.box, -2, study.space()), study.space());
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());
-  const std::array requests{outside.record(spectrum, study.main), inside.record(spectrum, study.main)};
+  const std::vector requests{outside.record(spectrum, study.main), inside.record(spectrum, study.main)};
   const ChartAxis widths{.columns = {"scattering", "absorption", "extinction"},
                          .unit = study.outline.length_unit,
                          .label = "width"};
   return concluded<WaveModel>(
              spectrum.frequencies().columns(widths.columns),
              [=](WaveModel& model) {
-               Findings findings = spectrum.begin_findings(model);
+               Findings findings = spectrum.begin_findings(model, requests);
                const std::vector<Surface::Phasors> scattered = outside.phasors(spectrum, requests[0], model);
                const std::vector<Surface::Phasors> total = inside.phasors(spectrum, requests[1], model);
                for (std::size_t f = 0; f < spectrum.size(); ++f) {

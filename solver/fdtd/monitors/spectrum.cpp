@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <numbers>
 
+#include "solver/case/words.hpp"
+
 namespace stencilsim::fdtd {
 namespace {
 
-/// With this much of the energy still in the grid, a spectrum may be off by a per cent.
-constexpr double still_ringing = 1e-4;
 constexpr int longest_stride = 1024;
 
 /// Rare enough to be cheap, and often enough that nothing that the sources excite is mistaken for `top`.
@@ -18,6 +18,24 @@ int stride_for(double top, const Setup& setup) {
   for (const Source& source : setup.sources) band_limit = std::max(band_limit, source.waveform.band_limit);
   return static_cast<int>(std::clamp<double>(1 / (setup.space.clock.step * (top + std::max(top, band_limit))),
                                              1, longest_stride));
+}
+
+/// What went wrong at the end of a run, and what to do.
+std::string explain(const Doubt& doubt, std::string_view run, const Clock& clock) {
+  const char* remedy = clock.decay > 0 ? "Raise time.end" : "Raise time.end, and let time.decay stop the run";
+  if (doubt.cause == Doubt::Cause::source_on)
+    return fmt::format("at the end of {} a source is still on. {}", run, remedy);
+  const double percent = 200 * doubt.error;
+  const std::string error =
+      fmt::format("its powers may be off by {} % at the frequency {:.6g}",
+                  percent < 95 ? fmt::format("about {:.2g}", percent) : "100 or more", doubt.frequency);
+  if (doubt.cause == Doubt::Cause::ringing)
+    return fmt::format("at the end of {} the fields are still ringing, and {}. {}", run, error, remedy);
+  if (doubt.cause == Doubt::Cause::in_transit)
+    return fmt::format("at the end of {} a wave may still be on its way to it, and {}. Raise time.end", run,
+                       error);
+  return fmt::format("in the second half of {} the fields are not yet steady, and {}. Raise time.end", run,
+                     error);
 }
 
 }  // namespace
@@ -36,7 +54,12 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
 
   const Waveform& waveform = study.main.sources.at(source).waveform;
   sampling_ = {frequencies_.values, stride_for(top, study.main), clock.step};
-  if (waveform.is_steady) sampling_.window = {clock.time_at(clock.steps) / 2, clock.time_at(clock.steps)};
+  if (waveform.is_steady) {
+    sampling_.window = {clock.time_at(clock.steps) / 2, clock.time_at(clock.steps)};
+    for (std::size_t f = 0; f < size(); ++f) {
+      if (waveform.excitation(frequencies_.values[f], clock) > 0) sampling_.sine = f;
+    }
+  }
 
   // A very long list is judged by a part of it, and by both its ends.
   constexpr std::size_t most_judged = 200;
@@ -52,22 +75,14 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
   }
 }
 
+SpectrumRequest Spectrum::request(const std::vector<Gauge>& gauges) const {
+  // Nothing can be said of frequencies that a sine does not have.
+  if (sampling_.window && !sampling_.sine) return {sampling_, {{}, source_}};
+  return {sampling_, {folded(gauges, size()), source_}};
+}
+
 std::vector<std::complex<double>> Spectrum::source_sums(const WaveModel& model) const {
-  const Source& source = model.setup().sources[source_];
-  const double dt = sampling_.step;
-  // The tail of a pulse is small, not 0.
-  const double last = std::min(static_cast<double>(model.counters().steps), 2 * source.waveform.end / dt + 1);
-  std::vector<std::complex<double>> sums(size());
-  std::vector<Phasor> phases;
-  for (std::int64_t step = 0; static_cast<double>(step) <= last; step += sampling_.stride) {
-    const double value = source.waveform.value((static_cast<double>(step) + source.step_offset) * dt);
-    phases.clear();
-    sampling_.add_phases(step, phases);
-    for (std::size_t f = 0; f < size(); ++f) sums[f] += value * std::complex(phases[f].re, phases[f].im);
-  }
-  for (std::size_t f = 0; f < size(); ++f)
-    sums[f] *= std::polar(1.0, 2 * std::numbers::pi * frequencies_.values[f] * source.step_offset * dt);
-  return sums;
+  return sampling_.sums_of(model.setup().sources[source_], model.counters().steps);
 }
 
 std::complex<double> Spectrum::factor(const Component& component, std::size_t frequency,
@@ -77,17 +92,17 @@ std::complex<double> Spectrum::factor(const Component& component, std::size_t fr
   return std::polar(space.scale_of(component), phase) / source_sum;
 }
 
-Findings Spectrum::begin_findings(const WaveModel& model, std::string_view run) const {
-  const double left = model.settling().energy_left();
-  if (sampling_.window || left <= still_ringing) return {};
-  const std::string state =
-      model.setup().sources_end() > model.counters().time
-          ? "a source is still on"
-          : fmt::format("the fields are still ringing, with {:.2g} of their peak energy", left);
-  return {.warnings = {monitor_.warning(fmt::format(
-              "takes a spectrum that is cut short: at the end of {} {}. Raise time.end, and let a "
-              "small time.decay stop the run",
-              run, state))}};
+Findings Spectrum::begin_findings(const WaveModel& model, const std::vector<int>& requests,
+                                  std::string_view run) const {
+  std::optional<Doubt> worst;
+  for (const int request : requests) {
+    const std::optional<Doubt> doubt = model.settling().doubt_about(request);
+    if (doubt && (!worst || doubt->error > worst->error)) worst = doubt;
+  }
+  if (!worst) return {};
+  return {.warnings = {monitor_.warning(fmt::format("({}) takes a spectrum that is cut short: {}",
+                                                    in_quotes(monitor_["name"].text()),
+                                                    explain(*worst, run, model.setup().space.clock)))}};
 }
 
 }  // namespace stencilsim::fdtd

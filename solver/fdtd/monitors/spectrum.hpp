@@ -9,6 +9,11 @@
 
 namespace stencilsim::fdtd {
 
+/// What makes the sums of all components comparable in a gauge.
+inline double gauge_weight(const Component& component, const Space& space) {
+  return space.scale_of(component) * space.as_electric(component);
+}
+
 class Spectrum {
  public:
   /// Results are scaled as if that source were a steady wave.
@@ -16,7 +21,8 @@ class Spectrum {
 
   [[nodiscard]] const Frequencies& frequencies() const { return frequencies_; }
   [[nodiscard]] std::size_t size() const { return frequencies_.values.size(); }
-  [[nodiscard]] const FourierSampling& sampling() const { return sampling_; }
+  /// Still without its channels or its window. The gauges read what the monitor's results are made of.
+  [[nodiscard]] SpectrumRequest request(const std::vector<Gauge>& gauges) const;
 
   /// The source's own sums over a finished run, by frequency.
   [[nodiscard]] std::vector<std::complex<double>> source_sums(const WaveModel& model) const;
@@ -24,8 +30,9 @@ class Spectrum {
   [[nodiscard]] std::complex<double> factor(const Component& component, std::size_t frequency,
                                             std::complex<double> source_sum, const Space& space) const;
 
-  /// With a warning if the run ended too soon for it. `run` names that run.
-  [[nodiscard]] Findings begin_findings(const WaveModel& model, std::string_view run = "the run") const;
+  /// With a warning if the run ended too soon for one of these requests. `run` names that run.
+  [[nodiscard]] Findings begin_findings(const WaveModel& model, const std::vector<int>& requests,
+                                        std::string_view run = "the run") const;
 
  private:
   Value monitor_;

@@ -69,12 +69,16 @@ void Surface::check(const Value& keys, const Study& study, Diagnostics& diagnost
 
 int Surface::record(const Spectrum& spectrum, Setup& setup) const {
   const Space& space = setup.space;
-  SpectrumRequest request{spectrum.sampling()};
+  std::vector<Channel> channels;
+  std::vector<Gauge> gauges;
   for (const Element& element : elements_) {
     for (const Component* component : {&space.main(), &space.polarization->partner(element.axis)}) {
-      request.channels.push_back(setup.recording.channel_at(*component, element.position, space.grid));
+      gauges.push_back({{std::ssize(channels), std::sqrt(element.length) * gauge_weight(*component, space)}});
+      channels.push_back(setup.recording.channel_at(*component, element.position, space.grid));
     }
   }
+  SpectrumRequest request = spectrum.request(gauges);
+  request.channels = std::move(channels);
   return setup.recording.add_spectrum(std::move(request), space.grid);
 }
 

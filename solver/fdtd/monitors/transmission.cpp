@@ -65,17 +65,18 @@ MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnosti
   Reference& reference = reference_for(monitor, entrance, study);
   const auto read = [=, request = input.record(spectrum, reference.setup)](WaveModel& model) {
     *incident = input.phasors(spectrum, request, model);
-    return spectrum.begin_findings(model, "the reference run");
+    return spectrum.begin_findings(model, {request}, "the reference run");
   };
   reference.readers.push_back({read, [=](const Archive& archive) { keep_phasors(archive, *incident); }});
 
-  const std::array requests{input.record(spectrum, study.main), output.record(spectrum, study.main)};
+  const std::vector requests{input.record(spectrum, study.main), output.record(spectrum, study.main)};
+  study.main.recording.set_incident(requests[1], requests[0]);
   const ChartAxis shares{.columns = {"transmission", "reflection"},
                          .label = "fraction of the incident power"};
   return concluded<WaveModel>(
              spectrum.frequencies().columns(shares.columns),
              [=](WaveModel& model) {
-               Findings findings = spectrum.begin_findings(model);
+               Findings findings = spectrum.begin_findings(model, requests);
                const std::vector<Surface::Phasors> entering = input.phasors(spectrum, requests[0], model);
                const std::vector<Surface::Phasors> leaving = output.phasors(spectrum, requests[1], model);
                for (std::size_t f = 0; f < spectrum.size(); ++f) {

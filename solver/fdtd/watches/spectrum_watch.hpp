@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "solver/fdtd/setup.hpp"
+#include "solver/fdtd/watches/tail.hpp"
+#include "solver/output/archive.hpp"
+
+namespace stencilsim::fdtd {
+
+/// Looks at equal intervals, in steps.
+struct Looks {
+  std::int64_t last;
+  std::int64_t interval;
+  int count;
+
+  [[nodiscard]] std::int64_t first() const { return last - (count - 1) * interval; }
+  [[nodiscard]] bool has(std::int64_t step) const {
+    return step >= first() && step <= last && (last - step) % interval == 0;
+  }
+};
+
+/// What a spectrum still lacks at one frequency, as fractions of its phasors.
+struct Shortfall {
+  double frequency = 0;
+  /// The source's spectrum there, over about its peak.
+  double excitation = 1;
+  /// What the changes that were seen add up to, if they go on as they did.
+  double tail = 0;
+  /// What is still added in a period. A narrow line adds little, and may hide under what fades faster.
+  double drift = 0;
+};
+
+/// Keeps the latest readings of one request's gauges, as phasors for a steady source of amplitude 1.
+class SpectrumWatch {
+ public:
+  /// The sources are off from `quiet_step` on, unless the request is for a sine.
+  SpectrumWatch(const SpectrumRequest& request, const Setup& setup, std::int64_t quiet_step);
+
+  [[nodiscard]] bool is_steady() const { return request_.sampling.window.has_value(); }
+  [[nodiscard]] std::optional<int> incident() const { return request_.gauging.incident; }
+  /// Of the pulse's energy.
+  [[nodiscard]] double bandwidth() const { return bandwidth_; }
+
+  void add(std::int64_t step, std::vector<std::complex<double>> sums);
+  void forget_if(const std::function<bool(std::int64_t step)>& is_stale);
+  [[nodiscard]] bool has(const Looks& looks) const;
+
+  /// By frequency, what errors count against at a step that it has. `field` is a typical E in the grid.
+  [[nodiscard]] std::vector<double> sizes(std::int64_t step, double field) const;
+  /// For each frequency that the source excites.
+  [[nodiscard]] std::vector<Shortfall> shortfalls(const Looks& looks, const std::vector<double>& sizes) const;
+
+  void keep(const Archive& archive);
+
+ private:
+  /// A row is a frequency, or for a sine a stretch.
+  [[nodiscard]] Reading reading(std::int64_t step, std::size_t row) const;
+  /// Into the request's frequencies.
+  [[nodiscard]] std::size_t frequency_of(std::size_t row) const;
+
+  const SpectrumRequest& request_;
+  /// By row.
+  std::vector<std::complex<double>> source_sums_;
+  std::vector<double> excitations_;
+  double waveform_peak_ = 0;
+  double bandwidth_ = 0;
+  std::map<std::int64_t, std::vector<std::complex<double>>> readings_;
+};
+
+}  // namespace stencilsim::fdtd
