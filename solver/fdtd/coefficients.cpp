@@ -85,7 +85,7 @@ bool Coefficients::is_assigned(const Component& component, int x, int y) const {
                                       std::pair(wrapped(j, points.height), wrapped(i, points.width)), {},
                                       [](const SplitNode& node) { return std::pair(node.y, node.x); });
   };
-  return component.is_electric &&
+  return component.is_electric && !split_nodes_.empty() &&
          (is_split(x, y) || (component.direction == 0 ? is_split(x + 1, y) : is_split(x, y + 1)));
 }
 
@@ -147,6 +147,7 @@ Features Coefficients::features_of_cell(int x, int y) const {
     }
     const Electric here = electric(component, x, y);
     if (here.conductance != 0) needed |= YeeFeatures::conducting;
+    if (here.shared_drive != 0) needed |= YeeFeatures::transparent;
     if (here.pole_set != 0) needed |= YeeFeatures::dispersive;
     if (gain.value_or(here.gain) != here.gain) needed |= YeeFeatures::anisotropic;
     gain = here.gain;
@@ -189,7 +190,8 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
   const auto is_plain = [&](const Material& material) {
     return material.conductivity == 0 && material.mu == materials[0].mu;
   };
-  if (space_.polarization->is_tm() && layers_ == 0 && std::ranges::all_of(materials, is_plain))
+  if (space_.polarization->is_tm() && layers_ == 0 && shared_restore_ == 0 &&
+      std::ranges::all_of(materials, is_plain))
     return features;
   parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
@@ -210,6 +212,7 @@ std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) co
     return {
         {spot, -reluctance(*component, x, y) * space_.clock.step / space_.reference_permeability() / scale}};
   const double current = -current_scale_ / scale;
+  if (is_assigned(*component, x, y)) return {{spot, current}};
   std::vector<std::pair<Spot, double>> changes{{spot, electric(*component, x, y).gain * current}};
   const int axis = component->direction;
   if (axis == 2) return changes;
@@ -226,12 +229,16 @@ Drives Coefficients::drives(const std::vector<Source>& sources) const {
   Drives drives;
   std::map<std::tuple<int, int, int, SiteAction>, int> columns;
   const auto add = [&](const Spot& spot, SiteAction action, int signal, std::complex<double> change) {
+    int field = spot.component->field;
+    // An assigned edge would forget what is added to it, so a source adds to its current.
+    if (action == SiteAction::add && is_assigned(*spot.component, spot.x, spot.y))
+      field = rules::TeLayout::Nodes::taken[spot.component->direction];
     for (const WeightedPoint& cell : sheets_.spread(spot, change)) {
       if (cell.weight == 0 && action == SiteAction::add) continue;
-      const auto [entry, is_new] = columns.try_emplace({spot.component->field, cell.x, cell.y, action},
-                                                       static_cast<int>(columns.size()));
+      const auto [entry, is_new] =
+          columns.try_emplace({field, cell.x, cell.y, action}, static_cast<int>(columns.size()));
       if (is_new) {
-        drives.sites.push_back({cell.x, cell.y, spot.component->field, action, entry->second});
+        drives.sites.push_back({cell.x, cell.y, field, action, entry->second});
         drives.sums.emplace_back();
       }
       drives.sums[entry->second].push_back({signal, cell.weight});
