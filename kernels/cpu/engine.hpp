@@ -20,7 +20,9 @@ class TiledEngine final : public Engine<Rule> {
   TiledEngine(const Grid& grid, const EngineSetup& setup)
       : Engine<Rule>(grid),
         vectors_(grid.device().options().widest_vectors),
-        plan_(plan_tiles(grid, setup, {name_of<Rule>, Rule::variants, reach, sizeof(typename Rule::Real)})) {
+        plan_(plan_tiles(grid, setup,
+                         {name_of<Rule>, Rule::fields, Rule::variants, read_beyond(), reach,
+                          sizeof(typename Rule::Real)})) {
     while (rings_.size() < std::min<std::size_t>(plan_.threads, plan_.tiles.size())) {
       rings_.emplace_back(grid.device(), TileSweep<Rule>::ring_size(plan_.depth), grid.layers(),
                           plan_.node_states);
@@ -32,6 +34,15 @@ class TiledEngine final : public Engine<Rule> {
  private:
   static constexpr Margin reach = step_reach<Rule>;
   static_assert(reach.widest() <= max_rim);
+
+  static constexpr Features read_beyond() {
+    Features features = Rule::fields[watched_field<Rule>].feature;
+    for_constants<pass_count<Rule>>([&]<int P>() {
+      for_constants<PassOf<Rule, P>::read_count>(
+          [&]<int I>() { features |= Rule::fields[PassOf<Rule, P>::template Read<I>::field].feature; });
+    });
+    return features;
+  }
 
   void run(const Series<Rule>& series) override {
     for (int round = 0; round < series.rounds; ++round) run_round(series[round]);

@@ -39,43 +39,44 @@ class RowRing {
 
   void load(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
     const int source_row = wrapped(y, launch.extent.height);
-    for_constants<field_count<Rule>>([&]<int F>() {
-      if (!Rule::fields[F].used_with(tile.features)) return;
-      if constexpr (FieldOf<Rule, F>::cleared)
-        std::fill_n(row(slot) + F * field_stride, tile.computed.width, 0);
-      for (int layer = 0; FieldOf<Rule, F>::loaded && layer < launch.template layers_of<F>(); ++layer) {
-        const Real* from = launch.in[F] + layer * launch.layer_size;
-        Real* to = row(slot) + F * field_stride + layer * layer_stride;
-        for_runs<F>(
-            launch, tile.computed.x, tile.computed.width, source_row,
-            [&](int offset, std::int64_t index, int count) { copy(from + index, count, to + offset); });
-      }
-    });
+    for (int column = 0, count = 0; column < tile.computed.width; column += count) {
+      const int x = wrapped(tile.computed.x + column, launch.extent.width);
+      count = std::min(tile.computed.width - column, launch.extent.width - x);
+      for_constants<field_count<Rule>>([&]<int F>() {
+        if constexpr (FieldOf<Rule, F, 0>::loaded)
+          copy(launch.in[F] + launch.template index<F>(x, source_row), count,
+               row(slot) + F * field_stride + column);
+      });
+    }
+    const RowPlan& plan = tile.row(y);
+    for (const BlockRun& run : plan.loads.of(tile.runs)) {
+      copy(run.index < 0 ? zeros : launch.in[run.field] + run.index + plan.in_block, run.count,
+           row(slot) + run.array * field_stride + run.column);
+    }
     if constexpr (HasNodes<Rule>) {
-      for (const TileNode& node : tile.nodes_in_row(y))
-        std::copy_n(launch.in[node_field<Rule>] + node.first_state, node.state_count, states_of(node, slot));
+      for (const TileNode& node : plan.nodes.of(tile.nodes))
+        copy(launch.in[node_field<Rule>] + node.first_state, node.state_count, states_of(node, slot));
     }
   }
 
   void store(const Launch<Rule>& launch, const Tile& tile, int y, int slot) {
+    const Real* const owned = row(slot) + (tile.owned.x - tile.computed.x);
     for_constants<field_count<Rule>>([&]<int F>() {
-      if (!FieldOf<Rule, F>::stored || !Rule::fields[F].used_with(tile.features)) return;
-      for (int layer = 0; layer < launch.template layers_of<F>(); ++layer) {
-        const Real* from =
-            row(slot) + F * field_stride + layer * layer_stride + (tile.owned.x - tile.computed.x);
-        Real* to = launch.out[F] + layer * launch.layer_size;
-        for_runs<F>(launch, tile.owned.x, tile.owned.width, y,
-                    [&](int offset, std::int64_t index, int count) {
-                      if (launch.template is_stored<F>(index)) copy(from + offset, count, to + index);
-                    });
-        if (F == watched_field<Rule>) watch(launch, from, tile.owned, y);
-      }
+      if constexpr (FieldOf<Rule, F, 0>::stored)
+        copy(owned + F * field_stride, tile.owned.width,
+             launch.out[F] + launch.template index<F>(tile.owned.x, y));
     });
+    if (Rule::fields[watched_field<Rule>].used_with(tile.features))
+      watch(launch, owned + watched_field<Rule> * field_stride, tile.owned, y);
+    const RowPlan& plan = tile.row(y);
+    for (const BlockRun& run : plan.stores.of(tile.runs)) {
+      copy(row(slot) + run.array * field_stride + run.column, run.count,
+           launch.out[run.field] + run.index + plan.in_block);
+    }
     if constexpr (HasNodes<Rule>) {
-      for (const TileNode& node : tile.nodes_in_row(y)) {
+      for (const TileNode& node : plan.nodes.of(tile.nodes)) {
         if (tile.owned.contains(node.x, y))
-          std::copy_n(states_of(node, slot), node.state_count,
-                      launch.out[node_field<Rule>] + node.first_state);
+          copy(states_of(node, slot), node.state_count, launch.out[node_field<Rule>] + node.first_state);
       }
     }
   }
@@ -101,18 +102,7 @@ class RowRing {
   }
 
  private:
-  /// Visits the stretches of a row that are contiguous in the field's memory.
-  template <int F, class Visit>
-  static void for_runs(const Launch<Rule>& launch, int first, int length, int y, const Visit& visit) {
-    int x = wrapped(first, launch.extent.width);
-    for (int offset = 0; offset < length;) {
-      int count = std::min(length - offset, launch.extent.width - x);
-      if (FieldOf<Rule, F>::feature != 0) count = std::min(count, block_side - x % block_side);
-      visit(offset, launch.template index<F>(x, y), count);
-      offset += count;
-      x = x + count == launch.extent.width ? 0 : x + count;
-    }
-  }
+  static constexpr Real zeros[block_side]{};
 
   static void copy(const Real* from, int count, Real* to) {
     // A size known to the compiler becomes a few vector moves, in place of a call.

@@ -36,17 +36,6 @@ int cheapest_variant(std::span<const Variant> variants, Features needed) {
   return static_cast<int>(found - variants.begin());
 }
 
-void add_spans(Tile& tile, int y, const FeatureMap& features, const RuleFacts& rule) {
-  const int line = line_bytes / rule.value_bytes;
-  for (int column = 0; column < tile.computed.width; column += line) {
-    const int variant =
-        cheapest_variant(rule.variants, features.within({tile.computed.x + column, y, line, 1}));
-    if (column == 0 || tile.spans.back().variant != variant) tile.spans.push_back({column, column, variant});
-    tile.spans.back().end = column + line;
-    tile.features |= rule.variants[variant].features;
-  }
-}
-
 void add_nodes(Tile& tile, const NodeList& nodes) {
   for (int place = 0; const ListedNode& node : nodes.for_tile(tile.computed)) {
     if (!tile.nodes.empty() && tile.nodes.back().y != node.y) place = 0;
@@ -56,21 +45,100 @@ void add_nodes(Tile& tile, const NodeList& nodes) {
   }
 }
 
-void plan_rows(Tile& tile, const FeatureMap& features, const RuleFacts& rule) {
-  RowPlan row{};
-  for (int y = tile.computed.y; y < tile.computed.y + tile.computed.height; ++y) {
-    if (tile.rows.empty() || wrapped(y, features.extent().height) % block_side == 0) {
-      row.first_span = row.end_span;
-      add_spans(tile, y, features, rule);
-      row.end_span = static_cast<int>(tile.spans.size());
-    }
-    row.first_site = row.end_site;
-    while (row.end_site < std::ssize(tile.sites) && tile.sites[row.end_site].y == y) ++row.end_site;
-    row.first_node = row.end_node;
-    while (row.end_node < std::ssize(tile.nodes) && tile.nodes[row.end_node].y == y) ++row.end_node;
-    tile.rows.push_back(row);
-  }
+/// The items of a list by rows that come after those of the row before.
+template <class T>
+Stretch next_row(const std::vector<T>& list, Stretch before, int y) {
+  Stretch row{before.end, before.end};
+  while (row.end < std::ssize(list) && list[row.end].y == y) ++row.end;
+  return row;
 }
+
+class RowPlanner {
+ public:
+  RowPlanner(const Grid& grid, const RuleFacts& rule) : grid_(grid), rule_(rule) {
+    for (const FieldSpec field : rule.fields) shapes_.push_back(grid.shape(field));
+  }
+
+  void plan(Tile& tile) const {
+    RowPlan row;
+    for (int y = tile.computed.y; y < tile.computed.y + tile.computed.height; ++y) {
+      row.in_block = wrapped(y, grid_.stored_extent().height) % block_side * block_side;
+      if (tile.rows.empty() || row.in_block == 0) row.spans = add_spans(tile, y);
+      row.sites = next_row(tile.sites, row.sites, y);
+      row.nodes = next_row(tile.nodes, row.nodes, y);
+      tile.rows.push_back(row);
+    }
+    for (int y = tile.computed.y; RowPlan & planned : tile.rows) {
+      if (y == tile.computed.y || planned.in_block == 0) {
+        row.loads = add_loads(tile, y);
+        row.stores = add_stores(tile, y);
+      }
+      planned.loads = row.loads;
+      planned.stores = row.stores;
+      ++y;
+    }
+  }
+
+ private:
+  Stretch add_spans(Tile& tile, int y) const {
+    const auto first = static_cast<int>(tile.spans.size());
+    const int line = line_bytes / rule_.value_bytes;
+    for (int column = 0; column < tile.computed.width; column += line) {
+      const int variant =
+          cheapest_variant(rule_.variants, grid_.features().within({tile.computed.x + column, y, line, 1}));
+      if (column == 0 || tile.spans.back().variant != variant)
+        tile.spans.push_back({column, column, variant});
+      tile.spans.back().end = column + line;
+      tile.features |= rule_.variants[variant].features;
+    }
+    return {first, static_cast<int>(tile.spans.size())};
+  }
+
+  Stretch add_loads(Tile& tile, int y) const {
+    const Features everywhere = tile.features & rule_.read_beyond;
+    const auto first = static_cast<int>(tile.runs.size());
+    for (int f = 0; f < std::ssize(rule_.fields); ++f) {
+      const FieldSpec field = rule_.fields[f];
+      if (field.feature == 0 || field.role == Role::result) continue;
+      for (const Span& span : tile.row(y).spans.of(tile.spans)) {
+        if (field.used_with(rule_.variants[span.variant].features | everywhere))
+          add_runs(tile, f, y, span.begin, span.end, true);
+      }
+    }
+    return {first, static_cast<int>(tile.runs.size())};
+  }
+
+  Stretch add_stores(Tile& tile, int y) const {
+    const auto first = static_cast<int>(tile.runs.size());
+    const int begin = tile.owned.x - tile.computed.x;
+    for (int f = 0; f < std::ssize(rule_.fields); ++f) {
+      if (const FieldSpec field = rule_.fields[f]; field.feature != 0 && field.stored() && !field.in_nodes)
+        add_runs(tile, f, y, begin, begin + tile.owned.width, false);
+    }
+    return {first, static_cast<int>(tile.runs.size())};
+  }
+
+  void add_runs(Tile& tile, int field, int y, int begin, int end, bool also_if_absent) const {
+    const auto [width, height] = grid_.stored_extent();
+    const FieldShape& shape = shapes_[field];
+    const auto layered = static_cast<int>(std::ranges::count(rule_.fields, true, &FieldSpec::layered));
+    const auto small = [](int number) { return static_cast<std::int16_t>(number); };
+    for (int column = begin, count = 0; column < end; column += count) {
+      const int x = wrapped(tile.computed.x + column, width);
+      count = std::min({end - column, width - x, block_side - x % block_side});
+      const std::int64_t index = shape.layout.in_blocks(x, wrapped(y, height) / block_side * block_side);
+      for (int layer = 0; layer < shape.layers && (also_if_absent || shape.layout.stores(index)); ++layer) {
+        tile.runs.push_back(
+            {rule_.fields[field].role == Role::scratch ? -1 : index + layer * shape.layer_size, small(field),
+             small(field + layer * layered), small(column), small(count)});
+      }
+    }
+  }
+
+  const Grid& grid_;
+  const RuleFacts& rule_;
+  std::vector<FieldShape> shapes_;
+};
 
 }  // namespace
 
@@ -102,11 +170,12 @@ TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleFacts&
     }
   }
   const SiteIndex sites(extent, setup.sites);
+  const RowPlanner planner(grid, rule);
   parallel_for(threads, static_cast<int>(plan.tiles.size()), [&](int i) {
     Tile& tile = plan.tiles[i];
     tile.sites = sites.for_tile(tile.computed, tile.owned);
     add_nodes(tile, grid.nodes());
-    plan_rows(tile, grid.features(), rule);
+    planner.plan(tile);
   });
   for (const Tile& tile : plan.tiles) {
     for (const TileNode& node : tile.nodes)

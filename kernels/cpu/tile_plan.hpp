@@ -1,4 +1,5 @@
-// Cuts a grid into tiles for the CPU, and says for each row of each which variant runs where.
+// Cuts a grid into tiles for the CPU, and says for each row of each which variant runs where, and what
+// the features load and store.
 #pragma once
 
 #include <span>
@@ -30,14 +31,36 @@ struct TileNode : ListedNode {
   bool joins_south;
 };
 
-/// Indices into a tile's lists.
+/// Some cells of a feature's field that lie side by side in one block. It serves each of the block's rows.
+struct BlockRun {
+  /// In the field, at the block's first row; negative for scratch, which is cleared.
+  std::int64_t index;
+  std::int16_t field;
+  /// Among all fields and their layers.
+  std::int16_t array;
+  std::int16_t column;
+  std::int16_t count;
+};
+
+/// A part of one of a tile's lists.
+struct Stretch {
+  int first = 0;
+  int end = 0;
+
+  template <class T>
+  [[nodiscard]] std::span<const T> of(const std::vector<T>& list) const {
+    return {list.data() + first, list.data() + end};
+  }
+};
+
 struct RowPlan {
-  int first_span;
-  int end_span;
-  int first_site;
-  int end_site;
-  int first_node;
-  int end_node;
+  Stretch spans;
+  Stretch loads;
+  Stretch stores;
+  Stretch sites;
+  Stretch nodes;
+  /// From a block's first row to this one.
+  int in_block = 0;
 };
 
 struct Tile {
@@ -48,13 +71,11 @@ struct Tile {
   Features features = 0;
   std::vector<RowPlan> rows;
   std::vector<Span> spans;
+  std::vector<BlockRun> runs;
   std::vector<Site> sites;
   std::vector<TileNode> nodes;
 
-  [[nodiscard]] std::span<const TileNode> nodes_in_row(int y) const {
-    const RowPlan& row = rows[y - computed.y];
-    return {nodes.begin() + row.first_node, nodes.begin() + row.end_node};
-  }
+  [[nodiscard]] const RowPlan& row(int y) const { return rows[y - computed.y]; }
 };
 
 struct TilePlan {
@@ -69,7 +90,10 @@ struct TilePlan {
 struct RuleFacts {
   /// Under which it is tuned.
   std::string_view name;
+  std::span<const FieldSpec> fields;
   std::span<const Variant> variants;
+  /// Those with a field that is also read where the feature is absent: from other cells, or to be watched.
+  Features read_beyond;
   Margin reach;
   int value_bytes;
 };

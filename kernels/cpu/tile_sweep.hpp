@@ -101,16 +101,14 @@ class TileSweep {
     Rows<Pass> rows;
     for (int i = 0; i < std::ssize(rows); ++i)
       rows[i] = ring_.row(slot_beside(front.slot, i - Pass::reach.south));
-    const RowPlan& plan = tile_.rows[front.y - tile_.computed.y];
-    for (int s = plan.first_span; s < plan.end_span; ++s) {
-      const Span span = tile_.spans[s];
+    const RowPlan& plan = tile_.row(front.y);
+    for (const Span span : plan.spans.of(tile_.spans)) {
       for_constants<variant_count<Rule>>([&]<int V>() {
         if (span.variant == V)
           run_span<Pass, Rule::variants[V].features>(rows, span, launch_.first_row + front.y, step);
       });
     }
-    for (int s = plan.first_site; s < plan.end_site; ++s) {
-      const Site& site = tile_.sites[s];
+    for (const Site& site : plan.sites.of(tile_.sites)) {
       if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
       Real& value =
           rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
@@ -118,7 +116,7 @@ class TileSweep {
     }
     if constexpr (has_nodes_after<Rule, P>) {
       static_assert(lag<P + 1> > 0, "nodes finish the edges of the row to their south");
-      for (const TileNode& node : tile_.nodes_in_row(front.y)) run_node(node, front.slot);
+      for (const TileNode& node : plan.nodes.of(tile_.nodes)) run_node(node, front.slot);
     }
   }
 
