@@ -160,6 +160,8 @@ struct Te : Yee<R>, TeLayout {
     const bool has_own_gain = Cell::has(anisotropic) && cell[gain_y] >= 0;
     cell[ex] = fused(cell[gain], cell[current_x], cell[ex]);
     cell[ey] = fused(has_own_gain ? cell[gain_y] : cell[gain], cell[current_y], cell[ey]);
+    Base::template damp<edge_x, ex>(cell, this->x.nodes, cell.x);
+    Base::template damp<edge_y, ey>(cell, this->y.nodes, cell.y);
   }
 
   STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const AtEdges<Real>& currents,

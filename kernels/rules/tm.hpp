@@ -107,6 +107,8 @@ struct Tm : Yee<R>, TmLayout {
     }
     cell[hx] -= along_y;
     cell[hy] += along_x;
+    Base::template damp<edge_x, hx>(cell, this->x.midpoints, cell.x);
+    Base::template damp<edge_y, hy>(cell, this->y.midpoints, cell.y);
   }
 };
 

@@ -24,13 +24,36 @@ struct alignas(4 * sizeof(Real)) Pole {
   }
 };
 
-/// What the grid's sides do to differences at the nodes or the midpoints of one axis. Each is an AxisTable.
+/// What the grid's sides do to the differences at one node or midpoint of an axis. The absorber's memory
+/// loses decay·(itself + feed·difference), and the difference becomes direct·difference + memory. Both
+/// factors hold the wall's: 2 on a magnetic wall, where a node owns half a cell, and 0 on an electric wall
+/// and beyond any.
+template <class Real>
+struct alignas(4 * sizeof(Real)) EdgePoint {
+  Real decay = 0;
+  Real feed = 0;
+  Real direct = 1;
+  /// What the absorber's true loss leaves of the component along this axis. That lies on the other stagger,
+  /// and is updated in the same pass.
+  Real keep = 1;
+};
+
+/// The same points twice over, as AxisTables: a GPU loads one whole, and a CPU several at once.
 template <class Real>
 struct EdgeTables {
-  /// The absorber's 1 − exp(−σ·dt).
+  const EdgePoint<Real>* points;
   const Real* decay;
-  /// 2 on a magnetic wall, where a node owns half a cell; 0 on an electric wall and beyond any; otherwise 1.
-  const Real* wall_factor;
+  const Real* feed;
+  const Real* direct;
+  const Real* keep;
+
+  STENCILSIM_INLINE EdgePoint<Real> operator[](int at) const {
+#ifdef __CUDA_ARCH__
+    return points[at];
+#else
+    return {decay[at], feed[at], direct[at], keep[at]};
+#endif
+  }
 };
 
 struct YeeFeatures {
@@ -71,11 +94,17 @@ struct Yee {
   template <Features Edge, int Psi, class Cell>
   STENCILSIM_INLINE static Real bounded(Real difference, Cell& cell, EdgeTables<Real> tables, int at) {
     if constexpr (Cell::has(Edge)) {
-      difference *= tables.wall_factor[at];
-      cell[Psi] = fused(-tables.decay[at], cell[Psi] + difference, cell[Psi]);
-      difference += cell[Psi];
+      const EdgePoint<Real> point = tables[at];
+      cell[Psi] = fused(-point.decay, fused(point.feed, difference, cell[Psi]), cell[Psi]);
+      difference = fused(point.direct, difference, cell[Psi]);
     }
     return difference;
+  }
+
+  /// The absorber's true loss. It takes the tables with which this pass has bounded that axis.
+  template <Features Edge, int Field, class Cell>
+  STENCILSIM_INLINE static void damp(Cell& cell, EdgeTables<Real> tables, int at) {
+    if constexpr (Cell::has(Edge)) cell[Field] *= tables[at].keep;
   }
 
   /// Advances the pole of the cell's layer, and adds its current to `total`.

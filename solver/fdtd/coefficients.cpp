@@ -15,9 +15,6 @@ namespace {
 
 using rules::YeeFeatures;
 
-/// The usual absorber has a component at each.
-constexpr int depth_levels = 40;
-
 }  // namespace
 
 Coefficients::Coefficients(const Space& space, Precision precision)
@@ -27,30 +24,37 @@ Coefficients::Coefficients(const Space& space, Precision precision)
                      space.clock.step),
       permittivity_scale_(space.vacuum.permittivity() * current_scale_ / space.clock.step),
       rounding_(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
-                                                : std::numeric_limits<double>::epsilon()),
-      guard_(space) {
+                                                : std::numeric_limits<double>::epsilon()) {
   const std::vector<Material>& materials = space.materials.materials();
   for (const Material& material : materials)
     layers_ = std::max(layers_, static_cast<int>(material.poles.size()));
   poles_.resize(layers_);
-  for (Label label = 0; label < materials.size(); ++label) {
-    std::vector<Dispersion>& levels = dispersions_.emplace_back();
-    for (int level = 0; level <= (guard_.guards(label) ? depth_levels : 0); ++level) {
-      levels.push_back(add_poles(materials[label], guard_.loss_per_step(label, 1.0 * level / depth_levels)));
+  for (Label label = 0; label < materials.size(); ++label)
+    dispersions_[{label, {}}] = add_poles(materials[label], {});
+  const Extent points = space.grid.points();
+  for (const Component& component : space.polarization->components) {
+    for (int y = 0; y < points.height && component.is_electric; ++y) {
+      for (int x = 0; x < points.width; ++x) {
+        const Tempering tempering = space.absorber.tempering(component, x, y);
+        if (!tempering) continue;
+        const Label label = space.materials.at(component, x, y).label;
+        if (!dispersions_.contains({label, tempering}))
+          dispersions_[{label, tempering}] = add_poles(materials[label], tempering);
+      }
     }
   }
 }
 
-Coefficients::Dispersion Coefficients::add_poles(const Material& material, double added_loss) {
-  if (material.poles.empty()) return {};
-  Dispersion dispersion{static_cast<unsigned>(poles_.size())};
+Coefficients::Dispersion Coefficients::add_poles(const Material& material, const Tempering& tempering) {
+  const Permittivity tempered = space_.absorber.tempered({material.epsilon, 0, material.poles}, tempering);
+  Dispersion dispersion{.added = {tempered.epsilon - material.epsilon, tempered.conductivity}};
+  if (tempered.poles.empty()) return dispersion;
+  dispersion.set = static_cast<unsigned>(poles_.size());
   const double dt = space_.clock.step;
-  for (const auto& [strength, stiffness, friction, inertia] : material.poles) {
+  for (const auto& [strength, stiffness, friction, inertia] : tempered.poles) {
     if (inertia > 0) {
-      // Each kind of added loss matters least at low frequencies, where the material is mostly used.
-      if (stiffness == 0) dispersion.added_loss = added_loss;
       // Centred differences.
-      const double damped = 1 + (friction * dt + (stiffness > 0 ? added_loss : 0)) / 2;
+      const double damped = 1 + friction * dt / 2;
       poles_.push_back({(2 - damped) / damped, stiffness * dt * dt / damped,
                         permittivity_scale_ * strength * dt * dt / damped});
     } else {
@@ -68,14 +72,12 @@ Coefficients::Dispersion Coefficients::add_poles(const Material& material, doubl
 Coefficients::Electric Coefficients::electric(const Component& component, int x, int y) const {
   const Medium medium = space_.materials.at(component, x, y);
   if (medium.material->is_perfect_conductor) return {};
-  const std::vector<Dispersion>& levels = dispersions_[medium.label];
-  const Dispersion dispersion =
-      levels[levels.size() == 1 ? 0 : std::lround(guard_.depth(component, x, y) * depth_levels)];
-  const double permittivity = medium.epsilon * permittivity_scale_ + dispersion.instant;
+  const Dispersion& dispersion = dispersions_.at({medium.label, space_.absorber.tempering(component, x, y)});
+  const double permittivity =
+      (medium.epsilon + dispersion.added.epsilon) * permittivity_scale_ + dispersion.instant;
   // In a good conductor gain·conductance is just under 2, and rounding must not take it over.
-  const double conductance =
-      std::min(medium.conductivity * current_scale_ + dispersion.added_loss * permittivity,
-               permittivity / (4 * rounding_));
+  const double conductance = std::min((medium.conductivity + dispersion.added.conductivity) * current_scale_,
+                                      permittivity / (4 * rounding_));
   return {1 / (permittivity + conductance / 2), conductance, dispersion.set};
 }
 
@@ -126,17 +128,6 @@ double Coefficients::coupling(const Spot& spot) const {
   return kept * own / std::sqrt(space_.mesh().aspect());
 }
 
-double Coefficients::decay(int axis, Stagger stagger, int index) const {
-  const YeeLine& line = space_.grid.lines[axis];
-  const double depth = line.depth(index + offset_of(stagger));
-  return depth == 0 ? 0 : absorber_decay(depth, space_.top_speed * space_.clock.step / line.axis.spacing);
-}
-
-double Coefficients::wall_factor(int axis, Stagger stagger, int index) const {
-  const double share = space_.grid.lines[axis].live_share(index, stagger);
-  return share > 0 ? 1 / share : 0;
-}
-
 Features Coefficients::features_of_cell(int x, int y) const {
   Features needed = 0;
   std::optional<double> gain;
@@ -168,8 +159,8 @@ FeatureMap Coefficients::edges(const Slab& slab) const {
   const auto is_plain = [&](int axis, int stored) {
     return std::ranges::all_of(std::array{Stagger::node, Stagger::midpoint},
                                [&, point = sheets_.axis(axis).point(stored)](Stagger stagger) {
-                                 return decay(axis, stagger, point) == 0 &&
-                                        wall_factor(axis, stagger, point) == 1;
+                                 const rules::EdgePoint<double> edge = edge_point(axis, stagger, point);
+                                 return edge.decay == 0 && edge.direct == 1 && edge.keep == 1;
                                });
   };
   FeatureMap features(points);

@@ -1,6 +1,7 @@
 // Turns materials, walls and currents into the numbers that the rules take: see kernels/rules/yee.hpp.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "kernels/core/feature_map.hpp"
@@ -8,7 +9,6 @@
 #include "solver/fdtd/setup.hpp"
 #include "solver/fdtd/sheets.hpp"
 #include "solver/fdtd/split_nodes.hpp"
-#include "solver/fdtd/surface_wave_guard.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim::fdtd {
@@ -38,8 +38,9 @@ class Coefficients {
   /// At a point of Ex or Ey.
   [[nodiscard]] double coupling(const Spot& spot) const;
 
-  [[nodiscard]] double decay(int axis, Stagger stagger, int index) const;
-  [[nodiscard]] double wall_factor(int axis, Stagger stagger, int index) const;
+  [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const {
+    return space_.absorber.edge_point(axis, stagger, index);
+  }
 
   /// The most poles of any material.
   [[nodiscard]] int layers() const { return layers_; }
@@ -66,11 +67,11 @@ class Coefficients {
     unsigned set = 0;
     /// The part of a Debye pole that follows E at once, in the units of ε'.
     double instant = 0;
-    /// The conductance that SurfaceWaveGuard adds, over ε'.
-    double added_loss = 0;
+    /// What the absorber adds.
+    Permittivity added = {};
   };
 
-  Dispersion add_poles(const Material& material, double added_loss);
+  Dispersion add_poles(const Material& material, const Tempering& tempering);
   /// The four points of the other component of E around one of Ex or Ey.
   [[nodiscard]] std::array<Spot, 4> coupled_to(const Spot& spot) const;
   /// The features of the walls and the absorber.
@@ -89,9 +90,7 @@ class Coefficients {
   std::vector<rules::Pole<double>> poles_;
   double shared_restore_ = 0;
   std::vector<SplitNode> split_nodes_;
-  SurfaceWaveGuard guard_;
-  /// By label, and for a guarded material by its depth in the absorber.
-  std::vector<std::vector<Dispersion>> dispersions_;
+  std::map<std::pair<Label, Tempering>, Dispersion> dispersions_;
 };
 
 }  // namespace stencilsim::fdtd

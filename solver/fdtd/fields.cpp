@@ -6,6 +6,7 @@
 #include "kernels/core/axis_table.hpp"
 #include "kernels/core/philox.hpp"
 #include "kernels/dispatch.hpp"
+#include "kernels/rules/edge_table.hpp"
 #include "solver/fdtd/fourier_sums.hpp"
 #include "solver/fdtd/margins.hpp"
 #include "solver/fdtd/rule_fields.hpp"
@@ -22,19 +23,16 @@ constexpr std::size_t table_steps = 1 << 13;
 /// The tables of one axis, at its nodes or its midpoints.
 template <class Real>
 struct PointTables {
-  AxisTable<Real> decay;
-  AxisTable<Real> wall_factor;
+  rules::EdgeTable<Real> edges;
   AxisTable<double> inner_share;
 
   PointTables(Device& device, const YeeLine& line, const SheetAxis& stored, const Coefficients& coefficients,
               int axis, Stagger stagger)
-      : decay(device, stored.size(),
-              [&](int i) { return coefficients.decay(axis, stagger, stored.point(i)); }),
-        wall_factor(device, stored.size(),
-                    [&](int i) {
-                      return stored.is_padding(i) ? 0
-                                                  : coefficients.wall_factor(axis, stagger, stored.point(i));
-                    }),
+      : edges(device, stored.size(),
+              [&](int i) {
+                return stored.is_padding(i) ? rules::EdgePoint<double>{.direct = 0}
+                                            : coefficients.edge_point(axis, stagger, stored.point(i));
+              }),
         inner_share(device, stored.size(), [&](int i) {
           return stored.period(i) == 0 && !stored.is_padding(i) ? line.inner_share(stored.point(i), stagger)
                                                                 : 0;
@@ -52,8 +50,7 @@ struct LineTables {
                   Stagger::midpoint) {}
 
   [[nodiscard]] typename rules::Yee<Real>::Axis for_rule() const {
-    return {{nodes.decay.origin(), nodes.wall_factor.origin()},
-            {midpoints.decay.origin(), midpoints.wall_factor.origin()}};
+    return {nodes.edges.view(), midpoints.edges.view()};
   }
   [[nodiscard]] rules::EnergyShares shares() const {
     return {nodes.inner_share.origin(), midpoints.inner_share.origin()};

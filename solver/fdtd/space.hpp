@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "solver/fdtd/absorber/absorber.hpp"
 #include "solver/fdtd/clock.hpp"
 #include "solver/fdtd/materials/material_map.hpp"
 
@@ -25,8 +26,7 @@ struct Space {
   YeeGrid grid;
   MaterialMap materials;
   Clock clock;
-  /// Of any wave, in this run or in one of its references. The absorber is made for it.
-  double top_speed;
+  Absorber absorber;
 
   [[nodiscard]] const Mesh& mesh() const { return grid.mesh; }
   [[nodiscard]] const Component& main() const { return polarization->main(); }

@@ -7,6 +7,7 @@
 
 #include "solver/case/words.hpp"
 #include "solver/fdtd/materials/palette.hpp"
+#include "solver/fdtd/materials/transparent.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -67,6 +68,15 @@ void check_positions(const Value& root, const Mesh& mesh, Diagnostics& diagnosti
   }
 }
 
+bool has_hard_source(const Value& sources) {
+  bool found = false;
+  for (const Value& source : sources.items()) {
+    // Its errors are reported when it is read.
+    Diagnostics().attempt([&] { found |= source["type"].is("point") && source["hard"].flag(); });
+  }
+  return found;
+}
+
 std::map<std::string, Value> find_ports(const Value& monitors) {
   std::map<std::string, Value> ports;
   for (const Value& monitor : monitors.items()) {
@@ -94,23 +104,20 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   const double least_bytes = least_field_bytes(Sheets(grid).extent(), read_precision(root));
   device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
   // All runs of a case take the same steps, and have the same absorber.
+  const MaterialMap::Options options{polarization, vacuum, band, root["smoothing"].flag(),
+                                     device().options().threads};
+  const std::vector<Material> materials = with_far_poles_reduced(palette.used(), band, grid.mesh, vacuum);
   std::map<std::string, MaterialMap> maps;
+  std::vector<MaterialMap> all_maps;
   double step_limit = HUGE_VAL;
-  double top_speed = 0;
   for (const auto& [key, scene] : scenes) {
-    const MaterialMap map(scene, palette.used(), grid,
-                          {polarization, vacuum, band, root["smoothing"].flag(), device().options().threads});
+    const MaterialMap& map = all_maps.emplace_back(scene, materials, grid, options);
     step_limit = std::min(step_limit, map.step_limit());
-    top_speed = std::max(top_speed, map.top_speed());
     maps.emplace(key, map);
   }
-  const Space space{vacuum,
-                    band,
-                    polarization,
-                    grid,
-                    maps.extract("").mapped(),
-                    read_clock(root["time"], step_limit, diagnostics),
-                    top_speed};
+  const Clock clock = read_clock(root["time"], step_limit, diagnostics);
+  const Absorber absorber({grid, options, all_maps, clock.step, has_hard_source(root["sources"])});
+  const Space space{vacuum, band, polarization, grid, maps.extract("").mapped(), clock, absorber};
 
   std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);
   // Monitors would only repeat a source's error.

@@ -26,7 +26,10 @@ double read_thickness(const Value& pml, const Axis& axis) {
 
 YeeLine read_line(const Value& root, const Axis& axis, const char* name) {
   const Value& sides = root["boundary"][name];
-  YeeLine line{axis, {read_wall(sides.part(0)), read_wall(sides.part(1))}, read_thickness(root["pml"], axis)};
+  YeeLine line{axis,
+               {read_wall(sides.part(0)), read_wall(sides.part(1))},
+               read_thickness(root["pml"], axis),
+               root["polarization"].is("tm") ? Wall::pec : Wall::pmc};
   const auto absorbers = static_cast<double>(std::ranges::count(line.walls, Wall::pml));
   if (absorbers > 0 && line.thickness < 1)
     root["pml"].fail(fmt::format("is thinner than one cell along {}", name));
@@ -41,12 +44,6 @@ YeeLine read_line(const Value& root, const Axis& axis, const char* name) {
 
 }  // namespace
 
-double absorber_decay(double depth, double cells_per_step) {
-  // σ = 3.2·(c/Δ)·depth³ returns about −88 dB from 10 cells.
-  constexpr double strength = 3.2;
-  return -std::expm1(-strength * cells_per_step * depth * depth * depth) + 0.0;
-}
-
 double YeeLine::depth(double at) const {
   const double low = walls[0] == Wall::pml ? thickness - at : 0;
   const double high = walls[1] == Wall::pml ? at - (axis.cells - thickness) : 0;
@@ -57,7 +54,7 @@ double YeeLine::live_share(int index, Stagger stagger) const {
   if (axis.periodic) return 1;
   if (stagger == Stagger::midpoint) return index < axis.cells ? 1 : 0;
   if (index > 0 && index < axis.cells) return 1;
-  return walls[index == 0 ? 0 : 1] == Wall::pmc ? 0.5 : 0;
+  return is_magnetic(index == 0 ? 0 : 1) ? 0.5 : 0;
 }
 
 double YeeLine::inner_share(int index, Stagger stagger) const {

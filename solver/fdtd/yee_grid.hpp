@@ -14,9 +14,6 @@ namespace stencilsim::fdtd {
 
 enum class Wall : std::uint8_t { pml, pec, pmc, periodic };
 
-/// What an absorber takes from its memory in a step, at a depth from 0 to 1.
-double absorber_decay(double depth, double cells_per_step);
-
 /// Engines know only periodic grids. An axis with walls stores one node more than it has cells, and the
 /// midpoint after that node, between the two walls, stays 0.
 struct YeeLine {
@@ -24,6 +21,8 @@ struct YeeLine {
   std::array<Wall, 2> walls;
   /// Of an absorber, in cells.
   double thickness = 0;
+  /// The wall behind an absorber. It holds the main field at 0, since the other kind would amplify.
+  Wall backing = Wall::pec;
 
   [[nodiscard]] int points() const { return axis.cells + (axis.periodic ? 0 : 1); }
   /// How deep a position in cells lies in an absorber, from 0 at its face to 1 at the wall behind it.
@@ -32,8 +31,12 @@ struct YeeLine {
   [[nodiscard]] double live_share(int index, Stagger stagger) const;
   /// The part of it that lies on the grid and outside the absorbers.
   [[nodiscard]] double inner_share(int index, Stagger stagger) const;
-  /// What is beyond a wall (0: low, 1: high) at the midpoints, over what is before it.
-  [[nodiscard]] double parity(int side) const { return walls[side] == Wall::pmc ? -1 : 1; }
+  /// Whether the wall at a side (0: low, 1: high), or that behind its absorber, is magnetic.
+  [[nodiscard]] bool is_magnetic(int side) const {
+    return (walls[side] == Wall::pml ? backing : walls[side]) == Wall::pmc;
+  }
+  /// What is beyond a wall at the midpoints, over what is before it.
+  [[nodiscard]] double parity(int side) const { return is_magnetic(side) ? -1 : 1; }
   [[nodiscard]] std::vector<Weighted> around(double position, Stagger stagger) const;
   /// The period in which an index lies; 0 along an axis with walls.
   [[nodiscard]] int period_of(int index) const;

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <set>
 
-#include "kernels/core/axis_table.hpp"
 #include "kernels/core/field_store.hpp"
 #include "kernels/core/operations.hpp"
 #include "kernels/core/philox.hpp"
 #include "kernels/dispatch.hpp"
 #include "kernels/rules/cahn_hilliard_steps.hpp"
+#include "kernels/rules/edge_table.hpp"
 #include "kernels/rules/te.hpp"
 #include "kernels/rules/tm.hpp"
 #include "tests/kernels/wide_rule.hpp"
@@ -75,13 +75,14 @@ struct YeeTrial : Trial<Rule> {
   static constexpr int absorber = 3;
 
   explicit YeeTrial(const Grid& grid)
-      : decay_x(grid.device(), grid.extent().width, decay),
-        decay_y(grid.device(), grid.extent().height, decay),
-        wall_x(grid.device(), grid.extent().width, [](int i) { return i == 1 ? 2 : 1; }),
-        wall_y(grid.device(), grid.extent().height, [](int i) { return i == 0 ? 0 : 1; }),
+      : along_x(grid.device(), grid.extent().width, [](int i) { return edge(i, i == 1 ? 2 : 1); }),
+        along_y(grid.device(), grid.extent().height, [](int i) { return edge(i, i == 0 ? 0 : 1); }),
         poles(grid.device(), pole_table(grid.layers())) {}
 
-  static double decay(int i) { return i < absorber ? 0.1 * (i + 1) : 0; }
+  static rules::EdgePoint<double> edge(int i, double wall) {
+    if (i >= absorber) return {};
+    return {.decay = 0.1 * (i + 1), .feed = 0.7 * wall, .direct = 0.8 * wall, .keep = 1 - 0.01 * (i + 1)};
+  }
 
   /// One set, and the empty one before it.
   static std::vector<rules::Pole<Real>> pole_table(int layers) {
@@ -114,11 +115,11 @@ struct YeeTrial : Trial<Rule> {
     return Trial<Rule>::first_value(field, x, y) / (is_coupling ? 8 : 1);
   }
 
-  AxisTable<Real> decay_x, decay_y, wall_x, wall_y;
+  rules::EdgeTable<Real> along_x, along_y;
   Buffer<rules::Pole<Real>> poles;
   Rule rule{{Real{0.75},
-             {{decay_x.origin(), wall_x.origin()}, {decay_x.origin(), wall_x.origin()}},
-             {{decay_y.origin(), wall_y.origin()}, {decay_y.origin(), wall_y.origin()}},
+             {along_x.view(), along_x.view()},
+             {along_y.view(), along_y.view()},
              poles.data(),
              Real{0.25}},
             {}};

@@ -3,7 +3,7 @@
 #include "kernels/core/flush_denormals.hpp"
 #include "kernels/core/instruction_set.hpp"
 #include "kernels/rules/tm.hpp"
-#include "solver/fdtd/yee_grid.hpp"
+#include "solver/fdtd/absorber/profile.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -40,7 +40,9 @@ struct Place {
 WaveLine::WaveLine(int nodes, double courant)
     : nodes_(nodes), gain_(courant * courant), ones_(nodes + absorber_cells + 1, 1) {
   for (int i = 0; i < 2 * std::ssize(ones_); ++i) {
-    decay_[i % 2].push_back(absorber_decay(std::max(0.0, i / 2.0 - nodes) / absorber_cells, courant));
+    // A wave that meets the absorber head-on is never amplified.
+    const double depth = std::max(0.0, i / 2.0 - nodes) / absorber_cells;
+    decay_[i % 2].push_back(quiet_stratum(depth, courant).stepped(courant).decay);
   }
 }
 
@@ -48,8 +50,11 @@ std::size_t WaveLine::state_size() const { return line_fields.size() * ones_.siz
 
 template <class Pass>
 void WaveLine::run_pass(std::span<double> state, int first, int end) const {
-  const Rule rule{{.aspect = 1, .x = {{decay_[0].data(), ones_.data()}, {decay_[1].data(), ones_.data()}}},
-                  {}};
+  const auto tables = [&, ones = ones_.data()](int stagger) {
+    return rules::EdgeTables<double>{
+        .decay = decay_[stagger].data(), .feed = ones, .direct = ones, .keep = ones};
+  };
+  const Rule rule{{.aspect = 1, .x = {tables(0), tables(1)}}, {}};
   cpu::run_with(cpu::best_instruction_set(), [=, plain_end = nodes_, length = ones_.size(), gain = gain_] {
     STENCILSIM_INDEPENDENT_ITERATIONS
     for (int x = first; x < plain_end; ++x)

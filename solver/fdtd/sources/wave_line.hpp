@@ -32,7 +32,7 @@ class WaveLine {
 
   int nodes_;
   double gain_;
-  /// At the nodes and at the midpoints.
+  /// At the nodes and at the midpoints. The quiet profile's other factors are 1.
   std::array<std::vector<double>, 2> decay_;
   std::vector<double> ones_;
 };

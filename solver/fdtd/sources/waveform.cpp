@@ -56,9 +56,10 @@ Waveform ricker(const Value& keys, const Space& space) {
           .end = 2 * std::numbers::sqrt2 / frequency};
 }
 
-/// A narrow band, so that the group index holds too while the sine fades in.
 std::optional<Band> sine_band(const Value& keys, const Vacuum& vacuum, double /*cell_time*/) {
   const double frequency = read_frequency(keys, vacuum.speed);
+  if (keys["ramp"].number() < 1) return Band{{frequency / 20, 10 * frequency}, frequency};
+  // A little width keeps the group index right while the sine fades in.
   return Band{{0.95 * frequency, 1.05 * frequency}, frequency};
 }
 

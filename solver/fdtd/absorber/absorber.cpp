@@ -1,0 +1,214 @@
+#include "solver/fdtd/absorber/absorber.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "kernels/core/portable.hpp"
+#include "solver/fdtd/absorber/ladder.hpp"
+#include "solver/fdtd/absorber/survey.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+using std::numbers::pi;
+
+/// Over σ/κ. At 1 a metal alone is just passive; a surface wave also gains in the dielectric beside it.
+constexpr double backward_friction_ratio = 3;
+
+/// Up to the next of eight levels in an octave.
+double quantised(double rate) { return rate > 0 ? std::exp2(std::ceil(8 * std::log2(rate)) / 8) : 0; }
+
+int open_sides(const YeeLine& line) { return static_cast<int>(std::ranges::count(line.walls, Wall::pml)); }
+
+/// Of the waves that do not cross the absorber head-on, along an axis without absorbers; in radians per
+/// length.
+double least_wavenumber(const YeeGrid& grid, int axis) {
+  const Axis& along = grid.lines[axis].axis;
+  const double shift = std::abs(std::remainder(grid.bloch.cycles[axis], 1));
+  const double cycles = along.periodic ? (shift > 0 ? shift : 1) : 0.25;
+  return 2 * std::sin(pi * std::min(0.5, cycles / along.cells)) / along.spacing;
+}
+
+/// How far a pole can turn the permittivity negative: its share of all that is left just above its resonance.
+double weight_of(const Pole& pole, const Permittivity& permittivity) {
+  if (pole.stiffness == 0) return 1;
+  double others = permittivity.epsilon;
+  for (const Pole& other : permittivity.poles) {
+    if (other.stiffness != pole.stiffness)
+      others += std::min(0.0, other.susceptibility(std::sqrt(pole.stiffness)).real());
+  }
+  return pole.strength / (pole.strength + pole.stiffness * std::max(0.0, others));
+}
+
+}  // namespace
+
+Absorber::Absorber(const Surroundings& surroundings)
+    : grid_(surroundings.grid),
+      options_(surroundings.options),
+      step_(surroundings.step),
+      has_hard_source_(surroundings.has_hard_source) {
+  if (open_sides(grid_.lines[0]) + open_sides(grid_.lines[1]) == 0) return;
+  std::vector<Survey> surveys;
+  for (const MaterialMap& map : surroundings.maps) {
+    top_speed_ = std::max(top_speed_, map.top_speed());
+    surveys.emplace_back(map, grid_, options_);
+  }
+  for (const int axis : {0, 1}) {
+    for (const int side : {0, 1}) {
+      if (grid_.lines[axis].walls[side] != Wall::pml) continue;
+      Side& made = sides_[axis][side];
+      made.profile = quiet_profile(axis);
+      const auto is_safe = [&](const Survey& survey) {
+        return is_safe_with(made.profile, survey, axis, side);
+      };
+      if (std::ranges::all_of(surveys, is_safe)) continue;
+      // It begins at the first point of the main field that lies in the absorber.
+      const double offset = offset_of(options_.polarization->main().lattice[axis]);
+      const double cells = std::floor(grid_.lines[axis].thickness - offset) + offset;
+      made.profile = passive_profile(static_cast<int>(2 * cells), 2 * pi * options_.band.central / pace(axis),
+                                     pace(axis) * step_);
+      made.is_passive = true;
+      for (const Survey& survey : surveys) guard(made, survey, axis, side);
+    }
+  }
+}
+
+Profile Absorber::quiet_profile(int axis) const {
+  const double thickness = grid_.lines[axis].thickness;
+  const double offset = offset_of(options_.polarization->main().lattice[axis]);
+  const auto half_cells = static_cast<int>(2 * (std::ceil(thickness - offset) + offset));
+  Profile profile;
+  for (int to_wall = half_cells; to_wall >= 0; --to_wall)
+    profile.push_back(
+        quiet_stratum(std::max(0.0, thickness - to_wall / 2.0) / thickness, pace(axis) * step_));
+  return profile;
+}
+
+bool Absorber::is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const {
+  const YeeLine& line = grid_.lines[axis];
+  const int open_beside = open_sides(grid_.lines[1 - axis]);
+  if (has_hard_source_ && open_sides(line) + open_beside < 4) return false;
+  // With nothing on its way, no wave is bound before the absorber.
+  if (survey.is_extruded(axis)) {
+    return options_.polarization->is_tm() || !survey.has_resonant_poles() || survey.is_extruded(1 - axis);
+  }
+  if (open_beside > 0) return open_sides(line) == 2 && survey.is_stepped_one_way(axis);
+  // In a narrow cell, a wave either meets the absorber head-on or has a short tail.
+  const auto [cells, index] = survey.clearing(axis, side);
+  const double distance = cells - line.thickness - 2;
+  return distance > 0 && Ladder(quiet, pace(axis) * step_)
+                             .is_harmless(least_wavenumber(grid_, 1 - axis) * line.axis.spacing,
+                                          index * top_speed_ / options_.vacuum.speed, distance);
+}
+
+void Absorber::guard(Side& made, const Survey& survey, int axis, int side) const {
+  const bool is_te = !options_.polarization->is_tm();
+  made.may_hold_backward_waves |=
+      survey.has_resonant_poles() && (is_te || survey.changes_with_depth(axis, side));
+  if (!is_te) return;
+  const YeeLine& along = grid_.lines[1 - axis];
+  for (const int row : survey.rows_with_metal_edge(axis, side)) {
+    made.lossy_rows.resize(along.points());
+    for (int near = row - 1; near <= row + 2; ++near) {
+      made.lossy_rows[along.axis.periodic ? wrapped(near, along.points())
+                                          : std::clamp(near, 0, along.points() - 1)] = true;
+    }
+  }
+}
+
+bool Absorber::is_quiet() const {
+  return std::ranges::none_of(sides_,
+                              [](const auto& pair) { return pair[0].is_passive || pair[1].is_passive; });
+}
+
+Absorber::Place Absorber::place(int axis, Stagger stagger, int index) const {
+  const int half_cells = 2 * index + (stagger == Stagger::midpoint ? 1 : 0);
+  for (const int side : {0, 1}) {
+    const Side& here = sides_[axis][side];
+    const int to_wall = side == 0 ? half_cells : 2 * grid_.lines[axis].axis.cells - half_cells;
+    if (to_wall < 0 || to_wall >= std::ssize(here.profile)) continue;
+    const Stratum& stratum = here.profile[here.profile.size() - 1 - to_wall];
+    if (stratum.sigma > 0 || stratum.loss > 0) return {&here, &stratum};
+  }
+  return {};
+}
+
+rules::EdgePoint<double> Absorber::edge_point(int axis, Stagger stagger, int index) const {
+  const double courant = pace(axis) * step_;
+  const Stratum* const stratum = place(axis, stagger, index).stratum;
+  rules::EdgePoint<double> point =
+      stratum != nullptr ? stratum->stepped(courant) : rules::EdgePoint<double>{};
+  const double share = grid_.lines[axis].live_share(index, stagger);
+  const double wall_factor = share > 0 ? 1 / share : 0;
+  point.feed *= wall_factor;
+  point.direct *= wall_factor;
+  const Stagger other = stagger == Stagger::node ? Stagger::midpoint : Stagger::node;
+  if (const Stratum* const beside = place(axis, other, index).stratum)
+    point.keep = 1 / (1 + beside->loss * courant);
+  return point;
+}
+
+Tempering Absorber::tempering(const Component& component, int x, int y) const {
+  Tempering sum;
+  for (const int axis : {0, 1}) {
+    const auto [side, stratum] = place(axis, component.lattice[axis], axis == 0 ? x : y);
+    if (stratum == nullptr || !side->is_passive) continue;
+    const double damping = pace(axis) * stratum->sigma / stratum->kappa;
+    sum.friction += pace(axis) * stratum->loss;
+    sum.may_fold |= side->may_hold_backward_waves;
+    if (component.direction == axis) {
+      sum.loss = pace(axis) * stratum->loss;
+      if (!side->lossy_rows.empty() && side->lossy_rows[axis == 0 ? y : x]) sum.added_loss = damping;
+    } else if (side->may_hold_backward_waves) {
+      sum.backward_friction += backward_friction_ratio * damping;
+    }
+  }
+  sum.friction = quantised(sum.friction);
+  sum.backward_friction = quantised(sum.backward_friction);
+  return sum;
+}
+
+/// Either way the absorber no longer matches the material before it. This takes the smaller mismatch.
+void Absorber::fold_far_poles(Permittivity& permittivity) const {
+  const double omega = 2 * pi * options_.band.central;
+  const auto is_far = [&](const Pole& pole) {
+    const double resonance = std::sqrt(pole.stiffness);
+    return pole.inertia > 0 && pole.friction == 0 && resonance > 0 &&
+           (resonance > 1.5 * omega || resonance < omega / 2);
+  };
+  const auto far_part = [&](double at, double friction) {
+    std::complex<double> sum;
+    for (Pole pole : permittivity.poles) {
+      if (!is_far(pole)) continue;
+      pole.friction = friction * weight_of(pole, permittivity);
+      sum += pole.susceptibility(at);
+    }
+    return sum;
+  };
+  const double constant = far_part(omega, 0).real();
+  const double off_centre = std::midpoint(omega, 2 * pi * options_.band.low);
+  const double by_folding = std::abs(far_part(off_centre, 0) - constant);
+  const double by_friction = std::abs(far_part(omega, 0.3 * backward_friction_ratio * omega) - constant);
+  // A smaller constant would need a shorter step.
+  if (constant <= 0 || by_friction < by_folding) return;
+  permittivity.epsilon += constant;
+  std::erase_if(permittivity.poles, is_far);
+}
+
+Permittivity Absorber::tempered(Permittivity permittivity, const Tempering& tempering) const {
+  if (tempering.may_fold) fold_far_poles(permittivity);
+  Permittivity result = permittivity;
+  double of_poles = 0;
+  for (Pole& pole : result.poles) {
+    of_poles += std::max(0.0, pole.susceptibility(2 * pi * options_.band.central).real());
+    if (pole.inertia > 0)
+      pole.friction += tempering.friction + tempering.backward_friction * weight_of(pole, permittivity);
+  }
+  result.conductivity += options_.vacuum.permittivity() *
+                         (tempering.loss * of_poles + tempering.added_loss * (result.epsilon + of_poles));
+  return result;
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,37 @@
+// How an absorber is graded. Lengths are in cells, and times in the time that the fastest wave takes to cross
+// one.
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "kernels/rules/yee.hpp"
+
+namespace stencilsim::fdtd {
+
+/// The absorber at one depth. It stretches its axis by s = κ + σ/(α − iω).
+struct Stratum {
+  double sigma = 0;
+  double kappa = 1;
+  double alpha = 0;
+  /// The rate of a true loss, on the component that points along the axis.
+  double loss = 0;
+
+  [[nodiscard]] std::complex<double> stretch(double omega) const {
+    return kappa + sigma / (alpha * alpha + omega * omega) * std::complex(alpha, omega);
+  }
+  /// By the trapezoidal rule, for waves that cross `courant` cells in a step. It leaves out the loss.
+  [[nodiscard]] rules::EdgePoint<double> stepped(double courant) const;
+};
+
+/// A stratum every half cell, from a point of the main field to the wall, which holds that field at 0.
+using Profile = std::vector<Stratum>;
+
+/// The classic cubic σ, at a depth from 0 to 1. It returns about −88 dB from 10 cells at any frequency, but
+/// amplifies some evanescent waves.
+Stratum quiet_stratum(double depth, double courant);
+
+/// It gives no energy to any wave, and is at its best around the angular frequency `omega`.
+Profile passive_profile(int half_cells, double omega, double courant);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,148 @@
+#include "solver/fdtd/absorber/survey.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "kernels/core/parallel.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// Even a faint contrast can bind a wave.
+bool is_same(const Medium& a, const Medium& b) {
+  return a.resembles(b) && std::abs(a.epsilon - b.epsilon) <= 1e-6 * a.epsilon;
+}
+
+bool is_magnetic(const MaterialMap& map) {
+  const std::vector<Material>& materials = map.materials();
+  return std::ranges::any_of(materials, [&](const Material& other) { return other.mu != materials[0].mu; });
+}
+
+}  // namespace
+
+Survey::Survey(const MaterialMap& map, const YeeGrid& grid, const MaterialMap::Options& options)
+    : map_(map), grid_(grid), options_(options) {
+  for (const Component& component : options.polarization->components) {
+    if (component.is_electric || is_magnetic(map)) components_.push_back(component);
+  }
+  const bool is_empty = map.materials().size() == 1 && !map.materials().front().graded;
+  // A coarse look finds most bodies at once.
+  for (const int axis : {0, 1})
+    is_extruded_[axis] = is_empty || (is_constant_along(axis, 16) && is_constant_along(axis, 1));
+}
+
+Medium Survey::at(const Component& component, int axis, int index, int row) const {
+  return axis == 0 ? map_.at(component, index, row) : map_.at(component, row, index);
+}
+
+Survey::Run Survey::live(const Component& component, int axis) const {
+  const YeeLine& line = grid_.lines[axis];
+  if (line.axis.periodic || component.lattice[axis] == Stagger::midpoint) return {0, line.axis.cells - 1};
+  return {line.walls[0] == Wall::pmc ? 0 : 1, line.axis.cells - (line.walls[1] == Wall::pmc ? 0 : 1)};
+}
+
+Survey::Run Survey::absorbing(const Component& component, int axis, int side) const {
+  const auto [first, last] = live(component, axis);
+  const auto cells = static_cast<int>(std::ceil(grid_.lines[axis].thickness));
+  return side == 0 ? Run{first, std::min(last, cells)}
+                   : Run{std::max(first, grid_.lines[axis].axis.cells - cells - 1), last};
+}
+
+bool Survey::is_constant(const Component& component, int axis, Run run, int row, int stride) const {
+  const Medium first = at(component, axis, run.first, row);
+  for (int index = run.first + stride; index <= run.last; index += stride) {
+    if (!is_same(first, at(component, axis, index, row))) return false;
+  }
+  return true;
+}
+
+bool Survey::is_constant_along(int axis, int stride) const {
+  std::atomic<bool> changes = false;
+  for (const Component& component : components_) {
+    const Run rows = live(component, 1 - axis);
+    parallel_for(options_.threads, (rows.last - rows.first + stride) / stride, [&](int i) {
+      if (!changes && !is_constant(component, axis, live(component, axis), rows.first + i * stride, stride))
+        changes = true;
+    });
+  }
+  return !changes;
+}
+
+bool Survey::has_resonant_poles() const {
+  return std::ranges::any_of(map_.materials(), [](const Material& material) {
+    return std::ranges::any_of(material.poles, [](const Pole& pole) { return pole.inertia > 0; });
+  });
+}
+
+bool Survey::is_stepped_one_way(int axis) const {
+  if (!is_extruded(1 - axis) || has_resonant_poles() || is_magnetic(map_)) return false;
+  bool rises = false;
+  bool falls = false;
+  for (const Component& component : components_) {
+    const Run run = live(component, axis);
+    const int row = live(component, 1 - axis).first;
+    for (int index = run.first; index < run.last; ++index) {
+      const Medium here = at(component, axis, index, row);
+      const Medium next = at(component, axis, index + 1, row);
+      if (map_.is_metal(here.label) || map_.is_metal(next.label)) return false;
+      if (is_same(here, next)) continue;
+      for (const double frequency : {options_.band.central, 30 * options_.band.central}) {
+        const double change = next.permittivity(frequency, options_.vacuum).real() -
+                              here.permittivity(frequency, options_.vacuum).real();
+        rises |= change > 0;
+        falls |= change < 0;
+      }
+    }
+  }
+  return !(rises && falls);
+}
+
+Survey::Clearing Survey::clearing(int axis, int side) const {
+  const auto inward = [&](const Component& component, int cells, int row) {
+    const auto [first, last] = live(component, axis);
+    return at(component, axis, side == 0 ? std::min(first + cells, last) : std::max(last - cells, first),
+              row);
+  };
+  const Component& main = options_.polarization->main();
+  const Medium medium = inward(main, 0, live(main, 1 - axis).first);
+  Clearing clearing{0, std::sqrt(medium.epsilon * medium.mu)};
+  if (!medium.material->poles.empty()) return clearing;
+  const auto is_clear = [&](const Component& component) {
+    const Run rows = live(component, 1 - axis);
+    for (int row = rows.first; row <= rows.last; ++row) {
+      if (!is_same(medium, inward(component, clearing.cells, row))) return false;
+    }
+    return true;
+  };
+  const double enough = grid_.lines[axis].thickness + 400;
+  while (clearing.cells < enough && std::ranges::all_of(components_, is_clear)) ++clearing.cells;
+  return clearing;
+}
+
+bool Survey::changes_with_depth(int axis, int side) const {
+  return std::ranges::any_of(components_, [&](const Component& component) {
+    const Run rows = live(component, 1 - axis);
+    for (int row = rows.first; row <= rows.last; ++row) {
+      if (!is_constant(component, axis, absorbing(component, axis, side), row)) return true;
+    }
+    return false;
+  });
+}
+
+std::vector<int> Survey::rows_with_metal_edge(int axis, int side) const {
+  std::vector<int> found;
+  for (const Component& component : components_) {
+    const Run rows = live(component, 1 - axis);
+    const Run run = absorbing(component, axis, side);
+    for (int row = rows.first; row <= rows.last; ++row) {
+      const auto is_metal = [&](int index) { return map_.is_metal(at(component, axis, index, row).label); };
+      int index = run.first;
+      while (index < run.last && is_metal(index) == is_metal(index + 1)) ++index;
+      if (index < run.last) found.push_back(row);
+    }
+  }
+  return found;
+}
+
+}  // namespace stencilsim::fdtd

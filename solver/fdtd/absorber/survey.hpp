@@ -1,0 +1,58 @@
+// What the absorber needs to know of the geometry.
+#pragma once
+
+#include <vector>
+
+#include "solver/fdtd/materials/material_map.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A side is that at the low (0) or the high (1) end of an axis. Its rows run along that axis, into the
+/// absorber.
+class Survey {
+ public:
+  Survey(const MaterialMap& map, const YeeGrid& grid, const MaterialMap::Options& options);
+
+  /// Whether nothing changes along this axis.
+  [[nodiscard]] bool is_extruded(int axis) const { return is_extruded_[axis]; }
+  /// Whether some permittivity may be negative at some frequency.
+  [[nodiscard]] bool has_resonant_poles() const;
+  /// Whether there are only layers across this axis, and each is denser than the last, so that none guides.
+  [[nodiscard]] bool is_stepped_one_way(int axis) const;
+
+  /// One material without poles, from a side's wall on.
+  struct Clearing {
+    int cells;
+    double index;
+  };
+  [[nodiscard]] Clearing clearing(int axis, int side) const;
+
+  /// Whether any row changes within a side's absorber.
+  [[nodiscard]] bool changes_with_depth(int axis, int side) const;
+  /// The rows in which metal begins or ends within it.
+  [[nodiscard]] std::vector<int> rows_with_metal_edge(int axis, int side) const;
+
+ private:
+  /// Points of a component along an axis, up to and with the last.
+  struct Run {
+    int first;
+    int last;
+  };
+
+  [[nodiscard]] Medium at(const Component& component, int axis, int index, int row) const;
+  /// Those whose medium matters.
+  [[nodiscard]] Run live(const Component& component, int axis) const;
+  [[nodiscard]] Run absorbing(const Component& component, int axis, int side) const;
+  [[nodiscard]] bool is_constant(const Component& component, int axis, Run run, int row,
+                                 int stride = 1) const;
+  [[nodiscard]] bool is_constant_along(int axis, int stride) const;
+
+  const MaterialMap& map_;
+  const YeeGrid& grid_;
+  MaterialMap::Options options_;
+  /// Those of E, and of H if μ varies.
+  std::vector<Component> components_;
+  std::array<bool, 2> is_extruded_{};
+};
+
+}  // namespace stencilsim::fdtd
