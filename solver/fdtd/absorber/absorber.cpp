@@ -14,8 +14,10 @@ namespace {
 
 using std::numbers::pi;
 
-/// Over σ/κ. At 1 a metal alone is just passive; a surface wave also gains in the dielectric beside it.
-constexpr double backward_friction_ratio = 3;
+/// Friction over σ/κ. The first makes solid metal passive. Films guide fast backward waves, which also gain
+/// in the dielectric beside them; some grew with a third of the second.
+constexpr double friction_for_solids = 1;
+constexpr double friction_for_films = 3;
 
 /// Up to the next of eight levels in an octave.
 double quantised(double rate) { return rate > 0 ? std::exp2(std::ceil(8 * std::log2(rate)) / 8) : 0; }
@@ -105,8 +107,13 @@ bool Absorber::is_safe_with(const Profile& quiet, const Survey& survey, int axis
 
 void Absorber::guard(Side& made, const Survey& survey, int axis, int side) const {
   const bool is_te = !options_.polarization->is_tm();
-  made.may_hold_backward_waves |=
-      survey.has_resonant_poles() && (is_te || survey.changes_with_depth(axis, side));
+  if (survey.has_resonant_poles()) {
+    const bool is_intricate =
+        survey.changes_with_depth(axis, side) || (is_te && survey.has_films(axis, side));
+    made.friction_ratio = std::max(made.friction_ratio, is_intricate ? friction_for_films
+                                                        : is_te      ? friction_for_solids
+                                                                     : 0);
+  }
   if (!is_te) return;
   const YeeLine& along = grid_.lines[1 - axis];
   for (const int row : survey.rows_with_metal_edge(axis, side)) {
@@ -157,12 +164,12 @@ Tempering Absorber::tempering(const Component& component, int x, int y) const {
     if (stratum == nullptr || !side->is_passive) continue;
     const double damping = pace(axis) * stratum->sigma / stratum->kappa;
     sum.friction += pace(axis) * stratum->loss;
-    sum.may_fold |= side->may_hold_backward_waves;
+    sum.may_fold |= side->friction_ratio > 0;
     if (component.direction == axis) {
       sum.loss = pace(axis) * stratum->loss;
       if (!side->lossy_rows.empty() && side->lossy_rows[axis == 0 ? y : x]) sum.added_loss = damping;
-    } else if (side->may_hold_backward_waves) {
-      sum.backward_friction += backward_friction_ratio * damping;
+    } else {
+      sum.backward_friction += side->friction_ratio * damping;
     }
   }
   sum.friction = quantised(sum.friction);
@@ -190,7 +197,8 @@ void Absorber::fold_far_poles(Permittivity& permittivity) const {
   const double constant = far_part(omega, 0).real();
   const double off_centre = std::midpoint(omega, 2 * pi * options_.band.low);
   const double by_folding = std::abs(far_part(off_centre, 0) - constant);
-  const double by_friction = std::abs(far_part(omega, 0.3 * backward_friction_ratio * omega) - constant);
+  // Where a wave is still strong, the friction is about its own frequency.
+  const double by_friction = std::abs(far_part(omega, omega) - constant);
   // A smaller constant would need a shorter step.
   if (constant <= 0 || by_friction < by_folding) return;
   permittivity.epsilon += constant;

@@ -63,7 +63,8 @@ class Absorber {
     /// It is empty without an absorber.
     Profile profile;
     bool is_passive = false;
-    bool may_hold_backward_waves = false;
+    /// Tempering::backward_friction over σ/κ.
+    double friction_ratio = 0;
     /// By the points of the main field along the side; empty for none. A cavity of metal may lie in these
     /// rows.
     std::vector<bool> lossy_rows;

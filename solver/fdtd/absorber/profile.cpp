@@ -55,7 +55,7 @@ constexpr Fitted alpha_bulge{{{{6.77, 0.691}, {16, 0.881}, {0.177, 0.009}}}};
 constexpr Fitted loss_scale{{{{0.0876, -0.017}, {0.00808, -0.008}, {4.1e-05, -0.067}}}};
 
 /// The ladder is only sampled, and knows no interfaces.
-constexpr double sheet_margin = 1.5;
+constexpr double sheet_margin = 1.25;
 
 }  // namespace
 

@@ -130,6 +130,20 @@ bool Survey::changes_with_depth(int axis, int side) const {
   });
 }
 
+bool Survey::has_films(int axis, int side) const {
+  const bool is_open = std::ranges::count(grid_.lines[1 - axis].walls, Wall::pml) == 2;
+  return std::ranges::any_of(components_, [&](const Component& component) {
+    const auto [first, last] = live(component, 1 - axis);
+    const auto in_row = [&](int row) {
+      return at(component, axis, absorbing(component, axis, side).first, row);
+    };
+    int changes = 0;
+    for (int row = first; row < last; ++row) changes += is_same(in_row(row), in_row(row + 1)) ? 0 : 1;
+    // A surface may have a mixed cell.
+    return changes > (is_open && !is_same(in_row(first), in_row(last)) ? 2 : 0);
+  });
+}
+
 std::vector<int> Survey::rows_with_metal_edge(int axis, int side) const {
   std::vector<int> found;
   for (const Component& component : components_) {

@@ -29,6 +29,8 @@ class Survey {
 
   /// Whether any row changes within a side's absorber.
   [[nodiscard]] bool changes_with_depth(int axis, int side) const;
+  /// Whether more than one flat surface enters it. A wall or a period repeats a surface.
+  [[nodiscard]] bool has_films(int axis, int side) const;
   /// The rows in which metal begins or ends within it.
   [[nodiscard]] std::vector<int> rows_with_metal_edge(int axis, int side) const;
 
