@@ -12,6 +12,7 @@ inline constexpr double band_edge = 7e-3;
 
 /// 0 < low ≤ central ≤ high.
 struct Band : Interval {
+  /// For one source, the root mean square of its spectrum. For several, the geometric middle of theirs.
   double central;
 };
 

@@ -69,8 +69,10 @@ Absorber::Absorber(const Surroundings& surroundings)
       // It begins at the first point of the main field that lies in the absorber.
       const double offset = offset_of(options_.polarization->main().lattice[axis]);
       const double cells = std::floor(grid_.lines[axis].thickness - offset) + offset;
-      made.profile = passive_profile(static_cast<int>(2 * cells), 2 * pi * options_.band.central / pace(axis),
-                                     pace(axis) * step_);
+      // To a third of an octave, so that two spellings of a waveform get the same absorber.
+      const double omega =
+          std::exp2(std::round(3 * std::log2(2 * pi * options_.band.central / pace(axis))) / 3);
+      made.profile = passive_profile(static_cast<int>(2 * cells), omega, pace(axis) * step_);
       made.is_passive = true;
       for (const Survey& survey : surveys) guard(made, survey, axis, side);
     }

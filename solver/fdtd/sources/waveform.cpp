@@ -66,14 +66,16 @@ std::optional<Band> sine_band(const Value& keys, const Vacuum& vacuum, double /*
 std::optional<Band> gaussian_band(const Value& keys, const Vacuum& vacuum, double /*cell_time*/) {
   const double frequency = read_frequency(keys, vacuum.speed);
   const double bandwidth = keys["bandwidth"] ? keys["bandwidth"].number() : frequency;
-  // A pulse of less than a period peaks above its frequency.
-  const double central = std::max(frequency, bandwidth / (2 * pi));
-  return Band{{std::max(frequency - bandwidth / 2, central / 20), central + bandwidth / 2}, central};
+  const double spread = bandwidth / (2 * pi);
+  const double central =
+      std::sqrt(squared(frequency) / -std::expm1(-squared(frequency / spread)) + squared(spread) / 2);
+  const double top = std::max(frequency, spread) + bandwidth / 2;
+  return Band{{std::max(frequency - bandwidth / 2, central / 20), top}, central};
 }
 
 std::optional<Band> ricker_band(const Value& keys, const Vacuum& vacuum, double /*cell_time*/) {
   const double frequency = read_frequency(keys, vacuum.speed);
-  return Band{{0.05 * frequency, 2.8 * frequency}, frequency};
+  return Band{{0.05 * frequency, 2.8 * frequency}, std::sqrt(1.25) * frequency};
 }
 
 struct WaveformKind {
