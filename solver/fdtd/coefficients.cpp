@@ -10,6 +10,7 @@
 
 #include "kernels/core/parallel.hpp"
 #include "kernels/rules/te.hpp"
+#include "solver/fdtd/media/node_edges.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -58,15 +59,28 @@ void Coefficients::enter_poles() {
   poles_.enter_points(lists);
 }
 
+/// The absorber treats a branch as it does the edge that feeds it most.
+Permittivity Coefficients::tempered(const EnergyTerm& term, int x, int y) const {
+  const EdgeAtNode& edge =
+      *std::ranges::max_element(node_edges, {}, [&](const EdgeAtNode& one) { return std::abs(term.weights[one.index]); });
+  const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);
+  const Tempering tempering = space_.absorber.tempering(te_polarization.components[1 + edge.axis], edge_x, edge_y);
+  if (!tempering) return term.permittivity;
+  Permittivity own = space_.absorber.tempered(term.permittivity, tempering);
+  own.conductivity += space_.vacuum.permittivity() * own.epsilon * tempering.loss;
+  return own;
+}
+
 void Coefficients::make_split_nodes() {
   SparseRows<std::vector<EnergyTerm>> nodes(space_.grid.points().height);
   space_.materials.for_split_nodes([&](int x, int y) { nodes(x, y) = space_.materials.energy_terms(x, y); });
   nodes.for_each([&](int x, int y, const std::vector<EnergyTerm>& terms) {
     SplitNode& node = split_nodes_.emplace_back(SplitNode{x, y, {}});
-    for (const auto& [weights, permittivity] : terms) {
+    for (const EnergyTerm& term : terms) {
+      const Permittivity permittivity = tempered(term, x, y);
       const PoleTable::Entry poles = poles_.enter_branch(permittivity.poles);
       const Electric update = update_for(permittivity.epsilon, permittivity.conductivity, poles);
-      node.branches.push_back({weights, update.gain, update.conductance, poles.first, poles.count});
+      node.branches.push_back({term.weights, update.gain, update.conductance, poles.first, poles.count});
     }
   });
 }
@@ -74,10 +88,12 @@ void Coefficients::make_split_nodes() {
 std::optional<Permittivity> Coefficients::altered(const Medium& medium, const Component& component, int x,
                                                   int y) const {
   const double least = component.direction == 2 ? limits_.least_permittivity(x, y) / permittivity_scale_ : 0;
-  if (medium.open == 1 && least == 0) return std::nullopt;
+  const Tempering tempering = space_.absorber.tempering(component, x, y);
+  if (medium.open == 1 && least == 0 && !tempering) return std::nullopt;
   // A cut edge stores E times its open length.
   Permittivity own{medium.epsilon / medium.open, medium.conductivity / medium.open};
   for (const Pole& pole : medium.poles) own.add(pole, 1 / medium.open);
+  if (tempering) own = space_.absorber.tempered(std::move(own), tempering);
   if (least > 0) own.epsilon += std::max(0.0, least - at_nyquist(own.epsilon, own.poles, space_.clock.step));
   return own;
 }
@@ -134,17 +150,6 @@ double Coefficients::coupling(const Spot& spot) const {
   return kept * own / std::sqrt(space_.mesh().aspect());
 }
 
-double Coefficients::decay(int axis, Stagger stagger, int index) const {
-  const YeeLine& line = space_.grid.lines[axis];
-  const double depth = line.depth(index + offset_of(stagger));
-  return depth == 0 ? 0 : absorber_decay(depth, space_.top_speed * space_.clock.step / line.axis.spacing);
-}
-
-double Coefficients::wall_factor(int axis, Stagger stagger, int index) const {
-  const double share = space_.grid.lines[axis].live_share(index, stagger);
-  return share > 0 ? 1 / share : 0;
-}
-
 Features Coefficients::features_of_cell(int x, int y) const {
   Features needed = 0;
   std::optional<double> gain;
@@ -177,8 +182,8 @@ FeatureMap Coefficients::edges(const Slab& slab) const {
   const auto is_plain = [&](int axis, int stored) {
     return std::ranges::all_of(std::array{Stagger::node, Stagger::midpoint},
                                [&, point = sheets_.axis(axis).point(stored)](Stagger stagger) {
-                                 return decay(axis, stagger, point) == 0 &&
-                                        wall_factor(axis, stagger, point) == 1;
+                                 const rules::EdgePoint<double> edge = edge_point(axis, stagger, point);
+                                 return edge.decay == 0 && edge.direct == 1 && edge.keep == 1;
                                });
   };
   FeatureMap features(points);

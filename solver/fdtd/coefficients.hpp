@@ -1,6 +1,7 @@
 // Turns materials, walls and currents into the numbers that the rules take: see kernels/rules/yee.hpp.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "kernels/core/feature_map.hpp"
@@ -39,8 +40,9 @@ class Coefficients {
   /// At a point of Ex or Ey.
   [[nodiscard]] double coupling(const Spot& spot) const;
 
-  [[nodiscard]] double decay(int axis, Stagger stagger, int index) const;
-  [[nodiscard]] double wall_factor(int axis, Stagger stagger, int index) const;
+  [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const {
+    return space_.absorber.edge_point(axis, stagger, index);
+  }
 
   /// The most poles of any point, without the shared one.
   [[nodiscard]] int layers() const { return poles_.layers(); }
@@ -68,6 +70,7 @@ class Coefficients {
   [[nodiscard]] std::optional<Permittivity> altered(const Medium& medium, const Component& component, int x,
                                                     int y) const;
   [[nodiscard]] Electric update_for(double epsilon, double conductivity, const PoleTable::Entry& poles) const;
+  [[nodiscard]] Permittivity tempered(const EnergyTerm& term, int x, int y) const;
   void enter_poles();
   void make_split_nodes();
   /// The features of the walls and the absorber.
