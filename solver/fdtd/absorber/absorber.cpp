@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "kernels/core/portable.hpp"
 #include "solver/fdtd/absorber/ladder.hpp"
@@ -33,17 +32,6 @@ double least_wavenumber(const YeeGrid& grid, int axis) {
   return 2 * std::sin(pi * std::min(0.5, cycles / along.cells)) / along.spacing;
 }
 
-/// How far a pole can turn the permittivity negative: its share of all that is left just above its resonance.
-double weight_of(const Pole& pole, const Permittivity& permittivity) {
-  if (pole.stiffness == 0) return 1;
-  double others = permittivity.epsilon;
-  for (const Pole& other : permittivity.poles) {
-    if (other.stiffness != pole.stiffness)
-      others += std::min(0.0, other.susceptibility(std::sqrt(pole.stiffness)).real());
-  }
-  return pole.strength / (pole.strength + pole.stiffness * std::max(0.0, others));
-}
-
 }  // namespace
 
 Absorber::Absorber(const Surroundings& surroundings)
@@ -55,31 +43,34 @@ Absorber::Absorber(const Surroundings& surroundings)
   std::vector<Survey> surveys;
   for (const MaterialMap& map : surroundings.maps) {
     top_speed_ = std::max(top_speed_, map.top_speed());
-    surveys.emplace_back(map, grid_, options_);
+    surveys.emplace_back(map, grid_);
   }
   for (const int axis : {0, 1}) {
     for (const int side : {0, 1}) {
       if (grid_.lines[axis].walls[side] != Wall::pml) continue;
       Side& made = sides_[axis][side];
-      made.profile = quiet_profile(axis);
+      made.profile = quiet_profile_of(axis);
       const auto is_safe = [&](const Survey& survey) {
         return is_safe_with(made.profile, survey, axis, side);
       };
       if (std::ranges::all_of(surveys, is_safe)) continue;
-      // It begins at the first point of the main field that lies in the absorber.
-      const double offset = offset_of(options_.polarization->main().lattice[axis]);
-      const double cells = std::floor(grid_.lines[axis].thickness - offset) + offset;
-      // To a third of an octave, so that two spellings of a waveform get the same absorber.
-      const double omega =
-          std::exp2(std::round(3 * std::log2(2 * pi * options_.band.central / pace(axis))) / 3);
-      made.profile = passive_profile(static_cast<int>(2 * cells), omega, pace(axis) * step_);
+      made.profile = passive_profile_of(axis);
       made.is_passive = true;
       for (const Survey& survey : surveys) guard(made, survey, axis, side);
     }
   }
 }
 
-Profile Absorber::quiet_profile(int axis) const {
+Profile Absorber::passive_profile_of(int axis) const {
+  // It begins at the first point of the main field that lies in the absorber.
+  const double offset = offset_of(options_.polarization->main().lattice[axis]);
+  const double cells = std::floor(grid_.lines[axis].thickness - offset) + offset;
+  // To a third of an octave, so that two spellings of a waveform get the same absorber.
+  const double omega = std::exp2(std::round(3 * std::log2(2 * pi * options_.band.central / pace(axis))) / 3);
+  return passive_profile(static_cast<int>(2 * cells), omega, pace(axis) * step_);
+}
+
+Profile Absorber::quiet_profile_of(int axis) const {
   const double thickness = grid_.lines[axis].thickness;
   const double offset = offset_of(options_.polarization->main().lattice[axis]);
   const auto half_cells = static_cast<int>(2 * (std::ceil(thickness - offset) + offset));
@@ -112,9 +103,9 @@ void Absorber::guard(Side& made, const Survey& survey, int axis, int side) const
   if (survey.has_resonant_poles()) {
     const bool is_intricate =
         survey.changes_with_depth(axis, side) || (is_te && survey.has_films(axis, side));
-    made.friction_ratio = std::max(made.friction_ratio, is_intricate ? friction_for_films
-                                                        : is_te      ? friction_for_solids
-                                                                     : 0);
+    if (is_intricate || is_te)
+      made.friction_ratio =
+          std::max(made.friction_ratio, is_intricate ? friction_for_films : friction_for_solids);
   }
   if (!is_te) return;
   const YeeLine& along = grid_.lines[1 - axis];
@@ -177,48 +168,6 @@ Tempering Absorber::tempering(const Component& component, int x, int y) const {
   sum.friction = quantised(sum.friction);
   sum.backward_friction = quantised(sum.backward_friction);
   return sum;
-}
-
-/// Either way the absorber no longer matches the material before it. This takes the smaller mismatch.
-void Absorber::fold_far_poles(Permittivity& permittivity) const {
-  const double omega = 2 * pi * options_.band.central;
-  const auto is_far = [&](const Pole& pole) {
-    const double resonance = std::sqrt(pole.stiffness);
-    return pole.inertia > 0 && pole.friction == 0 && resonance > 0 &&
-           (resonance > 1.5 * omega || resonance < omega / 2);
-  };
-  const auto far_part = [&](double at, double friction) {
-    std::complex<double> sum;
-    for (Pole pole : permittivity.poles) {
-      if (!is_far(pole)) continue;
-      pole.friction = friction * weight_of(pole, permittivity);
-      sum += pole.susceptibility(at);
-    }
-    return sum;
-  };
-  const double constant = far_part(omega, 0).real();
-  const double off_centre = std::midpoint(omega, 2 * pi * options_.band.low);
-  const double by_folding = std::abs(far_part(off_centre, 0) - constant);
-  // Where a wave is still strong, the friction is about its own frequency.
-  const double by_friction = std::abs(far_part(omega, omega) - constant);
-  // A smaller constant would need a shorter step.
-  if (constant <= 0 || by_friction < by_folding) return;
-  permittivity.epsilon += constant;
-  std::erase_if(permittivity.poles, is_far);
-}
-
-Permittivity Absorber::tempered(Permittivity permittivity, const Tempering& tempering) const {
-  if (tempering.may_fold) fold_far_poles(permittivity);
-  Permittivity result = permittivity;
-  double of_poles = 0;
-  for (Pole& pole : result.poles) {
-    of_poles += std::max(0.0, pole.susceptibility(2 * pi * options_.band.central).real());
-    if (pole.inertia > 0)
-      pole.friction += tempering.friction + tempering.backward_friction * weight_of(pole, permittivity);
-  }
-  result.conductivity += options_.vacuum.permittivity() *
-                         (tempering.loss * of_poles + tempering.added_loss * (result.epsilon + of_poles));
-  return result;
 }
 
 }  // namespace stencilsim::fdtd

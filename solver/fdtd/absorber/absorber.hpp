@@ -11,28 +11,12 @@
 #include <vector>
 
 #include "solver/fdtd/absorber/profile.hpp"
+#include "solver/fdtd/absorber/tempering.hpp"
 #include "solver/fdtd/media/material_map.hpp"
 
 namespace stencilsim::fdtd {
 
 class Survey;
-
-/// What the absorber does to the material at a point of E. Rates are per time, and take few distinct values.
-struct Tempering {
-  /// For every pole with inertia.
-  double friction = 0;
-  /// More, as far as a pole can turn the permittivity negative.
-  double backward_friction = 0;
-  /// The true loss. The rule applies it to the constant part of the permittivity, but not in a split node.
-  double loss = 0;
-  /// A loss that only the material applies.
-  double added_loss = 0;
-  /// Whether lossless poles far from the band may give way to a constant.
-  bool may_fold = false;
-
-  explicit operator bool() const { return *this != Tempering{}; }
-  friend auto operator<=>(const Tempering&, const Tempering&) = default;
-};
 
 class Absorber {
  public:
@@ -56,7 +40,9 @@ class Absorber {
 
   /// It is false outside the absorber, and quick to find.
   [[nodiscard]] Tempering tempering(const Component& component, int x, int y) const;
-  [[nodiscard]] Permittivity tempered(Permittivity permittivity, const Tempering& tempering) const;
+  [[nodiscard]] Permittivity tempered(Permittivity permittivity, const Tempering& tempering) const {
+    return tempering.applied_to(std::move(permittivity), options_.band, options_.vacuum);
+  }
 
  private:
   struct Side {
@@ -75,13 +61,13 @@ class Absorber {
     const Stratum* stratum;
   };
 
-  [[nodiscard]] Profile quiet_profile(int axis) const;
+  [[nodiscard]] Profile quiet_profile_of(int axis) const;
+  [[nodiscard]] Profile passive_profile_of(int axis) const;
   [[nodiscard]] bool is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const;
   void guard(Side& made, const Survey& survey, int axis, int side) const;
   [[nodiscard]] Place place(int axis, Stagger stagger, int index) const;
   /// Cells that the fastest wave crosses in a unit of time.
   [[nodiscard]] double pace(int axis) const { return top_speed_ / grid_.lines[axis].axis.spacing; }
-  void fold_far_poles(Permittivity& permittivity) const;
 
   YeeGrid grid_;
   MediaOptions options_;

@@ -21,10 +21,10 @@ bool is_magnetic(const MaterialMap& map) {
 
 }  // namespace
 
-Survey::Survey(const MaterialMap& map, const YeeGrid& grid, const MediaOptions& options)
-    : map_(map), grid_(grid), options_(options) {
-  for (const Component& component : options.polarization->components) {
-    if (component.is_electric || is_magnetic(map)) components_.push_back(component);
+Survey::Survey(const MaterialMap& map, const YeeGrid& grid) : map_(map), grid_(grid) {
+  const bool has_conductor = std::ranges::any_of(map.materials(), &Material::is_perfect_conductor);
+  for (const Component& component : map.options().polarization->components) {
+    if (component.is_electric || has_conductor || is_magnetic(map)) components_.push_back(component);
   }
   const bool is_empty = map.materials().size() == 1 && !map.materials().front().graded;
   // A coarse look finds most bodies at once.
@@ -61,7 +61,7 @@ bool Survey::is_constant_along(int axis, int stride) const {
   std::atomic<bool> changes = false;
   for (const Component& component : components_) {
     const Run rows = live(component, 1 - axis);
-    parallel_for(options_.threads, (rows.last - rows.first + stride) / stride, [&](int i) {
+    parallel_for(map_.options().threads, (rows.last - rows.first + stride) / stride, [&](int i) {
       if (!changes && !is_constant(component, axis, live(component, axis), rows.first + i * stride, stride))
         changes = true;
     });
@@ -85,11 +85,11 @@ bool Survey::is_stepped_one_way(int axis) const {
     for (int index = run.first; index < run.last; ++index) {
       const Medium here = at(component, axis, index, row);
       const Medium next = at(component, axis, index + 1, row);
-      if (map_.is_metal(here.label) || map_.is_metal(next.label)) return false;
+      if (has_metal(here) || has_metal(next)) return false;
       if (is_same(here, next)) continue;
-      for (const double frequency : {options_.band.central, 30 * options_.band.central}) {
-        const double change = next.permittivity(frequency, options_.vacuum).real() -
-                              here.permittivity(frequency, options_.vacuum).real();
+      for (const double frequency : {map_.options().band.central, 30 * map_.options().band.central}) {
+        const double change = next.permittivity(frequency, map_.options().vacuum).real() -
+                              here.permittivity(frequency, map_.options().vacuum).real();
         rises |= change > 0;
         falls |= change < 0;
       }
@@ -104,7 +104,7 @@ Survey::Clearing Survey::clearing(int axis, int side) const {
     return at(component, axis, side == 0 ? std::min(first + cells, last) : std::max(last - cells, first),
               row);
   };
-  const Component& main = options_.polarization->main();
+  const Component& main = map_.options().polarization->main();
   const Medium medium = inward(main, 0, live(main, 1 - axis).first);
   Clearing clearing{0, std::sqrt(medium.epsilon * medium.mu)};
   if (!medium.poles.empty()) return clearing;
@@ -150,9 +150,14 @@ std::vector<int> Survey::rows_with_metal_edge(int axis, int side) const {
     const Run rows = live(component, 1 - axis);
     const Run run = absorbing(component, axis, side);
     for (int row = rows.first; row <= rows.last; ++row) {
-      const auto is_metal = [&](int index) { return map_.is_metal(at(component, axis, index, row).label); };
+      const auto is_edge = [&](int index) {
+        const Medium here = at(component, axis, index, row);
+        const Medium next = at(component, axis, index + 1, row);
+        if (map_.is_metal(here) != map_.is_metal(next)) return true;
+        return !map_.is_metal(here) && std::abs(here.open - next.open) > 1e-6;
+      };
       int index = run.first;
-      while (index < run.last && is_metal(index) == is_metal(index + 1)) ++index;
+      while (index < run.last && !is_edge(index)) ++index;
       if (index < run.last) found.push_back(row);
     }
   }

@@ -11,7 +11,7 @@ namespace stencilsim::fdtd {
 /// absorber.
 class Survey {
  public:
-  Survey(const MaterialMap& map, const YeeGrid& grid, const MediaOptions& options);
+  Survey(const MaterialMap& map, const YeeGrid& grid);
 
   /// Whether nothing changes along this axis.
   [[nodiscard]] bool is_extruded(int axis) const { return is_extruded_[axis]; }
@@ -31,7 +31,7 @@ class Survey {
   [[nodiscard]] bool changes_with_depth(int axis, int side) const;
   /// Whether more than one flat surface enters it. A wall or a period repeats a surface.
   [[nodiscard]] bool has_films(int axis, int side) const;
-  /// The rows in which metal begins or ends within it.
+  /// The rows in which the outline of metal changes within it.
   [[nodiscard]] std::vector<int> rows_with_metal_edge(int axis, int side) const;
 
  private:
@@ -47,12 +47,14 @@ class Survey {
   [[nodiscard]] Run absorbing(const Component& component, int axis, int side) const;
   [[nodiscard]] bool is_constant(const Component& component, int axis, Run run, int row,
                                  int stride = 1) const;
+  [[nodiscard]] bool has_metal(const Medium& medium) const {
+    return map_.is_metal(medium) || medium.open != 1;
+  }
   [[nodiscard]] bool is_constant_along(int axis, int stride) const;
 
   const MaterialMap& map_;
   const YeeGrid& grid_;
-  MediaOptions options_;
-  /// Those of E, and of H if μ varies.
+  /// Those of E, and of H if μ varies or metal may cut their cells.
   std::vector<Component> components_;
   std::array<bool, 2> is_extruded_{};
 };
