@@ -45,20 +45,41 @@ Absorber::Absorber(const Surroundings& surroundings)
     top_speed_ = std::max(top_speed_, map.top_speed());
     surveys.emplace_back(map, grid_);
   }
-  for (const int axis : {0, 1}) {
-    for (const int side : {0, 1}) {
-      if (grid_.lines[axis].walls[side] != Wall::pml) continue;
-      Side& made = sides_[axis][side];
-      made.profile = quiet_profile_of(axis);
-      const auto is_safe = [&](const Survey& survey) {
-        return is_safe_with(made.profile, survey, axis, side);
-      };
-      if (std::ranges::all_of(surveys, is_safe)) continue;
-      made.profile = passive_profile_of(axis);
-      made.is_passive = true;
-      for (const Survey& survey : surveys) guard(made, survey, axis, side);
+  const auto for_sides = [&](const auto& visit) {
+    for (const int axis : {0, 1}) {
+      for (const int side : {0, 1}) {
+        if (grid_.lines[axis].walls[side] == Wall::pml) visit(sides_[axis][side], axis, side);
+      }
+    }
+  };
+  const auto make_passive = [&](Side& made, int axis, int side) {
+    made = {.profile = passive_profile_of(axis), .is_passive = true};
+    for (const Survey& survey : surveys) guard(made, survey, axis, side);
+  };
+  for_sides([&](Side& made, int axis, int side) {
+    made.profile = quiet_profile_of(axis);
+    const auto is_safe = [&](const Survey& survey) { return is_safe_with(made.profile, survey, axis, side); };
+    if (!std::ranges::all_of(surveys, is_safe)) make_passive(made, axis, side);
+  });
+  // In a corner, the true loss of one side lies across the other's axis. Slower fields than that loss would
+  // grow, unless the frequency shift takes the stretch from them.
+  for_sides([&](Side& made, int axis, int side) {
+    if (made.is_passive) return;
+    const double shift = largest_loss(1 - axis);
+    if (shift > 2 * pi * options_.band.central / 10) return make_passive(made, axis, side);
+    for (Stratum& stratum : made.profile) stratum.alpha = shift / pace(axis);
+  });
+}
+
+double Absorber::largest_loss(int axis) const {
+  double largest = 0;
+  for (const Side& side : sides_[axis]) {
+    for (const Stratum& stratum : side.profile) {
+      const double in_rows = side.lossy_rows.empty() ? 0 : stratum.sigma / stratum.kappa;
+      largest = std::max(largest, pace(axis) * (stratum.loss + in_rows));
     }
   }
+  return largest;
 }
 
 Profile Absorber::passive_profile_of(int axis) const {

@@ -65,6 +65,8 @@ class Absorber {
   [[nodiscard]] Profile passive_profile_of(int axis) const;
   [[nodiscard]] bool is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const;
   void guard(Side& made, const Survey& survey, int axis, int side) const;
+  /// The true loss of an axis's absorbers, per time.
+  [[nodiscard]] double largest_loss(int axis) const;
   [[nodiscard]] Place place(int axis, Stagger stagger, int index) const;
   /// Cells that the fastest wave crosses in a unit of time.
   [[nodiscard]] double pace(int axis) const { return top_speed_ / grid_.lines[axis].axis.spacing; }

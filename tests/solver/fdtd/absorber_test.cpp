@@ -107,6 +107,9 @@ TEST_P(Absorbers, DoNotAmplifyBoundWaves) {
        "geometry=[{shape: rectangle, center: [1.55, 1.3], size: [0.6, 0.5], material: a}]"},
       {"boundary={x: pml, y: periodic}",
        "geometry=[{shape: ring, center: [1.55, 0.2], radii: [0.15, 0.4], material: pec}]"},
+      // A slow field in the corners of a slab guide's room.
+      {"polarization=tm", "materials={a: {epsilon: 2}}", "sources.0.waveform={type: ricker, frequency: 1.5}",
+       "geometry=[{shape: rectangle, min: [-inf, 0.4], max: [inf, 0.6], material: a}]"},
       // The backward waves of a surface and of a film.
       {"materials={a: {drude: [{frequency: 1}]}}",
        "geometry=[{shape: rectangle, min: [-inf, -inf], max: [inf, 1.37], material: a}]"},
