@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "kernels/core/field_rows.hpp"
@@ -32,26 +31,41 @@ void keep_field(const Archive& archive, const std::string& name, const Grid& gri
                       [&](Rows rows) { return !grid.slab().copies_of(rows).empty(); }});
 }
 
+/// Keeps how many states the nodes of each row have, so that a loading rank need not ask the others. Returns
+/// where each row's begin among those of the whole grid, and where the last row's end.
+inline std::vector<std::size_t> keep_row_starts(const Archive& archive, const std::string& name,
+                                                const Grid& grid) {
+  const Slab& slab = grid.slab();
+  const auto in_stored_row = [&](int row) { return static_cast<double>(grid.nodes().states_in({row, 1})); };
+  std::vector<double> counts(slab.period);
+  if (!archive.is_loading()) {
+    for (int row = 0; row < slab.own.count; ++row)
+      counts[slab.own.first + row] = in_stored_row(slab.halo + row);
+    grid.team().add_up(counts);
+  }
+  archive.keep(name, std::span(counts));
+  for (int row = 0; row < slab.stored().count; ++row) {
+    if (counts[slab.grid_row(row)] != in_stored_row(row))
+      throw OutputError("its '" + name + "' does not fit the case");
+  }
+  std::vector<std::size_t> starts{0};
+  for (const double count : counts) starts.push_back(starts.back() + static_cast<std::size_t>(count));
+  return starts;
+}
+
 /// The states of the whole grid's nodes, in one list. What is loaded goes into `twin` too.
 template <class Real>
 void keep_node_states(const Archive& archive, const std::string& name, const Grid& grid,
                       const Field<Real>& field, const Field<Real>& twin) {
   const Slab& slab = grid.slab();
-  std::vector<double> row_starts(slab.period + 1);
-  for (int row = 0; row < slab.own.count; ++row)
-    row_starts[slab.own.first + row + 1] = static_cast<double>(grid.nodes().states_in({slab.halo + row, 1}));
-  grid.team().add_up(row_starts);
-  std::partial_sum(row_starts.begin(), row_starts.end(), row_starts.begin());
-  const auto start_of = [&](int row) { return static_cast<std::size_t>(row_starts[row]); };
-  if (start_of(slab.period) == 0) return;
-
-  archive.keep(name, start_of(slab.period), [&](std::size_t first, std::span<double> portion) {
+  const std::vector<std::size_t> starts = keep_row_starts(archive, name + "_per_row", grid);
+  archive.keep(name, starts.back(), [&](std::size_t first, std::span<double> portion) {
     // The part of the portion that some stored rows hold, and where that begins in the field.
     const auto held_by = [&](const Slab::Copy& copy) {
-      const auto within = [&](int row) { return std::clamp(start_of(row), first, first + portion.size()); };
+      const auto within = [&](int row) { return std::clamp(starts[row], first, first + portion.size()); };
       const std::size_t begin = within(copy.of_grid.first);
       return std::pair(portion.subspan(begin - first, within(copy.of_grid.end()) - begin),
-                       grid.nodes().states_before(copy.stored_row) + begin - start_of(copy.of_grid.first));
+                       grid.nodes().states_before(copy.stored_row) + begin - starts[copy.of_grid.first]);
     };
     if (archive.is_loading()) {
       for (const Slab::Copy& copy : slab.copies_of({0, slab.period})) {
@@ -77,10 +91,13 @@ void keep_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>
   static_assert(std::ranges::count(Rule::fields, Role::state, &FieldSpec::role) == Count,
                 "each state needs a name");
   for (int f = 0, named = 0; f < field_count<Rule>; ++f) {
-    if (const FieldSpec spec = Rule::fields[f]; spec.in_nodes) {
-      keep_node_states(archive, names.at(named++), grid, store[f], store.previous(f));
-    } else if (spec.role == Role::state) {
-      keep_field(archive, names.at(named++), grid, store[f], spec, &store.previous(f));
+    const FieldSpec spec = Rule::fields[f];
+    if (spec.role != Role::state) continue;
+    const char* const name = names.at(named++);
+    if (!spec.in_nodes) {
+      keep_field(archive, name, grid, store[f], spec, &store.previous(f));
+    } else if (grid.has(spec.feature)) {
+      keep_node_states(archive, name, grid, store[f], store.previous(f));
     }
   }
 }
