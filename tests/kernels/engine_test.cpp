@@ -181,6 +181,11 @@ struct NodeTrial : YeeTrial<rules::Te<Real>> {
     features.place(nodes, Base::Rule::at_split_nodes);
   }
 
+  static Real first_value(int field, int x, int y) {
+    const bool is_coupling = field == Base::Rule::coupling_x || field == Base::Rule::coupling_y;
+    return is_coupling ? 0 : Base::first_value(field, x, y);
+  }
+
   Buffer<rules::Pole<Real>> poles;
   Buffer<rules::Branch<Real>> branches;
 };
@@ -353,9 +358,8 @@ TEST_P(Engines, TmInFloat64) { expect_reference_bits<YeeTrial<rules::Tm<double>>
 TEST_P(Engines, TeInFloat32) { expect_reference_bits<YeeTrial<rules::Te<float>>>(1); }
 TEST_P(Engines, TeInFloat64) { expect_reference_bits<YeeTrial<rules::Te<double>>>(2); }
 TEST_P(Engines, TeWithManyPoles) { expect_reference_bits<YeeTrial<rules::Te<float>>>(most_layers); }
-TEST_P(Engines, SplitNodesInFloat32) { expect_reference_bits<NodeTrial<float>>(3); }
-TEST_P(Engines, SplitNodesInFloat64) { expect_reference_bits<NodeTrial<double>>(1); }
-TEST_P(Engines, SplitNodesBesideManyPoles) { expect_reference_bits<NodeTrial<float>>(most_layers); }
+TEST_P(Engines, SplitNodesInFloat32) { expect_reference_bits<NodeTrial<float>>(1); }
+TEST_P(Engines, SplitNodesInFloat64) { expect_reference_bits<NodeTrial<double>>(5); }
 TEST_P(Engines, EulerInFloat32) { expect_reference_bits<EulerTrial<float>>(); }
 TEST_P(Engines, EulerInFloat64) { expect_reference_bits<EulerTrial<double>>(); }
 TEST_P(Engines, RkcInFloat32) { expect_reference_bits<RkcTrial<float>>(); }

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "kernels/cuda/node_plan.hpp"
 #include "kernels/cuda/site_plan.hpp"
 
 namespace stencilsim::cuda {
@@ -83,6 +84,19 @@ TEST(GpuTilePlan, DrivesEveryImageOfASiteAndRecordsOne) {
       tiles, SiteIndex({6, 6}, {{2, 3, 0, SiteAction::add, 7}, {2, 3, 0, SiteAction::record}}), shapes);
   EXPECT_EQ(std::ranges::count(plan.drive_columns, 7), 5 * 5);
   EXPECT_EQ(plan.tap_row_length, 4);
+}
+
+TEST(GpuTilePlan, GivesNeighbouringNodesOneSlotForTheirEdgeAndOneOwnerEach) {
+  FeatureMap features({200, 200});
+  features.place({{0, 0, 0, 2, 5}, {199, 0, 2, 1, 1}, {0, 1, 3, 1, 3}}, 4);
+  const NodePlan plan = plan_nodes(plan_tiles(features, rule, large, 100, deep), features.nodes(), shapes);
+  EXPECT_EQ(std::ranges::count(plan.nodes, 1, &RoomNode::is_owned), 3);
+  const auto corner = std::ranges::find_if(
+      plan.nodes, [](const RoomNode& node) { return node.first_branch == 0 && node.is_owned == 1; });
+  EXPECT_EQ(corner[0].slots[NodeEdge::west], corner[-1].slots[NodeEdge::east]);
+  EXPECT_EQ(corner[0].slots[NodeEdge::north], corner[1].slots[NodeEdge::south]);
+  // Ten slots of three values, and nine states.
+  EXPECT_EQ(std::ranges::max(plan.room_values), 39);
 }
 
 }  // namespace

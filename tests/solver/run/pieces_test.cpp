@@ -44,6 +44,20 @@ snapshots: {every: 2, fields: [ez, hx_im]}
 time: {end: 6}
 )";
 
+const std::string bloch_metal = R"(model: fdtd
+units: normalized
+polarization: te
+grid: {cells: [20, 331], spacing: 0.05}
+boundary: periodic
+bloch: [0.3, 0.02]
+materials: {metal: {drude: [{frequency: 2, damping: 0.1}]}}
+geometry: [{shape: circle, center: [0, 0], radius: 0.3, material: metal, repeat: {count: [1, 9], step: [0, 1.83]}}]
+sources: [{type: point, component: ey, position: [0.3, 0.1], waveform: {type: gaussian, frequency: 1, bandwidth: 3}}]
+monitors: [{type: probe, position: [0.3, 0], fields: [hz, ex_im]}, {type: energy, every: 1}]
+snapshots: {every: 2, fields: [hz, ex_im]}
+time: {end: 6}
+)";
+
 const std::string wetted_blend = R"(model: cahn-hilliard
 grid: {cells: [37, 150], spacing: 1}
 boundary: {x: periodic, y: no-flux}
@@ -93,8 +107,8 @@ class InPieces : public OnDevice {
       run_cut(yaml, until, cuts[i], cut);
     }
     ASSERT_GT(largest_magnitude(whole.dataset(file_names::frame(3), yaml == wetted_blend ? "c"
-                                                                    : yaml == lit_metal  ? "hz"
-                                                                                         : "ez")),
+                                                                    : yaml == bloch_cell ? "ez"
+                                                                                         : "hz")),
               0);
     for (const std::string& name : Folder::listed_in(whole.folder->path())) {
       if (name.ends_with(".h5") && name != file_names::checkpoint) {
@@ -118,6 +132,10 @@ TEST_P(InPieces, WavesKeepTheirBits) {
 TEST_P(InPieces, BlochWavesKeepTheirBits) {
   expect_results_of_one_piece(bloch_cell, {}, {{{3}, {1, 8e5}, {2, 7e5}}}, 1e-5);
   expect_results_of_one_piece(bloch_cell, {"grid.cells=[20,9]"}, {{{2}, {5}, {9}}}, 1e-5);
+}
+
+TEST_P(InPieces, SplitNodesKeepTheirBitsAcrossABlochSeam) {
+  expect_results_of_one_piece(bloch_metal, {}, {{{3}, {1, 2e6}, {2}}}, 1e-5);
 }
 
 // Loading one needs the other ranks, and threads would wait for the same lock of HDF5. See Ranks for that.

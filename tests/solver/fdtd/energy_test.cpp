@@ -1,0 +1,37 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/case_runner.hpp"
+
+namespace stencilsim {
+namespace {
+
+class TeEnergies : public CaseTest {};
+
+// Where the two sheets meet, a coupled point may lie beside a dead one.
+TEST_P(TeEnergies, AreKeptWithABlochPhaseBesideMetal) {
+  const Column energy = run(R"(model: fdtd
+units: normalized
+polarization: te
+grid: {cells: [36, 30], spacing: 0.1}
+boundary: {x: periodic, y: pec}
+bloch: [0.11, 0]
+materials: {glass: {epsilon: 3.4}}
+geometry:
+  - {shape: ring, center: [1.27, 0.7], radii: [0.32, 0.52], material: glass}
+  - {shape: ring, center: [2.38, 1.35], radii: [0.24, 0.44], material: pec}
+sources: [{type: point, position: [1.68, 1.62], waveform: {type: gaussian, frequency: 0.6, bandwidth: 1}}]
+monitors: [{type: energy, every: 20}]
+snapshots: none
+time: {end: 80}
+)")
+                            .table("energy")
+                            .at("energy");
+  ASSERT_GT(energy.at(1), 0);
+  EXPECT_THAT(Column(energy.begin() + 2, energy.end()),
+              testing::Each(testing::DoubleNear(energy[1], 0.01 * energy[1])));
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(TeEnergies);
+
+}  // namespace
+}  // namespace stencilsim
