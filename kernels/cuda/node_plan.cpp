@@ -39,7 +39,8 @@ void add_room(NodePlan& plan, const Tile& tile, Region computed, ThreadShape sha
   int place = slots * values_per_slot;
   for (const ListedNode& node : nodes) {
     RoomNode& added = plan.nodes.emplace_back(RoomNode{node.first_branch,
-                                                       node.branch_count,
+                                                       static_cast<std::uint16_t>(node.branch_count),
+                                                       static_cast<std::uint16_t>(node.state_count),
                                                        {},
                                                        place,
                                                        static_cast<int>(tile.owned.contains(node.x, node.y)),

@@ -29,7 +29,8 @@ struct alignas(4) ThreadEdges {
 
 struct alignas(16) RoomNode {
   int first_branch;
-  int branch_count;
+  std::uint16_t branch_count;
+  std::uint16_t state_count;
   std::uint16_t slots[NodeEdge::count];
   /// Where its states begin in the room, and in their field.
   int place;

@@ -5,11 +5,12 @@
 
 namespace stencilsim::cuda {
 
-/// A branch always falls to the same thread, so its states need no barrier.
+/// A barrier has to lie between any two of load(), advance() and store().
 template <class Rule>
 class NodeRoom {
   using Real = typename Rule::Real;
   static constexpr int node_lanes = 8;
+  static constexpr int batch = 12;
 
  public:
   __device__ __forceinline__ NodeRoom(const Rule& rule, const NodeTable& table, int tile)
@@ -31,13 +32,22 @@ class NodeRoom {
   }
 
   __device__ __forceinline__ void load(const Real* states) const {
-    for_own_states([&](const RoomNode& node, int state) {
-      values_[node.place + state] = load_past_cache<Real>(states + node.first_state + state);
+    for_own_nodes([&](const RoomNode node) {
+#pragma unroll 1
+      for (int first = member(); first < node.state_count; first += batch * node_lanes) {
+        // All loads first: each store to the room would otherwise wait for its own.
+        Real loaded[batch]{};
+        for_batch(node, first, [&](int i, int state) {
+          loaded[i] = load_past_cache<Real>(states + node.first_state + state);
+        });
+        for_batch(node, first, [&](int i, int state) { values_[node.place + state] = loaded[i]; });
+      }
     });
   }
   __device__ __forceinline__ void store(Real* states) const {
-    for_own_states([&](const RoomNode& node, int state) {
-      if (node.is_owned != 0)
+    for_own_nodes([&](const RoomNode node) {
+#pragma unroll 1
+      for (int state = member(); node.is_owned != 0 && state < node.state_count; state += node_lanes)
         store_past_cache(states + node.first_state + state, values_[node.place + state]);
     });
   }
@@ -59,15 +69,11 @@ class NodeRoom {
   }
 
   template <class Visit>
-  __device__ __forceinline__ void for_own_states(const Visit& visit) const {
-    for_own_nodes([&](const RoomNode node) {
-#pragma unroll 1
-      for (int b = member(); b < node.branch_count; b += node_lanes) {
-        const BranchOutline<Real> branch = rule_.branches[node.first_branch + b];
-#pragma unroll 4
-        for (int i = 0; i < branch.state_count; ++i) visit(node, branch.first_state + i);
-      }
-    });
+  __device__ __forceinline__ static void for_batch(const RoomNode& node, int first, const Visit& visit) {
+#pragma unroll
+    for (int i = 0; i < batch; ++i) {
+      if (first + i * node_lanes < node.state_count) visit(i, first + i * node_lanes);
+    }
   }
 
   /// The first four lanes then each add up what one edge is given, in the order of the branches.

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/core/axis_table.hpp"
 #include "kernels/core/field_rows.hpp"
 #include "kernels/core/field_store.hpp"
 #include "kernels/core/philox.hpp"
 #include "kernels/dispatch.hpp"
+#include "kernels/rules/edge_table.hpp"
 #include "kernels/rules/te.hpp"
 #include "tests/support/devices.hpp"
 
@@ -69,9 +69,8 @@ std::vector<double> hz_by(Way way, Device& device) {
 
   const Buffer<rules::Pole<double>> poles(device, {{}, pole});
   const Buffer branches(device, table);
-  const AxisTable<double> zeros(device, 1, [](int /*i*/) { return 0; });
-  const AxisTable<double> ones(device, 1, [](int /*i*/) { return 1; });
-  const rules::EdgeTables<double> plain{zeros.origin(), ones.origin()};
+  const rules::EdgeTable<double> sides(device, 1, [](int /*i*/) { return rules::EdgePoint<double>{}; });
+  const rules::EdgeTables<double> plain = sides.view();
   const Rule rule{{aspect, {plain, plain}, {plain, plain}, poles.data(), pole.restore}, {}, branches.data()};
   const Buffer signal(device, std::vector(steps, way == Way::split_nodes ? 0.5 : 0.5 * gain));
   const Site source{3, 0, way == Way::split_nodes ? Rule::current_x : Rule::ex, SiteAction::add};
