@@ -25,7 +25,7 @@ struct Layout {
     return std::int64_t{y} * pitch + x;
   }
   [[nodiscard]] STENCILSIM_INLINE std::int64_t in_blocks(unsigned x, unsigned y) const {
-    const std::int64_t block = blocks[std::int64_t{y / block_side} * pitch + x / block_side];
+    const std::int64_t block = unchanging(blocks[std::int64_t{y / block_side} * pitch + x / block_side]);
     return block * block_cells + (y % block_side * block_side + x % block_side);
   }
   [[nodiscard]] STENCILSIM_INLINE std::int64_t index(int x, int y) const {

@@ -43,6 +43,16 @@ STENCILSIM_INLINE Real carrying(Tag<Real> tag) {
   return carrier;
 }
 
+/// Reads what no kernel writes. A GPU then need not read it again after each store.
+template <class T>
+STENCILSIM_INLINE T unchanging(const T& value) {
+#ifdef __CUDA_ARCH__
+  return __ldg(&value);
+#else
+  return value;
+#endif
+}
+
 /// The remainder in [0, period), for any sign and size of i.
 STENCILSIM_INLINE constexpr int wrapped(int i, int period) {
   if (i >= 0 && i < period) return i;

@@ -50,6 +50,8 @@ struct Variant {
   Features features = 0;
   /// A hint that such cells come in strips along y.
   bool in_columns = false;
+  /// A hint that its passes leave a GPU thread the registers for this many more rows of float32.
+  int spare_rows = 0;
 };
 
 /// A field in the cell at (x + Dx, y + Dy).

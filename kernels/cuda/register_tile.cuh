@@ -188,15 +188,17 @@ class RegisterTile {
   template <int F>
   __device__ __forceinline__ void store_row(int r, int now) const {
     const std::int64_t index = launch_.template index<F>(x_, y_ + r);
-    if (!launch_.template is_stored<F>(index)) return;
-    if constexpr (Field<F>::layered) {
-#pragma unroll 1
-      for (int layer = 0; layer < launch_.layers; ++layer) {
-        store_past_cache(series_.template out<F>(now) + layer * launch_.layer_size + index,
-                         banked<F>(layer, r));
-      }
-    } else {
+    if (launch_.template is_stored<F>(index))
       store_past_cache(series_.template out<F>(now) + index, cells_[F][r]);
+  }
+
+  __device__ __forceinline__ void store_layers(int r, int now) const {
+    std::int64_t index = launch_.template index<first_layered<Rule>>(x_, y_ + r);
+    if (!launch_.template is_stored<first_layered<Rule>>(index)) return;
+#pragma unroll 1
+    for (int layer = 0; layer < launch_.layers; ++layer, index += launch_.layer_size) {
+      for_constants<field_count<Rule>, first_layered<Rule>>(
+          [&]<int F>() { store_past_cache(series_.template out<F>(now) + index, banked<F>(layer, r)); });
     }
   }
 
@@ -210,9 +212,10 @@ class RegisterTile {
     STENCILSIM_UNROLL
     for (int r = 0; r < rows; ++r) {
       if (!owns_row(owned, r)) continue;
-      for_constants<field_count<Rule>>([&]<int F>() {
+      for_constants<first_layered<Rule>>([&]<int F>() {
         if constexpr (Field<F>::stored) store_row<F>(r, now);
       });
+      if constexpr (has_layers) store_layers(r, now);
       STENCILSIM_UNROLL
       for (int k = 0; k < columns; ++k)
         watch = fused(cells_[watched_field<Rule>][r].values[k], Real{0}, watch);

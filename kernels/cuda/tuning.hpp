@@ -81,7 +81,8 @@ inline constexpr ThreadShape thread_shape = [] {
     fields += field.used_with(variant.features) && !field.layered ? 1 : 0;
   for (const ShapeEntry& entry : shape_table) {
     if (entry.value_bytes == sizeof(typename Rule::Real) && fields <= entry.fields) {
-      return variant.in_columns ? entry.in_columns : entry.usual;
+      const ThreadShape shape = variant.in_columns ? entry.in_columns : entry.usual;
+      return ThreadShape{shape.columns, shape.rows + (entry.value_bytes == 4 ? variant.spare_rows : 0)};
     }
   }
   return ThreadShape{1, 3};

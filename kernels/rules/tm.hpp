@@ -57,9 +57,10 @@ struct TmLayout : YeeFeatures {
       Variant{.features = edge_x, .in_columns = true},
       Variant{edge_y},
       Variant{magnetic},
-      Variant{transparent},
+      Variant{.features = transparent, .spare_rows = 2},
       Variant{conducting | dispersive},
       Variant{edge_x | edge_y | conducting},
+      Variant{edge_x | edge_y | conducting | magnetic | dispersive},
       Variant{edge_x | edge_y | conducting | magnetic | transparent | dispersive},
   };
 
