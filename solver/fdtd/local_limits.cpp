@@ -17,7 +17,8 @@ constexpr double margin = 1.01;
 /// Each of a node's edges parts two of its cells, and its D is the first one's Hz less the second's.
 constexpr std::array<std::array<int, 2>, 4> cells_beside{{{0, 2}, {1, 3}, {1, 0}, {3, 2}}};
 
-using Matrix = std::array<std::array<double, 4>, 4>;
+using Loads = std::array<double, 4>;
+using Matrix = std::array<Loads, 4>;
 
 /// For a matrix that is symmetric and not negative: the 2ⁿ-th root of the trace of its 2ⁿ-th power.
 double bound_on_eigenvalues(const Matrix& matrix, int n = 7) {
@@ -32,39 +33,84 @@ double bound_on_eigenvalues(const Matrix& matrix, int n = 7) {
   return trace * std::sqrt(bound_on_eigenvalues(square, n - 1));
 }
 
+/// The stiffness of a split node, as a form in the Hz of its four cells.
+class NodeStiffness {
+ public:
+  NodeStiffness() = default;
+  NodeStiffness(const std::vector<EnergyTerm>& terms, const Space& space, double scale) {
+    for (const auto& [weights, permittivity] : terms) {
+      Loads of_cells{};
+      for (const EdgeAtNode& edge : node_edges) {
+        const double weight = weights[edge.index] * (edge.axis == 0 ? std::sqrt(space.mesh().aspect()) : 1);
+        of_cells[cells_beside[edge.index][0]] += weight;
+        of_cells[cells_beside[edge.index][1]] -= weight;
+      }
+      const double gain =
+          1 / (scale * at_nyquist(permittivity.epsilon, permittivity.poles, space.clock.step));
+      const bool has_one_edge = std::ranges::count(weights, 0.0) == 3;
+      for (int i = 0; i < 4; ++i) {
+        if (has_one_edge) of_single_edges_[i] += gain * of_cells[i] * of_cells[i] / 2;
+        for (int j = 0; j < 4 && !has_one_edge; ++j) coupled_[i][j] += gain * of_cells[i] * of_cells[j];
+      }
+    }
+  }
+
+  /// Loads that bound it. The terms that couple edges are borne in these proportions, any of which is safe.
+  [[nodiscard]] Loads loads(const Loads& proportions) const {
+    Matrix scaled{};
+    for (int i = 0; i < 4; ++i) {
+      for (int j = 0; j < 4; ++j) scaled[i][j] = coupled_[i][j] / std::sqrt(proportions[i] * proportions[j]);
+    }
+    const double factor = bound_on_eigenvalues(scaled);
+    Loads sum = of_single_edges_;
+    for (int i = 0; i < 4; ++i) sum[i] += factor * proportions[i] / 4;
+    return sum;
+  }
+
+ private:
+  Loads of_single_edges_{};
+  Matrix coupled_{};
+};
+
 }  // namespace
 
 LocalLimits::LocalLimits(const Space& space, double scale)
-    : space_(space), scale_(scale), top_gain_(0), split_loads_(space.grid.points().height) {
+    : space_(space), scale_(scale), split_loads_(space.grid.points().height) {
   const std::vector<Material>& materials = space.materials.materials();
   for (Label label = 0; label < materials.size(); ++label) {
     if (!materials[label].is_perfect_conductor)
       top_gain_ = std::max(top_gain_, 1 / (scale * space.materials.epsilon_range(label).low));
   }
-  space.materials.for_split_nodes([&](int x, int y) { split_loads_(x, y) = loads_of(x, y); });
+  share_out_split_nodes();
 }
 
-LocalLimits::Loads LocalLimits::loads_of(int x, int y) const {
-  Loads loads{};
-  Matrix coupled{};
-  for (const auto& [weights, permittivity] : space_.materials.energy_terms(x, y)) {
-    std::array<double, 4> of_cells{};
-    for (const EdgeAtNode& edge : node_edges) {
-      const double weight = weights[edge.index] * (edge.axis == 0 ? std::sqrt(space_.mesh().aspect()) : 1);
-      of_cells[cells_beside[edge.index][0]] += weight;
-      of_cells[cells_beside[edge.index][1]] -= weight;
-    }
-    const double gain =
-        1 / (scale_ * at_nyquist(permittivity.epsilon, permittivity.poles, space_.clock.step));
-    const bool has_one_edge = std::ranges::count(weights, 0.0) == 3;
-    for (int i = 0; i < 4; ++i) {
-      if (has_one_edge) loads[i] += gain * of_cells[i] * of_cells[i] / 2;
-      for (int j = 0; j < 4 && !has_one_edge; ++j) coupled[i][j] += gain * of_cells[i] * of_cells[j];
-    }
+/// A few rounds move each node's load from its cells that are short of inertia to those that have it to
+/// spare.
+void LocalLimits::share_out_split_nodes() {
+  constexpr int rounds = 8;
+  struct Node {
+    NodeStiffness stiffness;
+    Loads proportions{1, 1, 1, 1};
+  };
+  const MaterialMap& materials = space_.materials;
+  SparseRows<Node> nodes(space_.grid.points().height);
+  materials.for_split_nodes(
+      [&](int x, int y) { nodes(x, y) = {{materials.energy_terms(x, y), space_, scale_}}; });
+  for (int round = 0; round <= rounds; ++round) {
+    nodes.for_each(
+        [&](int x, int y, const Node& node) { split_loads_(x, y) = node.stiffness.loads(node.proportions); });
+    if (round == rounds) break;
+    nodes.for_each([&](int x, int y, const Node& /*node*/) {
+      const int west = node_edges[1].point(space_.grid, x, y)[0];
+      const int south = node_edges[3].point(space_.grid, x, y)[1];
+      for (int i = 0;
+           const auto& [cell_x, cell_y] : {std::pair{x, y}, {west, y}, {x, south}, {west, south}}) {
+        const Medium cell = materials.at(space_.main(), cell_x, cell_y);
+        const double inertia = cell.mu * cell.open / materials.materials().front().mu;
+        nodes(x, y).proportions[i++] *= std::clamp(inertia / least_permeability(cell_x, cell_y), 0.5, 2.0);
+      }
+    });
   }
-  const double largest = bound_on_eigenvalues(coupled);
-  for (double& load : loads) load += largest / 4;
-  return loads;
 }
 
 double LocalLimits::load_of(const Component& edge, int x, int y) const {

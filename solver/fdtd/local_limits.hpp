@@ -17,18 +17,16 @@ class LocalLimits {
   [[nodiscard]] double least_permeability(int x, int y) const;
 
  private:
-  /// What a split node asks of the cells to its north-east, north-west, south-east and south-west.
-  using Loads = std::array<double, 4>;
-
-  [[nodiscard]] Loads loads_of(int x, int y) const;
+  void share_out_split_nodes();
   /// What an edge that is not assigned asks of either of its cells.
   [[nodiscard]] double load_of(const Component& edge, int x, int y) const;
 
   const Space& space_;
   double scale_;
   /// The gain of the fastest material.
-  double top_gain_;
-  SparseRows<Loads> split_loads_;
+  double top_gain_ = 0;
+  /// What each split node asks of the cells to its north-east, north-west, south-east and south-west.
+  SparseRows<std::array<double, 4>> split_loads_;
 };
 
 }  // namespace stencilsim::fdtd

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 
 namespace stencilsim::fdtd {
 namespace {
 
 /// In cells, along its normal.
-const double thickest_film = std::getenv("FILM") ? std::atof(std::getenv("FILM")) : 1.5;
+constexpr double thickest_film = 1.5;
+/// A film is a sheet if its contrast, and that times its thickness in cells, exceed these. A plasmonic one
+/// lasts longer, since its normal field is taken from outside it.
+constexpr double sheet_contrast = 12;
+constexpr double sheet_strength = 3;
+constexpr double plasmonic_sheet_strength = 2000;
 
 Point between(Point from, Point to, double part) {
   return {std::lerp(from[0], to[0], part), std::lerp(from[1], to[1], part)};
@@ -27,6 +31,12 @@ struct Crossing {
   /// The axis along which its side faces.
   int axis;
   bool enters_dense;
+};
+
+/// A point on the interface, or within a strip, and the normal there.
+struct Face {
+  Point at;
+  Point normal;
 };
 
 /// Tells the two sides of the cell's main interface apart, as dense and light.
@@ -79,8 +89,26 @@ class Interface {
     return unit({(change[0] / lead).real(), (change[1] / lead).real()});
   }
 
-  /// Whether the dense material at a point of the interface ends again soon, along the normal.
-  [[nodiscard]] bool is_film(Point at, Point normal) const {
+  /// Whether the dense material there is a thin film, whose own current far exceeds that across it.
+  [[nodiscard]] bool is_sheet(const Face& face) const {
+    const double thickness = thickness_at(face);
+    const MediaOptions& options = media_.options();
+    Interval range{HUGE_VAL, 0};
+    bool is_plasmonic = false;
+    for (const CutNode::Part& part : node_.area) {
+      const double size = std::abs(mean_of({{part.label, 1, part.epsilon}}, media_)
+                                       .at(options.band.central, options.vacuum.permittivity()));
+      range = {std::min(range.low, size), std::max(range.high, size)};
+      is_plasmonic |= media_.behaviour(part.label).is_plasmonic;
+    }
+    const double contrast = range.high / range.low;
+    return thickness < thickest_film && contrast > sheet_contrast &&
+           contrast * thickness > (is_plasmonic ? plasmonic_sheet_strength : sheet_strength);
+  }
+
+  /// In cells, of the dense layer nearest to a face; infinite if it reaches out of the patch.
+  [[nodiscard]] double thickness_at(const Face& face) const {
+    const auto [at, normal] = face;
     const Mesh& mesh = media_.grid().mesh;
     const Point way = unit({normal[0] / mesh.x().spacing, normal[1] / mesh.y().spacing});
     const double half = Patch::reach - 0.5;
@@ -93,23 +121,29 @@ class Interface {
     }
     std::vector<Interval> layers;
     append_merged(std::move(pieces), 0, layers);
-    if (layers.empty()) return false;
+    if (layers.empty()) return HUGE_VAL;
     const Interval nearest = std::ranges::min(
         layers, {}, [](Interval layer) { return std::max(layer.low - 0.5, 0.5 - layer.high); });
-    return nearest.low > 0 && nearest.high < 1 && (nearest.high - nearest.low) * 2 * half < thickest_film;
+    return nearest.low > 0 && nearest.high < 1 ? (nearest.high - nearest.low) * 2 * half : HUGE_VAL;
   }
 
-  /// Across a light strip between two dense parts, or 0 if the dense material is the strip.
-  [[nodiscard]] Point across_gap(std::vector<Crossing> four) const {
+  /// Of four crossings: the strip that runs through the cell between them.
+  [[nodiscard]] Face strip(std::vector<Crossing> four) const {
     if (four.front().enters_dense) std::ranges::rotate(four, four.begin() + 1);
-    const Point from = between(four[0].at, four[1].at, 0.5);
-    const Point to = between(four[2].at, four[3].at, 0.5);
-    double dense = 0;
-    for (const CutNode::Part& part : node_.area) dense += is_dense(part.label) ? part.fraction : 0;
-    const auto is_in_the_way = [&](LabelRun run) { return is_dense(run.label); };
-    if (dense < 0.5 && std::ranges::any_of(patch_.along(from, to), is_in_the_way)) return {};
+    const auto end = [&](int i) { return between(four[i].at, four[(i + 1) % 4].at, 0.5); };
+    const auto is_one_piece = [&](bool dense) {
+      return std::ranges::all_of(patch_.along(end(dense ? 1 : 0), end(dense ? 3 : 2)),
+                                 [&](LabelRun run) { return is_dense(run.label) == dense; });
+    };
+    double dense_share = 0;
+    for (const CutNode::Part& part : node_.area) dense_share += is_dense(part.label) ? part.fraction : 0;
+    // A thin strip that is curved leaves the line between its ends.
+    const bool is_film = is_one_piece(true) || (!is_one_piece(false) && dense_share < 0.5);
+    const Point from = end(is_film ? 1 : 0);
+    const Point to = end(is_film ? 3 : 2);
     const Mesh& mesh = media_.grid().mesh;
-    return unit({(from[1] - to[1]) * mesh.y().spacing, (to[0] - from[0]) * mesh.x().spacing});
+    return {between(from, to, 0.5),
+            unit({(from[1] - to[1]) * mesh.y().spacing, (to[0] - from[0]) * mesh.x().spacing})};
   }
 
  private:
@@ -128,18 +162,16 @@ Point interface_normal(const CutNode& node, const std::array<CellSide, 4>& sides
                        const Media& media) {
   const Interface interface(node, patch, media);
   const std::vector<Crossing> crossings = interface.crossings(sides);
-  if (crossings.size() <= 2) {
-    const Point normal = interface.gradient();
-    if (normal[0] == 0 || normal[1] == 0) return normal;
-    const Point middle =
-        crossings.empty() ? Point{} : between(crossings.front().at, crossings.back().at, 0.5);
-    return interface.is_film(middle, normal) ? Point{} : normal;
-  }
-  // Layers that pass from one side to the opposite one leave the other two sides to tell the normal field.
-  const int axis = crossings.front().axis;
-  if (std::ranges::count(crossings, axis, &Crossing::axis) == std::ssize(crossings))
+  if (crossings.size() > 4) {
+    // Layers that pass from one side to the opposite one leave the other two sides to tell the normal field.
+    const int axis = crossings.front().axis;
+    if (std::ranges::count(crossings, axis, &Crossing::axis) < std::ssize(crossings)) return {};
     return axis == 0 ? Point{0, 1} : Point{1, 0};
-  return crossings.size() == 4 ? interface.across_gap(crossings) : Point{};
+  }
+  const Point middle = crossings.empty() ? Point{} : between(crossings.front().at, crossings.back().at, 0.5);
+  const Face face = crossings.size() == 4 ? interface.strip(crossings) : Face{middle, interface.gradient()};
+  const bool is_slanted = face.normal[0] != 0 && face.normal[1] != 0;
+  return is_slanted && interface.is_sheet(face) ? Point{} : face.normal;
 }
 
 }  // namespace stencilsim::fdtd

@@ -14,8 +14,8 @@ struct CellSide {
   std::vector<LabelRun> runs;
 };
 
-/// A unit vector, or 0 at a slanted film: the current along a film is so much larger than that across it that
-/// it would swamp any estimate of the latter. The sides are those of node_edges.
+/// A unit vector, or 0 at a slanted sheet: the current along a sheet is so much larger than that across it
+/// that it would swamp any estimate of the latter. The sides are those of node_edges.
 Point interface_normal(const CutNode& node, const std::array<CellSide, 4>& sides, const Patch& patch,
                        const Media& media);
 

@@ -173,8 +173,10 @@ double MaterialMap::step_limit() const {
 }
 
 double MaterialMap::accurate_step_limit() const {
-  // One-sided weights load a dielectric's edges beside the metal by up to 1/this².
-  constexpr double one_sided_share = 0.93;
+  // With one-sided weights, a cell beside the metal bears up to these shares of what the stiffest material
+  // and the dielectric each put on a whole cell.
+  constexpr double of_stiffest = 0.75;
+  constexpr double of_dielectric = 0.41;
   bool has_metal = false;
   double least = HUGE_VAL;
   for (Label label = 0; label < materials().size(); ++label) {
@@ -183,7 +185,9 @@ double MaterialMap::accurate_step_limit() const {
       least = std::min(least, epsilon_range(label).low);
   }
   if (!has_metal || media_->cut_nodes().is_empty()) return step_limit();
-  return std::min(step_limit(), one_sided_share * std::sqrt(least / top_rate_squared(*media_)));
+  const double rate_squared =
+      of_stiffest / std::pow(step_limit(), 2) + of_dielectric * top_rate_squared(*media_) / least;
+  return std::min(step_limit(), 1 / std::sqrt(rate_squared));
 }
 
 }  // namespace stencilsim::fdtd

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <map>
 #include <set>
 
@@ -14,9 +13,9 @@ namespace {
 using Index = std::array<int, 2>;
 
 /// Up to this sin² between a wall and an edge, E along the edge is so weak that its length hardly matters.
-const double nearly_parallel = std::getenv("PAR") ? std::atof(std::getenv("PAR")) : 0.15;
+constexpr double nearly_parallel = 0.05;
 /// How many cells away a small cell may borrow area.
-const int lending_distance = std::getenv("LEND") ? std::atoi(std::getenv("LEND")) : 2;
+constexpr int lending_distance = 2;
 
 /// A cell's side is named by the direction in which it lies, as a node's edge is.
 class CutCells {
