@@ -41,7 +41,9 @@ class FourierSums {
     for (int i = 0; i < count; ++i, step += request_.sampling.stride) {
       request_.sampling.add_phases(step, waiting_phases_);
       gauges_.expect(step);
+      last_step_ = step;
     }
+    last_row_ = waiting_ + count - 1;
     return samples_.data() + std::exchange(waiting_, waiting_ + count) * request_.size();
   }
 
@@ -68,6 +70,12 @@ class FourierSums {
     flush();
     std::vector<double> sums(2 * request_.size());
     sums_.download(sums, frequency * sums.size());
+    const std::span<const double> last = last_sample();
+    const std::complex<double> after = request_.sampling.sum_after(last_step_, frequency);
+    for (std::size_t i = 0; i < last.size(); ++i) {
+      sums[2 * i] += last[i] * after.real();
+      sums[2 * i + 1] += last[i] * after.imag();
+    }
     if (!request_.is_map()) team_.add_up(sums);
     std::vector<std::complex<double>> values(request_.size() / request_.parts);
     const auto phasor = [&](std::size_t i) { return std::complex(sums[2 * i], sums[2 * i + 1]); };
@@ -82,7 +90,7 @@ class FourierSums {
   /// As in GaugeSums.
   std::vector<std::complex<double>> gauges() {
     flush();
-    return gauges_.read(sums_);
+    return gauges_.read(sums_, last_sample(), last_step_);
   }
 
   void keep(const Archive& archive) {
@@ -91,19 +99,17 @@ class FourierSums {
     archive.rely_on("window_end", sampling.window ? sampling.window->high : 0);
     flush();
     gauges_.keep(archive);
-    archive.keep("sums", 2 * whole_.size() * frequencies(),
-                 [&](std::size_t first, std::span<double> portion) {
-                   if (archive.is_loading()) {
-                     if (request_.is_map() || team_.leads())
-                       for_own_parts(first, portion,
-                                     [&](std::span<double> part, std::size_t at) { sums_.upload(part, at); });
-                     return;
-                   }
-                   std::ranges::fill(portion, 0);
-                   for_own_parts(first, portion,
-                                 [&](std::span<double> part, std::size_t at) { sums_.download(part, at); });
-                   team_.add_up_at_leader(portion);
-                 });
+    keep_rows(archive, "sums", 2, frequencies(), [&](std::span<double> part, std::size_t at) {
+      archive.is_loading() ? sums_.upload(part, at) : sums_.download(part, at);
+    });
+    // A checkpoint of version 1.0.0 has no last sample.
+    if (!sampling.has_static_field || (archive.is_loading() && !archive.has_part("last_sample"))) return;
+    const std::span<double> last = last_sample();
+    archive.keep("last_step", last_step_);
+    keep_rows(archive, "last_sample", 1, 1, [&](std::span<double> part, std::size_t at) {
+      const std::span<double> own = last.subspan(at, part.size());
+      std::ranges::copy(archive.is_loading() ? part : own, (archive.is_loading() ? own : part).begin());
+    });
   }
 
  private:
@@ -117,14 +123,39 @@ class FourierSums {
   }
   [[nodiscard]] std::size_t frequencies() const { return request_.sampling.frequencies.size(); }
 
-  /// Calls visit(part, its place in `sums_`) for what this rank has of a portion of all sums.
+  /// Empty unless the sums continue it.
+  std::span<double> last_sample() {
+    if (!request_.sampling.has_static_field) return {};
+    last_sample_.resize(request_.size());
+    if (const std::optional<int> row = std::exchange(last_row_, std::nullopt)) {
+      std::vector<Real> values(request_.size());
+      samples_.download(values, *row * values.size());
+      std::ranges::copy(values, last_sample_.begin());
+    }
+    return last_sample_;
+  }
+
+  /// Rows that have `width` numbers for each of the whole request's values. move(part, its place among this
+  /// rank's numbers) fills a part, or takes it when loading.
+  template <class Move>
+  void keep_rows(const Archive& archive, const char* name, std::size_t width, std::size_t rows,
+                 const Move& move) {
+    archive.keep(name, width * whole_.size() * rows, [&](std::size_t first, std::span<double> portion) {
+      if (!archive.is_loading()) std::ranges::fill(portion, 0);
+      if (!archive.is_loading() || request_.is_map() || team_.leads())
+        for_own_parts(width, first, portion, move);
+      if (!archive.is_loading()) team_.add_up_at_leader(portion);
+    });
+  }
+
+  /// Calls visit(part, its place among this rank's numbers) for what this rank has of a portion of all.
   template <class Visit>
-  void for_own_parts(std::size_t first, std::span<double> portion, const Visit& visit) const {
+  void for_own_parts(std::size_t width, std::size_t first, std::span<double> portion,
+                     const Visit& visit) const {
     if (request_.size() == whole_.size()) return visit(portion, first);
-    const std::size_t plane = 2 * whole_.window.points.cells();
-    const std::size_t own = 2 * request_.window.points.cells();
-    const std::size_t skipped =
-        std::size_t{2} * (request_.window.y - whole_.window.y) * whole_.window.points.width;
+    const std::size_t plane = width * whole_.window.points.cells();
+    const std::size_t own = width * request_.window.points.cells();
+    const std::size_t skipped = width * (request_.window.y - whole_.window.y) * whole_.window.points.width;
     for (std::size_t i = first / plane; i * plane < first + portion.size(); ++i) {
       const std::size_t start = i * plane + skipped;
       const std::size_t from = std::max(first, start);
@@ -160,6 +191,10 @@ class FourierSums {
   GaugeSums<Real> gauges_;
   int waiting_ = 0;
   std::vector<Phasor> waiting_phases_;
+  /// The last sample: its step, and its row in `samples_` until it has been fetched.
+  std::int64_t last_step_ = 0;
+  std::optional<int> last_row_;
+  std::vector<double> last_sample_;
 };
 
 }  // namespace stencilsim::fdtd

@@ -19,6 +19,12 @@ void FourierSampling::add_phases(std::int64_t at_step, std::vector<Phasor>& phas
   }
 }
 
+std::complex<double> FourierSampling::sum_after(std::int64_t last_step, std::size_t frequency) const {
+  const double angle = 2 * std::numbers::pi * frequencies[frequency] * step;
+  return std::polar(1.0, angle * static_cast<double>(last_step + stride)) /
+         (1.0 - std::polar(1.0, angle * stride));
+}
+
 std::vector<std::complex<double>> FourierSampling::sums_of(const Source& source,
                                                            std::int64_t last_step) const {
   // The tail of a pulse is small, not 0.

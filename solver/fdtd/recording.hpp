@@ -28,9 +28,13 @@ struct FourierSampling {
   std::optional<Interval> window = {};
   /// Which of the frequencies is that source's own.
   std::optional<std::size_t> sine = {};
+  /// Whether a source leaves charge behind. Its field lasts for ever, so the sums continue the last sample.
+  bool has_static_field = false;
 
   /// Appends exp(iωt), times the window, for each frequency.
   void add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const;
+  /// What a constant of 1 adds to the sum at a frequency, over all samples after this step.
+  [[nodiscard]] std::complex<double> sum_after(std::int64_t last_step, std::size_t frequency) const;
   /// By frequency, the sums of a source's waveform up to a step.
   [[nodiscard]] std::vector<std::complex<double>> sums_of(const Source& source, std::int64_t last_step) const;
   /// For a sine, at its frequency alone: the whole window, and then three shorter ones from early to late.

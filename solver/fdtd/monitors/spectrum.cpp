@@ -20,6 +20,14 @@ int stride_for(double top, const Setup& setup) {
                                              1, longest_stride));
 }
 
+bool leaves_charge(const Setup& setup) {
+  // A Gaussian pulse has a tenth of this, from where it is cut off.
+  constexpr double least_charge = 1e-5;
+  return std::isfinite(setup.sources_end()) && std::ranges::any_of(setup.sources, [&](const Source& source) {
+           return source.waveform.excitation(0, setup.space.clock) > least_charge;
+         });
+}
+
 /// What went wrong at the end of a run, and what to do.
 std::string explain(const Doubt& doubt, std::string_view run, const Clock& clock) {
   const char* remedy = clock.decay > 0 ? "Raise time.end" : "Raise time.end, and let time.decay stop the run";
@@ -54,6 +62,7 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
 
   const Waveform& waveform = study.main.sources.at(source).waveform;
   sampling_ = {frequencies_.values, stride_for(top, study.main), clock.step};
+  sampling_.has_static_field = leaves_charge(study.main);
   if (waveform.is_steady) {
     sampling_.window = {clock.time_at(clock.steps) / 2, clock.time_at(clock.steps)};
     for (std::size_t f = 0; f < size(); ++f) {
@@ -76,8 +85,6 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
 }
 
 SpectrumRequest Spectrum::request(const std::vector<Gauge>& gauges) const {
-  // Nothing can be said of frequencies that a sine does not have.
-  if (sampling_.window && !sampling_.sine) return {sampling_, {{}, source_}};
   return {sampling_, {folded(gauges, size()), source_}};
 }
 

@@ -19,10 +19,12 @@ class GaugeSums {
   GaugeSums(const Grid& grid, const SpectrumRequest& whole, const SpectrumRequest& own, int capacity)
       : device_(grid.device()),
         team_(grid.team()),
-        stretches_(own.sampling.stretches()),
+        sampling_(whole.sampling),
+        stretches_(sampling_.stretches()),
+        in_a_sample_(channels(whole, own, false)),
         pitch_(static_cast<int>(std::min(own.size(), most_values))),
-        of_sums_(device_, is_steady() ? std::vector<Channel>{} : channels(whole, own, true)),
-        of_samples_(device_, is_steady() ? channels(whole, own, false) : std::vector<Channel>{}),
+        of_sums_(device_, own.sampling.window ? std::vector<Channel>{} : channels(whole, own, true)),
+        of_samples_(device_, is_steady() ? in_a_sample_ : std::vector<Channel>{}),
         samples_(device_, std::size_t{1} * capacity * of_samples_.size()),
         phases_(device_, capacity * stretches_.size()),
         sums_(device_, of_sums_.size() * own.sampling.frequencies.size() +
@@ -46,12 +48,15 @@ class GaugeSums {
     waiting_phases_.clear();
   }
 
-  /// By frequency, or for a sine by stretch, and then by gauge.
-  std::vector<std::complex<double>> read(const Buffer<double>& request_sums) {
+  /// By frequency, or for a sine by stretch, and then by gauge. `last_sample` is empty unless the sums
+  /// continue it.
+  std::vector<std::complex<double>> read(const Buffer<double>& request_sums,
+                                         std::span<const double> last_sample, std::int64_t last_step) {
     if (of_sums_.size() > 0)
       of_sums_.mix(request_sums.data(), 2 * pitch_, static_cast<int>(sums_.size() / of_sums_.size()),
                    sums_.data());
     std::vector<double> sums = sums_.to_host();
+    if (!last_sample.empty()) add_static_field(last_sample, last_step, sums);
     team_.add_up(sums);
     std::vector<std::complex<double>> readings;
     for (std::size_t i = 0; i < sums.size(); i += is_steady() ? 4 : 2) {
@@ -80,6 +85,21 @@ class GaugeSums {
   static constexpr std::int64_t most_values = std::numeric_limits<int>::max() / 2;
 
   [[nodiscard]] bool is_steady() const { return !stretches_.empty(); }
+
+  void add_static_field(std::span<const double> sample, std::int64_t step, std::span<double> sums) const {
+    std::vector<double> parts(in_a_sample_.size());
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      for (const auto [column, weight] : in_a_sample_[i]) parts[i] += weight * sample[column];
+    }
+    for (std::size_t f = 0; f < sampling_.frequencies.size(); ++f) {
+      const std::complex<double> after = sampling_.sum_after(step, f);
+      for (std::size_t i = 0; i < parts.size(); i += 2) {
+        const std::complex<double> added = std::complex(parts[i], parts[i + 1]) * after;
+        sums[f * parts.size() + i] += added.real();
+        sums[f * parts.size() + i + 1] += added.imag();
+      }
+    }
+  }
 
   /// Where a value of the whole request lies in this rank's part, if it does.
   static std::optional<int> own_index(std::int64_t index, const SpectrumRequest& whole,
@@ -120,7 +140,9 @@ class GaugeSums {
 
   Device& device_;
   Team& team_;
+  const FourierSampling& sampling_;
   std::vector<FourierSampling> stretches_;
+  std::vector<Channel> in_a_sample_;
   int pitch_;
   Mixer<double> of_sums_;
   Mixer<Real> of_samples_;

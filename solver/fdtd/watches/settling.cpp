@@ -15,9 +15,15 @@ constexpr double notable_error = 5e-3;
 /// An echo with less of the energy than this cannot cause such an error.
 constexpr double harmless_energy = 1e-5;
 constexpr double notable_energy = 1e-4;
-/// For how many periods a drift must be harmless to pass for no narrow line, and to need no warning.
-constexpr double long_horizon = 1e4;
-constexpr double short_horizon = 200;
+/// A line can hide under modes that fade faster. It then adds a little in each period, and holds about its
+/// width over the pulse's bandwidth of the energy. These say over how many periods each sign is counted.
+struct Horizon {
+  double of_drift;
+  double of_energy;
+};
+/// The first must be passed for an early end, and the second to need no warning.
+constexpr Horizon long_horizon{3000, 3000};
+constexpr Horizon short_horizon{700, 100};
 /// Many looks bridge beats and echoes. A few follow quickly when the energy has gone.
 constexpr int many_looks = 5;
 constexpr int few_looks = 3;
@@ -42,11 +48,17 @@ double round_trip_in_steps(const Setup& setup) {
   return 2 * way * index / space.vacuum.speed / space.clock.step;
 }
 
-/// A line that no other mode hides shows in the tail. One that is hidden has a drift, and holds energy: about
-/// its width over the pulse's. Either bounds what it adds in a period.
-double hidden_line(const Shortfall& shortfall, double energy, double bandwidth) {
-  return std::min(shortfall.drift * shortfall.excitation,
-                  energy * std::min(1.0, bandwidth / shortfall.frequency));
+/// The error that a hidden line may cause: it would have to show both signs.
+double hidden_line(const Shortfall& shortfall, double energy, double bandwidth, Horizon horizon) {
+  return std::min(shortfall.drift * shortfall.excitation * horizon.of_drift,
+                  energy * std::min(1.0, bandwidth / shortfall.frequency) * horizon.of_energy);
+}
+
+/// The start and the end of a sine's last quarter, at which its wave has the same phase.
+Looks last_quarter(const FourierSampling& sampling, const Clock& clock) {
+  const double period = 1 / (sampling.frequencies[*sampling.sine] * clock.step);
+  const double periods = std::max(1.0, std::round(static_cast<double>(clock.steps) / 4 / period));
+  return {clock.steps, std::llround(periods * period), 2};
 }
 
 }  // namespace
@@ -58,18 +70,15 @@ Settling::Settling(const Setup& setup)
                                                              static_cast<double>(clock_.steps + 1)))),
       follows_decay_((clock_.decay > 0 || !setup.recording.spectra().empty()) && quiet_step_ <= clock_.steps),
       round_trip_(round_trip_in_steps(setup)) {
-  // An interval holds at least a few samples of each spectrum.
-  std::int64_t shortest = 0;
   for (const SpectrumRequest& request : setup.recording.spectra()) {
     spectra_.emplace_back(request, setup, quiet_step_);
-    shortest = std::max<std::int64_t>(shortest, std::int64_t{4} * request.sampling.stride);
+    stride_ = std::max<std::int64_t>(stride_, request.sampling.stride);
+    if (request.sampling.sine) at_the_end_ = {last_quarter(request.sampling, clock_)};
   }
-  if (std::ranges::any_of(spectra_, &SpectrumWatch::is_steady)) {
-    at_the_end_ = {{clock_.steps, std::max<std::int64_t>(clock_.steps / 4, 1), 2}};
-  } else if (follows_decay_ && !spectra_.empty()) {
-    const std::int64_t interval = std::max({(clock_.steps - quiet_step_) / 8, quiet_step_ / 64, shortest});
-    at_the_end_ = {{clock_.steps, interval, many_looks},
-                   {clock_.steps, std::max(interval / 8, shortest), few_looks}};
+  if (follows_decay_ && !spectra_.empty()) {
+    const std::int64_t interval = std::max((clock_.steps - quiet_step_) / 8, quiet_step_ / 64);
+    for (const auto& [steps, count] : {std::pair{interval, many_looks}, {interval / 8, few_looks}})
+      at_the_end_.push_back({clock_.steps, std::max<std::int64_t>(steps / stride_, 4) * stride_, count});
   }
 }
 
@@ -82,7 +91,7 @@ std::int64_t Settling::next_for_peak(std::int64_t step) const {
 
 /// A look costs some tens of steps, and a run overshoots by half an interval.
 std::int64_t Settling::interval_before(std::int64_t step) const {
-  const std::int64_t shortest = std::max<std::int64_t>(256, quiet_step_ / 16);
+  const std::int64_t shortest = round_up(std::max<std::int64_t>(256, quiet_step_ / 16), stride_);
   const auto eighths =
       static_cast<std::uint64_t>(std::max<std::int64_t>(step - 1 - quiet_step_, 0) / shortest / 8);
   return shortest * std::max<std::int64_t>(1, static_cast<std::int64_t>(std::bit_floor(eighths)));
@@ -123,7 +132,7 @@ void Settling::look(std::int64_t step, rules::Energy energy, const ReadGauges& r
   energies_[step] = energy;
   for (int request = 0; SpectrumWatch & spectrum : spectra_) {
     spectrum.forget_if(is_stale);
-    if (follows_decay_ || spectrum.is_steady()) spectrum.add(step, read(request));
+    if (follows_decay_ || spectrum.has_sine()) spectrum.add(step, read(request));
     ++request;
   }
   has_settled_ = is_settled_at(step);
@@ -183,7 +192,7 @@ bool Settling::are_spectra_right(const Looks& looks) const {
   for (std::size_t request = 0; request < spectra_.size(); ++request) {
     const auto is_right = [&](const Shortfall& shortfall) {
       return shortfall.tail <= std::min(tolerated_error, asked / shortfall.excitation) &&
-             hidden_line(shortfall, energy, spectra_[request].bandwidth()) * long_horizon <= tolerated_error;
+             hidden_line(shortfall, energy, spectra_[request].bandwidth(), long_horizon) <= tolerated_error;
     };
     if (!spectra_[request].has(looks) || !std::ranges::all_of(shortfalls(request, looks), is_right))
       return false;
@@ -212,15 +221,15 @@ Doubt Settling::doubt_about_pulse(std::size_t request) const {
   const SpectrumWatch& spectrum = spectra_[request];
   const double energy = energy_left(clock_.steps);
   const double first_frequency = setup_.recording.spectra()[request].sampling.frequencies.front();
-  const auto worst = [&](Looks looks, double horizon) {
+  const auto worst = [&](Looks looks, Horizon horizon) {
     // A run that was extended by a little lacks the earlier looks, and has only its energy to go by.
     if (!spectrum.has(looks)) looks.count = few_looks;
     if (!spectrum.has(looks))
-      return Doubt{Doubt::Cause::ringing, first_frequency, std::sqrt(energy * horizon / short_horizon)};
+      return Doubt{Doubt::Cause::ringing, first_frequency, energy * horizon.of_energy};
     Doubt doubt{Doubt::Cause::ringing, first_frequency, 0};
     for (const Shortfall& shortfall : shortfalls(request, looks)) {
       const double error =
-          std::max(shortfall.tail, hidden_line(shortfall, energy, spectrum.bandwidth()) * horizon);
+          std::max(shortfall.tail, hidden_line(shortfall, energy, spectrum.bandwidth(), horizon));
       if (error > doubt.error) doubt = {Doubt::Cause::ringing, shortfall.frequency, error};
     }
     return doubt;
@@ -240,7 +249,7 @@ Doubt Settling::doubt_about_sine(std::size_t request) const {
   const Doubt doubt{Doubt::Cause::not_steady, found.front().frequency, found.front().tail};
   if (doubt.error > notable_error || !energies_.contains(looks.first())) return doubt;
 
-  // A front that is still advancing makes the energy rise. With its change, the energy has no phase.
+  // A front that is still advancing makes the energy rise. With its change, the energy hardly swings.
   constexpr double notable_rise = 0.05;
   const double change_per_step = 2 * std::sin(std::numbers::pi * doubt.frequency * clock_.step);
   const auto level = [&](std::int64_t step) {
@@ -255,6 +264,7 @@ Doubt Settling::doubt_about_sine(std::size_t request) const {
 std::optional<Doubt> Settling::doubt_about(int request) const {
   const SpectrumWatch& spectrum = spectra_[request];
   if (!follows_decay_ && !spectrum.is_steady()) return Doubt{Doubt::Cause::source_on, 0, HUGE_VAL};
+  if (spectrum.is_steady() && !spectrum.has_sine()) return std::nullopt;
   if (has_settled_ || !energies_.contains(clock_.steps)) return std::nullopt;
   const Doubt doubt = spectrum.is_steady() ? doubt_about_sine(request) : doubt_about_pulse(request);
   return doubt.error > notable_error ? std::optional(doubt) : std::nullopt;

@@ -65,6 +65,8 @@ class Settling {
   bool follows_decay_;
   /// In steps, the longest that a wave may take through the grid and back.
   double round_trip_;
+  /// Intervals are multiples of the longest stride, so that they hold equal numbers of samples.
+  std::int64_t stride_ = 1;
   /// The looks that judge the run's end: over the later half of the ringing, and over its last moments.
   std::vector<Looks> at_the_end_;
   std::vector<SpectrumWatch> spectra_;

@@ -85,19 +85,24 @@ std::vector<Shortfall> SpectrumWatch::shortfalls(const Looks& looks, const std::
   const FourierSampling& sampling = request_.sampling;
   std::vector<Shortfall> found;
   if (is_steady()) {
-    if (sizes.empty() || !(sizes.front() > 0)) return found;
+    if (!(sizes.front() > 0)) return found;
     const std::array stretches{reading(looks.last, 1), reading(looks.last, 2), reading(looks.last, 3)};
     return {{sampling.frequencies[frequency_of(0)], 1,
              distance_to_limit(reading(looks.last, 0), stretches) / sizes.front()}};
   }
-  const double duration = static_cast<double>(looks.last - looks.first()) * sampling.step;
+  const double interval = static_cast<double>(looks.interval) * sampling.step;
   std::vector<Reading> series(looks.count);
   for (std::size_t f = 0; f < sizes.size(); ++f) {
     if (excitations_[f] < weak_excitation || !(sizes[f] > 0)) continue;
     for (int k = 0; k < looks.count; ++k) series[k] = reading(looks.first() + k * looks.interval, f);
-    const double periods = std::max(1.0, duration * sampling.frequencies[f]);
-    found.push_back({sampling.frequencies[f], excitations_[f], tail_after(series) / sizes[f],
-                     distance_between(series.back(), series.front()) / periods / sizes[f]});
+    // A drift shows over any span of time, and a ripple only over some.
+    double drift = HUGE_VAL;
+    for (int span = 2; span < looks.count; ++span) {
+      const double periods = std::max(1.0, span * interval * sampling.frequencies[f]);
+      drift = std::min(drift, distance_between(series.back(), series[looks.count - 1 - span]) / periods);
+    }
+    found.push_back(
+        {sampling.frequencies[f], excitations_[f], tail_after(series) / sizes[f], drift / sizes[f]});
   }
   return found;
 }

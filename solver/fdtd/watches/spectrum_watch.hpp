@@ -39,6 +39,8 @@ class SpectrumWatch {
   SpectrumWatch(const SpectrumRequest& request, const Setup& setup, std::int64_t quiet_step);
 
   [[nodiscard]] bool is_steady() const { return request_.sampling.window.has_value(); }
+  /// Whether it asks for the frequency of that steady source. Nothing can be said of others.
+  [[nodiscard]] bool has_sine() const { return request_.sampling.sine.has_value(); }
   [[nodiscard]] std::optional<int> incident() const { return request_.gauging.incident; }
   /// Of the pulse's energy.
   [[nodiscard]] double bandwidth() const { return bandwidth_; }

@@ -186,6 +186,22 @@ TEST_P(Convergence, DoesNotWaitForAModeThatNoMonitorSees) {
   EXPECT_NEAR(results.table("port").at("forward")[0] / whole.table("port").at("forward")[0], 1, 1e-4);
 }
 
+TEST_P(Convergence, IsNotSpoiltByTheFieldOfChargeThatAPulseLeaves) {
+  const std::string dipole = R"(model: fdtd
+units: normalized
+polarization: te
+grid: {cells: 70, spacing: 0.05, center: [0, 0]}
+sources: [{type: point, position: [0, 0.025], component: ey, waveform: {type: formula, value: exp(-4 * (t - 2)^2)}}]
+monitors: [{type: ldos, frequencies: [0.5, 0.8]}]
+snapshots: none
+time: {end: 300, decay: 1e-6}
+)";
+  const Results results = run(dipole);
+  EXPECT_THAT(results.table("ldos").at("purcell"), testing::Each(testing::DoubleNear(1, 0.01)));
+  EXPECT_LT(results.summary.counters.time, 100);
+  EXPECT_THAT(results.summary.warnings, IsEmpty());
+}
+
 INSTANTIATE_ON_TUNED_DEVICES(Convergence);
 
 TEST(CrowdedBox, ShowsAHighQAndLeavesLosslessModesInfinite) {

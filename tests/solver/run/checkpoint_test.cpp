@@ -134,6 +134,18 @@ TEST_P(Resume, StopsInTheReferenceRunAndAfterItAndAtAnEarlyEnd) {
   expect_same_as_unbroken(slab, overrides);
 }
 
+TEST_P(Resume, KeepsWhatConvergenceIsJudgedBy) {
+  for (const Overrides& overrides : {Overrides{"polarization=te",
+                                               "sources.0={type: point, position: [1.8, 0.1], component: ex, "
+                                               "waveform: {type: formula, value: exp(-4 * (t - 2)^2)}}",
+                                               "time={end: 60, decay: 1e-6}"},
+                                     Overrides{"sources.0.waveform={type: sine, frequency: 0.5}"}}) {
+    start_over();
+    EXPECT_GT(run_in_pieces(slab, overrides), 30);
+    expect_same_as_unbroken(slab, overrides);
+  }
+}
+
 TEST_P(Resume, EachIntegratorGivesTheSameBytes) {
   for (const char* setting :
        {"time.method=rkc", "time.method=etdrk4", "time.step=0.7", "thermal_noise=0.001"}) {

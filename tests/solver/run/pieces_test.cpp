@@ -120,6 +120,20 @@ TEST_P(InPieces, BlochWavesKeepTheirBits) {
   expect_results_of_one_piece(bloch_cell, {"grid.cells=[20,9]"}, {{{2}, {5}, {9}}}, 1e-5);
 }
 
+TEST_P(InPieces, SpectraAreJudgedAlike) {
+  for (const char* change :
+       {"time={end: 200, decay: 1e-4}", "time.end=9", "sources.0.waveform={type: sine, frequency: 1}"}) {
+    const Overrides overrides{change, "snapshots=none", "checkpoint=none",
+                              "monitors.0={type: flux, from: [1, 8], to: [2, 8], frequencies: [1]}"};
+    const Summary whole = run_on(*open(), lit_metal, overrides).summary;
+    EXPECT_TRUE(whole.warnings.empty() == (whole.counters.time > 10)) << change;
+    Results cut{std::make_shared<Scratch>()};
+    run_cut(lit_metal, overrides, {3}, cut);
+    EXPECT_EQ(cut.summary.counters.steps, whole.counters.steps);
+    EXPECT_EQ(cut.summary.warnings, whole.warnings);
+  }
+}
+
 // Loading one needs the other ranks, and threads would wait for the same lock of HDF5. See Ranks for that.
 TEST_P(InPieces, MixturesKeepTheirBits) {
   expect_results_of_one_piece(wetted_blend, {"time.method=rkc"}, {{{3}, {1, 3e5}, {1}}}, 1e-12);
