@@ -15,15 +15,11 @@ constexpr double notable_error = 5e-3;
 /// An echo with less of the energy than this cannot cause such an error.
 constexpr double harmless_energy = 1e-5;
 constexpr double notable_energy = 1e-4;
-/// A line can hide under modes that fade faster. It then adds a little in each period, and holds about its
-/// width over the pulse's bandwidth of the energy. These say over how many periods each sign is counted.
-struct Horizon {
-  double of_drift;
-  double of_energy;
-};
-/// The first must be passed for an early end, and the second to need no warning.
-constexpr Horizon long_horizon{3000, 3000};
-constexpr Horizon short_horizon{700, 100};
+/// The periods for which a hidden line must be harmless: to need no warning, to end a run, and to end one
+/// against its energy while other modes are still fading.
+constexpr double short_horizon = 700;
+constexpr double long_horizon = 3000;
+constexpr double longest_horizon = 3e5;
 /// Many looks bridge beats and echoes. A few follow quickly when the energy has gone.
 constexpr int many_looks = 5;
 constexpr int few_looks = 3;
@@ -48,10 +44,21 @@ double round_trip_in_steps(const Setup& setup) {
   return 2 * way * index / space.vacuum.speed / space.clock.step;
 }
 
-/// The error that a hidden line may cause: it would have to show both signs.
-double hidden_line(const Shortfall& shortfall, double energy, double bandwidth, Horizon horizon) {
-  return std::min(shortfall.drift * shortfall.excitation * horizon.of_drift,
-                  energy * std::min(1.0, bandwidth / shortfall.frequency) * horizon.of_energy);
+/// The most that a line adds in a period, if it hides under modes that fade faster. It would cause a drift,
+/// and hold about its width over the pulse's bandwidth of the energy.
+double hidden_line(const Shortfall& shortfall, double energy, double bandwidth) {
+  return std::min(shortfall.drift * shortfall.excitation,
+                  energy * std::min(1.0, bandwidth / shortfall.frequency));
+}
+
+bool is_fading(const std::vector<Shortfall>& shortfalls) {
+  double first = 0;
+  double last = 0;
+  for (const Shortfall& shortfall : shortfalls) {
+    first += std::pow(shortfall.first_change, 2);
+    last += std::pow(shortfall.last_change, 2);
+  }
+  return last < first / 10;
 }
 
 /// The start and the end of a sine's last quarter, at which its wave has the same phase.
@@ -190,12 +197,15 @@ bool Settling::are_spectra_right(const Looks& looks) const {
   const double asked = std::max(5 * std::sqrt(clock_.decay), finest_error);
   const double energy = energy_left(looks.last);
   for (std::size_t request = 0; request < spectra_.size(); ++request) {
+    if (!spectra_[request].has(looks)) return false;
+    const std::vector<Shortfall> found = shortfalls(request, looks);
+    // What fades soon uncovers what it hides.
+    const double horizon = energy > clock_.decay && is_fading(found) ? longest_horizon : long_horizon;
     const auto is_right = [&](const Shortfall& shortfall) {
       return shortfall.tail <= std::min(tolerated_error, asked / shortfall.excitation) &&
-             hidden_line(shortfall, energy, spectra_[request].bandwidth(), long_horizon) <= tolerated_error;
+             hidden_line(shortfall, energy, spectra_[request].bandwidth()) * horizon <= tolerated_error;
     };
-    if (!spectra_[request].has(looks) || !std::ranges::all_of(shortfalls(request, looks), is_right))
-      return false;
+    if (!std::ranges::all_of(found, is_right)) return false;
   }
   return true;
 }
@@ -217,26 +227,32 @@ bool Settling::is_settled_at(std::int64_t step) const {
   return (has_decayed || !is_nearly_gone) && are_spectra_right(many);
 }
 
-Doubt Settling::doubt_about_pulse(std::size_t request) const {
+Doubt Settling::worst_ringing(std::size_t request, Looks looks, double horizon) const {
   const SpectrumWatch& spectrum = spectra_[request];
+  double energy = energy_left(looks.last);
+  Doubt worst{Doubt::Cause::ringing, setup_.recording.spectra()[request].sampling.frequencies.front(), 0};
+  // A run that was extended by a little lacks the earlier looks, and may have only its energy to go by.
+  if (!spectrum.has(looks)) looks.count = few_looks;
+  if (!spectrum.has(looks)) return {worst.cause, worst.frequency, energy * horizon};
+  // A narrow line has only the part of the energy that lasts.
+  if (const double before = energy_left(looks.last - 2 * looks.interval); before > energy)
+    energy *= energy / before;
+  for (const Shortfall& shortfall : shortfalls(request, looks)) {
+    const double error =
+        std::max(shortfall.tail, hidden_line(shortfall, energy, spectrum.bandwidth()) * horizon);
+    if (error > worst.error) worst = {worst.cause, shortfall.frequency, error};
+  }
+  return worst;
+}
+
+Doubt Settling::doubt_about_pulse(std::size_t request) const {
   const double energy = energy_left(clock_.steps);
-  const double first_frequency = setup_.recording.spectra()[request].sampling.frequencies.front();
-  const auto worst = [&](Looks looks, Horizon horizon) {
-    // A run that was extended by a little lacks the earlier looks, and has only its energy to go by.
-    if (!spectrum.has(looks)) looks.count = few_looks;
-    if (!spectrum.has(looks))
-      return Doubt{Doubt::Cause::ringing, first_frequency, energy * horizon.of_energy};
-    Doubt doubt{Doubt::Cause::ringing, first_frequency, 0};
-    for (const Shortfall& shortfall : shortfalls(request, looks)) {
-      const double error =
-          std::max(shortfall.tail, hidden_line(shortfall, energy, spectrum.bandwidth(), horizon));
-      if (error > doubt.error) doubt = {Doubt::Cause::ringing, shortfall.frequency, error};
-    }
-    return doubt;
-  };
-  const Doubt doubt = worst(at_the_end_.front(), short_horizon);
-  if (energy <= harmless_energy && worst(at_the_end_.back(), long_horizon).error <= notable_error)
-    return {doubt.cause, doubt.frequency, 0};
+  const Doubt doubt = worst_ringing(request, at_the_end_.front(), short_horizon);
+  if (energy <= harmless_energy) {
+    // The last of the pulse may have passed only just now.
+    const Doubt lately = worst_ringing(request, at_the_end_.back(), long_horizon);
+    if (lately.error <= notable_error) return lately;
+  }
   if (energy > notable_energy && std::sqrt(energy) > doubt.error && !has_arrived(clock_.steps, energy))
     return {Doubt::Cause::in_transit, doubt.frequency, std::sqrt(energy)};
   return doubt;

@@ -54,6 +54,7 @@ class Settling {
   [[nodiscard]] std::vector<Shortfall> shortfalls(std::size_t request, const Looks& looks) const;
   [[nodiscard]] bool are_spectra_right(const Looks& looks) const;
   [[nodiscard]] bool is_settled_at(std::int64_t step) const;
+  [[nodiscard]] Doubt worst_ringing(std::size_t request, Looks looks, double horizon) const;
   [[nodiscard]] Doubt doubt_about_pulse(std::size_t request) const;
   [[nodiscard]] Doubt doubt_about_sine(std::size_t request) const;
 

@@ -101,8 +101,9 @@ std::vector<Shortfall> SpectrumWatch::shortfalls(const Looks& looks, const std::
       const double periods = std::max(1.0, span * interval * sampling.frequencies[f]);
       drift = std::min(drift, distance_between(series.back(), series[looks.count - 1 - span]) / periods);
     }
-    found.push_back(
-        {sampling.frequencies[f], excitations_[f], tail_after(series) / sizes[f], drift / sizes[f]});
+    found.push_back({sampling.frequencies[f], excitations_[f], tail_after(series) / sizes[f],
+                     drift / sizes[f], distance_between(series[0], series[1]) / sizes[f],
+                     distance_between(series[looks.count - 2], series.back()) / sizes[f]});
   }
   return found;
 }

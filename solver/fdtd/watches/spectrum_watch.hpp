@@ -30,6 +30,9 @@ struct Shortfall {
   double tail = 0;
   /// What is still added in a period. A narrow line adds little, and may hide under what fades faster.
   double drift = 0;
+  /// In the first interval and in the last.
+  double first_change = 0;
+  double last_change = 0;
 };
 
 /// Keeps the latest readings of one request's gauges, as phasors for a steady source of amplitude 1.

@@ -1,6 +1,7 @@
 // Ports and mode sources on guides that do not cross them at a right angle.
 #include <gmock/gmock.h>
 
+#include "kernels/dispatch.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -23,14 +24,14 @@ snapshots: none
 checkpoint: none
 time: {end: 200, decay: 1e-6}
 )";
-const std::string point_source =
+const std::string plain_source =
     "sources=[{type: point, position: [-1, 0], waveform: {type: ricker, frequency: 0.6}}]";
 
 TEST(TiltedGuides, AreRefusedWithTheirAngle) {
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
     EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=10"}),
                 AllOf(HasSubstr("sources.0"), HasSubstr("tilted by about 10 degrees"), HasSubstr("along x")));
-    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=-40", point_source}),
+    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=-40", plain_source}),
                 AllOf(HasSubstr("monitors.0"), HasSubstr("tilted by about 40 degrees")));
   }
 }
@@ -52,7 +53,7 @@ TEST(TiltedGuides, AreNotMistakenForBendsTapersOrNeighbours) {
            "{shape: polygon, vertices: [[-3, -0.2], [1.1, -0.2], [3, 0.8], [3, 1.2], [1.1, 0.2], [-3, 0.2]], "
            "material: core}",
            straight + ", {shape: rectangle, center: [1, 1.2], size: [9, 0.15], angle: 15, material: core}"}) {
-    EXPECT_EQ(errors_of(slanted_guide, {"geometry=[" + geometry + "]", point_source}), "") << geometry;
+    EXPECT_EQ(errors_of(slanted_guide, {"geometry=[" + geometry + "]", plain_source}), "") << geometry;
   }
 }
 

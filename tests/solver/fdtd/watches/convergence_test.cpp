@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "solver/fdtd/watches/tail.hpp"
+#include "kernels/dispatch.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {

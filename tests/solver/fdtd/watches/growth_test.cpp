@@ -13,9 +13,9 @@ using fdtd::GrowthWatch;
 using testing::HasSubstr;
 using History = std::function<double(double step)>;
 
-const GrowthWatch::Drive pulse{{1}, {false}};
+const GrowthWatch::Drive one_pulse{{1}, {false}};
 const GrowthWatch::Drive pulse_among_poles{{1}, {false}, 0, true};
-const GrowthWatch::Drive sine{{1}, {true}, 100};
+const GrowthWatch::Drive one_sine{{1}, {true}, 100};
 
 double short_pulse(double step) { return step < 100 ? 1 : 0; }
 double always_on(double /*step*/) { return 1; }
@@ -40,29 +40,29 @@ double stop_of(const GrowthWatch::Drive& drive, const History& signal, const His
 TEST(GrowthWatch, StopsASlowGrowthLongBeforeItReachesTheEarlierPeak) {
   // At step 138,000 it would be back at the peak.
   const History energy = [](double step) { return std::exp(-step / 300) + 1e-6 * std::exp(1e-4 * step); };
-  EXPECT_LT(stop_of(pulse, short_pulse, energy), 25'000);
+  EXPECT_LT(stop_of(one_pulse, short_pulse, energy), 25'000);
   EXPECT_LT(stop_of(pulse_among_poles, short_pulse, energy), 60'000);
 }
 
 TEST(GrowthWatch, SeesGrowthAtTheEndOfARun) {
   const History energy = [](double step) { return 1e-3 * std::exp(1e-4 * step); };
-  EXPECT_EQ(stop_of(pulse, short_pulse, energy, 16'200), 16'200);
+  EXPECT_EQ(stop_of(one_pulse, short_pulse, energy, 16'200), 16'200);
 }
 
 TEST(GrowthWatch, StopsGrowthWhileASourceIsOn) {
   const History energy = [](double step) { return 1e3 + std::exp(1e-4 * step); };
-  EXPECT_LT(stop_of(sine, always_on, energy), 140'000);
+  EXPECT_LT(stop_of(one_sine, always_on, energy), 140'000);
   // Of a waveform that may do anything, only the size is known.
-  EXPECT_LT(stop_of(pulse, always_on, energy), 350'000);
+  EXPECT_LT(stop_of(one_pulse, always_on, energy), 350'000);
 }
 
 TEST(GrowthWatch, LetsASinePumpALosslessResonanceOrBeatWithIt) {
-  EXPECT_EQ(stop_of(sine, always_on, [](double step) { return step * step / 4; }), HUGE_VAL);
+  EXPECT_EQ(stop_of(one_sine, always_on, [](double step) { return step * step / 4; }), HUGE_VAL);
   for (double period = 3000; period < 1e6; period *= 1.31) {
     const History beat = [=](double step) {
       return std::pow(period / 7 * std::sin(3.14 * step / period), 2);
     };
-    EXPECT_EQ(stop_of(sine, always_on, beat), HUGE_VAL) << period;
+    EXPECT_EQ(stop_of(one_sine, always_on, beat), HUGE_VAL) << period;
   }
 }
 
@@ -77,7 +77,7 @@ TEST(GrowthWatch, LetsALatePulseBringNewEnergy) {
   const History twice = [](double step) {
     return 1e-3 * short_pulse(step) + short_pulse(std::abs(step - 1e5));
   };
-  EXPECT_EQ(stop_of(pulse, twice, [](double step) { return step < 1e5 ? 1e-4 : 1e3; }), HUGE_VAL);
+  EXPECT_EQ(stop_of(one_pulse, twice, [](double step) { return step < 1e5 ? 1e-4 : 1e3; }), HUGE_VAL);
 }
 
 using RightRuns = CaseTest;
