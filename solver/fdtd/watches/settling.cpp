@@ -17,7 +17,7 @@ constexpr double harmless_energy = 1e-5;
 constexpr double notable_energy = 1e-4;
 /// The periods for which a hidden line must be harmless: to need no warning, to end a run, and to end one
 /// against its energy while other modes are still fading.
-constexpr double short_horizon = 700;
+constexpr double short_horizon = 1000;
 constexpr double long_horizon = 3000;
 constexpr double longest_horizon = 3e5;
 /// Many looks bridge beats and echoes. A few follow quickly when the energy has gone.

@@ -1,7 +1,6 @@
 // Ports and mode sources on guides that do not cross them at a right angle.
 #include <gmock/gmock.h>
 
-#include "kernels/dispatch.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -29,8 +28,8 @@ const std::string plain_source =
 
 TEST(TiltedGuides, AreRefusedWithTheirAngle) {
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
-    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=10"}),
-                AllOf(HasSubstr("sources.0"), HasSubstr("tilted by about 10 degrees"), HasSubstr("along x")));
+    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=20"}),
+                AllOf(HasSubstr("sources.0"), HasSubstr("tilted by about 20 degrees"), HasSubstr("along x")));
     EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=-40", plain_source}),
                 AllOf(HasSubstr("monitors.0"), HasSubstr("tilted by about 40 degrees")));
   }
@@ -57,12 +56,14 @@ TEST(TiltedGuides, AreNotMistakenForBendsTapersOrNeighbours) {
   }
 }
 
-TEST(TiltedGuides, ThatAreAcceptedPassTheirPower) {
-  const auto device = open_device(DeviceKind::cpu);
+using SlightTilts = CaseTest;
+
+TEST_P(SlightTilts, PassTheirPower) {
   for (const char* polarization : {"polarization=tm", "polarization=te"})
-    EXPECT_NEAR(run_on(*device, slanted_guide, {polarization, "angle=2.5"}).table("port").at("forward")[0], 1,
-                0.02);
+    EXPECT_NEAR(run(slanted_guide, {polarization, "angle=2.5"}).table("port").at("forward")[0], 1, 0.02);
 }
+
+INSTANTIATE_ON_TUNED_DEVICES(SlightTilts);
 
 }  // namespace
 }  // namespace stencilsim

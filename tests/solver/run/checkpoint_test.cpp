@@ -134,16 +134,15 @@ TEST_P(Resume, StopsInTheReferenceRunAndAfterItAndAtAnEarlyEnd) {
   expect_same_as_unbroken(slab, overrides);
 }
 
-TEST_P(Resume, KeepsWhatConvergenceIsJudgedBy) {
-  for (const Overrides& overrides : {Overrides{"polarization=te",
-                                               "sources.0={type: point, position: [1.8, 0.1], component: ex, "
-                                               "waveform: {type: formula, value: exp(-4 * (t - 2)^2)}}",
-                                               "time={end: 60, decay: 1e-6}"},
-                                     Overrides{"sources.0.waveform={type: sine, frequency: 0.5}"}}) {
-    start_over();
-    EXPECT_GT(run_in_pieces(slab, overrides), 30);
-    expect_same_as_unbroken(slab, overrides);
-  }
+TEST_P(Resume, ARunThatHasConvergedKeepsItsEndAndItsStaticField) {
+  const std::string charging = "sources.0={type: point, position: [1.8, 0.1], component: ex, waveform: "
+                               "{type: formula, value: exp(-4 * (t - 2)^2)}}";
+  const Overrides longer{"polarization=te", charging, "snapshots=none", "time={end: 200, decay: 1e-6}"};
+  const Summary first =
+      resume(slab, {"polarization=te", charging, "snapshots=none", "time={end: 100, decay: 1e-6}"});
+  EXPECT_LT(first.counters.time, 100);
+  EXPECT_EQ(resume(slab, longer).counters.steps, first.counters.steps);
+  EXPECT_EQ(results().table("transmission"), run(slab, longer).table("transmission"));
 }
 
 TEST_P(Resume, EachIntegratorGivesTheSameBytes) {

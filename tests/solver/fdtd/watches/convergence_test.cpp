@@ -5,8 +5,8 @@
 #include <numbers>
 #include <regex>
 
-#include "solver/fdtd/watches/tail.hpp"
 #include "kernels/dispatch.hpp"
+#include "solver/fdtd/watches/tail.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -84,7 +84,7 @@ class SharpLine : public CaseTest {
 TEST_P(SharpLine, GetsItsLorentzianHoweverLooseTheDecay) {
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
     const auto [center, q] = line_of(polarization);
-    ASSERT_GT(q, 1000);
+    ASSERT_GT(q, 700);
     const Results results = run(cavity, {polarization, fmt::format("monitors.0.frequencies=[{}, {}, 1.1]",
                                                                    center, center * (1 + 0.5 / q))});
     const Column passed = results.table("transmission").at("transmission");

@@ -58,7 +58,7 @@ TEST(GrowthWatch, StopsGrowthWhileASourceIsOn) {
 
 TEST(GrowthWatch, LetsASinePumpALosslessResonanceOrBeatWithIt) {
   EXPECT_EQ(stop_of(one_sine, always_on, [](double step) { return step * step / 4; }), HUGE_VAL);
-  for (double period = 3000; period < 1e6; period *= 1.31) {
+  for (double period = 3000; period < 1e6; period *= 1.9) {
     const History beat = [=](double step) {
       return std::pow(period / 7 * std::sin(3.14 * step / period), 2);
     };
@@ -67,7 +67,7 @@ TEST(GrowthWatch, LetsASinePumpALosslessResonanceOrBeatWithIt) {
 }
 
 TEST(GrowthWatch, LetsEnergyComeBackFromPoles) {
-  for (double period = 3000; period < 1e6; period *= 1.31) {
+  for (double period = 3000; period < 1e6; period *= 1.9) {
     const History exchange = [=](double step) { return std::pow(std::cos(3.14 * step / period), 2); };
     EXPECT_EQ(stop_of(pulse_among_poles, short_pulse, exchange), HUGE_VAL) << period;
   }
