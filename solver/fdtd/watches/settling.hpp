@@ -54,6 +54,7 @@ class Settling {
   [[nodiscard]] std::vector<Shortfall> shortfalls(std::size_t request, const Looks& looks) const;
   [[nodiscard]] bool are_spectra_right(const Looks& looks) const;
   [[nodiscard]] bool is_settled_at(std::int64_t step) const;
+  [[nodiscard]] Doubt worst_ringing(std::size_t request, Looks looks, double horizon) const;
   [[nodiscard]] Doubt doubt_about_pulse(std::size_t request) const;
   [[nodiscard]] Doubt doubt_about_sine(std::size_t request) const;
 
@@ -65,6 +66,8 @@ class Settling {
   bool follows_decay_;
   /// In steps, the longest that a wave may take through the grid and back.
   double round_trip_;
+  /// Intervals are multiples of the longest stride, so that they hold equal numbers of samples.
+  std::int64_t stride_ = 1;
   /// The looks that judge the run's end: over the later half of the ringing, and over its last moments.
   std::vector<Looks> at_the_end_;
   std::vector<SpectrumWatch> spectra_;

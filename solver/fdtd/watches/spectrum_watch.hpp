@@ -30,6 +30,9 @@ struct Shortfall {
   double tail = 0;
   /// What is still added in a period. A narrow line adds little, and may hide under what fades faster.
   double drift = 0;
+  /// In the first interval and in the last.
+  double first_change = 0;
+  double last_change = 0;
 };
 
 /// Keeps the latest readings of one request's gauges, as phasors for a steady source of amplitude 1.
@@ -39,6 +42,8 @@ class SpectrumWatch {
   SpectrumWatch(const SpectrumRequest& request, const Setup& setup, std::int64_t quiet_step);
 
   [[nodiscard]] bool is_steady() const { return request_.sampling.window.has_value(); }
+  /// Whether it asks for the frequency of that steady source. Nothing can be said of others.
+  [[nodiscard]] bool has_sine() const { return request_.sampling.sine.has_value(); }
   [[nodiscard]] std::optional<int> incident() const { return request_.gauging.incident; }
   /// Of the pulse's energy.
   [[nodiscard]] double bandwidth() const { return bandwidth_; }

@@ -23,14 +23,14 @@ snapshots: none
 checkpoint: none
 time: {end: 200, decay: 1e-6}
 )";
-const std::string point_source =
+const std::string plain_source =
     "sources=[{type: point, position: [-1, 0], waveform: {type: ricker, frequency: 0.6}}]";
 
 TEST(TiltedGuides, AreRefusedWithTheirAngle) {
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
-    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=10"}),
-                AllOf(HasSubstr("sources.0"), HasSubstr("tilted by about 10 degrees"), HasSubstr("along x")));
-    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=-40", point_source}),
+    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=20"}),
+                AllOf(HasSubstr("sources.0"), HasSubstr("tilted by about 20 degrees"), HasSubstr("along x")));
+    EXPECT_THAT(errors_of(slanted_guide, {polarization, "angle=-40", plain_source}),
                 AllOf(HasSubstr("monitors.0"), HasSubstr("tilted by about 40 degrees")));
   }
 }
@@ -52,16 +52,18 @@ TEST(TiltedGuides, AreNotMistakenForBendsTapersOrNeighbours) {
            "{shape: polygon, vertices: [[-3, -0.2], [1.1, -0.2], [3, 0.8], [3, 1.2], [1.1, 0.2], [-3, 0.2]], "
            "material: core}",
            straight + ", {shape: rectangle, center: [1, 1.2], size: [9, 0.15], angle: 15, material: core}"}) {
-    EXPECT_EQ(errors_of(slanted_guide, {"geometry=[" + geometry + "]", point_source}), "") << geometry;
+    EXPECT_EQ(errors_of(slanted_guide, {"geometry=[" + geometry + "]", plain_source}), "") << geometry;
   }
 }
 
-TEST(TiltedGuides, ThatAreAcceptedPassTheirPower) {
-  const auto device = open_device(DeviceKind::cpu);
+using SlightTilts = CaseTest;
+
+TEST_P(SlightTilts, PassTheirPower) {
   for (const char* polarization : {"polarization=tm", "polarization=te"})
-    EXPECT_NEAR(run_on(*device, slanted_guide, {polarization, "angle=2.5"}).table("port").at("forward")[0], 1,
-                0.02);
+    EXPECT_NEAR(run(slanted_guide, {polarization, "angle=2.5"}).table("port").at("forward")[0], 1, 0.02);
 }
+
+INSTANTIATE_ON_TUNED_DEVICES(SlightTilts);
 
 }  // namespace
 }  // namespace stencilsim

@@ -134,6 +134,17 @@ TEST_P(Resume, StopsInTheReferenceRunAndAfterItAndAtAnEarlyEnd) {
   expect_same_as_unbroken(slab, overrides);
 }
 
+TEST_P(Resume, ARunThatHasConvergedKeepsItsEndAndItsStaticField) {
+  const std::string charging = "sources.0={type: point, position: [1.8, 0.1], component: ex, waveform: "
+                               "{type: formula, value: exp(-4 * (t - 2)^2)}}";
+  const Overrides longer{"polarization=te", charging, "snapshots=none", "time={end: 200, decay: 1e-6}"};
+  const Summary first =
+      resume(slab, {"polarization=te", charging, "snapshots=none", "time={end: 100, decay: 1e-6}"});
+  EXPECT_LT(first.counters.time, 100);
+  EXPECT_EQ(resume(slab, longer).counters.steps, first.counters.steps);
+  EXPECT_EQ(results().table("transmission"), run(slab, longer).table("transmission"));
+}
+
 TEST_P(Resume, EachIntegratorGivesTheSameBytes) {
   for (const char* setting :
        {"time.method=rkc", "time.method=etdrk4", "time.step=0.7", "thermal_noise=0.001"}) {

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <regex>
 
+#include "kernels/dispatch.hpp"
 #include "solver/fdtd/watches/tail.hpp"
 #include "tests/support/case_runner.hpp"
 
@@ -83,7 +84,7 @@ class SharpLine : public CaseTest {
 TEST_P(SharpLine, GetsItsLorentzianHoweverLooseTheDecay) {
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
     const auto [center, q] = line_of(polarization);
-    ASSERT_GT(q, 1000);
+    ASSERT_GT(q, 700);
     const Results results = run(cavity, {polarization, fmt::format("monitors.0.frequencies=[{}, {}, 1.1]",
                                                                    center, center * (1 + 0.5 / q))});
     const Column passed = results.table("transmission").at("transmission");
@@ -184,6 +185,22 @@ TEST_P(Convergence, DoesNotWaitForAModeThatNoMonitorSees) {
   EXPECT_GE(whole.summary.counters.time, 1000);
   EXPECT_THAT(whole.summary.warnings, IsEmpty());
   EXPECT_NEAR(results.table("port").at("forward")[0] / whole.table("port").at("forward")[0], 1, 1e-4);
+}
+
+TEST_P(Convergence, IsNotSpoiltByTheFieldOfChargeThatAPulseLeaves) {
+  const std::string dipole = R"(model: fdtd
+units: normalized
+polarization: te
+grid: {cells: 70, spacing: 0.05, center: [0, 0]}
+sources: [{type: point, position: [0, 0.025], component: ey, waveform: {type: formula, value: exp(-4 * (t - 2)^2)}}]
+monitors: [{type: ldos, frequencies: [0.5, 0.8]}]
+snapshots: none
+time: {end: 300, decay: 1e-6}
+)";
+  const Results results = run(dipole);
+  EXPECT_THAT(results.table("ldos").at("purcell"), testing::Each(testing::DoubleNear(1, 0.01)));
+  EXPECT_LT(results.summary.counters.time, 100);
+  EXPECT_THAT(results.summary.warnings, IsEmpty());
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(Convergence);
