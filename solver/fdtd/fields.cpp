@@ -159,7 +159,7 @@ class FieldsOf final : public Fields {
         sum_energy_(grid_) {
     fill_materials(store_, coefficients);
     if constexpr (HasNodes<Rule>) {
-      branches_ = Buffer(device, branch_table<Real>(grid_, coefficients, space_.grid));
+      branches_ = Buffer(device, branch_table<Real>(grid_, coefficients, space_.grid, drives.sites));
       rule_.branches = branches_.data();
     }
     for (const SpectrumRequest& request : setup.recording.spectra())

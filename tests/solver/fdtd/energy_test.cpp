@@ -31,6 +31,27 @@ time: {end: 80}
               testing::Each(testing::DoubleNear(energy[1], 0.01 * energy[1])));
 }
 
+TEST_P(TeEnergies, DoNotGrowFromAHardSourceAtASplitNode) {
+  const Column energy = run(R"(model: fdtd
+units: normalized
+polarization: te
+grid: {cells: 40, spacing: 0.05}
+boundary: pec
+materials: {metal: {drude: [{frequency: 2}]}}
+geometry: [{shape: circle, center: [1, 1], radius: 0.4, material: metal}]
+sources:
+  - {type: point, component: ey, hard: true, position: [1.3, 1.275], waveform: {type: gaussian, frequency: 1, bandwidth: 3}}
+monitors: [{type: energy, every: 20}]
+snapshots: none
+time: {end: 200}
+)")
+                            .table("energy")
+                            .at("energy");
+  ASSERT_GT(energy.at(1), 0);
+  // The poles hold a varying part of it, which is not counted.
+  EXPECT_THAT(energy, testing::Each(testing::Lt(3 * energy[1])));
+}
+
 INSTANTIATE_ON_TUNED_DEVICES(TeEnergies);
 
 }  // namespace
