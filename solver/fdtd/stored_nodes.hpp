@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/core/feature_map.hpp"
+#include "kernels/core/grid.hpp"
 #include "kernels/rules/te.hpp"
 #include "solver/fdtd/coefficients.hpp"
 
