@@ -40,6 +40,9 @@ compile_by_folder(solver_tests)
 
 # Long runs through code that shorter tests reach too. scripts/sanitize leaves them out.
 string(JOIN : long_physics
+  Absorbers.DoNotAmplifyBoundWaves/*
+  Absorbers.NeverGiveARandomPassiveCaseEnergy/*
+  Absorbers.ReturnLittleAroundABody/*
   BlochCell.HasTheFieldsOfARealSupercell/*
   BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/core/portable.hpp"
 #include "solver/fdtd/absorber/ladder.hpp"
 #include "solver/fdtd/absorber/survey.hpp"
 
@@ -128,14 +127,19 @@ void Absorber::guard(Side& made, const Survey& survey, int axis, int side) const
       made.friction_ratio =
           std::max(made.friction_ratio, is_intricate ? friction_for_films : friction_for_solids);
   }
-  if (!is_te) return;
   const YeeLine& along = grid_.lines[1 - axis];
-  for (const int row : survey.rows_with_metal_edge(axis, side)) {
+  const std::vector<int> rows = survey.rows_with_metal_edge(axis, side);
+  if (!rows.empty() && open_sides(along) == 0) {
+    // Such metal can close a duct or a period as a whole. This loss leaves nothing active, and spares waves
+    // that come head-on.
+    for (std::size_t i = 2; i < made.profile.size(); i += 2)
+      made.profile[i].loss = made.profile[i].sigma / made.profile[i].kappa;
+    return;
+  }
+  for (const int row : rows) {
     made.lossy_rows.resize(along.points());
-    for (int near = row - 1; near <= row + 2; ++near) {
-      made.lossy_rows[along.axis.periodic ? wrapped(near, along.points())
-                                          : std::clamp(near, 0, along.points() - 1)] = true;
-    }
+    for (int near = std::max(row - 1, 0); near <= std::min(row + 2, along.points() - 1); ++near)
+      made.lossy_rows[near] = true;
   }
 }
 
@@ -181,10 +185,13 @@ Tempering Absorber::tempering(const Component& component, int x, int y) const {
     sum.may_fold |= side->friction_ratio > 0;
     if (component.direction == axis) {
       sum.loss = pace(axis) * stratum->loss;
-      if (!side->lossy_rows.empty() && side->lossy_rows[axis == 0 ? y : x]) sum.added_loss = damping;
     } else {
       sum.backward_friction += side->friction_ratio * damping;
     }
+    // The active part of the stretch is in the component along the axis. In TM that is an H, and Ez stands
+    // in.
+    if (component.direction != 1 - axis && !side->lossy_rows.empty() && side->lossy_rows[axis == 0 ? y : x])
+      sum.added_loss += damping;
   }
   sum.friction = quantised(sum.friction);
   sum.backward_friction = quantised(sum.backward_friction);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "kernels/core/parallel.hpp"
+#include "solver/fdtd/absorber/tempering.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -145,6 +146,11 @@ bool Survey::has_films(int axis, int side) const {
 }
 
 std::vector<int> Survey::rows_with_metal_edge(int axis, int side) const {
+  const auto may_be_negative = [&](const Medium& medium) {
+    return std::ranges::any_of(medium.poles, [&](const Pole& pole) {
+      return pole.inertia > 0 && !is_far(pole, map_.options().band);
+    });
+  };
   std::vector<int> found;
   for (const Component& component : components_) {
     const Run rows = live(component, 1 - axis);
@@ -154,7 +160,9 @@ std::vector<int> Survey::rows_with_metal_edge(int axis, int side) const {
         const Medium here = at(component, axis, index, row);
         const Medium next = at(component, axis, index + 1, row);
         if (map_.is_metal(here) != map_.is_metal(next)) return true;
-        return !map_.is_metal(here) && std::abs(here.open - next.open) > 1e-6;
+        if (map_.is_metal(here)) return false;
+        return std::abs(here.open - next.open) > 1e-6 ||
+               ((may_be_negative(here) || may_be_negative(next)) && !is_same(here, next));
       };
       int index = run.first;
       while (index < run.last && !is_edge(index)) ++index;

@@ -31,7 +31,8 @@ class Survey {
   [[nodiscard]] bool changes_with_depth(int axis, int side) const;
   /// Whether more than one flat surface enters it. A wall or a period repeats a surface.
   [[nodiscard]] bool has_films(int axis, int side) const;
-  /// The rows in which the outline of metal changes within it.
+  /// The rows in which the outline of metal, or of a material that resonates near the band, changes within
+  /// it.
   [[nodiscard]] std::vector<int> rows_with_metal_edge(int axis, int side) const;
 
  private:

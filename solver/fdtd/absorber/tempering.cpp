@@ -25,15 +25,10 @@ double weight_of(const Pole& pole, const Permittivity& permittivity) {
 /// match with the material before the absorber, so this folds them only if that spoils it less.
 void fold_far_poles(Permittivity& permittivity, const Band& band) {
   const double omega = 2 * pi * band.central;
-  const auto is_far = [&](const Pole& pole) {
-    const double resonance = std::sqrt(pole.stiffness);
-    return pole.inertia > 0 && pole.friction == 0 && resonance > 0 &&
-           (resonance > 1.5 * omega || resonance < omega / 2);
-  };
   const auto far_part = [&](double at, double friction) {
     std::complex<double> sum;
     for (Pole pole : permittivity.poles) {
-      if (!is_far(pole)) continue;
+      if (!is_far(pole, band)) continue;
       pole.friction = friction * weight_of(pole, permittivity);
       sum += pole.susceptibility(at);
     }
@@ -47,10 +42,15 @@ void fold_far_poles(Permittivity& permittivity, const Band& band) {
   // A smaller constant would need a shorter step.
   if (constant <= 0 || by_friction < by_folding) return;
   permittivity.epsilon += constant;
-  std::erase_if(permittivity.poles, is_far);
+  std::erase_if(permittivity.poles, [&](const Pole& pole) { return is_far(pole, band); });
 }
 
 }  // namespace
+
+bool is_far(const Pole& pole, const Band& band) {
+  const double ratio = std::sqrt(pole.stiffness) / (2 * pi * band.central);
+  return pole.inertia > 0 && pole.friction == 0 && ratio > 0 && (ratio > 1.5 || ratio < 0.5);
+}
 
 Permittivity Tempering::applied_to(Permittivity permittivity, const Band& band, const Vacuum& vacuum) const {
   if (may_fold) fold_far_poles(permittivity, band);

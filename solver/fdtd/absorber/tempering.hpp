@@ -13,7 +13,7 @@ struct Tempering {
   double backward_friction = 0;
   /// The true loss. The rule applies it to the constant part of the permittivity, but not in a split node.
   double loss = 0;
-  /// A loss that only the material applies.
+  /// A loss that only the material applies, around metal that ends within the absorber.
   double added_loss = 0;
   /// Whether lossless poles far from the band may give way to a constant.
   bool may_fold = false;
@@ -24,5 +24,8 @@ struct Tempering {
   explicit operator bool() const { return *this != Tempering{}; }
   friend auto operator<=>(const Tempering&, const Tempering&) = default;
 };
+
+/// Whether a pole is a lossless resonance far from the band, as those of transparent materials are.
+bool is_far(const Pole& pole, const Band& band);
 
 }  // namespace stencilsim::fdtd

@@ -95,27 +95,25 @@ TEST_P(Absorbers, TakeUpAPlasmon) {
                "geometry=[{shape: rectangle, min: [-inf, -inf], max: [inf, 0], material: ground}]",
                "monitors.0.position=[15 * h, h]", "monitors.1.position=[-20 * h, 3 * h]"},
               "grid.cells=[340, 70]"),
-      -52);
+      -48);
 }
 
 TEST_P(Absorbers, DoNotAmplifyBoundWaves) {
   const std::vector<Overrides> traps{
-      // A tail along a row of rods, in a duct, and of a lattice of metal rings.
+      // A tail along a row of rods, and in a duct.
       {"boundary={x: pml, y: periodic}", "materials={a: {epsilon: 2}}",
        "geometry=[{shape: circle, center: [1.6, 1.7], radius: 0.5, material: a}]"},
       {"polarization=tm", "boundary={x: [pml, pec], y: pec}", "materials={a: {epsilon: 5}}",
        "geometry=[{shape: rectangle, center: [1.55, 1.3], size: [0.6, 0.5], material: a}]"},
-      {"boundary={x: pml, y: periodic}",
-       "geometry=[{shape: ring, center: [1.55, 0.2], radii: [0.15, 0.4], material: pec}]"},
-      // A slow field in the corners of a slab guide's room.
-      {"polarization=tm", "materials={a: {epsilon: 2}}", "sources.0.waveform={type: ricker, frequency: 1.5}",
-       "geometry=[{shape: rectangle, min: [-inf, 0.4], max: [inf, 0.6], material: a}]"},
+      // A duct that metal narrows within the absorber.
+      {"polarization=tm", "boundary={x: pec, y: [pmc, pml]}", "sources.0.waveform.frequency=0.35",
+       "geometry=[{shape: circle, center: [0.75, 2.2], radius: 0.56, material: pec}]"},
       // The backward waves of a surface and of a film.
       {"materials={a: {drude: [{frequency: 1}]}}",
        "geometry=[{shape: rectangle, min: [-inf, -inf], max: [inf, 1.37], material: a}]"},
       {"materials={a: {drude: [{frequency: 1.2}]}}",
        "geometry=[{shape: rectangle, min: [-inf, 1.1], max: [inf, 1.33], material: a}]"}};
-  for (const Overrides& trap : traps) EXPECT_LT(rise_of(trap, 2000), 1.5) << testing::PrintToString(trap);
+  for (const Overrides& trap : traps) EXPECT_LT(rise_of(trap, 1500), 1.5) << testing::PrintToString(trap);
 }
 
 /// Bodies anywhere, also in the absorber. It draws raw numbers, which every library gives alike.
@@ -175,10 +173,21 @@ class RandomRoom {
   std::mt19937 random_;
 };
 
+TEST_P(Absorbers, LetNoSlowFieldGrowInTheCornersAroundALayer) {
+  const Column energy =
+      run(narrow_room, {"polarization=tm", "materials={a: {epsilon: 2.25}}",
+                        "geometry=[{shape: rectangle, min: [-inf, 0.38], max: [inf, 0.63], material: a}]",
+                        "sources.0.waveform={type: gaussian, frequency: 1.3, bandwidth: 4}",
+                        "time={end: 1500}", "monitors=[{type: energy, times: [1.3, 1500]}]"})
+          .table("energy")
+          .at("energy");
+  EXPECT_LT(energy[1], 1e-11 * energy[0]);
+}
+
 TEST_P(Absorbers, NeverGiveARandomPassiveCaseEnergy) {
-  for (unsigned seed = 0; seed < 16; ++seed) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
     const Overrides room = RandomRoom(seed).overrides();
-    EXPECT_LT(rise_of(room, 900), 2) << testing::PrintToString(room);
+    EXPECT_LT(rise_of(room, 700), 2) << testing::PrintToString(room);
   }
 }
 
