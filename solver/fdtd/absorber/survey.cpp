@@ -45,9 +45,12 @@ Survey::Run Survey::live(const Component& component, int axis) const {
 
 Survey::Run Survey::absorbing(const Component& component, int axis, int side) const {
   const auto [first, last] = live(component, axis);
-  const auto cells = static_cast<int>(std::ceil(grid_.lines[axis].thickness));
-  return side == 0 ? Run{first, std::min(last, cells)}
-                   : Run{std::max(first, grid_.lines[axis].axis.cells - cells - 1), last};
+  // A surface may lie on the face itself, and mix into the cells there.
+  const YeeLine& line = grid_.lines[axis];
+  const double offset = offset_of(component.lattice[axis]);
+  const double reach = line.thickness - 0.5;
+  if (side == 0) return {first, std::clamp(static_cast<int>(std::floor(reach - offset)), first, last)};
+  return {std::clamp(static_cast<int>(std::ceil(line.axis.cells - reach - offset)), first, last), last};
 }
 
 bool Survey::is_constant(const Component& component, int axis, Run run, int row, int stride) const {
