@@ -62,6 +62,10 @@ class WaveProblem final : public Problem {
     return runs;
   }
 
+  [[nodiscard]] std::optional<std::string> corrected_since(std::int64_t format) const override {
+    return format == 1 ? study_.corrected_since_format_1 : std::nullopt;
+  }
+
   /// A perfect conductor shows as 0: an infinity would ruin a viewer's colour range.
   [[nodiscard]] std::function<float(int, int)> setup_values(int /*threads*/) const override {
     return [&space = study_.space()](int x, int y) {

@@ -35,6 +35,8 @@ struct Study {
   std::optional<Interval> band = {};
   /// How many the ranks are spread over.
   double machines = 1;
+  /// See corrections.hpp.
+  std::optional<std::string> corrected_since_format_1 = {};
 
   void ask_for(Interval frequencies) {
     const Interval before = band.value_or(frequencies);

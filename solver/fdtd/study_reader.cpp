@@ -6,8 +6,10 @@
 #include <cmath>
 
 #include "solver/case/words.hpp"
+#include "solver/fdtd/corrections.hpp"
 #include "solver/fdtd/materials/palette.hpp"
 #include "solver/fdtd/materials/transparent.hpp"
+#include "solver/fdtd/media/lost_shapes.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -89,6 +91,16 @@ std::map<std::string, Value> find_ports(const Value& monitors) {
   return ports;
 }
 
+void note_perfect_conductors(const std::vector<Material>& given, const MaterialMap& map,
+                             Diagnostics& diagnostics) {
+  for (Label label = 0; label < given.size(); ++label) {
+    if (given[label].is_perfect_conductor || !map.materials()[label].is_perfect_conductor) continue;
+    diagnostics.note(fmt::format(
+        "materials.{} has a skin depth far below the spacing, so it acts as pec and absorbs nothing",
+        given[label].name));
+  }
+}
+
 }  // namespace
 
 Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnostics) {
@@ -105,24 +117,28 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
   // All runs of a case take the same steps, and have the same absorber.
   const MediaOptions options{polarization, vacuum, band, root["smoothing"].flag(),
-                                     device().options().threads};
+                             device().options().threads};
   const std::vector<Material> materials = with_far_poles_reduced(palette.used(), band, grid.mesh, vacuum);
   std::map<std::string, MaterialMap> maps;
   std::vector<MaterialMap> all_maps;
   StepLimits limits;
   for (const auto& [key, scene] : scenes) {
     const MaterialMap& map = all_maps.emplace_back(scene, materials, grid, options);
-    limits = {std::min(limits.stable, map.step_limit()), std::min(limits.accurate, map.accurate_step_limit())};
+    limits = {std::min(limits.stable, map.step_limit()),
+              std::min(limits.accurate, map.accurate_step_limit())};
+    warn_of_lost_shapes(scene, map, diagnostics);
     maps.emplace(key, map);
   }
   const Clock clock = read_clock(root["time"], limits, diagnostics);
   const Absorber absorber({grid, options, all_maps, clock.step, has_hard_source(root["sources"])});
   const Space space{vacuum, band, polarization, grid, maps.extract("").mapped(), clock, absorber};
+  note_perfect_conductors(materials, space.materials, diagnostics);
 
   std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);
   // Monitors would only repeat a source's error.
   if (sources.size() < root["sources"].items().size()) throw AlreadyReported();
   Study study{{space, std::move(sources)}, outline_of(root, space), std::move(maps)};
+  study.corrected_since_format_1 = corrected_since_format_1(space, palette.used());
   study.ports = find_ports(root["monitors"]);
   study.machines = 1.0 * device().team().size() / device().team().on_this_machine();
   if (space.clock.decay > 0 && study.main.sources_end() >= space.clock.time_at(space.clock.steps)) {

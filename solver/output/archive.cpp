@@ -129,8 +129,8 @@ void Archive::store(const std::filesystem::path& path, const std::function<void(
   hdf5::write_whole(path, [&](const std::filesystem::path& temporary) {
     const Archive top({H5Fcreate(temporary.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, archive_access()), H5Fclose},
                       false);
-    std::int64_t format = format_version;
-    top.keep("format", format);
+    std::int64_t own_format = format;
+    top.keep("format", own_format);
     keep(top);
     top.group_->close();
   });
@@ -140,18 +140,18 @@ void Archive::accompany(const std::function<void(const Archive&)>& keep) { keep(
 
 void Archive::load(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep) {
   const auto lock = hdf5::lock_library();
-  std::int64_t format = 0;
+  std::int64_t stored_format = 0;
   try {
     const Archive top({H5Fopen(path.c_str(), H5F_ACC_RDONLY, archive_access()), H5Fclose}, true);
-    top.keep("format", format);
-    if (format <= format_version) return keep(top);
+    top.keep("format", stored_format);
+    if (stored_format <= format) return keep(top);
   } catch (const OutputError& cause) {
     throw OutputError(fmt::format("the checkpoint {} is damaged or cannot be read ({}). Nothing was changed; "
                                   "put a good copy there, or start over with --force",
                                   path.string(), cause.what()));
   }
   throw OutputError(fmt::format("the checkpoint {} is in format {}, which needs a newer stencilsim",
-                                path.string(), format));
+                                path.string(), stored_format));
 }
 
 Archive Archive::part(const std::string& name) const {

@@ -25,6 +25,9 @@ class NeedsReplay : public std::exception {};
 /// It either stores or loads what it is given to keep, so one function lists a state for both.
 class Archive {
  public:
+  /// Checkpoints count their formats apart from the other files.
+  static constexpr int format = 2;
+
   /// Layers of a grid, which pass through the host a band of rows at a time.
   struct Sheets {
     static constexpr int band_rows = 64;

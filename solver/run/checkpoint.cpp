@@ -15,6 +15,7 @@ void Written::keep(const Archive& archive, std::size_t tables) {
 
 void CheckpointHead::keep(const Archive& top, std::size_t tables) {
   stored_case.keep(top);
+  if (top.is_loading()) top.keep("format", format);
   top.keep("stage", stage);
   top.keep("reference_evaluations", reference_evaluations);
   top.keep("reference_warnings", reference_warnings);

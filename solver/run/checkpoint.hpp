@@ -26,6 +26,8 @@ struct Written {
 
 struct CheckpointHead {
   StoredCase stored_case;
+  /// That of the file from which it was loaded.
+  std::int64_t format = Archive::format;
   /// The reference runs that have finished.
   std::int64_t stage = 0;
   std::int64_t reference_evaluations = 0;

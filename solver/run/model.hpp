@@ -143,6 +143,11 @@ class Problem {
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
+  /// What has been corrected in this case's equations since a format of checkpoint, such as "the absorber". A
+  /// state from before then is no start for them.
+  [[nodiscard]] virtual std::optional<std::string> corrected_since(std::int64_t /*format*/) const {
+    return std::nullopt;
+  }
   /// Gives Outline::setup at any point, on any thread.
   [[nodiscard]] virtual std::function<float(int x, int y)> setup_values(int threads) const = 0;
   /// Adds what lies at a window's points, if the model has materials.

@@ -55,7 +55,8 @@ Resumption plan_resumption(const Case& job, const StoredCase& stored, const Fold
   }
   if (finished) {
     const double reached = finished->counters.time;
-    check_end(job, reached);
+    // The same end may lie a part of a step earlier now, if the step has been corrected.
+    if (!plan.has_same_end) check_end(job, reached);
     if (plan.has_same_end || outline.timeline.end.actual <= reached * (1 + time_tolerance))
       return {.finished = finished};
   }

@@ -222,6 +222,12 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
                                  ? "; a monitor depends on the end, so the fields are stepped again from 0"
                                  : ""));
   }
+  if (const std::optional<std::string>& corrected = stages.corrected()) {
+    request.note(
+        fmt::format("this version has corrected {} of this case since the checkpoint was written, so the "
+                    "fields are stepped again from 0. Earlier rows and frames stay; --force renews them too",
+                    *corrected));
+  }
   files.take(resumption);
   return Run(job, request, stages, files).go(std::move(frames));
 }

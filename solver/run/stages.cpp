@@ -11,10 +11,11 @@ Stages::Stages(const Case& job, StoredCase stored, const Resumption& resumption,
       device_(device),
       checkpoint_(std::move(checkpoint)),
       references_(job.problem->reference_runs()),
-      head_(resumption.checkpoint.value_or(CheckpointHead{})) {
+      head_(resumption.checkpoint.value_or(CheckpointHead{})),
+      corrected_(job.problem->corrected_since(head_.format)) {
   head_.stored_case = std::move(stored);
   // Only a reference's results are kept, so for another end it runs again, while the case's own run waits.
-  const bool keeps_references = resumption.checkpoint && resumption.has_same_end;
+  const bool keeps_references = resumption.checkpoint && resumption.has_same_end && !corrected_;
   if (!keeps_references) {
     head_.stage = 0;
     head_.reference_warnings.clear();
@@ -51,9 +52,12 @@ void Stages::go_to_next(const std::vector<std::string>& warnings) {
 void Stages::set_up_main() {
   const ProfiledRange range(device_, "set-up");
   current_ = job_.problem->set_up(device_);
-  if (!head_.written) return;
+  if (!head_.written || corrected_) return;
   try {
-    Archive::load(checkpoint_, [&](const Archive& top) { keep_simulation(top.part(parts::main), current_); });
+    Archive::load(checkpoint_, [&](const Archive& top) {
+      has_main_state_ = top.has_part(parts::main);
+      if (has_main_state_) keep_simulation(top.part(parts::main), current_);
+    });
   } catch (const NeedsReplay&) {
     is_replaying_ = true;
     current_ = {};
@@ -79,7 +83,7 @@ void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
     head_.keep(top, job_.problem->outline().tables.size());
     keep_reference_results(top);
     keep_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
-    if (is_at_reference() && head_.written) top.copy_part(checkpoint_, parts::main);
+    if (is_at_reference() && has_main_state_) top.copy_part(checkpoint_, parts::main);
   };
   if (device_.team().leads()) {
     Archive::store(checkpoint_, keep);

@@ -24,6 +24,8 @@ class Stages {
   [[nodiscard]] double fraction() const;
   /// Whether the case's own run starts again at 0, behind what the folder holds.
   [[nodiscard]] bool is_replaying() const { return is_replaying_; }
+  /// As in Problem::corrected_since(). All stages then start again at 0.
+  [[nodiscard]] const std::optional<std::string>& corrected() const { return corrected_; }
   [[nodiscard]] const CheckpointHead& head() const { return head_; }
 
   /// After a reference run has finished.
@@ -39,7 +41,10 @@ class Stages {
   std::filesystem::path checkpoint_;
   std::vector<ReferenceRun> references_;
   CheckpointHead head_;
+  std::optional<std::string> corrected_;
   Simulation current_;
+  /// Whether the checkpoint has a state of the case's own run that can go on.
+  bool has_main_state_ = false;
   bool is_replaying_ = false;
 };
 
