@@ -3,7 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "solver/run/model.hpp"
+#include "solver/fdtd/watches/diagnosis.hpp"
+#include "solver/fdtd/wave_model.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -82,7 +83,7 @@ TEST(GrowthWatch, LetsALatePulseBringNewEnergy) {
 
 using RightRuns = CaseTest;
 
-/// The grid's own frequency of the lowest mode is 0.70610.
+/// The sine has the grid's own frequency of the lowest mode.
 const std::string metal_box = R"(model: fdtd
 units: normalized
 grid: {cells: 10, spacing: 0.1}
@@ -113,6 +114,40 @@ TEST_P(RightRuns, AreToldWhenTheirFieldIsTooLargeForThePrecision) {
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(RightRuns);
+
+using Divergence = CaseTest;
+
+TEST_P(Divergence, EndsARunWhoseEnergyCameFromNoSource) {
+  const Case job = read_for_cpu(metal_box, {"sources.0.amplitude=1e-9"});
+  const auto device = open();
+  const Simulation simulation = job.problem->set_up(*device);
+  simulation.model->stir();
+  const auto advance = [&] {
+    for (bool has_arrived = false; !has_arrived;) has_arrived = simulation.model->advance_toward(200, 1000);
+  };
+  EXPECT_THAT(advance, testing::ThrowsMessage<BlowUp>(HasSubstr("without a source")));
+}
+
+TEST_P(Divergence, IsBlamedOnWhatLiesAtTheLargestField) {
+  // While a sine fades in, the field is largest at its source.
+  const auto diagnosis = [](Overrides overrides) {
+    overrides.insert(overrides.begin(), {"grid.cells=40", "sources.0.hard=true"});
+    const Case job = read_for_cpu(metal_box, overrides);
+    const auto device = open();
+    const Simulation simulation = job.problem->set_up(*device);
+    auto& model = dynamic_cast<fdtd::WaveModel&>(*simulation.model);
+    EXPECT_TRUE(model.advance_toward(0.45, 1000));
+    return std::string(diagnose_growth(0.45, model.setup().space, model.fields(), Precision::float32).what());
+  };
+  EXPECT_THAT(diagnosis({"boundary=pml"}),
+              testing::AllOf(HasSubstr("x = 0.4, y = 0.5"), HasSubstr("a wave within it")));
+  EXPECT_THAT(diagnosis({"boundary=pml", "sources.0.position=[1.2, 2]"}), HasSubstr("the tail of a wave"));
+  EXPECT_THAT(diagnosis({"boundary=pml", "sources.0.position=[2, 2]",
+                         "geometry=[{shape: circle, center: [2.3, 2], radius: 0.2, material: plasma}]"}),
+              HasSubstr("at the surface of 'plasma'"));
+}
+
+INSTANTIATE_ON_TUNED_DEVICES(Divergence);
 
 }  // namespace
 }  // namespace stencilsim
