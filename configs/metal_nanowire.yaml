@@ -1,6 +1,5 @@
 # The plasmon of a metal wire 50 nm thick. Light whose E lies across the wire (TE) is scattered and absorbed
 # most near 310 nm, where the metal's permittivity is close to -1.
-# Metals are staircased, so a plasmon converges slowly: try spacing='0.25 nm'.
 model: fdtd
 polarization: te
 params: {spacing: 0.5 nm, radius: 25 nm}
