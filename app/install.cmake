@@ -28,7 +28,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/configs SYM
 set_target_properties(stencilsim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS stencilsim COMPONENT program)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs/ DESTINATION ${examples_folder} COMPONENT program)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC COMPONENT program)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC COMPONENT program)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC COMPONENT program)
 
 # Has the program print a file, when it is installed.

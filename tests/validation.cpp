@@ -85,6 +85,36 @@ void report_periodic(Report& report) {
                     "purcell")});
 }
 
+void report_metals(Report& report) {
+  report.add("gold_film", "spacing=10 nm", "spacing=5 nm",
+             {entry("T of 20 nm at 600 nm", exact::gold_transmission(20e-9, 600e-9), "transmission",
+                    "wavelength", 600e-9, "transmission")});
+  report.add("gold_film", "spacing=10 nm", "spacing=5 nm",
+             {entry("T of 3 nm at 600 nm", exact::gold_transmission(3e-9, 600e-9), "transmission",
+                    "wavelength", 600e-9, "transmission")},
+             {"thickness=3 nm"});
+  std::vector<Figure> silver;
+  for (const int nanometres : {350, 450}) {
+    const double wavelength = nanometres * 1e-9;
+    const exact::Widths widths = exact::cylinder(2 * std::numbers::pi * 25 / nanometres,
+                                                 exact::silver.permittivity(wavelength), false);
+    for (const auto& [column, width] :
+         {std::pair("scattering", widths.scattering), std::pair("absorption", widths.absorption())}) {
+      silver.push_back(entry(fmt::format("`library: Ag`, {} at {} nm", column, nanometres), 25e-9 * width,
+                             "scattering", "wavelength", wavelength, column));
+    }
+  }
+  report.add("metal_nanowire", "spacing=2 nm", "spacing=1 nm", silver,
+             {"materials.metal={library: Ag}", "time={end: 1 ps, decay: 1e-9}"});
+  for (const std::string polarization : {"tm", "te"}) {
+    const double width = exact::pec_cylinder(2 * std::numbers::pi * 0.35, polarization == "tm").scattering;
+    report.add("mie_cylinder", "resolution=10", "resolution=20",
+               {entry("`pec`, width at f = 0.35, " + polarization, width, "scattering", "frequency", 0.35,
+                      "scattering")},
+               {"polarization=" + polarization, "geometry.0.material=pec", "grid.size=6", "pml.thickness=1"});
+  }
+}
+
 void report_all(Device& device, std::vector<std::string> examples) {
   Report report(device, std::move(examples));
   std::vector<Figure> ring;
@@ -121,6 +151,7 @@ void report_all(Device& device, std::vector<std::string> examples) {
   };
   report.add("ground_radar", "spacing=2 mm", "spacing=1 mm",
              {{"the echo's time (a ray)", exact::radar_echo_time(), echo_time}});
+  report_metals(report);
   report_periodic(report);
 }
 

@@ -19,16 +19,21 @@ using rules::YeeFeatures;
 
 }  // namespace
 
-Coefficients::Coefficients(const Space& space, Precision precision)
-    : space_(space),
-      sheets_(space.grid),
-      current_scale_(space.reference_permeability() * std::pow(space.mesh().x().spacing, 2) /
-                     space.clock.step),
-      permittivity_scale_(space.vacuum.permittivity() * current_scale_ / space.clock.step),
+Coefficients::Coefficients(const Setup& setup, Precision precision)
+    : space_(setup.space),
+      sheets_(space_.grid),
+      current_scale_(space_.reference_permeability() * std::pow(space_.mesh().x().spacing, 2) /
+                     space_.clock.step),
+      permittivity_scale_(space_.vacuum.permittivity() * current_scale_ / space_.clock.step),
       rounding_(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
                                                 : std::numeric_limits<double>::epsilon()),
-      limits_(space, permittivity_scale_),
-      poles_(space.clock.step, permittivity_scale_, space.materials.materials()) {
+      limits_(space_, permittivity_scale_),
+      poles_(space_.clock.step, permittivity_scale_, space_.materials.materials()) {
+  for (const Source& source : setup.sources) {
+    if (!source.is_hard) continue;
+    const Spot& spot = source.feeds.front().spot;
+    held_.insert({spot.component->field, spot.x, spot.y});
+  }
   enter_poles();
   make_split_nodes();
 }
@@ -61,10 +66,11 @@ void Coefficients::enter_poles() {
 
 /// The absorber treats a branch as it does the edge that feeds it most.
 Permittivity Coefficients::tempered(const EnergyTerm& term, int x, int y) const {
-  const EdgeAtNode& edge =
-      *std::ranges::max_element(node_edges, {}, [&](const EdgeAtNode& one) { return std::abs(term.weights[one.index]); });
+  const EdgeAtNode& edge = *std::ranges::max_element(
+      node_edges, {}, [&](const EdgeAtNode& one) { return std::abs(term.weights[one.index]); });
   const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);
-  const Tempering tempering = space_.absorber.tempering(te_polarization.components[1 + edge.axis], edge_x, edge_y);
+  const Tempering tempering =
+      space_.absorber.tempering(te_polarization.components[1 + edge.axis], edge_x, edge_y);
   if (!tempering) return term.permittivity;
   Permittivity own = space_.absorber.tempered(term.permittivity, tempering);
   own.conductivity += space_.vacuum.permittivity() * own.epsilon * tempering.loss;
@@ -81,6 +87,11 @@ void Coefficients::make_split_nodes() {
       const PoleTable::Entry poles = poles_.enter_branch(permittivity.poles);
       const Electric update = update_for(permittivity.epsilon, permittivity.conductivity, poles);
       node.branches.push_back({term.weights, update.gain, update.conductance, poles.first, poles.count});
+    }
+    for (const EdgeAtNode& edge : node_edges) {
+      const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);
+      if (!is_held({&te_polarization.components[1 + edge.axis], edge_x, edge_y})) continue;
+      for (Branch& branch : node.branches) branch.weights[edge.index] = 0;
     }
   });
 }
@@ -123,6 +134,16 @@ double Coefficients::reluctance(const Component& component, int x, int y) const 
   return std::abs(ratio - 1) < 1e-12 ? 1 : ratio;
 }
 
+bool Coefficients::may_couple(const Spot& spot) const {
+  // The absorber damps one component alone. Where the other is coupled to it, more than a faint loss
+  // amplifies.
+  constexpr double faint_loss_per_step = 0.004;
+  return space_.grid.live_share(*spot.component, spot.x, spot.y) == 1 && space_.medium(spot).open == 1 &&
+         !is_held(spot) &&
+         space_.absorber.tempering(*spot.component, spot.x, spot.y).loss * space_.clock.step <
+             faint_loss_per_step;
+}
+
 double Coefficients::coupling(const Spot& spot) const {
   const auto entry = [&](const Spot& at) {
     return space_.materials.coupling(*at.component, at.x, at.y) / permittivity_scale_;
@@ -130,9 +151,7 @@ double Coefficients::coupling(const Spot& spot) const {
   const double own = entry(spot);
   if (own == 0) return 0;
   const auto gain = [&](const Spot& at) {
-    const bool is_whole =
-        space_.grid.live_share(*at.component, at.x, at.y) == 1 && space_.medium(at).open == 1;
-    return is_whole ? electric(*at.component, at.x, at.y).gain : 0;
+    return may_couple(at) ? electric(*at.component, at.x, at.y).gain : 0;
   };
   // Losses that act within the step lower a point's gain, and its coupling has to follow, or it amplifies.
   const auto lowered = [&](const Spot& at, double its_gain) {

@@ -1,7 +1,8 @@
 // Turns materials, walls and currents into the numbers that the rules take: see kernels/rules/yee.hpp.
 #pragma once
 
-#include <map>
+#include <array>
+#include <set>
 #include <vector>
 
 #include "kernels/core/feature_map.hpp"
@@ -33,7 +34,7 @@ class Coefficients {
     double shared_drive = 0;
   };
 
-  Coefficients(const Space& space, Precision precision);
+  Coefficients(const Setup& setup, Precision precision);
 
   [[nodiscard]] Electric electric(const Component& component, int x, int y) const;
   [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
@@ -71,6 +72,12 @@ class Coefficients {
                                                     int y) const;
   [[nodiscard]] Electric update_for(double epsilon, double conductivity, const PoleTable::Entry& poles) const;
   [[nodiscard]] Permittivity tempered(const EnergyTerm& term, int x, int y) const;
+  /// Whether a hard source holds it. Such a point takes nothing from its neighbours' currents, so it must
+  /// give them nothing either, or the fields gain energy.
+  [[nodiscard]] bool is_held(const Spot& spot) const {
+    return held_.contains({spot.component->field, spot.x, spot.y});
+  }
+  [[nodiscard]] bool may_couple(const Spot& spot) const;
   void enter_poles();
   void make_split_nodes();
   /// The features of the walls and the absorber.
@@ -85,6 +92,7 @@ class Coefficients {
   double current_scale_;
   double permittivity_scale_;
   double rounding_;
+  std::set<std::array<int, 3>> held_;
   LocalLimits limits_;
   PoleTable poles_;
   std::vector<SplitNode> split_nodes_;

@@ -119,7 +119,7 @@ class FieldsOf final : public Fields {
 
  public:
   static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
-    const Coefficients coefficients(setup.space, precision);
+    const Coefficients coefficients(setup, precision);
     const Slab slab = coefficients.sheets().slab_for(device.team());
     FeatureMap features = features_of(coefficients, slab, device.options().threads);
     const FieldBytes bytes =
@@ -159,7 +159,7 @@ class FieldsOf final : public Fields {
         sum_energy_(grid_) {
     fill_materials(store_, coefficients);
     if constexpr (HasNodes<Rule>) {
-      branches_ = Buffer(device, branch_table<Real>(grid_, coefficients, space_.grid, drives.sites));
+      branches_ = Buffer(device, branch_table<Real>(grid_, coefficients, space_.grid));
       rule_.branches = branches_.data();
     }
     for (const SpectrumRequest& request : setup.recording.spectra())
@@ -327,7 +327,7 @@ double least_field_bytes(Extent points, Precision precision) {
 }
 
 FieldBytes field_bytes(const Setup& setup, Precision precision, int threads) {
-  const Coefficients coefficients(setup.space, precision);
+  const Coefficients coefficients(setup, precision);
   const FeatureMap features =
       features_of(coefficients, coefficients.sheets().slab_for(Team::alone()), threads);
   return precision == Precision::float32 ? bytes_in<float>(setup, coefficients, features)

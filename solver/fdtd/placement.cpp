@@ -1,5 +1,7 @@
 #include "solver/fdtd/placement.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace stencilsim::fdtd {
@@ -54,6 +56,16 @@ void check_placement(const Value& keys, const std::vector<Spot>& spots, double f
   } else if (std::ranges::all_of(spots, in_metal)) {
     keys.warn(diagnostics, "lies in metal, which fields hardly enter");
   }
+}
+
+std::optional<std::string> near_field_doubt(Point position, double frequency, double result,
+                                            const Space& space) {
+  const double error = space.absorber.near_field_error(position, frequency) / std::abs(result);
+  if (error <= 0.02) return std::nullopt;
+  return fmt::format("may be off by {:.0f} % at the frequency {:.4g}, since the near field reaches the "
+                     "absorber; make the grid "
+                     "larger, or give pml more cells",
+                     std::min(100 * error, 100.0), frequency);
 }
 
 }  // namespace stencilsim::fdtd

@@ -28,4 +28,9 @@ Box read_box(const Value& record, const Mesh& mesh);
 void check_placement(const Value& keys, const std::vector<Spot>& spots, double frequency, const Space& space,
                      Diagnostics& diagnostics);
 
+/// The end of a warning, if the absorber may falsify this result of a dipole's by more than 2 %. The result
+/// is in units of the power that the dipole radiates.
+std::optional<std::string> near_field_doubt(Point position, double frequency, double result,
+                                            const Space& space);
+
 }  // namespace stencilsim::fdtd

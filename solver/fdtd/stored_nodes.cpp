@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <set>
+#include <stdexcept>
 
 namespace stencilsim::fdtd {
 namespace {
@@ -31,13 +31,11 @@ void for_stored_nodes(const Coefficients& coefficients, const Slab& slab, const 
 
 /// For the stored fields. An edge on an electric wall, or beyond any wall, stays 0.
 template <class Real>
-AtEdges<Real> stored_weights(const SplitNode& node, const Branch& branch, const YeeGrid& grid,
-                             const std::array<bool, NodeEdge::count>& is_held) {
+AtEdges<Real> stored_weights(const SplitNode& node, const Branch& branch, const YeeGrid& grid) {
   AtEdges<Real> weights{};
   for (int side = 0; side < NodeEdge::count; ++side) {
     const auto [axis, dx, dy] = NodeEdge::on(side);
-    if (!is_held[side] &&
-        grid.live_share(te_polarization.components[1 + axis], wrapped(node.x + dx, grid.points().width),
+    if (grid.live_share(te_polarization.components[1 + axis], wrapped(node.x + dx, grid.points().width),
                         wrapped(node.y + dy, grid.points().height)) > 0)
       weights[side] =
           static_cast<Real>(branch.weights[side] / (axis == 0 ? std::sqrt(grid.mesh.aspect()) : 1));
@@ -63,24 +61,12 @@ void place_nodes(FeatureMap& features, const Coefficients& coefficients, const S
 
 template <class Real>
 std::vector<rules::Branch<Real>> branch_table(const Grid& grid, const Coefficients& coefficients,
-                                              const YeeGrid& yee_grid, const std::vector<Site>& drives) {
-  std::set<std::array<int, 3>> held;
-  for (const Site& site : drives) {
-    if (site.action == SiteAction::set) held.insert({site.field, site.x, site.y});
-  }
+                                              const YeeGrid& yee_grid) {
   std::vector<rules::Branch<Real>> table;
-  for_stored_nodes(coefficients, grid.slab(), [&](const SplitNode& node, int x, int row) {
-    // An edge that a hard source holds takes nothing from the branches. If it fed them, they would gain
-    // energy.
-    std::array<bool, NodeEdge::count> is_held{};
-    for (int side = 0; side < NodeEdge::count; ++side) {
-      const auto [axis, dx, dy] = NodeEdge::on(side);
-      is_held[side] = held.contains({rules::TeLayout::Nodes::given[axis],
-                                     wrapped(x + dx, grid.extent().width), grid.slab().grid_row(row + dy)});
-    }
+  for_stored_nodes(coefficients, grid.slab(), [&](const SplitNode& node, int /*x*/, int /*y*/) {
     for (std::uint16_t first_state = 0; const Branch& branch : node.branches) {
       const auto states = static_cast<std::uint16_t>(state_count(branch));
-      table.push_back({{stored_weights<Real>(node, branch, yee_grid, is_held), first_state, states},
+      table.push_back({{stored_weights<Real>(node, branch, yee_grid), first_state, states},
                        branch.first_pole,
                        static_cast<Real>(branch.gain),
                        static_cast<Real>(branch.conductance)});
@@ -90,9 +76,7 @@ std::vector<rules::Branch<Real>> branch_table(const Grid& grid, const Coefficien
   return table;
 }
 
-template std::vector<rules::Branch<float>> branch_table(const Grid&, const Coefficients&, const YeeGrid&,
-                                                        const std::vector<Site>&);
-template std::vector<rules::Branch<double>> branch_table(const Grid&, const Coefficients&, const YeeGrid&,
-                                                         const std::vector<Site>&);
+template std::vector<rules::Branch<float>> branch_table(const Grid&, const Coefficients&, const YeeGrid&);
+template std::vector<rules::Branch<double>> branch_table(const Grid&, const Coefficients&, const YeeGrid&);
 
 }  // namespace stencilsim::fdtd

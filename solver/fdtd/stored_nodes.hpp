@@ -15,6 +15,6 @@ void place_nodes(FeatureMap& features, const Coefficients& coefficients, const S
 /// The rule's table for the nodes that were placed so.
 template <class Real>
 std::vector<rules::Branch<Real>> branch_table(const Grid& grid, const Coefficients& coefficients,
-                                              const YeeGrid& yee_grid, const std::vector<Site>& drives);
+                                              const YeeGrid& yee_grid);
 
 }  // namespace stencilsim::fdtd

@@ -10,7 +10,7 @@ from pathlib import Path
 from pages import DocsError, read_page
 from reader import PROGRAM, ROOT, Reader, shows
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def follow(path):

@@ -52,13 +52,15 @@ Absorber::Absorber(const Surroundings& surroundings)
     }
   };
   const auto make_passive = [&](Side& made, int axis, int side) {
-    made = {.profile = passive_profile_of(axis), .is_passive = true};
+    made = {.profile = passive_profile_of(axis, Aim::waves), .is_passive = true};
+    if (disturbs_near_fields(made.profile, axis)) made.profile = passive_profile_of(axis, Aim::near_fields);
     for (const Survey& survey : surveys) guard(made, survey, axis, side);
   };
   for_sides([&](Side& made, int axis, int side) {
     made.profile = quiet_profile_of(axis);
     const auto is_safe = [&](const Survey& survey) { return is_safe_with(made.profile, survey, axis, side); };
-    if (!std::ranges::all_of(surveys, is_safe)) make_passive(made, axis, side);
+    if (!std::ranges::all_of(surveys, is_safe) || disturbs_near_fields(made.profile, axis))
+      make_passive(made, axis, side);
   });
   // In a corner, the true loss of one side lies across the other's axis. Slower fields than that loss would
   // grow, unless the frequency shift takes the stretch from them.
@@ -81,13 +83,43 @@ double Absorber::largest_loss(int axis) const {
   return largest;
 }
 
-Profile Absorber::passive_profile_of(int axis) const {
+bool Absorber::disturbs_near_fields(const Profile& profile, int axis) const {
+  // For one side; four add up to 1 %.
+  constexpr double tolerable = 0.0025;
+  // TM's sources and scatterers are monopoles, with a weak near field. In a duct or a period it dies out.
+  if (options_.polarization->is_tm() || open_sides(grid_.lines[1 - axis]) == 0) return false;
+  const YeeLine& line = grid_.lines[axis];
+  const double to_middle = std::max(1.0, 1.0 * line.axis.cells / open_sides(line) - line.thickness);
+  const auto error_with = [&](const Profile& one) {
+    return Ladder(one, pace(axis) * step_)
+        .near_field_error(2 * pi * 0.7 * options_.band.central / pace(axis), to_middle);
+  };
+  const double error = error_with(profile);
+  return error > tolerable && error_with(passive_profile_of(axis, Aim::near_fields)) < error / 2;
+}
+
+double Absorber::near_field_error(Point position, double frequency) const {
+  double sum = 0;
+  for (const int axis : {0, 1}) {
+    const YeeLine& line = grid_.lines[axis];
+    for (const int side : {0, 1}) {
+      if (line.walls[side] != Wall::pml || open_sides(grid_.lines[1 - axis]) == 0) continue;
+      const double at = line.axis.in_cells(position[axis]);
+      const double to_wall = side == 0 ? at : line.axis.cells - at;
+      sum += Ladder(sides_[axis][side].profile, pace(axis) * step_)
+                 .near_field_error(2 * pi * frequency / pace(axis), std::max(1.0, to_wall - line.thickness));
+    }
+  }
+  return sum;
+}
+
+Profile Absorber::passive_profile_of(int axis, Aim aim) const {
   // It begins at the first point of the main field that lies in the absorber.
   const double offset = offset_of(options_.polarization->main().lattice[axis]);
   const double cells = std::floor(grid_.lines[axis].thickness - offset) + offset;
   // To a third of an octave, so that two spellings of a waveform get the same absorber.
   const double omega = std::exp2(std::round(3 * std::log2(2 * pi * options_.band.central / pace(axis))) / 3);
-  return passive_profile(static_cast<int>(2 * cells), omega, pace(axis) * step_);
+  return passive_profile(static_cast<int>(2 * cells), omega, pace(axis) * step_, aim);
 }
 
 Profile Absorber::quiet_profile_of(int axis) const {

@@ -35,6 +35,10 @@ class Absorber {
   /// Whether every side has the quiet profile, and no material is tempered.
   [[nodiscard]] bool is_quiet() const;
 
+  /// By how much it may falsify the power that a dipole in the plane radiates from here, relative to that
+  /// power.
+  [[nodiscard]] double near_field_error(Point position, double frequency) const;
+
   /// The rule's table, with the walls.
   [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const;
 
@@ -62,7 +66,9 @@ class Absorber {
   };
 
   [[nodiscard]] Profile quiet_profile_of(int axis) const;
-  [[nodiscard]] Profile passive_profile_of(int axis) const;
+  [[nodiscard]] Profile passive_profile_of(int axis, Aim aim) const;
+  /// Whether the grid is so much smaller than a wavelength that the profile for near fields does better.
+  [[nodiscard]] bool disturbs_near_fields(const Profile& profile, int axis) const;
   [[nodiscard]] bool is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const;
   void guard(Side& made, const Survey& survey, int axis, int side) const;
   /// The true loss of an axis's absorbers, per time.

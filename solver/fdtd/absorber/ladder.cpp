@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "solver/geometry/shape.hpp"
 
@@ -21,12 +22,13 @@ double largest_over(Interval range, int samples, const Function& function) {
 
 }  // namespace
 
-double Ladder::excess_gain(Tail tail, double distance) const {
+double Ladder::as_stepped(double omega) const {
+  return omega / std::sqrt(1 - std::pow(omega * courant_ / 2, 2));
+}
+
+std::complex<double> Ladder::admittance(Tail tail) const {
   using Complex = std::complex<double>;
-  const double half_phase = tail.omega * courant_ / 2;
-  if (half_phase >= 1) return 0;
-  // The frequency as the trapezoidal rule sees it.
-  const double omega = tail.omega / std::sqrt(1 - half_phase * half_phase);
+  const double omega = as_stepped(tail.omega);
   const double along = tail.wavenumber_squared();
   const int wall = static_cast<int>(profile_.size()) - 1;
 
@@ -47,7 +49,12 @@ double Ladder::excess_gain(Tail tail, double distance) const {
     field *= scale;
     slope *= scale;
   }
-  const double gain = (slope * std::conj(field)).imag() / std::norm(field) * omega / along;
+  return slope * std::conj(field) / std::norm(field);
+}
+
+double Ladder::excess_gain(Tail tail, double distance) const {
+  if (tail.omega * courant_ >= 2) return 0;
+  const double gain = admittance(tail).imag() * as_stepped(tail.omega) / tail.wavenumber_squared();
   // A bound wave holds at least the energy of its tail.
   const double tail_length = std::expm1(4 * std::asinh(tail.decay / 2) * distance) / (2 * tail.decay);
   return gain - negligible_growth * tail_length;
@@ -59,6 +66,27 @@ double Ladder::sheet_for_any_wave(double omega) const {
     return largest_over({std::min(at, omega) / 30, 3}, 60,
                         [&](double decay) { return excess_gain({at, decay, 1}, distance); });
   });
+}
+
+double Ladder::near_field_error(double omega, double distance) const {
+  constexpr int samples = 40;
+  const double shortest = 8 / distance;
+  if (omega >= std::min(shortest, 1.0)) return 0;
+  const double step = std::log(shortest / omega) / samples;
+  const std::complex<double> sheet = 1.0 / std::complex(1.0, profile_.front().loss / omega) - 1.0;
+  double sum = 0;
+  for (int i = 0; i < samples; ++i) {
+    const Tail tail{omega, omega * std::exp((i + 0.5) * step), 1};
+    const double q = tail.decay;
+    const double along = tail.wavenumber_squared();
+    const std::complex<double> own = admittance(tail) + q * q / 2 + along * sheet;
+    const double matched = q * std::sqrt(1 + q * q / 4);
+    const double returned =
+        std::abs(((matched - own) / (matched + own)).imag()) * std::exp(-2 * q * distance);
+    // The mean over a dipole along the side and one across it.
+    sum += returned * (along + q * q) / 2 / std::sqrt(along) * q * step;
+  }
+  return 4 / std::numbers::pi * sum / (omega * omega);
 }
 
 bool Ladder::is_harmless(double wavenumber, double index, double distance) const {

@@ -17,6 +17,10 @@ class Ladder {
   /// Whether no wave of at least this wavenumber grows, if a clear medium lies between its body and the face.
   [[nodiscard]] bool is_harmless(double wavenumber, double index, double distance) const;
 
+  /// The power that it takes from, or gives to, the evanescent field of a dipole in the plane at this
+  /// distance from the face, over the power that the dipole radiates. It rises steeply with the wavelength.
+  [[nodiscard]] double near_field_error(double omega, double distance) const;
+
  private:
   /// As the grid's differences see it. Toward the absorber it falls as exp(−decay·x).
   struct Tail {
@@ -27,6 +31,10 @@ class Ladder {
     [[nodiscard]] double wavenumber_squared() const { return decay * decay + index * index * omega * omega; }
   };
 
+  /// The frequency as the trapezoidal rule sees it.
+  [[nodiscard]] double as_stepped(double omega) const;
+  /// The main field's slope over its value, just behind the face.
+  [[nodiscard]] std::complex<double> admittance(Tail tail) const;
   /// The loss at the face that would cancel the gain, but for a growth that no run is long enough to show.
   [[nodiscard]] double excess_gain(Tail tail, double distance) const;
 

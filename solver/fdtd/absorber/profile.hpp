@@ -3,6 +3,7 @@
 #pragma once
 
 #include <complex>
+#include <cstdint>
 #include <vector>
 
 #include "kernels/rules/yee.hpp"
@@ -31,7 +32,10 @@ using Profile = std::vector<Stratum>;
 /// amplifies some evanescent waves.
 Stratum quiet_stratum(double depth, double courant);
 
+/// What a passive profile disturbs least.
+enum class Aim : std::uint8_t { waves, near_fields };
+
 /// It gives no energy to any wave, and is at its best around the angular frequency `omega`.
-Profile passive_profile(int half_cells, double omega, double courant);
+Profile passive_profile(int half_cells, double omega, double courant, Aim aim);
 
 }  // namespace stencilsim::fdtd

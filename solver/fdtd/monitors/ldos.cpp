@@ -11,6 +11,9 @@
 namespace stencilsim::fdtd {
 namespace {
 
+/// The errors of a smaller one count against this.
+constexpr double small_purcell_factor = 0.1;
+
 /// Without the average with its neighbours.
 Medium own_medium(const Emitter& emitter, const Space& space) {
   const WeightedPoint nearest = space.grid.nearest(space.main(), emitter.position);
@@ -82,7 +85,6 @@ void check_losses(const Value& monitor, const Medium& medium, const Spectrum& sp
 /// must not hide an error.
 int record_work(const Emitter& emitter, const Spectrum& spectrum, const std::vector<double>& unbounded,
                 Setup& setup) {
-  constexpr double small_purcell_factor = 0.1;
   const Space& space = setup.space;
   SpectrumRequest request = spectrum.request({{{0, 1}}});
   request.channels = {setup.recording.channel_at(*emitter.component, emitter.position, space.grid)};
@@ -114,14 +116,20 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
   const auto conclude = [=](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model, {request});
     const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+    std::optional<std::string> doubt;
     for (std::size_t f = 0; f < spectrum.size(); ++f) {
       const std::complex<double> field =
           model.fields().fourier_sums(request, f).front() *
           spectrum.factor(*emitter.component, f, source[f], model.setup().space);
       // The work that the current does against its own field.
-      spectrum.frequencies().add_row(f, {-field.real() / (2 * emitter.amplitude) / unbounded[f]},
-                                     findings.rows);
+      const double purcell = -field.real() / (2 * emitter.amplitude) / unbounded[f];
+      spectrum.frequencies().add_row(f, {purcell}, findings.rows);
+      if (!doubt && emitter.component->direction != 2) {
+        doubt = near_field_doubt(emitter.position, spectrum.frequencies().values[f],
+                                 std::max(purcell, small_purcell_factor), model.setup().space);
+      }
     }
+    if (doubt) findings.warnings.push_back(monitor.warning("has a Purcell factor that " + *doubt));
     return findings;
   };
   return concluded<WaveModel>(spectrum.frequencies().columns({"purcell"}), conclude)

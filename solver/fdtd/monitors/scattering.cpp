@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/surface.hpp"
@@ -47,6 +48,15 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   const Surface outside(beside(light.box, 2, study.space()), study.space());
   const Surface inside(beside(light.box, -2, study.space()), study.space());
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());
+  if (!study.space().polarization->is_tm()) {
+    Point middle{};
+    for (const int axis : {0, 1})
+      middle[axis] =
+          study.space().mesh().axes[axis].position(std::midpoint(light.box[axis].low, light.box[axis].high));
+    if (const auto doubt =
+            near_field_doubt(middle, std::ranges::min(spectrum.frequencies().values), 1, study.space()))
+      monitor.warn(diagnostics, "has a scattering width that " + *doubt);
+  }
   const std::vector requests{outside.record(spectrum, study.main), inside.record(spectrum, study.main)};
   const ChartAxis widths{.columns = {"scattering", "absorption", "extinction"},
                          .unit = study.outline.length_unit,

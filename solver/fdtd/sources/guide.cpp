@@ -80,7 +80,7 @@ std::vector<Mode> Guide::modes(int count) const {
   if (top == 0) return {};
   for (int end = 0; end < 2; ++end)
     cladding = std::max(cladding, is_open(end) ? light_line(end_point(end)) : 0);
-  // A metal's staircase also holds waves only a few cells long, which are no modes of the guide.
+  // On the grid, a metal's surface also holds waves only a few cells long, which are no modes of the guide.
   const double shortest =
       std::min(std::pow(2 / spacing_across(), 2), std::max(1.001 * top, std::pow(line_.axis.spacing, -2)));
   return solve_modes(cross_section(), {top, cladding, shortest, count});

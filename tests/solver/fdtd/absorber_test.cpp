@@ -108,6 +108,11 @@ TEST_P(Absorbers, DoNotAmplifyBoundWaves) {
       // A duct that metal narrows within the absorber.
       {"polarization=tm", "boundary={x: pec, y: [pmc, pml]}", "sources.0.waveform.frequency=0.35",
        "geometry=[{shape: circle, center: [0.75, 2.2], radius: 0.56, material: pec}]"},
+      // A smoothed outline in the strong loss that such metal brings.
+      {"grid.cells=[36, 30]", "boundary={x: pml, y: periodic}",
+       "materials={a: {epsilon: 5, drude: [{frequency: 1.3, damping: 0.003}]}, b: {epsilon: 7.3}}",
+       "geometry=[{shape: circle, center: [2.62, 1.54], radius: 0.67, material: a}, {shape: circle, center: "
+       "[2.62, 2.11], radius: 0.67, material: b}]"},
       // The backward waves of a surface and of a film.
       {"materials={a: {drude: [{frequency: 1}]}}",
        "geometry=[{shape: rectangle, min: [-inf, -inf], max: [inf, 1.37], material: a}]"},

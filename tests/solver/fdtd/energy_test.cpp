@@ -31,25 +31,26 @@ time: {end: 80}
               testing::Each(testing::DoubleNear(energy[1], 0.01 * energy[1])));
 }
 
-TEST_P(TeEnergies, DoNotGrowFromAHardSourceAtASplitNode) {
-  const Column energy = run(R"(model: fdtd
+TEST_P(TeEnergies, DoNotGrowFromAHardSourceOnAnOutline) {
+  const std::string yaml = R"(model: fdtd
 units: normalized
 polarization: te
 grid: {cells: 40, spacing: 0.05}
 boundary: pec
-materials: {metal: {drude: [{frequency: 2}]}}
-geometry: [{shape: circle, center: [1, 1], radius: 0.4, material: metal}]
+materials: {rod: {epsilon: 12}}
+geometry: [{shape: circle, center: [1, 1], radius: 0.4, material: rod}]
 sources:
   - {type: point, component: ey, hard: true, position: [1.3, 1.275], waveform: {type: gaussian, frequency: 1, bandwidth: 3}}
 monitors: [{type: energy, every: 20}]
 snapshots: none
-time: {end: 200}
-)")
-                            .table("energy")
-                            .at("energy");
-  ASSERT_GT(energy.at(1), 0);
-  // The poles hold a varying part of it, which is not counted.
-  EXPECT_THAT(energy, testing::Each(testing::Lt(3 * energy[1])));
+time: {end: 300}
+)";
+  for (const char* rod : {"materials.rod={epsilon: 12}", "materials.rod={drude: [{frequency: 2}]}"}) {
+    const Column energy = run(yaml, {rod}).table("energy").at("energy");
+    ASSERT_GT(energy.at(1), 0);
+    // The poles hold a varying part of it, which is not counted.
+    EXPECT_THAT(energy, testing::Each(testing::Lt(3 * energy[1]))) << rod;
+  }
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(TeEnergies);

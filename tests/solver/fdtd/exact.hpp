@@ -33,25 +33,73 @@ inline Complex hankel(int order, double x) {
 struct Widths {
   double scattering = 0;
   double extinction = 0;
+
+  [[nodiscard]] double absorption() const { return extinction - scattering; }
 };
 
-/// The Mie series of a cylinder of radius 1 in vacuum. `size` is 2π over the wavelength.
-inline Widths cylinder(double size, Complex epsilon, bool is_tm) {
-  const Complex index = std::sqrt(epsilon);
+/// The Mie series of a cylinder of radius 1 in vacuum. `size` is 2π over the wavelength. Just outside it, the
+/// main field of order m and its slope are in the ratio of `surface(m)`.
+template <class Surface>
+Widths mie_series(double size, int orders, const Surface& surface) {
   Widths widths;
-  for (int m = 0; m <= size * std::abs(index) + 4; ++m) {
-    const Complex inside = index * size;
-    const Complex admittance = (is_tm ? index : 1.0 / index) *
-                               (bessel_j(m - 1, inside) - bessel_j(m + 1, inside)) / 2.0 /
-                               bessel_j(m, inside);
+  for (int m = 0; m <= orders; ++m) {
+    const auto [field, slope] = surface(m);
     const Complex outgoing = (hankel(m - 1, size) - hankel(m + 1, size)) / 2.0;
-    const Complex a =
-        (outgoing.real() - admittance * hankel(m, size).real()) / (outgoing - admittance * hankel(m, size));
+    const Complex a = (field * outgoing.real() - slope * hankel(m, size).real()) /
+                      (field * outgoing - slope * hankel(m, size));
     widths.scattering += (m == 0 ? 4 : 8) / size * std::norm(a);
     widths.extinction += (m == 0 ? 4 : 8) / size * a.real();
   }
   return widths;
 }
+
+inline Widths cylinder(double size, Complex epsilon, bool is_tm) {
+  const Complex index = std::sqrt(epsilon);
+  const Complex inside = index * size;
+  return mie_series(size, static_cast<int>(std::abs(inside)) + 4, [&](int m) {
+    return std::pair(bessel_j(m, inside), (is_tm ? index : 1.0 / index) *
+                                              (bessel_j(m - 1, inside) - bessel_j(m + 1, inside)) / 2.0);
+  });
+}
+
+inline Widths pec_cylinder(double size, bool is_tm) {
+  return mie_series(size, static_cast<int>(size) + 6,
+                    [&](int /*m*/) { return is_tm ? std::pair(0.0, 1.0) : std::pair(1.0, 0.0); });
+}
+
+/// The Lorentz-Drude model of Rakić et al., Appl. Opt. 37, 5271 (1998). Energies are in eV.
+struct Metal {
+  struct Oscillator {
+    double strength;
+    double damping;
+    double energy;
+  };
+  double plasma_energy;
+  std::array<Oscillator, 6> oscillators;
+
+  [[nodiscard]] Complex permittivity(double wavelength) const {
+    const double photon = 1.239841984e-6 / wavelength;
+    Complex sum = 1;
+    for (const auto& [strength, damping, energy] : oscillators)
+      sum += strength * plasma_energy * plasma_energy /
+             Complex(energy * energy - photon * photon, -photon * damping);
+    return sum;
+  }
+};
+inline constexpr Metal silver{9.01,
+                              {{{0.845, 0.048, 0},
+                                {0.065, 3.886, 0.816},
+                                {0.124, 0.452, 4.481},
+                                {0.011, 0.065, 8.185},
+                                {0.840, 0.916, 9.083},
+                                {5.646, 2.419, 20.29}}}};
+inline constexpr Metal gold{9.03,
+                            {{{0.760, 0.053, 0},
+                              {0.024, 0.241, 0.415},
+                              {0.010, 0.345, 0.830},
+                              {0.071, 0.870, 2.969},
+                              {0.601, 2.494, 4.304},
+                              {4.384, 2.214, 13.32}}}};
 
 /// The power that a film in vacuum transmits. `size` is 2π times its thickness over the wavelength.
 inline double film_transmission(double size, Complex epsilon) {
@@ -149,6 +197,10 @@ inline double nanowire_extinction(double wavelength) {
   return 25e-9 * cylinder(2 * std::numbers::pi * 25e-9 / wavelength,
                           4.0 - 81.0 / Complex(energy * energy, 0.5 * energy), false)
                      .extinction;
+}
+
+inline double gold_transmission(double thickness, double wavelength) {
+  return film_transmission(2 * std::numbers::pi * thickness / wavelength, gold.permittivity(wavelength));
 }
 
 inline double bragg_reflection() { return std::pow(std::tanh(4 * std::log(2.3 / 1.45)), 2); }

@@ -1,4 +1,5 @@
 // The FDTD examples, at low resolution, against their known answers.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <numeric>
@@ -57,7 +58,22 @@ TEST_P(WaveExamples, MetalNanowireHasItsPlasmon) {
   Column expected;
   for (const double wavelength : table.at("wavelength"))
     expected.push_back(exact::nanowire_extinction(wavelength));
-  EXPECT_LT(largest_difference(table.at("extinction"), expected), 0.08 * largest_magnitude(expected));
+  EXPECT_LT(largest_difference(table.at("extinction"), expected), 0.02 * largest_magnitude(expected));
+}
+
+TEST_P(WaveExamples, GoldFilmHasItsTrueThicknessEvenBelowACell) {
+  for (const auto& [thickness, start, polarization] :
+       {std::tuple(20e-9, "0", "tm"), std::tuple(23e-9, "1.7nm", "te"), std::tuple(1e-9, "3nm", "te")}) {
+    const Table table =
+        run_example("gold_film", {fmt::format("geometry.0.min=[{}, -inf]", start),
+                                  fmt::format("geometry.0.max=[{} + {}, inf]", start, thickness),
+                                  fmt::format("polarization={}", polarization)})
+            .table("transmission");
+    Column expected;
+    for (const double wavelength : table.at("wavelength"))
+      expected.push_back(exact::gold_transmission(thickness, wavelength));
+    EXPECT_LT(largest_difference(table.at("transmission"), expected), 2e-3) << thickness;
+  }
 }
 
 TEST_P(WaveExamples, BraggMirrorReflectsAsItsQuarterWavesSay) {

@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "solver/case/document.hpp"
 #include "solver/geometry/scene.hpp"
+#include "solver/geometry/tracing.hpp"
 
 namespace stencilsim {
 namespace {
@@ -58,6 +60,22 @@ TEST(Shapes, HaveTheirExactAreas) {
   EXPECT_NEAR(area_of(polygon_kind(), "{shape: polygon, vertices: [[0, 0], [4, 0], [4, 4], [2, 1], [0, 4]]}"),
               10, 1e-3);
   EXPECT_NEAR(area_of(formula_kind(), "{shape: formula, inside: 'hypot(x, y) < 5'}"), 25 * pi, 2e-3);
+}
+
+TEST(Shapes, KeepTheirAreasWhenTracedHoweverThinTheyAre) {
+  const auto traced_area = [](const std::string& yaml) {
+    Diagnostics diagnostics;
+    Scene scene(walled, 0);
+    scene.add(read_item(yaml), 1, diagnostics);
+    double cells = 0;
+    for (const auto& [y, bottom, top, rank] : trace(scene, 0, {0, 64}, 0).trapezoids)
+      cells += (y.high - y.low) * std::midpoint(bottom.high - bottom.low, top.high - top.low);
+    return cells * walled.cell_area();
+  };
+  EXPECT_NEAR(traced_area("{shape: rectangle, center: [1, 2], size: [5, 1e-6], angle: 17}"), 5e-6, 1e-12);
+  EXPECT_NEAR(traced_area("{shape: rectangle, min: [1, 2.1], max: [3, 2.1 + 1e-7]}"), 2e-7, 1e-13);
+  EXPECT_NEAR(traced_area("{shape: ring, center: [1, 2], radii: [3, 3.001]}"), pi * 6.001e-3, 2e-5);
+  EXPECT_NEAR(traced_area("{shape: ellipse, center: [1, 2], radii: [5, 2], angle: 25}"), 10 * pi, 5e-4);
 }
 
 TEST(Shapes, CoverWhatTheirEquationsDoAndTheirStraightEdges) {
