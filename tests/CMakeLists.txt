@@ -47,6 +47,11 @@ string(JOIN : long_physics
   BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*
   Domains.SeparateInTheTOfPfhub/*
+  Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
+  Interfaces.NeverGiveARandomClosedBoxEnergy/*
+  Interfaces.OfSilverAreRightInTheInfrared/*
+  Interfaces.OfPecAndOfCopperAreConformal/*
+  Interfaces.OfAThinFilmDoNotDependOnItsSlant/*
   Materials.StayStable*
   MixtureMaterials.HaveTheBitsOfTheReferenceInEveryCompiledEquation/*
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
@@ -96,7 +101,7 @@ if(STENCILSIM_SANITIZE STREQUAL thread)
   set(stream_sources
     kernels/core/device.cpp kernels/core/host_limits.cpp kernels/core/team.cpp kernels/cpu/host_device.cpp solver/case/diagnostics.cpp
     tests/solver/output/stream_test.cpp tests/support/scratch.cpp)
-  foreach(name checksum csv_file files folder frame_file frame_series output_stream writer xdmf)
+  foreach(name archive bare_names checksum csv_file file_list files folder frame_file frame_series output_stream writer xdmf)
     list(APPEND stream_sources solver/output/${name}.cpp)
   endforeach()
   list(TRANSFORM stream_sources PREPEND ${PROJECT_SOURCE_DIR}/)

@@ -91,13 +91,19 @@ std::map<std::string, Value> find_ports(const Value& monitors) {
   return ports;
 }
 
-void note_perfect_conductors(const std::vector<Material>& given, const MaterialMap& map,
-                             Diagnostics& diagnostics) {
+void note_skin_depths(const std::vector<Material>& given, const MaterialMap& map, Diagnostics& diagnostics) {
   for (Label label = 0; label < given.size(); ++label) {
-    if (given[label].is_perfect_conductor || !map.materials()[label].is_perfect_conductor) continue;
-    diagnostics.note(fmt::format(
-        "materials.{} has a skin depth far below the spacing, so it acts as pec and absorbs nothing",
-        given[label].name));
+    if (given[label].is_perfect_conductor) continue;
+    const std::string& name = given[label].name;
+    if (map.materials()[label].is_perfect_conductor) {
+      diagnostics.note(fmt::format(
+          "materials.{} has a skin depth far below the spacing, so it acts as pec and absorbs nothing",
+          name));
+    } else if (map.is_metal(label) && map.fills_a_cell(label)) {
+      diagnostics.note(fmt::format("materials.{} has a skin depth near or below the spacing, so the power "
+                                   "that it absorbs is only rough",
+                                   name));
+    }
   }
 }
 
@@ -132,7 +138,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   const Clock clock = read_clock(root["time"], limits, diagnostics);
   const Absorber absorber({grid, options, all_maps, clock.step, has_hard_source(root["sources"])});
   const Space space{vacuum, band, polarization, grid, maps.extract("").mapped(), clock, absorber};
-  note_perfect_conductors(materials, space.materials, diagnostics);
+  note_skin_depths(materials, space.materials, diagnostics);
 
   std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);
   // Monitors would only repeat a source's error.
@@ -157,6 +163,7 @@ std::optional<Resolution> worst_resolution(const Study& study) {
   const std::vector<Material>& materials = space.materials.materials();
   const Material* densest = nullptr;
   double highest_index = 0;
+  const double spacing = std::max(space.mesh().x().spacing, space.mesh().y().spacing);
   for (Label label = 0; label < materials.size() && frequency > 0; ++label) {
     const Material& material = materials[label];
     const Medium medium{{space.materials.epsilon_range(label).high, material.conductivity, material.mu},
@@ -167,12 +174,14 @@ std::optional<Resolution> worst_resolution(const Study& study) {
     // In a metal with poles, this is the depth to which light enters.
     if (const double index = std::sqrt(std::abs(medium.permittivity(frequency, space.vacuum)) * material.mu);
         index > highest_index) {
+      // A wave does not travel within a sheet.
+      const bool is_coarse = frequency * index * spacing * enough_cells_per_wavelength > space.vacuum.speed;
+      if (is_coarse && !space.materials.fills_a_cell(label)) continue;
       highest_index = index;
       densest = &material;
     }
   }
   if (densest == nullptr) return std::nullopt;
-  const double spacing = std::max(space.mesh().x().spacing, space.mesh().y().spacing);
   return Resolution{space.vacuum.speed / (frequency * highest_index * spacing), spacing, frequency,
                     densest->name};
 }

@@ -118,6 +118,12 @@ bool Patch::may_hold(const std::function<bool(Label)>& test) const {
          std::ranges::any_of(trapezoids_, [&](const Trapezoid* one) { return test(label_of(*one)); });
 }
 
+bool Patch::holds_an_image() const {
+  return std::ranges::any_of(trapezoids_, [&](const Trapezoid* one) {
+    return (*scene_->copies()[one->rank].item)["shape"].is("image");
+  });
+}
+
 Patch Patch::without(std::span<const std::size_t> ranks) const {
   Patch rest = *this;
   std::erase_if(rest.trapezoids_,

@@ -35,6 +35,7 @@ class Patch {
   [[nodiscard]] std::vector<std::size_t> ranks() const;
   /// Whether a label that passes the test may be in it.
   [[nodiscard]] bool may_hold(const std::function<bool(Label)>& test) const;
+  [[nodiscard]] bool holds_an_image() const;
   [[nodiscard]] Patch without(std::span<const std::size_t> ranks) const;
 
  private:

@@ -10,6 +10,7 @@ namespace {
 struct Normal {
   std::array<double, 3> diagonal{};
   double off_diagonal = 0;
+  bool is_of_slanted_film = false;
 };
 
 Normal normal_of(std::span<const Ingredient> ingredients, double Constants::* property, const Mesh& mesh) {
@@ -29,7 +30,9 @@ Normal normal_of(std::span<const Ingredient> ingredients, double Constants::* pr
   const auto [x, y] = is_film ? variation : gradient;
   const double squared = x * x + y * y;
   if (squared == 0) return {};
-  return {{x * x / squared, y * y / squared, 0}, is_film ? 0 : x * y / squared};
+  return {{x * x / squared, y * y / squared, 0},
+          is_film ? 0 : x * y / squared,
+          is_film && x * y > 0.02 * squared};
 }
 
 struct Means {
@@ -66,7 +69,7 @@ Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh&
     result.conductivity += weight * constants.conductivity;
     for (const Pole& pole : poles) added.add(pole, weight);
   }
-  return {result, std::move(added.poles)};
+  return {result, std::move(added.poles), normal.is_of_slanted_film};
 }
 
 }  // namespace stencilsim::fdtd

@@ -29,6 +29,8 @@ struct Ingredient {
 struct Mean {
   Constants constants;
   std::vector<Pole> poles;
+  /// A cell then holds two faces, and one tensor does not do them justice.
+  bool has_slanted_film = false;
 };
 
 /// For a field along x, y or z (0, 1 or 2). Along an interface the field is continuous, and takes the mean;

@@ -113,6 +113,15 @@ void ConformalTm::set_edge(int x, int y, const Node& node, int index) {
 }
 
 void ConformalTm::apply() {
+  // The survey has passed over the neighbours that are more than a cell from a wire.
+  std::vector<std::array<int, 2>> beside_wires;
+  nodes_.for_each([&](int x, int y, const Node& node) {
+    for (const EdgeAtNode& edge : node_edges) {
+      if (node.wire_radius > 0 && edge.is_on(media_.grid(), x, y))
+        beside_wires.push_back(edge.far_node(media_.grid(), x, y));
+    }
+  });
+  for (const auto [x, y] : beside_wires) nodes_(x, y);
   nodes_.for_each([&](int x, int y, const Node& node) {
     if (media_.is_perfect(media_.label(tm_polarization.main(), x, y))) return;
     for (const EdgeAtNode& edge : node_edges) {

@@ -24,6 +24,22 @@ double dielectric_part(const CutNode::Mixture& side, const Media& media) {
 
 Weights central_weights(Point normal) { return {normal[0] / 2, normal[0] / 2, normal[1] / 2, normal[1] / 2}; }
 
+/// Each side counts by its 1/|ε|. Then a field along flat layers adds nothing to g, however dense they are.
+Weights balanced_weights(const CutNode& node, Point normal, const Media& media) {
+  const MediaOptions& options = media.options();
+  Weights weights{};
+  double facing = 0;
+  for (const EdgeAtNode& edge : node_edges) {
+    weights[edge.index] =
+        normal[edge.axis] /
+        std::abs(
+            mean_of(node.sides[edge.index], media).at(options.band.central, options.vacuum.permittivity()));
+    facing += weights[edge.index] * normal[edge.axis];
+  }
+  for (double& weight : weights) weight = facing > 0 ? weight / facing : 0;
+  return weights;
+}
+
 /// Takes g from the sides outside the metal alone. If the dielectric's energy leant on an Hz inside a metal
 /// of large |ε|, the grid would have surface waves of its own there, which absorb what the true surface does
 /// not.
@@ -47,7 +63,7 @@ std::optional<Weights> one_sided_weights(const CutNode& node, Point normal, cons
 double metal_share(const CutNode::Mixture& mixture, const Media& media) {
   double share = 0;
   for (const CutNode::Part& part : mixture)
-    share += media.behaviour(part.label).is_plasmonic ? part.fraction : 0;
+    share += media.behaviour(part.label).is_metallic ? part.fraction : 0;
   return share;
 }
 
@@ -67,8 +83,12 @@ Permittivity mean_of(const CutNode::Mixture& mixture, const Media& media) {
 }
 
 std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Media& media) {
-  const Weights central = central_weights(normal);
-  const Weights one_sided = one_sided_weights(node, normal, media).value_or(central);
+  const auto has_metal = [&](const CutNode::Mixture& mixture) { return metal_share(mixture, media) > 0; };
+  const bool is_clear_film =
+      node.is_film && !has_metal(node.area) && std::ranges::none_of(node.sides, has_metal);
+  const Weights central = is_clear_film ? balanced_weights(node, normal, media) : central_weights(normal);
+  const Weights one_sided =
+      is_clear_film ? central : one_sided_weights(node, normal, media).value_or(central);
   const auto normal_part = [&](double in_dielectric, double factor) {
     Weights weights{};
     for (int e = 0; e < 4; ++e) weights[e] = factor * std::lerp(central[e], one_sided[e], in_dielectric);
@@ -87,7 +107,7 @@ std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Me
     add(rest, side);
   }
   for (const auto& [label, fraction, epsilon] : node.area)
-    add(normal_part(media.behaviour(label).is_plasmonic ? 0 : 1, std::sqrt(fraction)), {{label, 1, epsilon}});
+    add(normal_part(media.behaviour(label).is_metallic ? 0 : 1, std::sqrt(fraction)), {{label, 1, epsilon}});
   return terms;
 }
 

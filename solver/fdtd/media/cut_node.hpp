@@ -1,4 +1,5 @@
-// A node of TE whose cell an interface cuts, where one of the materials is strong.
+// A node of TE whose cell an interface cuts, where one of the materials is strong or a thin film runs at a
+// slant.
 //
 // Across an interface D is continuous, and along it E. So the D of the node's four edges is split into its
 // normal part g = Σ w·D and the rests r = D − n·g, and the node's energy is
@@ -31,6 +32,8 @@ struct CutNode {
   Mixture area;
   /// A unit vector, or 0 where the edges are better left apart.
   Point normal{};
+  /// Whether a thin slanted film passes through it or nearby.
+  bool is_film = false;
 };
 
 /// One term of a node's energy: the square of a weighted sum of its edges' D, over a permittivity.
@@ -39,9 +42,9 @@ struct EnergyTerm {
   Permittivity permittivity;
 };
 
-/// The share of a mixture that is plasmonic.
+/// The share of a mixture that is metallic.
 double metal_share(const CutNode::Mixture& mixture, const Media& media);
-/// Whether a side of the node lies wholly outside plasmonic metal, and faces the interface.
+/// Whether a side of the node lies wholly outside metal, and faces the interface.
 bool has_dielectric_side(const CutNode& node, const Media& media);
 
 Permittivity mean_of(const CutNode::Mixture& mixture, const Media& media);

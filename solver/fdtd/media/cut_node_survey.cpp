@@ -17,8 +17,25 @@ std::array<Point, 2> side_line(const std::array<Interval, 2>& cell, const EdgeAt
   return {{{along.low, across}, {along.high, across}}};
 }
 
-/// Whether two materials meet in the node's cell or on its rim, with a strong one there or in the next cell.
-bool is_cut(const Media& media, int x, int y, const Patch& patch) {
+/// The pixels of an image touch at their corners, and a speck has two faces too. Neither is a film.
+bool is_near_film(const Media& media, int x, int y, const Patch& patch) {
+  const Extent points = media.grid().points();
+  for (int j = y - 2; j < y + 2; ++j) {
+    for (int i = x - 2; i < x + 2; ++i) {
+      if (media.film_cells().find(wrapped(i, points.width), wrapped(j, points.height)) == nullptr) continue;
+      constexpr std::array<Interval, 2> wide{{{-2, 2}, {-2, 2}}};
+      return !patch.holds_an_image() && std::ranges::any_of(node_edges, [&](const EdgeAtNode& edge) {
+        const auto [from, to] = side_line(wide, edge, 0);
+        return patch.along(from, to).size() > 1;
+      });
+    }
+  }
+  return false;
+}
+
+/// Whether two materials meet in the node's cell or on its rim, with a film or a strong one there or in the
+/// next cell.
+bool is_cut(const Media& media, int x, int y, const Patch& patch, bool has_film) {
   const std::array<Interval, 2> cell = cell_around(media.grid(), x, y);
   std::vector<LabelShare> met;
   for (const EdgeAtNode& edge : node_edges) {
@@ -29,7 +46,7 @@ bool is_cut(const Media& media, int x, int y, const Patch& patch) {
       }
     }
   }
-  if (met.size() < 2) return false;
+  if (met.size() < 2 || has_film) return met.size() >= 2;
   const auto is_strong = [&](Label label) { return media.behaviour(label).is_strong; };
   return std::ranges::any_of(met, is_strong, &LabelShare::label) ||
          std::ranges::any_of(patch.along({-1.5, 0}, {1.5, 0}), is_strong, &LabelRun::label) ||
@@ -55,11 +72,13 @@ CutNode::Mixture mixture_of(const std::vector<LabelShare>& shares, Point positio
 }  // namespace
 
 void survey_cut_node(Media& media, int x, int y, const Patch& patch) {
-  if (!is_cut(media, x, y, patch)) return;
+  const bool has_film = is_near_film(media, x, y, patch);
+  const bool has_strong = patch.may_hold([&](Label label) { return media.behaviour(label).is_strong; });
+  if (!(has_film || has_strong) || !is_cut(media, x, y, patch, has_film)) return;
   const std::array<Interval, 2> cell = cell_around(media.grid(), x, y);
   const Point position = media.grid().position(cell_corners, x, y);
   const std::vector<LabelShare> area = patch.shares(cell[0], cell[1]);
-  CutNode node{.area = mixture_of(area, position, media)};
+  CutNode node{.area = mixture_of(area, position, media), .is_film = has_film};
   if (node.area.empty()) return;
   std::array<CellSide, 4> sides;
   for (const EdgeAtNode& edge : node_edges) {
@@ -90,7 +109,7 @@ void hand_over_slivers(Media& media) {
     }
     if (heirs.empty()) return;
     std::erase_if(nodes(x, y).area, [&](const CutNode::Part& part) {
-      if (media.behaviour(part.label).is_plasmonic) return false;
+      if (media.behaviour(part.label).is_metallic) return false;
       for (CutNode* heir : heirs) {
         auto same = std::ranges::find(heir->area, part.label, &CutNode::Part::label);
         if (same == heir->area.end()) same = heir->area.insert(same, {part.label, 0, part.epsilon});

@@ -8,7 +8,7 @@ namespace stencilsim::fdtd {
 /// Enters a node among the media's cut nodes, if it is one. Threads may survey different rows.
 void survey_cut_node(Media& media, int x, int y, const Patch& patch);
 
-/// Where a cell is plasmonic metal but for one corner, no side tells the field in that corner. The neighbours
+/// Where a cell is metal but for one corner, no side tells the field in that corner. The neighbours
 /// along the interface, which have such a side, take over its area.
 void hand_over_slivers(Media& media);
 

@@ -31,7 +31,18 @@ struct Crossing {
   /// The axis along which its side faces.
   int axis;
   bool enters_dense;
+  /// Anticlockwise from the south-west corner, in sides.
+  double around;
 };
+
+/// The sides anticlockwise, by their index in node_edges. The last two run backward.
+constexpr std::array rim_order{3, 0, 2, 1};
+
+Point on_rim(const std::array<CellSide, 4>& sides, double around) {
+  const int turns = static_cast<int>(around);
+  const CellSide& side = sides[rim_order[turns % 4]];
+  return between(side.from, side.to, turns % 4 < 2 ? around - turns : 1 - (around - turns));
+}
 
 /// A point on the interface, or within a strip, and the normal there.
 struct Face {
@@ -57,15 +68,17 @@ class Interface {
   /// Anticlockwise.
   [[nodiscard]] std::vector<Crossing> crossings(const std::array<CellSide, 4>& sides) const {
     std::vector<Crossing> found;
-    for (const int index : {3, 0, 2, 1}) {
+    for (int turns = 0; turns < 4; ++turns) {
+      const int index = rim_order[turns];
       const auto& [from, to, runs] = sides[index];
-      const bool is_backward = index == 1 || index == 2;
+      const bool is_backward = turns >= 2;
       const auto first = std::ssize(found);
       for (std::size_t i = 1; i < runs.size(); ++i) {
         const double part = runs[i - 1].end;
         const bool enters = is_dense(runs[i].label);
         if (enters != is_dense(runs[i - 1].label) && part > beside_rim && part < 1 - beside_rim)
-          found.push_back({between(from, to, part), index / 2, enters != is_backward});
+          found.push_back({between(from, to, part), index / 2, enters != is_backward,
+                           turns + (is_backward ? 1 - part : part)});
       }
       if (is_backward) std::reverse(found.begin() + first, found.end());
     }
@@ -128,11 +141,14 @@ class Interface {
   }
 
   /// Of four crossings: the strip that runs through the cell between them.
-  [[nodiscard]] Face strip(std::vector<Crossing> four) const {
+  [[nodiscard]] Face strip(std::vector<Crossing> four, const std::array<CellSide, 4>& sides) const {
     if (four.front().enters_dense) std::ranges::rotate(four, four.begin() + 1);
     const auto end = [&](int i) { return between(four[i].at, four[(i + 1) % 4].at, 0.5); };
+    const auto rim_after = [&](int i) {
+      return on_rim(sides, four[i].around + std::fmod(four[(i + 1) % 4].around - four[i].around + 4, 4) / 2);
+    };
     const auto is_one_piece = [&](bool dense) {
-      return std::ranges::all_of(patch_.along(end(dense ? 1 : 0), end(dense ? 3 : 2)),
+      return std::ranges::all_of(patch_.along(rim_after(dense ? 1 : 0), rim_after(dense ? 3 : 2)),
                                  [&](LabelRun run) { return is_dense(run.label) == dense; });
     };
     double dense_share = 0;
@@ -169,7 +185,8 @@ Point interface_normal(const CutNode& node, const std::array<CellSide, 4>& sides
     return axis == 0 ? Point{0, 1} : Point{1, 0};
   }
   const Point middle = crossings.empty() ? Point{} : between(crossings.front().at, crossings.back().at, 0.5);
-  const Face face = crossings.size() == 4 ? interface.strip(crossings) : Face{middle, interface.gradient()};
+  const Face face =
+      crossings.size() == 4 ? interface.strip(crossings, sides) : Face{middle, interface.gradient()};
   const bool is_slanted = face.normal[0] != 0 && face.normal[1] != 0;
   return is_slanted && interface.is_sheet(face) ? Point{} : face.normal;
 }

@@ -150,6 +150,18 @@ bool MaterialMap::is_metal(Label label) const {
   return is_metal({{material.epsilon, material.conductivity, material.mu}, label, &material});
 }
 
+bool MaterialMap::fills_a_cell(Label label) const {
+  const Component& main = media_->options().polarization->main();
+  const Extent points = media_->grid().points();
+  for (int y = 0; y < points.height; ++y) {
+    for (int x = 0; x < points.width; ++x) {
+      if (media_->label(main, x, y) == label && (materials()[label].graded || !media_->has_own(main, x, y)))
+        return true;
+    }
+  }
+  return false;
+}
+
 double MaterialMap::top_speed() const {
   return media_->options().vacuum.speed / std::sqrt(media_->least_epsilon() * media_->least_mu());
 }
@@ -180,8 +192,8 @@ double MaterialMap::accurate_step_limit() const {
   bool has_metal = false;
   double least = HUGE_VAL;
   for (Label label = 0; label < materials().size(); ++label) {
-    has_metal |= behaviour(label).is_plasmonic;
-    if (!behaviour(label).is_plasmonic && !media_->is_perfect(label))
+    has_metal |= behaviour(label).is_metallic;
+    if (!behaviour(label).is_metallic && !media_->is_perfect(label))
       least = std::min(least, epsilon_range(label).low);
   }
   if (!has_metal || media_->cut_nodes().is_empty()) return step_limit();

@@ -45,6 +45,8 @@ class MaterialMap {
   /// Whether waves hardly enter it on this grid, for its conductivity.
   [[nodiscard]] bool is_metal(const Medium& medium) const;
   [[nodiscard]] bool is_metal(Label label) const;
+  /// False for a material that is only in films and specks. It may look at every point.
+  [[nodiscard]] bool fills_a_cell(Label label) const;
   /// As in Media.
   [[nodiscard]] Interval epsilon_range(Label label) const { return media_->epsilon_range(label); }
   [[nodiscard]] const Behaviour& behaviour(Label label) const { return media_->behaviour(label); }
@@ -52,7 +54,7 @@ class MaterialMap {
   /// A bound on the speed of any wave, and the longest step that is stable.
   [[nodiscard]] double top_speed() const;
   [[nodiscard]] double step_limit() const;
-  /// The longest step at which the outlines of plasmonic metals keep their accuracy. It may be shorter.
+  /// The longest step at which the outlines of metallic materials keep their accuracy. It may be shorter.
   [[nodiscard]] double accurate_step_limit() const;
 
  private:

@@ -15,6 +15,8 @@ constexpr double weak_response = 0.3;
 constexpr double weak_contrast = 20;
 /// Below this ε, the grid's own surface waves lie within reach of a mean's errors.
 constexpr double plasmonic_epsilon = -4;
+/// The same holds above this imaginary part, over the lowest ε.
+constexpr double screening_loss = 50;
 
 Behaviour behaviour_of(const Material& material, double least_epsilon, const MediaOptions& options) {
   constexpr int samples = 32;
@@ -30,6 +32,9 @@ Behaviour behaviour_of(const Material& material, double least_epsilon, const Med
     behaviour.is_strong |= std::abs(epsilon - material.epsilon) > weak_response * material.epsilon;
     behaviour.is_plasmonic |= epsilon.real() < plasmonic_epsilon;
   }
+  behaviour.is_metallic =
+      behaviour.is_plasmonic ||
+      whole.at(options.band.central, options.vacuum.permittivity()).imag() > screening_loss * least_epsilon;
   return behaviour;
 }
 
@@ -41,6 +46,7 @@ Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid&
       grid_(grid),
       options_(options),
       openings_(options.polarization->components.size(), SparseRows<double>(grid.points().height)),
+      film_cells_(grid.points().height),
       cut_nodes_(grid.points().height) {
   for (const Material& material : materials_) {
     epsilon_ranges_.push_back(material.graded ? Interval{HUGE_VAL, -HUGE_VAL}
@@ -121,6 +127,10 @@ void Media::set_mean(const Component& component, int x, int y, std::span<const S
   }
   Mean mean = average(ingredients, component.direction, grid_.mesh);
   if (is_strong || ingredients.size() < shares.size()) mean.constants.coupling = 0;
+  if (mean.has_slanted_film && !component.is_electric && component.direction == 2)
+    film_cells_(x, y) = std::ranges::max(ingredients, {}, [](const Ingredient& one) {
+                          return one.constants.epsilon;
+                        }).share.label;
   set_constants(component, x, y, mean.constants);
   set_poles(component, x, y, std::move(mean.poles));
 }

@@ -30,6 +30,8 @@ struct Behaviour {
   bool is_strong = false;
   /// Whether its ε is well below 0 somewhere.
   bool is_plasmonic = false;
+  /// Whether it is plasmonic, or so lossy that it screens a normal field as well.
+  bool is_metallic = false;
 };
 
 /// Threads may change different rows.
@@ -67,6 +69,8 @@ class Media {
   [[nodiscard]] const SparseRows<double>& openings(const Component& component) const {
     return openings_[component.field];
   }
+  /// The cells of Hz that a slanted film crosses, each with one of the materials there.
+  [[nodiscard]] const SparseRows<Label>& film_cells() const { return film_cells_; }
   [[nodiscard]] SparseRows<CutNode>& cut_nodes() { return cut_nodes_; }
   [[nodiscard]] const SparseRows<CutNode>& cut_nodes() const { return cut_nodes_; }
 
@@ -98,6 +102,7 @@ class Media {
   std::vector<Behaviour> behaviours_;
   std::vector<Layer> layers_;
   std::vector<SparseRows<double>> openings_;
+  SparseRows<Label> film_cells_;
   SparseRows<CutNode> cut_nodes_;
   std::vector<Interval> epsilon_ranges_;
   std::mutex range_mutex_;

@@ -71,9 +71,14 @@ void sample_graded(Media& media) {
 void refine_outlines(const Scene& scene, Media& media) {
   const auto is_perfect = [&](Label label) { return media.is_perfect(label); };
   const auto is_strong = [&](Label label) { return media.behaviour(label).is_strong; };
-  const OutlineSearch search{media.grid().points(),
-                             [&](Label label) { return is_perfect(label) || is_strong(label); }, is_perfect,
-                             media.options().threads};
+  std::vector<bool> has_film(media.materials().size());
+  media.film_cells().for_each([&](int /*x*/, int /*y*/, Label label) { has_film[label] = true; });
+  // The background has no outline of its own.
+  if (has_film[scene.background()]) has_film.assign(has_film.size(), true);
+  const OutlineSearch search{
+      media.grid().points(),
+      [&](Label label) { return is_perfect(label) || is_strong(label) || has_film[label]; }, is_perfect,
+      media.options().threads};
   if (media.options().polarization->is_tm()) {
     ConformalTm metal(scene, media);
     for_outline_nodes(scene, search, [&](int x, int y, const Patch& patch) {
@@ -85,7 +90,7 @@ void refine_outlines(const Scene& scene, Media& media) {
     ConformalTe metal(media);
     for_outline_nodes(scene, search, [&](int x, int y, const Patch& patch) {
       if (patch.may_hold(is_perfect)) metal.survey(x, y, patch);
-      if (patch.may_hold(is_strong)) survey_cut_node(media, x, y, patch);
+      survey_cut_node(media, x, y, patch);
     });
     metal.apply();
     hand_over_slivers(media);

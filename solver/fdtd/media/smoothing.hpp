@@ -11,7 +11,8 @@ void smooth_interfaces(const Scene& scene, Media& media);
 /// Gives the other points of graded materials their values. Throws InputError where one is not positive.
 void sample_graded(Media& media);
 
-/// Goes over the outlines of strong materials and perfect conductors again, with their exact shapes.
+/// Goes over the outlines of strong materials, perfect conductors and slanted films again, with their exact
+/// shapes.
 void refine_outlines(const Scene& scene, Media& media);
 
 }  // namespace stencilsim::fdtd

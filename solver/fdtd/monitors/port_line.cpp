@@ -39,7 +39,9 @@ PortWaves split_into_waves(const Guide& guide, const Mode& mode,
 }  // namespace
 
 PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Setup& setup)
-    : section_(read_section(port, setup.space.mesh())), orders_(std::move(orders)) {
+    : section_(within_walls(read_section(port, setup.space.mesh()), setup.space,
+                            spectrum.frequencies().values.front())),
+      orders_(std::move(orders)) {
   const Guide line = guide(setup.space, spectrum.frequencies().values.front());
   line.check(port);
   has_plane_waves_ = line.spans_period() && line.is_uniform();

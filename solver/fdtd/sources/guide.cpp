@@ -56,7 +56,44 @@ double Guide::weight(int i) const { return compliance(main(i)) == 0 ? 0 : share(
 bool Guide::is_open(int end) const {
   const int last = line_.axis.cells - (space_.polarization->is_tm() ? 0 : 1);
   if (line_.axis.periodic) return !spans_period();
-  return (end == 0 ? first_ > 0 : first_ + count_ - 1 < last) || line_.walls[end] == Wall::pml;
+  const bool is_inside = end == 0 ? first_ > 0 : first_ + count_ - 1 < last;
+  return is_inside ? !is_wall(end * count_) : line_.walls[end] == Wall::pml;
+}
+
+bool Guide::is_wall(int i) const {
+  return link(i) == 0 || compliance(main(i - 1)) == 0 || compliance(main(i)) == 0;
+}
+
+Interval Guide::span_within_walls() const {
+  std::array limits{0, count_};
+  for (const int end : {0, 1}) {
+    const int inward = end == 0 ? 1 : -1;
+    const int outer = end * count_;
+    if (!is_open(end)) continue;
+    // A cell that a wall cuts may have its middle beyond the line's end.
+    if (const int beyond = first_ + outer - inward;
+        !space_.polarization->is_tm() && beyond > 0 && beyond < line_.axis.cells && is_wall(outer - inward)) {
+      limits[end] -= inward;
+      continue;
+    }
+    const Label outside = space_.medium(main(end_point(end))).label;
+    for (int i = outer + inward; i > 0 && i < count_ && limits[end] == outer; i += inward) {
+      if (is_wall(i)) limits[end] = i;
+      const Medium next = space_.medium(main(i - end));
+      if (next.label != outside && !space_.materials.is_metal(next)) break;
+    }
+  }
+  bool holds_a_guide = false;
+  for (int i = limits[0]; i < limits[1]; ++i) holds_a_guide |= weight(i) != 0;
+  if (!holds_a_guide) limits = {0, count_};
+  const double start = first_ + offset_of(space_.main().lattice[0]);
+  return {start + limits[0], start + limits[1] - 1};
+}
+
+Section within_walls(Section section, const Space& space, double frequency) {
+  if (const Guide guide(section, 1, space, frequency); guide.count() > 0)
+    section.span = guide.span_within_walls();
+  return section;
 }
 
 bool Guide::is_uniform() const {
@@ -77,6 +114,10 @@ std::vector<Mode> Guide::modes(int count) const {
   double top = 0;
   double cladding = 0;
   for (int i = 0; i < count_; ++i) top = std::max(top, light_line(i));
+  // In a slit that is narrower than a cell, only the E across it lies in the open.
+  for (int i = 0; i < count_ && top == 0; ++i) {
+    if (weight(i) > 0) top = std::max(top, share(i) * omega_ * omega_ / (compliance(main(i)) * weight(i)));
+  }
   if (top == 0) return {};
   for (int end = 0; end < 2; ++end)
     cladding = std::max(cladding, is_open(end) ? light_line(end_point(end)) : 0);

@@ -42,6 +42,8 @@ class Guide {
   [[nodiscard]] bool spans_period() const { return line_.axis.periodic && count_ == line_.points(); }
   /// Whether a mode must have faded at this end (0 or 1), since no wall holds it.
   [[nodiscard]] bool is_open(int end) const;
+  /// See within_walls().
+  [[nodiscard]] Interval span_within_walls() const;
   /// Whether the material is the same all along it.
   [[nodiscard]] bool is_uniform() const;
   /// K² of a plane wave in the material at a point.
@@ -68,6 +70,8 @@ class Guide {
   /// 1/ε or 1/μ; 0 for an E in metal.
   [[nodiscard]] double compliance(const Spot& spot) const;
   [[nodiscard]] double link(int i) const;
+  /// Whether metal parts point i from the one before it.
+  [[nodiscard]] bool is_wall(int i) const;
   [[nodiscard]] CrossSection cross_section() const;
   /// Of a diffraction order along the line, in cycles per length.
   [[nodiscard]] double cycles_along(int order) const;
@@ -85,5 +89,8 @@ class Guide {
   int first_;
   int count_;
 };
+
+/// The part of a line that a guide with metal walls takes up. The open space beyond a wall is no cladding.
+Section within_walls(Section section, const Space& space, double frequency);
 
 }  // namespace stencilsim::fdtd

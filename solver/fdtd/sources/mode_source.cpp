@@ -10,7 +10,7 @@ namespace stencilsim::fdtd {
 namespace {
 
 void place_mode(Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) {
-  const Section section = read_section(keys, space.mesh());
+  const Section section = within_walls(read_section(keys, space.mesh()), space, source.waveform.frequency);
   const Guide guide = guide_for(keys, section, read_heading(keys, section), space, source);
   const auto order = static_cast<int>(keys["order"].integer());
   const std::vector<Mode> modes = guide.modes(order + 1);

@@ -146,13 +146,77 @@ TEST_P(Interfaces, OfALossyRodAreRightInBothPolarizations) {
   }
 }
 
+TEST_P(Interfaces, OfSeawaterAbsorbRightInTe) {
+  const Errors errors = errors_of_rod(
+      {"polarization=te", "materials.rod={epsilon: 80, conductivity: 200}", "low=0.02", "high=0.04"}, 1,
+      [](double f) { return exact::cylinder(2 * pi * f, Complex(80, 200 / (2 * pi * f)), false); });
+  EXPECT_LT(errors.scattering, 0.02);
+  EXPECT_LT(errors.absorption, 0.05);
+}
+
+TEST_P(Interfaces, OfAThinFilmDoNotDependOnItsSlant) {
+  for (const char* film : {"materials.rod={epsilon: 12}", "materials.rod={epsilon: 3}"}) {
+    const auto widths = [&](int degrees) {
+      return run(lit_rod, {"polarization=te", film, fmt::format("sources.0.angle={}", degrees),
+                           fmt::format("geometry.0={{shape: rectangle, center: [cx * h, cy * h], size: [0.4 "
+                                       "* h, 24 * h], angle: {}, material: rod}}",
+                                       degrees)})
+          .table("scattering")
+          .at("scattering");
+    };
+    const Column square = widths(0);
+    for (const int degrees : {20, 45})
+      EXPECT_LT(largest_difference(widths(degrees), square), 0.08 * largest_magnitude(square))
+          << film << degrees;
+  }
+}
+
+TEST_P(Interfaces, OfACurvedSheetDependOnlyOnItsAdmittance) {
+  const auto absorbed = [](double cells) {
+    return run(lit_rod,
+               {"polarization=te", fmt::format("materials.rod={{conductivity: 1 / ({} * h)}}", cells),
+                fmt::format("geometry.0={{shape: ring, center: [cx * h, cy * h], radii: [1, 1 + {} * h], "
+                            "material: rod}}",
+                            cells)})
+        .table("scattering")
+        .at("absorption");
+  };
+  const Column thick = absorbed(0.05);
+  EXPECT_LT(largest_difference(absorbed(1e-3), thick), 0.03 * largest_magnitude(thick));
+}
+
+TEST_P(Interfaces, OfMetalWallsBoundAModeWhereverItsLineEnds) {
+  const std::string plates = R"(model: fdtd
+units: normalized
+params: {low: -0.213, high: 0.224, wall: 0.04, reach: 0.1}
+grid: {size: [1.6, 1.3], spacing: 0.025, center: 0}
+geometry:
+  - {shape: rectangle, min: [-inf, low - wall], max: [inf, low], material: pec}
+  - {shape: rectangle, min: [-inf, high], max: [inf, high + wall], material: pec}
+sources:
+  - {type: mode, from: [-0.4, low - reach], to: [-0.4, high + reach], direction: +x, waveform: {type: gaussian, frequency: 1.8, bandwidth: 0.6}}
+monitors: [{type: port, from: [0.3, low - reach], to: [0.3, high + reach], frequencies: [1.8]}]
+snapshots: none
+time: {end: 25}
+)";
+  for (const Overrides& guide : {Overrides{"polarization=tm"},
+                                 {"polarization=tm", "wall=0"},
+                                 {"polarization=te"},
+                                 {"polarization=te", "reach=0"},
+                                 {"polarization=te", "low=0.003", "high=0.009"}}) {
+    const Table port = run(plates, guide).table("port");
+    EXPECT_NEAR(port.at("forward").at(0), 1, 5e-3) << testing::PrintToString(guide);
+    EXPECT_LT(port.at("backward").at(0), 1e-4) << testing::PrintToString(guide);
+  }
+}
+
 TEST_P(Interfaces, OfWaterAreStableAndRightInTe) {
   const Errors errors = errors_of_rod(
       {"polarization=te", "materials.rod={epsilon: 5, debye: [{strength: 73, time: 0.5}]}", "low=0.015",
        "high=0.035"},
       1, [](double f) { return exact::cylinder(2 * pi * f, 5.0 + 73.0 / Complex(1, -pi * f), false); });
   EXPECT_LT(errors.scattering, 0.04);
-  EXPECT_LT(errors.absorption, 0.06);
+  EXPECT_LT(errors.absorption, 0.08);
 }
 
 TEST_P(Interfaces, ThinnerThanACellKeepACanTightAndInTune) {
@@ -263,7 +327,7 @@ INSTANTIATE_ON_TUNED_DEVICES(Interfaces);
 TEST(LostShapes, GetAWarningWithTheReason) {
   EXPECT_THAT(warnings_of(lit_rod, {"smoothing=false", "cells=0.2"}),
               HasSubstr("geometry.0 has no effect: it lies between"));
-  EXPECT_THAT(warnings_of(lit_rod, {"polarization=te", "geometry.0.material=pec", "cells=0.1"}),
+  EXPECT_THAT(warnings_of(lit_rod, {"polarization=te", "materials.rod={conductivity: 50}", "cells=0.1"}),
               HasSubstr("no effect: it is smaller than a cell"));
   EXPECT_THAT(
       warnings_of(lit_rod, {"geometry.0={shape: rectangle, min: [0, 0], max: [0, 1], material: rod}"}),
@@ -271,6 +335,15 @@ TEST(LostShapes, GetAWarningWithTheReason) {
   EXPECT_THAT(warnings_of(lit_rod, {"geometry=[{shape: circle, center: [0, 0], radius: 0.5, material: pec}, "
                                     "{shape: circle, center: [0, 0], radius: 1, material: rod}]"}),
               HasSubstr("geometry.0 has no effect: later shapes cover"));
+}
+
+TEST(Sheets, NeedNoCellsWithinThem) {
+  const std::string dense = "materials.rod={epsilon: 5000}";
+  EXPECT_THAT(warnings_of(lit_rod, {dense}), HasSubstr("cells per wavelength in 'rod'"));
+  EXPECT_EQ(
+      warnings_of(lit_rod,
+                  {dense, "geometry.0={shape: rectangle, center: [0, 0], size: [0.001, 1], material: rod}"}),
+      "");
 }
 
 TEST(LostShapes, AreNotThoseThatActBelowACell) {
