@@ -35,7 +35,7 @@ class RegisterTile {
         launch_(series.whole),
         table_(table),
         bank_(reinterpret_cast<Word*>(V + 1 == variant_count<Rule> && table.spilled_banks != nullptr
-                                          ? table.spilled_banks + tile().bank * table.bank_bytes
+                                          ? table.spilled_banks + blockIdx.x * table.bank_bytes
                                           : Shared::stage())) {}
 
   __device__ __forceinline__ void run() {

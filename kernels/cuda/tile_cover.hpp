@@ -16,8 +16,6 @@ struct alignas(16) Tile {
   int variant = 0;
   /// Where its threads' entries begin in SitePlan::thread_entries; negative if it has no sites.
   int site_list = -1;
-  /// Its place among the tiles whose layers do not fit into shared memory.
-  int bank = 0;
   /// Whether it comes through the stage in shared memory.
   int is_staged = 0;
 };

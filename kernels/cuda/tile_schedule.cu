@@ -35,7 +35,7 @@ PFN_cuTensorMapEncodeTiled_v12000 find_map_encoder() {
 /// A kernel that the driver compiled from an older GPU's code has no use of it.
 bool has_copy_engine(const void* kernel) {
   cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel), "preparing a kernel (was it built for this GPU?)");
+  check(cudaFuncGetAttributes(&attributes, kernel), "preparing a kernel");
   return attributes.ptxVersion >= 90;
 }
 
@@ -59,6 +59,7 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
       plan_tiles(grid.features(), rule, facts, setup.max_steps,
                  gpu_.tiling_for(rule.name, rule.value_bytes, grid.stored_extent().cells()), setup.rows);
   tiling_ = plan.tiling;
+  table_.tile_count = static_cast<int>(plan.tiles.size());
 
   table_.staged_fields = plan.stage_bytes > 0 ? rule.loaded_fields : 0;
   table_.stage_box = shapes[0].tile(tiling_.warps);
@@ -71,7 +72,6 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
   neighbours_ = Buffer(gpu_, plan.neighbours);
   counters_ = Buffer<unsigned>(gpu_, first_tile_counter + plan.tiles.size());
   table_.tiles = tiles_.data();
-  table_.tile_count = static_cast<int>(tiles_.size());
   table_.rim = plan.rim;
   upload_nodes(plan_nodes(plan, grid.nodes(), shapes), plan, needs);
   const int blocks = facts.multiprocessors * (block_warps / tiling_.warps);
@@ -87,18 +87,18 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
 void TileSchedule::plan_memory(TilePlan& plan, SharedNeeds needs) {
   const std::int64_t room = gpu_.shared_bytes_per_block() - needs.fixed_bytes;
   std::int64_t largest = plan.stage_bytes;
-  int spilled = 0;
+  bool spills = false;
   for (Tile& tile : plan.tiles) {
     const std::int64_t bytes = needs.bank_bytes[tile.variant];
     if (bytes > 0) tile.is_staged = 0;
     if (bytes > room) {
-      tile.bank = spilled++;
+      spills = true;
     } else {
       largest = std::max(largest, bytes);
     }
   }
   table_.bank_bytes = needs.bank_bytes.back();
-  spilled_banks_ = Buffer<std::byte>(gpu_, spilled * table_.bank_bytes);
+  spilled_banks_ = Buffer<std::byte>(gpu_, spills ? count_blocks(most_rounds()) * table_.bank_bytes : 0);
   table_.spilled_banks = spilled_banks_.data();
   shared_bytes_ = needs.fixed_bytes + largest;
 }

@@ -59,7 +59,8 @@ struct TileTable {
   int rounds;
   Chain chain;
   SiteWords sites;
-  /// Where the banks of the last variant lie if there are too many layers for shared memory; otherwise null.
+  /// Each block has a bank here if the last variant has too many layers for shared memory; otherwise it is
+  /// null.
   std::byte* spilled_banks;
   std::int64_t bank_bytes;
   NodeTable nodes;
