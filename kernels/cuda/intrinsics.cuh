@@ -16,6 +16,14 @@ inline constexpr bool is_hopper_or_later = true;
 inline constexpr bool is_hopper_or_later = false;
 #endif
 
+// On consumer Blackwell cards a copy to a cluster's shared memory becomes a call into the driver, which
+// reserves gigabytes. Toolkits before 12.8 know no other destination, nor those cards.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define STENCILSIM_COPY_DESTINATION "shared::cta"
+#else
+#define STENCILSIM_COPY_DESTINATION "shared::cluster"
+#endif
+
 __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
@@ -55,10 +63,11 @@ class CopyBarrier {
     if constexpr (is_hopper_or_later) {
       // Threads have used this memory, and the copy engine does not see them in order by itself.
       asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
-      asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, "
-                   "{%2, %3}], [%4];" ::"r"(shared_address(to)),
-                   "l"(&from), "r"(x), "r"(y), "r"(shared_address(this))
-                   : "memory");
+      asm volatile(
+          "cp.async.bulk.tensor.2d." STENCILSIM_COPY_DESTINATION
+          ".global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(to)),
+          "l"(&from), "r"(x), "r"(y), "r"(shared_address(this))
+          : "memory");
     }
   }
 
