@@ -17,6 +17,28 @@ if(NOT nvcc_banner MATCHES "release ([0-9]+\\.[0-9]+)" OR CMAKE_MATCH_1 VERSION_
   return()
 endif()
 
+# Each nvcc refuses the compilers that came after it, and enable_language() would then stop the whole build.
+if(NOT CMAKE_CUDA_COMPILER STREQUAL STENCILSIM_WORKING_NVCC)
+  set(trial ${PROJECT_BINARY_DIR}/nvcc_trial)
+  file(WRITE ${trial}.cu "#include <algorithm>\n__global__ void trial() {}\n")
+  separate_arguments(flags NATIVE_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND flags -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+  elseif(NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
+    list(APPEND flags -ccbin $ENV{CUDAHOSTCXX})
+  endif()
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} ${flags} -std=c++20 -c ${trial}.cu -o ${trial}.o
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
+  if(failed)
+    string(REGEX MATCH "[^\n]*(error|fatal)[^\n]*" complaint "${complaint}")
+    message(WARNING "stencilsim: building the CPU engines only, since ${CMAKE_CUDA_COMPILER} cannot compile here:\n"
+                    "  ${complaint}\n"
+                    "For the GPU, install a newer CUDA, or name an older g++ with -DCMAKE_CUDA_HOST_COMPILER=g++-N.")
+    return()
+  endif()
+  set(STENCILSIM_WORKING_NVCC ${CMAKE_CUDA_COMPILER} CACHE INTERNAL "")
+endif()
+
 # Code for the GPUs of this machine. Without one: Hopper, and PTX that any driver from Turing on compiles.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader

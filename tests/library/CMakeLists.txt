@@ -18,6 +18,12 @@ foreach(example derivatives projection weno_advection)
   endforeach()
 endforeach()
 
+add_test(NAME Build.FallsBackToTheCpuIfNvccRefusesTheCompiler COMMAND ${CMAKE_COMMAND} --fresh
+  -S ${PROJECT_SOURCE_DIR} -B ${CMAKE_CURRENT_BINARY_DIR}/refused -G ${CMAKE_GENERATOR} -DSTENCILSIM_LIBRARY_ONLY=ON
+  -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CUDA_COMPILER=${CMAKE_CURRENT_SOURCE_DIR}/old_nvcc.sh)
+set_tests_properties(Build.FallsBackToTheCpuIfNvccRefusesTheCompiler PROPERTIES
+  PASS_REGULAR_EXPRESSION "unsupported GNU version.*Generating done")
+
 if(STENCILSIM_SANITIZE OR NOT STENCILSIM_INSTALL)
   return()
 endif()
