@@ -14,6 +14,12 @@ std::unique_ptr<Device> open_device(DeviceKind kind, const DeviceOptions& option
   }
 }
 
+std::vector<std::string> hindrances_on(Device& device, [[maybe_unused]] int value_bytes) {
+  if (device.kind() != DeviceKind::cuda) return {};
+  if constexpr (built_with_cuda) return cuda::hindrances_on(device, value_bytes);
+  return {};
+}
+
 int count_gpus() {
   if constexpr (built_with_cuda) return cuda::count_gpus();
   return 0;

@@ -46,6 +46,12 @@ int attribute_of(int gpu, cudaDeviceAttr which) {
   return value;
 }
 
+/// The variable lets the tests play a card with less.
+int shared_bytes_allowed(const cudaDeviceProp& gpu) {
+  const auto own = static_cast<int>(gpu.sharedMemPerBlockOptin);
+  return std::getenv("STENCILSIM_LEAST_SHARED_MEMORY") != nullptr ? std::min(own, max_shared_bytes) : own;
+}
+
 class PinnedTransfer final : public Transfer {
  public:
   PinnedTransfer(Gpu& gpu, cudaStream_t copy_stream, std::size_t bytes)
@@ -109,10 +115,12 @@ Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, opt
                       " can be seen, counted from 0");
   }
   check(cudaGetDeviceProperties(&properties_, index), "reading the GPU's properties");
-  if (10 * properties_.major + properties_.minor < oldest_capability) {
+  if (capability() < oldest_capability) {
     throw DeviceError("the GPU " + name() + " is older than Turing (compute capability 7.5)");
   }
   check(cudaSetDevice(index), "selecting the GPU");
+  probe_code();
+  shared_bytes_per_block_ = shared_bytes_allowed(properties_);
   stream_ = make_stream();
   copy_stream_ = make_stream();
   facts_ = {.multiprocessors = std::max(1, properties_.multiProcessorCount / options.sharers),
@@ -121,6 +129,40 @@ Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, opt
   has_pool_ = attribute_of(index, cudaDevAttrMemoryPoolsSupported) != 0;
   caught_up_ = make_event();
   mailbox_ = make_pinned(mailbox_bytes);
+}
+
+/// All kernels are built for the same architectures, so one speaks for them.
+void Gpu::probe_code() {
+  cudaFuncAttributes kernel{};
+  const cudaError_t status = cudaFuncGetAttributes(&kernel, post_words);
+  if (status == cudaErrorMemoryAllocation) check(status, "loading a kernel");
+  if (status != cudaSuccess) {
+    check_on_release(status);
+    throw DeviceError("the GPU " + name() + " cannot run this build's code (" + cudaGetErrorString(status) +
+                      "); " + how_to_rebuild());
+  }
+  runs_ptx_ = kernel.binaryVersion != kernel.ptxVersion;
+}
+
+std::string Gpu::how_to_rebuild() const {
+  return "build it again with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(capability());
+}
+
+std::vector<std::string> Gpu::hindrances(int value_bytes) const {
+  // Cards for computing have 2, and those for graphics 32 or 64.
+  constexpr int slow = 8;
+  std::vector<std::string> found;
+  if (runs_ptx_) {
+    found.push_back("the driver compiles this build's PTX for " + name() +
+                    ", which takes minutes unless it is in the driver's cache; to avoid that, " +
+                    how_to_rebuild());
+  }
+  if (value_bytes == sizeof(double) && facts_.float64_slowness >= slow) {
+    found.push_back("float64 arithmetic is " + std::to_string(facts_.float64_slowness) +
+                    " times slower than float32 on " + name() +
+                    "; precision=float32 or --device cpu may be faster");
+  }
+  return found;
 }
 
 std::string Gpu::name() const { return "cuda:" + std::to_string(index_) + " (" + properties_.name + ")"; }
@@ -203,6 +245,10 @@ void Gpu::end_range() { nvtxRangePop(); }
 
 std::unique_ptr<Transfer> Gpu::make_transfer(std::size_t bytes) {
   return std::make_unique<PinnedTransfer>(*this, copy_stream_.get(), bytes);
+}
+
+std::vector<std::string> hindrances_on(Device& gpu, int value_bytes) {
+  return Gpu::of(gpu).hindrances(value_bytes);
 }
 
 int count_gpus() {

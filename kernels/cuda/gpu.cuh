@@ -33,9 +33,9 @@ class Gpu final : public Device {
   /// Pinned memory for a kernel to write a small result into. That is quicker than a copy engine.
   [[nodiscard]] std::span<std::byte> mailbox() const;
   [[nodiscard]] GpuFacts facts() const { return facts_; }
-  [[nodiscard]] int shared_bytes_per_block() const {
-    return static_cast<int>(properties_.sharedMemPerBlockOptin);
-  }
+  [[nodiscard]] int shared_bytes_per_block() const { return shared_bytes_per_block_; }
+  /// See stencilsim::hindrances_on().
+  [[nodiscard]] std::vector<std::string> hindrances(int value_bytes) const;
 
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] std::string hardware() const override { return properties_.name; }
@@ -49,6 +49,10 @@ class Gpu final : public Device {
   void end_range() override;
 
  private:
+  /// Such as 86 for 8.6.
+  [[nodiscard]] int capability() const { return 10 * properties_.major + properties_.minor; }
+  void probe_code();
+  [[nodiscard]] std::string how_to_rebuild() const;
   [[nodiscard]] double free_in_hardware() const override;
   void* obtain(std::size_t bytes, Memory memory) override;
   void give_back(void* address, Memory memory) noexcept override;
@@ -58,6 +62,9 @@ class Gpu final : public Device {
   Stream stream_;
   Stream copy_stream_;
   GpuFacts facts_;
+  int shared_bytes_per_block_ = 0;
+  /// Whether the driver compiles the kernels, for lack of code for this card.
+  bool runs_ptx_ = false;
   bool has_pool_ = false;
   Event caught_up_;
   Pinned mailbox_;
