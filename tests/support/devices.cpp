@@ -11,11 +11,8 @@ void PrintTo(DeviceKind kind, std::ostream* out) {
 }
 
 void OnDevice::SetUp() {
-  try {
-    open_device(GetParam());
-  } catch (const DeviceError& missing) {
-    GTEST_SKIP() << missing.what();
-  }
+  // A GPU that is there and fails to open fails the test.
+  if (GetParam() == DeviceKind::cuda && count_gpus() == 0) GTEST_SKIP() << "needs a GPU";
 }
 
 std::unique_ptr<Device> OnDevice::open(const DeviceOptions& options) {
