@@ -19,7 +19,8 @@ GpuLimits limits_of_gpu(int index) {
           .cache_bytes = gpu.l2CacheSize,
           .memory_bytes = static_cast<std::int64_t>(gpu.totalGlobalMem),
           .float64_slowness = slowness,
-          .copy_engines = gpu.asyncEngineCount};
+          .copy_engines = gpu.asyncEngineCount,
+          .uuid = std::to_array(gpu.uuid.bytes)};
 }
 
 }  // namespace stencilsim::cuda

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 namespace stencilsim::cuda {
+
+/// The same in every process, whatever number the card has there.
+using GpuUuid = std::array<char, 16>;
 
 struct GpuLimits {
   int capability_major;
@@ -17,6 +21,7 @@ struct GpuLimits {
   /// How many times slower than float32.
   int float64_slowness;
   int copy_engines;
+  GpuUuid uuid;
 };
 
 /// `index` counts the visible GPUs from 0.
