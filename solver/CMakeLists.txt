@@ -22,6 +22,8 @@ target_link_libraries(stencilsim_solver
   PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
           $<TARGET_NAME_IF_EXISTS:Cairo::Cairo>)
 target_compile_definitions(stencilsim_solver PRIVATE STENCILSIM_VERSION="${PROJECT_VERSION}")
+# Eigen would take all cores whatever --threads says, and round by their number.
+target_compile_definitions(stencilsim_solver PRIVATE EIGEN_DONT_PARALLELIZE)
 # The engines are not here, and -O3 compiles more slowly. The 1D grid of a plane wave does need its vectoriser.
 target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)
 compile_by_folder(stencilsim_solver)
