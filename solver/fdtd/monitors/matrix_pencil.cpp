@@ -42,6 +42,53 @@ MatrixXcd gram_of_windows(const Eigen::Map<const VectorXcd>& values, Index size)
   return gram;
 }
 
+/// A damped wave on the samples. A growing one is counted from the last sample, so that it cannot overflow.
+class SampledWave {
+ public:
+  using Complex = std::complex<long double>;
+
+  SampledWave(std::complex<double> frequency, Index count)
+      : exponent_(Complex(full_turn * frequency)),
+        count_(count),
+        grows_(frequency.imag() < 0),
+        factor_(std::exp(exponent_)),
+        first_(at(0)),
+        after_last_(at(count)) {}
+
+  [[nodiscard]] Complex first() const { return first_; }
+
+  /// The sum of its conjugate times another wave, which is a geometric series.
+  [[nodiscard]] Complex dot(const SampledWave& other) const {
+    const Complex ratio = std::conj(factor_) * other.factor_;
+    const Complex start = std::conj(first_) * other.first_;
+    if (std::abs(ratio - 1.0L) * count_ > 0.01L)
+      return (std::conj(after_last_) * other.after_last_ - start) / (ratio - 1.0L);
+    // The closed form would cancel.
+    Complex sum = 0;
+    for (Index n = 0; n < count_; ++n) sum = sum * ratio + start;
+    return sum;
+  }
+
+  [[nodiscard]] Complex dot(std::span<const std::complex<double>> samples) const {
+    const Complex step = std::conj(grows_ ? 1.0L / factor_ : factor_);
+    Complex sum = 0;
+    for (Index n = 0; n < count_; ++n) sum = sum * step + Complex(samples[grows_ ? n : count_ - 1 - n]);
+    return sum;
+  }
+
+ private:
+  [[nodiscard]] Complex at(Index n) const {
+    return std::exp(exponent_ * static_cast<long double>(grows_ ? n - (count_ - 1) : n));
+  }
+
+  Complex exponent_;
+  Index count_;
+  bool grows_;
+  Complex factor_;
+  Complex first_;
+  Complex after_last_;
+};
+
 }  // namespace
 
 std::vector<std::complex<double>> find_frequencies(std::span<const std::complex<double>> samples,
@@ -70,19 +117,19 @@ std::vector<std::complex<double>> find_frequencies(std::span<const std::complex<
 std::vector<DampedWave> fit_amplitudes(std::span<const std::complex<double>> samples,
                                        std::span<const std::complex<double>> frequencies) {
   if (frequencies.empty()) return {};
-  const auto count = std::ssize(samples);
-  // A growing wave is counted from the last sample, so that it cannot overflow.
-  const auto wave = [&](Index k, Index n) {
-    return std::exp(full_turn * frequencies[k] *
-                    static_cast<double>(frequencies[k].imag() < 0 ? n - (count - 1) : n));
-  };
-  MatrixXcd powers(count, std::ssize(frequencies));
-  for (Index k = 0; k < powers.cols(); ++k) {
-    for (Index n = 0; n < count; ++n) powers(n, k) = wave(k, n);
+  std::vector<SampledWave> waves;
+  for (const std::complex<double> frequency : frequencies) waves.emplace_back(frequency, std::ssize(samples));
+  // The normal equations, of which only the lower triangle is read.
+  MatrixXcd products = MatrixXcd::Zero(std::ssize(waves), std::ssize(waves));
+  MatrixXcd projections(products.rows(), 1);
+  for (Index j = 0; j < products.rows(); ++j) {
+    projections(j, 0) = std::complex<double>(waves[j].dot(samples));
+    for (Index k = 0; k <= j; ++k) products(j, k) = std::complex<double>(waves[j].dot(waves[k]));
   }
-  const MatrixXcd amplitudes = least_squares(powers, Eigen::Map<const VectorXcd>(samples.data(), count));
+  const MatrixXcd amplitudes = products.ldlt().solve(projections);
   std::vector<DampedWave> found;
-  for (Index k = 0; k < powers.cols(); ++k) found.push_back({frequencies[k], amplitudes(k, 0) * wave(k, 0)});
+  for (Index k = 0; k < amplitudes.rows(); ++k)
+    found.push_back({frequencies[k], amplitudes(k, 0) * std::complex<double>(waves[k].first())});
   return found;
 }
 
