@@ -94,8 +94,8 @@ FieldBytes bytes_for(const Setup& setup, const Coefficients& coefficients, const
   double spectra = 0;
   for (const SpectrumRequest& request : setup.recording.spectra())
     spectra += FourierSums<typename Rule::Real>::bytes(request.within(own_rows));
-  // A checkpoint has a feature's states on the whole grid.
-  double sheets = 0;
+  // A checkpoint has a feature's states on the whole grid, and the last one has Hz twice.
+  double sheets = setup.space.main().is_electric ? 0 : 1;
   for (const FieldSpec spec : Rule::fields) {
     if (spec.role == Role::state && !spec.in_nodes &&
         (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
@@ -226,6 +226,12 @@ class FieldsOf final : public Fields {
     const Archive spectra = archive.part("spectra");
     for (std::size_t i = 0; i < spectra_.size(); ++i) spectra_[i].keep(spectra.part(std::to_string(i)));
     keep_state(archive.part("fields"), grid_, store_, state_names(store_));
+  }
+
+  void keep_for_viewing(const Archive& archive) override {
+    constexpr const char* name = "previous_hz";
+    if (space_.main().is_electric || (archive.is_loading() && !archive.has_part(name))) return;
+    keep_field(archive, name, grid_, store_.previous(space_.main().field));
   }
 
  private:

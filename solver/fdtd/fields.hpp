@@ -46,6 +46,8 @@ class Fields {
 
   virtual void stir() = 0;
   virtual void keep(const Archive& archive) = 0;
+  /// After keep(): what more it takes to pack() the main field before another step.
+  virtual void keep_for_viewing(const Archive& archive) = 0;
 };
 
 /// The least that the fields of a grid take on a device.

@@ -8,6 +8,7 @@
 #include "solver/fdtd/mixer.hpp"
 #include "solver/fdtd/watches/gauge_sums.hpp"
 #include "solver/output/archive.hpp"
+#include "solver/run/ranks.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -102,6 +103,10 @@ class FourierSums {
     keep_rows(archive, "sums", 2, frequencies(), [&](std::span<double> part, std::size_t at) {
       archive.is_loading() ? sums_.upload(part, at) : sums_.download(part, at);
     });
+    if (is_summed_over_ranks()) {
+      std::vector<double> own = sums_.to_host();
+      if (keep_own_terms(archive, "sums", team_, own)) sums_.upload(own);
+    }
     // A checkpoint of version 1.0.0 has no last sample.
     if (!sampling.has_static_field || (archive.is_loading() && !archive.has_part("last_sample"))) return;
     const std::span<double> last = last_sample();
@@ -110,6 +115,7 @@ class FourierSums {
       const std::span<double> own = last.subspan(at, part.size());
       std::ranges::copy(archive.is_loading() ? part : own, (archive.is_loading() ? own : part).begin());
     });
+    if (is_summed_over_ranks()) keep_own_terms(archive, "last_sample", team_, last);
   }
 
  private:
@@ -122,6 +128,7 @@ class FourierSums {
     return static_cast<int>(std::clamp<std::int64_t>(usual_values / widest, 4, 128));
   }
   [[nodiscard]] std::size_t frequencies() const { return request_.sampling.frequencies.size(); }
+  [[nodiscard]] bool is_summed_over_ranks() const { return team_.size() > 1 && !request_.is_map(); }
 
   /// Empty unless the sums continue it.
   std::span<double> last_sample() {

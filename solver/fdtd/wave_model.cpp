@@ -78,6 +78,9 @@ void WaveModel::keep(const Archive& archive) {
   settling_.keep(archive.part("settling"), step_);
   growth_.keep(archive);
   fields_->keep(archive);
+  // A run that is resumed at its end draws its preview without a step.
+  if (archive.is_loading() || has_ended_early() || step_ == setup_.space.clock.steps)
+    fields_->keep_for_viewing(archive);
   archive.keep("last_traces", std::span(traces_).last(setup_.recording.traces().size()));
 
   const Archive sources = archive.part("sources");

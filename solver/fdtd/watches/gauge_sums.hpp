@@ -7,6 +7,7 @@
 
 #include "solver/fdtd/mixer.hpp"
 #include "solver/output/archive.hpp"
+#include "solver/run/ranks.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -78,6 +79,7 @@ class GaugeSums {
       parent.keep(name, std::span(sums));
     }
     if (parent.is_loading() && team_.leads()) sums_.upload(sums);
+    if (sums = sums_.to_host(); keep_own_terms(parent, name, team_, sums)) sums_.upload(sums);
   }
 
  private:
