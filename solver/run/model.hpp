@@ -74,6 +74,10 @@ class Monitor {
   [[nodiscard]] virtual std::optional<double> next_stop() const { return std::nullopt; }
   /// Appends its new rows. It is called after every advance, with the time up to which all is known.
   virtual void collect(double /*now*/, std::vector<double>& /*rows*/) {}
+  /// After the last step: whether long work is left before finish().
+  [[nodiscard]] virtual bool has_work() const { return false; }
+  /// Does a short part of it, which keep() then stores.
+  virtual void work(int /*threads*/) {}
   /// It changes nothing that keep() stores.
   virtual Findings finish() { return {}; }
 

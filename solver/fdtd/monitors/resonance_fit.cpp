@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/core/parallel.hpp"
 #include "solver/fdtd/monitors/matrix_pencil.hpp"
 
 namespace stencilsim::fdtd {
@@ -34,21 +35,33 @@ void ResonanceFit::add(std::complex<double> sample) {
   if (static_cast<double>(record_.output().size()) >= longest_record) return;
   record_.add(std::conj(sample));
   peak_ = std::max(peak_, std::abs(sample));
+  fitted_parts_ = 0;
+  found_.clear();
 }
 
 void ResonanceFit::keep(const Archive& archive) {
   record_.keep(archive);
   archive.keep("peak", peak_);
+  if (archive.is_loading() ? !archive.has_part("found") : fitted_parts_ == 0) return;
+  archive.keep("fitted_parts", fitted_parts_);
+  std::vector<double> rows;
+  for (const auto& [frequency, q, amplitude, error] : found_)
+    rows.insert(rows.end(), {frequency, q, amplitude, error});
+  archive.keep("found", rows);
+  found_.clear();
+  for (std::size_t i = 0; i + 4 <= rows.size(); i += 4)
+    found_.push_back({rows[i], rows[i + 1], rows[i + 2], rows[i + 3]});
 }
 
 /// Two fits on different stretches: a true resonance is in both, and their difference is its error. The
 /// second is only a little shorter, since in a crowded spectrum a fit worsens steeply as the trace shrinks.
-std::vector<Resonance> ResonanceFit::fit_part(double center, double width) const {
+std::vector<Resonance> ResonanceFit::fit_around(double center, double width) const {
   const double thinned = record_.decimation();
   BandFilter filter((center - record_.center()) * thinned, width * thinned, BandFilter::narrow);
   // In units of the peak, so that no square overflows.
-  for (const std::complex<double> sample : record_.output()) filter.add(sample / peak_);
-  const auto samples = std::span(filter.output()).first(std::min(filter.output().size(), longest_fit));
+  for (std::size_t i = 0; i < record_.output().size() && filter.output().size() < longest_fit; ++i)
+    filter.add(record_.output()[i] / peak_);
+  const std::span samples(filter.output());
   const std::vector<std::complex<double>> beats = find_frequencies(samples, rounding_);
   const std::vector<std::complex<double>> others =
       find_frequencies(samples.subspan(samples.size() / 50, samples.size() * 9 / 10), rounding_);
@@ -71,21 +84,39 @@ std::vector<Resonance> ResonanceFit::fit_part(double center, double width) const
   return found;
 }
 
-std::vector<Resonance> ResonanceFit::resonances() const {
-  if (peak_ == 0) return {};
-  const double length = static_cast<double>(record_.output().size()) * record_.decimation();
-  const double width = band_.high - band_.low;
+double ResonanceFit::length() const {
+  return static_cast<double>(record_.output().size()) * record_.decimation();
+}
+
+int ResonanceFit::parts() const {
+  if (peak_ == 0) return 0;
+  const double wanted = std::ceil((band_.high - band_.low) * length() / beats_per_part);
   // Odd, since users put the resonance that they expect in the middle.
-  const int parts =
-      static_cast<int>(std::min<double>(most_parts, std::ceil(width * length / beats_per_part))) | 1;
-  std::vector<Resonance> found;
-  for (int part = 0; part < parts; ++part) {
-    const Interval own{band_.low + width * part / parts, band_.low + width * (part + 1) / parts};
-    for (const Resonance& one :
-         fit_part(std::midpoint(own.low, own.high), std::max(width / parts, least_beats / length))) {
-      if (one.frequency >= own.low && one.frequency < own.high) found.push_back(one);
-    }
-  }
+  return static_cast<int>(std::min<double>(most_parts, wanted)) | 1;
+}
+
+std::vector<Resonance> ResonanceFit::fit_part(int part) const {
+  const double width = band_.high - band_.low;
+  const Interval own{band_.low + width * part / parts(), band_.low + width * (part + 1) / parts()};
+  std::vector<Resonance> found =
+      fit_around(std::midpoint(own.low, own.high), std::max(width / parts(), least_beats / length()));
+  std::erase_if(
+      found, [&](const Resonance& one) { return !(one.frequency >= own.low && one.frequency < own.high); });
+  return found;
+}
+
+void ResonanceFit::fit_parts(int threads) {
+  const auto first = static_cast<int>(fitted_parts_);
+  const int count = std::clamp(parts() - first, 0, threads);
+  std::vector<std::vector<Resonance>> in_parts(count);
+  parallel_for(threads, count, [&](int i) { in_parts[i] = fit_part(first + i); });
+  for (const std::vector<Resonance>& more : in_parts) found_.insert(found_.end(), more.begin(), more.end());
+  fitted_parts_ += count;
+}
+
+std::vector<Resonance> ResonanceFit::resonances() {
+  while (!is_fitted()) fit_parts(1);
+  std::vector<Resonance> found = found_;
   double threshold = weak_in_trace * peak_;
   for (const Resonance& one : found) threshold = std::max(threshold, weak_in_band * one.amplitude);
   std::erase_if(found, [&](const Resonance& one) { return !(one.amplitude >= threshold); });

@@ -28,17 +28,27 @@ class ResonanceFit {
   void add(std::complex<double> sample);
   void keep(const Archive& archive);
 
-  /// By rising frequency.
-  [[nodiscard]] std::vector<Resonance> resonances() const;
+  /// A wide band is fitted in parts. This does the next few, one on each thread.
+  void fit_parts(int threads);
+  [[nodiscard]] bool is_fitted() const { return fitted_parts_ >= parts(); }
+  /// By rising frequency. It fits the parts that are left.
+  [[nodiscard]] std::vector<Resonance> resonances();
 
  private:
-  [[nodiscard]] std::vector<Resonance> fit_part(double center, double width) const;
+  /// In samples of the trace.
+  [[nodiscard]] double length() const;
+  [[nodiscard]] int parts() const;
+  [[nodiscard]] std::vector<Resonance> fit_part(int part) const;
+  [[nodiscard]] std::vector<Resonance> fit_around(double center, double width) const;
 
   Interval band_;
   double rounding_;
   /// It thins only a very long trace. The rest of the filtering waits until the trace's length is known.
   BandFilter record_;
   double peak_ = 0;
+  std::int64_t fitted_parts_ = 0;
+  /// In those parts.
+  std::vector<Resonance> found_;
 };
 
 }  // namespace stencilsim::fdtd

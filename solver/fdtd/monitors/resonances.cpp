@@ -28,6 +28,9 @@ class ResonanceMonitor final : public Monitor {
     for (; step_ <= model_.counters().steps; ++step_) fit_.add({part(0), part(1)});
   }
 
+  [[nodiscard]] bool has_work() const override { return !fit_.is_fitted(); }
+  void work(int threads) override { fit_.fit_parts(threads); }
+
   Findings finish() override {
     Findings findings;
     for (const auto& [frequency, q, amplitude, error] : fit_.resonances()) {
