@@ -61,10 +61,11 @@ void Coefficients::enter_poles() {
 
 /// The absorber treats a branch as it does the edge that feeds it most.
 Permittivity Coefficients::tempered(const EnergyTerm& term, int x, int y) const {
-  const EdgeAtNode& edge =
-      *std::ranges::max_element(node_edges, {}, [&](const EdgeAtNode& one) { return std::abs(term.weights[one.index]); });
+  const EdgeAtNode& edge = *std::ranges::max_element(
+      node_edges, {}, [&](const EdgeAtNode& one) { return std::abs(term.weights[one.index]); });
   const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);
-  const Tempering tempering = space_.absorber.tempering(te_polarization.components[1 + edge.axis], edge_x, edge_y);
+  const Tempering tempering =
+      space_.absorber.tempering(te_polarization.components[1 + edge.axis], edge_x, edge_y);
   if (!tempering) return term.permittivity;
   Permittivity own = space_.absorber.tempered(term.permittivity, tempering);
   own.conductivity += space_.vacuum.permittivity() * own.epsilon * tempering.loss;

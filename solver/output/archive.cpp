@@ -125,8 +125,8 @@ void store_band(const StoredArray& array, hsize_t layer, hsize_t first_row, hsiz
 Archive::Archive(Handle group, bool is_loading)
     : group_(std::make_shared<Handle>(std::move(group))), is_loading_(is_loading) {}
 
-void Archive::store(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep) {
-  hdf5::write_whole(path, [&](const std::filesystem::path& temporary) {
+void Archive::store(const Destination& destination, const std::function<void(const Archive&)>& keep) {
+  hdf5::write_whole(destination, [&](const std::filesystem::path& temporary) {
     const Archive top({H5Fcreate(temporary.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, archive_access()), H5Fclose},
                       false);
     std::int64_t own_format = format;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "kernels/core/extent.hpp"
+#include "solver/output/checksum.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim {
@@ -42,7 +43,7 @@ class Archive {
   };
 
   /// Writes a whole file, or none.
-  static void store(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep);
+  static void store(const Destination& destination, const std::function<void(const Archive&)>& keep);
   /// Makes all the calls that store() would, and writes nothing: for the ranks that only hand their parts to
   /// the leader.
   static void accompany(const std::function<void(const Archive&)>& keep);
@@ -81,5 +82,10 @@ class Archive {
   std::shared_ptr<hdf5::Handle> group_;
   bool is_loading_ = false;
 };
+
+inline void keep_checksum(const Archive& archive, Checksum& checksum) {
+  archive.keep("bytes", checksum.bytes);
+  archive.keep("checksum", checksum.sum);
+}
 
 }  // namespace stencilsim

@@ -25,4 +25,19 @@ Checksum Checksum::of(const std::filesystem::path& path, std::int64_t most_bytes
   return found;
 }
 
+Checksum Checksum::of_samples(const std::filesystem::path& path) {
+  constexpr std::int64_t samples = 32;
+  std::string sample(1 << 13, '\0');
+  std::error_code failure;
+  const auto bytes = static_cast<std::int64_t>(file_size(path, failure));
+  if (failure || bytes <= samples * std::ssize(sample)) return of(path);
+  Checksum found;
+  std::ifstream file(path, std::ios::binary);
+  for (std::int64_t i = 0; i < samples; ++i) {
+    file.seekg((bytes - std::ssize(sample)) * i / (samples - 1)).read(sample.data(), std::ssize(sample));
+    found.add(sample);
+  }
+  return {bytes, found.sum};
+}
+
 }  // namespace stencilsim

@@ -18,6 +18,8 @@ struct Checksum {
   /// Of as much of a file's beginning as can be read.
   static Checksum of(const std::filesystem::path& path,
                      std::int64_t most_bytes = std::numeric_limits<std::int64_t>::max());
+  /// With the file's length, and the sum of 256 KiB from all over it: of all of it, if it is no longer.
+  static Checksum of_samples(const std::filesystem::path& path);
 };
 
 }  // namespace stencilsim

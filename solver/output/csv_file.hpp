@@ -3,28 +3,35 @@
 #include <span>
 
 #include "solver/output/checksum.hpp"
-#include "solver/output/files.hpp"
+#include "solver/output/folder.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim {
 
-/// A table that grows by whole rows, with the fewest digits that read back as the same number.
+/// A table that grows by whole rows, with the fewest digits that read back as the same number. Its file is
+/// open only while it is written, since there may be more tables than a process has descriptors.
 class CsvFile {
  public:
   /// It goes on after the part of the file that `kept` describes.
-  CsvFile(const std::filesystem::path& path, const TableFormat& format, Checksum kept = {});
+  CsvFile(Folder& folder, const TableFormat& format, Checksum kept = {});
 
-  /// Row after row.
+  /// Row after row. A few wait for the next write().
   void append(std::span<const double> values);
+  void write();
   /// Waits for the disk, and describes the file so far.
   Checksum sync();
+  /// After the last rows.
+  void close();
 
  private:
-  void write(std::string_view text);
+  [[nodiscard]] File reopen() const;
 
-  File file_;
+  Folder& folder_;
+  std::string name_;
   std::size_t columns_;
   Checksum written_;
+  std::string waiting_;
+  bool has_rows_ = false;
 };
 
 }  // namespace stencilsim

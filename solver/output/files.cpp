@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <sstream>
 #include <system_error>
@@ -14,23 +16,46 @@
 #include "solver/output/formats.hpp"
 
 namespace stencilsim {
+namespace {
 
 namespace fs = std::filesystem;
 
-File::File(fs::path path, int flags)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
+[[noreturn]] void fail_to_write(const fs::path& shown, int error) {
+  throw OutputError(
+      fmt::format("cannot write {}: {}", shown.string(), std::generic_category().message(error)));
+}
+
+}  // namespace
+
+std::optional<FileId> FileId::of(const fs::path& path) {
+  struct stat facts{};
+  return stat(path.c_str(), &facts) == 0 ? std::optional(FileId{facts.st_dev, facts.st_ino}) : std::nullopt;
+}
+
+File::File(const fs::path& path, int flags, fs::path shown)
+    : shown_(std::move(shown)), descriptor_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
   if (descriptor_ < 0) fail(errno);
 }
 
 File::File(File&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+    : shown_(std::move(other.shown_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
+std::int64_t File::size() const { return lseek(descriptor_, 0, SEEK_END); }
+
+FileId File::id() const {
+  struct stat facts{};
+  if (fstat(descriptor_, &facts) != 0) fail(errno);
+  return {facts.st_dev, facts.st_ino};
+}
+
+fs::path File::anchor() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+
 void File::append(std::string_view bytes) {
-  const off_t before = lseek(descriptor_, 0, SEEK_END);
+  const off_t before = size();
   while (!bytes.empty()) {
     if (const ssize_t written = write(descriptor_, bytes.data(), bytes.size()); written >= 0) {
       bytes.remove_prefix(written);
@@ -61,21 +86,30 @@ void File::wait_for_lock() const {
   }
 }
 
-void File::fail(int error) const {
-  throw OutputError(
-      fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(error)));
+void File::fail(int error) const { fail_to_write(shown_, error); }
+
+Directory::Directory(const fs::path& path) : given_(path), file_(path, O_PATH | O_DIRECTORY, path) {}
+
+fs::path Directory::path() const {
+  std::error_code ignored;
+  for (const fs::path& path : {given_, read_symlink(anchor(), ignored)}) {
+    if (FileId::of(path) == file_.id()) return path;
+  }
+  throw OutputError(fmt::format("the folder {} has been removed during the run", given_.string()));
 }
 
 fs::path temporary_for(const fs::path& path) {
   return path.parent_path() / ("." + path.filename().string() + ".partial");
 }
 
-void write_whole(const fs::path& path, const std::function<void(const fs::path&)>& write) {
-  const fs::path temporary = temporary_for(path);
+void write_whole(const Destination& destination, const std::function<void(const fs::path&)>& write) {
+  const fs::path temporary = temporary_for(destination.path);
   try {
     write(temporary);
-    File(temporary, O_WRONLY).sync();
-    fs::rename(temporary, path);
+    File(temporary, O_WRONLY, destination.shown).sync();
+    destination.admit(temporary);
+    if (std::rename(temporary.c_str(), destination.path.c_str()) != 0)
+      fail_to_write(destination.shown, errno);
   } catch (...) {
     std::error_code ignored;
     fs::remove(temporary, ignored);
@@ -83,14 +117,15 @@ void write_whole(const fs::path& path, const std::function<void(const fs::path&)
   }
 }
 
-void write_whole_text(const fs::path& path, std::string_view text) {
-  write_whole_in_pieces(path, [&](const TextSink& add) { add(text); });
+void write_whole_text(const Destination& destination, std::string_view text) {
+  write_whole_in_pieces(destination, [&](const TextSink& add) { add(text); });
 }
 
-void write_whole_in_pieces(const fs::path& path, const std::function<void(const TextSink&)>& write) {
-  write_whole(path, [&](const fs::path& temporary) {
+void write_whole_in_pieces(const Destination& destination,
+                           const std::function<void(const TextSink&)>& write) {
+  write_whole(destination, [&](const fs::path& temporary) {
     constexpr std::size_t portion = 1 << 16;
-    File file(temporary, O_WRONLY | O_CREAT | O_TRUNC);
+    File file(temporary, O_WRONLY | O_CREAT | O_TRUNC, destination.shown);
     std::string waiting;
     write([&](std::string_view piece) {
       waiting += piece;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "solver/output/chart.hpp"
+#include "solver/output/destination.hpp"
 
 namespace stencilsim {
 
@@ -75,10 +76,10 @@ struct TableFormat {
   [[nodiscard]] std::string picture() const { return name + ".png"; }
 };
 
-/// A file that is written whole, by a function that takes its path.
+/// A file that is written whole, by a function that is told where.
 struct WholeFile {
   std::string name;
-  std::function<void(const std::filesystem::path&)> write;
+  std::function<void(const Destination&)> write;
 };
 
 }  // namespace stencilsim

@@ -95,14 +95,14 @@ void write_contents(const std::filesystem::path& path, const FrameFormat& format
 
 }  // namespace
 
-void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
+void write_frame_file(const Destination& destination, const FrameFormat& format, double time,
                       const NextPlane& next_plane) {
-  write_planes_file(path, format, {"time", format.time_unit}, std::array{time}, next_plane);
+  write_planes_file(destination, format, {"time", format.time_unit}, std::array{time}, next_plane);
 }
 
-void write_planes_file(const std::filesystem::path& path, const FrameFormat& format, const Quantity& axis,
+void write_planes_file(const Destination& destination, const FrameFormat& format, const Quantity& axis,
                        std::span<const double> planes, const NextPlane& next_plane) {
-  hdf5::write_whole(path, [&](const std::filesystem::path& temporary) {
+  hdf5::write_whole(destination, [&](const std::filesystem::path& temporary) {
     write_contents(temporary, format, axis, planes, next_plane);
   });
 }

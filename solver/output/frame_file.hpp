@@ -14,11 +14,11 @@ using NextPlane = std::function<void(const std::function<void(std::span<const st
 
 /// One HDF5 file with a dataset (planes, ny, nx) for each field, on the scales `axis`, y and x. The planes
 /// of one field come before those of the next.
-void write_planes_file(const std::filesystem::path& path, const FrameFormat& format, const Quantity& axis,
+void write_planes_file(const Destination& destination, const FrameFormat& format, const Quantity& axis,
                        std::span<const double> planes, const NextPlane& next_plane);
 
 /// The same with one plane, at a time.
-void write_frame_file(const std::filesystem::path& path, const FrameFormat& format, double time,
+void write_frame_file(const Destination& destination, const FrameFormat& format, double time,
                       const NextPlane& next_plane);
 
 /// Such a file with a rank's own rows of each plane.

@@ -15,18 +15,17 @@ FrameSeries::FrameSeries(Folder& folder, FrameFormat format, const Quantity& set
     : folder_(folder),
       format_(std::move(format)),
       setup_format_(format_.holding(setup, Precision::float32)),
-      index_path_(folder.claim(file_names::index)),
       times_(std::move(kept_times)) {
   // The user may have deleted some, to make room on a full disk.
   for (std::size_t i = 0; i < times_.size(); ++i) {
-    if (!folder.holds(file_names::frame(i))) times_[i] = NAN;
+    if (!folder.has(file_names::frame(i))) times_[i] = NAN;
   }
-  if (times_.empty()) remove(index_path_);
+  if (times_.empty()) folder.remove(file_names::index);
   write_index();
   std::size_t end = times_.size();
-  while (folder.holds(file_names::frame(end))) ++end;
+  while (folder.has(file_names::frame(end))) ++end;
   // From the last on, so that a kill leaves no gap.
-  while (end > times_.size()) remove(folder.path() / file_names::frame(--end));
+  while (end > times_.size()) folder.remove(file_names::frame(--end));
 }
 
 void FrameSeries::write_setup(const NextPlane& values) {
@@ -41,7 +40,7 @@ void FrameSeries::add(double time, const NextPlane& values) {
 void FrameSeries::write_index() {
   if (indexed_ == times_.size()) return;
   const Clock::time_point start = Clock::now();
-  write_xdmf_index(index_path_, format_, setup_format_, times_);
+  write_xdmf_index(folder_.claim(file_names::index), format_, setup_format_, times_);
   indexed_ = times_.size();
   // The index of very many frames must not take over the writer.
   index_due_ = start + std::max<Clock::duration>(std::chrono::seconds(1), 10 * (Clock::now() - start));

@@ -29,7 +29,6 @@ class FrameSeries {
   Folder& folder_;
   FrameFormat format_;
   FrameFormat setup_format_;
-  std::filesystem::path index_path_;
   std::vector<double> times_;
   std::size_t indexed_ = 0;
   std::chrono::steady_clock::time_point index_due_;

@@ -62,14 +62,14 @@ inline Handle unlocked_access() {
 }
 
 /// As stencilsim::write_whole, under the library's lock.
-inline void write_whole(const std::filesystem::path& path,
+inline void write_whole(const Destination& destination,
                         const std::function<void(const std::filesystem::path&)>& write) {
-  stencilsim::write_whole(path, [&](const std::filesystem::path& temporary) {
+  stencilsim::write_whole(destination, [&](const std::filesystem::path& temporary) {
     const auto lock = lock_library();
     try {
       write(temporary);
     } catch (const OutputError& cause) {
-      throw OutputError("cannot write " + path.string() + ": " + cause.what());
+      throw OutputError("cannot write " + destination.shown.string() + ": " + cause.what());
     }
   });
 }

@@ -1,7 +1,5 @@
 #include "solver/output/output_stream.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -9,6 +7,16 @@
 
 namespace stencilsim {
 namespace {
+
+std::vector<std::optional<CsvFile>> tables_of(Folder* folder, const std::vector<TableFormat>& formats,
+                                              const OutputPosition& start) {
+  std::vector<std::optional<CsvFile>> tables(formats.size());
+  for (std::size_t i = 0; folder != nullptr && i < formats.size(); ++i) {
+    if (!formats[i].columns.empty())
+      tables[i].emplace(*folder, formats[i], start.tables.empty() ? Checksum{} : start.tables.at(i));
+  }
+  return tables;
+}
 
 std::optional<FrameSeries> series_of(Folder* folder, const std::optional<FrameOutput>& frames,
                                      const OutputPosition& start) {
@@ -32,14 +40,14 @@ FrameRing make_frame_ring(Device& device, std::size_t frame_bytes, std::int64_t 
 
 OutputStream::OutputStream(Team& team, Folder* folder, const std::vector<TableFormat>& tables,
                            std::optional<FrameOutput> frames, const OutputPosition& start)
-    : team_(team), folder_(folder), series_(series_of(folder, frames, start)), writer_([this] {
+    : team_(team),
+      folder_(folder),
+      tables_(tables_of(folder, tables, start)),
+      series_(series_of(folder, frames, start)),
+      writer_([this] {
+        write_rows_if_due();
         if (series_) series_->write_index_if_due();
       }) {
-  for (const TableFormat& table : tables) {
-    const Checksum kept = start.tables.empty() ? Checksum{} : start.tables.at(tables_.size());
-    std::optional<CsvFile>& file = tables_.emplace_back();
-    if (folder != nullptr && !table.columns.empty()) file.emplace(folder->claim(table.file()), table, kept);
-  }
   if (!frames) return;
   frame_fields_ = frames->format.fields.size();
   ring_ = std::move(frames->ring);
@@ -71,6 +79,18 @@ void OutputStream::add_rows(std::size_t table, std::vector<double> values) {
   writer_.post([this, table, rows = std::move(values)] { tables_.at(table).value().append(rows); });
 }
 
+void OutputStream::write_rows_if_due() {
+  using std::chrono::steady_clock;
+  const steady_clock::time_point start = steady_clock::now();
+  if (start < rows_due_) return;
+  for (std::optional<CsvFile>& table : tables_) {
+    if (table) table->write();
+  }
+  // Very many tables must not take over the writer.
+  rows_due_ = start + std::max<steady_clock::duration>(std::chrono::milliseconds(100),
+                                                       10 * (steady_clock::now() - start));
+}
+
 void OutputStream::add_file(WholeFile file) {
   if (folder_ == nullptr) return;
   writer_.post([this, whole = std::move(file)] { whole.write(folder_->claim(whole.name)); });
@@ -98,6 +118,9 @@ void OutputStream::add_frame(double time, const std::function<void(std::byte*)>&
 
 void OutputStream::flush() {
   writer_.wait_for(writer_.post([this] {
+    for (std::optional<CsvFile>& table : tables_) {
+      if (table) table->close();
+    }
     if (series_) series_->write_index();
   }));
 }
@@ -108,11 +131,8 @@ OutputPosition OutputStream::sync() {
   writer_.wait_for(writer_.post([&] {
     for (std::optional<CsvFile>& table : tables_)
       position.tables.push_back(table ? table->sync() : Checksum{});
-    if (series_) {
-      position.frame_times = series_->times();
-      File(folder_->path() / file_names::frames, O_RDONLY).sync();
-    }
-    File(folder_->path(), O_RDONLY).sync();
+    if (series_) position.frame_times = series_->times();
+    folder_->sync();
   }));
   return position;
 }

@@ -5,6 +5,7 @@
 // time.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -49,7 +50,7 @@ class OutputStream {
   void add_frame(double time, const std::function<void(std::byte*)>& pack);
   /// Throws if the writer has failed.
   void check() { writer_.wait_for(0); }
-  /// Waits until all is in its file, with the index complete.
+  /// After the last rows: waits until all is in its file, with the index complete.
   void flush();
   /// Waits until the rows and frames would outlast a loss of power.
   OutputPosition sync();
@@ -58,11 +59,13 @@ class OutputStream {
   using OwnRows = std::function<std::span<const std::byte>()>;
   /// Has the writer put a file together from every rank's rows of its planes.
   Writer::Ticket gather(std::size_t planes, OwnRows own_rows, std::function<void(const NextPlane&)> write);
+  void write_rows_if_due();
 
   Team& team_;
   Folder* folder_;
   std::size_t frame_fields_ = 0;
   std::vector<std::optional<CsvFile>> tables_;
+  std::chrono::steady_clock::time_point rows_due_;
   std::optional<FrameSeries> series_;
   FrameRing ring_;
   /// For each buffer of the ring, the job that last used it.

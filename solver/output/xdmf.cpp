@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "solver/output/folder.hpp"
+#include "solver/output/file_names.hpp"
+#include "solver/output/files.hpp"
 
 namespace stencilsim {
 namespace {
@@ -51,18 +52,35 @@ std::string opening() {
 }
 constexpr const char* closing = "  </Domain>\n</Xdmf>\n";
 
+/// ParaView's XDMF 2 reader takes times for equal that differ by no more than a double's epsilon, and then
+/// shows nothing. Returns how many of the index's units make one of the frames': 1, or 1e15 for femtoseconds.
+double time_factor(std::span<const double> times) {
+  constexpr double least_gap = 2.5e-16;
+  double factor = 1;
+  double previous = NAN;
+  for (const double time : times) {
+    if (std::isnan(time)) continue;
+    while (time > previous && (time - previous) * factor < least_gap) factor *= 1e15;
+    previous = time;
+  }
+  return factor;
+}
+
 }  // namespace
 
-void write_xdmf_index(const std::filesystem::path& path, const FrameFormat& frames, const FrameFormat& setup,
+void write_xdmf_index(const Destination& destination, const FrameFormat& frames, const FrameFormat& setup,
                       std::span<const double> times) {
   const std::string unchanging = mesh(frames, 1) + attributes(setup, 1, file_names::setup);
-  write_whole_in_pieces(path, [&](const TextSink& add) {
-    add(opening() + "    <Grid Name=\"fields\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
+  const double factor = time_factor(times);
+  write_whole_in_pieces(destination, [&](const TextSink& add) {
+    add(opening());
+    if (factor != 1) add(fmt::format("    <Information Name=\"time_factor\" Value=\"{}\"/>\n", factor));
+    add("    <Grid Name=\"fields\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (std::isnan(times[i])) continue;
       add(fmt::format("      <Grid Name=\"frame\" GridType=\"Uniform\">\n        <Time "
                       "Value=\"{:.17g}\"/>\n{}{}      </Grid>\n",
-                      times[i], unchanging, attributes(frames, 1, file_names::frame(i))));
+                      times[i] * factor, unchanging, attributes(frames, 1, file_names::frame(i))));
     }
     add("    </Grid>\n");
     add(closing);

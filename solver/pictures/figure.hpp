@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernels/core/extent.hpp"
+#include "solver/output/destination.hpp"
 #include "solver/pictures/colours.hpp"
 #include "solver/pictures/ruler.hpp"
 
@@ -106,6 +107,6 @@ struct Figure {
 bool can_draw();
 
 /// Writes a PNG file, whole or not at all. Several threads may call it at once. Throws OutputError.
-void draw(const Figure& figure, const std::filesystem::path& path);
+void draw(const Figure& figure, const Destination& destination);
 
 }  // namespace stencilsim::pictures

@@ -6,8 +6,8 @@ namespace stencilsim::pictures {
 
 bool can_draw() { return false; }
 
-void draw(const Figure& /*figure*/, const std::filesystem::path& path) {
-  throw OutputError("cannot draw " + path.string() + ": this build has no Cairo");
+void draw(const Figure& /*figure*/, const Destination& destination) {
+  throw OutputError("cannot draw " + destination.shown.string() + ": this build has no Cairo");
 }
 
 }  // namespace stencilsim::pictures

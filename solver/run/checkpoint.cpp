@@ -6,11 +6,8 @@ void Written::keep(const Archive& archive, std::size_t tables) {
   archive.keep("time", time);
   archive.keep("frame_times", position.frame_times);
   position.tables.resize(tables);
-  for (std::size_t i = 0; i < tables; ++i) {
-    const Archive table = archive.part("table_" + std::to_string(i));
-    table.keep("bytes", position.tables[i].bytes);
-    table.keep("checksum", position.tables[i].sum);
-  }
+  for (std::size_t i = 0; i < tables; ++i)
+    keep_checksum(archive.part("table_" + std::to_string(i)), position.tables[i]);
 }
 
 void CheckpointHead::keep(const Archive& top, std::size_t tables) {

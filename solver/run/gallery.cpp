@@ -16,13 +16,21 @@ std::vector<std::string> all_pictures(const Outline& outline) {
   return files;
 }
 
+/// A picture is not worth failing a run for.
+void draw_unless_taken(const pictures::Figure& figure, const std::string& name, Folder& folder,
+                       const Warn& warn) {
+  if (!folder.has(name) || folder.holds(name)) return draw(figure, folder.claim(name));
+  warn(warning_at({}, fmt::format("{} is not drawn, since a file of yours has taken that name",
+                                  (folder.path() / name).string())));
+}
+
 }  // namespace
 
 std::vector<std::string> picture_files(const Outline& outline) {
   return pictures::can_draw() ? all_pictures(outline) : std::vector<std::string>{};
 }
 
-void draw_preview(const Case& job, Model& model, Device& device, Folder* folder) {
+void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Warn& warn) {
   if (!pictures::can_draw()) return;
   const Outline& outline = job.problem->outline();
   const Window window = map_window(outline).within(model.own_rows());
@@ -41,19 +49,18 @@ void draw_preview(const Case& job, Model& model, Device& device, Folder* folder)
                                       with_unit(model.counters().time, outline.time_unit, 5))};
   figure.panels.push_back(
       field_panel(sketch, field, outline.has_waves ? pictures::FieldKind::wave : pictures::FieldKind::plain));
-  draw(figure, folder->claim(file_names::preview));
+  draw_unless_taken(figure, file_names::preview, *folder, warn);
 }
 
-void draw_plot(const TableFormat& table, Folder& folder, const std::vector<Quantity>& keys) {
+void draw_plot(const TableFormat& table, Folder& folder, const Warn& warn,
+               const std::vector<Quantity>& keys) {
   if (!pictures::can_draw() || table.columns.empty()) return;
-  draw(pictures::plot_of(folder.path() / table.file(), table.name, table.chart, keys),
-       folder.claim(table.picture()));
+  draw_unless_taken(pictures::plot_of(folder.path() / table.file(), table.name, table.chart, keys),
+                    table.picture(), folder, warn);
 }
 
-void remove_pictures(const Outline& outline, const Folder& folder) {
-  for (const std::string& name : all_pictures(outline)) {
-    if (folder.holds(name)) remove(folder.path() / name);
-  }
+void remove_pictures(const Outline& outline, Folder& folder) {
+  for (const std::string& name : all_pictures(outline)) folder.remove(name);
 }
 
 }  // namespace stencilsim

@@ -5,7 +5,9 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 
+#include "solver/output/files.hpp"
 #include "solver/output/summary.hpp"
 
 namespace stencilsim {
@@ -31,8 +33,9 @@ enum class Earlier : std::uint8_t { refuse, replace, resume };
 
 struct RunRequest {
   std::filesystem::path folder;
-  /// The case's file, which is never replaced.
-  std::filesystem::path input = {};
+  /// Files that are never replaced, beside those that the case names: its own, and those of a sweep's other
+  /// runs.
+  std::set<FileId> inputs = {};
   Earlier earlier = Earlier::refuse;
   /// Wall time counts from here.
   WallClock::time_point started = WallClock::now();
@@ -47,6 +50,8 @@ struct RunRequest {
   /// Once the folder is known to suit the request: with whether the run has any work left.
   std::function<void(bool)> starting = [](bool) {};
   std::function<void(const Progress&)> progress = [](const Progress&) {};
+  /// At the end, with the new path of a folder that was renamed during the run.
+  std::function<void(const std::filesystem::path&)> moved = [](const std::filesystem::path&) {};
 };
 
 }  // namespace stencilsim

@@ -21,7 +21,7 @@ void check_tables(const Outline& outline, const Written& written, const Folder& 
     if (Checksum::of(path, kept.bytes) == kept) continue;
     throw InputError({},
                      fmt::format("cannot resume: {} has been changed or removed since the checkpoint. Put it "
-                                 "back, or start over with --force",
+                                 "back, or move it away and start over with --force",
                                  path.string()));
   }
 }
@@ -32,13 +32,27 @@ std::optional<Summary> finished_summary(const Folder& folder) {
   return summary && summary->status == "finished" ? summary : std::nullopt;
 }
 
+/// A summary alone is that of a run that never began.
+void refuse_results_without_a_case(const Folder& folder) {
+  for (const std::string& name : folder.list().names()) {
+    if (name == file_names::summary || name.starts_with('.')) continue;
+    if (!folder.holds(name) && !(FileList::is_run(name) && folder.has(name))) continue;
+    throw InputError(
+        {}, fmt::format("cannot resume: the folder {} holds {}, but neither a checkpoint nor the case "
+                        "that it came from. To start over, use --force or another folder",
+                        folder.path().string(), name));
+  }
+}
+
 }  // namespace
 
 Resumption plan_resumption(const Case& job, const StoredCase& stored, const Folder& folder) {
   const Outline& outline = job.problem->outline();
   const std::optional<Summary> finished = finished_summary(folder);
   Resumption plan;
-  if (folder.holds(file_names::checkpoint)) {
+  // Within a run's folder, one that the list does not know is damaged, or a good copy that replaces such a
+  // one.
+  if (folder.has(file_names::checkpoint) && folder.list().has_results()) {
     Archive::load(folder.path() / file_names::checkpoint, [&](const Archive& top) {
       CheckpointHead& head = plan.checkpoint.emplace();
       // The rest may not fit another case.
@@ -47,10 +61,10 @@ Resumption plan_resumption(const Case& job, const StoredCase& stored, const Fold
       plan.has_same_end = check_same_physics(earlier, stored, job.keys);
       head.keep(top, outline.tables.size());
     });
-  } else if (finished && folder.holds(folder.case_name())) {
-    plan.has_same_end =
-        check_same_physics({text_of_file(folder.path() / folder.case_name()), ""}, stored, job.keys);
+  } else if (const std::optional<StoredCase> earlier = StoredCase::in(folder.list())) {
+    plan.has_same_end = check_same_physics(*earlier, stored, job.keys);
   } else {
+    refuse_results_without_a_case(folder);
     return plan;
   }
   if (finished) {

@@ -94,6 +94,7 @@ class Run {
       }
       throw;
     }
+    files_.tell_of_a_move();
     return summary_;
   }
 
@@ -103,8 +104,8 @@ class Run {
     try {
       while (step(output)) {
         if (!stages_.is_at_reference()) {
-          finish(output);
-          return true;
+          if (finish(output)) return true;
+          break;
         }
         const std::vector<std::string> warnings = finish_monitors(stages_.current(), output);
         warn(warnings);
@@ -126,8 +127,7 @@ class Run {
     const TimeLoopPlan plan{stages_.device(), job_.problem->outline().timeline,
                             is_main ? job_.snapshots : std::nullopt,
                             is_main && written ? std::optional(written->time) : std::nullopt};
-    CheckpointTimer& timer =
-        timer_ ? *timer_ : timer_.emplace(request_, job_.checkpoint_minutes, bytes_of_a_stop(job_));
+    if (!timer_) timer_.emplace(request_, job_.checkpoint_minutes, bytes_of_a_stop(job_));
     const WallClock::time_point start = WallClock::now();
     const double seconds_before = summary_.stepping_seconds;
     return run_time_loop(stages_.current(), plan, output, [&](bool has_ended) {
@@ -135,33 +135,58 @@ class Run {
       update_summary();
       request_.progress({stages_.fraction(), first_fraction_,
                          summary_.stepping_seconds - earlier_stepping_seconds_, summary_});
-      if (has_ended) return true;
-      // A signal may reach only some ranks, and their clocks differ.
-      const CheckpointTimer::Due due =
-          team_.combined(timer.due(stages_.fraction() > first_fraction_), std::ranges::max);
-      if (due == CheckpointTimer::Due::checkpoint) {
-        write_checkpoint(output.sync());
-        timer.written();
-      }
-      return due != CheckpointTimer::Due::stop;
+      return has_ended || may_go_on(output, stages_.fraction() > first_fraction_);
     });
   }
 
-  void finish(OutputStream& output) {
-    // An earlier checkpoint must not stay behind the results. An extended run goes on from before the rows
-    // that monitors add at the end.
+  /// Writes a checkpoint if one is due.
+  bool may_go_on(OutputStream& output, bool has_progressed) {
+    // A signal may reach only some ranks, and their clocks differ.
+    const CheckpointTimer::Due due = team_.combined(timer_.value().due(has_progressed), std::ranges::max);
+    if (due == CheckpointTimer::Due::checkpoint) {
+      write_checkpoint(output.sync());
+      timer_->written();
+    }
+    return due != CheckpointTimer::Due::stop;
+  }
+
+  /// Returns false if it has to stop first.
+  bool finish(OutputStream& output) {
+    // An earlier checkpoint must not stay behind the results.
     const bool wants_checkpoint = job_.checkpoint_minutes || files_.has_checkpoint();
-    const OutputPosition position = wants_checkpoint ? output.sync() : OutputPosition{};
+    // The steps are made safe before long work. Otherwise the results come first, in case the disk is full.
+    const bool has_long_work = monitors_have_work();
+    bool has_progressed = stages_.fraction() > first_fraction_;
+    if (has_long_work && wants_checkpoint) {
+      if (has_progressed && !may_go_on(output, true)) return false;
+      write_checkpoint(output.sync());
+      timer_.value().written();
+    }
+    for (; monitors_have_work(); has_progressed = true) {
+      if (has_progressed && !may_go_on(output, true)) return false;
+      const auto& monitors = stages_.current().monitors;
+      if (const auto busy = std::ranges::find_if(monitors, &Monitor::has_work); busy != monitors.end())
+        (*busy)->work(stages_.device().options().threads);
+    }
+    // An extended run goes on from before the rows that monitors add at the end.
+    const bool ends_with_checkpoint = !has_long_work && wants_checkpoint;
+    const OutputPosition position = ends_with_checkpoint ? output.sync() : OutputPosition{};
     warn(finish_monitors(stages_.current(), output));
     output.flush();
-    if (wants_checkpoint) write_checkpoint(position);
+    if (ends_with_checkpoint) write_checkpoint(position);
     files_.draw_pictures(*stages_.current().model, stages_.device());
+    return true;
+  }
+
+  /// On any rank.
+  bool monitors_have_work() {
+    return team_.combined(std::ranges::any_of(stages_.current().monitors, &Monitor::has_work),
+                          std::logical_or());
   }
 
   void write_checkpoint(const OutputPosition& position) {
-    files_.claim_checkpoint();
     update_summary();
-    stages_.write_checkpoint(summary_, position);
+    stages_.write_checkpoint(files_.claim_checkpoint(), summary_, position);
   }
 
   void update_summary() {
@@ -210,7 +235,7 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
   const Resumption resumption = files.plan(stored);
   request.starting(!resumption.finished);
   if (resumption.finished) return *resumption.finished;
-  Stages stages(job, stored, resumption, request.folder / file_names::checkpoint, device);
+  Stages stages(job, stored, resumption, request.folder, device);
   std::optional<FrameOutput> frames = prepare_frames(job, stages);
 
   if (const int slabs = stages.current().model->slabs(); slabs > 1)

@@ -18,25 +18,30 @@ class RunFiles {
 
   /// Null for all but the leader.
   [[nodiscard]] Folder* folder() { return folder_ ? &*folder_ : nullptr; }
-  /// What the request makes of earlier results.
-  [[nodiscard]] Resumption plan(const StoredCase& stored) const;
+  /// What the request makes of earlier results. Throws InputError if a file of the user's is in the run's
+  /// way.
+  [[nodiscard]] Resumption plan(const StoredCase& stored);
 
   /// Once every rank is ready to run. Without a checkpoint to go on from, it removes earlier results.
   void take(const Resumption& resumption);
   /// Writes the case as run, and removes the pictures of an earlier end.
   void begin(const StoredCase& stored);
   void write_summary(const Summary& summary);
-  /// Before one is written.
-  void claim_checkpoint();
+  /// Where the leader is to write one.
+  std::optional<Destination> claim_checkpoint();
   [[nodiscard]] bool has_checkpoint() const { return has_checkpoint_; }
   void draw_pictures(Model& model, Device& device);
 
+  /// Tells the request if the folder has been renamed.
+  void tell_of_a_move() const;
+
  private:
+  [[nodiscard]] Resumption plan_on_all_ranks(const StoredCase& stored) const;
+
   const Case& job_;
   const RunRequest& request_;
   Team& team_;
   std::optional<Folder> folder_;
-  std::filesystem::path summary_path_;
   bool has_checkpoint_ = false;
 };
 

@@ -6,13 +6,13 @@
 namespace stencilsim {
 
 Stages::Stages(const Case& job, StoredCase stored, const Resumption& resumption,
-               std::filesystem::path checkpoint, Device& device)
+               const std::filesystem::path& folder, Device& device)
     : job_(job),
       device_(device),
-      checkpoint_(std::move(checkpoint)),
       references_(job.problem->reference_runs()),
       head_(resumption.checkpoint.value_or(CheckpointHead{})),
       corrected_(job.problem->corrected_since(head_.format)) {
+  if (resumption.checkpoint) folder_.emplace(folder);
   head_.stored_case = std::move(stored);
   // Only a reference's results are kept, so for another end it runs again, while the case's own run waits.
   const bool keeps_references = resumption.checkpoint && resumption.has_same_end && !corrected_;
@@ -26,7 +26,7 @@ Stages::Stages(const Case& job, StoredCase stored, const Resumption& resumption,
     current_ = references_[head_.stage].set_up(device_);
   }
   if (!keeps_references) return;
-  Archive::load(checkpoint_, [&](const Archive& top) {
+  Archive::load(checkpoint(), [&](const Archive& top) {
     keep_reference_results(top);
     if (is_at_reference()) keep_simulation(top.part(parts::reference), current_);
   });
@@ -54,7 +54,7 @@ void Stages::set_up_main() {
   current_ = job_.problem->set_up(device_);
   if (!head_.written || corrected_) return;
   try {
-    Archive::load(checkpoint_, [&](const Archive& top) {
+    Archive::load(checkpoint(), [&](const Archive& top) {
       has_main_state_ = top.has_part(parts::main);
       if (has_main_state_) keep_simulation(top.part(parts::main), current_);
     });
@@ -71,7 +71,8 @@ void Stages::keep_reference_results(const Archive& top) const {
     references_.at(i).keep_results(results.part(std::to_string(i)));
 }
 
-void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
+void Stages::write_checkpoint(const std::optional<Destination>& destination, const Summary& summary,
+                              OutputPosition position) {
   const ProfiledRange range(device_, "checkpoint");
   if (!is_at_reference()) {
     const double time = std::max(current_.model->counters().time, head_.written ? head_.written->time : 0);
@@ -83,10 +84,10 @@ void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
     head_.keep(top, job_.problem->outline().tables.size());
     keep_reference_results(top);
     keep_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
-    if (is_at_reference() && has_main_state_) top.copy_part(checkpoint_, parts::main);
+    if (is_at_reference() && has_main_state_) top.copy_part(checkpoint(), parts::main);
   };
-  if (device_.team().leads()) {
-    Archive::store(checkpoint_, keep);
+  if (destination) {
+    Archive::store(*destination, keep);
   } else {
     Archive::accompany(keep);
   }

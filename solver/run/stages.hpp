@@ -14,8 +14,8 @@ class Stages {
  public:
   /// Sets up the first that has work left. It has then read all of the checkpoint that it will ever need, so
   /// damage shows here.
-  Stages(const Case& job, StoredCase stored, const Resumption& resumption, std::filesystem::path checkpoint,
-         Device& device);
+  Stages(const Case& job, StoredCase stored, const Resumption& resumption,
+         const std::filesystem::path& folder, Device& device);
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Simulation& current() { return current_; }
@@ -30,15 +30,21 @@ class Stages {
 
   /// After a reference run has finished.
   void go_to_next(const std::vector<std::string>& warnings);
-  void write_checkpoint(const Summary& summary, OutputPosition position);
+  /// Only the leader has a destination.
+  void write_checkpoint(const std::optional<Destination>& destination, const Summary& summary,
+                        OutputPosition position);
 
  private:
+  [[nodiscard]] std::filesystem::path checkpoint() const {
+    return folder_.value().path() / file_names::checkpoint;
+  }
   void set_up_main();
   void keep_reference_results(const Archive& top) const;
 
   const Case& job_;
   Device& device_;
-  std::filesystem::path checkpoint_;
+  /// Only if there is a checkpoint to go on from.
+  std::optional<Directory> folder_;
   std::vector<ReferenceRun> references_;
   CheckpointHead head_;
   std::optional<std::string> corrected_;

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
 
 #include "solver/output/archive.hpp"
+#include "solver/output/file_list.hpp"
+#include "solver/output/files.hpp"
 #include "solver/run/case.hpp"
 
 namespace stencilsim {
@@ -14,12 +18,27 @@ struct StoredCase {
   std::string files;
 
   static StoredCase of(const Value& values);
+  /// That of the last run in a folder, unless it has been changed or removed.
+  static std::optional<StoredCase> in(const FileList& folder);
+
+  /// For the folder, with the checksums as comments.
+  [[nodiscard]] std::string to_text() const;
 
   void keep(const Archive& archive) {
     archive.keep("case", yaml);
     archive.keep("case_files", files);
   }
 };
+
+/// The files that a case names.
+std::set<FileId> inputs_of(const Value& values);
+
+/// What two cases may differ in.
+enum class Leeway : std::uint8_t { only_in_storage, end_and_schedules };
+
+/// The first change beyond that, in words.
+std::optional<std::string> find_change(const StoredCase& before, const StoredCase& now,
+                                       const schema::Type& keys, Leeway leeway);
 
 /// Throws InputError, naming the key, if `now` is more than `before` with another end or other schedules.
 /// Returns whether the end is the same. Without checksums in `before`, the files are taken to be unchanged.

@@ -1,5 +1,7 @@
 #include "solver/sweep/crew.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -20,6 +22,21 @@ constexpr std::int64_t most_gpu_streams = 16;
 /// Generous: any method in float64, with frames and tables.
 constexpr double bytes_per_cell = 400;
 constexpr double bytes_per_run = 200e6;
+
+void call_on_threads(int workers, const std::function<void()>& work) {
+  if (workers == 1) return work();
+  // Under OMP_PROC_BIND, OpenMP puts every thread that it did not start on the first core.
+  if (omp_get_proc_bind() != omp_proc_bind_false) {
+    omp_set_max_active_levels(2);
+#pragma omp parallel num_threads(workers) proc_bind(spread)
+    work();
+    return;
+  }
+  // Unlike nested teams, the teams of such threads last from one loop to the next.
+  std::vector<std::jthread> others;
+  for (int i = 1; i < workers; ++i) others.emplace_back(work);
+  work();
+}
 
 }  // namespace
 
@@ -58,11 +75,7 @@ void Crew::deal(std::size_t first, std::size_t end, const OpenDevice& open_devic
     }
     next = end;
   };
-  {
-    std::vector<std::jthread> others;
-    for (int i = 1; i < workers; ++i) others.emplace_back(take_work);
-    take_work();
-  }
+  call_on_threads(workers, take_work);
   if (failure) std::rethrow_exception(failure);
 }
 

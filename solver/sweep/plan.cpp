@@ -7,6 +7,7 @@
 
 #include "solver/case/document.hpp"
 #include "solver/case/formula_lexer.hpp"
+#include "solver/case/words.hpp"
 #include "solver/case/yaml_reader.hpp"
 
 namespace stencilsim::sweep {
@@ -24,6 +25,24 @@ bool names_a_param(const std::string& formula, const Scope& scope) {
   return std::ranges::any_of(split_formula(formula), [&](const Token& token) {
     return token.kind == Token::Kind::word && scope.params.contains(token.text);
   });
+}
+
+bool is_a_number(const std::string& formula, const Scope& scope) {
+  try {
+    parse_formula(formula, scope);
+    return true;
+  } catch (const FormulaError&) {
+    return false;
+  }
+}
+
+/// Whether this override has given the case a name, or a file's.
+bool has_text_from(const std::string& word, const Value& value) {
+  if (value.kind() == Value::Kind::failed) return false;
+  if (value.kind() == Value::Kind::scalar && value.content() != Value::Content::number && value.is_given() &&
+      value.location().source && value.location().source->ends_with(in_quotes(word)))
+    return true;
+  return std::ranges::any_of(value.items(), [&](const Value& item) { return has_text_from(word, item); });
 }
 
 /// Empty unless the formula has a written unit that takes a prefix.
@@ -91,6 +110,23 @@ Plan::Plan(std::string text, std::string source, std::vector<std::string> words,
   diagnostics.throw_if_failed();
   if (draft.root.find("snapshots") == nullptr) words_.insert(words_.begin(), ".snapshots=none");
   words_.emplace_back(".sweep=none");
+  for (std::size_t a = 0, stride = size_; a < axes_.size(); ++a)
+    takes_text_.push_back(takes_text(a, stride /= axes_[a].size()));
+}
+
+bool Plan::takes_text(std::size_t axis, std::size_t stride) const {
+  const Axis& swept = axes_[axis];
+  if (full_path(swept.key(), scope_).starts_with("params.")) return false;
+  // A key that takes numbers may take `none` or a list too, so the first number has to tell.
+  for (std::size_t i = 0; i < swept.size(); ++i) {
+    Diagnostics ignored;
+    const auto node = ignored.try_reading([&] { return read_yaml_value(swept.value(i), {}, ignored); });
+    if (!node || node->kind != Node::Kind::scalar || !is_a_number(node->text, scope_)) continue;
+    const auto point = ignored.try_reading(
+        [&] { return read_document(text_, source_, overrides(i * stride), keys_, ignored); });
+    return point && has_text_from(swept.key() + '=' + swept.value(i), *point);
+  }
+  return false;
 }
 
 void Plan::add_axis(Axis axis, std::vector<Word>::iterator place) {
@@ -169,12 +205,14 @@ InputError Plan::error_at(std::size_t index, const InputError& error) const {
 std::vector<std::string> Plan::cells(std::size_t index) const {
   std::vector<std::string> found = values(index);
   std::optional<Scope> own_scope;
-  for (std::string& cell : found) {
+  for (std::size_t a = 0; a < axes_.size(); ++a) {
+    std::string& cell = found[a];
     Diagnostics ignored;
     ignored.attempt([&] {
       const Node node = read_yaml_value(cell, {}, ignored);
       if (node.kind != Node::Kind::scalar) return;
       cell = node.text;
+      if (takes_text_[a]) return;
       try {
         if (!own_scope && names_a_param(cell, scope_))
           own_scope = read_draft(text_, source_, overrides(index), keys_, ignored).scope;
@@ -185,6 +223,10 @@ std::vector<std::string> Plan::cells(std::size_t index) const {
     });
   }
   return found;
+}
+
+std::string Plan::long_name(const Axis& axis) const {
+  return (scope_.params.contains(axis.key()) ? "params." : ".") + axis.key();
 }
 
 std::vector<Quantity> Plan::quantities() const {

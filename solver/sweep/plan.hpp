@@ -31,6 +31,8 @@ class Plan {
   [[nodiscard]] InputError error_at(std::size_t index, const InputError& error) const;
   /// The swept values for a table: numbers in SI, and anything else as it was written.
   [[nodiscard]] std::vector<std::string> cells(std::size_t index) const;
+  /// An axis's key as no column of a table is called: params.KEY, or .KEY.
+  [[nodiscard]] std::string long_name(const Axis& axis) const;
   /// Each axis's key, with the SI unit that its first value or its param was written in.
   [[nodiscard]] std::vector<Quantity> quantities() const;
 
@@ -41,6 +43,8 @@ class Plan {
   [[nodiscard]] std::vector<std::string> values(std::size_t index) const;
   [[nodiscard]] std::vector<std::string> overrides(std::size_t index) const;
   void add_axis(Axis axis, std::vector<Word>::iterator place);
+  /// Whether an axis's key takes names, which may only look like numbers. `stride` runs share each value.
+  [[nodiscard]] bool takes_text(std::size_t axis, std::size_t stride) const;
 
   std::string text_;
   std::string source_;
@@ -48,6 +52,7 @@ class Plan {
   schema::Type keys_;
   Scope scope_;
   std::vector<Axis> axes_;
+  std::vector<bool> takes_text_;
   std::vector<Word> words_;
   std::size_t size_ = 1;
 };

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "solver/run/run.hpp"
+#include "solver/run/stored_case.hpp"
 #include "solver/sweep/crew.hpp"
 #include "solver/sweep/sweep_folder.hpp"
 
@@ -46,44 +47,65 @@ bool add_once(std::vector<std::string>& warnings, const std::string& warning) {
 class Runner {
  public:
   /// `folder` is null if the runs have been entered in its list.
-  Runner(const Plan& plan, const Request& request, SweepFolder* folder, std::size_t runs,
-         std::vector<std::string> warned)
-      : plan_(plan), request_(request), folder_(folder), tally_{runs}, warned_(std::move(warned)) {}
+  Runner(const Plan& plan, const Request& request, const std::filesystem::path& path, SweepFolder* folder,
+         std::size_t runs, const Survey& survey)
+      : plan_(plan),
+        request_(request),
+        folder_(folder),
+        directory_(path),
+        inputs_(survey.inputs),
+        tally_{runs},
+        warned_(survey.warnings) {}
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
-  [[nodiscard]] const std::vector<std::size_t>& failed() const { return failed_; }
+  [[nodiscard]] const Outcomes& outcomes() const { return outcomes_; }
 
   /// Returns whether others should still be started.
   bool run(std::size_t index, Device& device) {
     if (const std::scoped_lock guard(mutex_);
         request_.run.is_asked_to_stop() || (has_worked_ && is_out_of_time(request_.run)))
       return false;
-    const RunRequest request = request_for(index);
+    if (folder_ != nullptr) folder_->claim_run(index);
+    RunRequest request = request_for(index);
     std::string status = "failed";
     try {
-      status = run_case(plan_.read(index, [&]() -> Device& { return device; }), device, request).status;
+      const Case job = plan_.read(index, [&]() -> Device& { return device; });
+      request.folder = folder_of(index);
+      // From here on, the run follows its folder by itself.
+      make_folder(request.folder);
+      status = run_case(job, device, request).status;
     } catch (const std::bad_alloc&) {
       report_failure(index, request, "out of memory");
     } catch (const std::exception& failure) {
       report_failure(index, request, failure.what());
     }
     const std::scoped_lock guard(mutex_);
-    if (status == "finished") ++tally_.finished;
+    if (status == "finished") {
+      ++tally_.finished;
+      outcomes_.finished.push_back(index);
+    }
     fractions_.erase(index);
     show_progress();
     return status != "stopped";
   }
 
  private:
+  [[nodiscard]] std::filesystem::path folder_of(std::size_t index) const {
+    return (directory_.path() / file_names::run(index)).parent_path();
+  }
+
   RunRequest request_for(std::size_t index) {
     RunRequest request = request_.run;
-    if (folder_ != nullptr) folder_->claim_run(index);
-    request.folder = (request.folder / file_names::run(index)).parent_path();
+    request.inputs.insert(inputs_.begin(), inputs_.end());
     request.started = WallClock::now();
     request.note = [](const std::string&) {};
     request.warn = [this, index](const std::string& warning) {
       const std::scoped_lock guard(mutex_);
       if (add_once(warned_, warning)) request_.run.warn(fmt::format("{} (run {:04})", warning, index));
+    };
+    request.starting = [this](bool has_work) {
+      const std::scoped_lock guard(mutex_);
+      outcomes_.has_new_results = outcomes_.has_new_results || has_work;
     };
     request.progress = [this, index](const Progress& progress) {
       const std::scoped_lock guard(mutex_);
@@ -102,15 +124,13 @@ class Runner {
 
   void report_failure(std::size_t index, const RunRequest& request, const std::string& cause) {
     const std::scoped_lock guard(mutex_);
-
     ++tally_.failed;
-    failed_.push_back(index);
+    outcomes_.failed.push_back(index);
     request_.run.warn(fmt::format("stencilsim: error: run {}: {}", plan_.describe(index), cause));
     // One that failed in its set-up has written nothing, and other processes would wait for it.
     try {
-      Folder empty(
-          {request.folder, request.input, request.earlier == Earlier::replace, {file_names::summary}});
-      const auto earlier = Summary::from_json(text_of_file(request.folder / file_names::summary));
+      Folder empty({folder_of(index), request.inputs, request.earlier == Earlier::replace});
+      const auto earlier = Summary::from_json(text_of_file(empty.path() / file_names::summary));
       // What --force was to replace must not be stacked as this run's.
       const bool is_outdated =
           request.earlier == Earlier::replace && earlier && earlier->status == "finished";
@@ -127,10 +147,12 @@ class Runner {
   const Plan& plan_;
   const Request& request_;
   SweepFolder* folder_;
+  Directory directory_;
+  const std::set<FileId>& inputs_;
   std::mutex mutex_;
   Tally tally_;
   std::vector<std::string> warned_;
-  std::vector<std::size_t> failed_;
+  Outcomes outcomes_;
   /// Of the runs that are going on.
   std::map<std::size_t, double> fractions_;
   bool has_worked_ = false;
@@ -150,6 +172,13 @@ Survey validate_with_folders(const Plan& plan, const Request& request) {
   });
 }
 
+std::set<FileId> leaders_inputs(const Survey& survey, Team& team) {
+  std::vector<FileId> inputs(survey.inputs.begin(), survey.inputs.end());
+  inputs.resize(team.from_leader(inputs.size()));
+  for (FileId& input : inputs) input = team.from_leader(input);
+  return {inputs.begin(), inputs.end()};
+}
+
 }  // namespace
 
 Survey validate(const Plan& plan, const Request& request,
@@ -165,6 +194,7 @@ Survey validate(const Plan& plan, const Request& request,
       const Outline& outline = job.problem->outline();
       if (const std::scoped_lock guard(mutex); true) {
         survey.most_cells = std::max(survey.most_cells, outline.mesh.extent().cells());
+        survey.inputs.merge(inputs_of(job.values));
         for (const TableFormat& table : outline.tables) {
           if (std::ranges::count(survey.tables, table.name, &TableFormat::name) == 0)
             survey.tables.push_back(table);
@@ -204,7 +234,7 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   std::optional<SweepFolder> folder;
   Survey survey;
   if (team.leads()) {
-    folder.emplace(plan, request.run, request.index.has_value());
+    folder.emplace(plan, request.run, request.index);
     survey = validate_with_folders(plan, request);
   }
   if (team.from_leader(request.run.is_asked_to_stop())) return {indices.size()};
@@ -216,19 +246,29 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   const std::unique_ptr<Device> device = request.open_device({.threads = request.threads});
   const Crew crew = Crew::for_runs(*device, own_runs, team.from_leader(survey.most_cells));
   const int side_by_side = team.combined(own_runs > 0 ? crew.workers : 0, std::plus());
-  if (folder) folder->take(survey.tables);
-  for (std::size_t index = indices.first; folder && ranks > 1 && index < indices.end; ++index)
+  const DeviceSource for_reading = [&]() -> Device& { return *device; };
+  survey.inputs = leaders_inputs(survey, team);
+  if (folder) folder->take(survey.tables, survey.inputs, for_reading);
+  const bool claims_one_by_one = ranks == 1 && !request.index;
+  for (std::size_t index = 0; folder && ranks > 1 && !request.index && index < plan.size(); ++index)
     folder->claim_run(index);
   team.meet();
   request.starting(*device, side_by_side);
-  Runner runner(plan, request, folder && ranks == 1 ? &*folder : nullptr, own_runs, survey.warnings);
+  const std::filesystem::path path = folder ? folder->path() : request.run.folder;
+  // Another machine may not see it yet.
+  make_folder(path);
+  Runner runner(plan, request, path, claims_one_by_one ? &*folder : nullptr, own_runs, survey);
   crew.deal(0, own_runs, request.open_device, [&](std::size_t turn, Device& own) {
     return runner.run(indices.first + team.rank() + turn * ranks, own);
   });
 
-  const std::vector<std::size_t> failed = team.joined<std::size_t>(runner.failed());
-  Tally tally{indices.size(), team.combined(runner.tally().finished, std::plus()), failed.size()};
-  tally.is_gathered = folder && folder->gather({failed.begin(), failed.end()});
+  const Outcomes outcomes{team.joined<std::size_t>(runner.outcomes().finished),
+                          team.joined<std::size_t>(runner.outcomes().failed),
+                          runner.outcomes().has_new_results};
+  Tally tally{indices.size(), team.combined(runner.tally().finished, std::plus()), outcomes.failed.size()};
+  if (!folder) return tally;
+  tally.is_gathered = folder->gather(outcomes, for_reading);
+  tally.folder = folder->path();
   for (const TableFormat& table : survey.tables) {
     if (tally.is_gathered && !table.columns.empty()) tally.pictures.push_back(table.picture());
   }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "solver/run/request.hpp"
 #include "solver/sweep/crew.hpp"
@@ -21,6 +22,8 @@ struct Tally {
   bool is_gathered = false;
   /// The plots of those.
   std::vector<std::string> pictures = {};
+  /// The folder may have been renamed meanwhile. Empty if it was not taken.
+  std::filesystem::path folder = {};
 
   [[nodiscard]] std::size_t left() const { return runs - finished - failed; }
 };
@@ -47,6 +50,8 @@ struct Request {
 struct Survey {
   std::vector<TableFormat> tables;
   std::int64_t most_cells = 0;
+  /// The files that the points read.
+  std::set<FileId> inputs;
   /// Each once, and a limited number.
   std::vector<std::string> warnings;
 };

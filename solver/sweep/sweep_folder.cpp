@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "solver/output/checksum.hpp"
 #include "solver/pictures/figure.hpp"
@@ -35,48 +37,81 @@ TableFormat with_columns_of(const StackedTable& stacked, TableFormat format) {
   return format;
 }
 
+bool has_ended(const std::string& status) {
+  return status == "finished" || status == "diverged" || status == "failed";
+}
+
 }  // namespace
 
-SweepFolder::SweepFolder(const Plan& plan, const RunRequest& request, bool is_shared)
+SweepFolder::SweepFolder(const Plan& plan, const RunRequest& request, std::optional<std::size_t> index)
     : plan_(plan),
       request_(request),
-      is_shared_(is_shared),
+      index_(index),
       folder_({.path = request.folder,
-               .input = request.input,
+               .inputs = request.inputs,
                .may_hold_results = request.earlier != Earlier::refuse,
-               .files = {index_table},
-               .is_shared = is_shared}),
+               .is_shared = index.has_value()}),
       identity_(identity_of(plan)) {
   // Another process may be halfway through taking it.
-  if (!is_shared) check_owner();
+  if (!index) check_owner();
 }
 
 bool SweepFolder::holds_this_sweep() const {
   return text_of_file(folder_.path() / identity_name) == identity_;
 }
 
-bool SweepFolder::keeps_runs() const {
-  return holds_this_sweep() && (is_shared_ || request_.earlier != Earlier::replace);
+void SweepFolder::check_owner() const {
+  if (holds_this_sweep() || request_.earlier == Earlier::replace || !folder_.list().has_results()) return;
+  throw InputError(
+      {}, fmt::format("the folder {} holds other results than those of this sweep's keys and values; "
+                      "add --force to replace them, or choose another with -o",
+                      folder_.path().string()));
 }
 
-void SweepFolder::check_owner() const {
-  if (holds_this_sweep() || request_.earlier == Earlier::replace) return;
-  for (const std::string& name : Folder::listed_in(folder_.path())) {
-    if (name == identity_name || !exists(folder_.path() / name)) continue;
-    throw InputError(
-        {}, fmt::format("the folder {} holds other results than those of this sweep's keys and values; "
-                        "add --force to replace them, or choose another with -o",
-                        folder_.path().string()));
+std::optional<std::string> SweepFolder::change_of(std::size_t index, Leeway leeway,
+                                                  const DeviceSource& device) const {
+  const std::optional<StoredCase> stored = StoredCase::in(FileList(folder_.path() / file_names::run(index)));
+  if (!stored) return std::nullopt;
+  try {
+    const Case job = plan_.read(index, device);
+    return find_change(*stored, StoredCase::of(job.values), job.keys, leeway);
+  } catch (const InputError&) {
+    return std::nullopt;  // Its data files may lie on another machine.
+  } catch (const OutOfMemory&) {
+    return std::nullopt;
   }
 }
 
-File SweepFolder::take_turn() const {
-  File turn(folder_.path() / turn_name, O_RDWR | O_CREAT);
+// One run is enough to spare a job array its work after an edit. gather() looks at all.
+void SweepFolder::check_case_of_latest_run(const DeviceSource& device) const {
+  for (const std::string& name : folder_.list().names()) {
+    if (!FileList::is_run(name) || !folder_.has(name + file_names::summary)) continue;
+    const std::size_t index = std::stoul(name);
+    if (index == index_ || index >= plan_.size()) continue;
+    const std::optional<std::string> change = change_of(index, Leeway::end_and_schedules, device);
+    if (!change) return;
+    throw InputError(
+        {}, fmt::format("the folder {} holds run {:04} of another case: {}. Add --force to replace the "
+                        "runs, or choose another folder with -o",
+                        folder_.path().string(), index, *change));
+  }
+}
+
+File SweepFolder::take_turn() {
+  File turn = folder_.open(turn_name, O_RDWR | O_CREAT);
   turn.wait_for_lock();
+  folder_.read_list();
   return turn;
 }
 
-void SweepFolder::take(const std::vector<TableFormat>& tables) {
+void SweepFolder::take(const std::vector<TableFormat>& tables, const std::set<FileId>& inputs,
+                       const DeviceSource& device) {
+  const bool replaces = request_.earlier == Earlier::replace;
+  if (index_ && !replaces && holds_this_sweep()) check_case_of_latest_run(device);
+  keeps_its_case_ =
+      index_ && has_ended(stated_status(*index_)) && !change_of(*index_, Leeway::only_in_storage, device);
+  tables_ = tables;
+  folder_.add_inputs(inputs);
   folder_.take();
   const File turn = take_turn();
   check_owner();
@@ -85,39 +120,101 @@ void SweepFolder::take(const std::vector<TableFormat>& tables) {
     wanted.push_back(table.file());
     if (pictures::can_draw()) wanted.push_back(table.picture());
   }
-  tables_ = tables;
   folder_.require_free(wanted);
-  if (keeps_runs()) return;
-  folder_.clear();
-  write_whole_text(folder_.claim(identity_name), identity_);
+  if (!holds_this_sweep() || (replaces && !index_)) {
+    folder_.clear();
+    write_whole_text(folder_.claim(identity_name), identity_);
+  }
+  if (index_) claim_run(*index_);
 }
 
-void SweepFolder::claim_run(std::size_t index) { folder_.claim(file_names::run(index)); }
+std::string SweepFolder::stated_status(std::size_t index) const {
+  const std::string run = file_names::run(index);
+  if (!folder_.list().lists(run)) return "pending";
+  const auto summary = Summary::from_json(text_of_file(folder_.path() / run / file_names::summary));
+  return summary ? summary->status : "pending";
+}
 
-bool SweepFolder::gather(const std::set<std::size_t>& failed) {
-  const File turn = take_turn();
-  std::vector<bool> finished(plan_.size());
-  bool all_have_ended = true;
-  write_index_table(folder_.claim(index_table), plan_, [&](std::size_t index) {
-    const auto summary =
-        Summary::from_json(text_of_file(folder_.path() / file_names::run(index) / file_names::summary));
-    std::string status = summary ? summary->status : "pending";
-    if (failed.contains(index) && status != "diverged") status = "failed";
-    finished[index] = status == "finished";
-    all_have_ended = all_have_ended && (finished[index] || status == "diverged" || status == "failed");
-    return status;
-  });
-  // Those of an earlier call would no longer be what the runs hold.
-  for (const std::string& name : Folder::listed_in(folder_.path())) {
-    if (name != index_table && name != identity_name && !name.ends_with('/')) remove(folder_.path() / name);
+std::string SweepFolder::current_status(std::size_t index, const DeviceSource& device) {
+  std::string status = stated_status(index);
+  if (!has_ended(status)) return status;
+  const std::optional<std::string> change = change_of(index, Leeway::only_in_storage, device);
+  if (!change) return status;
+  if (!std::exchange(has_told_of_a_change_, true))
+    request_.note(
+        fmt::format("the tables are not stacked until run {:04} is done again: {}", index, *change));
+  return "pending";
+}
+
+bool SweepFolder::catch_up(std::vector<std::string>& statuses, const DeviceSource& device) {
+  for (std::size_t index = 0; index < statuses.size(); ++index) {
+    if (!has_ended(statuses[index])) statuses[index] = current_status(index, device);
+    if (!has_ended(statuses[index])) return false;
   }
-  if (!all_have_ended) return false;
+  return true;
+}
+
+bool SweepFolder::gather(const Outcomes& outcomes, const DeviceSource& device) {
+  const File turn = take_turn();
+  std::map<std::size_t, std::string> own;
+  for (const std::size_t index : outcomes.finished) own[index] = "finished";
+  for (const std::size_t index : outcomes.failed)
+    own[index] = stated_status(index) == "diverged" ? "diverged" : "failed";
+
+  // A call with an index goes by sweep.csv while it can, so that N of them do not open N² files.
+  const std::vector<std::string> listed = index_ && folder_.holds(index_table)
+                                              ? read_statuses(folder_.path() / index_table)
+                                              : std::vector<std::string>{};
+  std::vector<std::string> statuses = listed;
+  if (listed.size() == plan_.size()) {
+    statuses[*index_] = own.empty() ? current_status(*index_, device) : own.at(*index_);
+    if (!catch_up(statuses, device)) {
+      remove_stacked_tables();
+      if (statuses != listed) replace_statuses(folder_.claim(index_table), statuses);
+      return false;
+    }
+    if (statuses == listed && !outcomes.has_new_results && has_stacked_tables()) return true;
+  }
+
+  // Stacked tables show that all runs were of one case, and this one may have been done again with that case.
+  const bool is_same_case =
+      keeps_its_case_ && std::ranges::all_of(listed, has_ended) && !listed.empty() && has_stacked_tables();
+  statuses.resize(plan_.size());
+  for (std::size_t index = 0; index < plan_.size(); ++index) {
+    statuses[index] = own.contains(index) ? own[index]
+                      : is_same_case      ? stated_status(index)
+                                          : current_status(index, device);
+  }
+  const bool all_have_ended = std::ranges::all_of(statuses, has_ended);
+  remove_stacked_tables();
+  write_index_table(folder_.claim(index_table), plan_, statuses);
+  if (all_have_ended) stack_tables(statuses);
+  return all_have_ended;
+}
+
+bool SweepFolder::has_stacked_tables() const {
+  return std::ranges::all_of(tables_, [&](const TableFormat& table) {
+    return table.columns.empty() ||
+           (folder_.has(table.file()) && (!pictures::can_draw() || folder_.has(table.picture())));
+  });
+}
+
+// Those of an earlier call would no longer be what the runs hold.
+void SweepFolder::remove_stacked_tables() {
+  for (const std::string& name : folder_.list().names()) {
+    if (name != index_table && name != identity_name && !FileList::is_run(name)) folder_.remove(name);
+  }
+}
+
+void SweepFolder::stack_tables(const std::vector<std::string>& statuses) {
+  std::vector<bool> finished;
+  for (const std::string& status : statuses) finished.push_back(status == "finished");
   for (const StackedTable& table : find_tables(folder_.path(), finished)) {
     write_stacked_table(folder_.claim(table.file), plan_, table, finished);
     const auto own = std::ranges::find(tables_, table.file, &TableFormat::file);
-    if (own != tables_.end()) draw_plot(with_columns_of(table, *own), folder_, plan_.quantities());
+    if (own != tables_.end())
+      draw_plot(with_columns_of(table, *own), folder_, request_.warn, plan_.quantities());
   }
-  return true;
 }
 
 }  // namespace stencilsim::sweep

@@ -1,43 +1,75 @@
 // The folder that holds a sweep's runs. Several processes may share it, each with a run of its own.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <vector>
 
 #include "solver/output/folder.hpp"
 #include "solver/run/request.hpp"
+#include "solver/run/stored_case.hpp"
 #include "solver/sweep/plan.hpp"
 
 namespace stencilsim::sweep {
 
+/// What came of a call's own runs.
+struct Outcomes {
+  std::vector<std::size_t> finished;
+  /// Their folders may not say so.
+  std::vector<std::size_t> failed;
+  /// False if all had finished before.
+  bool has_new_results = false;
+};
+
+/// Where it takes a device, that is for reading the case of a run.
 class SweepFolder {
  public:
-  /// It changes nothing, and throws InputError if the folder cannot be taken.
-  SweepFolder(const Plan& plan, const RunRequest& request, bool is_shared);
+  /// With `index`, others may do the other runs. It changes nothing, and throws InputError if the folder
+  /// cannot be taken.
+  SweepFolder(const Plan& plan, const RunRequest& request, std::optional<std::size_t> index);
+
+  [[nodiscard]] std::filesystem::path path() const { return folder_.path(); }
 
   /// Makes it this sweep's, and removes what --force replaces. `tables` are the monitors' files.
-  void take(const std::vector<TableFormat>& tables);
-  /// Whether the runs in it belong to this sweep, and stay.
-  [[nodiscard]] bool keeps_runs() const;
-  /// Enters a run's folder in the list.
-  void claim_run(std::size_t index);
+  void take(const std::vector<TableFormat>& tables, const std::set<FileId>& inputs,
+            const DeviceSource& device);
+  /// Enters a run's folder in the list. take() has done so for `index`.
+  void claim_run(std::size_t index) { folder_.claim_run(index); }
 
-  /// Writes sweep.csv and, if every run has ended, the stacked tables and their plots. `failed` are runs
-  /// whose folders may not say so. Returns whether every run has ended.
-  bool gather(const std::set<std::size_t>& failed);
+  /// Writes sweep.csv and, if every run has ended, the stacked tables and their plots. Returns whether they
+  /// have. A run of another case has not.
+  bool gather(const Outcomes& outcomes, const DeviceSource& device);
 
  private:
-  /// Keeps the other processes waiting.
-  [[nodiscard]] File take_turn() const;
+  /// Keeps the other processes waiting, and reads what they have entered in the list.
+  [[nodiscard]] File take_turn();
   [[nodiscard]] bool holds_this_sweep() const;
   void check_owner() const;
+  void check_case_of_latest_run(const DeviceSource& device) const;
+  /// How the case of a run in the folder differs from the one that it has now.
+  [[nodiscard]] std::optional<std::string> change_of(std::size_t index, Leeway leeway,
+                                                     const DeviceSource& device) const;
+
+  /// As its summary says.
+  [[nodiscard]] std::string stated_status(std::size_t index) const;
+  /// The same, but `pending` for a run of another case.
+  [[nodiscard]] std::string current_status(std::size_t index, const DeviceSource& device);
+  /// Looks again at the runs that have not ended, up to the first that still has not. Returns whether all
+  /// have.
+  bool catch_up(std::vector<std::string>& statuses, const DeviceSource& device);
+  [[nodiscard]] bool has_stacked_tables() const;
+  void remove_stacked_tables();
+  void stack_tables(const std::vector<std::string>& statuses);
 
   const Plan& plan_;
   const RunRequest& request_;
-  bool is_shared_;
+  std::optional<std::size_t> index_;
   Folder folder_;
   std::string identity_;
   std::vector<TableFormat> tables_;
+  /// Whether the run of `index` had ended before, with the case that it has now.
+  bool keeps_its_case_ = false;
+  bool has_told_of_a_change_ = false;
 };
 
 }  // namespace stencilsim::sweep

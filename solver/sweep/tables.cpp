@@ -7,6 +7,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "solver/output/csv_reader.hpp"
 #include "solver/output/folder.hpp"
 
 namespace stencilsim::sweep {
@@ -25,10 +26,14 @@ std::string as_cell(const std::string& text) {
   return text.find_first_of(",\"\r\n") == std::string::npos ? cell : '"' + cell + '"';
 }
 
-std::string leading_titles(const Plan& plan) {
+/// A key that is called like another column is spelt out in full.
+std::string titles_around(const Plan& plan, const std::vector<std::string>& columns) {
   std::string titles = "index";
-  for (const Axis& axis : plan.axes()) titles += ',' + as_cell(axis.key());
-  return titles;
+  for (const Axis& axis : plan.axes()) {
+    const bool is_taken = axis.key() == "index" || std::ranges::count(columns, axis.key()) > 0;
+    titles += ',' + as_cell(is_taken ? plan.long_name(axis) : axis.key());
+  }
+  return fmt::format("{},{}\n", titles, fmt::join(columns, ","));
 }
 
 std::string leading_cells(const Plan& plan, std::size_t index) {
@@ -63,12 +68,31 @@ std::string spread_over(const std::vector<std::string>& columns, const std::vect
 
 }  // namespace
 
-void write_index_table(const std::filesystem::path& path, const Plan& plan,
-                       const std::function<std::string(std::size_t)>& status_of) {
-  write_whole_in_pieces(path, [&](const TextSink& add) {
-    add(leading_titles(plan) + ",status\n");
+void write_index_table(const Destination& destination, const Plan& plan,
+                       const std::vector<std::string>& statuses) {
+  write_whole_in_pieces(destination, [&](const TextSink& add) {
+    add(titles_around(plan, {"status"}));
     for (std::size_t index = 0; index < plan.size(); ++index)
-      add(fmt::format("{},{}\n", leading_cells(plan, index), status_of(index)));
+      add(fmt::format("{},{}\n", leading_cells(plan, index), statuses[index]));
+  });
+}
+
+std::vector<std::string> read_statuses(const std::filesystem::path& table) {
+  std::vector<std::string> statuses;
+  for (CsvReader row(table); row.next();) statuses.push_back(row.text(row.header().size() - 1));
+  return statuses;
+}
+
+void replace_statuses(const Destination& table, const std::vector<std::string>& statuses) {
+  CsvReader row(table.path);
+  write_whole_in_pieces(table, [&](const TextSink& add) {
+    for (const std::string& title : std::span(row.header()).first(row.header().size() - 1))
+      add(as_cell(title) + ',');
+    add("status\n");
+    for (std::size_t index = 0; row.next(); ++index) {
+      for (std::size_t i = 0; i + 1 < row.header().size(); ++i) add(as_cell(row.text(i)) + ',');
+      add(statuses.at(index) + '\n');
+    }
   });
 }
 
@@ -89,13 +113,13 @@ std::vector<StackedTable> find_tables(const std::filesystem::path& folder, const
   return tables;
 }
 
-void write_stacked_table(const std::filesystem::path& path, const Plan& plan, const StackedTable& table,
+void write_stacked_table(const Destination& destination, const Plan& plan, const StackedTable& table,
                          const std::vector<bool>& chosen) {
-  write_whole_in_pieces(path, [&](const TextSink& add) {
-    add(fmt::format("{},{}\n", leading_titles(plan), fmt::join(table.columns, ",")));
+  write_whole_in_pieces(destination, [&](const TextSink& add) {
+    add(titles_around(plan, table.columns));
     for (std::size_t index = 0; index < chosen.size(); ++index) {
       if (!chosen[index]) continue;
-      std::ifstream file(path.parent_path() / file_names::run(index) / table.file);
+      std::ifstream file(destination.path.parent_path() / file_names::run(index) / table.file);
       const std::vector<std::string> titles = read_titles(file);
       const std::string lead = leading_cells(plan, index) + ',';
       for (std::string row; getline(file, row);) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,8 +12,12 @@ namespace stencilsim::sweep {
 inline constexpr const char* index_table = "sweep.csv";
 
 /// A row for each run: its index, the swept values and its status.
-void write_index_table(const std::filesystem::path& path, const Plan& plan,
-                       const std::function<std::string(std::size_t)>& status_of);
+void write_index_table(const Destination& destination, const Plan& plan,
+                       const std::vector<std::string>& statuses);
+
+std::vector<std::string> read_statuses(const std::filesystem::path& table);
+/// Keeps the rest of the table, which is much quicker than working it out.
+void replace_statuses(const Destination& table, const std::vector<std::string>& statuses);
 
 struct StackedTable {
   std::string file;
@@ -25,8 +28,8 @@ struct StackedTable {
 /// The monitors' tables in the folders of the chosen runs.
 std::vector<StackedTable> find_tables(const std::filesystem::path& folder, const std::vector<bool>& chosen);
 
-/// The rows of the chosen runs, which lie beside `path`, each behind its index and its swept values.
-void write_stacked_table(const std::filesystem::path& path, const Plan& plan, const StackedTable& table,
+/// The rows of the chosen runs, which lie beside it, each behind its index and its swept values.
+void write_stacked_table(const Destination& destination, const Plan& plan, const StackedTable& table,
                          const std::vector<bool>& chosen);
 
 }  // namespace stencilsim::sweep

@@ -39,7 +39,7 @@ Margin room_around_each(const std::vector<Panel>& panels, Extent size) {
 
 bool can_draw() { return true; }
 
-void draw(const Figure& figure, const std::filesystem::path& path) {
+void draw(const Figure& figure, const Destination& destination) {
   const auto count = static_cast<int>(figure.panels.size());
   const Extent grid{figure.columns, (count + figure.columns - 1) / figure.columns};
   const Extent size = panel_size(figure.panels.at(0), grid);
@@ -60,7 +60,7 @@ void draw(const Figure& figure, const std::filesystem::path& path) {
     draw_contents(canvas, panel, area);
     draw_axes(canvas, panel, area, room);
   }
-  write_whole_text(path, encode_png(canvas.finish(), canvas.size()));
+  write_whole_text(destination, encode_png(canvas.finish(), canvas.size()));
 }
 
 }  // namespace stencilsim::pictures

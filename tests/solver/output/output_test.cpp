@@ -2,6 +2,7 @@
 
 #include "solver/case/diagnostics.hpp"
 #include "solver/output/output_stream.hpp"
+#include "solver/output/xdmf.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -30,16 +31,15 @@ void write_into(const FolderRequest& request, const std::string& name, const std
 
 TEST(Folder, ReplacesOnlyItsOwnFilesAndOnlyWithForce) {
   const Scratch scratch;
-  FolderRequest request{.path = scratch.path(), .files = {"a.csv"}};
+  FolderRequest request{.path = scratch.path()};
   write_into(request, "a.csv", "result");
   const auto notes = scratch.write("notes.csv", "mine");
   EXPECT_THAT([&] { const Folder refused(request); }, ThrowsMessage<InputError>(HasSubstr("--force")));
 
   request.may_hold_results = true;
-  request.files = {"notes.csv"};
-  EXPECT_THAT([&] { const Folder refused(request); }, ThrowsMessage<InputError>(HasSubstr("notes.csv")));
-  request.files = {};
   Folder folder(request);
+  EXPECT_THAT([&] { folder.require_free({"a.csv", "notes.csv"}); },
+              ThrowsMessage<InputError>(HasSubstr("notes.csv")));
   folder.clear();
   EXPECT_FALSE(exists(scratch.path() / "a.csv"));
   EXPECT_EQ(read_file(notes), "mine");
@@ -50,11 +50,37 @@ TEST(Folder, NeverReplacesTheInputFile) {
   const Scratch scratch;
   FolderRequest request{.path = scratch.path(), .may_hold_results = true};
   write_into(request, "case.yaml", "stored");
-  request.input = scratch.path() / "case.yaml";
+  request.inputs = {FileId::of(scratch.path() / "case.yaml").value()};
   Folder folder(request);
   folder.clear();
   EXPECT_EQ(folder.case_name(), "case-2.yaml");
-  EXPECT_EQ(read_file(request.input), "stored");
+  EXPECT_EQ(read_file(scratch.path() / "case.yaml"), "stored");
+}
+
+TEST(Folder, KnowsALargeFileBySamplesFromEndToEnd) {
+  const Scratch scratch;
+  const FolderRequest request{.path = scratch.path(), .may_hold_results = true};
+  const std::string large(1 << 20, 'x');
+  write_into(request, "large.h5", large);
+  const Folder folder(request);
+  for (const std::string& bytes : {large + 'x', 'y' + large.substr(1), large.substr(1) + 'y', large}) {
+    static_cast<void>(scratch.write("large.h5", bytes));
+    EXPECT_EQ(folder.holds("large.h5"), bytes == large);
+  }
+}
+
+TEST(Xdmf, KeepsTimesApartByMoreThanEpsilon) {
+  const Scratch scratch;
+  const auto index_of = [&](const std::vector<double>& times) {
+    write_xdmf_index(scratch.path() / "index", {}, {}, times);
+    return read_file(scratch.path() / "index");
+  };
+  const double gap = 0x1p-54;
+  EXPECT_THAT(index_of({0, NAN, gap, 1e-12}),
+              testing::AllOf(HasSubstr(R"("time_factor" Value="1000000000000000")"),
+                             HasSubstr(R"(<Time Value="0.0555111512312)")));
+  EXPECT_THAT(index_of({0, 8 * gap}), testing::AllOf(testing::Not(HasSubstr("time_factor")),
+                                                     HasSubstr(R"(<Time Value="4.44089209850)")));
 }
 
 using Snapshots = CaseTest;

@@ -71,7 +71,7 @@ TEST_F(Streams, KeepEveryFrameAndRowWhileTheRingIsReused) {
     stream.add_rows(0, {1.0 * i});
     rows += std::to_string(i) + '\n';
     // The run's own thread enters files in the folder's list too.
-    folder_.claim("note" + std::to_string(i));
+    write_whole_text(folder_.claim("note"), rows);
     if (i == frames / 2) {
       EXPECT_EQ(stream.sync().frame_times.size(), i + 1);
     }
@@ -84,7 +84,7 @@ TEST_F(Streams, KeepEveryFrameAndRowWhileTheRingIsReused) {
 
 TEST_F(Streams, StopTheLoopWhenAFileCannotBeWritten) {
   OutputStream stream = open_stream();
-  stream.add_file({"map.h5", [](const std::filesystem::path&) { throw OutputError("disk full"); }});
+  stream.add_file({"map.h5", [](const Destination&) { throw OutputError("disk full"); }});
   const auto add_frames = [&] {
     for (int i = 0; i < frames; ++i) add_frame_of(0, stream);
   };

@@ -145,6 +145,40 @@ TEST_P(Resume, ARunThatHasConvergedKeepsItsEndAndItsStaticField) {
   EXPECT_EQ(results().table("transmission"), run(slab, longer).table("transmission"));
 }
 
+TEST_P(Resume, ARunThatHadDecayedDrawsTheSamePreviewWithoutAStep) {
+  const Overrides overrides{"polarization=te", "time={end: 200, decay: 1e-3}"};
+  EXPECT_LT(resume(slab, {"polarization=te", "time={end: 100, decay: 1e-3}"}).counters.time, 100);
+  resume(slab, overrides);
+  expect_same_as_unbroken(slab, overrides);
+}
+
+TEST_P(Resume, AFitOfResonancesComesAfterACheckpointAndStopsBetweenItsParts) {
+  const std::string cavity = R"(model: fdtd
+units: normalized
+precision: float64
+grid: {cells: 5, spacing: 1}
+boundary: pec
+sources: [{type: point, position: [1, 1], waveform: {type: ricker, frequency: 0.2}}]
+monitors: [{type: resonances, position: [2, 1], band: [0.1, 0.3], after: 700}]
+snapshots: none
+time: {end: 1400}
+)";
+  bool has_stepped = false;
+  bool was_safe = false;
+  run_case(read_for_cpu(cavity), *open({.threads = 1}),
+           {.folder = folder(),
+            .is_asked_to_stop =
+                [&] { return was_safe = has_stepped && exists(folder() / file_names::checkpoint); },
+            .progress = [&](const Progress& progress) { has_stepped = progress.fraction == 1; }});
+  EXPECT_TRUE(was_safe);
+  EXPECT_EQ(read_file(folder() / "resonances.csv"), "frequency,q,amplitude,error\n");
+  for (const char* status : {"stopped", "stopped", "finished"})
+    EXPECT_EQ(resume_on(*open({.threads = 1}), cavity, {}, true).status, status);
+  const Table whole = run(cavity).table("resonances");
+  EXPECT_GT(whole.at("frequency").size(), 3);
+  EXPECT_EQ(results().table("resonances"), whole);
+}
+
 TEST_P(Resume, EachIntegratorGivesTheSameBytes) {
   for (const char* setting :
        {"time.method=rkc", "time.method=etdrk4", "time.step=0.7", "thermal_noise=0.001"}) {

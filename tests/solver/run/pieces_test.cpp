@@ -3,6 +3,7 @@
 
 #include "solver/models.hpp"
 #include "solver/output/folder.hpp"
+#include "solver/run/ranks.hpp"
 #include "solver/run/run.hpp"
 #include "tests/support/case_runner.hpp"
 #include "tests/support/thread_team.hpp"
@@ -150,6 +151,25 @@ TEST_P(InPieces, SpectraAreJudgedAlike) {
     EXPECT_EQ(cut.summary.counters.steps, whole.counters.steps);
     EXPECT_EQ(cut.summary.warnings, whole.warnings);
   }
+}
+
+TEST_P(InPieces, SpectraOnAsManyRanksGoOnWithTheSameBits) {
+  const Overrides overrides{"snapshots=none", "monitors=[{type: scattering, frequencies: [0.8, 0.9, 1]}]"};
+  Overrides shorter = overrides;
+  shorter.emplace_back("time.end=4.5");
+  Results whole{std::make_shared<Scratch>()};
+  Results resumed{std::make_shared<Scratch>()};
+  run_cut(lit_metal, overrides, {2}, whole);
+  run_cut(lit_metal, shorter, {2}, resumed);
+  run_cut(lit_metal, overrides, {2}, resumed);
+  EXPECT_EQ(resumed.table("scattering"), whole.table("scattering"));
+}
+
+TEST(RanksOfARun, CountThoseThatHaveTheSameCard) {
+  on_ranks(4, [](Team& team) {
+    EXPECT_EQ(count_ranks_with(team.rank(), team), 1);
+    EXPECT_EQ(count_ranks_with(team.rank() == 2, team), team.rank() == 2 ? 1 : 3);
+  });
 }
 
 // Loading one needs the other ranks, and threads would wait for the same lock of HDF5. See Ranks for that.

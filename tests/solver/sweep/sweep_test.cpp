@@ -59,6 +59,13 @@ TEST(SweepPlan, AWordReplacesTheCasesOwnAxisOfItsKey) {
               ThrowsMessage<InputError>(HasSubstr("pipe.yaml:9:34: error: unknown key 'setp'")));
 }
 
+TEST(SweepPlan, KeepsNamesThatLookLikeNumbers) {
+  const Plan plan = plan_of({"materials={'007': {epsilon: 2}, radius: {epsilon: 3}}",
+                             "geometry.0.material=pec,007,radius", "time.steps=007,2*4"});
+  EXPECT_THAT(plan.cells(2), ElementsAre("007", "7"));
+  EXPECT_THAT(plan.cells(5), ElementsAre("radius", "8"));
+}
+
 class Sweep : public CaseTest {
  protected:
   Tally sweep(const Overrides& words, Earlier earlier = Earlier::refuse,
@@ -115,6 +122,58 @@ TEST_P(Sweep, AnotherSweepNeedsForceWhichLeavesOnlyTheUsersFiles) {
   sweep({"radius=2mm:2mm:1mm"}, Earlier::replace);
   EXPECT_FALSE(has("0002") || has("0001/probe.csv"));
   EXPECT_EQ(read_file(notes), "mine");
+}
+
+TEST_P(Sweep, RepeatsNoHeading) {
+  Request request{.run = {.folder = scratch().path()}};
+  request.open_device = [](const DeviceOptions& options) { return open_device(GetParam(), options); };
+  std::string text = pipe;
+  text.insert(text.find("radius"), "index: 1, ez: 1, status: 1, ");
+  run_sweep({text,
+             "pipe.yaml",
+             {"index=1:1:1", "ez=2:2:1", "status=3:3:1", "time={steps: 3},{steps: 4}"},
+             true,
+             models()},
+            request);
+  EXPECT_THAT(file("sweep.csv"), testing::StartsWith("index,params.index,ez,params.status,time,status\n"));
+  EXPECT_THAT(file("probe.csv"), testing::StartsWith("index,params.index,params.ez,status,.time,time,ez\n"));
+}
+
+TEST_P(Sweep, CallsByIndexNeverStackRunsOfTwoCases) {
+  const std::string axis = "radius=3mm,4mm";
+  const Overrides edited{axis, "sources.0.amplitude=2"};
+  sweep({axis}, Earlier::resume, 0);
+  EXPECT_THAT([&] { sweep(edited, Earlier::resume, 1); },
+              ThrowsMessage<InputError>(HasSubstr("amplitude is 2")));
+  EXPECT_FALSE(sweep(edited, Earlier::replace, 1).is_gathered);
+  EXPECT_EQ(file("sweep.csv"), "index,radius,status\n0,0.003,pending\n1,0.004,finished\n");
+  EXPECT_TRUE(sweep(edited, Earlier::replace, 0).is_gathered);
+
+  Overrides longer = edited;
+  longer.emplace_back("time.steps=160");
+  EXPECT_FALSE(sweep(longer, Earlier::resume, 0).is_gathered || has("probe.csv"));
+  EXPECT_TRUE(sweep(longer, Earlier::resume, 1).is_gathered && has("probe.csv"));
+}
+
+TEST_P(Sweep, ACallByIndexLooksOnlyAtRunsThatAreNotKnownToHaveEnded) {
+  const Overrides words{"geometry.0.material==sand,pec", "sources.0.position=[0.02, 0.03],[0.03, 0.03]"};
+  sweep(words, Earlier::refuse, 0);
+  // The call that ends the sweep would find it missing.
+  remove(scratch().path() / "0000/summary.json");
+  sweep(words, Earlier::refuse, 2);
+  EXPECT_THAT(file("sweep.csv"),
+              HasSubstr("\n0,'=sand,\"[0.02, 0.03]\",finished\n1,'=sand,\"[0.03, 0.03]\",pending\n"
+                        "2,pec,\"[0.02, 0.03]\",finished\n"));
+  sweep(words, Earlier::refuse, 1);
+  EXPECT_FALSE(sweep(words, Earlier::refuse, 3).is_gathered);
+}
+
+TEST_P(Sweep, ForceLeavesTablesThatTheUserHasPutInPlaceOfItsOwn) {
+  sweep({"radius=3mm,4mm"});
+  for (const char* name : {"probe.csv", "0001/probe.csv"}) static_cast<void>(scratch().write(name, "mine"));
+  EXPECT_THROW(sweep({"radius=3mm,4mm"}, Earlier::replace), InputError);
+  sweep({"radius=3mm,4mm", "monitors.0.name=other"}, Earlier::replace);
+  EXPECT_EQ(file("probe.csv") + file("0001/probe.csv"), "minemine");
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(Sweep);

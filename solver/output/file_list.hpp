@@ -1,0 +1,65 @@
+// The hidden list in an output folder. It has a line for each state in which stencilsim left a file, so a
+// file is known by what it holds: a copy of the folder is still stencilsim's, and a user's file of a listed
+// name is not.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "solver/output/checksum.hpp"
+
+namespace stencilsim {
+
+class FileList {
+ public:
+  static constexpr const char* file_name = ".stencilsim-files";
+
+  FileList() = default;
+  /// Empty if the folder has none.
+  explicit FileList(std::filesystem::path folder);
+
+  /// Whether it names the folder of a sweep's run, and no file.
+  static bool is_run(const std::string& name) { return name.ends_with('/'); }
+  /// What the list keeps of a whole file. `name` is the one that the file is to have.
+  static Checksum fingerprint(const std::filesystem::path& file, const std::string& name);
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// Whether or not they are still there. The one that was entered last comes first.
+  [[nodiscard]] std::vector<std::string> names() const;
+  [[nodiscard]] bool lists(const std::string& name) const { return entries_.contains(name); }
+  /// Whether the file is there, and is as stencilsim left it.
+  [[nodiscard]] bool is_own(const std::string& name) const;
+  /// Whether that holds for any visible file, here or in the folder of a run.
+  [[nodiscard]] bool has_results() const;
+
+  void enter_run(const std::string& name);
+  void enter(const std::string& name, Checksum fingerprint);
+  /// Until the next entry, a file that begins like this is the run's own, as long as its summary or its case
+  /// is.
+  void enter_start(const std::string& name, Checksum start);
+  /// The lines that the list's file still lacks.
+  std::string take_new_lines() { return std::exchange(new_lines_, ""); }
+
+ private:
+  struct Entry {
+    /// All that it ever had, since a kill may come between an entry and its file.
+    std::vector<Checksum> fingerprints;
+    std::optional<Checksum> start;
+    std::size_t last_line = 0;
+  };
+
+  [[nodiscard]] bool is_unchanged(const std::string& name, const Entry& entry) const;
+  void add_line(const std::string& line);
+  void read_line(const std::string& line);
+
+  std::filesystem::path folder_;
+  std::map<std::string, Entry> entries_;
+  std::size_t lines_ = 0;
+  std::string new_lines_;
+};
+
+}  // namespace stencilsim
