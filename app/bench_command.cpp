@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 
 #include "app/console.hpp"
 #include "solver/bench/speed_table.hpp"
@@ -34,11 +33,6 @@ std::vector<int> chosen_sides(const BenchOptions& options, const Device& device)
   return {256, 1024, 2048};
 }
 
-void print_at_once(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
-  std::fflush(stdout);
-}
-
 void tune_all(const BenchOptions& options, const std::vector<bench::Workload>& workloads,
               DeviceOpener& opener, Console& console) {
   const std::filesystem::path file = bench::tuning_file();
@@ -59,7 +53,7 @@ void tune_all(const BenchOptions& options, const std::vector<bench::Workload>& w
       try {
         const TunedTiling winner = bench::tune(workload, side, open_with, {3, 0.02}, tell);
         bench::store_tuning(file, {winner});
-        print_at_once(fmt::format("{}: {}\n", title, bench::describe(winner.tiling)));
+        print_answer(fmt::format("{}: {}\n", title, bench::describe(winner.tiling)));
       } catch (const OutOfMemory&) {
         console.note(title + " does not fit");
       }
@@ -80,15 +74,15 @@ ExitStatus bench_command(const BenchOptions& options) {
   }
   const std::unique_ptr<Device> device = opener.open({.threads = options.threads});
   bench::SpeedTable table(*device, {});
-  if (!options.json) print_at_once(table.heading());
+  if (!options.json) print_answer(table.heading());
   for (const bench::Workload& workload : workloads) {
     for (const int side : chosen_sides(options, *device)) {
       const std::optional<bench::SpeedRow> row = table.add(workload, side);
       if (!row) console.note(fmt::format("{} on {} x {} does not fit", workload.name, side, side));
-      if (row && !options.json) print_at_once(row->to_text());
+      if (row && !options.json) print_answer(row->to_text());
     }
   }
-  if (options.json) print_at_once(table.to_json());
+  if (options.json) print_answer(table.to_json());
   return ExitStatus::finished;
 }
 

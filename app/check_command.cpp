@@ -10,7 +10,9 @@
 namespace stencilsim::app {
 namespace {
 
-void print_fact(std::string_view name, std::string_view text) { fmt::print("{:<12}{}\n", name, text); }
+void print_fact(std::string_view name, std::string_view text) {
+  print_answer(fmt::format("{:<12}{}\n", name, text));
+}
 
 std::string describe_cells(const Outline& outline) {
   const auto& [x, y] = outline.mesh.axes;
@@ -75,7 +77,6 @@ ExitStatus check_command(const CaseOptions& options) {
   for (const std::string& warning : warnings) console.warn(warning);
   print_facts(job, forecast, device());
   print_fact("warnings", warnings.empty() ? "none" : std::to_string(warnings.size()));
-  std::fflush(stdout);
   device().place_fields(job.problem->outline().mesh.describe(), forecast.device_bytes);
   if (!options.folder.empty()) {
     draw_setup(job, forecast, options.case_file.filename(), options.folder);

@@ -5,12 +5,21 @@
 #include <algorithm>
 #include <charconv>
 
+#include "kernels/cuda/gpu_limits.hpp"
 #include "kernels/dispatch.hpp"
 #include "solver/bench/tuning.hpp"
 #include "solver/case/diagnostics.hpp"
 #include "solver/case/words.hpp"
+#include "solver/run/ranks.hpp"
 
 namespace stencilsim::app {
+namespace {
+
+int gpu_of(const DeviceChoice& choice) {
+  return choice.gpu.value_or(choice.local_rank % std::max(1, count_gpus()));
+}
+
+}  // namespace
 
 void parse_device(const std::string& text, DeviceChoice& choice) {
   const std::string name = lower_case(text);
@@ -52,6 +61,16 @@ double parse_gpu_memory(const std::string& text) {
                                in_quotes(text)));
 }
 
+DeviceChoice with_sharers(DeviceChoice choice, Team& team) {
+  if (team.size() == 1 || choice.kind.value_or(DeviceKind::cuda) != DeviceKind::cuda) return choice;
+  cuda::GpuUuid own{};
+  if constexpr (built_with_cuda) {
+    if (gpu_of(choice) < count_gpus()) own = cuda::limits_of_gpu(gpu_of(choice)).uuid;
+  }
+  choice.sharers = count_ranks_with(own, team);
+  return choice;
+}
+
 std::unique_ptr<Device> DeviceOpener::open(DeviceOptions options) {
   if (!tuned_) tuned_ = bench::load_tuning(bench::tuning_file());
   if (!tuned_) {
@@ -64,10 +83,9 @@ std::unique_ptr<Device> DeviceOpener::open(DeviceOptions options) {
 
 std::unique_ptr<Device> DeviceOpener::open_kind(DeviceKind kind, DeviceOptions options) {
   if (kind != DeviceKind::cuda) return open_device(kind, options);
-  const int gpus = choice_.gpu ? 1 : std::max(1, count_gpus());
-  const int gpu = choice_.gpu.value_or(choice_.local_rank % gpus);
+  const int gpu = gpu_of(choice_);
   if (!share_) {
-    const int ranks = ceil_div(choice_.local_ranks - choice_.local_rank % gpus, gpus);
+    const int ranks = choice_.sharers;
     // The contexts of the others may be yet to come.
     constexpr double context_bytes = 1 << 29;
     share_ = ranks == 1 ? HUGE_VAL

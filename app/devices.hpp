@@ -17,7 +17,8 @@ struct DeviceChoice {
   std::optional<int> gpu = {};
   /// Among the ranks on this machine.
   int local_rank = 0;
-  int local_ranks = 1;
+  /// The ranks that use the same GPU, with this one.
+  int sharers = 1;
   /// Of a GPU's memory.
   double memory_cap = HUGE_VAL;
 };
@@ -26,6 +27,9 @@ struct DeviceChoice {
 void parse_device(const std::string& text, DeviceChoice& choice);
 /// In bytes, from such as 512MiB or 4 GB.
 double parse_gpu_memory(const std::string& text);
+
+/// Counts them by their GPUs' UUIDs, since each rank may be shown other cards. All ranks call it.
+DeviceChoice with_sharers(DeviceChoice choice, Team& team);
 
 /// Only auto falls back to the CPU. It says why, once, and then stays with its choice.
 class DeviceOpener {

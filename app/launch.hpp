@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -48,7 +49,13 @@ class Launch {
   virtual Ending conclude(Ending own) { return own; }
 };
 
-/// It starts MPI only under a launcher with several ranks.
+/// Joins the other ranks. Only a command whose work they share calls it.
+using Join = std::function<Launch&()>;
+
+/// As the launcher's variables say, without waiting for any other rank. A process on its own is the first.
+bool is_first_rank();
+
+/// It starts MPI only under a launcher with several ranks, and then waits for them.
 std::unique_ptr<Launch> join_launch();
 
 /// In a build with MPI. `ranks` is their number as the launcher gives it.

@@ -1,5 +1,7 @@
 // The one place where an error becomes a message and an exit status.
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
@@ -35,18 +37,16 @@ Ending ending_of_error(int rank) {
 }
 
 int run_program(int count, const char* const* arguments) {
-  auto launch = std::make_unique<Launch>();
+  std::unique_ptr<Launch> launch;
   Ending ending;
   try {
-    launch = join_launch();
-    ending.status = obey(count, arguments, *launch);
+    ending.status = obey(count, arguments, [&]() -> Launch& { return *(launch = join_launch()); });
   } catch (const std::exception&) {
-    ending = ending_of_error(launch->team().rank());
+    ending = ending_of_error(launch ? launch->team().rank() : 0);
   }
-  ending = launch->conclude(ending);
+  if (launch) ending = launch->conclude(ending);
   // The launcher passes on the leader's status, and would report each other rank that has one.
-  if (!launch->team().leads()) return 0;
-  std::fflush(stdout);
+  if (!(launch ? launch->team().leads() : is_first_rank())) return 0;
   if (!ending.message.empty()) std::fprintf(stderr, "%s\n", ending.message.c_str());
   return static_cast<int>(ending.status);
 }
@@ -55,6 +55,10 @@ int run_program(int count, const char* const* arguments) {
 }  // namespace stencilsim::app
 
 int main(int count, char** arguments) {
+  // A closed standard stream would pass its number on to a file, and its text with it.
+  for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
   // A limit on the size of files is then an error to report, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   // Until a run can answer it, a request for a checkpoint must not end the process.

@@ -65,7 +65,9 @@ ExitStatus run_command(const CaseOptions& options) {
   Console console(options.quiet, !team.leads());
   RunRequest request = console.request_for(options);
   request.progress = [&](const Progress& progress) { console.show(line_of(progress)); };
-  DeviceOpener opener(options.device, request.note);
+  std::filesystem::path folder = request.folder;
+  request.moved = [&](const std::filesystem::path& path) { folder = path; };
+  DeviceOpener opener(with_sharers(options.device, *options.team), request.note);
   const DeviceSource device = opener.on_first_use(options.threads, options.team);
   const Case job = read_single_case(text, options, device);
   request.starting = [&](bool has_work) {
@@ -80,8 +82,8 @@ ExitStatus run_command(const CaseOptions& options) {
   watch_signals();
   const Summary summary = run_case(job, device(), request);
   if (!team.leads()) return ExitStatus::finished;
-  if (!options.quiet) tell_outcome(job, summary, request.folder, console);
-  if (options.json) fmt::print("{}", text_of_file(request.folder / file_names::summary));
+  if (!options.quiet) tell_outcome(job, summary, folder, console);
+  if (options.json) print_answer(text_of_file(folder / file_names::summary));
   return summary.status == "stopped" ? ExitStatus::stopped : ExitStatus::finished;
 }
 

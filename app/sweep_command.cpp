@@ -26,12 +26,12 @@ const char* word_for(const sweep::Tally& tally) {
 void print_json(const sweep::Tally& tally, const CaseOptions& options, const std::filesystem::path& folder) {
   const std::string of_run =
       options.index ? text_of_file(folder / file_names::run(*options.index) / file_names::summary) : "";
-  if (!of_run.empty()) return fmt::print("{}", of_run);
-  fmt::print(
+  if (!of_run.empty()) return print_answer(of_run);
+  print_answer(fmt::format(
       R"({{"status": "{}", "format": {}, "version": "{}", "runs": {}, "finished": {}, "failed": {}, "wall_seconds": {}}})"
       "\n",
       word_for(tally), format_version, version(), tally.runs, tally.finished, tally.failed,
-      seconds_since(options.started));
+      seconds_since(options.started)));
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ ExitStatus sweep_command(const CaseOptions& options) {
 ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
   if (options.count) {
     plan.check_values();
-    if (options.team->leads()) fmt::print("{}\n", plan.size());
+    print_answer(fmt::format("{}\n", plan.size()));
     return ExitStatus::finished;
   }
   // By default only 8 runs could be on a GPU at once. A single run does without the driver's extra queues.
@@ -58,7 +58,7 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
                          .index = options.index,
                          .threads = options.threads,
                          .team = options.team};
-  DeviceOpener opener(options.device, request.run.note);
+  DeviceOpener opener(with_sharers(options.device, *options.team), request.run.note);
   request.open_device = [&](const DeviceOptions& wanted) { return opener.open(wanted); };
   WallClock::time_point start;
   request.starting = [&](const Device& device, int side_by_side) {
@@ -79,7 +79,7 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
 
   if (!options.team->leads()) return ExitStatus::finished;
 
-  const std::filesystem::path& folder = request.run.folder;
+  const std::filesystem::path& folder = tally.folder.empty() ? request.run.folder : tally.folder;
   console.tell(fmt::format("{} of {} runs finished{} in {}", tally.finished, tally.runs,
                            tally.failed > 0 ? fmt::format(", and {} failed,", tally.failed) : "",
                            describe_seconds(seconds_since(options.started))));

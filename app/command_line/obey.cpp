@@ -4,10 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "app/build_facts.hpp"
 #include "app/command_line/options.hpp"
 #include "app/command_line/usage.hpp"
+#include "app/console.hpp"
 #include "solver/case/diagnostics.hpp"
 #include "solver/case/words.hpp"
 
@@ -34,8 +36,8 @@ std::string footer() {
 std::vector<Usage> usages();
 
 /// With the options that every command has.
-Action define(const Command& command, CLI::App& parser, Launch& launch) {
-  Action act = command.define(parser, launch);
+Action define(const Command& command, CLI::App& parser) {
+  Action act = command.define(parser);
   parser.set_version_flag(
       "--version", fmt::format("stencilsim {} (commit {})\nback ends: {}", version(), commit(), back_ends()));
   if (!command.name.empty()) return act;
@@ -55,8 +57,7 @@ Action define(const Command& command, CLI::App& parser, Launch& launch) {
 
 Usage usage_of(const Command& command) {
   CLI::App parser;
-  Launch alone;
-  define(command, parser, alone);
+  define(command, parser);
   Usage usage{std::string(command.name), std::string(command.purpose)};
   for (const CLI::Option* option : parser.get_options()) {
     Usage::Option& own = usage.options.emplace_back();
@@ -79,8 +80,7 @@ std::vector<Usage> usages() {
 /// Options may stand before the command's name.
 std::vector<std::string>::iterator first_positional(std::vector<std::string>& words) {
   CLI::App parser;
-  Launch alone;
-  const Action unused = run_a_case().define(parser, alone);
+  const Action unused = run_a_case().define(parser);
   auto word = words.begin();
   for (; word != words.end() && word->starts_with('-'); ++word) {
     const CLI::Option* option = parser.get_option_no_throw(*word);
@@ -107,9 +107,13 @@ void require_same_words(const std::vector<std::string>& words, Team& team) {
 
 }  // namespace
 
-ExitStatus obey(int count, const char* const* arguments, Launch& launch) {
+ExitStatus obey(int count, const char* const* arguments, const Join& join) {
   std::vector<std::string> words(arguments + std::min(count, 1), arguments + count);
-  require_same_words(words, launch.team());
+  const auto join_if_alike = [&, typed = words]() -> Launch& {
+    Launch& launch = join();
+    require_same_words(typed, launch.team());
+    return launch;
+  };
   const auto name = first_positional(words);
   const std::span commands = named_commands();
   const auto named =
@@ -117,11 +121,11 @@ ExitStatus obey(int count, const char* const* arguments, Launch& launch) {
   const Command& command = named == commands.end() ? run_a_case() : *named;
   if (command.name.empty() && name != words.end()) refuse_mistyped_command(*name);
   if (!command.name.empty()) words.erase(name);
-  if (!command.is_shared && !launch.team().leads()) return ExitStatus::finished;
+  if (!command.is_shared && !is_first_rank()) return ExitStatus::finished;
 
   const std::string usage = command.name.empty() ? "stencilsim" : fmt::format("stencilsim {}", command.name);
   CLI::App parser(std::string(command.purpose), usage);
-  const Action act = define(command, parser, launch);
+  const Action act = define(command, parser);
   // From CLI11 2.6 on, a missing case would be refused before these options are looked at.
   const auto needs_no_case = [](const std::string& word) {
     return word == "--man" || word.starts_with("--completion");
@@ -133,12 +137,14 @@ ExitStatus obey(int count, const char* const* arguments, Launch& launch) {
     std::ranges::reverse(words);
     parser.parse(words);
   } catch (const CLI::Success& request) {
-    if (launch.team().leads()) parser.exit(request);
+    std::ostringstream answer;
+    parser.exit(request, answer);
+    if (is_first_rank()) print_answer(answer.str());
     return ExitStatus::finished;
   } catch (const CLI::ParseError& error) {
     throw InputError({}, fmt::format("{}; see '{} --help'", error.what(), usage));
   }
-  return act();
+  return act(join_if_alike);
 }
 
 }  // namespace stencilsim::app

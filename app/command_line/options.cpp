@@ -38,14 +38,11 @@ void add_device_options(CLI::App& parser, Options& options) {
       ->type_name("N");
 }
 
-std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, Launch& launch, const char* overrides_help,
+std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, const char* overrides_help,
                                               const char* folder_help) {
   auto shared = std::make_shared<CaseOptions>();
   CaseOptions& options = *shared;
-  options.team = &launch.team();
-  options.device.local_rank = launch.local_rank();
-  options.device.local_ranks = launch.team().on_this_machine();
-  options.threads = usable_cores(launch.core_sharers());
+  options.threads = usable_cores();
   parser
       .add_option_function<std::string>(
           "CASE", [&](const std::string& name) { options.case_file = name; }, "The case, in YAML")
@@ -69,9 +66,9 @@ std::shared_ptr<CaseOptions> add_case_options(CLI::App& parser, Launch& launch, 
   return shared;
 }
 
-std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, Launch& launch, const char* overrides_help) {
-  auto shared = add_case_options(parser, launch, overrides_help,
-                                 "The output folder; default: out/ and the case file's stem");
+std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, const char* overrides_help) {
+  auto shared =
+      add_case_options(parser, overrides_help, "The output folder; default: out/ and the case file's stem");
   CaseOptions& options = *shared;
   CLI::Option* force = parser.add_flag("--force", options.force, "Replace earlier results in the folder");
   parser.add_flag("--resume", options.resume, "Go on from the folder's checkpoint, or extend a finished run")
@@ -101,24 +98,34 @@ std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, Launch& launch, c
 
 constexpr const char* plain_overrides = "KEY is a param or a dotted path, and VALUE is YAML";
 
-Action define_run(CLI::App& parser, Launch& launch) {
-  return [options = add_run_options(parser, launch, plain_overrides)] { return run_command(*options); };
-}
-
-Action define_sweep(CLI::App& parser, Launch& launch) {
-  return [options = add_run_options(parser, launch,
-                                    "Also KEY=A,B,C and KEY=FROM:TO:STEP; the last key varies fastest")] {
-    return sweep_command(*options);
+Action shared_among_ranks(ExitStatus (*command)(const CaseOptions&), const CLI::App& parser,
+                          std::shared_ptr<CaseOptions> options) {
+  return [command, &parser, options = std::move(options)](const Join& join) {
+    if (options->count) return is_first_rank() ? command(*options) : ExitStatus::finished;
+    Launch& launch = join();
+    options->team = &launch.team();
+    options->device.local_rank = launch.local_rank();
+    if (parser.count("--threads") == 0) options->threads = usable_cores(launch.core_sharers());
+    return command(*options);
   };
 }
 
-Action define_check(CLI::App& parser, Launch& launch) {
-  return [options = add_case_options(parser, launch, plain_overrides, "Draw the set-up in this folder")] {
-    return check_command(*options);
-  };
+Action define_run(CLI::App& parser) {
+  return shared_among_ranks(run_command, parser, add_run_options(parser, plain_overrides));
 }
 
-Action define_bench(CLI::App& parser, Launch& /*launch*/) {
+Action define_sweep(CLI::App& parser) {
+  return shared_among_ranks(
+      sweep_command, parser,
+      add_run_options(parser, "Also KEY=A,B,C and KEY=FROM:TO:STEP; the last key varies fastest"));
+}
+
+Action define_check(CLI::App& parser) {
+  return [options = add_case_options(parser, plain_overrides, "Draw the set-up in this folder")](
+             const Join&) { return check_command(*options); };
+}
+
+Action define_bench(CLI::App& parser) {
   const auto options = std::make_shared<BenchOptions>();
   options->threads = usable_cores();
   add_device_options(parser, *options);
@@ -141,33 +148,33 @@ Action define_bench(CLI::App& parser, Launch& /*launch*/) {
                 "Time the ways to cut the work, and store the fastest for later runs")
       ->excludes(json);
   parser.add_flag("--quiet", options->quiet, "Show only the results");
-  return [options] { return bench_command(*options); };
+  return [options](const Join&) { return bench_command(*options); };
 }
 
-Action define_devices(CLI::App& parser, Launch& /*launch*/) {
+Action define_devices(CLI::App& parser) {
   const auto as_json = std::make_shared<bool>(false);
   parser.add_flag("--json", *as_json, "Print the list as JSON");
-  return [as_json] { return devices_command(*as_json); };
+  return [as_json](const Join&) { return devices_command(*as_json); };
 }
 
-Action define_new(CLI::App& parser, Launch& /*launch*/) {
+Action define_new(CLI::App& parser) {
   auto name = std::make_shared<std::optional<std::string>>();
   parser
       .add_option_function<std::string>(
           "NAME", [name](const std::string& text) { *name = text; }, "The example to print")
       ->type_name("");
   parser.footer("Example:\n  stencilsim new ground_radar > radar.yaml");
-  return [name] { return new_command(*name); };
+  return [name](const Join&) { return new_command(*name); };
 }
 
-Action define_keys(CLI::App& parser, Launch& /*launch*/) {
+Action define_keys(CLI::App& parser) {
   auto options = std::make_shared<KeysOptions>();
   CLI::Option* path =
       parser.add_option("PATH", options->path, "Such as monitors, monitors.probe or fdtd.time.courant")
           ->type_name("");
   parser.add_flag("--schema", options->schema, "Print a JSON Schema for editors")->excludes(path);
   parser.footer("Any number may be a formula. The units that are shown apply to FDTD with 'units: si'.");
-  return [options] { return keys_command(*options); };
+  return [options](const Join&) { return keys_command(*options); };
 }
 
 constexpr Command run{"", "Simulates 2D electromagnetic waves (FDTD) and phase separation (Cahn-Hilliard).",

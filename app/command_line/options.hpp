@@ -11,13 +11,13 @@
 
 namespace stencilsim::app {
 
-using Action = std::function<ExitStatus()>;
+using Action = std::function<ExitStatus(const Join&)>;
 
 struct Command {
   std::string_view name;
   std::string_view purpose;
   /// Adds its options.
-  Action (*define)(CLI::App&, Launch&);
+  Action (*define)(CLI::App&);
   /// Whether ranks share its work. Otherwise only the leader does it.
   bool is_shared = false;
 };

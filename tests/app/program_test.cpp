@@ -1,4 +1,5 @@
 // The program as a shell sees it: exit statuses, messages and files.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
@@ -127,6 +128,34 @@ TEST_F(Program, ReportsAFrameThatDoesNotFitOnTheDisk) {
   EXPECT_THAT(file("stderr"), testing::AllOf(HasSubstr("cannot write out/wave/setup.h5"),
                                              testing::Not(HasSubstr("HDF5-DIAG"))));
   EXPECT_THAT(file("out/wave/summary.json"), HasSubstr("\"status\": \"failed\""));
+}
+
+TEST_F(Program, WritesMoreTablesThanItMayOpenFiles) {
+  std::string probes;
+  for (int i = 0; i < 24; ++i)
+    probes += fmt::format("{{name: p{}, type: probe, position: [0.1, 0.1], count: 2}},", i);
+  EXPECT_EQ(run("wave.yaml time.steps=1 snapshots=none 'monitors=[" + probes + "]'", "ulimit -n 20 &&"), 0);
+  EXPECT_EQ(std::ranges::count(file("out/wave/p23.csv"), '\n'), 3);
+}
+
+TEST_F(Program, FailsIfItsAnswerIsLost) {
+  for (const char* arguments :
+       {"wave.yaml time.steps=1 --json", "sweep wave.yaml time.steps=1,2 --count",
+        "sweep wave.yaml time.steps=1,2 --json -o swept", "check wave.yaml", "--version"}) {
+    EXPECT_EQ(run(arguments, "ln -sf /dev/full stdout &&"), 1) << arguments;
+    EXPECT_THAT(file("stderr"), HasSubstr("cannot write to standard output"));
+  }
+}
+
+TEST_F(Program, WaitsForNoOtherRankWhereThereIsNothingToShare) {
+  const std::string launcher = "SLURM_STEP_NUM_TASKS=2 PMIX_RANK=";
+  for (const char* arguments :
+       {"--version", "sweep --help", "new", "sweep wave.yaml time.steps=1,2 --count"}) {
+    EXPECT_EQ(run(arguments, launcher + "0"), 0) << arguments;
+    EXPECT_NE(file("stdout"), "");
+    EXPECT_EQ(run(arguments, launcher + "1"), 0) << arguments;
+    EXPECT_EQ(file("stdout"), "");
+  }
 }
 
 class Ranks : public Program {
