@@ -1,5 +1,6 @@
 // The example scripts, and the signals that batch systems send.
 #include <gmock/gmock.h>
+#include <sched.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -10,6 +11,10 @@ namespace stencilsim {
 namespace {
 
 using testing::HasSubstr;
+
+/// Defines `await COMMAND...`, which gives up on the last background job after a minute.
+const std::string await =
+    R"(await() { for _ in $(seq 3000); do "$@" && return; sleep 0.02; done; kill -KILL $!; exit 9; })";
 
 class Shell : public testing::Test {
  protected:
@@ -69,17 +74,59 @@ done)");
   expect_the_whole_sweep();
 }
 
+TEST_F(Shell, SlurmTasksShareOutMoreRunsThanAnArrayMayHave) {
+  add_command("sbatch", "echo $1");
+  ASSERT_EQ(run("$scripts/sweep-slurm.sh blend.yaml seed=1:2001:1"), 0);
+  EXPECT_EQ(file("stdout"), "--array=0-999\n");
+  ASSERT_EQ(run(R"(SLURM_ARRAY_TASK_ID=0 $scripts/sweep-slurm.sh blend.yaml seed=1:2001:1
+grep finished out/blend/sweep.csv)"),
+            0);
+  EXPECT_EQ(file("stdout"), "0,1,finished\n1000,1001,finished\n2000,2001,finished\n");
+}
+
+TEST_F(Shell, ASlurmTaskThatIsTerminatedOutlastsItsCheckpoint) {
+  add_command("scontrol", "echo requeued");
+  EXPECT_EQ(run(await + R"(
+SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=0 $scripts/sweep-slurm.sh blend.yaml seed=1,2 'time={method: euler, end: 1e9}' &
+await test -e out/blend/0000/energy.csv
+kill -TERM $!
+wait $! || echo $?
+ls out/blend/0000/checkpoint.h5)"),
+            0);
+  EXPECT_EQ(file("stdout"), "4\nout/blend/0000/checkpoint.h5\n");
+}
+
+TEST_F(Shell, ARunTypedInASlurmShellGoesAlone) {
+  if (run("command -v script") != 0) GTEST_SKIP() << "needs script(1), for a terminal";
+  ASSERT_EQ(run(R"(export SLURM_PTY_PORT=1 SLURM_TASK_PID=$$ SLURM_STEP_NUM_TASKS=2 PMIX_RANK=0
+script -qec '"$STENCILSIM" blend.yaml' /dev/null </dev/null)"),
+            0);
+  EXPECT_THAT(file("out/blend/summary.json"), HasSubstr("\"ranks\": 1"));
+}
+
+TEST_F(Shell, BoundThreadsOfASweepHaveACoreEach) {
+  if (cpu_set_t cores{}; sched_getaffinity(0, sizeof cores, &cores) != 0 || CPU_COUNT(&cores) < 2)
+    GTEST_SKIP() << "needs two cores";
+  EXPECT_EQ(run(await + R"(
+OMP_PROC_BIND=true $STENCILSIM sweep blend.yaml seed=1,2 'time={method: euler, end: 1e9}' --threads 2 &
+await test -e out/blend/0000/energy.csv -a -e out/blend/0001/energy.csv
+grep -h Cpus_allowed_list /proc/$!/task/*/status | sort -u | wc -l
+kill -TERM $!
+wait $!)"),
+            4);
+  EXPECT_EQ(file("stdout"), "2\n");
+}
+
 TEST_F(Shell, Usr1WritesACheckpointAndTermStops) {
-  EXPECT_EQ(
-      run(R"(await() { for _ in $(seq 3000); do [[ -e $1 ]] && return; sleep 0.02; done; kill -KILL $!; exit 9; }
+  EXPECT_EQ(run(await + R"(
 $STENCILSIM blend.yaml 'time={method: euler, end: 1e9}' checkpoint=none &
-await out/blend/energy.csv
+await test -e out/blend/energy.csv
 kill -USR1 $!
-await out/blend/checkpoint.h5
+await test -e out/blend/checkpoint.h5
 cp out/blend/summary.json between.json
 kill -TERM $!
 wait $!)"),
-      4);
+            4);
   EXPECT_THAT(file("between.json"), HasSubstr("running"));
   EXPECT_THAT(file("out/blend/summary.json"), HasSubstr("stopped"));
 }
