@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "kernels/core/hindrances.hpp"
 #include "kernels/cuda/gpu_limits.hpp"
 #include "kernels/dispatch.hpp"
 #include "solver/bench/tuning.hpp"
@@ -105,6 +106,10 @@ std::unique_ptr<Device> DeviceOpener::open_untuned(const DeviceOptions& options)
     device = open_kind(DeviceKind::cpu, options);
   }
   if (!choice_.kind) choice_.kind = device->kind();
+  if (!has_opened_) {
+    has_opened_ = true;
+    if (const std::string slow = hindrances_on(*device).at_start; !slow.empty()) note_(slow);
+  }
   if (device->kind() != DeviceKind::cuda && std::isfinite(choice_.memory_cap)) {
     note_("--gpu-memory has no effect on the CPU");
     choice_.memory_cap = HUGE_VAL;

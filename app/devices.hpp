@@ -49,6 +49,7 @@ class DeviceOpener {
 
   DeviceChoice choice_;
   std::function<void(const std::string&)> note_;
+  bool has_opened_ = false;
   std::unique_ptr<Device> opened_;
   /// Of the GPU's memory, among the ranks that use it.
   std::optional<double> share_;

@@ -14,9 +14,9 @@ std::unique_ptr<Device> open_device(DeviceKind kind, const DeviceOptions& option
   }
 }
 
-std::vector<std::string> hindrances_on(Device& device, [[maybe_unused]] int value_bytes) {
+Hindrances hindrances_on(Device& device) {
   if (device.kind() != DeviceKind::cuda) return {};
-  if constexpr (built_with_cuda) return cuda::hindrances_on(device, value_bytes);
+  if constexpr (built_with_cuda) return cuda::hindrances_on(device);
   return {};
 }
 

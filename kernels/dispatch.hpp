@@ -12,9 +12,6 @@ namespace stencilsim {
 /// `gpu` counts the visible GPUs from 0. Throws DeviceError if there is no such device.
 std::unique_ptr<Device> open_device(DeviceKind kind, const DeviceOptions& options = {}, int gpu = 0);
 
-/// What will make a run in values of this size slow on this device, in words for its user.
-std::vector<std::string> hindrances_on(Device& device, int value_bytes);
-
 /// 0 also without a driver, or in a build without CUDA.
 int count_gpus();
 

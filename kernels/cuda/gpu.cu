@@ -148,19 +148,19 @@ std::string Gpu::how_to_rebuild() const {
   return "build it again with -DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(capability());
 }
 
-std::vector<std::string> Gpu::hindrances(int value_bytes) const {
+Hindrances Gpu::hindrances() const {
   // Cards for computing have 2, and those for graphics 32 or 64.
   constexpr int slow = 8;
-  std::vector<std::string> found;
+  Hindrances found;
   if (runs_ptx_) {
-    found.push_back("the driver compiles this build's PTX for " + name() +
-                    ", which takes minutes unless it is in the driver's cache; to avoid that, " +
-                    how_to_rebuild());
+    found.at_start = "the driver compiles this build's PTX for " + name() +
+                     ", which takes minutes unless it is in the driver's cache; to avoid that, " +
+                     how_to_rebuild();
   }
-  if (value_bytes == sizeof(double) && facts_.float64_slowness >= slow) {
-    found.push_back("float64 arithmetic is " + std::to_string(facts_.float64_slowness) +
-                    " times slower than float32 on " + name() +
-                    "; precision=float32 or --device cpu may be faster");
+  if (facts_.float64_slowness >= slow) {
+    found.in_float64 = "float64 arithmetic is " + std::to_string(facts_.float64_slowness) +
+                       " times slower than float32 on " + name() +
+                       "; precision=float32 or --device cpu may be faster";
   }
   return found;
 }
@@ -247,9 +247,7 @@ std::unique_ptr<Transfer> Gpu::make_transfer(std::size_t bytes) {
   return std::make_unique<PinnedTransfer>(*this, copy_stream_.get(), bytes);
 }
 
-std::vector<std::string> hindrances_on(Device& gpu, int value_bytes) {
-  return Gpu::of(gpu).hindrances(value_bytes);
-}
+Hindrances hindrances_on(Device& gpu) { return Gpu::of(gpu).hindrances(); }
 
 int count_gpus() {
   int count = 0;

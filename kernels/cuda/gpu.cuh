@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "kernels/core/hindrances.hpp"
 #include "kernels/cuda/check.cuh"
 #include "kernels/cuda/tile_plan.hpp"
 
@@ -34,8 +35,7 @@ class Gpu final : public Device {
   [[nodiscard]] std::span<std::byte> mailbox() const;
   [[nodiscard]] GpuFacts facts() const { return facts_; }
   [[nodiscard]] int shared_bytes_per_block() const { return shared_bytes_per_block_; }
-  /// See stencilsim::hindrances_on().
-  [[nodiscard]] std::vector<std::string> hindrances(int value_bytes) const;
+  [[nodiscard]] Hindrances hindrances() const;
 
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] std::string hardware() const override { return properties_.name; }

@@ -3,12 +3,13 @@
 #include <memory>
 
 #include "kernels/core/device.hpp"
+#include "kernels/core/hindrances.hpp"
 
 namespace stencilsim::cuda {
 
 std::unique_ptr<Device> open_gpu(int index, const DeviceOptions& options);
 
-std::vector<std::string> hindrances_on(Device& gpu, int value_bytes);
+Hindrances hindrances_on(Device& gpu);
 
 int count_gpus();
 

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "kernels/core/hindrances.hpp"
 #include "kernels/core/parallel.hpp"
 #include "solver/run/checkpoint_timer.hpp"
 #include "solver/run/run_files.hpp"
@@ -238,6 +239,9 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
   Stages stages(job, stored, resumption, request.folder, device);
   std::optional<FrameOutput> frames = prepare_frames(job, stages);
 
+  if (const std::string slow = hindrances_on(device).in_float64;
+      !slow.empty() && job.problem->outline().precision == Precision::float64)
+    request.note(slow);
   if (const int slabs = stages.current().model->slabs(); slabs > 1)
     request.note(
         fmt::format("the grid does not fit into the GPU's memory, and is streamed in {} slabs", slabs));
