@@ -31,6 +31,7 @@ std::string number_in_words(const Type& type) {
   std::vector<std::string_view> variables;
   for (const Variable& variable : type.variables) variables.push_back(variable.name);
   return quantity_in_words(type.dimension) + limits_in_words(type.limits) +
+         (type.takes_wavelength ? ", or a wavelength with its unit" : "") +
          (variables.empty() ? "" : fmt::format(", or a formula of {}", fmt::join(variables, " and ")));
 }
 

@@ -26,6 +26,11 @@ Type number(Dimension dimension, Limits limits) {
   return {.form = Form::number, .dimension = dimension, .limits = limits};
 }
 
+Type frequency_or_wavelength(Limits limits) {
+  return {
+      .form = Form::number, .dimension = dimension::frequency, .limits = limits, .takes_wavelength = true};
+}
+
 Type formula(std::vector<Variable> variables, Limits limits) {
   return {.form = Form::number, .limits = limits, .variables = std::move(variables)};
 }

@@ -51,6 +51,10 @@ struct Type {
   std::string default_tag = {};
   /// The keys of a record that a bare value stands for.
   std::vector<std::string> shorthand = {};
+  /// Of a frequency: a number with a unit of length is its wavelength in vacuum.
+  bool takes_wavelength = false;
+  /// Of a pair: it may be written A/B, which is then no quotient.
+  bool takes_slash = false;
 };
 
 struct Key {
@@ -73,6 +77,7 @@ using Keys = std::vector<Key>;
 Keys operator+(Keys first, const Keys& second);
 
 Type number(Dimension dimension = {}, Limits limits = any_finite);
+Type frequency_or_wavelength(Limits limits);
 Type formula(std::vector<Variable> variables, Limits limits = any_finite);
 Type formula_of_position(Limits limits = any_finite);
 Type integer(double low, double high);

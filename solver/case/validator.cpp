@@ -109,6 +109,17 @@ bool counts_as_absent(const Node& node, const Key& key) {
   return node.kind == Node::Kind::empty ? key.may_be_empty() : node.is_none() && key.may_be_none();
 }
 
+/// 4/2 as [4, 2], if the type takes that.
+std::optional<Node> pair_at_slash(const Node& node, const Type& type) {
+  const std::size_t slash = node.text.find('/');
+  if (std::ranges::count(node.text, '/') != 1 || std::ranges::none_of(type.parts, &Type::takes_slash))
+    return std::nullopt;
+  Node pair{.kind = Node::Kind::list, .location = node.location};
+  for (const std::string& text : {node.text.substr(0, slash), node.text.substr(slash + 1)})
+    pair.children.push_back({.kind = Node::Kind::scalar, .location = node.location, .text = text});
+  return pair;
+}
+
 }  // namespace
 
 Value Validator::validate(const Node& node, const Type& type, const std::string& path) {
@@ -127,6 +138,7 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
     return;
   }
   if (type.form == Form::either) {
+    if (const std::optional<Node> pair = pair_at_slash(node, type)) return read(value, *pair, type);
     const auto part = std::ranges::find(type.parts, node.kind, shape_of);
     if (part == type.parts.end()) wrong_shape(value, node, type);
     return read(value, node, *part);
@@ -171,7 +183,9 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
 void Validator::read_number(Value& value, const Type& type) const {
   try {
     auto [formula, measure] = parse_formula(value.text_, scope_, type.variables);
-    if (measure.conflicts_with(type.dimension)) {
+    if (type.takes_wavelength && measure.dimension == dimension::length) {
+      formula = Formula(scope_.vacuum.speed / formula());
+    } else if (measure.conflicts_with(type.dimension)) {
       throw FormulaError(fmt::format("its unit makes it {}, where {} is needed", measure.dimension.describe(),
                                      type.dimension.describe()));
     }

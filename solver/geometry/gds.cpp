@@ -36,14 +36,17 @@ gds::LayerChoice read_layer(const Value& layer) {
 
 }  // namespace
 
-std::unique_ptr<Shape> read_gds(const Value& shape, LayoutUnit unit) {
+std::unique_ptr<Shape> read_gds(const Value& shape, LayoutUnit unit, Diagnostics& diagnostics) {
   const Point offset = shape["offset"].pair();
   try {
     const gds::Library library = read_library(shape["file"].text());
     const std::string cell = shape["cell"] ? shape["cell"].text() : gds::top_cell(library);
     const double scale = unit == LayoutUnit::metre ? library.in_metres : library.in_user_units;
+    gds::FlatLayer layer = gds::flatten_layer(library, cell, read_layer(shape["layer"]));
+    if (!layer.absent_cells.empty())
+      shape["file"].warn(diagnostics, gds::describe_absent(layer.absent_cells));
     std::vector<std::unique_ptr<Shape>> polygons;
-    for (Corners& corners : gds::flatten_layer(library, cell, read_layer(shape["layer"]))) {
+    for (Corners& corners : layer.polygons) {
       for (Point& corner : corners) corner = {offset[0] + scale * corner[0], offset[1] + scale * corner[1]};
       // As a layout's viewer fills it: a guide may cross itself.
       polygons.push_back(make_polygon(corners, FillRule::nonzero));
@@ -57,14 +60,15 @@ std::unique_ptr<Shape> read_gds(const Value& shape, LayoutUnit unit) {
 ShapeKind gds_kind() {
   using namespace schema;
   const Type label = integer(0, 65535);
-  return {
-      variant("gds",
-              {required("file", file(), "a GDSII file"),
-               required("layer", either({label, pair(label)}), "N, for all its datatypes, or [N, DATATYPE]"),
-               optional("cell", text(), "which cell; default: the one that no other places"),
-               with_default("offset", point(), "[0, 0]", "where the cell's origin lies")},
-              "the polygons of one layer of a layout"),
-      [](const Value& shape, const Mesh& /*mesh*/) { return read_gds(shape, LayoutUnit::user_unit); }};
+  Type with_datatype = pair(label);
+  with_datatype.takes_slash = true;
+  return {variant("gds",
+                  {required("file", file(), "a GDSII file"),
+                   required("layer", either({label, with_datatype}),
+                            "N, for all its datatypes, or N/DATATYPE or [N, DATATYPE]"),
+                   optional("cell", text(), "which cell; default: the one that no other places"),
+                   with_default("offset", point(), "[0, 0]", "where the cell's origin lies")},
+                  "the polygons of one layer of a layout")};
 }
 
 }  // namespace stencilsim

@@ -47,7 +47,7 @@ class Flattener {
  public:
   Flattener(const Library& library, LayerChoice choice) : library_(library), choice_(choice) {}
 
-  std::vector<Corners> flatten(const std::string& cell) {
+  FlatLayer flatten(const std::string& cell) {
     const Stock& stock = take_stock(cell, 0);
     if (stock.corners > max_corners) {
       throw LayoutError(
@@ -56,11 +56,13 @@ class Flattener {
                       in_quotes(cell)));
     }
     draw(stock, {});
-    if (!polygons_.empty()) return std::move(polygons_);
+    if (!flat_.polygons.empty()) return std::move(flat_);
     std::vector<std::string> layers;
     for (const auto& [layer, datatype] : seen_) layers.push_back(fmt::format("[{}, {}]", layer, datatype));
-    throw LayoutError(fmt::format("the cell {} has nothing on that layer{}{}", in_quotes(cell),
-                                  layers.empty() ? ", or on any other" : "; it has ", first_few(layers)));
+    throw LayoutError(
+        fmt::format("the cell {} has nothing on that layer{}{}{}", in_quotes(cell),
+                    layers.empty() ? ", or on any other" : "; it has ", first_few(layers),
+                    flat_.absent_cells.empty() ? "" : ". It " + describe_absent(flat_.absent_cells)));
   }
 
  private:
@@ -85,8 +87,8 @@ class Flattener {
     for (const Figure& figure : cell.figures) add_figure(figure, stock);
     for (const Placement& placement : cell.placements) {
       if (!library_.cells.contains(placement.cell)) {
-        throw LayoutError(fmt::format("the cell {} places {}, which is not in the file", in_quotes(name),
-                                      in_quotes(placement.cell)));
+        flat_.absent_cells.insert(placement.cell);
+        continue;
       }
       const Stock& inner = take_stock(placement.cell, level + 1);
       stock.levels = std::max(stock.levels, inner.levels + 1);
@@ -129,7 +131,7 @@ class Flattener {
       if (!(std::abs(corner[0]) + std::abs(corner[1]) < farthest_corner))
         throw LayoutError("it is damaged: a cell is magnified beyond all bounds");
     }
-    polygons_.push_back(std::move(corners));
+    flat_.polygons.push_back(std::move(corners));
   }
 
   const Library& library_;
@@ -137,7 +139,7 @@ class Flattener {
   std::map<std::string, Stock> stocks_;
   /// Layers and datatypes.
   std::set<std::pair<int, int>> seen_;
-  std::vector<Corners> polygons_;
+  FlatLayer flat_;
 };
 
 }  // namespace
@@ -161,7 +163,7 @@ std::string top_cell(const Library& library) {
   throw LayoutError(fmt::format("it has several top cells; choose one as 'cell': {}", first_few(tops)));
 }
 
-std::vector<Corners> flatten_layer(const Library& library, const std::string& cell, LayerChoice choice) {
+FlatLayer flatten_layer(const Library& library, const std::string& cell, LayerChoice choice) {
   if (library.cells.contains(cell)) return Flattener(library, choice).flatten(cell);
   std::vector<std::string> names;
   std::vector<std::string> quoted;
@@ -170,6 +172,12 @@ std::vector<Corners> flatten_layer(const Library& library, const std::string& ce
   throw LayoutError(
       fmt::format("it has no cell {}; {}", in_quotes(cell),
                   meant ? "did you mean " + in_quotes(*meant) + "?" : "it has " + first_few(quoted)));
+}
+
+std::string describe_absent(const std::set<std::string>& cells) {
+  std::vector<std::string> quoted;
+  for (const std::string& cell : cells) quoted.push_back(in_quotes(cell));
+  return "places cells that are not in the file, so nothing is drawn for them: " + first_few(quoted);
 }
 
 }  // namespace stencilsim::gds

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,16 @@ struct LayerChoice {
 /// The one cell that no other places. Throws LayoutError, as flatten_layer() does.
 std::string top_cell(const Library& library);
 
-/// One polygon or more, in the database unit.
-std::vector<Corners> flatten_layer(const Library& library, const std::string& cell, LayerChoice choice);
+struct FlatLayer {
+  /// One or more, in the database unit.
+  std::vector<Corners> polygons;
+  /// Placed, but not in the file, as a foundry's black boxes are.
+  std::set<std::string> absent_cells;
+};
+
+FlatLayer flatten_layer(const Library& library, const std::string& cell, LayerChoice choice);
+
+/// "places cells that ...".
+std::string describe_absent(const std::set<std::string>& cells);
 
 }  // namespace stencilsim::gds

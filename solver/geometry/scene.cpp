@@ -7,6 +7,7 @@
 
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/portable.hpp"
+#include "solver/geometry/gds.hpp"
 
 namespace stencilsim {
 namespace {
@@ -94,6 +95,8 @@ schema::Type shape_list(const schema::Keys& own, const std::optional<schema::Key
 }
 
 void Scene::add(const Value& item, Label label, Diagnostics& diagnostics) {
+  if (item["shape"].is("gds"))
+    return add(read_gds(item, LayoutUnit::user_unit, diagnostics), item, label, diagnostics);
   static const std::vector<ShapeKind> kinds = shape_kinds();
   add(schema::row_for(kinds, item["shape"].text()).read(item, mesh_), item, label, diagnostics);
 }

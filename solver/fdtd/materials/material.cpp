@@ -100,9 +100,10 @@ schema::Type material_type() {
                                  required("time", number(dimension::time, positive), "of its relaxation")})),
                     "relaxing poles"),
            optional("extinction", number(), "k of the complex index n + ik, beside index and frequency"),
-           optional("table", file(), "a CSV file of wavelength (in µm with SI units), n and k, to be fitted"),
-           optional("band", pair(number(dimension::frequency, positive)),
-                    "[F1, F2], over which the table is fitted; default: all of it"),
+           optional("table", file(),
+                    "optical constants to be fitted: a CSV file, or refractiveindex.info's YAML"),
+           optional("band", pair(frequency_or_wavelength(positive)),
+                    "the two ends of the range over which the table is fitted; default: all of it"),
            library_key()} +
       frequency_keys("at which index and extinction hold"));
 }

@@ -91,7 +91,7 @@ Scene Palette::read_scene(const Value& geometry, const Mesh& mesh, Diagnostics& 
       }
       const std::optional<Label> label = diagnostics.try_reading([&] { return label_of(item["material"]); });
       if (item["shape"].is("gds")) {
-        scene.add(read_gds(item, layout_unit_), item, label.value_or(0), diagnostics);
+        scene.add(read_gds(item, layout_unit_, diagnostics), item, label.value_or(0), diagnostics);
       } else {
         scene.add(item, label.value_or(0), diagnostics);
       }

@@ -57,7 +57,7 @@ std::string layout_error(const std::string& bytes, const std::string& keys = "la
 double flattened_area(const std::string& bytes, int lines = 4000) {
   const gds::Library library = gds::parse_library(bytes);
   std::vector<std::unique_ptr<Shape>> parts;
-  for (const Corners& corners : gds::flatten_layer(library, gds::top_cell(library), {1}))
+  for (const Corners& corners : gds::flatten_layer(library, gds::top_cell(library), {1}).polygons)
     parts.push_back(make_polygon(corners, FillRule::nonzero));
   const std::unique_ptr<Shape> shape = make_union(std::move(parts));
   const auto [bottom, top] = shape->bounds()[1];
@@ -95,10 +95,20 @@ TEST(Gds, ChoosesLayerDatatypeCellOffsetAndUnit) {
   const std::string placed = "[0, 0], [0.6, 0], [0, 0.3]";
   EXPECT_LT(difference_from({own, placed}, cells), 1e-5);
   EXPECT_LT(difference_from({own}, cells, "layer: [1, 7]"), 1e-5);
+  EXPECT_LT(difference_from({own}, cells, "layer: 1/7"), 1e-5);
+  EXPECT_LT(difference_from({placed}, cells, "layer: u / 0"), 1e-5);
   EXPECT_LT(
       difference_from({"[1, 2], [1.6, 2], [1, 2.3]"}, cells, "layer: 1, cell: tooth, offset: [1 um, 2 um]",
                       {"units=si", "u=1e-6", "speed=c0"}),
       1e-5);
+}
+
+TEST(Gds, WarnsOfAnAbsentCellAndDrawsTheRest) {
+  const std::string cells = tooth_cell + w::cell("top", w::place("coupler") + w::place("tooth"));
+  EXPECT_LT(difference_from({"[0, 0], [0.6, 0], [0, 0.3]"}, cells), 1e-5);
+  const Scratch scratch;
+  EXPECT_THAT(warnings_of(layout_case, {gds_geometry(scratch, w::library(cells), "layer: 1")}),
+              HasSubstr("not in the file, so nothing is drawn for them: 'coupler'"));
 }
 
 TEST(Gds, LeavesNoSeamBetweenPiecesThatAbutOrOverlap) {
@@ -135,7 +145,7 @@ TEST(Gds, SaysWhatIsWrongWithAFile) {
   EXPECT_THAT(layout_error(sound, "layer: 1, cell: toth"), HasSubstr("did you mean 'tooth'?"));
   EXPECT_THAT(layout_error(w::library(tooth_cell + w::cell("other", ""))), HasSubstr("several top cells"));
   EXPECT_THAT(layout_error(w::library(w::cell("top", w::place("lost")))),
-              HasSubstr("'lost', which is not in the file"));
+              HasSubstr("nothing is drawn for them: 'lost'"));
   EXPECT_THAT(layout_error(w::library(w::cell("top", w::place("top")))), HasSubstr("places itself"));
   const std::string cycle = w::cell("a", w::place("b")) + w::cell("b", w::place("a"));
   EXPECT_THAT(layout_error(w::library(cycle)), HasSubstr("places itself"));
