@@ -5,6 +5,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
+find_library(MINIZIP_LIBRARY minizip REQUIRED)
+find_path(MINIZIP_INCLUDE_DIR minizip/unzip.h REQUIRED)
 # yaml-cpp 0.7 has no namespaced target.
 if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
@@ -19,8 +21,9 @@ endif()
 add_library(stencilsim_solver STATIC ${sources})
 target_link_libraries(stencilsim_solver
   PUBLIC stencilsim_rules fmt::fmt Threads::Threads
-  PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
+  PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 ${MINIZIP_LIBRARY} PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
           $<TARGET_NAME_IF_EXISTS:Cairo::Cairo>)
+target_include_directories(stencilsim_solver SYSTEM PRIVATE ${MINIZIP_INCLUDE_DIR})
 target_compile_definitions(stencilsim_solver PRIVATE STENCILSIM_VERSION="${PROJECT_VERSION}")
 # The engines are not here, and -O3 compiles more slowly. The 1D grid of a plane wave does need its vectoriser.
 target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)

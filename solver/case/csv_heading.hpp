@@ -2,9 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "solver/case/diagnostics.hpp"
-#include "solver/case/units.hpp"
+#include "solver/case/spelt_units.hpp"
 
 namespace stencilsim {
 
@@ -12,28 +13,35 @@ namespace stencilsim {
 class CsvHeading {
  public:
   CsvHeading() = default;
-  /// `below` is the cell under it, in a row of units.
-  CsvHeading(std::string title, const std::string& below, Location location);
+  /// `below` is the cell under it. In a row of units, that has to be one.
+  CsvHeading(std::string title, Location location, std::string below = "", bool is_below_a_unit = false);
 
   [[nodiscard]] const std::string& title() const { return title_; }
+  [[nodiscard]] const std::string& below() const { return below_; }
+  [[nodiscard]] const Location& location() const { return location_; }
   /// Its first word, in lower case.
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// What stands where a unit would, as it was written.
-  [[nodiscard]] const std::string& unit_text() const { return unit_text_; }
 
-  [[nodiscard]] bool has_unit_of(Dimension dimension) const;
-  /// Empty if it gives none. Throws if the case has no units, or if something else stands in its brackets.
-  [[nodiscard]] std::optional<Unit> unit(Dimension dimension, const Vacuum& vacuum) const;
+  /// Whether its title names such a unit, beside something else.
+  [[nodiscard]] bool has_unit(UnitKind kind) const;
+  /// Whether it speaks of a factor, such as "x 1e-3", which may have been applied or be meant to be.
+  [[nodiscard]] bool has_factor() const;
+  /// Empty if it gives none. Throws if it gives another, or a doubtful one.
+  [[nodiscard]] std::optional<Unit> unit(UnitKind kind) const;
+  /// The same for a time or a spectrum. Without `units: si` they are the case's own, and must not be scaled.
+  [[nodiscard]] std::optional<Unit> unit(UnitKind kind, const Vacuum& vacuum) const;
 
   /// Throws "the heading 'TITLE' problem" at its line.
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:
+  [[nodiscard]] std::optional<Unit> checked(const std::string& text, UnitKind kind) const;
+
   std::string title_;
   Location location_;
+  std::string below_;
+  bool is_below_a_unit_ = false;
   std::string name_;
-  std::string unit_text_;
-  bool has_brackets_ = false;
 };
 
 }  // namespace stencilsim

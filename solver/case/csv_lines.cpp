@@ -13,12 +13,6 @@ namespace {
 /// As in a spreadsheet.
 constexpr std::size_t max_columns = 16384;
 
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\n");
-  return first == std::string_view::npos ? ""
-                                         : text.substr(first, text.find_last_not_of(" \t\n") + 1 - first);
-}
-
 /// Such as #DIV/0!, which stands for a lost number and must not hide its row.
 bool is_spreadsheet_error(std::string_view cell) {
   if (cell == "#N/A" || cell == "#NV") return true;
@@ -39,9 +33,10 @@ std::vector<std::string> Line::cells(char separator) const {
   std::vector<std::string> cells(1);
   bool began_with_quote = false;
   bool is_quoted = false;
-  for (const char c : text) {
+  for (char previous = '\0'; const char c : text) {
     const bool is_blank = c == ' ' || c == '\t';
     if (c == '"' && (began_with_quote || cells.back().empty())) {
+      if (began_with_quote && !is_quoted && previous == '"') cells.back() += c;
       began_with_quote = true;
       is_quoted = !is_quoted;
     } else if (!is_quoted && (separator == ' ' ? is_blank && !cells.back().empty() : c == separator)) {
@@ -53,6 +48,7 @@ std::vector<std::string> Line::cells(char separator) const {
     } else if (!is_blank || !cells.back().empty()) {
       cells.back() += c;
     }
+    previous = c;
   }
   for (std::string& cell : cells) cell = std::string(trimmed(cell));
   while (!cells.empty() && cells.back().empty()) cells.pop_back();

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "solver/case/diagnostics.hpp"
@@ -23,9 +24,12 @@ struct Line {
 /// Goes through the lines that are not empty. A copy goes on from the same place.
 class LineReader {
  public:
-  LineReader(std::string_view text, const Location& file) : rest_(text), place_{file.source, 1, 1} {}
+  LineReader(std::string_view text, Location start) : rest_(text), place_(std::move(start)) {}
 
+  [[nodiscard]] const Location& place() const { return place_; }
   std::optional<Line> next();
+  /// Leaves out what a copy that has gone further has yet to read.
+  void end_at(const LineReader& copy) { rest_.remove_suffix(copy.rest_.size()); }
 
  private:
   [[nodiscard]] std::size_t length_of_row() const;

@@ -14,9 +14,7 @@
 namespace stencilsim {
 namespace {
 
-constexpr std::size_t max_bytes = std::size_t{16} << 20;
-
-std::string read_bytes(const std::filesystem::path& path, const Location& file) {
+std::string read_bytes(const std::filesystem::path& path, const Location& file, std::size_t most_mebibytes) {
   if (std::error_code ignored; is_directory(path, ignored))
     throw InputError(file, "this is a folder, not a file");
   std::ifstream in(path, std::ios::binary);
@@ -26,7 +24,8 @@ std::string read_bytes(const std::filesystem::path& path, const Location& file) 
   for (std::array<char, 1 << 16> piece{}; in;) {
     in.read(piece.data(), piece.size());
     bytes.append(piece.data(), in.gcount());
-    if (bytes.size() > max_bytes) throw InputError(file, "the file is larger than 16 MiB");
+    if (bytes.size() > most_mebibytes << 20)
+      throw InputError(file, "the file is larger than " + std::to_string(most_mebibytes) + " MiB");
   }
   if (in.bad()) throw InputError(file, "cannot read the file");
   return bytes;
@@ -52,9 +51,9 @@ bool is_utf8(const std::string& text) {
   return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; }) || to_utf8(text, "UTF-8");
 }
 
-std::string read_text_file(const std::filesystem::path& path) {
+std::string read_text_file(const std::filesystem::path& path, std::size_t most_mebibytes) {
   const Location file{std::make_shared<const std::string>(path.string())};
-  std::string bytes = read_bytes(path, file);
+  std::string bytes = read_bytes(path, file, most_mebibytes);
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     std::optional<std::string> converted = to_utf8(std::move(bytes), "UTF-16");
     if (!converted) throw InputError(file, "the file begins as UTF-16 but is not; save it as UTF-8");

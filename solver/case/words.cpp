@@ -42,6 +42,29 @@ std::string replaced(std::string_view text, std::string_view part, std::string_v
   return result.append(text);
 }
 
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\n");
+  return first == std::string_view::npos ? ""
+                                         : text.substr(first, text.find_last_not_of(" \t\n") + 1 - first);
+}
+
+std::vector<std::string_view> split_words(std::string_view text, std::string_view breaks) {
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; (at = text.find_first_not_of(breaks, at)) != std::string_view::npos;
+       at += words.back().size())
+    words.push_back(text.substr(at, text.find_first_of(breaks, at) - at));
+  return words;
+}
+
+bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool contains_any_of(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return text.find(part) != std::string_view::npos; });
+}
+
 std::string in_quotes(std::string_view text) {
   std::size_t length = std::min(text.size(), longest_shown);
   while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;

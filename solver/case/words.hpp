@@ -1,4 +1,4 @@
-// Small helpers for the wording of messages.
+// Small helpers for words, and for the wording of messages.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,15 @@ std::string lower_case(std::string_view text);
 
 /// With every `part` replaced.
 std::string replaced(std::string_view text, std::string_view part, std::string_view by);
+
+/// Without blanks and line ends at either end.
+std::string_view trimmed(std::string_view text);
+
+/// What lies between any of the `breaks`.
+std::vector<std::string_view> split_words(std::string_view text, std::string_view breaks);
+
+bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words);
+bool contains_any_of(std::string_view text, std::initializer_list<std::string_view> parts);
 
 /// The user's text in quotes, cut to a readable length and without control characters.
 std::string in_quotes(std::string_view text);

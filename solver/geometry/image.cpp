@@ -58,8 +58,11 @@ std::unique_ptr<Shape> read_mask(const Value& shape, const Mesh& mesh) {
 
 schema::Keys image_keys(schema::Key::Presence of_file) {
   using namespace schema;
-  return {{.name = "file", .type = file(), .presence = of_file, .help = "a 2D array in HDF5, .npy or PNG"},
-          optional("dataset", text(), "its name in an HDF5 file; default: the only one"),
+  return {{.name = "file",
+           .type = file(),
+           .presence = of_file,
+           .help = "a 2D array in HDF5, netCDF-4, MATLAB 7.3, .npy, .npz, CSV or PNG"},
+          optional("dataset", text(), "its name in a file that holds several; default: the only one"),
           optional("min", point(), "the lower left corner of its pixels; default: the grid's"),
           optional("max", point(), "their upper right corner; default: the grid's")};
 }

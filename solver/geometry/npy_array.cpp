@@ -1,4 +1,6 @@
 // NumPy's format: a header that is a Python dictionary, and then the bare values.
+#include "solver/geometry/npy_array.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -7,7 +9,7 @@
 #include <string_view>
 
 #include "solver/case/words.hpp"
-#include "solver/geometry/array_file.hpp"
+#include "solver/geometry/array_axes.hpp"
 
 namespace stencilsim {
 namespace {
@@ -88,7 +90,8 @@ std::string_view between(std::string_view header, std::string_view before, std::
   return header.substr(0, header.find_first_of(any_after));
 }
 
-std::vector<std::uint64_t> read_shape(std::string_view tuple) {
+std::vector<std::uint64_t> read_shape(std::string_view header) {
+  std::string_view tuple = between(header, "'shape':(", ")");
   std::vector<std::uint64_t> shape;
   while (!tuple.empty()) {
     if (std::from_chars(tuple.begin(), tuple.end(), shape.emplace_back()).ec != std::errc{}) damaged();
@@ -99,24 +102,30 @@ std::vector<std::uint64_t> read_shape(std::string_view tuple) {
 
 }  // namespace
 
-Pixels read_npy(const std::filesystem::path& path) {
-  std::ifstream in(path, std::ios::binary);
+std::vector<std::uint64_t> read_npy_shape(std::istream& in) { return read_shape(read_header(in)); }
+
+Pixels read_npy(std::istream& in, double bytes) {
   const std::string header = read_header(in);
   if (between(header, "'descr':", ",").starts_with('['))
     throw ArrayFileError("it holds records, not numbers");
   const ValueType type(between(header, "'descr':'", "'"));
   const bool in_columns = between(header, "'fortran_order':", ",}") == "True";
-  Pixels pixels = Pixels::for_shape(read_shape(between(header, "'shape':(", ")")),
-                                    static_cast<double>(file_size(path)) / static_cast<double>(type.size()));
+  const std::vector<std::uint64_t> shape = read_shape(header);
+  Pixels pixels = Pixels::for_shape(shape, bytes / static_cast<double>(type.size()));
   const auto [width, height] = pixels.extent;
   const int length = in_columns ? height : width;
   for (int line = 0; line < (in_columns ? width : height); ++line) {
-    const std::string bytes = take(in, length * type.size());
+    const std::string data = take(in, length * type.size());
     for (int i = 0; i < length; ++i) {
-      (in_columns ? pixels(line, i) : pixels(i, line)) = type.decode({&bytes[i * type.size()], type.size()});
+      (in_columns ? pixels(line, i) : pixels(i, line)) = type.decode({&data[i * type.size()], type.size()});
     }
   }
-  return pixels;
+  return oriented(std::move(pixels), is_layer_of_volume(shape));
+}
+
+Pixels read_npy(const std::filesystem::path& path) {
+  std::ifstream in(path, std::ios::binary);
+  return read_npy(in, static_cast<double>(file_size(path)));
 }
 
 }  // namespace stencilsim

@@ -28,7 +28,6 @@ class Decoder {
   ~Decoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
   Pixels read(double file_bytes) {
-    constexpr double best_deflation = 1032;
     png_read_info(png_, info_);
     const int pixel_bits = png_get_bit_depth(png_, info_) * png_get_channels(png_, info_);
     Pixels pixels = Pixels::for_shape(

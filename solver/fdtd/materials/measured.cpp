@@ -5,74 +5,63 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/case/csv_table.hpp"
+#include "solver/case/text_file.hpp"
 #include "solver/fdtd/frequency.hpp"
-#include "solver/fdtd/materials/pole_fit.hpp"
+#include "solver/fdtd/materials/index_database.hpp"
+#include "solver/fdtd/materials/optical_table.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
-CsvTable read_index_columns(const Value& file) {
-  CsvTable table = read_csv_table(file.text(), {{{"wavelength", "wl", "lambda"}, dimension::length},
-                                                {{"n", "index"}},
-                                                {{"k", "extinction", "kappa"}}});
-  // Taken by their order, other quantities would pass for these.
-  for (const CsvHeading& heading : table.headings) {
-    for (const char* other : {"energy", "ev", "freq", "wavenumber", "eps", "ε"}) {
-      if (heading.name().starts_with(other))
-        heading.fail("is none of wavelength, n and k, which the table must have");
-    }
-  }
-  return table;
-}
-
 /// By rising frequency.
-std::vector<Measurement> read_measurements(const Value& file, const Vacuum& vacuum) {
-  constexpr double largest_index = 1e6;
-  CsvTable table = read_index_columns(file);
-  const Unit usual = vacuum.speed == 1 ? Unit{} : *find_unit("um");
-  const Unit unit = table.headings[0].unit(dimension::length, vacuum).value_or(usual);
-  std::ranges::stable_sort(table.rows, std::greater(),
-                           [](const CsvTable::Row& row) { return row.values[0]; });
-  std::vector<Measurement> rows;
-  for (const auto& [values, location] : table.rows) {
-    const Measurement row{vacuum.speed / unit.to_si(values[0]), {values[1], values[2]}};
-    if (!std::isnormal(row.frequency) || row.frequency < 0)
-      throw InputError(location, "the wavelength must be greater than 0");
-    if (values[1] < 0 || values[2] < 0)
-      throw InputError(
-          location,
-          "n and k must not be negative: such a material has gain. The columns are wavelength, n and k");
-    if (std::abs(row.index) < 1 / largest_index || std::abs(row.index) > largest_index)
-      throw InputError(location, "n + ik must lie between 1e-6 and 1e6 in size");
-    if (rows.empty() || rows.back().frequency != row.frequency) {
-      rows.push_back(row);
-    } else if (rows.back().index != row.index) {
-      throw InputError(location, "this wavelength is listed twice, with different n or k");
-    }
-  }
-  if (rows.size() < 2) file.fail("needs at least two rows of wavelength, n and k");
+std::vector<TableRow> read_rows(const Value& file, const Vacuum& vacuum, Diagnostics& diagnostics) {
+  const std::string text = read_text_file(file.text());
+  const OpticalCurves curves = is_database_page(text, file)
+                                   ? read_database_page(text, file, vacuum)
+                                   : read_optical_table(text, file, vacuum, diagnostics);
+  if (curves.real.empty()) file.fail("has no column of n or e1, which a material needs");
+  std::vector<TableRow> rows = rows_of(curves);
+  if (rows.size() < 2) file.fail("needs at least two wavelengths at which both of its parts are known");
   return rows;
 }
 
 Interval read_fitted_band(const Value& band, Interval table, const Vacuum& vacuum) {
   if (!band) return table;
   const auto [low, high] = std::minmax({band.pair()[0], band.pair()[1]});
-  if (low == high) band.fail("must be two different frequencies; for one, give index and extinction");
+  if (low == high)
+    band.fail("must be two different frequencies or wavelengths; for one, give index and extinction");
   if (low * band_rounding < table.low || high > table.high * band_rounding) {
-    band.fail(fmt::format(
-        "reaches beyond the table, which covers the frequencies from {:.4g} to {:.4g}{}", table.low,
-        table.high, vacuum.speed == 1 ? "" : ". Its wavelengths are in µm, unless its heading names a unit"));
+    band.fail(fmt::format("reaches beyond the table, which covers the frequencies from {:.4g} to {:.4g} "
+                          "(wavelengths {:.4g} to {:.4g}){}",
+                          table.low, table.high, vacuum.speed / table.high, vacuum.speed / table.low,
+                          vacuum.speed == 1
+                              ? ""
+                              : ". Its wavelengths are in µm unless it names a unit, and a band's need one"));
   }
   return {low, high};
 }
 
+void check_row(const TableRow& row) {
+  constexpr double largest_index = 1e6;
+  if (std::isnan(std::norm(row.index)))
+    throw InputError(row.location,
+                     "this wavelength is listed twice with different values, or its n is not real");
+  if (row.index.real() < 0 || row.index.imag() < 0) {
+    throw InputError(row.location,
+                     "n, k and e2 must not be negative: such a material has gain. If this is noise, "
+                     "set it to 0, or choose a band without it");
+  }
+  if (std::abs(row.index) < 1 / largest_index || std::abs(row.index) > largest_index)
+    throw InputError(row.location, "n + ik must lie between 1e-6 and 1e6 in size");
+}
+
 /// The fewest that span the band.
-std::vector<Measurement> rows_spanning(const std::vector<Measurement>& rows, Interval band) {
+std::vector<Measurement> rows_spanning(const std::vector<TableRow>& rows, Interval band) {
   const auto first = std::ranges::upper_bound(rows.begin() + 1, rows.end() - 1, band.low * (1 + 1e-9), {},
                                               &Measurement::frequency);
   const auto last =
       std::ranges::lower_bound(first, rows.end() - 1, band.high * (1 - 1e-9), {}, &Measurement::frequency);
+  std::for_each(first - 1, last + 1, check_row);
   return {first - 1, last + 1};
 }
 
@@ -102,7 +91,7 @@ Material read_complex_index(const Value& entry, const Vacuum& vacuum) {
 
 Material read_index_table(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics) {
   if (!entry["table"]) entry.fail("needs a table beside its band");
-  const std::vector<Measurement> rows = read_measurements(entry["table"], vacuum);
+  const std::vector<TableRow> rows = read_rows(entry["table"], vacuum, diagnostics);
   const Interval band =
       read_fitted_band(entry["band"], {rows.front().frequency, rows.back().frequency}, vacuum);
   const PoleFit fit = fit_poles(rows_spanning(rows, band));

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/case/csv_table.hpp"
-#include "solver/case/words.hpp"
 #include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/sources/sample_file.hpp"
 #include "solver/fdtd/sources/signal_band.hpp"
 
 namespace stencilsim::fdtd {
@@ -52,33 +51,12 @@ Waveform measured(const std::function<double(double)>& value, const Value& keys,
   return waveform;
 }
 
-/// The prefix of a heading such as "current (mA)".
-Unit value_unit_of(const CsvHeading& heading) {
-  const std::string unit = replaced(heading.unit_text(), "/m", "");
-  if (!unit.ends_with('A') && !unit.ends_with('V')) return {};
-  return find_unit(unit.substr(0, unit.size() - 1) + 's').value_or(Unit{});
-}
-
 std::function<double(double)> read_formula(const Value& keys) {
   return [formula = keys["value"].formula()](double time) { return formula(time); };
 }
 
 std::function<double(double)> read_samples(const Value& keys, const Vacuum& vacuum) {
-  const CsvTable table = read_csv_table(
-      keys["file"].text(), {{{"time", "times", "t"}, dimension::time},
-                            {{"value", "values", "amplitude", "signal", "current", "voltage", "field"}}});
-  if (table.rows.size() < 2) keys["file"].fail("needs at least two rows of time and value");
-  const Unit time_unit = table.headings[0].unit(dimension::time, vacuum).value_or(Unit{});
-  const Unit value_unit = value_unit_of(table.headings[1]);
-  const auto samples = std::make_shared<std::vector<Point>>();
-  for (const auto& [values, location] : table.rows) {
-    const double time = time_unit.to_si(values[0]);
-    if (!samples->empty() && time <= samples->back()[0])
-      throw InputError(location, fmt::format("the time {} is not later than the one before it. The times are "
-                                             "the first column, unless another is headed 'time'",
-                                             values[0]));
-    samples->push_back({time, value_unit.to_si(values[1])});
-  }
+  const auto samples = std::make_shared<const std::vector<Point>>(read_sample_file(keys["file"], vacuum));
   return [samples](double time) {
     if (time < samples->front()[0] || time > samples->back()[0]) return 0.0;
     const auto after = std::ranges::lower_bound(samples->begin() + 1, samples->end(), time, {},

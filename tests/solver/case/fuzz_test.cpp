@@ -4,11 +4,14 @@
 
 #include <random>
 
-#include "solver/case/csv_table.hpp"
 #include "solver/case/document.hpp"
 #include "solver/case/examples.hpp"
+#include "solver/fdtd/materials/index_database.hpp"
+#include "solver/fdtd/materials/optical_table.hpp"
+#include "solver/fdtd/sources/sample_file.hpp"
 #include "solver/geometry/array_file.hpp"
 #include "solver/models.hpp"
+#include "tests/solver/case/data_file.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -201,13 +204,43 @@ TEST_F(Fuzz, CsvFiles) {
   const Texts words{",", ";", "\t",   " ",     "\n",   "\r",       "\"",    "#",
                     "(", ")", "time", "value", "sep=", "\xFF\xFE", "\u2212"};
   const auto read = [&](const std::string& text) {
-    const CsvTable table =
-        read_csv_table(scratch_.write("a.csv", text), {{{"time", "t"}, dimension::time}, {{"value"}}});
-    for (const CsvTable::Row& row : table.rows)
-      EXPECT_TRUE(std::isfinite(row.values.at(0)) && std::isfinite(row.values.at(1)));
-    EXPECT_GT(table.headings.at(0).unit(dimension::time, si_vacuum).value_or(Unit{}).to_si(1), 0);
+    for (const Point sample : fdtd::read_sample_file(DataFile(text).key(), si_vacuum))
+      EXPECT_FALSE(std::isnan(sample[0]) || std::isnan(sample[1]));
   };
   expect_read_or_refused<InputError>(1000, [&] { return damaged(any_of(seeds), words); }, read);
+}
+
+TEST_F(Fuzz, OpticalTables) {
+  const Texts seeds{"wl (nm),n\n400,1\n600,2\n\nwl,k\n400,0.1\n500,0.3\n", "film\neV\ne1e2\n1 2 3\n2 3 4\n",
+                    "DATA:\n  - type: formula 2\n    range: 1 2\n    coefficients: 0 1 0.1\n  - type: "
+                    "tabulated k\n    data: |\n      1 0\n      2 1\n"};
+  const Texts words{",", ";", "\t",    " ",   "\n", "#",    "(", ")", "-",
+                    "n", "k", "index", "eps", "'",  "cm-1", "/", ":", "["};
+  const auto read = [&](const std::string& text) {
+    const DataFile file(text);
+    Diagnostics diagnostics;
+    const std::vector<fdtd::TableRow> rows =
+        rows_of(fdtd::is_database_page(text, file.key())
+                    ? fdtd::read_database_page(text, file.key(), si_vacuum)
+                    : fdtd::read_optical_table(text, file.key(), si_vacuum, diagnostics));
+    EXPECT_TRUE(std::ranges::is_sorted(rows, {}, &fdtd::TableRow::frequency));
+  };
+  expect_read_or_refused<InputError>(300, [&] { return damaged(any_of(seeds), words); }, read);
+}
+
+TEST_F(Fuzz, Matrices) {
+  const Texts seeds{"1,2,3\n4,5,6\n", "x,2,1,0\n0,1,2,3\n1,4,5,6\n", ",V1,V2\na,1,2\nb,3,4\n",
+                    "# a b\n1 2\n3 4\n"};
+  const Texts words{",", ";", " ", "\n", "\"", "#", "nan", "y", "0"};
+  const auto read = [&](const std::string& text) {
+    try {
+      const Pixels pixels = read_text_array(scratch_.write("a.csv", text));
+      EXPECT_EQ(std::ssize(pixels.values), pixels.extent.cells());
+    } catch (const ArrayFileError& error) {
+      throw InputError(error.what());
+    }
+  };
+  expect_read_or_refused<InputError>(300, [&] { return damaged(any_of(seeds), words); }, read);
 }
 
 TEST_F(Fuzz, NpyFiles) {

@@ -122,6 +122,17 @@ TEST(MeasuredMaterials, WarnOutsideTheirDataAndOfAPoorFit) {
               HasSubstr("No passive material"));
 }
 
+TEST(MeasuredMaterials, TakeTheirBandInWavelengthsAndNoRowBeyondIt) {
+  const Scratch scratch;
+  const std::string film =
+      "materials.film={table: " + scratch.write("a.csv", "0.3,9,-1\n0.4,2,0\n0.8,2,0\n").string();
+  EXPECT_EQ(errors_of(coating, {film + ", band: [400 nm, 0.8 um]}"}), "");
+  EXPECT_EQ(errors_of(coating, {film + ", band: [wavelength, 700 THz]}"}), "");
+  EXPECT_THAT(errors_of(coating, {film + ", band: [390 nm, 800 nm]}"}), HasSubstr("gain"));
+  EXPECT_THAT(errors_of(coating, {film + ", band: [400 nm, 900 nm]}"}), HasSubstr("beyond the table"));
+  EXPECT_THAT(errors_of(coating, {film + ", band: [1 fs, 2 fs]}"}), HasSubstr("a time"));
+}
+
 TEST(MeasuredMaterials, RefuseWhatContradictsItself) {
   const Scratch scratch;
   const auto error_of = [](const std::string& material) {
@@ -132,8 +143,10 @@ TEST(MeasuredMaterials, RefuseWhatContradictsItself) {
   EXPECT_THAT(error_of("{index: 2, extinction: -1, frequency: 1 THz}"), HasSubstr("gain"));
   EXPECT_THAT(error_of("{table: " + scratch.write("a.csv", "0.4,1,0\n0.8,1,-1\n").string() + "}"),
               HasSubstr("a.csv:2"));
+  EXPECT_THAT(error_of("{table: " + scratch.write("d.csv", "0.4,1,0\n0.8,1,0\n0.8,2,0\n").string() + "}"),
+              HasSubstr("listed twice"));
   EXPECT_THAT(error_of("{table: " + scratch.write("c.csv", "energy,n,k\n1,2,0\n2,2,0\n").string() + "}"),
-              HasSubstr("none of wavelength, n and k"));
+              HasSubstr("needs a unit"));
   EXPECT_THAT(error_of("{table: " + scratch.write("b.csv", "400,1,0\n800,1,0\n").string() +
                        ", band: [400 THz, 600 THz]}"),
               HasSubstr("beyond the table"));

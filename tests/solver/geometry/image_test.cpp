@@ -5,6 +5,7 @@
 #include <png.h>
 
 #include "solver/case/document.hpp"
+#include "solver/case/words.hpp"
 #include "solver/output/hdf5_handle.hpp"
 #include "tests/support/case_runner.hpp"
 
@@ -51,6 +52,27 @@ class Images : public testing::Test {
     return bytes.substr(0, size);
   }
 
+  /// The pixels of a dataset `c` of shorts, once `describe` has added to its file.
+  [[nodiscard]] Column values_in_hdf5(const std::vector<hsize_t>& shape, const std::vector<short>& values,
+                                      const std::function<void(hid_t)>& describe) const {
+    hdf5::Handle file(H5Fcreate((folder_.path() / "a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT),
+                      H5Fclose);
+    H5LTmake_dataset_short(file, "c", static_cast<int>(shape.size()), shape.data(), values.data());
+    describe(file);
+    file.close();
+    return image("file: a.h5").pixels().values;
+  }
+  static void add_scale(hid_t file, unsigned axis, const char* name, const Column& points) {
+    const hsize_t count = points.size();
+    H5LTmake_dataset_double(file, name, 1, &count, points.data());
+    H5DSattach_scale(hdf5::Handle(H5Dopen2(file, "c", H5P_DEFAULT), H5Dclose),
+                     hdf5::Handle(H5Dopen2(file, name, H5P_DEFAULT), H5Dclose), axis);
+  }
+  static void add_numbers(hid_t file, const char* attribute, const Column& numbers) {
+    H5LTset_attribute_double(file, "c", attribute, numbers.data(), numbers.size());
+  }
+
+  const Column one_to_six_{1, 2, 3, 4, 5, 6};
   Scratch folder_;
 };
 
@@ -88,8 +110,97 @@ TEST_F(Images, ComeFromHdf5FilesByNameOrAsTheOnlyArray) {
   EXPECT_THAT(error_of(read_file(folder_.path() / "a.h5").substr(0, 900)), HasSubstr("damaged"));
 }
 
+TEST_F(Images, FollowTheOrderAndDirectionOfTheirAxes) {
+  const auto with_axes = [](const char* first, const Column& down, const char* second, const Column& across) {
+    return [=](hid_t file) {
+      add_scale(file, 0, first, down);
+      add_scale(file, 1, second, across);
+    };
+  };
+  EXPECT_EQ(values_in_hdf5({2, 3}, {4, 5, 6, 1, 2, 3}, with_axes("y", {1, 0}, "x", {0, 1, 2})), one_to_six_);
+  EXPECT_EQ(values_in_hdf5({2, 3}, {3, 2, 1, 6, 5, 4}, with_axes("a", {0, 0}, "b", {2, 1, 0})), one_to_six_);
+  EXPECT_EQ(values_in_hdf5({3, 2}, {6, 3, 5, 2, 4, 1}, with_axes("X_um", {2, 1, 0}, "z", {1, 0})),
+            one_to_six_);
+  EXPECT_EQ(values_in_hdf5({2, 3, 1}, {1, 2, 3, 4, 5, 6}, with_axes("y", {0, 1}, "x", {0, 1, 2})),
+            one_to_six_);
+  EXPECT_EQ(values_in_hdf5({3, 2, 1}, {1, 4, 2, 5, 3, 6}, [](hid_t /*file*/) {}), one_to_six_);
+  EXPECT_EQ(values_of(npy("|u1", "(3, 2, 1)", "\1\4\2\5\3\6")), one_to_six_);
+  EXPECT_THAT([&] { return values_in_hdf5({1, 3}, {1, 2, 3}, with_axes("y", {0}, "x", {0, 1, 5})); },
+              testing::ThrowsMessage<InputError>(HasSubstr("along 'x' are not evenly spaced")));
+  EXPECT_THAT([&] { return values_in_hdf5({2, 1}, {1, 2}, with_axes("time", {0, 1}, "x", {0})); },
+              testing::ThrowsMessage<InputError>(HasSubstr("runs along 'time'")));
+}
+
+TEST_F(Images, ComeFromMatlabRowByRow) {
+  const auto of_class = [](const char* name) {
+    return [=](hid_t file) {
+      H5LTset_attribute_string(file, "c", "MATLAB_class", name);
+      H5LTmake_dataset_int(file, "vector", 2, std::array<hsize_t, 2>{2, 1}.data(), std::array{0, 1}.data());
+    };
+  };
+  EXPECT_EQ(values_in_hdf5({3, 2}, {1, 4, 2, 5, 3, 6}, of_class("int16")), one_to_six_);
+  EXPECT_THAT([&] { return values_in_hdf5({2, 2}, {65, 66, 67, 68}, of_class("char")); },
+              testing::ThrowsMessage<InputError>(HasSubstr("real numbers")));
+}
+
+TEST_F(Images, AreUnpackedAndLeaveMissingValuesOpen) {
+  const auto packed = [](hid_t file) {
+    add_numbers(file, "scale_factor", {0.5});
+    add_numbers(file, "add_offset", {10});
+    add_numbers(file, "_FillValue", {-9});
+    add_numbers(file, "missing_value", {7, 8});
+    add_numbers(file, "valid_range", {-20, 20});
+  };
+  const auto open = testing::IsNan();
+  EXPECT_THAT(values_in_hdf5({1, 5}, {-2, -9, 8, 20, 21}, packed), ElementsAre(9, open, open, 20, open));
+  EXPECT_THAT(values_in_hdf5({1, 2}, {-2, 2},
+                             [](hid_t file) { H5LTset_attribute_string(file, "c", "_Unsigned", "true"); }),
+              ElementsAre(65534, 2));
+  const auto in_words = [](hid_t file) { H5LTset_attribute_string(file, "c", "scale_factor", "0.5"); };
+  EXPECT_THAT([&] { return values_in_hdf5({1, 1}, {1}, in_words); },
+              testing::ThrowsMessage<InputError>(HasSubstr("scale_factor is not a number")));
+}
+
+// The files are from NumPy's savez and savez_compressed.
+TEST_F(Images, ComeFromNpzFiles) {
+  const std::string stored = read_file(STENCILSIM_FIXTURES "/arrays/stored.npz");
+  const std::string deflated = "file: " STENCILSIM_FIXTURES "/arrays/deflated.npz\n";
+  EXPECT_EQ(values_of(stored), one_to_six_);
+  EXPECT_EQ(image(deflated + "dataset: c").pixels().values, one_to_six_);
+  EXPECT_EQ(image(deflated + "dataset: layer").pixels().values, one_to_six_);
+  EXPECT_EQ(image(deflated + "dataset: wide").pixels()(2999, 1), 2999 % 7);
+  EXPECT_THAT([&] { return image(deflated); },
+              testing::ThrowsMessage<InputError>(HasSubstr("expected c, layer or wide")));
+  EXPECT_THAT(error_of(stored.substr(0, 300)), HasSubstr("cut short"));
+  EXPECT_THAT(error_of(replaced(stored, "\x18\x40", "\x19\x40")), HasSubstr("damaged"));
+}
+
+TEST_F(Images, ComeFromAMatrixInText) {
+  for (const char* text :
+       {"1,2,3\n4,5,6\n", "# c at t\n1.0e0 2 3\n4 5 6", "Sample 3\n\n;1,0;2;3;\r\n;4;5;6;\r\n",
+        "Var1,Var2,Var3\n1,2,3\n4,5,6", "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,2,3\n\"2\",4,5,6",
+        ",0,1,2\n0,1,2,3\n1,4,5,6", "y,0.5,1.5,2.5\n9,4,5,6\n8,1,2,3", "x,0,1\n0,1,4\n1,2,5\n2,3,6"}) {
+    EXPECT_EQ(values_of(text), one_to_six_) << text;
+  }
+  EXPECT_THAT(values_of("nan,1\n2,NaN\n"), ElementsAre(testing::IsNan(), 1, 2, testing::IsNan()));
+  for (const auto& [text, cause] : std::vector<std::pair<const char*, const char*>>{
+           {"x,y,c\n0,0,1\n1,0,2\n", "'x' names a column"},
+           {"# x y c\n0 0 1\n1 0 2\n", "'x' names a column"},
+           {"1,2,3\n4,5\n", ":2:1: error: column 3 is empty"},
+           {"1,2\n4,5,6\n", ":2:1: error: this row is longer"},
+           {"#N/A,1,2\n3,4,5\n", "column 1 has '#N/A'"},
+           {",1,1,1\n1,1,1,1\n", "holds no coordinates"},
+           {"about 1,2\n3,4\n", "column 1 has"},
+           {"0,1,2,3\n0.5,0.2,0.1,0\n", "may number the columns"},
+           {"1\t1,250\n2\t3\n", "decimals or thousands"}}) {
+    EXPECT_THAT(error_of(text), HasSubstr(cause)) << text;
+  }
+}
+
 TEST_F(Images, AreRefusedWithTheReason) {
-  EXPECT_THAT(error_of("1, 2\n3, 4\n"), HasSubstr("not an HDF5, .npy or PNG"));
+  EXPECT_THAT(error_of("II*\0"s), HasSubstr("it is not an HDF5"));
+  EXPECT_THAT(error_of("MATLAB 5.0 MAT-file"), HasSubstr("-v7.3"));
+  EXPECT_THAT(error_of("CDF\1\0"s), HasSubstr("save it as netCDF-4"));
   EXPECT_THAT(error_of(npy("<f8", "(2, 3)", "short")), HasSubstr("cut short"));
   EXPECT_THAT(error_of(npy("<c16", "(2, 3)", "")), HasSubstr("'<c16'"));
   EXPECT_THAT(error_of(npy("|u1", "(3,)", "abc")), HasSubstr("rows and columns"));

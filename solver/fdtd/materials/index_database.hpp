@@ -1,0 +1,14 @@
+// A page of the refractiveindex.info database, in its YAML.
+#pragma once
+
+#include "solver/case/value.hpp"
+#include "solver/fdtd/materials/optical_curves.hpp"
+
+namespace stencilsim::fdtd {
+
+bool is_database_page(const std::string& text, const Value& file);
+
+/// Its tables, and its dispersion formula at wavelengths throughout its range.
+OpticalCurves read_database_page(const std::string& text, const Value& file, const Vacuum& vacuum);
+
+}  // namespace stencilsim::fdtd

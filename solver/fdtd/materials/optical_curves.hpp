@@ -1,0 +1,34 @@
+// Optical constants as a file has them: two parts, each at frequencies of its own.
+#pragma once
+
+#include <vector>
+
+#include "solver/case/diagnostics.hpp"
+#include "solver/fdtd/materials/pole_fit.hpp"
+
+namespace stencilsim::fdtd {
+
+struct OpticalCurves {
+  struct Entry {
+    double frequency;
+    double value;
+    Location location;
+  };
+  using Curve = std::vector<Entry>;
+
+  /// Of n + ik, or of ε. They may be in any order, and a material without loss has no imaginary part.
+  Curve real;
+  Curve imaginary;
+  bool is_permittivity = false;
+};
+
+/// Its index is NaN where the table contradicts itself, or its formula fails.
+struct TableRow : Measurement {
+  Location location;
+};
+
+/// By rising frequency, over the range that both parts cover. Where only one has an entry, the other is
+/// interpolated.
+std::vector<TableRow> rows_of(const OpticalCurves& curves);
+
+}  // namespace stencilsim::fdtd
