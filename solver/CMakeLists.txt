@@ -5,8 +5,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
-find_library(MINIZIP_LIBRARY minizip REQUIRED)
-find_path(MINIZIP_INCLUDE_DIR minizip/unzip.h REQUIRED)
+find_library(MINIZIP_LIBRARY minizip)
+find_path(MINIZIP_INCLUDE_DIR minizip/unzip.h)
 # yaml-cpp 0.7 has no namespaced target.
 if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
@@ -18,12 +18,20 @@ if(TARGET Cairo::Cairo)
 else()
   list(FILTER sources EXCLUDE REGEX "/pictures/cairo/[^/]+$")
 endif()
+if(MINIZIP_LIBRARY AND MINIZIP_INCLUDE_DIR)
+  add_library(minizip::minizip UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(minizip::minizip PROPERTIES IMPORTED_LOCATION ${MINIZIP_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${MINIZIP_INCLUDE_DIR} INTERFACE_LINK_LIBRARIES ZLIB::ZLIB)
+  list(FILTER sources EXCLUDE REGEX "/without_minizip\\.cpp$")
+else()
+  message(STATUS "stencilsim: minizip was not found, so .npz files will be refused")
+  list(FILTER sources EXCLUDE REGEX "/npz_array\\.cpp$")
+endif()
 add_library(stencilsim_solver STATIC ${sources})
 target_link_libraries(stencilsim_solver
   PUBLIC stencilsim_rules fmt::fmt Threads::Threads
-  PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 ${MINIZIP_LIBRARY} PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
-          $<TARGET_NAME_IF_EXISTS:Cairo::Cairo>)
-target_include_directories(stencilsim_solver SYSTEM PRIVATE ${MINIZIP_INCLUDE_DIR})
+  PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
+          $<TARGET_NAME_IF_EXISTS:Cairo::Cairo> $<TARGET_NAME_IF_EXISTS:minizip::minizip>)
 target_compile_definitions(stencilsim_solver PRIVATE STENCILSIM_VERSION="${PROJECT_VERSION}")
 # Eigen would take all cores whatever --threads says, and round by their number.
 target_compile_definitions(stencilsim_solver PRIVATE EIGEN_DONT_PARALLELIZE)

@@ -35,6 +35,7 @@ if(MPIEXEC_EXECUTABLE AND STENCILSIM_MPI)
 else()
   target_compile_definitions(solver_tests PRIVATE STENCILSIM_MPIRUN="")
 endif()
+target_compile_definitions(solver_tests PRIVATE STENCILSIM_HAS_MINIZIP=$<TARGET_EXISTS:minizip::minizip>)
 add_dependencies(solver_tests stencilsim)
 compile_by_folder(solver_tests)
 

@@ -163,6 +163,7 @@ TEST_F(Images, AreUnpackedAndLeaveMissingValuesOpen) {
 
 // The files are from NumPy's savez and savez_compressed.
 TEST_F(Images, ComeFromNpzFiles) {
+  if (STENCILSIM_HAS_MINIZIP == 0) GTEST_SKIP() << "this build has no minizip";
   const std::string stored = read_file(STENCILSIM_FIXTURES "/arrays/stored.npz");
   const std::string deflated = "file: " STENCILSIM_FIXTURES "/arrays/deflated.npz\n";
   EXPECT_EQ(values_of(stored), one_to_six_);
