@@ -124,13 +124,13 @@ TEST(MeasuredMaterials, WarnOutsideTheirDataAndOfAPoorFit) {
 
 TEST(MeasuredMaterials, TakeTheirBandInWavelengthsAndNoRowBeyondIt) {
   const Scratch scratch;
-  const std::string film =
+  const std::string tabled_film =
       "materials.film={table: " + scratch.write("a.csv", "0.3,9,-1\n0.4,2,0\n0.8,2,0\n").string();
-  EXPECT_EQ(errors_of(coating, {film + ", band: [400 nm, 0.8 um]}"}), "");
-  EXPECT_EQ(errors_of(coating, {film + ", band: [wavelength, 700 THz]}"}), "");
-  EXPECT_THAT(errors_of(coating, {film + ", band: [390 nm, 800 nm]}"}), HasSubstr("gain"));
-  EXPECT_THAT(errors_of(coating, {film + ", band: [400 nm, 900 nm]}"}), HasSubstr("beyond the table"));
-  EXPECT_THAT(errors_of(coating, {film + ", band: [1 fs, 2 fs]}"}), HasSubstr("a time"));
+  EXPECT_EQ(errors_of(coating, {tabled_film + ", band: [400 nm, 0.8 um]}"}), "");
+  EXPECT_EQ(errors_of(coating, {tabled_film + ", band: [wavelength, 700 THz]}"}), "");
+  EXPECT_THAT(errors_of(coating, {tabled_film + ", band: [390 nm, 800 nm]}"}), HasSubstr("gain"));
+  EXPECT_THAT(errors_of(coating, {tabled_film + ", band: [400 nm, 900 nm]}"}), HasSubstr("beyond the table"));
+  EXPECT_THAT(errors_of(coating, {tabled_film + ", band: [1 fs, 2 fs]}"}), HasSubstr("a time"));
 }
 
 TEST(MeasuredMaterials, RefuseWhatContradictsItself) {
