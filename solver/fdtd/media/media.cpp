@@ -127,7 +127,7 @@ void Media::set_mean(const Component& component, int x, int y, std::span<const S
   }
   Mean mean = average(ingredients, component.direction, grid_.mesh);
   if (is_strong || ingredients.size() < shares.size()) mean.constants.coupling = 0;
-  if (mean.has_slanted_film && !component.is_electric && component.direction == 2)
+  if (mean.has_slanted_film && !options_.polarization->is_tm())
     film_cells_(x, y) = std::ranges::max(ingredients, {}, [](const Ingredient& one) {
                           return one.constants.epsilon;
                         }).share.label;

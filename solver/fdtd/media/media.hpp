@@ -69,7 +69,7 @@ class Media {
   [[nodiscard]] const SparseRows<double>& openings(const Component& component) const {
     return openings_[component.field];
   }
-  /// The cells of Hz that a slanted film crosses, each with one of the materials there.
+  /// The points of TE whose cells a slanted film crosses, each with the densest material there.
   [[nodiscard]] const SparseRows<Label>& film_cells() const { return film_cells_; }
   [[nodiscard]] SparseRows<CutNode>& cut_nodes() { return cut_nodes_; }
   [[nodiscard]] const SparseRows<CutNode>& cut_nodes() const { return cut_nodes_; }

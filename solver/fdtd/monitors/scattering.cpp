@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "solver/fdtd/monitors/kinds.hpp"
@@ -36,6 +38,12 @@ void require_free_cells(const Value& monitor, const Box& total_field, const Spac
   }
 }
 
+/// What a body far below a wavelength absorbs is a tiny part of the power that passes through its box.
+double leverage_of(const Box& box, double frequency, const Space& space) {
+  const double half_width = (box[0].high - box[0].low) * space.mesh().x().spacing / 2;
+  return std::max(1.0, std::pow(2 * std::numbers::pi * frequency / space.vacuum.speed * half_width, -3));
+}
+
 MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const std::vector<Source>& sources = study.main.sources;
   const auto source =
@@ -48,16 +56,18 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   const Surface outside(beside(light.box, 2, study.space()), study.space());
   const Surface inside(beside(light.box, -2, study.space()), study.space());
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());
+  const double lowest = std::ranges::min(spectrum.frequencies().values);
   if (!study.space().polarization->is_tm()) {
     Point middle{};
     for (const int axis : {0, 1})
       middle[axis] =
           study.space().mesh().axes[axis].position(std::midpoint(light.box[axis].low, light.box[axis].high));
-    if (const auto doubt =
-            near_field_doubt(middle, std::ranges::min(spectrum.frequencies().values), 1, study.space()))
+    if (const auto doubt = near_field_doubt(middle, lowest, 1, study.space()))
       monitor.warn(diagnostics, "has a scattering width that " + *doubt);
   }
-  const std::vector requests{outside.record(spectrum, study.main), inside.record(spectrum, study.main)};
+  const std::vector requests{
+      outside.record(spectrum, study.main),
+      inside.record(spectrum, study.main, leverage_of(light.box, lowest, study.space()))};
   const ChartAxis widths{.columns = {"scattering", "absorption", "extinction"},
                          .unit = study.outline.length_unit,
                          .label = "width"};

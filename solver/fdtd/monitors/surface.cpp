@@ -67,7 +67,7 @@ void Surface::check(const Value& keys, const Study& study, Diagnostics& diagnost
   }
 }
 
-int Surface::record(const Spectrum& spectrum, Setup& setup) const {
+int Surface::record(const Spectrum& spectrum, Setup& setup, double leverage) const {
   const Space& space = setup.space;
   std::vector<Channel> channels;
   std::vector<Gauge> gauges;
@@ -79,6 +79,7 @@ int Surface::record(const Spectrum& spectrum, Setup& setup) const {
   }
   SpectrumRequest request = spectrum.request(gauges);
   request.channels = std::move(channels);
+  request.gauging.leverage = leverage;
   return setup.recording.add_spectrum(std::move(request), space.grid);
 }
 

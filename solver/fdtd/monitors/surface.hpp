@@ -37,7 +37,7 @@ class Surface {
   void check(const Value& keys, const Study& study, Diagnostics& diagnostics) const;
 
   /// Asks a run for its Fourier sums, and returns the request.
-  int record(const Spectrum& spectrum, Setup& setup) const;
+  int record(const Spectrum& spectrum, Setup& setup, double leverage = 1) const;
   /// By frequency.
   [[nodiscard]] std::vector<Phasors> phasors(const Spectrum& spectrum, int request, WaveModel& model) const;
   /// Time-averaged, per length.

@@ -25,6 +25,9 @@ struct Gauging {
   std::optional<int> incident = {};
   /// What an error counts against, for a monitor that reports only a part of its one gauge's phasor.
   std::function<double(std::size_t frequency, std::complex<double> phasor)> size = {};
+  /// How many times more exact than usual `time.decay` has to leave the phasors, if the result is a small
+  /// difference of them.
+  double leverage = 1;
 };
 
 /// Adds gauges up into a few, with random signs. That keeps the length of their readings, and of any change

@@ -202,7 +202,9 @@ bool Settling::are_spectra_right(const Looks& looks) const {
     // What fades soon uncovers what it hides.
     const double horizon = energy > clock_.decay && is_fading(found) ? longest_horizon : long_horizon;
     const auto is_right = [&](const Shortfall& shortfall) {
-      return shortfall.tail <= std::min(tolerated_error, asked / shortfall.excitation) &&
+      const double allowed = std::min(tolerated_error, asked / shortfall.excitation) /
+                             setup_.recording.spectra()[request].gauging.leverage;
+      return shortfall.tail <= std::max(allowed, finest_error) &&
              hidden_line(shortfall, energy, spectra_[request].bandwidth()) * horizon <= tolerated_error;
     };
     if (!std::ranges::all_of(found, is_right)) return false;

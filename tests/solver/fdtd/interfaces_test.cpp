@@ -165,7 +165,7 @@ TEST_P(Interfaces, OfAThinFilmDoNotDependOnItsSlant) {
           .at("scattering");
     };
     const Column square = widths(0);
-    for (const int degrees : {20, 45})
+    for (const int degrees : {20, 45, 135})
       EXPECT_LT(largest_difference(widths(degrees), square), 0.08 * largest_magnitude(square))
           << film << degrees;
   }
