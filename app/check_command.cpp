@@ -35,6 +35,7 @@ void print_facts(const Case& job, const Forecast& forecast, const Device& device
   print_fact("cells", describe_cells(job.problem->outline()));
   print_fact("step", forecast.step);
   print_fact("resolution", forecast.resolution);
+  for (const auto& [name, words] : forecast.facts) print_fact(name, words);
   print_fact("memory", fmt::format("{} on {}", describe_bytes(forecast.device_bytes), device.name()) +
                            (device.must_stream(forecast.device_bytes) ? ", streamed from main memory" : ""));
   print_fact("disk", describe_disk(job, disk_use(job, forecast)));

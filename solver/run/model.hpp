@@ -132,6 +132,8 @@ struct Forecast {
   Diagnostics remarks = {};
   /// The main field at t = 0, for a model that does not start at rest.
   std::optional<pictures::Plane> initial = {};
+  /// What else follows from the case: a name, and words.
+  std::vector<std::pair<std::string, std::string>> facts = {};
 };
 
 /// A valid case of one model.
