@@ -4,16 +4,20 @@
 
 namespace stencilsim::cahn_hilliard {
 
-Drops::Index Drops::first_part(Index part) {
-  while (parts_[part].earlier != part) part = parts_[part].earlier = parts_[parts_[part].earlier].earlier;
+Drops::Index Drops::first_part(Index part, Index Part::* link) {
+  while (parts_[part].*link != part) part = parts_[part].*link = parts_[parts_[part].*link].*link;
   return part;
 }
 
 void Drops::join(Index a, Index b) {
-  if (a == b || a == none || b == none || parts_[a].phase != parts_[b].phase) return;
-  a = first_part(a);
-  b = first_part(b);
-  parts_[std::max(a, b)].earlier = std::min(a, b);
+  if (a == b || a == none || b == none) return;
+  const auto join_through = [&](Index Part::* link) {
+    const Index first = first_part(a, link);
+    const Index second = first_part(b, link);
+    parts_[std::max(first, second)].*link = std::min(first, second);
+  };
+  join_through(&Part::piece);
+  if (parts_[a].phase == parts_[b].phase) join_through(&Part::earlier);
 }
 
 void Drops::add_row(std::span<const rules::Phase> row) {
@@ -28,11 +32,12 @@ void Drops::add_row(std::span<const rules::Phase> row) {
     }
     if (x > 0 && continues(last_row_[x - 1])) {
       own = last_row_[x - 1];
-      join(own, south);
     } else if (!continues(south)) {
       own = std::ssize(parts_);
-      parts_.push_back({{row[x]}, own});
+      parts_.push_back({{row[x], 0, own}, own});
     }
+    join(own, south);
+    if (x > 0) join(own, last_row_[x - 1]);
     ++parts_[own].cells;
   }
   if (mesh_.x().periodic) join(last_row_.front(), last_row_.back());
@@ -42,11 +47,13 @@ void Drops::add_row(std::span<const rules::Phase> row) {
 std::vector<Drops::Drop> Drops::finish() {
   for (std::size_t x = 0; mesh_.y().periodic && x < first_row_.size(); ++x) join(first_row_[x], last_row_[x]);
   for (Index part = 0; part < std::ssize(parts_); ++part) {
-    if (const Index first = first_part(part); first != part) parts_[first].cells += parts_[part].cells;
+    if (const Index first = first_part(part, &Part::earlier); first != part)
+      parts_[first].cells += parts_[part].cells;
   }
   std::vector<Drop> drops;
   for (Index part = 0; part < std::ssize(parts_); ++part) {
-    if (parts_[part].earlier == part) drops.push_back({parts_[part].phase, parts_[part].cells});
+    if (parts_[part].earlier == part)
+      drops.push_back({parts_[part].phase, parts_[part].cells, first_part(part, &Part::piece)});
   }
   return drops;
 }

@@ -13,9 +13,13 @@ namespace stencilsim::cahn_hilliard {
 /// but the first and the last.
 class Drops {
  public:
+  using Index = std::int64_t;
+
   struct Drop {
     rules::Phase phase;
     double cells = 0;
+    /// It is the same for all that lie in one connected piece of the domain.
+    Index piece = 0;
   };
 
   explicit Drops(const Mesh& mesh) : mesh_(mesh) {}
@@ -25,16 +29,16 @@ class Drops {
   std::vector<Drop> finish();
 
  private:
-  using Index = std::int64_t;
   static constexpr Index none = -1;
 
-  /// What has been seen of a drop. It may turn out to belong to an earlier part.
+  /// What has been seen of a drop. It may turn out to belong to an earlier part, as its piece may.
   struct Part : Drop {
     Index earlier;
   };
 
-  Index first_part(Index part);
-  /// If both are of one phase.
+  /// The earliest to which it is joined through this link.
+  Index first_part(Index part, Index Part::* link);
+  /// For parts that touch.
   void join(Index a, Index b);
 
   const Mesh& mesh_;
