@@ -1,4 +1,5 @@
 #include "kernels/instances/engines.hpp"
+#include "kernels/rules/cahn_hilliard_noise.hpp"
 #include "kernels/rules/cahn_hilliard_steps.hpp"
 
 namespace stencilsim {

@@ -5,32 +5,10 @@
 #pragma once
 
 #include "kernels/core/rule.hpp"
+#include "kernels/rules/cahn_hilliard_walls.hpp"
 #include "kernels/rules/curves.hpp"
 
 namespace stencilsim::rules {
-
-enum WallFlag : unsigned {
-  closed_west = 1,
-  closed_east = 2,
-  closed_south = 4,
-  closed_north = 8,
-  /// Such a cell is closed all round, and holds the mean of c.
-  outside_domain = 16,
-};
-
-/// An entry of the `walls` field: how strongly the cell's walls attract the higher phase, with the flags in
-/// the last bits of that number. One field for both keeps the tiles at walls large.
-template <class Real>
-struct Wall {
-  static constexpr Tag<Real> all_flags = 2 * outside_domain - 1;
-  Real entry;
-
-  static Wall of(unsigned flags, double wetting) {
-    return {carrying<Real>((tag_in(static_cast<Real>(wetting)) & ~all_flags) | flags)};
-  }
-  [[nodiscard]] STENCILSIM_INLINE bool has(WallFlag flag) const { return (tag_in(entry) & flag) != 0; }
-  [[nodiscard]] STENCILSIM_INLINE Real wetting() const { return carrying<Real>(tag_in(entry) & ~all_flags); }
-};
 
 /// f′/U of the bare double well. It is spared wetting and the long-range term, which would slow it.
 template <class R>
@@ -55,19 +33,35 @@ struct AnyWell {
   Curve slope_curve;
   Real low_phase;
   Real high_phase;
+  /// f′/U in both.
+  Real tangent_slope;
 
   [[nodiscard]] STENCILSIM_INLINE Real slope(Real c) const { return slope_curve(c); }
   [[nodiscard]] STENCILSIM_INLINE Real slope(Real c, Real wetting) const {
     return fused(wetting * (c - low_phase), c - high_phase, slope_curve(c));
   }
+  /// In a cut cell's padding, f follows the common tangent between the phases. An interface then costs
+  /// nothing there, and does not stick.
+  [[nodiscard]] STENCILSIM_INLINE Real slope(Real c, Real wetting, Real padding) const {
+    const Real bulk = slope_curve(c);
+    const Real flattened = (c - low_phase) * (c - high_phase) < 0 ? padding : 0;
+    return fused(wetting * (c - low_phase), c - high_phase, fused(flattened, tangent_slope - bulk, bulk));
+  }
 };
 
 struct UniformMobility {};
 
+/// At the mean c of the face's two cells, so that a jump from one pure phase to the other can move.
+template <class Curve, class Real>
+STENCILSIM_INLINE Real face_mobility(const Curve& mobility, Real c, Real beyond) {
+  const Real value = mobility(Real{0.5} * (c + beyond));
+  return value > 0 ? value : 0;
+}
+
 struct CahnHilliardLayout {
-  enum Feature : Features { walled = 1 };
-  enum Name { c, potential, walls, mobility };
-  static constexpr std::array variants{Variant{}, Variant{walled}};
+  enum Feature : Features { walled = 1, cut = 2 };
+  /// The last two belong to a cell's faces, and hold their mobilities.
+  enum Name { c, potential, walls, cuts, east_face, north_face };
 
   template <int Field, class Written, class... Also>
   using Around = Pass<Written, At<Field, -1, 0>, At<Field, 1, 0>, At<Field, 0, -1>, At<Field, 0, 1>, Also...>;
@@ -80,26 +74,38 @@ struct CahnHilliard : CahnHilliardLayout {
   static constexpr bool mobility_varies = !std::is_same_v<Mobility, UniformMobility>;
   static constexpr bool is_bare = std::is_same_v<Well, DoubleWell<Real>>;
   /// A rule's own fields come after these.
-  static constexpr int common_fields = mobility_varies ? 4 : 3;
+  static constexpr int common_fields = is_bare ? cuts : mobility_varies ? north_face + 1 : east_face;
+  /// Only wetted walls cut cells.
+  static constexpr auto variants = [] {
+    if constexpr (is_bare) {
+      return std::array{Variant{}, Variant{walled}};
+    } else {
+      return std::array{Variant{}, Variant{walled}, Variant{walled | cut}};
+    }
+  }();
 
   template <class... Roles>
   static constexpr auto fields_with(Role of_c, Roles... own) {
-    std::array<FieldSpec, common_fields + sizeof...(own)> specs{
-        {{of_c}, {Role::scratch}, {.role = Role::constant, .feature = walled}}};
-    if constexpr (mobility_varies) specs[mobility] = {Role::scratch};
-    [[maybe_unused]] int next = common_fields;
+    const std::array<FieldSpec, north_face + 1> common{{{of_c},
+                                                        {Role::scratch},
+                                                        {.role = Role::constant, .feature = walled},
+                                                        {.role = Role::constant, .feature = cut},
+                                                        {Role::scratch},
+                                                        {Role::scratch}}};
+    std::array<FieldSpec, common_fields + sizeof...(own)> specs{};
+    int next = 0;
+    for (; next < common_fields; ++next) specs[next] = common[next];
     ((specs[next++] = {own}), ...);
     return specs;
   }
 
-  template <int... Also>
-  using PotentialPass = Around<c, std::conditional_t<mobility_varies, Writes<potential, mobility, Also...>,
-                                                     Writes<potential, Also...>>>;
-  template <class Written, class... Also>
-  using TransportPass = std::conditional_t<mobility_varies,
-                                           Around<potential, Written, At<mobility, -1, 0>, At<mobility, 1, 0>,
-                                                  At<mobility, 0, -1>, At<mobility, 0, 1>, Also...>,
-                                           Around<potential, Written, Also...>>;
+  using PotentialPass = Around<
+      c, std::conditional_t<mobility_varies, Writes<potential, east_face, north_face>, Writes<potential>>>;
+  template <class Written>
+  using TransportPass =
+      std::conditional_t<mobility_varies,
+                         Around<potential, Written, At<east_face, -1, 0>, At<north_face, 0, -1>>,
+                         Around<potential, Written>>;
 
   Well well;
   /// κ/(U·dx²).
@@ -113,47 +119,65 @@ struct CahnHilliard : CahnHilliardLayout {
 
   template <class Cell>
   STENCILSIM_INLINE void set_potential(Cell& cell) const {
-    cell[potential] = fused(-stiffness, laplacian<c>(cell), slope(cell));
+    cell[potential] = fused(-stiffness, over_capacity(cell, laplacian<c>(cell)), slope(cell));
     if constexpr (mobility_varies) {
-      const Real value = mobility_curve(cell[c]);
-      cell[mobility] = value > 0 ? value : 0;
+      cell[east_face] = face_mobility(mobility_curve, cell[c], neighbour<c, 1, 0>(cell));
+      cell[north_face] = face_mobility(mobility_curve, cell[c], neighbour<c, 0, 1>(cell));
     }
   }
 
   template <class Cell>
   STENCILSIM_INLINE Real rate(const Cell& cell) const {
-    if constexpr (!is_bare) return fused(damping, mean - cell[c], inflow(cell));
+    if constexpr (!is_bare) return fused(damping, mean - cell[c], over_capacity(cell, inflow(cell)));
     return inflow(cell);
   }
 
+ protected:
   /// `open`, or `closed` if nothing crosses the face toward (Dx, Dy).
   template <int Dx, int Dy, class Cell>
   STENCILSIM_INLINE static Real at_face(const Cell& cell, Real open, Real closed) {
-    constexpr WallFlag face = Dx < 0   ? closed_west
-                              : Dx > 0 ? closed_east
-                              : Dy < 0 ? closed_south
-                                       : closed_north;
-    if constexpr (Cell::has(walled)) return Wall<Real>{cell[walls]}.has(face) ? closed : open;
+    if constexpr (Cell::has(walled)) return Wall<Real>{cell[walls]}.template closes<Dx, Dy>() ? closed : open;
     return open;
   }
 
+  /// What lies across a face. As far as a wall covers that, it mirrors the cell.
+  template <int Field, int Dx, int Dy, class Cell>
+  STENCILSIM_INLINE static Real across(const Cell& cell) {
+    Real beyond = neighbour<Field, Dx, Dy>(cell);
+    if constexpr (Cell::has(cut))
+      beyond = fused(Cut<Real>{cell[cuts]}.template covered<Dx, Dy>(), cell[Field] - beyond, beyond);
+    return at_face<Dx, Dy>(cell, beyond, cell[Field]);
+  }
+
   template <int Dx, int Dy, class Cell>
-  STENCILSIM_INLINE static Real twice_face_mobility(const Cell& cell) {
-    return cell[mobility] + neighbour<mobility, Dx, Dy>(cell);
+  STENCILSIM_INLINE static Real flux_from(const Cell& cell) {
+    const Real drive = across<potential, Dx, Dy>(cell) - cell[potential];
+    constexpr int face = Dx != 0 ? east_face : north_face;
+    if constexpr (!mobility_varies) {
+      return drive;
+    } else if constexpr (Dx + Dy > 0) {
+      return cell[face] * drive;
+    } else {
+      return neighbour<face, Dx, Dy>(cell) * drive;
+    }
+  }
+
+  template <class Cell>
+  STENCILSIM_INLINE static Real over_capacity([[maybe_unused]] const Cell& cell, Real amount) {
+    if constexpr (Cell::has(cut)) return amount * Cut<Real>{cell[cuts]}.inverse_capacity();
+    return amount;
   }
 
  private:
   template <class Cell>
   STENCILSIM_INLINE Real slope(const Cell& cell) const {
-    if constexpr (Cell::has(walled) && !is_bare)
+    if constexpr (Cell::has(cut)) {
+      return well.slope(cell[c], Wall<Real>{cell[walls]}.wetting(), Cut<Real>{cell[cuts]}.padding());
+    } else if constexpr (Cell::has(walled) && !is_bare) {
       return well.slope(cell[c], Wall<Real>{cell[walls]}.wetting());
-    return well.slope(cell[c]);
-  }
-
-  /// What lies across a face. A wall mirrors the cell.
-  template <int Field, int Dx, int Dy, class Cell>
-  STENCILSIM_INLINE static Real across(const Cell& cell) {
-    return at_face<Dx, Dy>(cell, neighbour<Field, Dx, Dy>(cell), cell[Field]);
+    } else {
+      return well.slope(cell[c]);
+    }
   }
 
   /// dx²·∇², as the sum of the differences across the open faces. What leaves a cell enters its neighbour.
@@ -164,16 +188,11 @@ struct CahnHilliard : CahnHilliardLayout {
     return fused(aspect, fused(Real{-2}, cell[Field], along_y), fused(Real{-2}, cell[Field], along_x));
   }
 
-  template <int Dx, int Dy, class Cell>
-  STENCILSIM_INLINE static Real twice_flux_from(const Cell& cell) {
-    return twice_face_mobility<Dx, Dy>(cell) * (across<potential, Dx, Dy>(cell) - cell[potential]);
-  }
-
   template <class Cell>
   STENCILSIM_INLINE Real inflow(const Cell& cell) const {
     if constexpr (mobility_varies) {
-      return Real{0.5} * fused(aspect, twice_flux_from<0, -1>(cell) + twice_flux_from<0, 1>(cell),
-                               twice_flux_from<-1, 0>(cell) + twice_flux_from<1, 0>(cell));
+      return fused(aspect, flux_from<0, -1>(cell) + flux_from<0, 1>(cell),
+                   flux_from<-1, 0>(cell) + flux_from<1, 0>(cell));
     } else {
       return laplacian<potential>(cell);
     }

@@ -69,24 +69,29 @@ struct GradientOfModes {
   }
 };
 
-/// An RKC stage from a rate that is already known. All its arrays have one layout, and `last` may be `next`.
+/// An RKC stage from a rate that is already known. All its arrays have one layout, and `start` may be `next`
+/// if there is no other stage.
 template <class Real>
 struct StageFromRate {
   const RkcWeights<Real>* weights;
+  bool is_first;
   Layout layout;
   const Real* start;
   const Real* start_rate;
   const Real* rate;
-  const Real* last;
   Real* next;
-  Real* older_change;
+  /// Null if there is no other stage.
+  Real* last_change = nullptr;
+  Real* older_change = nullptr;
 
   STENCILSIM_INLINE void operator()(int x, int y) const {
     const std::int64_t i = layout.in_rows(x, y);
-    Real c = last[i];
-    Real older = last == start ? 0 : older_change[i];
-    weights->advance(c, older, rate[i], start[i], start_rate[i]);
-    next[i] = c;
+    Real change = is_first ? 0 : last_change[i];
+    Real older = is_first ? 0 : older_change[i];
+    weights->advance(change, older, rate[i], start_rate[i]);
+    next[i] = start[i] + change;
+    if (last_change == nullptr) return;
+    last_change[i] = change;
     older_change[i] = older;
   }
 };
@@ -129,15 +134,23 @@ struct alignas(4 * sizeof(Real)) Phi {
 };
 
 /// A step of fourth-order exponential time differencing, in Krogstad's form.
+///
+/// The linear part holds a moving interface back, so the step is taken for c − τ·v, where τ is the time
+/// within it and v the velocity of the step before. Of that change of variable, only a term in each of the
+/// first two stages is left.
 template <class Real>
 struct EtdStep {
   ModeEquation<Real> equation;
   Real scaled_step;
   const Real* start;
-  /// The local potential at the start and at the first two stages. That of the third is in `out`.
-  const Real* local[3];
+  /// v·step/2 is drift·(start − earlier).
+  Real drift;
+  const Real* earlier;
+  /// The local potential at the start, without the shift, and at the three stages.
+  const Real* local[4];
   /// If set, the first stage keeps these for the others. A GPU works them out faster than it reads them.
   Phi<Real>* half_step;
+  /// It may be one of `local`.
   Real* out;
 };
 
@@ -158,20 +171,61 @@ struct EtdStage : EtdStep<Real> {
     if (Stage == 1 && is_kept) this->half_step[i] = half;
     const Phi<Real> phi = Stage <= 2 ? half : half.doubled();
     const Real drive = -this->scaled_step * k2;
-    const Real first = this->local[0][i];
-    // The mean has no amplitude, and rounding must not give it one.
-    const Real decayed = k2 > 0 ? phi.zero * this->start[i] : 0;
+    const Real first = this->local[0][i] - this->equation.shift * this->start[i];
+    Real carried = phi.zero * this->start[i];
+    if constexpr (Stage <= 2)
+      carried += (Stage == 1 ? 1 - phi.one : phi.one - 1) * this->drift * (this->start[i] - this->earlier[i]);
     Real change = phi.one * first * (Stage <= 2 ? Real{0.5} : 1);
     Real error = 0;
     if constexpr (Stage == 2) change += phi.two * (this->local[1][i] - first);
     if constexpr (Stage == 3) change += 2 * phi.two * (this->local[2][i] - first);
     if constexpr (Stage == 4) {
-      const Real last = this->out[i];
+      const Real last = this->local[3][i];
       error = (4 * phi.three - 2 * phi.two) * (first - this->local[1][i] - this->local[2][i] + last);
       change += phi.two * (last - first) + error;
     }
-    this->out[i] = decayed + drive * change;
+    // The mean has no amplitude, and rounding must not give it one.
+    this->out[i] = k2 > 0 ? carried + drive * change : 0;
     return modes.power(x, drive * error);
+  }
+};
+
+/// How far a step's motion falls short. The error's estimate cannot see that, since it vanishes for stiff
+/// modes; but the local potential at the step's end then differs from the one that drove it.
+template <class Real>
+struct EtdLag {
+  /// Means over the grid, of the step's change δ.
+  struct Total {
+    /// δ times that difference.
+    double work = 0;
+    double squares = 0;
+    /// With each mode over its k².
+    double smoothed_squares = 0;
+
+    STENCILSIM_INLINE Total& operator+=(const Total& other) {
+      work += other.work;
+      squares += other.squares;
+      smoothed_squares += other.smoothed_squares;
+      return *this;
+    }
+  };
+
+  ModeEquation<Real> equation;
+  const Real* start;
+  const Real* end;
+  const Real* last_stage_local;
+  /// Without the shift.
+  const Real* end_local;
+
+  STENCILSIM_INLINE Total operator()(int x, int y) const {
+    const Modes<Real>& modes = equation.modes;
+    const std::int64_t i = modes.index(x, y);
+    const Real k2 = modes.eigenvalue(x, y);
+    if (k2 == 0) return {};
+    const double change = end[i] - start[i];
+    const double difference = end_local[i] - equation.shift * end[i] - last_stage_local[i];
+    const double squares = modes.power(x, change);
+    return {modes.weight(x) * change * difference, squares, squares * (1 / k2)};
   }
 };
 

@@ -67,21 +67,70 @@ struct FreeEnergy {
 
   AnyCurve<double> bulk;
   Range phases;
+  double tangent_slope;
   double aspect;
   FieldView<Real> c;
   FieldView<Real> walls;
+  FieldView<Real> cuts;
   Extent extent;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
     const Wall<Real> wall{walls(x, y)};
-    if (wall.has(outside_domain)) return {};
+    if (wall.has(outside_domain) && wall.has(closed_all_round)) return {};
+    const Cut<Real> cut{cuts(x, y)};
     const double here = c(x, y);
     const double east = wall.has(closed_east) ? 0 : c(x + 1 < extent.width ? x + 1 : 0, y) - here;
     const double north = wall.has(closed_north) ? 0 : c(x, y + 1 < extent.height ? y + 1 : 0) - here;
     const double offset = here - phases.middle();
     const double at_wall =
         wall.wetting() * offset * (offset * offset / 3 - phases.width() * phases.width() / 4);
-    return {bulk(here) + at_wall, east * east + aspect * north * north, here, {here, here}};
+    const double capacity = 1.0 / cut.inverse_capacity();
+    return {capacity * (padded_bulk(here, cut.padding()) + at_wall),
+            (1 - cut.template covered<1, 0>()) * east * east +
+                aspect * (1 - cut.template covered<0, 1>()) * north * north,
+            capacity * here, wall.has(outside_domain) ? Range{} : Range{here, here}};
+  }
+
+  [[nodiscard]] STENCILSIM_INLINE double padded_bulk(double value, double padding) const {
+    const double f = bulk(value);
+    if (padding == 0 || value <= phases.low || value >= phases.high) return f;
+    return f + padding * (bulk(phases.low) + tangent_slope * (value - phases.low) - f);
+  }
+};
+
+/// A bound on the rate at which f″ alone makes a cell relax. Beside a deep well, a cell's huge f″ meets the
+/// mobility of a face that lies halfway up the interface.
+template <class Real>
+struct CellDiffusion {
+  using Total = Range;
+
+  AnyCurve<Real> slope;
+  AnyCurve<Real> mobility;
+  /// The largest distance over which f″ is taken.
+  Real reach;
+  Real aspect;
+  FieldView<Real> c;
+  FieldView<Real> walls;
+  FieldView<Real> cuts;
+  Extent extent;
+
+  STENCILSIM_INLINE Total operator()(int x, int y) const {
+    const Wall<Real> wall{walls(x, y)};
+    const Real here = c(x, y);
+    const auto through = [&](WallFlag face, int i, int j) -> Real {
+      if (wall.has(face)) return 0;
+      return face_mobility(mobility, here, c(wrapped(i, extent.width), wrapped(j, extent.height)));
+    };
+    const Real faces = through(closed_west, x - 1, y) + through(closed_east, x + 1, y) +
+                       aspect * (through(closed_south, x, y - 1) + through(closed_north, x, y + 1));
+    return {0, 2 * curvature(here) * faces * Cut<Real>{cuts(x, y)}.inverse_capacity()};
+  }
+
+  [[nodiscard]] STENCILSIM_INLINE Real curvature(Real at) const {
+    const Real room = std::fmin(at - slope.polynomial.low, slope.polynomial.high - at);
+    const Real below = at - std::fmin(reach, room / 4);
+    const Real above = at + std::fmin(reach, room / 4);
+    return above > below ? (slope(above) - slope(below)) / (above - below) : 0;
   }
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "kernels/rules/cahn_hilliard_observers.hpp"
+#include "kernels/transforms/mode_maps.hpp"
 
 namespace stencilsim::rules {
 
@@ -100,55 +101,72 @@ template <class Real>
 struct PackDeviation {
   InDomain<Real> c;
   double mean;
-  int pitch;
-  double* out;
+  Samples<double> samples;
   int first_row = 0;
 
   STENCILSIM_INLINE void operator()(int x, int y) const {
     const double value = c(x, first_row + y);
-    out[std::int64_t{y} * pitch + x] = std::isnan(value) ? 0 : value - mean;
+    samples(x, y) = std::isnan(value) ? 0 : value - mean;
   }
 };
 
-/// Of a set of wave vectors, with |k| in widths of a ring.
+/// Of a set of modes.
 struct PowerSums {
   double count = 0;
   double power = 0;
+  /// With |k| in widths of a ring.
   double power_times_k = 0;
+  /// With the Laplacian's own k².
+  double power_over_k2 = 0;
 
   STENCILSIM_INLINE PowerSums& operator+=(const PowerSums& other) {
     count += other.count;
     power += other.power;
     power_times_k += other.power_times_k;
+    power_over_k2 += other.power_over_k2;
     return *this;
   }
 };
 
-/// Sums |FFT|² over the wave vectors whose |k| rounds to the ring's number. A ring is cut into lines along
-/// the axis with more cells, and these are dealt out to several parts.
+/// The wave numbers along one axis, without their signs: those of waves, or of cosines between walls.
+struct WaveNumbers {
+  int cells;
+  bool walled;
+  /// The lowest, in widths of a ring.
+  double unit;
+  /// Of −∇², for each.
+  const double* eigenvalues;
+
+  [[nodiscard]] STENCILSIM_INLINE int count() const { return walled ? cells : cells / 2 + 1; }
+  [[nodiscard]] STENCILSIM_INLINE bool has_mirror_image(int k) const {
+    return !walled && k != 0 && 2 * k != cells;
+  }
+};
+
+/// Sums the squared amplitudes of the modes whose |k| rounds to the ring's number. A ring is cut into lines
+/// along the axis with more wave numbers, and these are dealt out to several parts.
 struct RingSums {
+  /// Untangled, if there are walls.
   const double* spectrum;
   int pitch;
-  /// The kx that the spectrum holds. Others count for nothing.
+  /// The pairs of columns that the spectrum holds. Others count for nothing.
   int first_column;
   int end_column;
-  Extent cells;
-  /// The lowest wave number along each axis.
-  double unit_x;
-  double unit_y;
+  WaveNumbers along_x;
+  WaveNumbers along_y;
   int parts;
   PowerSums* out;
 
   STENCILSIM_INLINE void operator()(int part, int ring) const {
-    const bool in_rows = cells.width >= cells.height;
-    const int last_line = (in_rows ? cells.height : cells.width) / 2;
-    const int line_end = (in_rows ? cells.width : cells.height) / 2 + 1;
+    const bool in_rows = along_x.count() >= along_y.count();
+    const WaveNumbers& lines = in_rows ? along_y : along_x;
+    const WaveNumbers& points = in_rows ? along_x : along_y;
     PowerSums sums;
-    for (int line = part; line <= last_line; line += parts) {
-      const double across = line * (in_rows ? unit_y : unit_x);
+    for (int line = part; line < lines.count(); line += parts) {
+      const double across = line * lines.unit;
       const auto first_beyond = [&](double radius) {
         const double along = radius > across ? std::sqrt(radius * radius - across * across) : 0;
-        return static_cast<int>(std::fmin(std::ceil(along / (in_rows ? unit_x : unit_y)), 1.0 * line_end));
+        return static_cast<int>(std::fmin(std::ceil(along / points.unit), 1.0 * points.count()));
       };
       for (int i = first_beyond(ring - 0.5), end = first_beyond(ring + 0.5); i < end; ++i) {
         sums += in_rows ? with_mirror_images(i, line) : with_mirror_images(line, i);
@@ -159,16 +177,22 @@ struct RingSums {
 
  private:
   [[nodiscard]] STENCILSIM_INLINE PowerSums with_mirror_images(int x, int y) const {
-    if ((x == 0 && y == 0) || x < first_column || x >= end_column) return {};
+    // Between walls, a column's pair holds the cosines k and cells − k.
+    const int column = 2 * x > along_x.cells ? along_x.cells - x : x;
+    if ((x == 0 && y == 0) || column < first_column || column >= end_column) return {};
+    const bool is_paired = column != 0 && 2 * column != along_x.cells;
     const auto power_in = [&](std::int64_t row) {
-      const double* value = spectrum + row * pitch + 2 * (x - first_column);
-      return value[0] * value[0] + value[1] * value[1];
+      const double* pair = spectrum + row * pitch + 2 * (column - first_column);
+      const double own = pair[column == x ? 0 : 1];
+      return along_x.walled && is_paired ? own * own : pair[0] * pair[0] + pair[1] * pair[1];
     };
-    const double images = x == 0 || 2 * x == cells.width ? 1 : 2;
-    const bool is_own_image = y == 0 || 2 * y == cells.height;
-    const double power = images * (power_in(y) + (is_own_image ? 0 : power_in(cells.height - y)));
-    return {images * (is_own_image ? 1 : 2), power,
-            power * std::sqrt(x * unit_x * x * unit_x + y * unit_y * y * unit_y)};
+    const bool has_other_row = along_y.has_mirror_image(y);
+    const double power =
+        (is_paired ? 2 : 1) * (power_in(y) + (has_other_row ? power_in(along_y.cells - y) : 0));
+    const double kx = x * along_x.unit;
+    const double ky = y * along_y.unit;
+    return {(along_x.has_mirror_image(x) ? 2.0 : 1.0) * (has_other_row ? 2 : 1), power,
+            power * std::sqrt(kx * kx + ky * ky), power / (along_x.eigenvalues[x] + along_y.eigenvalues[y])};
   }
 };
 

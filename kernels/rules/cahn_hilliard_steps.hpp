@@ -1,7 +1,6 @@
 // The rules that are built on a Cahn-Hilliard equation: its explicit integrators, and what they need.
 #pragma once
 
-#include "kernels/core/philox.hpp"
 #include "kernels/rules/cahn_hilliard.hpp"
 
 namespace stencilsim::rules {
@@ -14,7 +13,7 @@ struct PotentialOf : Equation {
     specs[CahnHilliardLayout::potential].role = Role::result;
     return specs;
   }();
-  struct Potential : Equation::template PotentialPass<> {};
+  struct Potential : Equation::PotentialPass {};
   using Passes = std::tuple<Potential>;
 
   template <class Cell>
@@ -28,7 +27,7 @@ template <class Equation>
 struct RateOf : Equation {
   enum { result = Equation::common_fields };
   static constexpr auto fields = Equation::fields_with(Role::constant, Role::result);
-  struct Potential : Equation::template PotentialPass<> {};
+  struct Potential : Equation::PotentialPass {};
   struct Transport : Equation::template TransportPass<Writes<result>> {};
   using Passes = std::tuple<Potential, Transport>;
 
@@ -47,7 +46,7 @@ struct EulerStep : Equation {
   static constexpr const char* name = Equation::is_bare ? "euler" : "";
   static constexpr int c = Equation::c;
   static constexpr auto fields = Equation::fields_with(Role::state);
-  struct Potential : Equation::template PotentialPass<> {};
+  struct Potential : Equation::PotentialPass {};
   struct Transport : Equation::template TransportPass<Writes<c>> {};
   using Passes = std::tuple<Potential, Transport>;
 
@@ -65,7 +64,8 @@ struct EulerStep : Equation {
 };
 
 /// A stage's change from the step's start is this mix of the last two stages' changes and of two rates. On
-/// changes, weights that do not quite sum to one cannot make the mass drift.
+/// changes, weights that do not quite sum to one cannot make the mass drift. A change from before the first
+/// stage has the weight 0, so any finite number will do for it.
 template <class Real>
 struct alignas(16) RkcWeights {
   Real last;
@@ -73,30 +73,30 @@ struct alignas(16) RkcWeights {
   Real rate;
   Real start_rate;
 
-  STENCILSIM_INLINE void advance(Real& c, Real& older_change, Real rate_now, Real start,
-                                 Real rate_at_start) const {
-    const Real last_change = c - start;
-    const Real change = fused(last, last_change, fused(older, older_change, start_rate * rate_at_start));
-    older_change = last_change;
-    c = start + fused(rate, rate_now, change);
+  STENCILSIM_INLINE void advance(Real& change, Real& older_change, Real rate_now, Real rate_at_start) const {
+    const Real known = fused(last, change, fused(older, older_change, start_rate * rate_at_start));
+    older_change = change;
+    change = fused(rate, rate_now, known);
   }
 };
 
-/// One stage of a Runge-Kutta-Chebyshev step.
-template <class Equation>
+/// One stage of a Runge-Kutta-Chebyshev step. Its `state` is c before the first stage and after the last.
+template <class Equation, class Real = typename Equation::Real>
 struct RkcStage : Equation {
   static constexpr const char* name = Equation::is_bare ? "rkc" : "";
   static constexpr int c = Equation::c;
   enum { older_change = Equation::common_fields, start, start_rate };
+  static constexpr int state = c;
   static constexpr auto fields =
       Equation::fields_with(Role::state, Role::state, Role::constant, Role::constant);
-  struct Potential : Equation::template PotentialPass<> {};
+  struct Potential : Equation::PotentialPass {};
   struct Transport : Equation::template TransportPass<Writes<c, older_change>> {};
   using Passes = std::tuple<Potential, Transport>;
 
   /// One for each stage, with the scaled step in those of the rates.
-  using StepValues = RkcWeights<typename Equation::Real>;
+  using StepValues = RkcWeights<Real>;
   const StepValues* step_values;
+  int stages = 0;
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
@@ -104,99 +104,48 @@ struct RkcStage : Equation {
   }
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
-    cell.of_step.advance(cell[c], cell[older_change], this->rate(cell), cell[start], cell[start_rate]);
+    Real change = cell[c] - cell[start];
+    cell.of_step.advance(change, cell[older_change], this->rate(cell), cell[start_rate]);
+    cell[c] = cell[start] + change;
   }
 };
 
-/// The random numbers of a cell's east and north faces. Each is the sum of four uniform ones, which is normal
-/// enough for a method of this order, and has the same bits on every device.
-struct FaceNoise {
-  static constexpr int largest_part = 0xFFFF;
-  /// The variance of one step's draw.
-  static constexpr double variance = 4.0 * largest_part * (largest_part + 2) / 12;
-
-  std::uint64_t seed;
-  /// The number of the advance's first step in the whole run.
-  std::uint64_t first_step;
-  /// AxisTables of the wrapped coordinates.
-  const std::uint32_t* column;
-  const std::uint32_t* row;
-
-  struct Draw {
-    int east;
-    int north;
-  };
-
-  /// Number 0 of each stream belongs to the initial field.
-  [[nodiscard]] STENCILSIM_INLINE Draw draw(int x, int y, int step) const {
-    const RandomWords random = philox(seed, std::uint64_t{row[y]} << 32 | column[x], first_step + step + 1);
-    const auto halves = [](std::uint32_t word) {
-      return static_cast<int>((word >> 16) + (word & largest_part)) - largest_part;
-    };
-    return {halves(random.word[0]) + halves(random.word[1]), halves(random.word[2]) + halves(random.word[3])};
-  }
-};
-
-/// What a step's own draw and the next one's move across a face, at the mobility M₀.
-template <class Real>
-struct DrawWeights {
-  Real own;
-  Real next;
-
-  /// `variance` is that of the amount which the equation moves in a whole step. With these weights, a part of
-  /// a step keeps the waves' variances as a whole one does.
-  static DrawWeights of(double variance, double part) {
-    const double half = std::sqrt(variance / FaceNoise::variance) / 2;
-    return {static_cast<Real>(half * part), static_cast<Real>(half * std::sqrt(part * (2 - part)))};
-  }
-  STENCILSIM_INLINE Real operator()(int own_draw, int next_draw) const {
-    return fused(own, static_cast<Real>(own_draw), next * static_cast<Real>(next_draw));
-  }
-};
-
-/// Euler with thermal noise, which each open face moves between its two cells. A step takes the mean of its
-/// own draw and the next one's (Leimkuhler and Matthews). That gives every wave of a linear problem its exact
-/// variance at any stable step, where Euler-Maruyama's grows without bound toward the limit.
+/// In float32, c would round small changes away, and mass with them. So between the stages the state is the
+/// change itself, and c is formed only to work out the rate.
 template <class Equation>
-struct NoisyStep : Equation {
-  using Real = typename Equation::Real;
+struct RkcStage<Equation, float> : Equation {
+  static constexpr const char* name = Equation::is_bare ? "rkc" : "";
   static constexpr int c = Equation::c;
-  enum { kick_east = Equation::common_fields, kick_north };
-  static constexpr auto fields = Equation::fields_with(Role::state, Role::scratch, Role::scratch);
-  struct Potential : Equation::template PotentialPass<kick_east, kick_north> {};
-  struct Transport
-      : Equation::template TransportPass<Writes<c>, At<kick_east, -1, 0>, At<kick_north, 0, -1>> {};
-  using Passes = std::tuple<Potential, Transport>;
+  enum { state = Equation::common_fields, older_change, start, start_rate };
+  static constexpr auto fields =
+      Equation::fields_with(Role::scratch, Role::state, Role::state, Role::constant, Role::constant);
+  /// The potential takes over the registers of c, which leaves tiles at walls as large as the others.
+  static constexpr auto variants = [] {
+    auto list = Equation::variants;
+    list[1].spare_rows = Equation::is_bare ? 3 : 0;
+    return list;
+  }();
+  struct Sum : Pass<Writes<c>> {};
+  struct Potential : Equation::PotentialPass {};
+  struct Transport : Equation::template TransportPass<Writes<state, older_change>> {};
+  using Passes = std::tuple<Sum, Potential, Transport>;
 
-  Real scaled_step;
-  /// Along x and y.
-  DrawWeights<Real> weights[2];
-  FaceNoise noise;
+  using StepValues = RkcWeights<float>;
+  const StepValues* step_values;
+  int stages = 0;
 
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Sum /*pass*/, Cell& cell) const {
+    cell[c] = fused(cell.step == 0 ? 0.0F : 1.0F, cell[start], cell[state]);
+  }
   template <class Cell>
   STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
     this->set_potential(cell);
-    const FaceNoise::Draw now = noise.draw(cell.x, cell.y, cell.step);
-    const FaceNoise::Draw next = noise.draw(cell.x, cell.y, cell.step + 1);
-    cell[kick_east] = weights[0](now.east, next.east);
-    cell[kick_north] = weights[1](now.north, next.north);
   }
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
-    const Real along_x =
-        moved<-1, 0>(cell, neighbour<kick_east, -1, 0>(cell)) - moved<1, 0>(cell, cell[kick_east]);
-    const Real along_y =
-        moved<0, -1>(cell, neighbour<kick_north, 0, -1>(cell)) - moved<0, 1>(cell, cell[kick_north]);
-    cell[c] += fused(scaled_step, this->rate(cell), along_x + along_y);
-  }
-
- private:
-  template <int Dx, int Dy, class Cell>
-  STENCILSIM_INLINE static Real moved(const Cell& cell, Real kick) {
-    if constexpr (Equation::mobility_varies) {
-      kick *= std::sqrt(Real{0.5} * Equation::template twice_face_mobility<Dx, Dy>(cell));
-    }
-    return Equation::template at_face<Dx, Dy>(cell, kick, 0);
+    cell.of_step.advance(cell[state], cell[older_change], this->rate(cell), cell[start_rate]);
+    cell[state] = fused(cell.step + 1 == stages ? 1.0F : 0.0F, cell[start], cell[state]);
   }
 };
 

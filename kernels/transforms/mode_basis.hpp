@@ -21,6 +21,53 @@ struct ModeBox {
 
 enum class Laplacian : std::uint8_t { five_point, spectral };
 
+/// Of −spacing²·∇² along one axis, for its wave or cosine number k.
+inline double mode_eigenvalue(int k, int cells, bool walled, Laplacian laplacian) {
+  const double phase = std::numbers::pi * (walled ? k : 2 * std::min(k, cells - k)) / cells;
+  return std::pow(laplacian == Laplacian::spectral ? phase : 2 * std::sin(phase / 2), 2);
+}
+
+/// value(i) for each i below `count`, on a device.
+template <class Function>
+auto tabulate(Device& device, int count, const Function& value) {
+  std::vector<decltype(value(0))> values(count);
+  for (int i = 0; i < count; ++i) values[i] = value(i);
+  return Buffer(device, values);
+}
+
+/// Runs Untangle for a box. Without walls there is nothing to do.
+template <class Real>
+class Untangler {
+ public:
+  Untangler(Device& device, const ModeBox& box)
+      : device_(device),
+        box_(box),
+        turns_x_(turns(box.cells.width, box.walled_x)),
+        turns_y_(turns(box.cells.height, box.walled_y)) {}
+
+  /// The spectrum holds `columns` of the kx, from `first` on.
+  template <bool Back>
+  void run(Real* spectrum, int pitch, int first, int columns) const {
+    if (!box_.walled_x && !box_.walled_y) return;
+    for_each(device_, {columns, box_.cells.height / 2 + 1},
+             Untangle<Real, Back>{reinterpret_cast<Complex<Real>*>(spectrum), pitch / 2, box_.cells.height,
+                                  turns_x_.data() + first, turns_y_.data()});
+  }
+
+ private:
+  Buffer<Complex<Real>> turns(int cells, bool walled) {
+    return tabulate(device_, cells / 2 + 1, [&](int k) {
+      const double angle = walled ? -std::numbers::pi * k / (2 * cells) : 0;
+      return Complex<Real>{static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
+    });
+  }
+
+  Device& device_;
+  ModeBox box_;
+  Buffer<Complex<Real>> turns_x_;
+  Buffer<Complex<Real>> turns_y_;
+};
+
 /// The eigenfunctions of the Laplacian on a rectangle: waves along a periodic axis, and cosines between
 /// walls.
 template <class Real>
@@ -31,19 +78,16 @@ class ModeBasis {
         box_(box),
         fourier_(make_fourier<Real>(device, box.cells)),
         samples_(device, std::size_t{1} * fourier_->sample_pitch() * box.cells.height) {
-    const auto [width, height] = box.cells;
-    const auto eigenvalue = [&](int k, int cells, bool walled) {
-      const double phase = std::numbers::pi * (walled ? k : 2 * std::min(k, cells - k)) / cells;
-      return std::pow(laplacian == Laplacian::spectral ? phase : 2 * std::sin(phase / 2), 2);
-    };
+    const int width = box.cells.width;
+    const int height = box.cells.height;
     // The second number of a column's pair belongs to the mode width − k.
-    eigenvalues_x_ = table(extent().width, [&](int x) {
-      return static_cast<Real>(eigenvalue(x % 2 == 0 ? x / 2 : width - x / 2, width, box.walled_x));
+    eigenvalues_x_ = tabulate(device, extent().width, [&](int x) {
+      return static_cast<Real>(
+          mode_eigenvalue(x % 2 == 0 ? x / 2 : width - x / 2, width, box.walled_x, laplacian));
     });
-    eigenvalues_y_ = table(
-        height, [&](int y) { return static_cast<Real>(box.aspect * eigenvalue(y, height, box.walled_y)); });
-    turns_x_ = turns(width, box.walled_x);
-    turns_y_ = turns(height, box.walled_y);
+    eigenvalues_y_ = tabulate(device, height, [&](int y) {
+      return static_cast<Real>(box.aspect * mode_eigenvalue(y, height, box.walled_y, laplacian));
+    });
   }
 
   /// Of an array of amplitudes.
@@ -81,37 +125,18 @@ class ModeBasis {
   }
 
  private:
-  template <class Function>
-  auto table(int count, const Function& value) {
-    std::vector<decltype(value(0))> values(count);
-    for (int i = 0; i < count; ++i) values[i] = value(i);
-    return Buffer(device_, values);
-  }
-
-  Buffer<Complex<Real>> turns(int cells, bool walled) {
-    return table(cells / 2 + 1, [&](int k) {
-      const double angle = walled ? -std::numbers::pi * k / (2 * cells) : 0;
-      return Complex<Real>{static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
-    });
-  }
-
   template <bool Back>
   void untangle(Buffer<Real>& amplitudes) {
-    if (!box_.walled_x && !box_.walled_y) return;
-    const auto [width, height] = box_.cells;
-    for_each(device_, {width / 2 + 1, height / 2 + 1},
-             Untangle<Real, Back>{reinterpret_cast<Complex<Real>*>(amplitudes.data()),
-                                  fourier_->spectrum_pitch() / 2, height, turns_x_.data(), turns_y_.data()});
+    untangler_.template run<Back>(amplitudes.data(), fourier_->spectrum_pitch(), 0, extent().width / 2);
   }
 
   Device& device_;
   ModeBox box_;
   std::unique_ptr<Fourier<Real>> fourier_;
   Buffer<Real> samples_;
+  Untangler<Real> untangler_{device_, box_};
   Buffer<Real> eigenvalues_x_;
   Buffer<Real> eigenvalues_y_;
-  Buffer<Complex<Real>> turns_x_;
-  Buffer<Complex<Real>> turns_y_;
 };
 
 }  // namespace stencilsim

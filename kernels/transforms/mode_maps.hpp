@@ -39,9 +39,11 @@ struct Modes {
   [[nodiscard]] STENCILSIM_INLINE Real eigenvalue(int x, int y) const {
     return eigenvalues_x[x] + eigenvalues_y[y];
   }
+  /// Most columns stand for their mirror images too.
+  [[nodiscard]] STENCILSIM_INLINE int weight(int x) const { return x < 2 || x / 2 * 2 == cells_x ? 1 : 2; }
   /// What an amplitude adds to the field's mean square.
   [[nodiscard]] STENCILSIM_INLINE double power(int x, double amplitude) const {
-    return (x < 2 || x / 2 * 2 == cells_x ? 1 : 2) * amplitude * amplitude;
+    return weight(x) * amplitude * amplitude;
   }
 };
 

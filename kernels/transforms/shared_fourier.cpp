@@ -7,6 +7,7 @@
 #include "kernels/core/buffer.hpp"
 #include "kernels/cpu/host_device.hpp"
 #include "kernels/transforms/fourier.hpp"
+#include "kernels/transforms/mode_maps.hpp"
 
 namespace stencilsim {
 namespace {
@@ -16,11 +17,13 @@ using Amplitude = std::complex<double>;
 /// The transform of one line of real values.
 class RealLine {
  public:
-  explicit RealLine(int length) : length_(length), fourier_(make_fourier<double>(*host_, {length, 1})) {}
+  explicit RealLine(int length, bool folds = false)
+      : length_(length), folds_(folds), fourier_(make_fourier<double>(*host_, {length, 1})) {}
 
   /// For k from 0 to length/2.
   std::vector<Amplitude> operator()(const double* values, std::int64_t stride) {
-    for (int i = 0; i < length_; ++i) samples_.data()[i] = values[i * stride];
+    for (int i = 0; i < length_; ++i)
+      samples_.data()[folds_ ? Samples<double>::folded(i, length_) : i] = values[i * stride];
     fourier_->forward(samples_.data(), spectrum_.data());
     const auto* amplitudes = reinterpret_cast<const Amplitude*>(spectrum_.data());
     return {amplitudes, amplitudes + length_ / 2 + 1};
@@ -29,6 +32,7 @@ class RealLine {
  private:
   std::unique_ptr<Device> host_ = cpu::open_host(DeviceKind::cpu, {});
   int length_;
+  bool folds_;
   std::unique_ptr<Fourier<double>> fourier_;
   Buffer<double> samples_{*host_, static_cast<std::size_t>(fourier_->sample_pitch())};
   Buffer<double> spectrum_{*host_, static_cast<std::size_t>(fourier_->spectrum_pitch())};
@@ -54,8 +58,8 @@ std::vector<Team::Message> transform_rows(const Team& team, Extent extent, const
 }
 
 /// The real and the imaginary parts go apart, and are then put together for ky and for −ky.
-void transform_columns(SpectrumColumns& columns, int height) {
-  RealLine along_y(height);
+void transform_columns(SpectrumColumns& columns, int height, bool folds) {
+  RealLine along_y(height, folds);
   const std::int64_t pitch = std::int64_t{2} * columns.count;
   for (std::int64_t x = 0; x < pitch; x += 2) {
     const std::vector<Amplitude> real = along_y(&columns.values[x], pitch);
@@ -71,7 +75,8 @@ void transform_columns(SpectrumColumns& columns, int height) {
 
 }  // namespace
 
-SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows, int pitch) {
+SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows, int pitch,
+                               bool folds_rows) {
   std::vector<Team::Message> messages = transform_rows(team, extent, own_rows, pitch);
   for (int rank = 0; rank < team.size(); ++rank) {
     if (rank != team.rank()) team.send(rank, std::move(messages[rank]));
@@ -82,7 +87,7 @@ SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows
   for (int rank = 0; rank < team.size(); ++rank)
     next = std::ranges::copy(rank == team.rank() ? std::move(messages[rank]) : team.receive(rank), next).out;
   team.await_sent();
-  transform_columns(columns, extent.height);
+  transform_columns(columns, extent.height, folds_rows);
   return columns;
 }
 

@@ -15,7 +15,8 @@ struct SpectrumColumns {
 };
 
 /// The 2D transform of a grid whose rows the ranks share, on the host. Each gives its rows, `pitch` apart,
-/// and gets a share of the columns.
-SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows, int pitch);
+/// and gets a share of the columns. With `folds_rows`, the rows are taken in the order that Samples has
+/// between walls.
+SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows, int pitch, bool folds_rows);
 
 }  // namespace stencilsim

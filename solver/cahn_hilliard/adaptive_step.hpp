@@ -50,11 +50,13 @@ class AdaptiveStep final : public Integrator<Real> {
     archive.keep("lowest", range_.low);
     archive.keep("highest", range_.high);
     controller_.keep(archive);
+    scheme_->keep(archive);
     if (archive.is_loading()) scheme_->start_from(c_);
     keep_evaluations(archive, scheme_->evaluations(), earlier_evaluations_);
   }
 
  private:
+  using Outcome = typename Scheme<Real>::Outcome;
   static constexpr double rounding = std::numeric_limits<Real>::epsilon();
 
   void attempt_step(double stop) {
@@ -66,9 +68,9 @@ class AdaptiveStep final : public Integrator<Real> {
     if (!(step > 0)) give_up(std::nullopt);
 
     scheme_->take(c_, step, values);
-    const auto [error, range] = scheme_->outcome(c_, step);
-    const bool failed = !std::isfinite(error) || !space_.admits(range);
-    if (!controller_.judge(step, failed ? NAN : error / allowed_error(range))) {
+    const Outcome outcome = scheme_->outcome(c_, step);
+    const bool failed = !std::isfinite(outcome.error) || !space_.admits(outcome.range);
+    if (!controller_.judge(step, failed ? NAN : relative_error(outcome, step))) {
       const std::optional<Fault> fault = failed ? equation_.take_fault() : std::nullopt;
       const double stiffness = step * space_.regime().spectral_radius(values);
       if (!(stiffness > (failed ? 1e-5 : 1e-12)) || (failed && touches_an_end())) give_up(fault);
@@ -76,9 +78,20 @@ class AdaptiveStep final : public Integrator<Real> {
     }
     std::swap(c_, scheme_->end());
     scheme_->go_on_from(c_);
-    range_ = range;
+    range_ = outcome.range;
     time_ = steps_left == 1 ? stop : time_ + step;
     ++steps_;
+  }
+
+  /// A lag is allowed to be larger where the motion is so slow that the whole run so far would hardly show
+  /// it.
+  [[nodiscard]] double relative_error(const Outcome& outcome, double step) const {
+    const double allowed = allowed_error(outcome.range);
+    if (outcome.lag == 0) return outcome.error / allowed;
+    const double travel = outcome.change / step * (time_ + step);
+    const double allowed_lag = std::max(20 * tolerance_, 0.01 * allowed / travel);
+    // A lag grows as the square of the step, and the controller expects the cube.
+    return std::max(outcome.error / allowed, std::pow(outcome.lag / allowed_lag, 1.5));
   }
 
   /// While a faint pattern grows, an error that is small beside the phases is large beside the pattern, and

@@ -8,25 +8,53 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
+/// A long ripple on the double well's interface decays 2 % off its rate at 4.7 cells, 7 % at 3.9, and 40 % or
+/// more at 3.1.
 void check_interface(const Physics& physics, const Phases& phases, Diagnostics& diagnostics) {
-  constexpr double fewest_cells = 3;
+  constexpr double fewest_cells = 4.5;
   const double spacing = widest_spacing(physics.mesh);
   if (phases.interface_width >= fewest_cells * spacing) return;
   physics.keys["grid"].warn(
       diagnostics,
-      fmt::format("is too coarse: an interface is {:.3g} cells wide, and under {} it sticks to the grid. "
-                  "Lower the spacing to {:.3g}, or raise kappa",
-                  phases.interface_width / spacing, fewest_cells,
-                  0.99 * phases.interface_width / fewest_cells));
+      fmt::format(
+          "is too coarse: an interface is {:.3g} cells wide, and under {} the grid slows it or holds it "
+          "fast. Lower the spacing to {:.3g}, or raise kappa",
+          phases.interface_width / spacing, fewest_cells, 0.99 * phases.interface_width / fewest_cells));
 }
 
-void check_purity(const FreeEnergy& energy, const Phases& phases, Diagnostics& diagnostics) {
-  const double room = std::min(phases.values.low - energy.range.low, energy.range.high - phases.values.high);
-  if (room > 1e-7 * phases.values.width()) return;
-  energy.keys.warn(diagnostics,
-                   fmt::format("has the phases {:.7g} and {:.7g}, one of them at an end of its range. As c "
-                               "gets there, the steps will become very short, or c will leave the range",
-                               phases.values.low, phases.values.high));
+void check_staircase(const Physics& physics, const Phases& phases, const Walls& walls,
+                     Diagnostics& diagnostics) {
+  constexpr double fewest_cells = 6;
+  if (phases.interface_width >= fewest_cells * widest_spacing(physics.mesh) || !walls.has_wetted_staircase())
+    return;
+  physics.keys["domain"].warn(
+      diagnostics,
+      fmt::format(
+          "has an edge in steps of whole cells, at which contact lines stick. Give it as shapes or as "
+          "a finer image, or lower the spacing to {:.3g}",
+          0.99 * phases.interface_width / fewest_cells));
+}
+
+void check_purity(const Regime& regime, Diagnostics& diagnostics) {
+  const FreeEnergy& energy = regime.physics().energy;
+  const Range phases = regime.wells();
+  const double room = std::min(phases.low - energy.range.low, energy.range.high - phases.high);
+  if (room <= 1e-7 * phases.width()) {
+    energy.keys.warn(diagnostics,
+                     fmt::format("has the phases {:.7g} and {:.7g}, one of them at an end of its range. As c "
+                                 "gets there, the steps will become very short, or c will leave the range",
+                                 phases.low, phases.high));
+    return;
+  }
+  const double stiffening =
+      regime.spectral_radius(phases) / regime.spectral_radius(Range::of(phases.middle()));
+  if (energy.double_well || !regime.physics().mobility.is_constant() || stiffening < 100) return;
+  energy.keys.warn(
+      diagnostics,
+      fmt::format("is so steep in its phases that the run will slow {:.0f} times or more as they "
+                  "form. A mobility that falls toward the ends of the range, such as c * (1 - c), "
+                  "avoids that",
+                  std::sqrt(stiffening)));
 }
 
 /// A smooth field changes about as much across the seam as across the faces beside it.
@@ -96,7 +124,8 @@ double widest_spacing(const Mesh& mesh) {
 void advise(const Regime& regime, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics) {
   if (regime.phases()) {
     check_interface(regime.physics(), *regime.phases(), diagnostics);
-    check_purity(regime.physics().energy, *regime.phases(), diagnostics);
+    check_staircase(regime.physics(), *regime.phases(), walls, diagnostics);
+    check_purity(regime, diagnostics);
   }
   for (int a = 0; a < 2; ++a) check_seam(regime, initial, walls, a, diagnostics);
   check_spinodal(regime, diagnostics);

@@ -62,7 +62,8 @@ Blueprint::Blueprint(const Setup& of, Precision precision, const Device& device,
       curves(plan_curves(regime, diagnostics)),
       features(walls.features(slab)),
       device_bytes(field_bytes * count_fields(of.physics, stepping.method) +
-                   static_cast<double>(Grid::field_size(features, rules::CahnHilliardLayout::walled)) *
+                   static_cast<double>(Grid::field_size(features, rules::CahnHilliardLayout::walled) +
+                                       Grid::field_size(features, rules::CahnHilliardLayout::cut)) *
                        bytes_of(precision) +
                    (of.needs_phase_map ? field_bytes / bytes_of(precision) : 0)),
       memory(place(of, stepping.method, device_bytes, device)) {

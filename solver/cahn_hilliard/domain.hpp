@@ -25,6 +25,10 @@ class Domain {
 
   [[nodiscard]] bool is_whole_grid() const { return scene_.is_empty(); }
   [[nodiscard]] const Wetting& wetting() const { return wetting_; }
+  /// Whether its edge runs through the cells. At 90° it follows their faces, as a staircase.
+  [[nodiscard]] bool cuts_cells() const { return wetting_.edge != 0; }
+  /// Its label is 1.
+  [[nodiscard]] const Scene& scene() const { return scene_; }
   /// 1 in the cells that belong. Empty for the whole grid.
   [[nodiscard]] std::optional<LabelGrid> paint(int threads) const;
 

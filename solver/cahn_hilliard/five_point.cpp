@@ -1,7 +1,9 @@
 // The right-hand side by five-point differences, in the tuned engines.
 #include <cmath>
+#include <limits>
 
 #include "kernels/core/axis_table.hpp"
+#include "kernels/rules/cahn_hilliard_noise.hpp"
 #include "solver/cahn_hilliard/right_hand_side.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -57,12 +59,13 @@ class FivePoint : public RightHandSide<Real> {
   }
 
   void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights, int stages) final {
-    Ports<Stage> ports = ports_with<Stage>({&fields.start, &fields.end, &fields.spare});
+    Ports<Stage> ports = ports_with<Stage>({});
+    ports[Stage::state] = {&fields.start, &fields.end, &fields.spare};
     // The first stage ignores the older change, but that has to be finite.
     ports[Stage::older_change] = {&fields.start, &fields.older, &fields.older_spare};
     ports[Stage::start].from = &fields.start;
     ports[Stage::start_rate].from = &fields.start_rate;
-    stage_->advance({equation_, weights}, ports, stages);
+    stage_->advance({equation_, weights, stages}, ports, stages);
   }
 
   std::optional<Fault> take_fault() override {
@@ -76,6 +79,7 @@ class FivePoint : public RightHandSide<Real> {
     Ports<Rule> ports{};
     ports[Rule::c] = c;
     ports[Rule::walls].from = &space_.walls();
+    if constexpr (!Equation::is_bare) ports[Rule::cuts].from = &space_.cuts();
     return ports;
   }
 
@@ -115,7 +119,8 @@ class NoisyFivePoint final : public FivePoint<Equation> {
     engine_->advance({this->equation_,
                       space.scaled(steps.step()),
                       {along(mesh.x()), along(mesh.y())},
-                      {seed_, static_cast<std::uint64_t>(steps.first), columns_.origin(), rows_.origin()}},
+                      {seed_, static_cast<std::uint64_t>(steps.first), columns_.origin(), rows_.origin()},
+                      confinement()},
                      this->template ports_with<Step>(c), steps.count);
   }
   int euler_depth() override { return engine_->depth(); }
@@ -123,6 +128,20 @@ class NoisyFivePoint final : public FivePoint<Equation> {
 
  private:
   using Step = rules::NoisyStep<Equation>;
+
+  [[nodiscard]] rules::Confinement<Real> confinement() const {
+    const Physics& physics = this->space_.physics();
+    const auto [range, limits] = std::pair(physics.energy.range, physics.energy.limits);
+    // Far enough inside that no rounding takes c past the limit.
+    const auto bound = [](double end, double limit, double inward) {
+      const double margin =
+          std::abs(limit - end) + 8 * std::numeric_limits<Real>::epsilon() * std::abs(limit);
+      return static_cast<Real>(limit == end ? -inward * HUGE_VAL : limit + inward * margin);
+    };
+    // A cut cell may hold as little as half of what a whole one does.
+    const double share = physics.domain.cuts_cells() ? 0.12 : 0.24;
+    return {bound(range.low, limits.low, 1), bound(range.high, limits.high, -1), static_cast<Real>(share)};
+  }
 
   std::uint64_t seed_;
   AxisTable<std::uint32_t> columns_;

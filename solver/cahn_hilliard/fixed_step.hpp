@@ -51,6 +51,7 @@ class FixedStep : public Integrator<Real> {
     archive.keep("step", step_);
     archive.keep("time", time_);
     archive.keep("steps", steps_);
+    keep_method(archive);
     keep_evaluations(archive, evaluations(), earlier_evaluations_);
     if (archive.is_loading()) range_ = space_.range_of(c_);
   }
@@ -60,6 +61,7 @@ class FixedStep : public Integrator<Real> {
       : space_(space), equation_(equation), c_(std::move(c)), range_(space.range_of(c_)), step_(step) {}
 
   [[nodiscard]] RightHandSide<Real>& equation() const { return equation_; }
+  [[nodiscard]] const Field<Real>& state() const { return c_; }
   [[nodiscard]] std::int64_t whole_steps() const { return steps_; }
   [[nodiscard]] Range values_ahead() const { return space_.regime().ahead_of(range_); }
 
@@ -68,6 +70,7 @@ class FixedStep : public Integrator<Real> {
   virtual int advance(Field<Real>& c, double step, int most, int effort) = 0;
   virtual const Field<Real>& step_aside(const Field<Real>& c, double step, double part) = 0;
   [[nodiscard]] virtual std::int64_t evaluations() const = 0;
+  virtual void keep_method(const Archive& /*archive*/) {}
 
   [[noreturn]] void blow_up(const std::optional<Fault>& fault) const {
     const Range allowed = space_.curve_range();
@@ -131,7 +134,9 @@ class FixedScheme final : public FixedStep<Real> {
  public:
   FixedScheme(const Workspace<Real>& space, RightHandSide<Real>& equation,
               std::unique_ptr<Scheme<Real>> scheme, Field<Real> c, double step)
-      : FixedStep<Real>(space, equation, std::move(c), step), scheme_(std::move(scheme)) {}
+      : FixedStep<Real>(space, equation, std::move(c), step), scheme_(std::move(scheme)) {
+    scheme_->start_from(this->state());
+  }
 
  private:
   [[nodiscard]] std::int64_t evaluations() const override { return scheme_->evaluations(); }
@@ -139,13 +144,18 @@ class FixedScheme final : public FixedStep<Real> {
   int advance(Field<Real>& c, double step, int /*most*/, int /*effort*/) override {
     step_aside(c, step, 1);
     std::swap(c, scheme_->end());
+    scheme_->go_on_from(c);
     return 1;
   }
 
   const Field<Real>& step_aside(const Field<Real>& c, double step, double part) override {
-    scheme_->start_from(c);
     scheme_->take(c, step * part, this->values_ahead());
     return scheme_->end();
+  }
+
+  void keep_method(const Archive& archive) override {
+    scheme_->keep(archive);
+    if (archive.is_loading()) scheme_->start_from(this->state());
   }
 
   std::unique_ptr<Scheme<Real>> scheme_;

@@ -8,6 +8,7 @@
 
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/philox.hpp"
+#include "solver/geometry/pixel_mean.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {
@@ -30,6 +31,11 @@ std::shared_ptr<const Image> read_image(const Value& keys, const Mesh& mesh) {
     keys["file"].fail("is a PNG, which needs 'range: [AT_BLACK, AT_WHITE]' beside it");
   if (!is_png && keys["range"]) keys["range"].fail("is for a PNG; an array holds the values of c itself");
   return image;
+}
+
+[[noreturn]] void fail_at(const Value& source, std::string_view problem, const Mesh& mesh, int x, int y) {
+  source.fail(fmt::format("{} at x = {:.6g}, y = {:.6g}", problem, mesh.x().position(x + 0.5),
+                          mesh.y().position(y + 0.5)));
 }
 
 }  // namespace
@@ -66,6 +72,12 @@ Initial::Initial(const Value& root, const Mesh& mesh, Diagnostics& diagnostics)
   }
 }
 
+bool Initial::is_resampled(const Mesh& mesh) const {
+  if (!image) return false;
+  const auto [width, height] = image->pixels().extent;
+  return keys["min"] || keys["max"] || mesh.x().cells % width != 0 || mesh.y().cells % height != 0;
+}
+
 InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, const Device& device)
     : initial_(initial),
       mesh_(mesh),
@@ -77,28 +89,33 @@ InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls
       summary_(summarise(device)) {}
 
 double InitialField::operator()(int x, int y) const {
-  return walls_.contains(x, y) ? without_noise(x, y) + noise_at(x, y) : summary_.mean;
+  if (walls_.capacity(x, y) == 0) return summary_.mean;
+  const auto [i, j] = walls_.anchor(x, y);
+  return without_noise(i, j) + noise_at(i, j);
 }
 
 double InitialField::without_noise(int x, int y) const {
-  const Point point{mesh_.x().position(x + 0.5), mesh_.y().position(y + 0.5)};
-  const auto finite = [&](double value, const Value& source, std::string_view problem) {
-    if (!std::isfinite(value))
-      source.fail(fmt::format("{} at x = {:.6g}, y = {:.6g}", problem, point[0], point[1]));
-    return value;
-  };
-  const Label label = labels_ ? (*labels_)(x, y) : 0;
-  if (label == 0 && initial_.image) {
-    const double pixel = initial_.image->at(point).value_or(NAN);
-    if (!std::isnan(pixel) || !value_) {
-      const double value =
-          levels_ ? std::lerp(levels_.pair()[0], levels_.pair()[1], pixel / *initial_.image->pixels().white)
-                  : pixel;
-      return finite(value, initial_.keys, "needs a value beside its file, which has no finite one");
-    }
-  }
-  const Value& source = label == 0 ? value_ : initial_.keys["shapes"].items()[label - 1]["value"];
-  return finite(source.formula()(point[0], point[1]), source, "is not finite");
+  if (const Label label = labels_ ? (*labels_)(x, y) : 0; label != 0)
+    return from_formula(initial_.keys["shapes"].items()[label - 1]["value"], x, y);
+  return initial_.image ? from_image(x, y) : from_formula(value_, x, y);
+}
+
+/// The mean over the cell, so that the composition does not depend on the grid.
+double InitialField::from_image(int x, int y) const {
+  const auto side = [](const Axis& axis, int i) { return Interval{axis.position(i), axis.position(i + 1)}; };
+  auto [value, cover] = mean_of_pixels(*initial_.image, {side(mesh_.x(), x), side(mesh_.y(), y)});
+  if (levels_)
+    value = std::lerp(levels_.pair()[0], levels_.pair()[1], value / *initial_.image->pixels().white);
+  if (cover == 0 && value_) return from_formula(value_, x, y);
+  if (!std::isfinite(value))
+    fail_at(initial_.keys, "needs a value beside its file, which has no finite one", mesh_, x, y);
+  return cover < 1 && value_ ? std::lerp(from_formula(value_, x, y), value, cover) : value;
+}
+
+double InitialField::from_formula(const Value& source, int x, int y) const {
+  const double value = source.formula()(mesh_.x().position(x + 0.5), mesh_.y().position(y + 0.5));
+  if (!std::isfinite(value)) fail_at(source, "is not finite", mesh_, x, y);
+  return value;
 }
 
 /// Number 0 of the cell's random stream.
@@ -117,31 +134,26 @@ std::vector<Total> InitialField::sum_rows(const Device& device, const Add& add) 
   std::vector<Total> rows(own.count);
   parallel_rows(device.options().threads, own.count, extent.width, [&](int row) {
     for (int x = 0; x < extent.width; ++x) {
-      if (walls_.contains(x, own.first + row)) add(rows[row], x, own.first + row);
+      const double capacity = walls_.capacity(x, own.first + row);
+      if (capacity == 0) continue;
+      const auto [i, j] = walls_.anchor(x, own.first + row);
+      add(rows[row], i, j, capacity);
     }
   });
   return device.team().joined<Total>(rows);
 }
 
-/// Summed in integers, so that it does not depend on the order.
 double InitialField::mean_draw(const Device& device) const {
-  using CountAndSum = std::array<std::uint64_t, 2>;
-  const std::vector rows = sum_rows<CountAndSum>(
-      device, [&](CountAndSum& row, int x, int y) { row = {row[0] + 1, row[1] + draw(x, y)}; });
-  std::uint64_t cells = 0;
-  for (const auto [count, sum] : rows) cells += count;
-  cells = std::max<std::uint64_t>(cells, 1);
-  std::uint64_t quotient = 0;
-  std::uint64_t remainder = 0;
-  for (const auto [count, sum] : rows) {
-    quotient += (remainder + sum) / cells;
-    remainder = (remainder + sum) % cells;
-  }
-  return device.team().from_leader(static_cast<double>(quotient) +
-                                   static_cast<double>(remainder) / static_cast<double>(cells));
+  using CellsAndSum = std::array<double, 2>;
+  const std::vector rows =
+      sum_rows<CellsAndSum>(device, [&](CellsAndSum& row, int x, int y, double capacity) {
+        row = {row[0] + capacity, row[1] + capacity * draw(x, y)};
+      });
+  CellsAndSum total{};
+  for (const auto [cells, sum] : rows) total = {total[0] + cells, total[1] + sum};
+  return device.team().from_leader(total[0] > 0 ? total[1] / total[0] : 0);
 }
 
-/// Row by row and then in order, so that it depends on neither the threads nor the ranks.
 InitialField::Summary InitialField::summarise(const Device& device) const {
   const auto add = [](Summary& total, const Summary& part) {
     total.cells += part.cells;
@@ -149,15 +161,14 @@ InitialField::Summary InitialField::summarise(const Device& device) const {
     total.range += part.range;
     total.range_without_noise += part.range_without_noise;
   };
-  const std::vector rows = sum_rows<Summary>(device, [&](Summary& row, int x, int y) {
+  const std::vector rows = sum_rows<Summary>(device, [&](Summary& row, int x, int y, double capacity) {
     const double smooth = without_noise(x, y);
     const double value = smooth + noise_at(x, y);
-    add(row, {1, value, Range::of(value), Range::of(smooth)});
+    add(row, {capacity, capacity * value, Range::of(value), Range::of(smooth)});
   });
   Summary total;
   for (const Summary& row : rows) add(total, row);
-  if (total.cells > 0)
-    total.mean = std::clamp(total.mean / static_cast<double>(total.cells), total.range.low, total.range.high);
+  if (total.cells > 0) total.mean = std::clamp(total.mean / total.cells, total.range.low, total.range.high);
   return device.team().from_leader(total);
 }
 

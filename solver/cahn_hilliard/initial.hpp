@@ -20,6 +20,9 @@ schema::Keys initial_keys();
 struct Initial {
   Initial(const Value& root, const Mesh& mesh, Diagnostics& diagnostics);
 
+  /// Whether a cell may cover several of the file's pixels.
+  [[nodiscard]] bool is_resampled(const Mesh& mesh) const;
+
   Value keys;
   std::shared_ptr<const Image> image;
   /// Label n is the shape n − 1.
@@ -32,7 +35,8 @@ struct Initial {
 class InitialField {
  public:
   struct Summary {
-    std::int64_t cells = 0;
+    /// The sum of their capacities.
+    double cells = 0;
     double mean = 0;
     Range range;
     Range range_without_noise;
@@ -42,14 +46,17 @@ class InitialField {
   InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, const Device& device);
 
   [[nodiscard]] const Summary& summary() const { return summary_; }
-  /// Outside the domain, it is the mean.
+  /// A sliver has the value of its anchor, and the rest outside the domain has the mean.
   double operator()(int x, int y) const;
   [[nodiscard]] double without_noise(int x, int y) const;
 
  private:
   [[nodiscard]] std::uint32_t draw(int x, int y) const;
   [[nodiscard]] double noise_at(int x, int y) const;
-  /// For the leader, what add(total, x, y) makes of the domain's cells in each row.
+  [[nodiscard]] double from_image(int x, int y) const;
+  [[nodiscard]] double from_formula(const Value& source, int x, int y) const;
+  /// For the leader, what add(total, anchor's x, anchor's y, capacity) makes of each row's material. Added in
+  /// order, those depend on neither the threads nor the ranks.
   template <class Total, class Add>
   [[nodiscard]] std::vector<Total> sum_rows(const Device& device, const Add& add) const;
   [[nodiscard]] double mean_draw(const Device& device) const;

@@ -1,12 +1,10 @@
 #include "solver/cahn_hilliard/mixture.hpp"
 
-#include <fmt/format.h>
-
 #include "kernels/core/operations.hpp"
 #include "solver/cahn_hilliard/adaptive_step.hpp"
-#include "solver/cahn_hilliard/advice.hpp"
 #include "solver/cahn_hilliard/blueprint.hpp"
 #include "solver/cahn_hilliard/fixed_step.hpp"
+#include "solver/cahn_hilliard/poisson.hpp"
 #include "solver/cahn_hilliard/spectrum.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -47,8 +45,11 @@ class MixtureOf final : public Mixture {
         bulk_energy_(device, plan.curves.energy),
         sum_energy_(space_.grid()),
         sum_contour_(space_.grid(), contour().nodes()),
-        phase_map_(device, plan.setup.needs_phase_map ? own_extent().cells() : 0) {
-    if (plan.setup.needs_spectrum) spectrum_.emplace(space_.grid(), mesh_);
+        phase_map_(device, plan.setup.needs_phase_map ? own_extent().cells() : 0),
+        has_long_range_energy_(plan.setup.needs_long_range_energy) {
+    if (plan.setup.needs_spectrum) spectrum_.emplace(space_.grid(), mesh_, physics().laplacian);
+    if (has_long_range_energy_ && !physics().domain.is_whole_grid() && space_.grid().team().leads())
+      poisson_.emplace(mesh_, plan.walls);
   }
 
   [[nodiscard]] Counters counters() const override { return integrator_->counters(); }
@@ -72,11 +73,12 @@ class MixtureOf final : public Mixture {
   Totals totals() override {
     const Regime& regime = space_.regime();
     const auto [local, gradient, mass, range] =
-        sum_energy_({bulk_energy_.get(), regime.wells(), mesh_.aspect(), stored(c).view(),
-                     space_.walls().view(), mesh_.extent()});
+        sum_energy_({bulk_energy_.get(), regime.wells(), regime.tangent_slope(), mesh_.aspect(),
+                     stored(c).view(), space_.walls().view(), space_.cuts().view(), mesh_.extent()});
     const double energy =
         local + regime.stiffness() * equation_->gradient_sum(stored(c)).value_or(gradient) / 2;
-    return {energy * regime.energy_unit() * mesh_.cell_area(), mass * mesh_.cell_area(), range};
+    return {(energy * regime.energy_unit() + long_range_energy()) * mesh_.cell_area(),
+            mass * mesh_.cell_area(), range};
   }
 
   [[nodiscard]] bool contains(int x, int y) const override {
@@ -109,10 +111,25 @@ class MixtureOf final : public Mixture {
   }
 
  private:
+  [[nodiscard]] const Physics& physics() const { return space_.physics(); }
   [[nodiscard]] Extent own_extent() const { return {mesh_.x().cells, own_rows().count}; }
   [[nodiscard]] double scale_of(int field) const { return field == c ? 1 : space_.regime().energy_unit(); }
   [[nodiscard]] rules::InDomain<Real> in_domain(const Field<Real>& field) const {
     return {field.view(), space_.walls().view()};
+  }
+
+  /// σ/(2M) times the sum of (c − mean)·ψ, where −∇²ψ = c − mean. Only the leader gets it.
+  double long_range_energy() {
+    if (!has_long_range_energy_) return 0;
+    const double strength = physics().long_range / (2 * space_.regime().mobility_unit());
+    if (physics().domain.is_whole_grid()) {
+      rules::PowerSums all;
+      for (const rules::PowerSums& ring : rings()) all += ring;
+      return strength * all.power_over_k2 / static_cast<double>(mesh_.extent().cells());
+    }
+    const std::vector<Real> values = space_.grid().team().template joined<Real>(
+        FieldRows(space_.grid(), stored(c)).download(0, own_rows()));
+    return poisson_ ? strength * poisson_->energy_sum(std::vector<double>(values.begin(), values.end())) : 0;
   }
 
   [[nodiscard]] double midway() const {
@@ -147,46 +164,12 @@ class MixtureOf final : public Mixture {
   Reduction<rules::FreeEnergy<Real>> sum_energy_;
   Reduction<rules::ContourLength<Real>> sum_contour_;
   Buffer<rules::Phase> phase_map_;
+  bool has_long_range_energy_;
   std::optional<Spectrum> spectrum_;
+  std::optional<Poisson> poisson_;
 };
 
-std::string describe_stepping(const Stepping& stepping) {
-  if (!stepping.step) return fmt::format("adaptive, by {}, to t = {:.6g}", stepping.method, stepping.end);
-  return fmt::format("{:.4g}, by {}; about {:.0f} steps to t = {:.6g}", *stepping.step, stepping.method,
-                     stepping.end / *stepping.step, stepping.end);
-}
-
-std::string describe_interfaces(const Regime& regime) {
-  if (!regime.phases()) return "there is one phase, and so no interface to resolve";
-  return fmt::format("an interface is {:.1f} cells wide",
-                     regime.phases()->interface_width / widest_spacing(regime.physics().mesh));
-}
-
-pictures::Plane initial_plane(const Blueprint& plan, const Window& window) {
-  pictures::Plane plane{{"initial c", "1"}, {}};
-  for (int j = 0; j < window.points.height; ++j) {
-    for (int i = 0; i < window.points.width; ++i) {
-      const int x = window.x + i * window.stride;
-      const int y = window.y + j * window.stride;
-      plane.values.push_back(plan.walls.contains(x, y) ? plan.initial(x, y) : NAN);
-    }
-  }
-  return plane;
-}
-
 }  // namespace
-
-Forecast forecast_mixture(const Setup& setup, Precision precision, const Window& window,
-                          const Device& device) {
-  Diagnostics remarks;
-  const Blueprint plan(setup, precision, device, remarks);
-  return {describe_stepping(plan.stepping),
-          describe_interfaces(plan.regime),
-          plan.device_bytes,
-          plan.field_bytes,
-          remarks,
-          initial_plane(plan, window)};
-}
 
 std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
                                       Diagnostics& diagnostics) {

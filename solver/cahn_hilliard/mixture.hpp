@@ -17,6 +17,7 @@ struct Setup {
   /// What its monitors will ask for.
   bool needs_spectrum = false;
   bool needs_phase_map = false;
+  bool needs_long_range_energy = false;
   /// The probes' positions.
   std::vector<Value> probes = {};
 

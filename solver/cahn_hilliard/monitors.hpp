@@ -13,6 +13,9 @@ MixtureMonitorKind structure_factor_kind();
 MixtureMonitorKind coarsening_kind();
 MixtureMonitorKind droplets_kind();
 
+/// Throws InputError if the grid cannot have one.
+void ask_for_spectrum(const Value& monitor, Setup& setup);
+
 /// Throws InputError for one outside the domain.
 void check_probes(const Setup& setup, const Walls& walls);
 

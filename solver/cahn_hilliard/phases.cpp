@@ -81,7 +81,7 @@ std::optional<Phases> find_phases(const FreeEnergy& energy, double kappa, double
   const double step = pair->width() / parts;
   const double base = energy.f(pair->low);
   const double slope = chord_slope(energy, *pair);
-  Phases phases{*pair, 0, 0};
+  Phases phases{*pair, slope, 0, 0};
   for (int i = 0; i < parts; ++i) {
     const double offset = (i + 0.5) * step;
     const double gradient =
@@ -90,6 +90,26 @@ std::optional<Phases> find_phases(const FreeEnergy& energy, double kappa, double
     if (i >= parts / 10 && i < parts - parts / 10) phases.interface_width += step / gradient;
   }
   return phases;
+}
+
+std::vector<Range> find_spinodal(const FreeEnergy& energy, const Phases& phases) {
+  const auto is_unstable = [&](double c) { return energy(c).curvature < 0; };
+  const auto where_it_changes = [&](Range bracket) {
+    for (int i = 0; i < 64; ++i)
+      (is_unstable(bracket.middle()) == is_unstable(bracket.low) ? bracket.low : bracket.high) =
+          bracket.middle();
+    return bracket.middle();
+  };
+  std::vector<Range> stretches;
+  bool was_unstable = false;
+  for (double last = phases.values.low; const double c : sample_points(phases.values)) {
+    if (is_unstable(c) && !was_unstable)
+      stretches.push_back({where_it_changes({last, c}), phases.values.high});
+    if (!is_unstable(c) && was_unstable) stretches.back().high = where_it_changes({last, c});
+    was_unstable = is_unstable(c);
+    last = c;
+  }
+  return stretches;
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -42,9 +42,19 @@ class MixtureProblem final : public Problem {
   }
 
   [[nodiscard]] std::function<float(int, int)> setup_values(int threads) const override {
-    return [walls = Walls(setup_.physics.mesh, setup_.physics.domain, threads)](int x, int y) {
-      return walls.contains(x, y) ? 1.0F : 0.0F;
+    return [mask = setup_.physics.domain.paint(threads)](int x, int y) {
+      return !mask || (*mask)(x, y) != 0 ? 1.0F : 0.0F;
     };
+  }
+
+  [[nodiscard]] std::optional<std::string> corrected_since(std::int64_t format) const override {
+    if (format > 1) return std::nullopt;
+    const Physics& physics = setup_.physics;
+    if (!physics.mobility.is_constant()) return "the mobility between the cells";
+    if (physics.domain.cuts_cells() && Walls(physics.mesh, physics.domain, 1).has_cut_cells())
+      return "the wetted edge";
+    if (setup_.initial.is_resampled(physics.mesh)) return "the initial field";
+    return std::nullopt;
   }
 
   [[nodiscard]] Forecast forecast(const Window& window, const Device& device) const override {

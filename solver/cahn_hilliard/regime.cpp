@@ -74,13 +74,14 @@ double Regime::wetting_strength() const {
   return phases_ ? 6 * phases_->tension / std::pow(phases_->values.width(), 3) : 0;
 }
 
-double Regime::spectral_radius(Range values) const {
+double Regime::spectral_radius(Range values, double cell_diffusion) const {
   const Extremes most = extremes_within(values);
   const double k2 = physics_.largest_eigenvalue() / dx_squared();
-  // A face may have more mobility than the cell whose f″ is large.
+  // A face may have more mobility than the cell whose f″ is large, and gain more within a step.
   const double margin = physics_.mobility.is_constant() ? 1 : 1.2;
   return margin * k2 *
-             (std::max(most.mobility, 1e-6 * mobility_unit_) * physics_.kappa * k2 + most.diffusivity) +
+             (std::max(most.mobility, 1e-6 * mobility_unit_) * physics_.kappa * k2 +
+              std::max(most.diffusivity, cell_diffusion / k2)) +
          physics_.long_range;
 }
 

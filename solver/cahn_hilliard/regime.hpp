@@ -33,11 +33,14 @@ class Regime {
   /// The rules' scaled step over the true one.
   [[nodiscard]] double step_scale() const { return mobility_unit_ * energy_unit() / dx_squared(); }
   [[nodiscard]] double stiffness() const { return physics_.kappa / (energy_unit() * dx_squared()); }
+  /// The potential of both phases, over U.
+  [[nodiscard]] double tangent_slope() const { return phases_ ? phases_->potential / energy_unit() : 0; }
   /// The factor of (c − a)(c − b) in the potential at a wall, for an exposure of 1.
   [[nodiscard]] double wetting_strength() const;
 
-  /// A bound on the fastest rate of decay, while c lies within these values.
-  [[nodiscard]] double spectral_radius(Range values) const;
+  /// A bound on the fastest rate of decay, while c lies within these values. See rules::CellDiffusion for
+  /// what they alone do not show.
+  [[nodiscard]] double spectral_radius(Range values, double cell_diffusion = 0) const;
   /// The largest f″ there, with what the walls add.
   [[nodiscard]] double curvature(Range values) const { return extremes_within(values).curvature; }
   /// These values, and those that one well-resolved step may lead to.

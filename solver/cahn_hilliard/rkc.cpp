@@ -16,13 +16,22 @@ class Rkc final : public Scheme<Real> {
     equation.prepare_rkc();
   }
 
-  void start_from(const Field<Real>& start) override { evaluate(start, start_rate_); }
-  void go_on_from(const Field<Real>& /*start*/) override { std::swap(start_rate_, spare_); }
+  void start_from(const Field<Real>& start) override {
+    evaluate(start, start_rate_);
+    measure_diffusion(start);
+  }
+
+  void go_on_from(const Field<Real>& start) override {
+    if (!spare_is_end_rate_) evaluate(start, spare_);
+    std::swap(start_rate_, spare_);
+    measure_diffusion(start);
+  }
 
   void take(const Field<Real>& start, double step, Range values) override {
     // A field that needs more than the most is on its way to a fault.
-    const auto stages = static_cast<int>(
-        std::min<double>(max_rkc_stages, rkc_stages_for(step * space_.regime().spectral_radius(values))));
+    const auto stages =
+        static_cast<int>(std::min<double>(max_rkc_stages, rkc_stages_for(step * spectral_radius(values))));
+    spare_is_end_rate_ = false;
     upload_weights(step, stages);
     equation_.rkc_stages({start, start_rate_, end_, spare_, older_, older_spare_}, weights_.data(), stages);
     evaluations_ += stages - 1;
@@ -30,9 +39,10 @@ class Rkc final : public Scheme<Real> {
 
   typename Scheme<Real>::Outcome outcome(const Field<Real>& start, double step) override {
     evaluate(end_, spare_);
+    spare_is_end_rate_ = true;
     const auto [squares, range] = sum_error_(
         {start.view(), start_rate_.view(), end_.view(), spare_.view(), step * space_.regime().step_scale()});
-    return {std::sqrt(squares / static_cast<double>(space_.regime().initial().cells)), range};
+    return {std::sqrt(squares / space_.regime().initial().cells), range};
   }
 
   [[nodiscard]] Field<Real>& end() override { return end_; }
@@ -40,11 +50,26 @@ class Rkc final : public Scheme<Real> {
   [[nodiscard]] double longest_step(Range values, double tolerance) const override {
     const double stages =
         std::clamp<double>(std::sqrt(tolerance / std::numeric_limits<Real>::epsilon()), 10, max_rkc_stages);
-    return rkc_stiffness_for(static_cast<int>(stages)) / space_.regime().spectral_radius(values);
+    return rkc_stiffness_for(static_cast<int>(stages)) / spectral_radius(values);
   }
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
 
  private:
+  [[nodiscard]] double spectral_radius(Range values) const {
+    return space_.regime().spectral_radius(values, cell_diffusion_);
+  }
+
+  /// At a constant mobility, the range of c says all.
+  void measure_diffusion(const Field<Real>& c) {
+    const Physics& physics = space_.physics();
+    if (physics.mobility.is_constant()) return;
+    const Range rates = find_diffusion_({space_.slope(), space_.mobility(),
+                                         static_cast<Real>(space_.regime().wells().width() / 100),
+                                         static_cast<Real>(physics.mesh.aspect()), c.view(),
+                                         space_.walls().view(), space_.cuts().view(), physics.mesh.extent()});
+    cell_diffusion_ = rates.high * space_.regime().step_scale();
+  }
+
   void evaluate(const Field<Real>& c, Field<Real>& rate) {
     equation_.rate(c, rate);
     ++evaluations_;
@@ -63,6 +88,8 @@ class Rkc final : public Scheme<Real> {
   const Workspace<Real>& space_;
   RightHandSide<Real>& equation_;
   Reduction<rules::RkcError<Real>> sum_error_{space_.grid()};
+  Reduction<rules::CellDiffusion<Real>> find_diffusion_{space_.grid()};
+  double cell_diffusion_ = 0;
   Buffer<rules::RkcWeights<Real>> weights_{space_.device(), max_rkc_stages};
   std::pair<double, int> uploaded_;
   Field<Real> start_rate_{space_.grid()};
@@ -70,6 +97,7 @@ class Rkc final : public Scheme<Real> {
   Field<Real> spare_{space_.grid()};
   Field<Real> older_{space_.grid()};
   Field<Real> older_spare_{space_.grid()};
+  bool spare_is_end_rate_ = false;
   std::int64_t evaluations_ = 0;
 };
 

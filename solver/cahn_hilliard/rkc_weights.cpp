@@ -47,7 +47,7 @@ std::vector<rules::RkcWeights<double>> rkc_weights(int stages) {
   for (int j = 2; j <= stages; ++j) {
     const double rate = 2 * b(j) * w1 / b(j - 1);
     weights.push_back({.last = 2 * b(j) * w0 / b(j - 1),
-                       .older = -b(j) / b(j - 2),
+                       .older = j > 2 ? -b(j) / b(j - 2) : 0,
                        .rate = rate,
                        .start_rate = -(1 - b(j - 1) * t[j - 1].value) * rate});
   }

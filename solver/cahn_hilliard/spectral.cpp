@@ -19,21 +19,23 @@ class Spectral final : public RightHandSide<Real> {
            static_cast<double>(space_.grid().extent().cells());
   }
 
-  /// Such a step is a first stage, which needs no older change.
+  /// Such a step is a first stage.
   void euler_steps(Port<Real> c, const EulerSteps& steps) override {
     euler_weights_.upload(std::vector<rules::RkcWeights<Real>>{{0, 0, 0, space_.scaled(steps.step())}});
     for (int i = 0; i < steps.count; ++i, c.from = c.to) {
       rate(*c.from, rate_);
-      stage({*c.from, rate_, *c.to, rate_, rate_, rate_}, euler_weights_.data(), *c.from, rate_);
+      run({euler_weights_.data(), true, rate_.view().layout, c.from->data(), rate_.data(), rate_.data(),
+           c.to->data()});
     }
   }
 
   void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights,
                   int stages) override {
-    stage(fields, weights, fields.start, fields.start_rate);
-    for (int i = 1; i < stages; ++i) {
-      rate(fields.end, rate_);
-      stage(fields, weights + i, fields.end, rate_);
+    for (int i = 0; i < stages; ++i) {
+      if (i > 0) rate(fields.end, rate_);
+      run({weights + i, i == 0, rate_.view().layout, fields.start.data(), fields.start_rate.data(),
+           (i == 0 ? fields.start_rate : rate_).data(), fields.end.data(), fields.spare.data(),
+           fields.older.data()});
     }
   }
 
@@ -47,12 +49,8 @@ class Spectral final : public RightHandSide<Real> {
     modes_.store(out, 0);
   }
 
-  void stage(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights, const Field<Real>& last,
-             const Field<Real>& last_rate) {
-    for_each(
-        space_.device(), space_.grid().extent(),
-        rules::StageFromRate<Real>{weights, last.view().layout, fields.start.data(), fields.start_rate.data(),
-                                   last_rate.data(), last.data(), fields.end.data(), fields.older.data()});
+  void run(const rules::StageFromRate<Real>& stage) {
+    for_each(space_.device(), space_.grid().extent(), stage);
   }
 
   const Workspace<Real>& space_;

@@ -9,10 +9,17 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-double longer_side(const Mesh& mesh) { return std::max(mesh.x().length(), mesh.y().length()); }
+/// Of its longest wave.
+double period_of(const Axis& axis) { return axis.periodic ? axis.length() : 2 * axis.length(); }
+double longest_period(const Mesh& mesh) { return std::max(period_of(mesh.x()), period_of(mesh.y())); }
+
+rules::WaveNumbers wave_numbers(const Mesh& mesh, int a, const double* eigenvalues = nullptr) {
+  const Axis& axis = mesh.axes[a];
+  return {axis.cells, !axis.periodic, longest_period(mesh) / period_of(axis), eigenvalues};
+}
 
 Extent plan_work(const Mesh& mesh) {
-  const int lines = std::min(mesh.x().cells, mesh.y().cells) / 2 + 1;
+  const int lines = std::min(wave_numbers(mesh, 0).count(), wave_numbers(mesh, 1).count());
   return {std::min(lines, 32), static_cast<int>(ring_count(mesh))};
 }
 
@@ -32,16 +39,16 @@ std::unique_ptr<Device> host_for(const Grid& grid, const Mesh& mesh, Extent work
 
 }  // namespace
 
-double ring_width(const Mesh& mesh) { return 2 * std::numbers::pi / longer_side(mesh); }
+double ring_width(const Mesh& mesh) { return 2 * std::numbers::pi / longest_period(mesh); }
 
 double ring_count(const Mesh& mesh) {
-  const auto highest = [&](const Axis& axis) {
-    return std::floor(axis.cells / 2.0) * longer_side(mesh) / axis.length();
+  const auto highest = [&](int a) {
+    return (wave_numbers(mesh, a).count() - 1) * wave_numbers(mesh, a).unit;
   };
-  return std::ceil(std::hypot(highest(mesh.x()), highest(mesh.y()))) + 1;
+  return std::ceil(std::hypot(highest(0), highest(1))) + 1;
 }
 
-Spectrum::Spectrum(const Grid& grid, const Mesh& mesh)
+Spectrum::Spectrum(const Grid& grid, const Mesh& mesh, Laplacian laplacian)
     : grid_(grid),
       mesh_(mesh),
       work_(plan_work(mesh)),
@@ -51,23 +58,33 @@ Spectrum::Spectrum(const Grid& grid, const Mesh& mesh)
       samples_(grid.device(), std::size_t{1} * sample_pitch_ * grid.slab().own.count,
                host_ ? Memory::host : Memory::device),
       spectrum_(worker(), fourier_ ? std::size_t{1} * fourier_->spectrum_pitch() * mesh.y().cells : 0),
-      sums_(worker(), work_.cells()) {}
+      sums_(worker(), work_.cells()),
+      untangler_(worker(), {mesh.extent(), !mesh.x().periodic, !mesh.y().periodic}) {
+  for (int a = 0; a < 2; ++a) {
+    const Axis& axis = mesh.axes[a];
+    eigenvalues_[a] = tabulate(worker(), wave_numbers(mesh, a).count(), [&](int k) {
+      return mode_eigenvalue(k, axis.cells, !axis.periodic, laplacian) / axis.spacing / axis.spacing;
+    });
+  }
+}
 
-void Spectrum::sum_parts(const double* spectrum, int pitch, int first_column, int end_column) {
+void Spectrum::sum_parts(double* spectrum, int pitch, int first_column, int columns) {
+  untangler_.run<false>(spectrum, pitch, first_column, columns);
   for_each(worker(), work_,
-           rules::RingSums{spectrum, pitch, first_column, end_column, mesh_.extent(),
-                           longer_side(mesh_) / mesh_.x().length(), longer_side(mesh_) / mesh_.y().length(),
-                           work_.width, sums_.data()});
+           rules::RingSums{spectrum, pitch, first_column, first_column + columns,
+                           wave_numbers(mesh_, 0, eigenvalues_[0].data()),
+                           wave_numbers(mesh_, 1, eigenvalues_[1].data()), work_.width, sums_.data()});
 }
 
 std::vector<rules::PowerSums> Spectrum::sum_rings() {
   if (host_) grid_.device().wait();
   if (fourier_) {
     fourier_->forward(samples_.data(), spectrum_.data());
-    sum_parts(spectrum_.data(), fourier_->spectrum_pitch(), 0, mesh_.x().cells);
+    sum_parts(spectrum_.data(), fourier_->spectrum_pitch(), 0, mesh_.x().cells / 2 + 1);
   } else {
-    const SpectrumColumns own = shared_fourier(grid_.team(), mesh_.extent(), samples_.data(), sample_pitch_);
-    sum_parts(own.values.data(), 2 * own.count, own.first, own.first + own.count);
+    SpectrumColumns own =
+        shared_fourier(grid_.team(), mesh_.extent(), samples_.data(), sample_pitch_, !mesh_.y().periodic);
+    sum_parts(own.values.data(), 2 * own.count, own.first, own.count);
   }
   std::vector<rules::PowerSums> rings(work_.height);
   // Only the leader's rows are written.

@@ -6,12 +6,6 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-void ask_for_spectrum(const Value& monitor, Setup& setup) {
-  if (ring_count(setup.physics.mesh) > longest_side)
-    monitor.fail("would need too many rings, since the grid's spacings differ so much");
-  setup.needs_spectrum = true;
-}
-
 MonitorPlan<Mixture> read_structure_factor(Value& monitor, Setup& setup, Diagnostics& diagnostics) {
   ask_for_spectrum(monitor, setup);
   const Mesh& mesh = setup.physics.mesh;
@@ -48,6 +42,12 @@ MonitorPlan<Mixture> read_coarsening(Value& monitor, Setup& setup, Diagnostics& 
 }
 
 }  // namespace
+
+void ask_for_spectrum(const Value& monitor, Setup& setup) {
+  if (ring_count(setup.physics.mesh) > longest_side)
+    monitor.fail("would need too many rings, since the grid's spacings differ so much");
+  setup.needs_spectrum = true;
+}
 
 MixtureMonitorKind structure_factor_kind() {
   return {

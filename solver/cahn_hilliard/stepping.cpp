@@ -66,6 +66,22 @@ void check_rkc_step(const Stepping& stepping, const Regime& regime) {
       "needs more than {} stages: the limit of rkc for this case is {:.7g}", max_rkc_stages, limit));
 }
 
+/// The linear part gives an interface an inertia that grows as the square of the step. At this step, it
+/// delays the finest pattern by a few per cent.
+void check_etdrk4_step(const Stepping& stepping, const Regime& regime, Diagnostics& diagnostics) {
+  if (!stepping.step || !regime.phases()) return;
+  const Phases& phases = *regime.phases();
+  const double longest = 0.08 * std::pow(phases.values.width() * phases.interface_width, 2) /
+                         (regime.mobility_unit() * phases.tension) *
+                         std::sqrt(regime.physics().kappa / regime.curvature(phases.values));
+  if (!(*stepping.step > longest)) return;
+  stepping.keys["step"].warn(
+      diagnostics,
+      fmt::format("is so long that interfaces may lag behind with etdrk4. Lower it to {:.2g}, or "
+                  "leave it out, so that it adapts",
+                  0.95 * longest));
+}
+
 }  // namespace
 
 schema::Key time_key() {
@@ -106,6 +122,7 @@ Stepping settle(Stepping stepping, const Regime& regime, const std::optional<std
   }
   if (stepping.method == "euler") stepping.step = euler_step(stepping, regime);
   if (stepping.method == "rkc") check_rkc_step(stepping, regime);
+  if (stepping.method == "etdrk4") check_etdrk4_step(stepping, regime, diagnostics);
   return stepping;
 }
 

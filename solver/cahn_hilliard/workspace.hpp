@@ -17,6 +17,7 @@ class Workspace {
       : regime_(regime),
         grid_(device, features, 0, placement),
         walls_(grid_, rules::CahnHilliardLayout::walled),
+        cuts_(grid_, rules::CahnHilliardLayout::cut),
         slope_(device, curves.slope),
         mobility_(device, curves.mobility),
         curve_range_(curves.slope.range),
@@ -25,6 +26,7 @@ class Workspace {
     walls_.fill([&](int x, int y) {
       return rules::Wall<Real>::of(walls.flags(x, y), strength * walls.exposure(x, y)).entry;
     });
+    cuts_.fill([&](int x, int y) { return walls.cut<Real>(x, y).entry; });
   }
 
   [[nodiscard]] const Regime& regime() const { return regime_; }
@@ -32,12 +34,14 @@ class Workspace {
   [[nodiscard]] Device& device() const { return grid_.device(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Field<Real>& walls() const { return walls_; }
+  [[nodiscard]] const Field<Real>& cuts() const { return cuts_; }
   [[nodiscard]] const rules::AnyCurve<Real>& slope() const { return slope_.get(); }
   [[nodiscard]] const rules::AnyCurve<Real>& mobility() const { return mobility_.get(); }
 
   template <class Curve>
   [[nodiscard]] rules::AnyWell<Curve> well(const Curve& slope_curve) const {
-    return {slope_curve, static_cast<Real>(regime_.wells().low), static_cast<Real>(regime_.wells().high)};
+    return {slope_curve, static_cast<Real>(regime_.wells().low), static_cast<Real>(regime_.wells().high),
+            static_cast<Real>(regime_.tangent_slope())};
   }
   [[nodiscard]] Real stiffness() const { return static_cast<Real>(regime_.stiffness()); }
   [[nodiscard]] Real damping() const {
@@ -68,6 +72,7 @@ class Workspace {
   Regime regime_;
   Grid grid_;
   Field<Real> walls_;
+  Field<Real> cuts_;
   DeviceCurve<Real> slope_;
   DeviceCurve<Real> mobility_;
   Range curve_range_;

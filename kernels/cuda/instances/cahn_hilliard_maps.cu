@@ -18,6 +18,8 @@ template struct RowSums<RangeOf<float>>;
 template struct RowSums<RangeOf<double>>;
 template struct RowSums<FreeEnergy<float>>;
 template struct RowSums<FreeEnergy<double>>;
+template struct RowSums<CellDiffusion<float>>;
+template struct RowSums<CellDiffusion<double>>;
 template struct RowSums<RkcError<float>>;
 template struct RowSums<RkcError<double>>;
 template struct RowSums<ContourLength<float>>;
@@ -45,6 +47,8 @@ template struct Maps<EtdStage<float, 3>>;
 template struct Maps<EtdStage<double, 3>>;
 template struct RowSums<EtdStage<float, 4>>;
 template struct RowSums<EtdStage<double, 4>>;
+template struct RowSums<EtdLag<float>>;
+template struct RowSums<EtdLag<double>>;
 template struct RowSums<GradientOfModes<float>>;
 template struct RowSums<GradientOfModes<double>>;
 
