@@ -10,7 +10,8 @@ namespace {
 
 /// A long ripple on the double well's interface decays 2 % off its rate at 4.7 cells, 7 % at 3.9, and 40 % or
 /// more at 3.1.
-void check_interface(const Physics& physics, const Phases& phases, Diagnostics& diagnostics) {
+void check_interface(const Physics& physics, const Phases& phases, const Walls& walls,
+                     Diagnostics& diagnostics) {
   constexpr double fewest_cells = 4.5;
   const double spacing = widest_spacing(physics.mesh);
   if (phases.interface_width >= fewest_cells * spacing) return;
@@ -18,8 +19,10 @@ void check_interface(const Physics& physics, const Phases& phases, Diagnostics& 
       diagnostics,
       fmt::format(
           "is too coarse: an interface is {:.3g} cells wide, and under {} the grid slows it or holds it "
-          "fast. Lower the spacing to {:.3g}, or raise kappa",
-          phases.interface_width / spacing, fewest_cells, 0.99 * phases.interface_width / fewest_cells));
+          "fast{}. Lower the spacing to {:.3g}, or raise kappa",
+          phases.interface_width / spacing, fewest_cells,
+          walls.has_cut_cells() ? ", so that a contact angle may be several degrees off" : "",
+          0.99 * phases.interface_width / fewest_cells));
 }
 
 void check_staircase(const Physics& physics, const Phases& phases, const Walls& walls,
@@ -123,7 +126,7 @@ double widest_spacing(const Mesh& mesh) {
 
 void advise(const Regime& regime, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics) {
   if (regime.phases()) {
-    check_interface(regime.physics(), *regime.phases(), diagnostics);
+    check_interface(regime.physics(), *regime.phases(), walls, diagnostics);
     check_staircase(regime.physics(), *regime.phases(), walls, diagnostics);
     check_purity(regime, diagnostics);
   }

@@ -138,9 +138,8 @@ class NoisyFivePoint final : public FivePoint<Equation> {
           std::abs(limit - end) + 8 * std::numeric_limits<Real>::epsilon() * std::abs(limit);
       return static_cast<Real>(limit == end ? -inward * HUGE_VAL : limit + inward * margin);
     };
-    // A cut cell may hold as little as half of what a whole one does.
-    const double share = physics.domain.cuts_cells() ? 0.12 : 0.24;
-    return {bound(range.low, limits.low, 1), bound(range.high, limits.high, -1), static_cast<Real>(share)};
+    return {bound(range.low, limits.low, 1), bound(range.high, limits.high, -1),
+            static_cast<Real>(physics.confining_share())};
   }
 
   std::uint64_t seed_;

@@ -85,6 +85,11 @@ double Regime::spectral_radius(Range values, double cell_diffusion) const {
          physics_.long_range;
 }
 
+bool Regime::may_have_stiff_cells(Range values) const {
+  return !physics_.mobility.is_constant() &&
+         curvature(values) > physics_.kappa * physics_.largest_eigenvalue() / dx_squared();
+}
+
 Range Regime::near(Range values) const {
   return physics_.energy.double_well ? ahead_of(values) : widened(values, overshoot * wells_.width(), 0.2);
 }

@@ -41,6 +41,8 @@ class Regime {
   /// A bound on the fastest rate of decay, while c lies within these values. See rules::CellDiffusion for
   /// what they alone do not show.
   [[nodiscard]] double spectral_radius(Range values, double cell_diffusion = 0) const;
+  /// Whether that can matter. While f″ is below κk² of the shortest wave, the bound's margin covers it.
+  [[nodiscard]] bool may_have_stiff_cells(Range values) const;
   /// The largest f″ there, with what the walls add.
   [[nodiscard]] double curvature(Range values) const { return extremes_within(values).curvature; }
   /// These values, and those that one well-resolved step may lead to.

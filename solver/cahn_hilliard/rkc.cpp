@@ -16,21 +16,17 @@ class Rkc final : public Scheme<Real> {
     equation.prepare_rkc();
   }
 
-  void start_from(const Field<Real>& start) override {
-    evaluate(start, start_rate_);
-    measure_diffusion(start);
-  }
+  void start_from(const Field<Real>& start) override { evaluate(start, start_rate_); }
 
   void go_on_from(const Field<Real>& start) override {
     if (!spare_is_end_rate_) evaluate(start, spare_);
     std::swap(start_rate_, spare_);
-    measure_diffusion(start);
   }
 
   void take(const Field<Real>& start, double step, Range values) override {
     // A field that needs more than the most is on its way to a fault.
-    const auto stages =
-        static_cast<int>(std::min<double>(max_rkc_stages, rkc_stages_for(step * spectral_radius(values))));
+    const auto stages = static_cast<int>(
+        std::min<double>(max_rkc_stages, rkc_stages_for(step * spectral_radius(start, values))));
     spare_is_end_rate_ = false;
     upload_weights(step, stages);
     equation_.rkc_stages({start, start_rate_, end_, spare_, older_, older_spare_}, weights_.data(), stages);
@@ -50,24 +46,20 @@ class Rkc final : public Scheme<Real> {
   [[nodiscard]] double longest_step(Range values, double tolerance) const override {
     const double stages =
         std::clamp<double>(std::sqrt(tolerance / std::numeric_limits<Real>::epsilon()), 10, max_rkc_stages);
-    return rkc_stiffness_for(static_cast<int>(stages)) / spectral_radius(values);
+    return rkc_stiffness_for(static_cast<int>(stages)) / space_.regime().spectral_radius(values);
   }
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
 
  private:
-  [[nodiscard]] double spectral_radius(Range values) const {
-    return space_.regime().spectral_radius(values, cell_diffusion_);
-  }
-
-  /// At a constant mobility, the range of c says all.
-  void measure_diffusion(const Field<Real>& c) {
-    const Physics& physics = space_.physics();
-    if (physics.mobility.is_constant()) return;
-    const Range rates = find_diffusion_({space_.slope(), space_.mobility(),
-                                         static_cast<Real>(space_.regime().wells().width() / 100),
-                                         static_cast<Real>(physics.mesh.aspect()), c.view(),
-                                         space_.walls().view(), space_.cuts().view(), physics.mesh.extent()});
-    cell_diffusion_ = rates.high * space_.regime().step_scale();
+  [[nodiscard]] double spectral_radius(const Field<Real>& c, Range values) const {
+    const Regime& regime = space_.regime();
+    if (!regime.may_have_stiff_cells(values)) return regime.spectral_radius(values);
+    const Mesh& mesh = space_.physics().mesh;
+    const Range rates =
+        find_diffusion_({space_.slope(), space_.mobility(), static_cast<Real>(regime.wells().width() / 100),
+                         static_cast<Real>(mesh.aspect()), c.view(), space_.walls().view(),
+                         space_.cuts().view(), mesh.extent()});
+    return regime.spectral_radius(values, rates.high * regime.step_scale());
   }
 
   void evaluate(const Field<Real>& c, Field<Real>& rate) {
@@ -89,7 +81,6 @@ class Rkc final : public Scheme<Real> {
   RightHandSide<Real>& equation_;
   Reduction<rules::RkcError<Real>> sum_error_{space_.grid()};
   Reduction<rules::CellDiffusion<Real>> find_diffusion_{space_.grid()};
-  double cell_diffusion_ = 0;
   Buffer<rules::RkcWeights<Real>> weights_{space_.device(), max_rkc_stages};
   std::pair<double, int> uploaded_;
   Field<Real> start_rate_{space_.grid()};

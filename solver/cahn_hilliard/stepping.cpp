@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "solver/cahn_hilliard/rkc_weights.hpp"
@@ -14,6 +15,8 @@ namespace {
 constexpr double usual_tolerance = 5e-4;
 /// Of the stability limit.
 constexpr double usual_euler_step = 0.8;
+/// Toward a pure phase, the step that noise asks for would shrink without end.
+constexpr double most_slowing_for_noise = 20;
 /// The κk² of the shortest wave, over f″ in the wells, from which etdrk4 is faster than rkc.
 constexpr double etdrk4_stiffness = 30;
 
@@ -36,10 +39,33 @@ Choice fastest_method(const Stepping& stepping, const Regime& regime,
   return of_device ? Choice{"rkc", *of_device} : Choice{"etdrk4", "the grid is fine beside the interfaces"};
 }
 
+/// The step at which a face's typical kick at the mean composition is half of what it may move. The variance
+/// of a dilute mixture is then about 6 % low.
+double longest_noisy_step(const Regime& regime) {
+  const Physics& physics = regime.physics();
+  const auto [range, limits] = std::pair(physics.energy.range, physics.energy.limits);
+  const double room = std::min(limits.low == range.low ? HUGE_VAL : regime.mean() - range.low,
+                               limits.high == range.high ? HUGE_VAL : range.high - regime.mean());
+  const double spacing = std::min(physics.mesh.x().spacing, physics.mesh.y().spacing);
+  const double strength = physics.thermal_noise * physics.mobility(regime.mean());
+  if (!(strength > 0)) return HUGE_VAL;
+  return std::pow(physics.confining_share() * room * spacing / 2, 2) * physics.mesh.cell_area() / strength;
+}
+
+void check_noisy_step(const Stepping& stepping, const Regime& regime, Diagnostics& diagnostics) {
+  const double longest = longest_noisy_step(regime);
+  if (*stepping.step <= 1.001 * longest) return;
+  regime.physics().keys["thermal_noise"].warn(
+      diagnostics, fmt::format("is so strong for a mixture this dilute that keeping c within its range damps "
+                               "the fluctuations. Lower time.step to {:.2g}, or take larger cells",
+                               0.95 * longest));
+}
+
 double euler_step(const Stepping& stepping, const Regime& regime) {
   const Range initial = regime.initial().range;
   if (!stepping.step) {
-    const double longest = usual_euler_step * 2 / regime.spectral_radius(regime.ahead_of(initial));
+    const double stable = usual_euler_step * 2 / regime.spectral_radius(regime.ahead_of(initial));
+    const double longest = std::clamp(longest_noisy_step(regime), stable / most_slowing_for_noise, stable);
     // Refuses a run of too many steps.
     const double end = read_end(stepping.keys, longest);
     return end / std::ceil(end / longest);
@@ -121,6 +147,7 @@ Stepping settle(Stepping stepping, const Regime& regime, const std::optional<std
     stepping.method = method;
   }
   if (stepping.method == "euler") stepping.step = euler_step(stepping, regime);
+  if (stepping.method == "euler") check_noisy_step(stepping, regime, diagnostics);
   if (stepping.method == "rkc") check_rkc_step(stepping, regime);
   if (stepping.method == "etdrk4") check_etdrk4_step(stepping, regime, diagnostics);
   return stepping;
