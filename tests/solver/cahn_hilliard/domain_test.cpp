@@ -24,6 +24,24 @@ double angle_of_cap(const Results& results, double area_of_domain) {
   return low * 180 / pi;
 }
 
+/// In degrees, for a drop that is centred on the y axis, on a post at the origin. Its outline is the circle
+/// through its top and its widest point that is well clear of the post.
+double angle_on_round_wall(const Frame& c, double post) {
+  std::vector<Point> outline;
+  for (std::size_t i = 0; i < c.x.size(); ++i) {
+    for (std::size_t j = 1; j < c.y.size(); ++j) {
+      const Point point{c.x[i], std::lerp(c.y[j - 1], c.y[j], c(i, j - 1) / (c(i, j - 1) - c(i, j)))};
+      if (c(i, j - 1) > 0 && c(i, j) < 0 && std::hypot(point[0], point[1]) > post + 4)
+        outline.push_back(point);
+    }
+  }
+  const auto [x0, y0] = outline.at(0);
+  const auto [x1, y1] = outline.back();
+  const double center = (x0 * x0 + y0 * y0 - x1 * x1 - y1 * y1) / (2 * (y0 - y1));
+  const double radius = std::hypot(x0, y0 - center);
+  return std::acos((post * post + radius * radius - center * center) / (2 * post * radius)) * 180 / pi;
+}
+
 TEST_P(Domains, OfARectangleEqualAGridOfThatSize) {
   const Overrides common{"initial=0.4 * sin(0.3 * x + 0.2 * y)", "contact_angle=90",
                          "time={end: 20, method: rkc}"};
@@ -42,7 +60,67 @@ TEST_P(Domains, OfARectangleEqualAGridOfThatSize) {
 TEST_P(Domains, KeepTheirMassAndLoseEnergyWithWettedWalls) {
   const Results results = run(uneven_mixture, {disc, "contact_angle=40", "mobility=1 - c^2 / 2"});
   expect_conserved_and_falling(results);
-  EXPECT_NEAR(mean_of(inside(results.frame("c").values)), 0.3, 1e-12);
+  EXPECT_NEAR(results.table("energy").at("mass").back() / (0.3 * pi * 13 * 13), 1, 0.025);
+  EXPECT_EQ(inside(results.frame("c").values).size(),
+            inside(run(uneven_mixture, {disc, "time.end=1e-9"}).frame("c").values).size());
+}
+
+TEST_P(Domains, LetAContactLineSlideAlongARoundWall) {
+  for (const double angle : {55, 125}) {
+    const Results results =
+        run(uneven_mixture,
+            {"grid={size: [24, 44], spacing: 0.8, origin: [0, -6]}", "boundary=no-flux", "time.end=12000",
+             "domain=[{shape: circle, center: [0, 0], radius: 16, subtract: true}]",
+             fmt::format("contact_angle={{domain: {}}}", angle), "monitors=[{type: energy, count: 2}]",
+             "initial={value: -0.96, shapes: [{shape: circle, center: [0, 18], radius: 13, value: 1}]}"});
+    EXPECT_NEAR(angle_on_round_wall(results.frame("c"), 16), angle, 4);
+  }
+}
+
+TEST_P(Domains, StaySealedByAWettedWallThatIsThinnerThanACell) {
+  const Table table =
+      run(uneven_mixture, {"domain=[{shape: rectangle, min: [20.3, -1], max: [20.8, 40], subtract: true}]",
+                           "contact_angle={domain: 89.999}", "initial=1.15 + 0.15 * sign(20.5 - x)",
+                           "monitors=[{type: probe, position: [23, 9], count: 2}]"})
+          .table("probe");
+  EXPECT_NEAR(table.at("c").back(), 1, 1e-4);
+}
+
+TEST_P(Domains, NeedNoInitialValueOutside) {
+  const Overrides dome{disc, "contact_angle=60", "initial=sqrt(169 - (x - 22)^2 - (y - 15)^2) / 13",
+                       "time.end=1"};
+  expect_conserved_and_falling(run(uneven_mixture, dome));
+}
+
+TEST_P(Domains, FromAnImageWarnOfContactLinesOnlyAtSteps) {
+  const auto warnings = [](const std::string& shape) {
+    const Results drawn = run(uneven_mixture, {shape, "time.end=1e-9"});
+    return warnings_of(
+        uneven_mixture,
+        {"contact_angle=60", fmt::format("domain=[{{shape: image, file: '{}/setup.h5', dataset: domain}}]",
+                                         drawn.folder->path().string())});
+  };
+  EXPECT_THAT(warnings(disc), HasSubstr("contact lines"));
+  EXPECT_THAT(warnings("domain=[{shape: rectangle, min: [5, 5], max: [12, 12]}]"),
+              testing::Not(HasSubstr("contact lines")));
+  EXPECT_THAT(warnings_of(uneven_mixture, {disc, "contact_angle=60"}),
+              testing::Not(HasSubstr("contact lines")));
+}
+
+TEST_P(Domains, StartWithTheMeanOfThePixelsInEachCell) {
+  const Results fine = run(uneven_mixture, {"time.end=1e-9"});
+  const Frame pixels = fine.frame("c", 0);
+  const auto start = [&](const std::string& cells, const std::string& keys = "") {
+    return run(uneven_mixture, {"grid={size: [45, 30.4], cells: " + cells + "}", "time.end=1e-9",
+                                fmt::format("initial={{file: '{}/snapshots/000000.h5', dataset: c{}}}",
+                                            fine.folder->path().string(), keys)})
+        .frame("c", 0);
+  };
+  EXPECT_NEAR(start("[18, 38]")(1, 4), (pixels(2, 4) / 2 + pixels(3, 4) + pixels(4, 4)) / 2.5, 1e-6);
+  for (const char* cells : {"[7, 11]", "[64, 50]"})
+    EXPECT_NEAR(mean_of(start(cells).values), 0.3, 1e-6) << cells;
+  // The value fills the third that the window leaves open.
+  EXPECT_NEAR(mean_of(start("[7, 11]", ", value: 0.9, max: [30, 30.4]").values), 0.5, 1e-6);
 }
 
 TEST_P(Domains, HaveTheWallEnergyOfTheirTrueOutline) {

@@ -130,6 +130,27 @@ TEST_P(MixtureMaterials, SurviveADeepQuench) {
   }
 }
 
+TEST_P(MixtureMaterials, KeepLongStepsInAVeryDeepQuench) {
+  const Results results =
+      run(uneven_mixture,
+          {"grid={cells: 24, spacing: 1}", "free_energy={type: flory-huggins, chi: 13}", "kappa=40",
+           "mobility=c * (1 - c)", "initial=0.5 + 0.1 * cos(pi * x / 12) * cos(pi * y / 12)", "time.end=20"});
+  expect_conserved_and_falling(results);
+  EXPECT_LT(results.table("energy").at("min").back(), 1e-5);
+  EXPECT_LT(results.summary.counters.evaluations, 20000);
+}
+
+TEST_P(MixtureMaterials, KeepTheirMassOverTheManyStagesOfFloat32) {
+  const Overrides common{"grid={cells: 24, spacing: 1}", "precision=float32",
+                         "initial={value: 0.5, noise: 0.05}"};
+  for (const Overrides& change :
+       {Overrides{"free_energy={type: flory-huggins, chi: 7.5}", "kappa=20", "time={end: 20, method: rkc}"},
+        Overrides{"free_energy={scale: 4, wells: [0, 1]}", "kappa=20", "time={end: 2000, method: rkc}"}}) {
+    const Column mass = run(uneven_mixture, common + change).table("energy").at("mass");
+    EXPECT_NEAR(mass.back() / mass.front(), 1, 3e-6) << change.front();
+  }
+}
+
 TEST_P(MixtureMaterials, SetTheRateOfAFaintWave) {
   const double k2 = five_point_k2(7 * pi / 45, 1) + five_point_k2(4 * pi / 30.4, 0.8);
   const double curvature = 1 / (2 * 0.3) + 1 / (5 * 0.7) - 2 * 1.5;
@@ -185,10 +206,15 @@ TEST(MixtureMaterialErrors, NameWhatCannotBeSolved) {
 }
 
 TEST(MixtureWarnings, ComeOnlyWhereTheyAreDue) {
-  EXPECT_THAT(warnings_of(uneven_mixture), IsEmpty());
-  EXPECT_THAT(warnings_of(uneven_mixture, {"initial=0.3 * sin(2 * pi * y / 30.4) + x / 100"}), IsEmpty());
-  EXPECT_THAT(warnings_of(uneven_mixture, {flory_huggins, "kappa=3"}), IsEmpty());
-  EXPECT_THAT(warnings_of(uneven_mixture, {"kappa=0.25"}), HasSubstr("an interface is 1.55 cells wide"));
+  EXPECT_THAT(warnings_of(uneven_mixture, {"kappa=2.25"}), IsEmpty());
+  EXPECT_THAT(warnings_of(uneven_mixture, {"kappa=2.25", "initial=0.3 * sin(2 * pi * y / 30.4) + x / 100"}),
+              IsEmpty());
+  EXPECT_THAT(warnings_of(uneven_mixture, {flory_huggins, "kappa=8"}), IsEmpty());
+  EXPECT_THAT(warnings_of(uneven_mixture, {"kappa=2"}), HasSubstr("an interface is 4.39 cells wide"));
+  const Overrides deep{flory_huggins, "free_energy.chi=12", "kappa=60"};
+  EXPECT_THAT(warnings_of(uneven_mixture, deep), HasSubstr("the run will slow"));
+  EXPECT_THAT(warnings_of(uneven_mixture, deep + Overrides{"mobility=c * (1 - c)"}),
+              testing::Not(HasSubstr("slow ")));
   EXPECT_THAT(warnings_of(uneven_mixture, {"initial=y / 100"}), HasSubstr("periodic sides along y"));
   EXPECT_THAT(warnings_of(uneven_mixture, {"initial.value=0.6"}), HasSubstr("outside the spinodal"));
   EXPECT_THAT(warnings_of(uneven_mixture, {"contact_angle={y: 60}"}), HasSubstr("no wall"));

@@ -35,6 +35,45 @@ TEST_P(ThermalNoise, DependsOnTheSeedAndNotOnTheOutput) {
             1e-3);
 }
 
+TEST_P(ThermalNoise, KeepsADiluteBlendInItsRange) {
+  const Overrides dilute{"grid={cells: 20, spacing: 1}", "thermal_noise=0.02", "mobility=c * (1 - c)",
+                         "free_energy={type: flory-huggins, chi: 2.5}", "time.end=30"};
+  for (const Overrides& change :
+       {Overrides{"initial=0.03"}, Overrides{"initial=0.97", "precision=float32"},
+        Overrides{"initial=0.03", "domain=[{shape: circle, center: [10, 10], radius: 9}]",
+                  "contact_angle=70"}}) {
+    const Table table = run(uneven_mixture, dilute + change).table("energy");
+    EXPECT_GT(std::ranges::min(table.at("min")), 0);
+    EXPECT_LT(std::ranges::max(table.at("max")), 1);
+    EXPECT_GT(table.at("max").back() - table.at("min").back(), 0.06);
+    EXPECT_NEAR(table.at("mass").back() / table.at("mass").front(), 1, 1e-6);
+  }
+}
+
+TEST_P(ThermalNoise, TakesAStepAtWhichADiluteBlendHasItsVariance) {
+  const Overrides dilute{"grid={cells: 24, spacing: 1}",
+                         "thermal_noise=0.02",
+                         "mobility=c * (1 - c)",
+                         "initial=0.04",
+                         "free_energy={type: flory-huggins, chi: 0}",
+                         "time.end=20",
+                         "monitors=none",
+                         "snapshots={count: 21}"};
+  const auto variance = [](const Results& results) {
+    Column squares;
+    for (int frame = 5; frame < 21; ++frame) {
+      for (const double c : results.frame("c", frame).values) squares.push_back((c - 0.04) * (c - 0.04));
+    }
+    return mean_of(squares);
+  };
+  const Results usual = run(uneven_mixture, dilute);
+  EXPECT_THAT(usual.summary.warnings, testing::Each(testing::Not(HasSubstr("dilute"))));
+  EXPECT_NEAR(variance(usual) / variance(run(uneven_mixture, dilute + Overrides{"time.step=0.002"})), 1,
+              0.12);
+  EXPECT_THAT(warnings_of(uneven_mixture, dilute + Overrides{"time.step=0.06"}),
+              HasSubstr("damps the fluctuations"));
+}
+
 TEST(ThermalNoiseErrors, NameAMethodOrAStepThatCannotTakeIt) {
   EXPECT_THAT(errors_of(uneven_mixture, one_phase + Overrides{"time.method=rkc"}), HasSubstr("use euler"));
   EXPECT_THAT(errors_of(uneven_mixture, one_phase + Overrides{"time.step=1"}),

@@ -13,25 +13,45 @@ using Patterns = CaseTest;
 const Overrides still{"time.end=1e-9", "monitors=[{type: coarsening, times: [0]}, {type: droplets, times: "
                                        "[0]}, {type: structure-factor, times: [0]}]"};
 
-TEST_P(Patterns, HaveTheSpectrumOfAPlainFourierSum) {
-  for (const auto& [nx, ny] : {std::pair{12, 7}, {5, 16}}) {
+/// A wave along a periodic axis, or a cosine between walls, with a mean square of 1.
+struct AxisMode {
+  AxisMode(int number, int cells, double spacing, bool walls)
+      : k((walls ? pi * number : 2 * pi * std::remainder(number, cells)) / (cells * spacing)),
+        is_cosine(walls && number > 0) {}
+  std::complex<double> operator()(double x) const {
+    return is_cosine ? std::numbers::sqrt2 * std::cos(k * x) : std::polar(1.0, k * x);
+  }
+
+  double k;
+  bool is_cosine;
+};
+
+TEST_P(Patterns, HaveTheSpectrumOfAPlainSumOverTheirModes) {
+  for (int variant = 0; variant < 8; ++variant) {
+    const auto [nx, ny] = variant < 4 ? std::pair{12, 7} : std::pair{5, 16};
+    const bool walls_x = variant % 2 == 1;
+    const bool walls_y = variant / 2 % 2 == 1;
     const Results results =
-        run(uneven_mixture, still + Overrides{fmt::format("grid.cells=[{}, {}]", nx, ny)});
+        run(uneven_mixture,
+            still + Overrides{fmt::format("grid={{cells: [{}, {}], spacing: [1, 0.83]}}", nx, ny),
+                              fmt::format("boundary={{x: {}, y: {}}}", walls_x ? "no-flux" : "periodic",
+                                          walls_y ? "no-flux" : "periodic")});
     const Frame frame = results.frame("c", 0);
-    const double width = 2 * pi / std::max(1.0 * nx, 0.8 * ny);
+    const double width = std::min(AxisMode(1, nx, 1, walls_x).k, AxisMode(1, ny, 0.83, walls_y).k);
     std::map<double, Column> rings;
     double power = 0;
     double moment = 0;
     for (int mode = 1; mode < nx * ny; ++mode) {
-      const double kx = 2 * pi * std::remainder(mode % nx, nx) / nx;
-      const double ky = 2 * pi * std::remainder(std::floor(1.0 * mode / nx), ny) / (0.8 * ny);
+      const AxisMode along_x(mode % nx, nx, 1, walls_x);
+      const AxisMode along_y(mode / nx, ny, 0.83, walls_y);
       std::complex<double> sum;
       for (int i = 0; i < nx * ny; ++i)
-        sum += frame.values[i] * std::polar(1.0, kx * frame.x[i % nx] + ky * frame.y[i / nx]);
-      const double s = std::norm(sum) * 0.8 / (nx * ny);
-      rings[std::round(std::hypot(kx, ky) / width) * width].push_back(s);
+        sum += frame.values[i] * along_x(frame.x[i % nx]) * along_y(frame.y[i / nx]);
+      const double s = std::norm(sum) * 0.83 / (nx * ny);
+      const double k = std::hypot(along_x.k, along_y.k);
+      rings[std::round(k / width) * width].push_back(s);
       power += s;
-      moment += s * std::hypot(kx, ky);
+      moment += s * k;
     }
     Table expected;
     for (const auto& [k, values] : rings) {
@@ -67,16 +87,43 @@ TEST_P(Patterns, JoinDropsAcrossPeriodicSidesOnly) {
   EXPECT_NEAR(table.at("area_fraction").front(), 80 / (45 * 30.4), 1e-12);
 }
 
+TEST_P(Patterns, TakeTheBrokenPhaseForTheDropsHoweverMuchItCovers) {
+  for (const int sign : {1, -1}) {
+    const Table table =
+        run(uneven_mixture,
+            still + Overrides{fmt::format(
+                        "initial={{value: {}, shapes: [{{shape: rectangle, min: [1, 0.8], max: [14, 14.4], "
+                        "value: {}, repeat: {{count: [3, 2], step: [15, 15.2]}}}}]}}",
+                        -sign, sign)})
+            .table("droplets");
+    EXPECT_EQ(table.at("count").front(), 6);
+    EXPECT_NEAR(table.at("area_fraction").front(), 13 * 13.6 / (15 * 15.2), 1e-12);
+  }
+}
+
+TEST_P(Patterns, DoNotTakeTheMatrixOfSeparateWellsForDrops) {
+  const std::string twice = "center: [11, 15], repeat: {count: [2, 1], step: [22, 0]}";
+  const Table table =
+      run(uneven_mixture,
+          still +
+              Overrides{"domain=[{shape: circle, radius: 10, " + twice + "}]",
+                        "initial={value: -1, shapes: [{shape: circle, radius: 4, value: 1, " + twice + "}]}"})
+          .table("droplets");
+  EXPECT_NEAR(table.at("area_fraction").front(), 0.16, 0.01);
+}
+
 TEST_P(Patterns, RipenAsTheCubeRootOfTime) {
-  const Table table = run_example("ostwald_ripening", {"grid.cells=192", "time.end=8000", "snapshots=none",
-                                                       "monitors=[{type: droplets, times: [1000, 8000]}]"})
-                          .table("droplets");
+  const Table table =
+      run_example("ostwald_ripening", {"grid={cells: 192, spacing: 1}", "time.end=8000", "snapshots=none",
+                                       "monitors=[{type: droplets, times: [1000, 8000]}]"})
+          .table("droplets");
   EXPECT_NEAR(std::log(table.at("mean_radius")[1] / table.at("mean_radius")[0]) / std::log(8), 1.0 / 3, 0.07);
 }
 
 TEST_P(Patterns, OfABlockCopolymerStopAtTheirPeriod) {
   const Table table =
-      run_example("block_copolymer", {"grid.cells=96", "sigma=0.2", "time.end=1000"}).table("coarsening");
+      run_example("block_copolymer", {"grid={cells: 96, spacing: 1}", "sigma=0.2", "time.end=1000"})
+          .table("coarsening");
   EXPECT_NEAR(table.at("length").back() / (2 * pi * std::pow(1 / 0.2, 0.25)), 1, 0.05);
 }
 
