@@ -3,7 +3,7 @@
 # their period is 2 pi (kappa/sigma)^(1/4). Try mean=0.3 for a lattice of dots.
 model: cahn-hilliard
 params: {mean: 0, sigma: 0.05}
-grid: {cells: 256, spacing: 1}
+grid: {cells: 256, spacing: 0.625}
 
 kappa: 1
 long_range: sigma

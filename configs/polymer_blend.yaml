@@ -2,7 +2,7 @@
 # chi = 2/N. The peak in structure-factor.csv is the ring that a scattering experiment sees, and it moves inward.
 model: cahn-hilliard
 params: {fraction: 0.5, n: 100, chi: 0.03}
-grid: {cells: 256, spacing: 4}   # in segment lengths
+grid: {cells: 256, spacing: 2.5}   # in segment lengths
 
 free_energy: {type: flory-huggins, chi: chi, lengths: [n, n]}
 kappa: 0.5

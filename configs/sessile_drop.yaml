@@ -2,7 +2,7 @@
 # Try angle=135 for a drop that beads up.
 model: cahn-hilliard
 params: {angle: 60, radius: 20}
-grid: {size: [96, 40], spacing: 0.5, origin: [-48, 0]}
+grid: {size: [96, 40], spacing: 0.4, origin: [-48, 0]}
 boundary: no-flux
 contact_angle: {y: [angle, 90]}   # the floor and the ceiling, measured through the drop
 

@@ -2,10 +2,10 @@
 # Try mean=0.4 for drops in place of a labyrinth.
 model: cahn-hilliard
 params: {mean: 0}
-grid: {cells: 256, spacing: 1}
+grid: {cells: 256, spacing: 0.625}
 boundary: periodic
 
-kappa: 1   # an interface is about 2 * sqrt(2 * kappa) wide
+kappa: 1   # an interface is 3.1 * sqrt(kappa) wide, which is 5 cells
 initial: {value: mean, noise: 0.1}
 seed: 1
 
