@@ -23,6 +23,11 @@ struct DoubleWell {
     const Real offset = c - middle;
     return offset * fused(offset, offset, -half_gap_squared);
   }
+  /// slope(from + by) − slope(from).
+  [[nodiscard]] STENCILSIM_INLINE Real slope_change(Real from, Real by) const {
+    const Real offset = from - middle;
+    return by * fused(3 * offset, offset + by, fused(by, by, -half_gap_squared));
+  }
 };
 
 /// f′/U of any free energy. A wall adds wetting·(c − a)(c − b), where a and b are the phases.
@@ -149,6 +154,14 @@ struct CahnHilliard : CahnHilliardLayout {
     return at_face<Dx, Dy>(cell, beyond, cell[Field]);
   }
 
+  /// dx²·∇², as the sum of the differences across the open faces. What leaves a cell enters its neighbour.
+  template <int Field, class Cell>
+  STENCILSIM_INLINE Real laplacian(const Cell& cell) const {
+    const Real along_x = across<Field, -1, 0>(cell) + across<Field, 1, 0>(cell);
+    const Real along_y = across<Field, 0, -1>(cell) + across<Field, 0, 1>(cell);
+    return fused(aspect, fused(Real{-2}, cell[Field], along_y), fused(Real{-2}, cell[Field], along_x));
+  }
+
   template <int Dx, int Dy, class Cell>
   STENCILSIM_INLINE static Real flux_from(const Cell& cell) {
     const Real drive = across<potential, Dx, Dy>(cell) - cell[potential];
@@ -178,14 +191,6 @@ struct CahnHilliard : CahnHilliardLayout {
     } else {
       return well.slope(cell[c]);
     }
-  }
-
-  /// dx²·∇², as the sum of the differences across the open faces. What leaves a cell enters its neighbour.
-  template <int Field, class Cell>
-  STENCILSIM_INLINE Real laplacian(const Cell& cell) const {
-    const Real along_x = across<Field, -1, 0>(cell) + across<Field, 1, 0>(cell);
-    const Real along_y = across<Field, 0, -1>(cell) + across<Field, 0, 1>(cell);
-    return fused(aspect, fused(Real{-2}, cell[Field], along_y), fused(Real{-2}, cell[Field], along_x));
   }
 
   template <class Cell>

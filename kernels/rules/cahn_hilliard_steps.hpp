@@ -114,17 +114,10 @@ struct RkcStage : Equation {
 /// change itself, and c is formed only to work out the rate.
 template <class Equation>
 struct RkcStage<Equation, float> : Equation {
-  static constexpr const char* name = Equation::is_bare ? "rkc" : "";
   static constexpr int c = Equation::c;
   enum { state = Equation::common_fields, older_change, start, start_rate };
   static constexpr auto fields =
       Equation::fields_with(Role::scratch, Role::state, Role::state, Role::constant, Role::constant);
-  /// The potential takes over the registers of c, which leaves tiles at walls as large as the others.
-  static constexpr auto variants = [] {
-    auto list = Equation::variants;
-    list[1].spare_rows = Equation::is_bare ? 3 : 0;
-    return list;
-  }();
   struct Sum : Pass<Writes<c>> {};
   struct Potential : Equation::PotentialPass {};
   struct Transport : Equation::template TransportPass<Writes<state, older_change>> {};
@@ -145,6 +138,35 @@ struct RkcStage<Equation, float> : Equation {
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
     cell.of_step.advance(cell[state], cell[older_change], this->rate(cell), cell[start_rate]);
+    cell[state] = fused(cell.step + 1 == stages ? 1.0F : 0.0F, cell[start], cell[state]);
+  }
+};
+
+/// The bare double well can do without c, and so without its pass: the rate is the start's, plus what the
+/// change of the potential drives.
+template <>
+struct RkcStage<PlainEquation<float>, float> : PlainEquation<float> {
+  static constexpr const char* name = "rkc";
+  static constexpr int state = c;
+  enum { older_change = common_fields, start, start_rate };
+  static constexpr auto fields = fields_with(Role::state, Role::state, Role::constant, Role::constant);
+  struct Potential : PotentialPass {};
+  struct Transport : TransportPass<Writes<state, older_change>> {};
+  using Passes = std::tuple<Potential, Transport>;
+
+  using StepValues = RkcWeights<float>;
+  const StepValues* step_values;
+  int stages = 0;
+
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
+    cell[potential] = fused(-stiffness, laplacian<state>(cell), well.slope_change(cell[start], cell[state]));
+  }
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
+    StepValues weights = cell.of_step;
+    weights.start_rate += weights.rate;
+    weights.advance(cell[state], cell[older_change], rate(cell), cell[start_rate]);
     cell[state] = fused(cell.step + 1 == stages ? 1.0F : 0.0F, cell[start], cell[state]);
   }
 };

@@ -49,12 +49,12 @@ TEST_P(Kinetics, OfARippleAreCapillaryWithExplicitMethods) {
 }
 
 TEST_P(Kinetics, OfADissolvingDropDoNotDependOnTheMethod) {
-  const auto lifetime = [](const Overrides& change) {
+  const std::string drops =
+      "initial=1.04 - tanh((hypot(x, y) - 7.5) / sqrt(2)) - tanh((hypot(x - 26, y) - 8.3) / sqrt(2))";
+  const auto lifetime = [&](const Overrides& change) {
     const Table probe =
         run(rippled_layers,
-            Overrides{"grid={size: [26, 13], spacing: 0.5}", "snapshots=none", "time.end=5000",
-                      "initial=1.04 - tanh((hypot(x, y) - 7.5) / sqrt(2)) - tanh((hypot(x - 26, y) - 8.3) / "
-                      "sqrt(2))",
+            Overrides{"grid={size: [26, 13], spacing: 0.5}", "snapshots=none", "time.end=5000", drops,
                       "monitors=[{type: probe, position: [1, 1], every: 25}]"} +
                 change)
             .table("probe");
