@@ -17,12 +17,17 @@ class Rkc final : public Scheme<Real> {
   }
 
   void start_from(const Field<Real>& start) override { evaluate(start, start_rate_); }
-  void go_on_from(const Field<Real>& /*start*/) override { std::swap(start_rate_, spare_); }
+
+  void go_on_from(const Field<Real>& start) override {
+    if (!spare_is_end_rate_) evaluate(start, spare_);
+    std::swap(start_rate_, spare_);
+  }
 
   void take(const Field<Real>& start, double step, Range values) override {
     // A field that needs more than the most is on its way to a fault.
     const auto stages = static_cast<int>(
-        std::min<double>(max_rkc_stages, rkc_stages_for(step * space_.regime().spectral_radius(values))));
+        std::min<double>(max_rkc_stages, rkc_stages_for(step * spectral_radius(start, values))));
+    spare_is_end_rate_ = false;
     upload_weights(step, stages);
     equation_.rkc_stages({start, start_rate_, end_, spare_, older_, older_spare_}, weights_.data(), stages);
     evaluations_ += stages - 1;
@@ -30,9 +35,10 @@ class Rkc final : public Scheme<Real> {
 
   typename Scheme<Real>::Outcome outcome(const Field<Real>& start, double step) override {
     evaluate(end_, spare_);
+    spare_is_end_rate_ = true;
     const auto [squares, range] = sum_error_(
         {start.view(), start_rate_.view(), end_.view(), spare_.view(), step * space_.regime().step_scale()});
-    return {std::sqrt(squares / static_cast<double>(space_.regime().initial().cells)), range};
+    return {std::sqrt(squares / space_.regime().initial().cells), range};
   }
 
   [[nodiscard]] Field<Real>& end() override { return end_; }
@@ -45,6 +51,17 @@ class Rkc final : public Scheme<Real> {
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
 
  private:
+  [[nodiscard]] double spectral_radius(const Field<Real>& c, Range values) const {
+    const Regime& regime = space_.regime();
+    if (!regime.may_have_stiff_cells(values)) return regime.spectral_radius(values);
+    const Mesh& mesh = space_.physics().mesh;
+    const Range rates =
+        find_diffusion_({space_.slope(), space_.mobility(), static_cast<Real>(regime.wells().width() / 100),
+                         static_cast<Real>(mesh.aspect()), c.view(), space_.walls().view(),
+                         space_.cuts().view(), mesh.extent()});
+    return regime.spectral_radius(values, rates.high * regime.step_scale());
+  }
+
   void evaluate(const Field<Real>& c, Field<Real>& rate) {
     equation_.rate(c, rate);
     ++evaluations_;
@@ -63,6 +80,7 @@ class Rkc final : public Scheme<Real> {
   const Workspace<Real>& space_;
   RightHandSide<Real>& equation_;
   Reduction<rules::RkcError<Real>> sum_error_{space_.grid()};
+  Reduction<rules::CellDiffusion<Real>> find_diffusion_{space_.grid()};
   Buffer<rules::RkcWeights<Real>> weights_{space_.device(), max_rkc_stages};
   std::pair<double, int> uploaded_;
   Field<Real> start_rate_{space_.grid()};
@@ -70,6 +88,7 @@ class Rkc final : public Scheme<Real> {
   Field<Real> spare_{space_.grid()};
   Field<Real> older_{space_.grid()};
   Field<Real> older_spare_{space_.grid()};
+  bool spare_is_end_rate_ = false;
   std::int64_t evaluations_ = 0;
 };
 
