@@ -47,13 +47,17 @@ string(JOIN : long_physics
   BlochCell.HasTheFieldsOfARealSupercell/*
   BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*
+  Domains.LetAContactLineSlideAlongARoundWall/*
   Domains.SeparateInTheTOfPfhub/*
   Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
   Interfaces.NeverGiveARandomClosedBoxEnergy/*
   Interfaces.OfSilverAreRightInTheInfrared/*
   Interfaces.OfPecAndOfCopperAreConformal/*
   Interfaces.OfAThinFilmDoNotDependOnItsSlant/*
+  Kinetics.OfADissolvingDropDoNotDependOnTheMethod/*
+  Kinetics.OfARippleAreCapillaryWithExplicitMethods/*
   Materials.StayStable*
+  MixtureMaterials.KeepTheirMassOverTheManyStagesOfFloat32/*
   MixtureMaterials.HaveTheBitsOfTheReferenceInEveryCompiledEquation/*
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
   Mixtures.SeparateAsPfhub1Says/*
