@@ -45,7 +45,9 @@ class Tracer {
     const Interval bounds = shape_.bounds()[1];
     const Interval own{in_rows(bounds.low - slack_), in_rows(bounds.high + slack_)};
     const Interval span{std::max(range.low, own.low), std::min(range.high, own.high)};
-    if (!(span.low < span.high)) return;
+    if (!(span.low < span.high) || span.high + accuracy_.step / 2 == span.high ||
+        span.low - accuracy_.step / 2 == span.low)
+      return;
     const std::vector<double> corners = corners_within(span);
     Cut last{span.low, {}};
     for (std::size_t i = 1; i < corners.size(); ++i) {
@@ -123,7 +125,9 @@ class Tracer {
     const Cut middle = cut(std::midpoint(lower.y, upper.y));
     const double off = misfit(lower, middle, upper);
     if (off < straight) return join(lower, upper);
-    const bool is_close = off <= 1 || upper.y - lower.y < accuracy_.least_height;
+    // A periodic image may come from so far away that rounding blurs its heights.
+    const double least_height = std::max(accuracy_.least_height, 1e-12 * std::abs(lower.y));
+    const bool is_close = off <= 1 || upper.y - lower.y < least_height;
     is_close ? join(lower, middle) : fill(lower, middle);
     is_close ? join(middle, upper) : fill(middle, upper);
   }
