@@ -21,7 +21,10 @@ class WaveModel final : public Model {
   bool advance_toward(double stop, int effort) override;
   [[nodiscard]] bool has_ended_early() const override { return settling_.has_settled(); }
   void pack(int field, const Window& window, std::byte* out) override;
-  void stir() override { fields_->stir(); }
+  void stir() override {
+    fields_->stir();
+    growth_.forget();
+  }
   void keep(const Archive& archive) override;
 
   [[nodiscard]] const Setup& setup() const { return setup_; }

@@ -82,14 +82,15 @@ Guide PortLine::guide(const Space& space, double frequency) const {
 }
 
 std::vector<std::optional<Mode>> PortLine::modes(const Guide& guide) const {
-  const std::vector<Mode> guided =
-      has_plane_waves_ ? std::vector<Mode>{} : guide.modes(std::ranges::max(orders_) + 1);
+  // The orders are checked only once the line knows what kind they are.
+  const int highest = std::clamp(std::ranges::max(orders_), 0, max_mode_order);
+  const std::vector<Mode> guided = has_plane_waves_ ? std::vector<Mode>{} : guide.modes(highest + 1);
   std::vector<std::optional<Mode>> found;
   for (const int order : orders_) {
     if (has_plane_waves_) {
       found.push_back(guide.plane_wave(order));
     } else {
-      found.push_back(order < std::ssize(guided) ? std::optional(guided[order]) : std::nullopt);
+      found.push_back(order >= 0 && order < std::ssize(guided) ? std::optional(guided[order]) : std::nullopt);
     }
   }
   return found;

@@ -129,7 +129,7 @@ void GrowthWatch::remember(std::int64_t step, rules::Energy energy) {
 
 void GrowthWatch::keep(const Archive& parent) {
   constexpr const char* name = "growth";
-  if (parent.is_loading() && !parent.has_part(name)) return looks_.clear();
+  if (parent.is_loading() && !parent.has_part(name)) return forget();
   const Archive archive = parent.part(name);
   archive.keep("pulse_dose", pulse_dose_);
   archive.keep("sine_dose", sine_dose_);

@@ -41,6 +41,8 @@ class GrowthWatch {
   /// The energy may be from any step after the last look.
   [[nodiscard]] bool is_unexplained(std::int64_t step, rules::Energy energy) const;
   void remember(std::int64_t step, rules::Energy energy);
+  /// For fields that did not start at rest.
+  void forget() { looks_.clear(); }
 
   /// As a part of `parent`, which a checkpoint may lack.
   void keep(const Archive& parent);

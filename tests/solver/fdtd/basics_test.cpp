@@ -92,7 +92,8 @@ time: {end: 60}
 )";
 
 TEST_P(Waves, KeepTheEnergyThatTheCurrentGaveThem) {
-  const Results results = run(box);
+  // A slanted corner would clip an edge, whose energy is held by a pole and not counted.
+  const Results results = run(box, {"geometry.1.angle=0"});
   const Table probe = results.table("probe");
   const Column& time = probe.at("time");
   double work = 0;
