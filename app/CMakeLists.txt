@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp command_line/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS main.cpp command_line/*.cpp commands/*.cpp process/*.cpp)
 add_executable(stencilsim ${sources})
 compile_by_folder(stencilsim)
 target_link_libraries(stencilsim PRIVATE stencilsim_solver CLI11::CLI11)

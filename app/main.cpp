@@ -8,8 +8,8 @@
 #include <exception>
 #include <new>
 
-#include "app/command_line/obey.hpp"
-#include "solver/case/diagnostics.hpp"
+#include "app/command_line/dispatch.hpp"
+#include "solver/case/text/diagnostics.hpp"
 #include "solver/run/model.hpp"
 
 namespace stencilsim::app {

@@ -1,4 +1,4 @@
-# A script that each build runs: it writes OUTPUT, the source behind app/build_facts.hpp, if that has changed.
+# A script that each build runs: it writes OUTPUT, the source behind app/commands/build_facts.hpp, if that has changed.
 # git archive fills in the commit here.
 set(commit "$Format:%h$")
 if(commit MATCHES "Format" AND EXISTS ${SOURCE_DIR}/.git)
@@ -11,7 +11,7 @@ endif()
 
 file(CONFIGURE OUTPUT ${OUTPUT} @ONLY CONTENT [[
 // Made by cmake/build_facts.cmake.
-#include "app/build_facts.hpp"
+#include "app/commands/build_facts.hpp"
 
 const char* stencilsim::app::commit() { return "@commit@"; }
 const char* stencilsim::app::back_ends() { return "@BACK_ENDS@"; }

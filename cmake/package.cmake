@@ -7,7 +7,7 @@ set(package ${CMAKE_INSTALL_LIBDIR}/cmake/stencilsim)
 
 install(DIRECTORY kernels/include/stencilsim/ DESTINATION ${headers} COMPONENT library)
 install(FILES kernels/dispatch.hpp DESTINATION ${headers}/kernels COMPONENT library)
-install(DIRECTORY kernels/core kernels/cpu kernels/cuda kernels/pieces kernels/reference kernels/stencil
+install(DIRECTORY kernels/core kernels/cpu kernels/cuda kernels/decomposition kernels/reference kernels/stencil
   DESTINATION ${headers}/kernels COMPONENT library
   FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN instances EXCLUDE)
 

@@ -1,12 +1,21 @@
-# Compiles a target's sources folder by folder. Most of a small file's time goes into the standard headers, so
-# this shortens the build and clang-tidy's run. Names in one folder's anonymous namespaces must
-# differ. -DSTENCILSIM_UNITY=OFF compiles each file alone.
+# Compiles a target's sources in a few large units. Most of a small file's time goes into the standard headers, so
+# this shortens the build and clang-tidy's run. A unit holds one folder below the target's own, with its subfolders,
+# and the names in its anonymous namespaces must differ. -DSTENCILSIM_UNITY=OFF compiles each file alone.
+#
+# Further arguments name folders whose subfolders each get a unit of their own.
 function(compile_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${STENCILSIM_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
   foreach(source IN LISTS sources)
-    if(source MATCHES "([^/]+)/[^/]+\\.cpp$")
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(RELATIVE_PATH path)
+    cmake_path(GET path PARENT_PATH folder)
+    string(REGEX MATCH "^[^/]*" group "${folder}")
+    if(group IN_LIST ARGN)
+      set(group ${folder})
     endif()
+    string(MAKE_C_IDENTIFIER "in_${group}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

@@ -6,7 +6,7 @@ add_library(stencilsim_kernels STATIC
   core/feature_map.cpp
   core/grid.cpp
   core/host_limits.cpp
-  core/lanes.cpp
+  core/slab_streams.cpp
   core/nodes.cpp
   core/row_copy.cpp
   core/sites.cpp
@@ -19,9 +19,9 @@ add_library(stencilsim_kernels STATIC
   cuda/tile_cover.cpp
   cuda/tile_plan.cpp
   dispatch.cpp
-  pieces/pieces.cpp
-  pieces/seams.cpp
-  pieces/streaming.cpp
+  decomposition/pieces.cpp
+  decomposition/seams.cpp
+  decomposition/streaming.cpp
   stencil/array.cpp
   stencil/domain.cpp
   stencil/runner.cpp
@@ -41,7 +41,7 @@ target_compile_options(stencilsim_kernels PUBLIC
 target_compile_options(stencilsim_kernels PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
-  target_sources(stencilsim_kernels PRIVATE cuda/copies.cu cuda/gpu.cu cuda/stencil.cu cuda/tile_schedule.cu)
+  target_sources(stencilsim_kernels PRIVATE cuda/copies.cu cuda/gpu.cu cuda/tile_schedule.cu stencil/cuda_tiles.cu)
   target_compile_definitions(stencilsim_kernels PUBLIC STENCILSIM_WITH_CUDA)
 endif()
 

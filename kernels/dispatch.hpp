@@ -5,7 +5,7 @@
 
 #include "kernels/core/engine.hpp"
 #include "kernels/core/maps.hpp"
-#include "kernels/pieces/engine.hpp"
+#include "kernels/decomposition/engine.hpp"
 
 namespace stencilsim {
 

@@ -13,7 +13,7 @@ target_compile_options(stencilsim_rules PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
   file(GLOB maps CONFIGURE_DEPENDS cuda/instances/*.cu)
-  target_sources(stencilsim_rules PRIVATE ${maps} cuda/fourier.cu cuda/gpu_limits.cu)
+  target_sources(stencilsim_rules PRIVATE ${maps} transforms/cufft.cu cuda/gpu_limits.cu)
   foreach(instance IN LISTS instances)
     get_filename_component(name ${instance} NAME_WE)
     file(CONFIGURE OUTPUT instances/${name}.cu CONTENT "#include \"${instance}\"
@@ -21,6 +21,6 @@ if(STENCILSIM_WITH_CUDA)
     target_sources(stencilsim_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/instances/${name}.cu)
   endforeach()
   find_package(CUDAToolkit REQUIRED)
-  set_source_files_properties(cuda/fourier.cu PROPERTIES
+  set_source_files_properties(transforms/cufft.cu PROPERTIES
     COMPILE_DEFINITIONS STENCILSIM_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 endif()

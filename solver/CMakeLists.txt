@@ -37,7 +37,7 @@ target_compile_definitions(stencilsim_solver PRIVATE STENCILSIM_VERSION="${PROJE
 target_compile_definitions(stencilsim_solver PRIVATE EIGEN_DONT_PARALLELIZE)
 # The engines are not here, and -O3 compiles more slowly. The 1D grid of a plane wave does need its vectoriser.
 target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)
-compile_by_folder(stencilsim_solver)
+compile_by_folder(stencilsim_solver fdtd pictures)
 embed_examples(stencilsim_solver)
 set_source_files_properties(fdtd/sources/wave_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 

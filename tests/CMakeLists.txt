@@ -37,7 +37,7 @@ else()
 endif()
 target_compile_definitions(solver_tests PRIVATE STENCILSIM_HAS_MINIZIP=$<TARGET_EXISTS:minizip::minizip>)
 add_dependencies(solver_tests stencilsim)
-compile_by_folder(solver_tests)
+compile_by_folder(solver_tests solver)
 
 # Long runs through code that shorter tests reach too. scripts/sanitize leaves them out.
 string(JOIN : long_physics
@@ -104,7 +104,7 @@ endforeach()
 # libgomp is not clean under TSan, so only the output stream runs under it, built from the few files that it needs.
 if(STENCILSIM_SANITIZE STREQUAL thread)
   set(stream_sources
-    kernels/core/device.cpp kernels/core/host_limits.cpp kernels/core/team.cpp kernels/cpu/host_device.cpp solver/case/diagnostics.cpp
+    kernels/core/device.cpp kernels/core/host_limits.cpp kernels/core/team.cpp kernels/cpu/host_device.cpp solver/case/text/diagnostics.cpp
     tests/solver/output/stream_test.cpp tests/support/scratch.cpp)
   foreach(name archive bare_names checksum csv_file file_list files folder frame_file frame_series output_stream writer xdmf)
     list(APPEND stream_sources solver/output/${name}.cpp)

@@ -3,7 +3,7 @@
 
 #include "app/command_line/usage.hpp"
 #include "solver/case/examples.hpp"
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim::app {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "app/command_line/usage.hpp"
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/output/summary.hpp"
 
 namespace stencilsim::app {

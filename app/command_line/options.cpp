@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "kernels/core/host_limits.hpp"
-#include "solver/case/diagnostics.hpp"
-#include "solver/case/words.hpp"
+#include "solver/case/text/diagnostics.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim::app {
 namespace {

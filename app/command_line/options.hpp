@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "app/commands.hpp"
+#include "app/commands/commands.hpp"
 
 namespace stencilsim::app {
 

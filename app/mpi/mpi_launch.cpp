@@ -10,7 +10,7 @@
 #include <optional>
 #include <thread>
 
-#include "app/launch.hpp"
+#include "app/process/launch.hpp"
 
 namespace stencilsim::app {
 namespace {

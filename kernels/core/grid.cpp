@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernels/core/lanes.hpp"
+#include "kernels/core/slab_streams.hpp"
 
 namespace stencilsim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "kernels/cpu/stencil.hpp"
+#include "kernels/stencil/cpu_tiles.hpp"
 
 namespace stencilsim::detail {
 
@@ -14,7 +14,7 @@ constexpr bool compiles_for_gpu = true;
 constexpr bool compiles_for_gpu = false;
 #endif
 
-/// See kernels/cuda/stencil.cuh.
+/// See kernels/stencil/cuda_tiles.cuh.
 template <class Real, class Formula>
 void run_on_gpu(const Formula& formula, Device& device, const Round<Real>& round,
                 const std::optional<TileShape>& shape);

@@ -1,6 +1,6 @@
 #include "kernels/stencil/runner.hpp"
 
-#include "kernels/cuda/stencil_layout.hpp"
+#include "kernels/stencil/cuda_layout.hpp"
 
 namespace stencilsim::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "kernels/pieces/pieces.hpp"
+#include "kernels/decomposition/pieces.hpp"
 #include "kernels/stencil/kernel.hpp"
 
 namespace stencilsim::detail {

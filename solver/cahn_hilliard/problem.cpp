@@ -1,6 +1,6 @@
 #include "solver/cahn_hilliard/problem.hpp"
 
-#include "solver/cahn_hilliard/monitors.hpp"
+#include "solver/cahn_hilliard/monitors/monitors.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {

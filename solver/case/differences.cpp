@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim {
 namespace {

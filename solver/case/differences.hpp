@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "solver/case/value.hpp"
+#include "solver/case/schema/value.hpp"
 
 namespace stencilsim {
 

@@ -1,9 +1,9 @@
 #include "solver/case/document.hpp"
 
-#include "solver/case/overrides.hpp"
 #include "solver/case/params.hpp"
-#include "solver/case/validator.hpp"
-#include "solver/case/yaml_reader.hpp"
+#include "solver/case/schema/validator.hpp"
+#include "solver/case/yaml/overrides.hpp"
+#include "solver/case/yaml/reader.hpp"
 
 namespace stencilsim {
 namespace {

@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
-#include "solver/case/node.hpp"
-#include "solver/case/schema.hpp"
-#include "solver/case/value.hpp"
+#include "solver/case/schema/schema.hpp"
+#include "solver/case/schema/value.hpp"
+#include "solver/case/yaml/node.hpp"
 
 namespace stencilsim {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "solver/case/diagnostics.hpp"
-#include "solver/case/words.hpp"
+#include "solver/case/text/diagnostics.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "solver/case/formula_lexer.hpp"
+#include "solver/case/formula/lexer.hpp"
 
 namespace stencilsim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "solver/case/formula_parser.hpp"
-#include "solver/case/node.hpp"
+#include "solver/case/formula/parser.hpp"
+#include "solver/case/yaml/node.hpp"
 
 namespace stencilsim {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/fdtd/materials/palette.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
-#include "solver/fdtd/sketch.hpp"
+#include "solver/fdtd/space/sketch.hpp"
 #include "solver/fdtd/study_reader.hpp"
 #include "solver/output/prefixes.hpp"
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solver/case/words.hpp"
-#include "solver/fdtd/corrections.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/fdtd/materials/palette.hpp"
 #include "solver/fdtd/materials/transparent.hpp"
 #include "solver/fdtd/media/lost_shapes.hpp"
+#include "solver/fdtd/space/corrections.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

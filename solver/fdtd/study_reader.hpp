@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/fdtd/study.hpp"
+#include "solver/fdtd/stepping/study.hpp"
 #include "solver/run/case.hpp"
 
 namespace stencilsim::fdtd {

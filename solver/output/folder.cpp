@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "solver/case/diagnostics.hpp"
+#include "solver/case/text/diagnostics.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim {

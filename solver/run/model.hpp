@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "kernels/core/device.hpp"
-#include "solver/case/mesh.hpp"
+#include "solver/geometry/mesh.hpp"
 #include "solver/output/archive.hpp"
 #include "solver/output/frame_file.hpp"
 #include "solver/output/summary.hpp"

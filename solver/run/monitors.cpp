@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "solver/run/gallery.hpp"
+#include "solver/run/run_pictures.hpp"
 
 namespace stencilsim {
 namespace {

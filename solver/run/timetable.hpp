@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "solver/case/schedule.hpp"
+#include "solver/case/schema/schedule.hpp"
 
 namespace stencilsim {
 

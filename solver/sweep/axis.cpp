@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "solver/case/formula_lexer.hpp"
+#include "solver/case/formula/lexer.hpp"
 
 namespace stencilsim::sweep {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "solver/case/formula_parser.hpp"
-#include "solver/case/node.hpp"
+#include "solver/case/formula/parser.hpp"
+#include "solver/case/yaml/node.hpp"
 
 namespace stencilsim::sweep {
 

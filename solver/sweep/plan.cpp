@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "solver/case/document.hpp"
-#include "solver/case/formula_lexer.hpp"
-#include "solver/case/words.hpp"
-#include "solver/case/yaml_reader.hpp"
+#include "solver/case/formula/lexer.hpp"
+#include "solver/case/text/words.hpp"
+#include "solver/case/yaml/reader.hpp"
 
 namespace stencilsim::sweep {
 namespace {

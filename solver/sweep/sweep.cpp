@@ -8,8 +8,8 @@
 
 #include "solver/run/run.hpp"
 #include "solver/run/stored_case.hpp"
-#include "solver/sweep/crew.hpp"
 #include "solver/sweep/sweep_folder.hpp"
+#include "solver/sweep/worker_pool.hpp"
 
 namespace stencilsim::sweep {
 namespace {

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "solver/run/request.hpp"
-#include "solver/sweep/crew.hpp"
 #include "solver/sweep/plan.hpp"
+#include "solver/sweep/worker_pool.hpp"
 
 namespace stencilsim::sweep {
 

@@ -9,7 +9,7 @@
 
 #include "solver/output/checksum.hpp"
 #include "solver/pictures/figure.hpp"
-#include "solver/run/gallery.hpp"
+#include "solver/run/run_pictures.hpp"
 #include "solver/sweep/tables.hpp"
 
 namespace stencilsim::sweep {

@@ -1,6 +1,6 @@
 // The coalescing checker, applied to the loads of the GPU's tiles.
-#include "kernels/cuda/stencil_layout.hpp"
 #include "kernels/examples/coalescing.hpp"
+#include "kernels/stencil/cuda_layout.hpp"
 #include "tests/library/support.hpp"
 
 namespace stencilsim::detail {

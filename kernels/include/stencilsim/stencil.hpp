@@ -15,5 +15,5 @@
 #include "kernels/stencil/stencil.hpp"
 
 #if defined(__CUDACC__) && defined(STENCILSIM_WITH_CUDA)
-#include "kernels/cuda/stencil.cuh"
+#include "kernels/stencil/cuda_tiles.cuh"
 #endif

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/geometry/shape.hpp"
+#include "solver/geometry/shapes/shape.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

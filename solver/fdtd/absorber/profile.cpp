@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "solver/fdtd/absorber/ladder.hpp"
-#include "solver/geometry/shape.hpp"
+#include "solver/geometry/shapes/shape.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

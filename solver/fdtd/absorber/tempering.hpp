@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/fdtd/band.hpp"
+#include "solver/fdtd/grid/band.hpp"
 #include "solver/fdtd/materials/permittivity.hpp"
 
 namespace stencilsim::fdtd {

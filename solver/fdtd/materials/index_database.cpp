@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "solver/case/csv_lines.hpp"
-#include "solver/case/words.hpp"
-#include "solver/case/yaml_reader.hpp"
+#include "solver/case/tables/csv_lines.hpp"
+#include "solver/case/text/words.hpp"
+#include "solver/case/yaml/reader.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

@@ -1,7 +1,7 @@
 // A page of the refractiveindex.info database, in its YAML.
 #pragma once
 
-#include "solver/case/value.hpp"
+#include "solver/case/schema/value.hpp"
 #include "solver/fdtd/materials/optical_curves.hpp"
 
 namespace stencilsim::fdtd {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/grid/frequency.hpp"
 #include "solver/fdtd/materials/library.hpp"
 #include "solver/fdtd/materials/measured.hpp"
 

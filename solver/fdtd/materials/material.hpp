@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "solver/case/units.hpp"
+#include "solver/case/formula/units.hpp"
 #include "solver/fdtd/materials/permittivity.hpp"
-#include "solver/geometry/shape.hpp"
+#include "solver/geometry/shapes/shape.hpp"
 
 namespace stencilsim::fdtd {
 

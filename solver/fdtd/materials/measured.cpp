@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/case/text_file.hpp"
-#include "solver/fdtd/frequency.hpp"
+#include "solver/case/text/text_file.hpp"
+#include "solver/fdtd/grid/frequency.hpp"
 #include "solver/fdtd/materials/index_database.hpp"
 #include "solver/fdtd/materials/optical_table.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "solver/case/diagnostics.hpp"
+#include "solver/case/text/diagnostics.hpp"
 #include "solver/fdtd/materials/pole_fit.hpp"
 
 namespace stencilsim::fdtd {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "solver/case/csv_heading.hpp"
+#include "solver/case/tables/csv_heading.hpp"
 
 namespace stencilsim::fdtd {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/case/csv_remarks.hpp"
-#include "solver/case/csv_table.hpp"
-#include "solver/case/words.hpp"
+#include "solver/case/tables/csv_remarks.hpp"
+#include "solver/case/tables/csv_table.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/fdtd/materials/optical_headings.hpp"
 
 namespace stencilsim::fdtd {

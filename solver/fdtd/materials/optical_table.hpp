@@ -1,7 +1,7 @@
 // Optical constants in CSV, as spreadsheets, ellipsometers and databases save them.
 #pragma once
 
-#include "solver/case/value.hpp"
+#include "solver/case/schema/value.hpp"
 #include "solver/fdtd/materials/optical_curves.hpp"
 
 namespace stencilsim::fdtd {

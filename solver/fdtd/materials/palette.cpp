@@ -6,8 +6,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "solver/case/words.hpp"
-#include "solver/geometry/image.hpp"
+#include "solver/case/text/words.hpp"
+#include "solver/geometry/shapes/image.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

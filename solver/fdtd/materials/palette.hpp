@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "solver/fdtd/materials/material.hpp"
-#include "solver/geometry/gds.hpp"
-#include "solver/geometry/scene.hpp"
+#include "solver/geometry/gds/gds.hpp"
+#include "solver/geometry/raster/scene.hpp"
 
 namespace stencilsim::fdtd {
 

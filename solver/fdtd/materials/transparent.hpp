@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "solver/fdtd/band.hpp"
+#include "solver/fdtd/grid/band.hpp"
 #include "solver/fdtd/materials/material.hpp"
 
 namespace stencilsim::fdtd {

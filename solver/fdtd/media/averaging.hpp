@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "solver/case/mesh.hpp"
 #include "solver/fdtd/materials/permittivity.hpp"
-#include "solver/geometry/mixed_cells.hpp"
+#include "solver/geometry/mesh.hpp"
+#include "solver/geometry/raster/mixed_cells.hpp"
 
 namespace stencilsim::fdtd {
 

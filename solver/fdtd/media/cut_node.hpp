@@ -10,9 +10,9 @@
 #include <array>
 #include <vector>
 
+#include "solver/fdtd/grid/yee_grid.hpp"
 #include "solver/fdtd/materials/permittivity.hpp"
-#include "solver/fdtd/yee_grid.hpp"
-#include "solver/geometry/label_grid.hpp"
+#include "solver/geometry/raster/label_grid.hpp"
 
 namespace stencilsim::fdtd {
 

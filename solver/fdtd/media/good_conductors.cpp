@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/geometry/outline_nodes.hpp"
+#include "solver/geometry/raster/outline_nodes.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

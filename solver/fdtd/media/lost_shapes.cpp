@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "solver/geometry/label_runs.hpp"
+#include "solver/geometry/raster/label_runs.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

@@ -5,12 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "solver/fdtd/band.hpp"
+#include "solver/fdtd/grid/band.hpp"
+#include "solver/fdtd/grid/yee_grid.hpp"
 #include "solver/fdtd/media/cut_node.hpp"
 #include "solver/fdtd/media/medium.hpp"
 #include "solver/fdtd/media/sparse_rows.hpp"
-#include "solver/fdtd/yee_grid.hpp"
-#include "solver/geometry/patch.hpp"
+#include "solver/geometry/raster/patch.hpp"
 
 namespace stencilsim::fdtd {
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "kernels/core/portable.hpp"
-#include "solver/fdtd/yee_grid.hpp"
+#include "solver/fdtd/grid/yee_grid.hpp"
 
 namespace stencilsim::fdtd {
 

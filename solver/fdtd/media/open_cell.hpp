@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "solver/geometry/patch.hpp"
+#include "solver/geometry/raster/patch.hpp"
 
 namespace stencilsim::fdtd {
 

@@ -8,7 +8,7 @@
 #include "solver/fdtd/media/conformal_tm.hpp"
 #include "solver/fdtd/media/cut_node_survey.hpp"
 #include "solver/fdtd/media/graded.hpp"
-#include "solver/geometry/outline_nodes.hpp"
+#include "solver/geometry/raster/outline_nodes.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

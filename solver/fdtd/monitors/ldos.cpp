@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/fdtd/grid_waves.hpp"
+#include "solver/fdtd/grid/grid_waves.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"
 

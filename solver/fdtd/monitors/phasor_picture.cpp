@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "solver/fdtd/sketch.hpp"
+#include "solver/fdtd/space/sketch.hpp"
 #include "solver/output/prefixes.hpp"
 #include "solver/pictures/maps.hpp"
 #include "solver/run/sketches.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "solver/fdtd/frequency.hpp"
-#include "solver/fdtd/study.hpp"
+#include "solver/fdtd/grid/frequency.hpp"
+#include "solver/fdtd/stepping/study.hpp"
 #include "solver/pictures/figure.hpp"
 
 namespace stencilsim::fdtd {

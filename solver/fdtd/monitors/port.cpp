@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/port_line.hpp"
 #include "solver/fdtd/sources/tilt.hpp"

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "solver/fdtd/monitors/band_filter.hpp"
-#include "solver/geometry/shape.hpp"
+#include "solver/geometry/shapes/shape.hpp"
 
 namespace stencilsim::fdtd {
 

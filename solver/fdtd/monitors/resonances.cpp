@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-#include "solver/case/duration.hpp"
+#include "solver/case/schema/duration.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/resonance_fit.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"

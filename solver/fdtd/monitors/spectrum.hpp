@@ -4,8 +4,8 @@
 #include <complex>
 #include <vector>
 
-#include "solver/fdtd/frequency.hpp"
-#include "solver/fdtd/study.hpp"
+#include "solver/fdtd/grid/frequency.hpp"
+#include "solver/fdtd/stepping/study.hpp"
 
 namespace stencilsim::fdtd {
 

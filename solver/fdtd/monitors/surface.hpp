@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "solver/fdtd/monitors/spectrum.hpp"
-#include "solver/fdtd/placement.hpp"
+#include "solver/fdtd/space/placement.hpp"
 
 namespace stencilsim::fdtd {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/fdtd/grid_waves.hpp"
+#include "solver/fdtd/grid/grid_waves.hpp"
 #include "solver/fdtd/sources/one_way.hpp"
 
 namespace stencilsim::fdtd {

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <tuple>
 
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/fdtd/sources/source.hpp"
 
 namespace stencilsim::fdtd {

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "kernels/core/portable.hpp"
-#include "solver/fdtd/grid_waves.hpp"
+#include "solver/fdtd/grid/grid_waves.hpp"
 
 namespace stencilsim::fdtd {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "solver/fdtd/placement.hpp"
 #include "solver/fdtd/sources/mode_solver.hpp"
+#include "solver/fdtd/space/placement.hpp"
 
 namespace stencilsim::fdtd {
 

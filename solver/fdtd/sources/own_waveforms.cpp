@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/grid/frequency.hpp"
 #include "solver/fdtd/sources/sample_file.hpp"
 #include "solver/fdtd/sources/signal_band.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "solver/case/csv_remarks.hpp"
-#include "solver/case/csv_table.hpp"
-#include "solver/case/text_file.hpp"
-#include "solver/case/words.hpp"
+#include "solver/case/tables/csv_remarks.hpp"
+#include "solver/case/tables/csv_table.hpp"
+#include "solver/case/text/text_file.hpp"
+#include "solver/case/text/words.hpp"
 
 namespace stencilsim::fdtd {
 namespace {

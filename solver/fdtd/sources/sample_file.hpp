@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "solver/case/mesh.hpp"
+#include "solver/geometry/mesh.hpp"
 
 namespace stencilsim::fdtd {
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "solver/fdtd/band.hpp"
+#include "solver/fdtd/grid/band.hpp"
 
 namespace stencilsim::fdtd {
 

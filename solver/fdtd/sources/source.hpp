@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "solver/fdtd/placement.hpp"
 #include "solver/fdtd/sources/waveform.hpp"
+#include "solver/fdtd/space/placement.hpp"
 
 namespace stencilsim::fdtd {
 

@@ -3,7 +3,7 @@
 #include <complex>
 #include <numbers>
 
-#include "solver/fdtd/frequency.hpp"
+#include "solver/fdtd/grid/frequency.hpp"
 #include "solver/fdtd/sources/own_waveforms.hpp"
 
 namespace stencilsim::fdtd {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <functional>
 
-#include "solver/fdtd/space.hpp"
+#include "solver/fdtd/space/space.hpp"
 
 namespace stencilsim::fdtd {
 

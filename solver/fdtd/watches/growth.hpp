@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/rules/yee_observers.hpp"
-#include "solver/fdtd/setup.hpp"
+#include "solver/fdtd/recording/setup.hpp"
 #include "solver/output/archive.hpp"
 
 namespace stencilsim::fdtd {

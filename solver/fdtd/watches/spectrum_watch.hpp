@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "solver/fdtd/setup.hpp"
+#include "solver/fdtd/recording/setup.hpp"
 #include "solver/fdtd/watches/tail.hpp"
 #include "solver/output/archive.hpp"
 

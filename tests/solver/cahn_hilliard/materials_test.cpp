@@ -1,8 +1,8 @@
 // Free energies, mobilities and the long-range term.
 #include <fmt/format.h>
 
-#include "solver/cahn_hilliard/spline_fit.hpp"
-#include "solver/case/formula_parser.hpp"
+#include "solver/cahn_hilliard/physics/spline_fit.hpp"
+#include "solver/case/formula/parser.hpp"
 #include "tests/solver/cahn_hilliard/support.hpp"
 
 namespace stencilsim {

@@ -1,7 +1,7 @@
 // From text to a checked case: YAML, params, overrides and the key table.
 #include <gmock/gmock.h>
 
-#include "solver/case/text_file.hpp"
+#include "solver/case/text/text_file.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "solver/case/formula_parser.hpp"
+#include "solver/case/formula/parser.hpp"
 
 namespace stencilsim {
 namespace {

@@ -9,7 +9,7 @@
 #include "solver/fdtd/materials/index_database.hpp"
 #include "solver/fdtd/materials/optical_table.hpp"
 #include "solver/fdtd/sources/sample_file.hpp"
-#include "solver/geometry/array_file.hpp"
+#include "solver/geometry/arrays/array_file.hpp"
 #include "solver/models.hpp"
 #include "tests/solver/case/data_file.hpp"
 #include "tests/support/case_runner.hpp"

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "solver/case/examples.hpp"
-#include "solver/case/key_reference.hpp"
+#include "solver/case/schema/key_reference.hpp"
 #include "solver/models.hpp"
 #include "tests/support/case_runner.hpp"
 

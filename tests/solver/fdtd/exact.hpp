@@ -8,7 +8,7 @@
 #include <numbers>
 #include <vector>
 
-#include "solver/case/units.hpp"
+#include "solver/case/formula/units.hpp"
 
 namespace stencilsim::exact {
 

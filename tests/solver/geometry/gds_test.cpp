@@ -4,8 +4,8 @@
 #include <random>
 
 #include "kernels/dispatch.hpp"
-#include "solver/geometry/gds_layer.hpp"
-#include "solver/geometry/shape_union.hpp"
+#include "solver/geometry/gds/layer.hpp"
+#include "solver/geometry/shapes/shape_union.hpp"
 #include "tests/solver/geometry/gds_writer.hpp"
 #include "tests/support/case_runner.hpp"
 

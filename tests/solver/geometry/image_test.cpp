@@ -1,11 +1,11 @@
-#include "solver/geometry/image.hpp"
+#include "solver/geometry/shapes/image.hpp"
 
 #include <gmock/gmock.h>
 #include <hdf5_hl.h>
 #include <png.h>
 
 #include "solver/case/document.hpp"
-#include "solver/case/words.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/output/hdf5_handle.hpp"
 #include "tests/support/case_runner.hpp"
 

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "solver/case/document.hpp"
-#include "solver/geometry/scene.hpp"
-#include "solver/geometry/tracing.hpp"
+#include "solver/geometry/raster/scene.hpp"
+#include "solver/geometry/raster/tracing.hpp"
 
 namespace stencilsim {
 namespace {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "solver/case/diagnostics.hpp"
+#include "solver/case/text/diagnostics.hpp"
 #include "solver/output/output_stream.hpp"
 #include "solver/output/xdmf.hpp"
 #include "tests/support/case_runner.hpp"

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "solver/fdtd/watches/diagnosis.hpp"
-#include "solver/fdtd/wave_model.hpp"
+#include "solver/fdtd/stepping/diagnosis.hpp"
+#include "solver/fdtd/stepping/wave_model.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {

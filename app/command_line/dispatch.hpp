@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/commands/commands.hpp"
+
+namespace stencilsim::app {
+
+/// Reads the command line, and does what it says. Throws InputError if it is wrong.
+ExitStatus obey(int count, const char* const* arguments, const Join& join);
+
+}  // namespace stencilsim::app

@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include "app/commands/console.hpp"
+#include "solver/case/text/text_file.hpp"
+#include "solver/models.hpp"
+#include "solver/output/prefixes.hpp"
+#include "solver/run/inspection.hpp"
+#include "solver/sweep/sweep.hpp"
+
+namespace stencilsim::app {
+namespace {
+
+void print_fact(std::string_view name, std::string_view text) {
+  print_answer(fmt::format("{:<12}{}\n", name, text));
+}
+
+std::string describe_cells(const Outline& outline) {
+  const auto& [x, y] = outline.mesh.axes;
+  return fmt::format("{} x {}, each {} x {}", x.cells, y.cells, with_unit(x.spacing, outline.length_unit),
+                     with_unit(y.spacing, outline.length_unit));
+}
+
+std::string describe_disk(const Case& job, const DiskUse& use) {
+  const std::string frames = job.snapshots ? fmt::format("{} frames", job.snapshots->schedule.size()) : "";
+  std::string parts;
+  for (const auto& [bytes, what] : {std::pair{use.frames, frames.c_str()},
+                                    {use.monitors, "monitors"},
+                                    {use.checkpoint, "the checkpoint"}}) {
+    if (bytes > 0)
+      parts += fmt::format("{} {} for {}", parts.empty() ? ":" : ",", describe_bytes(bytes), what);
+  }
+  return parts.empty() ? "next to none" : fmt::format("about {}{}", describe_bytes(use.total()), parts);
+}
+
+void print_facts(const Case& job, const Forecast& forecast, const Device& device) {
+  print_fact("model", fmt::format("{}, in {}", job.values["model"].text(), job.values["precision"].text()));
+  print_fact("cells", describe_cells(job.problem->outline()));
+  print_fact("step", forecast.step);
+  print_fact("resolution", forecast.resolution);
+  for (const auto& [name, words] : forecast.facts) print_fact(name, words);
+  print_fact("memory", fmt::format("{} on {}", describe_bytes(forecast.device_bytes), device.name()) +
+                           (device.must_stream(forecast.device_bytes) ? ", streamed from main memory" : ""));
+  print_fact("disk", describe_disk(job, disk_use(job, forecast)));
+}
+
+/// Returns the warnings of all runs.
+std::vector<std::string> check_sweep(const sweep::Plan& plan, const CaseOptions& options,
+                                     DeviceOpener& opener) {
+  const sweep::Request request{
+      .threads = options.threads, .may_allocate = false, .open_device = [&](const DeviceOptions& wanted) {
+        return opener.open(wanted);
+      }};
+  std::vector<std::string> warnings = sweep::validate(plan, request).warnings;
+  print_fact("sweep", fmt::format("{} runs; what follows is of run {}", plan.size(), plan.describe(0)));
+  return warnings;
+}
+
+}  // namespace
+
+ExitStatus check_command(const CaseOptions& options) {
+  Console console(options.quiet);
+  DeviceOpener opener(options.device, [&](const std::string& note) { console.note(note); });
+  const DeviceSource device = opener.on_first_use(options.threads);
+  const std::string text = read_text_file(options.case_file);
+  const sweep::Plan plan(text, options.case_file.string(), options.overrides, false, models());
+  const bool is_sweep = !plan.axes().empty();
+  std::vector<std::string> warnings =
+      is_sweep ? check_sweep(plan, options, opener) : std::vector<std::string>{};
+  const Case job = is_sweep ? plan.read(0, device) : read_single_case(text, options, device);
+  const Forecast forecast = inspect(job, device());
+
+  for (const Diagnostics* said : {&job.diagnostics, &forecast.remarks}) {
+    for (const std::string& note : said->notes()) console.note(note);
+    for (const std::string& warning : said->warnings()) {
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
+  }
+  for (const std::string& warning : warnings) console.warn(warning);
+  print_facts(job, forecast, device());
+  print_fact("warnings", warnings.empty() ? "none" : std::to_string(warnings.size()));
+  device().place_fields(job.problem->outline().mesh.describe(), forecast.device_bytes);
+  if (!options.folder.empty()) {
+    draw_setup(job, forecast, options.case_file.filename(), options.folder);
+    console.offer_pictures(options.folder, {setup_picture});
+  }
+  return ExitStatus::finished;
+}
+
+}  // namespace stencilsim::app

@@ -1,0 +1,90 @@
+#include <fmt/format.h>
+
+#include "app/commands/console.hpp"
+#include "app/process/signals.hpp"
+#include "solver/case/text/text_file.hpp"
+#include "solver/models.hpp"
+#include "solver/output/digest.hpp"
+#include "solver/output/folder.hpp"
+#include "solver/run/run.hpp"
+#include "solver/run/run_pictures.hpp"
+#include "solver/sweep/plan.hpp"
+
+namespace stencilsim::app {
+namespace {
+
+ProgressLine line_of(const Progress& progress) {
+  return {progress.fraction, progress.first_fraction, progress.seconds, [&] {
+            return fmt::format("t = {:.4g}  {}", progress.summary.counters.time,
+                               describe_rate(progress.summary.cell_updates_per_second()));
+          }};
+}
+
+void tell_results(const Outline& outline, const std::filesystem::path& folder, Console& console) {
+  for (const TableFormat& table : outline.tables) {
+    // The user may have moved it since the run finished.
+    if (table.columns.empty() || !exists(folder / table.file())) continue;
+    for (const std::string& line : digest_of(folder / table.file(), table.chart))
+      console.tell(fmt::format("  {}: {}", table.file(), line));
+  }
+}
+
+void tell_outcome(const Case& job, const Summary& summary, const std::filesystem::path& folder,
+                  Console& console) {
+  console.tell(fmt::format("{}: {} {}steps to t = {:.6g} in {} ({})", summary.status, summary.counters.steps,
+                           summary.method ? *summary.method + " " : "", summary.counters.time,
+                           describe_seconds(summary.wall_seconds),
+                           describe_rate(summary.cell_updates_per_second())));
+  if (summary.status == "stopped") {
+    console.tell(fmt::format("the checkpoint is in {}; add --resume to go on", folder.string()));
+    return;
+  }
+  tell_results(job.problem->outline(), folder, console);
+  console.tell(fmt::format(
+      "results: {}{}", folder.string(),
+      job.snapshots ? fmt::format("; open {} in ParaView", (folder / file_names::index).string()) : ""));
+  console.offer_pictures(folder, picture_files(job.problem->outline()));
+}
+
+}  // namespace
+
+Case read_single_case(const std::string& text, const CaseOptions& options, const DeviceSource& device) {
+  std::vector<std::string> overrides = options.overrides;
+  // The words may have replaced all of its axes.
+  overrides.emplace_back(".sweep=none");
+  return read_case(text, options.case_file.string(), overrides, models(), device);
+}
+
+ExitStatus run_command(const CaseOptions& options) {
+  const std::string text = read_text_file(options.case_file);
+  if (const sweep::Plan plan(text, options.case_file.string(), options.overrides, false, models());
+      !plan.axes().empty() || options.count || options.index) {
+    return sweep_command(plan, options);
+  }
+  const Team& team = *options.team;
+  Console console(options.quiet, !team.leads());
+  RunRequest request = console.request_for(options);
+  request.progress = [&](const Progress& progress) { console.show(line_of(progress)); };
+  std::filesystem::path folder = request.folder;
+  request.moved = [&](const std::filesystem::path& path) { folder = path; };
+  DeviceOpener opener(with_sharers(options.device, *options.team), request.note);
+  const DeviceSource device = opener.on_first_use(options.threads, options.team);
+  const Case job = read_single_case(text, options, device);
+  request.starting = [&](bool has_work) {
+    if (!has_work) return console.note("this run has finished already");
+    for (const std::string& warning : job.diagnostics.warnings()) console.warn(warning);
+    for (const std::string& note : job.diagnostics.notes()) console.note(note);
+    console.tell(fmt::format("{} on {}, in {}, on {}{}", job.values["model"].text(),
+                             job.problem->outline().mesh.describe(), job.values["precision"].text(),
+                             team.size() > 1 ? fmt::format("{} ranks, the first on ", team.size()) : "",
+                             device().name()));
+  };
+  watch_signals();
+  const Summary summary = run_case(job, device(), request);
+  if (!team.leads()) return ExitStatus::finished;
+  if (!options.quiet) tell_outcome(job, summary, folder, console);
+  if (options.json) print_answer(text_of_file(folder / file_names::summary));
+  return summary.status == "stopped" ? ExitStatus::stopped : ExitStatus::finished;
+}
+
+}  // namespace stencilsim::app

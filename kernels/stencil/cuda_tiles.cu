@@ -1,0 +1,16 @@
+// What the library's users get without nvcc.
+#include "kernels/cuda/operations.cuh"
+#include "kernels/stencil/cuda_tiles.cuh"
+#include "kernels/stencil/tally.hpp"
+
+namespace stencilsim {
+
+template void detail::run_on_gpu(const WeightedSum<float>&, Device&, const Round<float>&,
+                                 const std::optional<TileShape>&);
+template void detail::run_on_gpu(const WeightedSum<double>&, Device&, const Round<double>&,
+                                 const std::optional<TileShape>&);
+
+template struct cuda::RowSums<detail::Tally<float>>;
+template struct cuda::RowSums<detail::Tally<double>>;
+
+}  // namespace stencilsim

@@ -1,0 +1,69 @@
+// What `check` says of a mixture.
+#include <fmt/format.h>
+
+#include "solver/cahn_hilliard/physics/advice.hpp"
+#include "solver/cahn_hilliard/run_plan.hpp"
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+std::string describe_stepping(const Stepping& stepping) {
+  if (!stepping.step) return fmt::format("adaptive, by {}, to t = {:.6g}", stepping.method, stepping.end);
+  return fmt::format("{:.4g}, by {}; about {:.0f} steps to t = {:.6g}", *stepping.step, stepping.method,
+                     stepping.end / *stepping.step, stepping.end);
+}
+
+std::string describe_interfaces(const Regime& regime) {
+  if (!regime.phases()) return "there is one phase, and so no interface to resolve";
+  return fmt::format("an interface is {:.1f} cells wide",
+                     regime.phases()->interface_width / widest_spacing(regime.physics().mesh));
+}
+
+pictures::Plane initial_plane(const Blueprint& plan, const Window& window) {
+  pictures::Plane plane{{"initial c", "1"}, {}};
+  for (int j = 0; j < window.points.height; ++j) {
+    for (int i = 0; i < window.points.width; ++i) {
+      const int x = window.x + i * window.stride;
+      const int y = window.y + j * window.stride;
+      plane.values.push_back(plan.walls.contains(x, y) ? plan.initial(x, y) : NAN);
+    }
+  }
+  return plane;
+}
+
+/// With digits enough to tell a phase from the end of its range.
+std::string describe_composition(double c, const Regime& regime) {
+  const Range range = regime.physics().energy.range;
+  const double scale = std::min({c - range.low, range.high - c, regime.wells().width()});
+  const double digits = 4 + std::ceil(std::log10(std::abs(c) / scale));
+  return fmt::format("{:.{}g}", c, static_cast<int>(std::fmin(std::fmax(digits, 4), 15)));
+}
+
+std::vector<std::pair<std::string, std::string>> describe_phases(const Regime& regime) {
+  if (!regime.phases()) return {{"phases", "one: the mixture does not separate"}};
+  const Phases& phases = *regime.phases();
+  const auto text = [&](double c) { return describe_composition(c, regime); };
+  std::string spinodal;
+  for (const auto [low, high] : find_spinodal(regime.physics().energy, phases))
+    spinodal += fmt::format("{} from {} to {}", spinodal.empty() ? "c" : ", and", text(low), text(high));
+  return {{"phases", fmt::format("c = {} and {}", text(phases.values.low), text(phases.values.high))},
+          {"spinodal", spinodal.empty() ? "none" : spinodal},
+          {"tension", fmt::format("{:.4g}, the energy of a flat interface per length", phases.tension)}};
+}
+
+}  // namespace
+
+Forecast forecast_mixture(const Setup& setup, Precision precision, const Window& window,
+                          const Device& device) {
+  Diagnostics remarks;
+  const Blueprint plan(setup, precision, device, remarks);
+  return {describe_stepping(plan.stepping),
+          describe_interfaces(plan.regime),
+          plan.device_bytes,
+          plan.field_bytes * (plan.stepping.method == "etdrk4" ? 2 : 1),
+          remarks,
+          initial_plane(plan, window),
+          describe_phases(plan.regime)};
+}
+
+}  // namespace stencilsim::cahn_hilliard

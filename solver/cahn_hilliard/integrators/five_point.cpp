@@ -1,0 +1,187 @@
+// The right-hand side by five-point differences, in the tuned engines.
+#include <cmath>
+#include <limits>
+
+#include "kernels/core/axis_table.hpp"
+#include "kernels/rules/cahn_hilliard_noise.hpp"
+#include "solver/cahn_hilliard/integrators/right_hand_side.hpp"
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+/// An engine that is made when it is first needed: a run uses few of the rules.
+template <class Rule>
+class LazyEngine {
+ public:
+  explicit LazyEngine(const Grid& grid, int max_steps = Fault::last_step)
+      : grid_(grid), max_steps_(max_steps) {}
+
+  void make() {
+    if (!engine_) engine_ = make_engine<Rule>(grid_, {.max_steps = max_steps_});
+  }
+  Engine<Rule>* operator->() {
+    make();
+    return engine_.get();
+  }
+  std::optional<Fault> take_fault() { return engine_ ? engine_->take_fault() : std::nullopt; }
+
+ private:
+  const Grid& grid_;
+  int max_steps_;
+  std::unique_ptr<Engine<Rule>> engine_;
+};
+
+template <class Equation, class Real = typename Equation::Real>
+class FivePoint : public RightHandSide<Real> {
+ public:
+  FivePoint(const Workspace<Real>& space, const Equation& equation) : space_(space), equation_(equation) {}
+
+  void potential(const Field<Real>& c, Field<Real>& out) final {
+    Ports<Potential> ports = ports_with<Potential>({&c});
+    ports[Equation::potential].to = &out;
+    potential_->advance({{{}, equation_.well, equation_.stiffness, equation_.aspect}}, ports, 1);
+  }
+
+  void rate(const Field<Real>& c, Field<Real>& out) final {
+    Ports<Rate> ports = ports_with<Rate>({&c});
+    ports[Rate::result].to = &out;
+    rate_->advance({equation_}, ports, 1);
+  }
+
+  void euler_steps(Port<Real> c, const EulerSteps& steps) override {
+    euler_->advance({equation_, space_.scaled(steps.step())}, ports_with<Euler>(c), steps.count);
+  }
+  int euler_depth() override { return euler_->depth(); }
+
+  void prepare_rkc() final {
+    rate_.make();
+    stage_.make();
+  }
+
+  void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights, int stages) final {
+    Ports<Stage> ports = ports_with<Stage>({});
+    ports[Stage::state] = {&fields.start, &fields.end, &fields.spare};
+    // The first stage ignores the older change, but that has to be finite.
+    ports[Stage::older_change] = {&fields.start, &fields.older, &fields.older_spare};
+    ports[Stage::start].from = &fields.start;
+    ports[Stage::start_rate].from = &fields.start_rate;
+    stage_->advance({equation_, weights, stages}, ports, stages);
+  }
+
+  std::optional<Fault> take_fault() override {
+    const std::array faults{euler_.take_fault(), stage_.take_fault()};
+    return faults[0] ? faults[0] : faults[1];
+  }
+
+ protected:
+  template <class Rule>
+  [[nodiscard]] Ports<Rule> ports_with(Port<Real> c) const {
+    Ports<Rule> ports{};
+    ports[Rule::c] = c;
+    ports[Rule::walls].from = &space_.walls();
+    if constexpr (!Equation::is_bare) ports[Rule::cuts].from = &space_.cuts();
+    return ports;
+  }
+
+  const Workspace<Real>& space_;
+  Equation equation_;
+
+ private:
+  using Potential = rules::PotentialOf<rules::CahnHilliard<decltype(Equation::well)>>;
+  using Rate = rules::RateOf<Equation>;
+  using Euler = rules::EulerStep<Equation>;
+  using Stage = rules::RkcStage<Equation>;
+
+  LazyEngine<Potential> potential_{space_.grid(), 1};
+  LazyEngine<Rate> rate_{space_.grid(), 1};
+  LazyEngine<Euler> euler_{space_.grid()};
+  LazyEngine<Stage> stage_{space_.grid()};
+};
+
+template <class Equation, class Real = typename Equation::Real>
+class NoisyFivePoint final : public FivePoint<Equation> {
+ public:
+  NoisyFivePoint(const Workspace<Real>& space, const Equation& equation, std::uint64_t seed)
+      : FivePoint<Equation>(space, equation),
+        seed_(seed),
+        columns_(space.device(), space.grid().extent().width, std::identity()),
+        rows_(space.device(), space.grid().extent().height, std::identity()),
+        engine_(make_engine<Step>(space.grid())) {}
+
+  void euler_steps(Port<Real> c, const EulerSteps& steps) override {
+    const Workspace<Real>& space = this->space_;
+    const Mesh& mesh = space.physics().mesh;
+    const double variance = 2 * space.regime().mobility_unit() * space.physics().thermal_noise *
+                            steps.whole_step / mesh.cell_area();
+    const auto along = [&](const Axis& axis) {
+      return rules::DrawWeights<Real>::of(variance / axis.spacing / axis.spacing, steps.part);
+    };
+    engine_->advance({this->equation_,
+                      space.scaled(steps.step()),
+                      {along(mesh.x()), along(mesh.y())},
+                      {seed_, static_cast<std::uint64_t>(steps.first), columns_.origin(), rows_.origin()},
+                      confinement()},
+                     this->template ports_with<Step>(c), steps.count);
+  }
+  int euler_depth() override { return engine_->depth(); }
+  std::optional<Fault> take_fault() override { return engine_->take_fault(); }
+
+ private:
+  using Step = rules::NoisyStep<Equation>;
+
+  [[nodiscard]] rules::Confinement<Real> confinement() const {
+    const Physics& physics = this->space_.physics();
+    const auto [range, limits] = std::pair(physics.energy.range, physics.energy.limits);
+    // Far enough inside that no rounding takes c past the limit.
+    const auto bound = [](double end, double limit, double inward) {
+      const double margin =
+          std::abs(limit - end) + 8 * std::numeric_limits<Real>::epsilon() * std::abs(limit);
+      return static_cast<Real>(limit == end ? -inward * HUGE_VAL : limit + inward * margin);
+    };
+    return {bound(range.low, limits.low, 1), bound(range.high, limits.high, -1),
+            static_cast<Real>(physics.confining_share())};
+  }
+
+  std::uint64_t seed_;
+  AxisTable<std::uint32_t> columns_;
+  AxisTable<std::uint32_t> rows_;
+  std::unique_ptr<Engine<Step>> engine_;
+};
+
+template <class Real, class Curve>
+std::unique_ptr<RightHandSide<Real>> with_curves(const Workspace<Real>& space, const Curve& slope,
+                                                 const Curve& mobility, std::uint64_t seed) {
+  const auto make = [&]<class Mobility>(const Mobility& curve) -> std::unique_ptr<RightHandSide<Real>> {
+    using Equation = rules::CahnHilliard<rules::AnyWell<Curve>, Mobility>;
+    const auto aspect = static_cast<Real>(space.physics().mesh.aspect());
+    const Equation equation{{},   space.well(slope), space.stiffness(), aspect, space.damping(), space.mean(),
+                            curve};
+    if (space.physics().thermal_noise > 0)
+      return std::make_unique<NoisyFivePoint<Equation>>(space, equation, seed);
+    return std::make_unique<FivePoint<Equation>>(space, equation);
+  };
+  return space.physics().mobility.is_constant() ? make(rules::UniformMobility{}) : make(mobility);
+}
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<RightHandSide<Real>> make_five_point(const Workspace<Real>& space, std::uint64_t seed) {
+  if (space.regime().is_plain()) {
+    const Range wells = space.regime().wells();
+    const rules::PlainEquation<Real> equation{
+        {},
+        {static_cast<Real>(wells.middle()), static_cast<Real>(wells.width() * wells.width() / 4)},
+        space.stiffness(),
+        static_cast<Real>(space.physics().mesh.aspect())};
+    return std::make_unique<FivePoint<rules::PlainEquation<Real>>>(space, equation);
+  }
+  if (space.slope().is_polynomial())
+    return with_curves(space, space.slope().polynomial, space.mobility().polynomial, seed);
+  return with_curves(space, space.slope().spline, space.mobility().spline, seed);
+}
+
+template std::unique_ptr<RightHandSide<float>> make_five_point(const Workspace<float>&, std::uint64_t);
+template std::unique_ptr<RightHandSide<double>> make_five_point(const Workspace<double>&, std::uint64_t);
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "solver/cahn_hilliard/integrators/right_hand_side.hpp"
+#include "solver/output/archive.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+/// A method that takes one step from a state, and leaves that state as it is. A step depends on nothing but
+/// its arguments and what keep() lists.
+template <class Real>
+class Scheme {
+ public:
+  struct Outcome {
+    /// The local error, as a root mean square over the domain.
+    double error;
+    Range range;
+    /// The relative error of the pattern's speed, where `error` is blind to that, and the root mean square of
+    /// the step's change.
+    double lag = 0;
+    double change = 0;
+  };
+
+  virtual ~Scheme() = default;
+
+  /// Must come before the first step from a state.
+  virtual void start_from(const Field<Real>& start) = 0;
+  /// The same, once the state has traded places with end().
+  virtual void go_on_from(const Field<Real>& start) = 0;
+
+  /// The result is in end(). On its way, c should stay within `values`.
+  virtual void take(const Field<Real>& start, double step, Range values) = 0;
+  virtual Outcome outcome(const Field<Real>& start, double step) = 0;
+  [[nodiscard]] virtual Field<Real>& end() = 0;
+
+  /// The longest step whose rounding stays under the tolerance.
+  [[nodiscard]] virtual double longest_step(Range /*values*/, double /*tolerance*/) const { return HUGE_VAL; }
+  [[nodiscard]] virtual std::int64_t evaluations() const = 0;
+  /// What it remembers of earlier steps.
+  virtual void keep(const Archive& /*archive*/) {}
+};
+
+/// The fields that each takes, beside the state.
+inline constexpr int rkc_fields = 5;
+inline constexpr int etdrk4_fields = 15;
+
+template <class Real>
+std::unique_ptr<Scheme<Real>> make_rkc(const Workspace<Real>& space, RightHandSide<Real>& equation);
+
+template <class Real>
+std::unique_ptr<Scheme<Real>> make_etdrk4(const Workspace<Real>& space);
+
+}  // namespace stencilsim::cahn_hilliard

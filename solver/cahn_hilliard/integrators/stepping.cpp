@@ -1,0 +1,156 @@
+#include "solver/cahn_hilliard/integrators/stepping.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/cahn_hilliard/integrators/rkc_weights.hpp"
+#include "solver/case/schema/duration.hpp"
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+/// It holds the free energy of PFHub 1 to 0.1 % up to t = 1000.
+constexpr double usual_tolerance = 5e-4;
+/// Of the stability limit.
+constexpr double usual_euler_step = 0.8;
+/// Toward a pure phase, the step that noise asks for would shrink without end.
+constexpr double most_slowing_for_noise = 20;
+/// The κk² of the shortest wave, over f″ in the wells, from which etdrk4 is faster than rkc.
+constexpr double etdrk4_stiffness = 30;
+
+struct Choice {
+  std::string method;
+  std::string reason;
+};
+
+/// It is the same on every device that holds the grid, so that their results agree.
+Choice fastest_method(const Stepping& stepping, const Regime& regime,
+                      const std::optional<std::string>& of_device) {
+  const Physics& physics = regime.physics();
+  if (physics.thermal_noise > 0) return {"euler", "thermal_noise needs it"};
+  if (physics.laplacian == Laplacian::spectral) return {"etdrk4", "the Laplacian is spectral"};
+  if (const auto obstacle = physics.obstacle_to_modes()) return {"rkc", "the case has " + *obstacle};
+  if (stepping.step) return {"rkc", "the step is fixed"};
+  const double k2 = physics.largest_eigenvalue() / std::pow(physics.mesh.x().spacing, 2);
+  if (!(physics.kappa * k2 > etdrk4_stiffness * regime.curvature(regime.wells())))
+    return {"rkc", "the interfaces are only a few cells wide"};
+  return of_device ? Choice{"rkc", *of_device} : Choice{"etdrk4", "the grid is fine beside the interfaces"};
+}
+
+/// The step at which a face's typical kick at the mean composition is half of what it may move. The variance
+/// of a dilute mixture is then about 6 % low.
+double longest_noisy_step(const Regime& regime) {
+  const Physics& physics = regime.physics();
+  const auto [range, limits] = std::pair(physics.energy.range, physics.energy.limits);
+  const double room = std::min(limits.low == range.low ? HUGE_VAL : regime.mean() - range.low,
+                               limits.high == range.high ? HUGE_VAL : range.high - regime.mean());
+  const double spacing = std::min(physics.mesh.x().spacing, physics.mesh.y().spacing);
+  const double strength = physics.thermal_noise * physics.mobility(regime.mean());
+  if (!(strength > 0)) return HUGE_VAL;
+  return std::pow(physics.confining_share() * room * spacing / 2, 2) * physics.mesh.cell_area() / strength;
+}
+
+void check_noisy_step(const Stepping& stepping, const Regime& regime, Diagnostics& diagnostics) {
+  const double longest = longest_noisy_step(regime);
+  if (*stepping.step <= 1.001 * longest) return;
+  regime.physics().keys["thermal_noise"].warn(
+      diagnostics, fmt::format("is so strong for a mixture this dilute that keeping c within its range damps "
+                               "the fluctuations. Lower time.step to {:.2g}, or take larger cells",
+                               0.95 * longest));
+}
+
+double euler_step(const Stepping& stepping, const Regime& regime) {
+  const Range initial = regime.initial().range;
+  if (!stepping.step) {
+    const double stable = usual_euler_step * 2 / regime.spectral_radius(regime.ahead_of(initial));
+    const double longest = std::clamp(longest_noisy_step(regime), stable / most_slowing_for_noise, stable);
+    // Refuses a run of too many steps.
+    const double end = read_end(stepping.keys, longest);
+    return end / std::ceil(end / longest);
+  }
+  if (const double limit = 2 / regime.spectral_radius(regime.wells() += initial); *stepping.step > limit) {
+    stepping.keys["step"].fail(
+        fmt::format("is unstable: the limit of euler for this case is {:.7g}{}", limit,
+                    regime.physics().thermal_noise > 0 ? "" : "; rkc takes longer steps"));
+  }
+  return *stepping.step;
+}
+
+void check_rkc_step(const Stepping& stepping, const Regime& regime) {
+  if (!stepping.step) {
+    // Refuses a run of too many steps. Extremes may decay, but the mean stays.
+    read_end(stepping.keys,
+             rkc_stiffness_for(max_rkc_stages) / regime.spectral_radius(Range::of(regime.mean())));
+    return;
+  }
+  const double limit =
+      rkc_stiffness_for(max_rkc_stages) / regime.spectral_radius(regime.ahead_of(regime.initial().range));
+  if (*stepping.step <= limit) return;
+  stepping.keys["step"].fail(fmt::format(
+      "needs more than {} stages: the limit of rkc for this case is {:.7g}", max_rkc_stages, limit));
+}
+
+/// The linear part gives an interface an inertia that grows as the square of the step. At this step, it
+/// delays the finest pattern by a few per cent.
+void check_etdrk4_step(const Stepping& stepping, const Regime& regime, Diagnostics& diagnostics) {
+  if (!stepping.step || !regime.phases()) return;
+  const Phases& phases = *regime.phases();
+  const double longest = 0.08 * std::pow(phases.values.width() * phases.interface_width, 2) /
+                         (regime.mobility_unit() * phases.tension) *
+                         std::sqrt(regime.physics().kappa / regime.curvature(phases.values));
+  if (!(*stepping.step > longest)) return;
+  stepping.keys["step"].warn(
+      diagnostics,
+      fmt::format("is so long that interfaces may lag behind with etdrk4. Lower it to {:.2g}, or "
+                  "leave it out, so that it adapts",
+                  0.95 * longest));
+}
+
+}  // namespace
+
+schema::Key time_key() {
+  using namespace schema;
+  const Keys own{
+      with_default("method", choice({"auto", "rkc", "etdrk4", "euler"}), "auto",
+                   "the integrator; auto takes the fastest that applies"),
+      with_default("tolerance", number({}, {.low = 1e-12, .high = 0.1}), fmt::to_string(usual_tolerance),
+                   "of the adaptive step, relative to the distance between the phases")};
+  return required("time", record(duration_keys() + own), "how long to run, such as {end: 100}");
+}
+
+Stepping read_stepping(const Value& time) {
+  const std::optional<double> step = time["step"] ? std::optional(time["step"].number()) : std::nullopt;
+  return {time["method"].text(), read_end(time, step), step, time["tolerance"].number(), time};
+}
+
+void check_method(const Stepping& stepping, const Physics& physics, Diagnostics& diagnostics) {
+  const Value& method = stepping.keys["method"];
+  const bool is_noisy = physics.thermal_noise > 0;
+  if (is_noisy && !method.is("auto") && !method.is("euler")) {
+    method.fail(fmt::format("'{}' does not work with thermal_noise; use euler", stepping.method));
+  }
+  if (const auto obstacle = physics.obstacle_to_modes(); obstacle && method.is("etdrk4")) {
+    method.fail("'etdrk4' does not work with " + *obstacle + "; use rkc");
+  }
+  if ((stepping.step || is_noisy || method.is("euler")) && stepping.tolerance != usual_tolerance) {
+    stepping.keys["tolerance"].warn(diagnostics, "has no effect, since the step is fixed");
+  }
+}
+
+Stepping settle(Stepping stepping, const Regime& regime, const std::optional<std::string>& obstacle,
+                Diagnostics& diagnostics) {
+  if (stepping.method == "auto") {
+    const auto [method, reason] = fastest_method(stepping, regime, obstacle);
+    diagnostics.note(fmt::format("time.method is {}, since {}", method, reason));
+    stepping.method = method;
+  }
+  if (stepping.method == "euler") stepping.step = euler_step(stepping, regime);
+  if (stepping.method == "euler") check_noisy_step(stepping, regime, diagnostics);
+  if (stepping.method == "rkc") check_rkc_step(stepping, regime);
+  if (stepping.method == "etdrk4") check_etdrk4_step(stepping, regime, diagnostics);
+  return stepping;
+}
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "solver/cahn_hilliard/monitors/drops.hpp"
+#include "solver/cahn_hilliard/monitors/monitors.hpp"
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+using rules::Phase;
+
+struct PhaseAreas {
+  double all = 0;
+  /// Without the largest region in each piece of the domain.
+  double broken_off = 0;
+};
+
+PhaseAreas areas_of(Phase wanted, const std::vector<Drops::Drop>& drops) {
+  PhaseAreas areas;
+  std::map<Drops::Index, double> largest;
+  for (const auto [phase, cells, piece] : drops) {
+    if (phase != wanted) continue;
+    areas.all += cells;
+    areas.broken_off += std::min(cells, largest[piece]);
+    largest[piece] = std::max(cells, largest[piece]);
+  }
+  return areas;
+}
+
+void measure_drops(Mixture& mixture, const Mesh& mesh, std::vector<double>& rows) {
+  Drops finder(mesh);
+  mixture.for_phase_rows([&](std::span<const Phase> row) { finder.add_row(row); });
+  const std::vector<Drops::Drop> drops = finder.finish();
+  const PhaseAreas low = areas_of(Phase::low, drops);
+  const PhaseAreas high = areas_of(Phase::high, drops);
+  const bool is_high =
+      high.broken_off == low.broken_off ? high.all <= low.all : high.broken_off > low.broken_off;
+  double count = 0;
+  double radii = 0;
+  for (const Drops::Drop& drop : drops) {
+    if (drop.phase != (is_high ? Phase::high : Phase::low)) continue;
+    ++count;
+    radii += std::sqrt(drop.cells * mesh.cell_area() / std::numbers::pi);
+  }
+  rows.insert(rows.end(),
+              {count, count > 0 ? radii / count : 0, (is_high ? high : low).all / (low.all + high.all)});
+}
+
+MonitorPlan<Mixture> read_droplets(Value& monitor, Setup& setup, Diagnostics& diagnostics) {
+  setup.needs_phase_map = true;
+  return sampled<Mixture>({"time", "count", "mean_radius", "area_fraction"},
+                          read_timetable(monitor, setup.timeline(), diagnostics),
+                          [mesh = setup.physics.mesh](Mixture& mixture, std::vector<double>& rows) {
+                            measure_drops(mixture, mesh, rows);
+                          })
+      .shown_as({Chart::Kind::history,
+                 {{"time"}},
+                 {{{"count"}, "1", true}, {{"mean_radius"}, "1", true}, {{"area_fraction"}}}});
+}
+
+}  // namespace
+
+MixtureMonitorKind droplets_kind() {
+  return {schema::variant("droplets", schedule_keys(),
+                          "the number and size of the drops: the phase that is broken into pieces"),
+          read_droplets};
+}
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "solver/cahn_hilliard/monitors/mixture.hpp"
+#include "solver/run/monitors.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+using MixtureMonitorKind = MonitorKind<Setup, Mixture>;
+
+MixtureMonitorKind energy_kind();
+MixtureMonitorKind probe_kind();
+MixtureMonitorKind structure_factor_kind();
+MixtureMonitorKind coarsening_kind();
+MixtureMonitorKind droplets_kind();
+
+/// Throws InputError if the grid cannot have one.
+void ask_for_spectrum(const Value& monitor, Setup& setup);
+
+/// Throws InputError for one outside the domain.
+void check_probes(const Setup& setup, const Walls& walls);
+
+}  // namespace stencilsim::cahn_hilliard

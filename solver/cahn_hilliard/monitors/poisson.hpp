@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "solver/cahn_hilliard/physics/walls.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+/// −∇²ψ = c − mean on a domain, factorised once on the host. Each separate piece has its own mean.
+class Poisson {
+ public:
+  /// A factor for this many takes about a minute, and over a gigabyte.
+  static constexpr std::int64_t most_cells = 1 << 21;
+
+  Poisson(const Mesh& mesh, const Walls& walls);
+  ~Poisson();
+
+  /// The sum of (c − mean)·ψ over the cells, for the whole grid's c, row by row.
+  [[nodiscard]] double energy_sum(std::span<const double> c) const;
+
+ private:
+  struct Unknown {
+    std::int64_t cell;
+    double capacity;
+    int piece;
+  };
+  struct Factor;
+
+  std::vector<Unknown> unknowns_;
+  std::vector<double> piece_capacities_;
+  std::unique_ptr<Factor> factor_;
+};
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,137 @@
+#include "solver/cahn_hilliard/physics/advice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+/// A long ripple on the double well's interface decays 2 % off its rate at 4.7 cells, 7 % at 3.9, and 40 % or
+/// more at 3.1.
+void check_interface(const Physics& physics, const Phases& phases, const Walls& walls,
+                     Diagnostics& diagnostics) {
+  constexpr double fewest_cells = 4.5;
+  const double spacing = widest_spacing(physics.mesh);
+  if (phases.interface_width >= fewest_cells * spacing) return;
+  physics.keys["grid"].warn(
+      diagnostics,
+      fmt::format(
+          "is too coarse: an interface is {:.3g} cells wide, and under {} the grid slows it or holds it "
+          "fast{}. Lower the spacing to {:.3g}, or raise kappa",
+          phases.interface_width / spacing, fewest_cells,
+          walls.has_cut_cells() ? ", so that a contact angle may be several degrees off" : "",
+          0.99 * phases.interface_width / fewest_cells));
+}
+
+void check_staircase(const Physics& physics, const Phases& phases, const Walls& walls,
+                     Diagnostics& diagnostics) {
+  constexpr double fewest_cells = 6;
+  if (phases.interface_width >= fewest_cells * widest_spacing(physics.mesh) || !walls.has_wetted_staircase())
+    return;
+  physics.keys["domain"].warn(
+      diagnostics,
+      fmt::format(
+          "has an edge in steps of whole cells, at which contact lines stick. Give it as shapes or as "
+          "a finer image, or lower the spacing to {:.3g}",
+          0.99 * phases.interface_width / fewest_cells));
+}
+
+void check_purity(const Regime& regime, Diagnostics& diagnostics) {
+  const FreeEnergy& energy = regime.physics().energy;
+  const Range phases = regime.wells();
+  const double room = std::min(phases.low - energy.range.low, energy.range.high - phases.high);
+  if (room <= 1e-7 * phases.width()) {
+    energy.keys.warn(diagnostics,
+                     fmt::format("has the phases {:.7g} and {:.7g}, one of them at an end of its range. As c "
+                                 "gets there, the steps will become very short, or c will leave the range",
+                                 phases.low, phases.high));
+    return;
+  }
+  const double stiffening =
+      regime.spectral_radius(phases) / regime.spectral_radius(Range::of(phases.middle()));
+  if (energy.double_well || !regime.physics().mobility.is_constant() || stiffening < 100) return;
+  energy.keys.warn(
+      diagnostics,
+      fmt::format("is so steep in its phases that the run will slow {:.0f} times or more as they "
+                  "form. A mobility that falls toward the ends of the range, such as c * (1 - c), "
+                  "avoids that",
+                  std::sqrt(stiffening)));
+}
+
+/// A smooth field changes about as much across the seam as across the faces beside it.
+void check_seam(const Regime& regime, const InitialField& initial, const Walls& walls, int a,
+                Diagnostics& diagnostics) {
+  const Mesh& mesh = regime.physics().mesh;
+  const int cells = mesh.axes[a].cells;
+  if (!mesh.axes[a].periodic || cells < 4) return;
+  double across = 0;
+  double beside = 0;
+  double largest = 0;
+  for (int line = 0; line < mesh.axes[1 - a].cells; ++line) {
+    const auto at = [&](int i) {
+      const auto [x, y] = a == 0 ? std::array{i, line} : std::array{line, i};
+      return walls.contains(x, y) ? initial.without_noise(x, y) : NAN;
+    };
+    const double jump = std::abs(at(0) - at(cells - 1));
+    if (std::isnan(jump)) continue;
+    across += jump;
+    beside += std::max({0.0, std::abs(at(1) - at(0)), std::abs(at(cells - 1) - at(cells - 2))});
+    largest = std::max(largest, jump);
+  }
+  if (across <= 3 * beside || largest <= 1e-3 * regime.initial().range.width() ||
+      largest <= 1e-12 * regime.wells().width())
+    return;
+  regime.physics().keys["initial"].warn(
+      diagnostics,
+      fmt::format("has a jump of up to {:.3g} across the periodic sides along {}, which will seed a "
+                  "pattern there. Make it periodic, or use 'boundary: no-flux'",
+                  largest, a == 0 ? "x" : "y"));
+}
+
+void check_spinodal(const Regime& regime, Diagnostics& diagnostics) {
+  const Physics& physics = regime.physics();
+  const Range values = regime.initial().range_without_noise;
+  // Either can start a new phase by itself.
+  if (physics.thermal_noise > 0 || physics.domain.wetting().strongest() > 0) return;
+  // f′ may fall at a kink, where f″ does not show it.
+  const auto falls = [&](double from, double to) {
+    return physics.energy(to).slope < physics.energy(from).slope;
+  };
+  constexpr int parts = 1000;
+  const double margin = 1e-3 * regime.wells().width();
+  const auto point = [&](double i) {
+    return std::lerp(values.low - margin, values.high + margin, i / parts);
+  };
+  for (int i = 0; i < parts; ++i) {
+    if (falls(point(i), point(i + 1))) return;
+  }
+  physics.keys["initial"].warn(
+      diagnostics,
+      fmt::format(
+          "has the mean {:.6g}, which is outside the spinodal, so noise will only decay{}", regime.mean(),
+          regime.phases() ? "; seed drops with initial.shapes" : "; this free energy has only one phase"));
+}
+
+}  // namespace
+
+double widest_spacing(const Mesh& mesh) {
+  double spacing = 0;
+  for (const Axis& axis : mesh.axes) {
+    if (axis.cells > 1) spacing = std::max(spacing, axis.spacing);
+  }
+  return spacing;
+}
+
+void advise(const Regime& regime, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics) {
+  if (regime.phases()) {
+    check_interface(regime.physics(), *regime.phases(), walls, diagnostics);
+    check_staircase(regime.physics(), *regime.phases(), walls, diagnostics);
+    check_purity(regime, diagnostics);
+  }
+  for (int a = 0; a < 2; ++a) check_seam(regime, initial, walls, a, diagnostics);
+  check_spinodal(regime, diagnostics);
+}
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,43 @@
+// The `free_energy` key: the bulk free energy f(c).
+#pragma once
+
+#include <optional>
+
+#include "kernels/rules/cahn_hilliard_observers.hpp"
+#include "solver/case/formula/calculus.hpp"
+#include "solver/case/schema/schema.hpp"
+#include "solver/case/schema/value.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+using rules::Range;
+
+/// Every kind is held as a formula.
+struct FreeEnergy {
+  struct DoubleWell {
+    double scale;
+    Range wells;
+  };
+
+  Formula f;
+  /// Where f is defined. That of the double well is infinite.
+  Range range;
+  /// Where c may be: the range, less a hair at an end where f or a derivative is not finite.
+  Range limits;
+  std::optional<DoubleWell> double_well;
+  Value keys;
+
+  Jet operator()(double c) const { return differentiate(f, c); }
+  [[nodiscard]] bool admits(Range values) const {
+    return values.low >= limits.low && values.high <= limits.high && std::isfinite(values.width());
+  }
+};
+
+schema::Key free_energy_key();
+
+FreeEnergy read_free_energy(const Value& keys);
+
+/// Rising points that are fine enough to show a function's course, also close to the ends.
+std::vector<double> sample_points(Range range);
+
+}  // namespace stencilsim::cahn_hilliard

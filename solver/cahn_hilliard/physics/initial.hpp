@@ -1,0 +1,75 @@
+// The `initial` key: c at t = 0.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "kernels/core/device.hpp"
+#include "solver/cahn_hilliard/physics/free_energy.hpp"
+#include "solver/cahn_hilliard/physics/walls.hpp"
+#include "solver/geometry/shapes/image.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+/// `initial` and `seed`.
+schema::Keys initial_keys();
+
+/// Shapes, over a file, over a value; and noise on top.
+struct Initial {
+  Initial(const Value& root, const Mesh& mesh, Diagnostics& diagnostics);
+
+  /// Whether a cell may cover several of the file's pixels.
+  [[nodiscard]] bool is_resampled(const Mesh& mesh) const;
+
+  Value keys;
+  std::shared_ptr<const Image> image;
+  /// Label n is the shape n − 1.
+  Scene shapes;
+  double noise;
+  std::uint64_t seed;
+};
+
+/// That field in the cells of a domain. Several threads may read it at once.
+class InitialField {
+ public:
+  struct Summary {
+    /// The sum of their capacities.
+    double cells = 0;
+    double mean = 0;
+    Range range;
+    Range range_without_noise;
+  };
+
+  /// Throws InputError where the field has no finite value. The device's team shares the sums.
+  InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, const Device& device);
+
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  /// A sliver has the value of its anchor, and the rest outside the domain has the mean.
+  double operator()(int x, int y) const;
+  [[nodiscard]] double without_noise(int x, int y) const;
+
+ private:
+  [[nodiscard]] std::uint32_t draw(int x, int y) const;
+  [[nodiscard]] double noise_at(int x, int y) const;
+  [[nodiscard]] double from_image(int x, int y) const;
+  [[nodiscard]] double from_formula(const Value& source, int x, int y) const;
+  /// For the leader, what add(total, anchor's x, anchor's y, capacity) makes of each row's material. Added in
+  /// order, those depend on neither the threads nor the ranks.
+  template <class Total, class Add>
+  [[nodiscard]] std::vector<Total> sum_rows(const Device& device, const Add& add) const;
+  [[nodiscard]] double mean_draw(const Device& device) const;
+  [[nodiscard]] Summary summarise(const Device& device) const;
+
+  const Initial& initial_;
+  const Mesh& mesh_;
+  const Walls& walls_;
+  const Value& value_ = initial_.keys["value"];
+  const Value& levels_ = initial_.keys["range"];
+  std::optional<LabelGrid> labels_;
+  double mean_draw_;
+  Summary summary_;
+};
+
+}  // namespace stencilsim::cahn_hilliard

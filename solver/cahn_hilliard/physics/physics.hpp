@@ -1,0 +1,37 @@
+// The equation's parameters, as a case gives them.
+#pragma once
+
+#include "kernels/transforms/mode_basis.hpp"
+#include "solver/cahn_hilliard/physics/domain.hpp"
+#include "solver/cahn_hilliard/physics/free_energy.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+struct Physics {
+  Mesh mesh;
+  Domain domain;
+  FreeEnergy energy;
+  double kappa = 0;
+  Formula mobility;
+  /// kT.
+  double thermal_noise = 0;
+  double long_range = 0;
+  Laplacian laplacian = Laplacian::five_point;
+  /// For messages that need the initial field.
+  Value keys;
+
+  /// dx²·k² of the shortest wave.
+  [[nodiscard]] double largest_eigenvalue() const;
+  /// Under thermal noise, the most that a face moves in a step, of a cell's way to a singular end of f. A cut
+  /// cell may hold as little as half of what a whole one does.
+  [[nodiscard]] double confining_share() const { return domain.cuts_cells() ? 0.12 : 0.24; }
+  /// What keeps the equation from being diagonal among the Laplacian's modes, if anything does.
+  [[nodiscard]] std::optional<std::string> obstacle_to_modes() const;
+};
+
+/// `boundary`, `free_energy`, `kappa`, `mobility` and their kin.
+schema::Keys physics_keys();
+
+Physics read_physics(Value& root, Diagnostics& diagnostics);
+
+}  // namespace stencilsim::cahn_hilliard

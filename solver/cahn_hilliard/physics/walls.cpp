@@ -1,0 +1,238 @@
+#include "solver/cahn_hilliard/physics/walls.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/core/parallel.hpp"
+#include "kernels/rules/cahn_hilliard.hpp"
+
+namespace stencilsim::cahn_hilliard {
+namespace {
+
+constexpr std::array all_faces{0, 1, 2, 3};
+constexpr int axis_of(int face) { return face / 2; }
+constexpr int outward(int face) { return face % 2 == 0 ? -1 : 1; }
+constexpr int opposite(int face) { return face ^ 1; }
+
+/// c in a smaller one would be tied too loosely to its neighbours.
+constexpr double smallest_sliver = 0.04;
+
+/// To what rules::Cut can hold.
+double rounded_aperture(double share) {
+  constexpr int levels = 1 << rules::Cut<double>::face_bits;
+  return std::round(share * levels) / levels;
+}
+
+}  // namespace
+
+Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
+    : mesh_(mesh), wetting_(domain.wetting()), mask_(domain.paint(threads)), threads_(threads) {
+  if (!domain.cuts_cells()) return;
+  cuts_ = find_cut_cells(domain.scene(), threads);
+  drop_loose_slivers();
+  edge_.resize(mesh.y().cells);
+  parallel_for(threads, mesh.y().cells, [&](int y) {
+    for (int x = 0; x < mesh.x().cells; ++x) {
+      const std::array lengths = facing({x, y});
+      if (std::ranges::max(lengths) > 0 || cut_at({x, y}) != nullptr) edge_[y].push_back({x, lengths});
+    }
+  });
+}
+
+/// A sliver that is parted by a thin wall would be a leak.
+void Walls::drop_loose_slivers() {
+  std::vector<std::vector<CutCell>> kept(cuts_.size());
+  for (int y = 0; y < mesh_.y().cells; ++y) {
+    std::ranges::copy_if(cuts_[y], std::back_inserter(kept[y]), [&](const CutCell& cell) {
+      return contains(cell.x, y) || (cell.open.area >= smallest_sliver && cell.is_open_in_one_piece &&
+                                     anchor(cell.x, y) != Cell{cell.x, y});
+    });
+  }
+  cuts_ = std::move(kept);
+}
+
+std::optional<Walls::Cell> Walls::beyond(Cell cell, int face) const {
+  const Axis& axis = mesh_.axes[axis_of(face)];
+  const int next = cell[axis_of(face)] + outward(face);
+  cell[axis_of(face)] = wrapped(next, axis.cells);
+  return axis.periodic || cell[axis_of(face)] == next ? std::optional(cell) : std::nullopt;
+}
+
+const CutCell* Walls::cut_at(Cell cell) const {
+  if (cuts_.empty()) return nullptr;
+  const std::vector<CutCell>& row = cuts_[cell[1]];
+  const auto found = std::ranges::lower_bound(row, cell[0], {}, &CutCell::x);
+  return found != row.end() && found->x == cell[0] ? &*found : nullptr;
+}
+
+rules::OpenShares Walls::own_shares(Cell cell) const {
+  if (const CutCell* found = cut_at(cell)) {
+    rules::OpenShares open = found->open;
+    for (double& share : open.faces) share = rounded_aperture(share);
+    return open;
+  }
+  return contains(cell[0], cell[1]) ? rules::OpenShares{1, {1, 1, 1, 1}} : rules::OpenShares{};
+}
+
+std::array<double, 4> Walls::apertures(int x, int y) const {
+  std::array shares = own_shares({x, y}).faces;
+  for (const int face : all_faces) {
+    if (shares[face] == 0) continue;
+    const std::optional<Cell> other = beyond({x, y}, face);
+    shares[face] = other ? std::min(shares[face], own_shares(*other).faces[opposite(face)]) : 0;
+  }
+  return shares;
+}
+
+/// As rules::Cut takes them: what the flags close is not cut as well.
+rules::OpenShares Walls::passable(Cell cell) const {
+  rules::OpenShares open{cut_at(cell) != nullptr ? own_shares(cell).area : 1, apertures(cell[0], cell[1])};
+  if (cut_at(cell) == nullptr) std::ranges::replace(open.faces, 0.0, 1.0);
+  return open;
+}
+
+/// With this, the cell relaxes no faster than a whole one, and needs no shorter steps.
+double Walls::least_capacity(const rules::OpenShares& open) const {
+  const auto [west, east, south, north] = open.faces;
+  return std::max(
+      {open.area, 0.5, (west + east + mesh_.aspect() * (south + north)) / (2 + 2 * mesh_.aspect())});
+}
+
+double Walls::capacity(int x, int y) const {
+  if (cut_at({x, y}) != nullptr) return 1 / cut<double>(x, y).inverse_capacity();
+  return contains(x, y) ? 1 : 0;
+}
+
+Walls::Cell Walls::anchor(int x, int y) const {
+  Cell best{x, y};
+  if (contains(x, y)) return best;
+  const std::array shares = apertures(x, y);
+  for (double widest = 0; const int face : all_faces) {
+    if (shares[face] <= widest) continue;
+    const Cell other = *beyond({x, y}, face);
+    if (!contains(other[0], other[1])) continue;
+    best = other;
+    widest = shares[face];
+  }
+  return best;
+}
+
+unsigned Walls::flags(int x, int y) const {
+  unsigned found = contains(x, y) ? 0U : rules::outside_domain;
+  const std::array shares = apertures(x, y);
+  for (const int face : all_faces) found |= shares[face] == 0 ? 1U << face : 0U;
+  return found;
+}
+
+/// Along an axis, the open width rises from one face's and falls to the other's. The edge makes up the
+/// difference.
+std::array<double, 4> Walls::facing(Cell cell) const {
+  const rules::OpenShares own = own_shares(cell);
+  std::array shares = apertures(cell[0], cell[1]);
+  std::array<double, 4> lengths{};
+  for (const int face : all_faces) {
+    const double widest = std::max({own.faces[face], own.faces[opposite(face)], own.area});
+    lengths[face] = widest - (beyond(cell, face) ? shares[face] : own.faces[face]);
+  }
+  return lengths;
+}
+
+/// The cosine between a face's normal and the outline's. That is the mean normal of the edge nearby, without
+/// an opposite wall. By it, a staircase counts for the length of the outline that it follows.
+double Walls::alignment(Cell cell, int face) const {
+  constexpr int reach = 7;
+  constexpr double blur = 2;
+  Point normal{};
+  const auto add = [&](const EdgeCell& near, Point apart) {
+    apart[axis_of(face)] -= outward(face) / 2.0;
+    for (const int other : all_faces) {
+      if (other == opposite(face) || near.facing[other] == 0) continue;
+      Point to_face = apart;
+      to_face[axis_of(other)] += outward(other) / 2.0;
+      const double weight =
+          std::exp(-(to_face[0] * to_face[0] + to_face[1] * to_face[1]) / (2 * blur * blur));
+      normal[axis_of(other)] +=
+          outward(other) * weight * near.facing[other] / mesh_.axes[axis_of(other)].spacing;
+    }
+  };
+  for (int j = -reach; j <= reach; ++j) {
+    const int y = wrapped(cell[1] + j, mesh_.y().cells);
+    if (!mesh_.y().periodic && y != cell[1] + j) continue;
+    const int images = mesh_.x().periodic ? ceil_div(reach, mesh_.x().cells) : 0;
+    for (int image = -images; image <= images; ++image) {
+      const int x = cell[0] + image * mesh_.x().cells;
+      for (auto near = std::ranges::lower_bound(edge_[y], x - reach, {}, &EdgeCell::x);
+           near != edge_[y].end() && near->x <= x + reach; ++near)
+        add(*near, {1.0 * (near->x - x), 1.0 * j});
+    }
+  }
+  return std::abs(normal[axis_of(face)]) / std::hypot(normal[0], normal[1]);
+}
+
+double Walls::exposure(int x, int y) const {
+  const rules::OpenShares own = own_shares({x, y});
+  if (own.area == 0) return 0;
+  const std::array lengths = edge_.empty() ? std::array<double, 4>{} : facing({x, y});
+  double sum = 0;
+  for (const int face : all_faces) {
+    const double spacing = mesh_.axes[axis_of(face)].spacing;
+    if (!beyond({x, y}, face)) sum += wetting_.sides[axis_of(face)][face % 2] * own.faces[face] / spacing;
+    if (lengths[face] > 0) sum += wetting_.edge * lengths[face] * alignment({x, y}, face) / spacing;
+  }
+  return sum / capacity(x, y);
+}
+
+bool Walls::has_cut_cells() const {
+  return std::ranges::any_of(cuts_, [](const auto& row) { return !row.empty(); });
+}
+
+bool Walls::has_wetted_staircase() const {
+  std::int64_t cells = 0;
+  std::int64_t steps = 0;
+  for (int y = 0; y < std::ssize(edge_); ++y) {
+    for (const EdgeCell& cell : edge_[y]) {
+      ++cells;
+      const auto [west, east, south, north] = cell.facing;
+      const int across = west > east ? 0 : 1;
+      const int along = south > north ? 2 : 3;
+      if (cut_at({cell.x, y}) != nullptr || cell.facing[across] == 0 || cell.facing[along] == 0) continue;
+      // Unlike a true corner, a step has the domain diagonally beside it.
+      for (const auto& [out, back] : {std::pair{across, opposite(along)}, {along, opposite(across)}}) {
+        std::optional<Cell> near = beyond({cell.x, y}, back);
+        if (near) near = beyond(*near, out);
+        if (near && contains((*near)[0], (*near)[1])) ++steps;
+      }
+    }
+  }
+  return 20 * steps > cells;
+}
+
+FeatureMap Walls::features(const Slab& slab) const {
+  constexpr Features walled = rules::CahnHilliardLayout::walled;
+  const Extent extent{mesh_.x().cells, slab.stored().count};
+  FeatureMap features(extent);
+  // It lies across the seam, and so marks both sides.
+  if (!mesh_.x().periodic) features.mark({-1, 0, 2, extent.height}, walled);
+  for (int y = 0; !mesh_.y().periodic && y < extent.height; ++y) {
+    if (slab.grid_row(y) == 0 || slab.grid_row(y) == slab.period - 1)
+      features.mark({0, y, extent.width, 1}, walled);
+  }
+  if (!mask_) return features;
+  parallel_for(threads_, features.blocks().height, [&](int row) {
+    for (int y = row * block_side; y < std::min(extent.height, (row + 1) * block_side); ++y) {
+      for (int x = 0; x < extent.width; ++x) {
+        if (features.of_block(x / block_side, row) == 0 && flags(x, slab.grid_row(y)) != 0)
+          features.mark({x, y, 1, 1}, walled);
+      }
+    }
+  });
+  for (int y = 0; !edge_.empty() && y < extent.height; ++y) {
+    for (const EdgeCell& cell : edge_[slab.grid_row(y)]) {
+      const bool is_cut = tag_in(cut<double>(cell.x, slab.grid_row(y)).entry) != 0;
+      features.mark({cell.x, y, 1, 1}, is_cut ? walled | rules::CahnHilliardLayout::cut : walled);
+    }
+  }
+  return features;
+}
+
+}  // namespace stencilsim::cahn_hilliard

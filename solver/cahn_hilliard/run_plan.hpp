@@ -1,0 +1,29 @@
+#pragma once
+
+#include "solver/cahn_hilliard/monitors/mixture.hpp"
+#include "solver/cahn_hilliard/physics/curves.hpp"
+
+namespace stencilsim::cahn_hilliard {
+
+/// All that is worked out on the host before a device holds anything. Throws if the device, or its ranks,
+/// cannot run the case.
+struct Blueprint {
+  Blueprint(const Setup& of, Precision precision, const Device& device, Diagnostics& diagnostics);
+  Blueprint(const Blueprint&) = delete;
+  Blueprint& operator=(const Blueprint&) = delete;
+
+  const Setup& setup;
+  Slab slab;
+  /// Of one field, in the stored rows.
+  double field_bytes;
+  Walls walls;
+  InitialField initial;
+  Regime regime;
+  Stepping stepping;
+  CurvePlans curves;
+  FeatureMap features;
+  double device_bytes;
+  Memory memory;
+};
+
+}  // namespace stencilsim::cahn_hilliard

@@ -1,0 +1,75 @@
+#include "solver/case/formula/lexer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "solver/case/formula/unit_check.hpp"
+#include "solver/case/text/words.hpp"
+
+namespace stencilsim {
+namespace {
+
+constexpr std::size_t max_characters = 10'000;
+constexpr std::string_view unicode_minus = "\u2212";
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Anything beyond ASCII counts, for µ and for params such as λ.
+bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;
+}
+
+bool continues_word(char c) { return is_letter(c) || is_digit(c); }
+
+Token number_at(std::string_view rest) {
+  Token token{Token::Kind::number, {}};
+  const auto [end, status] = std::from_chars(rest.data(), rest.data() + rest.size(), token.number);
+  token.text = rest.substr(0, end - rest.data());
+  if (status != std::errc{})
+    throw FormulaError(fmt::format("the number {} is out of range", in_quotes(token.text)));
+  return token;
+}
+
+Token word_at(std::string_view rest, bool after_number) {
+  auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest, continues_word) - rest.begin());
+  if (after_number && rest.substr(length - 1).starts_with("S/m")) length += 2;
+  return {Token::Kind::word, rest.substr(0, length)};
+}
+
+Token token_at(std::string_view rest, bool after_number) {
+  if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]))) return number_at(rest);
+  if (lower_case(rest.substr(0, 4)) == ".inf") return {Token::Kind::number, rest.substr(0, 4), HUGE_VAL};
+  if (rest.starts_with(unicode_minus)) throw FormulaError("it has a typographic minus (U+2212); write '-'");
+  if (is_letter(rest[0])) return word_at(rest, after_number);
+  constexpr std::array<std::string_view, 17> symbols{"**", "<=", ">=", "==", "!=", "+", "-", "*", "/",
+                                                     "^",  "<",  ">",  "(",  ")",  ",", "?", ":"};
+  for (const std::string_view symbol : symbols) {
+    if (rest.starts_with(symbol)) return {Token::Kind::symbol, rest.substr(0, symbol.size())};
+  }
+  throw FormulaError(fmt::format("it cannot be read from {} on", in_quotes(rest)));
+}
+
+}  // namespace
+
+std::vector<Token> split_formula(std::string_view text) {
+  if (text.size() > max_characters)
+    throw FormulaError(fmt::format("it is longer than {} characters", max_characters));
+  std::vector<Token> tokens;
+  for (std::size_t at = 0; (at = text.find_first_not_of(" \t\n", at)) != std::string_view::npos;) {
+    tokens.push_back(token_at(text.substr(at), !tokens.empty() && tokens.back().kind == Token::Kind::number));
+    at += tokens.back().text.size();
+  }
+  tokens.emplace_back();
+  return tokens;
+}
+
+bool is_formula_name(std::string_view name) {
+  return !name.empty() && is_letter(name[0]) && std::ranges::all_of(name, continues_word) && name != "and" &&
+         name != "or" && name != "not";
+}
+
+}  // namespace stencilsim

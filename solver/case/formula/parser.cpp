@@ -1,0 +1,261 @@
+// Recursive descent, from the loosest binding to the tightest: ?:, or, and, not, comparison, + -, * /, sign,
+// power, and a number with its unit.
+#include "solver/case/formula/parser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <optional>
+
+#include "solver/case/formula/lexer.hpp"
+#include "solver/case/text/diagnostics.hpp"
+#include "solver/case/text/words.hpp"
+
+namespace stencilsim {
+namespace {
+
+constexpr int max_depth = 200;
+
+std::map<std::string, NamedNumber, std::less<>> constants(const Vacuum& vacuum) {
+  return {{"pi", {std::numbers::pi, {}}},
+          {"inf", {HUGE_VAL, {}}},
+          {"c0", {vacuum.speed, {{1, -1, 0}}}},
+          {"eps0", {vacuum.permittivity(), {{-1, 1, 1}}}},
+          {"mu0", {vacuum.permeability, {{-1, 1, -1}}}}};
+}
+
+class Parser {
+ public:
+  Parser(std::string_view text, const Scope& scope, std::span<const Variable> variables)
+      : tokens_(split_formula(text)), scope_(scope), variables_(variables) {}
+
+  ParsedFormula parse() {
+    conditional();
+    if (next().text == ",")
+      throw FormulaError("it has a comma outside a function; write decimals with a point");
+    if (next().kind != Token::Kind::end) unexpected("an operator");
+    return {Formula(std::move(program_)), operands_.back().measure};
+  }
+
+ private:
+  struct Operand {
+    Measure measure;
+    /// If so, it is a single instruction.
+    bool is_constant;
+  };
+
+  [[nodiscard]] const Token& next() const { return tokens_[at_]; }
+
+  std::optional<std::string_view> accept(std::initializer_list<std::string_view> texts) {
+    if (std::ranges::find(texts, next().text) == texts.end()) return std::nullopt;
+    return tokens_[at_++].text;
+  }
+
+  [[noreturn]] void unexpected(std::string_view wanted) const {
+    if (next().kind != Token::Kind::end) {
+      throw FormulaError(fmt::format("expected {}, not {}", wanted, in_quotes(next().text)));
+    }
+    throw FormulaError(
+        fmt::format("it ends where {} should come{}", wanted,
+                    wanted == "')'" ? "; inside braces or brackets, quote a formula that has a comma" : ""));
+  }
+
+  void expect(std::string_view symbol) {
+    if (!accept({symbol})) unexpected(in_quotes(symbol));
+  }
+
+  void nested(void (Parser::*part)()) {
+    if (++depth_ > max_depth) throw FormulaError(fmt::format("it is nested more than {} deep", max_depth));
+    (this->*part)();
+    --depth_;
+  }
+
+  void push(Formula::Instruction instruction, Measure measure) {
+    if (operands_.size() == Formula::stack_size) throw FormulaError("it is nested too deeply");
+    program_.push_back(instruction);
+    operands_.push_back({measure, instruction.variable < 0});
+  }
+
+  static const Operation* find_operation(std::string_view name, std::optional<int> arity = std::nullopt) {
+    const auto found = std::ranges::find_if(operations(), [&](const Operation& operation) {
+      return operation.name == name && operation.arity == arity.value_or(operation.arity);
+    });
+    return found == operations().end() ? nullptr : &*found;
+  }
+
+  /// Constant parts are worked out here, once.
+  void apply(std::string_view name, int arity) {
+    const Operation& operation = *find_operation(name, arity);
+    std::vector<Measure> measures;
+    bool is_constant = true;
+    for (const Operand& operand : std::span(operands_).last(arity)) {
+      measures.push_back(operand.measure);
+      is_constant &= operand.is_constant;
+    }
+    const auto last_value =
+        operands_.back().is_constant ? std::optional(program_.back().number) : std::nullopt;
+    operands_.resize(operands_.size() - arity);
+    operands_.push_back({measure_of(operation, measures, last_value), is_constant});
+    program_.push_back({.operation = &operation});
+    if (is_constant) {
+      const double value = Formula(std::vector(program_.end() - arity - 1, program_.end()))();
+      program_.resize(program_.size() - arity);
+      program_.back() = {value};
+    }
+  }
+
+  void chain(std::initializer_list<std::string_view> operators, void (Parser::*operand)()) {
+    (this->*operand)();
+    while (const auto name = accept(operators)) {
+      (this->*operand)();
+      apply(*name, 2);
+    }
+  }
+
+  void conditional() {
+    chain({"or"}, &Parser::conjunction);
+    if (!accept({"?"})) return;
+    nested(&Parser::conditional);
+    expect(":");
+    nested(&Parser::conditional);
+    apply("if", 3);
+  }
+
+  void conjunction() { chain({"and"}, &Parser::negation); }
+
+  void negation() {
+    if (!accept({"not"})) return comparison();
+    nested(&Parser::negation);
+    apply("not", 1);
+  }
+
+  void comparison() {
+    const auto relation = [&] { return accept({"<", "<=", ">", ">=", "==", "!="}); };
+    sum();
+    const auto name = relation();
+    if (!name) return;
+    sum();
+    apply(*name, 2);
+    if (relation()) throw FormulaError("comparisons do not chain; write 'a < b and b < c'");
+  }
+
+  void sum() { chain({"+", "-"}, &Parser::product); }
+  void product() { chain({"*", "/"}, &Parser::signed_power); }
+
+  void signed_power() {
+    if (const auto sign = accept({"+", "-"})) {
+      nested(&Parser::signed_power);
+      if (*sign == "-") apply("-", 1);
+      return;
+    }
+    primary();
+    if (!accept({"^", "**"})) return;
+    nested(&Parser::signed_power);
+    apply("^", 2);
+  }
+
+  void primary() {
+    if (accept({"("})) {
+      nested(&Parser::conditional);
+      expect(")");
+    } else if (next().kind == Token::Kind::number) {
+      literal(tokens_[at_++].number);
+    } else if (is_formula_name(next().text)) {
+      const std::string_view word = tokens_[at_++].text;
+      accept({"("}) ? call(word) : named(word);
+    } else {
+      unexpected("a number");
+    }
+  }
+
+  void literal(double value) {
+    if (next().kind != Token::Kind::word || next().text == "and" || next().text == "or")
+      return push({value}, {});
+    const std::string_view word = tokens_[at_++].text;
+    const std::optional<Unit> unit = find_unit(word);
+    if (!unit) {
+      throw FormulaError(fmt::format("{} is not a unit (such as mm, um, ns or GHz); to multiply, write '*'",
+                                     in_quotes(word)));
+    }
+    if (!scope_.has_units) {
+      throw FormulaError(fmt::format("the unit {} needs an FDTD case with 'units: si'", in_quotes(word)));
+    }
+    push({unit->to_si(value)}, {unit->dimension, Measure::Certainty::written});
+  }
+
+  void call(std::string_view name) {
+    const Operation* function = find_operation(name);
+    if (function == nullptr) {
+      std::vector<std::string> names;
+      for (const Operation& known : operations()) names.emplace_back(known.name);
+      throw FormulaError(fmt::format("there is no function {}{}", in_quotes(name), suggestion(name, names)));
+    }
+    const bool folds = name == "min" || name == "max";
+    int count = 0;
+    for (bool more = true; more; more = accept({","}).has_value()) {
+      nested(&Parser::conditional);
+      if (++count > 2 && folds) {
+        apply(name, 2);
+        --count;
+      }
+    }
+    expect(")");
+    if (count != function->arity) {
+      throw FormulaError(
+          fmt::format("{} takes {} argument(s), not {}", in_quotes(name), function->arity, count));
+    }
+    apply(name, count);
+  }
+
+  void named(std::string_view name) {
+    const auto variable = std::ranges::find(variables_, name, &Variable::name);
+    const auto param = scope_.params.find(name);
+    if (variable != variables_.end()) {
+      if (param != scope_.params.end()) {
+        throw FormulaError(
+            fmt::format("{} is both a param and a variable here; rename the param", in_quotes(name)));
+      }
+      return push({.variable = static_cast<int>(variable - variables_.begin())}, {variable->dimension});
+    }
+    if (param != scope_.params.end()) {
+      if (param->second.failed) throw AlreadyReported();
+      return push({param->second.value}, param->second.measure);
+    }
+    const auto built_in = constants(scope_.vacuum);
+    if (const auto constant = built_in.find(name); constant != built_in.end()) {
+      return push({constant->second.value}, constant->second.measure);
+    }
+    throw FormulaError(
+        fmt::format("there is no param {}{}", in_quotes(name), suggestion(name, known_names())));
+  }
+
+  [[nodiscard]] std::vector<std::string> known_names() const {
+    constexpr std::size_t most_compared = 1000;
+    std::vector<std::string> names;
+    for (const Variable& variable : variables_) names.emplace_back(variable.name);
+    for (const auto& [name, number] : scope_.params) {
+      if (names.size() == most_compared) break;
+      names.push_back(name);
+    }
+    for (const auto& [name, number] : constants(scope_.vacuum)) names.push_back(name);
+    return names;
+  }
+
+  std::vector<Token> tokens_;
+  std::size_t at_ = 0;
+  int depth_ = 0;
+  const Scope& scope_;
+  std::span<const Variable> variables_;
+  std::vector<Formula::Instruction> program_;
+  std::vector<Operand> operands_;
+};
+
+}  // namespace
+
+ParsedFormula parse_formula(std::string_view text, const Scope& scope, std::span<const Variable> variables) {
+  return Parser(text, scope, variables).parse();
+}
+
+}  // namespace stencilsim

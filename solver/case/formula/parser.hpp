@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "solver/case/formula/formula.hpp"
+#include "solver/case/formula/unit_check.hpp"
+
+namespace stencilsim {
+
+struct Variable {
+  std::string_view name;
+  Dimension dimension;
+};
+
+struct NamedNumber {
+  double value = 0;
+  Measure measure;
+  /// Its own formula had an error.
+  bool failed = false;
+};
+
+/// What the formulas of one case can name.
+struct Scope {
+  bool has_units = true;
+  Vacuum vacuum = si_vacuum;
+  std::map<std::string, NamedNumber, std::less<>> params = {};
+};
+
+struct ParsedFormula {
+  Formula formula;
+  Measure measure;
+};
+
+/// Throws FormulaError, or AlreadyReported on meeting a param that failed.
+ParsedFormula parse_formula(std::string_view text, const Scope& scope,
+                            std::span<const Variable> variables = {});
+
+}  // namespace stencilsim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "solver/case/schema/schema.hpp"
+#include "solver/case/schema/value.hpp"
+
+namespace stencilsim {
+
+/// Times that agree to this fraction count as equal.
+inline constexpr double time_tolerance = 1e-9;
+
+struct RunEnd {
+  double asked = 0;
+  /// FDTD runs on to the next whole step.
+  double actual = 0;
+};
+
+/// Rising times from 0 to the end of a run. They are computed when asked for, since there may be 10⁹.
+class Schedule {
+ public:
+  /// 0, interval, ..., and the end if it is a multiple.
+  static Schedule every(double interval, double end);
+  /// A single one is the end.
+  static Schedule evenly(std::int64_t count, RunEnd end);
+  static Schedule geometric(double from, std::int64_t count, RunEnd end);
+  static Schedule of(std::vector<double> times);
+
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  double operator[](std::int64_t index) const { return time_(index); }
+
+ private:
+  Schedule(std::int64_t size, std::function<double(std::int64_t)> time)
+      : size_(size), time_(std::move(time)) {}
+
+  std::int64_t size_;
+  std::function<double(std::int64_t)> time_;
+};
+
+schema::Keys schedule_keys();
+
+/// The schedule among a record's keys, if it has one.
+std::optional<Schedule> read_schedule(const Value& record, RunEnd end, Diagnostics& diagnostics);
+
+}  // namespace stencilsim

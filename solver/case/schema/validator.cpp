@@ -1,0 +1,299 @@
+#include "solver/case/schema/validator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/case/yaml/reader.hpp"
+
+namespace stencilsim {
+namespace {
+
+using schema::Key;
+using schema::Type;
+using Form = Type::Form;
+using Presence = Key::Presence;
+
+std::string joined(const std::string& path, std::string_view step) {
+  return fmt::format("{}{}{}", path, path.empty() ? "" : ".", step.substr(0, 80));
+}
+
+std::vector<std::string> names_of(const schema::Keys& keys) {
+  std::vector<std::string> names;
+  names.reserve(keys.size());
+  for (const Key& key : keys) names.push_back(key.name);
+  return names;
+}
+
+Node::Kind shape_of(const Type& type) {
+  if (type.form == Form::list) return Node::Kind::list;
+  const bool is_map = type.form == Form::named || type.form == Form::record || type.form == Form::tagged;
+  return is_map ? Node::Kind::map : Node::Kind::scalar;
+}
+
+std::string describe(const Type& type) {
+  std::vector<std::string> parts;
+  switch (type.form) {
+    case Form::number:
+      return type.variables.empty() ? "a number" : "a number or a formula";
+    case Form::integer:
+      return "a whole number";
+    case Form::boolean:
+      return "true or false";
+    case Form::text:
+      return "a single value";
+    case Form::file:
+      return "the name of a file";
+    case Form::choice:
+      return listed(names_of(type.keys));
+    case Form::list:
+      return type.limits.low == type.limits.high ? fmt::format("a list of {}", type.limits.low) : "a list";
+    case Form::either:
+      for (const Type& part : type.parts) parts.push_back(describe(part));
+      return listed(parts);
+    default:
+      return std::string(type.shorthand.empty() ? "" : "a single value, or ") + "a mapping of keys to values";
+  }
+}
+
+[[noreturn]] void wrong_shape(const Value& value, const Node& node, const Type& type) {
+  if (node.kind == Node::Kind::empty) value.fail("has no value; it must be " + describe(type));
+  if (const Node* bare = node.find("")) {
+    value.fail(
+        fmt::format("is {}, which has no keys to override; replace it as a whole", in_quotes(bare->text)));
+  }
+  const bool split_formula = node.kind == Node::Kind::map && type.form == Form::number;
+  const std::string found = node.kind == Node::Kind::scalar ? ", not " + in_quotes(node.text) : "";
+  value.fail(fmt::format("must be {}{}{}", describe(type), found,
+                         split_formula ? "; quote a formula that has ': '" : ""));
+}
+
+const Key& find_choice(const Value& value, const std::string& word, const schema::Keys& choices) {
+  const auto found = std::ranges::find(choices, lower_case(word), &Key::name);
+  if (found == choices.end()) {
+    value.fail(fmt::format("cannot be {}{}", in_quotes(word), suggestion(word, names_of(choices))));
+  }
+  return *found;
+}
+
+std::string truth_of(const Value& value) {
+  const std::string word = lower_case(value.text());
+  if (word == "true" || word == "yes" || word == "on") return "true";
+  if (word == "false" || word == "no" || word == "off") return "false";
+  value.fail("must be true or false, not " + in_quotes(value.text()));
+}
+
+void check_limits(const Value& value, double number, const schema::Limits& limits) {
+  const std::string shown = fmt::format("{}", number);
+  const std::string found =
+      shown == value.text() ? shown : fmt::format("{} = {}", in_quotes(value.text()), shown);
+  if (std::isnan(number) || (std::isinf(number) && !limits.may_be_infinite))
+    value.fail("must be finite, not " + found);
+  if (number < limits.low || (limits.low_excluded && number == limits.low)) {
+    value.fail(fmt::format("must be {} {}, not {}", limits.low_excluded ? "greater than" : "at least",
+                           limits.low, found));
+  }
+  if (number > limits.high) value.fail(fmt::format("must be at most {}, not {}", limits.high, found));
+}
+
+/// YAML splits `{a: 6,5}` and `{a: min(x, y)}` at the comma, and takes the rest for a key without a value.
+std::optional<std::string> split_at_comma(const Node& entry) {
+  if (entry.kind != Node::Kind::empty) return std::nullopt;
+  if (entry.key.find_first_of("()") != std::string::npos) return "; quote a formula that has a comma";
+  if (entry.key[0] >= '0' && entry.key[0] <= '9') return "; write decimals with a point, not a comma";
+  return std::nullopt;
+}
+
+bool counts_as_absent(const Node& node, const Key& key) {
+  return node.kind == Node::Kind::empty ? key.may_be_empty() : node.is_none() && key.may_be_none();
+}
+
+/// 4/2 as [4, 2], if the type takes that.
+std::optional<Node> pair_at_slash(const Node& node, const Type& type) {
+  const std::size_t slash = node.text.find('/');
+  if (std::ranges::count(node.text, '/') != 1 || std::ranges::none_of(type.parts, &Type::takes_slash))
+    return std::nullopt;
+  Node pair{.kind = Node::Kind::list, .location = node.location};
+  for (const std::string& text : {node.text.substr(0, slash), node.text.substr(slash + 1)})
+    pair.children.push_back({.kind = Node::Kind::scalar, .location = node.location, .text = text});
+  return pair;
+}
+
+}  // namespace
+
+Value Validator::validate(const Node& node, const Type& type, const std::string& path) {
+  Value value;
+  value.is_given_ = true;
+  value.key_ = node.key;
+  value.path_ = path;
+  value.location_ = node.location;
+  if (!diagnostics_.attempt([&] { read(value, node, type); })) value.kind_ = Value::Kind::failed;
+  return value;
+}
+
+void Validator::read(Value& value, const Node& node, const Type& type) {
+  if (type.form == Form::anything) {
+    value.kind_ = Value::Kind::scalar;
+    return;
+  }
+  if (type.form == Form::either) {
+    if (const std::optional<Node> pair = pair_at_slash(node, type)) return read(value, *pair, type);
+    const auto part = std::ranges::find(type.parts, node.kind, shape_of);
+    if (part == type.parts.end()) wrong_shape(value, node, type);
+    return read(value, node, *part);
+  }
+  if (node.kind == Node::Kind::scalar && !type.shorthand.empty()) {
+    Node bare = node;
+    bare.key.clear();
+    return read(value, {.kind = Node::Kind::map, .location = node.location, .children = {bare}}, type);
+  }
+  if (node.kind != shape_of(type) || (node.find("") != nullptr && type.shorthand.empty()))
+    wrong_shape(value, node, type);
+  value.kind_ = Value::Kind::scalar;
+  value.text_ = node.text;
+  switch (type.form) {
+    case Form::number:
+    case Form::integer:
+      value.content_ = Value::Content::number;
+      return read_number(value, type);
+    case Form::boolean:
+      value.text_ = truth_of(value);
+      return;
+    case Form::file:
+      if (node.text.empty()) wrong_shape(value, node, type);
+      value.content_ = Value::Content::file;
+      value.text_ = absolute(folder_ / node.text).string();
+      return;
+    case Form::choice:
+      value.text_ = find_choice(value, node.text, type.keys).name;
+      return;
+    case Form::list:
+    case Form::named:
+      return read_items(value, node, type);
+    case Form::record:
+      return read_record(value, node, type);
+    case Form::tagged:
+      return read_tagged(value, node, type);
+    default:
+      return;
+  }
+}
+
+void Validator::read_number(Value& value, const Type& type) const {
+  try {
+    auto [formula, measure] = parse_formula(value.text_, scope_, type.variables);
+    if (type.takes_wavelength && measure.dimension == dimension::length) {
+      formula = Formula(scope_.vacuum.speed / formula());
+    } else if (measure.conflicts_with(type.dimension)) {
+      throw FormulaError(fmt::format("its unit makes it {}, where {} is needed", measure.dimension.describe(),
+                                     type.dimension.describe()));
+    }
+    value.formula_ = std::move(formula);
+  } catch (const FormulaError& error) {
+    value.fail(fmt::format("is {}: {}", in_quotes(value.text_), error.what()));
+  }
+  if (!value.formula_.is_constant()) return;
+  if (type.form == Form::integer && std::isfinite(value.number())) {
+    // 0.56 / 0.01 is meant to be whole.
+    const double whole = std::round(value.number());
+    if (std::abs(value.number() - whole) > std::min(1e-3, 1e-9 * std::max(1.0, std::abs(whole)))) {
+      value.fail(fmt::format("must be a whole number, not {}", value.number()));
+    }
+    value.formula_ = Formula(whole);
+  }
+  check_limits(value, value.number(), type.limits);
+}
+
+void Validator::read_items(Value& value, const Node& node, const Type& type) {
+  const bool is_list = type.form == Form::list;
+  const auto count = static_cast<double>(node.children.size());
+  if (count < type.limits.low || count > type.limits.high) {
+    const bool is_exact = type.limits.low == type.limits.high;
+    value.fail(fmt::format(
+        "must have {}{} item(s), not {}{}", is_exact ? "" : "at least ", type.limits.low, count,
+        count > type.limits.high ? "; write decimals with a point, and quote a formula that has a comma"
+                                 : ""));
+  }
+  value.kind_ = is_list ? Value::Kind::list : Value::Kind::map;
+  for (const Node& item : node.children) {
+    const std::string step = is_list ? std::to_string(value.children_.size()) : item.key;
+    value.children_.push_back(validate(item, type.parts.front(), joined(value.path_, step)));
+  }
+}
+
+void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
+  const Node* tag = node.find(type.tag);
+  if (tag == nullptr && type.default_tag.empty()) {
+    for (const Node& entry : node.children) {
+      if (!closest(entry.key, {type.tag})) continue;
+      throw InputError(entry.key_location, fmt::format("unknown key {}{}", in_quotes(entry.key),
+                                                       suggestion(entry.key, {type.tag})));
+    }
+    value.fail(fmt::format("needs the key '{}': {}", type.tag, listed(names_of(type.keys))));
+  }
+  // Only the names: a case may have a hundred thousand shapes, and whole variants are slow to copy.
+  Key tag_key = schema::with_default(type.tag, {.form = Form::choice}, type.default_tag, "");
+  for (const Key& variant : type.keys)
+    tag_key.type.keys.push_back({.name = variant.name, .presence = variant.presence});
+  Value name = tag == nullptr ? read_key(value, nullptr, tag_key)
+                              : validate(*tag, tag_key.type, joined(value.path_, type.tag));
+  Type fields = std::ranges::find(type.keys, name.text(), &Key::name)->type;
+  fields.keys.insert(fields.keys.begin(),
+                     schema::with_default(type.tag, schema::choice({name.text()}), name.text(), ""));
+  read_record(value, node, fields);
+}
+
+void Validator::read_record(Value& value, const Node& node, const Type& type) {
+  value.kind_ = Value::Kind::map;
+  const std::vector<std::string> misspelt = report_unknown_keys(value, node, type);
+  for (const Key& key : type.keys) {
+    const Node* entry = node.find(key.name);
+    if (entry == nullptr && std::ranges::count(type.shorthand, key.name) > 0) entry = node.find("");
+    Value child;
+    const bool is_misspelt = entry == nullptr && std::ranges::count(misspelt, key.name) > 0;
+    if (is_misspelt || !diagnostics_.attempt([&] { child = read_key(value, entry, key); })) {
+      child.kind_ = Value::Kind::failed;
+    }
+    child.key_ = key.name;
+    value.children_.push_back(std::move(child));
+  }
+}
+
+/// Returns the keys that were probably meant.
+std::vector<std::string> Validator::report_unknown_keys(const Value& value, const Node& node,
+                                                        const Type& type) {
+  const std::vector<std::string> names = names_of(type.keys);
+  std::vector<std::string> meant;
+  int reported = 0;
+  for (const Node& entry : node.children) {
+    if (entry.key.empty() || std::ranges::count(names, entry.key) > 0) continue;
+    if (++reported > Diagnostics::max_errors + 1) break;
+    const std::optional<std::string> guess = closest(entry.key, names);
+    if (guess) meant.push_back(*guess);
+    const std::string advice = split_at_comma(entry).value_or(suggestion(entry.key, names));
+    diagnostics_.error(
+        {entry.key_location, fmt::format("unknown key {}{}{}{}", in_quotes(entry.key),
+                                         value.path_.empty() ? "" : " in ", value.path_, advice)});
+  }
+  return meant;
+}
+
+Value Validator::read_key(const Value& parent, const Node* node, const Key& key) {
+  const bool is_shorthand = node != nullptr && node->key.empty();
+  const std::string path = is_shorthand ? parent.path_ : joined(parent.path_, key.name);
+  if (node != nullptr && !counts_as_absent(*node, key)) return validate(*node, key.type, path);
+  if (key.presence == Presence::required)
+    parent.fail(fmt::format("needs the key '{}': {}", key.name, key.help));
+
+  Value value;
+  if (!key.default_value.empty()) {
+    value = validate(read_yaml_value(key.default_value, parent.location_, diagnostics_), key.type, path);
+  }
+  value.is_given_ = false;
+  value.path_ = path;
+  value.location_ = parent.location_;
+  return value;
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <utility>
+
+#include "solver/case/schema/schema.hpp"
+#include "solver/case/schema/value.hpp"
+#include "solver/case/yaml/node.hpp"
+
+namespace stencilsim {
+
+/// Holds a document against the key table. It records every error, and marks the values that have one.
+class Validator {
+ public:
+  /// Relative paths start at `folder`.
+  Validator(const Scope& scope, Diagnostics& diagnostics, std::filesystem::path folder = {})
+      : scope_(scope), diagnostics_(diagnostics), folder_(std::move(folder)) {}
+
+  Value validate(const Node& node, const schema::Type& type, const std::string& path = "");
+
+ private:
+  void read(Value& value, const Node& node, const schema::Type& type);
+  void read_number(Value& value, const schema::Type& type) const;
+  void read_items(Value& value, const Node& node, const schema::Type& type);
+  void read_tagged(Value& value, const Node& node, const schema::Type& type);
+  void read_record(Value& value, const Node& node, const schema::Type& type);
+  std::vector<std::string> report_unknown_keys(const Value& value, const Node& node,
+                                               const schema::Type& type);
+  Value read_key(const Value& parent, const Node* node, const schema::Key& key);
+
+  const Scope& scope_;
+  Diagnostics& diagnostics_;
+  std::filesystem::path folder_;
+};
+
+}  // namespace stencilsim

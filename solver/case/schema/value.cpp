@@ -1,0 +1,84 @@
+#include "solver/case/schema/value.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace stencilsim {
+namespace {
+
+template <class Values>
+auto& entry(Values& entries, std::string_view key) {
+  const auto found = std::ranges::find(entries, key, &Value::key);
+  if (found == entries.end()) throw std::logic_error(fmt::format("the key '{}' is not in the table", key));
+  return *found;
+}
+
+void emit(YAML::Emitter& out, const Value& value, int level) {
+  if (value.kind() == Value::Kind::scalar) {
+    // The emitter leaves some formulas bare that its own parser then splits.
+    if (value.text().find_first_of("?:,") != std::string::npos) out << YAML::DoubleQuoted;
+    out << value.text();
+    return;
+  }
+  const bool is_map = value.kind() == Value::Kind::map;
+  const auto is_a_map = [](const Value& item) { return item.kind() == Value::Kind::map; };
+  if (level > 1 || (level == 1 && std::ranges::none_of(value.items(), is_a_map))) out << YAML::Flow;
+  out << (is_map ? YAML::BeginMap : YAML::BeginSeq);
+  for (const Value& item : value.items()) {
+    if (!item) continue;
+    if (is_map) out << YAML::Key << item.key() << YAML::Value;
+    emit(out, item, level + 1);
+  }
+  out << (is_map ? YAML::EndMap : YAML::EndSeq);
+}
+
+}  // namespace
+
+const Value& Value::operator[](std::string_view key) const { return entry(checked().children_, key); }
+
+Value& Value::operator[](std::string_view key) {
+  if (kind_ == Kind::failed) throw AlreadyReported();
+  return entry(children_, key);
+}
+
+const Value* Value::one_of(std::initializer_list<std::string_view> keys) const {
+  const Value* found = nullptr;
+  for (const std::string_view key : keys) {
+    const Value& candidate = (*this)[key];
+    if (!candidate) continue;
+    if (found != nullptr)
+      candidate.fail(fmt::format("cannot stand beside '{}'; keep one of them", found->key()));
+    found = &candidate;
+  }
+  return found;
+}
+
+void Value::fail(std::string_view problem) const {
+  throw InputError(location_, fmt::format("{} {}", path_.empty() ? "the case" : path_, problem));
+}
+
+void Value::warn(Diagnostics& diagnostics, std::string_view problem) const {
+  diagnostics.warn(location_, fmt::format("{} {}", path_, problem));
+}
+
+std::string Value::warning(std::string_view problem) const {
+  return warning_at(location_, fmt::format("{} {}", path_, problem));
+}
+
+void Value::assume(std::string_view key, std::string text) {
+  Value& value = (*this)[key];
+  value.kind_ = Kind::scalar;
+  value.text_ = std::move(text);
+}
+
+std::string to_yaml(const Value& root) {
+  YAML::Emitter out;
+  emit(out, root, 0);
+  return std::string(out.c_str()) + '\n';
+}
+
+}  // namespace stencilsim

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "solver/case/formula/formula.hpp"
+#include "solver/case/text/diagnostics.hpp"
+
+namespace stencilsim {
+
+/// A part of a case that has passed the key table: numbers are worked out and defaults filled in. Reading
+/// one that failed throws AlreadyReported.
+class Value {
+ public:
+  enum class Kind : std::uint8_t { absent, failed, scalar, list, map };
+  /// What a scalar holds.
+  enum class Content : std::uint8_t { word, number, file };
+
+  [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] Content content() const { return content_; }
+  [[nodiscard]] const std::string& key() const { return key_; }
+  /// Such as geometry.0.radius.
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const Location& location() const { return location_; }
+
+  /// Whether it has a value, the user's or a default.
+  explicit operator bool() const { return checked().kind_ != Kind::absent; }
+  /// Whether the user wrote it.
+  [[nodiscard]] bool is_given() const { return checked().is_given_; }
+
+  /// A choice is in lower case, and a number as it was written.
+  [[nodiscard]] const std::string& text() const { return checked().text_; }
+  [[nodiscard]] bool is(std::string_view word) const { return text() == word; }
+  [[nodiscard]] const Formula& formula() const { return checked().formula_; }
+  [[nodiscard]] double number() const { return formula()(); }
+  [[nodiscard]] std::int64_t integer() const { return static_cast<std::int64_t>(number()); }
+  [[nodiscard]] bool flag() const { return is("true"); }
+
+  /// The items of a list or the entries of a map; none if it is absent.
+  [[nodiscard]] std::span<const Value> items() const { return checked().children_; }
+  /// An item of a pair. A single value stands for both.
+  [[nodiscard]] const Value& part(int index) const {
+    return kind_ == Kind::list ? children_.at(index) : checked();
+  }
+  [[nodiscard]] std::array<double, 2> pair() const { return {part(0).number(), part(1).number()}; }
+  /// The key must be in the table.
+  const Value& operator[](std::string_view key) const;
+
+  /// The one of these keys that is there, if any. Several are an error.
+  [[nodiscard]] const Value* one_of(std::initializer_list<std::string_view> keys) const;
+
+  /// Throws "PATH problem" at this value's place.
+  [[noreturn]] void fail(std::string_view problem) const;
+  void warn(Diagnostics& diagnostics, std::string_view problem) const;
+  /// The line of a warning that arises after reading.
+  [[nodiscard]] std::string warning(std::string_view problem) const;
+
+  /// Records a default that depends on other keys, so that the stored case shows it.
+  void assume(std::string_view key, std::string text);
+  Value& operator[](std::string_view key);
+  [[nodiscard]] std::span<Value> items() { return {children_.data(), checked().children_.size()}; }
+
+ private:
+  friend class Validator;
+
+  [[nodiscard]] const Value& checked() const {
+    if (kind_ == Kind::failed) throw AlreadyReported();
+    return *this;
+  }
+
+  Kind kind_ = Kind::absent;
+  Content content_ = Content::word;
+  bool is_given_ = false;
+  std::string key_;
+  std::string path_;
+  Location location_;
+  std::string text_;
+  Formula formula_;
+  std::vector<Value> children_;
+};
+
+/// A case as YAML that gives the same case again.
+std::string to_yaml(const Value& root);
+
+}  // namespace stencilsim

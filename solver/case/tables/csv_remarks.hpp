@@ -1,0 +1,22 @@
+// What the titles and comments above a table say of its units.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "solver/case/tables/csv_heading.hpp"
+#include "solver/case/tables/csv_lines.hpp"
+
+namespace stencilsim::csv {
+
+/// A unit on a line of units ("eV", "Units: ns, mA") or behind one of the subjects ("time in ns"), as a
+/// heading at that line. Throws if there are two that differ.
+std::optional<CsvHeading> stated_unit(std::span<const Line> remarks, UnitKind kind,
+                                      const std::vector<std::string>& subjects);
+
+/// Every unit in them that belongs to no number.
+std::vector<CsvHeading> mentioned_units(std::span<const Line> remarks, UnitKind kind);
+
+}  // namespace stencilsim::csv

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "solver/case/text/diagnostics.hpp"
+
+namespace stencilsim::csv {
+
+/// Tells a decimal comma from one that separates thousands, by all numbers of a table.
+class DecimalMarks {
+ public:
+  void add(const std::string& cell, const Location& where);
+  /// Throws if a doubt remains. Semicolons separate where commas are decimal.
+  void check(char separator) const;
+
+ private:
+  bool has_points_ = false;
+  bool has_commas_ = false;
+  bool has_decimal_comma_ = false;
+  std::optional<InputError> doubt_;
+};
+
+}  // namespace stencilsim::csv

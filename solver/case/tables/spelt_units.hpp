@@ -1,0 +1,31 @@
+// Units as people and instruments spell them in data files, which do not keep to SI's symbols and letter
+// case.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "solver/case/formula/units.hpp"
+
+namespace stencilsim {
+
+/// What a column measures. It settles whether A is the ampere or the ångström.
+enum class UnitKind : std::uint8_t {
+  time,
+  spectrum,  ///< a length, a frequency or a wavenumber
+  signal,    ///< amperes or volts, also per length or per area
+};
+
+inline constexpr Dimension wavenumber{.length = -1};
+
+/// "µsec", "Angstroms", "cm^-1", "kV/cm", "milliamps".
+std::optional<Unit> unit_spelt(std::string_view text, UnitKind kind);
+bool is_spelt_unit(std::string_view text);
+
+/// "a.u.", "-".
+bool says_no_unit(std::string_view text);
+/// A unit that such a column may well have, but that is not converted: "minutes", "dBm".
+bool is_foreign_unit(std::string_view text, UnitKind kind);
+
+}  // namespace stencilsim

@@ -1,0 +1,24 @@
+// The frequencies that matter to a case. They are known before its materials and its time step.
+#pragma once
+
+#include "solver/case/formula/units.hpp"
+#include "solver/geometry/mesh.hpp"
+#include "solver/geometry/shapes/shape.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A source covers the frequencies at which it has this much of its peak: a Gaussian's f ± b/2.
+inline constexpr double band_edge = 7e-3;
+
+/// 0 < low ≤ central ≤ high.
+struct Band : Interval {
+  /// For one source, the root mean square of its spectrum. For several, the geometric middle of theirs.
+  double central;
+};
+
+/// What the sources cover, widened where a monitor asks for more. The central frequency is the sources'
+/// alone, and nothing depends on `time`, so that a run can be extended. Keys with errors are passed over:
+/// their own readers report them.
+Band read_case_band(const Value& root, const Vacuum& vacuum, const Mesh& mesh);
+
+}  // namespace stencilsim::fdtd

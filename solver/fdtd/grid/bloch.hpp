@@ -1,0 +1,28 @@
+// The `bloch` key: from one period to the next, fields turn by a phase.
+#pragma once
+
+#include <array>
+#include <complex>
+
+#include "solver/geometry/mesh.hpp"
+
+namespace stencilsim::fdtd {
+
+/// How many periods along x and y something lies from the grid.
+using Periods = std::array<int, 2>;
+
+struct Bloch {
+  /// In cycles per length, and in cycles per period.
+  Point wave_vector = {};
+  Point cycles = {};
+
+  [[nodiscard]] bool is_complex() const { return wave_vector != Point{}; }
+  /// A field so many periods away, over that on the grid.
+  [[nodiscard]] std::complex<double> phase(Periods away) const;
+};
+
+schema::Key bloch_key();
+
+Bloch read_bloch(const Value& bloch, const Mesh& mesh);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,99 @@
+#include "solver/fdtd/recording/recording.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace stencilsim::fdtd {
+
+void FourierSampling::add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const {
+  using std::numbers::pi;
+  const double time = static_cast<double>(at_step) * step;
+  if (window && (time <= window->low || time > window->high))
+    return phases.resize(phases.size() + frequencies.size());
+  const double weight =
+      window ? std::pow(std::sin(pi * (time - window->low) / (window->high - window->low)), 2) : 1;
+  for (const double frequency : frequencies) {
+    const double angle = 2 * pi * frequency * time;
+    phases.push_back({weight * std::cos(angle), weight * std::sin(angle)});
+  }
+}
+
+std::complex<double> FourierSampling::sum_after(std::int64_t last_step, std::size_t frequency) const {
+  const double angle = 2 * std::numbers::pi * frequencies[frequency] * step;
+  return std::polar(1.0, angle * static_cast<double>(last_step + stride)) /
+         (1.0 - std::polar(1.0, angle * stride));
+}
+
+std::vector<std::complex<double>> FourierSampling::sums_of(const Source& source,
+                                                           std::int64_t last_step) const {
+  // The tail of a pulse is small, not 0.
+  const double last = std::min(static_cast<double>(last_step), 2 * source.waveform.end / step + 1);
+  const auto first = static_cast<std::int64_t>(window ? window->low / step : 0) / stride * stride;
+  std::vector<std::complex<double>> sums(frequencies.size());
+  std::vector<Phasor> phases;
+  for (std::int64_t n = first; static_cast<double>(n) <= last; n += stride) {
+    const double value = source.waveform.value((static_cast<double>(n) + source.step_offset) * step);
+    if (value == 0) continue;
+    phases.clear();
+    add_phases(n, phases);
+    for (std::size_t f = 0; f < sums.size(); ++f) sums[f] += value * std::complex(phases[f].re, phases[f].im);
+  }
+  for (std::size_t f = 0; f < sums.size(); ++f)
+    sums[f] *= std::polar(1.0, 2 * std::numbers::pi * frequencies[f] * source.step_offset * step);
+  return sums;
+}
+
+std::vector<FourierSampling> FourierSampling::stretches() const {
+  if (!window || !sine) return {};
+  const double sixth = (window->high - window->low) / 6;
+  std::vector<FourierSampling> all(4, {{frequencies[*sine]}, stride, step, window});
+  for (int i = 0; i < 3; ++i) all[i + 1].window = {window->low + i * sixth, window->high - (2 - i) * sixth};
+  return all;
+}
+
+Channel Recording::channel_at(const Component& component, Point position, const YeeGrid& grid) {
+  Channel channel;
+  for (const auto [x, y, weight, periods] : grid.around(component, position))
+    channel.push_back({channel_at({&component, x, y, periods}, grid).front().column, weight});
+  return channel;
+}
+
+Channel Recording::channel_at(const Spot& spot, const YeeGrid& grid) {
+  const Sheets sheets(grid);
+  return {{tap(spot.component->field, sheets.x().stored(spot.x, spot.periods[0]),
+               sheets.y().stored(spot.y, spot.periods[1])),
+           1}};
+}
+
+Channel Recording::imaginary_part(const Channel& real_part, const YeeGrid& grid) {
+  if (!grid.bloch.is_complex()) return {};
+  const int pitch = Sheets(grid).x().pitch();
+  Channel channel;
+  for (const auto [column, weight] : real_part)
+    channel.push_back({tap(taps_[column].field, taps_[column].x + pitch, taps_[column].y), weight});
+  return channel;
+}
+
+int Recording::tap(int field, int x, int y) {
+  const auto [entry, is_new] = tap_columns_.try_emplace({field, x, y}, static_cast<int>(taps_.size()));
+  if (is_new) taps_.push_back({x, y, field, SiteAction::record, entry->second});
+  return entry->second;
+}
+
+int Recording::trace(Channel channel) {
+  traces_.push_back(std::move(channel));
+  return static_cast<int>(traces_.size()) - 1;
+}
+
+int Recording::add_spectrum(SpectrumRequest request, const YeeGrid& grid) {
+  if (grid.bloch.is_complex()) {
+    request.parts = 2;
+    for (const Channel& real_part : std::vector(request.channels))
+      request.channels.push_back(imaginary_part(real_part, grid));
+  }
+  spectra_.push_back(std::move(request));
+  return static_cast<int>(spectra_.size()) - 1;
+}
+
+}  // namespace stencilsim::fdtd

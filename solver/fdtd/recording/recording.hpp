@@ -1,0 +1,93 @@
+// What the monitors ask to have recorded while the fields are stepped.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "kernels/core/signals.hpp"
+#include "kernels/core/sites.hpp"
+#include "solver/fdtd/recording/gauges.hpp"
+#include "solver/fdtd/sources/source.hpp"
+#include "solver/fdtd/space/bloch_layout.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A weighted sum of taps, in the rule's units.
+using Channel = std::vector<Term>;
+
+/// When and how a Fourier sum samples the fields.
+struct FourierSampling {
+  std::vector<double> frequencies;
+  /// It takes the steps that are multiples of this.
+  int stride = 1;
+  double step = 0;
+  /// For a steady source: a Hann window from here to the run's end. It leaves the start out of the sum.
+  std::optional<Interval> window = {};
+  /// Which of the frequencies is that source's own.
+  std::optional<std::size_t> sine = {};
+  /// Whether a source leaves charge behind. Its field lasts for ever, so the sums continue the last sample.
+  bool has_static_field = false;
+
+  /// Appends exp(iωt), times the window, for each frequency.
+  void add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const;
+  /// What a constant of 1 adds to the sum at a frequency, over all samples after this step.
+  [[nodiscard]] std::complex<double> sum_after(std::int64_t last_step, std::size_t frequency) const;
+  /// By frequency, the sums of a source's waveform up to a step.
+  [[nodiscard]] std::vector<std::complex<double>> sums_of(const Source& source, std::int64_t last_step) const;
+  /// For a sine, at its frequency alone: the whole window, and then three shorter ones from early to late.
+  [[nodiscard]] std::vector<FourierSampling> stretches() const;
+};
+
+/// Running Fourier sums: of channels, or of components at the main points of a window.
+struct SpectrumRequest {
+  FourierSampling sampling;
+  Gauging gauging;
+  std::vector<Channel> channels = {};
+  std::vector<const Component*> components = {};
+  Window window = {};
+  /// 2 if the fields are complex. The imaginary parts of all its values then follow the real ones.
+  int parts = 1;
+
+  [[nodiscard]] bool is_map() const { return !components.empty(); }
+  /// Without the gauges, which count through the whole.
+  [[nodiscard]] SpectrumRequest within(Rows rows) const {
+    return {sampling, {}, channels, components, window.within(rows), parts};
+  }
+  [[nodiscard]] std::int64_t size() const {
+    return std::ssize(channels) + parts * std::ssize(components) * window.points.cells();
+  }
+};
+
+class Recording {
+ public:
+  /// The real part of a component.
+  Channel channel_at(const Component& component, Point position, const YeeGrid& grid);
+  Channel channel_at(const Spot& spot, const YeeGrid& grid);
+  /// The imaginary part of the same. It is empty, and so 0, unless the fields are complex.
+  Channel imaginary_part(const Channel& real_part, const YeeGrid& grid);
+
+  /// Has a channel brought to the host at every step, and returns its index.
+  int trace(Channel channel);
+  /// It adds the imaginary parts itself.
+  int add_spectrum(SpectrumRequest request, const YeeGrid& grid);
+  /// The results of one request are fractions of the wave that another has, at the same frequencies.
+  void set_incident(int request, int incident) { spectra_[request].gauging.incident = incident; }
+
+  [[nodiscard]] const std::vector<Site>& taps() const { return taps_; }
+  [[nodiscard]] const std::vector<Channel>& traces() const { return traces_; }
+  [[nodiscard]] const std::vector<SpectrumRequest>& spectra() const { return spectra_; }
+
+ private:
+  /// The column that records a stored cell.
+  int tap(int field, int x, int y);
+
+  std::vector<Site> taps_;
+  std::map<std::tuple<int, int, int>, int> tap_columns_;
+  std::vector<Channel> traces_;
+  std::vector<SpectrumRequest> spectra_;
+};
+
+}  // namespace stencilsim::fdtd

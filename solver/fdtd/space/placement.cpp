@@ -1,0 +1,71 @@
+#include "solver/fdtd/space/placement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace stencilsim::fdtd {
+namespace {
+
+Point point_in_cells(const Value& position, const Mesh& mesh) {
+  const Point point = mesh.point_within(position);
+  return {mesh.x().in_cells(point[0]), mesh.y().in_cells(point[1])};
+}
+
+}  // namespace
+
+schema::Keys section_keys(schema::Key::Presence presence) {
+  return {{"from", schema::point(), presence, "", "one end"},
+          {"to", schema::point(), presence, "", "the other end"}};
+}
+
+Section read_section(const Value& record, const Mesh& mesh) {
+  const Point from = point_in_cells(record["from"], mesh);
+  const Point to = point_in_cells(record["to"], mesh);
+  const auto is_level = [&](int axis) { return std::abs(from[axis] - to[axis]) <= cell_tolerance; };
+  if (is_level(0) == is_level(1))
+    record["to"].fail("must differ from 'from' in x alone or in y alone: the line has to lie along the grid");
+  const int normal = is_level(0) ? 0 : 1;
+  return {normal,
+          from[normal],
+          {std::min(from[1 - normal], to[1 - normal]), std::max(from[1 - normal], to[1 - normal])}};
+}
+
+schema::Keys box_keys(schema::Key::Presence presence) {
+  return {{"min", schema::point(), presence, "", "the lower left corner"},
+          {"max", schema::point(), presence, "", "the upper right corner"}};
+}
+
+Box read_box(const Value& record, const Mesh& mesh) {
+  const Point low = point_in_cells(record["min"], mesh);
+  const Point high = point_in_cells(record["max"], mesh);
+  if (low[0] >= high[0] || low[1] >= high[1]) record["max"].fail("must lie above and to the right of min");
+  return {{{low[0], high[0]}, {low[1], high[1]}}};
+}
+
+void check_placement(const Value& keys, const std::vector<Spot>& spots, double frequency, const Space& space,
+                     Diagnostics& diagnostics) {
+  const auto in_absorber = [&](const Spot& spot) {
+    return space.grid.is_in_absorber(space.grid.position(spot.component->lattice, spot.x, spot.y));
+  };
+  const auto in_metal = [&](const Spot& spot) { return space.is_in_metal(spot, frequency); };
+  if (spots.empty()) return;
+  if (std::ranges::all_of(spots, in_absorber)) {
+    keys.warn(diagnostics,
+              "lies in the absorber (pml), where fields are damped and mean nothing; move it inward");
+  } else if (std::ranges::all_of(spots, in_metal)) {
+    keys.warn(diagnostics, "lies in metal, which fields hardly enter");
+  }
+}
+
+std::optional<std::string> near_field_doubt(Point position, double frequency, double result,
+                                            const Space& space) {
+  const double error = space.absorber.near_field_error(position, frequency) / std::abs(result);
+  if (error <= 0.02) return std::nullopt;
+  return fmt::format("may be off by {:.0f} % at the frequency {:.4g}, since the near field reaches the "
+                     "absorber; make the grid "
+                     "larger, or give pml more cells",
+                     std::min(100 * error, 100.0), frequency);
+}
+
+}  // namespace stencilsim::fdtd

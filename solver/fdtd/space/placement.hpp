@@ -1,0 +1,36 @@
+// Lines and boxes that lie along the grid, and warnings about where things are put.
+#pragma once
+
+#include "solver/fdtd/space/space.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A line along one axis. Positions are in cells.
+struct Section {
+  /// The axis that it crosses.
+  int normal;
+  double position;
+  Interval span;
+};
+
+/// `from` and `to`.
+schema::Keys section_keys(schema::Key::Presence presence = schema::Key::Presence::required);
+Section read_section(const Value& record, const Mesh& mesh);
+
+/// Along x and y, in cells.
+using Box = std::array<Interval, 2>;
+
+/// `min` and `max`.
+schema::Keys box_keys(schema::Key::Presence presence = schema::Key::Presence::required);
+Box read_box(const Value& record, const Mesh& mesh);
+
+/// Warns if all these points lie in the absorber, or all in metal.
+void check_placement(const Value& keys, const std::vector<Spot>& spots, double frequency, const Space& space,
+                     Diagnostics& diagnostics);
+
+/// The end of a warning, if the absorber may falsify this result of a dipole's by more than 2 %. The result
+/// is in units of the power that the dipole radiates.
+std::optional<std::string> near_field_doubt(Point position, double frequency, double result,
+                                            const Space& space);
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,41 @@
+#include "solver/fdtd/space/sketch.hpp"
+
+#include <algorithm>
+
+namespace stencilsim::fdtd {
+namespace {
+
+std::optional<pictures::Corners> interior_of(const YeeGrid& grid) {
+  pictures::Corners interior;
+  bool has_absorber = false;
+  for (int axis = 0; axis < 2; ++axis) {
+    const YeeLine& line = grid.lines[axis];
+    const auto depth = [&](int side) { return line.walls[side] == Wall::pml ? line.thickness : 0; };
+    interior[0][axis] = line.axis.position(depth(0));
+    interior[1][axis] = line.axis.position(line.axis.cells - depth(1));
+    has_absorber = has_absorber || depth(0) + depth(1) > 0;
+  }
+  return has_absorber ? std::optional(interior) : std::nullopt;
+}
+
+}  // namespace
+
+void sketch_space(const Space& space, const Window& window, pictures::Sketch& sketch) {
+  const std::vector<Material>& materials = space.materials.materials();
+  for (const Material& material : materials)
+    sketch.areas.push_back({material.name, material.is_perfect_conductor});
+  if (std::ranges::any_of(materials, [](const Material& material) { return bool(material.graded); }))
+    sketch.plane = {{"epsilon", "1"}, {}};
+  for (int j = 0; j < window.points.height; ++j) {
+    for (int i = 0; i < window.points.width; ++i) {
+      const Medium medium =
+          space.materials.at(space.main(), window.x + i * window.stride, window.y + j * window.stride);
+      sketch.labels.push_back(medium.label);
+      if (sketch.plane)
+        sketch.plane->values.push_back(medium.material->is_perfect_conductor ? NAN : medium.epsilon);
+    }
+  }
+  sketch.interior = interior_of(space.grid);
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/fdtd/absorber/absorber.hpp"
+#include "solver/fdtd/grid/clock.hpp"
+#include "solver/fdtd/media/material_map.hpp"
+
+namespace stencilsim::fdtd {
+
+/// A point of some component.
+struct Spot {
+  const Component* component;
+  int x;
+  int y;
+  /// Beyond a periodic side, x and y are those of its image on the grid.
+  Periods periods = {};
+};
+
+/// The grid with its materials and its clock: all that sources and monitors are placed in.
+struct Space {
+  Vacuum vacuum;
+  Band band;
+  const Polarization* polarization;
+  YeeGrid grid;
+  MaterialMap materials;
+  Clock clock;
+  Absorber absorber;
+
+  [[nodiscard]] const Mesh& mesh() const { return grid.mesh; }
+  [[nodiscard]] const Component& main() const { return polarization->main(); }
+  [[nodiscard]] Medium medium(const Spot& spot) const {
+    return materials.at(*spot.component, spot.x, spot.y);
+  }
+
+  /// With `across` the index along this axis and `along` that along the other. Periodic ones wrap.
+  [[nodiscard]] Spot spot(const Component& component, int axis, int across, int along) const;
+
+  /// The four points of the other component of E around one of Ex or Ey.
+  [[nodiscard]] std::array<Spot, 4> crossing_edges(const Spot& edge) const;
+
+  [[nodiscard]] Point position(const Spot& spot) const;
+
+  /// Whether the sides across this axis let a plane wave run along them.
+  [[nodiscard]] bool fits_plane_wave(int axis) const;
+
+  /// The component's ε or μ, absolute, at a frequency and without the losses.
+  [[nodiscard]] double inertia(const Spot& spot, double frequency) const;
+
+  /// Whether waves of this frequency hardly enter the material there.
+  [[nodiscard]] bool is_in_metal(const Spot& spot, double frequency) const;
+
+  /// The one lossless material that all these points lie in, if there is such.
+  [[nodiscard]] std::optional<Medium> clear_medium(const std::vector<Spot>& spots) const;
+
+  /// μ₀' of kernels/rules/yee.hpp.
+  [[nodiscard]] double reference_permeability() const {
+    return vacuum.permeability * materials.materials().front().mu;
+  }
+  /// A component in the case's units, over what the rule stores.
+  [[nodiscard]] double scale_of(const Component& component) const;
+  /// The factor that makes a component comparable with an E: the vacuum's impedance for an H.
+  [[nodiscard]] double as_electric(const Component& component) const {
+    return component.is_electric ? 1 : vacuum.permeability * vacuum.speed;
+  }
+};
+
+/// A plane wave in a lossless material.
+struct Optics {
+  double speed;
+  /// The main component over its partner.
+  double ratio;
+
+  Optics(const Medium& medium, const Space& space);
+};
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,101 @@
+// Turns materials, walls and currents into the numbers that the rules take: see kernels/rules/yee.hpp.
+#pragma once
+
+#include <array>
+#include <set>
+#include <vector>
+
+#include "kernels/core/feature_map.hpp"
+#include "kernels/rules/yee.hpp"
+#include "solver/fdtd/grid/split_nodes.hpp"
+#include "solver/fdtd/recording/setup.hpp"
+#include "solver/fdtd/space/bloch_layout.hpp"
+#include "solver/fdtd/space/local_limits.hpp"
+#include "solver/fdtd/space/pole_table.hpp"
+#include "solver/output/formats.hpp"
+
+namespace stencilsim::fdtd {
+
+/// The sites that the sources drive. Each has a column of its own, which is a sum of the sources' signals.
+struct Drives {
+  std::vector<Site> sites;
+  std::vector<Channel> sums;
+};
+
+class Coefficients {
+ public:
+  /// At one point of E.
+  struct Electric {
+    double gain;
+    double conductance;
+    /// Where its poles begin in poles().
+    unsigned pole_set;
+    /// Its `drive` of the shared pole, which is far cheaper than one in poles(), and may come on top of them.
+    double shared_drive = 0;
+  };
+
+  Coefficients(const Setup& setup, Precision precision);
+
+  [[nodiscard]] Electric electric(const Component& component, int x, int y) const;
+  [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
+  /// At a point of Ex or Ey.
+  [[nodiscard]] double coupling(const Spot& spot) const;
+
+  [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const {
+    return space_.absorber.edge_point(axis, stagger, index);
+  }
+
+  /// The most poles of any point, without the shared one.
+  [[nodiscard]] int layers() const { return poles_.layers(); }
+  [[nodiscard]] const std::vector<rules::Pole<double>>& poles() const { return poles_.rows(); }
+  /// The `restore`, (ω·dt)², of the one undamped pole that all transparent materials share.
+  [[nodiscard]] double shared_restore() const { return poles_.shared_restore(); }
+
+  /// By row, and within a row by column.
+  [[nodiscard]] const std::vector<SplitNode>& split_nodes() const { return split_nodes_; }
+  /// Whether a node at either end of this point of E is split.
+  [[nodiscard]] bool is_assigned(const Component& component, int x, int y) const {
+    return space_.materials.is_assigned(component, x, y);
+  }
+
+  /// Features and drives lie in these. All else is by the Yee grid's own indices.
+  [[nodiscard]] const Sheets& sheets() const { return sheets_; }
+  [[nodiscard]] FeatureMap features(const Slab& slab, int threads) const;
+  [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
+
+  /// The energy per length that one unit of rules::Energy stands for.
+  [[nodiscard]] double energy_scale() const;
+
+ private:
+  /// What the update of a point of E has to follow, where that is not just its medium.
+  [[nodiscard]] std::optional<Permittivity> altered(const Medium& medium, const Component& component, int x,
+                                                    int y) const;
+  [[nodiscard]] Electric update_for(double epsilon, double conductivity, const PoleTable::Entry& poles) const;
+  [[nodiscard]] Permittivity tempered(const EnergyTerm& term, int x, int y) const;
+  /// Whether a hard source holds it. Such a point takes nothing from its neighbours' currents, so it must
+  /// give them nothing either, or the fields gain energy.
+  [[nodiscard]] bool is_held(const Spot& spot) const {
+    return held_.contains({spot.component->field, spot.x, spot.y});
+  }
+  [[nodiscard]] bool may_couple(const Spot& spot) const;
+  void enter_poles();
+  void make_split_nodes();
+  /// The features of the walls and the absorber.
+  [[nodiscard]] FeatureMap edges(const Slab& slab) const;
+  [[nodiscard]] Features features_of_cell(int x, int y) const;
+  /// What one unit of current density at a point does to the stored fields in a step.
+  [[nodiscard]] std::vector<std::pair<Spot, double>> response(const Spot& spot) const;
+
+  const Space& space_;
+  Sheets sheets_;
+  /// μ₀'·dx²/dt, and ε' per relative permittivity.
+  double current_scale_;
+  double permittivity_scale_;
+  double rounding_;
+  std::set<std::array<int, 3>> held_;
+  LocalLimits limits_;
+  PoleTable poles_;
+  std::vector<SplitNode> split_nodes_;
+};
+
+}  // namespace stencilsim::fdtd

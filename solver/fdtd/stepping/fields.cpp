@@ -1,0 +1,348 @@
+#include "solver/fdtd/stepping/fields.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "kernels/core/axis_table.hpp"
+#include "kernels/core/philox.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/rules/edge_table.hpp"
+#include "solver/fdtd/recording/fourier_sums.hpp"
+#include "solver/fdtd/stepping/margins.hpp"
+#include "solver/fdtd/stepping/rule_fields.hpp"
+#include "solver/fdtd/stepping/stored_nodes.hpp"
+#include "solver/run/field_archive.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// The widest table of a chunk holds at most this many values, unless one launch needs more.
+constexpr std::size_t table_values = 1 << 23;
+constexpr std::size_t table_steps = 1 << 13;
+
+/// The tables of one axis, at its nodes or its midpoints.
+template <class Real>
+struct PointTables {
+  rules::EdgeTable<Real> edges;
+  AxisTable<double> inner_share;
+
+  PointTables(Device& device, const YeeLine& line, const SheetAxis& stored, const Coefficients& coefficients,
+              int axis, Stagger stagger)
+      : edges(device, stored.size(),
+              [&](int i) {
+                return stored.is_padding(i) ? rules::EdgePoint<double>{.direct = 0}
+                                            : coefficients.edge_point(axis, stagger, stored.point(i));
+              }),
+        inner_share(device, stored.size(), [&](int i) {
+          return stored.period(i) == 0 && !stored.is_padding(i) ? line.inner_share(stored.point(i), stagger)
+                                                                : 0;
+        }) {}
+};
+
+template <class Real>
+struct LineTables {
+  PointTables<Real> nodes;
+  PointTables<Real> midpoints;
+
+  LineTables(Device& device, const YeeGrid& grid, const Coefficients& coefficients, int axis)
+      : nodes(device, grid.lines[axis], coefficients.sheets().axis(axis), coefficients, axis, Stagger::node),
+        midpoints(device, grid.lines[axis], coefficients.sheets().axis(axis), coefficients, axis,
+                  Stagger::midpoint) {}
+
+  [[nodiscard]] typename rules::Yee<Real>::Axis for_rule() const {
+    return {nodes.edges.view(), midpoints.edges.view()};
+  }
+  [[nodiscard]] rules::EnergyShares shares() const {
+    return {nodes.inner_share.origin(), midpoints.inner_share.origin()};
+  }
+};
+
+template <class Real>
+std::vector<rules::Pole<Real>> rounded(const std::vector<rules::Pole<double>>& poles) {
+  std::vector<rules::Pole<Real>> table;
+  table.reserve(poles.size());
+  for (const auto& [keep, restore, drive] : poles)
+    table.push_back({static_cast<Real>(keep), static_cast<Real>(restore), static_cast<Real>(drive)});
+  return table;
+}
+
+std::vector<Site> joined(std::vector<Site> first, const std::vector<Site>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+FeatureMap features_of(const Coefficients& coefficients, const Slab& slab, int threads) {
+  FeatureMap features = coefficients.features(slab, threads);
+  place_nodes(features, coefficients, slab);
+  return features;
+}
+
+template <class Real>
+double table_bytes(const Coefficients& coefficients, const NodeList& nodes) {
+  std::size_t bytes = coefficients.poles().size() * sizeof(rules::Pole<Real>);
+  for (const ListedNode& node : nodes.all())
+    bytes += sizeof node + node.branch_count * sizeof(rules::Branch<Real>);
+  return static_cast<double>(bytes);
+}
+
+template <class Rule>
+FieldBytes bytes_for(const Setup& setup, const Coefficients& coefficients, const FeatureMap& features,
+                     Rows own_rows) {
+  const int layers = coefficients.layers();
+  const double store = FieldStore<Rule>::bytes(features, layers) +
+                       table_bytes<typename Rule::Real>(coefficients, features.nodes());
+  double spectra = 0;
+  for (const SpectrumRequest& request : setup.recording.spectra())
+    spectra += FourierSums<typename Rule::Real>::bytes(request.within(own_rows));
+  // A checkpoint has a feature's states on the whole grid, and the last one has Hz twice.
+  double sheets = setup.space.main().is_electric ? 0 : 1;
+  for (const FieldSpec spec : Rule::fields) {
+    if (spec.role == Role::state && !spec.in_nodes &&
+        (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
+      sheets += spec.layered ? layers : 1;
+  }
+  const auto sheet = static_cast<double>(features.extent().cells() * sizeof(typename Rule::Real));
+  const auto in_nodes = static_cast<double>(features.nodes().state_count() * sizeof(double));
+  return {store + spectra, sheets * sheet + in_nodes + spectra};
+}
+
+template <class Real>
+FieldBytes bytes_in(const Setup& setup, const Coefficients& coefficients, const FeatureMap& features) {
+  const Rows all{0, features.extent().height};
+  return setup.space.polarization->is_tm() ? bytes_for<rules::Tm<Real>>(setup, coefficients, features, all)
+                                           : bytes_for<rules::Te<Real>>(setup, coefficients, features, all);
+}
+
+template <class Rule>
+class FieldsOf final : public Fields {
+  using Real = typename Rule::Real;
+
+ public:
+  static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
+    const Coefficients coefficients(setup, precision);
+    const Slab slab = coefficients.sheets().slab_for(device.team());
+    FeatureMap features = features_of(coefficients, slab, device.options().threads);
+    const FieldBytes bytes =
+        bytes_for<Rule>(setup, coefficients, features, coefficients.sheets().own_points(slab));
+    const Memory memory =
+        device.place_fields(setup.space.mesh().describe() + ", with its materials and spectra,", bytes.all);
+    return std::make_unique<FieldsOf>(setup, coefficients, coefficients.drives(setup.sources),
+                                      std::move(features), Placement{slab, memory}, device);
+  }
+
+  FieldsOf(const Setup& setup, const Coefficients& coefficients, const Drives& drives, FeatureMap features,
+           const Placement& placement, Device& device)
+      : space_(setup.space),
+        grid_(device, std::move(features), coefficients.layers(), placement),
+        store_(grid_),
+        margins_(grid_, space_.grid),
+        x_(device, space_.grid, coefficients, 0),
+        y_(device, space_.grid, coefficients, 1),
+        poles_(device, rounded<Real>(coefficients.poles())),
+        rule_{{static_cast<Real>(space_.mesh().aspect()), x_.for_rule(), y_.for_rule(), poles_.data(),
+               static_cast<Real>(coefficients.shared_restore())},
+              {}},
+        engine_(make_engine<Rule>(grid_, {.sites = joined(drives.sites, setup.recording.taps()),
+                                          .max_steps = margins_.interval()})),
+        signal_count_(setup.signal_count()),
+        tap_count_(static_cast<int>(setup.recording.taps().size())),
+        drive_mixer_(device, drives.sums),
+        trace_mixer_(device, setup.recording.traces()),
+        max_steps_(std::clamp<std::size_t>(
+            table_values / std::max({4 * signal_count_, drive_mixer_.size(), tap_count_, 1}),
+            engine_->depth(), table_steps)),
+        signals_(device, max_steps_ * signal_count_),
+        drives_(device, max_steps_ * drive_mixer_.size()),
+        taps_(device, max_steps_ * tap_count_),
+        traces_(device, max_steps_ * trace_mixer_.size()),
+        energy_scale_(coefficients.energy_scale()),
+        sum_energy_(grid_) {
+    fill_materials(store_, coefficients);
+    if constexpr (HasNodes<Rule>) {
+      branches_ = Buffer(device, branch_table<Real>(grid_, coefficients, space_.grid));
+      rule_.branches = branches_.data();
+    }
+    for (const SpectrumRequest& request : setup.recording.spectra())
+      spectra_.emplace_back(grid_, request, own_rows());
+  }
+
+  [[nodiscard]] const Grid& grid() const override { return grid_; }
+  [[nodiscard]] Rows own_rows() const override { return Sheets(space_.grid).own_points(grid_.slab()); }
+
+  [[nodiscard]] int depth() const override { return engine_->depth(); }
+  [[nodiscard]] int max_steps() const override { return static_cast<int>(max_steps_); }
+
+  void load_signals(std::span<const double> signals) override {
+    staging_.assign(signals.begin(), signals.end());
+    signals_.upload(staging_);
+  }
+
+  void start(std::int64_t first_step, int steps, bool to_observe) override {
+    drive_mixer_.mix(signals_.data(), signal_count_, steps, drives_.data());
+    const SiteTables<Real> tables{drives_.data(), drive_mixer_.size(), taps_.data(), tap_count_};
+    for (int done = 0; done < steps;) {
+      int count = std::min(
+          {steps - done, steps_to_next_map(first_step + done), margins_.prepare(first_step + done, store_)});
+      if (to_observe && done + count == steps && count > 1) --count;
+      engine_->advance(rule_, store_.ports(), count, tables, done);
+      done += count;
+      sample_maps(first_step + done - 1);
+    }
+    for (FourierSums<Real>& sums : spectra_) sums.add_taps(taps_.data(), tap_count_, first_step, steps);
+    trace_mixer_.mix(taps_.data(), tap_count_, steps, traces_.data());
+  }
+
+  std::optional<Fault> finish(std::span<double> traces) override {
+    staging_.resize(traces.size());
+    traces_.download(staging_);
+    std::ranges::copy(staging_, traces.begin());
+    // Each rank has only its own taps.
+    grid_.team().add_up(traces);
+    return engine_->take_fault();
+  }
+
+  void pack(const Component& component, Part part, const Window& window, std::byte* out) override {
+    const rules::LastTwo<Real> field =
+        component.is_electric ? latest(component) : last_two(store_, component.field);
+    pack_at_main_points(component, part, field, window, space_.scale_of(component),
+                        reinterpret_cast<Real*>(out));
+  }
+
+  rules::Energy energy() override {
+    return sum_energy_(energy_of(rule_, store_, {x_.shares(), y_.shares()}, grid_)) * energy_scale_;
+  }
+
+  std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) override {
+    return spectra_[request].at(frequency);
+  }
+
+  std::vector<std::complex<double>> gauge_sums(int request) override { return spectra_[request].gauges(); }
+
+  void stir() override {
+    store_[space_.main().field].fill([](int x, int y) { return uniform_noise(0, x, y) - 0.5; });
+  }
+
+  void keep(const Archive& archive) override {
+    const Archive spectra = archive.part("spectra");
+    for (std::size_t i = 0; i < spectra_.size(); ++i) spectra_[i].keep(spectra.part(std::to_string(i)));
+    keep_state(archive.part("fields"), grid_, store_, state_names(store_));
+  }
+
+  void keep_for_viewing(const Archive& archive) override {
+    constexpr const char* name = "previous_hz";
+    if (space_.main().is_electric || (archive.is_loading() && !archive.has_part(name))) return;
+    keep_field(archive, name, grid_, store_.previous(space_.main().field));
+  }
+
+ private:
+  using EnergyTerm =
+      decltype(energy_of(std::declval<Rule>(), std::declval<FieldStore<Rule>>(), {}, std::declval<Grid>()));
+
+  [[nodiscard]] rules::LastTwo<Real> latest(const Component& component) const {
+    return {store_[component.field].view(), store_[component.field].view()};
+  }
+
+  void pack_at_main_points(const Component& component, Part part, const rules::LastTwo<Real>& field,
+                           const Window& window, double scale, Real* out) {
+    const Sheets sheets(space_.grid);
+    const bool is_second = part == Part::imaginary && sheets.count() == 2;
+    if (part == Part::imaginary && !is_second) scale = 0;
+    // Hx and Ex lie beside the main points along y.
+    const int axis = component.direction == 0 ? 1 : 0;
+    const YeeLine& line = space_.grid.lines[axis];
+    const bool is_tm = space_.polarization->is_tm();
+    const int offset = component.direction == 2 ? 0 : (is_tm ? -1 : 1);
+    const int beyond = is_tm ? -1 : line.points();
+    const int stand_in =
+        sheets.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
+    const rules::AtMainPoints<Real> source{field,
+                                           axis == 0,
+                                           offset,
+                                           line.points(),
+                                           stand_in,
+                                           line.parity(0),
+                                           sheets.x().stored(0) + (is_second ? sheets.x().pitch() : 0),
+                                           sheets.y().stored(0)};
+    for_each(grid_.device(), window.points,
+             PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
+  }
+
+  /// From this step on, up to and with the next that a field map samples.
+  [[nodiscard]] int steps_to_next_map(std::int64_t step) const {
+    std::int64_t steps = Fault::last_step;
+    for (const FourierSums<Real>& sums : spectra_) {
+      if (sums.request().is_map())
+        steps = std::min(steps, round_up<std::int64_t>(step, sums.request().sampling.stride) - step + 1);
+    }
+    return static_cast<int>(steps);
+  }
+
+  /// A whole area is cheaper to read between launches than through taps.
+  void sample_maps(std::int64_t step) {
+    for (FourierSums<Real>& sums : spectra_) {
+      const SpectrumRequest& request = sums.request();
+      if (!request.is_map() || step % request.sampling.stride != 0) continue;
+      sums.room();
+      Real* out = sums.next_samples(step, 1);
+      for (int part = 0; part < request.parts; ++part) {
+        for (const Component* component : request.components) {
+          pack_at_main_points(*component, static_cast<Part>(part), latest(*component), request.window, 1,
+                              out);
+          out += request.window.points.cells();
+        }
+      }
+    }
+  }
+
+  const Space& space_;
+  Grid grid_;
+  FieldStore<Rule> store_;
+  Margins<Rule> margins_;
+  LineTables<Real> x_;
+  LineTables<Real> y_;
+  Buffer<rules::Pole<Real>> poles_;
+  Buffer<rules::Branch<Real>> branches_;
+  Rule rule_;
+  std::unique_ptr<Engine<Rule>> engine_;
+  int signal_count_;
+  int tap_count_;
+  Mixer<Real> drive_mixer_;
+  Mixer<Real> trace_mixer_;
+  std::size_t max_steps_;
+  Buffer<Real> signals_;
+  Buffer<Real> drives_;
+  Buffer<Real> taps_;
+  Buffer<Real> traces_;
+  std::vector<Real> staging_;
+  std::deque<FourierSums<Real>> spectra_;
+  double energy_scale_;
+  Reduction<EnergyTerm> sum_energy_;
+};
+
+template <class Real>
+std::unique_ptr<Fields> make_in(const Setup& setup, Precision precision, Device& device) {
+  return setup.space.polarization->is_tm() ? FieldsOf<rules::Tm<Real>>::make(setup, precision, device)
+                                           : FieldsOf<rules::Te<Real>>::make(setup, precision, device);
+}
+
+}  // namespace
+
+double least_field_bytes(Extent points, Precision precision) {
+  return precision == Precision::float32 ? FieldStore<rules::Tm<float>>::bytes(points)
+                                         : FieldStore<rules::Tm<double>>::bytes(points);
+}
+
+FieldBytes field_bytes(const Setup& setup, Precision precision, int threads) {
+  const Coefficients coefficients(setup, precision);
+  const FeatureMap features =
+      features_of(coefficients, coefficients.sheets().slab_for(Team::alone()), threads);
+  return precision == Precision::float32 ? bytes_in<float>(setup, coefficients, features)
+                                         : bytes_in<double>(setup, coefficients, features);
+}
+
+std::unique_ptr<Fields> make_fields(const Setup& setup, Precision precision, Device& device) {
+  return precision == Precision::float32 ? make_in<float>(setup, precision, device)
+                                         : make_in<double>(setup, precision, device);
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <complex>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "kernels/core/device.hpp"
+#include "kernels/core/fault.hpp"
+#include "kernels/rules/yee_observers.hpp"
+#include "solver/fdtd/recording/setup.hpp"
+#include "solver/output/archive.hpp"
+
+namespace stencilsim::fdtd {
+
+/// The fields on a device, in whichever polarization and precision.
+class Fields {
+ public:
+  virtual ~Fields() = default;
+
+  [[nodiscard]] virtual const Grid& grid() const = 0;
+  /// As in Model.
+  [[nodiscard]] virtual Rows own_rows() const = 0;
+  /// The steps of one launch.
+  [[nodiscard]] virtual int depth() const = 0;
+  /// The most steps of one chunk.
+  [[nodiscard]] virtual int max_steps() const = 0;
+
+  /// A row for each step of the next chunk, or more.
+  virtual void load_signals(std::span<const double> signals) = 0;
+  /// Sets the device to work on a chunk of steps. With `to_observe`, pack() and
+  /// energy() may follow.
+  virtual void start(std::int64_t first_step, int steps, bool to_observe) = 0;
+  /// Waits for it, and fills in a row of the traces for each step.
+  virtual std::optional<Fault> finish(std::span<double> traces) = 0;
+
+  /// At the points and the time of the main field.
+  virtual void pack(const Component& component, Part part, const Window& window, std::byte* out) = 0;
+  /// Outside the absorber, per length.
+  virtual rules::Energy energy() = 0;
+  /// Of one of Recording::spectra() and one of its frequencies, in the rule's units. Of a map, they are
+  /// those in this rank's rows.
+  virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
+  /// Of the same, for all ranks: by frequency, or for a sine by stretch, and then by gauge.
+  virtual std::vector<std::complex<double>> gauge_sums(int request) = 0;
+
+  virtual void stir() = 0;
+  virtual void keep(const Archive& archive) = 0;
+  /// After keep(): what more it takes to pack() the main field before another step.
+  virtual void keep_for_viewing(const Archive& archive) = 0;
+};
+
+/// The least that the fields of a grid take on a device.
+double least_field_bytes(Extent points, Precision precision);
+
+/// What they take with their materials and spectra, and how much of that is state.
+struct FieldBytes {
+  double all;
+  double state;
+};
+FieldBytes field_bytes(const Setup& setup, Precision precision, int threads);
+
+std::unique_ptr<Fields> make_fields(const Setup& setup, Precision precision, Device& device);
+
+}  // namespace stencilsim::fdtd

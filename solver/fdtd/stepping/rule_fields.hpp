@@ -1,0 +1,136 @@
+// What differs between the polarizations on a device: which field holds which coefficient.
+#pragma once
+
+#include "kernels/core/field_store.hpp"
+#include "kernels/rules/te.hpp"
+#include "kernels/rules/tm.hpp"
+#include "kernels/rules/yee_observers.hpp"
+#include "solver/fdtd/stepping/coefficients.hpp"
+
+namespace stencilsim::fdtd {
+
+template <class Rule>
+rules::LastTwo<typename Rule::Real> last_two(const FieldStore<Rule>& store, int field) {
+  return {store.previous(field).view(), store[field].view()};
+}
+
+/// What checkpoints call the rule's states, in their order.
+template <class Real>
+auto state_names(const FieldStore<rules::Tm<Real>>& /*store*/) {
+  return std::array{"ez",
+                    "hx",
+                    "hy",
+                    "psi_hy_x",
+                    "psi_ez_x",
+                    "psi_hx_y",
+                    "psi_ez_y",
+                    "shared_polarization",
+                    "shared_current",
+                    "polarization",
+                    "pole_current"};
+}
+
+template <class Real>
+auto state_names(const FieldStore<rules::Te<Real>>& /*store*/) {
+  return std::array{"hz",
+                    "ex",
+                    "ey",
+                    "psi_hz_x",
+                    "psi_ey_x",
+                    "psi_hz_y",
+                    "psi_ex_y",
+                    "shared_polarization_x",
+                    "shared_current_x",
+                    "shared_polarization_y",
+                    "shared_current_y",
+                    "branch_states",
+                    "polarization_x",
+                    "pole_current_x",
+                    "polarization_y",
+                    "pole_current_y"};
+}
+
+/// With value(x, y) at the Yee grid's points.
+template <class Real, class Function>
+void fill_sheets(Field<Real>& field, const Coefficients& from, const Function& value) {
+  field.fill(
+      [&, &sheets = from.sheets()](int x, int y) { return value(sheets.x().point(x), sheets.y().point(y)); });
+}
+
+template <class Real>
+void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from) {
+  using Rule = rules::TmLayout;
+  const auto& [ez, hx, hy] = tm_polarization.components;
+  fill_sheets(store[Rule::gain], from, [&](int x, int y) { return from.electric(ez, x, y).gain; });
+  fill_sheets(store[Rule::conductance], from,
+              [&](int x, int y) { return from.electric(ez, x, y).conductance; });
+  fill_sheets(store[Rule::shared_drive], from,
+              [&](int x, int y) { return from.electric(ez, x, y).shared_drive; });
+  fill_sheets(store[Rule::pole_set], from,
+              [&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
+  fill_sheets(store[Rule::reluctance_x], from, [&](int x, int y) { return from.reluctance(hx, x, y); });
+  fill_sheets(store[Rule::reluctance_y], from, [&](int x, int y) { return from.reluctance(hy, x, y); });
+}
+
+template <class Real>
+void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from) {
+  using Rule = rules::TeLayout;
+  const auto& [hz, ex, ey] = te_polarization.components;
+  fill_sheets(store[Rule::gain], from, [&](int x, int y) { return from.electric(ex, x, y).gain; });
+  fill_sheets(store[Rule::gain_y], from, [&](int x, int y) { return from.electric(ey, x, y).gain; });
+  fill_sheets(store[Rule::coupling_x], from, [&](int x, int y) { return from.coupling({&ex, x, y}); });
+  fill_sheets(store[Rule::coupling_y], from, [&](int x, int y) { return from.coupling({&ey, x, y}); });
+  fill_sheets(store[Rule::conductance_x], from,
+              [&](int x, int y) { return from.electric(ex, x, y).conductance; });
+  fill_sheets(store[Rule::conductance_y], from,
+              [&](int x, int y) { return from.electric(ey, x, y).conductance; });
+  fill_sheets(store[Rule::reluctance], from, [&](int x, int y) { return from.reluctance(hz, x, y); });
+  fill_sheets(store[Rule::shared_drive_x], from,
+              [&](int x, int y) { return from.electric(ex, x, y).shared_drive; });
+  fill_sheets(store[Rule::shared_drive_y], from,
+              [&](int x, int y) { return from.electric(ey, x, y).shared_drive; });
+  fill_sheets(store[Rule::pole_set_x], from,
+              [&](int x, int y) { return carrying<Real>(from.electric(ex, x, y).pole_set); });
+  fill_sheets(store[Rule::pole_set_y], from,
+              [&](int x, int y) { return carrying<Real>(from.electric(ey, x, y).pole_set); });
+}
+
+template <class Real>
+rules::TmEnergy<Real> energy_of(const rules::Tm<Real>& rule, const FieldStore<rules::Tm<Real>>& store,
+                                std::array<rules::EnergyShares, 2> shares, const Grid& /*grid*/) {
+  using Rule = rules::TmLayout;
+  return {last_two(store, Rule::ez),
+          last_two(store, Rule::hx),
+          last_two(store, Rule::hy),
+          store[Rule::gain].view(),
+          store[Rule::conductance].view(),
+          store[Rule::reluctance_x].view(),
+          store[Rule::reluctance_y].view(),
+          rule.aspect,
+          shares[0],
+          shares[1]};
+}
+
+template <class Real>
+rules::TeEnergy<Real> energy_of(const rules::Te<Real>& rule, const FieldStore<rules::Te<Real>>& store,
+                                std::array<rules::EnergyShares, 2> shares, const Grid& grid) {
+  using Rule = rules::TeLayout;
+  return {last_two(store, Rule::hz),
+          last_two(store, Rule::ex),
+          last_two(store, Rule::ey),
+          store[Rule::gain].view(),
+          store[Rule::gain_y].view(),
+          store[Rule::coupling_x].view(),
+          store[Rule::coupling_y].view(),
+          store[Rule::conductance_x].view(),
+          store[Rule::conductance_y].view(),
+          store[Rule::reluctance].view(),
+          {grid.node_view(), grid.slab().stored().first, rule.branches,
+           store.previous(Rule::branch_states).data(), store[Rule::branch_states].data()},
+          rule.aspect,
+          shares[0],
+          shares[1],
+          grid.extent()};
+}
+
+}  // namespace stencilsim::fdtd

@@ -1,0 +1,53 @@
+// An FDTD case: its own run, and the reference runs that its monitors ask for.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "solver/fdtd/stepping/wave_model.hpp"
+
+namespace stencilsim::fdtd {
+
+struct Reference {
+  /// Takes what a monitor needs of the finished run.
+  struct Reader {
+    std::function<Findings(WaveModel&)> read;
+    std::function<void(const Archive&)> keep_results;
+  };
+
+  Setup setup;
+  std::vector<Reader> readers = {};
+};
+
+struct Study {
+  Setup main;
+  Outline outline;
+  /// The geometries that monitors give as a `reference`, by their text.
+  std::map<std::string, MaterialMap> reference_maps;
+  /// By a text that is equal for equal geometries, so that monitors share a run.
+  std::map<std::string, Reference> references = {};
+  /// The keys of each port, by its name.
+  std::map<std::string, Value> ports = {};
+  /// From the lowest frequency that a monitor asks for to the highest.
+  std::optional<Interval> band = {};
+  /// How many the ranks are spread over.
+  double machines = 1;
+  /// See corrections.hpp.
+  std::optional<std::string> corrected_since_format_1 = {};
+
+  void ask_for(Interval frequencies) {
+    const Interval before = band.value_or(frequencies);
+    band = {std::min(before.low, frequencies.low), std::max(before.high, frequencies.high)};
+  }
+
+  [[nodiscard]] const Space& space() const { return main.space; }
+  /// That of the first source, for judging what is a metal.
+  [[nodiscard]] double usual_frequency() const {
+    return main.sources.empty() ? 1 / main.space.clock.step : main.sources.front().waveform.frequency;
+  }
+};
+
+}  // namespace stencilsim::fdtd

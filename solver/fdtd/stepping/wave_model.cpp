@@ -1,0 +1,118 @@
+#include "solver/fdtd/stepping/wave_model.hpp"
+
+#include <algorithm>
+
+#include "solver/fdtd/stepping/diagnosis.hpp"
+
+namespace stencilsim::fdtd {
+
+WaveModel::WaveModel(const Setup& setup, Precision precision, Device& device)
+    : setup_(setup),
+      precision_(precision),
+      fields_(make_fields(setup, precision, device)),
+      settling_(setup),
+      growth_(GrowthWatch::Drive::of(setup)),
+      traces_(setup.recording.traces().size()) {
+  for (const Source& source : setup.sources) memories_.push_back(source.memory);
+}
+
+Counters WaveModel::counters() const {
+  const std::int64_t steps = std::max<std::int64_t>(step_, 0);
+  return {setup_.space.clock.time_at(steps), steps, steps};
+}
+
+bool WaveModel::advance_toward(double stop, int effort) {
+  const Clock& clock = setup_.space.clock;
+  const std::int64_t target = clock.nearest_step(stop);
+  if (step_ == target || has_ended_early()) return step_ == target;
+  const std::int64_t look_step = next_look();
+  const std::int64_t left = std::min(target, look_step) - step_;
+  const int depth = fields_->depth();
+  const int chunk = std::min(round_up(effort, depth), fields_->max_steps() / depth * depth);
+  const auto steps = static_cast<int>(std::min<std::int64_t>(left, chunk));
+
+  if (loaded_steps_ < steps) load_signals(step_, steps);
+  fields_->start(step_ + 1, steps, steps == left);
+  // While a GPU works. The next chunk is most likely as long as this one.
+  const std::int64_t used = std::int64_t{steps} * setup_.signal_count();
+  growth_.add_signals(std::span(signals_).first(used));
+  signals_.erase(signals_.begin(), signals_.begin() + used);
+  load_signals(step_ + steps, std::min<std::int64_t>(steps, clock.steps - step_ - steps));
+
+  const auto row = std::ssize(setup_.recording.traces());
+  traces_.erase(traces_.begin(), traces_.end() - row);
+  traces_.resize(row * (1 + steps));
+  first_traced_ = step_;
+  const std::optional<Fault> fault = fields_->finish(std::span(traces_).subspan(row));
+  step_ += fault ? fault->step : steps;
+  if (fault)
+    throw diagnose_overflow(clock.time_at(step_), *fault, growth_.supply(), setup_.space, precision_);
+  if (step_ == look_step) look();
+  return step_ == target;
+}
+
+std::int64_t WaveModel::next_look() const {
+  // A run that ends before the first look for growth would spend too much of its time on one at its end.
+  const std::int64_t last = setup_.space.clock.steps;
+  const std::int64_t for_growth = GrowthWatch::next_look(step_);
+  return std::min(settling_.next_look(step_),
+                  last > GrowthWatch::next_look(0) ? std::min(for_growth, last) : for_growth);
+}
+
+void WaveModel::look() {
+  const rules::Energy energy = fields_->energy();
+  if (growth_.is_unexplained(step_, energy))
+    throw diagnose_growth(setup_.space.clock.time_at(step_), setup_.space, *fields_, precision_);
+  if (step_ == GrowthWatch::next_look(step_ - 1)) growth_.remember(step_, energy);
+  if (step_ == settling_.next_look(step_ - 1))
+    settling_.look(step_, energy, [&](int request) { return fields_->gauge_sums(request); });
+}
+
+void WaveModel::pack(int field, const Window& window, std::byte* out) {
+  const auto [component, part] = output_field(setup_.space, field);
+  fields_->pack(*component, part, window, out);
+}
+
+void WaveModel::keep(const Archive& archive) {
+  archive.keep("step", step_);
+  settling_.keep(archive.part("settling"), step_);
+  growth_.keep(archive);
+  fields_->keep(archive);
+  // A run that is resumed at its end draws its preview without a step.
+  if (archive.is_loading() || has_ended_early() || step_ == setup_.space.clock.steps)
+    fields_->keep_for_viewing(archive);
+  archive.keep("last_traces", std::span(traces_).last(setup_.recording.traces().size()));
+
+  const Archive sources = archive.part("sources");
+  sources.keep("last_tabulated", last_tabulated_);
+  sources.keep("signals_ahead", signals_);
+  for (std::size_t i = 0; i < memories_.size(); ++i) {
+    if (!memories_[i].empty()) sources.keep(std::to_string(i), std::span(memories_[i]));
+  }
+}
+
+double WaveModel::trace(const Component& component, int index, std::int64_t step) const {
+  const auto at = [&](std::int64_t n) {
+    return traces_[(n - first_traced_) * setup_.recording.traces().size() + index];
+  };
+  // H is tapped half a step after E.
+  return setup_.space.scale_of(component) *
+         (component.is_electric ? at(step) : (at(step - 1) + at(step)) / 2);
+}
+
+void WaveModel::load_signals(std::int64_t after, std::int64_t steps) {
+  const int count = setup_.signal_count();
+  while (last_tabulated_ < after + steps) {
+    ++last_tabulated_;
+    signals_.resize(signals_.size() + count);
+    std::span<double> row = std::span(signals_).last(count);
+    for (std::size_t i = 0; i < memories_.size(); ++i) {
+      setup_.sources[i].signals(last_tabulated_, memories_[i], row.first(setup_.sources[i].signal_count));
+      row = row.subspan(setup_.sources[i].signal_count);
+    }
+  }
+  fields_->load_signals(std::span(signals_).first(steps * count));
+  loaded_steps_ = steps;
+}
+
+}  // namespace stencilsim::fdtd

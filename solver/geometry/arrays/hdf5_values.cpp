@@ -1,0 +1,129 @@
+#include "solver/geometry/arrays/hdf5_values.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "solver/case/text/words.hpp"
+#include "solver/geometry/arrays/array_file.hpp"
+#include "solver/output/hdf5_handle.hpp"
+
+namespace stencilsim {
+namespace {
+
+using hdf5::checked;
+using hdf5::Handle;
+
+hssize_t count_in(hid_t attribute) {
+  return checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), H5Sclose)));
+}
+
+/// How a dataset's numbers are stored.
+class Packing {
+ public:
+  explicit Packing(hid_t dataset)
+      : dataset_(dataset),
+        type_(H5Dget_type(dataset), H5Tclose),
+        is_float32_(H5Tget_class(type_) == H5T_FLOAT && H5Tget_size(type_) == sizeof(float)),
+        wrap_(H5Tget_class(type_) == H5T_INTEGER && lower_case(text_attribute(dataset, "_Unsigned")) == "true"
+                  ? std::ldexp(1.0, 8 * static_cast<int>(H5Tget_size(type_)))
+                  : 0),
+        scale_(single("scale_factor").value_or(1)),
+        offset_(single("add_offset").value_or(0)),
+        missing_(numbers("missing_value")) {
+    if (const std::optional<double> fill = single("_FillValue") ? single("_FillValue") : default_fill())
+      missing_.push_back(*fill);
+    const std::vector<double> range = numbers("valid_range");
+    if (!range.empty() && range.size() != 2)
+      throw ArrayFileError("its attribute valid_range is not two numbers");
+    lowest_ = as_stored(range.empty() ? single("valid_min").value_or(-HUGE_VAL) : range[0]);
+    highest_ = as_stored(range.empty() ? single("valid_max").value_or(HUGE_VAL) : range[1]);
+    for (double& value : missing_) value = as_stored(value);
+  }
+
+  [[nodiscard]] double unpacked(double read) const {
+    const double value = as_stored(read);
+    if (value < lowest_ || value > highest_ || std::ranges::count(missing_, value) > 0) return NAN;
+    return scale_ == 1 && offset_ == 0 ? value : value * scale_ + offset_;
+  }
+
+ private:
+  /// An attribute may have another type than the values that it is compared with.
+  [[nodiscard]] double as_stored(double value) const {
+    if (is_float32_) return static_cast<float>(value);
+    return value < 0 ? value + wrap_ : value;
+  }
+
+  [[nodiscard]] std::vector<double> numbers(const char* name) const {
+    if (checked(H5Aexists(dataset_, name)) == 0) return {};
+    const Handle attribute(H5Aopen(dataset_, name, H5P_DEFAULT), H5Aclose);
+    std::vector<double> values(count_in(attribute));
+    if (values.empty() || H5Aread(attribute, H5T_NATIVE_DOUBLE, values.data()) < 0)
+      throw ArrayFileError(fmt::format("its attribute {} is not a number", name));
+    return values;
+  }
+
+  [[nodiscard]] std::optional<double> single(const char* name) const {
+    const std::vector<double> values = numbers(name);
+    if (values.size() > 1) throw ArrayFileError(fmt::format("its attribute {} is not one number", name));
+    return values.empty() ? std::nullopt : std::optional(values[0]);
+  }
+
+  /// What the netCDF library leaves where nothing was written. Bytes have no value to spare for that.
+  [[nodiscard]] std::optional<double> default_fill() const {
+    if (H5Aexists_by_name(dataset_, "/", "_NCProperties", H5P_DEFAULT) <= 0 || H5Tget_size(type_) == 1)
+      return std::nullopt;
+    double fill = 0;
+    H5Pget_fill_value(Handle(H5Dget_create_plist(dataset_), H5Pclose), H5T_NATIVE_DOUBLE, &fill);
+    return fill == 0 ? std::nullopt : std::optional(fill);
+  }
+
+  hid_t dataset_;
+  Handle type_;
+  bool is_float32_;
+  /// What a negative value lacks, if the integers are unsigned ones in a signed type.
+  double wrap_;
+  double scale_;
+  double offset_;
+  std::vector<double> missing_;
+  double lowest_ = 0;
+  double highest_ = 0;
+};
+
+}  // namespace
+
+std::string text_attribute(hid_t object, const char* name) {
+  if (checked(H5Aexists(object, name)) == 0) return "";
+  const Handle attribute(H5Aopen(object, name, H5P_DEFAULT), H5Aclose);
+  const Handle type(H5Aget_type(attribute), H5Tclose);
+  if (H5Tget_class(type) != H5T_STRING || count_in(attribute) != 1) return "";
+  if (checked(H5Tis_variable_str(type)) == 0) {
+    std::string padded(H5Tget_size(type), '\0');
+    checked(H5Aread(attribute, type, padded.data()));
+    return padded.substr(0, padded.find('\0'));
+  }
+  char* allocated = nullptr;
+  checked(H5Aread(attribute, type, static_cast<void*>(&allocated)));
+  std::string text = allocated == nullptr ? "" : allocated;
+  H5free_memory(allocated);
+  return text;
+}
+
+bool holds_real_numbers(hid_t dataset) {
+  const H5T_class_t kind = H5Tget_class(Handle(H5Dget_type(dataset), H5Tclose));
+  // MATLAB keeps its text and its objects as integers.
+  const std::string of_matlab = text_attribute(dataset, "MATLAB_class");
+  return (kind == H5T_FLOAT || kind == H5T_INTEGER || kind == H5T_ENUM) &&
+         (is_any_of(of_matlab, {"", "double", "single", "logical"}) || of_matlab.starts_with("int") ||
+          of_matlab.starts_with("uint"));
+}
+
+void read_unpacked(hid_t dataset, std::span<double> values) {
+  const Packing packing(dataset);
+  checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  for (double& value : values) value = packing.unpacked(value);
+}
+
+}  // namespace stencilsim

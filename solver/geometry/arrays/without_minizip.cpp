@@ -1,0 +1,10 @@
+// Takes the place of npz_array.cpp.
+#include "solver/geometry/arrays/array_file.hpp"
+
+namespace stencilsim {
+
+Pixels read_npz(const std::filesystem::path& /*path*/, const std::string& /*dataset*/) {
+  throw ArrayFileError("it is a zip file, and this build has no minizip to open one; save the array as .npy");
+}
+
+}  // namespace stencilsim

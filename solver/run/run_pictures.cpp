@@ -1,0 +1,66 @@
+#include "solver/run/run_pictures.hpp"
+
+#include <fmt/format.h>
+
+#include "solver/output/prefixes.hpp"
+#include "solver/pictures/maps.hpp"
+#include "solver/pictures/plots.hpp"
+#include "solver/run/sketches.hpp"
+
+namespace stencilsim {
+namespace {
+
+std::vector<std::string> all_pictures(const Outline& outline) {
+  std::vector<std::string> files{file_names::preview};
+  for (const TableFormat& table : outline.tables) files.push_back(table.picture());
+  return files;
+}
+
+/// A picture is not worth failing a run for.
+void draw_unless_taken(const pictures::Figure& figure, const std::string& name, Folder& folder,
+                       const Warn& warn) {
+  if (!folder.has(name) || folder.holds(name)) return draw(figure, folder.claim(name));
+  warn(warning_at({}, fmt::format("{} is not drawn, since a file of yours has taken that name",
+                                  (folder.path() / name).string())));
+}
+
+}  // namespace
+
+std::vector<std::string> picture_files(const Outline& outline) {
+  return pictures::can_draw() ? all_pictures(outline) : std::vector<std::string>{};
+}
+
+void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Warn& warn) {
+  if (!pictures::can_draw()) return;
+  const Outline& outline = job.problem->outline();
+  const Window window = map_window(outline).within(model.own_rows());
+  const std::unique_ptr<Transfer> transfer =
+      device.make_transfer(window.points.cells() * bytes_of(outline.precision));
+  model.pack(0, window, transfer->device_data());
+  transfer->start();
+  const pictures::Plane field{outline.fields.front(), device.team().joined<double>(unpack(
+                                                          transfer->wait(), outline.precision,
+                                                          window.points.width, {.points = window.points}))};
+  if (folder == nullptr) return;
+
+  pictures::Sketch sketch = sketch_of(*job.problem, job.values);
+  if (sketch.areas.empty()) sketch.outline_domain(field);
+  pictures::Figure figure{fmt::format("{} at t = {}", field.quantity.name,
+                                      with_unit(model.counters().time, outline.time_unit, 5))};
+  figure.panels.push_back(
+      field_panel(sketch, field, outline.has_waves ? pictures::FieldKind::wave : pictures::FieldKind::plain));
+  draw_unless_taken(figure, file_names::preview, *folder, warn);
+}
+
+void draw_plot(const TableFormat& table, Folder& folder, const Warn& warn,
+               const std::vector<Quantity>& keys) {
+  if (!pictures::can_draw() || table.columns.empty()) return;
+  draw_unless_taken(pictures::plot_of(folder.path() / table.file(), table.name, table.chart, keys),
+                    table.picture(), folder, warn);
+}
+
+void remove_pictures(const Outline& outline, Folder& folder) {
+  for (const std::string& name : all_pictures(outline)) folder.remove(name);
+}
+
+}  // namespace stencilsim
