@@ -40,7 +40,7 @@ int run_program(int count, const char* const* arguments) {
   std::unique_ptr<Launch> launch;
   Ending ending;
   try {
-    ending.status = obey(count, arguments, [&]() -> Launch& { return *(launch = join_launch()); });
+    ending.status = dispatch(count, arguments, [&]() -> Launch& { return *(launch = join_launch()); });
   } catch (const std::exception&) {
     ending = ending_of_error(launch ? launch->team().rank() : 0);
   }

@@ -107,7 +107,7 @@ void require_same_words(const std::vector<std::string>& words, Team& team) {
 
 }  // namespace
 
-ExitStatus obey(int count, const char* const* arguments, const Join& join) {
+ExitStatus dispatch(int count, const char* const* arguments, const Join& join) {
   std::vector<std::string> words(arguments + std::min(count, 1), arguments + count);
   const auto join_if_alike = [&, typed = words]() -> Launch& {
     Launch& launch = join();

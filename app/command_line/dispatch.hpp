@@ -5,6 +5,6 @@
 namespace stencilsim::app {
 
 /// Reads the command line, and does what it says. Throws InputError if it is wrong.
-ExitStatus obey(int count, const char* const* arguments, const Join& join);
+ExitStatus dispatch(int count, const char* const* arguments, const Join& join);
 
 }  // namespace stencilsim::app

@@ -14,10 +14,10 @@ void print_fact(std::string_view name, std::string_view text) {
   print_answer(fmt::format("{:<12}{}\n", name, text));
 }
 
-std::string describe_cells(const Outline& outline) {
-  const auto& [x, y] = outline.mesh.axes;
-  return fmt::format("{} x {}, each {} x {}", x.cells, y.cells, with_unit(x.spacing, outline.length_unit),
-                     with_unit(y.spacing, outline.length_unit));
+std::string describe_cells(const OutputSpec& spec) {
+  const auto& [x, y] = spec.mesh.axes;
+  return fmt::format("{} x {}, each {} x {}", x.cells, y.cells, with_unit(x.spacing, spec.length_unit),
+                     with_unit(y.spacing, spec.length_unit));
 }
 
 std::string describe_disk(const Case& job, const DiskUse& use) {
@@ -32,15 +32,15 @@ std::string describe_disk(const Case& job, const DiskUse& use) {
   return parts.empty() ? "next to none" : fmt::format("about {}{}", describe_bytes(use.total()), parts);
 }
 
-void print_facts(const Case& job, const Forecast& forecast, const Device& device) {
+void print_facts(const Case& job, const Estimate& estimate, const Device& device) {
   print_fact("model", fmt::format("{}, in {}", job.values["model"].text(), job.values["precision"].text()));
-  print_fact("cells", describe_cells(job.problem->outline()));
-  print_fact("step", forecast.step);
-  print_fact("resolution", forecast.resolution);
-  for (const auto& [name, words] : forecast.facts) print_fact(name, words);
-  print_fact("memory", fmt::format("{} on {}", describe_bytes(forecast.device_bytes), device.name()) +
-                           (device.must_stream(forecast.device_bytes) ? ", streamed from main memory" : ""));
-  print_fact("disk", describe_disk(job, disk_use(job, forecast)));
+  print_fact("cells", describe_cells(job.problem->output_spec()));
+  print_fact("step", estimate.step);
+  print_fact("resolution", estimate.resolution);
+  for (const auto& [name, words] : estimate.facts) print_fact(name, words);
+  print_fact("memory", fmt::format("{} on {}", describe_bytes(estimate.device_bytes), device.name()) +
+                           (device.must_stream(estimate.device_bytes) ? ", streamed from main memory" : ""));
+  print_fact("disk", describe_disk(job, disk_use(job, estimate)));
 }
 
 /// Returns the warnings of all runs.
@@ -67,20 +67,20 @@ ExitStatus check_command(const CaseOptions& options) {
   std::vector<std::string> warnings =
       is_sweep ? check_sweep(plan, options, opener) : std::vector<std::string>{};
   const Case job = is_sweep ? plan.read(0, device) : read_single_case(text, options, device);
-  const Forecast forecast = inspect(job, device());
+  const Estimate estimate = inspect(job, device());
 
-  for (const Diagnostics* said : {&job.diagnostics, &forecast.remarks}) {
+  for (const Diagnostics* said : {&job.diagnostics, &estimate.remarks}) {
     for (const std::string& note : said->notes()) console.note(note);
     for (const std::string& warning : said->warnings()) {
       if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     }
   }
   for (const std::string& warning : warnings) console.warn(warning);
-  print_facts(job, forecast, device());
+  print_facts(job, estimate, device());
   print_fact("warnings", warnings.empty() ? "none" : std::to_string(warnings.size()));
-  device().place_fields(job.problem->outline().mesh.describe(), forecast.device_bytes);
+  device().place_fields(job.problem->output_spec().mesh.describe(), estimate.device_bytes);
   if (!options.folder.empty()) {
-    draw_setup(job, forecast, options.case_file.filename(), options.folder);
+    draw_setup(job, estimate, options.case_file.filename(), options.folder);
     console.offer_pictures(options.folder, {setup_picture});
   }
   return ExitStatus::finished;

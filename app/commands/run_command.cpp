@@ -20,8 +20,8 @@ ProgressLine line_of(const Progress& progress) {
           }};
 }
 
-void tell_results(const Outline& outline, const std::filesystem::path& folder, Console& console) {
-  for (const TableFormat& table : outline.tables) {
+void tell_results(const OutputSpec& spec, const std::filesystem::path& folder, Console& console) {
+  for (const TableFormat& table : spec.tables) {
     // The user may have moved it since the run finished.
     if (table.columns.empty() || !exists(folder / table.file())) continue;
     for (const std::string& line : digest_of(folder / table.file(), table.chart))
@@ -39,11 +39,11 @@ void tell_outcome(const Case& job, const Summary& summary, const std::filesystem
     console.tell(fmt::format("the checkpoint is in {}; add --resume to go on", folder.string()));
     return;
   }
-  tell_results(job.problem->outline(), folder, console);
+  tell_results(job.problem->output_spec(), folder, console);
   console.tell(fmt::format(
       "results: {}{}", folder.string(),
       job.snapshots ? fmt::format("; open {} in ParaView", (folder / file_names::index).string()) : ""));
-  console.offer_pictures(folder, picture_files(job.problem->outline()));
+  console.offer_pictures(folder, picture_files(job.problem->output_spec()));
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ ExitStatus run_command(const CaseOptions& options) {
     for (const std::string& warning : job.diagnostics.warnings()) console.warn(warning);
     for (const std::string& note : job.diagnostics.notes()) console.note(note);
     console.tell(fmt::format("{} on {}, in {}, on {}{}", job.values["model"].text(),
-                             job.problem->outline().mesh.describe(), job.values["precision"].text(),
+                             job.problem->output_spec().mesh.describe(), job.values["precision"].text(),
                              team.size() > 1 ? fmt::format("{} ranks, the first on ", team.size()) : "",
                              device().name()));
   };

@@ -20,17 +20,17 @@ namespace stencilsim {
 /// Connects one of a rule's fields to storage. A round never writes what it reads, so a state that takes
 /// several needs a spare, with which `to` trades its memory after each.
 template <class Real>
-struct Port {
+struct FieldBinding {
   const Field<Real>* from = nullptr;
   Field<Real>* to = nullptr;
   Field<Real>* spare = nullptr;
 };
 
 template <class Rule>
-using Ports = std::array<Port<typename Rule::Real>, field_count<Rule>>;
+using FieldBindings = std::array<FieldBinding<typename Rule::Real>, field_count<Rule>>;
 
 /// The same by address.
-struct ArrayPort {
+struct ArrayBinding {
   const void* from = nullptr;
   void* to = nullptr;
   void* spare = nullptr;
@@ -146,19 +146,19 @@ class Engine {
   [[nodiscard]] virtual int depth() const = 0;
 
   /// Takes steps `first_step` and on. Afterwards each spare holds its state from before the last round.
-  void advance(const Rule& rule, Ports<Rule> ports, int steps, const SiteTables<Real>& tables = {},
+  void advance(const Rule& rule, FieldBindings<Rule> bindings, int steps, const SiteTables<Real>& tables = {},
                int first_step = 0) {
-    ArrayPort arrays[field_count<Rule>];
+    ArrayBinding arrays[field_count<Rule>];
     for (int f = 0; f < field_count<Rule>; ++f)
-      arrays[f] = address_of(ports[f], Rule::fields[f], steps > depth());
+      arrays[f] = address_of(bindings[f], Rule::fields[f], steps > depth());
     if (!advance_arrays(rule, arrays, steps, tables, first_step)) return;
-    for (Port<Real>& port : ports) {
-      if (port.spare != nullptr) std::swap(*port.to, *port.spare);
+    for (FieldBinding<Real>& binding : bindings) {
+      if (binding.spare != nullptr) std::swap(*binding.to, *binding.spare);
     }
   }
 
   /// The same without checks, and without the trade of memory. Returns whether that is due.
-  bool advance_arrays(const Rule& rule, std::span<const ArrayPort> ports, int steps,
+  bool advance_arrays(const Rule& rule, std::span<const ArrayBinding> bindings, int steps,
                       const SiteTables<Real>& tables, int first_step) {
     if (first_step + steps > Fault::last_step) throw std::out_of_range("too many steps for one advance");
     if (steps <= 0) return false;
@@ -186,7 +186,7 @@ class Engine {
         series.whole.layouts[Launch<Rule>::template layout_index<F>] =
             grid_.layout(FieldOf<Rule, F>::feature);
     });
-    connect(ports, series);
+    connect(bindings, series);
     const ProfiledRange range(grid_.device(), name_of<Rule>.empty() ? "rule" : name_of<Rule>.data());
     run(series);
     return rounds % 2 == 1;
@@ -205,27 +205,28 @@ class Engine {
  private:
   virtual void run(const Series<Rule>& series) = 0;
 
-  static ArrayPort address_of(const Port<Real>& port, FieldSpec field, bool takes_several_rounds) {
-    const Field<Real>* target = port.spare != nullptr ? port.spare : port.to;
+  static ArrayBinding address_of(const FieldBinding<Real>& binding, FieldSpec field,
+                                 bool takes_several_rounds) {
+    const Field<Real>* target = binding.spare != nullptr ? binding.spare : binding.to;
     const bool would_overwrite =
-        port.from == target || (field.stored() && takes_several_rounds && port.spare == nullptr);
-    if ((field.loaded() && (port.from == nullptr || would_overwrite)) ||
-        (field.stored() && port.to == nullptr))
+        binding.from == target || (field.stored() && takes_several_rounds && binding.spare == nullptr);
+    if ((field.loaded() && (binding.from == nullptr || would_overwrite)) ||
+        (field.stored() && binding.to == nullptr))
       throw std::invalid_argument("a rule's field lacks a source, a target or a spare");
     const auto data = [](const Field<Real>* of) { return of != nullptr ? of->data() : nullptr; };
-    return {data(port.from), data(port.to), data(port.spare)};
+    return {data(binding.from), data(binding.to), data(binding.spare)};
   }
 
-  static void connect(std::span<const ArrayPort> ports, Series<Rule>& series) {
+  static void connect(std::span<const ArrayBinding> bindings, Series<Rule>& series) {
     for (int f = 0; f < field_count<Rule>; ++f) {
-      const ArrayPort& port = ports[f];
+      const ArrayBinding& binding = bindings[f];
       const bool stored = Rule::fields[f].stored();
       if (stored) {
-        series.targets[0][f] = static_cast<Real*>(port.spare != nullptr ? port.spare : port.to);
-        series.targets[1][f] = static_cast<Real*>(port.to);
+        series.targets[0][f] = static_cast<Real*>(binding.spare != nullptr ? binding.spare : binding.to);
+        series.targets[1][f] = static_cast<Real*>(binding.to);
       }
       if (!Rule::fields[f].loaded()) continue;
-      series.sources[2][f] = static_cast<const Real*>(port.from);
+      series.sources[2][f] = static_cast<const Real*>(binding.from);
       for (const int odd : {0, 1})
         series.sources[odd][f] = stored ? series.targets[1 - odd][f] : series.sources[2][f];
     }

@@ -33,14 +33,14 @@ class FieldStore {
   /// A state as it was before the last launch.
   [[nodiscard]] const Field<Real>& previous(int field) const { return previous_[field]; }
 
-  [[nodiscard]] Ports<Rule> ports() {
-    Ports<Rule> ports;
+  [[nodiscard]] FieldBindings<Rule> bindings() {
+    FieldBindings<Rule> bindings;
     for (int f = 0; f < field_count<Rule>; ++f) {
       const FieldSpec spec = Rule::fields[f];
-      ports[f] = {spec.loaded() ? &current_[f] : nullptr, spec.stored() ? &current_[f] : nullptr,
-                  copies(spec) > 1 ? &previous_[f] : nullptr};
+      bindings[f] = {spec.loaded() ? &current_[f] : nullptr, spec.stored() ? &current_[f] : nullptr,
+                     copies(spec) > 1 ? &previous_[f] : nullptr};
     }
-    return ports;
+    return bindings;
   }
 
  private:

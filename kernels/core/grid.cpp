@@ -35,14 +35,14 @@ Grid::Grid(Device& device, FeatureMap features, int layers, const Placement& pla
       slab_(placement.slab.value_or(Slab::whole(stored_extent().height))),
       present_(team().combined(features_.within({0, 0, stored_extent().width, stored_extent().height}),
                                std::bit_or<Features>())),
-      lanes_(placement.memory == Memory::host ? std::make_unique<Lanes>(device) : nullptr) {
+      streams_(placement.memory == Memory::host ? std::make_unique<SlabStreams>(device) : nullptr) {
   if (slab_.stored().count != stored_extent().height)
     throw std::invalid_argument("a grid's features have to be those of its slab's stored rows");
 }
 
 Grid::~Grid() = default;
 
-int Grid::slabs() const { return lanes_ ? lanes_->slabs() : 1; }
+int Grid::slabs() const { return streams_ ? streams_->slabs() : 1; }
 
 const Grid::Blocks& Grid::blocks_of(Features feature) const {
   Blocks& blocks = blocks_.at(std::countr_zero(feature));

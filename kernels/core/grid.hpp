@@ -12,7 +12,7 @@
 
 namespace stencilsim {
 
-class Lanes;
+class SlabStreams;
 
 /// Finds a cell in a field: in pitched rows, or in the blocks of a feature.
 struct Layout {
@@ -74,9 +74,9 @@ class Grid {
   /// Those who share it.
   [[nodiscard]] Team& team() const { return slab_.halo > 0 ? device_.team() : Team::alone(); }
   [[nodiscard]] const Slab& slab() const { return slab_; }
-  [[nodiscard]] Memory memory() const { return lanes_ ? Memory::host : Memory::device; }
+  [[nodiscard]] Memory memory() const { return streams_ ? Memory::host : Memory::device; }
   /// Null unless it is streamed.
-  [[nodiscard]] Lanes* lanes() const { return lanes_.get(); }
+  [[nodiscard]] SlabStreams* streams() const { return streams_.get(); }
   /// How many it is streamed in.
   [[nodiscard]] int slabs() const;
 
@@ -107,7 +107,7 @@ class Grid {
   int layers_;
   Slab slab_;
   Features present_;
-  std::unique_ptr<Lanes> lanes_;
+  std::unique_ptr<SlabStreams> streams_;
   /// Made on first use: most grids need few of them.
   mutable std::array<Blocks, max_features> blocks_;
   mutable Buffer<ListedNode> nodes_;

@@ -11,24 +11,25 @@ constexpr double share_of_home = 1.0 / 16;
 
 }  // namespace
 
-Lanes::Lanes(Device& home) : home_(home) {
+SlabStreams::SlabStreams(Device& home) : home_(home) {
   const double free = home.free_bytes();
   DeviceOptions options = home.options();
   options.team = nullptr;
   options.memory_cap = free * (1 - share_of_home) / lane_count;
   for (int i = 0; i < lane_count; ++i) {
-    Lane& lane = lanes_.emplace_back(Lane{home.open_another(options), {}});
-    lane.room = Buffer<std::byte>(*lane.device, static_cast<std::size_t>(free * share_of_rooms / lane_count));
+    Lane& stream = streams_.emplace_back(Lane{home.open_another(options), {}});
+    stream.room =
+        Buffer<std::byte>(*stream.device, static_cast<std::size_t>(free * share_of_rooms / lane_count));
   }
   home.ration(free * share_of_home);
 }
 
-Lanes::~Lanes() { home_.ration(HUGE_VAL); }
+SlabStreams::~SlabStreams() { home_.ration(HUGE_VAL); }
 
-double Lanes::bytes_for(double room_bytes) { return room_bytes * lane_count / share_of_rooms; }
+double SlabStreams::bytes_for(double room_bytes) { return room_bytes * lane_count / share_of_rooms; }
 
-void Lanes::wait() const {
-  for (const Lane& lane : lanes_) lane.device->wait();
+void SlabStreams::wait() const {
+  for (const Lane& stream : streams_) stream.device->wait();
 }
 
 }  // namespace stencilsim

@@ -10,13 +10,13 @@ namespace stencilsim {
 
 /// A device's memory, shared out for streaming a grid through it. Each lane uploads a slab, steps it and
 /// downloads it on a stream of its own, so that one lane's copies overlap another's work.
-class Lanes {
+class SlabStreams {
  public:
   /// While it lives, `home` keeps only a little of its memory for itself.
-  explicit Lanes(Device& home);
-  Lanes(const Lanes&) = delete;
-  Lanes& operator=(const Lanes&) = delete;
-  ~Lanes();
+  explicit SlabStreams(Device& home);
+  SlabStreams(const SlabStreams&) = delete;
+  SlabStreams& operator=(const SlabStreams&) = delete;
+  ~SlabStreams();
 
   struct Lane {
     std::unique_ptr<Device> device;
@@ -24,8 +24,8 @@ class Lanes {
     Buffer<std::byte> room;
   };
 
-  [[nodiscard]] const Lane& for_slab(std::size_t slab) const { return lanes_[slab % lanes_.size()]; }
-  [[nodiscard]] std::size_t room_bytes() const { return lanes_.front().room.size(); }
+  [[nodiscard]] const Lane& for_slab(std::size_t slab) const { return streams_[slab % streams_.size()]; }
+  [[nodiscard]] std::size_t room_bytes() const { return streams_.front().room.size(); }
   /// The memory that a device needs for lanes with this much room.
   static double bytes_for(double room_bytes);
   void wait() const;
@@ -36,7 +36,7 @@ class Lanes {
 
  private:
   Device& home_;
-  std::vector<Lane> lanes_;
+  std::vector<Lane> streams_;
   int slabs_ = 1;
 };
 

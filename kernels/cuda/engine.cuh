@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(block_threads, 1)
       reinterpret_cast<typename Rule::StepValues*>(SharedLayout<Rule>::step_values())[threadIdx.x] =
           series.whole.rule.step_values[step];
   }
-  for (TileQueue queue(table, SharedLayout<Rule>::desk(), SharedLayout<Rule>::stage());
+  for (TileQueue queue(table, SharedLayout<Rule>::queue_state(), SharedLayout<Rule>::stage());
        queue.work().index >= 0; queue.advance()) {
     run_variant<Rule>(queue.work().tile.variant, series, table, queue);
   }

@@ -31,7 +31,7 @@ class Gpu final : public Device {
   static Gpu& of(Device& device) { return dynamic_cast<Gpu&>(device); }
 
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
-  /// Pinned memory for a kernel to write a small result into. That is quicker than a copy engine.
+  /// Pinned memory for a kernel to write a small result into. That is quicker than a copy.
   [[nodiscard]] std::span<std::byte> mailbox() const;
   [[nodiscard]] GpuFacts facts() const { return facts_; }
   [[nodiscard]] int shared_bytes_per_block() const { return shared_bytes_per_block_; }

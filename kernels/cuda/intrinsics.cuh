@@ -1,4 +1,4 @@
-// What C++ cannot say: Hopper's copy engine, hints for the caches and the compiler, and messages between
+// What C++ cannot say: Hopper's TMA, hints for the caches and the compiler, and messages between
 // blocks.
 #pragma once
 
@@ -28,7 +28,7 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-/// Threads and the copy engine arrive at it, and others wait. On older GPUs it does nothing.
+/// Threads and TMA arrive at it, and others wait. On older GPUs it does nothing.
 class CopyBarrier {
  public:
   __device__ __forceinline__ void prepare([[maybe_unused]] unsigned arrivals) {
@@ -40,7 +40,7 @@ class CopyBarrier {
     if constexpr (is_hopper_or_later)
       asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
   }
-  /// Its phase then also lasts until the copy engine has delivered this much.
+  /// Its phase then also lasts until TMA has delivered this much.
   __device__ __forceinline__ void arrive_and_expect([[maybe_unused]] int bytes) {
     if constexpr (is_hopper_or_later)
       asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
@@ -57,11 +57,11 @@ class CopyBarrier {
     }
   }
 
-  /// Has the copy engine bring the box at (x, y).
+  /// Has TMA bring the box at (x, y).
   __device__ __forceinline__ void fetch([[maybe_unused]] void* to, [[maybe_unused]] const CUtensorMap& from,
                                         [[maybe_unused]] int x, [[maybe_unused]] int y) {
     if constexpr (is_hopper_or_later) {
-      // Threads have used this memory, and the copy engine does not see them in order by itself.
+      // Threads have used this memory, and TMA does not see them in order by itself.
       asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
       asm volatile(
           "cp.async.bulk.tensor.2d." STENCILSIM_COPY_DESTINATION

@@ -11,19 +11,21 @@ template <class Rule>
 struct SharedLayout {
   static constexpr int step_bytes = [] {
     if constexpr (HasStepValues<Rule>)
-      return round_up<int>(max_steps_with_values * sizeof(typename Rule::StepValues), alignof(Desk));
+      return round_up<int>(max_steps_with_values * sizeof(typename Rule::StepValues), alignof(QueueState));
     return 0;
   }();
   static constexpr int fixed_bytes =
-      sizeof(Desk) + step_bytes + round_up<int>(edge_bytes<Rule>, alignof(Desk));
+      sizeof(QueueState) + step_bytes + round_up<int>(edge_bytes<Rule>, alignof(QueueState));
   static_assert(fixed_bytes <= max_shared_bytes);
 
   __device__ __forceinline__ static std::byte* start() {
-    extern __shared__ Desk shared[];
+    extern __shared__ QueueState shared[];
     return reinterpret_cast<std::byte*>(shared);
   }
-  __device__ __forceinline__ static Desk& desk() { return *reinterpret_cast<Desk*>(start()); }
-  __device__ __forceinline__ static std::byte* step_values() { return start() + sizeof(Desk); }
+  __device__ __forceinline__ static QueueState& queue_state() {
+    return *reinterpret_cast<QueueState*>(start());
+  }
+  __device__ __forceinline__ static std::byte* step_values() { return start() + sizeof(QueueState); }
   __device__ __forceinline__ static std::byte* edges() { return step_values() + step_bytes; }
   __device__ __forceinline__ static std::byte* stage() { return start() + fixed_bytes; }
 };

@@ -51,7 +51,7 @@ class Planner {
     for (Tile& tile : plan.tiles) {
       const Extent own = rule_.variants[tile.variant].tile(warps);
       const Region computed = tile.owned.grown(plan.rim);
-      // The copy engine does not wrap around.
+      // TMA does not wrap around.
       tile.is_staged = static_cast<int>(
           own.width == stage.width && own.height <= stage.height && computed.x >= 0 && computed.y >= 0 &&
           computed.x + computed.width <= extent.width && computed.y + computed.height <= extent.height);

@@ -1,7 +1,7 @@
 // Hands a block one tile after another. There are two ways.
 //
-// On a large grid a launch is one round, and a block takes every n-th tile. While it computes one, the copy
-// engine brings the next into shared memory.
+// On a large grid a launch is one round, and a block takes every n-th tile. While it computes one, TMA
+// brings the next into shared memory.
 //
 // On a small grid a launch is many rounds. Blocks draw tickets, and a tile waits only for its
 // neighbours' last round. The earliest unfinished ticket is always running, so blocks need not all be
@@ -23,7 +23,7 @@ struct Work {
 };
 
 /// It lies at the start of a block's shared memory.
-struct alignas(128) Desk {
+struct alignas(128) QueueState {
   static constexpr int batch = 8;
 
   /// A ring, by turn. Fetching each entry when it is due would queue behind the stores.
@@ -36,15 +36,15 @@ struct alignas(128) Desk {
 
 class TileQueue {
  public:
-  __device__ __forceinline__ TileQueue(const TileTable& table, Desk& desk, std::byte* stage)
-      : table_(table), desk_(desk), stage_(stage) {
+  __device__ __forceinline__ TileQueue(const TileTable& table, QueueState& queue_state, std::byte* stage)
+      : table_(table), queue_state_(queue_state), stage_(stage) {
     if (is_chained()) {
       begin_turn(draw_ticket(), false, [] {});
       if (table_.chain.draws_ahead && is_taking_warp()) take(draw_ticket(), 1);
       return;
     }
-    if (threadIdx.x == 0) desk_.stage_filled.prepare(max_staged_fields);
-    if (threadIdx.x < 2 * Desk::batch) fetch(threadIdx.x);
+    if (threadIdx.x == 0) queue_state_.stage_filled.prepare(max_staged_fields);
+    if (threadIdx.x < 2 * QueueState::batch) fetch(threadIdx.x);
     __syncthreads();
     fill_stage(0);
   }
@@ -53,7 +53,7 @@ class TileQueue {
 
   /// It returns when a staged tile has arrived.
   __device__ __forceinline__ void await_stage() const {
-    if (work().tile.is_staged != 0) desk_.stage_filled.wait_for(turn_);
+    if (work().tile.is_staged != 0) queue_state_.stage_filled.wait_for(turn_);
   }
 
   /// Once in each turn, when this thread has no more use for the memory of the stage.
@@ -61,8 +61,8 @@ class TileQueue {
     __syncthreads();
     if (is_chained()) return;
     fill_stage(turn_ + 1);
-    if (turn_ % Desk::batch == 0 && turn_ > 0 && is_fetching_warp() && lane() < Desk::batch)
-      fetch(turn_ + Desk::batch + lane());
+    if (turn_ % QueueState::batch == 0 && turn_ > 0 && is_fetching_warp() && lane() < QueueState::batch)
+      fetch(turn_ + QueueState::batch + lane());
   }
 
   /// Before the tile is stored.
@@ -92,7 +92,7 @@ class TileQueue {
   __device__ __forceinline__ static unsigned lane() { return this_thread() % warp_lanes; }
   __device__ __forceinline__ bool is_chained() const { return table_.rounds > 1; }
   __device__ __forceinline__ Work& work_of(unsigned turn) const {
-    return desk_.list[turn % (2 * Desk::batch)];
+    return queue_state_.list[turn % (2 * QueueState::batch)];
   }
 
   __device__ __forceinline__ void fetch(unsigned turn) const {
@@ -106,10 +106,10 @@ class TileQueue {
     const auto field = static_cast<int>(warp());
     if (table_.staged_fields == 0 || field >= max_staged_fields || lane() != 0) return;
     const Tile& tile = work_of(turn).tile;
-    if (tile.is_staged == 0 || field >= table_.staged_fields) return desk_.stage_filled.arrive();
-    desk_.stage_filled.arrive_and_expect(table_.staged_field_bytes);
-    desk_.stage_filled.fetch(stage_ + field * table_.staged_field_bytes, table_.stage_sources[field],
-                             tile.owned.x - table_.rim.west, tile.owned.y - table_.rim.south);
+    if (tile.is_staged == 0 || field >= table_.staged_fields) return queue_state_.stage_filled.arrive();
+    queue_state_.stage_filled.arrive_and_expect(table_.staged_field_bytes);
+    queue_state_.stage_filled.fetch(stage_ + field * table_.staged_field_bytes, table_.stage_sources[field],
+                                    tile.owned.x - table_.rim.west, tile.owned.y - table_.rim.south);
   }
 
   __device__ __forceinline__ unsigned rounds_until(int round) const {
@@ -142,7 +142,7 @@ class TileQueue {
   __device__ __forceinline__ bool has_ready_neighbours() const {
     const Chain& chain = table_.chain;
     const unsigned rounds = rounds_until(work().round);
-    bool is_ready = has_reached(chain.rounds_done + desk_.neighbours[lane()], rounds);
+    bool is_ready = has_reached(chain.rounds_done + queue_state_.neighbours[lane()], rounds);
 #pragma unroll 1
     for (auto i = static_cast<int>(lane()) + warp_lanes; i < chain.neighbours_per_tile; i += warp_lanes)
       is_ready &= has_reached(
@@ -157,13 +157,13 @@ class TileQueue {
     const auto index = static_cast<int>(ticket % table_.tile_count);
     const Work found{table_.tiles[index], later_rounds < table_.rounds ? index : -1,
                      table_.first_round + later_rounds};
-    desk_.neighbours[lane()] = chain.neighbours[index * chain.neighbours_per_tile + lane()];
+    queue_state_.neighbours[lane()] = chain.neighbours[index * chain.neighbours_per_tile + lane()];
     if (lane() == 0) work_of(turn) = found;
     __syncwarp();
   }
 
   const TileTable& table_;
-  Desk& desk_;
+  QueueState& queue_state_;
   std::byte* stage_;
   /// The tiles that the block has finished.
   unsigned turn_ = 0;

@@ -28,12 +28,12 @@ PFN_cuTensorMapEncodeTiled_v12000 find_map_encoder() {
         "looking into the driver");
 #endif
   if (found != cudaDriverEntryPointSuccess)
-    throw DeviceError("the NVIDIA driver is too old for this GPU's copy engine");
+    throw DeviceError("the NVIDIA driver is too old for this GPU's TMA");
   return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(function);
 }
 
 /// A kernel that the driver compiled from an older GPU's code has no use of it.
-bool has_copy_engine(const void* kernel) {
+bool has_tma(const void* kernel) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "preparing a kernel");
   return attributes.ptxVersion >= 90;
@@ -50,7 +50,7 @@ TileSchedule::TileSchedule(const Grid& grid, const EngineSetup& setup, RuleFacts
   for (std::size_t v = 0; v + 1 < shapes.size(); ++v) shapes[v].is_available = needs.bank_bytes[v] <= room;
   rule.variants = shapes;
   GpuFacts facts = gpu_.facts();
-  facts.stage_room = has_copy_engine(kernel) ? room : 0;
+  facts.stage_room = has_tma(kernel) ? room : 0;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              gpu_.shared_bytes_per_block()),
         "preparing a kernel");
@@ -188,7 +188,7 @@ void TileSchedule::describe_sources(std::span<const void* const> sources) {
     if (encode(&table_.stage_sources[i], type, 2, const_cast<void*>(sources[i]), sides, &pitch, box, strides,
                CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE, CU_TENSOR_MAP_L2_PROMOTION_NONE,
                CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) != CUDA_SUCCESS) {
-      throw DeviceError("CUDA failed while describing a field to the copy engine");
+      throw DeviceError("CUDA failed while describing a field to TMA");
     }
   }
 }

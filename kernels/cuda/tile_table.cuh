@@ -45,7 +45,7 @@ struct Chain {
 };
 
 struct TileTable {
-  /// For the copy engine: the fields that a staged tile loads, in boxes of `stage_box` cells.
+  /// For TMA: the fields that a staged tile loads, in boxes of `stage_box` cells.
   CUtensorMap stage_sources[max_staged_fields];
   Extent stage_box;
   int staged_fields;

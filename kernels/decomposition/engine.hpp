@@ -35,9 +35,9 @@ class PiecewiseEngine final : public Engine<Rule> {
   void run(const Series<Rule>& series) override {
     for (int round = 0; round < series.rounds; ++round) {
       const Launch<Rule> launch = series[round];
-      ArrayPort ports[field_count<Rule>];
-      for (int f = 0; f < field_count<Rule>; ++f) ports[f] = {launch.in[f], launch.out[f]};
-      pieces_->run_round(ports, [&](std::size_t piece, std::span<const ArrayPort> own) {
+      ArrayBinding bindings[field_count<Rule>];
+      for (int f = 0; f < field_count<Rule>; ++f) bindings[f] = {launch.in[f], launch.out[f]};
+      pieces_->run_round(bindings, [&](std::size_t piece, std::span<const ArrayBinding> own) {
         return engines_[piece]->advance_arrays(launch.rule, own, launch.steps, launch.tables,
                                                launch.first_step);
       });

@@ -29,7 +29,7 @@ class Pieces {
     EngineSetup setup;
   };
   /// Has a piece's engine take the round's steps. Returns whether the states are then in the spares.
-  using Advance = std::function<bool(std::size_t piece, std::span<const ArrayPort> ports)>;
+  using Advance = std::function<bool(std::size_t piece, std::span<const ArrayBinding> bindings)>;
 
   Pieces() = default;
   Pieces(const Pieces&) = delete;
@@ -42,8 +42,8 @@ class Pieces {
   [[nodiscard]] const std::vector<Piece>& all() const { return pieces_; }
   /// The most steps of a round, given the least depth among the pieces' engines.
   [[nodiscard]] virtual int depth(int of_engines) = 0;
-  /// The ports are those of the whole, and have no spares.
-  virtual void run_round(std::span<const ArrayPort> ports, const Advance& advance) = 0;
+  /// The bindings are those of the whole, and have no spares.
+  virtual void run_round(std::span<const ArrayBinding> bindings, const Advance& advance) = 0;
   /// From the first that its own engines found.
   [[nodiscard]] virtual Fault::Key first_fault(Fault::Key own) { return own; }
 
@@ -57,6 +57,6 @@ class Pieces {
 /// The rows at a rank's seams, and those between.
 std::unique_ptr<Pieces> cut_at_seams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
 /// Slabs that fit into a lane.
-std::unique_ptr<Pieces> cut_for_lanes(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
+std::unique_ptr<Pieces> cut_for_streams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
 
 }  // namespace stencilsim

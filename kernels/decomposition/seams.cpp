@@ -40,13 +40,13 @@ class Seams final : public Pieces {
   int depth(int of_engines) override { return grid_.team().combined(of_engines, std::ranges::min); }
   Fault::Key first_fault(Fault::Key own) override { return grid_.team().combined(own, std::ranges::min); }
 
-  void run_round(std::span<const ArrayPort> ports, const Advance& advance) override {
+  void run_round(std::span<const ArrayBinding> bindings, const Advance& advance) override {
     Team& team = grid_.team();
-    advance(0, ports);
+    advance(0, bindings);
     // A halo that is deeper than the other slabs comes round to this one again.
     Team::Message to_itself;
     for (const Link& link : outgoing_) {
-      Team::Message message(move_rows(link, ports, Way::out));
+      Team::Message message(move_rows(link, bindings, Way::out));
       parcel_.download(message);
       if (link.rank == team.rank()) {
         to_itself = std::move(message);
@@ -54,10 +54,10 @@ class Seams final : public Pieces {
         team.send(link.rank, std::move(message));
       }
     }
-    if (all().size() > 1) advance(1, ports);
+    if (all().size() > 1) advance(1, bindings);
     for (const Link& link : incoming_) {
       parcel_.upload(link.rank == team.rank() ? to_itself : team.receive(link.rank));
-      move_rows(link, ports, Way::in);
+      move_rows(link, bindings, Way::in);
     }
     // A neighbour may need this rank's help to take its message, and should not wait a round for that.
     team.await_sent();
@@ -105,13 +105,13 @@ class Seams final : public Pieces {
   }
 
   /// Between the fields that the round writes and the parcel. Returns the bytes of that.
-  std::size_t move_rows(const Link& link, std::span<const ArrayPort> ports, Way way) {
+  std::size_t move_rows(const Link& link, std::span<const ArrayBinding> bindings, Way way) {
     std::size_t bytes = 0;
-    for (std::size_t f = 0; f < ports.size(); ++f) {
+    for (std::size_t f = 0; f < bindings.size(); ++f) {
       if (!travels(rule_.fields[f]) || rule_.fields[f].in_nodes) continue;
       RowsAt<void> packed{parcel_.data() + bytes, packed_shape(rule_.fields[f], link.row_count())};
       for (const Rows rows : link.rows) {
-        const RowsAt<void> field{ports[f].to, grid_.shape(rule_.fields[f]), rows.first};
+        const RowsAt<void> field{bindings[f].to, grid_.shape(rule_.fields[f]), rows.first};
         const RowsAt<void>& from = way == Way::out ? field : packed;
         copy_rows(grid_.device(), rule_.value_bytes, {grid_.extent().width, rows.count},
                   {from.data, from.shape, from.row}, way == Way::out ? packed : field);
@@ -122,7 +122,8 @@ class Seams final : public Pieces {
     // The states of nodes come last, since they would leave the rows behind them unaligned.
     const auto in_nodes = std::ranges::find_if(rule_.fields, &FieldSpec::in_nodes);
     if (in_nodes == rule_.fields.end()) return bytes;
-    return bytes + move_states(link, ports[in_nodes - rule_.fields.begin()].to, parcel_.data() + bytes, way);
+    return bytes +
+           move_states(link, bindings[in_nodes - rule_.fields.begin()].to, parcel_.data() + bytes, way);
   }
 
   std::size_t move_states(const Link& link, void* states, std::byte* packed, Way way) const {

@@ -19,9 +19,9 @@ constexpr std::int64_t array_alignment = 256;
 class Streaming final : public Pieces {
  public:
   Streaming(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule)
-      : grid_(grid), rule_(rule), lanes_(*grid.lanes()) {
+      : grid_(grid), rule_(rule), streams_(*grid.streams()) {
     const int per_step = rule.rows_per_step();
-    const double rows_in_room = static_cast<double>(lanes_.room_bytes()) * grid.stored_extent().height /
+    const double rows_in_room = static_cast<double>(streams_.room_bytes()) * grid.stored_extent().height /
                                 static_cast<double>(bytes_of(grid.features()));
     const double halo =
         std::min({rows_in_room / rows_per_halo, 1.0 * deepest_halo, 1.0 * grid.stored_extent().height});
@@ -34,33 +34,33 @@ class Streaming final : public Pieces {
     for (const Slab& slab : slabs_) {
       const Rows in_whole_grid{parent.stored().first + slab.own.first, slab.own.count};
       const Grid& own =
-          grids_.emplace_back(*lanes_.for_slab(grids_.size()).device, grid.features().slice(slab.stored()),
+          grids_.emplace_back(*streams_.for_slab(grids_.size()).device, grid.features().slice(slab.stored()),
                               grid.layers(), Placement{Slab{in_whole_grid, slab.halo, parent.period}});
       add({&own, {sites_in(slab, setup.sites), steps_}});
     }
-    lanes_.note_slabs(static_cast<int>(slabs_.size()));
+    streams_.note_slabs(static_cast<int>(slabs_.size()));
   }
 
   int depth(int /*of_engines*/) override { return steps_; }
 
-  void run_round(std::span<const ArrayPort> ports, const Advance& advance) override {
+  void run_round(std::span<const ArrayBinding> bindings, const Advance& advance) override {
     grid_.device().wait();
     for (std::size_t slab = 0; slab < slabs_.size(); ++slab) {
-      const std::vector<ArrayPort> own = lay_out(slab);
+      const std::vector<ArrayBinding> own = lay_out(slab);
       // A kernel copies the fields of features, and has to wait for another lane's. So those go next to the
       // steps, and hold up no copy of the others.
       for (const bool sparse : {false, true}) {
         for_fields(sparse, &FieldSpec::loaded,
-                   [&](std::size_t f) { upload(slab, f, ports[f].from, own[f]); });
+                   [&](std::size_t f) { upload(slab, f, bindings[f].from, own[f]); });
       }
       const bool ends_in_spares = advance(slab, own);
       for (const bool sparse : {true, false}) {
         for_fields(sparse, &FieldSpec::stored, [&](std::size_t f) {
-          download(slab, f, ends_in_spares ? own[f].spare : own[f].to, ports[f].to);
+          download(slab, f, ends_in_spares ? own[f].spare : own[f].to, bindings[f].to);
         });
       }
     }
-    lanes_.wait();
+    streams_.wait();
   }
 
  private:
@@ -86,7 +86,7 @@ class Streaming final : public Pieces {
       for (int first = range.first; first < range.end(); first = slabs_.back().own.end()) {
         const auto slab_of = [&](int rows) { return Slab{{first, rows}, halo, height}; };
         const auto bytes = [&](int rows) { return bytes_of(grid_.features().slice(slab_of(rows).stored())); };
-        const auto room = static_cast<std::int64_t>(lanes_.room_bytes());
+        const auto room = static_cast<std::int64_t>(streams_.room_bytes());
         const std::int64_t row_bytes = Grid::field_size({grid_.extent().width, 1}) * rule_.value_bytes;
         int fitting = 0;
         for (int too_many =
@@ -98,8 +98,8 @@ class Streaming final : public Pieces {
         if (steps_ > 1 && fitting < std::min(halo, range.end() - first)) return false;
         if (fitting == 0) {
           throw OutOfMemory::of("streaming even one row of this grid", "GPU memory",
-                                Lanes::bytes_for(static_cast<double>(bytes(1))),
-                                Lanes::bytes_for(static_cast<double>(room)));
+                                SlabStreams::bytes_for(static_cast<double>(bytes(1))),
+                                SlabStreams::bytes_for(static_cast<double>(room)));
         }
         slabs_.push_back(slab_of(fitting));
       }
@@ -107,15 +107,15 @@ class Streaming final : public Pieces {
     return true;
   }
 
-  [[nodiscard]] std::vector<ArrayPort> lay_out(std::size_t slab) const {
-    std::byte* next = lanes_.for_slab(slab).room.data();
-    std::vector<ArrayPort> ports;
+  [[nodiscard]] std::vector<ArrayBinding> lay_out(std::size_t slab) const {
+    std::byte* next = streams_.for_slab(slab).room.data();
+    std::vector<ArrayBinding> bindings;
     for (const FieldSpec field : rule_.fields) {
       const std::int64_t bytes = array_bytes(grids_[slab].shape(field).size());
-      ports.push_back({next, next, field.stored() ? next + bytes : nullptr});
+      bindings.push_back({next, next, field.stored() ? next + bytes : nullptr});
       next += arrays_of(field) * bytes;
     }
-    return ports;
+    return bindings;
   }
 
   template <class Visit>
@@ -125,7 +125,7 @@ class Streaming final : public Pieces {
     }
   }
 
-  void upload(std::size_t slab, std::size_t f, const void* from, const ArrayPort& to) const {
+  void upload(std::size_t slab, std::size_t f, const void* from, const ArrayBinding& to) const {
     const Grid& own = grids_[slab];
     const FieldSpec field = rule_.fields[f];
     const FieldShape whole = grid_.shape(field);
@@ -156,7 +156,7 @@ class Streaming final : public Pieces {
 
   const Grid& grid_;
   RuleOutline rule_;
-  Lanes& lanes_;
+  SlabStreams& streams_;
   int steps_ = 1;
   /// Of the grid's stored rows.
   std::vector<Slab> slabs_;
@@ -165,7 +165,7 @@ class Streaming final : public Pieces {
 
 }  // namespace
 
-std::unique_ptr<Pieces> cut_for_lanes(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule) {
+std::unique_ptr<Pieces> cut_for_streams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule) {
   return std::make_unique<Streaming>(grid, setup, rule);
 }
 

@@ -12,7 +12,7 @@ namespace stencilsim::rules {
 template <class Real>
 struct Branch : BranchOutline<Real> {
   unsigned first_pole;
-  Real gain;
+  Real e_coefficient;
   Real conductance;
 
   static constexpr int states_with(int poles) { return 1 + 2 * poles; }
@@ -28,10 +28,10 @@ struct TeLayout : YeeFeatures {
     /// What is left of the curl of H to change E.
     current_x,
     current_y,
-    gain,
-    /// Ey's own gain. Where it is negative, it shares that of Ex.
-    gain_y,
-    /// The off-diagonal gain at Ex and at Ey, times dy/dx.
+    e_coefficient,
+    /// Ey's own E coefficient. Where it is negative, it shares that of Ex.
+    ey_coefficient,
+    /// The off-diagonal E coefficient at Ex and at Ey, times dy/dx.
     coupling_x,
     coupling_y,
     conductance_x,
@@ -157,9 +157,10 @@ struct Te : Yee<R>, TeLayout {
         curl_y, cell);
     cell[current_x] = Base::template displacement_current<ex, conductance_x, pole_total_x>(curl_x, cell);
     cell[current_y] = Base::template displacement_current<ey, conductance_y, pole_total_y>(curl_y, cell);
-    const bool has_own_gain = Cell::has(anisotropic) && cell[gain_y] >= 0;
-    cell[ex] = fused(cell[gain], cell[current_x], cell[ex]);
-    cell[ey] = fused(has_own_gain ? cell[gain_y] : cell[gain], cell[current_y], cell[ey]);
+    const bool has_own_coefficient = Cell::has(anisotropic) && cell[ey_coefficient] >= 0;
+    cell[ex] = fused(cell[e_coefficient], cell[current_x], cell[ex]);
+    cell[ey] =
+        fused(has_own_coefficient ? cell[ey_coefficient] : cell[e_coefficient], cell[current_y], cell[ey]);
     Base::template damp<edge_x, ex>(cell, this->x.nodes, cell.x);
     Base::template damp<edge_y, ey>(cell, this->y.nodes, cell.y);
   }
@@ -178,7 +179,7 @@ struct Te : Yee<R>, TeLayout {
       pole->advance(field, states[state], states[state + 1]);
       current -= states[state + 1];
     }
-    return states[0] = fused(branch.gain, current, field);
+    return states[0] = fused(branch.e_coefficient, current, field);
   }
 
   /// Each Ex meets its four nearest Ey through the mean of their two couplings, so the update is symmetric.

@@ -13,7 +13,7 @@ struct TmLayout : YeeFeatures {
     ez,
     hx,
     hy,
-    gain,
+    e_coefficient,
     conductance,
     reluctance_x,
     reluctance_y,
@@ -93,7 +93,7 @@ struct Tm : Yee<R>, TmLayout {
     const Real curl = this->template past_shared_pole<ez, shared_drive, shared_polarization, shared_current>(
         fused(-this->aspect, along_y, along_x), cell);
     const Real current = Base::template displacement_current<ez, conductance, pole_total>(curl, cell);
-    cell[ez] = fused(cell[gain], current, cell[ez]);
+    cell[ez] = fused(cell[e_coefficient], current, cell[ez]);
   }
 
   template <class Cell>

@@ -64,17 +64,21 @@ struct EnergyShares {
   const double* midpoints;
 };
 
-/// A point without gain holds no energy: it is dead, or assigned.
-STENCILSIM_INLINE double over_gain(double value, double gain) { return gain > 0 ? value / gain : 0; }
+/// A point without E coefficient holds no energy: it is dead, or assigned.
+STENCILSIM_INLINE double quotient_or_zero(double value, double e_coefficient) {
+  return e_coefficient > 0 ? value / e_coefficient : 0;
+}
 
-STENCILSIM_INLINE Energy electric_energy(double before, double now, double gain, double conductance) {
-  const double permittivity = over_gain(1, gain) - conductance / 2;
+STENCILSIM_INLINE Energy electric_energy(double before, double now, double e_coefficient,
+                                         double conductance) {
+  const double permittivity = quotient_or_zero(1, e_coefficient) - conductance / 2;
   return Energy{now * now, (now - before) * (now - before)} * (permittivity > 0 ? permittivity : 0.0);
 }
 
 template <class Real>
-STENCILSIM_INLINE Energy electric_energy(const LastTwo<Real>& e, Real gain, Real conductance, int x, int y) {
-  return electric_energy(e.before(x, y), e.after(x, y), gain, conductance);
+STENCILSIM_INLINE Energy electric_energy(const LastTwo<Real>& e, Real e_coefficient, Real conductance, int x,
+                                         int y) {
+  return electric_energy(e.before(x, y), e.after(x, y), e_coefficient, conductance);
 }
 
 template <class Real>
@@ -82,7 +86,7 @@ STENCILSIM_INLINE Energy magnetic_energy(const LastTwo<Real>& h, Real reluctance
   const double before = h.before(x, y);
   const double after = h.after(x, y);
   return Energy{before * after, (after - before) * (after - before)} *
-         (reluctance == 1 ? 1.0 : over_gain(1, reluctance));
+         (reluctance == 1 ? 1.0 : quotient_or_zero(1, reluctance));
 }
 
 template <class Real>
@@ -90,13 +94,13 @@ struct TmEnergy {
   using Total = Energy;
 
   LastTwo<Real> ez, hx, hy;
-  FieldView<Real> gain, conductance, reluctance_x, reluctance_y;
+  FieldView<Real> e_coefficient, conductance, reluctance_x, reluctance_y;
   double aspect;
   EnergyShares along_x, along_y;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    Energy sum =
-        electric_energy(ez, gain(x, y), conductance(x, y), x, y) * (along_x.nodes[x] * along_y.nodes[y]);
+    Energy sum = electric_energy(ez, e_coefficient(x, y), conductance(x, y), x, y) *
+                 (along_x.nodes[x] * along_y.nodes[y]);
     sum += magnetic_energy(hx, reluctance_x(x, y), x, y) * (aspect * along_x.nodes[x] * along_y.midpoints[y]);
     return sum += magnetic_energy(hy, reluctance_y(x, y), x, y) * (along_x.midpoints[x] * along_y.nodes[y]);
   }
@@ -118,15 +122,16 @@ struct TeEnergy {
   using Total = Energy;
 
   LastTwo<Real> hz, ex, ey;
-  FieldView<Real> gain, gain_y, coupling_x, coupling_y, conductance_x, conductance_y, reluctance;
+  FieldView<Real> e_coefficient, ey_coefficient, coupling_x, coupling_y, conductance_x, conductance_y,
+      reluctance;
   SplitStates<Real> split;
   double aspect;
   EnergyShares along_x, along_y;
   Extent extent;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    Energy of_x = electric_energy(ex, gain(x, y), conductance_x(x, y), x, y);
-    Energy of_y = electric_energy(ey, gain_of_ey(x, y), conductance_y(x, y), x, y);
+    Energy of_x = electric_energy(ex, e_coefficient(x, y), conductance_x(x, y), x, y);
+    Energy of_y = electric_energy(ey, coefficient_of_ey(x, y), conductance_y(x, y), x, y);
     // D is not stored. At an interface, these are the next two terms of its series in the coupling.
     double from_y = 0;
     double from_x = 0;
@@ -136,14 +141,15 @@ struct TeEnergy {
       const int west = wrapped(x - corner % 2, extent.width);
       const int north = wrapped(y + corner / 2, extent.height);
       if (const double pair = coupling_x(x, y) + coupling_y(east, south); pair != 0) {
-        from_y += over_gain(pair / 8 * ey.after(east, south), gain_of_ey(east, south));
+        from_y += quotient_or_zero(pair / 8 * ey.after(east, south), coefficient_of_ey(east, south));
       }
       if (const double pair = coupling_y(x, y) + coupling_x(west, north); pair != 0) {
-        from_x += over_gain(aspect * pair / 8 * ex.after(west, north), gain(west, north));
+        from_x += quotient_or_zero(aspect * pair / 8 * ex.after(west, north), e_coefficient(west, north));
       }
     }
-    if (from_y != 0) of_x.stored += over_gain(from_y * (from_y - ex.after(x, y)), gain(x, y));
-    if (from_x != 0) of_y.stored += over_gain(from_x * (from_x - ey.after(x, y)), gain_of_ey(x, y));
+    if (from_y != 0) of_x.stored += quotient_or_zero(from_y * (from_y - ex.after(x, y)), e_coefficient(x, y));
+    if (from_x != 0)
+      of_y.stored += quotient_or_zero(from_x * (from_x - ey.after(x, y)), coefficient_of_ey(x, y));
 
     Energy sum = of_x * (aspect * along_x.midpoints[x] * along_y.nodes[y]);
     sum += of_y * (along_x.nodes[x] * along_y.midpoints[y]);
@@ -167,12 +173,13 @@ struct TeEnergy {
       all += part;
     }
     const std::int64_t field = first_state + branch.first_state;
-    return electric_energy(split.before[field], split.after[field], branch.gain, branch.conductance) *
+    return electric_energy(split.before[field], split.after[field], branch.e_coefficient,
+                           branch.conductance) *
            (all > 0 ? counted / all : 0);
   }
 
-  [[nodiscard]] STENCILSIM_INLINE Real gain_of_ey(int x, int y) const {
-    return gain_y(x, y) >= 0 ? gain_y(x, y) : gain(x, y);
+  [[nodiscard]] STENCILSIM_INLINE Real coefficient_of_ey(int x, int y) const {
+    return ey_coefficient(x, y) >= 0 ? ey_coefficient(x, y) : e_coefficient(x, y);
   }
 };
 

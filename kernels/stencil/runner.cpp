@@ -48,9 +48,9 @@ Runner<Real>::Runner(const Grid& grid, Job<Real> job, const EngineSetup& setup)
 }
 
 template <class Real>
-bool Runner<Real>::advance(std::span<const ArrayPort> ports, int steps) {
-  std::vector<ArrayPort> now(ports.begin(), ports.end());
-  ArrayPort& output = now[job_.output()];
+bool Runner<Real>::advance(std::span<const ArrayBinding> bindings, int steps) {
+  std::vector<ArrayBinding> now(bindings.begin(), bindings.end());
+  ArrayBinding& output = now[job_.output()];
   void* const spare = job_.is_iterated ? output.spare : nullptr;
   void* const targets[]{spare != nullptr ? spare : output.to, output.to};
   output.spare = nullptr;
@@ -59,7 +59,7 @@ bool Runner<Real>::advance(std::span<const ArrayPort> ports, int steps) {
     const Rows part = Rows{0, steps}.part(round, rounds);
     output.to = targets[round % 2];
     if (pieces_) {
-      pieces_->run_round(now, [&](std::size_t piece, std::span<const ArrayPort> own) {
+      pieces_->run_round(now, [&](std::size_t piece, std::span<const ArrayBinding> own) {
         return of_pieces_[piece].advance(own, part.count);
       });
     } else {
@@ -78,16 +78,16 @@ std::optional<TileShape> Runner<Real>::shape_for(int steps) const {
 }
 
 template <class Real>
-void Runner<Real>::launch(std::span<const ArrayPort> ports, int steps, int steps_after) const {
+void Runner<Real>::launch(std::span<const ArrayBinding> bindings, int steps, int steps_after) const {
   const Rows stored = grid_.slab().stored();
   Round<Real> round{.domain = job_.domain,
-                    .output = static_cast<Real*>(ports[job_.output()].to),
+                    .output = static_cast<Real*>(bindings[job_.output()].to),
                     .pitch = grid_.layout(0).pitch,
                     .stored = stored,
                     .steps = steps,
                     .carries_rim = job_.is_iterated};
   for (int input = 0; input <= job_.kernel.constants; ++input)
-    round.inputs[input] = static_cast<const Real*>(ports[input].from);
+    round.inputs[input] = static_cast<const Real*>(bindings[input].from);
   // Later launches read some of the halo.
   const Margin halo = (grid_.slab().halo > 0 ? steps_after : 0) * job_.domain.reach;
   const Region plain = round.plain_cells();

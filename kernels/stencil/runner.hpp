@@ -28,11 +28,11 @@ class Runner {
   Runner(const Grid& grid, Job<Real> job, const EngineSetup& setup);
 
   /// Returns whether the result is in the output's spare. Without one, the steps have to make one round.
-  bool advance(std::span<const ArrayPort> ports, int steps);
+  bool advance(std::span<const ArrayBinding> bindings, int steps);
 
  private:
   [[nodiscard]] std::optional<TileShape> shape_for(int steps) const;
-  void launch(std::span<const ArrayPort> ports, int steps, int steps_after) const;
+  void launch(std::span<const ArrayBinding> bindings, int steps, int steps_after) const;
 
   const Grid& grid_;
   Job<Real> job_;

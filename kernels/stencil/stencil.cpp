@@ -38,28 +38,28 @@ class Stencil<Real>::State {
   }
 
   /// Those of the inputs.
-  [[nodiscard]] std::vector<ArrayPort> checked_ports(const Array<Real>& from, const Array<Real>& to,
-                                                     const Constants& constants) const {
+  [[nodiscard]] std::vector<ArrayBinding> checked_ports(const Array<Real>& from, const Array<Real>& to,
+                                                        const Constants& constants) const {
     if (std::ssize(constants) != kernel_.constants) {
       throw std::invalid_argument("a stencil reads " + std::to_string(kernel_.constants) +
                                   " constant arrays, but was given " + std::to_string(constants.size()));
     }
-    std::vector<ArrayPort> ports{{checked_data(from)}};
-    for (const Array<Real>& constant : constants) ports.push_back({checked_data(constant)});
-    if (std::ranges::count(ports, checked_data(to), &ArrayPort::from) > 0)
+    std::vector<ArrayBinding> bindings{{checked_data(from)}};
+    for (const Array<Real>& constant : constants) bindings.push_back({checked_data(constant)});
+    if (std::ranges::count(bindings, checked_data(to), &ArrayBinding::from) > 0)
       throw std::invalid_argument("a stencil cannot write to an array that it reads");
-    return ports;
+    return bindings;
   }
 
   /// Each way has pieces of its own, since a single step needs no deep halo.
-  bool advance(bool is_iterated, std::span<const ArrayPort> ports, int steps) {
+  bool advance(bool is_iterated, std::span<const ArrayBinding> bindings, int steps) {
     std::optional<detail::Runner<Real>>& runner = is_iterated ? iterated_ : single_;
     if (!runner) {
       runner.emplace(grid_, detail::Job<Real>::of(kernel_, domain_, is_iterated),
                      is_iterated ? EngineSetup{} : EngineSetup{.max_steps = 1});
     }
     const ProfiledRange range(grid_.device(), "stencil");
-    return runner->advance(ports, steps);
+    return runner->advance(bindings, steps);
   }
 
  private:
@@ -94,19 +94,19 @@ Stencil<Real>::~Stencil() = default;
 
 template <class Real>
 void Stencil<Real>::apply(const Array<Real>& from, Array<Real>& to, const Constants& constants) {
-  std::vector<ArrayPort> ports = state_->checked_ports(from, to, constants);
-  ports.push_back({to.data(), to.data()});
-  state_->advance(false, ports, 1);
+  std::vector<ArrayBinding> bindings = state_->checked_ports(from, to, constants);
+  bindings.push_back({to.data(), to.data()});
+  state_->advance(false, bindings, 1);
 }
 
 template <class Real>
 void Stencil<Real>::iterate(Array<Real>& field, Array<Real>& spare, int times, const Constants& constants) {
   if (times < 0) throw std::invalid_argument("a stencil cannot be applied a negative number of times");
-  std::vector<ArrayPort> ports = state_->checked_ports(field, spare, constants);
-  if (std::ranges::count(ports, field.data(), &ArrayPort::from) > 1)
+  std::vector<ArrayBinding> bindings = state_->checked_ports(field, spare, constants);
+  if (std::ranges::count(bindings, field.data(), &ArrayBinding::from) > 1)
     throw std::invalid_argument("the array that a stencil iterates cannot be one of its constants");
-  ports.front() = {field.data(), field.data(), spare.data()};
-  if (times > 0 && state_->advance(true, ports, times)) std::swap(field, spare);
+  bindings.front() = {field.data(), field.data(), spare.data()};
+  if (times > 0 && state_->advance(true, bindings, times)) std::swap(field, spare);
 }
 
 template class Stencil<float>;

@@ -45,16 +45,16 @@ double copy_bandwidth(Device& device, Patience patience) {
 }
 
 double rate_of(const Case& job, Device& device, Patience patience) {
-  const Outline& outline = job.problem->outline();
+  const OutputSpec& spec = job.problem->output_spec();
   const Simulation simulation = job.problem->set_up(device);
   Model& model = *simulation.model;
-  model.stir();
+  model.randomize();
   const auto advance = [&](int effort) {
     const std::int64_t before = model.counters().evaluations;
-    model.advance_toward(outline.timeline.end.actual, effort);
+    model.advance_toward(spec.timeline.end.actual, effort);
     return model.counters().evaluations - before;
   };
-  return median_rate(advance, patience) * static_cast<double>(outline.mesh.extent().cells());
+  return median_rate(advance, patience) * static_cast<double>(spec.mesh.extent().cells());
 }
 
 }  // namespace stencilsim::bench

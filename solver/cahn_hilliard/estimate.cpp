@@ -13,13 +13,13 @@ std::string describe_stepping(const Stepping& stepping) {
                      stepping.end / *stepping.step, stepping.end);
 }
 
-std::string describe_interfaces(const Regime& regime) {
-  if (!regime.phases()) return "there is one phase, and so no interface to resolve";
+std::string describe_interfaces(const Scales& scales) {
+  if (!scales.phases()) return "there is one phase, and so no interface to resolve";
   return fmt::format("an interface is {:.1f} cells wide",
-                     regime.phases()->interface_width / widest_spacing(regime.physics().mesh));
+                     scales.phases()->interface_width / widest_spacing(scales.physics().mesh));
 }
 
-pictures::Plane initial_plane(const Blueprint& plan, const Window& window) {
+pictures::Plane initial_plane(const RunPlan& plan, const Window& window) {
   pictures::Plane plane{{"initial c", "1"}, {}};
   for (int j = 0; j < window.points.height; ++j) {
     for (int i = 0; i < window.points.width; ++i) {
@@ -32,19 +32,19 @@ pictures::Plane initial_plane(const Blueprint& plan, const Window& window) {
 }
 
 /// With digits enough to tell a phase from the end of its range.
-std::string describe_composition(double c, const Regime& regime) {
-  const Range range = regime.physics().energy.range;
-  const double scale = std::min({c - range.low, range.high - c, regime.wells().width()});
+std::string describe_composition(double c, const Scales& scales) {
+  const Range range = scales.physics().energy.range;
+  const double scale = std::min({c - range.low, range.high - c, scales.wells().width()});
   const double digits = 4 + std::ceil(std::log10(std::abs(c) / scale));
   return fmt::format("{:.{}g}", c, static_cast<int>(std::fmin(std::fmax(digits, 4), 15)));
 }
 
-std::vector<std::pair<std::string, std::string>> describe_phases(const Regime& regime) {
-  if (!regime.phases()) return {{"phases", "one: the mixture does not separate"}};
-  const Phases& phases = *regime.phases();
-  const auto text = [&](double c) { return describe_composition(c, regime); };
+std::vector<std::pair<std::string, std::string>> describe_phases(const Scales& scales) {
+  if (!scales.phases()) return {{"phases", "one: the mixture does not separate"}};
+  const Phases& phases = *scales.phases();
+  const auto text = [&](double c) { return describe_composition(c, scales); };
   std::string spinodal;
-  for (const auto [low, high] : find_spinodal(regime.physics().energy, phases))
+  for (const auto [low, high] : find_spinodal(scales.physics().energy, phases))
     spinodal += fmt::format("{} from {} to {}", spinodal.empty() ? "c" : ", and", text(low), text(high));
   return {{"phases", fmt::format("c = {} and {}", text(phases.values.low), text(phases.values.high))},
           {"spinodal", spinodal.empty() ? "none" : spinodal},
@@ -53,17 +53,17 @@ std::vector<std::pair<std::string, std::string>> describe_phases(const Regime& r
 
 }  // namespace
 
-Forecast forecast_mixture(const Setup& setup, Precision precision, const Window& window,
+Estimate estimate_mixture(const Setup& setup, Precision precision, const Window& window,
                           const Device& device) {
   Diagnostics remarks;
-  const Blueprint plan(setup, precision, device, remarks);
+  const RunPlan plan(setup, precision, device, remarks);
   return {describe_stepping(plan.stepping),
-          describe_interfaces(plan.regime),
+          describe_interfaces(plan.scales),
           plan.device_bytes,
           plan.field_bytes * (plan.stepping.method == "etdrk4" ? 2 : 1),
           remarks,
           initial_plane(plan, window),
-          describe_phases(plan.regime)};
+          describe_phases(plan.scales)};
 }
 
 }  // namespace stencilsim::cahn_hilliard

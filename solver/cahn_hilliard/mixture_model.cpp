@@ -10,7 +10,7 @@ namespace stencilsim::cahn_hilliard {
 namespace {
 
 template <class Real>
-std::unique_ptr<Integrator<Real>> make_integrator(const Blueprint& plan, const Workspace<Real>& space,
+std::unique_ptr<Integrator<Real>> make_integrator(const RunPlan& plan, const Workspace<Real>& space,
                                                   RightHandSide<Real>& equation) {
   Field<Real> c(space.grid());
   c.fill(plan.initial);
@@ -32,10 +32,10 @@ std::unique_ptr<Integrator<Real>> make_integrator(const Blueprint& plan, const W
 template <class Real>
 class MixtureOf final : public Mixture {
  public:
-  MixtureOf(const Blueprint& plan, Device& device)
+  MixtureOf(const RunPlan& plan, Device& device)
       : mesh_(plan.setup.physics.mesh),
         method_(plan.stepping.method),
-        space_(device, plan.regime, plan.walls, plan.features, {plan.slab, plan.memory}, plan.curves),
+        space_(device, plan.scales, plan.walls, plan.features, {plan.slab, plan.memory}, plan.curves),
         equation_(plan.setup.physics.laplacian == Laplacian::spectral
                       ? make_spectral(space_)
                       : make_five_point(space_, plan.setup.initial.seed)),
@@ -67,16 +67,16 @@ class MixtureOf final : public Mixture {
                                                      reinterpret_cast<Real*>(out)});
   }
 
-  void keep(const Archive& archive) override { integrator_->keep(archive); }
+  void serialize(const Archive& archive) override { integrator_->serialize(archive); }
 
   Totals totals() override {
-    const Regime& regime = space_.regime();
+    const Scales& scales = space_.scales();
     const auto [local, gradient, mass, range] =
-        sum_energy_({bulk_energy_.get(), regime.wells(), regime.tangent_slope(), mesh_.aspect(),
+        sum_energy_({bulk_energy_.get(), scales.wells(), scales.tangent_slope(), mesh_.aspect(),
                      stored(c).view(), space_.walls().view(), space_.cuts().view(), mesh_.extent()});
     const double energy =
-        local + regime.stiffness() * equation_->gradient_sum(stored(c)).value_or(gradient) / 2;
-    return {(energy * regime.energy_unit() + long_range_energy()) * mesh_.cell_area(),
+        local + scales.stiffness() * equation_->gradient_sum(stored(c)).value_or(gradient) / 2;
+    return {(energy * scales.energy_unit() + long_range_energy()) * mesh_.cell_area(),
             mass * mesh_.cell_area(), range};
   }
 
@@ -112,7 +112,7 @@ class MixtureOf final : public Mixture {
  private:
   [[nodiscard]] const Physics& physics() const { return space_.physics(); }
   [[nodiscard]] Extent own_extent() const { return {mesh_.x().cells, own_rows().count}; }
-  [[nodiscard]] double scale_of(int field) const { return field == c ? 1 : space_.regime().energy_unit(); }
+  [[nodiscard]] double scale_of(int field) const { return field == c ? 1 : space_.scales().energy_unit(); }
   [[nodiscard]] rules::InDomain<Real> in_domain(const Field<Real>& field) const {
     return {field.view(), space_.walls().view()};
   }
@@ -120,7 +120,7 @@ class MixtureOf final : public Mixture {
   /// σ/(2M) times the sum of (c − mean)·ψ, where −∇²ψ = c − mean. Only the leader gets it.
   double long_range_energy() {
     if (!has_long_range_energy_) return 0;
-    const double strength = physics().long_range / (2 * space_.regime().mobility_unit());
+    const double strength = physics().long_range / (2 * space_.scales().mobility_unit());
     if (physics().domain.is_whole_grid()) {
       rules::PowerSums all;
       for (const rules::PowerSums& ring : rings()) all += ring;
@@ -132,8 +132,8 @@ class MixtureOf final : public Mixture {
   }
 
   [[nodiscard]] double midway() const {
-    const Regime& regime = space_.regime();
-    return regime.phases() ? regime.wells().middle() : regime.mean();
+    const Scales& scales = space_.scales();
+    return scales.phases() ? scales.wells().middle() : scales.mean();
   }
   [[nodiscard]] rules::ContourLength<Real> contour() const {
     return {in_domain(integrator_->concentration()),
@@ -172,7 +172,7 @@ class MixtureOf final : public Mixture {
 
 std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
                                       Diagnostics& diagnostics) {
-  const Blueprint plan(setup, precision, device, diagnostics);
+  const RunPlan plan(setup, precision, device, diagnostics);
   if (precision == Precision::float32) return std::make_unique<MixtureOf<float>>(plan, device);
   return std::make_unique<MixtureOf<double>>(plan, device);
 }

@@ -23,20 +23,20 @@ class MixtureProblem final : public Problem {
  public:
   MixtureProblem(Value& root, Diagnostics& diagnostics)
       : setup_(read_setup(root, diagnostics)),
-        outline_{.mesh = setup_.physics.mesh,
-                 .timeline = setup_.timeline(),
-                 .precision = read_precision(root),
-                 .fields = {{"c", "1"}, {"mu", "1"}},
-                 .offset = 0.5,
-                 .setup = {"domain", "1"}},
-        monitors_(read_monitors(root["monitors"], monitor_kinds(), setup_, outline_, diagnostics)) {}
+        spec_{.mesh = setup_.physics.mesh,
+              .timeline = setup_.timeline(),
+              .precision = read_precision(root),
+              .fields = {{"c", "1"}, {"mu", "1"}},
+              .offset = 0.5,
+              .setup = {"domain", "1"}},
+        monitors_(read_monitors(root["monitors"], monitor_kinds(), setup_, spec_, diagnostics)) {}
 
-  [[nodiscard]] const Outline& outline() const override { return outline_; }
+  [[nodiscard]] const OutputSpec& output_spec() const override { return spec_; }
 
   [[nodiscard]] Simulation set_up(Device& device) const override {
     Diagnostics remarks;
     Simulation simulation =
-        with_monitors(make_mixture(setup_, outline_.precision, device, remarks), monitors_, outline_);
+        with_monitors(make_mixture(setup_, spec_.precision, device, remarks), monitors_, spec_);
     simulation.remarks = remarks;
     return simulation;
   }
@@ -57,13 +57,13 @@ class MixtureProblem final : public Problem {
     return std::nullopt;
   }
 
-  [[nodiscard]] Forecast forecast(const Window& window, const Device& device) const override {
-    return forecast_mixture(setup_, outline_.precision, window, device);
+  [[nodiscard]] Estimate estimate(const Window& window, const Device& device) const override {
+    return estimate_mixture(setup_, spec_.precision, window, device);
   }
 
  private:
   Setup setup_;
-  Outline outline_;
+  OutputSpec spec_;
   std::vector<MonitorPlan<Mixture>> monitors_;
 };
 

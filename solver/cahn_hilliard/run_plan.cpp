@@ -50,16 +50,16 @@ std::optional<std::string> obstacle_to_transforms(const Physics& physics, double
 
 }  // namespace
 
-Blueprint::Blueprint(const Setup& of, Precision precision, const Device& device, Diagnostics& diagnostics)
+RunPlan::RunPlan(const Setup& of, Precision precision, const Device& device, Diagnostics& diagnostics)
     : setup(of),
       slab(slab_for(of, device.team())),
       field_bytes(checked_field_bytes(of, slab, precision, device)),
       walls(of.physics.mesh, of.physics.domain, device.options().threads),
       initial(of.initial, of.physics.mesh, walls, device),
-      regime(of.physics, initial.summary()),
+      scales(of.physics, initial.summary()),
       stepping(
-          settle(of.stepping, regime, obstacle_to_transforms(of.physics, field_bytes, device), diagnostics)),
-      curves(plan_curves(regime, diagnostics)),
+          settle(of.stepping, scales, obstacle_to_transforms(of.physics, field_bytes, device), diagnostics)),
+      curves(plan_curves(scales, diagnostics)),
       features(walls.features(slab)),
       device_bytes(field_bytes * count_fields(of.physics, stepping.method) +
                    static_cast<double>(Grid::field_size(features, rules::CahnHilliardLayout::walled) +
@@ -67,7 +67,7 @@ Blueprint::Blueprint(const Setup& of, Precision precision, const Device& device,
                        bytes_of(precision) +
                    (of.needs_phase_map ? field_bytes / bytes_of(precision) : 0)),
       memory(place(of, stepping.method, device_bytes, device)) {
-  advise(regime, initial, walls, diagnostics);
+  advise(scales, initial, walls, diagnostics);
   check_probes(setup, walls);
 }
 

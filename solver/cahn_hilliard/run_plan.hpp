@@ -7,10 +7,10 @@ namespace stencilsim::cahn_hilliard {
 
 /// All that is worked out on the host before a device holds anything. Throws if the device, or its ranks,
 /// cannot run the case.
-struct Blueprint {
-  Blueprint(const Setup& of, Precision precision, const Device& device, Diagnostics& diagnostics);
-  Blueprint(const Blueprint&) = delete;
-  Blueprint& operator=(const Blueprint&) = delete;
+struct RunPlan {
+  RunPlan(const Setup& of, Precision precision, const Device& device, Diagnostics& diagnostics);
+  RunPlan(const RunPlan&) = delete;
+  RunPlan& operator=(const RunPlan&) = delete;
 
   const Setup& setup;
   Slab slab;
@@ -18,7 +18,7 @@ struct Blueprint {
   double field_bytes;
   Walls walls;
   InitialField initial;
-  Regime regime;
+  Scales scales;
   Stepping stepping;
   CurvePlans curves;
   FeatureMap features;

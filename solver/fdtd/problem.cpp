@@ -19,7 +19,7 @@ std::vector<WaveMonitorKind> monitor_kinds() {
 
 std::string describe_steps(const Study& study) {
   const Clock& clock = study.space().clock;
-  const std::string& unit = study.outline.time_unit;
+  const std::string& unit = study.spec.time_unit;
   const std::size_t references = study.references.size();
   return fmt::format(
       "{}; {}{} steps to t = {}{}", with_unit(clock.step, unit), clock.decay > 0 ? "at most " : "",
@@ -31,33 +31,34 @@ std::string describe_resolution(const Study& study) {
   const std::optional<Resolution> worst = worst_resolution(study);
   if (!worst) return "there are no waves to resolve";
   return fmt::format("{:.1f} cells per wavelength in {} at the frequency {}", worst->cells,
-                     in_quotes(worst->material), with_unit(worst->frequency, study.outline.unit("Hz")));
+                     in_quotes(worst->material), with_unit(worst->frequency, study.spec.unit("Hz")));
 }
 
 class WaveProblem final : public Problem {
  public:
   WaveProblem(Value& root, const DeviceSource& device, Diagnostics& diagnostics)
       : study_(read_study(root, device, diagnostics)),
-        monitors_(read_monitors(root["monitors"], monitor_kinds(), study_, study_.outline, diagnostics)) {
+        monitors_(read_monitors(root["monitors"], monitor_kinds(), study_, study_.spec, diagnostics)) {
     check_resolution(root["grid"], study_, diagnostics);
     check_material_ranges(study_, diagnostics);
   }
 
-  [[nodiscard]] const Outline& outline() const override { return study_.outline; }
+  [[nodiscard]] const OutputSpec& output_spec() const override { return study_.spec; }
 
   [[nodiscard]] Simulation set_up(Device& device) const override {
-    return with_monitors(make_model(study_.main, device), monitors_, outline());
+    return with_monitors(make_model(study_.main, device), monitors_, output_spec());
   }
 
   [[nodiscard]] std::vector<ReferenceRun> reference_runs() const override {
     std::vector<ReferenceRun> runs;
     for (const auto& entry : study_.references) {
       const Reference& reference = entry.second;
-      const auto keep_results = [&](const Archive& archive) {
+      const auto serialize_results = [&](const Archive& archive) {
         for (std::size_t i = 0; i < reference.readers.size(); ++i)
-          reference.readers[i].keep_results(archive.part(std::to_string(i)));
+          reference.readers[i].serialize_results(archive.part(std::to_string(i)));
       };
-      runs.push_back({[&](Device& device) { return set_up_reference(reference, device); }, keep_results});
+      runs.push_back(
+          {[&](Device& device) { return set_up_reference(reference, device); }, serialize_results});
     }
     return runs;
   }
@@ -78,14 +79,14 @@ class WaveProblem final : public Problem {
     sketch_space(study_.space(), window, sketch);
   }
 
-  [[nodiscard]] Forecast forecast(const Window& /*window*/, const Device& device) const override {
-    const FieldBytes bytes = field_bytes(study_.main, outline().precision, device.options().threads);
+  [[nodiscard]] Estimate estimate(const Window& /*window*/, const Device& device) const override {
+    const FieldBytes bytes = field_bytes(study_.main, output_spec().precision, device.options().threads);
     return {describe_steps(study_), describe_resolution(study_), bytes.all, bytes.state};
   }
 
  private:
   [[nodiscard]] std::unique_ptr<WaveModel> make_model(const Setup& setup, Device& device) const {
-    return std::make_unique<WaveModel>(setup, outline().precision, device);
+    return std::make_unique<WaveModel>(setup, output_spec().precision, device);
   }
 
   [[nodiscard]] Simulation set_up_reference(const Reference& reference, Device& device) const {

@@ -17,9 +17,9 @@ namespace {
 /// With fewer, waves are more than about 2 % too slow.
 constexpr double enough_cells_per_wavelength = 8;
 
-Outline outline_of(const Value& root, const Space& space) {
+OutputSpec output_spec_of(const Value& root, const Space& space) {
   const bool is_si = root["units"].is("si");
-  Outline outline{.mesh = space.mesh(),
+  OutputSpec spec{.mesh = space.mesh(),
                   .timeline = space.clock.timeline(),
                   .precision = read_precision(root),
                   .offset = offset_of(space.main().lattice[0]),
@@ -31,10 +31,10 @@ Outline outline_of(const Value& root, const Space& space) {
   for (const char* suffix : root["bloch"] ? std::vector{"", "_im"} : std::vector{""}) {
     for (const Component& component : space.polarization->components) {
       const char* si_unit = component.is_electric ? "V/m" : "A/m";
-      outline.fields.push_back({std::string(component.name) + suffix, is_si ? si_unit : "1"});
+      spec.fields.push_back({std::string(component.name) + suffix, is_si ? si_unit : "1"});
     }
   }
-  return outline;
+  return spec;
 }
 
 /// The case's geometry under the key "", and each `reference` of a monitor under its text.
@@ -119,7 +119,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
   // Before the geometry is worked out for a grid that could never be run.
-  const double least_bytes = least_field_bytes(Sheets(grid).extent(), read_precision(root));
+  const double least_bytes = least_field_bytes(BlochLayout(grid).extent(), read_precision(root));
   device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
   // All runs of a case take the same steps, and have the same absorber.
   const MediaOptions options{polarization, vacuum, band, root["smoothing"].flag(),
@@ -143,7 +143,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);
   // Monitors would only repeat a source's error.
   if (sources.size() < root["sources"].items().size()) throw AlreadyReported();
-  Study study{{space, std::move(sources)}, outline_of(root, space), std::move(maps)};
+  Study study{{space, std::move(sources)}, output_spec_of(root, space), std::move(maps)};
   study.corrected_since_format_1 = corrected_since_format_1(space, palette.used());
   study.ports = find_ports(root["monitors"]);
   study.machines = 1.0 * device().team().size() / device().team().on_this_machine();

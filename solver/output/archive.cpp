@@ -88,7 +88,7 @@ StoredArray array_of_known_size(hid_t group, bool is_loading, const std::string&
   return array;
 }
 
-void keep_attribute(hid_t group, bool is_loading, const std::string& name, hid_t type, void* value) {
+void serialize_attribute(hid_t group, bool is_loading, const std::string& name, hid_t type, void* value) {
   if (is_loading) {
     const Handle attribute(H5Aopen(group, name.c_str(), H5P_DEFAULT), H5Aclose);
     if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), H5Sclose)) != 1)
@@ -125,26 +125,26 @@ void store_band(const StoredArray& array, hsize_t layer, hsize_t first_row, hsiz
 Archive::Archive(Handle group, bool is_loading)
     : group_(std::make_shared<Handle>(std::move(group))), is_loading_(is_loading) {}
 
-void Archive::store(const Destination& destination, const std::function<void(const Archive&)>& keep) {
+void Archive::store(const Destination& destination, const std::function<void(const Archive&)>& serialize) {
   hdf5::write_whole(destination, [&](const std::filesystem::path& temporary) {
     const Archive top({H5Fcreate(temporary.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, archive_access()), H5Fclose},
                       false);
     std::int64_t own_format = format;
-    top.keep("format", own_format);
-    keep(top);
+    top.serialize("format", own_format);
+    serialize(top);
     top.group_->close();
   });
 }
 
-void Archive::accompany(const std::function<void(const Archive&)>& keep) { keep(Archive()); }
+void Archive::accompany(const std::function<void(const Archive&)>& serialize) { serialize(Archive()); }
 
-void Archive::load(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep) {
+void Archive::load(const std::filesystem::path& path, const std::function<void(const Archive&)>& serialize) {
   const auto lock = hdf5::lock_library();
   std::int64_t stored_format = 0;
   try {
     const Archive top({H5Fopen(path.c_str(), H5F_ACC_RDONLY, archive_access()), H5Fclose}, true);
-    top.keep("format", stored_format);
-    if (stored_format <= format) return keep(top);
+    top.serialize("format", stored_format);
+    if (stored_format <= format) return serialize(top);
   } catch (const OutputError& cause) {
     throw OutputError(fmt::format("the checkpoint {} is damaged or cannot be read ({}). Nothing was changed; "
                                   "put a good copy there, or start over with --force",
@@ -172,17 +172,18 @@ void Archive::copy_part(const std::filesystem::path& from, const std::string& na
   checked(H5Ocopy(file, name.c_str(), *group_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
 }
 
-void Archive::keep(const std::string& name, double& value) const {
-  if (group_) keep_attribute(*group_, is_loading_, name, H5T_NATIVE_DOUBLE, &value);
+void Archive::serialize(const std::string& name, double& value) const {
+  if (group_) serialize_attribute(*group_, is_loading_, name, H5T_NATIVE_DOUBLE, &value);
 }
 
-void Archive::keep(const std::string& name, std::int64_t& value) const {
-  if (group_) keep_attribute(*group_, is_loading_, name, H5T_NATIVE_INT64, &value);
+void Archive::serialize(const std::string& name, std::int64_t& value) const {
+  if (group_) serialize_attribute(*group_, is_loading_, name, H5T_NATIVE_INT64, &value);
 }
 
 /// Each of the container's values is `parts` of the stored ones.
 template <class Container>
-void Archive::keep_sized(const std::string& name, Container& values, hid_t type, std::size_t parts) const {
+void Archive::serialize_sized(const std::string& name, Container& values, hid_t type,
+                              std::size_t parts) const {
   if (!group_) return;
   if (is_loading_) values.resize(StoredArray(*group_, name, type).sides().at(0) / parts);
   const Sides sides{values.size() * parts};
@@ -191,27 +192,27 @@ void Archive::keep_sized(const std::string& name, Container& values, hid_t type,
   array.close();
 }
 
-void Archive::keep(const std::string& name, std::string& text) const {
-  keep_sized(name, text, H5T_NATIVE_CHAR, 1);
+void Archive::serialize(const std::string& name, std::string& text) const {
+  serialize_sized(name, text, H5T_NATIVE_CHAR, 1);
 }
 
-void Archive::keep(const std::string& name, std::vector<double>& values) const {
-  keep_sized(name, values, H5T_NATIVE_DOUBLE, 1);
+void Archive::serialize(const std::string& name, std::vector<double>& values) const {
+  serialize_sized(name, values, H5T_NATIVE_DOUBLE, 1);
 }
 
-void Archive::keep(const std::string& name, std::vector<std::complex<double>>& values) const {
-  keep_sized(name, values, H5T_NATIVE_DOUBLE, 2);
+void Archive::serialize(const std::string& name, std::vector<std::complex<double>>& values) const {
+  serialize_sized(name, values, H5T_NATIVE_DOUBLE, 2);
 }
 
-void Archive::keep(const std::string& name, std::span<double> values) const {
-  keep(name, values.size(), [&](std::size_t first, std::span<double> portion) {
+void Archive::serialize(const std::string& name, std::span<double> values) const {
+  serialize(name, values.size(), [&](std::size_t first, std::span<double> portion) {
     const std::span<double> own = values.subspan(first, portion.size());
     std::ranges::copy(is_loading_ ? portion : own, (is_loading_ ? own : portion).begin());
   });
 }
 
-void Archive::keep(const std::string& name, std::size_t count,
-                   const std::function<void(std::size_t, std::span<double>)>& move) const {
+void Archive::serialize(const std::string& name, std::size_t count,
+                        const std::function<void(std::size_t, std::span<double>)>& move) const {
   std::optional<StoredArray> array;
   if (group_)
     array.emplace(array_of_known_size(*group_, is_loading_, name, H5T_NATIVE_DOUBLE, {count}, {list_chunk}));
@@ -225,34 +226,35 @@ void Archive::keep(const std::string& name, std::size_t count,
   if (array) array->close();
 }
 
-void Archive::keep(const std::string& name, const Sheets& sheets) const {
-  const hsize_t layers = sheets.layers;
-  const hsize_t height = sheets.extent.height;
-  const hsize_t width = sheets.extent.width;
-  const std::size_t size = bytes_of(sheets.precision);
+void Archive::serialize(const std::string& name, const BandedLayers& banded) const {
+  const hsize_t layers = banded.layers;
+  const hsize_t height = banded.extent.height;
+  const hsize_t width = banded.extent.width;
+  const std::size_t size = bytes_of(banded.precision);
   std::optional<StoredArray> array;
   if (group_) {
-    array.emplace(array_of_known_size(*group_, is_loading_, name, hdf5::type_of(sheets.precision),
-                                      {layers, height, width}, {1, Sheets::band_rows, chunk_columns(width)}));
+    array.emplace(array_of_known_size(*group_, is_loading_, name, hdf5::type_of(banded.precision),
+                                      {layers, height, width},
+                                      {1, BandedLayers::band_rows, chunk_columns(width)}));
   }
   std::vector<std::byte> band;
   for (hsize_t layer = 0; layer < layers; ++layer) {
-    for (hsize_t row = 0; row < height; row += Sheets::band_rows) {
-      const hsize_t count = std::min<hsize_t>(Sheets::band_rows, height - row);
+    for (hsize_t row = 0; row < height; row += BandedLayers::band_rows) {
+      const hsize_t count = std::min<hsize_t>(BandedLayers::band_rows, height - row);
       const Rows rows{static_cast<int>(row), static_cast<int>(count)};
-      if (is_loading_ && !sheets.is_wanted(rows)) continue;
+      if (is_loading_ && !banded.is_wanted(rows)) continue;
       band.resize(count * width * size);
       if (array && is_loading_) array->move(true, {layer, row, 0}, {1, count, width}, band.data());
-      sheets.move(static_cast<int>(layer), rows, band);
+      banded.move(static_cast<int>(layer), rows, band);
       if (array && !is_loading_) store_band(*array, layer, row, width, size, band);
     }
   }
   if (array) array->close();
 }
 
-void Archive::rely_on(const std::string& name, double value) const {
+void Archive::require_unchanged(const std::string& name, double value) const {
   double stored = value;
-  keep(name, stored);
+  serialize(name, stored);
   if (stored != value) throw NeedsReplay();
 }
 

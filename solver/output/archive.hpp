@@ -30,7 +30,7 @@ class Archive {
   static constexpr int format = 2;
 
   /// Layers of a grid, which pass through the host a band of rows at a time.
-  struct Sheets {
+  struct BandedLayers {
     static constexpr int band_rows = 64;
 
     int layers;
@@ -43,12 +43,12 @@ class Archive {
   };
 
   /// Writes a whole file, or none.
-  static void store(const Destination& destination, const std::function<void(const Archive&)>& keep);
+  static void store(const Destination& destination, const std::function<void(const Archive&)>& serialize);
   /// Makes all the calls that store() would, and writes nothing: for the ranks that only hand their parts to
   /// the leader.
-  static void accompany(const std::function<void(const Archive&)>& keep);
+  static void accompany(const std::function<void(const Archive&)>& serialize);
   /// Throws OutputError if the file is damaged.
-  static void load(const std::filesystem::path& path, const std::function<void(const Archive&)>& keep);
+  static void load(const std::filesystem::path& path, const std::function<void(const Archive&)>& serialize);
 
   [[nodiscard]] bool is_loading() const { return is_loading_; }
   [[nodiscard]] Archive part(const std::string& name) const;
@@ -56,36 +56,37 @@ class Archive {
   /// Stores the part of that name that another file has at its top.
   void copy_part(const std::filesystem::path& from, const std::string& name) const;
 
-  void keep(const std::string& name, double& value) const;
-  void keep(const std::string& name, std::int64_t& value) const;
-  void keep(const std::string& name, std::string& text) const;
-  void keep(const std::string& name, std::vector<double>& values) const;
-  void keep(const std::string& name, std::vector<std::complex<double>>& values) const;
+  void serialize(const std::string& name, double& value) const;
+  void serialize(const std::string& name, std::int64_t& value) const;
+  void serialize(const std::string& name, std::string& text) const;
+  void serialize(const std::string& name, std::vector<double>& values) const;
+  void serialize(const std::string& name, std::vector<std::complex<double>>& values) const;
   /// Those whose number is known.
-  void keep(const std::string& name, std::span<double> values) const;
-  void keep(const std::string& name, const Sheets& sheets) const;
+  void serialize(const std::string& name, std::span<double> values) const;
+  void serialize(const std::string& name, const BandedLayers& banded) const;
   /// Values that lie elsewhere: move(first, portion) fills a portion, or takes it when loading.
-  void keep(const std::string& name, std::size_t count,
-            const std::function<void(std::size_t, std::span<double>)>& move) const;
+  void serialize(const std::string& name, std::size_t count,
+                 const std::function<void(std::size_t, std::span<double>)>& move) const;
 
   /// Something that follows from the run's end. Throws NeedsReplay if the loaded state had another value.
-  void rely_on(const std::string& name, double value) const;
+  void require_unchanged(const std::string& name, double value) const;
 
  private:
   Archive() = default;
   Archive(hdf5::Handle group, bool is_loading);
 
   template <class Container>
-  void keep_sized(const std::string& name, Container& values, std::int64_t type, std::size_t parts) const;
+  void serialize_sized(const std::string& name, Container& values, std::int64_t type,
+                       std::size_t parts) const;
 
   /// Null while it accompanies.
   std::shared_ptr<hdf5::Handle> group_;
   bool is_loading_ = false;
 };
 
-inline void keep_checksum(const Archive& archive, Checksum& checksum) {
-  archive.keep("bytes", checksum.bytes);
-  archive.keep("checksum", checksum.sum);
+inline void serialize_checksum(const Archive& archive, Checksum& checksum) {
+  archive.serialize("bytes", checksum.bytes);
+  archive.serialize("checksum", checksum.sum);
 }
 
 }  // namespace stencilsim

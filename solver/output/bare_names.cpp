@@ -53,11 +53,11 @@ Testimony testimony_of(const fs::path& checkpoint) {
   Testimony said;
   try {
     Archive::load(checkpoint, [&](const Archive& top) {
-      top.keep("case", said.case_text.emplace());
+      top.serialize("case", said.case_text.emplace());
       if (!top.has_part("written")) return;
       const Archive written = top.part("written");
       for (std::string name; written.has_part(name = fmt::format("table_{}", said.tables.size()));)
-        keep_checksum(written.part(name), said.tables.emplace_back());
+        serialize_checksum(written.part(name), said.tables.emplace_back());
     });
   } catch (const OutputError&) {
     return {};

@@ -37,7 +37,7 @@ Case read_case(const std::string& text, const std::string& source, std::span<con
           sweep.kind() == Value::Kind::map && !sweep.items().empty())
         sweep.fail("makes this a sweep, where one run is needed");
       job.problem = schema::row_for(models, job.values["model"].text()).read(job.values, device, diagnostics);
-      job.snapshots = read_snapshots(job.values["snapshots"], job.problem->outline(), diagnostics);
+      job.snapshots = read_snapshots(job.values["snapshots"], job.problem->output_spec(), diagnostics);
       if (const Value& checkpoint = job.values["checkpoint"]; !checkpoint.is("none"))
         job.checkpoint_minutes = checkpoint["minutes"].number();
     });

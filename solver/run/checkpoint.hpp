@@ -21,7 +21,7 @@ struct Written {
   double time = 0;
   OutputPosition position;
 
-  void keep(const Archive& archive, std::size_t tables);
+  void serialize(const Archive& archive, std::size_t tables);
 };
 
 struct CheckpointHead {
@@ -38,9 +38,9 @@ struct CheckpointHead {
   /// Empty until the case's own run has begun.
   std::optional<Written> written = {};
 
-  void keep(const Archive& top, std::size_t tables);
+  void serialize(const Archive& top, std::size_t tables);
 };
 
-void keep_simulation(const Archive& archive, Simulation& simulation);
+void serialize_simulation(const Archive& archive, Simulation& simulation);
 
 }  // namespace stencilsim

@@ -12,8 +12,8 @@ namespace stencilsim {
 
 /// What is loaded goes into `twin` too, if there is one.
 template <class Real>
-void keep_field(const Archive& archive, const std::string& name, const Grid& grid, const Field<Real>& field,
-                FieldSpec spec = {}, const Field<Real>* twin = nullptr) {
+void serialize_field(const Archive& archive, const std::string& name, const Grid& grid,
+                     const Field<Real>& field, FieldSpec spec = {}, const Field<Real>* twin = nullptr) {
   if (!grid.has(spec.feature)) return;
   const auto move = [&](int layer, Rows rows, std::span<std::byte> bytes) {
     const std::span band(reinterpret_cast<Real*>(bytes.data()), bytes.size() / sizeof(Real));
@@ -27,14 +27,14 @@ void keep_field(const Archive& archive, const std::string& name, const Grid& gri
                              [&](std::span<const Real> part) { next = std::ranges::copy(part, next).out; });
   };
   const Precision precision = sizeof(Real) == sizeof(float) ? Precision::float32 : Precision::float64;
-  archive.keep(name, {grid.shape(spec).layers, grid.extent(), precision, move,
-                      [&](Rows rows) { return !grid.slab().copies_of(rows).empty(); }});
+  archive.serialize(name, {grid.shape(spec).layers, grid.extent(), precision, move,
+                           [&](Rows rows) { return !grid.slab().copies_of(rows).empty(); }});
 }
 
 /// Keeps how many states the nodes of each row have, so that a loading rank need not ask the others. Returns
 /// where each row's begin among those of the whole grid, and where the last row's end.
-inline std::vector<std::size_t> keep_row_starts(const Archive& archive, const std::string& name,
-                                                const Grid& grid) {
+inline std::vector<std::size_t> serialize_row_starts(const Archive& archive, const std::string& name,
+                                                     const Grid& grid) {
   const Slab& slab = grid.slab();
   const auto in_stored_row = [&](int row) { return static_cast<double>(grid.nodes().states_in({row, 1})); };
   std::vector<double> counts(slab.period);
@@ -43,7 +43,7 @@ inline std::vector<std::size_t> keep_row_starts(const Archive& archive, const st
       counts[slab.own.first + row] = in_stored_row(slab.halo + row);
     grid.team().add_up(counts);
   }
-  archive.keep(name, std::span(counts));
+  archive.serialize(name, std::span(counts));
   for (int row = 0; row < slab.stored().count; ++row) {
     if (counts[slab.grid_row(row)] != in_stored_row(row))
       throw OutputError("its '" + name + "' does not fit the case");
@@ -55,11 +55,11 @@ inline std::vector<std::size_t> keep_row_starts(const Archive& archive, const st
 
 /// The states of the whole grid's nodes, in one list. What is loaded goes into `twin` too.
 template <class Real>
-void keep_node_states(const Archive& archive, const std::string& name, const Grid& grid,
-                      const Field<Real>& field, const Field<Real>& twin) {
+void serialize_node_states(const Archive& archive, const std::string& name, const Grid& grid,
+                           const Field<Real>& field, const Field<Real>& twin) {
   const Slab& slab = grid.slab();
-  const std::vector<std::size_t> starts = keep_row_starts(archive, name + "_per_row", grid);
-  archive.keep(name, starts.back(), [&](std::size_t first, std::span<double> portion) {
+  const std::vector<std::size_t> starts = serialize_row_starts(archive, name + "_per_row", grid);
+  archive.serialize(name, starts.back(), [&](std::size_t first, std::span<double> portion) {
     // The part of the portion that some stored rows hold, and where that begins in the field.
     const auto held_by = [&](const Slab::Copy& copy) {
       const auto within = [&](int row) { return std::clamp(starts[row], first, first + portion.size()); };
@@ -86,8 +86,8 @@ void keep_node_states(const Archive& archive, const std::string& name, const Gri
 
 /// All states of a rule. Until the next launch, a loaded one is also its own previous value.
 template <class Rule, std::size_t Count>
-void keep_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>& store,
-                const std::array<const char*, Count>& names) {
+void serialize_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>& store,
+                     const std::array<const char*, Count>& names) {
   static_assert(std::ranges::count(Rule::fields, Role::state, &FieldSpec::role) == Count,
                 "each state needs a name");
   for (int f = 0, named = 0; f < field_count<Rule>; ++f) {
@@ -95,9 +95,9 @@ void keep_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>
     if (spec.role != Role::state) continue;
     const char* const name = names.at(named++);
     if (!spec.in_nodes) {
-      keep_field(archive, name, grid, store[f], spec, &store.previous(f));
+      serialize_field(archive, name, grid, store[f], spec, &store.previous(f));
     } else if (grid.has(spec.feature)) {
-      keep_node_states(archive, name, grid, store[f], store.previous(f));
+      serialize_node_states(archive, name, grid, store[f], store.previous(f));
     }
   }
 }

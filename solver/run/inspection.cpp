@@ -9,23 +9,23 @@
 
 namespace stencilsim {
 
-Forecast inspect(const Case& job, const Device& device) {
-  return job.problem->forecast(map_window(job.problem->outline()), device);
+Estimate inspect(const Case& job, const Device& device) {
+  return job.problem->estimate(map_window(job.problem->output_spec()), device);
 }
 
-DiskUse disk_use(const Case& job, const Forecast& forecast) {
+DiskUse disk_use(const Case& job, const Estimate& estimate) {
   DiskUse use;
   if (const std::optional<SnapshotPlan>& plan = job.snapshots) {
     const auto setup = static_cast<double>(plan->window.points.cells() * sizeof(float));
     use.frames =
         setup + static_cast<double>(plan->schedule.size()) * static_cast<double>(plan->format.frame_bytes());
   }
-  for (const TableFormat& table : job.problem->outline().tables) use.monitors += table.bytes;
-  if (job.checkpoint_minutes) use.checkpoint = forecast.state_bytes;
+  for (const TableFormat& table : job.problem->output_spec().tables) use.monitors += table.bytes;
+  if (job.checkpoint_minutes) use.checkpoint = estimate.state_bytes;
   return use;
 }
 
-void draw_setup(const Case& job, const Forecast& forecast, const std::string& title,
+void draw_setup(const Case& job, const Estimate& estimate, const std::string& title,
                 const std::filesystem::path& folder) {
   if (!pictures::can_draw()) return;
   const std::filesystem::path path = folder / setup_picture;
@@ -38,9 +38,9 @@ void draw_setup(const Case& job, const Forecast& forecast, const std::string& ti
   make_folder(folder);
 
   pictures::Sketch sketch = sketch_of(*job.problem, job.values);
-  if (forecast.initial) {
-    sketch.plane = forecast.initial;
-    sketch.outline_domain(*forecast.initial);
+  if (estimate.initial) {
+    sketch.plane = estimate.initial;
+    sketch.outline_domain(*estimate.initial);
   }
   pictures::draw({title, {setup_panel(sketch)}}, path);
 }

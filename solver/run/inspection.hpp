@@ -8,7 +8,7 @@
 namespace stencilsim {
 
 /// It allocates no fields. See Problem::forecast().
-Forecast inspect(const Case& job, const Device& device);
+Estimate inspect(const Case& job, const Device& device);
 
 /// Of the files that a run would write, roughly.
 struct DiskUse {
@@ -19,13 +19,13 @@ struct DiskUse {
   [[nodiscard]] double total() const { return frames + monitors + checkpoint; }
 };
 
-DiskUse disk_use(const Case& job, const Forecast& forecast);
+DiskUse disk_use(const Case& job, const Estimate& estimate);
 
 inline constexpr const char* setup_picture = "setup.png";
 
 /// Draws the set-up into the folder, if this build can. It replaces only a picture of stencilsim's own,
 /// and throws InputError if another file is in the way.
-void draw_setup(const Case& job, const Forecast& forecast, const std::string& title,
+void draw_setup(const Case& job, const Estimate& estimate, const std::string& title,
                 const std::filesystem::path& folder);
 
 }  // namespace stencilsim

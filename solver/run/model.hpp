@@ -43,15 +43,15 @@ class Model {
   /// Whether it has reached an end of its own before the timeline's. It can then be looked at.
   [[nodiscard]] virtual bool has_ended_early() const { return false; }
 
-  /// Has the device write a window of one of Outline::fields to its own memory. The window lies in
+  /// Has the device write a window of one of OutputSpec::fields to its own memory. The window lies in
   /// own_rows().
   virtual void pack(int field, const Window& window, std::byte* out) = 0;
 
   /// For benchmarks: fills a state that starts at 0 with noise. Zeros take less power, and can run faster.
-  virtual void stir() {}
+  virtual void randomize() {}
 
   /// All that it needs, beside its case, to go on with the same bits. It may be called after any advance.
-  virtual void keep(const Archive& archive) = 0;
+  virtual void serialize(const Archive& archive) = 0;
 };
 
 /// What a monitor has to say once the run is over.
@@ -76,14 +76,14 @@ class Monitor {
   virtual void collect(double /*now*/, std::vector<double>& /*rows*/) {}
   /// After the last step: whether long work is left before finish().
   [[nodiscard]] virtual bool has_work() const { return false; }
-  /// Does a short part of it, which keep() then stores.
+  /// Does a short part of it, which serialize() then stores.
   virtual void work(int /*threads*/) {}
-  /// It changes nothing that keep() stores.
+  /// It changes nothing that serialize() stores.
   virtual Findings finish() { return {}; }
 
   /// A resumed run's table already has the rows up to this time.
   virtual void skip_until(double /*time*/) {}
-  virtual void keep(const Archive& /*archive*/) {}
+  virtual void serialize(const Archive& /*archive*/) {}
 
  private:
   TableFormat table_;
@@ -99,11 +99,11 @@ struct Simulation {
 /// A run that comes first, on the same timeline. It writes nothing, and leaves its results with the problem.
 struct ReferenceRun {
   std::function<Simulation(Device&)> set_up;
-  std::function<void(const Archive&)> keep_results;
+  std::function<void(const Archive&)> serialize_results;
 };
 
 /// What a model's output looks like.
-struct Outline {
+struct OutputSpec {
   Mesh mesh;
   Timeline timeline;
   Precision precision = Precision::float32;
@@ -125,7 +125,7 @@ struct Outline {
 };
 
 /// What a run would be like.
-struct Forecast {
+struct Estimate {
   /// In words.
   std::string step;
   std::string resolution;
@@ -145,7 +145,7 @@ class Problem {
  public:
   virtual ~Problem() = default;
 
-  [[nodiscard]] virtual const Outline& outline() const = 0;
+  [[nodiscard]] virtual const OutputSpec& output_spec() const = 0;
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
@@ -154,13 +154,13 @@ class Problem {
   [[nodiscard]] virtual std::optional<std::string> corrected_since(std::int64_t /*format*/) const {
     return std::nullopt;
   }
-  /// Gives Outline::setup at any point, on any thread.
+  /// Gives OutputSpec::setup at any point, on any thread.
   [[nodiscard]] virtual std::function<float(int x, int y)> setup_values(int threads) const = 0;
   /// Adds what lies at a window's points, if the model has materials.
   virtual void sketch_materials(const Window& /*window*/, pictures::Sketch& /*sketch*/) const {}
   /// Does the work of set_up() that allocates no fields, and throws as that would. The initial field is
   /// at the window's points.
-  [[nodiscard]] virtual Forecast forecast(const Window& window, const Device& device) const = 0;
+  [[nodiscard]] virtual Estimate estimate(const Window& window, const Device& device) const = 0;
 };
 
 }  // namespace stencilsim

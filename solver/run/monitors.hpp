@@ -106,7 +106,7 @@ std::string read_monitor_name(Value& monitor, std::set<std::string>& taken);
 template <class Setup, class Subject>
 std::vector<MonitorPlan<Subject>> read_monitors(Value& list,
                                                 const std::vector<MonitorKind<Setup, Subject>>& kinds,
-                                                Setup& setup, Outline& outline, Diagnostics& diagnostics) {
+                                                Setup& setup, OutputSpec& spec, Diagnostics& diagnostics) {
   std::vector<MonitorPlan<Subject>> plans;
   std::set<std::string> names;
   for (Value& monitor : list.items()) {
@@ -115,7 +115,7 @@ std::vector<MonitorPlan<Subject>> read_monitors(Value& list,
     diagnostics.attempt([&] {
       plans.push_back(schema::row_for(kinds, monitor["type"].text()).read(monitor, setup, diagnostics));
       const MonitorPlan<Subject>& plan = plans.back();
-      outline.tables.push_back({name, plan.columns, plan.other_suffixes, plan.chart, plan.bytes});
+      spec.tables.push_back({name, plan.columns, plan.other_suffixes, plan.chart, plan.bytes});
     });
   }
   return plans;
@@ -123,10 +123,10 @@ std::vector<MonitorPlan<Subject>> read_monitors(Value& list,
 
 template <class Subject>
 Simulation with_monitors(std::unique_ptr<Subject> model, const std::vector<MonitorPlan<Subject>>& plans,
-                         const Outline& outline) {
+                         const OutputSpec& spec) {
   Simulation simulation;
   for (std::size_t i = 0; i < plans.size(); ++i)
-    simulation.monitors.push_back(plans[i].attach(outline.tables[i], *model));
+    simulation.monitors.push_back(plans[i].attach(spec.tables[i], *model));
   simulation.model = std::move(model);
   return simulation;
 }

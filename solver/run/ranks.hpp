@@ -24,8 +24,8 @@ int count_ranks_with(const T& own, Team& team) {
 
 /// Keeps each rank's own terms of sums whose totals are kept too, since going on from the totals rounds
 /// differently. They are loaded only on as many ranks as stored them; it returns whether they were.
-inline bool keep_own_terms(const Archive& archive, const std::string& sums, Team& team,
-                           std::span<double> own) {
+inline bool serialize_own_terms(const Archive& archive, const std::string& sums, Team& team,
+                                std::span<double> own) {
   const std::string name = sums + "_on_" + std::to_string(team.size()) + "_ranks";
   if (team.size() == 1 || (archive.is_loading() && !archive.has_part(name))) return false;
   // Pairs of a place among all ranks' terms and a value: few ranks add to any one sum.
@@ -37,7 +37,7 @@ inline bool keep_own_terms(const Archive& archive, const std::string& sums, Team
     }
     pairs = team.joined<double>(pairs);
   }
-  archive.keep(name, pairs);
+  archive.serialize(name, pairs);
   if (!archive.is_loading()) return false;
   std::ranges::fill(own, 0);
   for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {

@@ -6,7 +6,7 @@ namespace stencilsim {
 namespace {
 
 void check_end(const Case& job, double reached) {
-  if (job.problem->outline().timeline.end.actual >= reached * (1 - time_tolerance)) return;
+  if (job.problem->output_spec().timeline.end.actual >= reached * (1 - time_tolerance)) return;
   job.values["time"]
       .one_of({"end", "steps"})
       ->fail(fmt::format("ends the run before t = {:.7g}, which it has reached already; to start over, use "
@@ -14,9 +14,9 @@ void check_end(const Case& job, double reached) {
                          reached));
 }
 
-void check_tables(const Outline& outline, const Written& written, const Folder& folder) {
-  for (std::size_t i = 0; i < outline.tables.size(); ++i) {
-    const std::filesystem::path path = folder.path() / outline.tables[i].file();
+void check_tables(const OutputSpec& spec, const Written& written, const Folder& folder) {
+  for (std::size_t i = 0; i < spec.tables.size(); ++i) {
+    const std::filesystem::path path = folder.path() / spec.tables[i].file();
     const Checksum& kept = written.position.tables[i];
     if (Checksum::of(path, kept.bytes) == kept) continue;
     throw InputError({},
@@ -47,7 +47,7 @@ void refuse_results_without_a_case(const Folder& folder) {
 }  // namespace
 
 Resumption plan_resumption(const Case& job, const StoredCase& stored, const Folder& folder) {
-  const Outline& outline = job.problem->outline();
+  const OutputSpec& spec = job.problem->output_spec();
   const std::optional<Summary> finished = finished_summary(folder);
   Resumption plan;
   // Within a run's folder, one that the list does not know is damaged, or a good copy that replaces such a
@@ -57,9 +57,9 @@ Resumption plan_resumption(const Case& job, const StoredCase& stored, const Fold
       CheckpointHead& head = plan.checkpoint.emplace();
       // The rest may not fit another case.
       StoredCase earlier;
-      earlier.keep(top);
+      earlier.serialize(top);
       plan.has_same_end = check_same_physics(earlier, stored, job.keys);
-      head.keep(top, outline.tables.size());
+      head.serialize(top, spec.tables.size());
     });
   } else if (const std::optional<StoredCase> earlier = StoredCase::in(folder.list())) {
     plan.has_same_end = check_same_physics(*earlier, stored, job.keys);
@@ -71,12 +71,12 @@ Resumption plan_resumption(const Case& job, const StoredCase& stored, const Fold
     const double reached = finished->counters.time;
     // The same end may lie a part of a step earlier now, if the step has been corrected.
     if (!plan.has_same_end) check_end(job, reached);
-    if (plan.has_same_end || outline.timeline.end.actual <= reached * (1 + time_tolerance))
+    if (plan.has_same_end || spec.timeline.end.actual <= reached * (1 + time_tolerance))
       return {.finished = finished};
   }
   if (plan.checkpoint && plan.checkpoint->written) {
     check_end(job, plan.checkpoint->written->time);
-    check_tables(outline, *plan.checkpoint->written, folder);
+    check_tables(spec, *plan.checkpoint->written, folder);
   }
   return plan;
 }

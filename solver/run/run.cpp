@@ -15,7 +15,7 @@ namespace stencilsim {
 namespace {
 
 void require_a_row_for_each_rank(const Case& job, const Team& team) {
-  const int rows = job.problem->outline().mesh.y().cells;
+  const int rows = job.problem->output_spec().mesh.y().cells;
   if (rows >= team.size()) return;
   job.values["grid"].fail(
       fmt::format("has {} cell{} along y, too few to share among {} ranks; use fewer ranks", rows,
@@ -42,13 +42,13 @@ std::optional<FrameOutput> prepare_frames(const Case& job, Stages& stages) {
   std::vector<float> setup = setup_values(*job.problem, own, stages.device());
   const std::size_t bytes = plan.format.frame_bytes() / plan.window.points.height * own.points.height;
   return FrameOutput{plan.format, make_frame_ring(stages.device(), bytes, plan.schedule.size()),
-                     job.problem->outline().setup, std::move(setup)};
+                     job.problem->output_spec().setup, std::move(setup)};
 }
 
 /// About what a stop has to write: a few fields, and the frames that are on their way.
 double bytes_of_a_stop(const Case& job) {
-  const Outline& outline = job.problem->outline();
-  return 4.0 * static_cast<double>(outline.mesh.extent().cells()) * bytes_of(outline.precision) +
+  const OutputSpec& spec = job.problem->output_spec();
+  return 4.0 * static_cast<double>(spec.mesh.extent().cells()) * bytes_of(spec.precision) +
          (job.snapshots ? 3.0 * static_cast<double>(job.snapshots->format.frame_bytes()) : 0);
 }
 
@@ -65,7 +65,7 @@ class Run {
                  .device = stages.device().name(),
                  .ranks = team_.size(),
                  .precision = job.values["precision"].text(),
-                 .cells = job.problem->outline().mesh.extent(),
+                 .cells = job.problem->output_spec().mesh.extent(),
                  .method = stages.current().model->method(),
                  .stepping_seconds = stages.head().stepping_seconds,
                  .warnings = job.diagnostics.warnings()},
@@ -83,7 +83,7 @@ class Run {
       write_summary("running");
       files_.begin(stages_.head().stored_case);
       const std::optional<Written>& written = stages_.head().written;
-      OutputStream output(team_, files_.folder(), job_.problem->outline().tables, std::move(frames),
+      OutputStream output(team_, files_.folder(), job_.problem->output_spec().tables, std::move(frames),
                           written ? written->position : OutputPosition{});
       write_summary(run_stages(output) ? "finished" : "stopped");
     } catch (const std::exception& failure) {
@@ -125,7 +125,7 @@ class Run {
   bool step(OutputStream& output) {
     const bool is_main = !stages_.is_at_reference();
     const std::optional<Written>& written = stages_.head().written;
-    const TimeLoopPlan plan{stages_.device(), job_.problem->outline().timeline,
+    const TimeLoopPlan plan{stages_.device(), job_.problem->output_spec().timeline,
                             is_main ? job_.snapshots : std::nullopt,
                             is_main && written ? std::optional(written->time) : std::nullopt};
     if (!timer_) timer_.emplace(request_, job_.checkpoint_minutes, bytes_of_a_stop(job_));
@@ -240,7 +240,7 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
   std::optional<FrameOutput> frames = prepare_frames(job, stages);
 
   if (const std::string slow = hindrances_on(device).in_float64;
-      !slow.empty() && job.problem->outline().precision == Precision::float64)
+      !slow.empty() && job.problem->output_spec().precision == Precision::float64)
     request.note(slow);
   if (const int slabs = stages.current().model->slabs(); slabs > 1)
     request.note(

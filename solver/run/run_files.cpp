@@ -11,11 +11,11 @@ namespace {
 std::vector<std::string> files_of(const Case& job) {
   std::vector<std::string> files{file_names::summary, file_names::checkpoint};
   if (job.snapshots) files.insert(files.end(), {file_names::index, file_names::setup});
-  for (const TableFormat& table : job.problem->outline().tables) {
+  for (const TableFormat& table : job.problem->output_spec().tables) {
     if (!table.columns.empty()) files.push_back(table.file());
     for (const std::string& suffix : table.other_suffixes) files.push_back(table.name + suffix);
   }
-  std::ranges::copy(picture_files(job.problem->outline()), std::back_inserter(files));
+  std::ranges::copy(picture_files(job.problem->output_spec()), std::back_inserter(files));
   return files;
 }
 
@@ -48,7 +48,7 @@ Resumption RunFiles::plan_on_all_ranks(const StoredCase& stored) const {
   if (is_finished) plan.finished = Summary{.status = "finished"};
   if (has_checkpoint) {
     Archive::load(request_.folder / file_names::checkpoint, [&](const Archive& top) {
-      plan.checkpoint.emplace().keep(top, job_.problem->outline().tables.size());
+      plan.checkpoint.emplace().serialize(top, job_.problem->output_spec().tables.size());
     });
   }
   return plan;
@@ -68,7 +68,7 @@ void RunFiles::begin(const StoredCase& stored) {
   if (name != "case.yaml")
     request_.note(fmt::format("the folder has a case.yaml of yours, so the case as run is {}", name));
   write_whole_text(folder_->claim(name), stored.to_text());
-  remove_pictures(job_.problem->outline(), *folder_);
+  remove_pictures(job_.problem->output_spec(), *folder_);
 }
 
 void RunFiles::write_summary(const Summary& summary) {
@@ -83,7 +83,8 @@ std::optional<Destination> RunFiles::claim_checkpoint() {
 void RunFiles::draw_pictures(Model& model, Device& device) {
   draw_preview(job_, model, device, folder(), request_.warn);
   if (!folder_) return;
-  for (const TableFormat& table : job_.problem->outline().tables) draw_plot(table, *folder_, request_.warn);
+  for (const TableFormat& table : job_.problem->output_spec().tables)
+    draw_plot(table, *folder_, request_.warn);
 }
 
 void RunFiles::tell_of_a_move() const {

@@ -10,9 +10,9 @@
 namespace stencilsim {
 namespace {
 
-std::vector<std::string> all_pictures(const Outline& outline) {
+std::vector<std::string> all_pictures(const OutputSpec& spec) {
   std::vector<std::string> files{file_names::preview};
-  for (const TableFormat& table : outline.tables) files.push_back(table.picture());
+  for (const TableFormat& table : spec.tables) files.push_back(table.picture());
   return files;
 }
 
@@ -26,29 +26,29 @@ void draw_unless_taken(const pictures::Figure& figure, const std::string& name, 
 
 }  // namespace
 
-std::vector<std::string> picture_files(const Outline& outline) {
-  return pictures::can_draw() ? all_pictures(outline) : std::vector<std::string>{};
+std::vector<std::string> picture_files(const OutputSpec& spec) {
+  return pictures::can_draw() ? all_pictures(spec) : std::vector<std::string>{};
 }
 
 void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Warn& warn) {
   if (!pictures::can_draw()) return;
-  const Outline& outline = job.problem->outline();
-  const Window window = map_window(outline).within(model.own_rows());
+  const OutputSpec& spec = job.problem->output_spec();
+  const Window window = map_window(spec).within(model.own_rows());
   const std::unique_ptr<Transfer> transfer =
-      device.make_transfer(window.points.cells() * bytes_of(outline.precision));
+      device.make_transfer(window.points.cells() * bytes_of(spec.precision));
   model.pack(0, window, transfer->device_data());
   transfer->start();
-  const pictures::Plane field{outline.fields.front(), device.team().joined<double>(unpack(
-                                                          transfer->wait(), outline.precision,
-                                                          window.points.width, {.points = window.points}))};
+  const pictures::Plane field{spec.fields.front(), device.team().joined<double>(unpack(
+                                                       transfer->wait(), spec.precision, window.points.width,
+                                                       {.points = window.points}))};
   if (folder == nullptr) return;
 
   pictures::Sketch sketch = sketch_of(*job.problem, job.values);
   if (sketch.areas.empty()) sketch.outline_domain(field);
-  pictures::Figure figure{fmt::format("{} at t = {}", field.quantity.name,
-                                      with_unit(model.counters().time, outline.time_unit, 5))};
+  pictures::Figure figure{
+      fmt::format("{} at t = {}", field.quantity.name, with_unit(model.counters().time, spec.time_unit, 5))};
   figure.panels.push_back(
-      field_panel(sketch, field, outline.has_waves ? pictures::FieldKind::wave : pictures::FieldKind::plain));
+      field_panel(sketch, field, spec.has_waves ? pictures::FieldKind::wave : pictures::FieldKind::plain));
   draw_unless_taken(figure, file_names::preview, *folder, warn);
 }
 
@@ -59,8 +59,8 @@ void draw_plot(const TableFormat& table, Folder& folder, const Warn& warn,
                     table.picture(), folder, warn);
 }
 
-void remove_pictures(const Outline& outline, Folder& folder) {
-  for (const std::string& name : all_pictures(outline)) folder.remove(name);
+void remove_pictures(const OutputSpec& spec, Folder& folder) {
+  for (const std::string& name : all_pictures(spec)) folder.remove(name);
 }
 
 }  // namespace stencilsim

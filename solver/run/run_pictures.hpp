@@ -7,7 +7,7 @@
 namespace stencilsim {
 
 /// The preview, and one for each monitor.
-std::vector<std::string> picture_files(const Outline& outline);
+std::vector<std::string> picture_files(const OutputSpec& spec);
 
 using Warn = std::function<void(const std::string&)>;
 
@@ -19,6 +19,6 @@ void draw_plot(const TableFormat& table, Folder& folder, const Warn& warn,
                const std::vector<Quantity>& keys = {});
 
 /// Those of an earlier end would not show what an extended run holds.
-void remove_pictures(const Outline& outline, Folder& folder);
+void remove_pictures(const OutputSpec& spec, Folder& folder);
 
 }  // namespace stencilsim

@@ -49,23 +49,21 @@ std::vector<double> unpack_as(std::span<const std::byte> bytes, int width, const
 
 }  // namespace
 
-Window map_window(const Outline& outline) {
-  return pictures::thinned_for_map({0, 0, 1, outline.mesh.extent()});
-}
+Window map_window(const OutputSpec& spec) { return pictures::thinned_for_map({0, 0, 1, spec.mesh.extent()}); }
 
-pictures::Sketch blank_sketch(const Outline& outline, const Window& window) {
+pictures::Sketch blank_sketch(const OutputSpec& spec, const Window& window) {
   const auto scale = [&](const Axis& axis, int first, int count) {
-    return Scale{count, axis.position(first + outline.offset), window.stride * axis.spacing};
+    return Scale{count, axis.position(first + spec.offset), window.stride * axis.spacing};
   };
-  return {scale(outline.mesh.x(), window.x, window.points.width),
-          scale(outline.mesh.y(), window.y, window.points.height), outline.length_unit};
+  return {scale(spec.mesh.x(), window.x, window.points.width),
+          scale(spec.mesh.y(), window.y, window.points.height), spec.length_unit};
 }
 
 pictures::Sketch sketch_of(const Problem& problem, const Value& root) {
-  const Outline& outline = problem.outline();
-  const Window window = map_window(outline);
-  const auto& [x, y] = outline.mesh.axes;
-  pictures::Sketch sketch = blank_sketch(outline, window);
+  const OutputSpec& spec = problem.output_spec();
+  const Window window = map_window(spec);
+  const auto& [x, y] = spec.mesh.axes;
+  pictures::Sketch sketch = blank_sketch(spec, window);
   sketch.bounds = {{{x.origin, y.origin}, {x.position(x.cells), y.position(y.cells)}}};
   problem.sketch_materials(window, sketch);
   for (const Value& list : root.items()) {

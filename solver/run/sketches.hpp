@@ -6,10 +6,10 @@
 namespace stencilsim {
 
 /// The whole grid, at about as many points as a map has pixels.
-Window map_window(const Outline& outline);
+Window map_window(const OutputSpec& spec);
 
 /// It has only the window's points.
-pictures::Sketch blank_sketch(const Outline& outline, const Window& window);
+pictures::Sketch blank_sketch(const OutputSpec& spec, const Window& window);
 
 /// Of the map_window(), with the model's materials, and the case's sources and monitors.
 pictures::Sketch sketch_of(const Problem& problem, const Value& root);

@@ -20,17 +20,17 @@ struct Stretch {
 };
 
 /// The points of one axis that the window holds.
-Stretch read_stretch(const Value& record, const Outline& outline, int index, double stride) {
-  const Axis& axis = outline.mesh.axes[index];
+Stretch read_stretch(const Value& record, const OutputSpec& spec, int index, double stride) {
+  const Axis& axis = spec.mesh.axes[index];
   const auto bound = [&](const char* key, double otherwise) {
-    return record[key] ? axis.in_cells(record[key].part(index).number()) - outline.offset : otherwise;
+    return record[key] ? axis.in_cells(record[key].part(index).number()) - spec.offset : otherwise;
   };
   const double first = std::max(0.0, std::ceil(bound("min", 0)));
   const double last = std::min(axis.cells - 1.0, std::floor(bound("max", axis.cells)));
   if (first > last) record.fail("has a window, from min to max, that holds no point of the grid");
 
   return {static_cast<int>(first),
-          {static_cast<int>((last - first) / stride) + 1, axis.position(first + outline.offset),
+          {static_cast<int>((last - first) / stride) + 1, axis.position(first + spec.offset),
            stride * axis.spacing}};
 }
 
@@ -69,11 +69,11 @@ std::vector<int> read_fields(Value& record, const std::vector<Quantity>& availab
   return indices;
 }
 
-std::pair<Window, FrameFormat> read_window(const Value& record, const Outline& outline, int stride) {
-  const Stretch x = read_stretch(record, outline, 0, stride);
-  const Stretch y = read_stretch(record, outline, 1, stride);
+std::pair<Window, FrameFormat> read_window(const Value& record, const OutputSpec& spec, int stride) {
+  const Stretch x = read_stretch(record, spec, 0, stride);
+  const Stretch y = read_stretch(record, spec, 1, stride);
   return {{x.first, y.first, stride, {x.scale.count, y.scale.count}},
-          {{}, outline.precision, x.scale, y.scale, outline.length_unit, outline.time_unit}};
+          {{}, spec.precision, x.scale, y.scale, spec.length_unit, spec.time_unit}};
 }
 
 schema::Key snapshots_key(const schema::Type& fields) {
@@ -89,14 +89,14 @@ schema::Key snapshots_key(const schema::Type& fields) {
       "frames of the fields; default: 51, or fewer if they would pass 1 GiB, and none in a sweep");
 }
 
-std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const Outline& outline,
+std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const OutputSpec& spec,
                                            Diagnostics& diagnostics) {
   if (snapshots.is("none")) return std::nullopt;
-  auto [window, format] = read_window(snapshots, outline, static_cast<int>(snapshots["stride"].integer()));
+  auto [window, format] = read_window(snapshots, spec, static_cast<int>(snapshots["stride"].integer()));
   format.compress = snapshots["compress"].flag();
-  const std::vector<int> fields = read_fields(snapshots, outline.fields);
-  for (const int field : fields) format.fields.push_back(outline.fields[field]);
-  Schedule schedule = read_frame_times(snapshots, format, outline.timeline.end, diagnostics);
+  const std::vector<int> fields = read_fields(snapshots, spec.fields);
+  for (const int field : fields) format.fields.push_back(spec.fields[field]);
+  Schedule schedule = read_frame_times(snapshots, format, spec.timeline.end, diagnostics);
   if (schedule.size() == 0) return std::nullopt;
   return SnapshotPlan{std::move(schedule), window, fields, format};
 }

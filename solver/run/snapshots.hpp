@@ -11,7 +11,7 @@ namespace stencilsim {
 struct SnapshotPlan {
   Schedule schedule;
   Window window;
-  /// Indices into Outline::fields.
+  /// Indices into OutputSpec::fields.
   std::vector<int> fields;
   FrameFormat format;
 };
@@ -22,11 +22,11 @@ schema::Type field_list(const std::vector<std::string>& fields);
 std::vector<int> read_fields(Value& record, const std::vector<Quantity>& available);
 
 /// The points of the main field between a record's `min` and `max`, and their format without any fields.
-std::pair<Window, FrameFormat> read_window(const Value& record, const Outline& outline, int stride);
+std::pair<Window, FrameFormat> read_window(const Value& record, const OutputSpec& spec, int stride);
 
 schema::Key snapshots_key(const schema::Type& fields);
 
-std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const Outline& outline,
+std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const OutputSpec& spec,
                                            Diagnostics& diagnostics);
 
 }  // namespace stencilsim

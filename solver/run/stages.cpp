@@ -27,13 +27,13 @@ Stages::Stages(const Case& job, StoredCase stored, const Resumption& resumption,
   }
   if (!keeps_references) return;
   Archive::load(checkpoint(), [&](const Archive& top) {
-    keep_reference_results(top);
-    if (is_at_reference()) keep_simulation(top.part(parts::reference), current_);
+    serialize_reference_results(top);
+    if (is_at_reference()) serialize_simulation(top.part(parts::reference), current_);
   });
 }
 
 double Stages::fraction() const {
-  const double of_this = current_.model->counters().time / job_.problem->outline().timeline.end.actual;
+  const double of_this = current_.model->counters().time / job_.problem->output_spec().timeline.end.actual;
   return (static_cast<double>(head_.stage) + of_this) / static_cast<double>(references_.size() + 1);
 }
 
@@ -56,7 +56,7 @@ void Stages::set_up_main() {
   try {
     Archive::load(checkpoint(), [&](const Archive& top) {
       has_main_state_ = top.has_part(parts::main);
-      if (has_main_state_) keep_simulation(top.part(parts::main), current_);
+      if (has_main_state_) serialize_simulation(top.part(parts::main), current_);
     });
   } catch (const NeedsReplay&) {
     is_replaying_ = true;
@@ -65,10 +65,10 @@ void Stages::set_up_main() {
   }
 }
 
-void Stages::keep_reference_results(const Archive& top) const {
+void Stages::serialize_reference_results(const Archive& top) const {
   const Archive results = top.part(parts::reference_results);
   for (std::int64_t i = 0; i < head_.stage; ++i)
-    references_.at(i).keep_results(results.part(std::to_string(i)));
+    references_.at(i).serialize_results(results.part(std::to_string(i)));
 }
 
 void Stages::write_checkpoint(const std::optional<Destination>& destination, const Summary& summary,
@@ -80,16 +80,16 @@ void Stages::write_checkpoint(const std::optional<Destination>& destination, con
   }
   head_.wall_seconds = summary.wall_seconds;
   head_.stepping_seconds = summary.stepping_seconds;
-  const auto keep = [&](const Archive& top) {
-    head_.keep(top, job_.problem->outline().tables.size());
-    keep_reference_results(top);
-    keep_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
+  const auto serialize = [&](const Archive& top) {
+    head_.serialize(top, job_.problem->output_spec().tables.size());
+    serialize_reference_results(top);
+    serialize_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
     if (is_at_reference() && has_main_state_) top.copy_part(checkpoint(), parts::main);
   };
   if (destination) {
-    Archive::store(*destination, keep);
+    Archive::store(*destination, serialize);
   } else {
-    Archive::accompany(keep);
+    Archive::accompany(serialize);
   }
 }
 

@@ -39,7 +39,7 @@ class Stages {
     return folder_.value().path() / file_names::checkpoint;
   }
   void set_up_main();
-  void keep_reference_results(const Archive& top) const;
+  void serialize_reference_results(const Archive& top) const;
 
   const Case& job_;
   Device& device_;

@@ -24,9 +24,9 @@ struct StoredCase {
   /// For the folder, with the checksums as comments.
   [[nodiscard]] std::string to_text() const;
 
-  void keep(const Archive& archive) {
-    archive.keep("case", yaml);
-    archive.keep("case_files", files);
+  void serialize(const Archive& archive) {
+    archive.serialize("case", yaml);
+    archive.serialize("case_files", files);
   }
 };
 

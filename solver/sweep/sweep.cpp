@@ -191,11 +191,11 @@ Survey validate(const Plan& plan, const Request& request,
     try {
       const Case job = plan.read(index, [&]() -> Device& { return device; });
       if (also) also(index, job);
-      const Outline& outline = job.problem->outline();
+      const OutputSpec& spec = job.problem->output_spec();
       if (const std::scoped_lock guard(mutex); true) {
-        survey.most_cells = std::max(survey.most_cells, outline.mesh.extent().cells());
+        survey.most_cells = std::max(survey.most_cells, spec.mesh.extent().cells());
         survey.inputs.merge(inputs_of(job.values));
-        for (const TableFormat& table : outline.tables) {
+        for (const TableFormat& table : spec.tables) {
           if (std::ranges::count(survey.tables, table.name, &TableFormat::name) == 0)
             survey.tables.push_back(table);
         }
@@ -205,9 +205,9 @@ Survey validate(const Plan& plan, const Request& request,
         if (request.may_allocate) {
           static_cast<void>(job.problem->set_up(device));
         } else {
-          const Forecast forecast = job.problem->forecast({}, device);
+          const Estimate estimate = job.problem->estimate({}, device);
           const std::scoped_lock guard(mutex);
-          for (const std::string& warning : forecast.remarks.warnings()) add_once(survey.warnings, warning);
+          for (const std::string& warning : estimate.remarks.warnings()) add_once(survey.warnings, warning);
         }
       } catch (const InputError& error) {
         throw plan.error_at(index, error);
@@ -222,7 +222,7 @@ Survey validate(const Plan& plan, const Request& request,
   look_at(indices.first, *device);
   if (indices.size() > 1) look_at(indices.end - 1, *device);
   if (indices.size() > 2) {
-    Crew::for_runs(*device, indices.size() - 2, survey.most_cells)
+    WorkerPool::for_runs(*device, indices.size() - 2, survey.most_cells)
         .deal(indices.first + 1, indices.end - 1, request.open_device, look_at);
   }
   return survey;
@@ -244,8 +244,8 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   const auto ranks = static_cast<std::size_t>(team.size());
   const std::size_t own_runs = (indices.size() + ranks - 1 - team.rank()) / ranks;
   const std::unique_ptr<Device> device = request.open_device({.threads = request.threads});
-  const Crew crew = Crew::for_runs(*device, own_runs, team.from_leader(survey.most_cells));
-  const int side_by_side = team.combined(own_runs > 0 ? crew.workers : 0, std::plus());
+  const WorkerPool pool = WorkerPool::for_runs(*device, own_runs, team.from_leader(survey.most_cells));
+  const int side_by_side = team.combined(own_runs > 0 ? pool.workers : 0, std::plus());
   const DeviceSource for_reading = [&]() -> Device& { return *device; };
   survey.inputs = leaders_inputs(survey, team);
   if (folder) folder->take(survey.tables, survey.inputs, for_reading);
@@ -258,7 +258,7 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   // Another machine may not see it yet.
   make_folder(path);
   Runner runner(plan, request, path, claims_one_by_one ? &*folder : nullptr, own_runs, survey);
-  crew.deal(0, own_runs, request.open_device, [&](std::size_t turn, Device& own) {
+  pool.deal(0, own_runs, request.open_device, [&](std::size_t turn, Device& own) {
     return runner.run(indices.first + team.rank() + turn * ranks, own);
   });
 

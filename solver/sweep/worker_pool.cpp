@@ -40,7 +40,7 @@ void call_on_threads(int workers, const std::function<void()>& work) {
 
 }  // namespace
 
-Crew Crew::for_runs(const Device& device, std::size_t runs, std::int64_t cells) {
+WorkerPool WorkerPool::for_runs(const Device& device, std::size_t runs, std::int64_t cells) {
   const int threads = device.options().threads;
   cells = std::max<std::int64_t>(cells, 1);
   const std::int64_t useful = device.kind() == DeviceKind::cuda
@@ -54,8 +54,8 @@ Crew Crew::for_runs(const Device& device, std::size_t runs, std::int64_t cells) 
   return {workers, std::max(1, threads / workers)};
 }
 
-void Crew::deal(std::size_t first, std::size_t end, const OpenDevice& open_device,
-                const std::function<bool(std::size_t, Device&)>& work) const {
+void WorkerPool::deal(std::size_t first, std::size_t end, const OpenDevice& open_device,
+                      const std::function<bool(std::size_t, Device&)>& work) const {
   std::atomic<std::size_t> next = first;
   std::mutex mutex;
   std::exception_ptr failure;

@@ -10,12 +10,12 @@ namespace stencilsim::sweep {
 
 using OpenDevice = std::function<std::unique_ptr<Device>(const DeviceOptions&)>;
 
-struct Crew {
+struct WorkerPool {
   int workers = 1;
   int threads_each = 1;
 
   /// As many as keep the device busy with runs of this size, and safely fit into its memory.
-  static Crew for_runs(const Device& device, std::size_t runs, std::int64_t cells);
+  static WorkerPool for_runs(const Device& device, std::size_t runs, std::int64_t cells);
 
   /// Calls work(index, device) for the indices from `first` to before `end`, in order, until one returns
   /// false or throws. The lowest index's exception is passed on.

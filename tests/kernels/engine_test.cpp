@@ -281,8 +281,8 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
 
   const auto engine = make_engine<Rule>(grid, {.sites = sites});
   const SiteTables<Real> tables{signals.data(), signal_count, taps.data(), tap_count};
-  engine->advance(trial.rule, store.ports(), steps - 5, tables);
-  engine->advance(trial.rule, store.ports(), 5, tables, steps - 5);
+  engine->advance(trial.rule, store.bindings(), steps - 5, tables);
+  engine->advance(trial.rule, store.bindings(), 5, tables, steps - 5);
   EXPECT_FALSE(engine->take_fault());
 
   std::vector<std::vector<Real>> results;
@@ -379,7 +379,7 @@ TEST_P(Engines, ReportAFaultAtItsPlaceInTheWholeGrid) {
     FieldStore<ShiftRule<float>> store(grid);
     store[0].fill([](int x, int y) { return x == 299 && y == 136 ? HUGE_VAL : 1; });
     const auto engine = make_engine<ShiftRule<float>>(grid);
-    engine->advance({}, store.ports(), 40);
+    engine->advance({}, store.bindings(), 40);
     const Fault fault = engine->take_fault().value_or(Fault{});
     EXPECT_THAT((std::array{fault.step, fault.x, fault.y}), testing::ElementsAre(4, 2, 140));
   });
@@ -397,7 +397,7 @@ TEST_P(Engines, ShiftAFieldAroundTheTorus) {
   const Grid grid(*device, FeatureMap(extent));
   FieldStore<ShiftRule<float>> store(grid);
   store[0].fill([](int x, int y) { return 1000 * y + x; });
-  make_engine<ShiftRule<float>>(grid)->advance({}, store.ports(), 250);
+  make_engine<ShiftRule<float>>(grid)->advance({}, store.bindings(), 250);
   const std::vector<float> values = values_of(store[0], grid);
   for (int i = 0; i < extent.cells(); ++i) {
     ASSERT_EQ(values[i], 1000 * wrapped(i / extent.width - 250, extent.height) +
@@ -411,7 +411,7 @@ TEST_P(Engines, ReportTheFirstCellThatIsNotFinite) {
   FieldStore<ShiftRule<float>> store(grid);
   store[0].fill([](int x, int y) { return x == 299 && y == 100 ? HUGE_VAL : 1; });
   const auto engine = make_engine<ShiftRule<float>>(grid);
-  engine->advance({}, store.ports(), 40);
+  engine->advance({}, store.bindings(), 40);
   const Fault fault = engine->take_fault().value_or(Fault{});
   EXPECT_THAT((std::array{fault.step, fault.x, fault.y}), testing::ElementsAre(4, 2, 104));
   EXPECT_FALSE(engine->take_fault());

@@ -22,7 +22,7 @@ enum class Way : std::uint8_t { tabled_pole, shared_pole, split_nodes };
 constexpr Extent extent{21, 18};
 constexpr int steps = 60;
 constexpr double aspect = 0.64;
-constexpr double gain = 0.4;
+constexpr double e_coefficient = 0.4;
 constexpr double conductance = 0.02;
 constexpr rules::Pole<double> pole{1, 0.1, 0.05};
 
@@ -37,7 +37,7 @@ void add_branches(std::vector<rules::Branch<double>>& table, double angle) {
                           : ((b == side ? 1 : 0) - normal[b] * normal[side] / 2) / std::numbers::sqrt2;
       if (NodeEdge::on(side).axis == 0) weights[side] /= std::sqrt(aspect);
     }
-    table.push_back({{weights, static_cast<std::uint16_t>(3 * b), 3}, 1, gain, conductance});
+    table.push_back({{weights, static_cast<std::uint16_t>(3 * b), 3}, 1, e_coefficient, conductance});
   }
 }
 
@@ -62,7 +62,7 @@ std::vector<double> hz_by(Way way, Device& device) {
   const auto fill = [&](std::initializer_list<int> fields, double value) {
     for (const int field : fields) store[field].fill([&](int /*x*/, int /*y*/) { return value; });
   };
-  fill({Rule::gain, Rule::gain_y}, way == Way::split_nodes ? 0 : gain);
+  fill({Rule::e_coefficient, Rule::ey_coefficient}, way == Way::split_nodes ? 0 : e_coefficient);
   fill({Rule::conductance_x, Rule::conductance_y}, conductance);
   fill({Rule::shared_drive_x, Rule::shared_drive_y}, pole.drive);
   fill({Rule::pole_set_x, Rule::pole_set_y}, carrying<double>(1));
@@ -72,9 +72,9 @@ std::vector<double> hz_by(Way way, Device& device) {
   const rules::EdgeTable<double> sides(device, 1, [](int /*i*/) { return rules::EdgePoint<double>{}; });
   const rules::EdgeTables<double> plain = sides.view();
   const Rule rule{{aspect, {plain, plain}, {plain, plain}, poles.data(), pole.restore}, {}, branches.data()};
-  const Buffer signal(device, std::vector(steps, way == Way::split_nodes ? 0.5 : 0.5 * gain));
+  const Buffer signal(device, std::vector(steps, way == Way::split_nodes ? 0.5 : 0.5 * e_coefficient));
   const Site source{3, 0, way == Way::split_nodes ? Rule::current_x : Rule::ex, SiteAction::add};
-  make_engine<Rule>(grid, {.sites = {source}})->advance(rule, store.ports(), steps, {signal.data(), 1});
+  make_engine<Rule>(grid, {.sites = {source}})->advance(rule, store.bindings(), steps, {signal.data(), 1});
   return FieldRows(grid, store[Rule::hz]).download(0, {0, extent.height});
 }
 

@@ -25,7 +25,7 @@ class AdaptiveStep final : public Integrator<Real> {
         c_(std::move(c)),
         tolerance_(std::max(tolerance, 10 * rounding)),
         range_(space.range_of(c_)),
-        controller_(1 / space.regime().spectral_radius(space.regime().near(range_))) {
+        controller_(1 / space.scales().spectral_radius(space.scales().near(range_))) {
     scheme_->start_from(c_);
   }
 
@@ -43,16 +43,16 @@ class AdaptiveStep final : public Integrator<Real> {
   }
   [[nodiscard]] const Field<Real>& concentration() const override { return c_; }
 
-  void keep(const Archive& archive) override {
-    keep_field(archive, "c", space_.grid(), c_);
-    archive.keep("time", time_);
-    archive.keep("steps", steps_);
-    archive.keep("lowest", range_.low);
-    archive.keep("highest", range_.high);
-    controller_.keep(archive);
-    scheme_->keep(archive);
+  void serialize(const Archive& archive) override {
+    serialize_field(archive, "c", space_.grid(), c_);
+    archive.serialize("time", time_);
+    archive.serialize("steps", steps_);
+    archive.serialize("lowest", range_.low);
+    archive.serialize("highest", range_.high);
+    controller_.serialize(archive);
+    scheme_->serialize(archive);
     if (archive.is_loading()) scheme_->start_from(c_);
-    keep_evaluations(archive, scheme_->evaluations(), earlier_evaluations_);
+    serialize_evaluations(archive, scheme_->evaluations(), earlier_evaluations_);
   }
 
  private:
@@ -60,7 +60,7 @@ class AdaptiveStep final : public Integrator<Real> {
   static constexpr double rounding = std::numeric_limits<Real>::epsilon();
 
   void attempt_step(double stop) {
-    const Range values = space_.regime().near(range_);
+    const Range values = space_.scales().near(range_);
     const double planned = std::min(controller_.step(), scheme_->longest_step(values, tolerance_));
     // Equal steps up to the stop cost fewer stages than full ones and a sliver.
     const double steps_left = std::ceil((stop - time_) / planned);
@@ -72,7 +72,7 @@ class AdaptiveStep final : public Integrator<Real> {
     const bool failed = !std::isfinite(outcome.error) || !space_.admits(outcome.range);
     if (!controller_.judge(step, failed ? NAN : relative_error(outcome, step))) {
       const std::optional<Fault> fault = failed ? equation_.take_fault() : std::nullopt;
-      const double stiffness = step * space_.regime().spectral_radius(values);
+      const double stiffness = step * space_.scales().spectral_radius(values);
       if (!(stiffness > (failed ? 1e-5 : 1e-12)) || (failed && touches_an_end())) give_up(fault);
       return;
     }
@@ -97,7 +97,7 @@ class AdaptiveStep final : public Integrator<Real> {
   /// While a faint pattern grows, an error that is small beside the phases is large beside the pattern, and
   /// would shift the time at which it separates.
   [[nodiscard]] double allowed_error(Range after) const {
-    const double distance = space_.regime().wells().width();
+    const double distance = space_.scales().wells().width();
     const double noise = 100 * rounding * std::max({-after.low, after.high, distance});
     const double usual = std::max(tolerance_ * distance, noise / 20);
     if (!(after.width() > range_.width())) return usual;

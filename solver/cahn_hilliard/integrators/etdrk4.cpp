@@ -31,7 +31,7 @@ class Etdrk4 final : public Scheme<Real> {
 
   void take(const Field<Real>& /*start*/, double step, Range values) override {
     const auto shift =
-        static_cast<Real>(shifted_share * space_.regime().curvature(values) / space_.regime().energy_unit());
+        static_cast<Real>(shifted_share * space_.scales().curvature(values) / space_.scales().energy_unit());
     step_ = step;
     run_stages(shift, earlier_step_ > 0 ? step / 2 / earlier_step_ : 0);
     // The last step's velocity may have carried a stage out of the range of c.
@@ -47,12 +47,12 @@ class Etdrk4 final : public Scheme<Real> {
   [[nodiscard]] Field<Real>& end() override { return end_; }
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
 
-  void keep(const Archive& archive) override {
+  void serialize(const Archive& archive) override {
     // A state that another method left has no velocity.
     if (archive.is_loading() && !archive.has_part("earlier")) return;
     const Archive earlier = archive.part("earlier");
-    earlier.keep("step", earlier_step_);
-    keep_field(earlier, "c", space_.grid(), earlier_c_);
+    earlier.serialize("step", earlier_step_);
+    serialize_field(earlier, "c", space_.grid(), earlier_c_);
     if (archive.is_loading()) modes_.analyse_field(earlier_c_, earlier_);
   }
 
@@ -101,7 +101,7 @@ class Etdrk4 final : public Scheme<Real> {
   void measure_lag(const rules::EtdStep<Real>& rule) {
     const auto [work, squares, smoothed_squares] = sum_lag_(
         {rule.equation, start_.data(), end_amplitudes().data(), local_[3].data(), end_local().data()});
-    const Range wells = space_.regime().wells();
+    const Range wells = space_.scales().wells();
     const double rounding =
         10 * std::numeric_limits<Real>::epsilon() * std::max({wells.width(), -wells.low, wells.high});
     if (!std::isfinite(work)) outcome_.error = NAN;

@@ -37,19 +37,19 @@ class FivePoint : public RightHandSide<Real> {
   FivePoint(const Workspace<Real>& space, const Equation& equation) : space_(space), equation_(equation) {}
 
   void potential(const Field<Real>& c, Field<Real>& out) final {
-    Ports<Potential> ports = ports_with<Potential>({&c});
-    ports[Equation::potential].to = &out;
-    potential_->advance({{{}, equation_.well, equation_.stiffness, equation_.aspect}}, ports, 1);
+    FieldBindings<Potential> bindings = bindings_with<Potential>({&c});
+    bindings[Equation::potential].to = &out;
+    potential_->advance({{{}, equation_.well, equation_.stiffness, equation_.aspect}}, bindings, 1);
   }
 
   void rate(const Field<Real>& c, Field<Real>& out) final {
-    Ports<Rate> ports = ports_with<Rate>({&c});
-    ports[Rate::result].to = &out;
-    rate_->advance({equation_}, ports, 1);
+    FieldBindings<Rate> bindings = bindings_with<Rate>({&c});
+    bindings[Rate::result].to = &out;
+    rate_->advance({equation_}, bindings, 1);
   }
 
-  void euler_steps(Port<Real> c, const EulerSteps& steps) override {
-    euler_->advance({equation_, space_.scaled(steps.step())}, ports_with<Euler>(c), steps.count);
+  void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) override {
+    euler_->advance({equation_, space_.scaled(steps.step())}, bindings_with<Euler>(c), steps.count);
   }
   int euler_depth() override { return euler_->depth(); }
 
@@ -59,13 +59,13 @@ class FivePoint : public RightHandSide<Real> {
   }
 
   void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights, int stages) final {
-    Ports<Stage> ports = ports_with<Stage>({});
-    ports[Stage::state] = {&fields.start, &fields.end, &fields.spare};
+    FieldBindings<Stage> bindings = bindings_with<Stage>({});
+    bindings[Stage::state] = {&fields.start, &fields.end, &fields.spare};
     // The first stage ignores the older change, but that has to be finite.
-    ports[Stage::older_change] = {&fields.start, &fields.older, &fields.older_spare};
-    ports[Stage::start].from = &fields.start;
-    ports[Stage::start_rate].from = &fields.start_rate;
-    stage_->advance({equation_, weights, stages}, ports, stages);
+    bindings[Stage::older_change] = {&fields.start, &fields.older, &fields.older_spare};
+    bindings[Stage::start].from = &fields.start;
+    bindings[Stage::start_rate].from = &fields.start_rate;
+    stage_->advance({equation_, weights, stages}, bindings, stages);
   }
 
   std::optional<Fault> take_fault() override {
@@ -75,12 +75,12 @@ class FivePoint : public RightHandSide<Real> {
 
  protected:
   template <class Rule>
-  [[nodiscard]] Ports<Rule> ports_with(Port<Real> c) const {
-    Ports<Rule> ports{};
-    ports[Rule::c] = c;
-    ports[Rule::walls].from = &space_.walls();
-    if constexpr (!Equation::is_bare) ports[Rule::cuts].from = &space_.cuts();
-    return ports;
+  [[nodiscard]] FieldBindings<Rule> bindings_with(FieldBinding<Real> c) const {
+    FieldBindings<Rule> bindings{};
+    bindings[Rule::c] = c;
+    bindings[Rule::walls].from = &space_.walls();
+    if constexpr (!Equation::is_bare) bindings[Rule::cuts].from = &space_.cuts();
+    return bindings;
   }
 
   const Workspace<Real>& space_;
@@ -108,10 +108,10 @@ class NoisyFivePoint final : public FivePoint<Equation> {
         rows_(space.device(), space.grid().extent().height, std::identity()),
         engine_(make_engine<Step>(space.grid())) {}
 
-  void euler_steps(Port<Real> c, const EulerSteps& steps) override {
+  void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) override {
     const Workspace<Real>& space = this->space_;
     const Mesh& mesh = space.physics().mesh;
-    const double variance = 2 * space.regime().mobility_unit() * space.physics().thermal_noise *
+    const double variance = 2 * space.scales().mobility_unit() * space.physics().thermal_noise *
                             steps.whole_step / mesh.cell_area();
     const auto along = [&](const Axis& axis) {
       return rules::DrawWeights<Real>::of(variance / axis.spacing / axis.spacing, steps.part);
@@ -121,7 +121,7 @@ class NoisyFivePoint final : public FivePoint<Equation> {
                       {along(mesh.x()), along(mesh.y())},
                       {seed_, static_cast<std::uint64_t>(steps.first), columns_.origin(), rows_.origin()},
                       confinement()},
-                     this->template ports_with<Step>(c), steps.count);
+                     this->template bindings_with<Step>(c), steps.count);
   }
   int euler_depth() override { return engine_->depth(); }
   std::optional<Fault> take_fault() override { return engine_->take_fault(); }
@@ -167,8 +167,8 @@ std::unique_ptr<RightHandSide<Real>> with_curves(const Workspace<Real>& space, c
 
 template <class Real>
 std::unique_ptr<RightHandSide<Real>> make_five_point(const Workspace<Real>& space, std::uint64_t seed) {
-  if (space.regime().is_plain()) {
-    const Range wells = space.regime().wells();
+  if (space.scales().is_plain()) {
+    const Range wells = space.scales().wells();
     const rules::PlainEquation<Real> equation{
         {},
         {static_cast<Real>(wells.middle()), static_cast<Real>(wells.width() * wells.width() / 4)},

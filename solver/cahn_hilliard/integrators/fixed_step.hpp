@@ -45,14 +45,14 @@ class FixedStep : public Integrator<Real> {
   }
   [[nodiscard]] const Field<Real>& concentration() const final { return *shown_; }
 
-  void keep(const Archive& archive) final {
-    keep_field(archive, "c", space_.grid(), c_);
+  void serialize(const Archive& archive) final {
+    serialize_field(archive, "c", space_.grid(), c_);
     // One that was chosen to fit the end stays when the run is extended.
-    archive.keep("step", step_);
-    archive.keep("time", time_);
-    archive.keep("steps", steps_);
-    keep_method(archive);
-    keep_evaluations(archive, evaluations(), earlier_evaluations_);
+    archive.serialize("step", step_);
+    archive.serialize("time", time_);
+    archive.serialize("steps", steps_);
+    serialize_method(archive);
+    serialize_evaluations(archive, evaluations(), earlier_evaluations_);
     if (archive.is_loading()) range_ = space_.range_of(c_);
   }
 
@@ -63,14 +63,14 @@ class FixedStep : public Integrator<Real> {
   [[nodiscard]] RightHandSide<Real>& equation() const { return equation_; }
   [[nodiscard]] const Field<Real>& state() const { return c_; }
   [[nodiscard]] std::int64_t whole_steps() const { return steps_; }
-  [[nodiscard]] Range values_ahead() const { return space_.regime().ahead_of(range_); }
+  [[nodiscard]] Range values_ahead() const { return space_.scales().ahead_of(range_); }
 
  private:
   /// Takes from one to `most` steps, and returns how many.
   virtual int advance(Field<Real>& c, double step, int most, int effort) = 0;
   virtual const Field<Real>& step_aside(const Field<Real>& c, double step, double part) = 0;
   [[nodiscard]] virtual std::int64_t evaluations() const = 0;
-  virtual void keep_method(const Archive& /*archive*/) {}
+  virtual void serialize_method(const Archive& /*archive*/) {}
 
   [[noreturn]] void blow_up(const std::optional<Fault>& fault) const {
     const Range allowed = space_.curve_range();
@@ -117,7 +117,7 @@ class Euler final : public FixedStep<Real> {
     return spare_;
   }
 
-  int run(Port<Real> c, const EulerSteps& steps) {
+  int run(FieldBinding<Real> c, const EulerSteps& steps) {
     this->equation().euler_steps(c, steps);
     evaluations_ += steps.count;
     return steps.count;
@@ -153,8 +153,8 @@ class FixedScheme final : public FixedStep<Real> {
     return scheme_->end();
   }
 
-  void keep_method(const Archive& archive) override {
-    scheme_->keep(archive);
+  void serialize_method(const Archive& archive) override {
+    scheme_->serialize(archive);
     if (archive.is_loading()) scheme_->start_from(this->state());
   }
 

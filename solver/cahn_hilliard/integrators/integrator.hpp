@@ -10,9 +10,9 @@ namespace stencilsim::cahn_hilliard {
 inline constexpr double same_instant = 1e-13;
 
 /// For a count that a scheme began anew when it was set up: `earlier` is what must be added to it.
-inline void keep_evaluations(const Archive& archive, std::int64_t counted, std::int64_t& earlier) {
+inline void serialize_evaluations(const Archive& archive, std::int64_t counted, std::int64_t& earlier) {
   std::int64_t all = earlier + counted;
-  archive.keep("evaluations", all);
+  archive.serialize("evaluations", all);
   earlier = all - counted;
 }
 
@@ -27,7 +27,7 @@ class Integrator {
   [[nodiscard]] virtual Counters counters() const = 0;
   /// At the stop that it has arrived at.
   [[nodiscard]] virtual const Field<Real>& concentration() const = 0;
-  virtual void keep(const Archive& archive) = 0;
+  virtual void serialize(const Archive& archive) = 0;
 };
 
 }  // namespace stencilsim::cahn_hilliard

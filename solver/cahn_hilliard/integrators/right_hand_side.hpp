@@ -43,7 +43,7 @@ class RightHandSide {
   virtual std::optional<double> gradient_sum(const Field<Real>& /*c*/) { return std::nullopt; }
 
   /// `c` has a spare if it takes several.
-  virtual void euler_steps(Port<Real> c, const EulerSteps& steps) = 0;
+  virtual void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) = 0;
   /// The count of steps should be a multiple of this.
   [[nodiscard]] virtual int euler_depth() { return 1; }
   /// Does the set-up that the first stages would.

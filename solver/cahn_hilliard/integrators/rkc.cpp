@@ -37,8 +37,8 @@ class Rkc final : public Scheme<Real> {
     evaluate(end_, spare_);
     spare_is_end_rate_ = true;
     const auto [squares, range] = sum_error_(
-        {start.view(), start_rate_.view(), end_.view(), spare_.view(), step * space_.regime().step_scale()});
-    return {std::sqrt(squares / space_.regime().initial().cells), range};
+        {start.view(), start_rate_.view(), end_.view(), spare_.view(), step * space_.scales().step_scale()});
+    return {std::sqrt(squares / space_.scales().initial().cells), range};
   }
 
   [[nodiscard]] Field<Real>& end() override { return end_; }
@@ -46,20 +46,20 @@ class Rkc final : public Scheme<Real> {
   [[nodiscard]] double longest_step(Range values, double tolerance) const override {
     const double stages =
         std::clamp<double>(std::sqrt(tolerance / std::numeric_limits<Real>::epsilon()), 10, max_rkc_stages);
-    return rkc_stiffness_for(static_cast<int>(stages)) / space_.regime().spectral_radius(values);
+    return rkc_stiffness_for(static_cast<int>(stages)) / space_.scales().spectral_radius(values);
   }
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
 
  private:
   [[nodiscard]] double spectral_radius(const Field<Real>& c, Range values) const {
-    const Regime& regime = space_.regime();
-    if (!regime.may_have_stiff_cells(values)) return regime.spectral_radius(values);
+    const Scales& scales = space_.scales();
+    if (!scales.may_have_stiff_cells(values)) return scales.spectral_radius(values);
     const Mesh& mesh = space_.physics().mesh;
     const Range rates =
-        find_diffusion_({space_.slope(), space_.mobility(), static_cast<Real>(regime.wells().width() / 100),
+        find_diffusion_({space_.slope(), space_.mobility(), static_cast<Real>(scales.wells().width() / 100),
                          static_cast<Real>(mesh.aspect()), c.view(), space_.walls().view(),
                          space_.cuts().view(), mesh.extent()});
-    return regime.spectral_radius(values, rates.high * regime.step_scale());
+    return scales.spectral_radius(values, rates.high * scales.step_scale());
   }
 
   void evaluate(const Field<Real>& c, Field<Real>& rate) {

@@ -9,7 +9,7 @@
 namespace stencilsim::cahn_hilliard {
 
 /// A method that takes one step from a state, and leaves that state as it is. A step depends on nothing but
-/// its arguments and what keep() lists.
+/// its arguments and what serialize() lists.
 template <class Real>
 class Scheme {
  public:
@@ -39,7 +39,7 @@ class Scheme {
   [[nodiscard]] virtual double longest_step(Range /*values*/, double /*tolerance*/) const { return HUGE_VAL; }
   [[nodiscard]] virtual std::int64_t evaluations() const = 0;
   /// What it remembers of earlier steps.
-  virtual void keep(const Archive& /*archive*/) {}
+  virtual void serialize(const Archive& /*archive*/) {}
 };
 
 /// The fields that each takes, beside the state.

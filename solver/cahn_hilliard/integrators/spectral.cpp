@@ -20,7 +20,7 @@ class Spectral final : public RightHandSide<Real> {
   }
 
   /// Such a step is a first stage.
-  void euler_steps(Port<Real> c, const EulerSteps& steps) override {
+  void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) override {
     euler_weights_.upload(std::vector<rules::RkcWeights<Real>>{{0, 0, 0, space_.scaled(steps.step())}});
     for (int i = 0; i < steps.count; ++i, c.from = c.to) {
       rate(*c.from, rate_);

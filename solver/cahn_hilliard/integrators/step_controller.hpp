@@ -32,9 +32,9 @@ class StepController {
     return true;
   }
 
-  void keep(const Archive& archive) {
-    archive.keep("next_step", step_);
-    archive.keep("previous_error", previous_error_);
+  void serialize(const Archive& archive) {
+    archive.serialize("next_step", step_);
+    archive.serialize("previous_error", previous_error_);
   }
 
  private:

@@ -26,67 +26,67 @@ struct Choice {
 };
 
 /// It is the same on every device that holds the grid, so that their results agree.
-Choice fastest_method(const Stepping& stepping, const Regime& regime,
+Choice fastest_method(const Stepping& stepping, const Scales& scales,
                       const std::optional<std::string>& of_device) {
-  const Physics& physics = regime.physics();
+  const Physics& physics = scales.physics();
   if (physics.thermal_noise > 0) return {"euler", "thermal_noise needs it"};
   if (physics.laplacian == Laplacian::spectral) return {"etdrk4", "the Laplacian is spectral"};
   if (const auto obstacle = physics.obstacle_to_modes()) return {"rkc", "the case has " + *obstacle};
   if (stepping.step) return {"rkc", "the step is fixed"};
   const double k2 = physics.largest_eigenvalue() / std::pow(physics.mesh.x().spacing, 2);
-  if (!(physics.kappa * k2 > etdrk4_stiffness * regime.curvature(regime.wells())))
+  if (!(physics.kappa * k2 > etdrk4_stiffness * scales.curvature(scales.wells())))
     return {"rkc", "the interfaces are only a few cells wide"};
   return of_device ? Choice{"rkc", *of_device} : Choice{"etdrk4", "the grid is fine beside the interfaces"};
 }
 
 /// The step at which a face's typical kick at the mean composition is half of what it may move. The variance
 /// of a dilute mixture is then about 6 % low.
-double longest_noisy_step(const Regime& regime) {
-  const Physics& physics = regime.physics();
+double longest_noisy_step(const Scales& scales) {
+  const Physics& physics = scales.physics();
   const auto [range, limits] = std::pair(physics.energy.range, physics.energy.limits);
-  const double room = std::min(limits.low == range.low ? HUGE_VAL : regime.mean() - range.low,
-                               limits.high == range.high ? HUGE_VAL : range.high - regime.mean());
+  const double room = std::min(limits.low == range.low ? HUGE_VAL : scales.mean() - range.low,
+                               limits.high == range.high ? HUGE_VAL : range.high - scales.mean());
   const double spacing = std::min(physics.mesh.x().spacing, physics.mesh.y().spacing);
-  const double strength = physics.thermal_noise * physics.mobility(regime.mean());
+  const double strength = physics.thermal_noise * physics.mobility(scales.mean());
   if (!(strength > 0)) return HUGE_VAL;
   return std::pow(physics.confining_share() * room * spacing / 2, 2) * physics.mesh.cell_area() / strength;
 }
 
-void check_noisy_step(const Stepping& stepping, const Regime& regime, Diagnostics& diagnostics) {
-  const double longest = longest_noisy_step(regime);
+void check_noisy_step(const Stepping& stepping, const Scales& scales, Diagnostics& diagnostics) {
+  const double longest = longest_noisy_step(scales);
   if (*stepping.step <= 1.001 * longest) return;
-  regime.physics().keys["thermal_noise"].warn(
+  scales.physics().keys["thermal_noise"].warn(
       diagnostics, fmt::format("is so strong for a mixture this dilute that keeping c within its range damps "
                                "the fluctuations. Lower time.step to {:.2g}, or take larger cells",
                                0.95 * longest));
 }
 
-double euler_step(const Stepping& stepping, const Regime& regime) {
-  const Range initial = regime.initial().range;
+double euler_step(const Stepping& stepping, const Scales& scales) {
+  const Range initial = scales.initial().range;
   if (!stepping.step) {
-    const double stable = usual_euler_step * 2 / regime.spectral_radius(regime.ahead_of(initial));
-    const double longest = std::clamp(longest_noisy_step(regime), stable / most_slowing_for_noise, stable);
+    const double stable = usual_euler_step * 2 / scales.spectral_radius(scales.ahead_of(initial));
+    const double longest = std::clamp(longest_noisy_step(scales), stable / most_slowing_for_noise, stable);
     // Refuses a run of too many steps.
     const double end = read_end(stepping.keys, longest);
     return end / std::ceil(end / longest);
   }
-  if (const double limit = 2 / regime.spectral_radius(regime.wells() += initial); *stepping.step > limit) {
+  if (const double limit = 2 / scales.spectral_radius(scales.wells() += initial); *stepping.step > limit) {
     stepping.keys["step"].fail(
         fmt::format("is unstable: the limit of euler for this case is {:.7g}{}", limit,
-                    regime.physics().thermal_noise > 0 ? "" : "; rkc takes longer steps"));
+                    scales.physics().thermal_noise > 0 ? "" : "; rkc takes longer steps"));
   }
   return *stepping.step;
 }
 
-void check_rkc_step(const Stepping& stepping, const Regime& regime) {
+void check_rkc_step(const Stepping& stepping, const Scales& scales) {
   if (!stepping.step) {
     // Refuses a run of too many steps. Extremes may decay, but the mean stays.
     read_end(stepping.keys,
-             rkc_stiffness_for(max_rkc_stages) / regime.spectral_radius(Range::of(regime.mean())));
+             rkc_stiffness_for(max_rkc_stages) / scales.spectral_radius(Range::of(scales.mean())));
     return;
   }
   const double limit =
-      rkc_stiffness_for(max_rkc_stages) / regime.spectral_radius(regime.ahead_of(regime.initial().range));
+      rkc_stiffness_for(max_rkc_stages) / scales.spectral_radius(scales.ahead_of(scales.initial().range));
   if (*stepping.step <= limit) return;
   stepping.keys["step"].fail(fmt::format(
       "needs more than {} stages: the limit of rkc for this case is {:.7g}", max_rkc_stages, limit));
@@ -94,12 +94,12 @@ void check_rkc_step(const Stepping& stepping, const Regime& regime) {
 
 /// The linear part gives an interface an inertia that grows as the square of the step. At this step, it
 /// delays the finest pattern by a few per cent.
-void check_etdrk4_step(const Stepping& stepping, const Regime& regime, Diagnostics& diagnostics) {
-  if (!stepping.step || !regime.phases()) return;
-  const Phases& phases = *regime.phases();
+void check_etdrk4_step(const Stepping& stepping, const Scales& scales, Diagnostics& diagnostics) {
+  if (!stepping.step || !scales.phases()) return;
+  const Phases& phases = *scales.phases();
   const double longest = 0.08 * std::pow(phases.values.width() * phases.interface_width, 2) /
-                         (regime.mobility_unit() * phases.tension) *
-                         std::sqrt(regime.physics().kappa / regime.curvature(phases.values));
+                         (scales.mobility_unit() * phases.tension) *
+                         std::sqrt(scales.physics().kappa / scales.curvature(phases.values));
   if (!(*stepping.step > longest)) return;
   stepping.keys["step"].warn(
       diagnostics,
@@ -139,17 +139,17 @@ void check_method(const Stepping& stepping, const Physics& physics, Diagnostics&
   }
 }
 
-Stepping settle(Stepping stepping, const Regime& regime, const std::optional<std::string>& obstacle,
+Stepping settle(Stepping stepping, const Scales& scales, const std::optional<std::string>& obstacle,
                 Diagnostics& diagnostics) {
   if (stepping.method == "auto") {
-    const auto [method, reason] = fastest_method(stepping, regime, obstacle);
+    const auto [method, reason] = fastest_method(stepping, scales, obstacle);
     diagnostics.note(fmt::format("time.method is {}, since {}", method, reason));
     stepping.method = method;
   }
-  if (stepping.method == "euler") stepping.step = euler_step(stepping, regime);
-  if (stepping.method == "euler") check_noisy_step(stepping, regime, diagnostics);
-  if (stepping.method == "rkc") check_rkc_step(stepping, regime);
-  if (stepping.method == "etdrk4") check_etdrk4_step(stepping, regime, diagnostics);
+  if (stepping.method == "euler") stepping.step = euler_step(stepping, scales);
+  if (stepping.method == "euler") check_noisy_step(stepping, scales, diagnostics);
+  if (stepping.method == "rkc") check_rkc_step(stepping, scales);
+  if (stepping.method == "etdrk4") check_etdrk4_step(stepping, scales, diagnostics);
   return stepping;
 }
 

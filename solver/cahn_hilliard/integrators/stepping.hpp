@@ -26,7 +26,7 @@ void check_method(const Stepping& stepping, const Physics& physics, Diagnostics&
 
 /// Replaces auto by a method, gives euler its step, and refuses a step that is unstable. Where
 /// there is an `obstacle` to transforming the whole grid, auto does without.
-Stepping settle(Stepping stepping, const Regime& regime, const std::optional<std::string>& obstacle,
+Stepping settle(Stepping stepping, const Scales& scales, const std::optional<std::string>& obstacle,
                 Diagnostics& diagnostics);
 
 }  // namespace stencilsim::cahn_hilliard

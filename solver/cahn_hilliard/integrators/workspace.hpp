@@ -12,9 +12,9 @@ namespace stencilsim::cahn_hilliard {
 template <class Real>
 class Workspace {
  public:
-  Workspace(Device& device, const Regime& regime, const Walls& walls, const FeatureMap& features,
+  Workspace(Device& device, const Scales& scales, const Walls& walls, const FeatureMap& features,
             const Placement& placement, const CurvePlans& curves)
-      : regime_(regime),
+      : scales_(scales),
         grid_(device, features, 0, placement),
         walls_(grid_, rules::CahnHilliardLayout::walled),
         cuts_(grid_, rules::CahnHilliardLayout::cut),
@@ -22,15 +22,15 @@ class Workspace {
         mobility_(device, curves.mobility),
         curve_range_(curves.slope.range),
         find_range_(grid_) {
-    const double strength = regime.wetting_strength() / regime.energy_unit();
+    const double strength = scales.wetting_strength() / scales.energy_unit();
     walls_.fill([&](int x, int y) {
       return rules::Wall<Real>::of(walls.flags(x, y), strength * walls.exposure(x, y)).entry;
     });
     cuts_.fill([&](int x, int y) { return walls.cut<Real>(x, y).entry; });
   }
 
-  [[nodiscard]] const Regime& regime() const { return regime_; }
-  [[nodiscard]] const Physics& physics() const { return regime_.physics(); }
+  [[nodiscard]] const Scales& scales() const { return scales_; }
+  [[nodiscard]] const Physics& physics() const { return scales_.physics(); }
   [[nodiscard]] Device& device() const { return grid_.device(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Field<Real>& walls() const { return walls_; }
@@ -40,15 +40,15 @@ class Workspace {
 
   template <class Curve>
   [[nodiscard]] rules::AnyWell<Curve> well(const Curve& slope_curve) const {
-    return {slope_curve, static_cast<Real>(regime_.wells().low), static_cast<Real>(regime_.wells().high),
-            static_cast<Real>(regime_.tangent_slope())};
+    return {slope_curve, static_cast<Real>(scales_.wells().low), static_cast<Real>(scales_.wells().high),
+            static_cast<Real>(scales_.tangent_slope())};
   }
-  [[nodiscard]] Real stiffness() const { return static_cast<Real>(regime_.stiffness()); }
+  [[nodiscard]] Real stiffness() const { return static_cast<Real>(scales_.stiffness()); }
   [[nodiscard]] Real damping() const {
-    return static_cast<Real>(physics().long_range / regime_.step_scale());
+    return static_cast<Real>(physics().long_range / scales_.step_scale());
   }
-  [[nodiscard]] Real mean() const { return static_cast<Real>(regime_.mean()); }
-  [[nodiscard]] Real scaled(double step) const { return static_cast<Real>(step * regime_.step_scale()); }
+  [[nodiscard]] Real mean() const { return static_cast<Real>(scales_.mean()); }
+  [[nodiscard]] Real scaled(double step) const { return static_cast<Real>(step * scales_.step_scale()); }
 
   [[nodiscard]] Range range_of(const Field<Real>& c) const { return find_range_({c.view()}); }
   /// Whether c may have these values. An end of a range may have been rounded outward.
@@ -69,7 +69,7 @@ class Workspace {
   }
 
  private:
-  Regime regime_;
+  Scales scales_;
   Grid grid_;
   Field<Real> walls_;
   Field<Real> cuts_;

@@ -27,7 +27,7 @@ struct Setup {
 /// The model as its monitors see it, in whichever precision.
 class Mixture : public Model {
  public:
-  /// The order of Outline::fields.
+  /// The order of OutputSpec::fields.
   enum FieldName { c, mu };
 
   struct Totals {
@@ -53,7 +53,7 @@ std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, D
                                       Diagnostics& diagnostics);
 
 /// See Problem::forecast().
-Forecast forecast_mixture(const Setup& setup, Precision precision, const Window& window,
+Estimate estimate_mixture(const Setup& setup, Precision precision, const Window& window,
                           const Device& device);
 
 }  // namespace stencilsim::cahn_hilliard

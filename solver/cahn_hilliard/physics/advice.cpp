@@ -38,9 +38,9 @@ void check_staircase(const Physics& physics, const Phases& phases, const Walls& 
           0.99 * phases.interface_width / fewest_cells));
 }
 
-void check_purity(const Regime& regime, Diagnostics& diagnostics) {
-  const FreeEnergy& energy = regime.physics().energy;
-  const Range phases = regime.wells();
+void check_purity(const Scales& scales, Diagnostics& diagnostics) {
+  const FreeEnergy& energy = scales.physics().energy;
+  const Range phases = scales.wells();
   const double room = std::min(phases.low - energy.range.low, energy.range.high - phases.high);
   if (room <= 1e-7 * phases.width()) {
     energy.keys.warn(diagnostics,
@@ -50,8 +50,8 @@ void check_purity(const Regime& regime, Diagnostics& diagnostics) {
     return;
   }
   const double stiffening =
-      regime.spectral_radius(phases) / regime.spectral_radius(Range::of(phases.middle()));
-  if (energy.double_well || !regime.physics().mobility.is_constant() || stiffening < 100) return;
+      scales.spectral_radius(phases) / scales.spectral_radius(Range::of(phases.middle()));
+  if (energy.double_well || !scales.physics().mobility.is_constant() || stiffening < 100) return;
   energy.keys.warn(
       diagnostics,
       fmt::format("is so steep in its phases that the run will slow {:.0f} times or more as they "
@@ -61,9 +61,9 @@ void check_purity(const Regime& regime, Diagnostics& diagnostics) {
 }
 
 /// A smooth field changes about as much across the seam as across the faces beside it.
-void check_seam(const Regime& regime, const InitialField& initial, const Walls& walls, int a,
+void check_seam(const Scales& scales, const InitialField& initial, const Walls& walls, int a,
                 Diagnostics& diagnostics) {
-  const Mesh& mesh = regime.physics().mesh;
+  const Mesh& mesh = scales.physics().mesh;
   const int cells = mesh.axes[a].cells;
   if (!mesh.axes[a].periodic || cells < 4) return;
   double across = 0;
@@ -80,19 +80,19 @@ void check_seam(const Regime& regime, const InitialField& initial, const Walls& 
     beside += std::max({0.0, std::abs(at(1) - at(0)), std::abs(at(cells - 1) - at(cells - 2))});
     largest = std::max(largest, jump);
   }
-  if (across <= 3 * beside || largest <= 1e-3 * regime.initial().range.width() ||
-      largest <= 1e-12 * regime.wells().width())
+  if (across <= 3 * beside || largest <= 1e-3 * scales.initial().range.width() ||
+      largest <= 1e-12 * scales.wells().width())
     return;
-  regime.physics().keys["initial"].warn(
+  scales.physics().keys["initial"].warn(
       diagnostics,
       fmt::format("has a jump of up to {:.3g} across the periodic sides along {}, which will seed a "
                   "pattern there. Make it periodic, or use 'boundary: no-flux'",
                   largest, a == 0 ? "x" : "y"));
 }
 
-void check_spinodal(const Regime& regime, Diagnostics& diagnostics) {
-  const Physics& physics = regime.physics();
-  const Range values = regime.initial().range_without_noise;
+void check_spinodal(const Scales& scales, Diagnostics& diagnostics) {
+  const Physics& physics = scales.physics();
+  const Range values = scales.initial().range_without_noise;
   // Either can start a new phase by itself.
   if (physics.thermal_noise > 0 || physics.domain.wetting().strongest() > 0) return;
   // f′ may fall at a kink, where f″ does not show it.
@@ -100,7 +100,7 @@ void check_spinodal(const Regime& regime, Diagnostics& diagnostics) {
     return physics.energy(to).slope < physics.energy(from).slope;
   };
   constexpr int parts = 1000;
-  const double margin = 1e-3 * regime.wells().width();
+  const double margin = 1e-3 * scales.wells().width();
   const auto point = [&](double i) {
     return std::lerp(values.low - margin, values.high + margin, i / parts);
   };
@@ -110,8 +110,8 @@ void check_spinodal(const Regime& regime, Diagnostics& diagnostics) {
   physics.keys["initial"].warn(
       diagnostics,
       fmt::format(
-          "has the mean {:.6g}, which is outside the spinodal, so noise will only decay{}", regime.mean(),
-          regime.phases() ? "; seed drops with initial.shapes" : "; this free energy has only one phase"));
+          "has the mean {:.6g}, which is outside the spinodal, so noise will only decay{}", scales.mean(),
+          scales.phases() ? "; seed drops with initial.shapes" : "; this free energy has only one phase"));
 }
 
 }  // namespace
@@ -124,14 +124,14 @@ double widest_spacing(const Mesh& mesh) {
   return spacing;
 }
 
-void advise(const Regime& regime, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics) {
-  if (regime.phases()) {
-    check_interface(regime.physics(), *regime.phases(), walls, diagnostics);
-    check_staircase(regime.physics(), *regime.phases(), walls, diagnostics);
-    check_purity(regime, diagnostics);
+void advise(const Scales& scales, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics) {
+  if (scales.phases()) {
+    check_interface(scales.physics(), *scales.phases(), walls, diagnostics);
+    check_staircase(scales.physics(), *scales.phases(), walls, diagnostics);
+    check_purity(scales, diagnostics);
   }
-  for (int a = 0; a < 2; ++a) check_seam(regime, initial, walls, a, diagnostics);
-  check_spinodal(regime, diagnostics);
+  for (int a = 0; a < 2; ++a) check_seam(scales, initial, walls, a, diagnostics);
+  check_spinodal(scales, diagnostics);
 }
 
 }  // namespace stencilsim::cahn_hilliard

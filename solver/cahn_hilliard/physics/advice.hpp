@@ -8,6 +8,6 @@ namespace stencilsim::cahn_hilliard {
 double widest_spacing(const Mesh& mesh);
 
 /// Warns of cases that will run, but are unlikely to show what the user is after.
-void advise(const Regime& regime, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics);
+void advise(const Scales& scales, const InitialField& initial, const Walls& walls, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::cahn_hilliard

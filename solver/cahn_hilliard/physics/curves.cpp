@@ -35,12 +35,12 @@ Jet mobility_at(const Formula& mobility, double c, double unit) {
 
 }  // namespace
 
-CurvePlans plan_curves(const Regime& regime, Diagnostics& diagnostics) {
-  const Physics& physics = regime.physics();
+CurvePlans plan_curves(const Scales& scales, Diagnostics& diagnostics) {
+  const Physics& physics = scales.physics();
   const FreeEnergy& energy = physics.energy;
-  const double middle = regime.wells().middle();
-  const double radius = (regime.phases() ? regime.wells() : regime.span()).width() / 2;
-  const double unit = regime.energy_unit();
+  const double middle = scales.wells().middle();
+  const double radius = (scales.phases() ? scales.wells() : scales.span()).width() / 2;
+  const double unit = scales.energy_unit();
   const auto terms_of = [&](const Formula& formula) {
     return expand(formula, middle, radius, rules::polynomial_terms);
   };
@@ -48,7 +48,7 @@ CurvePlans plan_curves(const Regime& regime, Diagnostics& diagnostics) {
     return CurvePlan{energy.range, scaled(terms, factor), middle, radius, {}};
   };
   const auto spline = [&](const std::function<Jet(double)>& function) {
-    return CurvePlan{.range = regime.span(), .spline = fit_spline(function, regime.span())};
+    return CurvePlan{.range = scales.span(), .spline = fit_spline(function, scales.span())};
   };
   const std::optional<Terms> f = terms_of(energy.f);
   const std::optional<Terms> m = terms_of(physics.mobility);
@@ -58,11 +58,11 @@ CurvePlans plan_curves(const Regime& regime, Diagnostics& diagnostics) {
       f ? polynomial(*f, 1 / unit) : spline([&](double c) { return energy_at(energy, c, false, unit); });
   if (f && m) {
     plans.slope = polynomial(derivative(*f), 1 / (radius * unit));
-    plans.mobility = polynomial(*m, 1 / regime.mobility_unit());
+    plans.mobility = polynomial(*m, 1 / scales.mobility_unit());
     return plans;
   }
   plans.slope = spline([&](double c) { return energy_at(energy, c, true, unit); });
-  plans.mobility = spline([&](double c) { return mobility_at(physics.mobility, c, regime.mobility_unit()); });
+  plans.mobility = spline([&](double c) { return mobility_at(physics.mobility, c, scales.mobility_unit()); });
   constexpr std::string_view too_rough = "varies too quickly to be tabulated closely over the range of c";
   if (!plans.slope.spline.is_faithful) energy.keys.warn(diagnostics, too_rough);
   if (!plans.mobility.spline.is_faithful) physics.keys["mobility"].warn(diagnostics, too_rough);

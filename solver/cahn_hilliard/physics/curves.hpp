@@ -26,7 +26,7 @@ struct CurvePlans {
   CurvePlan mobility;
 };
 
-CurvePlans plan_curves(const Regime& regime, Diagnostics& diagnostics);
+CurvePlans plan_curves(const Scales& scales, Diagnostics& diagnostics);
 
 template <class Real>
 class DeviceCurve {

@@ -23,7 +23,7 @@ InitialField::Summary checked(const InitialField::Summary& initial, const Physic
 
 }  // namespace
 
-Regime::Regime(const Physics& physics, const InitialField::Summary& initial)
+Scales::Scales(const Physics& physics, const InitialField::Summary& initial)
     : physics_(physics),
       initial_(checked(initial, physics)),
       phases_(find_phases(physics.energy, physics.kappa, initial.mean)),
@@ -42,7 +42,7 @@ Regime::Regime(const Physics& physics, const InitialField::Summary& initial)
   }
 }
 
-void Regime::check_mobility() const {
+void Scales::check_mobility() const {
   const Range expected = Range(wells_) += initial_.range;
   const Value& key = physics_.keys["mobility"];
   for (const double c : sample_points(expected)) {
@@ -58,7 +58,7 @@ void Regime::check_mobility() const {
   }
 }
 
-bool Regime::is_plain() const {
+bool Scales::is_plain() const {
   // Those rules take the cube of c, which float32 has to hold.
   const bool is_moderate = wells_.width() > 1e-6 && wells_.width() < 1e6;
   return physics_.energy.double_well && is_moderate && physics_.mobility.is_constant() &&
@@ -66,15 +66,15 @@ bool Regime::is_plain() const {
          physics_.domain.wetting().strongest() == 0;
 }
 
-double Regime::energy_unit() const {
+double Scales::energy_unit() const {
   return is_plain() ? 4 * physics_.energy.double_well->scale : physics_.kappa / dx_squared();
 }
 
-double Regime::wetting_strength() const {
+double Scales::wetting_strength() const {
   return phases_ ? 6 * phases_->tension / std::pow(phases_->values.width(), 3) : 0;
 }
 
-double Regime::spectral_radius(Range values, double cell_diffusion) const {
+double Scales::spectral_radius(Range values, double cell_diffusion) const {
   const Extremes most = extremes_within(values);
   const double k2 = physics_.largest_eigenvalue() / dx_squared();
   // A face may have more mobility than the cell whose f″ is large, and gain more within a step.
@@ -85,16 +85,16 @@ double Regime::spectral_radius(Range values, double cell_diffusion) const {
          physics_.long_range;
 }
 
-bool Regime::may_have_stiff_cells(Range values) const {
+bool Scales::may_have_stiff_cells(Range values) const {
   return !physics_.mobility.is_constant() &&
          curvature(values) > physics_.kappa * physics_.largest_eigenvalue() / dx_squared();
 }
 
-Range Regime::near(Range values) const {
+Range Scales::near(Range values) const {
   return physics_.energy.double_well ? ahead_of(values) : widened(values, overshoot * wells_.width(), 0.2);
 }
 
-Range Regime::ahead_of(Range values) const {
+Range Scales::ahead_of(Range values) const {
   constexpr double deviations = 5;
   const double typical_k2 = physics_.largest_eigenvalue() / dx_squared() / 4;
   const double restoring =
@@ -105,19 +105,19 @@ Range Regime::ahead_of(Range values) const {
 }
 
 /// f″ may be infinite at the limits, so only a part of the way there is taken.
-Range Regime::widened(Range values, double by, double of_the_room_left) const {
+Range Scales::widened(Range values, double by, double of_the_room_left) const {
   const Range limits = physics_.energy.limits;
   return {values.low - std::min(by, of_the_room_left * (values.low - limits.low)),
           values.high + std::min(by, of_the_room_left * (limits.high - values.high))};
 }
 
-void Regime::Extremes::include(const Extremes& other) {
+void Scales::Extremes::include(const Extremes& other) {
   curvature = std::max(curvature, other.curvature);
   mobility = std::max(mobility, other.mobility);
   diffusivity = std::max(diffusivity, other.diffusivity);
 }
 
-Regime::Extremes Regime::at(double c) const {
+Scales::Extremes Scales::at(double c) const {
   const Mesh& mesh = physics_.mesh;
   const double exposure =
       physics_.domain.wetting().strongest() * (1 / mesh.x().spacing + 1 / mesh.y().spacing);
@@ -127,7 +127,7 @@ Regime::Extremes Regime::at(double c) const {
   return {curvature, mobility, mobility * curvature};
 }
 
-Regime::Extremes Regime::extremes_within(Range values) const {
+Scales::Extremes Scales::extremes_within(Range values) const {
   Extremes most = at(values.low);
   most.include(at(values.high));
   // The double well's f″ is largest at an end.

@@ -11,10 +11,10 @@
 
 namespace stencilsim::cahn_hilliard {
 
-class Regime {
+class Scales {
  public:
   /// Throws InputError if the two do not go together.
-  Regime(const Physics& physics, const InitialField::Summary& initial);
+  Scales(const Physics& physics, const InitialField::Summary& initial);
 
   [[nodiscard]] const Physics& physics() const { return physics_; }
   [[nodiscard]] const InitialField::Summary& initial() const { return initial_; }

@@ -56,9 +56,9 @@ std::vector<std::string> Frequencies::columns(const std::vector<std::string>& re
   return names;
 }
 
-ChartAxis Frequencies::axis(const Outline& outline) const {
-  if (wavelengths.empty()) return {{"frequency"}, outline.unit("Hz")};
-  return {{"wavelength"}, outline.length_unit};
+ChartAxis Frequencies::axis(const OutputSpec& spec) const {
+  if (wavelengths.empty()) return {{"frequency"}, spec.unit("Hz")};
+  return {{"wavelength"}, spec.length_unit};
 }
 
 void Frequencies::add_row(std::size_t index, std::initializer_list<double> results,

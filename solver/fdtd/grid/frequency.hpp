@@ -24,7 +24,7 @@ struct Frequencies {
   /// A table's columns, from `frequency` on.
   [[nodiscard]] std::vector<std::string> columns(const std::vector<std::string>& results) const;
   /// In wavelength, if the user gave wavelengths.
-  [[nodiscard]] ChartAxis axis(const Outline& outline) const;
+  [[nodiscard]] ChartAxis axis(const OutputSpec& spec) const;
   void add_row(std::size_t index, std::initializer_list<double> results, std::vector<double>& rows) const;
 };
 

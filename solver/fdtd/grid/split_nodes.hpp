@@ -15,7 +15,7 @@ struct Branch {
   /// rule sees to its own scaling of Ex. An edge that a branch has to itself takes √½ from each of its nodes.
   std::array<double, 4> weights;
   /// As in Coefficients::Electric. The absorber adds no loss of its own to a branch.
-  double gain;
+  double e_coefficient;
   double conductance = 0;
   /// Its poles are these in Coefficients::poles(). They need no padding, and may outnumber the layers.
   unsigned first_pole = 0;
@@ -24,8 +24,8 @@ struct Branch {
 
 /// All four edges are *assigned*: at every step each becomes the sum of what its one or two split nodes give
 /// it. So a node needs a branch for the far half of an edge whose other node is not split. An assigned edge
-/// must have no gain, conductance, poles (nor the shared one) or coupling of its own, and the four edges that
-/// it would be coupled to no coupling either.
+/// must have no E coefficient, conductance, poles (nor the shared one) or coupling of its own, and the four
+/// edges that it would be coupled to no coupling either.
 struct SplitNode {
   /// By the Yee grid's own indices.
   int x;

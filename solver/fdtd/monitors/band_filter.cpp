@@ -42,11 +42,11 @@ void BandFilter::add(std::complex<double> sample) {
   ++count_;
 }
 
-void BandFilter::keep(const Archive& archive) {
-  archive.rely_on("decimation", decimation_);
-  archive.keep("samples", count_);
-  archive.keep("open", open_);
-  archive.keep("output", output_);
+void BandFilter::serialize(const Archive& archive) {
+  archive.require_unchanged("decimation", decimation_);
+  archive.serialize("samples", count_);
+  archive.serialize("open", open_);
+  archive.serialize("output", output_);
 }
 
 std::complex<double> BandFilter::gain(std::complex<double> frequency) const {

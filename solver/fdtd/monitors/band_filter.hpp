@@ -26,7 +26,7 @@ class BandFilter {
   BandFilter(double center, double width, Shape shape);
 
   void add(std::complex<double> sample);
-  void keep(const Archive& archive);
+  void serialize(const Archive& archive);
 
   [[nodiscard]] const std::vector<std::complex<double>>& output() const { return output_; }
   [[nodiscard]] double center() const { return center_; }

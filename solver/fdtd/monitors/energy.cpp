@@ -4,12 +4,11 @@ namespace stencilsim::fdtd {
 namespace {
 
 MonitorPlan<WaveModel> read_energy(Value& monitor, Study& study, Diagnostics& diagnostics) {
-  return sampled<WaveModel>({"time", "energy"}, read_timetable(monitor, study.outline.timeline, diagnostics),
+  return sampled<WaveModel>({"time", "energy"}, read_timetable(monitor, study.spec.timeline, diagnostics),
                             [](WaveModel& model, std::vector<double>& rows) {
                               rows.push_back(model.fields().energy().stored);
                             })
-      .shown_as(
-          {Chart::Kind::history, study.outline.time_axis(), {{{"energy"}, study.outline.unit("J/m"), true}}});
+      .shown_as({Chart::Kind::history, study.spec.time_axis(), {{{"energy"}, study.spec.unit("J/m"), true}}});
 }
 
 }  // namespace

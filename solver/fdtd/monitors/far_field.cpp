@@ -26,7 +26,7 @@ double intensity(const Surface& surface, const Surface::Phasors& phasors, Point 
 MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const Space& space = study.space();
   const Surface surface(read_box(monitor, space.mesh()), space);
-  const std::optional<Medium> medium = space.clear_medium(surface.spots(space));
+  const std::optional<Medium> medium = space.clear_medium(surface.points(space));
   if (!medium)
     monitor.fail("needs one material all along its box, without conductivity or poles: the waves go on "
                  "through it for ever");
@@ -61,8 +61,8 @@ MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics&
       .with_rows(rows)
       .shown_as({Chart::Kind::pattern,
                  {{"angle"}, "°"},
-                 {{{"intensity"}, study.outline.unit("W/m/rad")}},
-                 spectrum.frequencies().axis(study.outline)});
+                 {{{"intensity"}, study.spec.unit("W/m/rad")}},
+                 spectrum.frequencies().axis(study.spec)});
 }
 
 }  // namespace

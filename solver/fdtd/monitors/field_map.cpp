@@ -62,17 +62,17 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
     monitor["name"].fail("cannot hold a ':', which XDMF takes for the end of a file's name");
   Window window;
   FrameFormat format;
-  std::tie(window, format) = read_window(monitor, study.outline, 1);
+  std::tie(window, format) = read_window(monitor, study.spec, 1);
   const Spectrum spectrum(monitor, study, diagnostics);
   std::vector<const Component*> components;
   std::vector<Quantity> fields;
-  for (const int field : read_fields(monitor, study.outline.fields)) {
+  for (const int field : read_fields(monitor, study.spec.fields)) {
     const auto [component, part] = output_field(study.space(), field);
     if (part == Part::imaginary)
       monitor["fields"].fail(
           "cannot list an imaginary part: the map of a field holds its whole phasor, as _re and _im");
     components.push_back(component);
-    const Quantity& quantity = fields.emplace_back(study.outline.fields[field]);
+    const Quantity& quantity = fields.emplace_back(study.spec.fields[field]);
     format.fields.insert(format.fields.end(),
                          {{quantity.name + "_re", quantity.unit}, {quantity.name + "_im", quantity.unit}});
   }
@@ -85,7 +85,7 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
         "does not fit into this machine's memory; give it a smaller window, or fewer frequencies or fields");
   }
   const int index = study.main.recording.add_spectrum(request, study.space().grid);
-  const Quantity axis{"frequency", study.outline.unit("Hz")};
+  const Quantity axis{"frequency", study.spec.unit("Hz")};
 
   MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=, &study](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model, {index});

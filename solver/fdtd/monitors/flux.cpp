@@ -28,8 +28,8 @@ MonitorPlan<WaveModel> read_flux(Value& monitor, Study& study, Diagnostics& diag
              })
       .with_rows(static_cast<double>(spectrum.size()))
       .shown_as({Chart::Kind::spectrum,
-                 spectrum.frequencies().axis(study.outline),
-                 {{{"power"}, study.outline.unit("W/m")}}});
+                 spectrum.frequencies().axis(study.spec),
+                 {{{"power"}, study.spec.unit("W/m")}}});
 }
 
 }  // namespace

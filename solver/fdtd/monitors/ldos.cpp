@@ -135,7 +135,7 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
   return concluded<WaveModel>(spectrum.frequencies().columns({"purcell"}), conclude)
       .with_rows(static_cast<double>(spectrum.size()))
       .shown_as({Chart::Kind::spectrum,
-                 spectrum.frequencies().axis(study.outline),
+                 spectrum.frequencies().axis(study.spec),
                  {{{"purcell"}, "1", false, "Purcell factor"}}});
 }
 

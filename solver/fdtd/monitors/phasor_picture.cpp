@@ -13,12 +13,12 @@ pictures::Figure phasor_picture(const std::string& title, const Study& study, Wa
                                 const Window& window, const std::vector<Quantity>& fields,
                                 const Frequencies& frequencies, std::span<const std::byte> phasors) {
   const Window thinned = pictures::thinned_for_map(window);
-  pictures::Sketch sketch = blank_sketch(study.outline, thinned);
+  pictures::Sketch sketch = blank_sketch(study.spec, thinned);
   Team& team = model.fields().grid().team();
   if (team.leads()) sketch_space(study.space(), thinned, sketch);
 
   const std::size_t count = frequencies.values.size();
-  const Precision precision = study.outline.precision;
+  const Precision precision = study.spec.precision;
   const Window own = window.within(model.own_rows());
   Window picked = thinned.within(model.own_rows());
   picked = {0, picked.y - own.y, picked.stride, picked.points};
@@ -27,7 +27,7 @@ pictures::Figure phasor_picture(const std::string& title, const Study& study, Wa
         unpack(phasors.subspan((part * count + frequency) * own.points.cells() * bytes_of(precision)),
                precision, own.points.width, picked));
   };
-  const ChartAxis axis = frequencies.axis(study.outline);
+  const ChartAxis axis = frequencies.axis(study.spec);
   const std::vector<double>& given =
       frequencies.wavelengths.empty() ? frequencies.values : frequencies.wavelengths;
 

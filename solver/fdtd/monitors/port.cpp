@@ -31,7 +31,7 @@ void check_surroundings(const Value& port, const Guide& guide, const Study& stud
   // A guide that bends or tapers changes a few points at its edges.
   constexpr int few_points = 8;
   const Space& space = study.space();
-  check_placement(port, guide.spots(), guide.frequency(), space, diagnostics);
+  check_placement(port, guide.points(), guide.frequency(), space, diagnostics);
   int changing = 0;
   for (int i = 0; i < guide.count(); ++i) {
     const Medium medium = space.medium(guide.main(i));
@@ -43,10 +43,11 @@ void check_surroundings(const Value& port, const Guide& guide, const Study& stud
         "lies on an interface, where it cannot tell the two directions apart; move it a cell or two away");
 
   std::set<std::tuple<const Component*, int, int>> own;
-  for (const Spot& spot : guide.spots()) own.emplace(spot.component, spot.x, spot.y);
+  for (const YeePoint& point : guide.points()) own.emplace(point.component, point.x, point.y);
   const auto is_crossed = [&](const Source& source) {
-    return std::ranges::any_of(
-        source.spots(), [&](const Spot& spot) { return own.contains({spot.component, spot.x, spot.y}); });
+    return std::ranges::any_of(source.points(), [&](const YeePoint& point) {
+      return own.contains({point.component, point.x, point.y});
+    });
   };
   if (std::ranges::any_of(study.main.sources, is_crossed))
     port.warn(diagnostics,
@@ -84,13 +85,13 @@ struct Incidence {
 /// Dividing by next to nothing would give numbers that look like results.
 void check_incidence(const Value& name, const Guide& guide, const Source& source, Diagnostics& diagnostics) {
   const Space& space = guide.space();
-  const auto ahead = [&](const Spot& spot) {
-    return source.heading->sign * space.position(spot)[guide.axis()];
+  const auto ahead = [&](const YeePoint& point) {
+    return source.heading->sign * space.position(point)[guide.axis()];
   };
-  const bool is_behind =
-      !space.mesh().axes[guide.axis()].periodic && std::ranges::all_of(source.spots(), [&](const Spot& spot) {
-        return ahead(guide.main(0)) < ahead(spot);
-      });
+  const bool is_behind = !space.mesh().axes[guide.axis()].periodic &&
+                         std::ranges::all_of(source.points(), [&](const YeePoint& point) {
+                           return ahead(guide.main(0)) < ahead(point);
+                         });
   if (is_behind) name.warn(diagnostics, "names a port behind the first source, which its wave does not pass");
   if (source.order != 0)
     name.warn(
@@ -195,9 +196,9 @@ struct Port {
   }
 };
 
-Chart chart_of(const Port& port, const Outline& outline) {
-  const std::string unit = port.incidence ? "1" : outline.unit("W/m");
-  const ChartAxis frequency = port.spectrum.frequencies().axis(outline);
+Chart chart_of(const Port& port, const OutputSpec& spec) {
+  const std::string unit = port.incidence ? "1" : spec.unit("W/m");
+  const ChartAxis frequency = port.spectrum.frequencies().axis(spec);
   const ChartAxis order{{"order"}};
   if (port.orders.size() > 1 && port.spectrum.size() > 1) {
     return {Chart::Kind::spectrum,
@@ -231,7 +232,7 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
                                   {"order", "forward", "backward", "forward_phase", "backward_phase"}),
                               port)
       .with_rows(static_cast<double>(spectrum.size() * orders.size()))
-      .shown_as(chart_of(port, study.outline));
+      .shown_as(chart_of(port, study.spec));
 }
 
 }  // namespace

@@ -46,8 +46,8 @@ PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& s
   line.check(port);
   has_plane_waves_ = line.spans_period() && line.is_uniform();
   SpectrumRequest request = spectrum.request(gauges(spectrum, setup.space));
-  for (const Spot& spot : line.spots())
-    request.channels.push_back(setup.recording.channel_at(spot, setup.space.grid));
+  for (const YeePoint& point : line.points())
+    request.channels.push_back(setup.recording.channel_at(point, setup.space.grid));
   request_ = setup.recording.add_spectrum(std::move(request), setup.space.grid);
 }
 

@@ -8,19 +8,19 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
   const Point position = read_monitor_position(monitor, study, diagnostics);
   Recording& recording = study.main.recording;
   std::vector<std::string> columns{"time"};
-  Chart chart{Chart::Kind::trace, study.outline.time_axis()};
+  Chart chart{Chart::Kind::trace, study.spec.time_axis()};
   std::vector<std::pair<const Component*, int>> traces;
-  for (const int field : read_fields(monitor, study.outline.fields)) {
+  for (const int field : read_fields(monitor, study.spec.fields)) {
     const auto [component, part] = output_field(study.space(), field);
     const Channel channel = recording.channel_at(*component, position, study.space().grid);
-    columns.push_back(study.outline.fields[field].name);
-    chart.panels.push_back({{columns.back()}, study.outline.fields[field].unit});
+    columns.push_back(study.spec.fields[field].name);
+    chart.panels.push_back({{columns.back()}, study.spec.fields[field].unit});
     traces.emplace_back(
         component, recording.trace(
                        part == Part::real ? channel : recording.imaginary_part(channel, study.space().grid)));
   }
   const Clock clock = study.space().clock;
-  const Timeline& timeline = study.outline.timeline;
+  const Timeline& timeline = study.spec.timeline;
   const Timetable timetable(read_schedule(monitor, timeline.end, diagnostics)
                                 .value_or(Schedule::every(clock.step, timeline.end.actual)),
                             timeline);

@@ -39,15 +39,15 @@ void ResonanceFit::add(std::complex<double> sample) {
   found_.clear();
 }
 
-void ResonanceFit::keep(const Archive& archive) {
-  record_.keep(archive);
-  archive.keep("peak", peak_);
+void ResonanceFit::serialize(const Archive& archive) {
+  record_.serialize(archive);
+  archive.serialize("peak", peak_);
   if (archive.is_loading() ? !archive.has_part("found") : fitted_parts_ == 0) return;
-  archive.keep("fitted_parts", fitted_parts_);
+  archive.serialize("fitted_parts", fitted_parts_);
   std::vector<double> rows;
   for (const auto& [frequency, q, amplitude, error] : found_)
     rows.insert(rows.end(), {frequency, q, amplitude, error});
-  archive.keep("found", rows);
+  archive.serialize("found", rows);
   found_.clear();
   for (std::size_t i = 0; i + 4 <= rows.size(); i += 4)
     found_.push_back({rows[i], rows[i + 1], rows[i + 2], rows[i + 3]});

@@ -26,7 +26,7 @@ class ResonanceFit {
   ResonanceFit(Interval band, double most_samples, double rounding);
 
   void add(std::complex<double> sample);
-  void keep(const Archive& archive);
+  void serialize(const Archive& archive);
 
   /// A wide band is fitted in parts. This does the next few, one on each thread.
   void fit_parts(int threads);

@@ -41,9 +41,9 @@ class ResonanceMonitor final : public Monitor {
     return findings;
   }
 
-  void keep(const Archive& archive) override {
-    archive.keep("next_step", step_);
-    fit_.keep(archive);
+  void serialize(const Archive& archive) override {
+    archive.serialize("next_step", step_);
+    fit_.serialize(archive);
   }
 
  private:
@@ -85,7 +85,7 @@ MonitorPlan<WaveModel> read_resonances(Value& monitor, Study& study, Diagnostics
   }
   const std::int64_t first_step = steps_to_reach(after, clock.step);
   const double rounding =
-      study.outline.precision == Precision::float32 ? std::numeric_limits<float>::epsilon() : 1e-10;
+      study.spec.precision == Precision::float32 ? std::numeric_limits<float>::epsilon() : 1e-10;
   const ResonanceFit fit({band.low * clock.step, band.high * clock.step},
                          static_cast<double>(clock.steps - first_step + 1), rounding);
   Recording& recording = study.main.recording;
@@ -95,8 +95,8 @@ MonitorPlan<WaveModel> read_resonances(Value& monitor, Study& study, Diagnostics
   const std::string if_none = monitor.warning("found no resonance in its band. Try a longer run, a wider "
                                               "band, or a position off the axes of symmetry");
   const Chart chart{Chart::Kind::modes,
-                    {{"frequency"}, study.outline.unit("Hz")},
-                    {{{"q"}, "1", true, "Q"}, {{"amplitude"}, study.outline.fields.front().unit, true}}};
+                    {{"frequency"}, study.spec.unit("Hz")},
+                    {{{"q"}, "1", true, "Q"}, {{"amplitude"}, study.spec.fields.front().unit, true}}};
   return MonitorPlan<WaveModel>{{"frequency", "q", "amplitude", "error"},
                                 [=](const TableFormat& table, WaveModel& model) {
                                   return std::make_unique<ResonanceMonitor>(table, model, traces, first_step,

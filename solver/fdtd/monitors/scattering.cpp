@@ -20,7 +20,7 @@ Box beside(const Box& total_field, double cells, const Space& space) {
 void require_free_cells(const Value& monitor, const Box& total_field, const Space& space) {
   const Box outer = beside(total_field, 3, space);
   const Box inner = beside(total_field, -2, space);
-  std::vector<Spot> spots;
+  std::vector<YeePoint> points;
   bool is_free = true;
   for (int axis = 0; axis < 2; ++axis) {
     const YeeLine& line = space.grid.lines[axis];
@@ -29,10 +29,10 @@ void require_free_cells(const Value& monitor, const Box& total_field, const Spac
               line.depth(outer[axis].high) == 0;
   }
   for (int cells = -2; is_free && cells <= 2; ++cells) {
-    std::ranges::copy(Surface(beside(total_field, cells, space), space).spots(space),
-                      std::back_inserter(spots));
+    std::ranges::copy(Surface(beside(total_field, cells, space), space).points(space),
+                      std::back_inserter(points));
   }
-  if (!is_free || !space.clear_medium(spots)) {
+  if (!is_free || !space.clear_medium(points)) {
     monitor.fail("needs four free cells on either side of the edge of the plane wave's box: no shape, no "
                  "absorber and no wall");
   }
@@ -69,7 +69,7 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
       outside.record(spectrum, study.main),
       inside.record(spectrum, study.main, leverage_of(light.box, lowest, study.space()))};
   const ChartAxis widths{.columns = {"scattering", "absorption", "extinction"},
-                         .unit = study.outline.length_unit,
+                         .unit = study.spec.length_unit,
                          .label = "width"};
   return concluded<WaveModel>(
              spectrum.frequencies().columns(widths.columns),
@@ -87,7 +87,7 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
                return findings;
              })
       .with_rows(static_cast<double>(spectrum.size()))
-      .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.outline), {widths}});
+      .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.spec), {widths}});
 }
 
 }  // namespace

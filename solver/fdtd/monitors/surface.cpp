@@ -44,8 +44,8 @@ void Surface::add_side(const Section& section, int outward, const Space& space) 
   }
 }
 
-std::vector<Spot> Surface::spots(const Space& space) const {
-  std::vector<Spot> found;
+std::vector<YeePoint> Surface::points(const Space& space) const {
+  std::vector<YeePoint> found;
   for (const Element& element : elements_) {
     const WeightedPoint nearest = space.grid.nearest(space.main(), element.position);
     found.push_back({&space.main(), nearest.x, nearest.y});
@@ -54,7 +54,7 @@ std::vector<Spot> Surface::spots(const Space& space) const {
 }
 
 void Surface::check(const Value& keys, const Study& study, Diagnostics& diagnostics) const {
-  const std::vector<Spot> all = spots(study.space());
+  const std::vector<YeePoint> all = points(study.space());
   const std::size_t warnings = diagnostics.warnings().size();
   for (std::size_t first = 0, end = 0; first < all.size() && diagnostics.warnings().size() == warnings;
        first = end) {

@@ -32,7 +32,7 @@ class Surface {
 
   [[nodiscard]] const std::vector<Element>& elements() const { return elements_; }
   /// The points nearest to it.
-  [[nodiscard]] std::vector<Spot> spots(const Space& space) const;
+  [[nodiscard]] std::vector<YeePoint> points(const Space& space) const;
   /// Warns if one of its sides lies in the absorber or in metal.
   void check(const Value& keys, const Study& study, Diagnostics& diagnostics) const;
 

@@ -19,8 +19,10 @@ Reference& reference_for(const Value& monitor, const Section& input, Study& stud
   Space other = space;
   other.materials = geometry ? study.reference_maps.at(key) : space.materials.extruded(input.normal, index);
   for (std::size_t s = 0; s < study.main.sources.size(); ++s) {
-    const auto differs = [&](const Spot& spot) { return !space.medium(spot).resembles(other.medium(spot)); };
-    if (std::ranges::any_of(study.main.sources[s].spots(), differs)) {
+    const auto differs = [&](const YeePoint& point) {
+      return !space.medium(point).resembles(other.medium(point));
+    };
+    if (std::ranges::any_of(study.main.sources[s].points(), differs)) {
       monitor.fail(fmt::format("has a reference in which the material at sources.{} differs, so the source "
                                "would not send the same wave. {}",
                                s,
@@ -40,13 +42,13 @@ Surface::Phasors operator-(Surface::Phasors total, const Surface::Phasors& incid
 }
 
 /// All frequencies in one list for each field.
-void keep_phasors(const Archive& archive, std::vector<Surface::Phasors>& phasors) {
+void serialize_phasors(const Archive& archive, std::vector<Surface::Phasors>& phasors) {
   for (const auto& [name, field] :
        {std::pair{"main", &Surface::Phasors::main}, {"partner", &Surface::Phasors::partner}}) {
     std::vector<std::complex<double>> all;
     for (const Surface::Phasors& one : phasors)
       all.insert(all.end(), (one.*field).begin(), (one.*field).end());
-    archive.keep(name, all);
+    archive.serialize(name, all);
     const std::ptrdiff_t length = std::ssize(all) / std::ssize(phasors);
     for (std::ptrdiff_t f = 0; f < std::ssize(phasors); ++f)
       (phasors[f].*field).assign(all.begin() + f * length, all.begin() + (f + 1) * length);
@@ -67,7 +69,7 @@ MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnosti
     *incident = input.phasors(spectrum, request, model);
     return spectrum.begin_findings(model, {request}, "the reference run");
   };
-  reference.readers.push_back({read, [=](const Archive& archive) { keep_phasors(archive, *incident); }});
+  reference.readers.push_back({read, [=](const Archive& archive) { serialize_phasors(archive, *incident); }});
 
   const std::vector requests{input.record(spectrum, study.main), output.record(spectrum, study.main)};
   study.main.recording.set_incident(requests[1], requests[0]);
@@ -90,7 +92,7 @@ MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnosti
                return findings;
              })
       .with_rows(static_cast<double>(spectrum.size()))
-      .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.outline), {shares}});
+      .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.spec), {shares}});
 }
 
 }  // namespace

@@ -94,28 +94,28 @@ class FourierSums {
     return gauges_.read(sums_, last_sample(), last_step_);
   }
 
-  void keep(const Archive& archive) {
+  void serialize(const Archive& archive) {
     const FourierSampling& sampling = request_.sampling;
-    archive.rely_on("stride", sampling.stride);
-    archive.rely_on("window_end", sampling.window ? sampling.window->high : 0);
+    archive.require_unchanged("stride", sampling.stride);
+    archive.require_unchanged("window_end", sampling.window ? sampling.window->high : 0);
     flush();
-    gauges_.keep(archive);
-    keep_rows(archive, "sums", 2, frequencies(), [&](std::span<double> part, std::size_t at) {
+    gauges_.serialize(archive);
+    serialize_rows(archive, "sums", 2, frequencies(), [&](std::span<double> part, std::size_t at) {
       archive.is_loading() ? sums_.upload(part, at) : sums_.download(part, at);
     });
     if (is_summed_over_ranks()) {
       std::vector<double> own = sums_.to_host();
-      if (keep_own_terms(archive, "sums", team_, own)) sums_.upload(own);
+      if (serialize_own_terms(archive, "sums", team_, own)) sums_.upload(own);
     }
     // A checkpoint of version 1.0.0 has no last sample.
     if (!sampling.has_static_field || (archive.is_loading() && !archive.has_part("last_sample"))) return;
     const std::span<double> last = last_sample();
-    archive.keep("last_step", last_step_);
-    keep_rows(archive, "last_sample", 1, 1, [&](std::span<double> part, std::size_t at) {
+    archive.serialize("last_step", last_step_);
+    serialize_rows(archive, "last_sample", 1, 1, [&](std::span<double> part, std::size_t at) {
       const std::span<double> own = last.subspan(at, part.size());
       std::ranges::copy(archive.is_loading() ? part : own, (archive.is_loading() ? own : part).begin());
     });
-    if (is_summed_over_ranks()) keep_own_terms(archive, "last_sample", team_, last);
+    if (is_summed_over_ranks()) serialize_own_terms(archive, "last_sample", team_, last);
   }
 
  private:
@@ -145,9 +145,9 @@ class FourierSums {
   /// Rows that have `width` numbers for each of the whole request's values. move(part, its place among this
   /// rank's numbers) fills a part, or takes it when loading.
   template <class Move>
-  void keep_rows(const Archive& archive, const char* name, std::size_t width, std::size_t rows,
-                 const Move& move) {
-    archive.keep(name, width * whole_.size() * rows, [&](std::size_t first, std::span<double> portion) {
+  void serialize_rows(const Archive& archive, const char* name, std::size_t width, std::size_t rows,
+                      const Move& move) {
+    archive.serialize(name, width * whole_.size() * rows, [&](std::size_t first, std::span<double> portion) {
       if (!archive.is_loading()) std::ranges::fill(portion, 0);
       if (!archive.is_loading() || request_.is_map() || team_.leads())
         for_own_parts(width, first, portion, move);

@@ -68,7 +68,7 @@ class GaugeSums {
   }
 
   /// As a part of `parent`. If a checkpoint lacks it, a sine's readings are NaN.
-  void keep(const Archive& parent) {
+  void serialize(const Archive& parent) {
     constexpr const char* name = "stretches";
     if (!is_steady()) return;
     std::vector<double> sums = sums_.to_host();
@@ -76,10 +76,10 @@ class GaugeSums {
     if (parent.is_loading() && !parent.has_part(name)) {
       std::ranges::fill(sums, NAN);
     } else {
-      parent.keep(name, std::span(sums));
+      parent.serialize(name, std::span(sums));
     }
     if (parent.is_loading() && team_.leads()) sums_.upload(sums);
-    if (sums = sums_.to_host(); keep_own_terms(parent, name, team_, sums)) sums_.upload(sums);
+    if (sums = sums_.to_host(); serialize_own_terms(parent, name, team_, sums)) sums_.upload(sums);
   }
 
  private:

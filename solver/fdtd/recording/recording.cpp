@@ -59,16 +59,16 @@ Channel Recording::channel_at(const Component& component, Point position, const 
   return channel;
 }
 
-Channel Recording::channel_at(const Spot& spot, const YeeGrid& grid) {
-  const Sheets sheets(grid);
-  return {{tap(spot.component->field, sheets.x().stored(spot.x, spot.periods[0]),
-               sheets.y().stored(spot.y, spot.periods[1])),
+Channel Recording::channel_at(const YeePoint& point, const YeeGrid& grid) {
+  const BlochLayout layout(grid);
+  return {{tap(point.component->field, layout.x().stored(point.x, point.periods[0]),
+               layout.y().stored(point.y, point.periods[1])),
            1}};
 }
 
 Channel Recording::imaginary_part(const Channel& real_part, const YeeGrid& grid) {
   if (!grid.bloch.is_complex()) return {};
-  const int pitch = Sheets(grid).x().pitch();
+  const int pitch = BlochLayout(grid).x().pitch();
   Channel channel;
   for (const auto [column, weight] : real_part)
     channel.push_back({tap(taps_[column].field, taps_[column].x + pitch, taps_[column].y), weight});

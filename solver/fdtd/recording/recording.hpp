@@ -65,7 +65,7 @@ class Recording {
  public:
   /// The real part of a component.
   Channel channel_at(const Component& component, Point position, const YeeGrid& grid);
-  Channel channel_at(const Spot& spot, const YeeGrid& grid);
+  Channel channel_at(const YeePoint& point, const YeeGrid& grid);
   /// The imaginary part of the same. It is empty, and so 0, unless the fields are complex.
   Channel imaginary_part(const Channel& real_part, const YeeGrid& grid);
 

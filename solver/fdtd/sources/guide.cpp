@@ -31,18 +31,18 @@ void Guide::check(const Value& keys) const {
     keys.fail("lies on the grid's side; move it inward");
 }
 
-Spot Guide::main(int i, int rows_on) const {
-  return space_.spot(space_.main(), axis_, across_ + rows_on, first_ + i);
+YeePoint Guide::main(int i, int rows_on) const {
+  return space_.point(space_.main(), axis_, across_ + rows_on, first_ + i);
 }
 
-Spot Guide::partner(int i) const {
+YeePoint Guide::partner(int i) const {
   const Polarization& polarization = *space_.polarization;
-  return space_.spot(polarization.partner(axis_), axis_,
-                     polarization.partner_index(across_, side_ > 0 ? 1 : 0), first_ + i);
+  return space_.point(polarization.partner(axis_), axis_,
+                      polarization.partner_index(across_, side_ > 0 ? 1 : 0), first_ + i);
 }
 
-std::vector<Spot> Guide::spots() const {
-  std::vector<Spot> all;
+std::vector<YeePoint> Guide::points() const {
+  std::vector<YeePoint> all;
   for (int i = 0; i < count_; ++i) all.insert(all.end(), {main(i), partner(i)});
   return all;
 }
@@ -171,18 +171,19 @@ double Guide::power(const Mode& mode) const {
   return sum * mode.wavenumber() / omega_ * std::cos(half_cell_phase(mode)) * line_.axis.spacing / 2;
 }
 
-double Guide::compliance(const Spot& spot) const {
-  return spot.component->is_electric && space_.materials.is_metal(space_.medium(spot))
+double Guide::compliance(const YeePoint& point) const {
+  return point.component->is_electric && space_.materials.is_metal(space_.medium(point))
              ? 0
-             : 1 / space_.inertia(spot, frequency_);
+             : 1 / space_.inertia(point, frequency_);
 }
 
 /// Before point i. A magnetic wall holds Hz at 0 half a cell away, which doubles the link.
 double Guide::link(int i) const {
   const Component& between = space_.polarization->partner(1 - axis_);
-  const Spot spot = space_.spot(between, axis_, across_, space_.polarization->partner_index(first_ + i, 0));
-  const double share = line_.live_share(axis_ == 0 ? spot.y : spot.x, between.lattice[1 - axis_]);
-  return share == 0 ? 0 : compliance(spot) / share / std::pow(line_.axis.spacing, 2);
+  const YeePoint point =
+      space_.point(between, axis_, across_, space_.polarization->partner_index(first_ + i, 0));
+  const double share = line_.live_share(axis_ == 0 ? point.y : point.x, between.lattice[1 - axis_]);
+  return share == 0 ? 0 : compliance(point) / share / std::pow(line_.axis.spacing, 2);
 }
 
 CrossSection Guide::cross_section() const {

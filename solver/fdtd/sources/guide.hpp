@@ -31,9 +31,9 @@ class Guide {
   [[nodiscard]] double line_offset() const { return line_offset_; }
 
   /// In this row, or in one so many further along the axis.
-  [[nodiscard]] Spot main(int i, int rows_on = 0) const;
-  [[nodiscard]] Spot partner(int i) const;
-  [[nodiscard]] std::vector<Spot> spots() const;
+  [[nodiscard]] YeePoint main(int i, int rows_on = 0) const;
+  [[nodiscard]] YeePoint partner(int i) const;
+  [[nodiscard]] std::vector<YeePoint> points() const;
   /// The part of a point's cell that lies on the grid.
   [[nodiscard]] double share(int i) const;
   /// Under which modes are orthogonal; 0 where the main field is held at 0.
@@ -68,7 +68,7 @@ class Guide {
 
  private:
   /// 1/ε or 1/μ; 0 for an E in metal.
-  [[nodiscard]] double compliance(const Spot& spot) const;
+  [[nodiscard]] double compliance(const YeePoint& point) const;
   [[nodiscard]] double link(int i) const;
   /// Whether metal parts point i from the one before it.
   [[nodiscard]] bool is_wall(int i) const;

@@ -31,8 +31,8 @@ void require_clear_line(const Value& keys, const Guide& guide, Diagnostics& diag
   constexpr double small_loss = 0.04;
   const Space& space = guide.space();
   const Medium medium = space.medium(guide.main(0));
-  if (!std::ranges::all_of(guide.spots(),
-                           [&](const Spot& spot) { return space.medium(spot).resembles(medium); }))
+  if (!std::ranges::all_of(guide.points(),
+                           [&](const YeePoint& point) { return space.medium(point).resembles(medium); }))
     keys.fail("needs one uniform material all along its line, and for a cell on either side; move it");
   if (guide.light_line(0) <= 0) keys.fail("lies in metal, in which no wave travels");
   const std::complex<double> epsilon = medium.permittivity(guide.frequency(), space.vacuum);

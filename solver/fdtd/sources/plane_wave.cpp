@@ -70,9 +70,9 @@ class PlaneWave {
   }
 
   void place(Source& source) const {
-    std::vector<Spot> border;
+    std::vector<YeePoint> border;
     for (const Crossing& crossing : crossings_)
-      border.insert(border.end(), {main_spot(crossing), partner_spot(crossing)});
+      border.insert(border.end(), {main_point(crossing), partner_point(crossing)});
     const std::optional<Medium> medium = space_.clear_medium(border);
     if (!medium)
       keys_.fail("needs one material all along the edge of its box, without conductivity or poles; move the "
@@ -95,7 +95,7 @@ class PlaneWave {
                                     space_.mesh().axes[axis].spacing;
       for (Weighted& term : main) term.weight *= amplitude;
       for (Weighted& term : partner) term = {nodes + term.index, term.weight * amplitude * per_difference};
-      admit_wave(space_, axis, inward, main_spot(crossing), main, partner_spot(crossing), partner, source);
+      admit_wave(space_, axis, inward, main_point(crossing), main, partner_point(crossing), partner, source);
     }
     source.signal_count = 2 * nodes;
     add_signals(source, nodes, optics.speed);
@@ -139,12 +139,12 @@ class PlaneWave {
     }
   }
 
-  [[nodiscard]] Spot main_spot(const Crossing& crossing) const {
-    return space_.spot(space_.main(), crossing.axis, crossing.across, crossing.along);
+  [[nodiscard]] YeePoint main_point(const Crossing& crossing) const {
+    return space_.point(space_.main(), crossing.axis, crossing.across, crossing.along);
   }
-  [[nodiscard]] Spot partner_spot(const Crossing& crossing) const {
+  [[nodiscard]] YeePoint partner_point(const Crossing& crossing) const {
     const int across = space_.polarization->partner_index(crossing.across, crossing.inward > 0 ? 0 : 1);
-    return space_.spot(space_.polarization->partner(crossing.axis), crossing.axis, across, crossing.along);
+    return space_.point(space_.polarization->partner(crossing.axis), crossing.axis, across, crossing.along);
   }
 
   [[nodiscard]] Point corner_of(const Box& box, double sign) const {

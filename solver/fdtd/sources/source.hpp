@@ -13,7 +13,7 @@ namespace stencilsim::fdtd {
 
 /// A current density at a point, per unit of one of a source's signals. For a hard source it is the field.
 struct Feed {
-  Spot spot;
+  YeePoint point;
   int signal;
   /// Real, unless the fields are complex.
   std::complex<double> weight;
@@ -62,7 +62,7 @@ struct Source {
   int order = 0;
   std::optional<Emitter> emitter = {};
 
-  [[nodiscard]] std::vector<Spot> spots() const;
+  [[nodiscard]] std::vector<YeePoint> points() const;
 };
 
 /// A row of the table of sources.
@@ -81,9 +81,9 @@ SourceKind beam_kind();
 /// Lets a wave into a region of total field, through the face between one of its main points and the partner
 /// outside. `inward` is 1 if the region lies toward +axis, else −1. The weighted signals, times `factor`, sum
 /// to the wave's main component at the one, and to its partner at the other.
-void admit_wave(const Space& space, int axis, int inward, Spot main, std::span<const Weighted> main_signals,
-                Spot partner, std::span<const Weighted> partner_signals, Source& source,
-                std::complex<double> factor = 1);
+void admit_wave(const Space& space, int axis, int inward, YeePoint main,
+                std::span<const Weighted> main_signals, YeePoint partner,
+                std::span<const Weighted> partner_signals, Source& source, std::complex<double> factor = 1);
 
 schema::Key sources_key();
 

@@ -28,22 +28,22 @@ Source read_source(Value& keys, const Space& space, Diagnostics& diagnostics) {
       source.waveform.start >= space.clock.time_at(space.clock.steps)) {
     keys["waveform"].warn(diagnostics, "is 0 throughout the run");
   }
-  check_placement(keys, source.spots(), source.waveform.frequency, space, diagnostics);
+  check_placement(keys, source.points(), source.waveform.frequency, space, diagnostics);
   return source;
 }
 
 }  // namespace
 
-std::vector<Spot> Source::spots() const {
-  std::vector<Spot> all;
+std::vector<YeePoint> Source::points() const {
+  std::vector<YeePoint> all;
   all.reserve(feeds.size());
-  for (const Feed& feed : feeds) all.push_back(feed.spot);
+  for (const Feed& feed : feeds) all.push_back(feed.point);
   return all;
 }
 
-void admit_wave(const Space& space, int axis, int inward, Spot main, std::span<const Weighted> main_signals,
-                Spot partner, std::span<const Weighted> partner_signals, Source& source,
-                std::complex<double> factor) {
+void admit_wave(const Space& space, int axis, int inward, YeePoint main,
+                std::span<const Weighted> main_signals, YeePoint partner,
+                std::span<const Weighted> partner_signals, Source& source, std::complex<double> factor) {
   // Each update reads the other across the face, and misses the incident part of it or has it in excess.
   const std::complex<double> per_field =
       -space.polarization->signs[axis] * inward / space.mesh().axes[axis].spacing * factor;
@@ -72,8 +72,8 @@ std::vector<Source> read_sources(Value& list, const Space& space, Diagnostics& d
     diagnostics.attempt([&] {
       const Source& source = sources.emplace_back(read_source(keys, space, diagnostics));
       if (!source.is_hard) return;
-      const Spot spot = source.feeds.front().spot;
-      if (!held.emplace(spot.component->field, spot.x, spot.y).second)
+      const YeePoint point = source.feeds.front().point;
+      if (!held.emplace(point.component->field, point.x, point.y).second)
         keys["position"].fail("falls on the node of an earlier hard source");
     });
   }

@@ -21,13 +21,13 @@ struct Place {
 
   double* state;
   std::size_t length;
-  double gain;
+  double e_coefficient;
   int x;
 
   template <int F, int Dx, int Dy>
   [[nodiscard]] double get() const {
     if constexpr (slot<F> < line_fields.size()) return state[slot<F> * length + x + Dx];
-    return F == Rule::gain ? gain : 0;
+    return F == Rule::e_coefficient ? e_coefficient : 0;
   }
   template <int F>
   void set(double value) const {
@@ -38,7 +38,7 @@ struct Place {
 }  // namespace
 
 WaveLine::WaveLine(int nodes, double courant)
-    : nodes_(nodes), gain_(courant * courant), ones_(nodes + absorber_cells + 1, 1) {
+    : nodes_(nodes), e_coefficient_(courant * courant), ones_(nodes + absorber_cells + 1, 1) {
   for (int i = 0; i < 2 * std::ssize(ones_); ++i) {
     // A wave that meets the absorber head-on is never amplified.
     const double depth = std::max(0.0, i / 2.0 - nodes) / absorber_cells;
@@ -55,14 +55,15 @@ void WaveLine::run_pass(std::span<double> state, int first, int end) const {
         .decay = decay_[stagger].data(), .feed = ones, .direct = ones, .keep = ones};
   };
   const Rule rule{{.aspect = 1, .x = {tables(0), tables(1)}}, {}};
-  cpu::run_with(cpu::best_instruction_set(), [=, plain_end = nodes_, length = ones_.size(), gain = gain_] {
-    STENCILSIM_INDEPENDENT_ITERATIONS
-    for (int x = first; x < plain_end; ++x)
-      update_cell<Pass, 0>(rule, Place{state.data(), length, gain, x}, {x});
-    STENCILSIM_INDEPENDENT_ITERATIONS
-    for (int x = plain_end; x < end; ++x)
-      update_cell<Pass, Rule::edge_x>(rule, Place{state.data(), length, gain, x}, {x});
-  });
+  cpu::run_with(cpu::best_instruction_set(),
+                [=, plain_end = nodes_, length = ones_.size(), e_coefficient = e_coefficient_] {
+                  STENCILSIM_INDEPENDENT_ITERATIONS
+                  for (int x = first; x < plain_end; ++x)
+                    update_cell<Pass, 0>(rule, Place{state.data(), length, e_coefficient, x}, {x});
+                  STENCILSIM_INDEPENDENT_ITERATIONS
+                  for (int x = plain_end; x < end; ++x)
+                    update_cell<Pass, Rule::edge_x>(rule, Place{state.data(), length, e_coefficient, x}, {x});
+                });
 }
 
 void WaveLine::advance(std::span<double> state, double drive) const {

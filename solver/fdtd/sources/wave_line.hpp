@@ -31,7 +31,7 @@ class WaveLine {
   void run_pass(std::span<double> state, int first, int end) const;
 
   int nodes_;
-  double gain_;
+  double e_coefficient_;
   /// At the nodes and at the midpoints. The quiet profile's other factors are 1.
   std::array<std::vector<double>, 2> decay_;
   std::vector<double> ones_;

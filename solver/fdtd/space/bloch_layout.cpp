@@ -2,8 +2,8 @@
 
 namespace stencilsim::fdtd {
 
-Sheets::Sheets(const YeeGrid& grid)
-    : bloch_(grid.bloch), axes_{SheetAxis{grid.points().width}, SheetAxis{grid.points().height}} {
+BlochLayout::BlochLayout(const YeeGrid& grid)
+    : bloch_(grid.bloch), axes_{BlochAxis{grid.points().width}, BlochAxis{grid.points().height}} {
   // An engine loads four cells at once, except across a seam that splits them.
   if (!grid.mesh.x().periodic) axes_[0].padding = round_up(axes_[0].points, 4) - axes_[0].points;
   if (!bloch_.is_complex()) return;
@@ -14,22 +14,22 @@ Sheets::Sheets(const YeeGrid& grid)
   const auto is_small = [&](int a) { return has_margin[a] && axes_[a].points < small_cell; };
   refill_interval_ = is_small(0) || is_small(1) ? 8 : 16;
   for (int a = 0; a < 2; ++a) axes_[a].margin = has_margin[a] ? refill_interval_ + 1 : 0;
-  axes_[0].sheets = 2;
+  axes_[0].parts = 2;
 }
 
-Slab Sheets::slab_for(const Team& team) const {
+Slab BlochLayout::slab_for(const Team& team) const {
   // Across the engine's seam, a margin's source lies two margins away. With that much more in the halo, each
   // rank can refill by itself all that the next steps read.
   return Slab::part_of(y().size(), team.rank(), team.size(), usual_halo + 2 * y().margin);
 }
 
-std::vector<WeightedPoint> Sheets::spread(const Spot& spot, std::complex<double> change) const {
-  if (count() == 1) return {{spot.x, spot.y, change.real()}};
+std::vector<WeightedPoint> BlochLayout::spread(const YeePoint& point, std::complex<double> change) const {
+  if (count() == 1) return {{point.x, point.y, change.real()}};
   std::vector<WeightedPoint> cells;
-  for (int j = y().stored(spot.y) % y().points; j < y().span(); j += y().points) {
-    for (int i = x().stored(spot.x) % x().points; i < x().span(); i += x().points) {
+  for (int j = y().stored(point.y) % y().points; j < y().span(); j += y().points) {
+    for (int i = x().stored(point.x) % x().points; i < x().span(); i += x().points) {
       const std::complex<double> there =
-          change * bloch_.phase({x().period(i) - spot.periods[0], y().period(j) - spot.periods[1]});
+          change * bloch_.phase({x().period(i) - point.periods[0], y().period(j) - point.periods[1]});
       cells.insert(cells.end(), {{i, j, there.real()}, {i + x().pitch(), j, there.imag()}});
     }
   }

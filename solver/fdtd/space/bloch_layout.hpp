@@ -25,17 +25,17 @@ struct OutputField {
   Part part;
 };
 
-/// What an index of Outline::fields stands for: the components, and then their imaginary parts.
+/// What an index of OutputSpec::fields stands for: the components, and then their imaginary parts.
 inline OutputField output_field(const Space& space, int index) {
   const auto& components = space.polarization->components;
   return {&components[index % components.size()],
           index < std::ssize(components) ? Part::real : Part::imaginary};
 }
 
-struct SheetAxis {
+struct BlochAxis {
   int points;
   int margin = 0;
-  int sheets = 1;
+  int parts = 1;
   /// Dead cells behind a wall. They look like the last point, and stay 0.
   int padding = 0;
 
@@ -44,7 +44,7 @@ struct SheetAxis {
   /// From one sheet to the next.
   [[nodiscard]] int pitch() const { return span() + padding; }
   [[nodiscard]] bool is_padding(int stored) const { return wrapped(stored, pitch()) >= span(); }
-  [[nodiscard]] int size() const { return sheets * pitch(); }
+  [[nodiscard]] int size() const { return parts * pitch(); }
 
   /// The Yee grid's index that a stored one holds, and from which period.
   [[nodiscard]] int point(int stored) const { return wrapped(unwrapped(stored), points); }
@@ -60,15 +60,15 @@ struct SheetAxis {
   }
 };
 
-class Sheets {
+class BlochLayout {
  public:
-  explicit Sheets(const YeeGrid& grid);
+  explicit BlochLayout(const YeeGrid& grid);
 
-  [[nodiscard]] const SheetAxis& axis(int index) const { return axes_[index]; }
-  [[nodiscard]] const SheetAxis& x() const { return axes_[0]; }
-  [[nodiscard]] const SheetAxis& y() const { return axes_[1]; }
+  [[nodiscard]] const BlochAxis& axis(int index) const { return axes_[index]; }
+  [[nodiscard]] const BlochAxis& x() const { return axes_[0]; }
+  [[nodiscard]] const BlochAxis& y() const { return axes_[1]; }
   [[nodiscard]] Extent extent() const { return {x().size(), y().size()}; }
-  [[nodiscard]] int count() const { return x().sheets; }
+  [[nodiscard]] int count() const { return x().parts; }
   /// The steps from one refill to the next; 0 without margins.
   [[nodiscard]] int refill_interval() const { return refill_interval_; }
 
@@ -80,11 +80,11 @@ class Sheets {
   }
 
   /// The stored cells that change, and by how much, if the field at a spot changes by this.
-  [[nodiscard]] std::vector<WeightedPoint> spread(const Spot& spot, std::complex<double> change) const;
+  [[nodiscard]] std::vector<WeightedPoint> spread(const YeePoint& point, std::complex<double> change) const;
 
  private:
   Bloch bloch_;
-  std::array<SheetAxis, 2> axes_;
+  std::array<BlochAxis, 2> axes_;
   int refill_interval_ = 0;
 };
 

@@ -45,12 +45,13 @@ class NodeStiffness {
         of_cells[cells_beside[edge.index][0]] += weight;
         of_cells[cells_beside[edge.index][1]] -= weight;
       }
-      const double gain =
+      const double e_coefficient =
           1 / (scale * at_nyquist(permittivity.epsilon, permittivity.poles, space.clock.step));
       const bool has_one_edge = std::ranges::count(weights, 0.0) == 3;
       for (int i = 0; i < 4; ++i) {
-        if (has_one_edge) of_single_edges_[i] += gain * of_cells[i] * of_cells[i] / 2;
-        for (int j = 0; j < 4 && !has_one_edge; ++j) coupled_[i][j] += gain * of_cells[i] * of_cells[j];
+        if (has_one_edge) of_single_edges_[i] += e_coefficient * of_cells[i] * of_cells[i] / 2;
+        for (int j = 0; j < 4 && !has_one_edge; ++j)
+          coupled_[i][j] += e_coefficient * of_cells[i] * of_cells[j];
       }
     }
   }
@@ -79,7 +80,7 @@ LocalLimits::LocalLimits(const Space& space, double scale)
   const std::vector<Material>& materials = space.materials.materials();
   for (Label label = 0; label < materials.size(); ++label) {
     if (!materials[label].is_perfect_conductor)
-      top_gain_ = std::max(top_gain_, 1 / (scale * space.materials.epsilon_range(label).low));
+      top_coefficient_ = std::max(top_coefficient_, 1 / (scale * space.materials.epsilon_range(label).low));
   }
   share_out_split_nodes();
 }
@@ -116,14 +117,14 @@ void LocalLimits::share_out_split_nodes() {
 double LocalLimits::load_of(const Component& edge, int x, int y) const {
   const Medium medium = space_.materials.at(edge, x, y);
   if (medium.material->is_perfect_conductor || space_.grid.live_share(edge, x, y) == 0) return 0;
-  double gain = 1 / (scale_ * at_nyquist(medium.epsilon, medium.poles, space_.clock.step));
+  double e_coefficient = 1 / (scale_ * at_nyquist(medium.epsilon, medium.poles, space_.clock.step));
   // Edges that are coupled are together no stiffer than the fastest material.
-  const auto couples = [&](const Spot& at) {
+  const auto couples = [&](const YeePoint& at) {
     return space_.materials.coupling(*at.component, at.x, at.y) != 0;
   };
   if (medium.coupling != 0 || std::ranges::any_of(space_.crossing_edges({&edge, x, y}), couples))
-    gain = std::max(gain, top_gain_);
-  return gain * medium.open * (edge.direction == 0 ? space_.mesh().aspect() : 1) / 2;
+    e_coefficient = std::max(e_coefficient, top_coefficient_);
+  return e_coefficient * medium.open * (edge.direction == 0 ? space_.mesh().aspect() : 1) / 2;
 }
 
 double LocalLimits::least_permeability(int x, int y) const {
@@ -139,7 +140,7 @@ double LocalLimits::least_permeability(int x, int y) const {
   for (int corner = 0; corner < 4; ++corner)
     load += corners[corner] != nullptr ? (*corners[corner])[corner] : 0;
   const auto& [hz, ex, ey] = te_polarization.components;
-  for (const Spot side : {Spot{&ex, x, y}, {&ex, x, north}, {&ey, x, y}, {&ey, east, y}}) {
+  for (const YeePoint side : {YeePoint{&ex, x, y}, {&ex, x, north}, {&ey, x, y}, {&ey, east, y}}) {
     if (!materials.is_assigned(*side.component, side.x, side.y))
       load += load_of(*side.component, side.x, side.y);
   }

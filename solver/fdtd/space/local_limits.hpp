@@ -23,8 +23,8 @@ class LocalLimits {
 
   const Space& space_;
   double scale_;
-  /// The gain of the fastest material.
-  double top_gain_ = 0;
+  /// The E coefficient of the fastest material.
+  double top_coefficient_ = 0;
   /// What each split node asks of the cells to its north-east, north-west, south-east and south-west.
   SparseRows<std::array<double, 4>> split_loads_;
 };

@@ -43,17 +43,17 @@ Box read_box(const Value& record, const Mesh& mesh) {
   return {{{low[0], high[0]}, {low[1], high[1]}}};
 }
 
-void check_placement(const Value& keys, const std::vector<Spot>& spots, double frequency, const Space& space,
-                     Diagnostics& diagnostics) {
-  const auto in_absorber = [&](const Spot& spot) {
-    return space.grid.is_in_absorber(space.grid.position(spot.component->lattice, spot.x, spot.y));
+void check_placement(const Value& keys, const std::vector<YeePoint>& points, double frequency,
+                     const Space& space, Diagnostics& diagnostics) {
+  const auto in_absorber = [&](const YeePoint& point) {
+    return space.grid.is_in_absorber(space.grid.position(point.component->lattice, point.x, point.y));
   };
-  const auto in_metal = [&](const Spot& spot) { return space.is_in_metal(spot, frequency); };
-  if (spots.empty()) return;
-  if (std::ranges::all_of(spots, in_absorber)) {
+  const auto in_metal = [&](const YeePoint& point) { return space.is_in_metal(point, frequency); };
+  if (points.empty()) return;
+  if (std::ranges::all_of(points, in_absorber)) {
     keys.warn(diagnostics,
               "lies in the absorber (pml), where fields are damped and mean nothing; move it inward");
-  } else if (std::ranges::all_of(spots, in_metal)) {
+  } else if (std::ranges::all_of(points, in_metal)) {
     keys.warn(diagnostics, "lies in metal, which fields hardly enter");
   }
 }

@@ -25,8 +25,8 @@ schema::Keys box_keys(schema::Key::Presence presence = schema::Key::Presence::re
 Box read_box(const Value& record, const Mesh& mesh);
 
 /// Warns if all these points lie in the absorber, or all in metal.
-void check_placement(const Value& keys, const std::vector<Spot>& spots, double frequency, const Space& space,
-                     Diagnostics& diagnostics);
+void check_placement(const Value& keys, const std::vector<YeePoint>& points, double frequency,
+                     const Space& space, Diagnostics& diagnostics);
 
 /// The end of a warning, if the absorber may falsify this result of a dipole's by more than 2 %. The result
 /// is in units of the power that the dipole radiates.

@@ -7,7 +7,7 @@
 
 namespace stencilsim::fdtd {
 
-Spot Space::spot(const Component& component, int axis, int across, int along) const {
+YeePoint Space::point(const Component& component, int axis, int across, int along) const {
   const Extent points = grid.points();
   const int x = axis == 0 ? across : along;
   const int y = axis == 0 ? along : across;
@@ -17,21 +17,21 @@ Spot Space::spot(const Component& component, int axis, int across, int along) co
           {grid.lines[0].period_of(x), grid.lines[1].period_of(y)}};
 }
 
-std::array<Spot, 4> Space::crossing_edges(const Spot& edge) const {
+std::array<YeePoint, 4> Space::crossing_edges(const YeePoint& edge) const {
   const int axis = edge.component->direction;
   const int x = edge.x + edge.periods[0] * mesh().x().cells;
   const int y = edge.y + edge.periods[1] * mesh().y().cells;
   const int across = axis == 0 ? x : y;
   const int along = axis == 0 ? y : x;
   const auto at = [&](int i, int j) {
-    return spot(polarization->partner(axis), axis, across + i, along + j);
+    return point(polarization->partner(axis), axis, across + i, along + j);
   };
   return {at(0, 0), at(1, 0), at(0, -1), at(1, -1)};
 }
 
-Point Space::position(const Spot& spot) const {
-  return grid.position(spot.component->lattice, spot.x + spot.periods[0] * mesh().x().cells,
-                       spot.y + spot.periods[1] * mesh().y().cells);
+Point Space::position(const YeePoint& point) const {
+  return grid.position(point.component->lattice, point.x + point.periods[0] * mesh().x().cells,
+                       point.y + point.periods[1] * mesh().y().cells);
 }
 
 bool Space::fits_plane_wave(int axis) const {
@@ -40,26 +40,27 @@ bool Space::fits_plane_wave(int axis) const {
          std::ranges::count(line.walls, polarization->is_tm() ? Wall::pmc : Wall::pec) == 2;
 }
 
-double Space::inertia(const Spot& spot, double frequency) const {
-  if (spot.component->is_electric)
-    return vacuum.permittivity() * materials.permittivity(*spot.component, spot.x, spot.y, frequency).real();
-  const Medium here = medium(spot);
+double Space::inertia(const YeePoint& point, double frequency) const {
+  if (point.component->is_electric)
+    return vacuum.permittivity() *
+           materials.permittivity(*point.component, point.x, point.y, frequency).real();
+  const Medium here = medium(point);
   return vacuum.permeability * here.mu * here.open;
 }
 
-bool Space::is_in_metal(const Spot& spot, double frequency) const {
-  const Medium here = medium(spot);
+bool Space::is_in_metal(const YeePoint& point, double frequency) const {
+  const Medium here = medium(point);
   // The material itself, and not a mean that a film or a thin wall nearby has made negative.
   return materials.is_metal(here.label) || here.epsilon + here.material->susceptibility(frequency).real() < 0;
 }
 
-std::optional<Medium> Space::clear_medium(const std::vector<Spot>& spots) const {
-  const auto is_main = [&](const Spot& spot) { return spot.component == &main(); };
-  const Medium first = medium(*std::ranges::find_if(spots, is_main));
+std::optional<Medium> Space::clear_medium(const std::vector<YeePoint>& points) const {
+  const auto is_main = [&](const YeePoint& point) { return point.component == &main(); };
+  const Medium first = medium(*std::ranges::find_if(points, is_main));
   if (first.conductivity > 0 || !first.poles.empty() || first.material->is_perfect_conductor)
     return std::nullopt;
-  const auto is_alike = [&](const Spot& spot) { return medium(spot).resembles(first); };
-  return std::ranges::all_of(spots, is_alike) ? std::optional(first) : std::nullopt;
+  const auto is_alike = [&](const YeePoint& point) { return medium(point).resembles(first); };
+  return std::ranges::all_of(points, is_alike) ? std::optional(first) : std::nullopt;
 }
 
 double Space::scale_of(const Component& component) const {

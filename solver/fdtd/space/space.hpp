@@ -10,7 +10,7 @@
 namespace stencilsim::fdtd {
 
 /// A point of some component.
-struct Spot {
+struct YeePoint {
   const Component* component;
   int x;
   int y;
@@ -30,29 +30,29 @@ struct Space {
 
   [[nodiscard]] const Mesh& mesh() const { return grid.mesh; }
   [[nodiscard]] const Component& main() const { return polarization->main(); }
-  [[nodiscard]] Medium medium(const Spot& spot) const {
-    return materials.at(*spot.component, spot.x, spot.y);
+  [[nodiscard]] Medium medium(const YeePoint& point) const {
+    return materials.at(*point.component, point.x, point.y);
   }
 
   /// With `across` the index along this axis and `along` that along the other. Periodic ones wrap.
-  [[nodiscard]] Spot spot(const Component& component, int axis, int across, int along) const;
+  [[nodiscard]] YeePoint point(const Component& component, int axis, int across, int along) const;
 
   /// The four points of the other component of E around one of Ex or Ey.
-  [[nodiscard]] std::array<Spot, 4> crossing_edges(const Spot& edge) const;
+  [[nodiscard]] std::array<YeePoint, 4> crossing_edges(const YeePoint& edge) const;
 
-  [[nodiscard]] Point position(const Spot& spot) const;
+  [[nodiscard]] Point position(const YeePoint& point) const;
 
   /// Whether the sides across this axis let a plane wave run along them.
   [[nodiscard]] bool fits_plane_wave(int axis) const;
 
   /// The component's ε or μ, absolute, at a frequency and without the losses.
-  [[nodiscard]] double inertia(const Spot& spot, double frequency) const;
+  [[nodiscard]] double inertia(const YeePoint& point, double frequency) const;
 
   /// Whether waves of this frequency hardly enter the material there.
-  [[nodiscard]] bool is_in_metal(const Spot& spot, double frequency) const;
+  [[nodiscard]] bool is_in_metal(const YeePoint& point, double frequency) const;
 
   /// The one lossless material that all these points lie in, if there is such.
-  [[nodiscard]] std::optional<Medium> clear_medium(const std::vector<Spot>& spots) const;
+  [[nodiscard]] std::optional<Medium> clear_medium(const std::vector<YeePoint>& points) const;
 
   /// μ₀' of kernels/rules/yee.hpp.
   [[nodiscard]] double reference_permeability() const {

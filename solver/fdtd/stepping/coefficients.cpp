@@ -21,7 +21,7 @@ using rules::YeeFeatures;
 
 Coefficients::Coefficients(const Setup& setup, Precision precision)
     : space_(setup.space),
-      sheets_(space_.grid),
+      layout_(space_.grid),
       current_scale_(space_.reference_permeability() * std::pow(space_.mesh().x().spacing, 2) /
                      space_.clock.step),
       permittivity_scale_(space_.vacuum.permittivity() * current_scale_ / space_.clock.step),
@@ -31,8 +31,8 @@ Coefficients::Coefficients(const Setup& setup, Precision precision)
       poles_(space_.clock.step, permittivity_scale_, space_.materials.materials()) {
   for (const Source& source : setup.sources) {
     if (!source.is_hard) continue;
-    const Spot& spot = source.feeds.front().spot;
-    held_.insert({spot.component->field, spot.x, spot.y});
+    const YeePoint& point = source.feeds.front().point;
+    held_.insert({point.component->field, point.x, point.y});
   }
   enter_poles();
   make_split_nodes();
@@ -86,7 +86,8 @@ void Coefficients::make_split_nodes() {
       const Permittivity permittivity = tempered(term, x, y);
       const PoleTable::Entry poles = poles_.enter_branch(permittivity.poles);
       const Electric update = update_for(permittivity.epsilon, permittivity.conductivity, poles);
-      node.branches.push_back({term.weights, update.gain, update.conductance, poles.first, poles.count});
+      node.branches.push_back(
+          {term.weights, update.e_coefficient, update.conductance, poles.first, poles.count});
     }
     for (const EdgeAtNode& edge : node_edges) {
       const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);
@@ -112,7 +113,7 @@ std::optional<Permittivity> Coefficients::altered(const Medium& medium, const Co
 Coefficients::Electric Coefficients::update_for(double epsilon, double conductivity,
                                                 const PoleTable::Entry& poles) const {
   const double permittivity = epsilon * permittivity_scale_ + poles.instant;
-  // In a good conductor gain·conductance is just under 2, and rounding must not take it over.
+  // In a good conductor E coefficient·conductance is just under 2, and rounding must not take it over.
   const double conductance = std::min(conductivity * current_scale_, permittivity / (4 * rounding_));
   return {1 / (permittivity + conductance / 2), conductance, poles.first, poles.shared_drive};
 }
@@ -134,44 +135,45 @@ double Coefficients::reluctance(const Component& component, int x, int y) const 
   return std::abs(ratio - 1) < 1e-12 ? 1 : ratio;
 }
 
-bool Coefficients::may_couple(const Spot& spot) const {
+bool Coefficients::may_couple(const YeePoint& point) const {
   // The absorber damps one component alone. Where the other is coupled to it, more than a faint loss
   // amplifies.
   constexpr double faint_loss_per_step = 0.004;
-  return space_.grid.live_share(*spot.component, spot.x, spot.y) == 1 && space_.medium(spot).open == 1 &&
-         !is_held(spot) &&
-         space_.absorber.tempering(*spot.component, spot.x, spot.y).loss * space_.clock.step <
+  return space_.grid.live_share(*point.component, point.x, point.y) == 1 && space_.medium(point).open == 1 &&
+         !is_held(point) &&
+         space_.absorber.tempering(*point.component, point.x, point.y).loss * space_.clock.step <
              faint_loss_per_step;
 }
 
-double Coefficients::coupling(const Spot& spot) const {
-  const auto entry = [&](const Spot& at) {
+double Coefficients::coupling(const YeePoint& point) const {
+  const auto entry = [&](const YeePoint& at) {
     return space_.materials.coupling(*at.component, at.x, at.y) / permittivity_scale_;
   };
-  const double own = entry(spot);
+  const double own = entry(point);
   if (own == 0) return 0;
-  const auto gain = [&](const Spot& at) {
-    return may_couple(at) ? electric(*at.component, at.x, at.y).gain : 0;
+  const auto e_coefficient = [&](const YeePoint& at) {
+    return may_couple(at) ? electric(*at.component, at.x, at.y).e_coefficient : 0;
   };
-  // Losses that act within the step lower a point's gain, and its coupling has to follow, or it amplifies.
-  const auto lowered = [&](const Spot& at, double its_gain) {
-    return std::min(1.0, its_gain * space_.medium(at).epsilon * permittivity_scale_);
+  // Losses that act within the step lower a point's E coefficient, and its coupling has to follow, or it
+  // amplifies.
+  const auto lowered = [&](const YeePoint& at, double its_coefficient) {
+    return std::min(1.0, its_coefficient * space_.medium(at).epsilon * permittivity_scale_);
   };
-  const double own_gain = gain(spot);
+  const double own_coefficient = e_coefficient(point);
   double kept = 1;
-  for (const Spot& other : space_.crossing_edges(spot)) {
-    const double other_gain = gain(other);
+  for (const YeePoint& other : space_.crossing_edges(point)) {
+    const double other_coefficient = e_coefficient(other);
     // At a very high contrast, or beside metal or a wall, it gives way until each pair is positive definite.
-    const double definite =
-        0.98 * std::sqrt(own_gain * other_gain) / std::midpoint(std::abs(own), std::abs(entry(other)));
-    kept = std::min({kept, definite, lowered(spot, own_gain) * lowered(other, other_gain)});
+    const double definite = 0.98 * std::sqrt(own_coefficient * other_coefficient) /
+                            std::midpoint(std::abs(own), std::abs(entry(other)));
+    kept = std::min({kept, definite, lowered(point, own_coefficient) * lowered(other, other_coefficient)});
   }
   return kept * own / std::sqrt(space_.mesh().aspect());
 }
 
 Features Coefficients::features_of_cell(int x, int y) const {
   Features needed = 0;
-  std::optional<double> gain;
+  std::optional<double> e_coefficient;
   for (const Component& component : space_.polarization->components) {
     if (!component.is_electric) {
       if (reluctance(component, x, y) != 1) needed |= YeeFeatures::magnetic;
@@ -181,12 +183,12 @@ Features Coefficients::features_of_cell(int x, int y) const {
     if (here.conductance != 0) needed |= YeeFeatures::conducting;
     if (here.shared_drive != 0) needed |= YeeFeatures::transparent;
     if (here.pole_set != 0) needed |= YeeFeatures::dispersive;
-    if (gain.value_or(here.gain) != here.gain) needed |= YeeFeatures::anisotropic;
-    gain = here.gain;
+    if (e_coefficient.value_or(here.e_coefficient) != here.e_coefficient) needed |= YeeFeatures::anisotropic;
+    e_coefficient = here.e_coefficient;
   }
   if (space_.polarization->is_tm()) return needed;
   // Each point is among the four of its own cell's other component.
-  const auto couples = [&](const Spot& at) {
+  const auto couples = [&](const YeePoint& at) {
     return space_.materials.coupling(*at.component, at.x, at.y) != 0;
   };
   for (const int axis : {0, 1}) {
@@ -197,10 +199,10 @@ Features Coefficients::features_of_cell(int x, int y) const {
 }
 
 FeatureMap Coefficients::edges(const Slab& slab) const {
-  const Extent points{sheets_.extent().width, slab.stored().count};
+  const Extent points{layout_.extent().width, slab.stored().count};
   const auto is_plain = [&](int axis, int stored) {
     return std::ranges::all_of(std::array{Stagger::node, Stagger::midpoint},
-                               [&, point = sheets_.axis(axis).point(stored)](Stagger stagger) {
+                               [&, point = layout_.axis(axis).point(stored)](Stagger stagger) {
                                  const rules::EdgePoint<double> edge = edge_point(axis, stagger, point);
                                  return edge.decay == 0 && edge.direct == 1 && edge.keep == 1;
                                });
@@ -225,10 +227,10 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
   const bool only_metal_matters = space_.polarization->is_tm() && std::ranges::all_of(materials, is_plain);
   parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
-      if (only_metal_matters && !space_.materials.has_cut_cells(sheets_.y().point(slab.grid_row(y))))
+      if (only_metal_matters && !space_.materials.has_cut_cells(layout_.y().point(slab.grid_row(y))))
         continue;
       for (int x = 0; x < points.width; ++x) {
-        const Features needed = features_of_cell(sheets_.x().point(x), sheets_.y().point(slab.grid_row(y)));
+        const Features needed = features_of_cell(layout_.x().point(x), layout_.y().point(slab.grid_row(y)));
         if ((needed & ~features.of_block(x / block_side, row)) != 0) features.mark({x, y, 1, 1}, needed);
       }
     }
@@ -236,22 +238,23 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
   return features;
 }
 
-std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) const {
-  const auto& [component, x, y, periods] = spot;
+std::vector<std::pair<YeePoint, double>> Coefficients::response(const YeePoint& point) const {
+  const auto& [component, x, y, periods] = point;
   // ε·∂E/∂t = … − J, and μ·∂H/∂t = … − M.
   const double scale = space_.scale_of(*component);
   if (!component->is_electric)
     return {
-        {spot, -reluctance(*component, x, y) * space_.clock.step / space_.reference_permeability() / scale}};
+        {point, -reluctance(*component, x, y) * space_.clock.step / space_.reference_permeability() / scale}};
   const double current = -current_scale_ / scale;
-  if (is_assigned(*component, x, y)) return {{spot, current}};
-  std::vector<std::pair<Spot, double>> changes{{spot, electric(*component, x, y).gain * current}};
+  if (is_assigned(*component, x, y)) return {{point, current}};
+  std::vector<std::pair<YeePoint, double>> changes{
+      {point, electric(*component, x, y).e_coefficient * current}};
   const int axis = component->direction;
   if (axis == 2) return changes;
   // At an interface, a current along one axis also drives the other component.
-  for (const Spot& other : space_.crossing_edges(spot)) {
+  for (const YeePoint& other : space_.crossing_edges(point)) {
     const double change =
-        (coupling(spot) + coupling(other)) / 8 * (axis == 0 ? space_.mesh().aspect() : 1) * current;
+        (coupling(point) + coupling(other)) / 8 * (axis == 0 ? space_.mesh().aspect() : 1) * current;
     if (change != 0) changes.emplace_back(other, change);
   }
   return changes;
@@ -260,12 +263,12 @@ std::vector<std::pair<Spot, double>> Coefficients::response(const Spot& spot) co
 Drives Coefficients::drives(const std::vector<Source>& sources) const {
   Drives drives;
   std::map<std::tuple<int, int, int, SiteAction>, int> columns;
-  const auto add = [&](const Spot& spot, SiteAction action, int signal, std::complex<double> change) {
-    int field = spot.component->field;
+  const auto add = [&](const YeePoint& point, SiteAction action, int signal, std::complex<double> change) {
+    int field = point.component->field;
     // An assigned edge would forget what is added to it, so a source adds to its current.
-    if (action == SiteAction::add && is_assigned(*spot.component, spot.x, spot.y))
-      field = rules::TeLayout::Nodes::taken[spot.component->direction];
-    for (const WeightedPoint& cell : sheets_.spread(spot, change)) {
+    if (action == SiteAction::add && is_assigned(*point.component, point.x, point.y))
+      field = rules::TeLayout::Nodes::taken[point.component->direction];
+    for (const WeightedPoint& cell : layout_.spread(point, change)) {
       if (cell.weight == 0 && action == SiteAction::add) continue;
       const auto [entry, is_new] =
           columns.try_emplace({field, cell.x, cell.y, action}, static_cast<int>(columns.size()));
@@ -277,12 +280,12 @@ Drives Coefficients::drives(const std::vector<Source>& sources) const {
     }
   };
   for (int first_signal = 0; const Source& source : sources) {
-    for (const auto& [spot, signal, weight] : source.feeds) {
+    for (const auto& [point, signal, weight] : source.feeds) {
       if (source.is_hard) {
-        add(spot, SiteAction::set, first_signal + signal, weight / space_.scale_of(*spot.component));
+        add(point, SiteAction::set, first_signal + signal, weight / space_.scale_of(*point.component));
         continue;
       }
-      for (const auto& [driven, change] : response(spot))
+      for (const auto& [driven, change] : response(point))
         add(driven, SiteAction::add, first_signal + signal, weight * change);
     }
     first_signal += source.signal_count;

@@ -26,7 +26,7 @@ class Coefficients {
  public:
   /// At one point of E.
   struct Electric {
-    double gain;
+    double e_coefficient;
     double conductance;
     /// Where its poles begin in poles().
     unsigned pole_set;
@@ -39,7 +39,7 @@ class Coefficients {
   [[nodiscard]] Electric electric(const Component& component, int x, int y) const;
   [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
   /// At a point of Ex or Ey.
-  [[nodiscard]] double coupling(const Spot& spot) const;
+  [[nodiscard]] double coupling(const YeePoint& point) const;
 
   [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const {
     return space_.absorber.edge_point(axis, stagger, index);
@@ -59,7 +59,7 @@ class Coefficients {
   }
 
   /// Features and drives lie in these. All else is by the Yee grid's own indices.
-  [[nodiscard]] const Sheets& sheets() const { return sheets_; }
+  [[nodiscard]] const BlochLayout& layout() const { return layout_; }
   [[nodiscard]] FeatureMap features(const Slab& slab, int threads) const;
   [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
 
@@ -74,20 +74,20 @@ class Coefficients {
   [[nodiscard]] Permittivity tempered(const EnergyTerm& term, int x, int y) const;
   /// Whether a hard source holds it. Such a point takes nothing from its neighbours' currents, so it must
   /// give them nothing either, or the fields gain energy.
-  [[nodiscard]] bool is_held(const Spot& spot) const {
-    return held_.contains({spot.component->field, spot.x, spot.y});
+  [[nodiscard]] bool is_held(const YeePoint& point) const {
+    return held_.contains({point.component->field, point.x, point.y});
   }
-  [[nodiscard]] bool may_couple(const Spot& spot) const;
+  [[nodiscard]] bool may_couple(const YeePoint& point) const;
   void enter_poles();
   void make_split_nodes();
   /// The features of the walls and the absorber.
   [[nodiscard]] FeatureMap edges(const Slab& slab) const;
   [[nodiscard]] Features features_of_cell(int x, int y) const;
   /// What one unit of current density at a point does to the stored fields in a step.
-  [[nodiscard]] std::vector<std::pair<Spot, double>> response(const Spot& spot) const;
+  [[nodiscard]] std::vector<std::pair<YeePoint, double>> response(const YeePoint& point) const;
 
   const Space& space_;
-  Sheets sheets_;
+  BlochLayout layout_;
   /// μ₀'·dx²/dt, and ε' per relative permittivity.
   double current_scale_;
   double permittivity_scale_;

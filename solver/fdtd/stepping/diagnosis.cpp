@@ -38,7 +38,7 @@ Peak find_peak(const Space& space, Fields& fields) {
   for (int first = own.first; first < own.end(); first += band_rows) {
     const Window window{0, first, 1, {width, std::min(band_rows, own.end() - first)}};
     for (const Component& component : space.polarization->components) {
-      for (int part = 0; part < Sheets(space.grid).count(); ++part) {
+      for (int part = 0; part < BlochLayout(space.grid).count(); ++part) {
         fields.pack(component, static_cast<Part>(part), window, reinterpret_cast<std::byte*>(band.data()));
         const std::vector<Real> values = band.to_host();
         for (std::int64_t i = 0; i < window.points.cells(); ++i) {
@@ -66,7 +66,7 @@ const Material* surface_near(int x, int y, const Space& space) {
   bool is_uniform = true;
   for (int j = y - reach; j <= y + reach; ++j) {
     for (int i = x - reach; i <= x + reach; ++i) {
-      const Medium medium = space.medium(space.spot(space.main(), 0, i, j));
+      const Medium medium = space.medium(space.point(space.main(), 0, i, j));
       is_uniform = is_uniform && medium.label == here.label;
       if (rank(medium) > rank(foremost)) foremost = medium;
     }
@@ -113,9 +113,9 @@ BlowUp diagnose_overflow(double time, const Fault& fault, double supply, const S
                          Precision precision) {
   // Signals and intermediate values may be this much larger than the field.
   constexpr double headroom = 1e8;
-  const Sheets sheets(space.grid);
-  const int x = sheets.x().point(fault.x);
-  const int y = sheets.y().point(fault.y);
+  const BlochLayout layout(space.grid);
+  const int x = layout.x().point(fault.x);
+  const int y = layout.y().point(fault.y);
   const bool is_single = precision == Precision::float32;
   const double largest = is_single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
   const double field = std::sqrt(2 * supply / (space.vacuum.permittivity() * space.mesh().cell_area()));

@@ -26,7 +26,7 @@ struct PointTables {
   rules::EdgeTable<Real> edges;
   AxisTable<double> inner_share;
 
-  PointTables(Device& device, const YeeLine& line, const SheetAxis& stored, const Coefficients& coefficients,
+  PointTables(Device& device, const YeeLine& line, const BlochAxis& stored, const Coefficients& coefficients,
               int axis, Stagger stagger)
       : edges(device, stored.size(),
               [&](int i) {
@@ -45,8 +45,8 @@ struct LineTables {
   PointTables<Real> midpoints;
 
   LineTables(Device& device, const YeeGrid& grid, const Coefficients& coefficients, int axis)
-      : nodes(device, grid.lines[axis], coefficients.sheets().axis(axis), coefficients, axis, Stagger::node),
-        midpoints(device, grid.lines[axis], coefficients.sheets().axis(axis), coefficients, axis,
+      : nodes(device, grid.lines[axis], coefficients.layout().axis(axis), coefficients, axis, Stagger::node),
+        midpoints(device, grid.lines[axis], coefficients.layout().axis(axis), coefficients, axis,
                   Stagger::midpoint) {}
 
   [[nodiscard]] typename rules::Yee<Real>::Axis for_rule() const {
@@ -95,15 +95,15 @@ FieldBytes bytes_for(const Setup& setup, const Coefficients& coefficients, const
   for (const SpectrumRequest& request : setup.recording.spectra())
     spectra += FourierSums<typename Rule::Real>::bytes(request.within(own_rows));
   // A checkpoint has a feature's states on the whole grid, and the last one has Hz twice.
-  double sheets = setup.space.main().is_electric ? 0 : 1;
+  double layout = setup.space.main().is_electric ? 0 : 1;
   for (const FieldSpec spec : Rule::fields) {
     if (spec.role == Role::state && !spec.in_nodes &&
         (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
-      sheets += spec.layered ? layers : 1;
+      layout += spec.layered ? layers : 1;
   }
   const auto sheet = static_cast<double>(features.extent().cells() * sizeof(typename Rule::Real));
   const auto in_nodes = static_cast<double>(features.nodes().state_count() * sizeof(double));
-  return {store + spectra, sheets * sheet + in_nodes + spectra};
+  return {store + spectra, layout * sheet + in_nodes + spectra};
 }
 
 template <class Real>
@@ -120,10 +120,10 @@ class FieldsOf final : public Fields {
  public:
   static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
     const Coefficients coefficients(setup, precision);
-    const Slab slab = coefficients.sheets().slab_for(device.team());
+    const Slab slab = coefficients.layout().slab_for(device.team());
     FeatureMap features = features_of(coefficients, slab, device.options().threads);
     const FieldBytes bytes =
-        bytes_for<Rule>(setup, coefficients, features, coefficients.sheets().own_points(slab));
+        bytes_for<Rule>(setup, coefficients, features, coefficients.layout().own_points(slab));
     const Memory memory =
         device.place_fields(setup.space.mesh().describe() + ", with its materials and spectra,", bytes.all);
     return std::make_unique<FieldsOf>(setup, coefficients, coefficients.drives(setup.sources),
@@ -167,7 +167,7 @@ class FieldsOf final : public Fields {
   }
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
-  [[nodiscard]] Rows own_rows() const override { return Sheets(space_.grid).own_points(grid_.slab()); }
+  [[nodiscard]] Rows own_rows() const override { return BlochLayout(space_.grid).own_points(grid_.slab()); }
 
   [[nodiscard]] int depth() const override { return engine_->depth(); }
   [[nodiscard]] int max_steps() const override { return static_cast<int>(max_steps_); }
@@ -184,7 +184,7 @@ class FieldsOf final : public Fields {
       int count = std::min(
           {steps - done, steps_to_next_map(first_step + done), margins_.prepare(first_step + done, store_)});
       if (to_observe && done + count == steps && count > 1) --count;
-      engine_->advance(rule_, store_.ports(), count, tables, done);
+      engine_->advance(rule_, store_.bindings(), count, tables, done);
       done += count;
       sample_maps(first_step + done - 1);
     }
@@ -218,20 +218,20 @@ class FieldsOf final : public Fields {
 
   std::vector<std::complex<double>> gauge_sums(int request) override { return spectra_[request].gauges(); }
 
-  void stir() override {
+  void randomize() override {
     store_[space_.main().field].fill([](int x, int y) { return uniform_noise(0, x, y) - 0.5; });
   }
 
-  void keep(const Archive& archive) override {
+  void serialize(const Archive& archive) override {
     const Archive spectra = archive.part("spectra");
-    for (std::size_t i = 0; i < spectra_.size(); ++i) spectra_[i].keep(spectra.part(std::to_string(i)));
-    keep_state(archive.part("fields"), grid_, store_, state_names(store_));
+    for (std::size_t i = 0; i < spectra_.size(); ++i) spectra_[i].serialize(spectra.part(std::to_string(i)));
+    serialize_state(archive.part("fields"), grid_, store_, state_names(store_));
   }
 
-  void keep_for_viewing(const Archive& archive) override {
+  void serialize_for_viewing(const Archive& archive) override {
     constexpr const char* name = "previous_hz";
     if (space_.main().is_electric || (archive.is_loading() && !archive.has_part(name))) return;
-    keep_field(archive, name, grid_, store_.previous(space_.main().field));
+    serialize_field(archive, name, grid_, store_.previous(space_.main().field));
   }
 
  private:
@@ -244,8 +244,8 @@ class FieldsOf final : public Fields {
 
   void pack_at_main_points(const Component& component, Part part, const rules::LastTwo<Real>& field,
                            const Window& window, double scale, Real* out) {
-    const Sheets sheets(space_.grid);
-    const bool is_second = part == Part::imaginary && sheets.count() == 2;
+    const BlochLayout layout(space_.grid);
+    const bool is_second = part == Part::imaginary && layout.count() == 2;
     if (part == Part::imaginary && !is_second) scale = 0;
     // Hx and Ex lie beside the main points along y.
     const int axis = component.direction == 0 ? 1 : 0;
@@ -254,15 +254,15 @@ class FieldsOf final : public Fields {
     const int offset = component.direction == 2 ? 0 : (is_tm ? -1 : 1);
     const int beyond = is_tm ? -1 : line.points();
     const int stand_in =
-        sheets.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
+        layout.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
     const rules::AtMainPoints<Real> source{field,
                                            axis == 0,
                                            offset,
                                            line.points(),
                                            stand_in,
                                            line.parity(0),
-                                           sheets.x().stored(0) + (is_second ? sheets.x().pitch() : 0),
-                                           sheets.y().stored(0)};
+                                           layout.x().stored(0) + (is_second ? layout.x().pitch() : 0),
+                                           layout.y().stored(0)};
     for_each(grid_.device(), window.points,
              PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
   }
@@ -335,7 +335,7 @@ double least_field_bytes(Extent points, Precision precision) {
 FieldBytes field_bytes(const Setup& setup, Precision precision, int threads) {
   const Coefficients coefficients(setup, precision);
   const FeatureMap features =
-      features_of(coefficients, coefficients.sheets().slab_for(Team::alone()), threads);
+      features_of(coefficients, coefficients.layout().slab_for(Team::alone()), threads);
   return precision == Precision::float32 ? bytes_in<float>(setup, coefficients, features)
                                          : bytes_in<double>(setup, coefficients, features);
 }

@@ -44,10 +44,10 @@ class Fields {
   /// Of the same, for all ranks: by frequency, or for a sine by stretch, and then by gauge.
   virtual std::vector<std::complex<double>> gauge_sums(int request) = 0;
 
-  virtual void stir() = 0;
-  virtual void keep(const Archive& archive) = 0;
-  /// After keep(): what more it takes to pack() the main field before another step.
-  virtual void keep_for_viewing(const Archive& archive) = 0;
+  virtual void randomize() = 0;
+  virtual void serialize(const Archive& archive) = 0;
+  /// After serialize(): what more it takes to pack() the main field before another step.
+  virtual void serialize_for_viewing(const Archive& archive) = 0;
 };
 
 /// The least that the fields of a grid take on a device.

@@ -10,21 +10,21 @@
 
 namespace stencilsim::fdtd {
 
-/// Keeps the margins of Sheets filled. It holds no state: a checkpoint has the margins with the fields.
+/// Keeps the margins of BlochLayout filled. It holds no state: a checkpoint has the margins with the fields.
 template <class Rule>
 class Margins {
  public:
   Margins(const Grid& grid, const YeeGrid& yee_grid)
-      : grid_(grid), sheets_(yee_grid), cells_(grid.device(), margin_cells(yee_grid.bloch)) {}
+      : grid_(grid), layout_(yee_grid), cells_(grid.device(), margin_cells(yee_grid.bloch)) {}
 
   /// The most steps that may be taken at once.
   [[nodiscard]] int interval() const {
-    return sheets_.refill_interval() > 0 ? sheets_.refill_interval() : Fault::last_step;
+    return layout_.refill_interval() > 0 ? layout_.refill_interval() : Fault::last_step;
   }
 
   /// Refills them if that is due before this step. Returns how many steps they then allow.
   int prepare(std::int64_t step, FieldStore<Rule>& store) const {
-    if (sheets_.refill_interval() == 0) return interval();
+    if (layout_.refill_interval() == 0) return interval();
     const auto spoilt = static_cast<int>(step % interval());
     if (spoilt == 0 && cells_.size() > 0) refill(store);
     return interval() - spoilt;
@@ -35,8 +35,8 @@ class Margins {
   static_assert(std::ranges::count(Rule::fields, Role::state, &FieldSpec::role) <= Refill::most_states);
 
   [[nodiscard]] std::vector<rules::MarginCell> margin_cells(const Bloch& bloch) const {
-    const SheetAxis& x = sheets_.x();
-    const SheetAxis& y = sheets_.y();
+    const BlochAxis& x = layout_.x();
+    const BlochAxis& y = layout_.y();
     std::vector<rules::MarginCell> cells;
     const Slab& slab = grid_.slab();
     for (int row = 0; row < slab.stored().count; ++row) {
@@ -57,7 +57,7 @@ class Margins {
   }
 
   void refill(FieldStore<Rule>& store) const {
-    Refill map{cells_.data(), static_cast<std::int64_t>(cells_.size()), sheets_.x().pitch(),
+    Refill map{cells_.data(), static_cast<std::int64_t>(cells_.size()), layout_.x().pitch(),
                grid_.node_view()};
     for (int f = 0; f < field_count<Rule>; ++f) {
       if (const FieldSpec spec = Rule::fields[f]; spec.in_nodes) {
@@ -71,7 +71,7 @@ class Margins {
   }
 
   const Grid& grid_;
-  Sheets sheets_;
+  BlochLayout layout_;
   Buffer<rules::MarginCell> cells_;
 };
 

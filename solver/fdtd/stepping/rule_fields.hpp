@@ -52,47 +52,50 @@ auto state_names(const FieldStore<rules::Te<Real>>& /*store*/) {
 
 /// With value(x, y) at the Yee grid's points.
 template <class Real, class Function>
-void fill_sheets(Field<Real>& field, const Coefficients& from, const Function& value) {
+void fill_parts(Field<Real>& field, const Coefficients& from, const Function& value) {
   field.fill(
-      [&, &sheets = from.sheets()](int x, int y) { return value(sheets.x().point(x), sheets.y().point(y)); });
+      [&, &layout = from.layout()](int x, int y) { return value(layout.x().point(x), layout.y().point(y)); });
 }
 
 template <class Real>
 void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from) {
   using Rule = rules::TmLayout;
   const auto& [ez, hx, hy] = tm_polarization.components;
-  fill_sheets(store[Rule::gain], from, [&](int x, int y) { return from.electric(ez, x, y).gain; });
-  fill_sheets(store[Rule::conductance], from,
-              [&](int x, int y) { return from.electric(ez, x, y).conductance; });
-  fill_sheets(store[Rule::shared_drive], from,
-              [&](int x, int y) { return from.electric(ez, x, y).shared_drive; });
-  fill_sheets(store[Rule::pole_set], from,
-              [&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
-  fill_sheets(store[Rule::reluctance_x], from, [&](int x, int y) { return from.reluctance(hx, x, y); });
-  fill_sheets(store[Rule::reluctance_y], from, [&](int x, int y) { return from.reluctance(hy, x, y); });
+  fill_parts(store[Rule::e_coefficient], from,
+             [&](int x, int y) { return from.electric(ez, x, y).e_coefficient; });
+  fill_parts(store[Rule::conductance], from,
+             [&](int x, int y) { return from.electric(ez, x, y).conductance; });
+  fill_parts(store[Rule::shared_drive], from,
+             [&](int x, int y) { return from.electric(ez, x, y).shared_drive; });
+  fill_parts(store[Rule::pole_set], from,
+             [&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
+  fill_parts(store[Rule::reluctance_x], from, [&](int x, int y) { return from.reluctance(hx, x, y); });
+  fill_parts(store[Rule::reluctance_y], from, [&](int x, int y) { return from.reluctance(hy, x, y); });
 }
 
 template <class Real>
 void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from) {
   using Rule = rules::TeLayout;
   const auto& [hz, ex, ey] = te_polarization.components;
-  fill_sheets(store[Rule::gain], from, [&](int x, int y) { return from.electric(ex, x, y).gain; });
-  fill_sheets(store[Rule::gain_y], from, [&](int x, int y) { return from.electric(ey, x, y).gain; });
-  fill_sheets(store[Rule::coupling_x], from, [&](int x, int y) { return from.coupling({&ex, x, y}); });
-  fill_sheets(store[Rule::coupling_y], from, [&](int x, int y) { return from.coupling({&ey, x, y}); });
-  fill_sheets(store[Rule::conductance_x], from,
-              [&](int x, int y) { return from.electric(ex, x, y).conductance; });
-  fill_sheets(store[Rule::conductance_y], from,
-              [&](int x, int y) { return from.electric(ey, x, y).conductance; });
-  fill_sheets(store[Rule::reluctance], from, [&](int x, int y) { return from.reluctance(hz, x, y); });
-  fill_sheets(store[Rule::shared_drive_x], from,
-              [&](int x, int y) { return from.electric(ex, x, y).shared_drive; });
-  fill_sheets(store[Rule::shared_drive_y], from,
-              [&](int x, int y) { return from.electric(ey, x, y).shared_drive; });
-  fill_sheets(store[Rule::pole_set_x], from,
-              [&](int x, int y) { return carrying<Real>(from.electric(ex, x, y).pole_set); });
-  fill_sheets(store[Rule::pole_set_y], from,
-              [&](int x, int y) { return carrying<Real>(from.electric(ey, x, y).pole_set); });
+  fill_parts(store[Rule::e_coefficient], from,
+             [&](int x, int y) { return from.electric(ex, x, y).e_coefficient; });
+  fill_parts(store[Rule::ey_coefficient], from,
+             [&](int x, int y) { return from.electric(ey, x, y).e_coefficient; });
+  fill_parts(store[Rule::coupling_x], from, [&](int x, int y) { return from.coupling({&ex, x, y}); });
+  fill_parts(store[Rule::coupling_y], from, [&](int x, int y) { return from.coupling({&ey, x, y}); });
+  fill_parts(store[Rule::conductance_x], from,
+             [&](int x, int y) { return from.electric(ex, x, y).conductance; });
+  fill_parts(store[Rule::conductance_y], from,
+             [&](int x, int y) { return from.electric(ey, x, y).conductance; });
+  fill_parts(store[Rule::reluctance], from, [&](int x, int y) { return from.reluctance(hz, x, y); });
+  fill_parts(store[Rule::shared_drive_x], from,
+             [&](int x, int y) { return from.electric(ex, x, y).shared_drive; });
+  fill_parts(store[Rule::shared_drive_y], from,
+             [&](int x, int y) { return from.electric(ey, x, y).shared_drive; });
+  fill_parts(store[Rule::pole_set_x], from,
+             [&](int x, int y) { return carrying<Real>(from.electric(ex, x, y).pole_set); });
+  fill_parts(store[Rule::pole_set_y], from,
+             [&](int x, int y) { return carrying<Real>(from.electric(ey, x, y).pole_set); });
 }
 
 template <class Real>
@@ -102,7 +105,7 @@ rules::TmEnergy<Real> energy_of(const rules::Tm<Real>& rule, const FieldStore<ru
   return {last_two(store, Rule::ez),
           last_two(store, Rule::hx),
           last_two(store, Rule::hy),
-          store[Rule::gain].view(),
+          store[Rule::e_coefficient].view(),
           store[Rule::conductance].view(),
           store[Rule::reluctance_x].view(),
           store[Rule::reluctance_y].view(),
@@ -118,8 +121,8 @@ rules::TeEnergy<Real> energy_of(const rules::Te<Real>& rule, const FieldStore<ru
   return {last_two(store, Rule::hz),
           last_two(store, Rule::ex),
           last_two(store, Rule::ey),
-          store[Rule::gain].view(),
-          store[Rule::gain_y].view(),
+          store[Rule::e_coefficient].view(),
+          store[Rule::ey_coefficient].view(),
           store[Rule::coupling_x].view(),
           store[Rule::coupling_y].view(),
           store[Rule::conductance_x].view(),

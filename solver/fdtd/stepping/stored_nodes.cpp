@@ -13,12 +13,12 @@ int state_count(const Branch& branch) { return rules::Branch<double>::states_wit
 /// Calls visit(node, stored x, stored row), in the order of a NodeList.
 template <class Visit>
 void for_stored_nodes(const Coefficients& coefficients, const Slab& slab, const Visit& visit) {
-  const SheetAxis& x = coefficients.sheets().x();
+  const BlochAxis& x = coefficients.layout().x();
   const int periods = ceil_div(x.margin, x.points);
   for (int row = 0; row < slab.stored().count; ++row) {
-    const int y = coefficients.sheets().y().point(slab.grid_row(row));
+    const int y = coefficients.layout().y().point(slab.grid_row(row));
     const auto nodes = std::ranges::equal_range(coefficients.split_nodes(), y, {}, &SplitNode::y);
-    for (int sheet = 0; sheet < x.sheets; ++sheet) {
+    for (int sheet = 0; sheet < x.parts; ++sheet) {
       for (int period = -periods; period <= periods; ++period) {
         for (const SplitNode& node : nodes) {
           const int column = x.stored(node.x, period);
@@ -68,7 +68,7 @@ std::vector<rules::Branch<Real>> branch_table(const Grid& grid, const Coefficien
       const auto states = static_cast<std::uint16_t>(state_count(branch));
       table.push_back({{stored_weights<Real>(node, branch, yee_grid), first_state, states},
                        branch.first_pole,
-                       static_cast<Real>(branch.gain),
+                       static_cast<Real>(branch.e_coefficient),
                        static_cast<Real>(branch.conductance)});
       first_state += states;
     }

@@ -15,7 +15,7 @@ struct Reference {
   /// Takes what a monitor needs of the finished run.
   struct Reader {
     std::function<Findings(WaveModel&)> read;
-    std::function<void(const Archive&)> keep_results;
+    std::function<void(const Archive&)> serialize_results;
   };
 
   Setup setup;
@@ -24,7 +24,7 @@ struct Reference {
 
 struct Study {
   Setup main;
-  Outline outline;
+  OutputSpec spec;
   /// The geometries that monitors give as a `reference`, by their text.
   std::map<std::string, MaterialMap> reference_maps;
   /// By a text that is equal for equal geometries, so that monitors share a run.

@@ -73,21 +73,21 @@ void WaveModel::pack(int field, const Window& window, std::byte* out) {
   fields_->pack(*component, part, window, out);
 }
 
-void WaveModel::keep(const Archive& archive) {
-  archive.keep("step", step_);
-  settling_.keep(archive.part("settling"), step_);
-  growth_.keep(archive);
-  fields_->keep(archive);
+void WaveModel::serialize(const Archive& archive) {
+  archive.serialize("step", step_);
+  settling_.serialize(archive.part("settling"), step_);
+  growth_.serialize(archive);
+  fields_->serialize(archive);
   // A run that is resumed at its end draws its preview without a step.
   if (archive.is_loading() || has_ended_early() || step_ == setup_.space.clock.steps)
-    fields_->keep_for_viewing(archive);
-  archive.keep("last_traces", std::span(traces_).last(setup_.recording.traces().size()));
+    fields_->serialize_for_viewing(archive);
+  archive.serialize("last_traces", std::span(traces_).last(setup_.recording.traces().size()));
 
   const Archive sources = archive.part("sources");
-  sources.keep("last_tabulated", last_tabulated_);
-  sources.keep("signals_ahead", signals_);
+  sources.serialize("last_tabulated", last_tabulated_);
+  sources.serialize("signals_ahead", signals_);
   for (std::size_t i = 0; i < memories_.size(); ++i) {
-    if (!memories_[i].empty()) sources.keep(std::to_string(i), std::span(memories_[i]));
+    if (!memories_[i].empty()) sources.serialize(std::to_string(i), std::span(memories_[i]));
   }
 }
 

@@ -21,11 +21,11 @@ class WaveModel final : public Model {
   bool advance_toward(double stop, int effort) override;
   [[nodiscard]] bool has_ended_early() const override { return settling_.has_settled(); }
   void pack(int field, const Window& window, std::byte* out) override;
-  void stir() override {
-    fields_->stir();
+  void randomize() override {
+    fields_->randomize();
     growth_.forget();
   }
-  void keep(const Archive& archive) override;
+  void serialize(const Archive& archive) override;
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Fields& fields() { return *fields_; }

@@ -20,8 +20,8 @@ constexpr std::ptrdiff_t looks_for_a_crest = 4;
 
 /// The square of the most that a feed adds to the root of the energy, in a step and for a signal of 1.
 double squared_strength(const Feed& feed, bool is_hard, const Space& space) {
-  const Medium medium = space.medium(feed.spot);
-  const double inertia = feed.spot.component->is_electric
+  const Medium medium = space.medium(feed.point);
+  const double inertia = feed.point.component->is_electric
                              ? space.vacuum.permittivity() * (medium.epsilon > 0 ? medium.epsilon : 1)
                              : space.vacuum.permeability * medium.mu;
   const double change = std::abs(feed.weight) * (is_hard ? 1 : space.clock.step / inertia);
@@ -42,7 +42,7 @@ GrowthWatch::Drive GrowthWatch::Drive::of(const Setup& setup) {
     for (const Feed& feed : source.feeds) {
       const double square = squared_strength(feed, source.is_hard, space);
       squares[feed.signal] += square;
-      inside_over_absorber += space.grid.is_in_absorber(space.position(feed.spot)) ? -square : square;
+      inside_over_absorber += space.grid.is_in_absorber(space.position(feed.point)) ? -square : square;
     }
     drive.hides_energy = drive.hides_energy || inside_over_absorber < 0;
     const Waveform& waveform = source.waveform;
@@ -127,16 +127,16 @@ void GrowthWatch::remember(std::int64_t step, rules::Energy energy) {
   looks_.push_back(look_at(step, energy));
 }
 
-void GrowthWatch::keep(const Archive& parent) {
+void GrowthWatch::serialize(const Archive& parent) {
   constexpr const char* name = "growth";
   if (parent.is_loading() && !parent.has_part(name)) return forget();
   const Archive archive = parent.part(name);
-  archive.keep("pulse_dose", pulse_dose_);
-  archive.keep("sine_dose", sine_dose_);
+  archive.serialize("pulse_dose", pulse_dose_);
+  archive.serialize("sine_dose", sine_dose_);
   std::vector<double> rows;
   for (const auto& [step, energy, pulse_dose, sine_dose] : looks_)
     rows.insert(rows.end(), {step, energy.stored, energy.changing, pulse_dose, sine_dose});
-  archive.keep("looks", rows);
+  archive.serialize("looks", rows);
   looks_.clear();
   for (std::size_t i = 0; i + 5 <= rows.size(); i += 5)
     looks_.push_back({rows[i], {rows[i + 1], rows[i + 2]}, rows[i + 3], rows[i + 4]});

@@ -45,7 +45,7 @@ class GrowthWatch {
   void forget() { looks_.clear(); }
 
   /// As a part of `parent`, which a checkpoint may lack.
-  void keep(const Archive& parent);
+  void serialize(const Archive& parent);
 
  private:
   struct Look {

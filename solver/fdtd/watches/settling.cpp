@@ -145,20 +145,20 @@ void Settling::look(std::int64_t step, rules::Energy energy, const ReadGauges& r
   has_settled_ = is_settled_at(step);
 }
 
-void Settling::keep(const Archive& archive, std::int64_t step) {
-  archive.rely_on("quiet_step", follows_decay_ ? static_cast<double>(quiet_step_) : -1);
-  archive.keep("peak_stored", peak_.stored);
-  archive.keep("peak_changing", peak_.changing);
+void Settling::serialize(const Archive& archive, std::int64_t step) {
+  archive.require_unchanged("quiet_step", follows_decay_ ? static_cast<double>(quiet_step_) : -1);
+  archive.serialize("peak_stored", peak_.stored);
+  archive.serialize("peak_changing", peak_.changing);
   // A checkpoint of version 1.0.0 has no looks.
   if (archive.is_loading() && !archive.has_part("energies")) return;
   std::vector<double> rows;
   for (const auto& [at, energy] : energies_)
     rows.insert(rows.end(), {static_cast<double>(at), energy.stored, energy.changing});
-  archive.keep("energies", rows);
+  archive.serialize("energies", rows);
   for (std::size_t i = 0; i + 3 <= rows.size(); i += 3)
     energies_[static_cast<std::int64_t>(rows[i])] = {rows[i + 1], rows[i + 2]};
   for (std::size_t i = 0; i < spectra_.size(); ++i)
-    spectra_[i].keep(archive.part("gauges_" + std::to_string(i)));
+    spectra_[i].serialize(archive.part("gauges_" + std::to_string(i)));
   // `time.decay` may have changed.
   if (archive.is_loading()) has_settled_ = energies_.contains(step) && is_settled_at(step);
 }

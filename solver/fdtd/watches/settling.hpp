@@ -32,7 +32,7 @@ class Settling {
   [[nodiscard]] std::int64_t next_look(std::int64_t step) const;
   void look(std::int64_t step, rules::Energy energy, const ReadGauges& read);
   /// `step` is the run's present one.
-  void keep(const Archive& archive, std::int64_t step);
+  void serialize(const Archive& archive, std::int64_t step);
 
   /// Whether `time.decay` has ended the run.
   [[nodiscard]] bool has_settled() const { return has_settled_; }

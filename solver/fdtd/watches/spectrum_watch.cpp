@@ -108,13 +108,13 @@ std::vector<Shortfall> SpectrumWatch::shortfalls(const Looks& looks, const std::
   return found;
 }
 
-void SpectrumWatch::keep(const Archive& archive) {
+void SpectrumWatch::serialize(const Archive& archive) {
   std::vector<double> steps;
   for (const auto& entry : readings_) steps.push_back(static_cast<double>(entry.first));
-  archive.keep("steps", steps);
+  archive.serialize("steps", steps);
   for (const double step : steps) {
     const auto whole = static_cast<std::int64_t>(step);
-    archive.keep(std::to_string(whole), readings_[whole]);
+    archive.serialize(std::to_string(whole), readings_[whole]);
   }
 }
 

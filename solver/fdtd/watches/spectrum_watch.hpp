@@ -57,7 +57,7 @@ class SpectrumWatch {
   /// For each frequency that the source excites.
   [[nodiscard]] std::vector<Shortfall> shortfalls(const Looks& looks, const std::vector<double>& sizes) const;
 
-  void keep(const Archive& archive);
+  void serialize(const Archive& archive);
 
  private:
   /// A row is a frequency, or for a sine a stretch.

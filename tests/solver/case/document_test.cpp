@@ -27,8 +27,8 @@ std::string stored(const std::string& text, const Overrides& overrides = {}) {
 }
 
 TEST(Document, WorksOutParamsInAnyOrder) {
-  EXPECT_EQ(read(base).problem->outline().mesh.x().cells, 40);
-  EXPECT_EQ(read(base, {"narrow=20 mm"}).problem->outline().mesh.x().cells, 50);
+  EXPECT_EQ(read(base).problem->output_spec().mesh.x().cells, 40);
+  EXPECT_EQ(read(base, {"narrow=20 mm"}).problem->output_spec().mesh.x().cells, 50);
   EXPECT_THAT(errors_of(base, {"narrow=wide / 2"}), HasSubstr("cycle"));
 }
 
@@ -117,7 +117,7 @@ TEST(Document, MergesWithOwnKeysWinning) {
 
 TEST(Document, FitsASizeThatIsNoWholeNumberOfCells) {
   const Mesh mesh =
-      read(base, {"grid.size=[30.5 mm, 30.5 mm]", "boundary.y=periodic"}).problem->outline().mesh;
+      read(base, {"grid.size=[30.5 mm, 30.5 mm]", "boundary.y=periodic"}).problem->output_spec().mesh;
   EXPECT_DOUBLE_EQ(mesh.x().length(), 0.031);
   EXPECT_DOUBLE_EQ(mesh.y().length(), 0.0305);
   EXPECT_EQ(mesh.y().cells, 31);

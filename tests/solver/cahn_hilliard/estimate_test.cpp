@@ -7,11 +7,11 @@ namespace {
 
 using testing::Pair;
 
-Forecast forecast_of(const Case& job) { return job.problem->forecast({}, *open_device(DeviceKind::cpu)); }
+Estimate estimate_of(const Case& job) { return job.problem->estimate({}, *open_device(DeviceKind::cpu)); }
 
-TEST(MixtureForecast, GivesThePhasesTheSpinodalAndTheTension) {
+TEST(MixtureEstimate, GivesThePhasesTheSpinodalAndTheTension) {
   const auto facts = [](const Overrides& change) {
-    return forecast_of(read_for_cpu(uneven_mixture, change)).facts;
+    return estimate_of(read_for_cpu(uneven_mixture, change)).facts;
   };
   // ±1/√3 and √(8κ)/3.
   EXPECT_THAT(facts({"kappa=4"}), testing::ElementsAre(Pair("phases", "c = -1 and 1"),
@@ -24,13 +24,13 @@ TEST(MixtureForecast, GivesThePhasesTheSpinodalAndTheTension) {
               testing::ElementsAre(Pair("phases", testing::StartsWith("one"))));
 }
 
-TEST(MixtureForecast, FindsEveryExampleResolved) {
+TEST(MixtureEstimate, FindsEveryExampleResolved) {
   int examples = 0;
   for (const auto& file : std::filesystem::directory_iterator(STENCILSIM_CONFIGS)) {
     const std::string yaml = read_file(file.path());
     if (yaml.find("model: cahn-hilliard") == std::string::npos) continue;
     ++examples;
-    EXPECT_THAT(forecast_of(read_for_cpu(yaml)).remarks.warnings(),
+    EXPECT_THAT(estimate_of(read_for_cpu(yaml)).remarks.warnings(),
                 testing::Each(testing::Not(HasSubstr("too coarse"))))
         << file;
   }
