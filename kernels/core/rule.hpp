@@ -37,6 +37,8 @@ struct FieldSpec {
   bool layered = false;
   /// The one state that holds those of all branches, if the rule has `Nodes`. No pass sees it.
   bool in_nodes = false;
+  /// What output and checkpoints call it, if they hold it.
+  const char* name = "";
 
   [[nodiscard]] constexpr bool loaded() const { return role == Role::state || role == Role::constant; }
   [[nodiscard]] constexpr bool stored() const { return role == Role::state || role == Role::result; }

@@ -47,9 +47,11 @@ std::vector<std::complex<double>> FourierSampling::sums_of(const Source& source,
 std::vector<FourierSampling> FourierSampling::stretches() const {
   if (!window || !sine) return {};
   const double sixth = (window->high - window->low) / 6;
-  std::vector<FourierSampling> all(4, {{frequencies[*sine]}, stride, step, window});
-  for (int i = 0; i < 3; ++i) all[i + 1].window = {window->low + i * sixth, window->high - (2 - i) * sixth};
-  return all;
+  const auto within = [&](int skipped_before, int skipped_after) {
+    const Interval part{window->low + skipped_before * sixth, window->high - skipped_after * sixth};
+    return FourierSampling{{frequencies[*sine]}, stride, step, part};
+  };
+  return {within(0, 0), within(0, 2), within(1, 1), within(2, 0)};
 }
 
 Channel Recording::channel_at(const Component& component, Point position, const YeeGrid& grid) {
