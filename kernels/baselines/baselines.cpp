@@ -12,11 +12,11 @@
 namespace stencilsim {
 namespace {
 
-/// The passes from `First` on.
+/// Runs the rule's passes `First` and `First + 1`, each as a kernel of its own.
 template <int First, class Rule>
 Work pass_by_pass(Device& device, int side, const Rule& rule) {
   using Real = typename Rule::Real;
-  // The border to the west is a whole line, so that the rows stay aligned.
+  // The western border is a whole cache line wide, so that the rows stay aligned.
   constexpr int margin = 32;
   struct Storage {
     Grid grid;

@@ -1,5 +1,5 @@
-// Work to time beside the engines. Each of these sets its work up on fields that are not zero, and returns a
-// function that has the device do it once.
+// Baseline kernels to time beside the engines. Each factory sets up fields that are not zero, and returns a
+// function that runs the kernel once on the device.
 #pragma once
 
 #include <cstddef>
@@ -11,15 +11,15 @@ namespace stencilsim {
 
 using Work = std::function<void()>;
 
-/// A step of TM on side × side cells, without an absorber, in a pass for E and one for H.
+/// One TM step on side × side cells, without an absorber, as one pass for E and one for H.
 template <class Real>
 Work two_pass_waves(Device& device, int side);
 
-/// An Euler step of Cahn-Hilliard, in a pass for the potential and one for c.
+/// One Euler step of Cahn-Hilliard, as one pass for the chemical potential and one for c.
 template <class Real>
 Work two_pass_mixture(Device& device, int side);
 
-/// It reads this many bytes, a multiple of 64 KiB, and writes as many.
+/// A copy of `bytes` within the device's memory. `bytes` must be a multiple of 64 KiB.
 Work plain_copy(Device& device, std::size_t bytes);
 
 }  // namespace stencilsim

@@ -5,8 +5,8 @@
 
 namespace stencilsim {
 
-/// The textbook way to run a rule: each pass sweeps the grid on its own, straight from main memory. Its cells
-/// are those inside a border of one, and it runs the bare rule.
+/// The textbook way to run a rule: pass P sweeps the grid alone, straight from main memory and without any
+/// feature. The fields need a border of one cell.
 template <class Rule, int P>
 struct PlainPass {
   using Real = typename Rule::Real;

@@ -1,4 +1,4 @@
-// What some ways to index a matrix cost each warp, beside the counts that follow by hand.
+// Counts what several ways of indexing a matrix cost each warp, and compares with counts worked out by hand.
 #include "coalescing.hpp"
 
 #include <cstdio>
@@ -13,7 +13,7 @@ struct Pattern {
   int element_bytes;
   Dimensions threads;
   int (*index)(int x, int y);
-  /// Of one warp.
+  /// The traffic of a single warp.
   Traffic expected;
 };
 

@@ -22,7 +22,7 @@ struct Dimensions {
   int z = 1;
 
   [[nodiscard]] int count() const { return x * y * z; }
-  /// Of the n-th point, with x varying fastest.
+  /// The coordinates of the n-th point, with x varying fastest.
   [[nodiscard]] Dimensions coordinates(int n) const { return {n % x, n / x % y, n / x / y}; }
 };
 
@@ -31,23 +31,23 @@ struct LaunchShape {
   Dimensions threads;
 };
 
-/// The element that a thread touches, or none if it sits this one out.
+/// The element that a thread accesses. Empty if the thread is inactive.
 using Index = std::optional<std::int64_t>;
 
-/// Summed over all warps.
+/// The cost of one access, summed over all warps.
 struct Traffic {
-  /// The warps in which any thread takes part.
+  /// The number of warps with an active thread.
   std::int64_t requests = 0;
-  // If the array is in global memory.
+  // The sectors and cache lines that are touched, if the array is in global memory.
   std::int64_t sectors = 0;
   std::int64_t lines = 0;
-  /// If it is in shared memory: the passes beyond the fewest.
+  /// The extra passes that bank conflicts cause, if the array is in shared memory.
   std::int64_t bank_conflicts = 0;
 
   bool operator==(const Traffic&) const = default;
 };
 
-/// Adds one warp's access. The array starts on a line.
+/// Adds the cost of one warp's access. The array is taken to start on a cache line.
 inline void add_warp(Traffic& traffic, const std::array<Index, warp_lanes>& lanes, int element_bytes) {
   std::set<std::int64_t> sectors;
   std::set<std::int64_t> lines;
@@ -73,7 +73,8 @@ inline void add_warp(Traffic& traffic, const std::array<Index, warp_lanes>& lane
   traffic.lines += std::ssize(lines);
 }
 
-/// `index_of(block, thread)` takes two Dimensions, as blockIdx and threadIdx, and gives an Index.
+/// Counts the traffic of a launch. `index_of(block, thread)` takes two Dimensions, like blockIdx and
+/// threadIdx, and returns an Index.
 template <class IndexOf>
 Traffic count_traffic(LaunchShape launch, int element_bytes, const IndexOf& index_of) {
   if (element_bytes < 1 || 16 % element_bytes != 0)

@@ -8,7 +8,7 @@ using namespace stencilsim;
 
 namespace {
 
-/// Of the derivative that is taken `in_x` times along x and `in_y` times along y.
+/// The largest error of the derivative that is taken `in_x` times along x and `in_y` times along y.
 double error_of(Device& device, int in_x, int in_y, int order, int cells) {
   const double h = 2 * std::numbers::pi / cells;
   const Grid grid = make_grid<double>(device, {cells, cells}, 2);

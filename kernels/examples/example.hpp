@@ -9,7 +9,7 @@
 
 inline int run_example(int count, char** arguments, bool (*is_right_on)(stencilsim::Device&)) {
   using stencilsim::DeviceKind;
-  // CTest reports it as skipped.
+  // The exit status that CTest reports as a skipped test.
   constexpr int no_gpu = 77;
   const std::string_view name = count > 1 ? arguments[1] : "cpu";
   if (count > 2 || (name != "cpu" && name != "cuda" && name != "reference")) {

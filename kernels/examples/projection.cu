@@ -12,7 +12,7 @@ namespace {
 struct AddDifference {
   static constexpr int constants = 1;
 
-  /// The cells are the two corners of it.
+  /// The difference is taken between the north-east and the south-west corner of the reach.
   Margin reach;
   double factor;
 
@@ -22,7 +22,7 @@ struct AddDifference {
   }
 };
 
-/// A sweep toward the pressure whose Laplacian is the constant field.
+/// One Jacobi iteration toward the pressure whose Laplacian is the constant field.
 struct JacobiSweep {
   static constexpr Margin reach{1, 1, 1, 1};
   static constexpr int constants = 1;
@@ -49,7 +49,7 @@ bool leaves_the_vortex(Device& device) {
   u.fill([](int x, int y) { return vortex_u(x, y) + potential(x + 1, y) - potential(x, y); });
   v.fill([](int x, int y) { return vortex_v(x, y) + potential(x, y + 1) - potential(x, y); });
 
-  // Nothing flows through a wall, and so the pressure has no slope there.
+  // Nothing flows through a wall, so the pressure has no normal gradient there.
   const Sides no_flow = Sides::all(Side::fixed(0));
   const Sides no_slope = Sides::all(Side::mirrored());
   const auto find_divergence = [&] {

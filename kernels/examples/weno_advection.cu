@@ -33,7 +33,7 @@ struct WenoStage {
            slope(at(-2) - at(-3), at(-1) - at(-2), at(0) - at(-1), at(1) - at(0), at(2) - at(1));
   }
 
-  /// Three estimates of third order from five differences, each weighted by how smooth it is.
+  /// The WENO slope: three third-order estimates from five differences, each weighted by its smoothness.
   STENCILSIM_INLINE static double slope(double a, double b, double c, double d, double e) {
     const double upwind = 0.1 * smoothness(a - 2 * b + c, a - 4 * b + 3 * c);
     const double middle = 0.6 * smoothness(b - 2 * c + d, b - d);
@@ -58,7 +58,7 @@ double exact(double x, double y, double time) {
 double error_on(Device& device, int cells) {
   constexpr double end = 0.5;
   const double h = 2 * std::numbers::pi / cells;
-  // Steps shrink faster than cells, so that their error is of fifth order too.
+  // The step shrinks as h^(5/3), so that the error in time is of fifth order too.
   const int steps = static_cast<int>(std::ceil(2 * end / std::pow(h, 5.0 / 3)));
 
   const Grid grid = make_grid<double>(device, {cells, cells}, 5);

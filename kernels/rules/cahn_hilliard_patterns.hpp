@@ -1,4 +1,5 @@
-// Measures of the pattern that two phases make: its outline, its phases and its spectrum.
+// Measures of the pattern that two phases make: the length of its interfaces, its map of phases and its
+// spectrum.
 #pragma once
 
 #include <cmath>
@@ -96,7 +97,7 @@ struct MarkPhases {
   }
 };
 
-/// c − mean as the input of a transform; 0 outside the domain.
+/// Writes c − mean as the input of a transform, and 0 outside the domain.
 template <class Real>
 struct PackDeviation {
   InDomain<Real> c;
@@ -110,13 +111,13 @@ struct PackDeviation {
   }
 };
 
-/// Of a set of modes.
+/// Sums over a set of Fourier modes.
 struct PowerSums {
   double count = 0;
   double power = 0;
-  /// With |k| in widths of a ring.
+  /// The sum of power·|k|, with |k| in ring widths.
   double power_times_k = 0;
-  /// With the Laplacian's own k².
+  /// The sum of power/k², where k² is the eigenvalue of the discrete −∇².
   double power_over_k2 = 0;
 
   STENCILSIM_INLINE PowerSums& operator+=(const PowerSums& other) {
@@ -128,13 +129,13 @@ struct PowerSums {
   }
 };
 
-/// The wave numbers along one axis, without their signs: those of waves, or of cosines between walls.
+/// The non-negative wave numbers along one axis: of Fourier modes, or of cosines between walls.
 struct WaveNumbers {
   int cells;
   bool walled;
-  /// The lowest, in widths of a ring.
+  /// The lowest wave number above 0, in ring widths.
   double unit;
-  /// Of −∇², for each.
+  /// The eigenvalue of −∇² for each wave number.
   const double* eigenvalues;
 
   [[nodiscard]] STENCILSIM_INLINE int count() const { return walled ? cells : cells / 2 + 1; }
@@ -146,10 +147,10 @@ struct WaveNumbers {
 /// Sums the squared amplitudes of the modes whose |k| rounds to the ring's number. A ring is cut into lines
 /// along the axis with more wave numbers, and these are dealt out to several parts.
 struct RingSums {
-  /// Untangled, if there are walls.
+  /// The field's transform. Between walls, Untangle must have been run on it.
   const double* spectrum;
   int pitch;
-  /// The pairs of columns that the spectrum holds. Others count for nothing.
+  /// The range of kx that `spectrum` holds, a pair of numbers for each. Modes outside it are skipped.
   int first_column;
   int end_column;
   WaveNumbers along_x;
@@ -177,7 +178,7 @@ struct RingSums {
 
  private:
   [[nodiscard]] STENCILSIM_INLINE PowerSums with_mirror_images(int x, int y) const {
-    // Between walls, a column's pair holds the cosines k and cells − k.
+    // Between walls, a column's pair of numbers holds the cosines k and cells − k.
     const int column = 2 * x > along_x.cells ? along_x.cells - x : x;
     if ((x == 0 && y == 0) || column < first_column || column >= end_column) return {};
     const bool is_paired = column != 0 && 2 * column != along_x.cells;

@@ -32,7 +32,7 @@ void Array<Real>::assign(std::span<const Real> values) {
 
 template <class Real>
 std::vector<Real> Array<Real>::to_host() const {
-  // In bands, so that the device never holds a second copy of a large array.
+  // Download in bands, so that the device never holds a second copy of a large array.
   const int band = std::max(1, (1 << 22) / grid().extent().width);
   const Rows own = grid().slab().own;
   std::vector<Real> values;

@@ -1,4 +1,4 @@
-// The grids and fields of the library's users.
+// The grids and arrays of the stencil library's public interface.
 #pragma once
 
 #include <span>
@@ -8,9 +8,9 @@
 
 namespace stencilsim {
 
-/// A grid with room for this many arrays. If the device cannot hold them, they lie in the host's memory and
-/// are streamed. If it has a team, each rank stores some rows, and `halo` more on either side.
-/// Throws OutOfMemory if they fit nowhere. The device has to outlive it.
+/// Makes a grid with room for this many arrays. If the device cannot hold them, they lie in the host's memory
+/// and are streamed. With a team, each rank stores its own rows and `halo` more on either side. Throws
+/// OutOfMemory if the arrays fit nowhere. The device must outlive the grid.
 template <class Real>
 Grid make_grid(Device& device, Extent extent, int arrays, int halo = 16);
 
@@ -18,15 +18,15 @@ Grid make_grid(Device& device, Extent extent, int arrays, int halo = 16);
 template <class Real>
 class Array : public Field<Real> {
  public:
-  /// The grid has to outlive it.
+  /// The grid must outlive the array.
   explicit Array(const Grid& grid) : Field<Real>(grid), owner_(&grid) {}
   explicit Array(const Grid&&) = delete;
 
   [[nodiscard]] const Grid& grid() const { return *owner_; }
 
-  /// Those of the whole grid.
+  /// Sets the array from the values of the whole grid, row after row.
   void assign(std::span<const Real> values);
-  /// Those of this rank's rows, so all of them if there is no team. It waits for the device.
+  /// The values of this rank's rows, which without a team are all rows. Waits for the device.
   [[nodiscard]] std::vector<Real> to_host() const;
 
  private:

@@ -21,7 +21,7 @@ inline constexpr TileLimits cpu_tile_limits{.row_bytes = 2048,
                                             .most_steps = 8};
 
 struct KeepDenormals {};
-/// A GPU flushes them only in float32.
+/// Flushes denormals to zero only in float32, as a GPU does.
 template <class Real>
 using DenormalsAsOnGpu = std::conditional_t<std::is_same_v<Real, float>, cpu::FlushDenormals, KeepDenormals>;
 
@@ -77,13 +77,13 @@ inline void compute_run(const WeightedSum<Real>& formula, TileCell<Real> first, 
   }
 }
 
-/// The formula is a copy, which the compiler knows that no store changes.
+/// Takes the formula by value, so that the compiler knows that no store changes it.
 template <class Real, class Formula>
 inline void compute_tile(Formula formula, const Tile<Real>& tile, int step, int width) {
   const Region computed = tile.computed(step);
   const int end = computed.x + computed.width;
   for (int y = computed.y; y < computed.y + computed.height; ++y) {
-    // A run ends where x wraps around.
+    // Split the row into runs at the places where x wraps around.
     for (int x = computed.x, count = 0; x < end; x += count) {
       const TileCell<Real> first = tile.cell(step, x, y);
       count = std::min(end - x, width - first.x);

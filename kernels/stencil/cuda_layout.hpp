@@ -15,14 +15,14 @@ inline constexpr TileLimits gpu_tile_limits{.row_bytes = 512,
                                             .most_bytes = cuda::max_shared_bytes,
                                             .most_steps = 4};
 
-/// A thread's batch of cells. Its columns lie a warp apart, so that a warp reads consecutive banks whatever
-/// the stencil's offsets are, and spans a tile.
+/// The size of the batch of cells that one thread computes. The columns lie a warp apart, so that a warp
+/// spans a tile and reads consecutive banks, whatever the stencil's offsets are.
 template <class Real>
 inline constexpr int batch_columns = gpu_tile_limits.row_bytes / sizeof(Real) / cuda::warp_lanes;
 template <class Real>
 inline constexpr int batch_rows = 8 / batch_columns<Real>;
 
-/// From the corner of a tile's loaded cells.
+/// A position in a tile, counted from the corner of its loaded cells.
 struct TilePlace {
   int column;
   int row;

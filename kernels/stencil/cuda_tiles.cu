@@ -1,4 +1,4 @@
-// What the library's users get without nvcc.
+// The GPU kernels that are compiled into the library, and so work for users without nvcc.
 #include "kernels/cuda/operations.cuh"
 #include "kernels/stencil/cuda_tiles.cuh"
 #include "kernels/stencil/tally.hpp"

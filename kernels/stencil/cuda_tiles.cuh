@@ -9,7 +9,8 @@
 
 namespace stencilsim::detail {
 
-/// The copies pass no register, so all of a tile's are in flight at once.
+/// Loads a tile's inputs into shared memory. The asynchronous copies bypass the registers, so all are in
+/// flight at once.
 template <int Inputs, class Real>
 __device__ __forceinline__ void fetch_tile(const Round<Real>& round, const TileShape& shape,
                                            const Tile<Real>& tile) {
@@ -72,7 +73,7 @@ __device__ __forceinline__ void compute_batch(const Formula& formula, const Tile
   }
 }
 
-/// `target(x, y)` is where a cell goes, in rows of this pitch.
+/// Computes one step of a tile. `target(x, y)` gives the address of a cell's result, in rows `pitch` apart.
 template <class Real, class Formula, class Target>
 __device__ __forceinline__ void compute_step(const Formula& formula, const Tile<Real>& tile, int step,
                                              int pitch, const Target& target) {
@@ -114,7 +115,8 @@ __global__ void __launch_bounds__(stencil_threads)
                         reinterpret_cast<Real*>(tile_words));
   fetch_tile<1 + constant_count<Formula>>(round, shape, tile);
   const int last = round.steps - 1;
-  // The last step stands apart, so that the compiler knows which memory each store goes to.
+  // The last step is outside the loop, so that the compiler knows whether a store goes to shared or to global
+  // memory.
 #pragma unroll 1
   for (int step = 0; step < last; ++step) {
     __syncthreads();

@@ -1,4 +1,4 @@
-// The handling of sides, for all engines.
+// A stencil's boundary conditions, for all devices.
 #pragma once
 
 #include "kernels/core/extent.hpp"
@@ -7,7 +7,7 @@
 
 namespace stencilsim::detail {
 
-/// The cells in both. It may have a side of 0.
+/// The intersection of two regions. Its width or height may be 0.
 STENCILSIM_INLINE Region common_part(Region a, Region b) {
   const Rows columns = Rows{a.x, a.width} & Rows{b.x, b.width};
   const Rows rows = Rows{a.y, a.height} & Rows{b.y, b.height};
@@ -27,7 +27,8 @@ struct Axis {
     return !is_periodic() && (i < 0 || i >= size);
   }
 
-  /// Reflects until it is inside, or beyond a side that counts as fixed.
+  /// Reflects an index at the sides until it is inside. With `heeds_fixed`, an index beyond a fixed side
+  /// stays there.
   [[nodiscard]] STENCILSIM_INLINE int folded(int i, bool heeds_fixed) const {
     while (is_beyond(i) && !(heeds_fixed && (i < 0 ? low : high) == Side::Kind::fixed))
       i = i < 0 ? -1 - i : 2 * size - 1 - i;
@@ -50,16 +51,17 @@ template <class Real>
 struct Domain {
   Axis<Real> along_x;
   Axis<Real> along_y;
-  /// How far a change can travel in one step. A mirror turns reads around, so it is the same both ways unless
-  /// the axis is periodic.
+  /// How far a change can travel in one step. A mirror reverses the direction of reads, so the reach is
+  /// symmetric along an axis that is not periodic.
   Margin reach;
-  /// The cells that the formula is applied to. Along a periodic axis they do not end.
+  /// The cells that the formula is applied to. The region is unbounded along a periodic axis.
   Region updated;
 
   /// Throws std::invalid_argument for a lone periodic side, or a reach that is negative.
   static Domain of(Extent extent, Margin reach, const Sides& sides);
 
-  /// Input 0 is the stencil's own field. A fixed value is not meant for the others, which are mirrored there.
+  /// Where an input's value at (x, y) comes from. Fixed values apply only to input 0, the stencil's own
+  /// field; the constants are mirrored at such sides.
   [[nodiscard]] STENCILSIM_INLINE Origin<Real> origin_of(int input, int x, int y) const {
     x = along_x.folded(x, input == 0);
     y = along_y.folded(y, input == 0);

@@ -7,14 +7,14 @@
 
 namespace stencilsim::detail {
 
-// Not inline: each file has its own.
+// Not inline, since the value differs between the files that nvcc compiles and the others.
 #if defined(__CUDACC__) && defined(STENCILSIM_WITH_CUDA)
 constexpr bool compiles_for_gpu = true;
 #else
 constexpr bool compiles_for_gpu = false;
 #endif
 
-/// See kernels/stencil/cuda_tiles.cuh.
+/// Defined in kernels/stencil/cuda_tiles.cuh.
 template <class Real, class Formula>
 void run_on_gpu(const Formula& formula, Device& device, const Round<Real>& round,
                 const std::optional<TileShape>& shape);
@@ -23,7 +23,7 @@ template <class Real>
 struct Kernel {
   Margin reach;
   int constants;
-  /// Without a shape it takes one plain step.
+  /// Runs one round. Without a tile shape, it takes a single step straight from main memory.
   std::function<void(Device&, const Round<Real>&, const std::optional<TileShape>&)> run;
 };
 

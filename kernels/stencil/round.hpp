@@ -18,11 +18,12 @@ inline constexpr int constant_count = [] {
   }
 }();
 
-/// Plain data that a kernel can take. All rows are counted in the whole grid, and not wrapped into it.
+/// One launch of a stencil, as plain data that a kernel can take. Rows are counted in the whole grid, and are
+/// not wrapped into it.
 template <class Real>
 struct Round {
   Domain<Real> domain;
-  /// The field, and then the constants.
+  /// The stencil's own field, followed by its constant fields.
   const Real* inputs[1 + max_constants];
   Real* output;
   int pitch;
@@ -39,12 +40,12 @@ struct Round {
     return inputs[input] + index(wrapped(origin.x, domain.along_x.size),
                                  stored.first + wrapped(origin.y - stored.first, stored.count));
   }
-  /// Of any cell, also beyond the sides.
+  /// An input's value at any cell, even one beyond the sides.
   [[nodiscard]] STENCILSIM_INLINE Real read(int input, int x, int y) const {
     const Origin<Real> origin = domain.origin_of(input, x, y);
     return origin.is_fixed ? origin.value : *address(input, origin);
   }
-  /// The cells that are found at index(x, y).
+  /// The cells that are stored at index(x, y), and so need no wrapping or boundary condition.
   [[nodiscard]] STENCILSIM_INLINE Region plain_cells() const {
     const Rows rows = domain.along_y.is_periodic() ? stored : stored & Rows{0, domain.along_y.size};
     return {0, rows.first, domain.along_x.size, rows.count};
@@ -84,7 +85,7 @@ struct PlainStep {
     }
   };
 
-  /// `row` counts the written ones.
+  /// Computes one cell. `row` counts from the first of the written rows.
   STENCILSIM_INLINE void operator()(int x, int row) const {
     const int y = round.written.first + row;
     const std::int64_t index = round.index(x, y);

@@ -21,7 +21,7 @@ Job<Real> Job<Real>::of(const Kernel<Real>& kernel, const Domain<Real>& domain, 
   if (is_iterated) {
     fields.front().role = Role::state;
   } else {
-    // Streaming has to bring back the cells that are not written.
+    // An output with untouched cells counts as state, so that streaming preserves those cells.
     const Region all{0, 0, domain.along_x.size, domain.along_y.size};
     const Region written = common_part(all, domain.updated);
     fields.push_back(
@@ -88,7 +88,7 @@ void Runner<Real>::launch(std::span<const ArrayBinding> bindings, int steps, int
                     .carries_rim = job_.is_iterated};
   for (int input = 0; input <= job_.kernel.constants; ++input)
     round.inputs[input] = static_cast<const Real*>(bindings[input].from);
-  // Later launches read some of the halo.
+  // Also compute the rows of the halo that the remaining steps will read.
   const Margin halo = (grid_.slab().halo > 0 ? steps_after : 0) * job_.domain.reach;
   const Region plain = round.plain_cells();
   for (const Rows rows : rows_) {

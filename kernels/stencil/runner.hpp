@@ -9,13 +9,13 @@
 
 namespace stencilsim::detail {
 
-/// What all pieces of a grid have in common.
+/// The description of a stencil's work that all pieces of a grid share.
 template <class Real>
 struct Job {
   Kernel<Real> kernel;
   Domain<Real> domain;
   bool is_iterated;
-  /// The inputs and, unless the first is iterated, the output.
+  /// The inputs, followed by the output. An iterated stencil's output is its first input.
   std::vector<FieldSpec> fields;
 
   static Job of(const Kernel<Real>& kernel, const Domain<Real>& domain, bool is_iterated);
@@ -27,7 +27,8 @@ class Runner {
  public:
   Runner(const Grid& grid, Job<Real> job, const EngineSetup& setup);
 
-  /// Returns whether the result is in the output's spare. Without one, the steps have to make one round.
+  /// Takes these steps. Returns true if the result lies in the output's spare. Without a spare, the steps
+  /// must fit into one round.
   bool advance(std::span<const ArrayBinding> bindings, int steps);
 
  private:
@@ -36,11 +37,11 @@ class Runner {
 
   const Grid& grid_;
   Job<Real> job_;
-  /// The stored rows that it has to write.
+  /// The rows to write, counted among the stored ones.
   std::vector<Rows> rows_;
   std::unique_ptr<Pieces> pieces_;
   std::vector<Runner> of_pieces_;
-  /// The most steps of a round.
+  /// The depth of temporal blocking: the most steps in one round.
   int depth_;
 };
 

@@ -1,4 +1,4 @@
-// What a stencil finds beyond the grid.
+// Boundary conditions: what a stencil finds beyond the grid.
 #pragma once
 
 #include <cstdint>
@@ -11,13 +11,14 @@ struct Side {
   Kind kind = Kind::periodic;
   double value = 0;
 
-  /// The opposite side has to be so too.
+  /// The grid wraps around. The opposite side must be periodic too.
   static constexpr Side periodic() { return {}; }
-  /// Cells whose stencil would cross it are left to the caller, and keep their values.
+  /// Cells whose stencil would cross the side keep their values, which the caller may set.
   static constexpr Side untouched() { return {Kind::untouched}; }
-  /// Every cell beyond it has this value.
+  /// Every cell beyond the side has this value (a Dirichlet condition).
   static constexpr Side fixed(double value) { return {Kind::fixed, value}; }
-  /// The mirror lies between cells: cell -1 is cell 0, and cell -2 is cell 1.
+  /// The side is a mirror between cells: cell -1 equals cell 0, and cell -2 equals cell 1 (a Neumann
+  /// condition).
   static constexpr Side mirrored() { return {Kind::mirrored}; }
 };
 

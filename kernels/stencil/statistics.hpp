@@ -4,7 +4,7 @@
 
 namespace stencilsim {
 
-/// A NaN in any cell makes all of them NaN.
+/// A NaN in any cell makes every member NaN.
 struct Statistics {
   double sum;
   double least;
@@ -14,8 +14,8 @@ struct Statistics {
   double max_norm;
 };
 
-/// Of the whole grid, in one pass and in float64. On one kind of device, the bits depend on neither threads,
-/// ranks nor streaming. It waits for the device.
+/// The statistics of the whole grid, in one pass and in float64. On one kind of device, the bits depend on
+/// neither threads, ranks nor streaming. Waits for the device.
 template <class Real>
 Statistics statistics_of(const Array<Real>& array);
 

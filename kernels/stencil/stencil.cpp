@@ -37,7 +37,7 @@ class Stencil<Real>::State {
     }
   }
 
-  /// Those of the inputs.
+  /// Checks the arrays for misuse, and returns the bindings of the inputs.
   [[nodiscard]] std::vector<ArrayBinding> checked_ports(const Array<Real>& from, const Array<Real>& to,
                                                         const Constants& constants) const {
     if (std::ssize(constants) != kernel_.constants) {
@@ -51,7 +51,8 @@ class Stencil<Real>::State {
     return bindings;
   }
 
-  /// Each way has pieces of its own, since a single step needs no deep halo.
+  /// apply() and iterate() each have a runner of their own, since a single step needs no deep halo. Returns
+  /// true if the result lies in the spare.
   bool advance(bool is_iterated, std::span<const ArrayBinding> bindings, int steps) {
     std::optional<detail::Runner<Real>>& runner = is_iterated ? iterated_ : single_;
     if (!runner) {

@@ -12,8 +12,9 @@
 
 namespace stencilsim {
 
-/// Gives a cell's new value from cell(dx, dy), cell.constant(index, dx, dy), cell.x and cell.y. Its `reach`
-/// bounds the offsets. If it reads other fields, a `static constexpr int constants` says how many.
+/// A functor that computes a cell's new value from cell(dx, dy), cell.constant(index, dx, dy), cell.x and
+/// cell.y. Its `reach` bounds the offsets. If it reads other fields, a `static constexpr int constants` says
+/// how many.
 template <class F, class Real>
 concept StencilFormula =
     std::is_trivially_copyable_v<F> && requires(const F formula, const detail::TileCell<Real> cell) {
@@ -21,14 +22,14 @@ concept StencilFormula =
       { formula(cell) } -> std::convertible_to<Real>;
     };
 
-/// The grid has to outlive it. Misuse throws std::invalid_argument.
+/// A stencil on one grid, which must outlive it. Misuse throws std::invalid_argument.
 template <class Real>
 class Stencil {
  public:
   using Constants = std::vector<std::reference_wrapper<const Array<Real>>>;
 
   Stencil(const Grid& grid, const Weights& weights, const Sides& sides = {});
-  /// It can run on a GPU if nvcc compiles this call.
+  /// A stencil from a formula runs on a GPU only if nvcc compiles this call.
   template <StencilFormula<Real> Formula, bool ForGpu = detail::compiles_for_gpu>
   Stencil(const Grid& grid, const Formula& formula, const Sides& sides = {})
       : Stencil(grid, sides, detail::kernel_of<Real, ForGpu>(formula, grid.device().kind())) {}
@@ -37,8 +38,8 @@ class Stencil {
   ~Stencil();
 
   void apply(const Array<Real>& from, Array<Real>& to, const Constants& constants = {});
-  /// Applies it to `field` again and again, several times per launch. The two arrays may trade their memory,
-  /// and what `spare` holds afterwards is of no use.
+  /// Applies the stencil to `field` repeatedly, several times per launch. The two arrays may swap their
+  /// memory, and the contents of `spare` are undefined afterwards.
   void iterate(Array<Real>& field, Array<Real>& spare, int times, const Constants& constants = {});
 
  private:

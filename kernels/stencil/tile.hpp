@@ -1,6 +1,6 @@
-// What the tiles of the CPU and of the GPU have in common. A tile copies its cells and a rim into planes of
-// fast memory: one for each input and, for several steps, a second one for the field. Each step uses up some
-// of the rim, and the last writes to main memory.
+// Temporal blocking, as the CPU and the GPU share it. A tile copies its cells and a rim into planes of fast
+// memory: one for each input and, for several steps, a second one for the field. Each step uses up some of
+// the rim, and the last writes to main memory.
 #pragma once
 
 #include <optional>
@@ -9,9 +9,9 @@
 
 namespace stencilsim::detail {
 
-/// What a device's tiles aim at. None of it changes a result.
+/// The sizes that a device's tiles aim at. None of them changes a result.
 struct TileLimits {
-  /// Of the cells that the first step computes.
+  /// The width of the region that the first step computes, in bytes.
   int row_bytes;
   int rows_for_one_step;
   int rows_for_several;
@@ -19,21 +19,23 @@ struct TileLimits {
   int most_steps;
 };
 
-/// A GPU loads rows in words. They start and end on sectors, or it would ask for every fourth one twice.
+/// A GPU loads a tile's rows in words. The rows start and end on sectors, so that no sector is requested
+/// twice.
 inline constexpr int word_bytes = 16;
 inline constexpr int sector_bytes = 32;
 
 struct TileShape {
   Extent owned;
   Margin rim;
-  /// Of each plane. Batches of cells may run past a row's end, so it has some more than are loaded.
+  /// The number of values in each plane. That is more than are loaded, since a batch of cells may run past a
+  /// row's end.
   int plane_size;
   int planes;
 
   [[nodiscard]] STENCILSIM_INLINE int pitch() const { return rim.west + owned.width + rim.east; }
-  /// Within a plane.
+  /// A cell's index within a plane.
   [[nodiscard]] STENCILSIM_INLINE int offset(int column, int row) const { return row * pitch() + column; }
-  /// Empty if none fits, or if most of the work would go into the rim.
+  /// The tile shape for this many steps. Empty if none fits, or if most of the work would go into the rim.
   static std::optional<TileShape> fit(const TileLimits& limits, int value_bytes, Margin reach, int steps,
                                       int constants);
 };
@@ -60,7 +62,7 @@ struct TileCell {
 template <class Real>
 class Tile {
  public:
-  /// How many a round has along x and along y.
+  /// The number of a round's tiles along x and along y.
   static Extent count(const Round<Real>& round, const TileShape& shape) {
     return {ceil_div(round.domain.along_x.size, shape.owned.width),
             ceil_div(round.written.count, shape.owned.height)};
@@ -79,15 +81,16 @@ class Tile {
   [[nodiscard]] STENCILSIM_INLINE Real* plane(int input) const { return memory_ + input * shape_.plane_size; }
 
   [[nodiscard]] STENCILSIM_INLINE bool is_last(int step) const { return step + 1 == round_.steps; }
-  /// The cells that have to be right after a step.
+  /// The cells that must be valid after a step.
   [[nodiscard]] STENCILSIM_INLINE Region needed(int step) const {
     return owned_.grown((round_.steps - 1 - step) * round_.domain.reach);
   }
-  /// Those of them that the formula gives.
+  /// The needed cells that the formula is applied to.
   [[nodiscard]] STENCILSIM_INLINE Region computed(int step) const {
     return common_part(needed(step), round_.domain.updated);
   }
-  /// Whether the others need settle().
+  /// Whether some needed cells are not computed, because they lie at or beyond a side, and must be filled by
+  /// settle().
   [[nodiscard]] STENCILSIM_INLINE bool meets_a_side(int step) const {
     const Region all = needed(step);
     const Region part = computed(step);
@@ -109,7 +112,8 @@ class Tile {
     return is_last(step) ? round_.output + round_.index(x, y) : before(step + 1, x, y);
   }
 
-  /// Fills a needed cell that is not computed, once all computed ones are there.
+  /// Applies the boundary condition to a needed cell that is not computed. Call it after the step's computed
+  /// cells are stored.
   STENCILSIM_INLINE void settle(int step, int x, int y) const {
     const Origin<Real> origin = round_.domain.origin_of(0, x, y);
     const bool has_changed = round_.domain.updated.contains(origin.x, origin.y);

@@ -15,12 +15,13 @@ struct WeightedSum {
   };
 
   Margin reach;
-  /// On the device.
+  /// The terms lie in the device's memory.
   const Term* terms;
   int count;
 
-  /// Writes those of a batch of cells, row by row. Its columns lie `Stride` apart. The cells share the cost
-  /// of fetching each term, and the loops over them are unrolled, so that the sums stay in registers.
+  /// Writes the sums for a batch of cells, row by row. The batch's columns lie `Stride` apart. The cells
+  /// share the cost of fetching each term, and the loops over them are unrolled, so that the sums stay in
+  /// registers.
   template <int Columns, int Rows, int Stride, class Cell>
   STENCILSIM_INLINE void sum_batch(const Cell& first, int pitch, Real* out) const {
     Real sums[Columns * Rows];

@@ -90,7 +90,7 @@ Weights operator*(const Weights& a, const Weights& b) {
 std::vector<double> derivative_weights(int derivative, const std::vector<double>& points, double at) {
   if (derivative < 0 || derivative >= std::ssize(points))
     throw std::invalid_argument("the n-th derivative needs n >= 0, and more than n points");
-  // A point's weight is that derivative of its Lagrange polynomial, which grows by one factor at a time.
+  // A point's weight is the derivative of its Lagrange polynomial, which is built up one factor at a time.
   std::vector<double> weights;
   for (const double& own : points) {
     std::vector<long double> derivatives(derivative + 1);

@@ -15,37 +15,37 @@ class Weights {
     double weight;
   };
 
-  /// One for each cell within the reach, row by row from the south-west.
+  /// Takes a weight for each cell within the reach, row by row from the south-west.
   Weights(Margin reach, const std::vector<double>& values);
-  /// An odd number of them, around the cell.
+  /// Takes an odd number of weights, centred on the cell.
   static Weights along_x(const std::vector<double>& values);
   static Weights along_y(const std::vector<double>& values);
-  /// The first is that of the cell at this offset.
+  /// Takes the weights of consecutive cells, beginning at the offset `first`.
   static Weights along_x(const std::vector<double>& values, int first);
   static Weights along_y(const std::vector<double>& values, int first);
   static Weights identity() { return along_x({1.0}); }
 
-  /// Row by row, which is the order that they are added in.
+  /// The terms row by row, which is the order in which they are summed.
   [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
   [[nodiscard]] Margin reach() const;
 
   friend Weights operator+(const Weights& a, const Weights& b);
   friend Weights operator*(double factor, const Weights& weights);
-  /// One after the other, as for a mixed derivative.
+  /// Composition: the same as applying one stencil after the other, as for a mixed derivative.
   friend Weights operator*(const Weights& a, const Weights& b);
 
  private:
-  /// In any order. Those of one cell are added up.
+  /// Takes terms in any order, and adds up those with the same offset.
   explicit Weights(std::vector<Term> terms);
 
   std::vector<Term> terms_;
 };
 
-/// For the derivative at `at`, from values at these points, however they are spaced. The order is at least
-/// their number less `derivative`. Derivative 0 interpolates.
+/// Finite-difference weights for a derivative at `at`, from values at arbitrarily spaced points. The order of
+/// accuracy is at least the number of points less `derivative`. Derivative 0 interpolates.
 std::vector<double> derivative_weights(int derivative, const std::vector<double>& points, double at = 0);
 
-/// The fewest evenly spaced ones around a cell that have this order, which is even.
+/// The weights of the narrowest central difference with this order of accuracy, which must be even.
 std::vector<double> central_weights(int derivative, int order, double spacing = 1);
 
 }  // namespace stencilsim

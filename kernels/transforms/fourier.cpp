@@ -1,4 +1,5 @@
-// FFTW does single lines, and the threads are ours: its own would pick other algorithms for other counts.
+// FFTW transforms single lines, which our own threads share out. FFTW's threading would pick different
+// algorithms for different thread counts, and so change the bits.
 #include "kernels/transforms/fourier.hpp"
 
 #include <fftw3.h>
@@ -42,7 +43,7 @@ struct Fftw<float> {
   static constexpr auto destroy = fftwf_destroy_plan;
 };
 
-/// Only executing a plan is thread-safe.
+/// Guards FFTW's planner: of all FFTW's calls, only executing a plan is thread-safe.
 std::unique_lock<std::mutex> lock_planner() {
   static std::mutex planner;
   return std::unique_lock(planner);
@@ -98,7 +99,8 @@ class HostFourier final : public Fourier<Real> {
   };
   using Plan = std::unique_ptr<typename Api::Plan, Destroy>;
 
-  /// Reals in a cache line. Every row starts on one, as it did when it was planned.
+  /// The Reals in a cache line. Every row starts on a line, since FFTW needs the alignment that it planned
+  /// for.
   static constexpr int line = 64 / sizeof(Real);
   static constexpr int batch = line / 2;
   static constexpr int cells_per_worker = 1 << 13;
@@ -118,7 +120,8 @@ class HostFourier final : public Fourier<Real> {
     });
   }
 
-  /// A cache line's width at a time, in contiguous copies. Each result takes the place of the column before.
+  /// Transforms the columns in strips one cache line wide, which are copied to contiguous buffers. Each
+  /// result goes to the buffer of the column before it.
   void transform_columns(const Plan& plan, Real* spectrum) {
     const std::int64_t pitch = spectrum_pitch() / 2;
     share(pitch / batch, [&](int worker, std::int64_t b) {

@@ -9,17 +9,17 @@
 namespace stencilsim {
 
 /// A spectrum has a row for each ky, of pairs (real, imaginary) for kx from 0 to width/2. Neither direction
-/// is normalised. The bits depend on neither the threads nor on timing.
+/// is normalised. The bits depend on neither the thread count nor timing.
 template <class Real>
 class Fourier {
  public:
   virtual ~Fourier() = default;
 
-  /// From one row to the next, in Reals.
+  /// The distance from one row to the next, in Reals.
   [[nodiscard]] virtual int sample_pitch() const = 0;
   [[nodiscard]] virtual int spectrum_pitch() const = 0;
 
-  // Each may destroy its input.
+  // Both directions may overwrite their input.
   virtual void forward(Real* samples, Real* spectrum) = 0;
   virtual void inverse(Real* spectrum, Real* samples) = 0;
 };

@@ -15,19 +15,19 @@ struct ModeBox {
   Extent cells;
   bool walled_x = false;
   bool walled_y = false;
-  /// dx²/dy².
+  /// The squared ratio of the spacings, dx²/dy².
   double aspect = 1;
 };
 
 enum class Laplacian : std::uint8_t { five_point, spectral };
 
-/// Of −spacing²·∇² along one axis, for its wave or cosine number k.
+/// The eigenvalue of −spacing²·∇² along one axis, for its Fourier or cosine mode k.
 inline double mode_eigenvalue(int k, int cells, bool walled, Laplacian laplacian) {
   const double phase = std::numbers::pi * (walled ? k : 2 * std::min(k, cells - k)) / cells;
   return std::pow(laplacian == Laplacian::spectral ? phase : 2 * std::sin(phase / 2), 2);
 }
 
-/// value(i) for each i below `count`, on a device.
+/// A buffer on the device with value(i) for each i below `count`.
 template <class Function>
 auto tabulate(Device& device, int count, const Function& value) {
   std::vector<decltype(value(0))> values(count);
@@ -35,7 +35,8 @@ auto tabulate(Device& device, int count, const Function& value) {
   return Buffer(device, values);
 }
 
-/// Runs Untangle for a box. Without walls there is nothing to do.
+/// Runs Untangle on a box's spectrum, which turns Fourier amplitudes into cosine ones along the axes with
+/// walls. Without walls it does nothing.
 template <class Real>
 class Untangler {
  public:
@@ -45,7 +46,7 @@ class Untangler {
         turns_x_(turns(box.cells.width, box.walled_x)),
         turns_y_(turns(box.cells.height, box.walled_y)) {}
 
-  /// The spectrum holds `columns` of the kx, from `first` on.
+  /// `spectrum` holds `columns` values of kx, starting at `first`. `Back` undoes the untangling.
   template <bool Back>
   void run(Real* spectrum, int pitch, int first, int columns) const {
     if (!box_.walled_x && !box_.walled_y) return;
@@ -90,7 +91,7 @@ class ModeBasis {
     });
   }
 
-  /// Of an array of amplitudes.
+  /// The extent of an array of amplitudes.
   [[nodiscard]] Extent extent() const { return {2 * (box_.cells.width / 2 + 1), box_.cells.height}; }
   [[nodiscard]] std::size_t size() const {
     return std::size_t{1} * fourier_->spectrum_pitch() * box_.cells.height;
@@ -102,7 +103,7 @@ class ModeBasis {
   [[nodiscard]] Samples<Real> samples() const {
     return {samples_.data(), fourier_->sample_pitch(), box_.cells, box_.walled_x, box_.walled_y};
   }
-  /// Samples have to carry this factor on their way in.
+  /// The factor by which samples must be scaled before analyse(), since the transforms are not normalised.
   [[nodiscard]] Real normalisation() const {
     return static_cast<Real>(1 / static_cast<double>(box_.cells.cells()));
   }
@@ -114,7 +115,7 @@ class ModeBasis {
     for_each(device_, box_.cells, StoreSamples<Real>{samples(), offset, field.data(), field.view().layout});
   }
 
-  // From the samples to amplitudes, and back. Each destroys its input.
+  // analyse() transforms the samples to amplitudes, and synthesise() back. Each overwrites its input.
   void analyse(Buffer<Real>& amplitudes) {
     fourier_->forward(samples_.data(), amplitudes.data());
     untangle<false>(amplitudes);

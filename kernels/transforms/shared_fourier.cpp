@@ -20,7 +20,7 @@ class RealLine {
   explicit RealLine(int length, bool folds = false)
       : length_(length), folds_(folds), fourier_(make_fourier<double>(*host_, {length, 1})) {}
 
-  /// For k from 0 to length/2.
+  /// The amplitudes for k from 0 to length/2.
   std::vector<Amplitude> operator()(const double* values, std::int64_t stride) {
     for (int i = 0; i < length_; ++i)
       samples_.data()[folds_ ? Samples<double>::folded(i, length_) : i] = values[i * stride];
@@ -42,7 +42,7 @@ Rows columns_of(int rank, const Team& team, Extent extent) {
   return Rows{0, extent.width / 2 + 1}.part(rank, team.size());
 }
 
-/// A message for each rank, with its columns.
+/// Transforms this rank's rows along x. Returns a message for each rank, with the columns that are its share.
 std::vector<Team::Message> transform_rows(const Team& team, Extent extent, const double* rows, int pitch) {
   RealLine along_x(extent.width);
   std::vector<Team::Message> messages(team.size());
@@ -57,7 +57,8 @@ std::vector<Team::Message> transform_rows(const Team& team, Extent extent, const
   return messages;
 }
 
-/// The real and the imaginary parts go apart, and are then put together for ky and for −ky.
+/// Transforms the complex columns along y. The real and imaginary parts are transformed separately, and then
+/// combined for ky and −ky.
 void transform_columns(SpectrumColumns& columns, int height, bool folds) {
   RealLine along_y(height, folds);
   const std::int64_t pitch = std::int64_t{2} * columns.count;

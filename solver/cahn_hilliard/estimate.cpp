@@ -31,7 +31,7 @@ pictures::Plane initial_plane(const RunPlan& plan, const Window& window) {
   return plane;
 }
 
-/// With digits enough to tell a phase from the end of its range.
+/// Formats c with enough digits to tell a phase from the end of its range.
 std::string describe_composition(double c, const Scales& scales) {
   const Range range = scales.physics().energy.range;
   const double scale = std::min({c - range.low, range.high - c, scales.wells().width()});

@@ -15,7 +15,8 @@ struct Difference {
   std::string now;
 };
 
-/// The first, outside the values for which `is_ignored` holds. The names of files are not compared.
+/// The first difference between two cases, skipping values for which `is_ignored` holds. File names are not
+/// compared.
 std::optional<Difference> first_difference(const Value& before, const Value& now,
                                            const std::function<bool(const Value&)>& is_ignored = {});
 

@@ -8,7 +8,8 @@
 namespace stencilsim {
 namespace {
 
-/// Formulas need to know the units before any other key is read. A model without that key has none.
+/// The scope in which formulas are parsed. It depends on `units`, so that key is read before all others. A
+/// model without that key has no units.
 Scope scope_for(const Node& root, const schema::Type& table) {
   const auto word_at = [&](const std::string& key) {
     const Node* node = root.find(key);
@@ -29,7 +30,7 @@ std::vector<std::string> top_keys(const schema::Type& table) {
   return names;
 }
 
-/// A case that comes through a pipe lies in no folder, so its paths start at the current one.
+/// The folder at which a case's relative paths start: the current one if the case comes through a pipe.
 std::filesystem::path folder_of(const std::filesystem::path& source) {
   const std::filesystem::path folder = source.parent_path();
   return folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd" ? "" : folder;

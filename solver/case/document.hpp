@@ -9,7 +9,7 @@
 
 namespace stencilsim {
 
-/// A case as it was written, with its overrides, and what its formulas can name.
+/// A case before validation: its YAML with the overrides applied, and the params that its formulas can name.
 struct Draft {
   Node root;
   Scope scope;
@@ -18,8 +18,8 @@ struct Draft {
 Draft read_draft(const std::string& text, const std::string& source, std::span<const std::string> overrides,
                  const schema::Type& table, Diagnostics& diagnostics);
 
-/// A case's text with its overrides, held against the key table. Errors in single keys are recorded; those
-/// that leave no case at all are thrown.
+/// Applies the overrides to a case's text and validates it against the key table. Errors in single keys are
+/// recorded; errors that leave no case at all are thrown.
 Value read_document(const std::string& text, const std::string& source,
                     std::span<const std::string> overrides, const schema::Type& table,
                     Diagnostics& diagnostics);

@@ -12,19 +12,19 @@ struct Example {
   std::string_view name;
   std::string_view text;
 
-  /// The first sentence of its opening comment.
+  /// The first sentence of the example's opening comment.
   [[nodiscard]] std::string summary() const;
-  /// Its text, with each file that it names replaced by this path.
+  /// The example's text, with each file name replaced by path_of(name).
   [[nodiscard]] std::string with_files(const std::function<std::string(const std::string&)>& path_of) const;
 };
 
-/// In the order of their names.
+/// All examples, sorted by name.
 std::vector<Example> examples();
 
-/// The name may be written as a file's. Throws InputError with a suggestion.
+/// Finds an example by its name or its file name. Throws InputError with a suggestion.
 Example find_example(const std::string& name);
 
-/// A line on each.
+/// A line for each example, with its name and summary.
 std::string list_of_examples();
 
 }  // namespace stencilsim

@@ -24,7 +24,7 @@ std::vector<std::string_view> names_in(const std::string& text) {
   try {
     tokens = split_formula(text);
   } catch (const FormulaError&) {
-    return {};  // Parsing it reports the error.
+    return {};  // The error is reported when the formula is parsed.
   }
   std::vector<std::string_view> names;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {

@@ -8,7 +8,7 @@ namespace stencilsim {
 namespace {
 
 constexpr std::array axis_names{"x", "y"};
-/// A walled FDTD grid stores one node more.
+/// One less than the longest side, since an FDTD grid with walls stores one more node than it has cells.
 constexpr int max_cells = longest_side - 1;
 
 bool is_periodic(const Value& sides) {
@@ -45,7 +45,8 @@ Axis read_axis(const Value& grid, int index, bool periodic, Diagnostics& diagnos
   if (const Value* anchor = grid.one_of({"origin", "center"})) {
     axis.origin = anchor->part(index).number() - (anchor->key() == "center" ? axis.length() / 2 : 0);
   }
-  // Positions must be good to cell_tolerance, and the spacing's square a number.
+  // Positions must be accurate to cell_tolerance, and the spacing's square must neither overflow nor
+  // underflow.
   if (!std::isnormal(axis.spacing * axis.spacing) || std::abs(axis.origin) > 1e9 * axis.spacing) {
     grid.fail("has a spacing that is too large or too small to compute with, or lies too far from 0 for it");
   }

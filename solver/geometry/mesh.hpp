@@ -22,7 +22,8 @@ struct Axis {
 
   [[nodiscard]] double length() const { return cells * spacing; }
   [[nodiscard]] double position(double in_cells) const { return origin + in_cells * spacing; }
-  /// From the origin. What lies on a node or midway but for rounding is put there exactly.
+  /// Converts a position to cells from the origin. A position within rounding of a node or a cell's centre is
+  /// put there exactly.
   [[nodiscard]] double in_cells(double position) const;
 };
 
@@ -33,9 +34,9 @@ struct Mesh {
   [[nodiscard]] const Axis& y() const { return axes[1]; }
   [[nodiscard]] Extent extent() const { return {x().cells, y().cells}; }
   [[nodiscard]] double cell_area() const { return x().spacing * y().spacing; }
-  /// dx²/dy².
+  /// The squared ratio of the spacings, dx²/dy².
   [[nodiscard]] double aspect() const { return x().spacing / y().spacing * (x().spacing / y().spacing); }
-  /// "a grid of 100 x 50 cells".
+  /// The mesh in words, such as "a grid of 100 x 50 cells".
   [[nodiscard]] std::string describe() const;
 
   /// Reads a position, which must lie on the grid.
@@ -43,7 +44,7 @@ struct Mesh {
 };
 
 schema::Key grid_key();
-/// A bare kind stands for all sides. `periodic` is added to the model's kinds.
+/// The `boundary` key. `walls` are the model's kinds of side, to which `periodic` is added.
 schema::Key boundary_key(std::vector<std::string> walls, const std::string& default_kind);
 
 Mesh read_mesh(const Value& grid, const Value& boundary, Diagnostics& diagnostics);

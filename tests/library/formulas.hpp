@@ -5,7 +5,7 @@
 
 namespace stencilsim {
 
-/// It is not linear, and uses the corners of its reach, two constants and its cell's place.
+/// A nonlinear stencil that uses the corners of its reach, two constants and its cell's position.
 Stencil<float> tangled_stencil(const Grid& grid, Margin reach, const Sides& sides);
 
 }  // namespace stencilsim

@@ -27,7 +27,7 @@ struct OfFormula {
   static constexpr auto make = tangled_stencil;
 };
 
-/// One application and then the iterated ones, as the leader has them; each in a row after the other.
+/// The values after one application, followed by those after iterating, as the leading rank gathers them.
 template <class Kind, class Real = typename Kind::Real>
 std::vector<Real> outcome_on(Device& device, const Setting& setting, const Sides& sides) {
   const Grid grid = make_grid<Real>(device, setting.extent, 2 + Kind::constants, 9);

@@ -20,7 +20,7 @@ Array<Real> noise_on(const Grid& grid, int seed) {
   return array;
 }
 
-/// Random ones, whose magnitudes add up to about 1.
+/// Random weights, whose magnitudes add up to about 1.
 inline Weights random_weights(Margin reach) {
   const Region region = Region{0, 0, 1, 1}.grown(reach);
   std::vector<double> values(static_cast<std::size_t>(region.width) * region.height);

@@ -12,7 +12,7 @@ struct TileTraffic {
   int rows;
 };
 
-/// Of one step's loads in a tile that is far from the sides.
+/// The traffic of one step's loads, in a tile that is far from the sides.
 template <class Real>
 TileTraffic traffic_of(Margin reach) {
   using coalescing::Dimensions;

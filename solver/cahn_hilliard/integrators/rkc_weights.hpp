@@ -8,15 +8,15 @@
 
 namespace stencilsim::cahn_hilliard {
 
-/// More would lose too much to rounding, which grows as the square of the stages.
+/// More stages would lose too much to rounding, which grows as the square of their number.
 inline constexpr int max_rkc_stages = 5000;
 
-/// `stiffness` is the step times the spectral radius.
+/// The number of stages that keeps a step stable. `stiffness` is the step times the spectral radius.
 double rkc_stages_for(double stiffness);
-/// The most that this many stages can take.
+/// The largest stiffness for which this many stages are stable.
 double rkc_stiffness_for(int stages);
 
-/// For a step of 1.
+/// Each stage's weights, for a step of length 1.
 std::vector<rules::RkcWeights<double>> rkc_weights(int stages);
 
 }  // namespace stencilsim::cahn_hilliard

@@ -17,20 +17,20 @@ class Scheme {
     /// The local error, as a root mean square over the domain.
     double error;
     Range range;
-    /// The relative error of the pattern's speed, where `error` is blind to that, and the root mean square of
-    /// the step's change.
+    /// `lag` is the relative error of the pattern's speed, for schemes whose `error` misses it. `change` is
+    /// the root mean square of the step's change of c.
     double lag = 0;
     double change = 0;
   };
 
   virtual ~Scheme() = default;
 
-  /// Must come before the first step from a state.
+  /// Prepares to step from a state. Must be called before the first take() from it.
   virtual void start_from(const Field<Real>& start) = 0;
-  /// The same, once the state has traded places with end().
+  /// Like start_from(), after a step was accepted and the state has been swapped with end().
   virtual void go_on_from(const Field<Real>& start) = 0;
 
-  /// The result is in end(). On its way, c should stay within `values`.
+  /// Takes one step, and leaves the result in end(). c is expected to stay within `values` meanwhile.
   virtual void take(const Field<Real>& start, double step, Range values) = 0;
   virtual Outcome outcome(const Field<Real>& start, double step) = 0;
   [[nodiscard]] virtual Field<Real>& end() = 0;
@@ -38,11 +38,11 @@ class Scheme {
   /// The longest step whose rounding stays under the tolerance.
   [[nodiscard]] virtual double longest_step(Range /*values*/, double /*tolerance*/) const { return HUGE_VAL; }
   [[nodiscard]] virtual std::int64_t evaluations() const = 0;
-  /// What it remembers of earlier steps.
+  /// Stores or loads what the scheme remembers of earlier steps.
   virtual void serialize(const Archive& /*archive*/) {}
 };
 
-/// The fields that each takes, beside the state.
+/// The number of fields that each scheme needs beside the state.
 inline constexpr int rkc_fields = 5;
 inline constexpr int etdrk4_fields = 15;
 

@@ -7,15 +7,16 @@
 
 namespace stencilsim::cahn_hilliard {
 
-/// Chooses the next step of a second-order method from the last two errors. With the last alone it would
-/// need a three times tighter tolerance for the same accuracy.
+/// A PI controller: it chooses the next step of a second-order method from the last two errors. With only the
+/// last error, the same accuracy would need a three times tighter tolerance.
 class StepController {
  public:
   explicit StepController(double first_step) : step_(first_step) {}
 
   [[nodiscard]] double step() const { return step_; }
 
-  /// `error` is relative to the tolerance, and NaN if the step failed. Returns whether the step stands.
+  /// Returns whether a step is accepted, and plans the next. `error` is relative to the tolerance, and NaN if
+  /// the step failed.
   bool judge(double step, double error) {
     if (!(error <= 1)) {
       step_ = step * (std::isfinite(error) ? std::max(most_shrinking, safety * std::pow(error, -1.0 / 3))
@@ -25,7 +26,7 @@ class StepController {
     error = std::max(error, negligible);
     const double factor = safety * std::pow(error, -0.7 / 3) * std::pow(previous_error_, 0.4 / 3);
     const double next = step * std::clamp(factor, most_shrinking, most_growth);
-    // A step cut short by a stop says little about the longer one that was planned.
+    // A step that was shortened to land on an output time says little about the longer one that was planned.
     if (step < step_ / most_growth && factor >= 1) return true;
     step_ = next;
     previous_error_ = error;

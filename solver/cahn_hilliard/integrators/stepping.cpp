@@ -11,13 +11,13 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// It holds the free energy of PFHub 1 to 0.1 % up to t = 1000.
+/// The default tolerance. It keeps the free energy of the benchmark PFHub 1 within 0.1 % up to t = 1000.
 constexpr double usual_tolerance = 5e-4;
-/// Of the stability limit.
+/// The default Euler step, as a fraction of the stability limit.
 constexpr double usual_euler_step = 0.8;
-/// Toward a pure phase, the step that noise asks for would shrink without end.
+/// The most by which noise may shorten the step. Toward a pure phase, it would otherwise shrink without end.
 constexpr double most_slowing_for_noise = 20;
-/// The κk² of the shortest wave, over f″ in the wells, from which etdrk4 is faster than rkc.
+/// etdrk4 is faster than rkc once the shortest wave's κk² is this many times f″ in the wells.
 constexpr double etdrk4_stiffness = 30;
 
 struct Choice {
@@ -25,7 +25,8 @@ struct Choice {
   std::string reason;
 };
 
-/// It is the same on every device that holds the grid, so that their results agree.
+/// The method that `auto` stands for. The choice is the same on every device that holds the grid, so that
+/// their results agree.
 Choice fastest_method(const Stepping& stepping, const Scales& scales,
                       const std::optional<std::string>& of_device) {
   const Physics& physics = scales.physics();
@@ -39,8 +40,8 @@ Choice fastest_method(const Stepping& stepping, const Scales& scales,
   return of_device ? Choice{"rkc", *of_device} : Choice{"etdrk4", "the grid is fine beside the interfaces"};
 }
 
-/// The step at which a face's typical kick at the mean composition is half of what it may move. The variance
-/// of a dilute mixture is then about 6 % low.
+/// The step at which the typical noise flux through a face, at the mean composition, is half of the most that
+/// a face may move. The variance of a dilute mixture is then about 6 % low.
 double longest_noisy_step(const Scales& scales) {
   const Physics& physics = scales.physics();
   const auto [range, limits] = std::pair(physics.energy.range, physics.energy.limits);
@@ -66,7 +67,7 @@ double euler_step(const Stepping& stepping, const Scales& scales) {
   if (!stepping.step) {
     const double stable = usual_euler_step * 2 / scales.spectral_radius(scales.ahead_of(initial));
     const double longest = std::clamp(longest_noisy_step(scales), stable / most_slowing_for_noise, stable);
-    // Refuses a run of too many steps.
+    // read_end() refuses a run of too many steps.
     const double end = read_end(stepping.keys, longest);
     return end / std::ceil(end / longest);
   }
@@ -80,7 +81,7 @@ double euler_step(const Stepping& stepping, const Scales& scales) {
 
 void check_rkc_step(const Stepping& stepping, const Scales& scales) {
   if (!stepping.step) {
-    // Refuses a run of too many steps. Extremes may decay, but the mean stays.
+    // read_end() refuses a run of too many steps. The bound uses the mean of c, since extremes may decay.
     read_end(stepping.keys,
              rkc_stiffness_for(max_rkc_stages) / scales.spectral_radius(Range::of(scales.mean())));
     return;
@@ -92,8 +93,8 @@ void check_rkc_step(const Stepping& stepping, const Scales& scales) {
       "needs more than {} stages: the limit of rkc for this case is {:.7g}", max_rkc_stages, limit));
 }
 
-/// The linear part gives an interface an inertia that grows as the square of the step. At this step, it
-/// delays the finest pattern by a few per cent.
+/// Warns of a fixed step that is too long. ETDRK4's linear part gives an interface an inertia that grows as
+/// the square of the step. At the limit used here, it delays the finest pattern by a few per cent.
 void check_etdrk4_step(const Stepping& stepping, const Scales& scales, Diagnostics& diagnostics) {
   if (!stepping.step || !scales.phases()) return;
   const Phases& phases = *scales.phases();

@@ -9,12 +9,12 @@
 namespace stencilsim::cahn_hilliard {
 
 struct Stepping {
-  /// rkc, etdrk4, euler or auto.
+  /// One of rkc, etdrk4, euler or auto.
   std::string method;
   double end = 0;
   std::optional<double> step;
   double tolerance = 0;
-  /// For refusing a step once the initial field is known.
+  /// The case's `time` key, kept so that a step can be refused once the initial field is known.
   Value keys;
 };
 
@@ -24,8 +24,8 @@ Stepping read_stepping(const Value& time);
 /// Refuses a method that cannot solve this equation.
 void check_method(const Stepping& stepping, const Physics& physics, Diagnostics& diagnostics);
 
-/// Replaces auto by a method, gives euler its step, and refuses a step that is unstable. Where
-/// there is an `obstacle` to transforming the whole grid, auto does without.
+/// Replaces auto by a method, gives euler its step, and refuses a step that is unstable. `obstacle` says why
+/// the device cannot transform the whole grid, if so; auto then avoids etdrk4 where it can.
 Stepping settle(Stepping stepping, const Scales& scales, const std::optional<std::string>& obstacle,
                 Diagnostics& diagnostics);
 

@@ -13,7 +13,7 @@ using rules::Phase;
 
 struct PhaseAreas {
   double all = 0;
-  /// Without the largest region in each piece of the domain.
+  /// The area that remains without the largest region in each connected piece of the domain.
   double broken_off = 0;
 };
 

@@ -9,8 +9,8 @@
 
 namespace stencilsim::cahn_hilliard {
 
-/// Finds the regions of one phase whose cells join across faces. It sees a grid row by row, and keeps none
-/// but the first and the last.
+/// Finds the connected regions of each phase, where cells connect across faces. It takes the grid row by row,
+/// and stores only the first and the latest row.
 class Drops {
  public:
   using Index = std::int64_t;
@@ -18,27 +18,29 @@ class Drops {
   struct Drop {
     rules::Phase phase;
     double cells = 0;
-    /// It is the same for all that lie in one connected piece of the domain.
+    /// Identifies the connected piece of the domain in which the drop lies.
     Index piece = 0;
   };
 
   explicit Drops(const Mesh& mesh) : mesh_(mesh) {}
 
   void add_row(std::span<const rules::Phase> row);
-  /// After the last row: all of them, in the order of their first cells.
+  /// Returns all drops, in the order of their first cells. Call it after the last row.
   std::vector<Drop> finish();
 
  private:
   static constexpr Index none = -1;
 
-  /// What has been seen of a drop. It may turn out to belong to an earlier part, as its piece may.
+  /// A node of two union-find forests: `earlier` links the parts of one drop, and `piece` those in one piece
+  /// of the domain.
   struct Part : Drop {
     Index earlier;
   };
 
-  /// The earliest to which it is joined through this link.
+  /// The root of a part in the forest that `link` selects, which is the earliest part that it is joined to.
   Index first_part(Index part, Index Part::* link);
-  /// For parts that touch.
+  /// Records that two parts touch: they lie in one piece of the domain and, if their phases agree, in one
+  /// drop.
   void join(Index a, Index b);
 
   const Mesh& mesh_;

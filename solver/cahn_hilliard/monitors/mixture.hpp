@@ -14,7 +14,7 @@ struct Setup {
   Physics physics;
   Initial initial;
   Stepping stepping;
-  /// What its monitors will ask for.
+  /// What the monitors will ask the model for.
   bool needs_spectrum = false;
   bool needs_phase_map = false;
   bool needs_long_range_energy = false;
@@ -40,19 +40,19 @@ class Mixture : public Model {
   [[nodiscard]] virtual bool contains(int x, int y) const = 0;
   virtual double value_in_cell(FieldName field, int x, int y) = 0;
 
-  /// Of c − mean. See spectrum.hpp.
+  /// The power spectrum of c − mean, summed over rings of |k|. See spectrum.hpp.
   virtual std::vector<rules::PowerSums> rings() = 0;
-  /// Of the contour midway between the phases.
+  /// The length of the contour on which c is midway between the phases.
   virtual double interface_length() = 0;
-  /// On which side of that each cell is. The leader visits the rows in turn.
+  /// Calls visit() on the leading rank for each row in turn, with the phase that each cell is nearer to.
   virtual void for_phase_rows(const std::function<void(std::span<const rules::Phase>)>& visit) = 0;
 };
 
-/// Warnings and notes that need the initial field go to the diagnostics.
+/// Makes the model. Warnings and notes that depend on the initial field go to `diagnostics`.
 std::unique_ptr<Mixture> make_mixture(const Setup& setup, Precision precision, Device& device,
                                       Diagnostics& diagnostics);
 
-/// See Problem::forecast().
+/// See Problem::estimate().
 Estimate estimate_mixture(const Setup& setup, Precision precision, const Window& window,
                           const Device& device);
 

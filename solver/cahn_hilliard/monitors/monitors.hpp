@@ -13,10 +13,10 @@ MixtureMonitorKind structure_factor_kind();
 MixtureMonitorKind coarsening_kind();
 MixtureMonitorKind droplets_kind();
 
-/// Throws InputError if the grid cannot have one.
+/// Notes that a monitor needs the spectrum. Throws InputError if the grid would need too many rings.
 void ask_for_spectrum(const Value& monitor, Setup& setup);
 
-/// Throws InputError for one outside the domain.
+/// Throws InputError if a probe lies outside the domain.
 void check_probes(const Setup& setup, const Walls& walls);
 
 }  // namespace stencilsim::cahn_hilliard

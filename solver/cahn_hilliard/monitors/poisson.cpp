@@ -4,7 +4,7 @@
 
 namespace stencilsim::cahn_hilliard {
 
-/// Of −dx²·∇².
+/// The sparse LDLᵀ factorisation of −dx²·∇².
 struct Poisson::Factor {
   Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
   double dx_squared = 0;

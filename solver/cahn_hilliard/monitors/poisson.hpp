@@ -7,16 +7,17 @@
 
 namespace stencilsim::cahn_hilliard {
 
-/// −∇²ψ = c − mean on a domain, factorised once on the host. Each separate piece has its own mean.
+/// Solves −∇²ψ = c − mean on a domain, with a matrix that is factorised once on the host. Each connected
+/// piece of the domain has its own mean.
 class Poisson {
  public:
-  /// A factor for this many takes about a minute, and over a gigabyte.
+  /// Factorising this many cells takes about a minute, and over a gigabyte.
   static constexpr std::int64_t most_cells = 1 << 21;
 
   Poisson(const Mesh& mesh, const Walls& walls);
   ~Poisson();
 
-  /// The sum of (c − mean)·ψ over the cells, for the whole grid's c, row by row.
+  /// The sum of (c − mean)·ψ over the cells. `c` holds the whole grid, row by row.
   [[nodiscard]] double energy_sum(std::span<const double> c) const;
 
  private:

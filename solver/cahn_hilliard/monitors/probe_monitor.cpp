@@ -10,7 +10,8 @@ struct WeightedCell {
   double weight;
 };
 
-/// Bilinear weights, shared out among the cells that belong to the domain.
+/// The cells around a position with their bilinear weights, renormalised over the cells that lie in the
+/// domain.
 template <class Region>
 std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Region& domain) {
   std::vector<WeightedCell> cells;

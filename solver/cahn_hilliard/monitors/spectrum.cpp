@@ -9,7 +9,7 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// Of its longest wave.
+/// The period of an axis's longest mode.
 double period_of(const Axis& axis) { return axis.periodic ? axis.length() : 2 * axis.length(); }
 double longest_period(const Mesh& mesh) { return std::max(period_of(mesh.x()), period_of(mesh.y())); }
 
@@ -23,7 +23,7 @@ Extent plan_work(const Mesh& mesh) {
   return {std::min(lines, 32), static_cast<int>(ring_count(mesh))};
 }
 
-/// Null if the grid's own device does the work.
+/// Opens the host as the device for the spectrum, or returns null if the grid's own device can do the work.
 std::unique_ptr<Device> host_for(const Grid& grid, const Mesh& mesh, Extent work) {
   const Device& device = grid.device();
   const double sums = static_cast<double>(work.cells()) * sizeof(rules::PowerSums);
@@ -87,7 +87,7 @@ std::vector<rules::PowerSums> Spectrum::sum_rings() {
     sum_parts(own.values.data(), 2 * own.count, own.first, own.count);
   }
   std::vector<rules::PowerSums> rings(work_.height);
-  // Only the leader's rows are written.
+  // Only the leading rank gets the sums, since only it writes the table.
   grid_.team().gather<rules::PowerSums>(sums_.to_host(), [&](std::span<const rules::PowerSums> parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) rings[i / work_.width] += parts[i];
   });

@@ -12,11 +12,11 @@ namespace stencilsim::cahn_hilliard {
 
 /// The width of a ring: the lowest wave number, which is 2π/L along a periodic axis and π/L between walls.
 double ring_width(const Mesh& mesh);
-/// Enough to hold every wave vector.
+/// The number of rings that hold every wave vector.
 double ring_count(const Mesh& mesh);
 
-/// The squared amplitudes of a field's waves, or between walls of its cosines, summed over rings. The host
-/// does that for a grid that is not whole on its device, or leaves no room there.
+/// The squared amplitudes of a field's Fourier modes, or between walls of its cosine modes, summed over rings
+/// of |k|. The host does the work if the grid is not wholly on one device, or leaves no room there.
 class Spectrum {
  public:
   Spectrum(const Grid& grid, const Mesh& mesh, Laplacian laplacian);
@@ -24,7 +24,7 @@ class Spectrum {
   template <class Real>
   std::vector<rules::PowerSums> rings_of(const rules::InDomain<Real>& c, double mean) {
     const Rows own = grid_.slab().own;
-    // Ranks fold their rows later, once each has whole columns.
+    // If ranks share the grid, shared_fourier() reorders the rows later, once each rank has whole columns.
     const Samples<double> samples{samples_.data(), sample_pitch_, mesh_.extent(), !mesh_.x().periodic,
                                   !mesh_.y().periodic && fourier_};
     for_each(grid_.device(), {mesh_.x().cells, own.count},
@@ -39,7 +39,7 @@ class Spectrum {
 
   const Grid& grid_;
   Mesh mesh_;
-  /// Parts of a ring, and rings.
+  /// The launch's extent: the parts of each ring by the number of rings.
   Extent work_;
   std::unique_ptr<Device> host_;
   /// Null if ranks share the grid.
@@ -49,7 +49,7 @@ class Spectrum {
   Buffer<double> spectrum_;
   Buffer<rules::PowerSums> sums_;
   Untangler<double> untangler_;
-  /// Along x and y.
+  /// The eigenvalues of −∇² along x and along y.
   std::array<Buffer<double>, 2> eigenvalues_;
 };
 

@@ -12,7 +12,7 @@ MonitorPlan<Mixture> read_structure_factor(Value& monitor, Setup& setup, Diagnos
   const auto sample = [width = ring_width(mesh),
                        scale = mesh.cell_area() / static_cast<double>(mesh.extent().cells())](
                           Mixture& mixture, std::vector<double>& rows) {
-    // There is a row for each ring, not just the one that has been begun.
+    // The caller has begun one row with the time. Take that back, since each ring gets a row of its own.
     const double time = rows.back();
     rows.pop_back();
     const std::vector<rules::PowerSums> rings = mixture.rings();

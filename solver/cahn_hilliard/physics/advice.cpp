@@ -8,8 +8,8 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// A long ripple on the double well's interface decays 2 % off its rate at 4.7 cells, 7 % at 3.9, and 40 % or
-/// more at 3.1.
+/// Warns of an under-resolved interface. A long ripple on the double well's interface decays 2 % off its true
+/// rate at a width of 4.7 cells, 7 % at 3.9, and 40 % or more at 3.1.
 void check_interface(const Physics& physics, const Phases& phases, const Walls& walls,
                      Diagnostics& diagnostics) {
   constexpr double fewest_cells = 4.5;
@@ -60,7 +60,8 @@ void check_purity(const Scales& scales, Diagnostics& diagnostics) {
                   std::sqrt(stiffening)));
 }
 
-/// A smooth field changes about as much across the seam as across the faces beside it.
+/// Warns if the initial field jumps across the periodic sides of axis `a`. A smooth field changes about as
+/// much there as across the neighbouring faces.
 void check_seam(const Scales& scales, const InitialField& initial, const Walls& walls, int a,
                 Diagnostics& diagnostics) {
   const Mesh& mesh = scales.physics().mesh;
@@ -93,9 +94,9 @@ void check_seam(const Scales& scales, const InitialField& initial, const Walls& 
 void check_spinodal(const Scales& scales, Diagnostics& diagnostics) {
   const Physics& physics = scales.physics();
   const Range values = scales.initial().range_without_noise;
-  // Either can start a new phase by itself.
+  // Thermal noise or a wetted wall can nucleate a new phase by itself.
   if (physics.thermal_noise > 0 || physics.domain.wetting().strongest() > 0) return;
-  // f′ may fall at a kink, where f″ does not show it.
+  // Look for a falling f′, not a negative f″, which would miss a kink.
   const auto falls = [&](double from, double to) {
     return physics.energy(to).slope < physics.energy(from).slope;
   };

@@ -4,7 +4,7 @@
 
 namespace stencilsim::cahn_hilliard {
 
-/// Among the axes that have more than one cell.
+/// The largest spacing among the axes that have more than one cell.
 double widest_spacing(const Mesh& mesh);
 
 /// Warns of cases that will run, but are unlikely to show what the user is after.

@@ -9,7 +9,7 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// One slice, within one cell.
+/// The part of one slice that lies within one cell.
 struct Chord {
   double open_length = 0;
   bool is_open_at_west = false;
@@ -28,7 +28,7 @@ Chord chord_of(const Slice& slice, int x) {
   return chord;
 }
 
-/// By the trapezoidal rule over a row's slices.
+/// Measures a cell's open shares, by the trapezoidal rule over the slices of its row.
 CutCell measure_cell(const std::vector<Slice>& slices, int x) {
   CutCell cell{.x = x};
   auto& [west, east, south, north] = cell.open.faces;
@@ -50,7 +50,7 @@ CutCell measure_cell(const std::vector<Slice>& slices, int x) {
   return cell;
 }
 
-/// Those within which the slices change, rising.
+/// The columns in which a slice has an edge or two slices differ, in ascending order.
 std::vector<int> cut_columns(const std::vector<Slice>& slices, double start, int columns) {
   std::vector<int> found;
   const auto add = [&](double from, double to) {

@@ -10,13 +10,13 @@ namespace stencilsim::cahn_hilliard {
 
 struct CutCell {
   int x = 0;
-  /// Each face's as seen from within the cell.
+  /// The open shares of the cell's area and faces, with each face as seen from within the cell.
   rules::OpenShares open;
-  /// If not, a thin wall may part it.
+  /// False if a thin wall may split the cell's open area.
   bool is_open_in_one_piece = false;
 };
 
-/// For each row, by rising x. What has a label other than 0 is open.
+/// The cut cells of each row, sorted by x. Whatever has a label other than 0 is open.
 std::vector<std::vector<CutCell>> find_cut_cells(const Scene& scene, int threads);
 
 }  // namespace stencilsim::cahn_hilliard

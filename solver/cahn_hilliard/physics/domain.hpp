@@ -10,9 +10,9 @@ namespace stencilsim::cahn_hilliard {
 
 schema::Keys domain_keys();
 
-/// The cosines of the contact angles. That of a wall which is not there is 0.
+/// The cosines of the contact angles, with 0 wherever there is no wall.
 struct Wetting {
-  /// Low and high, along x and y.
+  /// The grid's sides, indexed by axis and then by low or high end.
   std::array<std::array<double, 2>, 2> sides{};
   double edge = 0;
 
@@ -25,11 +25,12 @@ class Domain {
 
   [[nodiscard]] bool is_whole_grid() const { return scene_.is_empty(); }
   [[nodiscard]] const Wetting& wetting() const { return wetting_; }
-  /// Whether its edge runs through the cells. At 90° it follows their faces, as a staircase.
+  /// Whether the domain's edge cuts through cells. At a contact angle of 90° it follows their faces, as a
+  /// staircase.
   [[nodiscard]] bool cuts_cells() const { return wetting_.edge != 0; }
-  /// Its label is 1.
+  /// The domain's shapes. The label is 1 inside the domain, and 0 outside.
   [[nodiscard]] const Scene& scene() const { return scene_; }
-  /// 1 in the cells that belong. Empty for the whole grid.
+  /// A mask that is 1 in the cells whose centres lie in the domain. Empty if the domain is the whole grid.
   [[nodiscard]] std::optional<LabelGrid> paint(int threads) const;
 
  private:

@@ -14,10 +14,11 @@ constexpr int axis_of(int face) { return face / 2; }
 constexpr int outward(int face) { return face % 2 == 0 ? -1 : 1; }
 constexpr int opposite(int face) { return face ^ 1; }
 
-/// c in a smaller one would be tied too loosely to its neighbours.
+/// The least open area of a sliver that is kept. In a smaller one, c would be tied too loosely to the
+/// neighbours.
 constexpr double smallest_sliver = 0.04;
 
-/// To what rules::Cut can hold.
+/// Rounds a face's open share to the levels that rules::Cut can store.
 double rounded_aperture(double share) {
   constexpr int levels = 1 << rules::Cut<double>::face_bits;
   return std::round(share * levels) / levels;
@@ -39,7 +40,8 @@ Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
   });
 }
 
-/// A sliver that is parted by a thin wall would be a leak.
+/// Drops the slivers that are tiny, have no neighbour in the domain, or are split by a thin wall and so would
+/// leak through it.
 void Walls::drop_loose_slivers() {
   std::vector<std::vector<CutCell>> kept(cuts_.size());
   for (int y = 0; y < mesh_.y().cells; ++y) {
@@ -84,14 +86,16 @@ std::array<double, 4> Walls::apertures(int x, int y) const {
   return shares;
 }
 
-/// As rules::Cut takes them: what the flags close is not cut as well.
+/// The open shares as rules::Cut takes them. A closed face of an uncut cell counts as whole, since the wall
+/// flags already close it.
 rules::OpenShares Walls::passable(Cell cell) const {
   rules::OpenShares open{cut_at(cell) != nullptr ? own_shares(cell).area : 1, apertures(cell[0], cell[1])};
   if (cut_at(cell) == nullptr) std::ranges::replace(open.faces, 0.0, 1.0);
   return open;
 }
 
-/// With this, the cell relaxes no faster than a whole one, and needs no shorter steps.
+/// The least capacity with which a cut cell relaxes no faster than a whole one, and so needs no shorter
+/// steps.
 double Walls::least_capacity(const rules::OpenShares& open) const {
   const auto [west, east, south, north] = open.faces;
   return std::max(
@@ -124,8 +128,8 @@ unsigned Walls::flags(int x, int y) const {
   return found;
 }
 
-/// Along an axis, the open width rises from one face's and falls to the other's. The edge makes up the
-/// difference.
+/// The length of edge that each face looks out on. Along an axis, the open width rises from one face's and
+/// falls to the other's, and the edge makes up the difference.
 std::array<double, 4> Walls::facing(Cell cell) const {
   const rules::OpenShares own = own_shares(cell);
   std::array shares = apertures(cell[0], cell[1]);
@@ -137,8 +141,9 @@ std::array<double, 4> Walls::facing(Cell cell) const {
   return lengths;
 }
 
-/// The cosine between a face's normal and the outline's. That is the mean normal of the edge nearby, without
-/// an opposite wall. By it, a staircase counts for the length of the outline that it follows.
+/// The cosine between a face's normal and the wall's, which is the mean normal of the nearby edge, leaving
+/// out any opposite wall. With this weight, a staircase counts for the length of the smooth wall that it
+/// follows.
 double Walls::alignment(Cell cell, int face) const {
   constexpr int reach = 7;
   constexpr double blur = 2;
@@ -211,7 +216,7 @@ FeatureMap Walls::features(const Slab& slab) const {
   constexpr Features walled = rules::CahnHilliardLayout::walled;
   const Extent extent{mesh_.x().cells, slab.stored().count};
   FeatureMap features(extent);
-  // It lies across the seam, and so marks both sides.
+  // This strip straddles the seam, and so marks both the west and the east wall.
   if (!mesh_.x().periodic) features.mark({-1, 0, 2, extent.height}, walled);
   for (int y = 0; !mesh_.y().periodic && y < extent.height; ++y) {
     if (slab.grid_row(y) == 0 || slab.grid_row(y) == slab.period - 1)

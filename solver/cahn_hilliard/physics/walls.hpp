@@ -21,25 +21,25 @@ class Walls {
 
   /// Whether the cell's centre is in the domain.
   [[nodiscard]] bool contains(int x, int y) const { return !mask_ || (*mask_)(x, y) != 0; }
-  /// What its c counts for in the mass, where a whole cell's counts for 1.
+  /// The weight of the cell's c in the total mass, where a whole cell has the weight 1.
   [[nodiscard]] double capacity(int x, int y) const;
   /// The cell itself or, for a sliver, the contained neighbour to which it is most open.
   [[nodiscard]] Cell anchor(int x, int y) const;
   /// The share of each face through which material passes, in the order of rules::face_toward.
   [[nodiscard]] std::array<double, 4> apertures(int x, int y) const;
-  /// Empty beyond a side that is not periodic.
+  /// The neighbour across a face. Empty beyond a side that is not periodic.
   [[nodiscard]] std::optional<Cell> beyond(Cell cell, int face) const;
-  /// Of rules::WallFlag.
+  /// The cell's rules::WallFlag bits.
   [[nodiscard]] unsigned flags(int x, int y) const;
   template <class Real>
   [[nodiscard]] rules::Cut<Real> cut(int x, int y) const {
     const rules::OpenShares open = passable({x, y});
     return rules::Cut<Real>::of(open, least_capacity(open));
   }
-  /// The length of true wall that the cell stands for, times the cosine of the contact angle, over the area
-  /// of its capacity.
+  /// The strength of the cell's wetting term: the length of true wall that it stands for, times the cosine of
+  /// the contact angle, over the area of its capacity.
   [[nodiscard]] double exposure(int x, int y) const;
-  /// The blocks of a slab's stored rows that have flags or cuts.
+  /// Marks the blocks of a slab's stored rows that have wall flags or cut cells.
   [[nodiscard]] FeatureMap features(const Slab& slab) const;
 
   [[nodiscard]] bool has_cut_cells() const;
@@ -48,7 +48,7 @@ class Walls {
   [[nodiscard]] bool has_wetted_staircase() const;
 
  private:
-  /// One that holds a piece of the wetted edge.
+  /// A cell that holds a piece of the wetted edge.
   struct EdgeCell {
     int x;
     /// How much of the edge each face looks out on, in lengths of that face.
@@ -67,7 +67,7 @@ class Walls {
   Wetting wetting_;
   std::optional<LabelGrid> mask_;
   int threads_;
-  /// For each row, by rising x. Both are empty unless the edge is wetted.
+  /// The cut cells and the edge's cells of each row, sorted by x. Both are empty unless the edge is wetted.
   std::vector<std::vector<CutCell>> cuts_;
   std::vector<std::vector<EdgeCell>> edge_;
 };

@@ -18,7 +18,7 @@ constexpr std::string_view unicode_minus = "\u2212";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-/// Anything beyond ASCII counts, for µ and for params such as λ.
+/// Every byte beyond ASCII counts as a letter, for µ and for params such as λ.
 bool is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;
 }

@@ -14,7 +14,7 @@ struct Token {
   double number = 0;
 };
 
-/// The last token is the end. Throws FormulaError.
+/// Splits a formula into tokens, of which the last has the kind `end`. Throws FormulaError.
 std::vector<Token> split_formula(std::string_view text);
 
 /// Whether a formula could refer to a param of this name.

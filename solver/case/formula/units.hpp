@@ -19,7 +19,7 @@ struct Dimension {
   [[nodiscard]] constexpr Dimension to_the(double power) const {
     return {length * power, time * power, conductance * power};
   }
-  /// "a length".
+  /// The dimension in words, such as "a length".
   [[nodiscard]] std::string describe() const;
 };
 
@@ -36,7 +36,7 @@ struct Unit {
   double factor = 1;
   int power_of_ten = 0;
 
-  /// Rounds once where it can, so that `50 nm` is the same number as 5e-8.
+  /// Converts with a single rounding where it can, so that `50 nm` is the same number as 5e-8.
   [[nodiscard]] double to_si(double value) const;
 };
 
@@ -50,7 +50,7 @@ struct Vacuum {
   [[nodiscard]] constexpr double permittivity() const { return 1 / (permeability * speed * speed); }
 };
 
-/// CODATA 2018.
+/// The values of CODATA 2018.
 inline constexpr Vacuum si_vacuum{299792458.0, 1.25663706212e-6};
 
 }  // namespace stencilsim

@@ -9,10 +9,10 @@
 
 namespace stencilsim {
 
-/// `end`, `steps` and `step`.
+/// The keys `end`, `steps` and `step`.
 schema::Keys duration_keys();
 
-/// The end that was asked for. `step` is the time step, if that is fixed.
+/// The end time that the case asks for. `step` is the time step, if that is fixed.
 double read_end(const Value& time, std::optional<double> step);
 
 /// The first step at or past a time, allowing for rounding.

@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Some editors leave a merge as it is written, and then its keys cannot be seen.
+/// YAML's merge key. Some editors do not resolve it, so a mapping that has it may seem to lack required keys.
 constexpr const char* merge_key = "<<";
 
 Json schema_of(const Type& type);
@@ -19,7 +19,7 @@ Json any_of(const std::vector<Json>& alternatives) { return {{"anyOf", alternati
 Json of_types(const std::vector<std::string>& types) { return {{"type", types}}; }
 Json having(const std::vector<std::string>& keys) { return {{"required", keys}}; }
 
-/// The enum is for completion, and the pattern for other letter cases.
+/// Accepts any of the words. The enum serves completion, and the pattern admits other letter cases.
 Json one_of_words(const std::vector<std::string>& words) {
   std::string pattern;
   for (const std::string& word : words) {
@@ -37,7 +37,8 @@ Json choice_schema(const Type& type) {
   return one_of_words(names);
 }
 
-/// A string is a formula. A count need only be whole within rounding, which a schema cannot say.
+/// Strings pass too, since they are formulas. Counts are not typed as integers, since they need only be whole
+/// within rounding.
 Json number_schema(const Limits& limits) {
   Json schema = of_types({"number", "string"});
   if (std::isfinite(limits.low)) schema[limits.low_excluded ? "exclusiveMinimum" : "minimum"] = limits.low;

@@ -6,8 +6,8 @@
 
 namespace stencilsim::schema {
 
-/// The key table as a JSON Schema of draft 7, for editors. It passes all that the Validator passes, and
-/// cannot see into formulas.
+/// The key table as a JSON Schema of draft 7, for editors. The schema accepts all that the Validator accepts,
+/// and more, since it cannot check formulas.
 std::string json_schema(const Type& table);
 
 }  // namespace stencilsim::schema

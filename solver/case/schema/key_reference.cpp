@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t name_column = 26;
 
-/// Equal for keys whose entries would read the same.
+/// A text that is equal for two keys if their entries in the reference would read the same.
 std::string fingerprint(const Key& key);
 
 std::string fingerprint(const Type& type) {
@@ -78,7 +78,8 @@ class ReferencePage {
   }
 
  private:
-  /// Shapes and the like stand in many places, and are spelt out in the first.
+  /// The path at which an entry's keys were already listed, if any. Shapes and the like occur in many places,
+  /// and are spelt out only in the first.
   std::optional<std::string> shown_before(const FoundKey& entry) {
     const Type* holder = holder_of_keys(entry.key.type);
     if (holder == nullptr || holder->keys.size() < 2) return std::nullopt;

@@ -12,7 +12,7 @@
 namespace stencilsim::schema {
 namespace {
 
-/// What one more step can reach. The keys of a variant are reached with or without its name.
+/// The keys that one more step of a path can reach. A variant's keys are reached with or without its name.
 std::vector<FoundKey> keys_below(const FoundKey& parent) {
   const Type* holder = holder_of_keys(parent.key.type);
   if (holder == nullptr) return {};
@@ -32,14 +32,15 @@ std::vector<FoundKey> keys_below(const FoundKey& parent) {
   return below;
 }
 
-/// An index, or a name of the user's, leads to the same keys as its list or map.
+/// Whether a step of a path is a list's index or a user's name in a map. Such a step leads to the same keys
+/// as the list or map does.
 bool picks_item(const Type& type, const std::string& step) {
   if (type.form == Type::Form::named) return true;
   if (type.form == Type::Form::list) return step.find_first_not_of("0123456789") == std::string::npos;
   return std::ranges::any_of(type.parts, [&](const Type& part) { return picks_item(part, step); });
 }
 
-/// The shortest ways to keys of this name.
+/// The shortest paths below `from` that lead to a key of this name.
 std::vector<std::string> paths_to(const std::string& name, const FoundKey& from) {
   std::vector<FoundKey> level = keys_below(from);
   std::set<std::string> paths;

@@ -12,15 +12,15 @@ namespace stencilsim::schema {
 const Type* holder_of_keys(const Type& type);
 
 struct FoundKey {
-  /// With the variants on the way, such as fdtd.sources.point.waveform.
+  /// The dotted path, including the variants on the way, such as fdtd.sources.point.waveform.
   std::string path;
   Key key;
-  /// If it is a variant, the key that chooses it.
+  /// If `key` is a variant, the name of the key that selects it, such as `type`.
   std::string tag = {};
 };
 
-/// All that a dotted path may mean. It may leave out variants, and may hold the indices and material names of
-/// an override. Throws InputError with a suggestion.
+/// All keys that a dotted path may mean. The path may leave out variants, and may hold the indices and
+/// material names of an override. Throws InputError with a suggestion.
 std::vector<FoundKey> find_keys(const Type& table, const std::string& path);
 
 }  // namespace stencilsim::schema

@@ -6,7 +6,8 @@
 
 namespace stencilsim::schema {
 
-/// What a key takes, with its unit, limits and default: "a length (m) > 0, or a pair of them; required".
+/// A key's type, unit, limits and default as sentences: "Takes a length (m) > 0, or a pair of them.
+/// Required."
 std::string what_it_takes(const Key& key);
 
 }  // namespace stencilsim::schema

@@ -14,16 +14,16 @@ inline constexpr double time_tolerance = 1e-9;
 
 struct RunEnd {
   double asked = 0;
-  /// FDTD runs on to the next whole step.
+  /// The time at which the run really stops: FDTD runs on to the next whole step.
   double actual = 0;
 };
 
-/// Rising times from 0 to the end of a run. They are computed when asked for, since there may be 10⁹.
+/// Ascending times from 0 to the end of a run. They are computed on demand, since there may be 10⁹.
 class Schedule {
  public:
-  /// 0, interval, ..., and the end if it is a multiple.
+  /// The multiples of `interval` from 0 up to the end.
   static Schedule every(double interval, double end);
-  /// A single one is the end.
+  /// Evenly spaced times from 0 to the end. A count of 1 gives only the end.
   static Schedule evenly(std::int64_t count, RunEnd end);
   static Schedule geometric(double from, std::int64_t count, RunEnd end);
   static Schedule of(std::vector<double> times);
@@ -41,7 +41,7 @@ class Schedule {
 
 schema::Keys schedule_keys();
 
-/// The schedule among a record's keys, if it has one.
+/// Reads the schedule from a record that has schedule_keys(). Empty if none of those keys is given.
 std::optional<Schedule> read_schedule(const Value& record, RunEnd end, Diagnostics& diagnostics);
 
 }  // namespace stencilsim

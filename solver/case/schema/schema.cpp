@@ -8,7 +8,7 @@ using Form = Type::Form;
 using Presence = Key::Presence;
 
 bool Key::may_be_none() const {
-  // A name of the user's own may well be "none".
+  // An optional text, such as a monitor's name, may really be the word "none".
   const bool is_a_name = presence == Presence::optional && type.form == Form::text;
   return presence != Presence::required && default_value.empty() && !is_a_name;
 }

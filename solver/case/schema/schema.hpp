@@ -26,34 +26,34 @@ struct Key;
 
 struct Type {
   enum class Form : std::uint8_t {
-    number,  ///< with `variables`, a formula of them
+    number,  ///< a number or, with `variables`, a formula of them
     integer,
     boolean,
     text,
-    file,      ///< a path from the case file, which is made absolute
-    choice,    ///< one of `keys`
-    list,      ///< of parts[0]
-    named,     ///< a map from the user's names to parts[0]
-    record,    ///< a map of `keys`
-    tagged,    ///< one of the records in `keys`, chosen by its entry `tag`
-    either,    ///< the one of `parts` that has the value's shape: scalar, list or map
-    anything,  ///< what it must be depends on other keys
+    file,      ///< a path relative to the case file, which is made absolute
+    choice,    ///< one of the names in `keys`
+    list,      ///< a list whose items have the type parts[0]
+    named,     ///< a map from the user's names to values of the type parts[0]
+    record,    ///< a map with the entries in `keys`
+    tagged,    ///< one of the records in `keys`, selected by the entry that `tag` names
+    either,    ///< whichever of `parts` has the value's shape: scalar, list or map
+    anything,  ///< not validated here, since its type depends on other keys
   };
 
   Form form = Form::text;
   Dimension dimension = {};
-  /// Of a number, or of a list's length.
+  /// The limits on a number, or on a list's length.
   Limits limits = {};
   std::vector<Variable> variables = {};
   std::vector<Key> keys;
   std::vector<Type> parts;
   std::string tag = {};
   std::string default_tag = {};
-  /// The keys of a record that a bare value stands for.
+  /// The keys of a record that are all set when a bare value is given in place of the mapping.
   std::vector<std::string> shorthand = {};
-  /// Of a frequency: a number with a unit of length is its wavelength in vacuum.
+  /// Whether a frequency may be given as its vacuum wavelength, which is recognised by a unit of length.
   bool takes_wavelength = false;
-  /// Of a pair: it may be written A/B, which is then no quotient.
+  /// Whether a pair may be written A/B, which is then not read as a quotient.
   bool takes_slash = false;
 };
 
@@ -63,13 +63,14 @@ struct Key {
   std::string name;
   Type type = {};
   Presence presence = Presence::optional;
-  /// As YAML.
+  /// The default, as YAML text. Empty if there is none.
   std::string default_value = {};
   std::string help = {};
 
-  /// Whether `none` is the same as leaving it out.
+  /// Whether the value `none` means the same as leaving the key out.
   [[nodiscard]] bool may_be_none() const;
-  /// Whether no value at all is, as in `monitors:` with every item commented out.
+  /// Whether an empty value means the same as leaving the key out, as in `monitors:` with every item
+  /// commented out.
   [[nodiscard]] bool may_be_empty() const;
 };
 
@@ -87,7 +88,7 @@ Type file();
 Type choice(const std::vector<std::string>& names);
 Type list(Type item, double shortest = 0, double longest = HUGE_VAL);
 Type pair(Type item);
-/// One value for both, or [x, y].
+/// One value for both axes, or [x, y].
 Type one_or_pair(const Type& item);
 Type point();
 Type named(Type item);
@@ -102,7 +103,8 @@ Key with_default(std::string name, Type type, std::string default_value, std::st
 /// One alternative of a tagged type.
 Key variant(std::string name, Keys keys, std::string help);
 
-/// Models, shapes, sources and monitors stand in tables whose rows hold a variant as `keys`, and its reader.
+/// The variants of a table of models, shapes, sources or monitors. Each row holds its variant as `keys`,
+/// beside its reader.
 template <class Row>
 Keys variants_of(const std::vector<Row>& table) {
   Keys variants;
@@ -110,7 +112,7 @@ Keys variants_of(const std::vector<Row>& table) {
   return variants;
 }
 
-/// The name has passed validation.
+/// The row of a table for a variant's name, which must have passed validation.
 template <class Row>
 const Row& row_for(const std::vector<Row>& table, const std::string& name) {
   return *std::ranges::find(table, name, [](const Row& row) { return row.keys.name; });

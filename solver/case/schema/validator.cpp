@@ -97,7 +97,8 @@ void check_limits(const Value& value, double number, const schema::Limits& limit
   if (number > limits.high) value.fail(fmt::format("must be at most {}, not {}", limits.high, found));
 }
 
-/// YAML splits `{a: 6,5}` and `{a: min(x, y)}` at the comma, and takes the rest for a key without a value.
+/// Advice for an unknown key that a comma has produced: YAML splits `{a: 6,5}` and `{a: min(x, y)}` at the
+/// comma, and takes the rest for a key without a value.
 std::optional<std::string> split_at_comma(const Node& entry) {
   if (entry.kind != Node::Kind::empty) return std::nullopt;
   if (entry.key.find_first_of("()") != std::string::npos) return "; quote a formula that has a comma";
@@ -109,7 +110,7 @@ bool counts_as_absent(const Node& node, const Key& key) {
   return node.kind == Node::Kind::empty ? key.may_be_empty() : node.is_none() && key.may_be_none();
 }
 
-/// 4/2 as [4, 2], if the type takes that.
+/// Reads 4/2 as the pair [4, 2], if the type allows that.
 std::optional<Node> pair_at_slash(const Node& node, const Type& type) {
   const std::size_t slash = node.text.find('/');
   if (std::ranges::count(node.text, '/') != 1 || std::ranges::none_of(type.parts, &Type::takes_slash))
@@ -195,7 +196,7 @@ void Validator::read_number(Value& value, const Type& type) const {
   }
   if (!value.formula_.is_constant()) return;
   if (type.form == Form::integer && std::isfinite(value.number())) {
-    // 0.56 / 0.01 is meant to be whole.
+    // Allow for rounding: a count such as 0.56 / 0.01 is meant to be whole.
     const double whole = std::round(value.number());
     if (std::abs(value.number() - whole) > std::min(1e-3, 1e-9 * std::max(1.0, std::abs(whole)))) {
       value.fail(fmt::format("must be a whole number, not {}", value.number()));
@@ -232,7 +233,8 @@ void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
     }
     value.fail(fmt::format("needs the key '{}': {}", type.tag, listed(names_of(type.keys))));
   }
-  // Only the names: a case may have a hundred thousand shapes, and whole variants are slow to copy.
+  // Copy only the variants' names: a case may have a hundred thousand shapes, and whole variants are slow to
+  // copy.
   Key tag_key = schema::with_default(type.tag, {.form = Form::choice}, type.default_tag, "");
   for (const Key& variant : type.keys)
     tag_key.type.keys.push_back({.name = variant.name, .presence = variant.presence});
@@ -260,7 +262,7 @@ void Validator::read_record(Value& value, const Node& node, const Type& type) {
   }
 }
 
-/// Returns the keys that were probably meant.
+/// Records an error for each unknown key, and returns the known keys that were probably meant.
 std::vector<std::string> Validator::report_unknown_keys(const Value& value, const Node& node,
                                                         const Type& type) {
   const std::vector<std::string> names = names_of(type.keys);

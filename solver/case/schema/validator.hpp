@@ -9,7 +9,7 @@
 
 namespace stencilsim {
 
-/// Holds a document against the key table. It records every error, and marks the values that have one.
+/// Checks a document against the key table. It records every error, and marks the values that have one.
 class Validator {
  public:
   /// Relative paths start at `folder`.

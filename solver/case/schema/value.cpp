@@ -19,7 +19,7 @@ auto& entry(Values& entries, std::string_view key) {
 
 void emit(YAML::Emitter& out, const Value& value, int level) {
   if (value.kind() == Value::Kind::scalar) {
-    // The emitter leaves some formulas bare that its own parser then splits.
+    // yaml-cpp's emitter leaves some formulas unquoted that its own parser then splits.
     if (value.text().find_first_of("?:,") != std::string::npos) out << YAML::DoubleQuoted;
     out << value.text();
     return;

@@ -12,8 +12,8 @@
 
 namespace stencilsim {
 
-/// A part of a case that has passed the key table: numbers are worked out and defaults filled in. Reading
-/// one that failed throws AlreadyReported.
+/// A validated part of a case, with its numbers evaluated and its defaults filled in. Reading a value that
+/// failed validation throws AlreadyReported.
 class Value {
  public:
   enum class Kind : std::uint8_t { absent, failed, scalar, list, map };
@@ -23,16 +23,16 @@ class Value {
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] Content content() const { return content_; }
   [[nodiscard]] const std::string& key() const { return key_; }
-  /// Such as geometry.0.radius.
+  /// The dotted path, such as geometry.0.radius.
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const Location& location() const { return location_; }
 
-  /// Whether it has a value, the user's or a default.
+  /// Whether there is a value, either the user's or a default.
   explicit operator bool() const { return checked().kind_ != Kind::absent; }
-  /// Whether the user wrote it.
+  /// Whether the user wrote the value, so that it is not a default.
   [[nodiscard]] bool is_given() const { return checked().is_given_; }
 
-  /// A choice is in lower case, and a number as it was written.
+  /// A scalar's text. A choice is in lower case, and a number is as it was written.
   [[nodiscard]] const std::string& text() const { return checked().text_; }
   [[nodiscard]] bool is(std::string_view word) const { return text() == word; }
   [[nodiscard]] const Formula& formula() const { return checked().formula_; }
@@ -40,23 +40,23 @@ class Value {
   [[nodiscard]] std::int64_t integer() const { return static_cast<std::int64_t>(number()); }
   [[nodiscard]] bool flag() const { return is("true"); }
 
-  /// The items of a list or the entries of a map; none if it is absent.
+  /// The items of a list or the entries of a map. Empty if the value is absent.
   [[nodiscard]] std::span<const Value> items() const { return checked().children_; }
-  /// An item of a pair. A single value stands for both.
+  /// Item 0 or 1 of a pair. A single value stands for both items.
   [[nodiscard]] const Value& part(int index) const {
     return kind_ == Kind::list ? children_.at(index) : checked();
   }
   [[nodiscard]] std::array<double, 2> pair() const { return {part(0).number(), part(1).number()}; }
-  /// The key must be in the table.
+  /// An entry of a record. Throws std::logic_error unless the key table declares the key.
   const Value& operator[](std::string_view key) const;
 
-  /// The one of these keys that is there, if any. Several are an error.
+  /// Whichever of these mutually exclusive keys has a value, or null. Throws InputError if several have.
   [[nodiscard]] const Value* one_of(std::initializer_list<std::string_view> keys) const;
 
-  /// Throws "PATH problem" at this value's place.
+  /// Throws the InputError "PATH problem", at this value's location.
   [[noreturn]] void fail(std::string_view problem) const;
   void warn(Diagnostics& diagnostics, std::string_view problem) const;
-  /// The line of a warning that arises after reading.
+  /// Formats a warning about this value, for one that arises after the case has been read.
   [[nodiscard]] std::string warning(std::string_view problem) const;
 
   /// Records a default that depends on other keys, so that the stored case shows it.
@@ -83,7 +83,7 @@ class Value {
   std::vector<Value> children_;
 };
 
-/// A case as YAML that gives the same case again.
+/// Writes a case as YAML that reads back as the same case.
 std::string to_yaml(const Value& root);
 
 }  // namespace stencilsim

@@ -19,7 +19,7 @@ std::string with_round_brackets(std::string text) {
   return text;
 }
 
-/// The longest run of words that is a unit, converted or not.
+/// The longest run of words in a text that names a unit, even one that cannot be converted.
 std::string unit_among_words(const std::string& text, UnitKind kind) {
   constexpr std::size_t most_words = 4;
   const std::vector<std::string_view> words = split_words(text, word_breaks);
@@ -28,7 +28,8 @@ std::string unit_among_words(const std::string& text, UnitKind kind) {
       const std::string_view run(words[end - count].begin(), words[end - 1].end());
       const std::string_view rest(run.end(), text.data() + text.size());
       const bool is_last = end == words.size();
-      // Before the end these are more likely a symbol or English: "s_time", "time as measured".
+      // Unless they come last, single letters and "as" are more likely a symbol or English: "s_time", "time
+      // as measured".
       if (!is_last && (run.size() == 1 || lower_case(run) == "as")) continue;
       if (run == "A" && (end == 1 || lower_case(words[0]).starts_with("col"))) continue;
       if (!unit_spelt(run, kind) && !(is_last && is_foreign_unit(run, kind))) continue;
@@ -40,7 +41,7 @@ std::string unit_among_words(const std::string& text, UnitKind kind) {
   return "";
 }
 
-/// Programs make names such as "timens" and "currentmA" of headings.
+/// Puts a blank back between a name and its unit, where a program has joined them: "timens", "currentmA".
 std::string with_name_set_off(std::string text) {
   for (const std::string_view name :
        {"time", "wavelength", "energy", "frequency", "current", "voltage", "field"}) {
@@ -51,7 +52,7 @@ std::string with_name_set_off(std::string text) {
   return text;
 }
 
-/// As in E(t), or in a circuit simulator's V(out) and I(R1).
+/// Whether brackets hold an argument and not a unit, as in E(t), or a circuit simulator's V(out) and I(R1).
 bool is_argument(const std::string& before, const std::string& inside, UnitKind kind) {
   const bool could_be_unit =
       unit_spelt(inside, kind) || is_foreign_unit(inside, kind) || inside.find('/') != std::string::npos;
@@ -59,7 +60,7 @@ bool is_argument(const std::string& before, const std::string& inside, UnitKind 
          (is_any_of(before, {"V", "I", "v", "i"}) && kind == UnitKind::signal && !could_be_unit);
 }
 
-/// What a cell has in its last brackets, or else the unit among its words.
+/// The text of a cell's unit: what stands in its last brackets, or else the unit among its words.
 std::string unit_text_in(const std::string& cell, UnitKind kind) {
   std::string text = with_round_brackets(cell);
   if (const std::size_t open = text.rfind('('); open != std::string::npos) {
@@ -123,7 +124,7 @@ std::optional<Unit> CsvHeading::unit(UnitKind kind) const {
   const bool is_bare = is_below_a_unit_ && with_round_brackets(below_).find('(') == std::string::npos;
   const std::string upper_text = unit_text_in(title_, kind);
   const std::string lower_text = unit_text_in(is_bare ? '(' + below_ + ')' : below_, kind);
-  // As in "Channel A" or "E (measured)", which stand over their unit.
+  // A title such as "Channel A" or "E (measured)" only looks as if it had a unit, when the real one is below.
   const bool is_title_a_name =
       !lower_text.empty() && (upper_text.size() == 1 || !unit_spelt(upper_text, kind));
   const std::optional<Unit> upper = is_title_a_name ? std::nullopt : checked(upper_text, kind);

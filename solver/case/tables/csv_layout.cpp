@@ -15,7 +15,8 @@ constexpr std::size_t longest_preamble = 10'000;
 
 bool is_number(const std::string& cell) { return number_in(cell).has_value(); }
 
-/// Excel's first line `sep=;` names it. Otherwise commas come last, since they may be decimal ones.
+/// The separators to try, in order. Excel's first line `sep=;` names the only one. Otherwise the comma comes
+/// last, since it may be a decimal comma.
 std::string possible_separators(std::span<const Line> lines) {
   const std::string first = lines.empty() ? "" : replaced(lower_case(lines[0].text.substr(0, 7)), "\"", "");
   return first.starts_with("sep=") && first.size() > 4 ? first.substr(4, 1) : ";\t| ,";
@@ -27,7 +28,8 @@ struct FullRow {
   bool begins_with_text;
 };
 
-/// The first line with enough numbers. One that begins with text is more likely a note, such as "range,0,10".
+/// The first line with at least `columns` numbers. One that begins with text is only a fallback, since it is
+/// more likely a note, such as "range,0,10".
 std::optional<FullRow> find_full_row(std::span<const Line> lines, std::ptrdiff_t columns) {
   const std::string separators = possible_separators(lines);
   std::optional<FullRow> labelled;
@@ -45,7 +47,8 @@ std::optional<FullRow> find_full_row(std::span<const Line> lines, std::ptrdiff_t
   return labelled;
 }
 
-/// Blanks may also stand within the headings over a table of blanks: "time (ns)  value", "t / ns  value".
+/// Splits the header of a blank-separated table, whose headings may hold blanks too: "time (ns)  value", "t /
+/// ns  value".
 std::vector<std::string> titles_between_blanks(const Line& line) {
   std::vector<std::string> titles;
   bool goes_on = false;
@@ -90,7 +93,7 @@ class Preamble {
   [[nodiscard]] Layout layout() const {
     const std::optional<std::size_t> last_text =
         known_header_ ? known_header_ : last_line(&Preamble::is_text);
-    // What has a number below that is a damaged row, and must not pass for a title.
+    // Below the last line of text, a line with any number is a damaged row, and must not pass for a title.
     std::size_t first_row = last_text.value_or(0);
     while (first_row < lines_.size() && is_text(lines_[first_row])) ++first_row;
 
@@ -113,7 +116,8 @@ class Preamble {
     return std::nullopt;
   }
 
-  /// An ellipsometer has a free title, and then a line each for the axis's unit and for the quantities.
+  /// Whether the preamble ends as an ellipsometer's does: after a free title, one line for the axis's unit
+  /// and one for the quantities.
   [[nodiscard]] bool has_lines_for_header() const {
     return lines_.size() > 1 && is_spelt_unit(trimmed(lines_.end()[-2].text)) &&
            titles_in(lines_.back()).size() == 1;
@@ -142,8 +146,8 @@ class Preamble {
                                                        : std::ranges::none_of(cells, is_number);
   }
 
-  /// A header need not be separated as the rows are. Over rows that have a separator, prose must not pass for
-  /// one.
+  /// Splits a line into headings, which need not be separated as the rows are. Other separators are tried
+  /// with care, so that prose does not pass for a header.
   [[nodiscard]] std::vector<std::string> titles_in(const Line& line) const {
     std::vector<std::string> own = separator_ == ' ' ? titles_between_blanks(line) : line.cells(separator_);
     if (separator_ != ' ' && own.size() > 1) return own;
@@ -154,12 +158,12 @@ class Preamble {
     return own;
   }
 
-  /// From the header on, down to the first row.
+  /// The columns' headings. `lines` run from the header down to the first row, and may hold a row of units.
   [[nodiscard]] std::vector<CsvHeading> headings_in(std::span<const Line> lines) const {
     const std::vector<std::string> titles = titles_in(lines[0]);
     std::vector<std::string> below;
     if (lines.size() > 1 && lines[1].is_comment == lines[0].is_comment) below = titles_in(lines[1]);
-    // Such as "(ns) (mA)" between blanks, which are no one title.
+    // In a blank-separated row of units, "(ns) (mA)" is two cells, not one title.
     if (separator_ == ' ' && !below.empty() && lines[1].cells(' ').size() == width_)
       below = lines[1].cells(' ');
     const bool has_units = std::ranges::any_of(below, is_spelt_unit);

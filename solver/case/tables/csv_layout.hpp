@@ -9,19 +9,19 @@
 
 namespace stencilsim::csv {
 
-/// What a table is known by.
+/// Describes the table to look for.
 struct Search {
-  /// For messages: "time and value".
+  /// What the table holds, for messages, such as "time and value".
   std::string contents;
-  /// Tells its header from titles.
+  /// Whether a heading names an expected column. This tells the header row from lines of title.
   std::function<bool(const CsvHeading&)> knows;
-  /// How many numbers its rows have unless a header says otherwise. The least is 2.
+  /// How many numbers a row has, unless a header says otherwise. At least 2.
   std::ptrdiff_t columns = 2;
 };
 
 struct Layout {
   char separator = ',';
-  /// None if there is no header row.
+  /// Empty if there is no header row.
   std::vector<CsvHeading> headings;
   /// The titles and comments above the table.
   std::vector<Line> remarks;
@@ -30,7 +30,7 @@ struct Layout {
 
 Layout find_layout(LineReader lines, const Search& search);
 
-/// Whether a line among the rows of a table begins another.
+/// Whether a line among a table's rows is the header of another table.
 bool is_further_header(const Line& line, char separator, const Search& search);
 
 }  // namespace stencilsim::csv

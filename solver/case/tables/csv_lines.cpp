@@ -10,16 +10,16 @@
 namespace stencilsim::csv {
 namespace {
 
-/// As in a spreadsheet.
+/// The limit of a spreadsheet.
 constexpr std::size_t max_columns = 16384;
 
-/// Such as #DIV/0!, which stands for a lost number and must not hide its row.
+/// Whether a cell is an error such as #DIV/0!. That stands for a lost number, so its row is not a comment.
 bool is_spreadsheet_error(std::string_view cell) {
   if (cell == "#N/A" || cell == "#NV") return true;
   return cell.size() > 2 && cell[1] >= 'A' && cell[1] <= 'Z' && (cell.back() == '!' || cell.back() == '?');
 }
 
-/// The text behind the mark, if the line is a comment.
+/// The text after the comment mark, if the line is a comment.
 std::optional<std::string_view> comment_in(std::string_view line) {
   line = trimmed(line);
   if (!line.starts_with('#') && !line.starts_with('%') && !line.starts_with("//")) return std::nullopt;
@@ -68,7 +68,8 @@ std::optional<Line> LineReader::next() {
   return std::nullopt;
 }
 
-/// A quote within a cell, as in 5" pipe, opens nothing.
+/// The length of the next row, whose quoted cells may span lines. A quote within a cell, as in 5" pipe, opens
+/// nothing.
 std::size_t LineReader::length_of_row() const {
   bool may_open = true;
   for (std::size_t i = 0; i < rest_.size(); ++i) {

@@ -12,23 +12,24 @@
 namespace stencilsim::csv {
 
 struct Line {
-  /// Without the mark of a comment. A quoted cell may hold line ends.
+  /// The text without any comment mark. A quoted cell may hold line ends.
   std::string_view text;
   Location location;
   bool is_comment = false;
 
-  /// Trimmed and unquoted, without the empty ones at the end. The separator ' ' is any run of blanks.
+  /// The cells, trimmed and unquoted, without the empty ones at the end. The separator ' ' stands for any run
+  /// of blanks.
   [[nodiscard]] std::vector<std::string> cells(char separator) const;
 };
 
-/// Goes through the lines that are not empty. A copy goes on from the same place.
+/// Iterates over the lines that are not empty. A copy of the reader continues from the same place.
 class LineReader {
  public:
   LineReader(std::string_view text, Location start) : rest_(text), place_(std::move(start)) {}
 
   [[nodiscard]] const Location& place() const { return place_; }
   std::optional<Line> next();
-  /// Leaves out what a copy that has gone further has yet to read.
+  /// Makes this reader stop at the place that `copy`, which has read further, has reached.
   void end_at(const LineReader& copy) { rest_.remove_suffix(copy.rest_.size()); }
 
  private:
@@ -38,7 +39,7 @@ class LineReader {
   Location place_;
 };
 
-/// With a decimal point or comma.
+/// Parses a cell as a number, with a decimal point or a decimal comma.
 std::optional<double> number_in(std::string cell);
 
 }  // namespace stencilsim::csv

@@ -11,7 +11,7 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-/// None of a line that gives a setting's value, such as "rise time (ns): 3".
+/// A remark's words. Empty if the line gives a setting's value, such as "rise time (ns): 3".
 Words words_of(const Line& remark) {
   constexpr std::size_t longest = 500;
   Words words = split_words(remark.text.substr(0, longest), " \t\n,;:=|()[]\"");
@@ -25,7 +25,7 @@ bool is_unit_in_prose(std::string_view word, UnitKind kind) {
   return unit_spelt(word, kind) && !is_any_of(lower_case(word), {"as", "am"}) && word != "a";
 }
 
-/// What may stand between a subject and its unit.
+/// Whether a word may stand between a subject and its unit.
 bool belongs_to_units(std::string_view word) {
   return is_any_of(lower_case(word), {"unit", "units", "in", "is", "are", "of", "given", "axis", "column"}) ||
          says_no_unit(word) || is_spelt_unit(word);

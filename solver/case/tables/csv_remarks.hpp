@@ -11,12 +11,12 @@
 
 namespace stencilsim::csv {
 
-/// A unit on a line of units ("eV", "Units: ns, mA") or behind one of the subjects ("time in ns"), as a
-/// heading at that line. Throws if there are two that differ.
+/// The unit that the remarks state, on a line of units ("eV", "Units: ns, mA") or after one of the subjects
+/// ("time in ns"), as a heading at that line. Throws if they state two different ones.
 std::optional<CsvHeading> stated_unit(std::span<const Line> remarks, UnitKind kind,
                                       const std::vector<std::string>& subjects);
 
-/// Every unit in them that belongs to no number.
+/// Every unit in the remarks that does not follow a number.
 std::vector<CsvHeading> mentioned_units(std::span<const Line> remarks, UnitKind kind);
 
 }  // namespace stencilsim::csv

@@ -90,7 +90,7 @@ std::optional<CsvTable> CsvTable::split_off_next() {
   return std::nullopt;
 }
 
-/// The one column whose heading marks it, if any.
+/// The column whose heading fits best, if any fits. Throws if two fit equally well.
 std::optional<std::size_t> CsvTable::headed_column(const CsvColumn& wanted) const {
   const auto rank = [&](const CsvHeading& heading) {
     return std::tuple(wanted.fit(heading), heading.name() == wanted.name,

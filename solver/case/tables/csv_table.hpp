@@ -11,11 +11,11 @@
 
 namespace stencilsim {
 
-/// A column that is wanted.
+/// Describes a column to read.
 struct CsvColumn {
-  /// For messages. Among several headings that mark the column, this one wins.
+  /// The name in messages. If several headings fit the column equally well, one with this name wins.
   std::string name;
-  /// How surely a heading marks it; 0 if it does not.
+  /// How surely a heading belongs to this column: the higher the surer, and 0 if it does not.
   std::function<int(const CsvHeading&)> fit;
 };
 
@@ -26,7 +26,7 @@ struct CsvColumns {
     Location location;
   };
 
-  /// Among all columns of the table.
+  /// Each column's index in the whole table.
   std::vector<std::size_t> indices;
   std::vector<CsvHeading> headings;
   std::vector<Row> rows;
@@ -41,16 +41,17 @@ class CsvTable {
   CsvTable(const std::string& text, const std::filesystem::path& source, csv::Search search);
 
   [[nodiscard]] const csv::Layout& layout() const { return layout_; }
-  /// An empty one if the column has none.
+  /// A column's heading, which is empty if the column has none.
   [[nodiscard]] CsvHeading heading(std::size_t column) const;
-  /// The columns that hold any number, with the place of their first.
+  /// The columns that hold any number, each with the location of its first number.
   [[nodiscard]] std::map<std::size_t, Location> columns_of_numbers() const;
   void for_rows(const std::function<void(const Cells&, const Location&)>& visit) const;
 
-  /// Columns are found by their headings, and the rest by their order among those that hold numbers.
+  /// Reads the wanted columns. Each is found by its heading or, failing that, by its order among the columns
+  /// that hold numbers.
   [[nodiscard]] CsvColumns read(const std::vector<CsvColumn>& wanted) const;
 
-  /// Ends this table at a further header row, if there is one, and gives the table that begins there.
+  /// Ends this table at the next header row, if there is one, and returns the table that begins there.
   std::optional<CsvTable> split_off_next();
 
  private:
@@ -58,7 +59,7 @@ class CsvTable {
   [[nodiscard]] std::optional<std::size_t> headed_column(const CsvColumn& wanted) const;
   [[nodiscard]] std::vector<std::size_t> choose_columns(const std::vector<CsvColumn>& wanted) const;
 
-  /// The lines point into it.
+  /// The file's text, shared because lines_ and layout_ point into it.
   std::shared_ptr<const std::string> text_;
   csv::Search search_;
   csv::LineReader lines_;

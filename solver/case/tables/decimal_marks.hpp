@@ -7,11 +7,11 @@
 
 namespace stencilsim::csv {
 
-/// Tells a decimal comma from one that separates thousands, by all numbers of a table.
+/// Tells a decimal comma from a thousands separator, by looking at all numbers of a table.
 class DecimalMarks {
  public:
   void add(const std::string& cell, const Location& where);
-  /// Throws if a doubt remains. Semicolons separate where commas are decimal.
+  /// Throws if the commas remain ambiguous. In a table separated by semicolons they count as decimal.
   void check(char separator) const;
 
  private:

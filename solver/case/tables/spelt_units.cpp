@@ -12,9 +12,10 @@ namespace {
 
 using Spellings = std::initializer_list<std::pair<std::string_view, std::string_view>>;
 
-/// In lower case and without blanks, and with a stroke in place of a negative power: "kv/cm", "1/cm".
+/// Normalises a unit to lower-case symbols without blanks, with a slash in place of a negative power:
+/// "kv/cm", "1/cm".
 std::string in_symbols(std::string_view text) {
-  // The third mu is the micro sign as Excel saves it on Windows. M is the only capital that comes out.
+  // \xB5 is the micro sign as Excel saves it on Windows. Mega keeps its capital, to tell it from milli.
   const Spellings prefixes{{"femto", "f"},   {"pico", "p"},  {"nano", "n"},   {"microns", "um"},
                            {"micron", "um"}, {"micro", "u"}, {"\u00B5", "u"}, {"\u03BC", "u"},
                            {"\xB5", "u"},    {"milli", "m"}, {"centi", "c"},  {"kilo", "k"},
@@ -50,7 +51,7 @@ std::optional<int> prefix_power(std::string_view symbol, std::string_view base, 
 std::optional<int> length_power(std::string_view symbol) { return prefix_power(symbol, "m", "pnumc"); }
 
 bool is_angstrom(std::string_view text) {
-  // The letter, the sign, and the letter as Excel saves it on Windows.
+  // Å may be the letter, the ångström sign, or the letter as Excel saves it on Windows.
   const std::string word = replaced(replaced(lower_case(text), "\u00C5", "a"), "å", "a");
   return is_any_of(text, {"A", "\u00C5", "\u212B", "\xC5"}) || word == "ang" || word.starts_with("angstr");
 }
@@ -74,7 +75,7 @@ std::optional<Unit> spectral_unit(std::string_view text) {
 std::optional<Unit> signal_unit(std::string_view text) {
   if (text == "Pa" || text == "NA") return std::nullopt;
   std::string symbols = in_symbols(text);
-  // As in "kVcm", from which a program has taken the stroke.
+  // Restore the slash that a program has dropped, as in "kVcm".
   if (const std::size_t volt = symbols.find('v');
       volt != std::string::npos && length_power(symbols.substr(volt + 1)))
     symbols.insert(volt + 1, "/");

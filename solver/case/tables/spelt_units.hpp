@@ -10,7 +10,7 @@
 
 namespace stencilsim {
 
-/// What a column measures. It settles whether A is the ampere or the ångström.
+/// What a column measures, which settles whether A is the ampere or the ångström.
 enum class UnitKind : std::uint8_t {
   time,
   spectrum,  ///< a length, a frequency or a wavenumber
@@ -19,13 +19,14 @@ enum class UnitKind : std::uint8_t {
 
 inline constexpr Dimension wavenumber{.length = -1};
 
-/// "µsec", "Angstroms", "cm^-1", "kV/cm", "milliamps".
+/// Parses a freely spelt unit, such as "µsec", "Angstroms", "cm^-1", "kV/cm" or "milliamps".
 std::optional<Unit> unit_spelt(std::string_view text, UnitKind kind);
 bool is_spelt_unit(std::string_view text);
 
-/// "a.u.", "-".
+/// Whether a text says that there is no unit, as "a.u." and "-" do.
 bool says_no_unit(std::string_view text);
-/// A unit that such a column may well have, but that is not converted: "minutes", "dBm".
+/// Whether a text is a plausible unit for this kind of column that is not converted, such as "minutes" or
+/// "dBm".
 bool is_foreign_unit(std::string_view text, UnitKind kind);
 
 }  // namespace stencilsim

@@ -11,19 +11,19 @@
 namespace stencilsim {
 
 struct Location {
-  /// A file, or an override on the command line.
+  /// The name of a file, or of an override on the command line.
   std::shared_ptr<const std::string> source;
-  /// Counted from 1; 0 if there is none.
+  /// Lines and columns count from 1; 0 means that there is none.
   int line = 0;
   int column = 0;
 
   [[nodiscard]] std::string describe() const;
 };
 
-/// A warning's line.
+/// Formats a warning as "FILE:LINE:COLUMN: warning: MESSAGE".
 std::string warning_at(const Location& where, std::string_view message);
 
-/// Bad input. Its text is whole lines for the user, and nothing has been written.
+/// Bad input, found before any output is written. The message is whole lines for the user.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -43,12 +43,12 @@ class Diagnostics {
   static constexpr int max_errors = 50;
 
   void error(const InputError& error);
-  /// For something that may make the answer wrong. Warnings are kept in the summary.
+  /// Records something that may make the answer wrong. Warnings are kept in the run's summary.
   void warn(const Location& where, std::string_view message);
   void note(std::string message) { notes_.push_back(std::move(message)); }
 
-  /// Runs one independent check. Its error is recorded, so that the others still run, until there are
-  /// more errors than are shown.
+  /// Runs one independent check, and returns whether it passed. Its error is recorded and not thrown, so that
+  /// other checks still run, until there are more errors than are shown.
   template <class Check>
   bool attempt(const Check& check) {
     if (errors_left_out_) return false;
@@ -63,7 +63,7 @@ class Diagnostics {
     return false;
   }
 
-  /// The same for a part that others depend on: it is empty after an error.
+  /// Like attempt(), but returns what read() gives, or nothing after an error.
   template <class Read>
   auto try_reading(const Read& read) {
     std::optional<decltype(read())> part;

@@ -20,7 +20,7 @@ std::string read_bytes(const std::filesystem::path& path, const Location& file, 
   std::ifstream in(path, std::ios::binary);
   if (!in) throw InputError(file, "cannot open the file: " + std::generic_category().message(errno));
   std::string bytes;
-  // In pieces, since a pipe has no size.
+  // Read in pieces, since a pipe has no size.
   for (std::array<char, 1 << 16> piece{}; in;) {
     in.read(piece.data(), piece.size());
     bytes.append(piece.data(), in.gcount());
@@ -31,7 +31,7 @@ std::string read_bytes(const std::filesystem::path& path, const Location& file, 
   return bytes;
 }
 
-/// Empty if the bytes are not in that encoding.
+/// Converts bytes to UTF-8. Empty if they are not valid in `encoding`.
 std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding);
   std::string text(2 * bytes.size(), '\0');

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t longest_shown = 80;
 
-/// Insertions, deletions, replacements and swaps of neighbours.
+/// The fewest insertions, deletions, replacements and swaps of neighbours that turn a into b.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {

@@ -8,16 +8,16 @@
 
 namespace stencilsim {
 
-/// ASCII letters only, whatever the locale.
+/// Lowers only ASCII letters, whatever the locale.
 std::string lower_case(std::string_view text);
 
-/// With every `part` replaced.
+/// The text with every occurrence of `part` replaced.
 std::string replaced(std::string_view text, std::string_view part, std::string_view by);
 
-/// Without blanks and line ends at either end.
+/// The text without blanks and line ends at either end.
 std::string_view trimmed(std::string_view text);
 
-/// What lies between any of the `breaks`.
+/// Splits a text at any of the characters in `breaks`, and drops empty words.
 std::vector<std::string_view> split_words(std::string_view text, std::string_view breaks);
 
 bool is_any_of(std::string_view word, std::initializer_list<std::string_view> words);
@@ -26,13 +26,14 @@ bool contains_any_of(std::string_view text, std::initializer_list<std::string_vi
 /// The user's text in quotes, cut to a readable length and without control characters.
 std::string in_quotes(std::string_view text);
 
-/// "a, b or c".
+/// Joins words as "a, b or c".
 std::string listed(const std::vector<std::string>& words);
 
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 std::optional<std::string> closest(std::string_view word, const std::vector<std::string>& candidates);
 
-/// "; did you mean 'x'?", or else the candidates.
+/// Advice to append to a message: "; did you mean 'x'?", or else "; expected a, b or c" if there are few
+/// candidates.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 
 }  // namespace stencilsim

@@ -9,14 +9,14 @@ namespace stencilsim::yaml_limits {
 
 inline constexpr std::size_t nesting = 64;
 inline constexpr std::size_t values = 1'000'000;
-/// Of all scalars after aliases.
+/// The most bytes in all scalars together, with aliases expanded.
 inline constexpr std::size_t text_bytes = std::size_t{64} << 20;
 
 InputError too_deep(const Location& where);
 InputError too_large(const Location& where);
 
-/// Refuses what is plainly past the limits, from its punctuation alone. yaml-cpp would take gigabytes first,
-/// since it holds all tokens of a bracket before it reports any.
+/// Refuses a text that its punctuation alone shows to be past the limits. yaml-cpp would first take
+/// gigabytes, since it holds all tokens within a bracket before it reports any.
 void check_at_a_glance(std::string_view text, const Location& whole, bool has_lines);
 
 }  // namespace stencilsim::yaml_limits

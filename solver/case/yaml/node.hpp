@@ -20,7 +20,8 @@ struct Node {
   std::string text;
   std::vector<Node> children;
 
-  /// If it is an entry of a map. An empty key marks a scalar that an override has turned into a map.
+  /// The node's key, if it is an entry of a map. An empty key marks a scalar that an override has turned into
+  /// a map.
   std::string key;
   Location key_location;
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t longest_path = 64;
 
-/// An item is named by its `name`, which defaults to its `type`.
+/// Whether a list's item has this `name`. An item without one goes by its `type`.
 bool is_named(const Node& item, const std::string& name) {
   if (const Node* own = item.find("name")) return own->text == name;
   const Node* type = item.find("type");
@@ -47,7 +47,7 @@ Node& child_of(Node& parent, const std::string& step, const Location& where) {
   if (parent.kind == Node::Kind::empty || parent.is_none()) {
     parent.kind = as_index(step) ? Node::Kind::list : Node::Kind::map;
   } else if (parent.kind == Node::Kind::scalar) {
-    // `boundary: pec` with boundary.x=pml has to keep pec for y.
+    // Keep the scalar as an entry without a key: `boundary: pec` with boundary.x=pml must keep pec for y.
     parent.children = {Node{.kind = Node::Kind::scalar, .location = parent.location, .text = parent.text}};
     parent.kind = Node::Kind::map;
   }
@@ -57,7 +57,8 @@ Node& child_of(Node& parent, const std::string& step, const Location& where) {
   return parent.children.emplace_back(Node{.location = where, .key = step, .key_location = where});
 }
 
-/// A bare word is a param or a key of the case; one that is neither may be a misspelt param.
+/// Whether an override's key is a param. Throws for a bare word that is neither a param nor a key of the
+/// case, since it may be a misspelt param.
 bool names_param(const Node& root, const std::string& key, const std::vector<std::string>& top_keys,
                  const Location& where) {
   const Node* params = root.find("params");

@@ -28,7 +28,8 @@ class Source {
 
   [[nodiscard]] Location locate(const YAML::Mark& mark) const {
     if (!has_lines_ || mark.is_null()) return whole_;
-    // yaml-cpp counts bytes, and editors count characters. On a huge line that would cost too much.
+    // yaml-cpp counts columns in bytes, and editors in characters. On a huge line, converting would cost too
+    // much.
     constexpr int longest_counted = 1000;
     int column = mark.column;
     if (column < longest_counted && column <= mark.pos) {
@@ -50,7 +51,8 @@ class Source {
     return rest.substr(0, rest.find('\n'));
   }
 
-  /// One outside a comment, on a mark's line or the line before: it hides a key, and the next line fails.
+  /// Finds a non-breaking space outside comments, on a mark's line or the one before. Such a space hides a
+  /// key, so that the parser may fail only on the next line.
   [[nodiscard]] std::optional<YAML::Mark> no_break_space_near(YAML::Mark mark) const {
     for (int tries = 0; tries < 2 && mark.pos >= mark.column; ++tries) {
       const std::string_view line = line_at(mark);
@@ -130,7 +132,7 @@ class TreeBuilder final : public YAML::EventHandler {
                 const std::string& value) override {
     Subtree scalar{.node = make(Node::Kind::scalar, mark, tag), .bytes = value.size()};
     scalar.node.text = value;
-    // A path on the command line may be in any encoding.
+    // Only a file's text must be UTF-8: a path on the command line may be in any encoding.
     if (scalar.node.location.line > 0 && !is_utf8(value))
       throw InputError(scalar.node.location, "this text is not in UTF-8; save the file as UTF-8");
     if (const std::string_view written = source_.written_at(mark);
@@ -198,7 +200,7 @@ class TreeBuilder final : public YAML::EventHandler {
 
   Node make(Node::Kind kind, const YAML::Mark& mark, const std::string& tag) {
     Node node{.kind = kind, .location = source_.locate(mark)};
-    // A quoted scalar has the tag "!" too.
+    // yaml-cpp gives every quoted scalar the tag "!", so look at what is written.
     if (tag.size() > 1 || source_.written_at(mark).starts_with('!')) {
       throw InputError(node.location, "YAML tags such as '!' are not allowed; in a formula write 'not'");
     }
@@ -284,7 +286,7 @@ class TreeBuilder final : public YAML::EventHandler {
   std::size_t values_ = 0;
   std::size_t bytes_ = 0;
   std::size_t anchored_values_ = 0;
-  /// The likely cause of a syntax error further down.
+  /// The first quote that spans lines, which is the likely cause of any later syntax error.
   std::optional<Location> quote_over_lines_;
 };
 

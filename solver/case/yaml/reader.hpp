@@ -7,10 +7,12 @@
 
 namespace stencilsim {
 
-/// Parses one YAML document. A repeated key is recorded, and what leaves no document is thrown.
+/// Parses one YAML document. A repeated key is recorded as an error; errors that leave no document are
+/// thrown.
 Node read_yaml(const std::string& text, const std::string& source, Diagnostics& diagnostics);
 
-/// The same for a value that stands outside any file: all of it lies at one place.
+/// Like read_yaml(), for a value from outside any file, such as an override. All its nodes get the location
+/// `where`.
 Node read_yaml_value(const std::string& text, const Location& where, Diagnostics& diagnostics);
 
 }  // namespace stencilsim

@@ -12,7 +12,7 @@ namespace {
 
 enum class Bearing : std::uint8_t { unknown, x, y };
 
-/// By a name such as x, X_um, nx or latitude.
+/// Tells x from y by an axis's name, such as x, X_um, nx or latitude.
 Bearing bearing_of(const StoredAxis& axis, int length) {
   const std::string name = lower_case(axis.name);
   for (const std::string_view word : split_words(name, " _-.([0123456789")) {
@@ -66,7 +66,7 @@ Pixels oriented(Pixels stored, bool is_x_first, const StoredAxis& first, const S
   const Bearing of_first = bearing_of(first, height);
   const Bearing of_second = bearing_of(second, width);
   if (of_first != of_second) is_x_first = of_first == Bearing::x || of_second == Bearing::y;
-  // Reversing all turns both axes round.
+  // Reversing all values flips both axes.
   const bool first_falls = falls(first);
   if (first_falls) std::ranges::reverse(stored.values);
   if (falls(second) != first_falls) {

@@ -11,7 +11,7 @@ namespace stencilsim {
 /// Throws if there are no such two.
 std::size_t first_plane_axis(std::span<const std::uint64_t> shape);
 
-/// Whether it is (nx, ny, 1), a layer of a volume that is indexed [x, y, z].
+/// Whether the shape is (nx, ny, 1): one layer of a volume that is indexed [x, y, z].
 inline bool is_layer_of_volume(std::span<const std::uint64_t> shape) {
   return first_plane_axis(shape) + 2 < shape.size();
 }
@@ -22,8 +22,9 @@ struct StoredAxis {
   std::vector<double> coordinates = {};
 };
 
-/// With x along the rows and both coordinates rising. `is_x_first` holds unless the names say otherwise.
-/// Throws for an axis that is not one of space, and for uneven coordinates.
+/// Transposes and flips a stored array, so that x runs along its rows and both coordinates ascend.
+/// `is_x_first` holds unless the axes' names say otherwise. Throws for an axis that is not spatial, and for
+/// uneven coordinates.
 Pixels oriented(Pixels stored, bool is_x_first, const StoredAxis& first = {}, const StoredAxis& second = {});
 
 }  // namespace stencilsim

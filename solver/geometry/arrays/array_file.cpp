@@ -15,7 +15,8 @@
 namespace stencilsim {
 namespace {
 
-/// By the first bytes of a file in none of the binary formats.
+/// Throws unless these first bytes of a file look like text. The message names a known but unsupported
+/// format.
 void require_text(std::string_view start) {
   if (start.starts_with("MATLAB 5.0"))
     throw ArrayFileError("it is in MATLAB's older format; save it with -v7.3");

@@ -22,21 +22,22 @@ class ArrayFileError : public std::runtime_error {
 
 struct Pixels {
   Extent extent;
-  /// Row by row, from the lowest y.
+  /// The values row by row, from the lowest y.
   std::vector<double> values;
-  /// Only a PNG has it: its values are whole grey levels, from 0 to this, which is 255 or 65535.
+  /// The value of white, 255 or 65535. Only a PNG has it, whose values are whole grey levels from 0 up to it.
   std::optional<double> white;
 
   double operator()(int x, int y) const { return values[std::int64_t{y} * extent.width + x]; }
   double& operator()(int x, int y) { return values[std::int64_t{y} * extent.width + x]; }
 
-  /// Zeros for an array of this shape as it is stored, slowest axis first. Throws unless it has rows and
-  /// columns and nothing more, and fits into memory twice over, which leaves room for decoding. `most_values`
-  /// is what the file could hold at best, so that a false header takes no memory.
+  /// Allocates zeros for a stored shape, slowest axis first. Throws unless the shape is 2D and fits into
+  /// memory twice over, which leaves room for decoding. `most_values` is the most that the file could hold,
+  /// so that a false header takes no memory.
   static Pixels for_shape(std::span<const std::uint64_t> shape, double most_values = HUGE_VAL);
 };
 
-/// The format is told by the contents. Without a name, a file must hold just one 2D array.
+/// Reads an array, and recognises the format by the file's contents. If `dataset` is empty, the file must
+/// hold just one 2D array.
 Pixels read_array_file(const std::filesystem::path& path, const std::string& dataset);
 
 /// The most bytes that one byte of a deflated stream can stand for.
@@ -47,15 +48,17 @@ struct StoredArray {
   std::vector<std::uint64_t> shape;
 };
 
-/// The name that was asked for, if it is there, or else that of the only matrix.
+/// Returns `dataset` if an array has that name or, if `dataset` is empty, the name of the only matrix. Throws
+/// ArrayFileError otherwise.
 std::string choose_array(const std::vector<StoredArray>& arrays, const std::string& dataset);
 
 bool is_hdf5_file(const std::filesystem::path& path);
-/// Also netCDF-4 and MATLAB 7.3, as their attributes describe the array.
+/// Reads HDF5, including netCDF-4 and MATLAB 7.3, and follows the attributes that describe the array.
 Pixels read_hdf5_array(const std::filesystem::path& path, const std::string& dataset);
 Pixels read_npy(const std::filesystem::path& path);
 Pixels read_npz(const std::filesystem::path& path, const std::string& dataset);
-/// A line is a row, and the first is the lowest. Throws InputError with the line.
+/// Reads a matrix in which each line is a row, and the first has the lowest y. Throws InputError with the
+/// line.
 Pixels read_text_array(const std::filesystem::path& path);
 /// Colours become their luma, and transparency shows a white page.
 Pixels read_png(const std::filesystem::path& path);

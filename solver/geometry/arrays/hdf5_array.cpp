@@ -20,7 +20,7 @@ std::vector<std::uint64_t> shape_of(hid_t dataset) {
   return {shape.begin(), shape.end()};
 }
 
-/// In all groups, but for those that MATLAB keeps for itself.
+/// The datasets in all groups, except the groups that MATLAB keeps for itself.
 std::vector<StoredArray> arrays_in(hid_t file) {
   std::vector<std::string> names;
   const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* link, void* found) -> herr_t {
@@ -48,7 +48,7 @@ std::filesystem::path path_of(hid_t object) {
   return name;
 }
 
-/// From its label, and from its first dimension scale, which is how netCDF-4 keeps a coordinate.
+/// Reads an axis from its label and its first dimension scale, which is how netCDF-4 stores a coordinate.
 StoredAxis axis_of(hid_t dataset, std::size_t index, std::uint64_t length) {
   std::array<char, 256> label{};
   H5DSget_label(dataset, index, label.data(), label.size());
@@ -71,7 +71,8 @@ StoredAxis axis_of(hid_t dataset, std::size_t index, std::uint64_t length) {
   return axis;
 }
 
-/// MATLAB and Octave store a matrix column by column, and gprMax indexes its volumes [x, y, z].
+/// Whether x is the slower axis: MATLAB and Octave store a matrix column by column, and gprMax indexes its
+/// volumes [x, y, z].
 bool is_x_first(hid_t dataset, std::span<const std::uint64_t> shape) {
   const auto has = [&](const std::string& object, const char* attribute) {
     return H5Aexists_by_name(dataset, object.c_str(), attribute, H5P_DEFAULT) > 0;

@@ -50,7 +50,8 @@ class Packing {
   }
 
  private:
-  /// An attribute may have another type than the values that it is compared with.
+  /// Converts a number to the dataset's stored type, since an attribute may have another type than the values
+  /// that it is compared with.
   [[nodiscard]] double as_stored(double value) const {
     if (is_float32_) return static_cast<float>(value);
     return value < 0 ? value + wrap_ : value;
@@ -83,7 +84,7 @@ class Packing {
   hid_t dataset_;
   Handle type_;
   bool is_float32_;
-  /// What a negative value lacks, if the integers are unsigned ones in a signed type.
+  /// What to add to a negative value, if unsigned integers are stored in a signed type. Otherwise 0.
   double wrap_;
   double scale_;
   double offset_;

@@ -8,12 +8,12 @@
 
 namespace stencilsim {
 
-/// Empty if the object has no such text.
+/// The value of a text attribute. Empty if the object has no such attribute, or if it is not one string.
 std::string text_attribute(hid_t object, const char* name);
 
 bool holds_real_numbers(hid_t dataset);
 
-/// Packed values are scaled and shifted, and missing ones become NaN.
+/// Reads a dataset. Packed values are scaled and shifted, and missing ones become NaN.
 void read_unpacked(hid_t dataset, std::span<double> values);
 
 }  // namespace stencilsim

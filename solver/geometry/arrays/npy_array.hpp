@@ -8,7 +8,7 @@
 namespace stencilsim {
 
 std::vector<std::uint64_t> read_npy_shape(std::istream& in);
-/// The stream holds `bytes` at most.
+/// Reads the array from a stream that holds at most `bytes`.
 Pixels read_npy(std::istream& in, double bytes);
 
 }  // namespace stencilsim

@@ -21,7 +21,7 @@ class ZipMembers final : public std::streambuf {
     require(zip_ != nullptr);
   }
 
-  /// Opens the next .npy file, and gives the name of its array.
+  /// Opens the next .npy member, and returns the name of its array. Empty after the last.
   std::optional<std::string> next() {
     constexpr std::string_view ending = ".npy";
     while ((std::exchange(has_begun_, true) ? unzGoToNextFile(zip_.get()) : unzGoToFirstFile(zip_.get())) ==
@@ -40,7 +40,7 @@ class ZipMembers final : public std::streambuf {
 
   [[nodiscard]] double size() const { return static_cast<double>(about_.uncompressed_size); }
 
-  /// Compares the checksum of a member that has been read to its end.
+  /// Verifies the checksum of a member that has been read to its end.
   void finish() { require(unzCloseCurrentFile(zip_.get()) == UNZ_OK); }
 
  private:

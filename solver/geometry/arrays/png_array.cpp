@@ -51,7 +51,7 @@ class Decoder {
     [[nodiscard]] double part(std::size_t i) const {
       return (256.0 * bytes[2 * i] + bytes[2 * i + 1]) / full;
     }
-    /// With the weights of ITU-R BT.601.
+    /// The luma by ITU-R BT.601, over a white background.
     [[nodiscard]] double lightness() const {
       return std::lerp(1.0, 0.299 * part(0) + 0.587 * part(1) + 0.114 * part(2), part(3));
     }
@@ -61,7 +61,7 @@ class Decoder {
     throw ArrayFileError(std::string("it is damaged: ") + reason);
   }
 
-  /// From the bottom row up.
+  /// Reads all pixels, with the bottom row first.
   std::vector<Colour> read_colours(Extent extent) {
     png_set_expand_16(png_);
     png_set_gray_to_rgb(png_);

@@ -14,7 +14,7 @@ namespace {
 
 using Cells = CsvTable::Cells;
 
-/// Whether they are 0, 1, 2 or V1, V2, V3, and so on.
+/// Whether the cells count up from `first` after a common stem, as in 0, 1, 2 or V1, V2, V3.
 bool are_numbered(std::span<const std::string> cells, const std::string& stem, std::size_t first) {
   return std::ranges::all_of(cells,
                              [&](const std::string& cell) { return cell == stem + std::to_string(first++); });
@@ -42,7 +42,8 @@ bool has_row_labels(const csv::Layout& layout, std::size_t columns) {
       "title, begin it with '#'");
 }
 
-/// Rather than a damaged number. Two coordinates are always evenly spaced, so they prove nothing.
+/// Whether a cell could be the corner of a table with coordinates, and not a damaged number. An empty cell
+/// needs more than two coordinates beside it, since two are always evenly spaced and so prove nothing.
 bool could_be_corner(const std::string& cell, std::size_t columns) {
   if (cell.empty()) return columns > 3;
   const std::string name = lower_case(cell);
@@ -76,7 +77,8 @@ class MatrixReader {
 
   [[nodiscard]] bool has_coordinates() const { return !across_.coordinates.empty(); }
 
-  /// pandas and xarray write coordinates above and to the left, and in the corner nothing or the rows' name.
+  /// Finds the columns that hold values. pandas and xarray write coordinates above and to the left of them,
+  /// and in the corner nothing or the rows' name.
   void find_columns(const csv::Layout& layout, const Row& first, const Row& second) {
     const auto margin_of = [](const Row& row) -> std::size_t {
       return std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin();
@@ -118,7 +120,8 @@ class MatrixReader {
     return *number;
   }
 
-  /// pandas numbers the columns, also where it does not number the rows.
+  /// Refuses a first row that may be column numbers, which pandas writes even where it does not number the
+  /// rows.
   void check_first_row(const Row& first) const {
     const auto& [cells, where] = first;
     if (width_ < 4 || values_.size() == width_ || !are_numbered(cells, "", 0)) return;

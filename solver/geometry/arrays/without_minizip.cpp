@@ -1,4 +1,4 @@
-// Takes the place of npz_array.cpp.
+// Compiled in place of npz_array.cpp when minizip is not found.
 #include "solver/geometry/arrays/array_file.hpp"
 
 namespace stencilsim {

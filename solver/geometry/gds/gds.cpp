@@ -15,7 +15,7 @@ namespace stencilsim {
 namespace {
 
 gds::Library read_library(const std::filesystem::path& path) {
-  // Its cells take several times the room of its bytes.
+  // The parsed cells take several times as much memory as the file's bytes.
   constexpr double growth = 8;
   std::error_code error;
   const std::uintmax_t size = file_size(path, error);
@@ -48,7 +48,7 @@ std::unique_ptr<Shape> read_gds(const Value& shape, LayoutUnit unit, Diagnostics
     std::vector<std::unique_ptr<Shape>> polygons;
     for (Corners& corners : layer.polygons) {
       for (Point& corner : corners) corner = {offset[0] + scale * corner[0], offset[1] + scale * corner[1]};
-      // As a layout's viewer fills it: a guide may cross itself.
+      // Fill as layout viewers do, since a waveguide may cross itself.
       polygons.push_back(make_polygon(corners, FillRule::nonzero));
     }
     return make_union(std::move(polygons));

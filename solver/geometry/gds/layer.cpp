@@ -15,7 +15,7 @@ namespace {
 
 constexpr double max_corners = 1e7;
 constexpr int max_nesting = 64;
-/// In the database unit. The file's own numbers end at 2³¹.
+/// The limit on a corner's coordinates, in database units. The file's own numbers end at 2³¹.
 constexpr double farthest_corner = 1e15;
 
 std::string first_few(std::vector<std::string> names) {
@@ -32,7 +32,7 @@ Point posed(const Pose& pose, Point point) {
   return {pose.shift[0] + (cosine * x - sine * y), pose.shift[1] + (sine * x + cosine * y)};
 }
 
-/// Of the copy of a placed cell that is shifted by `offset` within its array.
+/// The overall pose of one copy of a placed cell. `offset` is the copy's shift within its array.
 Pose pose_within(const Pose& outer, const Placement& placement, Point offset) {
   const Pose& own = placement.pose;
   return {outer.is_mirrored != own.is_mirrored,
@@ -42,7 +42,8 @@ Pose pose_within(const Pose& outer, const Placement& placement, Point offset) {
           posed(outer, {own.shift[0] + offset[0], own.shift[1] + offset[1]})};
 }
 
-/// It first takes stock of each cell once, so that a file of a few bytes cannot make it work for ever.
+/// Expands a hierarchy of cells into polygons. It first counts each cell's corners, once, so that a file of a
+/// few bytes cannot keep it working for ever.
 class Flattener {
  public:
   Flattener(const Library& library, LayerChoice choice) : library_(library), choice_(choice) {}
@@ -137,7 +138,7 @@ class Flattener {
   const Library& library_;
   LayerChoice choice_;
   std::map<std::string, Stock> stocks_;
-  /// Layers and datatypes.
+  /// The pairs of layer and datatype that occur, for messages.
   std::set<std::pair<int, int>> seen_;
   FlatLayer flat_;
 };

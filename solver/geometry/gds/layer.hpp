@@ -12,7 +12,7 @@ namespace stencilsim::gds {
 
 struct LayerChoice {
   int layer;
-  /// Without one, all.
+  /// Empty for all datatypes.
   std::optional<int> datatype = {};
 };
 
@@ -20,15 +20,15 @@ struct LayerChoice {
 std::string top_cell(const Library& library);
 
 struct FlatLayer {
-  /// One or more, in the database unit.
+  /// At least one polygon, in database units.
   std::vector<Corners> polygons;
-  /// Placed, but not in the file, as a foundry's black boxes are.
+  /// The cells that are placed but not in the file, such as a foundry's black boxes.
   std::set<std::string> absent_cells;
 };
 
 FlatLayer flatten_layer(const Library& library, const std::string& cell, LayerChoice choice);
 
-/// "places cells that ...".
+/// The end of a message about absent cells: "places cells that are not in the file, ...".
 std::string describe_absent(const std::set<std::string>& cells);
 
 }  // namespace stencilsim::gds

@@ -77,7 +77,7 @@ struct Record {
   [[nodiscard]] double length(std::size_t index = 0) const {
     return static_cast<std::int32_t>(value(index, 4));
   }
-  /// A sign, a power of 16 in excess of 64, and a fraction of 56 bits.
+  /// Decodes GDSII's 8-byte real: a sign, a power of 16 in excess of 64, and a fraction of 56 bits.
   [[nodiscard]] double real(std::size_t index = 0) const {
     const std::uint64_t bits = value(index, 8);
     const int power = static_cast<int>(bits >> 56 & 0x7F) - 64;

@@ -22,14 +22,14 @@ class LayoutError : public std::runtime_error {
 enum class PathEnds : std::uint8_t { flush = 0, round = 1, square = 2, extended = 4 };
 
 struct Pen {
-  /// A negative one is not magnified with its cell.
+  /// A negative width is absolute: it is not magnified with its cell.
   double width = 0;
   PathEnds ends = PathEnds::flush;
-  /// Beyond the first point and the last, if the ends are `extended`.
+  /// How far the path extends beyond its first and its last point, if the ends are `extended`.
   std::array<double, 2> extensions = {};
 };
 
-/// A boundary or a box; with a pen, a path.
+/// A GDSII boundary or box or, if it has a pen, a path.
 struct Figure {
   int layer = 0;
   int datatype = 0;
@@ -37,7 +37,7 @@ struct Figure {
   std::optional<Pen> pen = {};
 };
 
-/// Mirrors at the x axis, magnifies, turns and shifts, in this order.
+/// A transformation that mirrors about the x axis, magnifies, rotates and shifts, in this order.
 struct Pose {
   bool is_mirrored = false;
   double magnification = 1;
@@ -49,7 +49,7 @@ struct Pose {
 struct Placement {
   std::string cell;
   Pose pose = {};
-  /// Whether these disregard how the placing cell is placed itself.
+  /// Whether the magnification and the angle ignore those of the enclosing cell.
   bool has_absolute_magnification = false;
   bool has_absolute_angle = false;
   Repeat array = {};
@@ -67,7 +67,7 @@ struct Library {
   std::map<std::string, Cell> cells;
 };
 
-/// Texts, nodes and properties are left out. Throws LayoutError.
+/// Parses a GDSII stream, and skips its texts, nodes and properties. Throws LayoutError.
 Library parse_library(std::string_view bytes);
 
 }  // namespace stencilsim::gds

@@ -25,7 +25,7 @@ struct Leg {
   [[nodiscard]] Station end() const { return {start.moved(length, 0), start.ahead}; }
 };
 
-/// A lone point runs along x.
+/// The straight legs of a spine. A single point gives a leg of no length, along x.
 std::vector<Leg> legs_of(Corners spine) {
   spine.erase(std::ranges::unique(spine).begin(), spine.end());
   if (spine.size() == 1) return {{{spine[0], {1, 0}}, 0}};
@@ -38,7 +38,7 @@ std::vector<Leg> legs_of(Corners spine) {
   return legs;
 }
 
-/// A negative extension may use up whole legs.
+/// Lengthens a path at both ends. A negative extension shortens it, and may use up whole legs.
 void extend(std::vector<Leg>& legs, double before, double after) {
   auto first = legs.begin();
   for (; first + 1 != legs.end() && first->length + before <= 0; ++first) before += first->length;
@@ -49,7 +49,7 @@ void extend(std::vector<Leg>& legs, double before, double after) {
   legs.back().length += after;
 }
 
-/// What fills the outer side of a corner.
+/// The polygon that fills the outer side of a corner.
 Corners mitre(const Station& in, const Station& out, double half_width) {
   const double sine = in.ahead[0] * out.ahead[1] - in.ahead[1] * out.ahead[0];
   const double cosine = in.ahead[0] * out.ahead[0] + in.ahead[1] * out.ahead[1];

@@ -10,7 +10,7 @@ namespace stencilsim::gds {
 /// cut off half a width beyond their point. `magnification` is that of its cell.
 std::vector<Corners> path_pieces(Corners spine, const Pen& pen, double magnification);
 
-/// The most corners that these have.
+/// An upper bound on the number of corners that path_pieces() gives.
 double path_corner_count(const Corners& spine, const Pen& pen);
 
 }  // namespace stencilsim::gds

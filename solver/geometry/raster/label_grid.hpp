@@ -21,7 +21,7 @@ class LabelGrid {
     return stretch >= 0 ? row.mixed[stretch + x % stretch_length] : static_cast<Label>(~stretch);
   }
 
-  /// Once for each row.
+  /// Sets a whole row. Call it only once for each row.
   void set_row(int y, std::span<const Label> labels) {
     Row& row = rows_[y];
     for (std::size_t x = 0; x < labels.size(); x += stretch_length) {
@@ -40,7 +40,8 @@ class LabelGrid {
 
  private:
   static constexpr int stretch_length = 64;
-  /// Where its labels begin in `mixed`, or the complement of its one label.
+  /// The index at which a stretch's labels begin in `mixed` or, if they are all equal, the bitwise complement
+  /// of that label.
   using Stretch = std::int32_t;
 
   struct Row {

@@ -6,7 +6,7 @@
 namespace stencilsim {
 
 std::vector<LabelRun> visible_runs(std::vector<LinePiece>& pieces, Label background, Interval span) {
-  // Shapes that abut leave such gaps, by rounding.
+  // Shorter runs are merged into the run before: rounding leaves such gaps between shapes that abut.
   constexpr double sliver = 1e-9;
   std::ranges::sort(pieces, {}, [](const LinePiece& piece) { return piece.x.low; });
   const auto lies_under = [](const LinePiece* a, const LinePiece* b) { return a->rank < b->rank; };

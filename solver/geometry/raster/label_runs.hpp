@@ -1,4 +1,4 @@
-// What shows along a line on which shapes overlap.
+// Finds which label is visible where, along a line on which shapes overlap.
 #pragma once
 
 #include <vector>
@@ -11,18 +11,18 @@ namespace stencilsim {
 /// The part of a line that one shape covers.
 struct LinePiece {
   Interval x;
-  /// Later shapes cover earlier ones.
+  /// A piece of higher rank covers one of lower rank.
   std::size_t rank;
   Label label;
 };
 
-/// One label, from the end of the run before it.
+/// A run of one label, which begins where the previous run ends.
 struct LabelRun {
   double end;
   Label label;
 };
 
-/// The runs that fill `span`. Neighbours differ in their labels. The pieces get sorted.
+/// The runs of visible labels that fill `span`. Neighbouring runs differ in their labels. Sorts `pieces`.
 std::vector<LabelRun> visible_runs(std::vector<LinePiece>& pieces, Label background, Interval span);
 
 }  // namespace stencilsim

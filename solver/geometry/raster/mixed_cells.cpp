@@ -49,7 +49,7 @@ class CellRow {
     for (Line& line : lines_) line.cursor = 0;
   }
 
-  /// For rising centres.
+  /// The shares of the cell around `center`. Between rewinds, the centres must ascend.
   std::span<const Share> shares_around(double center) {
     const Interval cell{std::max(center - 0.5, span_.low), std::min(center + 0.5, span_.high)};
     shares_.clear();
@@ -74,7 +74,7 @@ class CellRow {
     double weight;
     std::size_t cursor = 0;
   };
-  /// Of a label within the cell, in this slice and the last.
+  /// The length that a label covers within the cell, in the current slice and in the previous one.
   struct Lengths {
     double now = 0;
     double before = 0;

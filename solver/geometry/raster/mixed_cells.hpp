@@ -12,14 +12,15 @@ namespace stencilsim {
 struct Share {
   Label label;
   double fraction = 0;
-  /// The mean gradient of its indicator: the normal into it, times the length of its edge.
+  /// The mean gradient of the label's indicator function: the normal into the label, times the length of its
+  /// edge.
   Point gradient = {};
-  /// The same without signs, which a film with two faces does not cancel.
+  /// Like `gradient`, but summed without signs, so that the two faces of a film do not cancel.
   Point variation = {};
 };
 
 struct MixedCell {
-  /// Among the offsets that were asked for.
+  /// The index of the cell's offset among those passed to find_mixed_cells().
   int lattice;
   int x;
   int y;

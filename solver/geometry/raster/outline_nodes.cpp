@@ -14,12 +14,12 @@ constexpr int task_rows = 32;
 constexpr int patch_rows = 3;
 static_assert(patch_rows >= Patch::reach);
 
-/// A copy in one period of y.
+/// One periodic image of a shape's copy, along y.
 struct PeriodicImage {
   std::size_t rank;
-  /// From the copy to the grid.
+  /// What to add to the copy's y to get the grid's, in cells.
   double lift;
-  /// What it spans on the grid.
+  /// The image's bounding box on the grid.
   Interval x;
   Interval y;
 };
@@ -145,7 +145,7 @@ class TracedBand {
   [[nodiscard]] std::size_t index(int x, int j) const { return Extent{search_.points.width, j}.cells() + x; }
 
   void add_images_along_x(Trapezoid one, bool wraps) {
-    // A longer one is all but level, and is taken for that.
+    // A trapezoid that spans more periods than this is nearly level, and is treated as a rectangle.
     constexpr double most_periods = 1000;
     const Axis& axis = scene_.mesh().x();
     const double period = axis.cells;
@@ -172,7 +172,7 @@ class TracedBand {
     }
   }
 
-  /// Notes the nodes within a cell of this box.
+  /// Marks the nodes that lie within a cell of this box.
   void mark(Interval x, Interval y) {
     constexpr double near = 1 + 1e-4;
     const int width = search_.points.width;
@@ -191,7 +191,7 @@ class TracedBand {
   const Scene& scene_;
   const OutlineSearch& search_;
   Rows rows_;
-  /// From patch_rows below the first node on.
+  /// A row of trapezoids for each row of cells, starting patch_rows below the band's first node.
   std::vector<TrapezoidRow> trapezoids_;
   std::vector<bool> is_near_;
 };

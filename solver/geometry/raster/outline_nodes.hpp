@@ -8,9 +8,9 @@
 namespace stencilsim {
 
 struct OutlineSearch {
-  /// The nodes of the grid.
+  /// The number of the grid's nodes along x and y.
   Extent points;
-  /// Only patches that may hold such a label are visited.
+  /// Only patches that may hold a wanted label are visited.
   std::function<bool(Label)> is_wanted;
   /// Whether a label's straight edges move out by a hair, so that it is there even with no thickness.
   std::function<bool(Label)> is_closed;

@@ -8,8 +8,7 @@
 namespace stencilsim {
 namespace {
 
-/// Narrows `kept` to where a function of it that is linear, from `first` at 0 to `last` at 1, is not
-/// negative.
+/// Narrows `kept` to where a linear function, which is `first` at 0 and `last` at 1, is not negative.
 void keep_positive(double first, double last, Interval& kept) {
   if (first < 0 && last < 0) kept = {1, 0};
   if (first < 0 && last >= 0) kept.low = std::max(kept.low, first / (first - last));
@@ -60,7 +59,7 @@ std::vector<LabelRun> Patch::along(Point from, Point to) const {
     keep_positive(from[1] - one->y.low, to[1] - one->y.low, inside);
     keep_positive(one->y.high - from[1], one->y.high - to[1], inside);
     if (inside.low >= inside.high) continue;
-    // Its sides are not extrapolated: those of a very low one are all but level.
+    // Do not extrapolate a trapezoid's sides: those of a very low one are nearly level.
     const auto offsets = [&](double at) {
       const double x = std::lerp(from[0], to[0], at);
       const Interval cut = one->cut(std::clamp(std::lerp(from[1], to[1], at), one->y.low, one->y.high));

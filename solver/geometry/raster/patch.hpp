@@ -18,7 +18,7 @@ struct LabelShare {
 /// Adds to a label's share, or appends it.
 void add_share(std::vector<LabelShare>& shares, Label label, double fraction);
 
-/// Positions are in cells from the node, and at most `reach` along each axis.
+/// The shapes around one node. Positions are in cells from the node, and at most `reach` along each axis.
 class Patch {
  public:
   static constexpr double reach = 2.5;
@@ -26,14 +26,14 @@ class Patch {
   Patch(const Scene& scene, Point node, std::vector<const Trapezoid*> trapezoids)
       : scene_(&scene), node_(node), trapezoids_(std::move(trapezoids)) {}
 
-  /// Along a straight line. The runs end at fractions of its length.
+  /// The labels along a straight line. Each run's end is a fraction of the line's length.
   [[nodiscard]] std::vector<LabelRun> along(Point from, Point to) const;
-  /// What a box holds, by rising label.
+  /// The share of a box that each label covers, sorted by label.
   [[nodiscard]] std::vector<LabelShare> shares(Interval x, Interval y) const;
 
-  /// The indices of the scene's copies that reach into it, rising.
+  /// The indices of the scene's copies that reach into the patch, in ascending order.
   [[nodiscard]] std::vector<std::size_t> ranks() const;
-  /// Whether a label that passes the test may be in it.
+  /// Whether the patch may hold a label that passes the test.
   [[nodiscard]] bool may_hold(const std::function<bool(Label)>& test) const;
   [[nodiscard]] bool holds_an_image() const;
   [[nodiscard]] Patch without(std::span<const std::size_t> ranks) const;

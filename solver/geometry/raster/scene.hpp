@@ -12,7 +12,8 @@
 
 namespace stencilsim {
 
-/// A list of shapes, each of which has `own` keys too. An image may have others.
+/// The type of a list of shapes, each of which also takes the keys in `own`. An image takes `own_of_image`
+/// instead, if that is given.
 schema::Type shape_list(const schema::Keys& own,
                         const std::optional<schema::Keys>& own_of_image = std::nullopt);
 
@@ -20,11 +21,11 @@ class Scene {
  public:
   Scene(const Mesh& mesh, Label background) : mesh_(mesh), background_(background) {}
 
-  /// Reads an item of a shape_list, with its copies.
+  /// Reads an item of a shape_list, and adds its shape with all the copies that `repeat` asks for.
   void add(const Value& item, Label label, Diagnostics& diagnostics);
-  /// The same with a shape that the caller has made from the item.
+  /// Adds an item whose shape the caller has already made.
   void add(std::shared_ptr<const Shape> made, const Value& item, Label label, Diagnostics& diagnostics);
-  /// The same with a label for each copy, by its shift.
+  /// Adds an item whose shape the caller has already made, and labels each copy with label(shift).
   void add(std::shared_ptr<const Shape> made, const Value& item, const std::function<Label(Point)>& label,
            Diagnostics& diagnostics);
 
@@ -32,7 +33,7 @@ class Scene {
     const Shape* shape;
     Point shift;
     Label label;
-    /// The item of the case that it comes from, for as long as the case is being read.
+    /// The item of the case that the copy comes from. Valid only while the case is being read.
     const Value* item;
   };
 
@@ -41,8 +42,8 @@ class Scene {
   [[nodiscard]] const std::vector<Copy>& copies() const { return copies_; }
   [[nodiscard]] bool is_empty() const { return copies_.empty(); }
 
-  /// The label at origin + ((i, j) + offset)·spacing. A point on a straight edge is inside, and
-  /// shapes that wrap come in again across a periodic side.
+  /// Samples the labels at the points origin + ((i, j) + offset)·spacing. A point on a straight edge is
+  /// inside, and shapes that wrap come in again across a periodic side.
   [[nodiscard]] LabelGrid paint(Extent points, Point offset, int threads) const;
 
  private:

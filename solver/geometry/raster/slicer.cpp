@@ -105,7 +105,7 @@ std::vector<Slice> Slicer::slice_half_row(int half) const {
   const int gaps = images.empty() ? 1 : gaps_per_half_row;
   std::vector<double> heights;
   for (int i = 1; i <= gaps; ++i) heights.push_back(std::lerp(span.low, span.high, 1.0 * i / gaps));
-  // A film could slip between two slices.
+  // Add a slice through the middle of each thin film, which could otherwise slip between two slices.
   for (const auto& [copy, lift, height] : images) {
     const double middle = std::midpoint(height.low, height.high);
     if (height.high - height.low < 0.5 / gaps && middle > span.low && middle < span.high)

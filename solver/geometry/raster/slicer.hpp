@@ -13,7 +13,7 @@ inline constexpr double edge_tolerance = 1e-5;
 
 struct Slice {
   double y;
-  /// From 0, or from −½ if x is periodic, to the grid's end. Neighbours differ in their labels.
+  /// The runs from x = 0, or from −½ if x is periodic, to the grid's end. Neighbours differ in their labels.
   std::vector<LabelRun> runs;
 };
 
@@ -21,18 +21,18 @@ class Slicer {
  public:
   explicit Slicer(const Scene& scene);
 
-  /// Where slices begin.
+  /// The x at which slices begin.
   [[nodiscard]] double start() const { return scene_.mesh().x().periodic ? -0.5 : 0; }
 
-  /// Slices from just above half / 2 to just below (half + 1) / 2, in order. They are close enough for the
-  /// trapezoidal rule, and crowd around horizontal edges.
+  /// Slices from just above y = half / 2 to just below y = (half + 1) / 2, in order. They are close enough
+  /// for the trapezoidal rule, and crowd around horizontal edges.
   [[nodiscard]] std::vector<Slice> slice_half_row(int half) const;
 
  private:
   /// One copy of a shape, in one period of y.
   struct Image {
     const Scene::Copy* copy;
-    /// From the grid to the copy.
+    /// What to add to the grid's y to get the copy's, in cells.
     double lift;
     Interval height;
   };

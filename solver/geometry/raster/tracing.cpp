@@ -14,11 +14,11 @@ constexpr double beside_corner = 1e-9;
 
 /// How closely an outline is followed, in cells.
 struct Accuracy {
-  /// Between the first cuts.
+  /// The distance between the initial cuts.
   double step;
-  /// Of a chord from its arc, before the chord is halved once more.
+  /// The largest distance of a chord from its arc. A chord within it is still halved one last time.
   double sagitta;
-  /// Of a stretch's width, relative. It keeps a thin film's area right.
+  /// The largest relative error of a stretch's width, which keeps a thin film's area right.
   double width;
   double least_height;
 };
@@ -73,7 +73,7 @@ class Tracer {
   }
   [[nodiscard]] double in_shape(double row) const { return mesh_.y().position(row) - shift_[1]; }
 
-  /// Rising, with the span's ends.
+  /// The heights of the shape's corners within a span, and the span's ends, in ascending order.
   [[nodiscard]] std::vector<double> corners_within(Interval span) const {
     std::vector<double> heights;
     shape_.add_corner_heights({in_shape(span.low), in_shape(span.high)}, heights);
@@ -98,7 +98,7 @@ class Tracer {
     return found;
   }
 
-  /// How far the middle cut is from the mean of the others, over what is allowed.
+  /// How far the middle cut is from the mean of the other two, as a multiple of what is allowed.
   [[nodiscard]] double misfit(const Cut& lower, const Cut& middle, const Cut& upper) const {
     const std::size_t count = middle.stretches.size();
     if (lower.stretches.size() != count || upper.stretches.size() != count) return HUGE_VAL;
@@ -151,7 +151,8 @@ class Tracer {
     }
   }
 
-  /// Where just one of two cuts is inside, the outline runs between them.
+  /// Adds the level parts of the outline, which lie wherever just one of two adjacent cuts is inside the
+  /// shape.
   void mark_level_edges(const Cut& below, const Cut& above) {
     std::vector<double> ends;
     for (const Cut* one : {&below, &above}) {

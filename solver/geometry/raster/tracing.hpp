@@ -7,12 +7,12 @@
 
 namespace stencilsim {
 
-/// Its bottom and its top are level, and it lies within one row of cells.
+/// A trapezoid with a level bottom and top, within one row of cells.
 struct Trapezoid {
   Interval y;
   Interval bottom;
   Interval top;
-  /// The index of its copy in the scene.
+  /// The index of the scene's copy that the trapezoid belongs to.
   std::size_t rank;
 
   [[nodiscard]] Interval x() const {

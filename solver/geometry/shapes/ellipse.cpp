@@ -15,7 +15,7 @@ class Ellipse final : public Shape {
     return {{{center_[0] - x, center_[0] + x}, {center_[1] - y, center_[1] + y}}};
   }
 
-  /// A turned ellipse is an upright one, sheared along x.
+  /// Uses the fact that a rotated ellipse is an upright one, sheared along x.
   void cut(double y, double slack, std::vector<Interval>& stretches) const override {
     const double a = radii_[0] - slack;
     const double b = radii_[1] - slack;

@@ -105,7 +105,7 @@ std::optional<int> Image::index_along(int a, double position) const {
   return std::min(static_cast<int>(at), axes_[a].cells - 1);
 }
 
-/// Moved by a hair, so that a point on it falls to the side that index_along() gives.
+/// Each edge is moved by a hair, so that a point on it falls to the side that index_along() gives.
 double Image::edge_along(int a, int index) const {
   return axes_[a].position(index + (index == axes_[a].cells ? cell_tolerance : -cell_tolerance));
 }

@@ -11,10 +11,11 @@
 
 namespace stencilsim {
 
-/// `file`, `dataset`, `min` and `max`.
+/// The keys `file`, `dataset`, `min` and `max`.
 schema::Keys image_keys(schema::Key::Presence of_file = schema::Key::Presence::required);
 
-/// A point between two pixels belongs to the right or upper one. The window's own edges are inside.
+/// An array laid over a window of the plane. A point between two pixels belongs to the right or upper one.
+/// The window's own edges are inside.
 class Image {
  public:
   struct Run {
@@ -22,13 +23,13 @@ class Image {
     double value;
   };
 
-  /// From a record with image_keys().
+  /// Reads the image from a record that has image_keys().
   Image(const Value& keys, const Mesh& mesh);
 
   [[nodiscard]] const Pixels& pixels() const { return pixels_; }
   [[nodiscard]] std::array<Interval, 2> bounds() const;
 
-  /// Empty outside the window.
+  /// The value of the pixel at a point. Empty outside the window.
   [[nodiscard]] std::optional<double> at(Point point) const;
   /// Appends the runs of equal pixels along the line at y, from left to right.
   void cut(double y, std::vector<Run>& runs) const;
@@ -39,7 +40,7 @@ class Image {
   [[nodiscard]] std::optional<int> index_along(int a, double position) const;
 
   Pixels pixels_;
-  /// Their cells are the pixels.
+  /// Axes whose cells are the pixels.
   std::array<Axis, 2> axes_;
 };
 

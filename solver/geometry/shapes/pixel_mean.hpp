@@ -5,13 +5,14 @@
 namespace stencilsim {
 
 struct PixelMean {
-  /// Weighted by their overlap with the box. NaN if there are none.
+  /// The mean of the pixels, weighted by their overlap with the box. NaN if there are none.
   double value;
-  /// The share of the box that they cover. It is exactly 1 if they leave nothing open.
+  /// The share of the box that the pixels cover. Exactly 1 if they leave nothing open.
   double cover;
 };
 
-/// Of the pixels in a box, without those that are NaN. A box within one pixel gets exactly its value.
+/// The mean of the pixels in a box, skipping those that are NaN. A box within one pixel gets exactly that
+/// pixel's value.
 PixelMean mean_of_pixels(const Image& image, const std::array<Interval, 2>& box);
 
 }  // namespace stencilsim

@@ -13,11 +13,11 @@ struct Edge {
   /// 1 if the outline runs upward here, else −1.
   int sense;
 
-  /// Of an edge that is not level. Beyond its ends, it is the end's.
+  /// The x at a height, for an edge that is not level. Beyond an end, it is that end's x.
   [[nodiscard]] double x_at(double y) const {
     return std::lerp(lower[0], upper[0], std::clamp((y - lower[1]) / (upper[1] - lower[1]), 0.0, 1.0));
   }
-  /// What it spans between two heights.
+  /// The range of x that the edge spans between two heights.
   [[nodiscard]] Interval x_between(double low, double high) const {
     const bool is_level = lower[1] == upper[1];
     const double first = is_level ? lower[0] : x_at(low);

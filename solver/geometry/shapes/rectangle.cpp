@@ -12,7 +12,7 @@ struct Band {
   Interval distance;
 };
 
-/// Two bands at right angles.
+/// A rectangle, as the intersection of two bands at right angles.
 class Rectangle final : public Shape {
  public:
   Rectangle(Point anchor, Point along, Interval length, Interval width)

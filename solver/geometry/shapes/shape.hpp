@@ -7,7 +7,7 @@
 
 namespace stencilsim {
 
-/// Closed, and possibly infinite.
+/// A closed interval, which may be infinite.
 struct Interval {
   double low;
   double high;
@@ -18,32 +18,34 @@ class Shape {
  public:
   virtual ~Shape() = default;
 
-  /// Along x and y.
+  /// The bounding box, as intervals along x and y.
   [[nodiscard]] virtual std::array<Interval, 2> bounds() const = 0;
   /// Appends the stretches of the line at y that lie in the shape, from left to right and without overlap.
   /// `slack` settles points on its outline, whatever the rounding: a straight edge moves out by that, and a
   /// round one in. Formulas and images say for themselves where their edges belong.
   virtual void cut(double y, double slack, std::vector<Interval>& stretches) const = 0;
-  /// Whether every line within its bounds is cut alike, so that one period of it says all.
+  /// Whether every horizontal line within the bounds gives the same cut, so that one period along y is
+  /// enough.
   [[nodiscard]] virtual bool has_equal_rows() const { return false; }
   /// Whether what sticks out of a periodic side comes in at the other.
   [[nodiscard]] virtual bool wraps() const { return true; }
 
-  /// Appends the heights at which its outline has a corner or turns back. Its bounds, and heights outside
-  /// `range`, need not be among them.
+  /// Appends the heights at which the outline has a corner or turns back. The shape's bounds, and heights
+  /// outside `range`, may be left out.
   virtual void add_corner_heights(Interval /*range*/, std::vector<double>& /*heights*/) const {}
-  /// Appends the shapes of which it is the union, as far as they reach into a range of heights.
+  /// Appends those parts of a union that reach into a range of heights. Any other shape appends itself.
   virtual void add_parts(Interval /*range*/, std::vector<const Shape*>& parts) const {
     parts.push_back(this);
   }
-  /// Whether its outline is found by trying points, so that a cut is slow and not exact.
+  /// Whether the outline is found by sampling points, so that a cut is slow and not exact.
   [[nodiscard]] virtual bool is_sampled() const { return false; }
 };
 
-/// Appends pieces, each wider by `slack` at both ends, as Shape::cut() has to.
+/// Widens the pieces by `slack` at both ends, merges those that overlap, and appends them in order, as
+/// Shape::cut() must.
 void append_merged(std::vector<Interval> pieces, double slack, std::vector<Interval>& stretches);
 
-/// The unit vector at an angle. It is exact at right angles, where rounding would tilt an infinite side.
+/// The unit vector at an angle. Exact at right angles, where rounding would tilt an infinite side.
 Point direction(double degrees);
 
 /// Where a shape's `repeat` puts its copies.

@@ -17,7 +17,7 @@ class ShapeUnion final : public Shape {
         box_[a] = {std::min(box_[a].low, box[a].low), std::max(box_[a].high, box[a].high)};
       heights += box[1].high - box[1].low;
     }
-    // With bands no lower than the mean part, a part lies in three of them on average.
+    // Bands are at least as tall as the mean part, so that a part lies in at most three of them on average.
     const auto count = static_cast<double>(parts_.size());
     band_height_ = std::max(heights, box_[1].high - box_[1].low) / count;
     bands_.resize(parts_.size());

@@ -7,7 +7,7 @@
 
 namespace stencilsim {
 
-/// All that lies in any of one or more finite shapes. A cut looks only at those near its line.
+/// The union of one or more finite shapes. A cut looks only at the parts near its line.
 std::unique_ptr<Shape> make_union(std::vector<std::unique_ptr<Shape>> parts);
 
 }  // namespace stencilsim

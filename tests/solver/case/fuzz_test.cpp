@@ -27,7 +27,7 @@ class Fuzz : public testing::Test {
   std::size_t below(std::size_t end) { return random_() % end; }
   const std::string& any_of(const Texts& texts) { return texts[below(texts.size())]; }
 
-  /// A few cuts, copies, changed bytes and inserted words.
+  /// Damages a text with a few cuts, copies, changed bytes and inserted words.
   std::string damaged(std::string text, const Texts& words) {
     for (std::size_t edits = 1 + below(3); edits > 0; --edits) {
       const std::size_t at = below(text.size() + 1);
@@ -61,7 +61,8 @@ class Fuzz : public testing::Test {
     return text.replace(at, text.find_first_not_of(number_characters, at) - at, any_of(extreme_numbers));
   }
 
-  /// Both outcomes must be common, or the inputs reach too little.
+  /// Expects each input to be read or to throw Refusal. Both outcomes must be common, or the inputs reach too
+  /// little of the reader.
   template <class Refusal>
   static void expect_read_or_refused(int trials, const std::function<std::string()>& make,
                                      const std::function<void(const std::string&)>& read) {

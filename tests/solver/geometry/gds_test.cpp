@@ -37,7 +37,7 @@ Column smoothed_epsilon(const Overrides& overrides) {
   return run_on(*open_device(DeviceKind::cpu), layout_case, overrides).dataset("setup.h5", "epsilon");
 }
 
-/// Between a layout and the polygons that it stands for.
+/// The largest difference in epsilon between a layout and the polygons that it stands for.
 double difference_from(const std::vector<std::string>& polygons, const std::string& cells,
                        const std::string& keys = "layer: 1", Overrides overrides = {}) {
   std::string drawn;
@@ -53,7 +53,7 @@ std::string layout_error(const std::string& bytes, const std::string& keys = "la
   return errors_of(layout_case, {gds_geometry(scratch, bytes, keys)});
 }
 
-/// In database units.
+/// The area of a layout's layer 1, in square database units.
 double flattened_area(const std::string& bytes, int lines = 4000) {
   const gds::Library library = gds::parse_library(bytes);
   std::vector<std::unique_ptr<Shape>> parts;

@@ -84,7 +84,7 @@ inline std::string cell(const std::string& name, const std::string& elements) {
   return integers(0x0502, Numbers(12)) + record(0x0606, name) + elements + record(0x0700);
 }
 
-/// Its user unit is 1 µm, and 100 of its database units.
+/// A library whose user unit is 1 µm, which is 100 of its database units.
 inline std::string library(const std::string& cells) {
   return integers(0x0002, {600}) + integers(0x0102, Numbers(12)) + record(0x0206, "chip") +
          reals(0x0305, {1e-2, 1e-8}) + cells + record(0x0400);

@@ -42,7 +42,7 @@ class Images : public testing::Test {
         "{'descr': '" + type + "', 'fortran_order': " + fortran + ", 'shape': " + shape + ", }\n";
     return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
   }
-  /// Of two by two pixels.
+  /// The bytes of a PNG file of two by two pixels.
   static std::string png(png_uint_32 format, const void* pixels, const void* palette = nullptr) {
     png_image about{
         .version = PNG_IMAGE_VERSION, .width = 2, .height = 2, .format = format, .colormap_entries = 2};

@@ -25,7 +25,7 @@ Value read_item(const std::string& yaml) {
   return root["shapes"].items().front();
 }
 
-/// A row of text for each row of nodes.
+/// Paints a shape as text, with a line for each row of nodes.
 std::string picture(const std::string& yaml, const Mesh& mesh = walled) {
   Diagnostics diagnostics;
   Scene scene(mesh, '.');
