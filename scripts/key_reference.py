@@ -70,14 +70,24 @@ def read_variants(mapping: Schema) -> tuple[str, tuple[Key, ...]]:
     return tag, tuple(variants)
 
 
-def without_default(text: str) -> tuple[str, str]:
-    found = re.fullmatch(r"(.*); (?:default:? (.*)|(required))", text)
-    return (found[1], found[2] or found[3]) if found else (text, "")
+def split_help(text: str) -> tuple[str, str]:
+    """The meaning and the default in a help text, whose last sentence may begin with "Default:"."""
+    found = re.fullmatch(r"(.*\.) Default: (.*)\.", text)
+    return (found[1], found[2]) if found else (text, "")
+
+
+def split_takes(text: str) -> tuple[str, str]:
+    """The type and the default in "Takes TYPE; default: VALUE." A required key has the default "required"."""
+    takes, _, default = text.removeprefix("Takes ").removesuffix(".").partition("; ")
+    return takes, default.removeprefix("default: ")
 
 
 def read_key(name: str, schema: Schema) -> Key:
-    (meaning, told), (takes, declared) = map(without_default, schema["description"].split("\n\n"))
-    key = Key(name, meaning, takes, declared or told)
+    meaning, sentence = schema["description"].split("\n\n")
+    takes, default = split_takes(sentence)
+    if not default:
+        meaning, default = split_help(meaning)
+    key = Key(name, meaning, takes, default)
     mapping = mapping_in(schema)
     if mapping is None:
         return key
@@ -156,7 +166,7 @@ class Page:
             if group:
                 if key.name == GROUPS[group][0]:
                     names = ", ".join(f"`{prefix}{name}`" for name in GROUPS[group])
-                    yield names, f"one of these: see {link(group, group)}", "", ""
+                    yield names, f"Give one of these; see {link(group, group)}.", "", ""
                 continue
             name = f"`{prefix}{key.name}`"
             has_section = bool(key.variants or (is_top and key.keys))
@@ -219,7 +229,7 @@ def key_reference(schema: Schema) -> str:
     tag, models = read_variants(schema)
     page = Page(plain_shapes(models))
     shared = shared_by(models)
-    choice = Key(tag, "what to solve", " or ".join(model.name for model in models), "required")
+    choice = Key(tag, "The equations to solve.", " or ".join(model.name for model in models), "required")
     chapters = {"Every model": ("", (choice, *shared))}
     for model in models:
         title = MODEL_TITLES.get(model.name, model.name)

@@ -38,8 +38,8 @@ class Stencil<Real>::State {
   }
 
   /// Checks the arrays for misuse, and returns the bindings of the inputs.
-  [[nodiscard]] std::vector<ArrayBinding> checked_ports(const Array<Real>& from, const Array<Real>& to,
-                                                        const Constants& constants) const {
+  [[nodiscard]] std::vector<ArrayBinding> checked_bindings(const Array<Real>& from, const Array<Real>& to,
+                                                           const Constants& constants) const {
     if (std::ssize(constants) != kernel_.constants) {
       throw std::invalid_argument("a stencil reads " + std::to_string(kernel_.constants) +
                                   " constant arrays, but was given " + std::to_string(constants.size()));
@@ -95,7 +95,7 @@ Stencil<Real>::~Stencil() = default;
 
 template <class Real>
 void Stencil<Real>::apply(const Array<Real>& from, Array<Real>& to, const Constants& constants) {
-  std::vector<ArrayBinding> bindings = state_->checked_ports(from, to, constants);
+  std::vector<ArrayBinding> bindings = state_->checked_bindings(from, to, constants);
   bindings.push_back({to.data(), to.data()});
   state_->advance(false, bindings, 1);
 }
@@ -103,7 +103,7 @@ void Stencil<Real>::apply(const Array<Real>& from, Array<Real>& to, const Consta
 template <class Real>
 void Stencil<Real>::iterate(Array<Real>& field, Array<Real>& spare, int times, const Constants& constants) {
   if (times < 0) throw std::invalid_argument("a stencil cannot be applied a negative number of times");
-  std::vector<ArrayBinding> bindings = state_->checked_ports(field, spare, constants);
+  std::vector<ArrayBinding> bindings = state_->checked_bindings(field, spare, constants);
   if (std::ranges::count(bindings, field.data(), &ArrayBinding::from) > 1)
     throw std::invalid_argument("the array that a stencil iterates cannot be one of its constants");
   bindings.front() = {field.data(), field.data(), spare.data()};

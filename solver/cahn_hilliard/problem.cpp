@@ -74,7 +74,8 @@ ModelKind model_kind() {
   const Keys run{monitors_key(variants_of(monitor_kinds())), snapshots_key(field_list({"c", "mu"})),
                  time_key(), precision_key("float64")};
   return {
-      variant("cahn-hilliard", physics_keys() + initial_keys() + run, "phase separation"),
+      variant("cahn-hilliard", physics_keys() + initial_keys() + run,
+              "Phase separation of a binary mixture, by the Cahn-Hilliard equation."),
       [](Value& root, const DeviceSource& /*device*/, Diagnostics& diagnostics) -> std::unique_ptr<Problem> {
         return std::make_unique<MixtureProblem>(root, diagnostics);
       }};

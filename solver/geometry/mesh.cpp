@@ -79,24 +79,26 @@ schema::Key grid_key() {
   const Type length = one_or_pair(number(dimension::length, positive));
   return required(
       "grid",
-      record({optional("size", length, "the width and height"),
-              optional("cells", one_or_pair(integer(1, max_cells)), "the number of cells along x and y"),
-              optional("spacing", length, "the size of a cell"),
+      record({optional("size", length, "The width and height of the grid."),
+              optional("cells", one_or_pair(integer(1, max_cells)), "The number of cells along x and y."),
+              optional("spacing", length, "The width and height of a cell."),
               optional("origin", one_or_pair(number(dimension::length)),
-                       "the lower left corner; default [0, 0]"),
-              optional("center", one_or_pair(number(dimension::length)), "the middle, in place of origin")}),
-      "two of size, cells and spacing");
+                       "The position of the grid's lower left corner. Default: [0, 0]."),
+              optional("center", one_or_pair(number(dimension::length)),
+                       "The position of the grid's centre, in place of origin.")}),
+      "The grid of cells, given by two of size, cells and spacing.");
 }
 
 schema::Key boundary_key(std::vector<std::string> walls, const std::string& default_kind) {
   using namespace schema;
   walls.emplace_back("periodic");
   const Type sides = one_or_pair(choice(walls));
-  return with_default("boundary",
-                      record({with_default("x", sides, default_kind, "the kind of the left and right sides"),
-                              with_default("y", sides, default_kind, "the kind of the bottom and top sides")},
-                             {"x", "y"}),
-                      default_kind, "one kind for all sides, or {x: KIND, y: [LOW, HIGH]}");
+  return with_default(
+      "boundary",
+      record({with_default("x", sides, default_kind, "The boundary condition on the left and right sides."),
+              with_default("y", sides, default_kind, "The boundary condition on the bottom and top sides.")},
+             {"x", "y"}),
+      default_kind, "The boundary conditions: one kind for all sides, or {x: KIND, y: [LOW, HIGH]}.");
 }
 
 Mesh read_mesh(const Value& grid, const Value& boundary, Diagnostics& diagnostics) {

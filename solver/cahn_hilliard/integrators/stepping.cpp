@@ -115,10 +115,12 @@ schema::Key time_key() {
   using namespace schema;
   const Keys own{
       with_default("method", choice({"auto", "rkc", "etdrk4", "euler"}), "auto",
-                   "the integrator; auto takes the fastest that applies"),
-      with_default("tolerance", number({}, {.low = 1e-12, .high = 0.1}), fmt::to_string(usual_tolerance),
-                   "of the adaptive step, relative to the distance between the phases")};
-  return required("time", record(duration_keys() + own), "how long to run, such as {end: 100}");
+                   "The time integrator; auto picks the fastest one that applies."),
+      with_default(
+          "tolerance", number({}, {.low = 1e-12, .high = 0.1}), fmt::to_string(usual_tolerance),
+          "The error allowed in each adaptive step, relative to the difference in c between the phases.")};
+  return required("time", record(duration_keys() + own),
+                  "How long to run and how to step, such as {end: 100}.");
 }
 
 Stepping read_stepping(const Value& time) {

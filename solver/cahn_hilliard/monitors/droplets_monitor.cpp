@@ -63,9 +63,10 @@ MonitorPlan<Mixture> read_droplets(Value& monitor, Setup& setup, Diagnostics& di
 }  // namespace
 
 MixtureMonitorKind droplets_kind() {
-  return {schema::variant("droplets", schedule_keys(),
-                          "the number and size of the drops: the phase that is broken into pieces"),
-          read_droplets};
+  return {
+      schema::variant("droplets", schedule_keys(),
+                      "Records the number and size of the drops of whichever phase is broken into pieces."),
+      read_droplets};
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -37,8 +37,9 @@ MonitorPlan<Mixture> read_energy(Value& monitor, Setup& setup, Diagnostics& diag
 }  // namespace
 
 MixtureMonitorKind energy_kind() {
-  return {schema::variant("energy", schedule_keys(), "the free energy, the mass and the extremes of c"),
-          read_energy};
+  return {
+      schema::variant("energy", schedule_keys(), "Records the free energy, the mass and the extremes of c."),
+      read_energy};
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -59,9 +59,10 @@ void check_probes(const Setup& setup, const Walls& walls) {
 
 MixtureMonitorKind probe_kind() {
   using namespace schema;
-  return {variant("probe", Keys{required("position", point(), "where it is")} + schedule_keys(),
-                  "c and mu at a point"),
-          read_probe};
+  return {
+      variant("probe", Keys{required("position", point(), "The position of the probe.")} + schedule_keys(),
+              "Records c and the chemical potential mu at a point."),
+      read_probe};
 }
 
 }  // namespace stencilsim::cahn_hilliard

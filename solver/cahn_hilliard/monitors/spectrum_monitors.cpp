@@ -50,15 +50,16 @@ void ask_for_spectrum(const Value& monitor, Setup& setup) {
 }
 
 MixtureMonitorKind structure_factor_kind() {
-  return {
-      schema::variant("structure-factor", schedule_keys(), "the power spectrum of c, averaged over rings"),
-      read_structure_factor};
+  return {schema::variant("structure-factor", schedule_keys(),
+                          "Records the power spectrum of c, averaged over rings of equal wave number."),
+          read_structure_factor};
 }
 
 MixtureMonitorKind coarsening_kind() {
-  return {schema::variant("coarsening", schedule_keys(),
-                          "the size of the pattern, and the length of its outline"),
-          read_coarsening};
+  return {
+      schema::variant("coarsening", schedule_keys(),
+                      "Records the pattern's characteristic length, and the total length of its interfaces."),
+      read_coarsening};
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -39,14 +39,22 @@ Wetting read_wetting(const Value& angles, const Mesh& mesh, bool has_edge, Diagn
 schema::Keys domain_keys() {
   using namespace schema;
   const Type angle = number({}, {.low = 0, .high = 180});
-  return {optional("domain", shape_list({with_default("subtract", boolean(), "false", "cut it out instead")}),
-                   "shapes that hold the material; default: the whole grid"),
-          with_default("contact_angle",
-                       record({with_default("x", one_or_pair(angle), "90", "on the left and right sides"),
-                               with_default("y", one_or_pair(angle), "90", "on the bottom and top sides"),
-                               with_default("domain", angle, "90", "on the domain's edge")},
-                              {"x", "y", "domain"}),
-                       "90", "in degrees, through the phase of higher c")};
+  return {
+      optional(
+          "domain",
+          shape_list({with_default("subtract", boolean(), "false",
+                                   "Whether the shape is cut out of the domain instead of added to it.")}),
+          "The shapes that hold the material. Default: the whole grid."),
+      with_default(
+          "contact_angle",
+          record(
+              {with_default("x", one_or_pair(angle), "90", "The contact angle on the left and right sides."),
+               with_default("y", one_or_pair(angle), "90", "The contact angle on the bottom and top sides."),
+               with_default("domain", angle, "90", "The contact angle on the domain's edge.")},
+              {"x", "y", "domain"}),
+          "90",
+          "The angle in degrees at which interfaces meet the walls, measured through the phase of higher "
+          "c.")};
 }
 
 double Wetting::strongest() const {

@@ -16,9 +16,10 @@ constexpr double max_steps = 1e14;
 
 schema::Keys duration_keys() {
   using namespace schema;
-  return {optional("end", number(dimension::time, positive), "the time at which the run ends"),
-          optional("steps", integer(1, max_steps), "the number of steps, in place of end"),
-          optional("step", number(dimension::time, positive), "fixes the time step")};
+  return {optional("end", number(dimension::time, positive), "The time at which the run ends."),
+          optional("steps", integer(1, max_steps), "The number of time steps to take, in place of end."),
+          optional("step", number(dimension::time, positive),
+                   "A fixed time step, in place of the automatic one.")};
 }
 
 double read_end(const Value& time, std::optional<double> step) {

@@ -31,11 +31,7 @@ Json one_of_words(const std::vector<std::string>& words) {
   return any_of({Json{{"enum", words}}, Json{{"type", "string"}, {"pattern", "^(" + pattern + ")$"}}});
 }
 
-Json choice_schema(const Type& type) {
-  std::vector<std::string> names;
-  for (const Key& choice : type.keys) names.push_back(choice.name);
-  return one_of_words(names);
-}
+Json choice_schema(const Type& type) { return one_of_words(names_of(type.keys)); }
 
 /// Strings pass too, since they are formulas. Counts are not typed as integers, since they need only be whole
 /// within rounding.

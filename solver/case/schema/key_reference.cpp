@@ -60,7 +60,7 @@ class ReferencePage {
     }
     if (!name.empty()) add_line(name);
     if (const std::optional<std::string> earlier = shown_before(entry))
-      return add_paragraph("", "with the keys of " + *earlier);
+      return add_paragraph("", "Its keys are those of " + *earlier + '.');
     add_keys(key.type, entry.path + '.', depth + 1);
   }
 

@@ -25,9 +25,11 @@ std::vector<FoundKey> keys_below(const FoundKey& parent) {
   }
   if (holder->form == Type::Form::tagged) {
     const Type choice{.form = Type::Form::choice, .keys = holder->keys};
-    below.push_back({prefix + holder->tag, holder->default_tag.empty()
-                                               ? required(holder->tag, choice, "")
-                                               : with_default(holder->tag, choice, holder->default_tag, "")});
+    const std::string help = "The choice that decides which other keys apply.";
+    below.push_back(
+        {prefix + holder->tag, holder->default_tag.empty()
+                                   ? required(holder->tag, choice, help)
+                                   : with_default(holder->tag, choice, holder->default_tag, help)});
   }
   return below;
 }

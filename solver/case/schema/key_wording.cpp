@@ -41,12 +41,6 @@ std::string list_in_words(const Limits& length) {
   return length.low > 1 ? fmt::format("a list of {} or more", length.low) : "a list";
 }
 
-std::string choices_in_words(const Type& type) {
-  std::vector<std::string> names;
-  for (const Key& choice : type.keys) names.push_back(choice.name);
-  return listed(names);
-}
-
 std::string alternatives_in_words(const Type& type) {
   const std::string first = in_words(type.parts.front());
   std::string words = first;
@@ -71,7 +65,7 @@ std::string in_words(const Type& type) {
     case file:
       return "a path, from the case file's folder";
     case choice:
-      return choices_in_words(type);
+      return listed(names_of(type.keys));
     case list:
       return list_in_words(type.limits) + ", each " + in_words(type.parts.front());
     case named:
@@ -94,9 +88,10 @@ std::string in_words(const Type& type) {
 }  // namespace
 
 std::string what_it_takes(const Key& key) {
-  if (key.presence == Key::Presence::required) return in_words(key.type) + "; required";
+  const std::string takes = "Takes " + in_words(key.type);
+  if (key.presence == Key::Presence::required) return takes + "; required.";
   const bool shows_default = !key.default_value.empty() && key.default_value != "{}";
-  return in_words(key.type) + (shows_default ? "; default: " + key.default_value : "");
+  return takes + (shows_default ? "; default: " + key.default_value : "") + '.';
 }
 
 }  // namespace stencilsim::schema

@@ -6,8 +6,7 @@
 
 namespace stencilsim::schema {
 
-/// A key's type, unit, limits and default as sentences: "Takes a length (m) > 0, or a pair of them.
-/// Required."
+/// A key's type, unit, limits and default as a sentence, such as "Takes a length (m) > 0; required."
 std::string what_it_takes(const Key& key);
 
 }  // namespace stencilsim::schema

@@ -57,13 +57,16 @@ Schedule Schedule::of(std::vector<double> times) {
 
 schema::Keys schedule_keys() {
   using namespace schema;
-  return {optional("every", number(dimension::time, positive), "at 0 and each multiple of this time"),
-          optional("times", list(number(dimension::time, not_negative), 1), "at these times"),
-          optional("count", integer(1, max_samples), "this many, evenly from 0 to the end"),
-          optional("log",
-                   record({required("from", number(dimension::time, positive), "the first time"),
-                           required("count", integer(1, max_samples), "how many")}),
-                   "geometrically from a time to the end")};
+  return {
+      optional("every", number(dimension::time, positive),
+               "Samples at time 0 and at each multiple of this interval."),
+      optional("times", list(number(dimension::time, not_negative), 1), "Samples at these times."),
+      optional("count", integer(1, max_samples),
+               "Samples this many times, evenly spaced from time 0 to the end."),
+      optional("log",
+               record({required("from", number(dimension::time, positive), "The time of the first sample."),
+                       required("count", integer(1, max_samples), "The number of samples.")}),
+               "Samples at logarithmically spaced times, up to the end.")};
 }
 
 std::optional<Schedule> read_schedule(const Value& record, RunEnd end, Diagnostics& diagnostics) {

@@ -22,6 +22,13 @@ Keys operator+(Keys first, const Keys& second) {
   return first;
 }
 
+std::vector<std::string> names_of(const Keys& keys) {
+  std::vector<std::string> names;
+  names.reserve(keys.size());
+  for (const Key& key : keys) names.push_back(key.name);
+  return names;
+}
+
 Type number(Dimension dimension, Limits limits) {
   return {.form = Form::number, .dimension = dimension, .limits = limits};
 }

@@ -65,6 +65,8 @@ struct Key {
   Presence presence = Presence::optional;
   /// The default, as YAML text. Empty if there is none.
   std::string default_value = {};
+  /// Whole sentences that can be understood alone. A default that `default_value` cannot express goes last,
+  /// as in "The fields to store. Default: the main one."
   std::string help = {};
 
   /// Whether the value `none` means the same as leaving the key out.
@@ -76,6 +78,7 @@ struct Key {
 
 using Keys = std::vector<Key>;
 Keys operator+(Keys first, const Keys& second);
+std::vector<std::string> names_of(const Keys& keys);
 
 Type number(Dimension dimension = {}, Limits limits = any_finite);
 Type frequency_or_wavelength(Limits limits);

@@ -19,13 +19,6 @@ std::string joined(const std::string& path, std::string_view step) {
   return fmt::format("{}{}{}", path, path.empty() ? "" : ".", step.substr(0, 80));
 }
 
-std::vector<std::string> names_of(const schema::Keys& keys) {
-  std::vector<std::string> names;
-  names.reserve(keys.size());
-  for (const Key& key : keys) names.push_back(key.name);
-  return names;
-}
-
 Node::Kind shape_of(const Type& type) {
   if (type.form == Form::list) return Node::Kind::list;
   const bool is_map = type.form == Form::named || type.form == Form::record || type.form == Form::tagged;

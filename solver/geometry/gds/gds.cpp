@@ -62,13 +62,15 @@ ShapeKind gds_kind() {
   const Type label = integer(0, 65535);
   Type with_datatype = pair(label);
   with_datatype.takes_slash = true;
-  return {variant("gds",
-                  {required("file", file(), "a GDSII file"),
-                   required("layer", either({label, with_datatype}),
-                            "N, for all its datatypes, or N/DATATYPE or [N, DATATYPE]"),
-                   optional("cell", text(), "which cell; default: the one that no other places"),
-                   with_default("offset", point(), "[0, 0]", "where the cell's origin lies")},
-                  "the polygons of one layer of a layout")};
+  return {variant(
+      "gds",
+      {required("file", file(), "The GDSII file to read."),
+       required("layer", either({label, with_datatype}),
+                "The layer to draw: N for all its datatypes, or N/DATATYPE or [N, DATATYPE] for one."),
+       optional("cell", text(),
+                "The layout's cell to draw. Default: the top cell, which no other cell places."),
+       with_default("offset", point(), "[0, 0]", "The position at which the cell's origin is placed.")},
+      "The polygons on one layer of a GDSII layout.")};
 }
 
 }  // namespace stencilsim

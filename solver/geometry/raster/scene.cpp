@@ -81,11 +81,12 @@ schema::Type shape_list(const schema::Keys& own, const std::optional<schema::Key
   const Key repeat = optional(
       "repeat",
       record(
-          {required("count", pair(integer(1, max_copies)), "the copies along each step"),
+          {required("count", pair(integer(1, max_copies)),
+                    "The number of copies along each of the two steps, counting the original."),
            required("step",
                     either({number(dimension::length), pair(either({number(dimension::length), point()}))}),
-                    "[DX, DY], or two vectors for a skew lattice")}),
-      "copies on a lattice");
+                    "The distance between copies as [DX, DY], or two vectors for a skew lattice.")}),
+      "Repeats the shape on a lattice.");
   Keys variants = variants_of(shape_kinds());
   for (Key& kind : variants) {
     kind.type.keys =

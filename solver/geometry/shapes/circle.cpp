@@ -31,9 +31,9 @@ class Circle final : public Shape {
 ShapeKind circle_kind() {
   using namespace schema;
   return {variant("circle",
-                  {required("center", point(), "its middle"),
-                   required("radius", number(dimension::length, positive), "its radius")},
-                  "a disc"),
+                  {required("center", point(), "The centre of the circle."),
+                   required("radius", number(dimension::length, positive), "The radius of the circle.")},
+                  "A filled circle."),
           [](const Value& shape, const Mesh& /*mesh*/) -> std::unique_ptr<Shape> {
             return std::make_unique<Circle>(shape["center"].pair(), shape["radius"].number());
           }};

@@ -38,17 +38,17 @@ class Ellipse final : public Shape {
 
 ShapeKind ellipse_kind() {
   using namespace schema;
-  return {
-      variant(
-          "ellipse",
-          {required("center", point(), "its middle"),
-           required("radii", pair(number(dimension::length, positive)), "along x and y, before it is turned"),
-           with_default("angle", number(), "0", "turns it about its center, in degrees anticlockwise")},
-          "an ellipse"),
-      [](const Value& shape, const Mesh& /*mesh*/) -> std::unique_ptr<Shape> {
-        return std::make_unique<Ellipse>(shape["center"].pair(), shape["radii"].pair(),
-                                         direction(shape["angle"].number()));
-      }};
+  return {variant("ellipse",
+                  {required("center", point(), "The centre of the ellipse."),
+                   required("radii", pair(number(dimension::length, positive)),
+                            "The semi-axes along x and y, before the ellipse is rotated."),
+                   with_default("angle", number(), "0",
+                                "The rotation of the ellipse about its centre, in degrees anticlockwise.")},
+                  "A filled ellipse."),
+          [](const Value& shape, const Mesh& /*mesh*/) -> std::unique_ptr<Shape> {
+            return std::make_unique<Ellipse>(shape["center"].pair(), shape["radii"].pair(),
+                                             direction(shape["angle"].number()));
+          }};
 }
 
 }  // namespace stencilsim

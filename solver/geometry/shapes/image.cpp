@@ -61,10 +61,13 @@ schema::Keys image_keys(schema::Key::Presence of_file) {
   return {{.name = "file",
            .type = file(),
            .presence = of_file,
-           .help = "a 2D array in HDF5, netCDF-4, MATLAB 7.3, .npy, .npz, CSV or PNG"},
-          optional("dataset", text(), "its name in a file that holds several; default: the only one"),
-          optional("min", point(), "the lower left corner of its pixels; default: the grid's"),
-          optional("max", point(), "their upper right corner; default: the grid's")};
+           .help = "A file with a 2D array, in HDF5, netCDF-4, MATLAB 7.3, .npy, .npz, CSV or PNG."},
+          optional("dataset", text(),
+                   "The name of the array, in a file that holds several. Default: the only one."),
+          optional("min", point(),
+                   "The lower left corner of the area that the array covers. Default: the grid's."),
+          optional("max", point(),
+                   "The upper right corner of the area that the array covers. Default: the grid's.")};
 }
 
 Image::Image(const Value& keys, const Mesh& mesh) : pixels_(read_pixels(keys)) {
@@ -116,7 +119,7 @@ std::unique_ptr<Shape> pixels_where(std::shared_ptr<const Image> image, std::fun
 
 ShapeKind image_kind() {
   return {schema::variant("image", image_keys(),
-                          "the light pixels of a PNG, or the entries of an array that are not 0"),
+                          "The light pixels of a PNG, or the entries of an array that are not 0."),
           read_mask};
 }
 

@@ -82,9 +82,11 @@ std::unique_ptr<Shape> make_polygon(const Corners& corners, FillRule rule) {
 
 ShapeKind polygon_kind() {
   using namespace schema;
-  return {variant("polygon", {required("vertices", list(point(), 3), "its corners, in either order")},
-                  "a polygon"),
-          read_polygon};
+  return {
+      variant("polygon",
+              {required("vertices", list(point(), 3), "The polygon's corners, clockwise or anticlockwise.")},
+              "A filled polygon."),
+      read_polygon};
 }
 
 }  // namespace stencilsim

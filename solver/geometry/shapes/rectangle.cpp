@@ -92,13 +92,14 @@ ShapeKind rectangle_kind() {
   const Type corner = pair(number(dimension::length, {.may_be_infinite = true}));
   return {
       variant("rectangle",
-              {optional("min", corner, "its lower left corner"),
-               optional("max", corner, "its upper right corner"),
-               optional("center", point(), "its middle, in place of min and max"),
+              {optional("min", corner, "The lower left corner of the rectangle."),
+               optional("max", corner, "The upper right corner of the rectangle."),
+               optional("center", point(), "The centre of the rectangle, with size in place of min and max."),
                optional("size", one_or_pair(number(dimension::length, {.low = 0, .may_be_infinite = true})),
-                        "its width and height"),
-               with_default("angle", number(), "0", "turns it about its center, in degrees anticlockwise")},
-              "a rectangle; it may be infinite"),
+                        "The width and height of a rectangle that is given by its centre."),
+               with_default("angle", number(), "0",
+                            "The rotation of the rectangle about its centre, in degrees anticlockwise.")},
+              "A rectangle, whose sides may lie at infinity."),
       read_rectangle};
 }
 

@@ -48,9 +48,10 @@ std::unique_ptr<Shape> read_ring(const Value& shape, const Mesh& /*mesh*/) {
 ShapeKind ring_kind() {
   using namespace schema;
   return {variant("ring",
-                  {required("center", point(), "its middle"),
-                   required("radii", pair(number(dimension::length, not_negative)), "[INNER, OUTER]")},
-                  "a disc with a hole"),
+                  {required("center", point(), "The centre of the ring."),
+                   required("radii", pair(number(dimension::length, not_negative)),
+                            "The inner and outer radius, as [INNER, OUTER].")},
+                  "A disc with a concentric hole."),
           read_ring};
 }
 

@@ -1,6 +1,8 @@
 // What `new` and `keys` print.
 #include <gmock/gmock.h>
 
+#include <map>
+
 #include "solver/case/examples.hpp"
 #include "solver/case/schema/key_reference.hpp"
 #include "solver/models.hpp"
@@ -41,9 +43,9 @@ std::string reference(const std::string& path, std::size_t width = 200) {
 TEST(KeyReference, GivesTypeUnitLimitsAndDefault) {
   EXPECT_THAT(reference("fdtd.time.courant"),
               AllOf(HasSubstr("a number > 0 and <= 1"), HasSubstr("default: 0.99")));
-  EXPECT_THAT(reference("grid.spacing"), HasSubstr("a length (m) > 0, or a pair of them"));
+  EXPECT_THAT(reference("grid.spacing"), HasSubstr("Takes a length (m) > 0, or a pair of them."));
   EXPECT_THAT(reference("mobility"), HasSubstr("a formula of c"));
-  EXPECT_THAT(reference("model"), HasSubstr("fdtd or cahn-hilliard; required"));
+  EXPECT_THAT(reference("model"), HasSubstr("fdtd or cahn-hilliard; required."));
 }
 
 TEST(KeyReference, FollowsThePathsOfOverrides) {
@@ -61,16 +63,34 @@ TEST(KeyReference, SuggestsAKeyForAWrongPath) {
               ThrowsMessage<InputError>(HasSubstr("did you mean fdtd.time.courant?")));
 }
 
-void expect_help_of_all_keys(const schema::Type& type, const std::string& page) {
-  for (const schema::Type& part : type.parts) expect_help_of_all_keys(part, page);
+/// Every help text in and below a type, each with the path of one key that has it.
+std::map<std::string, std::string> help_texts(const schema::Type& type, const std::string& prefix = "") {
+  std::map<std::string, std::string> texts;
+  // The keys of a choice are only its words.
+  if (type.form == schema::Type::Form::choice) return texts;
+  for (const schema::Type& part : type.parts) texts.merge(help_texts(part, prefix));
   for (const schema::Key& key : type.keys) {
-    EXPECT_NE(page.find(key.help), std::string::npos) << key.name;
-    expect_help_of_all_keys(key.type, page);
+    texts.emplace(key.help, prefix + key.name);
+    texts.merge(help_texts(key.type, prefix + key.name + '.'));
   }
+  return texts;
+}
+
+TEST(KeyReference, HasASentenceForEveryKey) {
+  const auto is_sentence = testing::Matches(testing::MatchesRegex(R"([[:upper:][:digit:]([{].*\.)"));
+  std::string offenders;
+  for (const auto& [help, path] : help_texts(key_table(models()))) {
+    if (!is_sentence(help)) offenders.append(path).append(": ").append(help).append("\n");
+  }
+  EXPECT_TRUE(offenders.empty())
+      << "Help must begin with a capital, a digit or a bracket, and end with a full stop:\n"
+      << offenders;
 }
 
 TEST(KeyReference, HoldsEveryKeyWithinTheWidth) {
-  expect_help_of_all_keys(key_table(models()), reference("", 1000));
+  const std::string page = reference("", 1000);
+  for (const auto& [help, path] : help_texts(key_table(models())))
+    EXPECT_NE(page.find(help), std::string::npos) << path;
   std::istringstream lines(reference("", 80));
   for (std::string line; getline(lines, line);) EXPECT_LE(line.size(), 80) << line;
 }

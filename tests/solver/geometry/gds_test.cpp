@@ -7,6 +7,7 @@
 #include "solver/geometry/gds/layer.hpp"
 #include "solver/geometry/shapes/shape_union.hpp"
 #include "tests/solver/geometry/gds_writer.hpp"
+#include "tests/solver/geometry/shape_area.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -59,13 +60,7 @@ double flattened_area(const std::string& bytes, int lines = 4000) {
   std::vector<std::unique_ptr<Shape>> parts;
   for (const Corners& corners : gds::flatten_layer(library, gds::top_cell(library), {1}).polygons)
     parts.push_back(make_polygon(corners, FillRule::nonzero));
-  const std::unique_ptr<Shape> shape = make_union(std::move(parts));
-  const auto [bottom, top] = shape->bounds()[1];
-  std::vector<Interval> stretches;
-  for (int i = 0; i < lines; ++i) shape->cut(std::lerp(bottom, top, (i + 0.5) / lines), 0, stretches);
-  double length = 0;
-  for (const auto [low, high] : stretches) length += high - low;
-  return length * (top - bottom) / lines;
+  return area_by_cuts(*make_union(std::move(parts)), lines);
 }
 
 TEST(Gds, MirrorsMagnifiesAndTurnsThroughEveryLevel) {

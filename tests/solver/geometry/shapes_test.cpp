@@ -7,6 +7,7 @@
 #include "solver/case/document.hpp"
 #include "solver/geometry/raster/scene.hpp"
 #include "solver/geometry/raster/tracing.hpp"
+#include "tests/solver/geometry/shape_area.hpp"
 
 namespace stencilsim {
 namespace {
@@ -43,14 +44,7 @@ std::string where(const std::string& condition, const Mesh& mesh = walled) {
 }
 
 double area_of(const ShapeKind& kind, const std::string& yaml) {
-  constexpr int lines = 4000;
-  const std::unique_ptr<Shape> shape = kind.read(read_item(yaml), walled);
-  const auto [bottom, top] = shape->bounds()[1];
-  std::vector<Interval> stretches;
-  for (int i = 0; i < lines; ++i) shape->cut(std::lerp(bottom, top, (i + 0.5) / lines), 0, stretches);
-  double length = 0;
-  for (const auto [low, high] : stretches) length += high - low;
-  return length * (top - bottom) / lines;
+  return area_by_cuts(*kind.read(read_item(yaml), walled));
 }
 
 TEST(Shapes, HaveTheirExactAreas) {
