@@ -71,9 +71,9 @@ def read_variants(mapping: Schema) -> tuple[str, tuple[Key, ...]]:
 
 
 def split_help(text: str) -> tuple[str, str]:
-    """The meaning and the default in a help text, whose last sentence may begin with "Default:"."""
-    found = re.fullmatch(r"(.*\.) Default: (.*)\.", text)
-    return (found[1], found[2]) if found else (text, "")
+    """The meaning and the default in a help text, which may end in "The default is X" or "; by default, X"."""
+    found = re.fullmatch(r"(.*)(?:\. The default is|; the default is|; by default,) (.*)\.", text)
+    return (found[1] + ".", found[2]) if found else (text, "")
 
 
 def split_takes(text: str) -> tuple[str, str]:

@@ -83,7 +83,7 @@ schema::Key grid_key() {
               optional("cells", one_or_pair(integer(1, max_cells)), "The number of cells along x and y."),
               optional("spacing", length, "The width and height of a cell."),
               optional("origin", one_or_pair(number(dimension::length)),
-                       "The position of the grid's lower left corner. Default: [0, 0]."),
+                       "The position of the grid's lower left corner. The default is [0, 0]."),
               optional("center", one_or_pair(number(dimension::length)),
                        "The position of the grid's centre, in place of origin.")}),
       "The grid of cells, given by two of size, cells and spacing.");

@@ -44,7 +44,7 @@ schema::Keys domain_keys() {
           "domain",
           shape_list({with_default("subtract", boolean(), "false",
                                    "Whether the shape is cut out of the domain instead of added to it.")}),
-          "The shapes that hold the material. Default: the whole grid."),
+          "The shapes that hold the material. The default is the whole grid."),
       with_default(
           "contact_angle",
           record(

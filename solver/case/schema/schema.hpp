@@ -66,7 +66,7 @@ struct Key {
   /// The default, as YAML text. Empty if there is none.
   std::string default_value = {};
   /// Whole sentences that can be understood alone. A default that `default_value` cannot express goes last,
-  /// as in "The fields to store. Default: the main one."
+  /// as in "The fields to store. The default is the main field."
   std::string help = {};
 
   /// Whether the value `none` means the same as leaving the key out.

@@ -68,7 +68,7 @@ ShapeKind gds_kind() {
        required("layer", either({label, with_datatype}),
                 "The layer to draw: N for all its datatypes, or N/DATATYPE or [N, DATATYPE] for one."),
        optional("cell", text(),
-                "The layout's cell to draw. Default: the top cell, which no other cell places."),
+                "The layout's cell to draw. The default is the top cell, which no other cell places."),
        with_default("offset", point(), "[0, 0]", "The position at which the cell's origin is placed.")},
       "The polygons on one layer of a GDSII layout.")};
 }

@@ -63,11 +63,11 @@ schema::Keys image_keys(schema::Key::Presence of_file) {
            .presence = of_file,
            .help = "A file with a 2D array, in HDF5, netCDF-4, MATLAB 7.3, .npy, .npz, CSV or PNG."},
           optional("dataset", text(),
-                   "The name of the array, in a file that holds several. Default: the only one."),
+                   "The name of the array, in a file that holds several. The default is the only one."),
           optional("min", point(),
-                   "The lower left corner of the area that the array covers. Default: the grid's."),
+                   "The lower left corner of the area that the array covers. The default is the grid's."),
           optional("max", point(),
-                   "The upper right corner of the area that the array covers. Default: the grid's.")};
+                   "The upper right corner of the area that the array covers. The default is the grid's.")};
 }
 
 Image::Image(const Value& keys, const Mesh& mesh) : pixels_(read_pixels(keys)) {
