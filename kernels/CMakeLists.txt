@@ -3,25 +3,29 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # The library: grids and engines, for any rule.
 add_library(stencilsim_kernels STATIC
   core/device.cpp
+  core/engine.cpp
   core/feature_map.cpp
   core/grid.cpp
   core/host_limits.cpp
   core/slab_streams.cpp
-  core/nodes.cpp
+  core/node_list.cpp
   core/row_copy.cpp
-  core/sites.cpp
+  core/site_index.cpp
   core/slab.cpp
   core/team.cpp
   cpu/host_device.cpp
   cpu/tile_plan.cpp
+  cpu/tiled_engine.cpp
   cuda/node_plan.cpp
   cuda/site_plan.cpp
   cuda/tile_cover.cpp
   cuda/tile_plan.cpp
   dispatch.cpp
   decomposition/pieces.cpp
+  decomposition/piecewise_engine.cpp
   decomposition/seams.cpp
   decomposition/streaming.cpp
+  reference/plain_engine.cpp
   stencil/array.cpp
   stencil/domain.cpp
   stencil/runner.cpp
@@ -29,7 +33,6 @@ add_library(stencilsim_kernels STATIC
   stencil/stencil.cpp
   stencil/tile.cpp
   stencil/weights.cpp)
-compile_by_folder(stencilsim_kernels)
 set_target_properties(stencilsim_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(stencilsim_kernels PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(stencilsim_kernels PUBLIC OpenMP::OpenMP_CXX)
@@ -41,9 +44,13 @@ target_compile_options(stencilsim_kernels PUBLIC
 target_compile_options(stencilsim_kernels PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
-  target_sources(stencilsim_kernels PRIVATE cuda/copies.cu cuda/gpu.cu cuda/tile_schedule.cu stencil/cuda_tiles.cu)
+  target_sources(stencilsim_kernels PRIVATE
+    cuda/copies.cu cuda/driver.cpp cuda/gpu.cu cuda/kernel.cpp cuda/tiled_engine.cpp stencil/cuda_tiles.cu)
   target_compile_definitions(stencilsim_kernels PUBLIC STENCILSIM_WITH_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_include_directories(stencilsim_kernels SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
+compile_by_folder(stencilsim_kernels)
 
 # The library as others take it. nvcc compiles their formulas and rules for the host too.
 add_library(stencilsim_library INTERFACE)
@@ -54,7 +61,6 @@ target_compile_features(stencilsim_library INTERFACE cxx_std_20)
 target_compile_options(stencilsim_library INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-ffp-contract=off>)
 if(STENCILSIM_WITH_CUDA)
   # A project that does not enable CUDA would not link its runtime.
-  find_package(CUDAToolkit REQUIRED)
   target_link_libraries(stencilsim_library INTERFACE CUDA::cudart_static)
 endif()
 

@@ -10,7 +10,8 @@ std::unique_ptr<Device> open_device(DeviceKind kind, const DeviceOptions& option
   if constexpr (built_with_cuda) {
     return cuda::open_gpu(gpu, options);
   } else {
-    throw DeviceError("this program was built without CUDA; install nvcc and build it again to use a GPU");
+    throw DeviceError("this program was built without CUDA; to use a GPU, install nvcc and build it again "
+                      "with -DSTENCILSIM_CUDA=ON");
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "kernels/core/engine.hpp"
 #include "kernels/core/maps.hpp"
-#include "kernels/decomposition/engine.hpp"
+#include "kernels/decomposition/piecewise_engine.hpp"
 
 namespace stencilsim {
 
@@ -17,12 +17,11 @@ int count_gpus();
 
 template <StencilRule Rule>
 std::unique_ptr<Engine<Rule>> make_engine(const Grid& grid, const EngineSetup& setup = {}) {
-  if (auto pieces = Pieces::cut(grid, setup, {Rule::fields, step_reach<Rule>, sizeof(typename Rule::Real)}))
-    return std::make_unique<PiecewiseEngine<Rule>>(grid, std::move(pieces), make_engine<Rule>);
+  MakeEngine make = cpu::Engines<Rule>::make;
   if constexpr (built_with_cuda) {
-    if (grid.device().kind() == DeviceKind::cuda) return cuda::Engines<Rule>::make(grid, setup);
+    if (grid.device().kind() == DeviceKind::cuda) make = cuda::Engines<Rule>::make;
   }
-  return cpu::Engines<Rule>::make(grid, setup);
+  return std::make_unique<Engine<Rule>>(make_in_pieces(grid, setup, spec_of<Rule>(), make));
 }
 
 }  // namespace stencilsim

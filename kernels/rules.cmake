@@ -1,10 +1,12 @@
-# The engines as compiled for the program's own rules, with its transforms and baselines.
+# The engines as compiled for the program's own rules, with its formulas, transforms and baselines.
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 find_library(FFTW_DOUBLE fftw3 REQUIRED)
 find_library(FFTW_FLOAT fftw3f REQUIRED)
 
 file(GLOB instances CONFIGURE_DEPENDS instances/*.cpp)
-add_library(stencilsim_rules STATIC ${instances} baselines/baselines.cpp transforms/fourier.cpp transforms/shared_fourier.cpp)
+file(GLOB expression CONFIGURE_DEPENDS expression/*.cpp)
+add_library(stencilsim_rules STATIC
+  ${instances} ${expression} baselines/baselines.cpp transforms/fourier.cpp transforms/shared_fourier.cpp)
 target_include_directories(stencilsim_rules PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_libraries(stencilsim_rules PUBLIC stencilsim_kernels PRIVATE ${FFTW_DOUBLE} ${FFTW_FLOAT} ${CMAKE_DL_LIBS})
 # Neither changes a value. Without them, loops with a square root or a choice do not vectorise.
@@ -13,14 +15,26 @@ target_compile_options(stencilsim_rules PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
   file(GLOB maps CONFIGURE_DEPENDS cuda/instances/*.cu)
-  target_sources(stencilsim_rules PRIVATE ${maps} transforms/cufft.cu cuda/gpu_limits.cu)
+  target_sources(stencilsim_rules PRIVATE ${maps} cuda/generated_kernel.cpp cuda/gpu_limits.cu transforms/cufft.cpp
+    jit/kernel_cache.cpp jit/nvrtc.cpp)
   foreach(instance IN LISTS instances)
     get_filename_component(name ${instance} NAME_WE)
     file(CONFIGURE OUTPUT instances/${name}.cu CONTENT "#include \"${instance}\"
 " @ONLY)
     target_sources(stencilsim_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/instances/${name}.cu)
   endforeach()
-  find_package(CUDAToolkit REQUIRED)
-  set_source_files_properties(transforms/cufft.cu PROPERTIES
-    COMPILE_DEFINITIONS STENCILSIM_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
+  add_custom_command(OUTPUT ${embedded} DEPFILE ${embedded}.d DEPENDS jit/embed_headers.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${embedded} -DDEPFILE=${embedded}.d
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/jit/embed_headers.cmake)
+  target_sources(stencilsim_rules PRIVATE ${embedded})
+  set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+  target_include_directories(stencilsim_rules SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(stencilsim_rules PRIVATE
+    STENCILSIM_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}" STENCILSIM_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}")
 endif()
+compile_by_folder(stencilsim_rules)
+# Each of these is long enough by itself, and they compile side by side.
+set_source_files_properties(${instances} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

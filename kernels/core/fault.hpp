@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "kernels/core/portable.hpp"
 
@@ -23,11 +22,10 @@ struct Fault {
     return (static_cast<Key>(step) << coordinate_bits | static_cast<Key>(y)) << coordinate_bits |
            static_cast<Key>(x);
   }
-  static std::optional<Fault> from(Key key) {
-    if (key == none) return std::nullopt;
+  static constexpr Fault from(Key key) {
     constexpr Key mask = (Key{1} << coordinate_bits) - 1;
-    return Fault{static_cast<int>(key >> 2 * coordinate_bits), static_cast<int>(key & mask),
-                 static_cast<int>(key >> coordinate_bits & mask)};
+    return {static_cast<int>(key >> 2 * coordinate_bits), static_cast<int>(key & mask),
+            static_cast<int>(key >> coordinate_bits & mask)};
   }
 };
 

@@ -3,14 +3,11 @@
 #include <vector>
 
 #include "kernels/core/extent.hpp"
-#include "kernels/core/nodes.hpp"
+#include "kernels/core/layout.hpp"
+#include "kernels/core/node_list.hpp"
 #include "kernels/core/rule.hpp"
 
 namespace stencilsim {
-
-/// Features are placed, and their fields stored, in square blocks of this side.
-inline constexpr int block_side = 16;
-inline constexpr int block_cells = block_side * block_side;
 
 /// Which of a rule's features each block of a grid needs, and which of its nodes are listed.
 class FeatureMap {

@@ -1,28 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <climits>
 #include <vector>
 
 #include "kernels/core/grid.hpp"
 #include "kernels/core/parallel.hpp"
 
 namespace stencilsim {
-
-/// Reads a field inside a kernel, by the rows of the whole grid. A rank has its own and those of its halo.
-template <class Real>
-struct FieldView {
-  const Real* data = nullptr;
-  Layout layout;
-  /// The stored row that holds row 0, or would in a halo that went all the way round.
-  int row_zero = 0;
-  int period = INT_MAX;
-
-  STENCILSIM_INLINE Real operator()(int x, int y) const {
-    const int row = y + row_zero;
-    return data[layout.index(x, row < period ? row : row - period)];
-  }
-};
 
 /// One number per cell of a grid, on the grid's device.
 template <class Real>

@@ -14,29 +14,6 @@ namespace stencilsim {
 
 class SlabStreams;
 
-/// Finds a cell in a field: in pitched rows, or in the blocks of a feature.
-struct Layout {
-  /// The stored block for each block of the grid. Block 0 holds the absent value, and is never written.
-  const std::int32_t* blocks = nullptr;
-  /// Of the rows, or of `blocks`.
-  int pitch = 0;
-
-  [[nodiscard]] STENCILSIM_INLINE std::int64_t in_rows(int x, int y) const {
-    return std::int64_t{y} * pitch + x;
-  }
-  [[nodiscard]] STENCILSIM_INLINE std::int64_t in_blocks(unsigned x, unsigned y) const {
-    const std::int64_t block = unchanging(blocks[std::int64_t{y / block_side} * pitch + x / block_side]);
-    return block * block_cells + (y % block_side * block_side + x % block_side);
-  }
-  [[nodiscard]] STENCILSIM_INLINE std::int64_t index(int x, int y) const {
-    return blocks == nullptr ? in_rows(x, y) : in_blocks(x, y);
-  }
-  /// Whether the cell at this index may be written.
-  [[nodiscard]] STENCILSIM_INLINE bool stores(std::int64_t index) const {
-    return blocks == nullptr || index >= block_cells;
-  }
-};
-
 /// How all of a field's values lie in its memory.
 struct FieldShape {
   Layout layout;

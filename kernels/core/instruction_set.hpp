@@ -2,12 +2,7 @@
 #pragma once
 
 #include "kernels/core/device.hpp"
-
-#ifdef __clang__
-#define STENCILSIM_INDEPENDENT_ITERATIONS
-#else
-#define STENCILSIM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
-#endif
+#include "kernels/core/portable.hpp"
 
 namespace stencilsim::cpu {
 

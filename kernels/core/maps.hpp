@@ -1,9 +1,10 @@
 // Maps and reductions, on whichever device. Their GPU code is compiled apart from their users: a .cu file
-// that includes kernels/cuda/operations.cuh instantiates cuda::Maps or cuda::RowSums for each.
+// that includes kernels/cuda/maps.cuh instantiates cuda::Maps or cuda::RowSums for each.
 #pragma once
 
 #include <vector>
 
+#include "kernels/core/formulas.hpp"
 #include "kernels/core/grid.hpp"
 #include "kernels/core/instruction_set.hpp"
 #include "kernels/core/parallel.hpp"
@@ -33,8 +34,14 @@ void for_each(Device& device, Extent extent, const Map& map) {
       // A local copy, which the compiler knows that no store changes.
       const Map local = map;
       const int width = extent.width;
-      STENCILSIM_INDEPENDENT_ITERATIONS
-      for (int x = 0; x < width; ++x) local(x, y);
+      if constexpr (HasRunTimeFormulas<Map>) {
+        local.formulas.over_cells(
+            width, [&](int x) { return local.formula_inputs(x, y); },
+            [&](int x, const auto& outputs) { local(x, y, outputs); });
+      } else {
+        STENCILSIM_INDEPENDENT_ITERATIONS
+        for (int x = 0; x < width; ++x) call_at(local, x, y);
+      }
     });
   });
 }
@@ -74,7 +81,14 @@ class Reduction {
     }
     parallel_rows(device_.options().threads, rows_.count, width_, [&](int row) {
       Total total{};
-      for (int x = 0; x < width_; ++x) total += term(x, rows_.first + row);
+      const int y = rows_.first + row;
+      if constexpr (HasRunTimeFormulas<Term>) {
+        term.formulas.template over_cells<true>(
+            width_, [&](int x) { return term.formula_inputs(x, y); },
+            [&](int x, const auto& outputs) { total += term(x, y, outputs); });
+      } else {
+        for (int x = 0; x < width_; ++x) total += call_at(term, x, y);
+      }
       sums[row] = total;
     });
     return sums;

@@ -13,6 +13,12 @@
 #define STENCILSIM_INLINE [[gnu::always_inline]] inline
 #endif
 
+#ifdef __clang__
+#define STENCILSIM_INDEPENDENT_ITERATIONS
+#else
+#define STENCILSIM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#endif
+
 namespace stencilsim {
 
 /// a·b + c with one rounding. Contraction is off everywhere, so this is the only way to get it.

@@ -5,10 +5,10 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
-#include <string_view>
 #include <tuple>
 
 #include "kernels/core/extent.hpp"
+#include "kernels/core/formulas.hpp"
 #include "kernels/core/portable.hpp"
 
 namespace stencilsim {
@@ -98,7 +98,7 @@ struct Pass {
 };
 
 /// `fields` is an array of FieldSpec. `variants` go from the cheapest to one with all features. For each of
-/// `Passes` there is an apply(pass, cell).
+/// `Passes` there is an apply(pass, cell). A rule may state a `name`, under which it can be tuned.
 template <class R>
 concept StencilRule = std::floating_point<typename R::Real> && std::is_trivially_copyable_v<R> && requires {
   { R::fields[0] } -> std::convertible_to<FieldSpec>;
@@ -123,16 +123,6 @@ inline constexpr Margin step_reach = [] {
     return Rule::reach;
   } else {
     return std::apply([](auto... pass) { return (decltype(pass)::reach + ...); }, typename Rule::Passes{});
-  }
-}();
-
-/// A rule may state a `name`, under which it can be tuned.
-template <class Rule>
-inline constexpr std::string_view name_of = [] {
-  if constexpr (requires { Rule::name; }) {
-    return Rule::name;
-  } else {
-    return "";
   }
 }();
 
@@ -247,18 +237,25 @@ STENCILSIM_INLINE typename Cell::Real neighbour(const Cell& cell) {
   return cell.others[index];
 }
 
-/// Runs a pass on one cell, through an engine's own storage: place.get<Field, Dx, Dy>() and
-/// place.set<Field>(value), and place.step_values(step) if it has a nearer copy.
+/// A pass that derives from this gets the outputs of the rule's `formulas`, in apply(pass, cell, outputs).
+/// The rule gives their inputs in formula_inputs(cell). See formulas.hpp.
+struct WithFormulas {};
+
+template <class Pass>
+concept CallsFormulas = std::is_base_of_v<WithFormulas, Pass>;
+
+/// Gathers what a pass sees of one cell, through an engine's own storage: place.get<Field, Dx, Dy>(), and
+/// place.step_values(step) if the engine has a nearer copy than the rule's.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
 template <class Pass, Features With, class Rule, class Place>
-STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where) {
-  Cell<Rule, Pass, With> cell{where, {}, {}, {}};
-  if constexpr (requires { place.step_values(where.step); } && HasStepValues<Rule>) {
-    cell.of_step = place.step_values(where.step);
+STENCILSIM_INLINE void read_cell([[maybe_unused]] const Rule& rule, const Place& place,
+                                 Cell<Rule, Pass, With>& cell) {
+  if constexpr (requires { place.step_values(cell.step); } && HasStepValues<Rule>) {
+    cell.of_step = place.step_values(cell.step);
   } else if constexpr (HasStepValues<Rule>) {
-    cell.of_step = rule.step_values[where.step];
+    cell.of_step = rule.step_values[cell.step];
   }
   for_constants<field_count<Rule>>([&]<int F>() {
     using Field = FieldOf<Rule, F, With>;
@@ -271,7 +268,23 @@ STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where w
       cell.others[I] = place.template get<Read::field, Read::dx, Read::dy>();
     }
   });
-  rule.apply(Pass{}, cell);
+}
+
+/// Runs a pass on one cell, and stores through place.set<Field>(value). An engine that has already evaluated
+/// the rule's formulas there hands in their outputs.
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+template <class Pass, Features With, class Rule, class Place, class... Outputs>
+STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where,
+                                   const Outputs&... outputs) {
+  Cell<Rule, Pass, With> cell{where, {}, {}, {}};
+  read_cell(rule, place, cell);
+  if constexpr (CallsFormulas<Pass> && sizeof...(Outputs) == 0) {
+    rule.apply(Pass{}, cell, rule.formulas(rule.formula_inputs(cell)));
+  } else {
+    rule.apply(Pass{}, cell, outputs...);
+  }
   for_constants<field_count<Rule>>([&]<int F>() {
     if constexpr (FieldOf<Rule, F, With>::used && Pass::template writes<F>)
       place.template set<F>(cell.own[F]);

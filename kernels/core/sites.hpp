@@ -2,9 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
-#include "kernels/core/slab.hpp"
+#include "kernels/core/portable.hpp"
 
 namespace stencilsim {
 
@@ -25,7 +24,7 @@ struct Site {
   int column = 0;
 };
 
-/// Device arrays with a row for each step of one advance().
+/// Device arrays with a row for each step of one advance(). Engines hold them untyped, as SiteTables<void>.
 template <class Real>
 struct SiteTables {
   const Real* signals = nullptr;
@@ -34,33 +33,15 @@ struct SiteTables {
   int tap_count = 0;
 
   /// Returns the field's value after the site has acted.
-  [[nodiscard]] STENCILSIM_INLINE Real apply(const Site& site, int step, Real value) const {
+  template <class Value>
+  [[nodiscard]] Value apply(const Site& site, int step, Value value) const {
     if (site.action == SiteAction::record) {
-      taps[std::int64_t{step} * tap_count + site.column] = value;
+      static_cast<Value*>(taps)[std::int64_t{step} * tap_count + site.column] = value;
       return value;
     }
-    const Real signal = signals[std::int64_t{step} * signal_count + site.column];
-    return (site.action == SiteAction::add ? value : Real{0}) + signal;
+    const Value signal = static_cast<const Value*>(signals)[std::int64_t{step} * signal_count + site.column];
+    return (site.action == SiteAction::add ? value : Value{0}) + signal;
   }
-};
-
-/// Those that a slab needs, at its stored rows. It drives every copy of a cell, and records only its own.
-std::vector<Site> sites_in(const Slab& slab, const std::vector<Site>& sites);
-
-/// A grid's sites, in the order in which they act.
-class SiteIndex {
- public:
-  SiteIndex(Extent extent, std::vector<Site> sites);
-
-  [[nodiscard]] const std::vector<Site>& all() const { return sites_; }
-
-  /// The sites of a tile, row by row, at its unwrapped coordinates. It drives every image of a cell that it
-  /// computes, and records only the cells that it owns.
-  [[nodiscard]] std::vector<Site> for_tile(Region computed, Region owned) const;
-
- private:
-  Extent extent_;
-  std::vector<Site> sites_;
 };
 
 }  // namespace stencilsim

@@ -21,7 +21,7 @@ int count_bands(int rows, int columns, int threads) {
   return std::max(fewest, std::min(rounds * threads / columns, rows / min_tile_height));
 }
 
-int choose_depth(const RuleFacts& rule, int tile_height, int forced) {
+int choose_depth(const RuleSpec& rule, int tile_height, int forced) {
   const int reach = std::max(1, rule.reach.widest());
   if (forced > 0) return std::min(forced, max_rim / reach);
   // A launch copies the tile, for the price of about two steps, and wastes depth·reach rows in each step.
@@ -55,7 +55,7 @@ Stretch next_row(const std::vector<T>& list, Stretch before, int y) {
 
 class RowPlanner {
  public:
-  RowPlanner(const Grid& grid, const RuleFacts& rule) : grid_(grid), rule_(rule) {
+  RowPlanner(const Grid& grid, const RuleSpec& rule) : grid_(grid), rule_(rule) {
     for (const FieldSpec field : rule.fields) shapes_.push_back(grid.shape(field));
   }
 
@@ -121,7 +121,7 @@ class RowPlanner {
   void add_runs(Tile& tile, int field, int y, int begin, int end, bool also_if_absent) const {
     const auto [width, height] = grid_.stored_extent();
     const FieldShape& shape = shapes_[field];
-    const auto layered = static_cast<int>(std::ranges::count(rule_.fields, true, &FieldSpec::layered));
+    const int layered = rule_.layered_count();
     const auto small = [](int number) { return static_cast<std::int16_t>(number); };
     for (int column = begin, count = 0; column < end; column += count) {
       const int x = wrapped(tile.computed.x + column, width);
@@ -136,13 +136,13 @@ class RowPlanner {
   }
 
   const Grid& grid_;
-  const RuleFacts& rule_;
+  const RuleSpec& rule_;
   std::vector<FieldShape> shapes_;
 };
 
 }  // namespace
 
-TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleFacts& rule) {
+TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule) {
   const Extent extent = grid.stored_extent();
   const int line = line_bytes / rule.value_bytes;
   const int columns = ceil_div(extent.width, row_bytes / rule.value_bytes);

@@ -33,10 +33,10 @@ struct TileNode : ListedNode {
 
 /// Some cells of a feature's field that lie side by side in one block. It serves each of the block's rows.
 struct BlockRun {
-  /// In the field, at the block's first row; negative for scratch, which is cleared.
+  /// The index in the field at the block's first row; negative for scratch, which is cleared.
   std::int64_t index;
   std::int16_t field;
-  /// Among all fields and their layers.
+  /// The field's place among all fields and their layers.
   std::int16_t array;
   std::int16_t column;
   std::int16_t count;
@@ -59,7 +59,7 @@ struct RowPlan {
   Stretch stores;
   Stretch sites;
   Stretch nodes;
-  /// From a block's first row to this one.
+  /// The distance in a block from its first row to this one.
   int in_block = 0;
 };
 
@@ -67,7 +67,7 @@ struct Tile {
   Region owned;
   /// With the rim of the deepest launch, and as wide as whole cache lines.
   Region computed;
-  /// All that its variants use.
+  /// All features that the tile's variants use.
   Features features = 0;
   std::vector<RowPlan> rows;
   std::vector<Span> spans;
@@ -80,24 +80,13 @@ struct Tile {
 
 struct TilePlan {
   int depth = 1;
-  /// That the grid is worth.
+  /// The threads that the grid has enough work for.
   int threads = 1;
   std::vector<Tile> tiles;
   /// The most states that the nodes of any tile's row have.
   int node_states = 0;
 };
 
-struct RuleFacts {
-  /// Under which it is tuned.
-  std::string_view name;
-  std::span<const FieldSpec> fields;
-  std::span<const Variant> variants;
-  /// Those with a field that is also read where the feature is absent: from other cells, or to be watched.
-  Features read_beyond;
-  Margin reach;
-  int value_bytes;
-};
-
-TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleFacts& rule);
+TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule);
 
 }  // namespace stencilsim::cpu

@@ -1,4 +1,4 @@
-// Takes one tile through all the steps of a launch in a single sweep from south to north. Each pass trails
+// Takes one tile through all the steps of a round in a single sweep from south to north. Each pass trails
 // the one before it by a row or so, so a row is read from memory once and written once.
 #pragma once
 
@@ -15,27 +15,31 @@ class TileSweep {
  public:
   using Real = typename Rule::Real;
 
-  /// The rows that a launch of this depth keeps in flight.
+  /// The rows that a round of this depth keeps in flight.
   static constexpr int ring_size(int depth) { return depth * step_lag + tallest_reach + 1; }
 
-  TileSweep(const Launch<Rule>& launch, const Tile& tile, RowRing<Rule>& ring)
-      : launch_(launch), tile_(tile), ring_(ring) {}
+  TileSweep(const Launch<Rule>& launch, int round, const Tile& tile, RingMemory& memory)
+      : rule_(launch.rule),
+        series_(launch.series),
+        first_step_(series_.first_step(round)),
+        steps_(series_.steps_of(round)),
+        tile_(tile),
+        ring_(launch, round, tile, memory) {}
 
   void run() {
-    const Region loaded = tile_.owned.grown(launch_.steps * step_reach<Rule>);
+    const Region loaded = tile_.owned.grown(steps_ * step_reach<Rule>);
     const int owned_end = tile_.owned.y + tile_.owned.height;
     int lead_slot = 0;
-    for (int lead = loaded.y; lead < owned_end + launch_.steps * step_lag; ++lead) {
-      if (lead < loaded.y + loaded.height) ring_.load(launch_, tile_, lead, lead_slot);
+    for (int lead = loaded.y; lead < owned_end + steps_ * step_lag; ++lead) {
+      if (lead < loaded.y + loaded.height) ring_.load(lead, lead_slot);
       Front front{lead, lead_slot, loaded.y, loaded.y + loaded.height};
-      for (int step = launch_.first_step; step < launch_.first_step + launch_.steps; ++step) {
-        RowRing<Rule>::prefetch(launch_, tile_, lead + 1, lead - launch_.steps * step_lag + 1,
-                                step - launch_.first_step, launch_.steps);
+      for (int step = first_step_; step < first_step_ + steps_; ++step) {
+        ring_.prefetch(lead + 1, lead - steps_ * step_lag + 1, step - first_step_, steps_);
         for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(front, step); });
         front.valid_begin += step_reach<Rule>.south;
         front.valid_end -= step_reach<Rule>.north;
       }
-      if (front.y >= tile_.owned.y) ring_.store(launch_, tile_, front.y, front.slot);
+      if (front.y >= tile_.owned.y) ring_.store(front.y, front.slot);
       lead_slot = slot_beside(lead_slot, 1);
     }
   }
@@ -105,14 +109,14 @@ class TileSweep {
     for (const Span span : plan.spans.of(tile_.spans)) {
       for_constants<variant_count<Rule>>([&]<int V>() {
         if (span.variant == V)
-          run_span<Pass, Rule::variants[V].features>(rows, span, launch_.first_row + front.y, step);
+          run_span<Pass, Rule::variants[V].features>(rows, span, series_.first_row + front.y, step);
       });
     }
     for (const Site& site : plan.sites.of(tile_.sites)) {
       if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
       Real& value =
           rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
-      value = launch_.tables.apply(site, step, value);
+      value = series_.tables.apply(site, step, value);
     }
     if constexpr (has_nodes_after<Rule, P>) {
       static_assert(lag<P + 1> > 0, "nodes finish the edges of the row to their south");
@@ -131,32 +135,47 @@ class TileSweep {
     };
     AtEdges<Real> taken{};
     for (int side = 0; side < NodeEdge::count; ++side) taken[side] = edge(side, Nodes::taken);
-    AtEdges<Real> given = advance_node(launch_.rule, node, taken, ring_.states_of(node, slot));
+    AtEdges<Real> given = advance_node(rule_, node, taken, ring_.states_of(node, slot));
     if (node.joins_west) given[NodeEdge::west] += edge(NodeEdge::west, Nodes::given);
     if (node.joins_south) given[NodeEdge::south] += edge(NodeEdge::south, Nodes::given);
     for (int side = 0; side < NodeEdge::count; ++side) edge(side, Nodes::given) = given[side];
   }
 
-  /// g++ 12 would leave a large one outside the flattened caller, compiled for the baseline instructions.
+  /// Always inlined: g++ 12 would leave a large span outside the flattened caller, compiled for the baseline
+  /// instructions.
   template <class Pass, Features With>
   STENCILSIM_INLINE void run_span(Rows<Pass> rows, Span span, int y, int step) const {
     // Local copies, which the compiler knows that no store changes.
-    const Rule rule = launch_.rule;
+    const Rule rule = rule_;
     const int x = tile_.computed.x + span.begin;
     for (Real*& row : rows) row += span.begin;
     // The count is whole lines; saying so spares the loop a scalar tail.
     const int count = (span.end - span.begin) & -RowRing<Rule>::line;
-    for (int layer = 0; layer < (is_per_layer<Rule, Pass> ? launch_.layers : 1); ++layer) {
+    for (int layer = 0; layer < (is_per_layer<Rule, Pass> ? series_.layers : 1); ++layer) {
       Real* layer_row = rows[Pass::reach.south] + layer * RowRing<Rule>::layer_stride;
-      STENCILSIM_INDEPENDENT_ITERATIONS
-      for (int i = 0; i < count; ++i)
-        update_cell<Pass, With>(rule, Place<Pass>{rows, layer_row, i}, {x + i, y, step, layer});
+      if constexpr (CallsFormulas<Pass>) {
+        const auto inputs_at = [&](int i) {
+          Cell<Rule, Pass, With> cell{{x + i, y, step, layer}, {}, {}, {}};
+          read_cell(rule, Place<Pass>{rows, layer_row, i}, cell);
+          return rule.formula_inputs(cell);
+        };
+        rule.formulas.over_cells(count, inputs_at, [&](int i, const auto& outputs) {
+          update_cell<Pass, With>(rule, Place<Pass>{rows, layer_row, i}, {x + i, y, step, layer}, outputs);
+        });
+      } else {
+        STENCILSIM_INDEPENDENT_ITERATIONS
+        for (int i = 0; i < count; ++i)
+          update_cell<Pass, With>(rule, Place<Pass>{rows, layer_row, i}, {x + i, y, step, layer});
+      }
     }
   }
 
-  const Launch<Rule>& launch_;
+  const Rule& rule_;
+  const Series& series_;
+  int first_step_;
+  int steps_;
   const Tile& tile_;
-  RowRing<Rule>& ring_;
+  RowRing<Rule> ring_;
 };
 
 }  // namespace stencilsim::cpu

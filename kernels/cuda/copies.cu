@@ -1,6 +1,7 @@
 #include "kernels/core/operations.hpp"
 #include "kernels/core/row_copy.hpp"
 #include "kernels/cuda/maps.cuh"
+#include "kernels/cuda/site_plan.hpp"
 
 namespace stencilsim::cuda {
 
@@ -8,5 +9,7 @@ template struct Maps<CopyCells<float>>;
 template struct Maps<CopyCells<double>>;
 template struct Maps<PackWindow<float>>;
 template struct Maps<PackWindow<double>>;
+template struct Maps<PickColumns<float>>;
+template struct Maps<PickColumns<double>>;
 
 }  // namespace stencilsim::cuda

@@ -12,7 +12,7 @@ struct alignas(sizeof(Real) * Columns) Pack {
   Real values[Columns];
 };
 
-/// It leaves room for the rest of a block's fixed needs.
+/// The most shared memory that edges may take. It leaves room for the rest of a block's fixed needs.
 inline constexpr int max_edge_bytes = max_shared_bytes - (6 << 10);
 
 template <class Rule, int V>

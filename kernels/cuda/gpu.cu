@@ -46,7 +46,7 @@ int attribute_of(int gpu, cudaDeviceAttr which) {
   return value;
 }
 
-/// The variable lets the tests play a card with less.
+/// STENCILSIM_LEAST_SHARED_MEMORY lets the tests play a card with less shared memory.
 int shared_bytes_allowed(const cudaDeviceProp& gpu) {
   const auto own = static_cast<int>(gpu.sharedMemPerBlockOptin);
   return std::getenv("STENCILSIM_LEAST_SHARED_MEMORY") != nullptr ? std::min(own, max_shared_bytes) : own;
@@ -61,7 +61,7 @@ class PinnedTransfer final : public Transfer {
         // Without room to spare, kernels write straight to the host.
         on_device_(gpu, 2.0 * bytes < gpu.free_bytes() ? bytes : 0),
         on_host_(make_pinned(bytes)) {}
-  /// Its memory is released in the order of the other stream.
+  /// The buffer is released in the order of the kernels' stream, so the copy has to be over first.
   ~PinnedTransfer() override { check_on_release(cudaEventSynchronize(copied_.get())); }
 
   std::byte* device_data() override { return on_device_.size() > 0 ? on_device_.data() : on_host_.get(); }
@@ -118,7 +118,7 @@ Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, opt
   if (capability() < oldest_capability) {
     throw DeviceError("the GPU " + name() + " is older than Turing (compute capability 7.5)");
   }
-  check(cudaSetDevice(index), "selecting the GPU");
+  make_current();
   probe_code();
   shared_bytes_per_block_ = shared_bytes_allowed(properties_);
   stream_ = make_stream();
@@ -174,7 +174,7 @@ std::unique_ptr<Device> Gpu::open_another(const DeviceOptions& options) const {
 std::span<std::byte> Gpu::mailbox() const { return {mailbox_.get(), mailbox_bytes}; }
 
 double Gpu::free_in_hardware() const {
-  // What was released goes back to the driver only then.
+  // Released memory goes back to the driver only once the stream has caught up.
   check(cudaStreamSynchronize(stream()), "waiting for the GPU");
   std::size_t free = 0;
   std::size_t total = 0;
@@ -235,7 +235,7 @@ void Gpu::download(void* to, const void* from, std::size_t bytes) {
 
 void Gpu::wait() {
   if (options().sharers == 1) return check(cudaStreamSynchronize(stream()), "waiting for the GPU");
-  // There may be more of them than cores, so they sleep.
+  // A sweep may have more waiting threads than cores, so they sleep.
   check(cudaEventRecord(caught_up_.get(), stream()), "waiting for the GPU");
   check(cudaEventSynchronize(caught_up_.get()), "waiting for the GPU");
 }

@@ -30,6 +30,11 @@ class Gpu final : public Device {
 
   static Gpu& of(Device& device) { return dynamic_cast<Gpu&>(device); }
 
+  [[nodiscard]] int index() const { return index_; }
+  /// The compute capability, such as 86 for 8.6.
+  [[nodiscard]] int capability() const { return 10 * properties_.major + properties_.minor; }
+  /// Has the calling thread use this GPU.
+  void make_current() const { check(cudaSetDevice(index_), "selecting the GPU"); }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   /// Pinned memory for a kernel to write a small result into. That is quicker than a copy.
   [[nodiscard]] std::span<std::byte> mailbox() const;
@@ -49,8 +54,6 @@ class Gpu final : public Device {
   void end_range() override;
 
  private:
-  /// Such as 86 for 8.6.
-  [[nodiscard]] int capability() const { return 10 * properties_.major + properties_.minor; }
   void probe_code();
   [[nodiscard]] std::string how_to_rebuild() const;
   [[nodiscard]] double free_in_hardware() const override;

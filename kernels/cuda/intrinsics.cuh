@@ -2,8 +2,6 @@
 // blocks.
 #pragma once
 
-#include <cuda.h>
-
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -28,7 +26,7 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-/// Threads and TMA arrive at it, and others wait. On older GPUs it does nothing.
+/// An mbarrier: threads and TMA arrive at it, and other threads wait. Before Hopper it does nothing.
 class CopyBarrier {
  public:
   __device__ __forceinline__ void prepare([[maybe_unused]] unsigned arrivals) {
@@ -40,7 +38,7 @@ class CopyBarrier {
     if constexpr (is_hopper_or_later)
       asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
   }
-  /// Its phase then also lasts until TMA has delivered this much.
+  /// The barrier's phase then also lasts until TMA has delivered this much.
   __device__ __forceinline__ void arrive_and_expect([[maybe_unused]] int bytes) {
     if constexpr (is_hopper_or_later)
       asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
@@ -58,7 +56,7 @@ class CopyBarrier {
   }
 
   /// Has TMA bring the box at (x, y).
-  __device__ __forceinline__ void fetch([[maybe_unused]] void* to, [[maybe_unused]] const CUtensorMap& from,
+  __device__ __forceinline__ void fetch([[maybe_unused]] void* to, [[maybe_unused]] const void* tensor_map,
                                         [[maybe_unused]] int x, [[maybe_unused]] int y) {
     if constexpr (is_hopper_or_later) {
       // Threads have used this memory, and TMA does not see them in order by itself.
@@ -66,7 +64,7 @@ class CopyBarrier {
       asm volatile(
           "cp.async.bulk.tensor.2d." STENCILSIM_COPY_DESTINATION
           ".global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(to)),
-          "l"(&from), "r"(x), "r"(y), "r"(shared_address(this))
+          "l"(tensor_map), "r"(x), "r"(y), "r"(shared_address(this))
           : "memory");
     }
   }
@@ -94,8 +92,8 @@ __device__ __forceinline__ void store_past_cache(void* to, const Word& word) {
   __stcg(static_cast<Bits<sizeof(Word)>*>(to), bits);
 }
 
-// What follows from these is worked out where it is used. The compiler would otherwise do so once, before a
-// loop, and then spill it for lack of registers.
+// The next two hide a value from the optimiser, so that what follows from it is worked out where it is used.
+// The compiler would otherwise do so once, before a loop, and then spill the result for lack of registers.
 __device__ __forceinline__ int afresh(int value) {
   asm volatile("" : "+r"(value));
   return value;

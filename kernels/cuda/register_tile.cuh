@@ -3,7 +3,7 @@
 // are unrolled: a variable one would move the tile to local memory.
 #pragma once
 
-#include "kernels/core/engine.hpp"
+#include "kernels/core/launch.hpp"
 #include "kernels/cuda/node_room.cuh"
 #include "kernels/cuda/shared_layout.cuh"
 
@@ -21,18 +21,18 @@ class RegisterTile {
   static constexpr int rows = thread_shape<Rule, V>.rows;
   static constexpr bool has_layers = bank_bytes_per_layer<Rule, V> > 0;
   static constexpr bool has_nodes = runs_nodes<Rule, V>;
-  /// Whether it needs the memory of the stage during its steps.
+  /// Whether the tile needs the memory of the stage during its steps.
   static constexpr bool keeps_stage = has_layers || has_nodes;
   using Word = typename Exchange::Word;
   template <int F>
   using Field = FieldOf<Rule, F, with>;
 
  public:
-  __device__ __forceinline__ RegisterTile(const Series<Rule>& series, const TileTable& table,
+  __device__ __forceinline__ RegisterTile(const Launch<Rule>& launch, const TileTable& table,
                                           TileQueue& queue)
-      : series_(series),
+      : series_(launch.series),
         queue_(queue),
-        launch_(series.whole),
+        launch_(launch),
         table_(table),
         bank_(reinterpret_cast<Word*>(V + 1 == variant_count<Rule> && table.spilled_banks != nullptr
                                           ? table.spilled_banks + blockIdx.x * table.bank_bytes
@@ -47,11 +47,11 @@ class RegisterTile {
     queue_.await_stage();
     if constexpr (has_nodes) load_nodes();
     load();
-    // Its barrier also keeps this tile's edges from those of the last.
+    // The barrier in there also keeps this tile's edges from those of the last.
     if constexpr (!keeps_stage) queue_.release_stage();
     // The rule sees the rows of the whole grid.
     locate();
-    y_ += launch_.first_row;
+    y_ += series_.first_row;
     const int first = series_.first_step(round());
     const int end = series_.first_step(round() + 1);
     // Most tiles of all are bare and without sites, so they get a loop without a branch.
@@ -82,7 +82,7 @@ class RegisterTile {
     }
   }
 
-  /// Doing it again after the steps frees registers during them.
+  /// Finds this thread's cells. Doing that again after the steps frees registers during them.
   __device__ __forceinline__ void locate() {
     thread_ = this_thread();
     x_ = tile().owned.x - table_.rim.west + lane() * columns;
@@ -91,7 +91,7 @@ class RegisterTile {
 
   __device__ __forceinline__ int lane() const { return thread_ % warp_lanes; }
   __device__ __forceinline__ int warp() const { return thread_ / warp_lanes; }
-  // They are read again where they are needed, which spares registers.
+  // The tile and its round are read again where they are needed, which spares registers.
   __device__ __forceinline__ const Tile& tile() const { return queue_.work().tile; }
   __device__ __forceinline__ int round() const { return queue_.work().round; }
   __device__ __forceinline__ Word& edge(int row, int warps_north = 0, int lanes_east = 0) const {
@@ -114,7 +114,7 @@ class RegisterTile {
   /// Calls visit<F>(r, y) for each row of each loaded field of these kinds.
   template <Kind... Kinds, class Visit>
   __device__ __forceinline__ void for_loaded_rows(const Visit& visit) const {
-    const int height = launch_.extent.height;
+    const int height = series_.extent.height;
     int y = wrapped(y_, height);
     STENCILSIM_UNROLL
     for (int r = 0; r < rows; ++r, y = y + 1 == height ? 0 : y + 1) {
@@ -131,17 +131,17 @@ class RegisterTile {
     const int now = round();
     if constexpr (has_layers && ((Kinds == Kind::sparse) || ...)) {
 #pragma unroll 1
-      for (int layer = 0; layer < launch_.layers; ++layer) {
+      for (int layer = 0; layer < series_.layers; ++layer) {
         // All loads first: each store to the bank would otherwise wait for its own.
         for_loaded_rows<Kind::layered>([&]<int F>(int r, int y) {
           cells_[F][r] = fetch.template operator()<F>(
-              series_.template in<F>(now) + layer * launch_.layer_size, y, banked<F>(layer, r));
+              launch_.template in<F>(now) + layer * series_.layer_size, y, banked<F>(layer, r));
         });
         for_loaded_rows<Kind::layered>([&]<int F>(int r, int /*y*/) { banked<F>(layer, r) = cells_[F][r]; });
       }
     }
     for_loaded_rows<Kinds...>([&]<int F>(int r, int y) {
-      cells_[F][r] = fetch.template operator()<F>(series_.template in<F>(now), y, cells_[F][r]);
+      cells_[F][r] = fetch.template operator()<F>(launch_.template in<F>(now), y, cells_[F][r]);
     });
   }
 
@@ -164,7 +164,7 @@ class RegisterTile {
   }
 
   __device__ __forceinline__ void load() {
-    const int width = launch_.extent.width;
+    const int width = series_.extent.width;
     const int x = wrapped(x_, width);
     if constexpr (columns > 1) {
       if (x % columns != 0 || x + columns > width) return load_cells(x, width);
@@ -172,7 +172,7 @@ class RegisterTile {
     load_words(x);
   }
 
-  /// Across a seam that splits a word. A loop that shifts each column in keeps the code small.
+  /// Loads across a seam that splits a word. A loop that shifts each column in keeps the code small.
   __device__ __forceinline__ void load_cells(int x, int width) {
 #pragma unroll 1
     for (int k = 0, column = x; k < columns; ++k, column = column + 1 == width ? 0 : column + 1) {
@@ -189,16 +189,16 @@ class RegisterTile {
   __device__ __forceinline__ void store_row(int r, int now) const {
     const std::int64_t index = launch_.template index<F>(x_, y_ + r);
     if (launch_.template is_stored<F>(index))
-      store_past_cache(series_.template out<F>(now) + index, cells_[F][r]);
+      store_past_cache(launch_.template out<F>(now) + index, cells_[F][r]);
   }
 
   __device__ __forceinline__ void store_layers(int r, int now) const {
     std::int64_t index = launch_.template index<first_layered<Rule>>(x_, y_ + r);
     if (!launch_.template is_stored<first_layered<Rule>>(index)) return;
 #pragma unroll 1
-    for (int layer = 0; layer < launch_.layers; ++layer, index += launch_.layer_size) {
+    for (int layer = 0; layer < series_.layers; ++layer, index += series_.layer_size) {
       for_constants<field_count<Rule>, first_layered<Rule>>(
-          [&]<int F>() { store_past_cache(series_.template out<F>(now) + index, banked<F>(layer, r)); });
+          [&]<int F>() { store_past_cache(launch_.template out<F>(now) + index, banked<F>(layer, r)); });
     }
   }
 
@@ -207,7 +207,7 @@ class RegisterTile {
     const Region owned = tile().owned;
     const int now = round();
     if (x_ < owned.x || x_ >= owned.x + owned.width) return;
-    // It turns NaN with any value that is not finite.
+    // The watch turns NaN with any value that is not finite.
     Real watch = 0;
     STENCILSIM_UNROLL
     for (int r = 0; r < rows; ++r) {
@@ -232,15 +232,15 @@ class RegisterTile {
     STENCILSIM_UNROLL
     for (int i = rows * columns - 1; i >= 0; --i) {
       const bool is_bad = !isfinite(cells_[watched_field<Rule>][i / columns].values[i % columns]);
-      if (is_bad && owns_row(owned, i / columns) && launch_.own_rows.contains(y_ + i / columns) &&
+      if (is_bad && owns_row(owned, i / columns) && series_.own_rows.contains(y_ + i / columns) &&
           x_ + i % columns < owned.x + owned.width)
         first = i;
     }
     if (first == rows * columns) return;
     const Fault::Key key =
-        launch_.fault_at(series_.first_step(now + 1), x_ + first % columns, y_ + first / columns);
+        series_.fault_at(series_.first_step(now + 1), x_ + first % columns, y_ + first / columns);
     // Once all is NaN, an atomic from every thread would take far longer than the launch.
-    if (key < *launch_.fault) atomicMin(launch_.fault, key);
+    if (key < *series_.fault) atomicMin(series_.fault, key);
   }
 
   template <int P>
@@ -261,7 +261,7 @@ class RegisterTile {
     }
   }
 
-  /// Beyond the tile's border it finds some other cell's value. What comes of that stays in the rim.
+  /// Beyond the tile's border, a read finds some other cell's value. What comes of that stays in the rim.
   template <int P>
   struct Place {
     RegisterTile& tile;
@@ -312,7 +312,7 @@ class RegisterTile {
     } else if constexpr (has_layers) {
       static_assert(PassOf<Rule, P>::read_count == 0, "a pass over layers reads no other cell");
 #pragma unroll 1
-      for (int layer = 0; layer < launch_.layers; ++layer) {
+      for (int layer = 0; layer < series_.layers; ++layer) {
         STENCILSIM_UNROLL
         for (int r = 0; r < rows; ++r) {
           for_constants<field_count<Rule>, first_layered<Rule>>(
@@ -408,7 +408,7 @@ class RegisterTile {
   __device__ __forceinline__ void load_nodes() {
     if (table_.nodes.rooms == nullptr || room().is_empty()) return;
     edges_ = __builtin_bit_cast(int, room().own_edges());
-    room().load(series_.template in<node_field<Rule>>(round()));
+    room().load(launch_.template in<node_field<Rule>>(round()));
     // An edge may have a node at one end only, and adding −0 changes no bit.
     for_edges(
         [](EdgeSlot<Real>& slot, Real /*taken*/, Real& /*given*/) { slot = {0, {-Real{0}, -Real{0}}}; });
@@ -425,21 +425,21 @@ class RegisterTile {
   }
 
   __device__ __forceinline__ void store_nodes() const {
-    if (edges_ != no_nodes) room().store(series_.template out<node_field<Rule>>(round()));
+    if (edges_ != no_nodes) room().store(launch_.template out<node_field<Rule>>(round()));
   }
 
   static constexpr int no_nodes = -1;
 
-  const Series<Rule>& series_;
+  const Series& series_;
   TileQueue& queue_;
-  const Launch<Rule>& launch_;
+  Launch<Rule> launch_;
   const TileTable& table_;
   unsigned thread_ = this_thread();
   Word* bank_;
   int x_ = 0;
   int y_ = 0;
   int site_entry_ = 0;
-  /// Its ThreadEdges, unless the whole tile has no nodes.
+  /// This thread's ThreadEdges, unless the whole tile has no nodes.
   int edges_ = no_nodes;
   Word cells_[field_count<Rule>][rows]{};
 };

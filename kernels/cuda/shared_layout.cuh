@@ -1,4 +1,4 @@
-// A block's shared memory: the queue's desk, the values of the launch's steps, the warps' edges, and then
+// A block's shared memory: the queue's state, the values of the launch's steps, the warps' edges, and then
 // either the stage, or a bank of layers and a room for nodes.
 #pragma once
 

@@ -7,25 +7,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/core/sites.hpp"
+#include "kernels/core/site_index.hpp"
 #include "kernels/cuda/tile_plan.hpp"
 
 namespace stencilsim::cuda {
-
-/// Only a rule's first fields can have sites.
-inline constexpr int site_fields = 5;
-
-/// Those of one thread in one field. In each table it has a word for each row from its first to its last.
-struct alignas(16) ThreadSites {
-  /// A bit for each row.
-  std::uint16_t driven_rows = 0;
-  std::uint16_t tapped_rows = 0;
-  /// A bit for each cell that is cleared before it is driven.
-  std::uint32_t set_cells = 0;
-  /// Where the word of row 0 would be.
-  int first_drive = 0;
-  int first_tap = 0;
-};
 
 struct SitePlan {
   /// For each thread of each tile with sites: a bit for each field in which it has any and, above those,
@@ -39,7 +24,7 @@ struct SitePlan {
   int tap_row_length = 0;
 };
 
-/// It sets the tiles' site lists.
+/// Also sets each tile's site_list.
 SitePlan plan_sites(TilePlan& tiles, const SiteIndex& sites, std::span<const VariantShape> variants);
 
 /// out[step][x] = in[step][columns[x]], for a column that is not negative.
@@ -50,7 +35,8 @@ struct PickColumns {
   const int* columns;
   Real* out;
   int out_pitch;
-  /// Whether the others get −0, whose addition changes no bit. Otherwise they are left to other engines.
+  /// Whether negative columns give −0, whose addition changes no bit. Otherwise they are left to other
+  /// engines.
   bool clears_others;
 
   STENCILSIM_INLINE void operator()(int x, int step) const {

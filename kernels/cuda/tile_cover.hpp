@@ -6,19 +6,9 @@
 #include <vector>
 
 #include "kernels/core/feature_map.hpp"
-#include "kernels/cuda/tuning.hpp"
+#include "kernels/cuda/tile_table.hpp"
 
 namespace stencilsim::cuda {
-
-/// The work of one block. It computes a rim around what it owns, and throws the rim away.
-struct alignas(16) Tile {
-  Region owned;
-  int variant = 0;
-  /// Where its threads' entries begin in SitePlan::thread_entries; negative if it has no sites.
-  int site_list = -1;
-  /// Whether it comes through the stage in shared memory.
-  int is_staged = 0;
-};
 
 struct VariantShape {
   Features features;
@@ -28,7 +18,7 @@ struct VariantShape {
   [[nodiscard]] Extent tile(int warps) const { return {warp_lanes * thread.columns, warps * thread.rows}; }
 };
 
-/// From south to north. Empty if the rim leaves no room in a variant that the grid needs.
+/// The tiles, from south to north. There are none if the rim leaves no room in a variant that the grid needs.
 std::vector<Tile> cover_with_tiles(const FeatureMap& features, std::span<const Rows> rows,
                                    std::span<const VariantShape> variants, Margin rim, int warps);
 

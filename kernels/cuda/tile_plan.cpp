@@ -23,7 +23,6 @@ class Planner {
     return {{depth, warps}, rim, cover_with_tiles(features_, rows_, rule_.variants, rim, warps)};
   }
 
-  /// An estimate.
   [[nodiscard]] double time_per_step(const TilePlan& plan) const {
     double total = 0;
     double slowest = 0;
@@ -69,7 +68,7 @@ class Planner {
     for (const Tile& tile : plan.tiles) {
       std::vector<int>& list = lists.emplace_back();
       for (int other = 0; other < std::ssize(plan.tiles); ++other) {
-        // It reads what the one wrote, and overwrites what the other read.
+        // A tile reads what some neighbours wrote, and overwrites what others read.
         const Region theirs = plan.tiles[other].owned;
         if (overlap(tile.owned.grown(plan.rim), theirs) || overlap(theirs.grown(plan.rim), tile.owned))
           list.push_back(other);

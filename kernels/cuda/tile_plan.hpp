@@ -1,28 +1,25 @@
 // Chooses how a rule's tiles cover a grid on a GPU, and in which order they are run.
 #pragma once
 
-#include <string_view>
-
 #include "kernels/core/device.hpp"
 #include "kernels/cuda/tile_cover.hpp"
 
 namespace stencilsim::cuda {
 
+/// What the planner knows of a rule's kernel.
 struct RuleFacts {
-  /// Under which it is tuned.
-  std::string_view name;
   std::span<const VariantShape> variants;
   Margin reach;
   int value_bytes;
-  /// Of other cells, in one step of the first variant.
+  /// The values that a cell reads from other cells, in one step of the first variant.
   int reads = 4;
-  // Of the fields that cover the grid.
+  // These two count only the fields that cover the grid.
   int loaded_fields = 4;
   int stored_fields = 3;
 };
 
 struct GpuFacts {
-  /// Those that this engine can count on.
+  /// This engine's share of the multiprocessors.
   int multiprocessors = 1;
   /// The shared memory that is left for a stage; 0 if it cannot fill one.
   std::int64_t stage_room = 0;
@@ -38,7 +35,7 @@ struct TilePlan {
   /// 0 if no tile is staged.
   std::int64_t stage_bytes = 0;
   /// If rounds are chained: for each tile, those that must have finished a round before it begins the next.
-  /// It is among them itself, as often as fills its list.
+  /// Each list is padded with the tile itself.
   std::vector<int> neighbours = {};
   /// A multiple of a warp's lanes.
   int neighbours_per_tile = 0;

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "kernels/cuda/intrinsics.cuh"
-#include "kernels/cuda/tile_table.cuh"
+#include "kernels/cuda/tile_table.hpp"
 
 namespace stencilsim::cuda {
 
@@ -22,15 +22,15 @@ struct Work {
   bool must_wait = false;
 };
 
-/// It lies at the start of a block's shared memory.
+/// The queue's state, at the start of a block's shared memory.
 struct alignas(128) QueueState {
   static constexpr int batch = 8;
 
   /// A ring, by turn. Fetching each entry when it is due would queue behind the stores.
   Work list[2 * batch];
-  /// It has a phase for each turn.
+  /// This barrier has a phase for each turn.
   CopyBarrier stage_filled;
-  /// The first ones of the tile that was taken last.
+  /// The first neighbours of the tile that was taken last.
   int neighbours[warp_lanes];
 };
 
@@ -51,12 +51,12 @@ class TileQueue {
 
   [[nodiscard]] __device__ __forceinline__ const Work& work() const { return work_of(turn_); }
 
-  /// It returns when a staged tile has arrived.
+  /// Returns when a staged tile has arrived.
   __device__ __forceinline__ void await_stage() const {
     if (work().tile.is_staged != 0) queue_state_.stage_filled.wait_for(turn_);
   }
 
-  /// Once in each turn, when this thread has no more use for the memory of the stage.
+  /// To be called once in each turn, when this thread has no more use for the memory of the stage.
   __device__ __forceinline__ void release_stage() const {
     __syncthreads();
     if (is_chained()) return;
@@ -65,10 +65,10 @@ class TileQueue {
       fetch(turn_ + QueueState::batch + lane());
   }
 
-  /// Before the tile is stored.
+  /// To be called before the tile is stored.
   __device__ __forceinline__ void prepare_to_advance() { ticket_ = is_chained() ? draw_ticket() : 0; }
 
-  /// After it is stored.
+  /// To be called after the tile is stored.
   __device__ __forceinline__ void advance() {
     const Work& done = work();
     ++turn_;
@@ -85,8 +85,8 @@ class TileQueue {
   static_assert(warp_counts.back() > max_staged_fields);
 
   __device__ __forceinline__ static bool is_fetching_warp() { return warp() == max_staged_fields; }
-  /// Its rows are mostly rim, so it is free while the others store. The shuffle shows the compiler that a
-  /// warp goes one way; it would otherwise spill the turn.
+  /// Warp 0 takes the next tile: its rows are mostly rim, so it is free while the others store. The shuffle
+  /// shows the compiler that a warp goes one way; it would otherwise spill the turn.
   __device__ __forceinline__ static bool is_taking_warp() { return __shfl_sync(~0U, warp(), 0) == 0; }
   __device__ __forceinline__ static unsigned warp() { return this_thread() / warp_lanes; }
   __device__ __forceinline__ static unsigned lane() { return this_thread() % warp_lanes; }
@@ -101,14 +101,14 @@ class TileQueue {
         index < table_.tile_count ? Work{table_.tiles[index], index, table_.first_round} : Work{{}, -1, 0};
   }
 
-  /// A warp for each field.
+  /// Has TMA bring that turn's tile. One warp asks for each field.
   __device__ __forceinline__ void fill_stage(unsigned turn) const {
     const auto field = static_cast<int>(warp());
     if (table_.staged_fields == 0 || field >= max_staged_fields || lane() != 0) return;
     const Tile& tile = work_of(turn).tile;
     if (tile.is_staged == 0 || field >= table_.staged_fields) return queue_state_.stage_filled.arrive();
     queue_state_.stage_filled.arrive_and_expect(table_.staged_field_bytes);
-    queue_state_.stage_filled.fetch(stage_ + field * table_.staged_field_bytes, table_.stage_sources[field],
+    queue_state_.stage_filled.fetch(stage_ + field * table_.staged_field_bytes, &table_.stage_sources[field],
                                     tile.owned.x - table_.rim.west, tile.owned.y - table_.rim.south);
   }
 
@@ -120,7 +120,7 @@ class TileQueue {
     return this_thread() == 0 ? atomicAdd(table_.chain.tickets_taken, 1) : 0;
   }
 
-  /// It returns when the turn's neighbours are ready. They may be waiting for what `before_waiting` does.
+  /// Returns when the turn's neighbours are ready. They may be waiting for what `before_waiting` does.
   template <class Action>
   __device__ __forceinline__ void begin_turn(unsigned ticket, bool is_taken,
                                              const Action& before_waiting) const {
@@ -138,7 +138,7 @@ class TileQueue {
     __syncthreads();
   }
 
-  // A whole warp does each of the rest.
+  // A whole warp calls each of the functions below.
   __device__ __forceinline__ bool has_ready_neighbours() const {
     const Chain& chain = table_.chain;
     const unsigned rounds = rounds_until(work().round);

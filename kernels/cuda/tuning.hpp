@@ -17,23 +17,23 @@ inline constexpr int max_shared_bytes = 64 << 10;
 /// Tiles start at multiples of this, so that a thread's widest load is aligned.
 inline constexpr int tile_alignment = 4;
 inline constexpr int max_staged_fields = 4;
-/// Of one launch, if the rule has values for each. They lie in shared memory: any load from main memory would
-/// wait behind the stage's.
+/// The most steps of a launch if the rule has step values. Those lie in shared memory: any load from main
+/// memory would wait behind the stage's.
 inline constexpr int max_steps_with_values = 128;
-/// Finding their neighbours takes the square of this.
+/// The time to find the neighbours of chained tiles grows as the square of their number.
 inline constexpr int max_chained_tiles = 4000;
 
 // What is tried for each grid.
 inline constexpr std::array rims{4, 6, 8, 10, 12, 16};
 inline constexpr std::array warp_counts{block_warps, 12, 8};
 
-/// For choosing among them, in microseconds. They are fitted to an H100, and only their ratios matter.
+/// The planner's model of time, in microseconds. It is fitted to an H100, and only its ratios matter.
 inline constexpr struct {
   /// Each step's barriers.
   double step = 0.2;
   /// A cell's work, for each value that it loads or reads from another.
   double value = 3.9e-6;
-  /// That in float64, for each unit of the card's own slowness.
+  /// The factor on a cell's work in float64, for each unit of the card's own slowness.
   double float64 = 1.6;
   /// A tile with features over a bare one, in work and in moving.
   double featured_work = 2.1;
@@ -59,7 +59,7 @@ struct ThreadShape {
 
 struct ShapeEntry {
   int value_bytes;
-  /// It serves variants with up to this many fields.
+  /// The entry serves variants with up to this many fields.
   int fields;
   ThreadShape usual;
   ThreadShape in_columns;

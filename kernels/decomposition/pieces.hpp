@@ -2,7 +2,6 @@
 // device. Either kind is cut into pieces for ordinary engines. The two differ in who fills the halos.
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <memory>
 #include <span>
@@ -12,16 +11,6 @@
 
 namespace stencilsim {
 
-/// All that moving a rule's fields needs to know of it.
-struct RuleOutline {
-  std::span<const FieldSpec> fields;
-  Margin reach;
-  int value_bytes;
-
-  /// The rows of a halo that one step uses up.
-  [[nodiscard]] int rows_per_step() const { return std::max({1, reach.south, reach.north}); }
-};
-
 class Pieces {
  public:
   struct Piece {
@@ -29,7 +18,7 @@ class Pieces {
     EngineSetup setup;
   };
   /// Has a piece's engine take the round's steps. Returns whether the states are then in the spares.
-  using Advance = std::function<bool(std::size_t piece, std::span<const ArrayBinding> bindings)>;
+  using AdvancePiece = std::function<bool(std::size_t piece, std::span<const ArrayBinding> bindings)>;
 
   Pieces() = default;
   Pieces(const Pieces&) = delete;
@@ -37,14 +26,14 @@ class Pieces {
   virtual ~Pieces() = default;
 
   /// Null for a grid that needs no cutting. Throws OutOfMemory if not even one row can be streamed.
-  static std::unique_ptr<Pieces> cut(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
+  static std::unique_ptr<Pieces> cut(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule);
 
   [[nodiscard]] const std::vector<Piece>& all() const { return pieces_; }
   /// The most steps of a round, given the least depth among the pieces' engines.
   [[nodiscard]] virtual int depth(int of_engines) = 0;
   /// The bindings are those of the whole, and have no spares.
-  virtual void run_round(std::span<const ArrayBinding> bindings, const Advance& advance) = 0;
-  /// From the first that its own engines found.
+  virtual void run_round(std::span<const ArrayBinding> bindings, const AdvancePiece& advance) = 0;
+  /// The first fault in the whole grid, given the first that this rank's engines found.
   [[nodiscard]] virtual Fault::Key first_fault(Fault::Key own) { return own; }
 
  protected:
@@ -55,8 +44,8 @@ class Pieces {
 };
 
 /// The rows at a rank's seams, and those between.
-std::unique_ptr<Pieces> cut_at_seams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
-/// Slabs that fit into a lane.
-std::unique_ptr<Pieces> cut_for_streams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule);
+std::unique_ptr<Pieces> cut_at_seams(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule);
+/// Slabs that fit into the memory of one of the grid's streams.
+std::unique_ptr<Pieces> cut_for_streams(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule);
 
 }  // namespace stencilsim

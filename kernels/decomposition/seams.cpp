@@ -22,7 +22,7 @@ struct Link {
 
 class Seams final : public Pieces {
  public:
-  Seams(const Grid& grid, EngineSetup setup, const RuleOutline& rule) : grid_(grid), rule_(rule) {
+  Seams(const Grid& grid, EngineSetup setup, const RuleSpec& rule) : grid_(grid), rule_(rule) {
     const Slab& slab = grid.slab();
     if (slab.halo < rule.rows_per_step()) throw std::invalid_argument("a rule reaches beyond the halo");
     setup.sites = sites_in(slab, setup.sites);
@@ -40,7 +40,7 @@ class Seams final : public Pieces {
   int depth(int of_engines) override { return grid_.team().combined(of_engines, std::ranges::min); }
   Fault::Key first_fault(Fault::Key own) override { return grid_.team().combined(own, std::ranges::min); }
 
-  void run_round(std::span<const ArrayBinding> bindings, const Advance& advance) override {
+  void run_round(std::span<const ArrayBinding> bindings, const AdvancePiece& advance) override {
     Team& team = grid_.team();
     advance(0, bindings);
     // A halo that is deeper than the other slabs comes round to this one again.
@@ -142,7 +142,7 @@ class Seams final : public Pieces {
   }
 
   const Grid& grid_;
-  RuleOutline rule_;
+  RuleSpec rule_;
   std::vector<Link> outgoing_;
   std::vector<Link> incoming_;
   Buffer<std::byte> parcel_;
@@ -150,7 +150,7 @@ class Seams final : public Pieces {
 
 }  // namespace
 
-std::unique_ptr<Pieces> cut_at_seams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule) {
+std::unique_ptr<Pieces> cut_at_seams(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule) {
   return std::make_unique<Seams>(grid, setup, rule);
 }
 

@@ -18,7 +18,7 @@ constexpr std::int64_t array_alignment = 256;
 
 class Streaming final : public Pieces {
  public:
-  Streaming(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule)
+  Streaming(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule)
       : grid_(grid), rule_(rule), streams_(*grid.streams()) {
     const int per_step = rule.rows_per_step();
     const double rows_in_room = static_cast<double>(streams_.room_bytes()) * grid.stored_extent().height /
@@ -36,14 +36,14 @@ class Streaming final : public Pieces {
       const Grid& own =
           grids_.emplace_back(*streams_.for_slab(grids_.size()).device, grid.features().slice(slab.stored()),
                               grid.layers(), Placement{Slab{in_whole_grid, slab.halo, parent.period}});
-      add({&own, {sites_in(slab, setup.sites), steps_}});
+      add({&own, {.sites = sites_in(slab, setup.sites), .max_steps = steps_, .formulas = setup.formulas}});
     }
     streams_.note_slabs(static_cast<int>(slabs_.size()));
   }
 
   int depth(int /*of_engines*/) override { return steps_; }
 
-  void run_round(std::span<const ArrayBinding> bindings, const Advance& advance) override {
+  void run_round(std::span<const ArrayBinding> bindings, const AdvancePiece& advance) override {
     grid_.device().wait();
     for (std::size_t slab = 0; slab < slabs_.size(); ++slab) {
       const std::vector<ArrayBinding> own = lay_out(slab);
@@ -155,7 +155,7 @@ class Streaming final : public Pieces {
   }
 
   const Grid& grid_;
-  RuleOutline rule_;
+  RuleSpec rule_;
   SlabStreams& streams_;
   int steps_ = 1;
   /// Of the grid's stored rows.
@@ -165,7 +165,7 @@ class Streaming final : public Pieces {
 
 }  // namespace
 
-std::unique_ptr<Pieces> cut_for_streams(const Grid& grid, const EngineSetup& setup, const RuleOutline& rule) {
+std::unique_ptr<Pieces> cut_for_streams(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule) {
   return std::make_unique<Streaming>(grid, setup, rule);
 }
 

@@ -1,47 +1,47 @@
-// The plain loop that the tuned engines are tested against: one thread, one pass at a time over the whole
-// grid, with all of the rule's features in every cell.
+// One step of a rule in the reference engine.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
-#include "kernels/core/engine.hpp"
-#include "kernels/core/flush_denormals.hpp"
+#include "kernels/reference/plain_engine.hpp"
 
 namespace stencilsim::reference {
 
 template <class Rule>
-class PlainEngine final : public Engine<Rule> {
+class PlainStep {
  public:
   using Real = typename Rule::Real;
 
-  PlainEngine(const Grid& grid, const EngineSetup& setup)
-      : Engine<Rule>(grid),
-        extent_(grid.stored_extent()),
-        nodes_(grid.nodes()),
-        sites_(extent_, setup.sites) {
-    const int arrays = first_layered<Rule> + layered_count<Rule> * grid.layers();
-    grid.device().require_memory("the reference engine's copy of the grid", 0,
-                                 static_cast<double>(extent_.cells()) * arrays * sizeof(Real));
-    values_.resize(extent_.cells() * arrays);
-  }
+  PlainStep(const Launch<Rule>& launch, int round, PlainGrid& grid)
+      : launch_(launch),
+        series_(launch.series),
+        round_(round),
+        step_(series_.first_step(round)),
+        extent_(series_.extent),
+        nodes_(grid.nodes),
+        sites_(grid.sites),
+        values_(reinterpret_cast<Real*>(grid.values.data())) {}
 
-  [[nodiscard]] int depth() const override { return 1; }
+  void run() {
+    for_constants<field_count<Rule>>([&]<int F>() { load<F>(); });
+    for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(); });
+    for_constants<field_count<Rule>>([&]<int F>() { store<F>(); });
+  }
 
  private:
   struct Place {
-    PlainEngine& engine;
+    PlainStep& step;
     Where where;
 
     template <int F, int Dx, int Dy>
     [[nodiscard]] Real get() const {
-      return engine.at(F, wrapped(where.x + Dx, engine.extent_.width),
-                       wrapped(where.y + Dy, engine.extent_.height), where.layer);
+      return step.at(F, wrapped(where.x + Dx, step.extent_.width), wrapped(where.y + Dy, step.extent_.height),
+                     where.layer);
     }
     template <int F>
     void set(Real value) const {
-      engine.at(F, where.x, where.y, where.layer) = value;
+      step.at(F, where.x, where.y, where.layer) = value;
     }
   };
 
@@ -59,22 +59,17 @@ class PlainEngine final : public Engine<Rule> {
     }
   }
 
-  void run(const Series<Rule>& series) override {
-    for (int round = 0; round < series.rounds; ++round) run_round(series[round]);
-  }
-
-  void run_round(const Launch<Rule>& launch) {
-    const cpu::FlushDenormals flush;
-    for_constants<field_count<Rule>>([&]<int F>() { load<F>(launch); });
-    for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(launch); });
-    for_constants<field_count<Rule>>([&]<int F>() { store<F>(launch); });
+  template <int F>
+  [[nodiscard]] int layers_of() const {
+    return FieldOf<Rule, F>::layered ? series_.layers : 1;
   }
 
   template <int F>
-  void load(const Launch<Rule>& launch) {
+  void load() {
     if constexpr (FieldOf<Rule, F>::loaded) {
-      for_cells(launch.template layers_of<F>(), [&](int x, int y, int layer) {
-        at(F, x, y, layer) = launch.in[F][layer * launch.layer_size + launch.template index<F>(x, y)];
+      for_cells(layers_of<F>(), [&](int x, int y, int layer) {
+        at(F, x, y, layer) =
+            launch_.template in<F>(round_)[layer * series_.layer_size + launch_.template index<F>(x, y)];
       });
     } else if constexpr (FieldOf<Rule, F>::cleared) {
       for_cells(1, [&](int x, int y, int layer) { at(F, x, y, layer) = 0; });
@@ -82,21 +77,21 @@ class PlainEngine final : public Engine<Rule> {
   }
 
   template <int P>
-  void run_pass(const Launch<Rule>& launch) {
+  void run_pass() {
     using Pass = PassOf<Rule, P>;
-    for_cells(is_per_layer<Rule, Pass> ? launch.layers : 1, [&](int x, int y, int layer) {
-      update_cell<Pass, Rule::variants.back().features>(launch.rule, Place{*this, {x, y, 0, layer}},
-                                                        {x, launch.first_row + y, launch.first_step, layer});
+    for_cells(is_per_layer<Rule, Pass> ? series_.layers : 1, [&](int x, int y, int layer) {
+      update_cell<Pass, Rule::variants.back().features>(launch_.rule, Place{*this, {x, y, 0, layer}},
+                                                        {x, series_.first_row + y, step_, layer});
     });
     for (const Site& site : sites_.all()) {
       if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
       Real& value = at(site.field, site.x, site.y, 0);
-      value = launch.tables.apply(site, launch.first_step, value);
+      value = series_.tables.apply(site, step_, value);
     }
-    if constexpr (has_nodes_after<Rule, P>) run_nodes(launch);
+    if constexpr (has_nodes_after<Rule, P>) run_nodes();
   }
 
-  void run_nodes(const Launch<Rule>& launch)
+  void run_nodes()
     requires HasNodes<Rule>
   {
     using Nodes = typename Rule::Nodes;
@@ -104,8 +99,8 @@ class PlainEngine final : public Engine<Rule> {
       const auto [axis, dx, dy] = NodeEdge::on(side);
       return at(fields[axis], wrapped(node.x + dx, extent_.width), wrapped(node.y + dy, extent_.height), 0);
     };
-    Real* const states = launch.out[node_field<Rule>];
-    std::copy_n(launch.in[node_field<Rule>], nodes_.state_count(), states);
+    Real* const states = launch_.template out<node_field<Rule>>(round_);
+    std::copy_n(launch_.template in<node_field<Rule>>(round_), nodes_.state_count(), states);
     for (const ListedNode& node : nodes_.all()) {
       // Adding to −0 changes no bit.
       for (int side = 0; side < NodeEdge::count; ++side) edge(node, side, Nodes::given) = -Real{0};
@@ -113,28 +108,38 @@ class PlainEngine final : public Engine<Rule> {
     for (const ListedNode& node : nodes_.all()) {
       AtEdges<Real> taken{};
       for (int side = 0; side < NodeEdge::count; ++side) taken[side] = edge(node, side, Nodes::taken);
-      const AtEdges<Real> given = advance_node(launch.rule, node, taken, states + node.first_state);
+      const AtEdges<Real> given = advance_node(launch_.rule, node, taken, states + node.first_state);
       for (int side = 0; side < NodeEdge::count; ++side) edge(node, side, Nodes::given) += given[side];
     }
   }
 
   template <int F>
-  void store(const Launch<Rule>& launch) {
+  void store() {
     if constexpr (FieldOf<Rule, F>::stored) {
-      for_cells(launch.template layers_of<F>(), [&](int x, int y, int layer) {
-        const std::int64_t index = launch.template index<F>(x, y);
+      for_cells(layers_of<F>(), [&](int x, int y, int layer) {
+        const std::int64_t index = launch_.template index<F>(x, y);
         const Real value = at(F, x, y, layer);
-        if (launch.template is_stored<F>(index)) launch.out[F][layer * launch.layer_size + index] = value;
+        if (launch_.template is_stored<F>(index))
+          launch_.template out<F>(round_)[layer * series_.layer_size + index] = value;
         if (F == watched_field<Rule> && !std::isfinite(value))
-          *launch.fault = std::min(*launch.fault, launch.fault_at(launch.first_step + 1, x, y));
+          *series_.fault = std::min(*series_.fault, series_.fault_at(step_ + 1, x, y));
       });
     }
   }
 
+  Launch<Rule> launch_;
+  const Series& series_;
+  int round_;
+  int step_;
   Extent extent_;
   const NodeList& nodes_;
-  SiteIndex sites_;
-  std::vector<Real> values_;
+  const SiteIndex& sites_;
+  Real* values_;
 };
+
+template <class Rule>
+void take_step(const Advance& advance, int round, PlainGrid& grid) {
+  PlainStep<Rule>(advance.as<Rule>(), round, grid).run();
+}
 
 }  // namespace stencilsim::reference

@@ -6,11 +6,11 @@
 
 #include "kernels/core/rule.hpp"
 #include "kernels/rules/cahn_hilliard_walls.hpp"
-#include "kernels/rules/curves.hpp"
 
 namespace stencilsim::rules {
 
-/// f′/U of the bare double well. It is spared wetting and the long-range term, which would slow it.
+/// The bare double well, which is compiled ahead. It is spared wetting and the long-range term, which would
+/// slow it.
 template <class R>
 struct DoubleWell {
   using Real = R;
@@ -19,6 +19,12 @@ struct DoubleWell {
   Real middle;
   Real half_gap_squared;
 
+  /// f/U.
+  [[nodiscard]] STENCILSIM_INLINE Real energy(Real c) const {
+    const Real depth = fused(c - middle, c - middle, -half_gap_squared);
+    return depth * depth / 4;
+  }
+  /// f′/U.
   [[nodiscard]] STENCILSIM_INLINE Real slope(Real c) const {
     const Real offset = c - middle;
     return offset * fused(offset, offset, -half_gap_squared);
@@ -30,42 +36,50 @@ struct DoubleWell {
   }
 };
 
-/// f′/U of any free energy. A wall adds wetting·(c − a)(c − b), where a and b are the phases.
-template <class Curve>
-struct AnyWell {
-  using Real = typename Curve::Real;
+/// What walls make of any free energy's slope, `bulk` = f′/U.
+template <class R>
+struct WettedWell {
+  using Real = R;
 
-  Curve slope_curve;
   Real low_phase;
   Real high_phase;
-  /// f′/U in both.
+  /// f′/U in both phases.
   Real tangent_slope;
 
-  [[nodiscard]] STENCILSIM_INLINE Real slope(Real c) const { return slope_curve(c); }
-  [[nodiscard]] STENCILSIM_INLINE Real slope(Real c, Real wetting) const {
-    return fused(wetting * (c - low_phase), c - high_phase, slope_curve(c));
+  /// A wall adds wetting·(c − a)(c − b), where a and b are the phases.
+  [[nodiscard]] STENCILSIM_INLINE Real slope(Real c, Real bulk, Real wetting) const {
+    return fused(wetting * (c - low_phase), c - high_phase, bulk);
   }
   /// In a cut cell's padding, f follows the common tangent between the phases. An interface then costs
   /// nothing there, and does not stick.
-  [[nodiscard]] STENCILSIM_INLINE Real slope(Real c, Real wetting, Real padding) const {
-    const Real bulk = slope_curve(c);
+  [[nodiscard]] STENCILSIM_INLINE Real slope(Real c, Real bulk, Real wetting, Real padding) const {
     const Real flattened = (c - low_phase) * (c - high_phase) < 0 ? padding : 0;
-    return fused(wetting * (c - low_phase), c - high_phase, fused(flattened, tangent_slope - bulk, bulk));
+    return slope(c, fused(flattened, tangent_slope - bulk, bulk), wetting);
   }
 };
 
-struct UniformMobility {};
+/// From c at a cell and at `Faces` of its faces, to f′/U or f″/U at the cell and M/M₀ at those faces.
+template <class Real, int Faces = 0>
+using MaterialFormulas = Formulas<Real, 1 + Faces, 1 + Faces>;
 
-/// At the mean c of the face's two cells, so that a jump from one pure phase to the other can move.
-template <class Curve, class Real>
-STENCILSIM_INLINE Real face_mobility(const Curve& mobility, Real c, Real beyond) {
-  const Real value = mobility(Real{0.5} * (c + beyond));
+/// A face takes its mobility at the mean of its two cells, so that a jump from one pure phase to the other
+/// can move.
+template <class Real>
+STENCILSIM_INLINE Real face_concentration(Real c, Real beyond) {
+  return Real{0.5} * (c + beyond);
+}
+
+/// A mobility that is negative or undefined counts as 0.
+template <class Real>
+STENCILSIM_INLINE Real usable_mobility(Real value) {
   return value > 0 ? value : 0;
 }
 
+struct NoFormulas {};
+
 struct CahnHilliardLayout {
   enum Feature : Features { walled = 1, cut = 2 };
-  /// The last two belong to a cell's faces, and hold their mobilities.
+  /// east_face and north_face hold the mobilities of those faces.
   enum Name { c, potential, walls, cuts, east_face, north_face };
 
   template <int Field, class Written, class... Also>
@@ -73,10 +87,10 @@ struct CahnHilliardLayout {
 };
 
 /// The right-hand side, in two passes: the potential, and the transport that it drives.
-template <class Well, class Mobility = UniformMobility>
+template <class Well, bool MobilityVaries = false>
 struct CahnHilliard : CahnHilliardLayout {
   using Real = typename Well::Real;
-  static constexpr bool mobility_varies = !std::is_same_v<Mobility, UniformMobility>;
+  static constexpr bool mobility_varies = MobilityVaries;
   static constexpr bool is_bare = std::is_same_v<Well, DoubleWell<Real>>;
   /// A rule's own fields come after these.
   static constexpr int common_fields = is_bare ? cuts : mobility_varies ? north_face + 1 : east_face;
@@ -106,6 +120,7 @@ struct CahnHilliard : CahnHilliardLayout {
 
   using PotentialPass = Around<
       c, std::conditional_t<mobility_varies, Writes<potential, east_face, north_face>, Writes<potential>>>;
+  struct Potential : PotentialPass, std::conditional_t<is_bare, NoFormulas, WithFormulas> {};
   template <class Written>
   using TransportPass =
       std::conditional_t<mobility_varies,
@@ -120,14 +135,28 @@ struct CahnHilliard : CahnHilliardLayout {
   /// The long-range term's σ, scaled as a rate, and the mean of c.
   Real damping = 0;
   Real mean = 0;
-  Mobility mobility_curve = {};
+  std::conditional_t<is_bare, NoFormulas, MaterialFormulas<Real, mobility_varies ? 2 : 0>> formulas = {};
 
   template <class Cell>
-  STENCILSIM_INLINE void set_potential(Cell& cell) const {
-    cell[potential] = fused(-stiffness, over_capacity(cell, laplacian<c>(cell)), slope(cell));
+  STENCILSIM_INLINE static auto formula_inputs(const Cell& cell) {
     if constexpr (mobility_varies) {
-      cell[east_face] = face_mobility(mobility_curve, cell[c], neighbour<c, 1, 0>(cell));
-      cell[north_face] = face_mobility(mobility_curve, cell[c], neighbour<c, 0, 1>(cell));
+      return std::array{cell[c], face_concentration(cell[c], neighbour<c, 1, 0>(cell)),
+                        face_concentration(cell[c], neighbour<c, 0, 1>(cell))};
+    } else {
+      return std::array<Real, 1>{cell[c]};
+    }
+  }
+
+  template <class Cell>
+  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
+    set_potential(cell, well.slope(cell[c]));
+  }
+  template <class Cell, class Outputs>
+  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell, const Outputs& material) const {
+    set_potential(cell, slope_at_walls(cell, material[0]));
+    if constexpr (mobility_varies) {
+      cell[east_face] = usable_mobility(material[1]);
+      cell[north_face] = usable_mobility(material[2]);
     }
   }
 
@@ -183,13 +212,18 @@ struct CahnHilliard : CahnHilliardLayout {
 
  private:
   template <class Cell>
-  STENCILSIM_INLINE Real slope(const Cell& cell) const {
+  STENCILSIM_INLINE void set_potential(Cell& cell, Real slope) const {
+    cell[potential] = fused(-stiffness, over_capacity(cell, laplacian<c>(cell)), slope);
+  }
+
+  template <class Cell>
+  STENCILSIM_INLINE Real slope_at_walls([[maybe_unused]] const Cell& cell, Real bulk) const {
     if constexpr (Cell::has(cut)) {
-      return well.slope(cell[c], Wall<Real>{cell[walls]}.wetting(), Cut<Real>{cell[cuts]}.padding());
-    } else if constexpr (Cell::has(walled) && !is_bare) {
-      return well.slope(cell[c], Wall<Real>{cell[walls]}.wetting());
+      return well.slope(cell[c], bulk, Wall<Real>{cell[walls]}.wetting(), Cut<Real>{cell[cuts]}.padding());
+    } else if constexpr (Cell::has(walled)) {
+      return well.slope(cell[c], bulk, Wall<Real>{cell[walls]}.wetting());
     } else {
-      return well.slope(cell[c]);
+      return bulk;
     }
   }
 
@@ -204,12 +238,12 @@ struct CahnHilliard : CahnHilliardLayout {
   }
 };
 
-// The equations for which the engines are compiled, from the fastest to the most general.
+// From the fastest equation to the most general.
 template <class Real>
 using PlainEquation = CahnHilliard<DoubleWell<Real>>;
-template <class Curve>
-using UniformEquation = CahnHilliard<AnyWell<Curve>>;
-template <class Curve>
-using VaryingEquation = CahnHilliard<AnyWell<Curve>, Curve>;
+template <class Real>
+using UniformEquation = CahnHilliard<WettedWell<Real>>;
+template <class Real>
+using VaryingEquation = CahnHilliard<WettedWell<Real>, true>;
 
 }  // namespace stencilsim::rules

@@ -7,10 +7,19 @@
 
 namespace stencilsim::rules {
 
-/// Replaces samples of c − mean by those of the potential's local part, less `shift` times c − mean.
+/// The double well in place of MaterialFormulas, for kernels that are compiled ahead.
 template <class Real>
+struct DoubleWellSlope : DoubleWell<Real> {
+  STENCILSIM_INLINE std::array<Real, 1> operator()(std::array<Real, 1> c) const {
+    return {this->slope(c[0])};
+  }
+};
+
+/// Replaces samples of c − mean by those of the potential's local part, less `shift` times c − mean.
+template <class Real, class Slope>
 struct LocalPotential {
-  AnyWell<AnyCurve<Real>> well;
+  Slope formulas;
+  WettedWell<Real> well;
   FieldView<Real> walls;
   bool is_wetted;
   Real mean;
@@ -20,11 +29,13 @@ struct LocalPotential {
   /// If set, c is taken from here.
   FieldView<Real> c = {};
 
-  STENCILSIM_INLINE void operator()(int x, int y) const {
-    Real& sample = samples(x, y);
-    const Real value = c.data != nullptr ? c(x, y) : sample + mean;
-    const Real slope = is_wetted ? well.slope(value, Wall<Real>{walls(x, y)}.wetting()) : well.slope(value);
-    sample = (slope - shift * (value - mean)) * normalisation;
+  [[nodiscard]] STENCILSIM_INLINE std::array<Real, 1> formula_inputs(int x, int y) const {
+    return {c.data != nullptr ? c(x, y) : samples(x, y) + mean};
+  }
+  STENCILSIM_INLINE void operator()(int x, int y, std::array<Real, 1> bulk) const {
+    const Real value = formula_inputs(x, y)[0];
+    const Real slope = is_wetted ? well.slope(value, bulk[0], Wall<Real>{walls(x, y)}.wetting()) : bulk[0];
+    samples(x, y) = (slope - shift * (value - mean)) * normalisation;
   }
 };
 
@@ -113,7 +124,7 @@ struct alignas(4 * sizeof(Real)) Phi {
       const double second = (first - 1) * inverse;
       return rounded(exponential, first, second, (second - 0.5) * inverse);
     }
-    // Here those differences would cancel.
+    // Near 0 the differences of the recurrence would cancel.
     double series = 1;
     for_constants<10>([&]<int I>() { series = 1 + z * (1.0 / (13 - I)) * series; });
     const double third = series * (1.0 / 6);
@@ -121,7 +132,7 @@ struct alignas(4 * sizeof(Real)) Phi {
     return rounded(1 + z * (1 + z * second), 1 + z * second, second, third);
   }
 
-  /// At 2z.
+  /// The same functions at 2z.
   [[nodiscard]] STENCILSIM_INLINE Phi doubled() const {
     return {zero * zero, (zero * one + one) / 2, (zero * two + one + two) / 4,
             (zero * three + one / 2 + two + three) / 8};
@@ -148,9 +159,10 @@ struct EtdStep {
   const Real* earlier;
   /// The local potential at the start, without the shift, and at the three stages.
   const Real* local[4];
-  /// If set, the first stage keeps these for the others. A GPU works them out faster than it reads them.
+  /// If set, the first stage keeps the half step's φ here for the others. A GPU works them out faster than it
+  /// reads them.
   Phi<Real>* half_step;
-  /// It may be one of `local`.
+  /// The output may be one of the `local` arrays.
   Real* out;
 };
 
@@ -214,7 +226,7 @@ struct EtdLag {
   const Real* start;
   const Real* end;
   const Real* last_stage_local;
-  /// Without the shift.
+  /// The local potential at the end, without the shift.
   const Real* end_local;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {

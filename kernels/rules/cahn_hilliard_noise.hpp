@@ -59,7 +59,7 @@ struct Confinement {
   /// Infinite where f is not singular.
   Real low;
   Real high;
-  /// Of the way to an end. Four faces together must not go all of it.
+  /// The share of a cell's way to an end that one face may move. Four faces together must not go all of it.
   Real share;
 
   /// What may move of an amount, from a cell into the one beyond.
@@ -85,7 +85,7 @@ struct NoisyStep : Equation {
   using Real = typename Equation::Real;
   static constexpr int c = Equation::c;
   static constexpr int potential = Equation::potential;
-  /// After the second pass, they hold what leaves the cell through them.
+  /// After the second pass, these two fields hold what leaves the cell through those faces.
   static constexpr int east_face = Equation::east_face;
   static constexpr int north_face = Equation::north_face;
   static constexpr auto fields = [] {
@@ -96,22 +96,19 @@ struct NoisyStep : Equation {
     }
   }();
   static_assert(fields.size() == north_face + 1);
-  struct Potential : Equation::PotentialPass {};
+  using Potential = typename Equation::Potential;
   struct Faces : Pass<Writes<east_face, north_face>, At<c, 1, 0>, At<c, 0, 1>, At<potential, 1, 0>,
                       At<potential, 0, 1>> {};
   struct Balance : Pass<Writes<c>, At<east_face, -1, 0>, At<north_face, 0, -1>> {};
   using Passes = std::tuple<Potential, Faces, Balance>;
 
   Real scaled_step;
-  /// Along x and y.
+  /// The weights for faces along x and along y.
   DrawWeights<Real> weights[2];
   FaceNoise noise;
   Confinement<Real> confinement;
 
-  template <class Cell>
-  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
-    this->set_potential(cell);
-  }
+  using Equation::apply;
   template <class Cell>
   STENCILSIM_INLINE void apply(Faces /*pass*/, Cell& cell) const {
     const FaceNoise::Draw now = noise.draw(cell.x, cell.y, cell.step);

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
-#include "kernels/core/field.hpp"
+#include "kernels/core/layout.hpp"
 #include "kernels/rules/cahn_hilliard.hpp"
 
 namespace stencilsim::rules {
+
+template <class Real>
+inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 
 struct Range {
   double low = HUGE_VAL;
@@ -45,28 +49,38 @@ struct InDomain {
   }
 };
 
+/// The double well in place of a formula for f/U, for kernels that are compiled ahead.
+struct DoubleWellEnergy : DoubleWell<double> {
+  STENCILSIM_INLINE std::array<double, 1> operator()(std::array<double, 1> c) const { return {energy(c[0])}; }
+};
+using EnergyFormula = Formulas<double, 1, 1>;
+
 /// The parts of the free energy, over U, and the mass, all per area of a cell.
-template <class Real>
+struct EnergySums {
+  /// The energy of the bulk and of the walls.
+  double local = 0;
+  /// dx²·|∇c|².
+  double gradient = 0;
+  double mass = 0;
+  Range range;
+
+  STENCILSIM_INLINE EnergySums& operator+=(const EnergySums& other) {
+    local += other.local;
+    gradient += other.gradient;
+    mass += other.mass;
+    range += other.range;
+    return *this;
+  }
+};
+
+template <class Real, class Bulk>
 struct FreeEnergy {
-  struct Total {
-    /// Of the bulk and the walls.
-    double local = 0;
-    /// dx²·|∇c|².
-    double gradient = 0;
-    double mass = 0;
-    Range range;
+  using Total = EnergySums;
 
-    STENCILSIM_INLINE Total& operator+=(const Total& other) {
-      local += other.local;
-      gradient += other.gradient;
-      mass += other.mass;
-      range += other.range;
-      return *this;
-    }
-  };
-
-  AnyCurve<double> bulk;
+  Bulk formulas;
   Range phases;
+  /// The common tangent: f/U at the low phase, and its slope.
+  double low_energy;
   double tangent_slope;
   double aspect;
   FieldView<Real> c;
@@ -74,7 +88,11 @@ struct FreeEnergy {
   FieldView<Real> cuts;
   Extent extent;
 
-  STENCILSIM_INLINE Total operator()(int x, int y) const {
+  [[nodiscard]] STENCILSIM_INLINE std::array<double, 1> formula_inputs(int x, int y) const {
+    return {c(x, y)};
+  }
+
+  STENCILSIM_INLINE Total operator()(int x, int y, std::array<double, 1> bulk) const {
     const Wall<Real> wall{walls(x, y)};
     if (wall.has(outside_domain) && wall.has(closed_all_round)) return {};
     const Cut<Real> cut{cuts(x, y)};
@@ -85,16 +103,15 @@ struct FreeEnergy {
     const double at_wall =
         wall.wetting() * offset * (offset * offset / 3 - phases.width() * phases.width() / 4);
     const double capacity = 1.0 / cut.inverse_capacity();
-    return {capacity * (padded_bulk(here, cut.padding()) + at_wall),
+    return {capacity * (padded_bulk(here, bulk[0], cut.padding()) + at_wall),
             (1 - cut.template covered<1, 0>()) * east * east +
                 aspect * (1 - cut.template covered<0, 1>()) * north * north,
             capacity * here, wall.has(outside_domain) ? Range{} : Range{here, here}};
   }
 
-  [[nodiscard]] STENCILSIM_INLINE double padded_bulk(double value, double padding) const {
-    const double f = bulk(value);
+  [[nodiscard]] STENCILSIM_INLINE double padded_bulk(double value, double f, double padding) const {
     if (padding == 0 || value <= phases.low || value >= phases.high) return f;
-    return f + padding * (bulk(phases.low) + tangent_slope * (value - phases.low) - f);
+    return f + padding * (low_energy + tangent_slope * (value - phases.low) - f);
   }
 };
 
@@ -104,33 +121,30 @@ template <class Real>
 struct CellDiffusion {
   using Total = Range;
 
-  AnyCurve<Real> slope;
-  AnyCurve<Real> mobility;
-  /// The largest distance over which f″ is taken.
-  Real reach;
+  /// The formulas give f″/U, and the mobilities of the west, east, south and north faces.
+  MaterialFormulas<Real, 4> formulas;
   Real aspect;
   FieldView<Real> c;
   FieldView<Real> walls;
   FieldView<Real> cuts;
   Extent extent;
 
-  STENCILSIM_INLINE Total operator()(int x, int y) const {
-    const Wall<Real> wall{walls(x, y)};
+  [[nodiscard]] STENCILSIM_INLINE std::array<Real, 5> formula_inputs(int x, int y) const {
     const Real here = c(x, y);
-    const auto through = [&](WallFlag face, int i, int j) -> Real {
-      if (wall.has(face)) return 0;
-      return face_mobility(mobility, here, c(wrapped(i, extent.width), wrapped(j, extent.height)));
+    const auto toward = [&](int i, int j) {
+      return face_concentration(here, c(wrapped(i, extent.width), wrapped(j, extent.height)));
     };
-    const Real faces = through(closed_west, x - 1, y) + through(closed_east, x + 1, y) +
-                       aspect * (through(closed_south, x, y - 1) + through(closed_north, x, y + 1));
-    return {0, 2 * curvature(here) * faces * Cut<Real>{cuts(x, y)}.inverse_capacity()};
+    return {here, toward(x - 1, y), toward(x + 1, y), toward(x, y - 1), toward(x, y + 1)};
   }
 
-  [[nodiscard]] STENCILSIM_INLINE Real curvature(Real at) const {
-    const Real room = std::fmin(at - slope.polynomial.low, slope.polynomial.high - at);
-    const Real below = at - std::fmin(reach, room / 4);
-    const Real above = at + std::fmin(reach, room / 4);
-    return above > below ? (slope(above) - slope(below)) / (above - below) : 0;
+  STENCILSIM_INLINE Total operator()(int x, int y, const std::array<Real, 5>& material) const {
+    const Wall<Real> wall{walls(x, y)};
+    const auto through = [&](WallFlag face, Real mobility) {
+      return wall.has(face) ? Real{0} : usable_mobility(mobility);
+    };
+    const Real faces = through(closed_west, material[1]) + through(closed_east, material[2]) +
+                       aspect * (through(closed_south, material[3]) + through(closed_north, material[4]));
+    return {0, 2 * material[0] * faces * Cut<Real>{cuts(x, y)}.inverse_capacity()};
   }
 };
 

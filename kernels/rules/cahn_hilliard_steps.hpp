@@ -13,13 +13,7 @@ struct PotentialOf : Equation {
     specs[CahnHilliardLayout::potential].role = Role::result;
     return specs;
   }();
-  struct Potential : Equation::PotentialPass {};
-  using Passes = std::tuple<Potential>;
-
-  template <class Cell>
-  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
-    this->set_potential(cell);
-  }
+  using Passes = std::tuple<typename Equation::Potential>;
 };
 
 /// The right-hand side at a state.
@@ -27,14 +21,11 @@ template <class Equation>
 struct RateOf : Equation {
   enum { result = Equation::common_fields };
   static constexpr auto fields = Equation::fields_with(Role::constant, Role::result);
-  struct Potential : Equation::PotentialPass {};
+  using Potential = typename Equation::Potential;
   struct Transport : Equation::template TransportPass<Writes<result>> {};
   using Passes = std::tuple<Potential, Transport>;
 
-  template <class Cell>
-  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
-    this->set_potential(cell);
-  }
+  using Equation::apply;
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
     cell[result] = this->rate(cell);
@@ -46,17 +37,14 @@ struct EulerStep : Equation {
   static constexpr const char* name = Equation::is_bare ? "euler" : "";
   static constexpr int c = Equation::c;
   static constexpr auto fields = Equation::fields_with(Role::state);
-  struct Potential : Equation::PotentialPass {};
+  using Potential = typename Equation::Potential;
   struct Transport : Equation::template TransportPass<Writes<c>> {};
   using Passes = std::tuple<Potential, Transport>;
 
   /// dt·M₀·U/dx².
   typename Equation::Real scaled_step;
 
-  template <class Cell>
-  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
-    this->set_potential(cell);
-  }
+  using Equation::apply;
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
     cell[c] = fused(scaled_step, this->rate(cell), cell[c]);
@@ -89,19 +77,16 @@ struct RkcStage : Equation {
   static constexpr int state = c;
   static constexpr auto fields =
       Equation::fields_with(Role::state, Role::state, Role::constant, Role::constant);
-  struct Potential : Equation::PotentialPass {};
+  using Potential = typename Equation::Potential;
   struct Transport : Equation::template TransportPass<Writes<c, older_change>> {};
   using Passes = std::tuple<Potential, Transport>;
 
-  /// One for each stage, with the scaled step in those of the rates.
+  /// Each stage has its weights. Those of the rates include the scaled step.
   using StepValues = RkcWeights<Real>;
   const StepValues* step_values;
   int stages = 0;
 
-  template <class Cell>
-  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
-    this->set_potential(cell);
-  }
+  using Equation::apply;
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
     Real change = cell[c] - cell[start];
@@ -119,7 +104,7 @@ struct RkcStage<Equation, float> : Equation {
   static constexpr auto fields =
       Equation::fields_with(Role::scratch, Role::state, Role::state, Role::constant, Role::constant);
   struct Sum : Pass<Writes<c>> {};
-  struct Potential : Equation::PotentialPass {};
+  using Potential = typename Equation::Potential;
   struct Transport : Equation::template TransportPass<Writes<state, older_change>> {};
   using Passes = std::tuple<Sum, Potential, Transport>;
 
@@ -131,10 +116,7 @@ struct RkcStage<Equation, float> : Equation {
   STENCILSIM_INLINE void apply(Sum /*pass*/, Cell& cell) const {
     cell[c] = fused(cell.step == 0 ? 0.0F : 1.0F, cell[start], cell[state]);
   }
-  template <class Cell>
-  STENCILSIM_INLINE void apply(Potential /*pass*/, Cell& cell) const {
-    this->set_potential(cell);
-  }
+  using Equation::apply;
   template <class Cell>
   STENCILSIM_INLINE void apply(Transport /*pass*/, Cell& cell) const {
     cell.of_step.advance(cell[state], cell[older_change], this->rate(cell), cell[start_rate]);
@@ -150,7 +132,6 @@ struct RkcStage<PlainEquation<float>, float> : PlainEquation<float> {
   static constexpr int state = c;
   enum { older_change = common_fields, start, start_rate };
   static constexpr auto fields = fields_with(Role::state, Role::state, Role::constant, Role::constant);
-  struct Potential : PotentialPass {};
   struct Transport : TransportPass<Writes<state, older_change>> {};
   using Passes = std::tuple<Potential, Transport>;
 

@@ -1,5 +1,5 @@
 // The GPU kernels that are compiled into the library, and so work for users without nvcc.
-#include "kernels/cuda/operations.cuh"
+#include "kernels/cuda/maps.cuh"
 #include "kernels/stencil/cuda_tiles.cuh"
 #include "kernels/stencil/tally.hpp"
 

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <vector>
 
+#include "kernels/core/field.hpp"
 #include "kernels/core/maps.hpp"
 #include "kernels/transforms/fourier.hpp"
 #include "kernels/transforms/mode_maps.hpp"

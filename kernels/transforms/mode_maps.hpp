@@ -3,7 +3,8 @@
 
 #include <numbers>
 
-#include "kernels/core/field.hpp"
+#include "kernels/core/extent.hpp"
+#include "kernels/core/layout.hpp"
 
 namespace stencilsim {
 
@@ -27,7 +28,7 @@ struct Samples {
 /// Describes an array of amplitudes.
 template <class Real>
 struct Modes {
-  /// Of −dx²·∇², for each column and each row.
+  /// The eigenvalues of −dx²·∇², for each column and each row.
   const Real* eigenvalues_x;
   const Real* eigenvalues_y;
   int pitch;

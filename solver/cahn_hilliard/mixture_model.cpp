@@ -35,14 +35,12 @@ class MixtureOf final : public Mixture {
   MixtureOf(const RunPlan& plan, Device& device)
       : mesh_(plan.setup.physics.mesh),
         method_(plan.stepping.method),
-        space_(device, plan.scales, plan.walls, plan.features, {plan.slab, plan.memory}, plan.curves),
+        space_(device, plan.scales, plan.walls, plan.features, {plan.slab, plan.memory}),
         equation_(plan.setup.physics.laplacian == Laplacian::spectral
                       ? make_spectral(space_)
                       : make_five_point(space_, plan.setup.initial.seed)),
         integrator_(make_integrator(plan, space_, *equation_)),
         potential_(space_.grid()),
-        bulk_energy_(device, plan.curves.energy),
-        sum_energy_(space_.grid()),
         sum_contour_(space_.grid(), contour().nodes()),
         phase_map_(device, plan.setup.needs_phase_map ? own_extent().cells() : 0),
         has_long_range_energy_(plan.setup.needs_long_range_energy) {
@@ -72,8 +70,8 @@ class MixtureOf final : public Mixture {
   Totals totals() override {
     const Scales& scales = space_.scales();
     const auto [local, gradient, mass, range] =
-        sum_energy_({bulk_energy_.get(), scales.wells(), scales.tangent_slope(), mesh_.aspect(),
-                     stored(c).view(), space_.walls().view(), space_.cuts().view(), mesh_.extent()});
+        scales.is_plain() ? sum_energy(rules::DoubleWellEnergy{space_.template double_well<double>()})
+                          : sum_energy(space_.programs().energy.template handle<rules::EnergyFormula>());
     const double energy =
         local + scales.stiffness() * equation_->gradient_sum(stored(c)).value_or(gradient) / 2;
     return {(energy * scales.energy_unit() + long_range_energy()) * mesh_.cell_area(),
@@ -115,6 +113,14 @@ class MixtureOf final : public Mixture {
   [[nodiscard]] double scale_of(int field) const { return field == c ? 1 : space_.scales().energy_unit(); }
   [[nodiscard]] rules::InDomain<Real> in_domain(const Field<Real>& field) const {
     return {field.view(), space_.walls().view()};
+  }
+
+  template <class Bulk>
+  rules::EnergySums sum_energy(const Bulk& bulk) {
+    const Scales& scales = space_.scales();
+    return Reduction<rules::FreeEnergy<Real, Bulk>>(space_.grid())(
+        {bulk, scales.wells(), bulk({scales.wells().low})[0], scales.tangent_slope(), mesh_.aspect(),
+         stored(c).view(), space_.walls().view(), space_.cuts().view(), mesh_.extent()});
   }
 
   /// σ/(2M) times the sum of (c − mean)·ψ, where −∇²ψ = c − mean. Only the leader gets it.
@@ -159,8 +165,6 @@ class MixtureOf final : public Mixture {
   std::unique_ptr<Integrator<Real>> integrator_;
   Field<Real> potential_;
   bool potential_is_current_ = false;
-  DeviceCurve<double> bulk_energy_;
-  Reduction<rules::FreeEnergy<Real>> sum_energy_;
   Reduction<rules::ContourLength<Real>> sum_contour_;
   Buffer<rules::Phase> phase_map_;
   bool has_long_range_energy_;

@@ -7,7 +7,7 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// With c and the potential. While the method is open, it is the least.
+/// The fields of a run, c and the potential included. For the method `auto`, the fewest that it may need.
 int count_fields(const Physics& physics, const std::string& method) {
   int of_method = method == "etdrk4" ? etdrk4_fields : rkc_fields;
   if (method == "euler" || physics.thermal_noise > 0) of_method = 1;
@@ -31,7 +31,7 @@ Memory place(const Setup& setup, const std::string& method, double bytes, const 
   return Memory::device;
 }
 
-/// It refuses a grid that is too large before anything is worked out for each cell.
+/// Refuses a grid that is too large before anything is worked out for each cell.
 double checked_field_bytes(const Setup& setup, const Slab& slab, Precision precision, const Device& device) {
   const double bytes =
       static_cast<double>(Grid::field_size({setup.physics.mesh.x().cells, slab.stored().count})) *
@@ -59,7 +59,6 @@ RunPlan::RunPlan(const Setup& of, Precision precision, const Device& device, Dia
       scales(of.physics, initial.summary()),
       stepping(
           settle(of.stepping, scales, obstacle_to_transforms(of.physics, field_bytes, device), diagnostics)),
-      curves(plan_curves(scales, diagnostics)),
       features(walls.features(slab)),
       device_bytes(field_bytes * count_fields(of.physics, stepping.method) +
                    static_cast<double>(Grid::field_size(features, rules::CahnHilliardLayout::walled) +

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "solver/cahn_hilliard/monitors/mixture.hpp"
-#include "solver/cahn_hilliard/physics/curves.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
@@ -14,13 +13,12 @@ struct RunPlan {
 
   const Setup& setup;
   Slab slab;
-  /// Of one field, in the stored rows.
+  /// The size of one field, in the stored rows.
   double field_bytes;
   Walls walls;
   InitialField initial;
   Scales scales;
   Stepping stepping;
-  CurvePlans curves;
   FeatureMap features;
   double device_bytes;
   Memory memory;

@@ -13,11 +13,7 @@ bool is_same_scalar(const Value& before, const Value& now) {
   if (before.content() != now.content()) return false;
   if (now.content() != Value::Content::number)
     return now.content() == Value::Content::file || before.text() == now.text();
-  return std::ranges::equal(before.formula().program(), now.formula().program(),
-                            [](const Formula::Instruction& a, const Formula::Instruction& b) {
-                              return a.number == b.number && a.variable == b.variable &&
-                                     a.operation == b.operation;
-                            });
+  return before.formula().is_same_as(now.formula());
 }
 
 std::string meaning_of(const Value& value) {

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array shapes{VariantShape{0, {4, 6}}, VariantShape{1, {2, 8}}, VariantShape{2, {4, 4}},
                             VariantShape{7, {2, 4}}};
-constexpr RuleFacts rule{"", shapes, {1, 1, 1, 1}, 4};
+constexpr RuleFacts rule{shapes, {1, 1, 1, 1}, 4};
 constexpr GpuFacts large{.multiprocessors = 132, .stage_room = 200'000};
 constexpr Tiling deep{12, 16, Tiling::Rounds::apart};
 

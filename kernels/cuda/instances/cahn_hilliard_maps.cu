@@ -1,5 +1,5 @@
 #include "kernels/core/operations.hpp"
-#include "kernels/cuda/operations.cuh"
+#include "kernels/cuda/maps.cuh"
 #include "kernels/rules/cahn_hilliard_modes.hpp"
 #include "kernels/rules/cahn_hilliard_patterns.hpp"
 
@@ -16,8 +16,10 @@ template struct Maps<PackDeviation<double>>;
 template struct Maps<RingSums>;
 template struct RowSums<RangeOf<float>>;
 template struct RowSums<RangeOf<double>>;
-template struct RowSums<FreeEnergy<float>>;
-template struct RowSums<FreeEnergy<double>>;
+template struct RowSums<FreeEnergy<float, DoubleWellEnergy>>;
+template struct RowSums<FreeEnergy<float, EnergyFormula>>;
+template struct RowSums<FreeEnergy<double, DoubleWellEnergy>>;
+template struct RowSums<FreeEnergy<double, EnergyFormula>>;
 template struct RowSums<CellDiffusion<float>>;
 template struct RowSums<CellDiffusion<double>>;
 template struct RowSums<RkcError<float>>;
@@ -33,8 +35,10 @@ template struct Maps<Untangle<float, false>>;
 template struct Maps<Untangle<double, false>>;
 template struct Maps<Untangle<float, true>>;
 template struct Maps<Untangle<double, true>>;
-template struct Maps<LocalPotential<float>>;
-template struct Maps<LocalPotential<double>>;
+template struct Maps<LocalPotential<float, DoubleWellSlope<float>>>;
+template struct Maps<LocalPotential<float, MaterialFormulas<float>>>;
+template struct Maps<LocalPotential<double, DoubleWellSlope<double>>>;
+template struct Maps<LocalPotential<double, MaterialFormulas<double>>>;
 template struct Maps<CompleteModes<float>>;
 template struct Maps<CompleteModes<double>>;
 template struct Maps<StageFromRate<float>>;

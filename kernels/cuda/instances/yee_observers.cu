@@ -1,6 +1,6 @@
 #include "kernels/core/operations.hpp"
 #include "kernels/core/signals.hpp"
-#include "kernels/cuda/operations.cuh"
+#include "kernels/cuda/maps.cuh"
 #include "kernels/rules/bloch_margins.hpp"
 #include "kernels/rules/yee_observers.hpp"
 

@@ -11,8 +11,8 @@
 #include "kernels/cuda/engine.cuh"
 #else
 template <class Rule>
-std::unique_ptr<stencilsim::Engine<Rule>> stencilsim::cuda::Engines<Rule>::make(
-    const Grid& /*grid*/, const EngineSetup& /*setup*/) {
+std::unique_ptr<stencilsim::EngineCore> stencilsim::cuda::Engines<Rule>::make(const Grid& /*grid*/,
+                                                                              const EngineSetup& /*setup*/) {
   throw DeviceError("a rule runs on a GPU only if nvcc compiles the file that makes its engine");
 }
 #endif

@@ -1,7 +1,8 @@
 // Devices, grids, arrays, stencils, finite differences and reductions. See docs/library.md.
 #pragma once
 
-// The CPU's engines run a rule through update_cell, which nvcc would warn of since the GPU's do so too.
+// The CPU's engines run a rule through read_cell and update_cell, which nvcc would warn of since the GPU's do
+// so too.
 #ifdef __CUDACC__
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 20014

@@ -104,16 +104,17 @@ class AdaptiveStep final : public Integrator<Real> {
     return std::min(usual, std::max(4 * tolerance_ * after.width(), noise));
   }
 
-  /// There, a step short enough to be accepted would change nothing.
+  /// At an end of its range, a step short enough to be accepted would change nothing.
   [[nodiscard]] bool touches_an_end() const {
     const auto touches = [](double value, double end) {
       return std::abs(value - end) < 10 * rounding * std::abs(end);
     };
-    return touches(range_.low, space_.curve_range().low) || touches(range_.high, space_.curve_range().high);
+    return touches(range_.low, space_.physics().energy.range.low) ||
+           touches(range_.high, space_.physics().energy.range.high);
   }
 
   [[noreturn]] void give_up(const std::optional<Fault>& fault) const {
-    const Range allowed = space_.curve_range();
+    const Range allowed = space_.physics().energy.range;
     throw space_.blow_up(time_, fault,
                          std::isfinite(allowed.width())
                              ? fmt::format("c is leaving the range from {:.6g} to {:.6g}, however short the "

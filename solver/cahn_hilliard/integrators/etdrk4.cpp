@@ -57,9 +57,10 @@ class Etdrk4 final : public Scheme<Real> {
   }
 
  private:
-  /// With it, a tolerance gives about the same accuracy as it does with rkc.
+  /// With this weight, a tolerance gives about the same accuracy as it does with rkc.
   static constexpr double error_weight = 6;
-  /// Of the largest f″, in the linear part. The rest is then stable at any step, which it is not with 0.6.
+  /// The share of the largest f″ that goes into the linear part. The rest is then stable at any step, which
+  /// it is not with 0.6.
   static constexpr double shifted_share = 0.75;
   /// A step that was further off is no guide to the next. Following it, a drop at rest would swing.
   static constexpr double most_lag_of_a_velocity = 0.1;
@@ -91,7 +92,7 @@ class Etdrk4 final : public Scheme<Real> {
     outcome_ = {error_weight * std::sqrt(finish_({rule}))};
     modes_.synthesise(end_amplitudes());
     modes_.store(end_, space_.mean());
-    // From the field, as a resumed run has to.
+    // The amplitudes are taken from the field, as a resumed run has to, so that both have the same bits.
     analyse(end_, end_amplitudes(), end_local());
     evaluations_ += 4;
     measure_lag(rule);

@@ -13,11 +13,11 @@ namespace {
 template <class Rule>
 class LazyEngine {
  public:
-  explicit LazyEngine(const Grid& grid, int max_steps = Fault::last_step)
-      : grid_(grid), max_steps_(max_steps) {}
+  LazyEngine(const Grid& grid, const FormulaProgram* formulas, int max_steps = Fault::last_step)
+      : grid_(grid), setup_{.max_steps = max_steps, .formulas = formulas} {}
 
   void make() {
-    if (!engine_) engine_ = make_engine<Rule>(grid_, {.max_steps = max_steps_});
+    if (!engine_) engine_ = make_engine<Rule>(grid_, setup_);
   }
   Engine<Rule>* operator->() {
     make();
@@ -27,19 +27,35 @@ class LazyEngine {
 
  private:
   const Grid& grid_;
-  int max_steps_;
+  EngineSetup setup_;
   std::unique_ptr<Engine<Rule>> engine_;
 };
+
+template <class Equation, class Real>
+const FormulaProgram& program_of(const Workspace<Real>& space) {
+  return Equation::mobility_varies ? space.programs().slope_and_mobilities : space.programs().slope;
+}
+
+template <class Equation, class Real>
+Equation equation_of(const Workspace<Real>& space) {
+  const auto aspect = static_cast<Real>(space.physics().mesh.aspect());
+  if constexpr (Equation::is_bare) {
+    return {{}, space.double_well(), space.stiffness(), aspect};
+  } else {
+    const auto formulas = program_of<Equation>(space).template handle<decltype(Equation::formulas)>();
+    return {{}, space.wetted_well(), space.stiffness(), aspect, space.damping(), space.mean(), formulas};
+  }
+}
 
 template <class Equation, class Real = typename Equation::Real>
 class FivePoint : public RightHandSide<Real> {
  public:
-  FivePoint(const Workspace<Real>& space, const Equation& equation) : space_(space), equation_(equation) {}
+  explicit FivePoint(const Workspace<Real>& space) : space_(space), equation_(equation_of<Equation>(space)) {}
 
   void potential(const Field<Real>& c, Field<Real>& out) final {
     FieldBindings<Potential> bindings = bindings_with<Potential>({&c});
     bindings[Equation::potential].to = &out;
-    potential_->advance({{{}, equation_.well, equation_.stiffness, equation_.aspect}}, bindings, 1);
+    potential_->advance({equation_of<WithoutMobility>(space_)}, bindings, 1);
   }
 
   void rate(const Field<Real>& c, Field<Real>& out) final {
@@ -87,26 +103,27 @@ class FivePoint : public RightHandSide<Real> {
   Equation equation_;
 
  private:
-  using Potential = rules::PotentialOf<rules::CahnHilliard<decltype(Equation::well)>>;
+  using WithoutMobility = rules::CahnHilliard<decltype(Equation::well)>;
+  using Potential = rules::PotentialOf<WithoutMobility>;
   using Rate = rules::RateOf<Equation>;
   using Euler = rules::EulerStep<Equation>;
   using Stage = rules::RkcStage<Equation>;
 
-  LazyEngine<Potential> potential_{space_.grid(), 1};
-  LazyEngine<Rate> rate_{space_.grid(), 1};
-  LazyEngine<Euler> euler_{space_.grid()};
-  LazyEngine<Stage> stage_{space_.grid()};
+  LazyEngine<Potential> potential_{space_.grid(), &program_of<WithoutMobility>(space_), 1};
+  LazyEngine<Rate> rate_{space_.grid(), &program_of<Equation>(space_), 1};
+  LazyEngine<Euler> euler_{space_.grid(), &program_of<Equation>(space_)};
+  LazyEngine<Stage> stage_{space_.grid(), &program_of<Equation>(space_)};
 };
 
 template <class Equation, class Real = typename Equation::Real>
 class NoisyFivePoint final : public FivePoint<Equation> {
  public:
-  NoisyFivePoint(const Workspace<Real>& space, const Equation& equation, std::uint64_t seed)
-      : FivePoint<Equation>(space, equation),
+  NoisyFivePoint(const Workspace<Real>& space, std::uint64_t seed)
+      : FivePoint<Equation>(space),
         seed_(seed),
         columns_(space.device(), space.grid().extent().width, std::identity()),
         rows_(space.device(), space.grid().extent().height, std::identity()),
-        engine_(make_engine<Step>(space.grid())) {}
+        engine_(make_engine<Step>(space.grid(), {.formulas = &program_of<Equation>(space)})) {}
 
   void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) override {
     const Workspace<Real>& space = this->space_;
@@ -148,37 +165,19 @@ class NoisyFivePoint final : public FivePoint<Equation> {
   std::unique_ptr<Engine<Step>> engine_;
 };
 
-template <class Real, class Curve>
-std::unique_ptr<RightHandSide<Real>> with_curves(const Workspace<Real>& space, const Curve& slope,
-                                                 const Curve& mobility, std::uint64_t seed) {
-  const auto make = [&]<class Mobility>(const Mobility& curve) -> std::unique_ptr<RightHandSide<Real>> {
-    using Equation = rules::CahnHilliard<rules::AnyWell<Curve>, Mobility>;
-    const auto aspect = static_cast<Real>(space.physics().mesh.aspect());
-    const Equation equation{{},   space.well(slope), space.stiffness(), aspect, space.damping(), space.mean(),
-                            curve};
-    if (space.physics().thermal_noise > 0)
-      return std::make_unique<NoisyFivePoint<Equation>>(space, equation, seed);
-    return std::make_unique<FivePoint<Equation>>(space, equation);
-  };
-  return space.physics().mobility.is_constant() ? make(rules::UniformMobility{}) : make(mobility);
+template <class Equation, class Real>
+std::unique_ptr<RightHandSide<Real>> with_formulas(const Workspace<Real>& space, std::uint64_t seed) {
+  if (space.physics().thermal_noise > 0) return std::make_unique<NoisyFivePoint<Equation>>(space, seed);
+  return std::make_unique<FivePoint<Equation>>(space);
 }
 
 }  // namespace
 
 template <class Real>
 std::unique_ptr<RightHandSide<Real>> make_five_point(const Workspace<Real>& space, std::uint64_t seed) {
-  if (space.scales().is_plain()) {
-    const Range wells = space.scales().wells();
-    const rules::PlainEquation<Real> equation{
-        {},
-        {static_cast<Real>(wells.middle()), static_cast<Real>(wells.width() * wells.width() / 4)},
-        space.stiffness(),
-        static_cast<Real>(space.physics().mesh.aspect())};
-    return std::make_unique<FivePoint<rules::PlainEquation<Real>>>(space, equation);
-  }
-  if (space.slope().is_polynomial())
-    return with_curves(space, space.slope().polynomial, space.mobility().polynomial, seed);
-  return with_curves(space, space.slope().spline, space.mobility().spline, seed);
+  if (space.scales().is_plain()) return std::make_unique<FivePoint<rules::PlainEquation<Real>>>(space);
+  if (space.physics().mobility.is_constant()) return with_formulas<rules::UniformEquation<Real>>(space, seed);
+  return with_formulas<rules::VaryingEquation<Real>>(space, seed);
 }
 
 template std::unique_ptr<RightHandSide<float>> make_five_point(const Workspace<float>&, std::uint64_t);

@@ -1,5 +1,5 @@
-// Integrators whose steps lie on a lattice. A stop between two steps is reached by a shorter step to the
-// side, so that asking for output changes no result.
+// Integrators whose steps lie on a lattice. An output time between two steps is reached with an extra,
+// shorter step on a copy, so that asking for output changes no result.
 #pragma once
 
 #include <fmt/format.h>
@@ -47,7 +47,7 @@ class FixedStep : public Integrator<Real> {
 
   void serialize(const Archive& archive) final {
     serialize_field(archive, "c", space_.grid(), c_);
-    // One that was chosen to fit the end stays when the run is extended.
+    // A step that was chosen to fit the end stays when the run is extended.
     archive.serialize("step", step_);
     archive.serialize("time", time_);
     archive.serialize("steps", steps_);
@@ -73,7 +73,7 @@ class FixedStep : public Integrator<Real> {
   virtual void serialize_method(const Archive& /*archive*/) {}
 
   [[noreturn]] void blow_up(const std::optional<Fault>& fault) const {
-    const Range allowed = space_.curve_range();
+    const Range allowed = space_.physics().energy.range;
     const std::string what =
         std::isfinite(allowed.width())
             ? fmt::format("c left the range from {:.6g} to {:.6g}. ", allowed.low, allowed.high)

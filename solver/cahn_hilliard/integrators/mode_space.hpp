@@ -27,9 +27,17 @@ class ModeSpace : public ModeBasis<Real> {
   /// The amplitudes of the local potential: of c if that is given, and else of the samples.
   void analyse_local(Real shift, Buffer<Real>& amplitudes, FieldView<Real> c = {}) {
     const bool is_wetted = space_.physics().domain.wetting().strongest() > 0;
-    for_each(space_.device(), space_.grid().extent(),
-             rules::LocalPotential<Real>{space_.well(space_.slope()), space_.walls().view(), is_wetted,
-                                         space_.mean(), shift, this->normalisation(), this->samples(), c});
+    const auto sample = [&]<class Slope>(const Slope& slope) {
+      for_each(space_.device(), space_.grid().extent(),
+               rules::LocalPotential<Real, Slope>{slope, space_.wetted_well(), space_.walls().view(),
+                                                  is_wetted, space_.mean(), shift, this->normalisation(),
+                                                  this->samples(), c});
+    };
+    if (space_.scales().is_plain()) {
+      sample(rules::DoubleWellSlope<Real>{space_.double_well()});
+    } else {
+      sample(space_.programs().slope.template handle<rules::MaterialFormulas<Real>>());
+    }
     this->analyse(amplitudes);
   }
 

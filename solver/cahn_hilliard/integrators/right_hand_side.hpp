@@ -20,11 +20,11 @@ struct RkcFields {
 };
 
 struct EulerSteps {
-  /// The number of the first one in the run.
+  /// The number of the first of these steps in the whole run.
   std::int64_t first;
   int count;
   double whole_step;
-  /// A step to the side is shorter.
+  /// The share of a whole step. An extra step to an output time is shorter.
   double part = 1;
 
   [[nodiscard]] double step() const { return whole_step * part; }
@@ -42,7 +42,7 @@ class RightHandSide {
   /// The sum of dx²·|∇c|² over the cells, unless that is the one of the differences across faces.
   virtual std::optional<double> gradient_sum(const Field<Real>& /*c*/) { return std::nullopt; }
 
-  /// `c` has a spare if it takes several.
+  /// `c` needs a spare for more than one step.
   virtual void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) = 0;
   /// The count of steps should be a multiple of this.
   [[nodiscard]] virtual int euler_depth() { return 1; }
@@ -62,7 +62,7 @@ std::unique_ptr<RightHandSide<Real>> make_five_point(const Workspace<Real>& spac
 template <class Real>
 std::unique_ptr<RightHandSide<Real>> make_spectral(const Workspace<Real>& space);
 
-/// The fields that the spectral one takes.
+/// The fields that the spectral Laplacian needs.
 inline constexpr int spectral_fields = 5;
 
 }  // namespace stencilsim::cahn_hilliard

@@ -55,10 +55,10 @@ class Rkc final : public Scheme<Real> {
     const Scales& scales = space_.scales();
     if (!scales.may_have_stiff_cells(values)) return scales.spectral_radius(values);
     const Mesh& mesh = space_.physics().mesh;
-    const Range rates =
-        find_diffusion_({space_.slope(), space_.mobility(), static_cast<Real>(scales.wells().width() / 100),
-                         static_cast<Real>(mesh.aspect()), c.view(), space_.walls().view(),
-                         space_.cuts().view(), mesh.extent()});
+    const Range rates = find_diffusion_(
+        {space_.programs().curvature_and_mobilities.template handle<rules::MaterialFormulas<Real, 4>>(),
+         static_cast<Real>(mesh.aspect()), c.view(), space_.walls().view(), space_.cuts().view(),
+         mesh.extent()});
     return scales.spectral_radius(values, rates.high * scales.step_scale());
   }
 

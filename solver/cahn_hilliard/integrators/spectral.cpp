@@ -19,7 +19,7 @@ class Spectral final : public RightHandSide<Real> {
            static_cast<double>(space_.grid().extent().cells());
   }
 
-  /// Such a step is a first stage.
+  /// An Euler step is the first stage of an RKC step.
   void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) override {
     euler_weights_.upload(std::vector<rules::RkcWeights<Real>>{{0, 0, 0, space_.scaled(steps.step())}});
     for (int i = 0; i < steps.count; ++i, c.from = c.to) {

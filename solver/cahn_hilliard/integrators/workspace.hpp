@@ -3,24 +3,23 @@
 #include <optional>
 
 #include "kernels/dispatch.hpp"
-#include "solver/cahn_hilliard/physics/curves.hpp"
+#include "solver/cahn_hilliard/physics/material_programs.hpp"
 #include "solver/run/model.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
-/// The grid on a device, with its walls and curves: what every integrator and observer shares.
+/// The grid on a device, with its walls and formulas: what every integrator and observer shares.
 template <class Real>
 class Workspace {
  public:
   Workspace(Device& device, const Scales& scales, const Walls& walls, const FeatureMap& features,
-            const Placement& placement, const CurvePlans& curves)
+            const Placement& placement)
       : scales_(scales),
         grid_(device, features, 0, placement),
         walls_(grid_, rules::CahnHilliardLayout::walled),
         cuts_(grid_, rules::CahnHilliardLayout::cut),
-        slope_(device, curves.slope),
-        mobility_(device, curves.mobility),
-        curve_range_(curves.slope.range),
+        programs_(scales, std::is_same_v<Real, double>,
+                  std::min(device.options().widest_vectors, cpu::best_instruction_set())),
         find_range_(grid_) {
     const double strength = scales.wetting_strength() / scales.energy_unit();
     walls_.fill([&](int x, int y) {
@@ -35,12 +34,16 @@ class Workspace {
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Field<Real>& walls() const { return walls_; }
   [[nodiscard]] const Field<Real>& cuts() const { return cuts_; }
-  [[nodiscard]] const rules::AnyCurve<Real>& slope() const { return slope_.get(); }
-  [[nodiscard]] const rules::AnyCurve<Real>& mobility() const { return mobility_.get(); }
+  [[nodiscard]] const MaterialPrograms& programs() const { return programs_; }
 
-  template <class Curve>
-  [[nodiscard]] rules::AnyWell<Curve> well(const Curve& slope_curve) const {
-    return {slope_curve, static_cast<Real>(scales_.wells().low), static_cast<Real>(scales_.wells().high),
+  /// Only for a case that Scales::is_plain().
+  template <class Number = Real>
+  [[nodiscard]] rules::DoubleWell<Number> double_well() const {
+    const Range wells = scales_.wells();
+    return {static_cast<Number>(wells.middle()), static_cast<Number>(wells.width() * wells.width() / 4)};
+  }
+  [[nodiscard]] rules::WettedWell<Real> wetted_well() const {
+    return {static_cast<Real>(scales_.wells().low), static_cast<Real>(scales_.wells().high),
             static_cast<Real>(scales_.tangent_slope())};
   }
   [[nodiscard]] Real stiffness() const { return static_cast<Real>(scales_.stiffness()); }
@@ -56,11 +59,10 @@ class Workspace {
     const auto unrounded = [](double value, double end) {
       return value == static_cast<Real>(end) ? end : value;
     };
-    const Range exact{unrounded(values.low, curve_range_.low), unrounded(values.high, curve_range_.high)};
-    return physics().energy.admits(exact) && exact.low >= curve_range_.low && exact.high <= curve_range_.high;
+    const FreeEnergy& energy = physics().energy;
+    return energy.admits(
+        {unrounded(values.low, energy.range.low), unrounded(values.high, energy.range.high)});
   }
-  /// Infinite for a double well that needs no table.
-  [[nodiscard]] Range curve_range() const { return curve_range_; }
 
   [[nodiscard]] BlowUp blow_up(double time, const std::optional<Fault>& fault, std::string_view cause) const {
     const Mesh& mesh = physics().mesh;
@@ -73,9 +75,7 @@ class Workspace {
   Grid grid_;
   Field<Real> walls_;
   Field<Real> cuts_;
-  DeviceCurve<Real> slope_;
-  DeviceCurve<Real> mobility_;
-  Range curve_range_;
+  MaterialPrograms programs_;
   Reduction<rules::RangeOf<Real>> find_range_;
 };
 

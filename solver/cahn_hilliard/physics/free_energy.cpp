@@ -5,14 +5,24 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/expression/derivative.hpp"
+
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// Of the range's width.
+/// How far c stays from a singular end, in widths of its range.
 constexpr double hair = 0x1p-44;
 
-Formula formula_of_c(const std::string& text) {
-  return parse_formula(text, {}, std::array{Variable{"c", {}}}).formula;
+/// The numbers are params, so that a sweep over them needs no new kernel.
+Formula formula_of_c(std::string_view text, const decltype(Scope::params)& numbers) {
+  return parse_formula(text, {.params = numbers}, std::array{Variable{"c", {}}}).formula;
+}
+
+expression::Function with_derivatives(const Formula& f) {
+  expression::Graph graph;
+  const expression::Expr c = graph.variable(0);
+  const expression::Expr slope = derivative(f.of({c}), c);
+  return graph.function({f.of({c}), slope, derivative(slope, c)});
 }
 
 bool is_finite(const Jet& f) {
@@ -20,13 +30,13 @@ bool is_finite(const Jet& f) {
 }
 
 FreeEnergy on_range(const Formula& f, Range range, const Value& keys) {
+  FreeEnergy energy{f, with_derivatives(f), range, range, std::nullopt, keys};
   const auto limit = [&](double end, double other) {
-    if (is_finite(differentiate(f, end))) return end;
+    if (is_finite(energy(end))) return end;
     const double inside = std::lerp(end, other, hair);
     return inside == end ? std::nextafter(end, other) : inside;
   };
-  FreeEnergy energy{
-      f, range, {limit(range.low, range.high), limit(range.high, range.low)}, std::nullopt, keys};
+  energy.limits = {limit(range.low, range.high), limit(range.high, range.low)};
   for (const double c : sample_points(energy.limits)) {
     if (is_finite(energy(c))) continue;
     keys.fail(fmt::format("has no finite value and derivatives at c = {:.6g}, which is within its range", c));
@@ -39,14 +49,19 @@ FreeEnergy read_double_well(const Value& keys) {
   if (a == b) keys["wells"].fail("must be two different values");
   const double scale = keys["scale"].number();
   const Range everything{-HUGE_VAL, HUGE_VAL};
-  return {formula_of_c(fmt::format("{} * ((c - {}) * (c - {}))^2", scale, a, b)), everything, everything,
-          FreeEnergy::DoubleWell{scale, {std::min(a, b), std::max(a, b)}}, keys};
+  const Formula f = formula_of_c("W * ((c - a) * (c - b))^2", {{"W", {scale}}, {"a", {a}}, {"b", {b}}});
+  return {f,
+          with_derivatives(f),
+          everything,
+          everything,
+          FreeEnergy::DoubleWell{scale, {std::min(a, b), std::max(a, b)}},
+          keys};
 }
 
 FreeEnergy read_flory_huggins(const Value& keys) {
   const auto [first, second] = keys["lengths"].pair();
-  const Formula f = formula_of_c(fmt::format("c * log(c) / {} + (1 - c) * log(1 - c) / {} + {} * c * (1 - c)",
-                                             first, second, keys["chi"].number()));
+  const Formula f = formula_of_c("c * log(c) / N1 + (1 - c) * log(1 - c) / N2 + chi * c * (1 - c)",
+                                 {{"N1", {first}}, {"N2", {second}}, {"chi", {keys["chi"].number()}}});
   return on_range(f, {0, 1}, keys);
 }
 
@@ -65,29 +80,35 @@ struct FreeEnergyKind {
 std::vector<FreeEnergyKind> free_energy_kinds() {
   using namespace schema;
   return {{variant("double-well",
-                   {with_default("scale", number({}, positive), "0.25", "W"),
-                    with_default("wells", pair(number()), "[-1, 1]", "the two phases, a and b")},
-                   "W(c - a)^2 (b - c)^2"),
+                   {with_default("scale", number({}, positive), "0.25", "The factor W."),
+                    with_default("wells", pair(number()), "[-1, 1]", "The two phases, a and b.")},
+                   "The double well W(c - a)^2 (b - c)^2."),
            read_double_well},
           {variant("flory-huggins",
-                   {required("chi", number(), "the interaction parameter"),
+                   {required("chi", number(), "The interaction parameter."),
                     with_default("lengths", one_or_pair(number({}, positive)), "[1, 1]",
-                                 "of the chains, N1 and N2")},
-                   "c ln(c)/N1 + (1 - c) ln(1 - c)/N2 + chi c(1 - c)"),
+                                 "The lengths of the chains, N1 and N2.")},
+                   "A polymer blend: c ln(c)/N1 + (1 - c) ln(1 - c)/N2 + chi c(1 - c)."),
            read_flory_huggins},
           {variant("formula",
-                   {required("f", formula({{"c", {}}}), "a formula of c"),
-                    required("range", pair(number()), "[LOW, HIGH], within which c must stay")},
-                   "your own"),
+                   {required("f", formula({{"c", {}}}), "The free energy density, as a formula of c."),
+                    required("range", pair(number()), "The range [LOW, HIGH] within which c must stay.")},
+                   "A free energy of your own."),
            read_formula}};
 }
 
 }  // namespace
 
+Jet FreeEnergy::operator()(double c) const {
+  std::array<double, 3> values{};
+  derivatives.at(&c, values.data());
+  return {values[0], values[1], values[2]};
+}
+
 schema::Key free_energy_key() {
   return schema::with_default("free_energy",
                               tagged("type", schema::variants_of(free_energy_kinds()), "double-well"), "{}",
-                              "the bulk free energy f(c)");
+                              "The bulk free energy f(c).");
 }
 
 FreeEnergy read_free_energy(const Value& keys) {

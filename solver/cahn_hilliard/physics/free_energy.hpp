@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernels/rules/cahn_hilliard_observers.hpp"
-#include "solver/case/formula/calculus.hpp"
+#include "solver/case/formula/formula.hpp"
 #include "solver/case/schema/schema.hpp"
 #include "solver/case/schema/value.hpp"
 
@@ -12,7 +12,14 @@ namespace stencilsim::cahn_hilliard {
 
 using rules::Range;
 
-/// Every kind is held as a formula.
+/// A function's value and its first two derivatives, at one point.
+struct Jet {
+  double value = 0;
+  double slope = 0;
+  double curvature = 0;
+};
+
+/// Every kind of free energy is held as a formula.
 struct FreeEnergy {
   struct DoubleWell {
     double scale;
@@ -20,14 +27,16 @@ struct FreeEnergy {
   };
 
   Formula f;
-  /// Where f is defined. That of the double well is infinite.
+  /// From c to f, f′ and f″.
+  expression::Function derivatives;
+  /// Where f is defined. The double well's range is infinite.
   Range range;
   /// Where c may be: the range, less a hair at an end where f or a derivative is not finite.
   Range limits;
   std::optional<DoubleWell> double_well;
   Value keys;
 
-  Jet operator()(double c) const { return differentiate(f, c); }
+  Jet operator()(double c) const;
   [[nodiscard]] bool admits(Range values) const {
     return values.low >= limits.low && values.high <= limits.high && std::isfinite(values.width());
   }

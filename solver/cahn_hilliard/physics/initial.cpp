@@ -43,15 +43,18 @@ std::shared_ptr<const Image> read_image(const Value& keys, const Mesh& mesh) {
 schema::Keys initial_keys() {
   using namespace schema;
   const Keys parts =
-      Keys{optional("value", formula_of_position(), "c, as a number or a formula of x and y")} +
+      Keys{optional("value", formula_of_position(), "The value of c, as a number or a formula of x and y.")} +
       image_keys(Key::Presence::optional) +
-      Keys{optional("range", pair(number()), "[AT_BLACK, AT_WHITE] of a PNG"),
-           optional("shapes", shape_list({required("value", formula_of_position(), "c inside it")}),
-                    "painted on top"),
-           with_default("noise", number({}, not_negative), "0",
-                        "adds uniform noise in plus or minus this, without a mean")};
-  return {required("initial", record(parts, {"value"}), "c at t = 0, such as {value: 0, noise: 0.1}"),
-          with_default("seed", integer(-max_seed, max_seed), "0", "of all random numbers")};
+      Keys{
+          optional("range", pair(number()), "The values [AT_BLACK, AT_WHITE] of a PNG."),
+          optional("shapes",
+                   shape_list({required("value", formula_of_position(), "The value of c inside the shape.")}),
+                   "Shapes that are painted over the value or the file."),
+          with_default("noise", number({}, not_negative), "0",
+                       "Adds uniform noise of plus or minus this, with a mean of 0.")};
+  return {
+      required("initial", record(parts, {"value"}), "The field c at t = 0, such as {value: 0, noise: 0.1}."),
+      with_default("seed", integer(-max_seed, max_seed), "0", "The seed of all random numbers.")};
 }
 
 Initial::Initial(const Value& root, const Mesh& mesh, Diagnostics& diagnostics)

@@ -31,11 +31,11 @@ struct Initial {
   std::uint64_t seed;
 };
 
-/// That field in the cells of a domain. Several threads may read it at once.
+/// The initial field in the cells of a domain. Several threads may read it at once.
 class InitialField {
  public:
   struct Summary {
-    /// The sum of their capacities.
+    /// The sum of the cells' capacities.
     double cells = 0;
     double mean = 0;
     Range range;

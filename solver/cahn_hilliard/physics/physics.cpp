@@ -28,17 +28,18 @@ std::optional<std::string> Physics::obstacle_to_modes() const {
 schema::Keys physics_keys() {
   using namespace schema;
   Key boundary = boundary_key({"no-flux"}, "periodic");
-  boundary.help += "; with a domain, the default is no-flux";
+  boundary.help += " With a domain, the default is no-flux.";
   return Keys{boundary,
               free_energy_key(),
-              required("kappa", number({}, positive), "the coefficient of the gradient energy"),
-              with_default("mobility", formula({{"c", {}}}, positive), "1", "M, a number or a formula of c"),
+              required("kappa", number({}, positive), "The coefficient of the gradient energy."),
+              with_default("mobility", formula({{"c", {}}}, positive), "1",
+                           "The mobility M, as a number or a formula of c."),
               with_default("thermal_noise", number({}, not_negative), "0",
-                           "kT, the strength of conserved noise"),
+                           "The strength kT of conserved noise."),
               with_default("long_range", number({}, not_negative), "0",
-                           "adds this times (mean c - c) to the rate of c"),
+                           "Adds this times (mean c - c) to the rate of c."),
               with_default("laplacian", choice({"five-point", "spectral"}), "five-point",
-                           "how it is discretised")} +
+                           "How the Laplacian is discretised.")} +
          domain_keys();
 }
 

@@ -17,7 +17,7 @@ struct Physics {
   double thermal_noise = 0;
   double long_range = 0;
   Laplacian laplacian = Laplacian::five_point;
-  /// For messages that need the initial field.
+  /// The case's keys, for messages that come only once the initial field is known.
   Value keys;
 
   /// dx²·k² of the shortest wave.

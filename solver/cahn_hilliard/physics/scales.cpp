@@ -27,13 +27,12 @@ Scales::Scales(const Physics& physics, const InitialField::Summary& initial)
     : physics_(physics),
       initial_(checked(initial, physics)),
       phases_(find_phases(physics.energy, physics.kappa, initial.mean)),
-      wells_(phases_ ? phases_->values : widened(initial.range, 1e-6 * physics.energy.range.width(), 0.5)),
-      span_(physics.energy.range) {
+      wells_(phases_ ? phases_->values : widened(initial.range, 1e-6 * physics.energy.range.width(), 0.5)) {
   if (!phases_ && physics.domain.wetting().strongest() > 0) {
     physics.keys["contact_angle"].fail("needs two phases, and this free energy has only one");
   }
-  if (physics.energy.double_well) span_ = widened(Range(wells_) += initial.range, 2 * wells_.width(), 1);
-  points_ = sample_points(physics.energy.double_well ? span_ : physics.energy.limits);
+  const Range around_wells = widened(Range(wells_) += initial.range, 2 * wells_.width(), 1);
+  points_ = sample_points(physics.energy.double_well ? around_wells : physics.energy.limits);
   for (const double c : points_) samples_.push_back(at(c));
   check_mobility();
   mobility_unit_ = extremes_within(Range(wells_) += initial.range).mobility;
@@ -59,7 +58,7 @@ void Scales::check_mobility() const {
 }
 
 bool Scales::is_plain() const {
-  // Those rules take the cube of c, which float32 has to hold.
+  // The double well's rules take the cube of c, which float32 has to hold.
   const bool is_moderate = wells_.width() > 1e-6 && wells_.width() < 1e6;
   return physics_.energy.double_well && is_moderate && physics_.mobility.is_constant() &&
          physics_.long_range == 0 && physics_.thermal_noise == 0 &&

@@ -22,8 +22,6 @@ class Scales {
   [[nodiscard]] const std::optional<Phases>& phases() const { return phases_; }
   /// The phases or, for a mixture that cannot separate, the initial values.
   [[nodiscard]] Range wells() const { return wells_; }
-  /// What tables of functions of c cover.
-  [[nodiscard]] Range span() const { return span_; }
 
   /// Whether the rules for the bare double well will do.
   [[nodiscard]] bool is_plain() const;
@@ -41,9 +39,10 @@ class Scales {
   /// A bound on the fastest rate of decay, while c lies within these values. See rules::CellDiffusion for
   /// what they alone do not show.
   [[nodiscard]] double spectral_radius(Range values, double cell_diffusion = 0) const;
-  /// Whether that can matter. While f″ is below κk² of the shortest wave, the bound's margin covers it.
+  /// Whether rules::CellDiffusion can matter. While f″ is below κk² of the shortest wave, the bound's margin
+  /// covers it.
   [[nodiscard]] bool may_have_stiff_cells(Range values) const;
-  /// The largest f″ there, with what the walls add.
+  /// The largest f″ within these values, with what the walls add.
   [[nodiscard]] double curvature(Range values) const { return extremes_within(values).curvature; }
   /// These values, and those that one well-resolved step may lead to.
   [[nodiscard]] Range near(Range values) const;
@@ -69,7 +68,6 @@ class Scales {
   InitialField::Summary initial_;
   std::optional<Phases> phases_;
   Range wells_;
-  Range span_;
   std::vector<double> points_;
   std::vector<Extremes> samples_;
   double mobility_unit_ = 0;

@@ -1,48 +1,32 @@
 // A parsed formula, ready to evaluate.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <span>
-#include <string_view>
 #include <vector>
+
+#include "kernels/expression/graph.hpp"
 
 namespace stencilsim {
 
-/// How the dimension of a result follows from those of the arguments.
-enum class DimensionRule : std::uint8_t { plain, kept, compared, product, quotient, power, root, chosen };
-
-/// An operator or a function.
-struct Operation {
-  std::string_view name;
-  int arity;
-  DimensionRule dimension_rule;
-  double (*evaluate)(const double* arguments);
-};
-
-std::span<const Operation> operations();
-
 class Formula {
  public:
-  /// Pushes a number or a variable, or applies an operation to the top of the stack.
-  struct Instruction {
-    double number = 0;
-    int variable = -1;
-    const Operation* operation = nullptr;
-  };
-  static constexpr int stack_size = 2048;
+  explicit Formula(double constant = 0) : function_{{{.value = constant}}, {0}} {}
+  explicit Formula(expression::Expr result) : function_(result.graph().function({result})) {}
 
-  explicit Formula(double constant = 0) : program_{{constant}} {}
-  /// In postfix order, within stack_size.
-  explicit Formula(std::vector<Instruction> program) : program_(std::move(program)) {}
-
-  [[nodiscard]] std::span<const Instruction> program() const { return program_; }
-  [[nodiscard]] bool is_constant() const;
+  [[nodiscard]] bool is_constant() const { return result().is_uniform; }
   /// The variables come in the order that the key declares.
   double operator()(double first = 0, double second = 0) const;
+  /// The formula as a part of another graph, with these expressions for its variables.
+  [[nodiscard]] expression::Expr of(const std::vector<expression::Expr>& variables) const;
+  /// Whether both do the same operations on the same numbers, be those params or literals.
+  [[nodiscard]] bool is_same_as(const Formula& other) const;
+  /// A formula of x and y, as one of x along the line at this y. All that does not depend on x is worked out.
+  [[nodiscard]] Formula along_row(double y) const;
+  [[nodiscard]] const expression::Function& function() const { return function_; }
 
  private:
-  std::vector<Instruction> program_;
+  [[nodiscard]] const expression::Node& result() const { return function_.nodes[function_.outputs.front()]; }
+
+  expression::Function function_;
 };
 
 }  // namespace stencilsim

@@ -36,14 +36,13 @@ class Parser {
     if (next().text == ",")
       throw FormulaError("it has a comma outside a function; write decimals with a point");
     if (next().kind != Token::Kind::end) unexpected("an operator");
-    return {Formula(std::move(program_)), operands_.back().measure};
+    return {Formula(operands_.back().value), operands_.back().measure};
   }
 
  private:
   struct Operand {
+    expression::Expr value;
     Measure measure;
-    /// If so, it is a single instruction.
-    bool is_constant;
   };
 
   [[nodiscard]] const Token& next() const { return tokens_[at_]; }
@@ -72,11 +71,7 @@ class Parser {
     --depth_;
   }
 
-  void push(Formula::Instruction instruction, Measure measure) {
-    if (operands_.size() == Formula::stack_size) throw FormulaError("it is nested too deeply");
-    program_.push_back(instruction);
-    operands_.push_back({measure, instruction.variable < 0});
-  }
+  void push(expression::Expr value, Measure measure) { operands_.push_back({value, measure}); }
 
   static const Operation* find_operation(std::string_view name, std::optional<int> arity = std::nullopt) {
     const auto found = std::ranges::find_if(operations(), [&](const Operation& operation) {
@@ -85,25 +80,19 @@ class Parser {
     return found == operations().end() ? nullptr : &*found;
   }
 
-  /// Constant parts are worked out here, once.
+  /// Replaces the last operands by the operation's result.
   void apply(std::string_view name, int arity) {
     const Operation& operation = *find_operation(name, arity);
+    std::vector<expression::Expr> values;
     std::vector<Measure> measures;
-    bool is_constant = true;
-    for (const Operand& operand : std::span(operands_).last(arity)) {
-      measures.push_back(operand.measure);
-      is_constant &= operand.is_constant;
+    for (const auto& [value, measure] : std::span(operands_).last(arity)) {
+      values.push_back(value);
+      measures.push_back(measure);
     }
-    const auto last_value =
-        operands_.back().is_constant ? std::optional(program_.back().number) : std::nullopt;
-    operands_.resize(operands_.size() - arity);
-    operands_.push_back({measure_of(operation, measures, last_value), is_constant});
-    program_.push_back({.operation = &operation});
-    if (is_constant) {
-      const double value = Formula(std::vector(program_.end() - arity - 1, program_.end()))();
-      program_.resize(program_.size() - arity);
-      program_.back() = {value};
-    }
+    operands_.erase(operands_.end() - arity, operands_.end());
+    const expression::Node last = values.back().node();
+    push(operation.build(values),
+         measure_of(operation, measures, last.is_uniform ? std::optional(last.value) : std::nullopt));
   }
 
   void chain(std::initializer_list<std::string_view> operators, void (Parser::*operand)()) {
@@ -172,7 +161,7 @@ class Parser {
 
   void literal(double value) {
     if (next().kind != Token::Kind::word || next().text == "and" || next().text == "or")
-      return push({value}, {});
+      return push(graph_.constant(value), {});
     const std::string_view word = tokens_[at_++].text;
     const std::optional<Unit> unit = find_unit(word);
     if (!unit) {
@@ -182,7 +171,7 @@ class Parser {
     if (!scope_.has_units) {
       throw FormulaError(fmt::format("the unit {} needs an FDTD case with 'units: si'", in_quotes(word)));
     }
-    push({unit->to_si(value)}, {unit->dimension, Measure::Certainty::written});
+    push(graph_.constant(unit->to_si(value)), {unit->dimension, Measure::Certainty::written});
   }
 
   void call(std::string_view name) {
@@ -217,15 +206,15 @@ class Parser {
         throw FormulaError(
             fmt::format("{} is both a param and a variable here; rename the param", in_quotes(name)));
       }
-      return push({.variable = static_cast<int>(variable - variables_.begin())}, {variable->dimension});
+      return push(graph_.variable(static_cast<int>(variable - variables_.begin())), {variable->dimension});
     }
     if (param != scope_.params.end()) {
       if (param->second.failed) throw AlreadyReported();
-      return push({param->second.value}, param->second.measure);
+      return push(graph_.argument(name, param->second.value), param->second.measure);
     }
     const auto built_in = constants(scope_.vacuum);
     if (const auto constant = built_in.find(name); constant != built_in.end()) {
-      return push({constant->second.value}, constant->second.measure);
+      return push(graph_.constant(constant->second.value), constant->second.measure);
     }
     throw FormulaError(
         fmt::format("there is no param {}{}", in_quotes(name), suggestion(name, known_names())));
@@ -248,7 +237,7 @@ class Parser {
   int depth_ = 0;
   const Scope& scope_;
   std::span<const Variable> variables_;
-  std::vector<Formula::Instruction> program_;
+  expression::Graph graph_;
   std::vector<Operand> operands_;
 };
 

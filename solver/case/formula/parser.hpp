@@ -19,7 +19,7 @@ struct Variable {
 struct NamedNumber {
   double value = 0;
   Measure measure;
-  /// Its own formula had an error.
+  /// Whether the param's own formula had an error.
   bool failed = false;
 };
 

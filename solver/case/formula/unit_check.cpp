@@ -9,7 +9,7 @@ namespace {
 
 using enum Measure::Certainty;
 
-/// Of terms that must have one dimension.
+/// The measure of two terms that must have one dimension.
 Measure common(const Operation& operation, Measure a, Measure b) {
   if (a.certainty == written && b.conflicts_with(a.dimension)) {
     throw FormulaError(fmt::format("the units do not agree: '{}' gets {} and {}", operation.name,

@@ -7,7 +7,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "solver/case/formula/formula.hpp"
+#include "solver/case/formula/operations.hpp"
 #include "solver/case/formula/units.hpp"
 
 namespace stencilsim {

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "kernels/expression/row_program.hpp"
 #include "solver/geometry/shapes/shape.hpp"
 
 namespace stencilsim {
@@ -10,6 +11,32 @@ namespace {
 
 /// The most cells that are searched for the outline of a repeated formula.
 constexpr double max_searched_cells = 1e9;
+
+/// Where the condition is not a number, it does not hold.
+bool holds(double condition) { return std::abs(condition) > 0; }
+
+/// Two points of a line between which the condition changes.
+struct Crossing {
+  double inside;
+  double outside;
+};
+
+/// Bisects them all together, to about cell_tolerance. An edge is never so near a sample that rounding could
+/// put the sample on the other side.
+std::vector<double> find_edges(std::vector<Crossing> crossings,
+                               const expression::RowProgram<double>& condition) {
+  constexpr int halvings = 20;
+  std::vector<double> middles(crossings.size());
+  std::vector<double> values(crossings.size());
+  for (int halving = 0;; ++halving) {
+    std::ranges::transform(crossings, middles.begin(),
+                           [](Crossing c) { return std::midpoint(c.inside, c.outside); });
+    if (halving == halvings) return middles;
+    condition.map(middles, values);
+    for (std::size_t i = 0; i < crossings.size(); ++i)
+      (holds(values[i]) ? crossings[i].inside : crossings[i].outside) = middles[i];
+  }
+}
 
 /// The condition is tried at every node and cell centre along a line, and its edges are bisected between
 /// them.
@@ -26,16 +53,30 @@ class FormulaShape final : public Shape {
     if (y < box_[1].low || y > box_[1].high) return;
     const auto first = static_cast<std::int64_t>(std::floor(2 * x_.in_cells(box_[0].low)));
     const auto last = static_cast<std::int64_t>(std::ceil(2 * x_.in_cells(box_[0].high)));
-    bool was_inside = false;
-    for (std::int64_t i = first; i <= last; ++i) {
-      const bool inside = holds(sample(i), y);
-      if (inside && !was_inside) {
-        stretches.push_back({i == first ? sample(i) : edge(sample(i), sample(i - 1), y), sample(last)});
-      } else if (was_inside && !inside) {
-        stretches.back().high = edge(sample(i - 1), sample(i), y);
-      }
-      was_inside = inside;
+    const Formula on_line = condition_.along_row(y);
+    if (on_line.is_constant()) {
+      if (holds(on_line())) stretches.push_back({sample(first), sample(last)});
+      return;
     }
+    const expression::RowProgram<double> condition(on_line.function(), 1);
+    std::vector<Crossing> crossings;
+    std::array<double, stretch_length> points{};
+    std::array<double, stretch_length> values{};
+    bool was_inside = false;
+    for (std::int64_t start = first; start <= last; start += stretch_length) {
+      const auto count = static_cast<int>(std::min<std::int64_t>(stretch_length, last + 1 - start));
+      for (int i = 0; i < count; ++i) points[i] = sample(start + i);
+      condition.map(std::span(points).first(count), values);
+      for (int i = 0; i < count; ++i) {
+        if (holds(values[i]) == was_inside) continue;
+        const double before = sample(std::max(first, start + i - 1));
+        crossings.push_back(was_inside ? Crossing{before, points[i]} : Crossing{points[i], before});
+        was_inside = !was_inside;
+      }
+    }
+    if (was_inside) crossings.push_back({sample(last), sample(last)});
+    const std::vector<double> edges = find_edges(std::move(crossings), condition);
+    for (std::size_t i = 0; i < edges.size(); i += 2) stretches.push_back({edges[i], edges[i + 1]});
   }
 
   /// Spares each copy a search of the whole grid.
@@ -57,18 +98,6 @@ class FormulaShape final : public Shape {
 
  private:
   [[nodiscard]] double sample(std::int64_t i) const { return x_.position(static_cast<double>(i) / 2); }
-  /// Where the condition is not a number, it does not hold.
-  [[nodiscard]] bool holds(double x, double y) const { return std::abs(condition_(x, y)) > 0; }
-
-  /// To about cell_tolerance, and never so near a sample that rounding could put that on the other side.
-  [[nodiscard]] double edge(double inside, double outside, double y) const {
-    constexpr int halvings = 20;
-    for (int i = 0; i < halvings; ++i) {
-      const double middle = std::midpoint(inside, outside);
-      (holds(middle, y) ? inside : outside) = middle;
-    }
-    return std::midpoint(inside, outside);
-  }
 
   Formula condition_;
   Axis x_;
@@ -99,8 +128,8 @@ std::unique_ptr<Shape> read_formula(const Value& shape, const Mesh& mesh) {
 
 ShapeKind formula_kind() {
   using namespace schema;
-  return {variant("formula", {required("inside", formula_of_position(), "a condition of x and y")},
-                  "where a condition holds"),
+  return {variant("formula", {required("inside", formula_of_position(), "A condition of x and y.")},
+                  "The points where a condition holds."),
           read_formula};
 }
 

@@ -1,8 +1,6 @@
 // Free energies, mobilities and the long-range term.
 #include <fmt/format.h>
 
-#include "solver/cahn_hilliard/physics/spline_fit.hpp"
-#include "solver/case/formula/parser.hpp"
 #include "tests/solver/cahn_hilliard/support.hpp"
 
 namespace stencilsim {
@@ -13,49 +11,6 @@ using MixtureMaterials = CaseTest;
 const std::string flory_huggins = "free_energy={type: flory-huggins, chi: 3}";
 const Overrides layers{"grid={size: [32, 1], spacing: [0.25, 1], center: 0}", "initial=0.5 + 0.3 * tanh(x)",
                        "time.end=2000"};
-
-Formula formula_of_c(const std::string& text) {
-  return parse_formula(text, {}, std::array{Variable{"c", {}}}).formula;
-}
-
-TEST(Calculus, DifferentiatesEveryOperation) {
-  for (const Operation& operation : operations()) {
-    // a = 0.3 + 0.1c² and b = 0.9 − 0.2c³, in postfix order.
-    std::vector<Formula::Instruction> program;
-    for (int i = 0; i < operation.arity; ++i) {
-      const Formula argument = formula_of_c(i % 2 == 0 ? "0.3 + 0.1 * c^2" : "0.9 - 0.2 * c^3");
-      program.insert(program.end(), argument.program().begin(), argument.program().end());
-    }
-    program.push_back({.operation = &operation});
-    const Formula f(program);
-    constexpr double h = 1e-4;
-    const Jet jet = differentiate(f, 0.7);
-    EXPECT_EQ(jet.value, f(0.7)) << operation.name;
-    EXPECT_NEAR(jet.slope, (f(0.7 + h) - f(0.7 - h)) / (2 * h), 1e-6) << operation.name;
-    EXPECT_NEAR(jet.curvature, (f(0.7 + h) - 2 * f(0.7) + f(0.7 - h)) / (h * h), 1e-5) << operation.name;
-  }
-  EXPECT_EQ(differentiate(formula_of_c("(-c)^3 + c^2 + c^1"), 0).curvature, 2);
-}
-
-TEST(Calculus, ExpandsPolynomialsAndNothingElse) {
-  EXPECT_THAT(expand(formula_of_c("-(c - 1)^2 * c / 2"), 1, 2, 7),
-              testing::Optional(testing::ElementsAre(0, 0, -2, -4)));
-  for (const char* text : {"c^7", "1 / c", "c^0.5", "2^c", "abs(c)"})
-    EXPECT_FALSE(expand(formula_of_c(text), 0, 1, 7)) << text;
-}
-
-TEST(Splines, FollowALogarithmToBothEndsAndNoFurther) {
-  const Formula f = formula_of_c("log(c / (1 - c))");
-  const cahn_hilliard::SplineFit fit =
-      cahn_hilliard::fit_spline([&](double c) { return differentiate(f, c); }, {0, 1});
-  const rules::Spline<double> spline{0, 1, 1, fit.offset, fit.octave_bits, fit.pieces.data()};
-  for (int i = 0; i < 2000; ++i) {
-    const double c = 0.5 * std::pow(0.99, i);
-    ASSERT_NEAR(spline(c), f(c), 1e-9);
-    ASSERT_NEAR(spline(1 - c), f(1 - c), 1e-7);
-  }
-  EXPECT_TRUE(std::isnan(spline(-1e-9)) && std::isnan(spline(1.001)) && std::isnan(spline(NAN)));
-}
 
 TEST_P(MixtureMaterials, GiveOneAnswerHoweverTheyAreWritten) {
   const Overrides common{"time={end: 10, method: euler, step: 0.004}", "contact_angle={x: [70, 120]}"};
@@ -72,6 +27,30 @@ TEST_P(MixtureMaterials, GiveOneAnswerHoweverTheyAreWritten) {
                                  built_in.table("energy").at("free_energy")),
               1e-7)
         << other;
+  }
+}
+
+TEST_P(MixtureMaterials, KeepTheirAccuracyInFloat32WhateverTheirUnits) {
+  const Overrides common{"time={end: 10, method: euler, step: 0.004}", "precision=float32"};
+  const Frame built_in = run(uneven_mixture, common).frame("c");
+  // Parts of these overflow or cancel in float32.
+  for (const char* other :
+       {"free_energy={type: formula, f: (1 - c^2)^2 / 4 + 1e6 * (cosh(c)^2 - sinh(c)^2), range: [-2, 3]}",
+        "free_energy={type: formula, f: abs(1e30 - 1e30 * c^2)^2 / 4e60, range: [-2, 3]}",
+        "mobility=exp(c - 120) * exp(120 - c)"}) {
+    EXPECT_LT(
+        largest_difference(run(uneven_mixture, common + Overrides{other}).frame("c").values, built_in.values),
+        1e-4)
+        << other;
+  }
+}
+
+TEST_P(MixtureMaterials, HaveTheExactPotentialOfFloryHugginsUpToItsEnds) {
+  for (const double c : {1e-12, 1e-5, 0.3, 1 - 1e-9}) {
+    const Frame mu =
+        run(uneven_mixture, {flory_huggins, fmt::format("initial={}", c), "time={steps: 1, method: euler}"})
+            .frame("mu");
+    EXPECT_NEAR(mu.values.front(), std::log(c / (1 - c)) + 3 * (1 - 2 * c), 2e-14) << c;
   }
 }
 

@@ -1,4 +1,4 @@
-#include "kernels/core/sites.hpp"
+#include "kernels/core/site_index.hpp"
 
 #include <algorithm>
 #include <stdexcept>

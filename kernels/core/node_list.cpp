@@ -1,4 +1,4 @@
-#include "kernels/core/nodes.hpp"
+#include "kernels/core/node_list.hpp"
 
 #include <algorithm>
 #include <numeric>

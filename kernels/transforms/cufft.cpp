@@ -1,34 +1,24 @@
 // cuFFT is large, so it is loaded on first use. A run that takes no transform on a GPU does not need it.
 #include <cufft.h>
-#include <dlfcn.h>
 
 #include <string>
 #include <type_traits>
 
+#include "kernels/core/shared_library.hpp"
 #include "kernels/cuda/gpu.cuh"
 #include "kernels/transforms/fourier.hpp"
 
 namespace stencilsim::cuda {
 namespace {
 
-void* open_cufft() {
-  const std::string name = "libcufft.so." + std::to_string(CUFFT_VER_MAJOR);
-  for (const std::string& path : {name, STENCILSIM_CUDA_LIBRARIES "/" + name}) {
-    if (void* library = dlopen(path.c_str(), RTLD_NOW)) return library;
-  }
-  throw DeviceError("cannot load " + name +
-                    ", which etdrk4 and spectra need on a GPU; add its folder to LD_LIBRARY_PATH");
+const SharedLibrary& library() {
+  static const SharedLibrary cufft(
+      "libcufft.so." + std::to_string(CUFFT_VER_MAJOR), STENCILSIM_CUDA_LIBRARIES,
+      "which etdrk4 and spectra need on a GPU; add its folder to LD_LIBRARY_PATH");
+  return cufft;
 }
 
-template <class Function>
-Function* find_in_cufft(const char* name) {
-  static void* const library = open_cufft();
-  void* const function = dlsym(library, name);
-  if (function == nullptr) throw DeviceError(std::string("cuFFT lacks ") + name);
-  return reinterpret_cast<Function*>(function);
-}
-
-#define STENCILSIM_CUFFT(function) find_in_cufft<decltype(function)>(#function)
+#define STENCILSIM_CUFFT(function) library().find<decltype(function)>(#function)
 
 void check_fft(cufftResult status, const char* doing) {
   if (status == CUFFT_SUCCESS) return;

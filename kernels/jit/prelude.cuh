@@ -1,0 +1,10 @@
+// What a generated kernel is compiled with. These headers and all that they include have to do with the part
+// of the standard library that standard_library.cuh has.
+#pragma once
+
+#include "kernels/cuda/map_kernels.cuh"
+#include "kernels/cuda/tile_kernel.cuh"
+#include "kernels/expression/operation.hpp"
+#include "kernels/rules/cahn_hilliard_modes.hpp"
+#include "kernels/rules/cahn_hilliard_noise.hpp"
+#include "kernels/rules/cahn_hilliard_observers.hpp"
