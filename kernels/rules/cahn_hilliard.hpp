@@ -79,8 +79,9 @@ struct NoFormulas {};
 
 struct CahnHilliardLayout {
   enum Feature : Features { walled = 1, cut = 2 };
-  /// east_face and north_face hold the mobilities of those faces.
-  enum Name { c, potential, walls, cuts, east_face, north_face };
+  /// mean_offset is the mean c of the cell's piece of the domain, less that of the whole. east_face and
+  /// north_face hold the mobilities of those faces.
+  enum Name { c, potential, walls, cuts, mean_offset, east_face, north_face };
 
   template <int Field, class Written, class... Also>
   using Around = Pass<Written, At<Field, -1, 0>, At<Field, 1, 0>, At<Field, 0, -1>, At<Field, 0, 1>, Also...>;
@@ -94,7 +95,7 @@ struct CahnHilliard : CahnHilliardLayout {
   static constexpr bool is_bare = std::is_same_v<Well, DoubleWell<Real>>;
   /// A rule's own fields come after these.
   static constexpr int common_fields = is_bare ? cuts : mobility_varies ? north_face + 1 : east_face;
-  /// Only wetted walls cut cells.
+  /// The bare double well has no cut cells and no mean_offset.
   static constexpr auto variants = [] {
     if constexpr (is_bare) {
       return std::array{Variant{}, Variant{walled}};
@@ -108,6 +109,7 @@ struct CahnHilliard : CahnHilliardLayout {
     const std::array<FieldSpec, north_face + 1> common{{{of_c},
                                                         {Role::scratch},
                                                         {.role = Role::constant, .feature = walled},
+                                                        {.role = Role::constant, .feature = cut},
                                                         {.role = Role::constant, .feature = cut},
                                                         {Role::scratch},
                                                         {Role::scratch}}};
@@ -162,11 +164,19 @@ struct CahnHilliard : CahnHilliardLayout {
 
   template <class Cell>
   STENCILSIM_INLINE Real rate(const Cell& cell) const {
-    if constexpr (!is_bare) return fused(damping, mean - cell[c], over_capacity(cell, inflow(cell)));
+    if constexpr (!is_bare) return fused(damping, below_mean(cell), over_capacity(cell, inflow(cell)));
     return inflow(cell);
   }
 
  protected:
+  /// What drives the long-range term. Each separate piece of a domain has its own mean, and so keeps its
+  /// mass.
+  template <class Cell>
+  STENCILSIM_INLINE Real below_mean(const Cell& cell) const {
+    if constexpr (Cell::has(cut)) return (mean + cell[mean_offset]) - cell[c];
+    return mean - cell[c];
+  }
+
   /// `open`, or `closed` if nothing crosses the face toward (Dx, Dy).
   template <int Dx, int Dy, class Cell>
   STENCILSIM_INLINE static Real at_face(const Cell& cell, Real open, Real closed) {

@@ -121,7 +121,7 @@ struct NoisyStep : Equation {
     const Real gained = (neighbour<east_face, -1, 0>(cell) - cell[east_face]) +
                         (neighbour<north_face, 0, -1>(cell) - cell[north_face]);
     cell[c] +=
-        fused(scaled_step * this->damping, this->mean - cell[c], Equation::over_capacity(cell, gained));
+        fused(scaled_step * this->damping, this->below_mean(cell), Equation::over_capacity(cell, gained));
   }
 
  private:

@@ -35,7 +35,8 @@ class MixtureOf final : public Mixture {
   MixtureOf(const RunPlan& plan, Device& device)
       : mesh_(plan.setup.physics.mesh),
         method_(plan.stepping.method),
-        space_(device, plan.scales, plan.walls, plan.features, {plan.slab, plan.memory}),
+        space_(device, plan.scales, plan.walls, plan.pieces, plan.initial, plan.features,
+               {plan.slab, plan.memory}),
         equation_(plan.setup.physics.laplacian == Laplacian::spectral
                       ? make_spectral(space_)
                       : make_five_point(space_, plan.setup.initial.seed)),
@@ -46,7 +47,7 @@ class MixtureOf final : public Mixture {
         has_long_range_energy_(plan.setup.needs_long_range_energy) {
     if (plan.setup.needs_spectrum) spectrum_.emplace(space_.grid(), mesh_, physics().laplacian);
     if (has_long_range_energy_ && !physics().domain.is_whole_grid() && space_.grid().team().leads())
-      poisson_.emplace(mesh_, plan.walls);
+      poisson_.emplace(mesh_, plan.walls, *plan.pieces);
   }
 
   [[nodiscard]] Counters counters() const override { return integrator_->counters(); }

@@ -48,6 +48,16 @@ std::optional<std::string> obstacle_to_transforms(const Physics& physics, double
   return std::nullopt;
 }
 
+/// With several pieces, every cell needs its mean_offset.
+FeatureMap features_of(const Walls& walls, const std::optional<DomainPieces>& pieces, const Slab& slab) {
+  FeatureMap features = walls.features(slab);
+  if (pieces && pieces->count() > 1) {
+    features.mark({0, 0, features.extent().width, features.extent().height},
+                  rules::CahnHilliardLayout::walled | rules::CahnHilliardLayout::cut);
+  }
+  return features;
+}
+
 }  // namespace
 
 RunPlan::RunPlan(const Setup& of, Precision precision, const Device& device, Diagnostics& diagnostics)
@@ -55,14 +65,17 @@ RunPlan::RunPlan(const Setup& of, Precision precision, const Device& device, Dia
       slab(slab_for(of, device.team())),
       field_bytes(checked_field_bytes(of, slab, precision, device)),
       walls(of.physics.mesh, of.physics.domain, device.options().threads),
+      pieces(of.physics.long_range > 0 && !of.physics.domain.is_whole_grid()
+                 ? std::optional(DomainPieces(of.physics.mesh, walls))
+                 : std::nullopt),
       initial(of.initial, of.physics.mesh, walls, device),
       scales(of.physics, initial.summary()),
       stepping(
           settle(of.stepping, scales, obstacle_to_transforms(of.physics, field_bytes, device), diagnostics)),
-      features(walls.features(slab)),
+      features(features_of(walls, pieces, slab)),
       device_bytes(field_bytes * count_fields(of.physics, stepping.method) +
                    static_cast<double>(Grid::field_size(features, rules::CahnHilliardLayout::walled) +
-                                       Grid::field_size(features, rules::CahnHilliardLayout::cut)) *
+                                       2 * Grid::field_size(features, rules::CahnHilliardLayout::cut)) *
                        bytes_of(precision) +
                    (of.needs_phase_map ? field_bytes / bytes_of(precision) : 0)),
       memory(place(of, stepping.method, device_bytes, device)) {

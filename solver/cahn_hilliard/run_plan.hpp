@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/cahn_hilliard/monitors/mixture.hpp"
+#include "solver/cahn_hilliard/physics/pieces.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
@@ -16,6 +17,8 @@ struct RunPlan {
   /// The size of one field, in the stored rows.
   double field_bytes;
   Walls walls;
+  /// Only for the long-range term in a domain.
+  std::optional<DomainPieces> pieces;
   InitialField initial;
   Scales scales;
   Stepping stepping;

@@ -95,7 +95,10 @@ class FivePoint : public RightHandSide<Real> {
     FieldBindings<Rule> bindings{};
     bindings[Rule::c] = c;
     bindings[Rule::walls].from = &space_.walls();
-    if constexpr (!Equation::is_bare) bindings[Rule::cuts].from = &space_.cuts();
+    if constexpr (!Equation::is_bare) {
+      bindings[Rule::cuts].from = &space_.cuts();
+      bindings[Rule::mean_offset].from = &space_.mean_offsets();
+    }
     return bindings;
   }
 

@@ -4,6 +4,7 @@
 
 #include "kernels/dispatch.hpp"
 #include "solver/cahn_hilliard/physics/material_programs.hpp"
+#include "solver/cahn_hilliard/physics/pieces.hpp"
 #include "solver/run/model.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -12,12 +13,14 @@ namespace stencilsim::cahn_hilliard {
 template <class Real>
 class Workspace {
  public:
-  Workspace(Device& device, const Scales& scales, const Walls& walls, const FeatureMap& features,
-            const Placement& placement)
+  Workspace(Device& device, const Scales& scales, const Walls& walls,
+            const std::optional<DomainPieces>& pieces, const InitialField& initial,
+            const FeatureMap& features, const Placement& placement)
       : scales_(scales),
         grid_(device, features, 0, placement),
         walls_(grid_, rules::CahnHilliardLayout::walled),
         cuts_(grid_, rules::CahnHilliardLayout::cut),
+        mean_offsets_(grid_, rules::CahnHilliardLayout::cut),
         programs_(scales, std::is_same_v<Real, double>,
                   std::min(device.options().widest_vectors, cpu::best_instruction_set())),
         find_range_(grid_) {
@@ -26,6 +29,10 @@ class Workspace {
       return rules::Wall<Real>::of(walls.flags(x, y), strength * walls.exposure(x, y)).entry;
     });
     cuts_.fill([&](int x, int y) { return walls.cut<Real>(x, y).entry; });
+    if (!pieces || pieces->count() == 1) return;
+    const std::vector<double> means = pieces->means(std::cref(initial));
+    mean_offsets_.fill(
+        [&](int x, int y) { return pieces->of(x, y) < 0 ? 0 : means[pieces->of(x, y)] - mean(); });
   }
 
   [[nodiscard]] const Scales& scales() const { return scales_; }
@@ -34,6 +41,7 @@ class Workspace {
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Field<Real>& walls() const { return walls_; }
   [[nodiscard]] const Field<Real>& cuts() const { return cuts_; }
+  [[nodiscard]] const Field<Real>& mean_offsets() const { return mean_offsets_; }
   [[nodiscard]] const MaterialPrograms& programs() const { return programs_; }
 
   /// Only for a case that Scales::is_plain().
@@ -75,6 +83,7 @@ class Workspace {
   Grid grid_;
   Field<Real> walls_;
   Field<Real> cuts_;
+  Field<Real> mean_offsets_;
   MaterialPrograms programs_;
   Reduction<rules::RangeOf<Real>> find_range_;
 };

@@ -10,41 +10,35 @@ struct Poisson::Factor {
   double dx_squared = 0;
 };
 
-Poisson::Poisson(const Mesh& mesh, const Walls& walls) : factor_(std::make_unique<Factor>()) {
+Poisson::Poisson(const Mesh& mesh, const Walls& walls, const DomainPieces& pieces)
+    : factor_(std::make_unique<Factor>()) {
   const int width = mesh.x().cells;
-  std::vector<int> index_of(mesh.extent().cells(), -1);
-  std::vector<Eigen::Triplet<double>> entries;
-  const auto unknown_at = [&](Walls::Cell cell) {
-    const std::int64_t place = std::int64_t{cell[1]} * width + cell[0];
-    if (index_of[place] < 0) {
-      index_of[place] = static_cast<int>(unknowns_.size());
-      unknowns_.push_back(
-          {place, walls.capacity(cell[0], cell[1]), static_cast<int>(piece_capacities_.size()) - 1});
-      piece_capacities_.back() += unknowns_.back().capacity;
-    }
-    return index_of[place];
-  };
   const auto cell_at = [&](std::int64_t place) {
     return Walls::Cell{static_cast<int>(place % width), static_cast<int>(place / width)};
   };
-  const auto connect = [&](int i) {
-    const Walls::Cell cell = cell_at(unknowns_[i].cell);
-    const std::array apertures = walls.apertures(cell[0], cell[1]);
+  std::vector<int> index_of(mesh.extent().cells(), -1);
+  piece_capacities_.resize(pieces.count());
+  std::vector<Eigen::Triplet<double>> entries;
+  for (std::int64_t place = 0; place < mesh.extent().cells(); ++place) {
+    const auto [x, y] = cell_at(place);
+    const int piece = pieces.of(x, y);
+    if (piece < 0) continue;
+    const int i = index_of[place] = static_cast<int>(unknowns_.size());
+    // Grounding one cell of a piece fixes the constant in ψ, and draws no current, since the sources cancel.
+    if (piece_capacities_[piece] == 0) entries.emplace_back(i, i, 1);
+    unknowns_.push_back({place, walls.capacity(x, y), piece});
+    piece_capacities_[piece] += unknowns_.back().capacity;
+  }
+  for (int i = 0; i < std::ssize(unknowns_); ++i) {
+    const auto [x, y] = cell_at(unknowns_[i].cell);
+    const std::array apertures = walls.apertures(x, y);
     for (int face = 0; face < 4; ++face) {
       if (apertures[face] == 0) continue;
       const double conductance = apertures[face] * (face < 2 ? 1 : mesh.aspect());
+      const Walls::Cell other = *walls.beyond({x, y}, face);
       entries.emplace_back(i, i, conductance);
-      entries.emplace_back(i, unknown_at(*walls.beyond(cell, face)), -conductance);
+      entries.emplace_back(i, index_of[other[1] * width + other[0]], -conductance);
     }
-  };
-  for (std::int64_t place = 0; place < mesh.extent().cells(); ++place) {
-    const Walls::Cell seed = cell_at(place);
-    if (index_of[place] >= 0 || !walls.contains(seed[0], seed[1])) continue;
-    // Grounding one cell of a piece fixes the constant in ψ, and draws no current, since the sources cancel.
-    piece_capacities_.push_back(0);
-    const int first = unknown_at(seed);
-    entries.emplace_back(first, first, 1);
-    for (int i = first; i < std::ssize(unknowns_); ++i) connect(i);
   }
   Eigen::SparseMatrix<double> matrix(std::ssize(unknowns_), std::ssize(unknowns_));
   matrix.setFromTriplets(entries.begin(), entries.end());

@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "solver/cahn_hilliard/physics/walls.hpp"
+#include "solver/cahn_hilliard/physics/pieces.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
@@ -14,7 +14,7 @@ class Poisson {
   /// Factorising this many cells takes about a minute, and over a gigabyte.
   static constexpr std::int64_t most_cells = 1 << 21;
 
-  Poisson(const Mesh& mesh, const Walls& walls);
+  Poisson(const Mesh& mesh, const Walls& walls, const DomainPieces& pieces);
   ~Poisson();
 
   /// The sum of (c − mean)·ψ over the cells. `c` holds the whole grid, row by row.

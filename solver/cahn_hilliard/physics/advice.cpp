@@ -111,7 +111,8 @@ void check_spinodal(const Scales& scales, Diagnostics& diagnostics) {
   physics.keys["initial"].warn(
       diagnostics,
       fmt::format(
-          "has the mean {:.6g}, which is outside the spinodal, so noise will only decay{}", scales.mean(),
+          "has the mean {:.6g}, which is outside the spinodal, so small fluctuations will only decay{}",
+          scales.mean(),
           scales.phases() ? "; seed drops with initial.shapes" : "; this free energy has only one phase"));
 }
 

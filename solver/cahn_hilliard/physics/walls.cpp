@@ -5,6 +5,7 @@
 
 #include "kernels/core/parallel.hpp"
 #include "kernels/rules/cahn_hilliard.hpp"
+#include "solver/cahn_hilliard/physics/thin_walls.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {
@@ -28,6 +29,7 @@ double rounded_aperture(double share) {
 
 Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
     : mesh_(mesh), wetting_(domain.wetting()), mask_(domain.paint(threads)), threads_(threads) {
+  if (mask_) sealed_ = find_sealed_faces(domain.scene(), *mask_, threads);
   if (!domain.cuts_cells()) return;
   cuts_ = find_cut_cells(domain.scene(), threads);
   drop_loose_slivers();
@@ -60,6 +62,11 @@ std::optional<Walls::Cell> Walls::beyond(Cell cell, int face) const {
   return axis.periodic || cell[axis_of(face)] == next ? std::optional(cell) : std::nullopt;
 }
 
+/// Whether a thin wall closes the cell's west or south face.
+bool Walls::is_sealed(Cell cell, int axis) const {
+  return !sealed_[axis].empty() && std::ranges::binary_search(sealed_[axis][cell[1]], cell[0]);
+}
+
 const CutCell* Walls::cut_at(Cell cell) const {
   if (cuts_.empty()) return nullptr;
   const std::vector<CutCell>& row = cuts_[cell[1]];
@@ -81,7 +88,8 @@ std::array<double, 4> Walls::apertures(int x, int y) const {
   for (const int face : all_faces) {
     if (shares[face] == 0) continue;
     const std::optional<Cell> other = beyond({x, y}, face);
-    shares[face] = other ? std::min(shares[face], own_shares(*other).faces[opposite(face)]) : 0;
+    const bool is_open = other && !is_sealed(outward(face) < 0 ? Cell{x, y} : *other, axis_of(face));
+    shares[face] = is_open ? std::min(shares[face], own_shares(*other).faces[opposite(face)]) : 0;
   }
   return shares;
 }

@@ -55,6 +55,7 @@ class Walls {
     std::array<double, 4> facing;
   };
 
+  [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
   [[nodiscard]] const CutCell* cut_at(Cell cell) const;
   [[nodiscard]] rules::OpenShares own_shares(Cell cell) const;
   [[nodiscard]] rules::OpenShares passable(Cell cell) const;
@@ -67,6 +68,8 @@ class Walls {
   Wetting wetting_;
   std::optional<LabelGrid> mask_;
   int threads_;
+  /// See find_sealed_faces(). Empty without a domain.
+  std::array<std::vector<std::vector<int>>, 2> sealed_;
   /// The cut cells and the edge's cells of each row, sorted by x. Both are empty unless the edge is wetted.
   std::vector<std::vector<CutCell>> cuts_;
   std::vector<std::vector<EdgeCell>> edge_;

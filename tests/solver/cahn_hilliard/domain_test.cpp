@@ -77,13 +77,20 @@ TEST_P(Domains, LetAContactLineSlideAlongARoundWall) {
   }
 }
 
-TEST_P(Domains, StaySealedByAWettedWallThatIsThinnerThanACell) {
-  const Table table =
-      run(uneven_mixture, {"domain=[{shape: rectangle, min: [20.3, -1], max: [20.8, 40], subtract: true}]",
-                           "contact_angle={domain: 89.999}", "initial=1.15 + 0.15 * sign(20.5 - x)",
-                           "monitors=[{type: probe, position: [23, 9], count: 2}]"})
-          .table("probe");
-  EXPECT_NEAR(table.at("c").back(), 1, 1e-4);
+TEST_P(Domains, StaySealedByAWallThatIsThinnerThanACell) {
+  for (const auto& [wall, beyond] :
+       {std::pair{"{shape: rectangle, min: [20.3, -1], max: [20.8, 40], subtract: true}", "x > 20.6"},
+        {"{shape: rectangle, min: [20.6, -1], max: [20.7, 40], subtract: true}", "x > 20.6"},
+        {"{shape: rectangle, min: [-1, 4.5], max: [50, 4.51], subtract: true}", "y > 4.5"},
+        {"{shape: ring, center: [23, 12], radii: [7, 7.05], subtract: true}", "hypot(x - 23, y - 12) < 7"}}) {
+    for (const char* angle : {"contact_angle=90", "contact_angle={domain: 89.999}"}) {
+      const Table table = run(uneven_mixture, {fmt::format("domain=[{}]", wall), angle,
+                                               fmt::format("initial=if({}, 1, 1.3)", beyond),
+                                               "monitors=[{type: probe, position: [23, 9], count: 2}]"})
+                              .table("probe");
+      EXPECT_NEAR(table.at("c").back(), 1, 1e-4) << wall << angle;
+    }
+  }
 }
 
 TEST_P(Domains, NeedNoInitialValueOutside) {

@@ -43,6 +43,23 @@ TEST_P(LongRangeEnergy, MakesTheFreeEnergyFall) {
     expect_conserved_and_falling(run(uneven_mixture, slabs + change));
 }
 
+TEST_P(LongRangeEnergy, LeavesEachPieceOfADomainItsOwnMass) {
+  const Overrides pieces =
+      copolymer + Overrides{"domain=[{shape: rectangle, min: [20, -1], max: [25, 40], subtract: true}]",
+                            "initial=(x < 22 ? 0.3 : -0.2) + 0.1 * cos(2 * pi * y / 30.4)", "time.end=50"};
+  for (const Overrides& change :
+       {Overrides{}, Overrides{"time.method=euler"}, Overrides{"thermal_noise=1e-9"}}) {
+    const Results results = run(uneven_mixture, pieces + change);
+    const Frame c = results.frame("c");
+    double left = 0;
+    for (std::size_t j = 0; j < c.y.size(); ++j) {
+      for (std::size_t i = 0; i < 20; ++i) left += c(i, j);
+    }
+    EXPECT_NEAR(left / 20 / static_cast<double>(c.y.size()), 0.3, 1e-12);
+    if (change.empty()) expect_conserved_and_falling(results);
+  }
+}
+
 TEST(LongRangeWarnings, SayThatAVaryingMobilityHasNoSuchEnergy) {
   EXPECT_THAT(warnings_of(uneven_mixture, {"long_range=0.1", "mobility=1 - c^2"}),
               HasSubstr("leaves long_range out"));
