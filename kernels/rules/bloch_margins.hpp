@@ -6,8 +6,8 @@
 
 namespace stencilsim::rules {
 
-/// A cell in the margin of the real part: it holds another cell's value, turned by an angle. Rows are stored
-/// ones.
+/// A cell in the margin of the real part. It holds another cell's value, turned by the Bloch phase. `y` and
+/// `from_y` count the rows that this rank stores.
 struct MarginCell {
   int x;
   int y;
@@ -17,7 +17,7 @@ struct MarginCell {
   double sine;
 };
 
-/// Does so for all states at once. Its x and y count the cells, in portions.
+/// A map that refills the margin cells of all states at once. Its point (x, y) is cell y·portion + x.
 template <class Real>
 struct RefillMargins {
   static constexpr int portion = 256;
@@ -34,7 +34,7 @@ struct RefillMargins {
 
   const MarginCell* cells;
   std::int64_t cell_count;
-  /// Along x, from the real part to the imaginary.
+  /// The distance along x from the real part to the imaginary part.
   int pitch;
   NodeView nodes;
   Real* node_states = nullptr;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "kernels/core/axis_table.hpp"
 #include "kernels/rules/yee.hpp"
 
@@ -9,9 +11,7 @@ namespace stencilsim::rules {
 template <class Real>
 class EdgeTable {
  public:
-  /// `point` gives the EdgePoint<double> at an index.
-  template <class Function>
-  EdgeTable(Device& device, int length, const Function& point)
+  EdgeTable(Device& device, int length, const std::function<EdgePoint<double>(int index)>& point)
       : points_(device, length,
                 [&](int i) {
                   const auto [decay, feed, direct, keep] = point(i);

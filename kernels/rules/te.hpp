@@ -18,81 +18,51 @@ struct Branch : BranchOutline<Real> {
   static constexpr int states_with(int poles) { return 1 + 2 * poles; }
 };
 
-/// The names of the TE rule, in either precision.
+#define STENCILSIM_TE_FIELDS(FIELD)                                                   \
+  FIELD(hz, .role = Role::state, .has_sites = true)                                   \
+  FIELD(ex, .role = Role::state, .has_sites = true)                                   \
+  FIELD(ey, .role = Role::state, .has_sites = true)                                   \
+  /* The displacement current: what is left of the curl of H to change E. */          \
+  FIELD(current_x, .role = Role::scratch, .feature = anisotropic, .has_sites = true)  \
+  FIELD(current_y, .role = Role::scratch, .feature = anisotropic, .has_sites = true)  \
+  FIELD(e_coefficient, .role = Role::constant)                                        \
+  /* Ey's own E coefficient. Where this is negative, Ey shares that of Ex. */         \
+  FIELD(ey_coefficient, .role = Role::constant, .feature = anisotropic, .absent = -1) \
+  /* The off-diagonal E coefficient at Ex and at Ey, times dy/dx. */                  \
+  FIELD(coupling_x, .role = Role::constant, .feature = anisotropic)                   \
+  FIELD(coupling_y, .role = Role::constant, .feature = anisotropic)                   \
+  FIELD(conductance_x, .role = Role::constant, .feature = conducting)                 \
+  FIELD(conductance_y, .role = Role::constant, .feature = conducting)                 \
+  FIELD(reluctance, .role = Role::constant, .feature = magnetic, .absent = 1)         \
+  /* The CPML's auxiliary field of each difference. */                                \
+  FIELD(psi_hz_x, .role = Role::state, .feature = edge_x)                             \
+  FIELD(psi_ey_x, .role = Role::state, .feature = edge_x)                             \
+  FIELD(psi_hz_y, .role = Role::state, .feature = edge_y)                             \
+  FIELD(psi_ex_y, .role = Role::state, .feature = edge_y)                             \
+  /* The ADE of the one pole that transparent materials share. */                     \
+  FIELD(shared_drive_x, .role = Role::constant, .feature = transparent)               \
+  FIELD(shared_drive_y, .role = Role::constant, .feature = transparent)               \
+  FIELD(shared_polarization_x, .role = Role::state, .feature = transparent)           \
+  FIELD(shared_current_x, .role = Role::state, .feature = transparent)                \
+  FIELD(shared_polarization_y, .role = Role::state, .feature = transparent)           \
+  FIELD(shared_current_y, .role = Role::state, .feature = transparent)                \
+  /* E and the poles of each branch of the split nodes. */                            \
+  FIELD(branch_states, .role = Role::state, .feature = split, .in_nodes = true)       \
+  /* The ADEs of a point's own poles, a layer for each. */                            \
+  FIELD(pole_set_x, .role = Role::constant, .feature = dispersive)                    \
+  FIELD(pole_set_y, .role = Role::constant, .feature = dispersive)                    \
+  FIELD(pole_total_x, .role = Role::scratch, .feature = dispersive)                   \
+  FIELD(pole_total_y, .role = Role::scratch, .feature = dispersive)                   \
+  FIELD(polarization_x, .role = Role::state, .feature = dispersive, .layered = true)  \
+  FIELD(pole_current_x, .role = Role::state, .feature = dispersive, .layered = true)  \
+  FIELD(polarization_y, .role = Role::state, .feature = dispersive, .layered = true)  \
+  FIELD(pole_current_y, .role = Role::state, .feature = dispersive, .layered = true)
+
+/// The fields, variants and passes of the TE rule, in either precision.
 struct TeLayout : YeeFeatures {
   static constexpr const char* name = "te";
-  enum Name {
-    hz,
-    ex,
-    ey,
-    /// What is left of the curl of H to change E.
-    current_x,
-    current_y,
-    e_coefficient,
-    /// Ey's own E coefficient. Where it is negative, it shares that of Ex.
-    ey_coefficient,
-    /// The off-diagonal E coefficient at Ex and at Ey, times dy/dx.
-    coupling_x,
-    coupling_y,
-    conductance_x,
-    conductance_y,
-    reluctance,
-    /// The absorber's memory of each difference.
-    psi_hz_x,
-    psi_ey_x,
-    psi_hz_y,
-    psi_ex_y,
-    shared_drive_x,
-    shared_drive_y,
-    shared_polarization_x,
-    shared_current_x,
-    shared_polarization_y,
-    shared_current_y,
-    branch_states,
-    pole_set_x,
-    pole_set_y,
-    pole_total_x,
-    pole_total_y,
-    polarization_x,
-    pole_current_x,
-    polarization_y,
-    pole_current_y,
-  };
-
-  static constexpr FieldSpec pole_state{.role = Role::state, .feature = dispersive, .layered = true};
-  static constexpr std::array fields{
-      FieldSpec{.role = Role::state, .has_sites = true},
-      FieldSpec{.role = Role::state, .has_sites = true},
-      FieldSpec{.role = Role::state, .has_sites = true},
-      FieldSpec{.role = Role::scratch, .feature = anisotropic, .has_sites = true},
-      FieldSpec{.role = Role::scratch, .feature = anisotropic, .has_sites = true},
-      FieldSpec{Role::constant},
-      FieldSpec{.role = Role::constant, .feature = anisotropic, .absent = -1},
-      FieldSpec{Role::constant, anisotropic},
-      FieldSpec{Role::constant, anisotropic},
-      FieldSpec{Role::constant, conducting},
-      FieldSpec{Role::constant, conducting},
-      FieldSpec{.role = Role::constant, .feature = magnetic, .absent = 1},
-      FieldSpec{Role::state, edge_x},
-      FieldSpec{Role::state, edge_x},
-      FieldSpec{Role::state, edge_y},
-      FieldSpec{Role::state, edge_y},
-      FieldSpec{Role::constant, transparent},
-      FieldSpec{Role::constant, transparent},
-      FieldSpec{Role::state, transparent},
-      FieldSpec{Role::state, transparent},
-      FieldSpec{Role::state, transparent},
-      FieldSpec{Role::state, transparent},
-      FieldSpec{.role = Role::state, .feature = split, .in_nodes = true},
-      FieldSpec{Role::constant, dispersive},
-      FieldSpec{Role::constant, dispersive},
-      FieldSpec{Role::scratch, dispersive},
-      FieldSpec{Role::scratch, dispersive},
-      pole_state,
-      pole_state,
-      pole_state,
-      pole_state,
-  };
+  enum Name { STENCILSIM_TE_FIELDS(STENCILSIM_FIELD_INDEX) };
+  static constexpr std::array fields{STENCILSIM_TE_FIELDS(STENCILSIM_FIELD_SPEC)};
   static constexpr std::array variants{
       Variant{},
       Variant{.features = edge_x, .in_columns = true},
@@ -106,7 +76,7 @@ struct TeLayout : YeeFeatures {
       Variant{edge_x | edge_y | conducting | anisotropic},
       Variant{edge_x | edge_y | conducting | anisotropic | magnetic | transparent | dispersive | split},
   };
-  /// A split node takes the currents, which only `anisotropic` keeps.
+  /// The features that a split node needs: it reads current_x and current_y, which only `anisotropic` has.
   static constexpr Features at_split_nodes = split | anisotropic;
 
   struct Poles : Pass<Writes<pole_total_x, pole_total_y, polarization_x, pole_current_x, polarization_y,
@@ -123,8 +93,8 @@ struct TeLayout : YeeFeatures {
   using Passes = std::tuple<Poles, Ampere, Couple, Faraday>;
   using Nodes = NodesAfter<Ampere, current_x, current_y, ex, ey>;
 
-  /// The passes add up to 2, but each looks along y where the one before looked along x. Through a node, an
-  /// edge sees the same six Hz as through the coupling.
+  /// The passes' reaches add up to 2, but a step needs only 1, since each pass looks along y where the one
+  /// before looked along x. Through a node, an edge sees the same six Hz as through the coupling.
   static constexpr Margin reach{1, 1, 1, 1};
 };
 

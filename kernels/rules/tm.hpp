@@ -6,51 +6,34 @@
 
 namespace stencilsim::rules {
 
-/// The names of the TM rule, in either precision.
+#define STENCILSIM_TM_FIELDS(FIELD)                                                \
+  FIELD(ez, .role = Role::state, .has_sites = true)                                \
+  FIELD(hx, .role = Role::state, .has_sites = true)                                \
+  FIELD(hy, .role = Role::state, .has_sites = true)                                \
+  FIELD(e_coefficient, .role = Role::constant)                                     \
+  FIELD(conductance, .role = Role::constant, .feature = conducting)                \
+  FIELD(reluctance_x, .role = Role::constant, .feature = magnetic, .absent = 1)    \
+  FIELD(reluctance_y, .role = Role::constant, .feature = magnetic, .absent = 1)    \
+  /* The CPML's auxiliary field of each difference. */                             \
+  FIELD(psi_hy_x, .role = Role::state, .feature = edge_x)                          \
+  FIELD(psi_ez_x, .role = Role::state, .feature = edge_x)                          \
+  FIELD(psi_hx_y, .role = Role::state, .feature = edge_y)                          \
+  FIELD(psi_ez_y, .role = Role::state, .feature = edge_y)                          \
+  /* The ADE of the one pole that transparent materials share. */                  \
+  FIELD(shared_drive, .role = Role::constant, .feature = transparent)              \
+  FIELD(shared_polarization, .role = Role::state, .feature = transparent)          \
+  FIELD(shared_current, .role = Role::state, .feature = transparent)               \
+  /* The ADEs of a point's own poles, a layer for each. */                         \
+  FIELD(pole_set, .role = Role::constant, .feature = dispersive)                   \
+  FIELD(pole_total, .role = Role::scratch, .feature = dispersive)                  \
+  FIELD(polarization, .role = Role::state, .feature = dispersive, .layered = true) \
+  FIELD(pole_current, .role = Role::state, .feature = dispersive, .layered = true)
+
+/// The fields, variants and passes of the TM rule, in either precision.
 struct TmLayout : YeeFeatures {
   static constexpr const char* name = "tm";
-  enum Name {
-    ez,
-    hx,
-    hy,
-    e_coefficient,
-    conductance,
-    reluctance_x,
-    reluctance_y,
-    /// The absorber's memory of each difference.
-    psi_hy_x,
-    psi_ez_x,
-    psi_hx_y,
-    psi_ez_y,
-    shared_drive,
-    shared_polarization,
-    shared_current,
-    pole_set,
-    pole_total,
-    polarization,
-    pole_current,
-  };
-
-  static constexpr std::array fields{
-      FieldSpec{.role = Role::state, .has_sites = true},
-      FieldSpec{.role = Role::state, .has_sites = true},
-      FieldSpec{.role = Role::state, .has_sites = true},
-      FieldSpec{Role::constant},
-      FieldSpec{Role::constant, conducting},
-      FieldSpec{.role = Role::constant, .feature = magnetic, .absent = 1},
-      FieldSpec{.role = Role::constant, .feature = magnetic, .absent = 1},
-      FieldSpec{Role::state, edge_x},
-      FieldSpec{Role::state, edge_x},
-      FieldSpec{Role::state, edge_y},
-      FieldSpec{Role::state, edge_y},
-      FieldSpec{Role::constant, transparent},
-      FieldSpec{Role::state, transparent},
-      FieldSpec{Role::state, transparent},
-      FieldSpec{Role::constant, dispersive},
-      FieldSpec{Role::scratch, dispersive},
-      FieldSpec{.role = Role::state, .feature = dispersive, .layered = true},
-      FieldSpec{.role = Role::state, .feature = dispersive, .layered = true},
-  };
+  enum Name { STENCILSIM_TM_FIELDS(STENCILSIM_FIELD_INDEX) };
+  static constexpr std::array fields{STENCILSIM_TM_FIELDS(STENCILSIM_FIELD_SPEC)};
   static constexpr std::array variants{
       Variant{},
       Variant{conducting},

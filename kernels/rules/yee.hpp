@@ -3,15 +3,23 @@
 //
 // The components are stored so scaled that Faraday's law has no coefficient, and a plain material is one
 // number per cell. With μ₀' the background's permeability, the rules' materials are
-//   ε' = ε·μ₀'·dx²/dt²,   conductance = σ·μ₀'·dx²/dt,   gain = 1/(ε' + conductance/2),   reluctance = μ₀'/μ.
+//   ε' = ε·μ₀'·dx²/dt²,   conductance = σ·μ₀'·dx²/dt,   reluctance = μ₀'/μ,
+//   e_coefficient = 1/(ε' + conductance/2).
 #pragma once
 
 #include "kernels/core/rule.hpp"
 
+// A rule lists its fields once, in a macro that calls FIELD(identifier, members of its FieldSpec) for each.
+// These two turn that list into the enum of the fields' indices, and into their specs. A state's identifier
+// is also its key in checkpoints, so it must never change.
+#define STENCILSIM_FIELD_INDEX(identifier, ...) identifier,
+#define STENCILSIM_FIELD_SPEC(identifier, ...) FieldSpec{__VA_ARGS__, .name = #identifier},
+
 namespace stencilsim::rules {
 
-/// One pole of a permittivity. Its current becomes keep·current − restore·polarization + drive·E, and is
-/// added to its polarization. Drude, Lorentz and Debye poles all have this form.
+/// The auxiliary differential equation (ADE) of one pole of a permittivity. The pole's current becomes
+/// keep·current − restore·polarization + drive·E, and is added to its polarization. Drude, Lorentz and Debye
+/// poles all have this form.
 template <class Real>
 struct alignas(4 * sizeof(Real)) Pole {
   Real keep;
@@ -24,21 +32,22 @@ struct alignas(4 * sizeof(Real)) Pole {
   }
 };
 
-/// What the grid's sides do to the differences at one node or midpoint of an axis. The absorber's memory
-/// loses decay·(itself + feed·difference), and the difference becomes direct·difference + memory. Both
-/// factors hold the wall's: 2 on a magnetic wall, where a node owns half a cell, and 0 on an electric wall
-/// and beyond any.
+/// What the CPML and the walls do to the differences at one node or midpoint of an axis. The CPML's auxiliary
+/// field ψ loses decay·(ψ + feed·difference), and the difference becomes direct·difference + ψ. `feed` and
+/// `direct` include the wall's factor: 2 on a magnetic wall, where a node owns half a cell, and 0 on an
+/// electric wall and beyond any wall.
 template <class Real>
 struct alignas(4 * sizeof(Real)) EdgePoint {
   Real decay = 0;
   Real feed = 0;
   Real direct = 1;
-  /// What the absorber's true loss leaves of the component along this axis. That lies on the other stagger,
-  /// and is updated in the same pass.
+  /// The fraction that the absorber's true loss leaves of the component along this axis. That component lies
+  /// on the other stagger, and is updated in the same pass.
   Real keep = 1;
 };
 
-/// The same points twice over, as AxisTables: a GPU loads one whole, and a CPU several at once.
+/// An axis's EdgePoints, stored twice: as structs, which a GPU loads whole, and as one array for each member,
+/// which a CPU loads in vectors.
 template <class Real>
 struct EdgeTables {
   const EdgePoint<Real>* points;
@@ -64,7 +73,7 @@ struct YeeFeatures {
     magnetic = 8,
     dispersive = 16,
     anisotropic = 32,
-    /// The shared pole. Unlike those of `dispersive`, it needs no table and no layer.
+    /// The point has the shared pole, which needs no table and no layer, unlike the poles of `dispersive`.
     transparent = 64,
     split = 128,
   };
@@ -83,14 +92,14 @@ struct Yee {
   Real aspect;
   Axis x;
   Axis y;
-  /// A set of poles is as long as the grid has layers, and a cell's tag is where its set begins. The one at
-  /// 0 is all zeros.
+  /// The table of pole sets. A set is as long as the grid has layers, and a cell's tag is where its set
+  /// begins. The set at 0 is all zeros.
   const Pole<Real>* poles;
   /// Transparent materials share one undamped pole with this `restore`. Only its drive varies.
   Real shared_restore = 0;
 
  protected:
-  /// A difference as the walls and the absorber (a CPML) change it.
+  /// Returns a difference as the walls and the CPML change it, and advances its auxiliary field ψ.
   template <Features Edge, int Psi, class Cell>
   STENCILSIM_INLINE static Real bounded(Real difference, Cell& cell, EdgeTables<Real> tables, int at) {
     if constexpr (Cell::has(Edge)) {
@@ -101,7 +110,7 @@ struct Yee {
     return difference;
   }
 
-  /// The absorber's true loss. It takes the tables with which this pass has bounded that axis.
+  /// Applies the absorber's true loss. `tables` are those that this pass gave bounded() for the same axis.
   template <Features Edge, int Field, class Cell>
   STENCILSIM_INLINE static void damp(Cell& cell, EdgeTables<Real> tables, int at) {
     if constexpr (Cell::has(Edge)) cell[Field] *= tables[at].keep;
@@ -124,7 +133,7 @@ struct Yee {
     return curl;
   }
 
-  /// What the material leaves of the curl of H to change E. It uses up the poles' current.
+  /// The curl of H less the conduction current and the poles' current, whose sum it resets to 0.
   template <int E, int Conductance, int PoleCurrent, class Cell>
   STENCILSIM_INLINE static Real displacement_current(Real curl, Cell& cell) {
     if constexpr (Cell::has(YeeFeatures::conducting)) curl = fused(-cell[Conductance], cell[E], curl);

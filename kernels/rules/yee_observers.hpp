@@ -18,10 +18,10 @@ struct LastTwo {
 template <class Real>
 struct AtMainPoints {
   LastTwo<Real> field;
-  /// The other point is this far along x, or else along y.
+  /// The other point is `offset` away: along x if `along_x`, else along y.
   bool along_x;
   int offset;
-  /// If that is off the grid, this factor times the point at this index stands in for it.
+  /// If the other point is outside 0 … points − 1, stand_in_factor times the point at stand_in replaces it.
   int points;
   int stand_in;
   double stand_in_factor;
@@ -43,11 +43,11 @@ struct AtMainPoints {
   }
 };
 
-/// In the rules' scaled units.
+/// The field energy, in the rules' scaled units.
 struct Energy {
   /// ε'E² + μ'·H(n − ½)·H(n + ½), which the scheme conserves exactly.
   double stored = 0;
-  /// The same of the last step's change. A static field has none.
+  /// The same form, taken of the fields' change in the last step. A static field has none.
   double changing = 0;
 
   STENCILSIM_INLINE Energy& operator+=(const Energy& other) {
@@ -64,7 +64,7 @@ struct EnergyShares {
   const double* midpoints;
 };
 
-/// A point without E coefficient holds no energy: it is dead, or assigned.
+/// A point without an E coefficient holds no energy: it lies in metal, or a split node holds its energy.
 STENCILSIM_INLINE double quotient_or_zero(double value, double e_coefficient) {
   return e_coefficient > 0 ? value / e_coefficient : 0;
 }
@@ -160,7 +160,7 @@ struct TeEnergy {
     return sum += magnetic_energy(hz, reluctance(x, y), x, y) * (along_x.midpoints[x] * along_y.midpoints[y]);
   }
 
-  /// A branch counts as much as the edges that feed it.
+  /// A branch's energy, weighted by how much the edges that feed it count.
   [[nodiscard]] STENCILSIM_INLINE Energy in_branch(const Branch<Real>& branch, std::int64_t first_state,
                                                    int x, int y) const {
     double counted = 0;

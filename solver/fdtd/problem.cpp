@@ -106,12 +106,14 @@ class WaveProblem final : public Problem {
 
 ModelKind model_kind() {
   using namespace schema;
-  const Keys physics{
-      with_default("units", choice({"si", "normalized"}), "si", "normalized means c0 = eps0 = mu0 = 1"),
-      with_default("polarization", choice({"tm", "te"}), "tm", "tm has ez, hx and hy; te has hz, ex and ey")};
+  const Keys physics{with_default("units", choice({"si", "normalized"}), "si",
+                                  "The system of units; normalized means c0 = eps0 = mu0 = 1."),
+                     with_default("polarization", choice({"tm", "te"}), "tm",
+                                  "The polarization: tm has ez, hx and hy; te has hz, ex and ey.")};
   const Keys run{sources_key(), monitors_key(variants_of(monitor_kinds())), snapshots_key(component_list()),
                  time_key(), precision_key("float32")};
-  return {variant("fdtd", physics + boundary_keys() + media_keys() + run, "electromagnetic waves"),
+  return {variant("fdtd", physics + boundary_keys() + media_keys() + run,
+                  "Electromagnetic waves, by the finite-difference time-domain method."),
           [](Value& root, const DeviceSource& device, Diagnostics& diagnostics) -> std::unique_ptr<Problem> {
             return std::make_unique<WaveProblem>(root, device, diagnostics);
           }};

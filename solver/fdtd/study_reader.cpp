@@ -14,7 +14,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// With fewer, waves are more than about 2 % too slow.
+/// With fewer cells, numerical dispersion makes waves more than about 2 % too slow.
 constexpr double enough_cells_per_wavelength = 8;
 
 OutputSpec output_spec_of(const Value& root, const Space& space) {
@@ -27,7 +27,7 @@ OutputSpec output_spec_of(const Value& root, const Space& space) {
                   .length_unit = is_si ? "m" : "1",
                   .time_unit = is_si ? "s" : "1",
                   .has_waves = true};
-  // With `bloch: [0, 0]` too, so that a sweep may pass through it.
+  // Imaginary parts are listed with `bloch: [0, 0]` too, so that a sweep may pass through it.
   for (const char* suffix : root["bloch"] ? std::vector{"", "_im"} : std::vector{""}) {
     for (const Component& component : space.polarization->components) {
       const char* si_unit = component.is_electric ? "V/m" : "A/m";
@@ -54,7 +54,7 @@ std::map<std::string, Scene> read_scenes(const Value& root, Palette& palette, co
   return scenes;
 }
 
-/// These need no materials, and so can be reported beside the materials' errors.
+/// Positions need no materials, and so their errors can be reported beside the materials'.
 void check_positions(const Value& root, const Mesh& mesh, Diagnostics& diagnostics) {
   for (const char* list : {"sources", "monitors"}) {
     diagnostics.attempt([&] {
@@ -73,7 +73,7 @@ void check_positions(const Value& root, const Mesh& mesh, Diagnostics& diagnosti
 bool has_hard_source(const Value& sources) {
   bool found = false;
   for (const Value& source : sources.items()) {
-    // Its errors are reported when it is read.
+    // A source's errors are reported when it is read.
     Diagnostics().attempt([&] { found |= source["type"].is("point") && source["hard"].flag(); });
   }
   return found;
@@ -118,7 +118,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   const std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
-  // Before the geometry is worked out for a grid that could never be run.
+  // Refuses a grid that could never be run, before its geometry is worked out.
   const double least_bytes = least_field_bytes(BlochLayout(grid).extent(), read_precision(root));
   device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
   // All runs of a case take the same steps, and have the same absorber.

@@ -5,7 +5,7 @@
 
 namespace stencilsim::fdtd {
 
-/// All of a case but its monitors and snapshots.
+/// Reads all of a case but its monitors and snapshots.
 Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnostics);
 
 /// Cells per wavelength, along the axis with the larger spacing.
@@ -16,7 +16,8 @@ struct Resolution {
   std::string material;
 };
 
-/// In the densest material, at the highest frequency that matters. There is none without waves.
+/// The resolution in the densest material, at the highest frequency that matters. There is none without
+/// waves.
 std::optional<Resolution> worst_resolution(const Study& study);
 
 /// Warns if the shortest wave that matters has too few cells. Call it once the monitors are read.

@@ -10,7 +10,7 @@
 
 namespace stencilsim {
 
-/// What is loaded goes into `twin` too, if there is one.
+/// Stores or loads a field under `name`. A loaded field is also written to `twin`, if there is one.
 template <class Real>
 void serialize_field(const Archive& archive, const std::string& name, const Grid& grid,
                      const Field<Real>& field, FieldSpec spec = {}, const Field<Real>* twin = nullptr) {
@@ -31,8 +31,8 @@ void serialize_field(const Archive& archive, const std::string& name, const Grid
                            [&](Rows rows) { return !grid.slab().copies_of(rows).empty(); }});
 }
 
-/// Keeps how many states the nodes of each row have, so that a loading rank need not ask the others. Returns
-/// where each row's begin among those of the whole grid, and where the last row's end.
+/// Stores or checks how many node states each row has, so that a loading rank need not ask the others.
+/// Returns the offset of each row's states among those of the whole grid, followed by their total.
 inline std::vector<std::size_t> serialize_row_starts(const Archive& archive, const std::string& name,
                                                      const Grid& grid) {
   const Slab& slab = grid.slab();
@@ -53,7 +53,7 @@ inline std::vector<std::size_t> serialize_row_starts(const Archive& archive, con
   return starts;
 }
 
-/// The states of the whole grid's nodes, in one list. What is loaded goes into `twin` too.
+/// Stores or loads the states of the whole grid's nodes, as one list. Loaded ones also go to `twin`.
 template <class Real>
 void serialize_node_states(const Archive& archive, const std::string& name, const Grid& grid,
                            const Field<Real>& field, const Field<Real>& twin) {
@@ -84,20 +84,19 @@ void serialize_node_states(const Archive& archive, const std::string& name, cons
   });
 }
 
-/// All states of a rule. Until the next launch, a loaded one is also its own previous value.
-template <class Rule, std::size_t Count>
-void serialize_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>& store,
-                     const std::array<const char*, Count>& names) {
-  static_assert(std::ranges::count(Rule::fields, Role::state, &FieldSpec::role) == Count,
-                "each state needs a name");
-  for (int f = 0, named = 0; f < field_count<Rule>; ++f) {
+/// Stores or loads all states of a rule, each under its FieldSpec::name. Until the next launch, a loaded
+/// state is also its own previous value.
+template <class Rule>
+void serialize_state(const Archive& archive, const Grid& grid, const FieldStore<Rule>& store) {
+  constexpr auto lacks_name = [](FieldSpec spec) { return spec.role == Role::state && *spec.name == '\0'; };
+  static_assert(std::ranges::none_of(Rule::fields, lacks_name), "each state needs a name");
+  for (int f = 0; f < field_count<Rule>; ++f) {
     const FieldSpec spec = Rule::fields[f];
     if (spec.role != Role::state) continue;
-    const char* const name = names.at(named++);
     if (!spec.in_nodes) {
-      serialize_field(archive, name, grid, store[f], spec, &store.previous(f));
+      serialize_field(archive, spec.name, grid, store[f], spec, &store.previous(f));
     } else if (grid.has(spec.feature)) {
-      serialize_node_states(archive, name, grid, store[f], store.previous(f));
+      serialize_node_states(archive, spec.name, grid, store[f], store.previous(f));
     }
   }
 }

@@ -12,18 +12,18 @@ namespace {
 
 using std::numbers::pi;
 
-/// Friction over σ/κ. The first makes solid metal passive. Films guide fast backward waves, which also gain
-/// in the dielectric beside them; some grew with a third of the second.
+/// Pole friction in the CPML, as a multiple of σ/κ. Solid metal is passive with 1. Films need more: they
+/// guide fast backward waves, which also gain energy in the dielectric beside them.
 constexpr double friction_for_solids = 1;
 constexpr double friction_for_films = 3;
 
-/// Up to the next of eight levels in an octave.
+/// Rounds a rate up to one of eight levels per octave, so that few distinct pole sets arise.
 double quantised(double rate) { return rate > 0 ? std::exp2(std::ceil(8 * std::log2(rate)) / 8) : 0; }
 
 int open_sides(const YeeLine& line) { return static_cast<int>(std::ranges::count(line.walls, Wall::pml)); }
 
-/// Of the waves that do not cross the absorber head-on, along an axis without absorbers; in radians per
-/// length.
+/// The smallest wavenumber, in radians per length, that an oblique wave can have along an axis without
+/// absorbers.
 double least_wavenumber(const YeeGrid& grid, int axis) {
   const Axis& along = grid.lines[axis].axis;
   const double shift = std::abs(std::remainder(grid.bloch.cycles[axis], 1));
@@ -62,8 +62,8 @@ Absorber::Absorber(const Surroundings& surroundings)
     if (!std::ranges::all_of(surveys, is_safe) || disturbs_near_fields(made.profile, axis))
       make_passive(made, axis, side);
   });
-  // In a corner, the true loss of one side lies across the other's axis. Slower fields than that loss would
-  // grow, unless the frequency shift takes the stretch from them.
+  // In a corner, the true loss of one side lies across the other's axis. Fields slower than that loss would
+  // grow, unless the frequency shift α turns the stretch off for them.
   for_sides([&](Side& made, int axis, int side) {
     if (made.is_passive) return;
     const double shift = largest_loss(1 - axis);
@@ -84,7 +84,7 @@ double Absorber::largest_loss(int axis) const {
 }
 
 bool Absorber::disturbs_near_fields(const Profile& profile, int axis) const {
-  // For one side; four add up to 1 %.
+  // The error allowed for one side; four add up to 1 %.
   constexpr double tolerable = 0.0025;
   // TM's sources and scatterers are monopoles, with a weak near field. In a duct or a period it dies out.
   if (options_.polarization->is_tm() || open_sides(grid_.lines[1 - axis]) == 0) return false;
@@ -114,10 +114,10 @@ double Absorber::near_field_error(Point position, double frequency) const {
 }
 
 Profile Absorber::passive_profile_of(int axis, Aim aim) const {
-  // It begins at the first point of the main field that lies in the absorber.
+  // The profile begins at the first point of the main field that lies in the absorber.
   const double offset = offset_of(options_.polarization->main().lattice[axis]);
   const double cells = std::floor(grid_.lines[axis].thickness - offset) + offset;
-  // To a third of an octave, so that two spellings of a waveform get the same absorber.
+  // Rounded to a third of an octave, so that two spellings of a waveform get the same absorber.
   const double omega = std::exp2(std::round(3 * std::log2(2 * pi * options_.band.central / pace(axis))) / 3);
   return passive_profile(static_cast<int>(2 * cells), omega, pace(axis) * step_, aim);
 }
@@ -162,8 +162,8 @@ void Absorber::guard(Side& made, const Survey& survey, int axis, int side) const
   const YeeLine& along = grid_.lines[1 - axis];
   const std::vector<int> rows = survey.rows_with_metal_edge(axis, side);
   if (!rows.empty() && open_sides(along) == 0) {
-    // Such metal can close a duct or a period as a whole. This loss leaves nothing active, and spares waves
-    // that come head-on.
+    // Metal that ends in the absorber can close a duct or a period as a whole. This loss makes the whole
+    // layer passive, and spares waves at normal incidence.
     for (std::size_t i = 2; i < made.profile.size(); i += 2)
       made.profile[i].loss = made.profile[i].sigma / made.profile[i].kappa;
     return;
@@ -220,8 +220,8 @@ Tempering Absorber::tempering(const Component& component, int x, int y) const {
     } else {
       sum.backward_friction += side->friction_ratio * damping;
     }
-    // The active part of the stretch is in the component along the axis. In TM that is an H, and Ez stands
-    // in.
+    // The stretch amplifies through the component along the axis. In TM that is an H, so Ez takes the loss
+    // instead.
     if (component.direction != 1 - axis && !side->lossy_rows.empty() && side->lossy_rows[axis == 0 ? y : x])
       sum.added_loss += damping;
   }

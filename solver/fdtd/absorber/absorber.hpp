@@ -1,4 +1,4 @@
-// The absorber: a CPML with a complex frequency shift, and what keeps it from amplifying.
+// The absorber: a convolutional PML (CPML) with a complex frequency shift, and what keeps it from amplifying.
 //
 // A PML is no passive medium. It returns the evanescent tail of a bound wave with a turned phase, which for
 // half of all phases is gain. It amplifies backward waves, which a negative permittivity guides. And a cavity
@@ -20,13 +20,13 @@ class Survey;
 
 class Absorber {
  public:
-  /// What all runs of a case have in common. They get the same absorber.
+  /// What all runs of a case have in common, so that they get the same absorber.
   struct Surroundings {
     const YeeGrid& grid;
     MediaOptions options;
     std::span<const MaterialMap> maps;
     double step;
-    /// It holds the field at its point, as a body would.
+    /// A hard source holds the field at its point, and so scatters as a body would.
     bool has_hard_source;
   };
 
@@ -35,14 +35,15 @@ class Absorber {
   /// Whether every side has the quiet profile, and no material is tempered.
   [[nodiscard]] bool is_quiet() const;
 
-  /// By how much it may falsify the power that a dipole in the plane radiates from here, relative to that
-  /// power.
+  /// The error that the absorber may cause in the power of an in-plane dipole at this position, as a fraction
+  /// of that power.
   [[nodiscard]] double near_field_error(Point position, double frequency) const;
 
-  /// The rule's table, with the walls.
+  /// The CPML coefficients at one point of an axis, with the walls' factors included.
   [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const;
 
-  /// It is false outside the absorber, and quick to find.
+  /// How the material at a point is changed. Outside the absorber the result is quickly found, and converts
+  /// to false.
   [[nodiscard]] Tempering tempering(const Component& component, int x, int y) const;
   [[nodiscard]] Permittivity tempered(Permittivity permittivity, const Tempering& tempering) const {
     return tempering.applied_to(std::move(permittivity), options_.band, options_.vacuum);
@@ -50,16 +51,16 @@ class Absorber {
 
  private:
   struct Side {
-    /// It is empty without an absorber.
+    /// Empty on a side without an absorber.
     Profile profile;
     bool is_passive = false;
     /// Tempering::backward_friction over σ/κ.
     double friction_ratio = 0;
-    /// By the points of the main field along the side; empty for none. A cavity of metal may lie in these
-    /// rows.
+    /// The rows that get an added loss, because a metal cavity may lie in them. Indexed by the main field's
+    /// points along the side; empty if there are none.
     std::vector<bool> lossy_rows;
   };
-  /// A stratum is null outside the absorber.
+  /// Where a point lies in the absorber. Both pointers are null outside it.
   struct Place {
     const Side* side;
     const Stratum* stratum;
@@ -71,10 +72,10 @@ class Absorber {
   [[nodiscard]] bool disturbs_near_fields(const Profile& profile, int axis) const;
   [[nodiscard]] bool is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const;
   void guard(Side& made, const Survey& survey, int axis, int side) const;
-  /// The true loss of an axis's absorbers, per time.
+  /// The largest rate of true loss in an axis's absorbers.
   [[nodiscard]] double largest_loss(int axis) const;
   [[nodiscard]] Place place(int axis, Stagger stagger, int index) const;
-  /// Cells that the fastest wave crosses in a unit of time.
+  /// The cells that the fastest wave crosses in a unit of time.
   [[nodiscard]] double pace(int axis) const { return top_speed_ / grid_.lines[axis].axis.spacing; }
 
   YeeGrid grid_;

@@ -9,7 +9,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// The energy would take 10⁸ steps to double.
+/// At this rate the energy would take 10⁸ steps to double.
 constexpr double negligible_growth = 1e-8;
 
 template <class Function>
@@ -32,7 +32,7 @@ std::complex<double> Ladder::admittance(Tail tail) const {
   const double along = tail.wavenumber_squared();
   const int wall = static_cast<int>(profile_.size()) - 1;
 
-  // The main field and its stretched slope, from the wall to the face.
+  // Integrates the main field and its stretched slope from the wall to the absorber's inner face.
   Complex field = wall % 2 == 0 ? 0 : profile_[wall].stretch(omega) / 2.0;
   Complex slope = 1;
   for (int i = wall - 1; i > 0; --i) {
@@ -44,7 +44,7 @@ std::complex<double> Ladder::admittance(Tail tail) const {
     const Complex lossy(1, stratum.loss / omega);
     const Complex across = along * std::conj(lossy) / std::norm(lossy) - (along - tail.decay * tail.decay);
     slope += stratum.stretch(omega) * across * field;
-    // Only their ratio matters.
+    // Only the ratio of slope to field matters, so both are kept near 1.
     const double scale = 1 / std::sqrt(std::norm(field) + std::norm(slope));
     field *= scale;
     slope *= scale;

@@ -10,14 +10,15 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// The constants of a passive profile. They were fitted together, and others would be as stable, but louder.
+/// The constants of a passive profile, fitted together for the least reflection. Stability does not depend on
+/// them.
 struct Fit {
-  /// Of 10·ω.
+  /// factor·(10·ω)^exponent.
   struct PowerLaw {
     double factor;
     double exponent;
   };
-  /// For each of the thicknesses.
+  /// One power law for each of `thicknesses`.
   using Constant = std::array<PowerLaw, 3>;
 
   std::array<double, 3> thicknesses;
@@ -48,7 +49,7 @@ struct Ramp {
   }
 };
 
-/// For the least echo of the ladder with its sheet: up to 75° and three times ω, in indices up to 3.5.
+/// Fitted for the least reflection, lossy sheet included: up to 75° and three times ω, in indices up to 3.5.
 constexpr Fit for_waves{
     .thicknesses = {4, 10, 32},
     .omegas = {0.003, 0.6},
@@ -64,7 +65,7 @@ constexpr Fit for_waves{
     .loss_scale = {{{0.0876, -0.017}, {0.00808, -0.008}, {4.1e-05, -0.067}}},
 };
 
-/// For that echo together with Ladder::near_field_error() at 21 cells.
+/// Fitted for the least reflection together with the least Ladder::near_field_error() at 21 cells.
 constexpr Fit for_near_fields{
     .thicknesses = {6, 10, 16},
     .omegas = {0.002, 0.02},
@@ -80,7 +81,7 @@ constexpr Fit for_near_fields{
     .loss_scale = {{{0.0182, -0.276}, {0.00322, -0.276}, {0.000402, -0.276}}},
 };
 
-/// The ladder is only sampled, and knows no interfaces.
+/// A safety factor on the sheet's loss, since the ladder is only sampled and knows no interfaces.
 constexpr double sheet_margin = 1.25;
 
 }  // namespace
@@ -94,7 +95,7 @@ rules::EdgePoint<double> Stratum::stepped(double courant) const {
 }
 
 Stratum quiet_stratum(double depth, double courant) {
-  // The memory then falls by exactly exp(−3.2·depth³) in a unit of time.
+  // With these, the CPML's auxiliary field ψ falls by exactly exp(−3.2·depth³) in a unit of time.
   const double per_step = std::expm1(3.2 * courant * depth * depth * depth);
   return {.sigma = per_step / courant, .kappa = 1 + per_step / 2};
 }
@@ -115,7 +116,7 @@ Profile passive_profile(int half_cells, double omega, double courant, Aim aim) {
     here.sigma = sigma(depth);
     here.alpha = std::min(1.0, of(fit.alpha_scale) * omega * std::pow(of(fit.alpha_growth), depth) *
                                    std::pow(of(fit.alpha_bulge), depth * (1 - depth)));
-    // Stratum::stepped() needs a memory that outlasts a step.
+    // Stratum::stepped() needs an auxiliary field ψ that outlasts a step.
     here.kappa = std::max(1 + kappa(depth), here.sigma / (1.8 / courant - here.alpha));
     here.loss = i % 2 == 0 ? loss(depth) : 0;
   }

@@ -1,4 +1,4 @@
-// How an absorber is graded. Lengths are in cells, and times in the time that the fastest wave takes to cross
+// How the CPML is graded. Lengths are in cells, and times in the time that the fastest wave takes to cross
 // one.
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace stencilsim::fdtd {
 
-/// The absorber at one depth. It stretches its axis by s = κ + σ/(α − iω).
+/// The CPML at one depth, where it stretches its axis by s = κ + σ/(α − iω).
 struct Stratum {
   double sigma = 0;
   double kappa = 1;
@@ -21,21 +21,21 @@ struct Stratum {
   [[nodiscard]] std::complex<double> stretch(double omega) const {
     return kappa + sigma / (alpha * alpha + omega * omega) * std::complex(alpha, omega);
   }
-  /// By the trapezoidal rule, for waves that cross `courant` cells in a step. It leaves out the loss.
+  /// The update coefficients by the trapezoidal rule, at the CFL number `courant`. They leave out `loss`.
   [[nodiscard]] rules::EdgePoint<double> stepped(double courant) const;
 };
 
 /// A stratum every half cell, from a point of the main field to the wall, which holds that field at 0.
 using Profile = std::vector<Stratum>;
 
-/// The classic cubic σ, at a depth from 0 to 1. It returns about −88 dB from 10 cells at any frequency, but
-/// amplifies some evanescent waves.
+/// The classic cubic grading of σ, at a depth from 0 to 1. Ten cells of it reflect about −88 dB at any
+/// frequency, but amplify some evanescent waves.
 Stratum quiet_stratum(double depth, double courant);
 
 /// What a passive profile disturbs least.
 enum class Aim : std::uint8_t { waves, near_fields };
 
-/// It gives no energy to any wave, and is at its best around the angular frequency `omega`.
+/// A profile that gives no energy to any wave, and reflects least around the angular frequency `omega`.
 Profile passive_profile(int half_cells, double omega, double courant, Aim aim);
 
 }  // namespace stencilsim::fdtd

@@ -7,7 +7,7 @@
 
 namespace stencilsim::fdtd {
 
-/// A side is that at the low (0) or the high (1) end of an axis. Its rows run along that axis, into the
+/// `side` is 0 at the low end of an axis and 1 at the high end. A side's rows run along that axis, into the
 /// absorber.
 class Survey {
  public:
@@ -20,7 +20,7 @@ class Survey {
   /// Whether there are only layers across this axis, and each is denser than the last, so that none guides.
   [[nodiscard]] bool is_stepped_one_way(int axis) const;
 
-  /// One material without poles, from a side's wall on.
+  /// The stretch of one material without poles that extends inward from a side's wall.
   struct Clearing {
     int cells;
     double index;
@@ -29,21 +29,21 @@ class Survey {
 
   /// Whether any row changes within a side's absorber.
   [[nodiscard]] bool changes_with_depth(int axis, int side) const;
-  /// Whether more than one flat surface enters it. A wall or a period repeats a surface.
+  /// Whether more than one flat surface enters a side's absorber. A wall or a period repeats a surface.
   [[nodiscard]] bool has_films(int axis, int side) const;
-  /// The rows in which the outline of metal, or of a material that resonates near the band, changes within
-  /// it.
+  /// The rows in which the outline of metal, or of a material that resonates near the band, changes within a
+  /// side's absorber.
   [[nodiscard]] std::vector<int> rows_with_metal_edge(int axis, int side) const;
 
  private:
-  /// Points of a component along an axis, up to and with the last.
+  /// A range of a component's points along an axis, including the last.
   struct Run {
     int first;
     int last;
   };
 
   [[nodiscard]] Medium at(const Component& component, int axis, int index, int row) const;
-  /// Those whose medium matters.
+  /// The points of a component whose medium matters: those that no wall holds at 0.
   [[nodiscard]] Run live(const Component& component, int axis) const;
   [[nodiscard]] Run absorbing(const Component& component, int axis, int side) const;
   [[nodiscard]] bool is_constant(const Component& component, int axis, Run run, int row,
@@ -55,7 +55,7 @@ class Survey {
 
   const MaterialMap& map_;
   const YeeGrid& grid_;
-  /// Those of E, and of H if μ varies or metal may cut their cells.
+  /// The components to inspect: E, and also H if μ varies or metal may cut its cells.
   std::vector<Component> components_;
   std::array<bool, 2> is_extruded_{};
 };

@@ -7,9 +7,9 @@ namespace stencilsim::fdtd {
 
 /// What the absorber does to the material at a point of E. Rates are per time, and take few distinct values.
 struct Tempering {
-  /// For every pole with inertia.
+  /// The friction added to every Drude or Lorentz pole.
   double friction = 0;
-  /// More, as far as a pole can turn the permittivity negative.
+  /// Further friction against backward waves, weighted by how far a pole can turn the permittivity negative.
   double backward_friction = 0;
   /// The true loss. The rule applies it to the constant part of the permittivity, but not in a split node.
   double loss = 0;

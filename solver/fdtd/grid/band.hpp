@@ -12,13 +12,14 @@ inline constexpr double band_edge = 7e-3;
 
 /// 0 < low ≤ central ≤ high.
 struct Band : Interval {
-  /// For one source, the root mean square of its spectrum. For several, the geometric middle of theirs.
+  /// For one source, this is the root mean square frequency of its spectrum. For several, it is the geometric
+  /// mean of the lowest and the highest of those.
   double central;
 };
 
-/// What the sources cover, widened where a monitor asks for more. The central frequency is the sources'
-/// alone, and nothing depends on `time`, so that a run can be extended. Keys with errors are passed over:
-/// their own readers report them.
+/// The band that the sources cover, widened where a monitor asks for more. The central frequency is the
+/// sources' alone, and nothing depends on `time`, so that a run can be extended. Keys with errors are passed
+/// over: their own readers report them.
 Band read_case_band(const Value& root, const Vacuum& vacuum, const Mesh& mesh);
 
 }  // namespace stencilsim::fdtd

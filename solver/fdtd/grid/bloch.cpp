@@ -16,12 +16,13 @@ std::complex<double> Bloch::phase(Periods away) const {
 schema::Key bloch_key() {
   using namespace schema;
   return optional("bloch", pair(number(dimension::length.to_the(-1))),
-                  "[KX, KY] in cycles per length: across a period L, fields gain the phase 2 pi K L");
+                  "The Bloch wave vector [KX, KY] in cycles per length: across a period L, fields gain the "
+                  "phase 2 pi K L.");
 }
 
 Bloch read_bloch(const Value& bloch, const Mesh& mesh) {
   constexpr double most_cycles = 1e9;
-  // Both parts of a field, with their margins, lie side by side.
+  // The real and the imaginary part of a field lie side by side, each with its margins.
   constexpr int longest_axis = longest_side / 4;
   if (!bloch) return {};
   Bloch made{bloch.pair()};

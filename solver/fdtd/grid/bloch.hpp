@@ -12,12 +12,12 @@ namespace stencilsim::fdtd {
 using Periods = std::array<int, 2>;
 
 struct Bloch {
-  /// In cycles per length, and in cycles per period.
+  /// `wave_vector` is in cycles per length, and `cycles` in cycles per period.
   Point wave_vector = {};
   Point cycles = {};
 
   [[nodiscard]] bool is_complex() const { return wave_vector != Point{}; }
-  /// A field so many periods away, over that on the grid.
+  /// The ratio of the field so many periods away to the field on the grid.
   [[nodiscard]] std::complex<double> phase(Periods away) const;
 };
 

@@ -33,14 +33,14 @@ schema::Key time_key() {
   using namespace schema;
   return required(
       "time",
-      record(
-          duration_keys() +
-          Keys{with_default("courant", number({}, {.low = 0, .high = 1, .low_excluded = true}),
-                            fmt::to_string(usual_courant), "the step, as a fraction of the stability limit"),
-               optional("decay", number({}, {.low = 0, .high = 1, .low_excluded = true}),
-                        "ends the run once the sources are off and the spectra have converged; without "
-                        "spectra, once the energy has fallen to this fraction of its peak")}),
-      "how long to run, such as {end: 3 ns} or {steps: 1000}");
+      record(duration_keys() +
+             Keys{with_default("courant", number({}, {.low = 0, .high = 1, .low_excluded = true}),
+                               fmt::to_string(usual_courant),
+                               "The time step, as a fraction of the stability (CFL) limit."),
+                  optional("decay", number({}, {.low = 0, .high = 1, .low_excluded = true}),
+                           "Ends the run once the sources are off and the spectra have converged; without "
+                           "spectra, once the energy has fallen to this fraction of its peak.")}),
+      "How long to run, such as {end: 3 ns} or {steps: 1000}.");
 }
 
 Clock read_clock(const Value& time, StepLimits limits, Diagnostics& diagnostics) {

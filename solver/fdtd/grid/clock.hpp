@@ -27,7 +27,7 @@ schema::Key time_key();
 
 struct StepLimits {
   double stable = HUGE_VAL;
-  /// What `time.courant` is a fraction of.
+  /// The CFL limit of which `time.courant` is a fraction. At metallic outlines it may be below `stable`.
   double accurate = HUGE_VAL;
 };
 

@@ -10,9 +10,11 @@ constexpr double max_frequencies = 1e5;
 schema::Type several(Dimension of) {
   using namespace schema;
   const Type one = number(of, positive);
-  return either({one, list(one, 1, max_frequencies),
-                 record({required("from", one, "the first"), required("to", one, "the last"),
-                         required("count", integer(1, max_frequencies), "how many, evenly spaced")})});
+  return either(
+      {one, list(one, 1, max_frequencies),
+       record({required("from", one, "The first value of the range."),
+               required("to", one, "The last value of the range."),
+               required("count", integer(1, max_frequencies), "The number of evenly spaced values.")})});
 }
 
 std::vector<double> read_several(const Value& value) {
@@ -35,7 +37,8 @@ std::vector<double> read_several(const Value& value) {
 schema::Keys frequency_keys(const std::string& help) {
   using namespace schema;
   return {optional("frequency", number(dimension::frequency, positive), help),
-          optional("wavelength", number(dimension::length, positive), "in vacuum, in place of frequency")};
+          optional("wavelength", number(dimension::length, positive),
+                   "The wavelength in vacuum, in place of frequency.")};
 }
 
 std::optional<double> find_frequency(const Value& record, double light_speed) {
@@ -69,8 +72,10 @@ void Frequencies::add_row(std::size_t index, std::initializer_list<double> resul
 }
 
 schema::Keys frequencies_keys() {
-  return {schema::optional("frequencies", several(dimension::frequency), "a list, or {from, to, count}"),
-          schema::optional("wavelengths", several(dimension::length), "in vacuum, in place of frequencies")};
+  return {schema::optional("frequencies", several(dimension::frequency),
+                           "The frequencies of the DFT: one, a list, or {from, to, count}."),
+          schema::optional("wavelengths", several(dimension::length),
+                           "The wavelengths in vacuum, in place of frequencies.")};
 }
 
 Frequencies read_frequencies(const Value& record, double light_speed) {

@@ -10,25 +10,25 @@
 
 namespace stencilsim::fdtd {
 
-/// `frequency` and `wavelength`.
+/// The keys `frequency` and `wavelength`. `help` describes the first.
 schema::Keys frequency_keys(const std::string& help);
 std::optional<double> find_frequency(const Value& record, double light_speed);
-/// One of the two is required.
+/// Like find_frequency(), but throws if neither key is given.
 double read_frequency(const Value& record, double light_speed);
 
 struct Frequencies {
   std::vector<double> values;
-  /// As the user gave them, or empty.
+  /// Empty unless the user gave wavelengths.
   std::vector<double> wavelengths;
 
-  /// A table's columns, from `frequency` on.
+  /// A table's column names: `frequency`, the results, and `wavelength` if the user gave wavelengths.
   [[nodiscard]] std::vector<std::string> columns(const std::vector<std::string>& results) const;
-  /// In wavelength, if the user gave wavelengths.
+  /// A chart's horizontal axis: the wavelength if the user gave wavelengths, else the frequency.
   [[nodiscard]] ChartAxis axis(const OutputSpec& spec) const;
   void add_row(std::size_t index, std::initializer_list<double> results, std::vector<double>& rows) const;
 };
 
-/// `frequencies` and `wavelengths`.
+/// The keys `frequencies` and `wavelengths`.
 schema::Keys frequencies_keys();
 Frequencies read_frequencies(const Value& record, double light_speed);
 

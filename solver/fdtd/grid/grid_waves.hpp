@@ -1,4 +1,4 @@
-// Plane waves as the grid has them. Where the continuum has ω and k, its differences have Ω and K.
+// The numerical dispersion of the Yee grid. Where the continuum has ω and k, its differences have Ω and K.
 #pragma once
 
 #include <cmath>
@@ -8,7 +8,7 @@
 
 namespace stencilsim::fdtd {
 
-/// K from k along one axis, or Ω from ω.
+/// Gives K from k along one axis, or Ω from ω.
 inline double differenced(double rate, double spacing) { return 2 / spacing * std::sin(rate * spacing / 2); }
 
 inline double grid_omega(double frequency, double time_step) {
@@ -20,7 +20,7 @@ inline bool is_carried(double wavenumber, const Mesh& mesh) {
   return wavenumber * std::max(mesh.x().spacing, mesh.y().spacing) < 2;
 }
 
-/// |k| of the wave along a unit vector whose |K| is `wavenumber`. That must be carried.
+/// The true |k| of the wave with |K| = `wavenumber` that travels along a unit vector. is_carried() must hold.
 inline double true_wavenumber(double wavenumber, Point heading, const Mesh& mesh) {
   constexpr int halvings = 50;
   double low = wavenumber;

@@ -3,8 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "kernels/rules/te.hpp"
+#include "kernels/rules/tm.hpp"
 #include "solver/geometry/mesh.hpp"
 
 namespace stencilsim::fdtd {
@@ -18,14 +22,14 @@ constexpr Point offset_of(Lattice lattice) { return {offset_of(lattice[0]), offs
 
 struct Component {
   std::string_view name;
-  /// In the rule, and in its polarization.
+  /// The index among the rule's fields, and also in Polarization::components.
   int field;
   bool is_electric;
   Lattice lattice;
   /// 0, 1 or 2 for x, y or z.
   int direction;
 
-  /// When it stands after step n, less n.
+  /// After step n, the component holds its value at the time n + step_offset().
   [[nodiscard]] double step_offset() const { return is_electric ? 0 : 0.5; }
 };
 
@@ -51,10 +55,32 @@ inline constexpr Lattice cell_centers{Stagger::midpoint, Stagger::midpoint};
 inline constexpr Lattice x_edges{Stagger::midpoint, Stagger::node};
 inline constexpr Lattice y_edges{Stagger::node, Stagger::midpoint};
 
+/// A component takes its name from the rule's list of fields.
+template <class Layout>
+constexpr Component component_of(typename Layout::Name field, bool is_electric, Lattice lattice,
+                                 int direction) {
+  return {Layout::fields[field].name, field, is_electric, lattice, direction};
+}
+
 inline constexpr Polarization tm_polarization{
-    {{{"ez", 0, true, cell_corners, 2}, {"hx", 1, false, y_edges, 0}, {"hy", 2, false, x_edges, 1}}},
+    {component_of<rules::TmLayout>(rules::TmLayout::ez, true, cell_corners, 2),
+     component_of<rules::TmLayout>(rules::TmLayout::hx, false, y_edges, 0),
+     component_of<rules::TmLayout>(rules::TmLayout::hy, false, x_edges, 1)},
     {-1, 1}};
 inline constexpr Polarization te_polarization{
-    {{{"hz", 0, false, cell_centers, 2}, {"ex", 1, true, x_edges, 0}, {"ey", 2, true, y_edges, 1}}}, {1, -1}};
+    {component_of<rules::TeLayout>(rules::TeLayout::hz, false, cell_centers, 2),
+     component_of<rules::TeLayout>(rules::TeLayout::ex, true, x_edges, 0),
+     component_of<rules::TeLayout>(rules::TeLayout::ey, true, y_edges, 1)},
+    {1, -1}};
+
+/// The names of TM's components and then of TE's, each followed by `suffix`.
+inline std::vector<std::string> component_names(const char* suffix = "") {
+  std::vector<std::string> names;
+  for (const Polarization* polarization : {&tm_polarization, &te_polarization}) {
+    for (const Component& component : polarization->components)
+      names.push_back(std::string(component.name) + suffix);
+  }
+  return names;
+}
 
 }  // namespace stencilsim::fdtd

@@ -14,10 +14,11 @@ struct Branch {
   /// is fed with Σ weight·(curl H − J), and gives each edge weight·E. These are the physical components: the
   /// rule sees to its own scaling of Ex. An edge that a branch has to itself takes √½ from each of its nodes.
   std::array<double, 4> weights;
-  /// As in Coefficients::Electric. The absorber adds no loss of its own to a branch.
+  /// The coefficients of Coefficients::Electric, for this branch. The absorber adds no loss of its own to a
+  /// branch.
   double e_coefficient;
   double conductance = 0;
-  /// Its poles are these in Coefficients::poles(). They need no padding, and may outnumber the layers.
+  /// The branch's range in Coefficients::poles(). It needs no padding, and may be longer than the layers.
   unsigned first_pole = 0;
   int pole_count = 0;
 };
@@ -27,7 +28,7 @@ struct Branch {
 /// must have no E coefficient, conductance, poles (nor the shared one) or coupling of its own, and the four
 /// edges that it would be coupled to no coupling either.
 struct SplitNode {
-  /// By the Yee grid's own indices.
+  /// Indices of the Yee grid, not of the stored grid.
   int x;
   int y;
   std::vector<Branch> branches;

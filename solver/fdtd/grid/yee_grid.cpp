@@ -99,14 +99,14 @@ std::vector<WeightedPoint> YeeGrid::around(const Component& component, Point pos
 
 schema::Keys boundary_keys() {
   using namespace schema;
-  return {
-      boundary_key({"pml", "pec", "pmc"}, "pml"),
-      with_default(
-          "pml",
-          record({optional("cells", integer(1, longest_side), "its thickness in cells; default 10"),
-                  optional("thickness", number(dimension::length, positive), "its thickness as a length")}),
-          "{}", "the absorber, which lies inside the grid"),
-      bloch_key()};
+  return {boundary_key({"pml", "pec", "pmc"}, "pml"),
+          with_default("pml",
+                       record({optional("cells", integer(1, longest_side),
+                                        "The absorber's thickness in cells; the default is 10."),
+                               optional("thickness", number(dimension::length, positive),
+                                        "The absorber's thickness as a length, in place of cells.")}),
+                       "{}", "The absorber (a CPML), which lies inside the grid."),
+          bloch_key()};
 }
 
 YeeGrid read_yee_grid(Value& root, Diagnostics& diagnostics) {

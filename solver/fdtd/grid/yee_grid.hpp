@@ -19,7 +19,7 @@ enum class Wall : std::uint8_t { pml, pec, pmc, periodic };
 struct YeeLine {
   Axis axis;
   std::array<Wall, 2> walls;
-  /// Of an absorber, in cells.
+  /// The thickness of an absorber, in cells.
   double thickness = 0;
   /// The wall behind an absorber. It holds the main field at 0, since the other kind would amplify.
   Wall backing = Wall::pec;
@@ -29,13 +29,13 @@ struct YeeLine {
   [[nodiscard]] double depth(double at) const;
   /// The part of the cell around a point that lies on the grid; 0 on a wall that holds the point at zero.
   [[nodiscard]] double live_share(int index, Stagger stagger) const;
-  /// The part of it that lies on the grid and outside the absorbers.
+  /// The part of the cell around a point that lies on the grid and outside the absorbers.
   [[nodiscard]] double inner_share(int index, Stagger stagger) const;
   /// Whether the wall at a side (0: low, 1: high), or that behind its absorber, is magnetic.
   [[nodiscard]] bool is_magnetic(int side) const {
     return (walls[side] == Wall::pml ? backing : walls[side]) == Wall::pmc;
   }
-  /// What is beyond a wall at the midpoints, over what is before it.
+  /// The factor, 1 or −1, by which a wall mirrors a field that lies at the midpoints.
   [[nodiscard]] double parity(int side) const { return is_magnetic(side) ? -1 : 1; }
   [[nodiscard]] std::vector<Weighted> around(double position, Stagger stagger) const;
   /// The period in which an index lies; 0 along an axis with walls.
@@ -46,7 +46,8 @@ struct WeightedPoint {
   int x;
   int y;
   double weight;
-  /// Beyond a periodic side, x and y are those of its image on the grid.
+  /// For a point beyond a periodic side, x and y are those of its image on the grid, and this says how far
+  /// away it is.
   Periods periods = {};
 };
 
@@ -72,7 +73,7 @@ struct YeeGrid {
   [[nodiscard]] std::vector<WeightedPoint> around(const Component& component, Point position) const;
 };
 
-/// `boundary`, `pml` and `bloch`.
+/// The keys `boundary`, `pml` and `bloch`.
 schema::Keys boundary_keys();
 
 YeeGrid read_yee_grid(Value& root, Diagnostics& diagnostics);

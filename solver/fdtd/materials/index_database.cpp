@@ -11,11 +11,12 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// n by one of the database's formulas, at a wavelength in µm. Coefficients that are left out are 0.
+/// The index n by one of the database's formulas, at a wavelength in µm. Coefficients that are left out are
+/// 0.
 double dispersion_formula(int formula, const std::vector<double>& coefficients, double microns) {
   const auto c = [&](std::size_t i) { return i <= coefficients.size() ? coefficients[i - 1] : 0; };
   const double square = microns * microns;
-  // Of c(i)·term(i) over every other i. An unused term may be 0/0.
+  // Sums c(i)·term(c(i + 1)) over every other i. Unused terms are skipped, since they may be 0/0.
   const auto series = [&](std::size_t first, const auto& term) {
     double sum = 0;
     for (std::size_t i = first; i <= coefficients.size(); i += 2)
@@ -82,7 +83,7 @@ double frequency_at_microns(double microns) { return si_vacuum.speed / find_unit
 
 void add_tabulated(const Node& item, const std::vector<OpticalCurves::Curve*>& curves) {
   const Node& data = entry_of(item, "data");
-  // The rows begin below the mark of a block.
+  // The rows begin on the line below the YAML block's `|`.
   csv::LineReader lines(data.text, {data.location.source, data.location.line + 1, 1});
   while (const std::optional<csv::Line> line = lines.next()) {
     if (line->is_comment) continue;

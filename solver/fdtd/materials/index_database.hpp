@@ -8,7 +8,7 @@ namespace stencilsim::fdtd {
 
 bool is_database_page(const std::string& text, const Value& file);
 
-/// Its tables, and its dispersion formula at wavelengths throughout its range.
+/// Reads a page's tables, and samples its dispersion formula throughout that formula's range.
 OpticalCurves read_database_page(const std::string& text, const Value& file, const Vacuum& vacuum);
 
 }  // namespace stencilsim::fdtd

@@ -13,7 +13,7 @@ namespace {
 
 double frequency_of_microns(double wavelength) { return si_vacuum.speed / (wavelength * 1e-6); }
 
-/// In eV, but for the strength.
+/// The damping and the energy are in eV.
 struct Oscillator {
   double strength;
   double damping;
@@ -84,7 +84,7 @@ schema::Key library_key() {
   std::vector<std::string> choices;
   for (const Published& material : published_materials())
     choices.push_back(lower_case(names.emplace_back(material.name)));
-  return schema::optional("library", schema::choice(choices), "a built-in material: " + listed(names));
+  return schema::optional("library", schema::choice(choices), "A built-in material: " + listed(names) + ".");
 }
 
 Material read_library_material(const Value& entry, const Vacuum& vacuum) {

@@ -82,30 +82,34 @@ std::complex<double> Material::susceptibility(double frequency) const {
 
 schema::Type material_type() {
   using namespace schema;
-  const Key strength = required("strength", number(), "what it adds to the static permittivity");
-  const Key damping = with_default("damping", number(dimension::frequency), "0", "its width, as a frequency");
+  const Key strength = required("strength", number(), "What the pole adds to the static permittivity.");
+  const Key damping = with_default("damping", number(dimension::frequency), "0",
+                                   "The pole's damping: its line width, as a frequency.");
   return record(
       Keys{optional("epsilon", formula_of_position(),
-                    "the relative permittivity, without the poles; default 1"),
-           optional("index", formula_of_position(positive), "the refractive index, in place of epsilon"),
-           with_default("mu", number({}, positive), "1", "the relative permeability"),
-           with_default("conductivity", number(dimension::conductivity), "0", "in S/m with SI units"),
-           optional("drude", list(record(frequency_keys("the plasma frequency") + Keys{damping})),
-                    "poles of free electrons"),
+                    "The relative permittivity, without the poles; the default is 1."),
+           optional("index", formula_of_position(positive), "The refractive index, in place of epsilon."),
+           with_default("mu", number({}, positive), "1", "The relative permeability."),
+           with_default("conductivity", number(dimension::conductivity), "0",
+                        "The electric conductivity, in S/m with SI units."),
+           optional("drude", list(record(frequency_keys("The plasma frequency.") + Keys{damping})),
+                    "Drude poles, which describe free electrons."),
            optional("lorentz",
-                    list(record(Keys{strength} + frequency_keys("of its resonance") + Keys{damping})),
-                    "resonant poles"),
+                    list(record(Keys{strength} + frequency_keys("The pole's resonance frequency.") +
+                                Keys{damping})),
+                    "Lorentz poles, which describe resonances."),
            optional("debye",
-                    list(record({strength,
-                                 required("time", number(dimension::time, positive), "of its relaxation")})),
-                    "relaxing poles"),
-           optional("extinction", number(), "k of the complex index n + ik, beside index and frequency"),
+                    list(record({strength, required("time", number(dimension::time, positive),
+                                                    "The pole's relaxation time.")})),
+                    "Debye poles, which describe relaxation."),
+           optional("extinction", number(),
+                    "The k of the complex index n + ik; it needs index and frequency."),
            optional("table", file(),
-                    "optical constants to be fitted: a CSV file, or refractiveindex.info's YAML"),
+                    "Optical constants to fit with poles: a CSV file, or refractiveindex.info's YAML."),
            optional("band", pair(frequency_or_wavelength(positive)),
-                    "the two ends of the range over which the table is fitted; default: all of it"),
+                    "The two ends of the range over which the table is fitted; by default, all of it."),
            library_key()} +
-      frequency_keys("at which index and extinction hold"));
+      frequency_keys("The frequency at which index and extinction hold."));
 }
 
 double passive(const Value& value) {

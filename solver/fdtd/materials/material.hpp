@@ -12,27 +12,27 @@
 
 namespace stencilsim::fdtd {
 
-/// A band may be passed by this factor: 750 THz is meant for data that begin at 0.4 µm.
+/// A band may be exceeded by this factor: a user who writes 750 THz means data that begin at 0.4 µm.
 inline constexpr double band_rounding = 1.005;
 
 /// The frequencies at which a material's data hold.
 struct Validity {
   Interval band;
-  /// Such as "the band of its fit".
+  /// Names the band in a warning, such as "the band of its fit".
   std::string description;
 };
 
 struct Material {
   std::string name;
-  /// Relative to the vacuum's, without the poles.
+  /// The relative permittivity at infinite frequency: without the poles.
   double epsilon = 1;
   double mu = 1;
   double conductivity = 0;
   std::vector<Pole> poles = {};
   bool is_perfect_conductor = false;
-  /// If set, it gives epsilon.
+  /// If set, this gives epsilon at each position.
   std::function<double(Point)> graded = {};
-  /// Where that, or what has a validity, was written.
+  /// Where the case defines the graded permittivity, or the data that have a validity.
   Location location = {};
   std::optional<Validity> validity = {};
 
@@ -43,7 +43,7 @@ struct Material {
 schema::Type material_type();
 Material read_material(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics);
 
-/// A number that would feed the field if it were negative.
+/// Reads a number that would give the material gain if it were negative, and throws if it is.
 double passive(const Value& value);
 
 /// Warns if these frequencies reach beyond those at which the material's data hold.

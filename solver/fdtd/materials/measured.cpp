@@ -13,7 +13,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// By rising frequency.
+/// Reads a table's rows, sorted by rising frequency.
 std::vector<TableRow> read_rows(const Value& file, const Vacuum& vacuum, Diagnostics& diagnostics) {
   const std::string text = read_text_file(file.text());
   const OpticalCurves curves = is_database_page(text, file)
@@ -55,7 +55,7 @@ void check_row(const TableRow& row) {
     throw InputError(row.location, "n + ik must lie between 1e-6 and 1e6 in size");
 }
 
-/// The fewest that span the band.
+/// The fewest rows that span the band.
 std::vector<Measurement> rows_spanning(const std::vector<TableRow>& rows, Interval band) {
   const auto first = std::ranges::upper_bound(rows.begin() + 1, rows.end() - 1, band.low * (1 + 1e-9), {},
                                               &Measurement::frequency);
@@ -80,7 +80,8 @@ Material read_complex_index(const Value& entry, const Vacuum& vacuum) {
     material.conductivity = epsilon.imag() * omega * vacuum.permittivity();
     return material;
   }
-  // A Drude pole. Damped more than this, it would be so strong as to shorten the time step.
+  // A metal needs a Drude pole. Damped more than this, the pole would be so strong as to shorten the time
+  // step.
   constexpr double most_damping = 10;
   material.epsilon = std::max(1.0, epsilon.real() + epsilon.imag() / most_damping);
   const double deficit = material.epsilon - epsilon.real();

@@ -5,10 +5,10 @@
 
 namespace stencilsim::fdtd {
 
-/// From `index` and `extinction` at one frequency.
+/// Reads a material from `index` and `extinction` at one frequency.
 Material read_complex_index(const Value& entry, const Vacuum& vacuum);
 
-/// From `table` and `band`. It notes the fit's error, and warns of a large one.
+/// Fits a material to `table` over `band`. Notes the fit's error, and warns of a large one.
 Material read_index_table(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::fdtd

@@ -10,7 +10,8 @@ namespace {
 using Curve = OpticalCurves::Curve;
 using Entry = OpticalCurves::Entry;
 
-/// With each frequency once. Published tables repeat one where it was rounded, or where two series meet.
+/// Sorts a curve and keeps each frequency once. Published tables repeat one where it was rounded, or where
+/// two series meet.
 Curve in_order(Curve curve) {
   for (const Entry& entry : curve) {
     if (!std::isnormal(entry.frequency) || entry.frequency < 0)
@@ -29,7 +30,7 @@ Curve in_order(Curve curve) {
   return distinct;
 }
 
-/// Linear in the wavelength. The frequency lies within the curve.
+/// Interpolates linearly in the wavelength. The frequency must lie within the curve.
 double value_at(const Curve& curve, double frequency) {
   const auto above = std::ranges::lower_bound(curve, frequency, {}, &Entry::frequency);
   if (above->frequency == frequency) return above->value;

@@ -16,19 +16,20 @@ struct OpticalCurves {
   };
   using Curve = std::vector<Entry>;
 
-  /// Of n + ik, or of ε. They may be in any order, and a material without loss has no imaginary part.
+  /// The two parts of n + ik, or of ε. Entries may be in any order, and a lossless material has no imaginary
+  /// part.
   Curve real;
   Curve imaginary;
   bool is_permittivity = false;
 };
 
-/// Its index is NaN where the table contradicts itself, or its formula fails.
+/// A row's index is NaN where the table contradicts itself, or its formula fails.
 struct TableRow : Measurement {
   Location location;
 };
 
-/// By rising frequency, over the range that both parts cover. Where only one has an entry, the other is
-/// interpolated.
+/// Merges the curves into rows of rising frequency, over the range that both cover. Where only one has an
+/// entry, the other is interpolated.
 std::vector<TableRow> rows_of(const OpticalCurves& curves);
 
 }  // namespace stencilsim::fdtd

@@ -9,8 +9,7 @@ namespace {
 
 using Tokens = std::vector<std::string>;
 
-/// Runs of letters and of digits, in lower case, and primes as the digits that they stand for: ε″ is "eps",
-/// "2".
+/// Splits a title into runs of letters and of digits, in lower case. Primes become digits: ε″ is "eps", "2".
 Tokens tokens_of(std::string_view title) {
   std::string text = lower_case(title);
   for (const auto& [spelling, plain] :
@@ -67,7 +66,8 @@ Optical axis_named(const std::string& word) {
   return is_frequency ? Optical::frequency : Optical::unknown;
 }
 
-/// By the token at `i`. Its part is the real one, unless another token marks it as imaginary.
+/// The optical constant that token `i` names. It is the real part, unless another token marks it as
+/// imaginary.
 Optical constant_named(const Tokens& tokens, std::size_t i) {
   const std::string& word = tokens[i];
   // As in ε_r″, where r is for "relative".
@@ -89,7 +89,7 @@ Optical constant_named(const Tokens& tokens, std::size_t i) {
   return is_k ? Optical::k : Optical::unknown;
 }
 
-/// By the first word that tells.
+/// The quantity that the first recognised word names.
 Optical quantity_by_words(const Tokens& tokens) {
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     if (const Optical axis = axis_named(tokens[i]); axis != Optical::unknown) return axis;
@@ -99,7 +99,8 @@ Optical quantity_by_words(const Tokens& tokens) {
   return Optical::unknown;
 }
 
-/// Short names, which within a longer heading could be anything, such as an element.
+/// The quantity that a short symbol names. Within a longer heading such a symbol could be anything, such as
+/// an element.
 Optical quantity_by_symbol(const CsvHeading& heading, const Tokens& tokens) {
   const std::string& symbol = tokens.front();
   if (is_any_of(heading.title(), {"no", "ne", "nx", "ny", "nz", "nr"})) return Optical::n;

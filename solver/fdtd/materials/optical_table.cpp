@@ -31,7 +31,8 @@ int fit_as_axis(const CsvHeading& heading) {
                                          : 0;
 }
 
-/// By name, or by its place: below the line of its unit, an ellipsometer names the quantities.
+/// Whether the last remark names other quantities than optical constants. An ellipsometer names its
+/// quantities on the line below that of the unit, so a single word there counts too.
 bool ends_with_other_quantities(std::span<const csv::Line> remarks) {
   const std::string last = lower_case(trimmed(remarks.back().text));
   const bool follows_unit = remarks.size() > 1 && is_spelt_unit(trimmed(remarks.end()[-2].text));
@@ -40,7 +41,8 @@ bool ends_with_other_quantities(std::span<const csv::Line> remarks) {
           split_words(last, " \t,;").size() == 1);
 }
 
-/// Of columns without known headings, by the nearest remark that names constants. The default is n and k.
+/// What columns without known headings hold, going by the nearest remark that names constants. The default is
+/// n and k.
 Constants remarked_constants(std::span<const csv::Line> remarks, std::size_t count) {
   Constants constants{Optical::n, Optical::k};
   for (std::size_t i = remarks.size(); i-- > 0;) {
@@ -60,7 +62,7 @@ Constants remarked_constants(std::span<const csv::Line> remarks, std::size_t cou
   return constants;
 }
 
-/// Those of n, k, e1 and e2 that are to be read from a table.
+/// Which of n, k, e1 and e2 are to be read from a table.
 Constants constants_in(const CsvTable& table) {
   const std::map<std::size_t, Location> numbers = table.columns_of_numbers();
   if (numbers.empty()) table.heading(0).fail("has no row of numbers below it");
@@ -88,7 +90,7 @@ Constants constants_in(const CsvTable& table) {
   return constants;
 }
 
-/// From the numbers on a table's axis to frequencies.
+/// Converts the numbers on a table's axis to frequencies.
 class SpectralAxis {
  public:
   /// A table below another has that one's axis, unless it names a unit.
@@ -149,7 +151,7 @@ class SpectralAxis {
   Unit unit_;
 };
 
-/// Of a column that may have been taken by its position.
+/// Checks the heading of a column that may have been chosen by its position alone.
 void check_heading(const CsvHeading& heading, Optical constant, Diagnostics& diagnostics) {
   const Optical quantity = quantity_of(heading);
   if (quantity == constant || heading.title().empty()) return;

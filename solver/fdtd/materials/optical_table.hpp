@@ -6,7 +6,7 @@
 
 namespace stencilsim::fdtd {
 
-/// It warns of a heading that it does not know, whose column it takes by position.
+/// A column with an unknown heading is taken by its position, with a warning.
 OpticalCurves read_optical_table(const std::string& text, const Value& file, const Vacuum& vacuum,
                                  Diagnostics& diagnostics);
 

@@ -16,7 +16,7 @@ bool is_built_in(const std::string& name) {
   return lower_case(name) == "vacuum" || lower_case(name) == "pec";
 }
 
-/// A key of an image's `materials`.
+/// Parses a key of an image's `materials` as a pixel's value.
 double pixel_value(const Value& entry) {
   const std::string& text = entry.key();
   double value = 0;
@@ -27,10 +27,10 @@ double pixel_value(const Value& entry) {
   return value;
 }
 
-/// A float32 array holds 2.1 as another number than the case does.
+/// A float32 array rounds 2.1 differently from the case file, so both roundings match.
 bool matches(double pixel, double listed) { return pixel == listed || pixel == static_cast<float>(listed); }
 
-/// From a pixel's value to a permittivity.
+/// Returns the function from a pixel's value to a permittivity.
 std::function<double(double)> read_grey_scale(const Value& epsilon, const Pixels& pixels) {
   if (epsilon.kind() == Value::Kind::scalar) {
     if (pixels.white) epsilon.fail("must be [AT_BLACK, AT_WHITE] for a PNG");
@@ -47,20 +47,24 @@ std::function<double(double)> read_grey_scale(const Value& epsilon, const Pixels
 schema::Type geometry_type() {
   using namespace schema;
   return shape_list(
-      {required("material", text(), "the name of its material")},
-      Keys{optional("materials", named(text()), "the material for each value of a pixel"),
-           optional("epsilon", either({choice({"values"}), pair(number({}, positive))}),
-                    "for a map of permittivities: values, or [AT_BLACK, AT_WHITE] for a PNG"),
-           optional("material", text(), "for a mask: that of its light pixels, or of entries other than 0")});
+      {required("material", text(), "The name of the shape's material.")},
+      Keys{
+          optional("materials", named(text()), "The material for each value of a pixel."),
+          optional("epsilon", either({choice({"values"}), pair(number({}, positive))}),
+                   "Reads the image as permittivities: values for an array, [AT_BLACK, AT_WHITE] for a PNG."),
+          optional(
+              "material", text(),
+              "Reads the image as a mask: its light pixels, or entries other than 0, get this material.")});
 }
 
 schema::Keys media_keys() {
   using namespace schema;
   return {
-      optional("materials", named(material_type()), "materials by name; vacuum and pec are built in"),
-      with_default("background", text(), "vacuum", "the material where no shape is"),
-      optional("geometry", geometry_type(), "shapes, later ones over earlier"),
-      with_default("smoothing", boolean(), "true", "average the materials over each cell at an interface")};
+      optional("materials", named(material_type()), "The materials, by name; vacuum and pec are built in."),
+      with_default("background", text(), "vacuum", "The material where no shape is."),
+      optional("geometry", geometry_type(), "The shapes; later ones cover earlier ones."),
+      with_default("smoothing", boolean(), "true",
+                   "Whether materials are averaged over each cell at an interface (subpixel smoothing).")};
 }
 
 Palette::Palette(const Value& root, const Vacuum& vacuum, Diagnostics& diagnostics)

@@ -18,7 +18,7 @@ inline constexpr Label max_labels = 1 << 15;
 /// A list of shapes with their materials.
 schema::Type geometry_type();
 
-/// `materials`, `background`, `geometry` and `smoothing`.
+/// The keys `materials`, `background`, `geometry` and `smoothing`.
 schema::Keys media_keys();
 
 /// Gives each material a label when it is first used. The background has label 0.
@@ -29,7 +29,7 @@ class Palette {
   /// Throws AlreadyReported if some shape had an error.
   Scene read_scene(const Value& geometry, const Mesh& mesh, Diagnostics& diagnostics);
 
-  /// By their labels.
+  /// The materials in use, indexed by label.
   [[nodiscard]] const std::vector<Material>& used() const { return used_; }
 
  private:

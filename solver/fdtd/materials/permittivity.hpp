@@ -9,7 +9,7 @@
 namespace stencilsim::fdtd {
 
 /// Adds strength / (stiffness − iω·friction − ω²·inertia) to the relative permittivity. A Drude pole has no
-/// stiffness, and a Debye pole no inertia; any other's is 1.
+/// stiffness. The inertia is 0 for a Debye pole, and 1 for any other.
 struct Pole {
   double strength;
   double stiffness;

@@ -17,20 +17,20 @@ using Eigen::VectorXd;
 
 constexpr std::size_t most_fitted_poles = 8;
 constexpr double good_enough = fit_tolerance / 10;
-/// In units of the band's top. Faster poles would shorten the time step, and add little.
+/// Bounds in units of the band's top frequency. Faster poles would shorten the time step, and add little.
 constexpr double highest_resonance = 4;
 constexpr double highest_friction = 10;
-/// Of ε. A fit would only overstate such a loss.
+/// A fraction of |ε|. A fit would only overstate so small a loss.
 constexpr double negligible_loss = 1e-6;
 
-/// Here ω is 1 at the band's top.
+/// In a sample, ω is in units of the band's top frequency.
 struct Sample {
   double omega;
   Complex epsilon;
   double weight;
 };
 
-/// A few hundred rows at most, and between them points that keep the fit from straying.
+/// Takes at most a few hundred rows, and adds points between them that keep the fit from straying.
 std::vector<Sample> samples_of(const std::vector<Measurement>& rows) {
   constexpr std::size_t most_rows = 200;
   constexpr double weight_between = 0.1;
@@ -61,7 +61,7 @@ class PoleFitter {
   PoleFitter(const std::vector<Measurement>& rows, double loss_emphasis)
       : rows_(rows), samples_(samples_of(rows)), loss_emphasis_(loss_emphasis) {}
 
-  /// With 0, 1, 2, ... poles, until one is good enough.
+  /// The fits with 0, 1, 2, ... poles, up to the first that is good enough.
   [[nodiscard]] std::vector<PoleFit> fits() const {
     std::vector<PoleFit> found{refined({})};
     while (found.back().poles.size() < most_fitted_poles &&
@@ -134,8 +134,8 @@ class PoleFitter {
     return is_sound ? residual(fit).squaredNorm() : HUGE_VAL;
   }
 
-  /// By the logarithms of epsilon, and of each pole's strength, stiffness and friction. One that the residual
-  /// presses against its bound is left out.
+  /// The Jacobian by the logarithms of epsilon and of each pole's strength, stiffness and friction. A
+  /// parameter that the residual presses against its bound gets a column of zeros.
   [[nodiscard]] MatrixXd slopes(const PoleFit& fit, const VectorXd& left) const {
     MatrixXd matrix(left.size(), 1 + 3 * std::ssize(fit.poles));
     Index next = 0;
@@ -192,7 +192,7 @@ class PoleFitter {
     return fit;
   }
 
-  /// Of strength 1, in and around the band.
+  /// Trial poles of strength 1, in and around the band.
   [[nodiscard]] std::vector<Pole> candidate_poles() const {
     constexpr int in_band = 24;
     const double low = samples_.front().omega;
@@ -210,7 +210,7 @@ class PoleFitter {
     return poles;
   }
 
-  /// Those that would remove most of the residual, if the others gave way to them.
+  /// The trial poles that would remove most of the residual, if the present poles adjusted to them.
   [[nodiscard]] std::vector<Pole> promising_poles(const PoleFit& fit) const {
     constexpr std::size_t tried = 8;
     const VectorXd left = residual(fit);
@@ -236,7 +236,7 @@ class PoleFitter {
   double loss_emphasis_;
 };
 
-/// The first that is nearly as good as the best, since each pole costs time in every step.
+/// The first fit that is nearly as good as the best, since each pole costs time in every step.
 PoleFit thriftiest(const std::vector<PoleFit>& fits) {
   const double least = std::ranges::min(fits, {}, &PoleFit::error).error;
   const double allowed = least <= fit_tolerance ? std::min(1.2 * least, fit_tolerance) : 1.05 * least;
@@ -246,7 +246,8 @@ PoleFit thriftiest(const std::vector<PoleFit>& fits) {
 }  // namespace
 
 PoleFit fit_poles(const std::vector<Measurement>& measurements) {
-  // An error of 1 % of ε may be all of a good metal's loss. That comes first, if the tolerance allows it.
+  // An error of 1 % of ε may be all of a good metal's loss, so the loss is favoured if the tolerance allows
+  // it.
   constexpr double loss_emphasis = 10;
   PoleFit fit = thriftiest(PoleFitter(measurements, loss_emphasis).fits());
   if (fit.error > fit_tolerance) {

@@ -14,19 +14,19 @@ inline constexpr double fit_tolerance = 0.01;
 
 struct Measurement {
   double frequency;
-  /// n + ik.
+  /// The complex index n + ik.
   std::complex<double> index;
 };
 
 struct PoleFit {
-  /// At least 1.
+  /// The permittivity at infinite frequency; at least 1.
   double epsilon = 1;
   std::vector<Pole> poles = {};
-  /// The largest over the measurements, relative to |ε|.
+  /// The largest error over the measurements, relative to |ε|.
   double error = 0;
 };
 
-/// From two or more measurements, by rising frequency. It takes as few poles as will do.
+/// Fits as few poles as will do to two or more measurements, which must be sorted by rising frequency.
 PoleFit fit_poles(const std::vector<Measurement>& measurements);
 
 }  // namespace stencilsim::fdtd

@@ -32,7 +32,8 @@ class Reduction {
     }
   }
 
-  /// With the shared pole at this frequency. It is the material itself if nothing is gained.
+  /// The material with its far poles replaced by a shared pole at this frequency, or unchanged if nothing is
+  /// gained.
   [[nodiscard]] Material reduced(double shared_frequency, double tolerance) const {
     const Pole shared{1, std::pow(omega_of(shared_frequency), 2), 0, 1};
     std::vector<Pole> replaced = far_;
@@ -55,7 +56,7 @@ class Reduction {
   struct Fit {
     double constant;
     Pole pole;
-    /// The largest, relative to |ε|.
+    /// The largest error in the band, relative to |ε|.
     double misfit;
   };
 
@@ -66,14 +67,15 @@ class Reduction {
     return std::abs(material_.epsilon + material_.susceptibility(frequency));
   }
 
-  /// A fit to a table leaves a trace of damping. This much would limit Q to 10⁸.
+  /// A fit to a table leaves a trace of damping. The damping ignored here would limit Q to 10⁸.
   [[nodiscard]] bool is_lossless(const Pole& pole) const {
     return std::ranges::all_of(std::array{fitted_.low, fitted_.high}, [&](double frequency) {
       return pole.susceptibility(omega_of(frequency)).imag() <= 1e-8 * magnitude(frequency);
     });
   }
 
-  /// By least squares. `shared` has the strength 1.
+  /// Fits a constant and the shared pole's strength to these poles, by least squares. `shared` has the
+  /// strength 1.
   [[nodiscard]] Fit fit_to(const std::vector<Pole>& poles, Pole shared, double tolerance) const {
     std::array<double, band_samples> wanted{};
     std::array<double, band_samples> shape{};
@@ -92,7 +94,7 @@ class Reduction {
       variance += std::pow(shape[i] - mean_shape, 2);
     }
     shared.strength = covariance / variance;
-    // The pole goes only if even the group index can do without it.
+    // The shared pole is dropped only if even the group index can do without it.
     const double group_share = shared.strength * std::pow(omega_of(fitted_.high) * shape.back(), 2);
     if (!(group_share > tolerance / 4 * magnitude(fitted_.high))) shared.strength = 0;
 
@@ -119,7 +121,7 @@ class Reduction {
   std::vector<Pole> far_;
 };
 
-/// A grid errs by (kΔ)²/12 of ε. So the reduction never stands in the way of convergence.
+/// The grid itself errs by (kΔ)²/12 of ε. A tolerance below that never stands in the way of convergence.
 double tolerance_on(const Mesh& mesh, const std::vector<Material>& materials, double frequency,
                     const Vacuum& vacuum) {
   double densest = 1;

@@ -61,7 +61,7 @@ Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh&
                    .mu = Means(ingredients, &Constants::mu)
                              .seen_at(normal_of(ingredients, &Constants::mu, mesh).diagonal[direction]),
                    .coupling = normal.off_diagonal * (epsilon.of_inverse - 1 / epsilon.plain)};
-  // The same rule for ε(ω), to first order in what poles and losses add.
+  // Poles and losses follow the same average of ε(ω), to first order in what they add.
   Permittivity added;
   for (const auto& [share, constants, poles] : ingredients) {
     const double slope = across / std::pow(constants.epsilon, 2) + (1 - across) / std::pow(epsilon.plain, 2);

@@ -29,13 +29,13 @@ struct Ingredient {
 struct Mean {
   Constants constants;
   std::vector<Pole> poles;
-  /// A cell then holds two faces, and one tensor does not do them justice.
+  /// Whether the cell holds both faces of a slanted film, which one tensor cannot describe.
   bool has_slanted_film = false;
 };
 
-/// For a field along x, y or z (0, 1 or 2). Along an interface the field is continuous, and takes the mean;
-/// across it the flux is, and takes the harmonic mean. That is exact for a field along z; for the others,
-/// poles and losses enter to first order.
+/// The effective material for a field along x, y or z (0, 1 or 2). Along an interface E is continuous, and
+/// sees the mean; across it D is, and E sees the harmonic mean. That is exact for a field along z; for the
+/// others, poles and losses enter to first order.
 Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh);
 
 }  // namespace stencilsim::fdtd

@@ -12,7 +12,7 @@ namespace {
 /// An edge or a cell that lacks less than this is whole, and an edge that has less is closed.
 constexpr double negligible = 1e-3;
 
-/// The cell's side that is its own edge along an axis, and the opposite one.
+/// For the edge along each axis: the side of the cell that it lies on, and the opposite side.
 constexpr std::array own_side{3, 1};
 constexpr std::array far_side{2, 0};
 

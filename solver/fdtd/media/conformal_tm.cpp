@@ -13,7 +13,7 @@ namespace {
 /// A node this near to metal, in cells, lies on it; and an edge that lacks this little is whole.
 constexpr double on_metal = 0.01;
 constexpr double nearly_whole = 1 - 1e-3;
-/// In cells. A thicker wire cuts enough edges to be shaped by them.
+/// The thickest wire, in cells. A thicker one cuts enough edges to be shaped by them.
 constexpr double thickest_wire = 1.1;
 
 /// The length that the edges of a dead node need for it to have the inductance of a round wire. By itself the
@@ -32,7 +32,7 @@ bool ConformalTm::is_wire(std::size_t rank) const {
   const auto is_small = [&](int a) {
     const Interval bounds = copy.shape->bounds()[a];
     const Axis& axis = scene_.mesh().axes[a];
-    // In so short a period a wire is not alone, and may be a whole wall.
+    // In a period of under three cells a wire is not alone, and may be a whole wall.
     return bounds.high - bounds.low < thickest_wire * axis.spacing && !(axis.periodic && axis.cells < 3);
   };
   return media_.is_perfect(copy.label) && is_small(0) && is_small(1);
@@ -48,7 +48,7 @@ double ConformalTm::wire_radius(std::size_t rank, int x, int y, const Patch& pat
     if ((axis.periodic ? wrapped(nearest, axis.cells) : nearest) != (a == 0 ? x : y)) return 0;
   }
   if (std::ranges::count(patch.shares({-1, 1}, {-1, 1}), copy.label, &LabelShare::label) == 0) return 0;
-  // This is exact for an ellipse and for a flat strip.
+  // This equivalent radius is exact for an ellipse and for a flat strip.
   return (bounds[0].high - bounds[0].low + bounds[1].high - bounds[1].low) / 4;
 }
 

@@ -10,7 +10,7 @@ class ConformalTm {
   ConformalTm(const Scene& scene, Media& media)
       : scene_(scene), media_(media), nodes_(media.grid().points().height) {}
 
-  /// Decides whether a node lives. Threads may survey different rows.
+  /// Decides whether a node lies in metal, and how far its edges reach. Threads may survey different rows.
   void survey(int x, int y, const Patch& patch);
   /// Sets the edges, once all nodes near metal have been surveyed.
   void apply();
@@ -23,9 +23,9 @@ class ConformalTm {
     double wire_radius = 0;
   };
 
-  /// Whether a copy is a conductor so thin that edges could miss it.
+  /// Whether a copy of a shape is a conductor so thin that edges could miss it.
   [[nodiscard]] bool is_wire(std::size_t rank) const;
-  /// The radius of the wire, if this is its nearest node and it shows.
+  /// The radius of a wire, if this is its nearest node and no later shape hides it; else 0.
   [[nodiscard]] double wire_radius(std::size_t rank, int x, int y, const Patch& patch) const;
   void set_edge(int x, int y, const Node& node, int edge);
 

@@ -24,7 +24,7 @@ double dielectric_part(const CutNode::Mixture& side, const Media& media) {
 
 Weights central_weights(Point normal) { return {normal[0] / 2, normal[0] / 2, normal[1] / 2, normal[1] / 2}; }
 
-/// Each side counts by its 1/|ε|. Then a field along flat layers adds nothing to g, however dense they are.
+/// Weights each side by its 1/|ε|. Then a field along flat layers adds nothing to g, however dense they are.
 Weights balanced_weights(const CutNode& node, Point normal, const Media& media) {
   const MediaOptions& options = media.options();
   Weights weights{};
@@ -44,7 +44,7 @@ Weights balanced_weights(const CutNode& node, Point normal, const Media& media) 
 /// of large |ε|, the grid would have surface waves of its own there, which absorb what the true surface does
 /// not.
 std::optional<Weights> one_sided_weights(const CutNode& node, Point normal, const Media& media) {
-  // A side of a cell that a straight interface misses has at least ½.
+  // The side of a cell that a straight interface misses faces it by at least ½.
   constexpr double least_facing = 0.3;
   Weights weights{};
   double facing = 0;

@@ -22,17 +22,17 @@ struct CutNode {
   struct Part {
     Label label;
     double fraction;
-    /// Its material's, which may be graded.
+    /// The material's permittivity here, which may be graded.
     double epsilon;
   };
   using Mixture = std::vector<Part>;
 
-  /// East, west, north and south.
+  /// The materials along the cell's east, west, north and south sides.
   std::array<Mixture, 4> sides;
   Mixture area;
-  /// A unit vector, or 0 where the edges are better left apart.
+  /// The interface's unit normal, or 0 where the edges are better left uncoupled.
   Point normal{};
-  /// Whether a thin slanted film passes through it or nearby.
+  /// Whether a thin slanted film passes through the cell or nearby.
   bool is_film = false;
 };
 
@@ -49,7 +49,7 @@ bool has_dielectric_side(const CutNode& node, const Media& media);
 
 Permittivity mean_of(const CutNode::Mixture& mixture, const Media& media);
 
-/// With another normal than its own, if a wall asks for that.
+/// The terms of a node's energy. `normal` may differ from the node's own where a wall asks for that.
 std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Media& media);
 
 }  // namespace stencilsim::fdtd

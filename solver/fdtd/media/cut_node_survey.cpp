@@ -17,7 +17,8 @@ std::array<Point, 2> side_line(const std::array<Interval, 2>& cell, const EdgeAt
   return {{{along.low, across}, {along.high, across}}};
 }
 
-/// The pixels of an image touch at their corners, and a speck has two faces too. Neither is a film.
+/// Whether a slanted film passes near a node. An image's pixels touch at their corners, and a speck has two
+/// faces too, but neither is a film.
 bool is_near_film(const Media& media, int x, int y, const Patch& patch) {
   const Extent points = media.grid().points();
   for (int j = y - 2; j < y + 2; ++j) {
@@ -53,7 +54,7 @@ bool is_cut(const Media& media, int x, int y, const Patch& patch, bool has_film)
          std::ranges::any_of(patch.along({0, -1.5}, {0, 1.5}), is_strong, &LabelRun::label);
 }
 
-/// Without perfect conductors, and without slivers that only rounding has left.
+/// The mixture of these shares, without perfect conductors and without slivers that only rounding has left.
 CutNode::Mixture mixture_of(const std::vector<LabelShare>& shares, Point position, Media& media) {
   CutNode::Mixture mixture;
   double all = 0;

@@ -10,7 +10,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// In cells.
+/// The largest skin depth, in cells, of a conductor that may count as perfect.
 constexpr double deepest_skin = 0.15;
 /// A sheet with this admittance, over the vacuum's, passes 4·10⁻⁶ of the power.
 constexpr double opaque_admittance = 1000;

@@ -5,8 +5,8 @@
 
 namespace stencilsim::fdtd {
 
-/// Makes those materials perfect conductors that are so good, unless the scene has a film of one that is thin
-/// enough to let something through.
+/// Replaces such good conductors by perfect ones, unless the scene has a film of one that is thin enough to
+/// let something through.
 std::vector<Material> with_good_conductors_perfect(std::vector<Material> materials, const Scene& scene,
                                                    const YeeGrid& grid, const MediaOptions& options);
 

@@ -17,7 +17,8 @@ constexpr std::array<Point, 4> corners{{{-0.49, -0.49}, {0.49, -0.49}, {-0.49, 0
 
 bool is_usable(double epsilon) { return epsilon > 0 && std::isfinite(epsilon); }
 
-/// `offset` is in cells. Beyond a periodic side lies the other, and beyond a wall the mirror image.
+/// Samples the permittivity `offset` cells from `center`. Beyond a periodic side lies the other side, and
+/// beyond a wall the mirror image.
 double sample(const Material& material, Point center, Point offset, const Mesh& mesh) {
   for (int a = 0; a < 2; ++a) {
     const Axis& axis = mesh.axes[a];

@@ -9,10 +9,11 @@
 
 namespace stencilsim::fdtd {
 
-/// At a point that lies in the material. Throws InputError unless it is positive.
+/// The permittivity at a point that lies in the material. Throws InputError unless it is positive.
 double graded_epsilon(const Material& material, Point at);
 
-/// In the part of a cell that the material holds, where the cell's centre may lie outside it.
+/// A usable permittivity from the part of a cell that the material holds. The cell's centre may lie outside
+/// that part.
 std::optional<double> graded_epsilon_near(const Material& material, Point center, const Mesh& mesh);
 
 /// A cell's samples as ingredients if the permittivity jumps or bends in it, and otherwise none.

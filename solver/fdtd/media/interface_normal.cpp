@@ -7,7 +7,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// In cells, along its normal.
+/// The thickest layer that counts as a film, in cells along its normal.
 constexpr double thickest_film = 1.5;
 /// A film is a sheet if its contrast, and that times its thickness in cells, exceed these. A plasmonic one
 /// lasts longer, since its normal field is taken from outside it.
@@ -28,10 +28,10 @@ Point unit(Point vector) {
 /// Where the rim of the cell crosses the interface.
 struct Crossing {
   Point at;
-  /// The axis along which its side faces.
+  /// The axis along which the crossed side faces.
   int axis;
   bool enters_dense;
-  /// Anticlockwise from the south-west corner, in sides.
+  /// The distance along the rim, in sides, anticlockwise from the south-west corner.
   double around;
 };
 
@@ -65,7 +65,7 @@ class Interface {
     threshold_ = std::sqrt(range.low * range.high);
   }
 
-  /// Anticlockwise.
+  /// Where the interface crosses the cell's rim, in anticlockwise order.
   [[nodiscard]] std::vector<Crossing> crossings(const std::array<CellSide, 4>& sides) const {
     std::vector<Crossing> found;
     for (int turns = 0; turns < 4; ++turns) {
@@ -85,7 +85,7 @@ class Interface {
     return found;
   }
 
-  /// Along the gradient of ε at the central frequency, which is complex.
+  /// The unit vector along the gradient of the complex ε at the central frequency.
   [[nodiscard]] Point gradient() const {
     const MediaOptions& options = media_.options();
     std::array<std::complex<double>, 2> change;
@@ -102,7 +102,7 @@ class Interface {
     return unit({(change[0] / lead).real(), (change[1] / lead).real()});
   }
 
-  /// Whether the dense material there is a thin film, whose own current far exceeds that across it.
+  /// Whether the dense material at a face is a thin film, whose own current far exceeds that across it.
   [[nodiscard]] bool is_sheet(const Face& face) const {
     const double thickness = thickness_at(face);
     const MediaOptions& options = media_.options();
@@ -119,7 +119,7 @@ class Interface {
            contrast * thickness > (is_plasmonic ? plasmonic_sheet_strength : sheet_strength);
   }
 
-  /// In cells, of the dense layer nearest to a face; infinite if it reaches out of the patch.
+  /// The thickness in cells of the dense layer nearest to a face; infinite if it reaches out of the patch.
   [[nodiscard]] double thickness_at(const Face& face) const {
     const auto [at, normal] = face;
     const Mesh& mesh = media_.grid().mesh;
@@ -140,7 +140,7 @@ class Interface {
     return nearest.low > 0 && nearest.high < 1 ? (nearest.high - nearest.low) * 2 * half : HUGE_VAL;
   }
 
-  /// Of four crossings: the strip that runs through the cell between them.
+  /// The strip that runs through the cell between four crossings.
   [[nodiscard]] Face strip(std::vector<Crossing> four, const std::array<CellSide, 4>& sides) const {
     if (four.front().enters_dense) std::ranges::rotate(four, four.begin() + 1);
     const auto end = [&](int i) { return between(four[i].at, four[(i + 1) % 4].at, 0.5); };

@@ -5,7 +5,7 @@
 
 namespace stencilsim::fdtd {
 
-/// In cells. A side is followed this far inside its cell, so that a face on it counts for neither cell.
+/// A side is followed this many cells inside its cell, so that a face on the side counts for neither cell.
 inline constexpr double beside_rim = 3e-6;
 
 struct CellSide {
@@ -14,8 +14,8 @@ struct CellSide {
   std::vector<LabelRun> runs;
 };
 
-/// A unit vector, or 0 at a slanted sheet: the current along a sheet is so much larger than that across it
-/// that it would swamp any estimate of the latter. The sides are those of node_edges.
+/// The interface's unit normal, or 0 at a slanted sheet: the current along a sheet is so much larger than
+/// that across it that it would swamp any estimate of the latter. `sides` are in the order of node_edges.
 Point interface_normal(const CutNode& node, const std::array<CellSide, 4>& sides, const Patch& patch,
                        const Media& media);
 

@@ -9,10 +9,10 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// From the worst to the best.
+/// What becomes of a shape on the grid, from the worst to the best.
 enum class Fate : std::uint8_t { empty, between_points, within_a_cell, covered, shows };
 
-/// Follows one copy along lines through it, and stops at the first on which it shows.
+/// Follows one copy of a shape along lines through it, and stops at the first line on which it shows.
 class Witness {
  public:
   Witness(const Scene& scene, const MaterialMap& map, std::size_t rank)
@@ -39,7 +39,8 @@ class Witness {
   }
 
  private:
-  /// Comparing every copy with all later ones takes the square of this.
+  /// With more copies than this, none is compared with the later ones: the time goes with the square of their
+  /// number.
   static constexpr std::size_t most_compared = 2000;
 
   [[nodiscard]] double in_cells(double position, const Scene::Copy& copy, int a) const {
@@ -49,7 +50,7 @@ class Witness {
     const Interval bounds = copy.shape->bounds()[a];
     return {in_cells(bounds.low, copy, a), in_cells(bounds.high, copy, a)};
   }
-  /// Along a periodic axis, up to a period of it.
+  /// The part of a span that lies on the grid. Along a periodic axis that is up to one period of it.
   [[nodiscard]] std::optional<Interval> on_grid(Interval span, int a) const {
     const double cells = mesh_.axes[a].cells;
     const double start = mesh_.axes[a].periodic && copy_.shape->wraps()
@@ -75,7 +76,8 @@ class Witness {
         .last(scene_.copies().size() > most_compared ? 0 : scene_.copies().size() - rank_ - 1);
   }
 
-  /// The middles of its parts, then rows ever closer together, then those just beside other shapes.
+  /// The rows to try, likeliest first: the middles of the shape's parts, then rows ever closer together, then
+  /// those just beside other shapes.
   [[nodiscard]] std::vector<double> telling_rows(Interval rows) const {
     std::vector<double> found{std::midpoint(rows.low, rows.high)};
     std::vector<const Shape*> parts;
@@ -130,7 +132,7 @@ class Witness {
   const Scene::Copy& copy_;
   std::size_t rank_;
   bool is_strong_;
-  /// Whether it counts even with no thickness.
+  /// Whether the shape counts even with no thickness.
   bool is_closed_;
 };
 

@@ -12,7 +12,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// A field that falls by e^this within a cell is not resolved.
+/// A field that falls by this many factors of e within a cell is not resolved.
 constexpr double metallic_loss_per_cell = 1.5;
 
 /// The square of the highest ω/2 on the grid, for ε = 1.
@@ -185,8 +185,8 @@ double MaterialMap::step_limit() const {
 }
 
 double MaterialMap::accurate_step_limit() const {
-  // With one-sided weights, a cell beside the metal bears up to these shares of what the stiffest material
-  // and the dielectric each put on a whole cell.
+  // With one-sided weights, a cell beside the metal bears up to these shares of the stiffness that the
+  // stiffest material and the dielectric each give a whole cell.
   constexpr double of_stiffest = 0.75;
   constexpr double of_dielectric = 0.41;
   bool has_metal = false;

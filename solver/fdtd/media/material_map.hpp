@@ -10,7 +10,7 @@
 
 namespace stencilsim::fdtd {
 
-/// It is cheap to copy.
+/// Copies share their data, and so are cheap.
 class MaterialMap {
  public:
   /// Throws InputError where a graded permittivity is not positive.
@@ -20,41 +20,44 @@ class MaterialMap {
   /// The cross-section at one index of an axis, continued through the grid.
   [[nodiscard]] MaterialMap extruded(int axis, int index) const;
 
-  /// Only what that component's update needs is sure to be set; for the main one, all is.
+  /// The medium at a point. Only what the component's update needs is sure to be set; for the main component,
+  /// all is.
   [[nodiscard]] Medium at(const Component& component, int x, int y) const;
   /// The off-diagonal of the inverse permittivity at a point of Ex or Ey.
   [[nodiscard]] double coupling(const Component& component, int x, int y) const;
   /// Whether a perfect conductor cuts any cell of this row, or any edge at its nodes.
   [[nodiscard]] bool has_cut_cells(int y) const;
 
-  /// One thread visits a row's nodes, from left to right.
+  /// Visits the split nodes in parallel. One thread visits a row's nodes, from left to right.
   void for_split_nodes(const std::function<void(int x, int y)>& visit) const;
   /// Whether a node's edges take their E from energy_terms(), and not from their own media.
   [[nodiscard]] bool is_split(int x, int y) const;
   /// Whether the node at either end of a point of E is split.
   [[nodiscard]] bool is_assigned(const Component& component, int x, int y) const;
-  /// Those of a split node, with the far halves of edges whose other node is not split.
+  /// The energy terms of a split node, including the far halves of edges whose other node is not split.
   [[nodiscard]] std::vector<EnergyTerm> energy_terms(int x, int y) const;
-  /// Relative D over the stored E, at a point of E where D is uniform.
+  /// The relative D over the stored E, at a point of E where D is uniform.
   [[nodiscard]] std::complex<double> permittivity(const Component& component, int x, int y,
                                                   double frequency) const;
 
   [[nodiscard]] const MediaOptions& options() const { return media_->options(); }
-  /// A good conductor has become a perfect one here.
+  /// The materials by label. A good conductor has become a perfect one here.
   [[nodiscard]] const std::vector<Material>& materials() const { return media_->materials(); }
-  /// Whether waves hardly enter it on this grid, for its conductivity.
+  /// Whether a medium conducts so well that waves hardly enter it on this grid.
   [[nodiscard]] bool is_metal(const Medium& medium) const;
   [[nodiscard]] bool is_metal(Label label) const;
-  /// False for a material that is only in films and specks. It may look at every point.
+  /// Whether a material fills any whole cell, unlike one that is only in films and specks. May look at every
+  /// point.
   [[nodiscard]] bool fills_a_cell(Label label) const;
-  /// As in Media.
+  /// The range of a material's epsilon on the grid: see Media::epsilon_range().
   [[nodiscard]] Interval epsilon_range(Label label) const { return media_->epsilon_range(label); }
   [[nodiscard]] const Behaviour& behaviour(Label label) const { return media_->behaviour(label); }
 
-  /// A bound on the speed of any wave, and the longest step that is stable.
+  /// A bound on the speed of any wave, and the CFL limit: the longest step that is stable.
   [[nodiscard]] double top_speed() const;
   [[nodiscard]] double step_limit() const;
-  /// The longest step at which the outlines of metallic materials keep their accuracy. It may be shorter.
+  /// The longest step at which the outlines of metallic materials keep their accuracy. It is at most
+  /// step_limit().
   [[nodiscard]] double accurate_step_limit() const;
 
  private:

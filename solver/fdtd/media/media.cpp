@@ -9,13 +9,13 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// What poles and losses may add to ε, as a share of it, for a mean of first order to do.
+/// A first-order mean will do if poles and losses add at most this share to ε.
 constexpr double weak_response = 0.3;
 /// Above this contrast the inverse tensor's off-diagonal would have to be limited.
 constexpr double weak_contrast = 20;
 /// Below this ε, the grid's own surface waves lie within reach of a mean's errors.
 constexpr double plasmonic_epsilon = -4;
-/// The same holds above this imaginary part, over the lowest ε.
+/// A loss screens as a metal does if Im ε exceeds the lowest ε by this factor.
 constexpr double screening_loss = 50;
 
 Behaviour behaviour_of(const Material& material, double least_epsilon, const MediaOptions& options) {

@@ -24,17 +24,17 @@ struct MediaOptions {
 
 /// How a material acts over a case's band.
 struct Behaviour {
-  /// The largest |ε|.
+  /// The largest |ε| in the band.
   double density = 1;
-  /// Whether its poles, its losses or its contrast are too much for a mean of first order.
+  /// Whether the poles, the losses or the contrast are too much for a first-order mean.
   bool is_strong = false;
-  /// Whether its ε is well below 0 somewhere.
+  /// Whether Re ε is well below 0 somewhere in the band.
   bool is_plasmonic = false;
-  /// Whether it is plasmonic, or so lossy that it screens a normal field as well.
+  /// Whether the material is plasmonic, or so lossy that it screens a normal field as well.
   bool is_metallic = false;
 };
 
-/// Threads may change different rows.
+/// The materials at the points of each component. Threads may change different rows.
 class Media {
  public:
   /// Paints the scene, without any averages.
@@ -53,7 +53,7 @@ class Media {
 
   [[nodiscard]] Medium at(const Component& component, int x, int y) const;
   [[nodiscard]] Label label(const Component& component, int x, int y) const;
-  /// Whether its constants are not just its material's.
+  /// Whether a point has constants of its own, and not just its material's.
   [[nodiscard]] bool has_own(const Component& component, int x, int y) const;
 
   void set_label(const Component& component, int x, int y, Label label);
@@ -62,7 +62,7 @@ class Media {
   /// Gives a point the mean of what its cell holds, less any perfect conductor.
   void set_mean(const Component& component, int x, int y, std::span<const Share> shares);
 
-  /// Medium::open, where it is not 1.
+  /// The values of Medium::open that are not 1.
   [[nodiscard]] SparseRows<double>& openings(const Component& component) {
     return openings_[component.field];
   }
@@ -76,17 +76,17 @@ class Media {
 
   /// A material's epsilon in the cell around a position; none where a graded one has no usable value.
   std::optional<double> epsilon_near(Label label, Point position);
-  /// Of a material's epsilon on the grid. For one that is graded and nowhere, low is above high.
+  /// The range of a material's epsilon on the grid. For a graded one that shows nowhere, low is above high.
   [[nodiscard]] Interval epsilon_range(Label label) const { return epsilon_ranges_[label]; }
   void widen_range(Label label, Interval seen);
-  /// Over the materials in which waves travel.
+  /// The least epsilon of the materials in which waves travel.
   [[nodiscard]] double least_epsilon() const;
-  /// H just inside a conductor still follows the E outside it.
+  /// The least μ, conductors included: H just inside a conductor still follows the E outside it.
   [[nodiscard]] double least_mu() const { return std::ranges::min(materials_, {}, &Material::mu).mu; }
 
  private:
   struct Layer {
-    /// With max_labels added where a point has constants of its own.
+    /// Each point's label, with max_labels added where the point has constants of its own.
     LabelGrid labels;
     SparseRows<Constants> constants;
     SparseRows<std::vector<Pole>> poles;
@@ -108,7 +108,7 @@ class Media {
   std::mutex range_mutex_;
 };
 
-/// The cell around a node, in cells from it. On a wall it is its inner half.
+/// The cell around a node, in cells from the node. On a wall, only its inner half.
 std::array<Interval, 2> cell_around(const YeeGrid& grid, int x, int y);
 
 }  // namespace stencilsim::fdtd

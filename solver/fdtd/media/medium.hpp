@@ -13,15 +13,15 @@ struct Medium : Constants {
   /// The material at the point itself. At a point of E it is a perfect conductor only if that E is held at 0.
   Label label = 0;
   const Material* material = nullptr;
-  /// Those of all materials in its cell, each weighted by its share.
+  /// The poles of all materials in the point's cell, each weighted by its share.
   std::span<const Pole> poles = {};
-  /// The part of its edge or its cell that a perfect conductor leaves. It divides ε and multiplies μ. For an
-  /// H that a thin wall cuts off from both its nodes it is infinite.
+  /// The part of the point's edge or cell that a perfect conductor leaves open. It divides ε and multiplies
+  /// μ, and is infinite for an H that a thin wall cuts off from both its nodes.
   double open = 1;
 
-  /// Relative, and with the losses.
+  /// The relative permittivity, including the losses.
   [[nodiscard]] std::complex<double> permittivity(double frequency, const Vacuum& vacuum) const;
-  /// Equal but for the rounding of averages.
+  /// Whether two media are equal but for the rounding of averages.
   [[nodiscard]] bool resembles(const Medium& other) const;
 };
 

@@ -67,7 +67,7 @@ std::vector<int> number_pieces(const std::vector<Interval>& arcs, const Patch& p
   return pieces;
 }
 
-/// A piece, with its outline across the cell taken for straight.
+/// A connected open piece of a cell. Its outline across the cell is taken for straight.
 struct Piece {
   std::vector<Interval> arcs;
 
@@ -89,7 +89,8 @@ struct Piece {
     }
     return twice / 2;
   }
-  /// Its area, but for a tie: all cells along a wall through their centres must take the same side of it.
+  /// The area, plus a term that breaks ties: all cells along a wall through their centres must take the same
+  /// side of it.
   [[nodiscard]] double merit() const {
     const std::vector<Point> points = corners();
     double lean = 0;

@@ -19,7 +19,7 @@ struct OpenCell {
   static OpenCell whole() { return {1, {{{{0, 1}}, {{0, 1}}, {{0, 1}}, {{0, 1}}}}}; }
 };
 
-/// Of the cell whose lower left corner is the patch's node.
+/// Surveys the cell whose lower left corner is the patch's node.
 OpenCell survey_open_cell(const Patch& patch, const std::function<bool(Label)>& is_metal);
 
 }  // namespace stencilsim::fdtd

@@ -22,7 +22,8 @@ class CutCells {
  public:
   explicit CutCells(Media& media) : media_(media), fastest_(1 / (media.least_epsilon() * media.least_mu())) {}
 
-  /// A cell that is a thin strip along a wall follows its neighbour, however short the edge between them is.
+  /// Shortens the edge beside each thin strip along a wall. Such a strip follows its neighbour, however short
+  /// the edge between them is.
   void shorten_edges() {
     std::map<std::pair<int, Index>, double> lengths;
     for (const Index cell : small_cells()) {
@@ -42,8 +43,8 @@ class CutCells {
       media_.openings(te_polarization.partner(edge.first))(edge.second[0], edge.second[1]) = shorter;
   }
 
-  /// The rest get the area that they need. It is taken from cells nearby that can spare it, or the wall would
-  /// slow all waves.
+  /// Gives the remaining small cells the area that they need. It is taken from cells nearby that can spare
+  /// it, or the wall would slow all waves.
   void move_areas() {
     std::map<Index, double> changes;
     for (const Index cell : small_cells()) {

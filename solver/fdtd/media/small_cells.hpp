@@ -6,7 +6,7 @@
 
 namespace stencilsim::fdtd {
 
-/// Makes such cells stable at the step of the uncut grid, in the ways that change waves least.
+/// Makes small cut cells stable at the CFL limit of the uncut grid, in the ways that change waves least.
 void stabilise_small_cells(Media& media);
 
 }  // namespace stencilsim::fdtd

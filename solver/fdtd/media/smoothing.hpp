@@ -8,7 +8,8 @@ namespace stencilsim::fdtd {
 /// Gives each cell with several materials their mean.
 void smooth_interfaces(const Scene& scene, Media& media);
 
-/// Gives the other points of graded materials their values. Throws InputError where one is not positive.
+/// Gives the points of graded materials that have no mean their values. Throws InputError where one is not
+/// positive.
 void sample_graded(Media& media);
 
 /// Goes over the outlines of strong materials, perfect conductors and slanted films again, with their exact

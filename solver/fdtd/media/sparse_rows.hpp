@@ -17,14 +17,14 @@ class SparseRows {
     return std::ranges::all_of(rows_, [](const Row& row) { return row.columns.empty(); });
   }
 
-  /// Null where there is no value.
+  /// Returns null where there is no value.
   [[nodiscard]] const T* find(int x, int y) const {
     const Row& row = rows_[y];
     const std::size_t i = row.place_of(x);
     return row.holds(i, x) ? &row.values[i] : nullptr;
   }
 
-  /// Makes the value if there is none, which moves the others of its row.
+  /// Makes the value if there is none, which invalidates pointers to the others of its row.
   T& operator()(int x, int y) {
     Row& row = rows_[y];
     const std::size_t i = row.place_of(x);

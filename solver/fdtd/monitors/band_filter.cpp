@@ -9,7 +9,7 @@ namespace {
 
 using std::numbers::pi;
 constexpr double oversampling = 5;
-/// A Kaiser window for 130 dB.
+/// The Kaiser window's β for a stop band of 130 dB.
 constexpr double kaiser_beta = 13.4;
 
 }  // namespace

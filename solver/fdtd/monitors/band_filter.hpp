@@ -17,9 +17,10 @@ class BandFilter {
     double cutoff;
     int length;
   };
-  /// It falls from the band's edge, a tenth of the output's rate, to nothing at a little over half that rate.
+  /// A filter that is flat up to the band's edge, a tenth of the output's rate, and passes nothing from a
+  /// little over half that rate.
   static constexpr Shape flat{0.32, 20};
-  /// It droops within the band, but lets in fewer other waves and uses up less of the trace.
+  /// A filter that droops within the band, but lets in fewer other waves and uses up less of the trace.
   static constexpr Shape narrow{0.2, 16};
 
   /// The output has about five samples for each period of the band's width.
@@ -30,11 +31,11 @@ class BandFilter {
 
   [[nodiscard]] const std::vector<std::complex<double>>& output() const { return output_; }
   [[nodiscard]] double center() const { return center_; }
-  /// Samples of the input for each of the output.
+  /// The number of input samples for each output sample.
   [[nodiscard]] int decimation() const { return decimation_; }
 
-  /// What it does to the amplitude at its first sample of exp(2πi·frequency·n), where the frequency is
-  /// complex.
+  /// The factor by which the filter changes the first sample of exp(2πi·frequency·n), for a complex
+  /// frequency.
   [[nodiscard]] std::complex<double> gain(std::complex<double> frequency) const;
 
  private:

@@ -14,7 +14,8 @@ MonitorPlan<WaveModel> read_energy(Value& monitor, Study& study, Diagnostics& di
 }  // namespace
 
 WaveMonitorKind energy_kind() {
-  return {schema::variant("energy", schedule_keys(), "the field energy outside the absorber"), read_energy};
+  return {schema::variant("energy", schedule_keys(), "Records the field energy outside the absorber."),
+          read_energy};
 }
 
 }  // namespace stencilsim::fdtd

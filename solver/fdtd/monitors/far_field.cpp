@@ -9,7 +9,8 @@ namespace {
 using std::numbers::pi;
 constexpr double max_rows = 1e7;
 
-/// The power per radian toward `heading`: Green's theorem, with the Hankel function far away.
+/// The power per radian toward `heading`. This near-to-far-field transform is Green's theorem with the Hankel
+/// function's far limit.
 double intensity(const Surface& surface, const Surface::Phasors& phasors, Point heading, double wavenumber,
                  const Optics& optics) {
   const std::vector<Surface::Element>& elements = surface.elements();
@@ -71,8 +72,9 @@ WaveMonitorKind far_field_kind() {
   using namespace schema;
   return {variant("far-field",
                   box_keys() + frequencies_keys() +
-                      Keys{with_default("angles", integer(1, max_rows), "360", "how many, evenly from 0")},
-                  "the pattern that what lies in a box radiates"),
+                      Keys{with_default("angles", integer(1, max_rows), "360",
+                                        "The number of directions, evenly spaced from 0 degrees.")},
+                  "Computes the far-field pattern that the contents of a box radiate."),
           read_far_field};
 }
 

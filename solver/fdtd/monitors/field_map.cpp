@@ -11,7 +11,8 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// [component][real or imaginary][frequency][point in this rank's rows], in the file's precision.
+/// Lays phasors out as [component][real or imaginary][frequency][point in this rank's rows], in the file's
+/// precision.
 template <class Real>
 std::vector<std::byte> arrange_phasors(const Spectrum& spectrum, int index, WaveModel& model) {
   const SpectrumRequest& request = model.setup().recording.spectra()[index];
@@ -35,7 +36,8 @@ std::vector<std::byte> arrange_phasors(const Spectrum& spectrum, int index, Wave
   return bytes;
 }
 
-/// A large map is judged by points that are scattered evenly over it.
+/// The DFT request of a map. The convergence of a large map is judged by points that are scattered evenly
+/// over it.
 SpectrumRequest request_map(const Spectrum& spectrum, const std::vector<const Component*>& components,
                             const Window& window, const Space& space) {
   constexpr std::int64_t most_judged = 1024;
@@ -114,9 +116,10 @@ WaveMonitorKind field_map_kind() {
   using namespace schema;
   return {variant("field-map",
                   box_keys(Key::Presence::optional) +
-                      Keys{optional("fields", component_list(), "which fields; default: the main one")} +
+                      Keys{optional("fields", component_list(),
+                                    "The fields to map; by default, ez in TM and hz in TE.")} +
                       frequencies_keys(),
-                  "the phasors in a window, by default the grid"),
+                  "Records the fields' phasors (a running DFT) in a window, by default the whole grid."),
           read_field_map};
 }
 

@@ -39,7 +39,7 @@ WaveMonitorKind flux_kind() {
   return {
       variant("flux",
               section_keys(Key::Presence::optional) + box_keys(Key::Presence::optional) + frequencies_keys(),
-              "the power through a line toward +x or +y, or out of a box"),
+              "Measures the power through a line toward +x or +y, or out of a box."),
       read_flux};
 }
 

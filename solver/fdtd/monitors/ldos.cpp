@@ -11,10 +11,10 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// The errors of a smaller one count against this.
+/// The error of a smaller Purcell factor is measured against this value.
 constexpr double small_purcell_factor = 0.1;
 
-/// Without the average with its neighbours.
+/// The medium at the emitter, without the average with its neighbours.
 Medium own_medium(const Emitter& emitter, const Space& space) {
   const WeightedPoint nearest = space.grid.nearest(space.main(), emitter.position);
   Medium medium = space.medium({&space.main(), nearest.x, nearest.y});
@@ -37,7 +37,7 @@ double sharing_factor(const Emitter& emitter, Point wave_vector, const Mesh& mes
   return factor;
 }
 
-/// Of a unit current in its own material, unbounded: a sum over the plane waves of that frequency.
+/// The power of a unit current in its own material, unbounded: a sum over the plane waves of that frequency.
 double free_power(const Value& monitor, const Emitter& emitter, double frequency, const Space& space) {
   constexpr int directions = 64;
   const Mesh& mesh = space.mesh();
@@ -142,9 +142,11 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
 }  // namespace
 
 WaveMonitorKind ldos_kind() {
-  return {schema::variant("ldos", frequencies_keys(),
-                          "the power of the one point source, over that in its own material, unbounded"),
-          read_ldos};
+  return {
+      schema::variant(
+          "ldos", frequencies_keys(),
+          "Measures the Purcell factor: the point source's power, over that in its own material, unbounded."),
+      read_ldos};
 }
 
 }  // namespace stencilsim::fdtd

@@ -57,13 +57,13 @@ class SampledWave {
 
   [[nodiscard]] Complex first() const { return first_; }
 
-  /// The sum of its conjugate times another wave, which is a geometric series.
+  /// The sum of this wave's conjugate times another wave, which is a geometric series.
   [[nodiscard]] Complex dot(const SampledWave& other) const {
     const Complex ratio = std::conj(factor_) * other.factor_;
     const Complex start = std::conj(first_) * other.first_;
     if (std::abs(ratio - 1.0L) * count_ > 0.01L)
       return (std::conj(after_last_) * other.after_last_ - start) / (ratio - 1.0L);
-    // The closed form would cancel.
+    // The closed form would lose its digits to cancellation.
     Complex sum = 0;
     for (Index n = 0; n < count_; ++n) sum = sum * ratio + start;
     return sum;

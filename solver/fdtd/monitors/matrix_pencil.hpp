@@ -6,14 +6,14 @@
 
 namespace stencilsim::fdtd {
 
-/// amplitude·exp(2πi·frequency·n). A damped one has a positive imaginary part.
+/// The wave amplitude·exp(2πi·frequency·n). A damped wave's frequency has a positive imaginary part.
 struct DampedWave {
   std::complex<double> frequency;
   std::complex<double> amplitude;
 };
 
-/// The frequencies of the damped waves that add up to the samples (Hua and Sarkar, 1990). What is weaker than
-/// `noise` is left out.
+/// The frequencies of the damped waves that add up to the samples, by the matrix pencil method (Hua and
+/// Sarkar, 1990). What is weaker than `noise` is left out.
 std::vector<std::complex<double>> find_frequencies(std::span<const std::complex<double>> samples,
                                                    double noise);
 

@@ -6,9 +6,9 @@
 
 namespace stencilsim::fdtd {
 
-/// A field map's real part and magnitude: of each field at its one frequency, or of its first field at its
-/// first, middle and last. `phasors` is laid out as [field][real or imaginary][frequency][point in the own
-/// rows]. Only the leader gets panels.
+/// Pictures a field map's real part and magnitude: of each field if there is one frequency, else of the first
+/// field at the first, middle and last. `phasors` is laid out as [field][real or imaginary][frequency][point
+/// in this rank's rows]. Only the leader gets panels.
 pictures::Figure phasor_picture(const std::string& title, const Study& study, WaveModel& model,
                                 const Window& window, const std::vector<Quantity>& fields,
                                 const Frequencies& frequencies, std::span<const std::byte> phasors);

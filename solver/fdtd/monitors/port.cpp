@@ -26,7 +26,7 @@ std::vector<int> read_orders(const Value& list) {
   return orders;
 }
 
-/// The waves on its two sides must be the same ones.
+/// Warns of a port on an interface or a source: the waves on its two sides must be the same ones.
 void check_surroundings(const Value& port, const Guide& guide, const Study& study, Diagnostics& diagnostics) {
   // A guide that bends or tapers changes a few points at its edges.
   constexpr int few_points = 8;
@@ -54,7 +54,7 @@ void check_surroundings(const Value& port, const Guide& guide, const Study& stud
               "lies on a source, where it cannot tell the two directions apart; move it a cell or two away");
 }
 
-/// At the ends of its band.
+/// Checks a port's modes at both ends of its band.
 void check_modes(const Value& port, const PortLine& line, const Spectrum& spectrum, const Space& space,
                  Diagnostics& diagnostics) {
   const auto [low, high] = std::ranges::minmax(spectrum.frequencies().values);
@@ -168,7 +168,7 @@ struct Port {
     return findings;
   }
 
-  /// What the waves are divided by.
+  /// The incident amplitudes by which the port's waves are divided, for each frequency.
   std::vector<std::complex<double>> incident_waves(WaveModel& model, Findings& findings) const {
     std::vector<std::complex<double>> incident(spectrum.size(), 1);
     if (!incidence) return incident;
@@ -183,7 +183,7 @@ struct Port {
     return incident;
   }
 
-  /// Such a wave is a likely reason for a spectrum that has not converged.
+  /// A grazing order is a likely reason for a spectrum that has not converged.
   void warn_of_grazing(const WaveModel& model, Findings& findings) const {
     if (!line.has_plane_waves()) return;
     const Guide guide = line.guide(model.setup().space, spectrum.frequencies().values.front());
@@ -241,11 +241,12 @@ WaveMonitorKind port_kind() {
   using namespace schema;
   const Type order = integer(-max_diffraction_order, max_diffraction_order);
   const Keys own{
-      with_default("orders", either({order, list(order, 1)}), "[0]",
-                   "guided modes from 0; across a uniform periodic cell, diffraction orders"),
-      optional("relative_to", text(), "a port, by whose incident wave of order 0 the results are divided")};
+      with_default(
+          "orders", either({order, list(order, 1)}), "[0]",
+          "The guided modes to measure, from 0; across a uniform periodic cell, diffraction orders."),
+      optional("relative_to", text(), "The port by whose incident wave of order 0 the results are divided.")};
   return {variant("port", section_keys() + frequencies_keys() + own,
-                  "the power and phase of each mode or diffraction order, in both directions"),
+                  "Measures the power and phase of each mode or diffraction order, in both directions."),
           read_port};
 }
 

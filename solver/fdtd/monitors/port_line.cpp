@@ -7,8 +7,8 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// The main field and its partner lie half a cell apart, and a mode's phase between them is known. So nothing
-/// is interpolated. `phasors` has the two in turn.
+/// The main field and its partner lie half a cell apart, and a mode's phase between them is known, so nothing
+/// is interpolated. `phasors` alternates between the two fields.
 PortWaves split_into_waves(const Guide& guide, const Mode& mode,
                            const std::vector<std::complex<double>>& phasors) {
   std::complex<double> sum;
@@ -51,9 +51,9 @@ PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& s
   request_ = setup.recording.add_spectrum(std::move(request), setup.space.grid);
 }
 
-/// For each order, how much of its profile the main field and the partner have. What else rings on the line
-/// does not show in the results. The profile at the top of the band, where most orders propagate, serves for
-/// all.
+/// The gauges are the overlaps of the main field and of its partner with each order's profile, since what
+/// else rings on the line does not show in the results. The profile at the top of the band, where most orders
+/// propagate, serves for all frequencies.
 std::vector<Gauge> PortLine::gauges(const Spectrum& spectrum, const Space& space) const {
   const Guide line = guide(space, std::ranges::max(spectrum.frequencies().values));
   const double spacing = space.mesh().axes[1 - axis()].spacing;
@@ -76,7 +76,7 @@ std::vector<Gauge> PortLine::gauges(const Spectrum& spectrum, const Space& space
 }
 
 Guide PortLine::guide(const Space& space, double frequency) const {
-  // The partners on the line's side of the main points.
+  // Takes the partners that lie on the same side of the main points as the line.
   const int side = Guide(section_, 1, space, frequency).line_offset() > 0 ? 1 : -1;
   return {section_, side, space, frequency};
 }

@@ -9,8 +9,8 @@
 
 namespace stencilsim::fdtd {
 
-/// Each is the root of its power, with the phase of its main field. Both are 0 if the order does not
-/// propagate.
+/// Each amplitude is the root of the wave's power, with the phase of its main field. Both are 0 if the order
+/// does not propagate.
 struct PortWaves {
   std::complex<double> forward;
   std::complex<double> backward;
@@ -18,19 +18,19 @@ struct PortWaves {
 
 class PortLine {
  public:
-  /// Asks the run for its Fourier sums.
+  /// Adds the line's DFT request to the run.
   PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Setup& setup);
 
   [[nodiscard]] int axis() const { return section_.normal; }
-  /// Its place in Recording::spectra().
+  /// The index of the line's request in Recording::spectra().
   [[nodiscard]] int request() const { return request_; }
   [[nodiscard]] Guide guide(const Space& space, double frequency) const;
-  /// Whether its orders are plane waves, and not guided modes.
+  /// Whether the orders are plane waves, and not guided modes.
   [[nodiscard]] bool has_plane_waves() const { return has_plane_waves_; }
-  /// For each order, its mode if it propagates.
+  /// The mode of each order, if that order propagates.
   [[nodiscard]] std::vector<std::optional<Mode>> modes(const Guide& guide) const;
 
-  /// By frequency, then by order.
+  /// The waves, indexed by frequency and then by order.
   [[nodiscard]] std::vector<std::vector<PortWaves>> waves(const Spectrum& spectrum, WaveModel& model) const;
 
  private:

@@ -41,8 +41,9 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
 }  // namespace
 
 schema::Type component_list() {
-  return field_list(
-      {"ez", "hx", "hy", "hz", "ex", "ey", "ez_im", "hx_im", "hy_im", "hz_im", "ex_im", "ey_im"});
+  std::vector<std::string> names = component_names();
+  for (const std::string& name : component_names("_im")) names.push_back(name);
+  return field_list(names);
 }
 
 Point read_monitor_position(const Value& monitor, const Study& study, Diagnostics& diagnostics) {
@@ -56,9 +57,11 @@ Point read_monitor_position(const Value& monitor, const Study& study, Diagnostic
 
 WaveMonitorKind probe_kind() {
   using namespace schema;
-  const Keys own{required("position", point(), "where it is"),
-                 optional("fields", component_list(), "which fields; default: the main one")};
-  return {variant("probe", own + schedule_keys(), "fields at a point; by default at every step"), read_probe};
+  const Keys own{
+      required("position", point(), "The point at which the fields are read."),
+      optional("fields", component_list(), "The fields to record; by default, ez in TM and hz in TE.")};
+  return {variant("probe", own + schedule_keys(), "Records fields at a point, by default at every step."),
+          read_probe};
 }
 
 }  // namespace stencilsim::fdtd

@@ -19,7 +19,8 @@ constexpr int most_parts = 15;
 constexpr std::size_t longest_fit = 5000;
 /// The two fits share most of their samples, and so a part of their errors.
 constexpr double error_per_shift = 2;
-/// Of the trace's peak, and of the strongest resonance.
+/// A resonance is dropped if it is weaker than these fractions of the trace's peak, or of the strongest
+/// resonance.
 constexpr double weak_in_trace = 1e-5;
 constexpr double weak_in_band = 1e-4;
 
@@ -58,7 +59,7 @@ void ResonanceFit::serialize(const Archive& archive) {
 std::vector<Resonance> ResonanceFit::fit_around(double center, double width) const {
   const double thinned = record_.decimation();
   BandFilter filter((center - record_.center()) * thinned, width * thinned, BandFilter::narrow);
-  // In units of the peak, so that no square overflows.
+  // The samples are divided by the peak, so that no square overflows.
   for (std::size_t i = 0; i < record_.output().size() && filter.output().size() < longest_fit; ++i)
     filter.add(record_.output()[i] / peak_);
   const std::span samples(filter.output());
@@ -91,7 +92,7 @@ double ResonanceFit::length() const {
 int ResonanceFit::parts() const {
   if (peak_ == 0) return 0;
   const double wanted = std::ceil((band_.high - band_.low) * length() / beats_per_part);
-  // Odd, since users put the resonance that they expect in the middle.
+  // The number is odd, since users put the resonance that they expect in the middle.
   return static_cast<int>(std::min<double>(most_parts, wanted)) | 1;
 }
 

@@ -9,11 +9,11 @@ namespace stencilsim::fdtd {
 
 struct Resonance {
   double frequency;
-  /// Infinite where no damping can be measured.
+  /// The quality factor; infinite where no damping can be measured.
   double q;
-  /// At the first sample.
+  /// The amplitude at the first sample.
   double amplitude;
-  /// Of the complex frequency, relative.
+  /// The relative error of the complex frequency.
   double error;
 };
 
@@ -22,20 +22,20 @@ struct Resonance {
 /// with the trace.
 class ResonanceFit {
  public:
-  /// `rounding` is that of the samples, relative.
+  /// `rounding` is the relative rounding error of the samples.
   ResonanceFit(Interval band, double most_samples, double rounding);
 
   void add(std::complex<double> sample);
   void serialize(const Archive& archive);
 
-  /// A wide band is fitted in parts. This does the next few, one on each thread.
+  /// A wide band is fitted in parts. This fits the next few, one on each thread.
   void fit_parts(int threads);
   [[nodiscard]] bool is_fitted() const { return fitted_parts_ >= parts(); }
-  /// By rising frequency. It fits the parts that are left.
+  /// Fits the parts that are left, and returns all resonances by rising frequency.
   [[nodiscard]] std::vector<Resonance> resonances();
 
  private:
-  /// In samples of the trace.
+  /// The length of the record, in samples of the trace.
   [[nodiscard]] double length() const;
   [[nodiscard]] int parts() const;
   [[nodiscard]] std::vector<Resonance> fit_part(int part) const;
@@ -43,11 +43,12 @@ class ResonanceFit {
 
   Interval band_;
   double rounding_;
-  /// It thins only a very long trace. The rest of the filtering waits until the trace's length is known.
+  /// Holds the trace, and decimates it only if it is very long. The rest of the filtering waits until its
+  /// length is known.
   BandFilter record_;
   double peak_ = 0;
   std::int64_t fitted_parts_ = 0;
-  /// In those parts.
+  /// The resonances of the parts fitted so far.
   std::vector<Resonance> found_;
 };
 

@@ -48,7 +48,7 @@ class ResonanceMonitor final : public Monitor {
 
  private:
   const WaveModel& model_;
-  /// The real and the imaginary part.
+  /// The traces of the real and the imaginary part.
   std::array<int, 2> traces_;
   std::int64_t step_;
   ResonanceFit fit_;
@@ -110,11 +110,12 @@ MonitorPlan<WaveModel> read_resonances(Value& monitor, Study& study, Diagnostics
 WaveMonitorKind resonances_kind() {
   using namespace schema;
   return {variant("resonances",
-                  {required("position", point(), "where it listens"),
-                   required("band", pair(number(dimension::frequency, not_negative)), "[F1, F2]"),
+                  {required("position", point(), "The point at which the field is read."),
+                   required("band", pair(number(dimension::frequency, not_negative)),
+                            "The range of frequencies to search, as [F1, F2]."),
                    optional("after", number(dimension::time, not_negative),
-                            "when it starts to listen; default: when the sources are off")},
-                  "the frequencies and Q of what rings on"),
+                            "The time at which the record starts; by default, when the sources are off.")},
+                  "Finds the frequencies and Q of the modes that ring on after the sources."),
           read_resonances};
 }
 

@@ -9,7 +9,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// The box of node lines this many cells outside the total field, or inside it if negative.
+/// The box of node lines this many cells outside the TF/SF boundary, or inside it if negative.
 Box beside(const Box& total_field, double cells, const Space& space) {
   const double beyond_last = space.polarization->is_tm() ? 0 : 1;
   Box box = total_field;
@@ -93,7 +93,9 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
 }  // namespace
 
 WaveMonitorKind scattering_kind() {
-  return {schema::variant("scattering", frequencies_keys(), "the widths of what lies in a plane wave's box"),
+  return {schema::variant(
+              "scattering", frequencies_keys(),
+              "Measures the scattering, absorption and extinction widths of what lies in a TF/SF box."),
           read_scattering};
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr int longest_stride = 1024;
 
-/// Rare enough to be cheap, and often enough that nothing that the sources excite is mistaken for `top`.
+/// The steps between DFT samples: many, to be cheap, but so few that nothing that the sources excite aliases
+/// to `top`.
 int stride_for(double top, const Setup& setup) {
   double band_limit = 0;
   for (const Source& source : setup.sources) band_limit = std::max(band_limit, source.waveform.band_limit);
@@ -21,7 +22,7 @@ int stride_for(double top, const Setup& setup) {
 }
 
 bool leaves_charge(const Setup& setup) {
-  // A Gaussian pulse has a tenth of this, from where it is cut off.
+  // A Gaussian pulse leaves a tenth of this charge, because it is cut off.
   constexpr double least_charge = 1e-5;
   return std::isfinite(setup.sources_end()) && std::ranges::any_of(setup.sources, [&](const Source& source) {
            return source.waveform.excitation(0, setup.space.clock) > least_charge;

@@ -1,4 +1,4 @@
-// What all monitors in frequency share: their sampling, their scale and their warnings.
+// What all DFT monitors share: their sampling, their scale and their warnings.
 #pragma once
 
 #include <complex>
@@ -9,28 +9,30 @@
 
 namespace stencilsim::fdtd {
 
-/// What makes the sums of all components comparable in a gauge.
+/// The weight that makes the sums of all components comparable in a gauge.
 inline double gauge_weight(const Component& component, const Space& space) {
   return space.scale_of(component) * space.as_electric(component);
 }
 
 class Spectrum {
  public:
-  /// Results are scaled as if that source were a steady wave.
+  /// Results are scaled as if the source with the index `source` were a steady wave.
   Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics, std::size_t source = 0);
 
   [[nodiscard]] const Frequencies& frequencies() const { return frequencies_; }
   [[nodiscard]] std::size_t size() const { return frequencies_.values.size(); }
-  /// Still without its channels or its window. The gauges read what the monitor's results are made of.
+  /// A request that still lacks its channels or its window. The gauges read what the monitor's results are
+  /// made of.
   [[nodiscard]] SpectrumRequest request(const std::vector<Gauge>& gauges) const;
 
-  /// The source's own sums over a finished run, by frequency.
+  /// The DFT of the source's waveform over a finished run, by frequency.
   [[nodiscard]] std::vector<std::complex<double>> source_sums(const WaveModel& model) const;
-  /// From a component's sum to its phasor.
+  /// The factor from a component's DFT sum to its phasor.
   [[nodiscard]] std::complex<double> factor(const Component& component, std::size_t frequency,
                                             std::complex<double> source_sum, const Space& space) const;
 
-  /// With a warning if the run ended too soon for one of these requests. `run` names that run.
+  /// Starts a monitor's findings, with a warning if the run ended too soon for one of these requests. `run`
+  /// is what the warning calls that run.
   [[nodiscard]] Findings begin_findings(const WaveModel& model, const std::vector<int>& requests,
                                         std::string_view run = "the run") const;
 

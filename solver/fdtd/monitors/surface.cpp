@@ -9,7 +9,8 @@ namespace {
 /// How much of a point's cell lies before a node.
 double part_before(double node, double point) { return std::clamp(node - point + 0.5, 0.0, 1.0); }
 
-/// The same for any position: linear between the nodes around it, as a side between two node lines is.
+/// Like part_before(), but for any position: linear between the nodes around it, as a side between two node
+/// lines is.
 double weight_before(double position, double point) {
   const double node = std::floor(position);
   return std::lerp(part_before(node, point), part_before(node + 1, point), position - node);

@@ -15,7 +15,7 @@ class Surface {
   struct Element {
     Point position;
     int axis;
-    /// 1 if its outside is toward +axis, else −1.
+    /// 1 if the element's outside is toward +axis, else −1.
     int outward;
     double length;
   };
@@ -26,21 +26,21 @@ class Surface {
     std::vector<std::complex<double>> partner;
   };
 
-  /// Outward is toward +x or +y.
+  /// A single line, whose outside is toward +x or +y.
   Surface(const Section& section, const Space& space);
   Surface(const Box& box, const Space& space);
 
   [[nodiscard]] const std::vector<Element>& elements() const { return elements_; }
-  /// The points nearest to it.
+  /// The main points nearest to the elements.
   [[nodiscard]] std::vector<YeePoint> points(const Space& space) const;
-  /// Warns if one of its sides lies in the absorber or in metal.
+  /// Warns if one of the sides lies in the absorber or in metal.
   void check(const Value& keys, const Study& study, Diagnostics& diagnostics) const;
 
-  /// Asks a run for its Fourier sums, and returns the request.
+  /// Adds the surface's DFT request to a run, and returns its index.
   int record(const Spectrum& spectrum, Setup& setup, double leverage = 1) const;
-  /// By frequency.
+  /// The phasors at each frequency.
   [[nodiscard]] std::vector<Phasors> phasors(const Spectrum& spectrum, int request, WaveModel& model) const;
-  /// Time-averaged, per length.
+  /// The time-averaged power that flows outward, per length along z.
   [[nodiscard]] double power(const Phasors& phasors) const;
 
  private:

@@ -10,7 +10,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// The reference of a monitor, made if no other has asked for the same.
+/// The reference run of a monitor, made only if no other monitor has asked for the same one.
 Reference& reference_for(const Value& monitor, const Section& input, Study& study) {
   const Space& space = study.space();
   const Value& geometry = monitor["reference"];
@@ -41,7 +41,7 @@ Surface::Phasors operator-(Surface::Phasors total, const Surface::Phasors& incid
   return total;
 }
 
-/// All frequencies in one list for each field.
+/// Stores each field's phasors at all frequencies as one list.
 void serialize_phasors(const Archive& archive, std::vector<Surface::Phasors>& phasors) {
   for (const auto& [name, field] :
        {std::pair{"main", &Surface::Phasors::main}, {"partner", &Surface::Phasors::partner}}) {
@@ -100,12 +100,12 @@ MonitorPlan<WaveModel> read_transmission(Value& monitor, Study& study, Diagnosti
 WaveMonitorKind transmission_kind() {
   using namespace schema;
   const Keys own{
-      required("input", record(section_keys()), "the line through which the wave comes, {from, to}"),
-      required("output", record(section_keys()), "the line through which it leaves, {from, to}"),
+      required("input", record(section_keys()), "The line through which the wave comes, as {from, to}."),
+      required("output", record(section_keys()), "The line through which the wave leaves, as {from, to}."),
       optional("reference", geometry_type(),
-               "the geometry of the reference run; default: the cross-section at input, continued")};
+               "The geometry of the reference run; by default, the cross-section at input, continued.")};
   return {variant("transmission", own + frequencies_keys(),
-                  "transmitted and reflected power, over that of a reference run"),
+                  "Measures the transmitted and reflected power, over that of a reference run."),
           read_transmission};
 }
 

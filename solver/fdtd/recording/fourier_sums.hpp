@@ -12,8 +12,8 @@
 
 namespace stencilsim::fdtd {
 
-/// The running sums of one request. Samples wait in a buffer, so that the sums are read and written once for
-/// many. A rank has its own rows of a map, and what its own taps add to each channel.
+/// The running DFT of one request. Samples wait in a buffer, so that the sums are read and written once for
+/// many samples. A rank holds its own rows of a map, and what its own taps add to each channel.
 template <class Real>
 class FourierSums {
  public:
@@ -34,7 +34,7 @@ class FourierSums {
                                request.sampling.frequencies.size() * sizeof(Phasor));
   }
 
-  /// This rank's part of it.
+  /// This rank's part of the request.
   [[nodiscard]] const SpectrumRequest& request() const { return request_; }
 
   /// Where the device is to write the samples of `count` steps, from this one on. They must fit into room().
@@ -48,7 +48,7 @@ class FourierSums {
     return samples_.data() + std::exchange(waiting_, waiting_ + count) * request_.size();
   }
 
-  /// At least 1.
+  /// How many more samples fit into the buffer: at least 1, since a full buffer is flushed first.
   int room() {
     if (waiting_ == capacity(request_)) flush();
     return capacity(request_) - waiting_;
@@ -88,7 +88,7 @@ class FourierSums {
     return values;
   }
 
-  /// As in GaugeSums.
+  /// The gauges' readings, laid out as GaugeSums::read() returns them.
   std::vector<std::complex<double>> gauges() {
     flush();
     return gauges_.read(sums_, last_sample(), last_step_);
@@ -130,7 +130,7 @@ class FourierSums {
   [[nodiscard]] std::size_t frequencies() const { return request_.sampling.frequencies.size(); }
   [[nodiscard]] bool is_summed_over_ranks() const { return team_.size() > 1 && !request_.is_map(); }
 
-  /// Empty unless the sums continue it.
+  /// The last sample, which the sums continue if there is a static field. Empty otherwise.
   std::span<double> last_sample() {
     if (!request_.sampling.has_static_field) return {};
     last_sample_.resize(request_.size());
@@ -142,8 +142,8 @@ class FourierSums {
     return last_sample_;
   }
 
-  /// Rows that have `width` numbers for each of the whole request's values. move(part, its place among this
-  /// rank's numbers) fills a part, or takes it when loading.
+  /// Serializes rows that have `width` numbers for each of the whole request's values. move(part, its place
+  /// among this rank's numbers) fills a part, or takes it when loading.
   template <class Move>
   void serialize_rows(const Archive& archive, const char* name, std::size_t width, std::size_t rows,
                       const Move& move) {
@@ -155,7 +155,7 @@ class FourierSums {
     });
   }
 
-  /// Calls visit(part, its place among this rank's numbers) for what this rank has of a portion of all.
+  /// Calls visit(part, its place among this rank's numbers) for each part of `portion` that this rank holds.
   template <class Visit>
   void for_own_parts(std::size_t width, std::size_t first, std::span<double> portion,
                      const Visit& visit) const {
@@ -193,7 +193,7 @@ class FourierSums {
   Mixer<Real> mixer_;
   Buffer<Real> samples_;
   Buffer<Phasor> phases_;
-  /// Phasors.
+  /// The sums, as pairs of a real and an imaginary part.
   Buffer<double> sums_;
   GaugeSums<Real> gauges_;
   int waiting_ = 0;

@@ -11,8 +11,8 @@
 
 namespace stencilsim::fdtd {
 
-/// Reads the gauges of a request on the device. Those of a pulse are worked out from the request's own sums
-/// when they are asked for. Those of a sine have sums of their own, one for each stretch of its window.
+/// Reads the gauges of a request on the device. For a pulse they are worked out from the request's own sums
+/// when asked for. For a sine they have sums of their own, one for each stretch of its window.
 template <class Real>
 class GaugeSums {
  public:
@@ -49,8 +49,8 @@ class GaugeSums {
     waiting_phases_.clear();
   }
 
-  /// By frequency, or for a sine by stretch, and then by gauge. `last_sample` is empty unless the sums
-  /// continue it.
+  /// The readings, indexed by frequency (for a sine, by stretch) and then by gauge. `last_sample` is empty
+  /// unless the sums continue it.
   std::vector<std::complex<double>> read(const Buffer<double>& request_sums,
                                          std::span<const double> last_sample, std::int64_t last_step) {
     if (of_sums_.size() > 0)
@@ -67,7 +67,7 @@ class GaugeSums {
     return readings;
   }
 
-  /// As a part of `parent`. If a checkpoint lacks it, a sine's readings are NaN.
+  /// Serializes a sine's sums as a part of `parent`. If a checkpoint lacks that part, the readings are NaN.
   void serialize(const Archive& parent) {
     constexpr const char* name = "stretches";
     if (!is_steady()) return;
@@ -114,7 +114,8 @@ class GaugeSums {
     return static_cast<int>(index / whole.window.points.cells() * own.window.points.cells() + point);
   }
 
-  /// The real and the imaginary part of each gauge: in a row of phasors, or in one of real samples.
+  /// The channels that give each gauge's real and imaginary part, from a row of phasors or from a row of real
+  /// samples.
   static std::vector<Channel> channels(const SpectrumRequest& whole, const SpectrumRequest& own,
                                        bool of_phasors) {
     std::vector<Channel> all;

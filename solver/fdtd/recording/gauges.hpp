@@ -1,4 +1,5 @@
-// A monitor's Fourier sums are too many to fetch at every look, so a few weighted sums of them stand in.
+// A monitor's DFT sums are too many to fetch at every check for convergence, so a few weighted sums of them,
+// the gauges, stand in.
 #pragma once
 
 #include <complex>
@@ -10,7 +11,7 @@
 namespace stencilsim::fdtd {
 
 struct GaugeTerm {
-  /// Of a request's channel; in a map, counted through the points of one component after another.
+  /// The index of a request's channel. In a map it counts through the points of one component after another.
   std::int64_t index;
   std::complex<double> weight;
 };
@@ -19,11 +20,12 @@ using Gauge = std::vector<GaugeTerm>;
 /// How the convergence of a request is judged.
 struct Gauging {
   std::vector<Gauge> gauges;
-  /// The source by whose spectrum the results are divided.
+  /// The index of the source by whose spectrum the results are divided.
   std::size_t source = 0;
   /// The request that has the incident wave, if the results are fractions of that.
   std::optional<int> incident = {};
-  /// What an error counts against, for a monitor that reports only a part of its one gauge's phasor.
+  /// The size against which an error is measured, for a monitor that reports only a part of its one gauge's
+  /// phasor.
   std::function<double(std::size_t frequency, std::complex<double> phasor)> size = {};
   /// How many times more exact than usual `time.decay` has to leave the phasors, if the result is a small
   /// difference of them.

@@ -8,7 +8,7 @@
 
 namespace stencilsim::fdtd {
 
-/// Channels on a device, for tables that have a row for each step of a chunk.
+/// Evaluates channels on a device, for tables that have a row for each step of a chunk.
 template <class Real>
 class Mixer {
  public:
@@ -26,7 +26,7 @@ class Mixer {
 
   [[nodiscard]] int size() const { return size_; }
 
-  /// From rows of `table` that are `pitch` apart, to rows of `out`.
+  /// Turns each row of `table` into a row of channel values in `out`. The rows of `table` are `pitch` apart.
   void mix(const Real* table, int pitch, int rows, Real* out) const {
     if (size_ == 0 || rows == 0) return;
     const Window all{.points = {size_, rows}};

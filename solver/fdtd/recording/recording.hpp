@@ -18,15 +18,16 @@ namespace stencilsim::fdtd {
 /// A weighted sum of taps, in the rule's units.
 using Channel = std::vector<Term>;
 
-/// When and how a Fourier sum samples the fields.
+/// When and how a running DFT samples the fields.
 struct FourierSampling {
   std::vector<double> frequencies;
-  /// It takes the steps that are multiples of this.
+  /// The steps that are multiples of this are sampled.
   int stride = 1;
   double step = 0;
-  /// For a steady source: a Hann window from here to the run's end. It leaves the start out of the sum.
+  /// The times that a Hann window spans, for a steady source. It lasts to the run's end, and leaves the start
+  /// out of the sum.
   std::optional<Interval> window = {};
-  /// Which of the frequencies is that source's own.
+  /// The index of the steady source's own frequency.
   std::optional<std::size_t> sine = {};
   /// Whether a source leaves charge behind. Its field lasts for ever, so the sums continue the last sample.
   bool has_static_field = false;
@@ -35,13 +36,14 @@ struct FourierSampling {
   void add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const;
   /// What a constant of 1 adds to the sum at a frequency, over all samples after this step.
   [[nodiscard]] std::complex<double> sum_after(std::int64_t last_step, std::size_t frequency) const;
-  /// By frequency, the sums of a source's waveform up to a step.
+  /// The DFT of a source's waveform up to a step, by frequency.
   [[nodiscard]] std::vector<std::complex<double>> sums_of(const Source& source, std::int64_t last_step) const;
-  /// For a sine, at its frequency alone: the whole window, and then three shorter ones from early to late.
+  /// The samplings that judge a sine, at its frequency alone: the whole window, and then three shorter ones
+  /// from early to late.
   [[nodiscard]] std::vector<FourierSampling> stretches() const;
 };
 
-/// Running Fourier sums: of channels, or of components at the main points of a window.
+/// Asks for a running DFT: of channels, or of components at the main points of a window.
 struct SpectrumRequest {
   FourierSampling sampling;
   Gauging gauging;
@@ -52,7 +54,7 @@ struct SpectrumRequest {
   int parts = 1;
 
   [[nodiscard]] bool is_map() const { return !components.empty(); }
-  /// Without the gauges, which count through the whole.
+  /// The part of the request in these rows. It has no gauges, since their indices refer to the whole.
   [[nodiscard]] SpectrumRequest within(Rows rows) const {
     return {sampling, {}, channels, components, window.within(rows), parts};
   }
@@ -63,17 +65,18 @@ struct SpectrumRequest {
 
 class Recording {
  public:
-  /// The real part of a component.
+  /// The channel that gives the real part of a component.
   Channel channel_at(const Component& component, Point position, const YeeGrid& grid);
   Channel channel_at(const YeePoint& point, const YeeGrid& grid);
-  /// The imaginary part of the same. It is empty, and so 0, unless the fields are complex.
+  /// The channel for the imaginary part that goes with `real_part`. It is empty, and so 0, unless the fields
+  /// are complex.
   Channel imaginary_part(const Channel& real_part, const YeeGrid& grid);
 
   /// Has a channel brought to the host at every step, and returns its index.
   int trace(Channel channel);
-  /// It adds the imaginary parts itself.
+  /// Adds a request, with its imaginary parts if the fields are complex, and returns its index.
   int add_spectrum(SpectrumRequest request, const YeeGrid& grid);
-  /// The results of one request are fractions of the wave that another has, at the same frequencies.
+  /// Notes that the results of `request` are fractions of the wave in `incident`, at the same frequencies.
   void set_incident(int request, int incident) { spectra_[request].gauging.incident = incident; }
 
   [[nodiscard]] const std::vector<Site>& taps() const { return taps_; }

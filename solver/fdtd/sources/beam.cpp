@@ -13,9 +13,10 @@ namespace stencilsim::fdtd {
 namespace {
 
 constexpr double full_turn = 2 * std::numbers::pi;
-/// The signals are the waveform, each later than the last by this phase.
+/// The signals are copies of the waveform, each later than the last by this phase.
 constexpr double signal_phase = full_turn / 16;
-/// Of the peak on the line: weaker points are left out, and a stronger end cuts the beam off.
+/// Fractions of the peak on the line. Points fainter than the first are left out; an end brighter than the
+/// second cuts the beam off.
 constexpr double faint_point = 1e-4;
 constexpr double bright_end = 0.05;
 
@@ -24,7 +25,7 @@ struct Ray {
   double amplitude;
 };
 
-/// Its plane waves that leave the line forward. They sum to 1 at the focus.
+/// The beam's plane waves that leave the line forward. They sum to 1 at the focus.
 std::vector<Ray> rays_of(const Value& keys, double angle, const Guide& guide, Diagnostics& diagnostics) {
   constexpr double most_rays = 1e5;
   const Mesh& mesh = guide.space().mesh();
@@ -67,11 +68,12 @@ struct Echo {
   double height;
   double phase;
 
-  /// With the phase that is nearest to `near`.
+  /// Takes the phase of `phasor` that is nearest to `near`.
   Echo(std::complex<double> phasor, double near)
       : height(std::abs(phasor)), phase(near + std::remainder(std::arg(phasor) - near, full_turn)) {}
 
-  /// From the two signals around it, so weighted as to be exact at the waveform's frequency.
+  /// Makes the echo from the two signals around its delay, so weighted as to be exact at the waveform's
+  /// frequency.
   [[nodiscard]] std::array<Weighted, 2> signals(double added_phase, double factor) const {
     const auto earlier = static_cast<int>((phase + added_phase) / signal_phase);
     const double rest = phase + added_phase - earlier * signal_phase;
@@ -83,7 +85,7 @@ struct Echo {
 struct LitPoint {
   int index;
   Echo main;
-  /// Over the admittance of a wave with K = 1 along the heading.
+  /// The partner field, over the admittance of a wave with K = 1 along the heading.
   Echo partner;
 };
 
@@ -167,11 +169,13 @@ void place_beam(Value& keys, const Space& space, Source& source, Diagnostics& di
 SourceKind beam_kind() {
   using namespace schema;
   const Keys own{
-      required("focus", point(), "where it is narrowest; this may lie off the grid"),
-      required("waist", number(dimension::length, positive), "the radius there at which E has fallen to 1/e"),
+      required("focus", point(), "The point where the beam is narrowest, which may lie off the grid."),
+      required("waist", number(dimension::length, positive),
+               "The radius at the focus at which E has fallen to 1/e."),
       optional("angle", number(),
-               "of its travel, in degrees from +x; default: straight across the line, toward the focus")};
-  return {variant("beam", section_keys() + own, "a Gaussian beam, launched one way from a line"), place_beam};
+               "The direction in degrees from +x; by default, straight across the line toward the focus.")};
+  return {variant("beam", section_keys() + own, "A Gaussian beam, launched one way from a line."),
+          place_beam};
 }
 
 }  // namespace stencilsim::fdtd

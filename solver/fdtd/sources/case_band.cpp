@@ -8,7 +8,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// Stands in where no source has a spectrum.
+/// This resolution sets the band if no source has a spectrum.
 constexpr double usual_cells_per_wavelength = 20;
 
 Interval hull(Interval a, Interval b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }

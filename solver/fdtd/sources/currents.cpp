@@ -40,8 +40,8 @@ class Currents {
 };
 
 schema::Key component_key() {
-  return schema::optional("component", schema::choice({"ez", "hx", "hy", "hz", "ex", "ey"}),
-                          "what it drives; default: the main field");
+  return schema::optional("component", schema::choice(component_names()),
+                          "The field that the source drives; by default, ez in TM and hz in TE.");
 }
 
 const Component& read_component(Value& keys, const Space& space) {
@@ -56,7 +56,8 @@ const Component& read_component(Value& keys, const Space& space) {
   return *found;
 }
 
-/// A hard source acts when its field stands, and a current in the middle of the field's update.
+/// A hard source acts at the time of its field, and a current half a step earlier, in the middle of the
+/// update.
 void follow_waveform(const Component& component, const Clock& clock, Source& source) {
   source.step_offset = component.step_offset() - (source.is_hard ? 0 : 0.5);
   source.signals = [value = source.waveform.value, offset = source.step_offset, dt = clock.step](
@@ -126,20 +127,23 @@ void place_line(Value& keys, const Space& space, Source& source, Diagnostics& /*
 
 SourceKind point_kind() {
   using namespace schema;
-  return {variant("point",
-                  {required("position", point(), "where it is"), component_key(),
-                   with_default("hard", boolean(), "false",
-                                "hold the field at the nearest node, in place of a current")},
-                  "a line current along z"),
-          place_point};
+  return {
+      variant("point",
+              {required("position", point(), "The point at which the source lies."), component_key(),
+               with_default("hard", boolean(), "false",
+                            "Whether the source sets the field at the nearest node, in place of a current.")},
+              "A point source, which in three dimensions is a line current along z."),
+      place_point};
 }
 
 SourceKind line_kind() {
   using namespace schema;
   return {variant("line",
-                  section_keys() + Keys{component_key(), with_default("profile", formula_of_position(), "1",
-                                                                      "varies the current along it")},
-                  "a sheet current"),
+                  section_keys() +
+                      Keys{component_key(),
+                           with_default("profile", formula_of_position(), "1",
+                                        "A formula of x and y that scales the current along the line.")},
+                  "A line source, which in three dimensions is a sheet of current."),
           place_line};
 }
 

@@ -177,7 +177,8 @@ double Guide::compliance(const YeePoint& point) const {
              : 1 / space_.inertia(point, frequency_);
 }
 
-/// Before point i. A magnetic wall holds Hz at 0 half a cell away, which doubles the link.
+/// The coupling between point i and the point before it. A magnetic wall holds Hz at 0 half a cell away,
+/// which doubles the link.
 double Guide::link(int i) const {
   const Component& between = space_.polarization->partner(1 - axis_);
   const YeePoint point =

@@ -22,21 +22,21 @@ class Guide {
   void check(const Value& keys) const;
 
   [[nodiscard]] const Space& space() const { return space_; }
-  /// The one that it crosses.
+  /// The axis that the line crosses.
   [[nodiscard]] int axis() const { return axis_; }
   [[nodiscard]] int side() const { return side_; }
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] double frequency() const { return frequency_; }
-  /// From the row to the line, in cells.
+  /// The distance from the row to the line, in cells.
   [[nodiscard]] double line_offset() const { return line_offset_; }
 
-  /// In this row, or in one so many further along the axis.
+  /// Main point i of this row, or of the row `rows_on` further along the axis.
   [[nodiscard]] YeePoint main(int i, int rows_on = 0) const;
   [[nodiscard]] YeePoint partner(int i) const;
   [[nodiscard]] std::vector<YeePoint> points() const;
   /// The part of a point's cell that lies on the grid.
   [[nodiscard]] double share(int i) const;
-  /// Under which modes are orthogonal; 0 where the main field is held at 0.
+  /// A point's weight in the product under which modes are orthogonal; 0 where the main field is held at 0.
   [[nodiscard]] double weight(int i) const;
 
   [[nodiscard]] bool spans_period() const { return line_.axis.periodic && count_ == line_.points(); }
@@ -44,26 +44,26 @@ class Guide {
   [[nodiscard]] bool is_open(int end) const;
   /// See within_walls().
   [[nodiscard]] Interval span_within_walls() const;
-  /// Whether the material is the same all along it.
+  /// Whether the material is the same all along the line.
   [[nodiscard]] bool is_uniform() const;
   /// K² of a plane wave in the material at a point.
   [[nodiscard]] double light_line(int i) const;
 
-  /// From the fundamental on: `count` of them, if it guides so many.
+  /// The first `count` guided modes from the fundamental on, or as many as there are.
   [[nodiscard]] std::vector<Mode> modes(int count) const;
   [[nodiscard]] bool cuts_off_tails(const Mode& mode) const;
-  /// Across a uniform line, if that order propagates.
+  /// The plane wave of a diffraction order across a uniform line, if that order propagates.
   [[nodiscard]] std::optional<Mode> plane_wave(int order) const;
   /// The frequency at which an order runs along a uniform line.
   [[nodiscard]] double grazing_frequency(int order) const;
 
-  /// The partner over the main field, in a wave whose K along the axis is this.
+  /// The partner over the main field, in a wave whose K along the axis is `wavenumber`.
   [[nodiscard]] double admittance(int i, double wavenumber) const;
   /// The main field of a plane wave whose E is 1.
   [[nodiscard]] double main_per_electric() const;
-  /// What a mode's phase gains in half a cell.
+  /// How far a mode's phase advances in half a cell.
   [[nodiscard]] double half_cell_phase(const Mode& mode) const;
-  /// Time-averaged and per length, along its phase.
+  /// A mode's time-averaged power per length along z, in the direction in which its phase travels.
   [[nodiscard]] double power(const Mode& mode) const;
 
  private:
@@ -73,7 +73,7 @@ class Guide {
   /// Whether metal parts point i from the one before it.
   [[nodiscard]] bool is_wall(int i) const;
   [[nodiscard]] CrossSection cross_section() const;
-  /// Of a diffraction order along the line, in cycles per length.
+  /// The wavenumber of a diffraction order along the line, in cycles per length.
   [[nodiscard]] double cycles_along(int order) const;
   [[nodiscard]] int end_point(int end) const { return end == 0 ? 0 : count_ - 1; }
   [[nodiscard]] double spacing_across() const { return space_.mesh().axes[axis_].spacing; }

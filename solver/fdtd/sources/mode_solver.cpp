@@ -1,4 +1,4 @@
-// Arnoldi's method on the shifted inverse. Metals make the weights negative, so no symmetric solver would do.
+// Arnoldi's method with shift and invert. Metals make the weights negative, so no symmetric solver would do.
 // A complex mode is solved as its real parts, followed by its imaginary parts.
 #include "solver/fdtd/sources/mode_solver.hpp"
 
@@ -63,7 +63,7 @@ double peak_of(const Profile& profile) {
   return std::abs(std::ranges::max(profile, {}, [](std::complex<double> value) { return std::norm(value); }));
 }
 
-/// Also to a peak of 1.
+/// Scales a profile to a peak of 1, and turns its phase so that its first lobe is real and positive.
 void turn_to_first_lobe(Profile& profile) {
   const double peak = peak_of(profile);
   auto lobe = std::ranges::find_if(profile,
@@ -93,7 +93,7 @@ void add_if_new(Mode mode, const CrossSection& section, std::vector<Mode>& modes
   modes.push_back(std::move(mode));
 }
 
-/// By Sylvester's law of inertia. No weight may be negative.
+/// Counts by Sylvester's law of inertia. No weight may be negative.
 Index count_modes_above(const CrossSection& section, double wavenumber_squared) {
   const Factors factors(shifted_operator(section, wavenumber_squared));
   if (factors.info() != Eigen::Success) return -1;
@@ -102,14 +102,14 @@ Index count_modes_above(const CrossSection& section, double wavenumber_squared) 
 
 class Arnoldi {
  public:
-  // The shift lies just above, since a uniform section has a mode at the top itself.
+  // The shift lies just above `top`, since a uniform section has a mode at the top itself.
   Arnoldi(const CrossSection& section, double top)
       : section_(section), shift_(1.001 * top), inverse_(shifted_operator(section, shift_)) {
     weights_.resize(inverse_.rows());
     for (Index i = 0; i < weights_.size(); ++i) weights_[i] = section.weights[i % section.weights.size()];
   }
 
-  /// From a Krylov space of at most this size.
+  /// The modes that converge in a Krylov space of at most this size.
   [[nodiscard]] std::vector<Mode> run(Index size) const {
     size = std::min<Index>(size, (weights_.array() != 0).count());
     if (size == 0 || inverse_.info() != Eigen::Success) return {};
@@ -169,8 +169,8 @@ std::vector<Mode> solve_modes(const CrossSection& section, const ModeSearch& sea
     modes.resize(std::min<std::size_t>(modes.size(), search.count));
     return modes;
   };
-  // A port solves at every frequency. A small space mostly does, and without metal a count tells whether it
-  // did.
+  // A port solves at every frequency, so a small Krylov space is tried first. Without metal, a count of the
+  // modes tells whether it was enough.
   if (std::ranges::min(section.weights) >= 0) {
     std::vector<Mode> modes = wanted_from(28);
     const double lowest =

@@ -34,10 +34,10 @@ void place_mode(Value& keys, const Space& space, Source& source, Diagnostics& di
 SourceKind mode_kind() {
   using namespace schema;
   return {variant("mode",
-                  section_keys() +
-                      Keys{direction_key(Key::Presence::required),
-                           with_default("order", integer(0, max_mode_order), "0", "0 is the fundamental")},
-                  "a guided mode of that cross-section, launched one way"),
+                  section_keys() + Keys{direction_key(Key::Presence::required),
+                                        with_default("order", integer(0, max_mode_order), "0",
+                                                     "The order of the mode; 0 is the fundamental.")},
+                  "A guided mode of the line's cross-section, launched one way."),
           place_mode};
 }
 

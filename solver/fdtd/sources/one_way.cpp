@@ -6,7 +6,7 @@ namespace stencilsim::fdtd {
 
 schema::Key direction_key(schema::Key::Presence presence) {
   return {"direction", schema::choice({"+x", "-x", "+y", "-y"}), presence, "",
-          "where it goes from its line: +x, -x, +y or -y"};
+          "The direction in which the wave leaves its line: +x, -x, +y or -y."};
 }
 
 Heading read_heading(const Value& keys, const Section& section) {
@@ -27,7 +27,7 @@ Guide guide_for(const Value& keys, const Section& section, Heading heading, cons
 }
 
 void require_clear_line(const Value& keys, const Guide& guide, Diagnostics& diagnostics) {
-  // This much sends a hundredth of the field back.
+  // A loss tangent of this size sends a hundredth of the field back.
   constexpr double small_loss = 0.04;
   const Space& space = guide.space();
   const Medium medium = space.medium(guide.main(0));

@@ -15,7 +15,7 @@ namespace {
 /// Below this fraction of its peak a waveform counts as off.
 constexpr double silence = 1e-6;
 
-/// The half steps at which sources read a waveform: all at first, and in a very long run ever fewer.
+/// Visits the half steps at which sources read a waveform: all at first, and in a very long run ever fewer.
 template <class Visit>
 void for_sample_times(const Clock& clock, const Visit& visit) {
   constexpr std::int64_t dense = 1 << 18;
@@ -43,7 +43,7 @@ Waveform measured(const std::function<double(double)>& value, const Value& keys,
   });
   if (waveform.end > clock.time_at(clock.steps)) waveform.end = HUGE_VAL;
   waveform.start = std::min(waveform.start, waveform.end);
-  // The root mean square of its spectrum; at least one period to the run.
+  // The root mean square frequency of the spectrum. The result is at least one period to the run.
   const double mean = squares > 0 ? std::sqrt(slopes / squares) / (2 * std::numbers::pi * clock.step) : 0;
   waveform.frequency =
       find_frequency(keys, space.vacuum.speed).value_or(std::max(1 / clock.time_at(clock.steps), mean));

@@ -8,7 +8,7 @@ namespace stencilsim::fdtd {
 Waveform read_formula_waveform(const Value& keys, const Space& space);
 Waveform read_sampled_waveform(const Value& keys, const Space& space);
 
-/// Of either kind.
+/// The band of a `formula` or a `samples` waveform.
 std::optional<Band> read_own_band(const Value& keys, const Vacuum& vacuum, double cell_time);
 
 }  // namespace stencilsim::fdtd

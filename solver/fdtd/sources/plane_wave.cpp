@@ -1,5 +1,5 @@
-// A plane wave in a box of total field. The incident wave comes from a 1D grid whose spacing gives it the
-// 2D grid's dispersion in that direction, so little leaks out.
+// A plane wave in a total-field/scattered-field (TF/SF) box. The incident wave comes from an auxiliary 1D
+// grid whose spacing gives it the 2D grid's dispersion in that direction, so little leaks out.
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -38,7 +38,7 @@ std::vector<Weighted> differencing(double low, double high) {
   return weights;
 }
 
-/// A main point on the border of the total field, with its partner outside.
+/// A main point just inside the TF/SF boundary, with its partner outside.
 struct Crossing {
   int axis;
   int inward;
@@ -90,7 +90,7 @@ class PlaneWave {
       std::vector<Weighted> main = interpolating(at(across));
       std::vector<Weighted> partner =
           differencing(at(std::min(across, across - inward)), at(std::max(across, across - inward)));
-      // The partner's own law, summed over time.
+      // The partner follows from its own curl equation, summed over time.
       const double per_difference = -space_.polarization->signs[axis] * dt * optics.speed / optics.ratio /
                                     space_.mesh().axes[axis].spacing;
       for (Weighted& term : main) term.weight *= amplitude;
@@ -153,7 +153,7 @@ class PlaneWave {
   }
   [[nodiscard]] Point far_corner() const { return corner_of(box_, -1); }
 
-  /// The line's nodes before the box and after it.
+  /// The nodes that the 1D grid has before the box, and again after it.
   [[nodiscard]] int margin() const {
     const double cell = std::max(space_.mesh().x().spacing * std::abs(heading_[0]),
                                  space_.mesh().y().spacing * std::abs(heading_[1]));
@@ -161,7 +161,7 @@ class PlaneWave {
                                           : static_cast<int>(std::ceil(cell / spacing_)) + stencil / 2 + 1;
   }
 
-  /// Where the main point with these indices lies on the line, in its nodes.
+  /// Where the main point with these indices lies on the 1D grid, in nodes.
   [[nodiscard]] double on_line(Point index) const {
     const Point first = corner_of(box_, 1);
     double distance = 0;
@@ -170,7 +170,8 @@ class PlaneWave {
     return margin() - 1 + distance / spacing_;
   }
 
-  /// The line's values, then its summed differences, each at the time at which the 2D update reads them.
+  /// The signals are the 1D grid's values, then its summed differences, each at the time at which the 2D
+  /// update reads them.
   void add_signals(Source& source, int nodes, double speed) const {
     const double dt = space_.clock.step;
     const bool is_tm = space_.polarization->is_tm();
@@ -178,7 +179,7 @@ class PlaneWave {
     const Point corner = corner_of(asked_, 1);
     // Node 0 lies before the user's corner, so it runs ahead of the waveform.
     const double lead = on_line({corner[0] - offset[0], corner[1] - offset[1]}) * spacing_ / speed;
-    // That lead is stepped through here, before the run.
+    // The 1D grid is stepped through the lead here, before the run.
     if (!(lead / dt <= 1e6)) keys_.fail("hardly moves in a time step; check the step and the materials");
     const auto drive = [=, value = source.waveform.value](std::int64_t step) {
       return value((static_cast<double>(step) - (is_tm ? 0 : 0.5)) * dt + lead);
@@ -199,9 +200,9 @@ class PlaneWave {
   const Space& space_;
   Point heading_;
   Box asked_;
-  /// In indices of main points.
+  /// The total-field region, in indices of main points.
   Box box_{};
-  /// Of the line.
+  /// The spacing of the 1D grid.
   double spacing_;
   std::vector<Crossing> crossings_;
 };
@@ -223,10 +224,11 @@ SourceKind plane_wave_kind() {
   using namespace schema;
   const Keys box =
       box_keys(Key::Presence::optional) +
-      Keys{optional("angle", number(), "of its travel through a box, in degrees from +x; default 0")};
+      Keys{optional("angle", number(),
+                    "The direction of the wave in a box, in degrees from +x; the default is 0.")};
   const Keys line = section_keys(Key::Presence::optional) + Keys{direction_key(Key::Presence::optional)};
   return {variant("plane-wave", box + line,
-                  "total field inside a box, or launched one way from a line across a periodic cell"),
+                  "A plane wave in a TF/SF box, or launched one way from a line across a periodic cell."),
           place_plane_wave};
 }
 

@@ -35,7 +35,7 @@ CsvHeading with_remarks(const CsvHeading& heading, const CsvTable& table, UnitKi
   return is_bare ? csv::stated_unit(table.layout().remarks, kind, subjects).value_or(heading) : heading;
 }
 
-/// From the numbers in the column of times to times.
+/// Returns the function that turns the numbers in the time column into times.
 std::function<double(double)> read_time_scale(const CsvTable& table, const CsvHeading& heading,
                                               const Vacuum& vacuum) {
   // A Rigol oscilloscope counts its samples, and has their times under two further headings.

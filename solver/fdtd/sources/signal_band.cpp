@@ -11,7 +11,8 @@ namespace {
 
 using Signal = std::function<double(double)>;
 
-/// In cell times: how long a signal is followed, and how much is heard of one that is still on by then.
+/// How long a signal is followed, and how much is analysed of one that is still on by then. Both are in the
+/// time that light takes to cross a cell.
 constexpr double horizon = 1 << 24;
 constexpr double excerpt = 1 << 15;
 
@@ -40,7 +41,7 @@ std::optional<Interval> time_on(const Signal& signal, double cell_time) {
   return on;
 }
 
-/// The root mean square of the spectrum, without its constant part.
+/// The root mean square frequency of the spectrum, without its constant part.
 double mean_frequency(const Signal& signal, Interval on, double cell_time) {
   double length = 0;
   double sum = 0;
@@ -56,8 +57,8 @@ double mean_frequency(const Signal& signal, Interval on, double cell_time) {
   return std::sqrt(slopes / (squares - sum * sum / length)) / (2 * std::numbers::pi);
 }
 
-/// At each multiple of 1/(samples·step), the most that the signal's changes have in any of a row of Hann
-/// windows.
+/// The spectrum of the signal's changes at each multiple of 1/(samples·step): the largest value over a row of
+/// Hann windows.
 std::vector<double> spectrum_of_changes(const Signal& signal, Interval on, double step, int samples) {
   constexpr double most_windows = 16;
   const auto gaps =
@@ -97,7 +98,7 @@ std::optional<Band> measure_band(const Signal& signal, double cell_time) {
   constexpr int samples_per_period = 16;
   std::vector<double> spectrum =
       spectrum_of_changes(finite, *on, 1 / (samples_per_period * central), periods * samples_per_period);
-  // Back to the signal's own spectrum, but for the lowest frequencies, which radiate little.
+  // Converts back to the signal's own spectrum, but for the lowest frequencies, which radiate little.
   for (int line = 0; line < std::ssize(spectrum); ++line) spectrum[line] /= std::max(line, periods);
   const double edge = band_edge * std::ranges::max(spectrum);
   Band band{{central, central}, central};

@@ -15,7 +15,7 @@ namespace stencilsim::fdtd {
 struct Feed {
   YeePoint point;
   int signal;
-  /// Real, unless the fields are complex.
+  /// The weight is real unless the fields are complex.
   std::complex<double> weight;
 };
 
@@ -27,11 +27,11 @@ using Signals = std::function<void(std::int64_t step, std::span<double> memory, 
 struct Illumination {
   /// The first and the last main point of the total field.
   Box box;
-  /// Per length, at a frequency.
+  /// The incident intensity at a frequency.
   std::function<double(double)> power;
 };
 
-/// Along an axis, toward its high side (1) or its low side (−1).
+/// A direction along an axis: toward its high side (1) or its low side (−1).
 struct Heading {
   int axis;
   int sign;
@@ -49,16 +49,16 @@ struct Source {
   std::vector<Feed> feeds = {};
   int signal_count = 1;
   Signals signals = {};
-  /// Before step 0.
+  /// What `signals` starts from, before step 0.
   std::vector<double> memory = {};
-  /// When the waveform acts in step n, less n.
+  /// In step n, the waveform acts at the time n + step_offset.
   double step_offset = 0;
-  /// How long after its waveform's end it still acts.
+  /// How long after its waveform's end the source still acts.
   double lag = 0;
   bool is_hard = false;
   std::optional<Illumination> illumination = {};
   std::optional<Heading> heading = {};
-  /// Of the guided mode that it launches.
+  /// The order of the guided mode that the source launches.
   int order = 0;
   std::optional<Emitter> emitter = {};
 
@@ -78,9 +78,9 @@ SourceKind plane_wave_kind();
 SourceKind mode_kind();
 SourceKind beam_kind();
 
-/// Lets a wave into a region of total field, through the face between one of its main points and the partner
-/// outside. `inward` is 1 if the region lies toward +axis, else −1. The weighted signals, times `factor`, sum
-/// to the wave's main component at the one, and to its partner at the other.
+/// Adds the TF/SF corrections at the face between a main point in the total field and its partner outside.
+/// `inward` is 1 if the total field lies toward +axis, else −1. The weighted signals, times `factor`, sum to
+/// the incident main component at the one point, and to its partner at the other.
 void admit_wave(const Space& space, int axis, int inward, YeePoint main,
                 std::span<const Weighted> main_signals, YeePoint partner,
                 std::span<const Weighted> partner_signals, Source& source, std::complex<double> factor = 1);

@@ -44,7 +44,8 @@ std::vector<YeePoint> Source::points() const {
 void admit_wave(const Space& space, int axis, int inward, YeePoint main,
                 std::span<const Weighted> main_signals, YeePoint partner,
                 std::span<const Weighted> partner_signals, Source& source, std::complex<double> factor) {
-  // Each update reads the other across the face, and misses the incident part of it or has it in excess.
+  // Each field's update reads the other across the TF/SF boundary, and so misses its incident part or has it
+  // in excess.
   const std::complex<double> per_field =
       -space.polarization->signs[axis] * inward / space.mesh().axes[axis].spacing * factor;
   for (const auto [signal, weight] : partner_signals)
@@ -57,11 +58,11 @@ schema::Key sources_key() {
   using namespace schema;
   Keys variants = variants_of(source_kinds());
   for (Key& kind : variants) {
-    kind.type.keys =
-        kind.type.keys +
-        Keys{with_default("amplitude", number(), "1", "multiplies the waveform"), waveform_key()};
+    kind.type.keys = kind.type.keys + Keys{with_default("amplitude", number(), "1",
+                                                        "The factor that multiplies the waveform."),
+                                           waveform_key()};
   }
-  return optional("sources", list(tagged("type", variants)), "what drives the fields");
+  return optional("sources", list(tagged("type", variants)), "The sources that drive the fields.");
 }
 
 std::vector<Source> read_sources(Value& list, const Space& space, Diagnostics& diagnostics) {

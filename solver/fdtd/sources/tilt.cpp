@@ -53,7 +53,8 @@ Blurred materials_in_row(const Guide& guide, int row, double first) {
 /// cross-section soon becomes another.
 std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mode) {
   constexpr int refinements = 6;
-  // In cells squared. The steps of two staircases are up to a cell apart.
+  // The largest mismatch of like cross-sections, in cells squared. The steps of two staircases are up to a
+  // cell apart.
   constexpr double same_section = 1;
   const Mesh& mesh = guide.space().mesh();
   const double row_spacing = mesh.axes[guide.axis()].spacing;
@@ -111,7 +112,7 @@ double spread_of(const Guide& guide, const Mode& mode) {
 }  // namespace
 
 void require_square_crossing(const Value& keys, const Guide& guide, const Mode& mode) {
-  // From source to port, the error of a power is up to twice this.
+  // Between a source and a port, the error of a power is up to twice this loss.
   constexpr double tolerated_loss = 0.007;
   // The true mode's phase turns along the line, and its power crosses at a slant. Both take from its overlap
   // with the line's mode, as the square of the slope.

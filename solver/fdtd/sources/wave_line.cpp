@@ -11,10 +11,10 @@ namespace {
 using Rule = rules::Tm<double>;
 constexpr int absorber_cells = 64;
 
-/// They lie one after the other in a line's state. Hx stays 0.
+/// These fields lie one after the other in a line's state. Hx stays 0.
 constexpr std::array line_fields{Rule::ez, Rule::hy, Rule::psi_hy_x, Rule::psi_ez_x};
 
-/// The one row is its own neighbour along y.
+/// A cell of the line, as the rule reads and writes it. The one row is its own neighbour along y.
 struct Place {
   template <int F>
   static constexpr std::size_t slot = std::ranges::find(line_fields, F) - line_fields.begin();

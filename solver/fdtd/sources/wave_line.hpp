@@ -6,13 +6,14 @@
 
 namespace stencilsim::fdtd {
 
-/// A wave on a 1D grid of its own, driven at node 0 and absorbed after the last. It runs the TM rule.
+/// The auxiliary 1D grid of a TF/SF source, driven at node 0 and absorbed after the last. It runs the TM
+/// rule.
 class WaveLine {
  public:
-  /// `courant` is the cells that the wave crosses in a step.
+  /// `courant` is the CFL number: the cells that the wave crosses in a step.
   WaveLine(int nodes, double courant);
 
-  /// The wave is its user's to hold, and is all 0 at first.
+  /// The number of values in a state. The caller holds the state, which starts as all zeros.
   [[nodiscard]] std::size_t state_size() const;
 
   /// Takes a step, in which node 0 becomes `drive`.
@@ -32,7 +33,7 @@ class WaveLine {
 
   int nodes_;
   double e_coefficient_;
-  /// At the nodes and at the midpoints. The quiet profile's other factors are 1.
+  /// The CPML's decay at the nodes and at the midpoints. The quiet profile's other factors are 1.
   std::array<std::vector<double>, 2> decay_;
   std::vector<double> ones_;
 };

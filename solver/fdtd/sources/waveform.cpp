@@ -87,27 +87,30 @@ struct WaveformKind {
 
 const std::vector<WaveformKind>& waveform_kinds() {
   using namespace schema;
-  static const Keys common =
-      frequency_keys("its central frequency") +
-      Keys{with_default("delay", number(dimension::time, not_negative), "0", "starts it later")};
+  static const Keys common = frequency_keys("The waveform's central frequency.") +
+                             Keys{with_default("delay", number(dimension::time, not_negative), "0",
+                                               "The time by which the waveform's start is delayed.")};
   static const std::vector<WaveformKind> kinds{
       {variant("sine",
                common + Keys{with_default("ramp", number({}, not_negative), "3",
-                                          "the periods over which it fades in")},
-               "a steady wave"),
+                                          "The number of periods over which the sine fades in.")},
+               "A steady sine wave."),
        sine, sine_band},
       {variant("gaussian",
                common + Keys{optional("bandwidth", number(dimension::frequency, positive),
-                                      "its spectral width; default: the frequency")},
-               "a sine under a Gaussian"),
+                                      "The pulse's spectral width; by default, its frequency.")},
+               "A pulse: a sine under a Gaussian envelope."),
        gaussian, gaussian_band},
-      {variant("ricker", common, "the usual pulse of ground radar"), ricker, ricker_band},
-      {variant("formula",
-               Keys{required("value", formula({{"t", dimension::time}}), "a formula of t")} + common,
-               "your own"),
+      {variant("ricker", common, "A Ricker wavelet, the usual pulse of ground radar."), ricker, ricker_band},
+      {variant(
+           "formula",
+           Keys{required("value", formula({{"t", dimension::time}}), "The waveform, as a formula of t.")} +
+               common,
+           "A waveform that a formula gives."),
        read_formula_waveform, read_own_band},
-      {variant("samples", Keys{required("file", file(), "a CSV file of time and value")} + common,
-               "your own, joined by straight lines"),
+      {variant("samples",
+               Keys{required("file", file(), "A CSV file with columns of time and value.")} + common,
+               "A waveform from samples in a file, joined by straight lines."),
        read_sampled_waveform, read_own_band}};
   return kinds;
 }
@@ -131,7 +134,7 @@ double Waveform::excitation(double at, const Clock& clock) const {
 
 schema::Key waveform_key() {
   return schema::required("waveform", schema::tagged("type", schema::variants_of(waveform_kinds())),
-                          "its course in time, such as {type: sine, frequency: 1}");
+                          "The source's course in time, such as {type: sine, frequency: 1}.");
 }
 
 Waveform read_waveform(const Value& waveform, const Space& space) {

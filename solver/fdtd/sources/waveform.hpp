@@ -11,22 +11,22 @@ namespace stencilsim::fdtd {
 inline constexpr double weak_excitation = 1e-3;
 
 struct Waveform {
-  /// w(t). It is 0 before it starts.
+  /// The waveform w(t), which is 0 before it starts.
   std::function<double(double)> value;
   double frequency = 0;
-  /// The highest that carries a real part of its energy.
+  /// The highest frequency that carries a real part of the energy.
   double top_frequency = 0;
-  /// Above this it has next to nothing, so that fields may be sampled more rarely than at every step.
+  /// Above this frequency there is next to nothing, so fields may be sampled more rarely than at every step.
   double band_limit = HUGE_VAL;
   double start = 0;
-  /// After this it is off.
+  /// The time after which the waveform is off.
   double end = HUGE_VAL;
-  /// A sine.
+  /// True for a sine.
   bool is_steady = false;
   /// How long a sine takes to reach its amplitude.
   double fade_in = 0;
 
-  /// Its spectrum at a frequency, over about that spectrum's peak.
+  /// The spectrum at a frequency, as a rough fraction of its peak.
   [[nodiscard]] double excitation(double at, const Clock& clock) const;
 };
 
@@ -34,7 +34,7 @@ schema::Key waveform_key();
 
 Waveform read_waveform(const Value& waveform, const Space& space);
 
-/// What a waveform covers, if anything. It needs no clock, only the time in which light crosses a cell.
+/// The band that a waveform covers, if any. This needs no clock, only the time in which light crosses a cell.
 std::optional<Band> read_waveform_band(const Value& waveform, const Vacuum& vacuum, double cell_time);
 
 }  // namespace stencilsim::fdtd

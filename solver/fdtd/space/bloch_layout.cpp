@@ -7,7 +7,7 @@ BlochLayout::BlochLayout(const YeeGrid& grid)
   // An engine loads four cells at once, except across a seam that splits them.
   if (!grid.mesh.x().periodic) axes_[0].padding = round_up(axes_[0].points, 4) - axes_[0].points;
   if (!bloch_.is_complex()) return;
-  // Along x the engine's own wrapping would lead into the other sheet.
+  // Along x the engine's own wrapping would lead from the real part into the imaginary part.
   const std::array has_margin{grid.mesh.x().periodic, bloch_.wave_vector[1] != 0};
   // Wide margins allow deep launches, but would be most of a small cell.
   constexpr int small_cell = 128;

@@ -1,10 +1,10 @@
 // How the Yee grid lies in the grid that an engine steps. Without a Bloch phase they are the same, but for
 // padding.
 //
-// With one, the real and the imaginary parts obey the same real equations, and meet only at the seams. So
-// they lie side by side, as two sheets of one real grid, with margins that hold the neighbouring periods.
-// Each step spoils one more cell of a margin, and at fixed steps it is refilled. The results thus do not
-// depend on how an engine groups its steps.
+// With a Bloch phase, the real and the imaginary parts obey the same real equations, and meet only at the
+// seams. So they lie side by side in one real grid, with margins that hold the neighbouring periods. Each
+// step spoils one more cell of a margin, and at fixed steps it is refilled. The results thus do not depend on
+// how an engine groups its steps.
 #pragma once
 
 #include <algorithm>
@@ -36,12 +36,12 @@ struct BlochAxis {
   int points;
   int margin = 0;
   int parts = 1;
-  /// Dead cells behind a wall. They look like the last point, and stay 0.
+  /// The number of dead cells behind a wall. They have the last point's materials, and stay 0.
   int padding = 0;
 
-  /// The cells of a sheet that hold a point.
+  /// The cells of one part that hold a point, margins included.
   [[nodiscard]] int span() const { return points + 2 * margin; }
-  /// From one sheet to the next.
+  /// The distance from the real part to the imaginary part.
   [[nodiscard]] int pitch() const { return span() + padding; }
   [[nodiscard]] bool is_padding(int stored) const { return wrapped(stored, pitch()) >= span(); }
   [[nodiscard]] int size() const { return parts * pitch(); }
@@ -49,7 +49,7 @@ struct BlochAxis {
   /// The Yee grid's index that a stored one holds, and from which period.
   [[nodiscard]] int point(int stored) const { return wrapped(unwrapped(stored), points); }
   [[nodiscard]] int period(int stored) const { return (unwrapped(stored) - point(stored)) / points; }
-  /// In the first sheet. Monitors may look one point into a margin.
+  /// The stored index of a point's real part. Monitors may look one point into a margin.
   [[nodiscard]] int stored(int point, int period = 0) const {
     return margin == 0 ? point : margin + point + period * points;
   }
@@ -79,7 +79,7 @@ class BlochLayout {
     return {slab.own.first - y().margin, slab.own.count};
   }
 
-  /// The stored cells that change, and by how much, if the field at a spot changes by this.
+  /// The stored cells that change, and by how much, if the field at a point changes by `change`.
   [[nodiscard]] std::vector<WeightedPoint> spread(const YeePoint& point, std::complex<double> change) const;
 
  private:

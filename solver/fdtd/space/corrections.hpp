@@ -7,8 +7,8 @@
 
 namespace stencilsim::fdtd {
 
-/// What this case is stepped with differently from the version that wrote checkpoints of format 1, in words.
-/// `given` are its materials as they were read.
+/// Names what this case now steps differently from the version that wrote checkpoints of format 1, if
+/// anything. `given` are the materials as they were read.
 std::optional<std::string> corrected_since_format_1(const Space& space, const std::vector<Material>& given);
 
 }  // namespace stencilsim::fdtd

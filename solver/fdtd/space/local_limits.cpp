@@ -20,7 +20,8 @@ constexpr std::array<std::array<int, 2>, 4> cells_beside{{{0, 2}, {1, 3}, {1, 0}
 using Loads = std::array<double, 4>;
 using Matrix = std::array<Loads, 4>;
 
-/// For a matrix that is symmetric and not negative: the 2ⁿ-th root of the trace of its 2ⁿ-th power.
+/// Bounds the eigenvalues of a symmetric positive semidefinite matrix by the 2ⁿ-th root of the trace of its
+/// 2ⁿ-th power.
 double bound_on_eigenvalues(const Matrix& matrix, int n = 7) {
   const double trace = matrix[0][0] + matrix[1][1] + matrix[2][2] + matrix[3][3];
   if (n == 0 || trace == 0) return trace;
@@ -56,7 +57,8 @@ class NodeStiffness {
     }
   }
 
-  /// Loads that bound it. The terms that couple edges are borne in these proportions, any of which is safe.
+  /// Loads on the four cells that bound the stiffness. They share the terms that couple edges in these
+  /// proportions, any of which is safe.
   [[nodiscard]] Loads loads(const Loads& proportions) const {
     Matrix scaled{};
     for (int i = 0; i < 4; ++i) {

@@ -1,5 +1,5 @@
 // Cut edges and split nodes can be stiffer than whole ones. These bounds say how much inertia the main field
-// needs beside them, so that the step of the uncut grid stays stable. They are in the rules' units.
+// needs beside them, so that the CFL limit of the uncut grid still holds. They are in the rules' units.
 #pragma once
 
 #include "solver/fdtd/space/space.hpp"

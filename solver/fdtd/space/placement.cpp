@@ -15,8 +15,8 @@ Point point_in_cells(const Value& position, const Mesh& mesh) {
 }  // namespace
 
 schema::Keys section_keys(schema::Key::Presence presence) {
-  return {{"from", schema::point(), presence, "", "one end"},
-          {"to", schema::point(), presence, "", "the other end"}};
+  return {{"from", schema::point(), presence, "", "One end of the line."},
+          {"to", schema::point(), presence, "", "The other end of the line."}};
 }
 
 Section read_section(const Value& record, const Mesh& mesh) {
@@ -32,8 +32,8 @@ Section read_section(const Value& record, const Mesh& mesh) {
 }
 
 schema::Keys box_keys(schema::Key::Presence presence) {
-  return {{"min", schema::point(), presence, "", "the lower left corner"},
-          {"max", schema::point(), presence, "", "the upper right corner"}};
+  return {{"min", schema::point(), presence, "", "The lower left corner of the box."},
+          {"max", schema::point(), presence, "", "The upper right corner of the box."}};
 }
 
 Box read_box(const Value& record, const Mesh& mesh) {

@@ -7,20 +7,20 @@ namespace stencilsim::fdtd {
 
 /// A line along one axis. Positions are in cells.
 struct Section {
-  /// The axis that it crosses.
+  /// The axis that the line crosses.
   int normal;
   double position;
   Interval span;
 };
 
-/// `from` and `to`.
+/// The keys `from` and `to`.
 schema::Keys section_keys(schema::Key::Presence presence = schema::Key::Presence::required);
 Section read_section(const Value& record, const Mesh& mesh);
 
-/// Along x and y, in cells.
+/// A box's ranges along x and y, in cells.
 using Box = std::array<Interval, 2>;
 
-/// `min` and `max`.
+/// The keys `min` and `max`.
 schema::Keys box_keys(schema::Key::Presence presence = schema::Key::Presence::required);
 Box read_box(const Value& record, const Mesh& mesh);
 
@@ -28,8 +28,8 @@ Box read_box(const Value& record, const Mesh& mesh);
 void check_placement(const Value& keys, const std::vector<YeePoint>& points, double frequency,
                      const Space& space, Diagnostics& diagnostics);
 
-/// The end of a warning, if the absorber may falsify this result of a dipole's by more than 2 %. The result
-/// is in units of the power that the dipole radiates.
+/// Returns the end of a warning if the absorber may falsify a dipole's result by more than 2 %. `result` is
+/// in units of the power that the dipole radiates.
 std::optional<std::string> near_field_doubt(Point position, double frequency, double result,
                                             const Space& space);
 

@@ -29,12 +29,13 @@ void PoleTable::append(const Pole& pole, Entry& entry) {
   const auto [strength, stiffness, friction, inertia] = pole;
   if (entry.count++ == 0) entry.first = static_cast<unsigned>(rows_.size());
   if (inertia > 0) {
-    // Centred differences.
+    // The ADE of a Drude or Lorentz pole, by centred differences.
     const double damped = 1 + friction * step_ / 2;
     rows_.push_back({(2 - damped) / damped, stiffness * step_ * step_ / damped,
                      scale_ * strength * step_ * step_ / damped});
   } else {
-    // The trapezoidal rule, with the term in the new E moved into the permittivity.
+    // The ADE of a Debye pole, by the trapezoidal rule, with the term in the new E moved into the
+    // permittivity.
     const double rate = 1 / (friction / step_ + 0.5);
     const double instant = scale_ * strength * rate / 2;
     rows_.push_back({0, rate, instant * (2 - rate)});

@@ -1,4 +1,4 @@
-// The poles of all points, as the rules take them.
+// The poles of all points, as coefficients of the rules' auxiliary differential equations (ADE).
 #pragma once
 
 #include <algorithm>
@@ -14,11 +14,11 @@ namespace stencilsim::fdtd {
 
 class PoleTable {
  public:
-  /// What a list of poles comes to.
+  /// Where a list of poles lies in rows(), and what it adds outside the table.
   struct Entry {
     unsigned first = 0;
     int count = 0;
-    /// That of the shared pole, which is not among them.
+    /// The drive of the shared pole, which has no row.
     double shared_drive = 0;
     /// The part of the Debye poles that follows E at once, in the units of ε'.
     double instant = 0;
@@ -28,11 +28,11 @@ class PoleTable {
   /// shared pole, which the rules run far more cheaply.
   PoleTable(double step, double scale, const std::vector<Material>& materials);
 
-  /// Once, with the poles of every point of E. Each list is padded to the longest.
+  /// Call this once, with the poles of every point of E. Each list is padded to the longest.
   void enter_points(const std::set<std::vector<Pole>>& lists);
-  /// A list that has been entered.
+  /// Looks up a list that enter_points() has entered.
   [[nodiscard]] Entry of_point(std::span<const Pole> poles) const;
-  /// After the points. A branch has neither padding nor the shared pole.
+  /// Call this after enter_points(). A branch has neither padding nor the shared pole.
   Entry enter_branch(const std::vector<Pole>& poles);
 
   [[nodiscard]] const std::vector<rules::Pole<double>>& rows() const { return rows_; }
@@ -59,7 +59,7 @@ class PoleTable {
   std::map<std::vector<Pole>, Entry> of_branches_;
 };
 
-/// A relative permittivity as the fastest oscillation of the time step meets it, which decides on stability.
+/// The relative permittivity at the time step's Nyquist frequency, which decides on stability.
 double at_nyquist(double epsilon, std::span<const Pole> poles, double step);
 
 }  // namespace stencilsim::fdtd

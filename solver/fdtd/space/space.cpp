@@ -50,7 +50,7 @@ double Space::inertia(const YeePoint& point, double frequency) const {
 
 bool Space::is_in_metal(const YeePoint& point, double frequency) const {
   const Medium here = medium(point);
-  // The material itself, and not a mean that a film or a thin wall nearby has made negative.
+  // This asks the material itself, and not a mean that a film or a thin wall nearby has made negative.
   return materials.is_metal(here.label) || here.epsilon + here.material->susceptibility(frequency).real() < 0;
 }
 

@@ -14,7 +14,8 @@ struct YeePoint {
   const Component* component;
   int x;
   int y;
-  /// Beyond a periodic side, x and y are those of its image on the grid.
+  /// For a point beyond a periodic side, x and y are those of its image on the grid, and this says how far
+  /// away it is.
   Periods periods = {};
 };
 
@@ -34,10 +35,10 @@ struct Space {
     return materials.at(*point.component, point.x, point.y);
   }
 
-  /// With `across` the index along this axis and `along` that along the other. Periodic ones wrap.
+  /// The point with the index `across` on `axis` and `along` on the other axis. Periodic indices wrap.
   [[nodiscard]] YeePoint point(const Component& component, int axis, int across, int along) const;
 
-  /// The four points of the other component of E around one of Ex or Ey.
+  /// The four points of Ey around a point of Ex, or of Ex around a point of Ey.
   [[nodiscard]] std::array<YeePoint, 4> crossing_edges(const YeePoint& edge) const;
 
   [[nodiscard]] Point position(const YeePoint& point) const;
@@ -48,7 +49,7 @@ struct Space {
   /// The component's ε or μ, absolute, at a frequency and without the losses.
   [[nodiscard]] double inertia(const YeePoint& point, double frequency) const;
 
-  /// Whether waves of this frequency hardly enter the material there.
+  /// Whether waves of this frequency hardly enter the material at a point.
   [[nodiscard]] bool is_in_metal(const YeePoint& point, double frequency) const;
 
   /// The one lossless material that all these points lie in, if there is such.
@@ -58,7 +59,7 @@ struct Space {
   [[nodiscard]] double reference_permeability() const {
     return vacuum.permeability * materials.materials().front().mu;
   }
-  /// A component in the case's units, over what the rule stores.
+  /// The factor from what the rule stores to the component in the case's units.
   [[nodiscard]] double scale_of(const Component& component) const;
   /// The factor that makes a component comparable with an E: the vacuum's impedance for an H.
   [[nodiscard]] double as_electric(const Component& component) const {

@@ -113,7 +113,7 @@ std::optional<Permittivity> Coefficients::altered(const Medium& medium, const Co
 Coefficients::Electric Coefficients::update_for(double epsilon, double conductivity,
                                                 const PoleTable::Entry& poles) const {
   const double permittivity = epsilon * permittivity_scale_ + poles.instant;
-  // In a good conductor E coefficient·conductance is just under 2, and rounding must not take it over.
+  // In a good conductor e_coefficient·conductance is just under 2, and rounding must not take it over.
   const double conductance = std::min(conductivity * current_scale_, permittivity / (4 * rounding_));
   return {1 / (permittivity + conductance / 2), conductance, poles.first, poles.shared_drive};
 }
@@ -163,7 +163,8 @@ double Coefficients::coupling(const YeePoint& point) const {
   double kept = 1;
   for (const YeePoint& other : space_.crossing_edges(point)) {
     const double other_coefficient = e_coefficient(other);
-    // At a very high contrast, or beside metal or a wall, it gives way until each pair is positive definite.
+    // At a very high contrast, or beside metal or a wall, the coupling is lowered until each pair is positive
+    // definite.
     const double definite = 0.98 * std::sqrt(own_coefficient * other_coefficient) /
                             std::midpoint(std::abs(own), std::abs(entry(other)));
     kept = std::min({kept, definite, lowered(point, own_coefficient) * lowered(other, other_coefficient)});
@@ -187,7 +188,7 @@ Features Coefficients::features_of_cell(int x, int y) const {
     e_coefficient = here.e_coefficient;
   }
   if (space_.polarization->is_tm()) return needed;
-  // Each point is among the four of its own cell's other component.
+  // A cell's own Ex and Ey are among each other's four crossing edges, so this covers them too.
   const auto couples = [&](const YeePoint& at) {
     return space_.materials.coupling(*at.component, at.x, at.y) != 0;
   };

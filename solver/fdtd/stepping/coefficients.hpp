@@ -24,13 +24,14 @@ struct Drives {
 
 class Coefficients {
  public:
-  /// At one point of E.
+  /// The coefficients at one point of E.
   struct Electric {
     double e_coefficient;
     double conductance;
-    /// Where its poles begin in poles().
+    /// Where the point's poles begin in poles().
     unsigned pole_set;
-    /// Its `drive` of the shared pole, which is far cheaper than one in poles(), and may come on top of them.
+    /// The point's `drive` of the shared pole, which is far cheaper than a pole in poles(), and may come on
+    /// top of those.
     double shared_drive = 0;
   };
 
@@ -38,7 +39,7 @@ class Coefficients {
 
   [[nodiscard]] Electric electric(const Component& component, int x, int y) const;
   [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
-  /// At a point of Ex or Ey.
+  /// The off-diagonal E coefficient at a point of Ex or Ey.
   [[nodiscard]] double coupling(const YeePoint& point) const;
 
   [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const {
@@ -51,14 +52,14 @@ class Coefficients {
   /// The `restore`, (ω·dt)², of the one undamped pole that all transparent materials share.
   [[nodiscard]] double shared_restore() const { return poles_.shared_restore(); }
 
-  /// By row, and within a row by column.
+  /// The split nodes, sorted by row and then by column.
   [[nodiscard]] const std::vector<SplitNode>& split_nodes() const { return split_nodes_; }
   /// Whether a node at either end of this point of E is split.
   [[nodiscard]] bool is_assigned(const Component& component, int x, int y) const {
     return space_.materials.is_assigned(component, x, y);
   }
 
-  /// Features and drives lie in these. All else is by the Yee grid's own indices.
+  /// Features and drives use this layout's stored indices. All else uses the Yee grid's own.
   [[nodiscard]] const BlochLayout& layout() const { return layout_; }
   [[nodiscard]] FeatureMap features(const Slab& slab, int threads) const;
   [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
@@ -67,13 +68,14 @@ class Coefficients {
   [[nodiscard]] double energy_scale() const;
 
  private:
-  /// What the update of a point of E has to follow, where that is not just its medium.
+  /// The permittivity that a point of E is stepped with, if metal, stability or the absorber make it differ
+  /// from its medium's.
   [[nodiscard]] std::optional<Permittivity> altered(const Medium& medium, const Component& component, int x,
                                                     int y) const;
   [[nodiscard]] Electric update_for(double epsilon, double conductivity, const PoleTable::Entry& poles) const;
   [[nodiscard]] Permittivity tempered(const EnergyTerm& term, int x, int y) const;
-  /// Whether a hard source holds it. Such a point takes nothing from its neighbours' currents, so it must
-  /// give them nothing either, or the fields gain energy.
+  /// Whether a hard source holds a point. Such a point takes nothing from its neighbours' currents, so it
+  /// must give them nothing either, or the fields gain energy.
   [[nodiscard]] bool is_held(const YeePoint& point) const {
     return held_.contains({point.component->field, point.x, point.y});
   }

@@ -54,8 +54,8 @@ Peak find_peak(const Space& space, Fields& fields) {
   return fields.grid().team().combined(peak, Peak::of_both);
 }
 
-/// The material whose surface passes within two cells of a main point: a metal or one with poles, if there is
-/// such.
+/// The material whose surface passes within two cells of a main point, or null. Metals and materials with
+/// poles come first.
 const Material* surface_near(int x, int y, const Space& space) {
   constexpr int reach = 2;
   const auto rank = [&](const Medium& medium) {
@@ -100,7 +100,7 @@ std::string instability_at(int x, int y, bool reaches_absorber, const Space& spa
 }  // namespace
 
 BlowUp diagnose_growth(double time, const Space& space, Fields& fields, Precision precision) {
-  // The absorber's gain goes with the square of the tail, so a fainter one could not be noticed.
+  // The absorber's amplification goes with the square of the tail, so a fainter tail could not be noticed.
   constexpr double faint_tail = 1e-3;
   const Peak peak =
       precision == Precision::float32 ? find_peak<float>(space, fields) : find_peak<double>(space, fields);

@@ -6,10 +6,11 @@
 
 namespace stencilsim::fdtd {
 
-/// For an energy that no source explains. It finds the largest field, so the fields must be observable.
+/// Explains an energy that no source accounts for. This finds the largest field, so the fields must be
+/// observable.
 BlowUp diagnose_growth(double time, const Space& space, Fields& fields, Precision precision);
 
-/// For a field that is no longer finite. `supply` is the most energy that the sources can have given.
+/// Explains a field that is no longer finite. `supply` is the most energy that the sources can have given.
 BlowUp diagnose_overflow(double time, const Fault& fault, double supply, const Space& space,
                          Precision precision);
 

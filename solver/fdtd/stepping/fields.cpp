@@ -95,15 +95,15 @@ FieldBytes bytes_for(const Setup& setup, const Coefficients& coefficients, const
   for (const SpectrumRequest& request : setup.recording.spectra())
     spectra += FourierSums<typename Rule::Real>::bytes(request.within(own_rows));
   // A checkpoint has a feature's states on the whole grid, and the last one has Hz twice.
-  double layout = setup.space.main().is_electric ? 0 : 1;
+  double stored_layers = setup.space.main().is_electric ? 0 : 1;
   for (const FieldSpec spec : Rule::fields) {
     if (spec.role == Role::state && !spec.in_nodes &&
         (spec.feature == 0 || features.count_blocks(spec.feature) > 0))
-      layout += spec.layered ? layers : 1;
+      stored_layers += spec.layered ? layers : 1;
   }
-  const auto sheet = static_cast<double>(features.extent().cells() * sizeof(typename Rule::Real));
+  const auto layer_bytes = static_cast<double>(features.extent().cells() * sizeof(typename Rule::Real));
   const auto in_nodes = static_cast<double>(features.nodes().state_count() * sizeof(double));
-  return {store + spectra, layout * sheet + in_nodes + spectra};
+  return {store + spectra, stored_layers * layer_bytes + in_nodes + spectra};
 }
 
 template <class Real>
@@ -111,6 +111,36 @@ FieldBytes bytes_in(const Setup& setup, const Coefficients& coefficients, const 
   const Rows all{0, features.extent().height};
   return setup.space.polarization->is_tm() ? bytes_for<rules::Tm<Real>>(setup, coefficients, features, all)
                                            : bytes_for<rules::Te<Real>>(setup, coefficients, features, all);
+}
+
+template <class Real>
+void pack_at_main_points(const Space& space, Device& device, const Component& component, Part part,
+                         const rules::LastTwo<Real>& field, const Window& window, double scale, Real* out) {
+  const BlochLayout layout(space.grid);
+  const bool is_second = part == Part::imaginary && layout.count() == 2;
+  if (part == Part::imaginary && !is_second) scale = 0;
+  // Hx and Ex lie beside the main points along y.
+  const int axis = component.direction == 0 ? 1 : 0;
+  const YeeLine& line = space.grid.lines[axis];
+  const bool is_tm = space.polarization->is_tm();
+  const int offset = component.direction == 2 ? 0 : (is_tm ? -1 : 1);
+  const int beyond = is_tm ? -1 : line.points();
+  const int stand_in =
+      layout.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
+  const rules::AtMainPoints<Real> source{field,
+                                         axis == 0,
+                                         offset,
+                                         line.points(),
+                                         stand_in,
+                                         line.parity(0),
+                                         layout.x().stored(0) + (is_second ? layout.x().pitch() : 0),
+                                         layout.y().stored(0)};
+  for_each(device, window.points, PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
+}
+
+template <class Real>
+void fill_with_noise(Field<Real>& field) {
+  field.fill([](int x, int y) { return uniform_noise(0, x, y) - 0.5; });
 }
 
 template <class Rule>
@@ -204,7 +234,7 @@ class FieldsOf final : public Fields {
   void pack(const Component& component, Part part, const Window& window, std::byte* out) override {
     const rules::LastTwo<Real> field =
         component.is_electric ? latest(component) : last_two(store_, component.field);
-    pack_at_main_points(component, part, field, window, space_.scale_of(component),
+    pack_at_main_points(space_, grid_.device(), component, part, field, window, space_.scale_of(component),
                         reinterpret_cast<Real*>(out));
   }
 
@@ -218,14 +248,12 @@ class FieldsOf final : public Fields {
 
   std::vector<std::complex<double>> gauge_sums(int request) override { return spectra_[request].gauges(); }
 
-  void randomize() override {
-    store_[space_.main().field].fill([](int x, int y) { return uniform_noise(0, x, y) - 0.5; });
-  }
+  void randomize() override { fill_with_noise(store_[space_.main().field]); }
 
   void serialize(const Archive& archive) override {
     const Archive spectra = archive.part("spectra");
     for (std::size_t i = 0; i < spectra_.size(); ++i) spectra_[i].serialize(spectra.part(std::to_string(i)));
-    serialize_state(archive.part("fields"), grid_, store_, state_names(store_));
+    serialize_state(archive.part("fields"), grid_, store_);
   }
 
   void serialize_for_viewing(const Archive& archive) override {
@@ -242,32 +270,7 @@ class FieldsOf final : public Fields {
     return {store_[component.field].view(), store_[component.field].view()};
   }
 
-  void pack_at_main_points(const Component& component, Part part, const rules::LastTwo<Real>& field,
-                           const Window& window, double scale, Real* out) {
-    const BlochLayout layout(space_.grid);
-    const bool is_second = part == Part::imaginary && layout.count() == 2;
-    if (part == Part::imaginary && !is_second) scale = 0;
-    // Hx and Ex lie beside the main points along y.
-    const int axis = component.direction == 0 ? 1 : 0;
-    const YeeLine& line = space_.grid.lines[axis];
-    const bool is_tm = space_.polarization->is_tm();
-    const int offset = component.direction == 2 ? 0 : (is_tm ? -1 : 1);
-    const int beyond = is_tm ? -1 : line.points();
-    const int stand_in =
-        layout.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
-    const rules::AtMainPoints<Real> source{field,
-                                           axis == 0,
-                                           offset,
-                                           line.points(),
-                                           stand_in,
-                                           line.parity(0),
-                                           layout.x().stored(0) + (is_second ? layout.x().pitch() : 0),
-                                           layout.y().stored(0)};
-    for_each(grid_.device(), window.points,
-             PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
-  }
-
-  /// From this step on, up to and with the next that a field map samples.
+  /// The number of steps from this one up to and including the next that a field map samples.
   [[nodiscard]] int steps_to_next_map(std::int64_t step) const {
     std::int64_t steps = Fault::last_step;
     for (const FourierSums<Real>& sums : spectra_) {
@@ -286,8 +289,8 @@ class FieldsOf final : public Fields {
       Real* out = sums.next_samples(step, 1);
       for (int part = 0; part < request.parts; ++part) {
         for (const Component* component : request.components) {
-          pack_at_main_points(*component, static_cast<Part>(part), latest(*component), request.window, 1,
-                              out);
+          pack_at_main_points(space_, grid_.device(), *component, static_cast<Part>(part), latest(*component),
+                              request.window, 1, out);
           out += request.window.points.cells();
         }
       }

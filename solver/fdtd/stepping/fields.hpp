@@ -19,41 +19,42 @@ class Fields {
   virtual ~Fields() = default;
 
   [[nodiscard]] virtual const Grid& grid() const = 0;
-  /// As in Model.
+  /// The rows of the Yee grid that this rank holds.
   [[nodiscard]] virtual Rows own_rows() const = 0;
-  /// The steps of one launch.
+  /// The steps of one launch: the depth of the temporal blocking.
   [[nodiscard]] virtual int depth() const = 0;
   /// The most steps of one chunk.
   [[nodiscard]] virtual int max_steps() const = 0;
 
-  /// A row for each step of the next chunk, or more.
+  /// Uploads the sources' signals: a row for each step of the next chunk, or more.
   virtual void load_signals(std::span<const double> signals) = 0;
   /// Sets the device to work on a chunk of steps. With `to_observe`, pack() and
   /// energy() may follow.
   virtual void start(std::int64_t first_step, int steps, bool to_observe) = 0;
-  /// Waits for it, and fills in a row of the traces for each step.
+  /// Waits for the chunk, and fills in a row of the traces for each step.
   virtual std::optional<Fault> finish(std::span<double> traces) = 0;
 
-  /// At the points and the time of the main field.
+  /// Writes a component in a window to `out`, interpolated to the points of the main field and the time of E.
   virtual void pack(const Component& component, Part part, const Window& window, std::byte* out) = 0;
-  /// Outside the absorber, per length.
+  /// The energy outside the absorber, per length along z.
   virtual rules::Energy energy() = 0;
-  /// Of one of Recording::spectra() and one of its frequencies, in the rule's units. Of a map, they are
-  /// those in this rank's rows.
+  /// The DFT sums of one of Recording::spectra() at one frequency, in the rule's units. For a map, only those
+  /// in this rank's rows.
   virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
-  /// Of the same, for all ranks: by frequency, or for a sine by stretch, and then by gauge.
+  /// The gauge readings of a request, summed over all ranks: by frequency (for a sine, by stretch) and then
+  /// by gauge.
   virtual std::vector<std::complex<double>> gauge_sums(int request) = 0;
 
   virtual void randomize() = 0;
   virtual void serialize(const Archive& archive) = 0;
-  /// After serialize(): what more it takes to pack() the main field before another step.
+  /// Serializes what pack() needs beyond serialize() to show the main field before another step.
   virtual void serialize_for_viewing(const Archive& archive) = 0;
 };
 
-/// The least that the fields of a grid take on a device.
+/// The fewest bytes that the fields of a grid can take on a device.
 double least_field_bytes(Extent points, Precision precision);
 
-/// What they take with their materials and spectra, and how much of that is state.
+/// The bytes that the fields take with their materials and spectra, and how many of those a checkpoint holds.
 struct FieldBytes {
   double all;
   double state;

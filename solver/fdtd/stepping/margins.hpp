@@ -22,7 +22,7 @@ class Margins {
     return layout_.refill_interval() > 0 ? layout_.refill_interval() : Fault::last_step;
   }
 
-  /// Refills them if that is due before this step. Returns how many steps they then allow.
+  /// Refills the margins if that is due before this step. Returns how many steps they then allow.
   int prepare(std::int64_t step, FieldStore<Rule>& store) const {
     if (layout_.refill_interval() == 0) return interval();
     const auto spoilt = static_cast<int>(step % interval());

@@ -1,6 +1,9 @@
 // What differs between the polarizations on a device: which field holds which coefficient.
 #pragma once
 
+#include <functional>
+#include <type_traits>
+
 #include "kernels/core/field_store.hpp"
 #include "kernels/rules/te.hpp"
 #include "kernels/rules/tm.hpp"
@@ -14,45 +17,11 @@ rules::LastTwo<typename Rule::Real> last_two(const FieldStore<Rule>& store, int 
   return {store.previous(field).view(), store[field].view()};
 }
 
-/// What checkpoints call the rule's states, in their order.
+/// Fills a field with value(x, y), where x and y index the Yee grid. A call costs little beside finding a
+/// coefficient, so `value` is no template parameter, and the loops are compiled once for all fields.
 template <class Real>
-auto state_names(const FieldStore<rules::Tm<Real>>& /*store*/) {
-  return std::array{"ez",
-                    "hx",
-                    "hy",
-                    "psi_hy_x",
-                    "psi_ez_x",
-                    "psi_hx_y",
-                    "psi_ez_y",
-                    "shared_polarization",
-                    "shared_current",
-                    "polarization",
-                    "pole_current"};
-}
-
-template <class Real>
-auto state_names(const FieldStore<rules::Te<Real>>& /*store*/) {
-  return std::array{"hz",
-                    "ex",
-                    "ey",
-                    "psi_hz_x",
-                    "psi_ey_x",
-                    "psi_hz_y",
-                    "psi_ex_y",
-                    "shared_polarization_x",
-                    "shared_current_x",
-                    "shared_polarization_y",
-                    "shared_current_y",
-                    "branch_states",
-                    "polarization_x",
-                    "pole_current_x",
-                    "polarization_y",
-                    "pole_current_y"};
-}
-
-/// With value(x, y) at the Yee grid's points.
-template <class Real, class Function>
-void fill_parts(Field<Real>& field, const Coefficients& from, const Function& value) {
+void fill_parts(Field<Real>& field, const Coefficients& from,
+                const std::type_identity_t<std::function<Real(int, int)>>& value) {
   field.fill(
       [&, &layout = from.layout()](int x, int y) { return value(layout.x().point(x), layout.y().point(y)); });
 }

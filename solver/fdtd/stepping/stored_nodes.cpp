@@ -18,18 +18,19 @@ void for_stored_nodes(const Coefficients& coefficients, const Slab& slab, const 
   for (int row = 0; row < slab.stored().count; ++row) {
     const int y = coefficients.layout().y().point(slab.grid_row(row));
     const auto nodes = std::ranges::equal_range(coefficients.split_nodes(), y, {}, &SplitNode::y);
-    for (int sheet = 0; sheet < x.parts; ++sheet) {
+    for (int part = 0; part < x.parts; ++part) {
       for (int period = -periods; period <= periods; ++period) {
         for (const SplitNode& node : nodes) {
           const int column = x.stored(node.x, period);
-          if (column >= 0 && column < x.span()) visit(node, sheet * x.pitch() + column, row);
+          if (column >= 0 && column < x.span()) visit(node, part * x.pitch() + column, row);
         }
       }
     }
   }
 }
 
-/// For the stored fields. An edge on an electric wall, or beyond any wall, stays 0.
+/// A branch's weights in the units of the stored fields. An edge on an electric wall, or beyond any wall,
+/// stays 0.
 template <class Real>
 AtEdges<Real> stored_weights(const SplitNode& node, const Branch& branch, const YeeGrid& grid) {
   AtEdges<Real> weights{};

@@ -1,4 +1,4 @@
-// The split nodes as a rank stores them: on each sheet, in its margins and in its halo.
+// The split nodes as a rank stores them: in the real and the imaginary part, in the margins and in the halo.
 #pragma once
 
 #include <vector>
@@ -9,10 +9,10 @@
 
 namespace stencilsim::fdtd {
 
-/// Enters them into the features of a slab's stored rows.
+/// Enters the split nodes into the features of a slab's stored rows.
 void place_nodes(FeatureMap& features, const Coefficients& coefficients, const Slab& slab);
 
-/// The rule's table for the nodes that were placed so.
+/// The rule's table of branches, for the nodes that place_nodes() has entered.
 template <class Real>
 std::vector<rules::Branch<Real>> branch_table(const Grid& grid, const Coefficients& coefficients,
                                               const YeeGrid& yee_grid);

@@ -25,17 +25,17 @@ struct Reference {
 struct Study {
   Setup main;
   OutputSpec spec;
-  /// The geometries that monitors give as a `reference`, by their text.
+  /// The geometries that monitors give as a `reference`, keyed by their YAML text.
   std::map<std::string, MaterialMap> reference_maps;
-  /// By a text that is equal for equal geometries, so that monitors share a run.
+  /// The reference runs, keyed by a text that is equal for equal geometries, so that monitors share a run.
   std::map<std::string, Reference> references = {};
   /// The keys of each port, by its name.
   std::map<std::string, Value> ports = {};
   /// From the lowest frequency that a monitor asks for to the highest.
   std::optional<Interval> band = {};
-  /// How many the ranks are spread over.
+  /// The number of machines that the ranks are spread over.
   double machines = 1;
-  /// See corrections.hpp.
+  /// What is now stepped differently from version 1.0.0: see solver/fdtd/space/corrections.hpp.
   std::optional<std::string> corrected_since_format_1 = {};
 
   void ask_for(Interval frequencies) {
@@ -44,7 +44,7 @@ struct Study {
   }
 
   [[nodiscard]] const Space& space() const { return main.space; }
-  /// That of the first source, for judging what is a metal.
+  /// The first source's frequency, at which a material is judged to be a metal or not.
   [[nodiscard]] double usual_frequency() const {
     return main.sources.empty() ? 1 / main.space.clock.step : main.sources.front().waveform.frequency;
   }

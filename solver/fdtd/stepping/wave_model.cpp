@@ -33,7 +33,7 @@ bool WaveModel::advance_toward(double stop, int effort) {
 
   if (loaded_steps_ < steps) load_signals(step_, steps);
   fields_->start(step_ + 1, steps, steps == left);
-  // While a GPU works. The next chunk is most likely as long as this one.
+  // The next signals are tabulated while a GPU works. The next chunk is most likely as long as this one.
   const std::int64_t used = std::int64_t{steps} * setup_.signal_count();
   growth_.add_signals(std::span(signals_).first(used));
   signals_.erase(signals_.begin(), signals_.begin() + used);

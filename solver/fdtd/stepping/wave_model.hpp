@@ -35,8 +35,8 @@ class WaveModel final : public Model {
   [[nodiscard]] double trace(const Component& component, int index, std::int64_t step) const;
 
  private:
-  /// Tabulates the steps that follow this one, which must be the first in `signals_`, and hands them to the
-  /// fields.
+  /// Tabulates the signals of the `steps` steps that follow `after`, and hands them to the fields. `signals_`
+  /// must begin with the first of them.
   void load_signals(std::int64_t after, std::int64_t steps);
   /// The first step after the present one at which a watch looks at the fields.
   [[nodiscard]] std::int64_t next_look() const;
@@ -50,12 +50,12 @@ class WaveModel final : public Model {
   GrowthWatch growth_;
   /// The last step taken. Step 0 is one too: it sets hard sources at t = 0, and H half a step later.
   std::int64_t step_ = -1;
-  /// Of each source, after last_tabulated_.
+  /// Each source's memory after the step last_tabulated_.
   std::vector<std::vector<double>> memories_;
   std::vector<double> signals_;
   std::int64_t last_tabulated_ = -1;
   std::int64_t loaded_steps_ = 0;
-  /// From the step before the last chunk on.
+  /// A row of traces for each step, from the one before the last chunk on.
   std::vector<double> traces_;
   std::int64_t first_traced_ = -1;
 };

@@ -8,9 +8,9 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// For what the strengths leave out, such as the smaller cells at walls and at metal.
+/// A safety factor for what the strengths leave out, such as the smaller cells at walls and at metal.
 constexpr double dose_margin = 10;
-/// Less than this of the supply may be rounding error.
+/// An energy below this fraction of the supply may be rounding error.
 constexpr double energy_noise = 1e-13;
 /// The factor by which the counted energy may rise: a little comes back from the absorber, much from poles.
 constexpr double usual_rise = 4;

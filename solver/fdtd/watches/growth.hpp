@@ -16,9 +16,9 @@ class GrowthWatch {
  public:
   /// What is known of a run beforehand.
   struct Drive {
-    /// For each signal: the most that a value of 1 adds to the root of the energy in a step.
+    /// The most that a value of 1 of each signal adds to the root of the energy in a step.
     std::vector<double> strengths;
-    /// For each signal: whether it belongs to a sine.
+    /// Whether each signal belongs to a sine.
     std::vector<bool> is_steady;
     /// The step from which the sines repeat themselves; infinite if they never do.
     double steady_from = HUGE_VAL;
@@ -30,7 +30,7 @@ class GrowthWatch {
 
   explicit GrowthWatch(const Drive& drive);
 
-  /// The first step after this one at which it looks. That does not depend on the run's end.
+  /// The first step after this one at which the watch looks. That does not depend on the run's end.
   [[nodiscard]] static std::int64_t next_look(std::int64_t step);
 
   /// Takes the signals of the steps that have been made, a row for each.
@@ -38,13 +38,13 @@ class GrowthWatch {
   /// The most energy that the sources can have given so far.
   [[nodiscard]] double supply() const;
 
-  /// The energy may be from any step after the last look.
+  /// Whether the sources cannot account for this energy, which may be from any step after the last look.
   [[nodiscard]] bool is_unexplained(std::int64_t step, rules::Energy energy) const;
   void remember(std::int64_t step, rules::Energy energy);
-  /// For fields that did not start at rest.
+  /// Drops the earlier looks, for fields that did not start at rest.
   void forget() { looks_.clear(); }
 
-  /// As a part of `parent`, which a checkpoint may lack.
+  /// Serializes the watch as a part of `parent`, which a checkpoint may lack.
   void serialize(const Archive& parent);
 
  private:
@@ -60,14 +60,14 @@ class GrowthWatch {
   [[nodiscard]] bool outgrows(const Look& now, const Look& earlier) const;
   [[nodiscard]] bool keeps_rising(const Look& now) const;
 
-  /// Each has 0 for the other's signals.
+  /// The signals' strengths, with 0 for sines in the first list and for pulses in the second.
   std::vector<double> pulse_strengths_;
   std::vector<double> sine_strengths_;
   double steady_from_;
   bool hides_energy_;
   double pulse_dose_ = 0;
   double sine_dose_ = 0;
-  /// The first is the state of rest, unless the run was resumed without its looks.
+  /// The first look is the state of rest, unless the run was resumed without its looks.
   std::vector<Look> looks_{Look{}};
 };
 

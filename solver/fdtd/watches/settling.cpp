@@ -12,11 +12,11 @@ namespace {
 /// first, and the second is worth a warning.
 constexpr double tolerated_error = 3e-3;
 constexpr double notable_error = 5e-3;
-/// An echo with less of the energy than this cannot cause such an error.
+/// An echo with less than this fraction of the energy cannot cause a notable error.
 constexpr double harmless_energy = 1e-5;
 constexpr double notable_energy = 1e-4;
-/// The periods for which a hidden line must be harmless: to need no warning, to end a run, and to end one
-/// against its energy while other modes are still fading.
+/// For how many periods a hidden spectral line must be harmless: to need no warning; to end a run; and to end
+/// one whose energy is still above `time.decay` while other modes are fading.
 constexpr double short_horizon = 1000;
 constexpr double long_horizon = 3000;
 constexpr double longest_horizon = 3e5;
@@ -104,7 +104,7 @@ std::int64_t Settling::interval_before(std::int64_t step) const {
   return shortest * std::max<std::int64_t>(1, static_cast<std::int64_t>(std::bit_floor(eighths)));
 }
 
-/// The first come early, so that a run can end as soon as its sources are off.
+/// The first looks come early, so that a run can end as soon as its sources are off.
 std::int64_t Settling::next_for_decay(std::int64_t step) const {
   if (!follows_decay_ || clock_.decay == 0) return clock_.steps + 1;
   const std::int64_t interval = interval_before(step + 1);
@@ -167,12 +167,13 @@ double Settling::energy_left(std::int64_t step) const {
   const rules::Energy energy = energies_.at(step);
   const auto share = [](double now, double peak) { return now > 0 ? now / std::max(now, peak) : 0; };
   const double stored = share(energy.stored, peak_.stored);
-  // Charge that a source has left behind keeps a static field for ever. It hardly changes, for its energy.
+  // Charge that a source has left behind keeps a static field for ever. Its energy is large, but hardly
+  // changes.
   const double changing = share(energy.changing, peak_.changing);
   return changing < 1e-3 * stored ? changing : stored;
 }
 
-/// Slow light takes longer than the materials say, so the more is at stake, the longer it waits.
+/// Slow light takes longer than the materials say, so the more energy is at stake, the longer the wait.
 bool Settling::has_arrived(std::int64_t step, double energy) const {
   const double round_trips = energy > 1e-3 ? 10 : 2;
   return static_cast<double>(step - (follows_decay_ ? quiet_step_ : 0)) >= round_trips * round_trip_;
@@ -193,7 +194,7 @@ std::vector<Shortfall> Settling::shortfalls(std::size_t request, const Looks& lo
 bool Settling::are_spectra_right(const Looks& looks) const {
   // Below this the sums of float32 fields are rounding error.
   constexpr double finest_error = 2e-5;
-  // About what that much of the energy changes, where the source is strongest.
+  // Roughly the error that the fraction `time.decay` of the energy can cause, where the source is strongest.
   const double asked = std::max(5 * std::sqrt(clock_.decay), finest_error);
   const double energy = energy_left(looks.last);
   for (std::size_t request = 0; request < spectra_.size(); ++request) {

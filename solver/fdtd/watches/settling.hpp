@@ -20,7 +20,7 @@ struct Doubt {
   double error;
 };
 
-/// Its looks are at fixed steps, and those that can end a run do not depend on `time.end`.
+/// Looks at the fields at fixed steps. The looks that can end a run do not depend on `time.end`.
 class Settling {
  public:
   /// Gives the sums of a request's gauges.
@@ -28,15 +28,15 @@ class Settling {
 
   explicit Settling(const Setup& setup);
 
-  /// The first step after this one at which it looks; beyond the run if there is none.
+  /// The first step after this one at which a look is due; beyond the run if there is none.
   [[nodiscard]] std::int64_t next_look(std::int64_t step) const;
   void look(std::int64_t step, rules::Energy energy, const ReadGauges& read);
-  /// `step` is the run's present one.
+  /// `step` is the step that the run has reached.
   void serialize(const Archive& archive, std::int64_t step);
 
   /// Whether `time.decay` has ended the run.
   [[nodiscard]] bool has_settled() const { return has_settled_; }
-  /// Once the run is over.
+  /// Whether a request's spectrum may have been cut short, and why. Call this once the run is over.
   [[nodiscard]] std::optional<Doubt> doubt_about(int request) const;
 
  private:
@@ -47,7 +47,7 @@ class Settling {
   [[nodiscard]] bool is_for_decay(std::int64_t step) const { return next_for_decay(step - 1) == step; }
   [[nodiscard]] bool is_for_the_end(std::int64_t step) const;
 
-  /// What still rings at a step that it has looked at, as a fraction of the peak.
+  /// The energy that still rings at a step that was looked at, as a fraction of the peak.
   [[nodiscard]] double energy_left(std::int64_t step) const;
   /// Whether any wave that carries so much of the energy has had time to reach a monitor, and to echo.
   [[nodiscard]] bool has_arrived(std::int64_t step, double energy) const;
@@ -64,7 +64,7 @@ class Settling {
   std::int64_t quiet_step_;
   /// Whether the sources fall quiet, and the energy is then of interest.
   bool follows_decay_;
-  /// In steps, the longest that a wave may take through the grid and back.
+  /// The most steps that a wave may take through the grid and back.
   double round_trip_;
   /// Intervals are multiples of the longest stride, so that they hold equal numbers of samples.
   std::int64_t stride_ = 1;

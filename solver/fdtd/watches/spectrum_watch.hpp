@@ -24,13 +24,13 @@ struct Looks {
 /// What a spectrum still lacks at one frequency, as fractions of its phasors.
 struct Shortfall {
   double frequency = 0;
-  /// The source's spectrum there, over about its peak.
+  /// The source's spectrum at that frequency, as a rough fraction of its peak.
   double excitation = 1;
   /// What the changes that were seen add up to, if they go on as they did.
   double tail = 0;
   /// What is still added in a period. A narrow line adds little, and may hide under what fades faster.
   double drift = 0;
-  /// In the first interval and in the last.
+  /// The change in the first interval between looks, and in the last.
   double first_change = 0;
   double last_change = 0;
 };
@@ -42,19 +42,20 @@ class SpectrumWatch {
   SpectrumWatch(const SpectrumRequest& request, const Setup& setup, std::int64_t quiet_step);
 
   [[nodiscard]] bool is_steady() const { return request_.sampling.window.has_value(); }
-  /// Whether it asks for the frequency of that steady source. Nothing can be said of others.
+  /// Whether the request has the steady source's own frequency. Nothing can be said of other frequencies.
   [[nodiscard]] bool has_sine() const { return request_.sampling.sine.has_value(); }
   [[nodiscard]] std::optional<int> incident() const { return request_.gauging.incident; }
-  /// Of the pulse's energy.
+  /// The bandwidth that holds the pulse's energy.
   [[nodiscard]] double bandwidth() const { return bandwidth_; }
 
   void add(std::int64_t step, std::vector<std::complex<double>> sums);
   void forget_if(const std::function<bool(std::int64_t step)>& is_stale);
   [[nodiscard]] bool has(const Looks& looks) const;
 
-  /// By frequency, what errors count against at a step that it has. `field` is a typical E in the grid.
+  /// The size against which errors are measured, by frequency, at a step that was looked at. `field` is a
+  /// typical E in the grid.
   [[nodiscard]] std::vector<double> sizes(std::int64_t step, double field) const;
-  /// For each frequency that the source excites.
+  /// The shortfall at each frequency that the source excites.
   [[nodiscard]] std::vector<Shortfall> shortfalls(const Looks& looks, const std::vector<double>& sizes) const;
 
   void serialize(const Archive& archive);
@@ -62,11 +63,11 @@ class SpectrumWatch {
  private:
   /// A row is a frequency, or for a sine a stretch.
   [[nodiscard]] Reading reading(std::int64_t step, std::size_t row) const;
-  /// Into the request's frequencies.
+  /// The index of a row's frequency among the request's.
   [[nodiscard]] std::size_t frequency_of(std::size_t row) const;
 
   const SpectrumRequest& request_;
-  /// By row.
+  /// The DFT of the source's waveform, by row.
   std::vector<std::complex<double>> source_sums_;
   std::vector<double> excitations_;
   double waveform_peak_ = 0;

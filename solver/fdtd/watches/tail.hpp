@@ -12,11 +12,11 @@ using Reading = std::span<const std::complex<double>>;
 double length_of(Reading reading);
 double distance_between(Reading a, Reading b);
 
-/// From the last of three or more readings at equal intervals. It is exact for one damped or undamped wave,
-/// on a frequency or beside it, and of the right size for several.
+/// The distance from the last of three or more equally spaced readings to their limit. It is exact for one
+/// damped or undamped wave, on a frequency or beside it, and of the right size for several.
 double tail_after(std::span<const Reading> readings);
 
-/// From any reading to the limit of three that were taken at equal intervals.
+/// The distance from any reading to the limit of three equally spaced ones.
 double distance_to_limit(Reading from, std::span<const Reading, 3> readings);
 
 }  // namespace stencilsim::fdtd

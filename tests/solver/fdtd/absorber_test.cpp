@@ -36,7 +36,7 @@ snapshots: none
 
 class Absorbers : public CaseTest {
  protected:
-  /// In dB, the most that the probes change if the absorber is moved out of reach.
+  /// The most that the probes change, in dB, if the absorber is moved out of reach.
   static double echo_of(Overrides overrides, const std::string& far_away = "free=190") {
     const Results near = run(open_square, overrides);
     overrides.push_back(far_away);
@@ -121,7 +121,8 @@ TEST_P(Absorbers, DoNotAmplifyBoundWaves) {
   for (const Overrides& trap : traps) EXPECT_LT(rise_of(trap, 1500), 1.5) << testing::PrintToString(trap);
 }
 
-/// Bodies anywhere, also in the absorber. It draws raw numbers, which every library gives alike.
+/// Makes cases with bodies anywhere, also in the absorber. It draws raw numbers, which every standard library
+/// gives alike.
 class RandomRoom {
  public:
   explicit RandomRoom(unsigned seed) : random_(seed) {}

@@ -41,7 +41,8 @@ struct Tiling {
   std::array<int, 2> cells;
 };
 
-/// Those of one cell, in each of a supercell's, weighted by the real part of exp(i·(their phase − lag)).
+/// One cell's sources, repeated in each cell of a supercell and weighted by the real part of exp(i·(their
+/// phase − lag)).
 std::string tiled_sources(const std::array<std::string, 3>& components, std::array<int, 2> cells,
                           double lag) {
   std::string list;

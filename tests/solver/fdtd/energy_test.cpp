@@ -7,7 +7,7 @@ namespace {
 
 class TeEnergies : public CaseTest {};
 
-// Where the two sheets meet, a coupled point may lie beside a dead one.
+// Where the real and the imaginary part meet, a coupled point may lie beside a dead one.
 TEST_P(TeEnergies, AreKeptWithABlochPhaseBesideMetal) {
   const Column energy = run(R"(model: fdtd
 units: normalized
@@ -48,7 +48,7 @@ time: {end: 300}
   for (const char* rod : {"materials.rod={epsilon: 12}", "materials.rod={drude: [{frequency: 2}]}"}) {
     const Column energy = run(yaml, {rod}).table("energy").at("energy");
     ASSERT_GT(energy.at(1), 0);
-    // The poles hold a varying part of it, which is not counted.
+    // The poles hold a varying part of the energy, which is not counted.
     EXPECT_THAT(energy, testing::Each(testing::Lt(3 * energy[1]))) << rod;
   }
 }

@@ -58,7 +58,7 @@ struct Errors {
 
 class Interfaces : public CaseTest {
  protected:
-  /// Each is relative to the largest exact width. `widths` takes a frequency, and is for a radius of 1.
+  /// Each error is relative to the largest exact width. `widths` takes a frequency, and is for a radius of 1.
   static Errors errors_of_rod(const Overrides& overrides, double radius,
                               const std::function<exact::Widths(double)>& widths) {
     const Table table = run(lit_rod, overrides).table("scattering");
@@ -240,7 +240,7 @@ TEST_P(Interfaces, ThinnerThanACellKeepACanTightAndInTune) {
 }
 
 TEST_P(Interfaces, OfAResistiveSheetShareThePowerAsItsAdmittanceSays) {
-  // With the vacuum's admittance it passes 4/9 and reflects 1/9, at any frequency.
+  // A sheet with the vacuum's admittance passes 4/9 and reflects 1/9, at any frequency.
   for (const bool is_tm : {true, false}) {
     const Table table =
         run_example("gold_film", {polarization(is_tm), "materials.gold={conductivity: 1e12 / 376.730}",
@@ -315,7 +315,7 @@ TEST_P(Interfaces, NeverGiveARandomClosedBoxEnergy) {
                                        "monitors=[{type: energy, count: 401}]", "time={steps: 12000}"});
     const Column energy = run(can, overrides).table("energy").at("energy");
     ASSERT_EQ(energy.size(), 401);
-    // The poles hold a varying part of it, which is not counted.
+    // The poles hold a varying part of the energy, which is not counted.
     EXPECT_LT(largest_magnitude(std::span(energy).last(80)),
               1.5 * largest_magnitude(std::span(energy).first(80)))
         << testing::PrintToString(overrides);

@@ -31,7 +31,7 @@ snapshots: none
 time: {end: 150 fs, decay: 1e-11}
 )";
 
-/// Relative, of the power through the film.
+/// The relative error of the power through the film.
 double coating_error(const Results& results, Complex index, double microns = 0.6) {
   const double expected = exact::film_transmission(2 * std::numbers::pi * 0.03 / microns, index * index);
   return std::abs(results.table("out").at("forward").at(0) / expected - 1);

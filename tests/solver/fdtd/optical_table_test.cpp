@@ -109,7 +109,7 @@ TEST_F(OpticalTables, MayHaveOnePartOrOneAboveTheOther) {
 }
 
 TEST_F(OpticalTables, ComeFromEveryDispersionFormulaOfTheDatabase) {
-  // At 2 µm.
+  // Each formula's number and coefficients, with its index at 2 µm.
   const std::vector<std::pair<const char*, double>> formulas{
       {"1 3 0.5", std::sqrt(2 + 12 / 3.75)},
       {"1 3 0.5 1 0", std::sqrt(3 + 12 / 3.5)},

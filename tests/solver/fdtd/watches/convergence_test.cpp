@@ -177,7 +177,7 @@ TEST_P(Convergence, DoesNotWaitForAModeThatNoMonitorSees) {
   EXPECT_LT(results.summary.counters.time, 300);
   EXPECT_THAT(results.summary.warnings, IsEmpty());
 
-  // A probe does see them.
+  // A probe does see the guided waves.
   Overrides probed = slab;
   probed.emplace_back("monitors=[{type: port, from: [4, 0], to: [4, 0.6], frequencies: [0.8]}, {type: probe, "
                       "position: [2.2, 0], count: 2}]");

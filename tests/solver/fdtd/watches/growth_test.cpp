@@ -39,7 +39,7 @@ double stop_of(const GrowthWatch::Drive& drive, const History& signal, const His
 }
 
 TEST(GrowthWatch, StopsASlowGrowthLongBeforeItReachesTheEarlierPeak) {
-  // At step 138,000 it would be back at the peak.
+  // At step 138,000 the energy would be back at the peak.
   const History energy = [](double step) { return std::exp(-step / 300) + 1e-6 * std::exp(1e-4 * step); };
   EXPECT_LT(stop_of(one_pulse, short_pulse, energy), 25'000);
   EXPECT_LT(stop_of(pulse_among_poles, short_pulse, energy), 60'000);
@@ -53,7 +53,7 @@ TEST(GrowthWatch, SeesGrowthAtTheEndOfARun) {
 TEST(GrowthWatch, StopsGrowthWhileASourceIsOn) {
   const History energy = [](double step) { return 1e3 + std::exp(1e-4 * step); };
   EXPECT_LT(stop_of(one_sine, always_on, energy), 140'000);
-  // Of a waveform that may do anything, only the size is known.
+  // Only the size is known of a waveform that may do anything.
   EXPECT_LT(stop_of(one_pulse, always_on, energy), 350'000);
 }
 
