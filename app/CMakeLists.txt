@@ -2,7 +2,6 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS main.cpp command_line/*.cpp commands/*.cpp process/*.cpp)
 add_executable(stencilsim ${sources})
-compile_by_folder(stencilsim)
 target_link_libraries(stencilsim PRIVATE stencilsim_solver CLI11::CLI11)
 target_compile_options(stencilsim PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(stencilsim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -18,3 +17,7 @@ else()
 endif()
 
 include(install.cmake)
+
+# One unit, but for the generated file that changes with every commit.
+set_target_properties(stencilsim PROPERTIES UNITY_BUILD ${STENCILSIM_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(${facts} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

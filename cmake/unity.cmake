@@ -19,3 +19,12 @@ function(compile_by_folder target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
+
+# Moves those of a target's sources whose path, as the target lists it, begins with one of the further arguments into
+# the unit `name`. Each argument is a regular expression. Call it after compile_by_folder(); a later call wins.
+function(compile_together target name)
+  get_target_property(sources ${target} SOURCES)
+  list(JOIN ARGN | paths)
+  list(FILTER sources INCLUDE REGEX "^(${paths})")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
+endfunction()

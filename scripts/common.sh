@@ -38,7 +38,7 @@ install_packages() {
   apt_get install --no-install-recommends "${missing[@]}"
 }
 
-# They may be there in another way, such as conda or a cluster's modules, so the build has the last word.
+# Packages may be there in another way, such as conda or a cluster's modules, so the build has the last word.
 need() {
   install_packages "$@" ||
     note "could not install $(missing_packages "$@" | xargs); trying with what this machine has"
@@ -46,6 +46,31 @@ need() {
 
 want() {
   install_packages "$@" || note "skipping the optional $(missing_packages "$@" | xargs)"
+}
+
+has_gpu() { compgen -G '/dev/nvidia[0-9]*' >/dev/null || [[ $(nvidia-smi --list-gpus 2>/dev/null) == *'GPU '[0-9]*:* ]]; }
+
+# Prints the CMake option that turns CUDA on or off, if one is needed. The arguments are CMake's other options.
+#
+# CUDA more than doubles the build, so a new build folder leaves it out if there is no GPU. A file in the folder marks
+# that choice as the scripts' own, to be made again each time. Any other setting in the cache is the user's, and stays
+# unless the caller sets $wants_cuda.
+cuda_option() {
+  local mark=$build/cuda-left-out
+  if [[ $* =~ STENCILSIM_CUDA[:=] ]]; then
+    rm -f "$mark"
+  elif [[ -z ${wants_cuda:-} && -e $build/CMakeCache.txt ]] &&
+    ! { [[ -e $mark ]] && grep --quiet '^STENCILSIM_CUDA:[A-Z]*=OFF$' "$build/CMakeCache.txt"; }; then
+    rm -f "$mark"
+  elif [[ -n ${wants_cuda:-} || $* == *CMAKE_CUDA_* ]] || has_gpu; then
+    rm -f "$mark"
+    echo -DSTENCILSIM_CUDA=ON
+  else
+    note "no NVIDIA GPU here, so CUDA is left out; to build it, set STENCILSIM_CMAKE_ARGS=-DSTENCILSIM_CUDA=ON"
+    mkdir -p "$build"
+    touch "$mark"
+    echo -DSTENCILSIM_CUDA=OFF
+  fi
 }
 
 # Arguments go to CMake, as does $STENCILSIM_CMAKE_ARGS.
@@ -59,7 +84,9 @@ configure() {
     want ninja-build:ninja
     if command -v ninja >/dev/null; then options+=(-G Ninja); fi
   fi
-  cmake -S "$root" -B "$build" "${options[@]}" "$@" >&2
+  local cuda
+  cuda=$(cuda_option "${options[@]}" "$@")
+  cmake -S "$root" -B "$build" ${cuda:+"$cuda"} "${options[@]}" "$@" >&2
 }
 
 # A compiler may take a gigabyte.

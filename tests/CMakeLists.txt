@@ -9,7 +9,7 @@ if(STENCILSIM_LIBRARY_ONLY)
   return()
 endif()
 
-# It links neither HDF5 nor YAML: the library stands alone.
+# The kernels' tests link neither HDF5 nor YAML: the library stands alone.
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cpp)
 add_executable(kernel_tests ${kernel_tests})
 target_link_libraries(kernel_tests PRIVATE test_support stencilsim_rules)
@@ -93,10 +93,11 @@ endif()
 
 add_subdirectory(docs)
 
-add_executable(validation validation.cpp)
+# No test runs this program, which prints the table of docs/validation.md, so it is built only on request.
+add_executable(validation EXCLUDE_FROM_ALL validation.cpp)
 target_link_libraries(validation PRIVATE case_runner)
 
-# Their time goes into the library, and optimising them would only slow the build.
+# These targets spend their time in the solver, and optimising them would only slow the build.
 foreach(target case_runner solver_tests validation)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()

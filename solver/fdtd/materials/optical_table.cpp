@@ -13,7 +13,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-using Constants = std::vector<Optical>;
+using OpticalConstants = std::vector<Optical>;
 
 constexpr std::string_view heading_advice = "head the columns 'n' and 'k', or 'e1' and 'e2'";
 
@@ -43,10 +43,10 @@ bool ends_with_other_quantities(std::span<const csv::Line> remarks) {
 
 /// What columns without known headings hold, going by the nearest remark that names constants. The default is
 /// n and k.
-Constants remarked_constants(std::span<const csv::Line> remarks, std::size_t count) {
-  Constants constants{Optical::n, Optical::k};
+OpticalConstants remarked_constants(std::span<const csv::Line> remarks, std::size_t count) {
+  OpticalConstants constants{Optical::n, Optical::k};
   for (std::size_t i = remarks.size(); i-- > 0;) {
-    const Constants named = constants_named_in(remarks[i].text);
+    const OpticalConstants named = constants_named_in(remarks[i].text);
     const auto of_permittivity = std::ranges::count_if(named, is_of_permittivity);
     const bool is_unmixed = of_permittivity == 0 || of_permittivity == std::ssize(named);
     if (named.size() == count && is_unmixed) return named;
@@ -63,10 +63,10 @@ Constants remarked_constants(std::span<const csv::Line> remarks, std::size_t cou
 }
 
 /// Which of n, k, e1 and e2 are to be read from a table.
-Constants constants_in(const CsvTable& table) {
+OpticalConstants constants_in(const CsvTable& table) {
   const std::map<std::size_t, Location> numbers = table.columns_of_numbers();
   if (numbers.empty()) table.heading(0).fail("has no row of numbers below it");
-  Constants headed;
+  OpticalConstants headed;
   std::size_t count = 0;
   for (std::size_t column = 0; column < std::max(table.layout().headings.size(), numbers.rbegin()->first + 1);
        ++column) {
@@ -81,11 +81,12 @@ Constants constants_in(const CsvTable& table) {
   const int of_index = parts(Optical::n, Optical::k);
   const int of_permittivity = parts(Optical::e1, Optical::e2);
   if (of_index + of_permittivity == 0) {
-    if (has(Optical::other)) return count > 1 ? Constants{Optical::n, Optical::k} : Constants{Optical::n};
+    if (has(Optical::other))
+      return count > 1 ? OpticalConstants{Optical::n, Optical::k} : OpticalConstants{Optical::n};
     return remarked_constants(table.layout().remarks, count > 1 ? 2 : 1);
   }
-  Constants constants =
-      of_index >= of_permittivity ? Constants{Optical::n, Optical::k} : Constants{Optical::e1, Optical::e2};
+  OpticalConstants constants = of_index >= of_permittivity ? OpticalConstants{Optical::n, Optical::k}
+                                                           : OpticalConstants{Optical::e1, Optical::e2};
   if (count < 2) std::erase_if(constants, std::not_fn(has));
   return constants;
 }
@@ -182,7 +183,7 @@ OpticalCurves read_optical_table(const std::string& text, const Value& file, con
   for (int count = 0; table; ++count) {
     if (count == most_tables) file.fail(fmt::format("has more than {} header rows", most_tables));
     std::optional<CsvTable> next = table->split_off_next();
-    const Constants constants = constants_in(*table);
+    const OpticalConstants constants = constants_in(*table);
     std::vector<CsvColumn> wanted{{"wavelength", fit_as_axis}};
     for (const Optical constant : constants)
       wanted.push_back({symbol_of(constant),

@@ -14,9 +14,9 @@ constexpr int band_samples = 33;
 double omega_of(double frequency) { return 2 * std::numbers::pi * frequency; }
 
 /// The poles of one material that may go, and how well a constant and the shared pole stand in for them.
-class Reduction {
+class PoleReduction {
  public:
-  Reduction(const Material& material, const Band& band) : material_(material), fitted_(band) {
+  PoleReduction(const Material& material, const Band& band) : material_(material), fitted_(band) {
     // Beyond its data a material is only a guess, and one guess is as good as another.
     if (material.validity) {
       fitted_ = {std::max(band.low, material.validity->band.low),
@@ -144,7 +144,7 @@ std::vector<Material> with_far_poles_reduced(const std::vector<Material>& materi
     std::vector<Material> reduced;
     std::size_t own_poles = 0;
     for (const Material& material : materials) {
-      reduced.push_back(Reduction(material, band).reduced(shared_frequency, tolerance));
+      reduced.push_back(PoleReduction(material, band).reduced(shared_frequency, tolerance));
       own_poles += std::ranges::count_if(reduced.back().poles, [&](const Pole& pole) {
         return std::ranges::count(material.poles, pole) > 0;
       });

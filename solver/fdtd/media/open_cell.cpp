@@ -12,7 +12,7 @@ constexpr double inset = 1e-8;
 constexpr double least_area = 1e-3;
 
 /// The way round a cell is measured from 0 to 4, anticlockwise from its lower left corner.
-Point on_rim(double way) {
+Point point_on_rim(double way) {
   constexpr std::array<Point, 4> turns{
       {{inset, inset}, {1 - inset, inset}, {1 - inset, 1 - inset}, {inset, 1 - inset}}};
   const auto side = static_cast<int>(way);
@@ -25,7 +25,7 @@ Point on_rim(double way) {
 std::vector<Interval> open_arcs(const Patch& patch, const std::function<bool(Label)>& is_metal) {
   std::vector<Interval> pieces;
   for (int side = 0; side < 4; ++side) {
-    for (double from = 0; const auto [end, label] : patch.along(on_rim(side), on_rim(side + 1))) {
+    for (double from = 0; const auto [end, label] : patch.along(point_on_rim(side), point_on_rim(side + 1))) {
       if (!is_metal(label)) pieces.push_back({side + from, side + end});
       from = end;
     }
@@ -44,8 +44,8 @@ std::vector<int> number_pieces(const std::vector<Interval>& arcs, const Patch& p
                                const std::function<bool(Label)>& is_metal) {
   std::vector<std::vector<Point>> lookouts;
   for (const auto [low, high] : arcs) {
-    lookouts.push_back({on_rim(std::lerp(low, high, 0.5)), on_rim(std::lerp(low, high, 0.1)),
-                        on_rim(std::lerp(low, high, 0.9))});
+    lookouts.push_back({point_on_rim(std::lerp(low, high, 0.5)), point_on_rim(std::lerp(low, high, 0.1)),
+                        point_on_rim(std::lerp(low, high, 0.9))});
   }
   if (arcs.size() > 1) lookouts.push_back({{0.5, 0.5}});
   const auto see_each_other = [&](const std::vector<Point>& these, const std::vector<Point>& those) {
@@ -74,9 +74,10 @@ struct Piece {
   [[nodiscard]] std::vector<Point> corners() const {
     std::vector<Point> found;
     for (const auto [low, high] : arcs) {
-      found.push_back(on_rim(low));
-      for (auto corner = static_cast<int>(low) + 1; corner < high; ++corner) found.push_back(on_rim(corner));
-      found.push_back(on_rim(high));
+      found.push_back(point_on_rim(low));
+      for (auto corner = static_cast<int>(low) + 1; corner < high; ++corner)
+        found.push_back(point_on_rim(corner));
+      found.push_back(point_on_rim(high));
     }
     return found;
   }
