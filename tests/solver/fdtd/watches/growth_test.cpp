@@ -121,7 +121,8 @@ TEST_P(Divergence, EndsARunWhoseEnergyCameFromNoSource) {
   const Case job = read_for_cpu(metal_box, {"sources.0.amplitude=1e-9"});
   const auto device = open();
   const Simulation simulation = job.problem->set_up(*device);
-  simulation.model->randomize();
+  // The model's own randomize() would tell the watch that the fields do not start at rest.
+  dynamic_cast<fdtd::WaveModel&>(*simulation.model).fields().randomize();
   const auto advance = [&] {
     for (bool has_arrived = false; !has_arrived;) has_arrived = simulation.model->advance_toward(200, 1000);
   };
