@@ -35,7 +35,7 @@ schema::Key time_key() {
       "time",
       record(duration_keys() +
              Keys{with_default("courant", number({}, {.low = 0, .high = 1, .low_excluded = true}),
-                               fmt::to_string(usual_courant),
+                               fmt::format("{}", usual_courant),
                                "The time step, as a fraction of the stability (CFL) limit."),
                   optional("decay", number({}, {.low = 0, .high = 1, .low_excluded = true}),
                            "Ends the run once the sources are off and the spectra have converged; without "
