@@ -47,7 +47,7 @@ struct AtMainPoints {
 struct Energy {
   /// ε'E² + μ'·H(n − ½)·H(n + ½), which the scheme conserves exactly.
   double stored = 0;
-  /// The same form, taken of the fields' change in the last step. A static field has none.
+  /// The energy of the fields' change in the last step. A static field has none.
   double changing = 0;
 
   STENCILSIM_INLINE Energy& operator+=(const Energy& other) {

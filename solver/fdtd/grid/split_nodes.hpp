@@ -10,9 +10,10 @@
 namespace stencilsim::fdtd {
 
 struct Branch {
-  /// For the east, west, north and south edge: Ex(x, y), Ex(x − 1, y), Ey(x, y) and Ey(x, y − 1). The branch
-  /// is fed with Σ weight·(curl H − J), and gives each edge weight·E. These are the physical components: the
-  /// rule sees to its own scaling of Ex. An edge that a branch has to itself takes √½ from each of its nodes.
+  /// The weights of the east, west, north and south edge: Ex(x, y), Ex(x − 1, y), Ey(x, y) and Ey(x, y − 1).
+  /// The branch is fed with Σ weight·(curl H − J), and gives each edge weight·E. These are the physical
+  /// components: the rule sees to its own scaling of Ex. An edge that a branch has to itself takes √½ from
+  /// each of its nodes.
   std::array<double, 4> weights;
   /// The coefficients of Coefficients::Electric, for this branch. The absorber adds no loss of its own to a
   /// branch.

@@ -111,7 +111,7 @@ std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spect
   const std::optional<Heading> heading = study.main.sources.front().heading;
   if (!heading)
     name.fail("needs a first source that has a direction: a mode, a beam, or a plane-wave along x or y");
-  // That port reports its own errors.
+  // The named port reports its own errors.
   const std::optional<PortLine> line =
       Diagnostics().try_reading([&] { return PortLine(port->second, {0}, spectrum, study.main); });
   if (!line) throw AlreadyReported();

@@ -18,7 +18,7 @@ struct Peak {
   int y = 0;
   double in_absorber = 0;
 
-  /// Of two equal ones it keeps the first in the order of the rows, however the rows are shared.
+  /// The larger of two peaks. A tie goes to the first in the order of the rows, however the rows are shared.
   static Peak of_both(const Peak& a, const Peak& b) {
     Peak larger = std::tuple(b.size, -b.y, -b.x) > std::tuple(a.size, -a.y, -a.x) ? b : a;
     larger.in_absorber = std::max(a.in_absorber, b.in_absorber);
