@@ -1,4 +1,4 @@
-// Prints the FDTD table of docs/validation.md: validation [cpu|cuda] [EXAMPLE...]
+// Prints the FDTD tables of docs/validation.md: validation [cpu|cuda] [EXAMPLE...]
 #include <fmt/format.h>
 
 #include <cstdio>
@@ -28,18 +28,24 @@ Figure entry(std::string name, double exact, const std::string& monitor, const s
 
 class Report {
  public:
-  /// Of the named examples, or of all.
+  /// Reports only the named examples, or all if none is named.
   Report(Device& device, std::vector<std::string> examples)
       : device_(device), examples_(std::move(examples)) {
-    fmt::print("On {}:\n\n| example | result | exact | coarse | error | fine | error |\n| --- | --- | --- | "
-               "--- | --- | --- | --- |\n",
-               device.name());
+    fmt::print("On {}:\n", device.name());
+  }
+
+  /// The heading is printed with the table's first row, so a table without rows is left out.
+  void begin_table(std::string_view title) {
+    heading_ = fmt::format("\n### {}\n\n| example | result | exact | coarse | error | fine | error |\n"
+                           "| --- | --- | --- | --- | --- | --- | --- |\n",
+                           title);
   }
 
   void add(const std::string& example, const std::string& coarse, const std::string& fine,
            const std::vector<Figure>& figures, const Overrides& both = {}) {
     if (!examples_.empty() && std::ranges::count(examples_, example) == 0) return;
     const std::array runs{run(example, coarse, both), run(example, fine, both)};
+    fmt::print("{}", std::exchange(heading_, ""));
     std::string title = fmt::format("`{}`, `{}` and `{}`", example, coarse, fine);
     for (const Figure& figure : figures) {
       fmt::print("| {} | {} | {:.6g} |", std::exchange(title, ""), figure.name, figure.exact);
@@ -59,9 +65,11 @@ class Report {
  private:
   Device& device_;
   std::vector<std::string> examples_;
+  std::string heading_;
 };
 
 void report_periodic(Report& report) {
+  report.begin_table("Periodic structures, ports and beams");
   const auto& [k, bands] = exact::rod_bands[2];
   report.add("rod_bands", "resolution=32", "resolution=64",
              {entry("band 1 at K = (¼, ¼)", bands[0], "resonances", "frequency", bands[0], "frequency"),
@@ -86,6 +94,7 @@ void report_periodic(Report& report) {
 }
 
 void report_metals(Report& report) {
+  report.begin_table("Interfaces and metal");
   report.add("gold_film", "spacing=10 nm", "spacing=5 nm",
              {entry("T of 20 nm at 600 nm", exact::gold_transmission(20e-9, 600e-9), "transmission",
                     "wavelength", 600e-9, "transmission")});
@@ -117,6 +126,7 @@ void report_metals(Report& report) {
 
 void report_all(Device& device, std::vector<std::string> examples) {
   Report report(device, std::move(examples));
+  report.begin_table("Resonances, scattering and radiation");
   std::vector<Figure> ring;
   for (int order = 3; const auto& [frequency, q] : exact::ring_modes) {
     ring.push_back(entry(fmt::format("f of order {}", order), frequency, "resonances", "frequency", frequency,

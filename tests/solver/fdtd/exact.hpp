@@ -1,4 +1,4 @@
-// Exact solutions that several tests compare with.
+// Exact solutions that several tests compare with. scripts/reference_values.py computes the tabulated ones.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ namespace stencilsim::exact {
 
 using Complex = std::complex<double>;
 
-/// By its integral, for which the trapezoidal rule converges at once.
+/// J of a complex argument, from Bessel's integral, for which the trapezoidal rule converges exponentially.
 inline Complex bessel_j(int order, Complex z) {
   constexpr int points = 128;
   Complex sum;
@@ -37,8 +37,8 @@ struct Widths {
   [[nodiscard]] double absorption() const { return extinction - scattering; }
 };
 
-/// The Mie series of a cylinder of radius 1 in vacuum. `size` is 2π over the wavelength. Just outside it, the
-/// main field of order m and its slope are in the ratio of `surface(m)`.
+/// The Mie series of a cylinder of radius 1 in vacuum. `size` is 2π over the wavelength. `surface(m)` gives
+/// the main field of order m and its slope just outside the cylinder, up to a common factor.
 template <class Surface>
 Widths mie_series(double size, int orders, const Surface& surface) {
   Widths widths;
@@ -107,7 +107,7 @@ inline double film_transmission(double size, Complex epsilon) {
   return 1 / std::norm(std::cos(n * size) - Complex(0, 0.5) * (n + 1.0 / n) * std::sin(n * size));
 }
 
-/// The n-th root of a function, counted from 0 and from `high` down.
+/// The n-th root of a function, counting from 0 and searching from `high` down.
 template <class Function>
 double root_from_above(const Function& function, double low, double high, int nth) {
   constexpr int steps = 100000;
@@ -118,7 +118,7 @@ double root_from_above(const Function& function, double low, double high, int nt
   return NAN;
 }
 
-/// Of a mode of a slab of thickness 1 in vacuum.
+/// The propagation constant of a mode of a slab of thickness 1 in vacuum.
 inline double slab_wavenumber(double frequency, double index, int order, bool is_tm) {
   const double k = 2 * std::numbers::pi * frequency;
   const auto mismatch = [&](double n) {
@@ -129,7 +129,8 @@ inline double slab_wavenumber(double frequency, double index, int order, bool is
   return k * root_from_above(mismatch, 1, index, 0);
 }
 
-/// Of a mode along layers of index 2 and thickness 1, with gaps of 0.6, and a Bloch vector across them.
+/// The propagation constant of a mode along periodic layers of index 2 and thickness 1, with gaps of 0.6.
+/// `across` is the Bloch vector across the layers.
 inline double stack_wavenumber(double frequency, double across, int order, bool is_tm) {
   const double k = 2 * std::numbers::pi * frequency;
   const auto mismatch = [&](double n) {
@@ -149,11 +150,11 @@ struct Bands {
   double k;
   std::array<double, 2> frequencies;
 };
-/// The lowest two, from 1257 plane waves.
+/// The two lowest bands of the lattice of rods, from an expansion in 1257 plane waves.
 inline constexpr std::array rod_bands{Bands{1, {0.27471, 0.44252}}, Bands{2, {0.32240, 0.54884}},
                                       Bands{2.5, {0.23231, 0.51678}}};
 
-/// The power in the transmitted orders −3 to 2. This and the next are from coupled waves of 241 orders.
+/// The power in the grating's transmitted orders −3 to 2, from RCWA with 241 orders.
 inline constexpr std::array grating_orders{0.011157, 0.096677, 0.311723, 0.076537, 0.433867, 0.030112};
 
 struct RidgeWave {
@@ -161,14 +162,15 @@ struct RidgeWave {
   double power;
   double degrees;
 };
+/// The wave that the metasurface's cell transmits, from RCWA with 241 orders.
 inline constexpr std::array ridge_waves{RidgeWave{60e-9, 0.93384, 56.077},
                                         RidgeWave{120e-9, 0.80691, -176.519},
                                         RidgeWave{240e-9, 0.93973, -69.099}};
 
-/// At 1.55 µm, from finite differences in frequency at 20 and 10 nm, extrapolated.
-inline constexpr double coupler_cross_power = 0.4962;
+/// The power in the coupler's cross port at 1.55 µm, from FDFD at 20 and 10 nm, extrapolated.
+inline constexpr double coupler_cross_power = 0.4949;
 
-/// Of a beam of wavelength 1 and amplitude 1 in vacuum: the sum over its plane waves.
+/// The power of a Gaussian beam of wavelength 1 and amplitude 1 in vacuum, summed over its plane waves.
 inline double beam_power(double waist) {
   constexpr int points = 1000;
   using std::numbers::pi;
@@ -212,12 +214,12 @@ inline double array_intensity(double degrees) {
   return 1e9 * si_vacuum.permeability / 8 * std::norm(factor);
 }
 
-/// The pulse's peak, and its way to the top of the pipe and back, as a ray.
+/// The time of the pulse's peak, plus a ray's travel time to the top of the pipe and back.
 inline double radar_echo_time() {
   return std::numbers::sqrt2 / 1.5e9 + 2 * std::hypot(0.02, 0.12 - 0.015) * std::sqrt(6.0) / si_vacuum.speed;
 }
 
-/// The middle in time of the energy by which two traces differ.
+/// The centroid in time of the squared difference between two traces.
 inline double time_of_difference(const std::vector<double>& time, const std::vector<double>& a,
                                  const std::vector<double>& b) {
   double energy = 0;
