@@ -1,4 +1,4 @@
-"""Holds the README and docs/ to the program, which $STENCILSIM names. pages.py has the convention for their blocks."""
+"""Tests the README and the manual against the program that $STENCILSIM names. pages.py explains how their blocks are marked."""
 
 import subprocess
 import sys
@@ -10,7 +10,7 @@ from pathlib import Path
 from pages import DocsError, read_page
 from reader import PROGRAM, ROOT, Reader, shows
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def follow(path):
@@ -41,7 +41,7 @@ class Keys(unittest.TestCase):
 
     def test_leave_out_none_that_the_program_lists(self):
         listing = subprocess.run([PROGRAM, "keys"], stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
-        # The names stand in the first 25 columns, those of variants behind their tag.
+        # A key's name stands in the first 25 columns. A variant's name follows its tag, as in "type: point".
         rows = [line.split() for line in listing.splitlines() if line[:25].strip() and not line.startswith("model:")]
         names = {row[1] if row[0].endswith(":") else row[0] for row in rows}
         self.assertIn("kappa", names)

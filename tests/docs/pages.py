@@ -93,7 +93,7 @@ class Block:
 @dataclass(frozen=True)
 class Page:
     blocks: list[Block]
-    # The other lines, each with its place.
+    # The lines outside the blocks, each with its place as FILE:LINE.
     prose: list[tuple[str, str]]
 
     def spans(self) -> Iterator[Block]:

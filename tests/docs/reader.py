@@ -64,7 +64,7 @@ def arguments_of_program(words: list[str]) -> list[str] | None:
 
 
 def check_names(block: Block, text: str) -> None:
-    """The commands, options and files of the repository that it names exist."""
+    """Fails if the text names a command, an option or a file of the repository that does not exist."""
     for path in re.findall(r"(?<![\w/])(?:configs|scripts)/[a-z][\w.-]*\w", text):
         if not (ROOT / path).exists():
             raise block.error(f"there is no {path}")
@@ -85,7 +85,7 @@ class Reader:
         self.folder = folder
         self.runs = 0
         self.skipped: list[str] = []
-        # None after a block that could not run.
+        # The last command's output, or None if that command could not be run.
         self.printed: str | None = ""
         for name in ("configs", "scripts"):
             shutil.copytree(ROOT / name, folder / name)
@@ -153,7 +153,7 @@ class Reader:
             raise block.error(f"it exits with {done.returncode}:\n{done.stdout}")
 
     def try_case(self, block: Block, later: list[Block]) -> None:
-        """Runs it, unless the page does so next or it needs what a test cannot have."""
+        """Saves a case and runs it, unless the page runs it next. A case that a test cannot run is only validated."""
         name = block.marks.get("into", "case.yaml")
         file = self.folder / name
         if not block.is_whole_case and not file.exists():
@@ -166,7 +166,7 @@ class Reader:
             self.run(block, ["stencilsim", name, "--force", "-o", f"out/.{file.stem}"], [])
 
     def try_span(self, span: Block) -> None:
-        """A command in running text. One that names a case of the folder has its overrides validated too."""
+        """Checks a command in running text. If it names a case of the folder, its overrides are validated too."""
         check_names(span, span.text)
         found = re.fullmatch(r"stencilsim (?:sweep |check )?((\S+\.yaml).*)", span.text)
         if found and (self.folder / found[2]).exists() and not re.search(r"\.\.\.|\b[A-Z]{3,}\b", found[1]):
