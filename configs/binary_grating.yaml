@@ -35,7 +35,7 @@ monitors:
     to: [-0.4 um, period]
     wavelengths: [wavelength]
     orders: [-2, -1, 0, 1]
-    relative_to: reflected   # over the wave that comes in through this same port
+    relative_to: reflected   # divides by the wave that comes in through this same port
   - name: transmitted
     type: port
     from: [height + 0.3 um, 0]

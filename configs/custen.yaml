@@ -1,5 +1,5 @@
 # Spinodal decomposition on a million cells: the case on which the Cahn-Hilliard solver of cuSten is timed.
-# It wants a GPU. Compare time.method=rkc and time.method=etdrk4.
+# It is slow without a GPU. Compare time.method=rkc and time.method=etdrk4.
 model: cahn-hilliard
 grid: {size: 16 * pi, cells: 1024}
 

@@ -5,7 +5,7 @@ model: fdtd
 params:
   spacing: 20 nm
   arm: 1.25 um     # the height of the upper guide's ends
-  reach: 1.1 um    # of a port, to either side of its guide
+  reach: 1.1 um    # how far a port's line extends to either side of its guide
 grid: {size: [14 um, 6 um], spacing: spacing, center: [0, 0]}
 pml: {thickness: 0.6 um}
 
@@ -25,7 +25,7 @@ sources:
     waveform: {type: gaussian, wavelength: 1.55 um, bandwidth: 60 THz}
 
 monitors:
-  # Its backward power is the reflection.
+  # The backward power at the input is the reflection.
   - name: input
     type: port
     from: [-5.5 um, arm - reach]

@@ -1,4 +1,4 @@
-# A plane wave meets a glass cylinder. scattering.csv holds its widths, which the Mie series gives exactly.
+# A plane wave meets a glass cylinder. scattering.csv holds its cross-sections, which the Mie series gives exactly.
 # Try polarization=te.
 model: fdtd
 units: normalized
@@ -12,7 +12,7 @@ geometry:
   - {shape: circle, center: [0, 0], radius: 1, material: glass}
 
 sources:
-  # Inside the box is the total field, and outside only what the cylinder scatters.
+  # A TF/SF box: inside is the total field, and outside only what the cylinder scatters.
   - type: plane-wave
     min: [-1.5, -1.5]
     max: [1.5, 1.5]

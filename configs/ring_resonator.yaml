@@ -1,4 +1,4 @@
-# The whispering-gallery modes of a silicon ring. A pulse rings it, and resonances.csv lists what rings on.
+# The whispering-gallery modes of a silicon ring. A pulse excites them, and resonances.csv lists them.
 # Exact, from Bessel functions: f = 0.11819, 0.14743 and 0.17578, with Q = 77.3, 344 and 1634.
 model: fdtd
 units: normalized
@@ -15,7 +15,7 @@ sources:
   - {type: point, position: [1.3, 0], waveform: {type: gaussian, frequency: 0.15, bandwidth: 0.1}}
 
 monitors:
-  # It listens from when the source is off. A Q of thousands needs only a few dozen periods.
+  # The fit starts once the source is off. A Q of thousands needs only a few dozen periods.
   - {type: resonances, position: [1.3, 0], band: [0.1, 0.2]}
 
 snapshots: {count: 21}

@@ -1,4 +1,4 @@
-# The TM bands of a square lattice of dielectric rods. Each run rings one cell at one wave vector, and lists
+# The TM bands of a square lattice of dielectric rods. Each run excites one cell at one wave vector, and lists
 # its resonances; the sweep collects them into a band diagram. No wave travels between f = 0.322 and 0.443.
 model: fdtd
 units: normalized
@@ -8,7 +8,7 @@ params:
 sweep: {k: {from: 0, to: 3, count: 31}}
 grid: {size: 1, spacing: 1 / resolution, center: [0, 0]}
 boundary: periodic
-# In cycles per length, so the zone ends at 0.5.
+# The wave vector is in cycles per length, so the zone ends at 0.5.
 bloch: ["min(k, 1, 3 - k) / 2", "max(0, min(k - 1, 3 - k)) / 2"]
 
 materials:
@@ -16,7 +16,7 @@ materials:
 geometry:
   - {shape: circle, center: [0, 0], radius: 0.2, material: alumina}
 
-# Source and listener lie off the axes of symmetry, where some mode would have a node.
+# Source and monitor lie off the axes of symmetry, where some mode would have a node.
 sources:
   - {type: point, position: [0.137, -0.061], waveform: {type: gaussian, frequency: 0.4, bandwidth: 1.5}}
 monitors:

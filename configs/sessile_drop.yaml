@@ -14,6 +14,6 @@ initial:
     - {shape: circle, center: [0, 0], radius: radius, value: 1}
 
 monitors:
-  - {type: energy}   # it includes that of the wall
+  - {type: energy}   # the free energy includes the wall's
 snapshots: {log: {from: 10, count: 21}}
 time: {end: 40000}
