@@ -15,7 +15,8 @@
 namespace stencilsim::app {
 namespace {
 
-/// Of the exception that is being handled. One that only some other rank had names that rank.
+/// Turns the exception that is being handled into an ending. On any rank but the first, the message names the
+/// rank.
 Ending ending_of_error(int rank) {
   const std::string whose = rank > 0 ? fmt::format("rank {}: ", rank) : "";
   const auto error = [&](ExitStatus status, const char* cause) {

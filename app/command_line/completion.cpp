@@ -48,7 +48,7 @@ std::string bash_branch(const Usage& usage, const std::vector<std::string>& comm
 std::string for_bash(const std::vector<Usage>& usages) {
   const std::vector<std::string> commands = command_names(usages);
   std::string branches;
-  // The one without a name matches anything.
+  // The command without a name matches anything, so its branch must come last.
   for (const Usage& usage : usages) branches.insert(0, bash_branch(usage, commands));
   return fmt::format(R"(_stencilsim() {{
   local current=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD - 1]}} words

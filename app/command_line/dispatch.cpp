@@ -35,7 +35,7 @@ std::string footer() {
 
 std::vector<Usage> usages();
 
-/// With the options that every command has.
+/// Defines a command's options, and adds those that every command has.
 Action define(const Command& command, CLI::App& parser) {
   Action act = command.define(parser);
   parser.set_version_flag(
@@ -133,7 +133,7 @@ ExitStatus dispatch(int count, const char* const* arguments, const Join& join) {
   if (command.name.empty() && std::ranges::any_of(words, needs_no_case))
     parser.get_option("CASE")->required(false);
   try {
-    // It takes them from the back.
+    // CLI11 takes the words from the back.
     std::ranges::reverse(words);
     parser.parse(words);
   } catch (const CLI::Success& request) {

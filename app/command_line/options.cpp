@@ -82,15 +82,14 @@ std::shared_ptr<CaseOptions> add_run_options(CLI::App& parser, const char* overr
           "Stop with a checkpoint before this much wall time")
       ->type_name("N");
   parser.add_flag("--json", options.json, "Print the summary as JSON on standard output");
-  CLI::Option* count =
-      parser.add_flag("--count", options.count, "Of a sweep: print only the number of its runs");
+  CLI::Option* count = parser.add_flag("--count", options.count, "Print only the number of a sweep's runs");
   parser
       .add_option_function<std::string>(
           "--index",
           [&](const std::string& text) {
             options.index = number_of<std::size_t>("--index", text, "a whole number from 0 on");
           },
-          "Of a sweep: do only this run, counted from 0")
+          "Do only this run of a sweep, counted from 0")
       ->type_name("K")
       ->excludes(count);
   return shared;
@@ -135,7 +134,7 @@ Action define_bench(CLI::App& parser) {
                   "5-point, 9-wide-x, 9-wide-y and 5-point-x24")
       ->delimiter(',')
       ->type_name("A,B");
-  parser.add_option("--precision", options->precision, "Only this one")
+  parser.add_option("--precision", options->precision, "Time only this precision")
       ->check(CLI::IsMember({"float32", "float64"}).description(""))
       ->type_name("float32|float64");
   parser.add_option("--sizes", options->sides, "The sides of the grids, from 128 on")

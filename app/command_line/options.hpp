@@ -16,13 +16,13 @@ using Action = std::function<ExitStatus(const Join&)>;
 struct Command {
   std::string_view name;
   std::string_view purpose;
-  /// Adds its options.
+  /// Adds the command's options to a parser, and returns what to do once they are parsed.
   Action (*define)(CLI::App&);
-  /// Whether ranks share its work. Otherwise only the leader does it.
+  /// True if ranks share the command's work. Otherwise only the leader does it.
   bool is_shared = false;
 };
 
-/// It has no name.
+/// The default command, which has no name.
 const Command& run_a_case();
 std::span<const Command> named_commands();
 

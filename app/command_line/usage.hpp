@@ -8,7 +8,7 @@ namespace stencilsim::app {
 
 struct Usage {
   struct Option {
-    /// With their dashes. A positional argument has one name, without any.
+    /// The option's names, with their dashes. A positional argument has one name, without a dash.
     std::vector<std::string> names;
     /// What stands for its value; empty for a flag.
     std::string value;
@@ -18,16 +18,16 @@ struct Usage {
     [[nodiscard]] bool is_positional() const { return !names.front().starts_with('-'); }
   };
 
-  /// Empty for the first, which runs a case.
+  /// Empty for the default command, which runs a case.
   std::string command;
   std::string purpose;
   std::vector<Option> options;
 };
 
-/// In roff. `closing` is text that keeps its lines.
+/// The man page, in roff. `closing` is text that keeps its line breaks.
 std::string man_page(const std::vector<Usage>& usages, const std::string& closing);
 
-/// For bash, zsh or fish.
+/// `shell` is bash, zsh or fish.
 std::string completion_script(const std::vector<Usage>& usages, const std::string& shell);
 
 }  // namespace stencilsim::app

@@ -3,9 +3,10 @@
 
 namespace stencilsim::app {
 
-/// Its short hash, with "-dirty" if the tree had changes; "unknown" for sources that are not from git.
+/// The commit's short hash, with "-dirty" if the tree had changes; "unknown" for sources that are not from
+/// git.
 const char* commit();
-/// Such as "cpu, cuda 13.0 for 90, mpi, cairo".
+/// What the build includes, such as "cpu, cuda 13.0 for 90, mpi, cairo".
 const char* back_ends();
 /// Where the examples are installed, from the folder of the program.
 const char* path_to_examples();

@@ -47,7 +47,7 @@ struct KeysOptions {
 struct BenchOptions {
   DeviceChoice device;
   int threads = 1;
-  // Empty for the usual ones.
+  // An empty `cases`, `precision` or `sides` stands for the usual ones.
   std::vector<std::string> cases;
   std::string precision;
   std::vector<int> sides;
@@ -61,7 +61,10 @@ ExitStatus bench_command(const BenchOptions& options);
 /// stencilsim devices
 ExitStatus devices_command(bool as_json);
 
-/// Of a case that sweeps nothing.
+/// The folder that -o, --force and --resume ask for.
+FolderChoice folder_choice(const CaseOptions& options);
+
+/// Reads the case as one run, ignoring its `sweep` key.
 Case read_single_case(const std::string& text, const CaseOptions& options,
                       const std::function<Device&()>& device);
 

@@ -43,15 +43,11 @@ void Console::show(const ProgressLine& progress) {
 }
 
 RunRequest Console::request_for(const CaseOptions& options) {
-  RunRequest request{.folder = options.folder.empty() ? "out" / options.case_file.stem() : options.folder,
-                     .started = options.started,
+  RunRequest request{.started = options.started,
                      .is_asked_to_stop = is_asked_to_stop,
                      .checkpoints_asked_for = checkpoints_asked_for,
                      .note = [this](const std::string& text) { note(text); },
                      .warn = [this](const std::string& line) { warn(line); }};
-  if (const std::optional<FileId> id = FileId::of(options.case_file)) request.inputs = {*id};
-  if (options.force) request.earlier = Earlier::replace;
-  if (options.resume) request.earlier = Earlier::resume;
   if (options.max_minutes) {
     // The clock would overflow after some centuries.
     const std::chrono::duration<double> limit(60 * std::min(*options.max_minutes, 1e7));

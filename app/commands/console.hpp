@@ -7,16 +7,16 @@
 
 namespace stencilsim::app {
 
-/// On standard output. Throws if it does not get there, as on a full disk.
+/// Prints on standard output. Throws if the text does not get there, as on a full disk.
 void print_answer(const std::string& text);
 
 /// What a command says on standard error.
 class Console {
  public:
-  /// A silent one leaves all to another rank that says the same.
+  /// A silent console prints nothing, not even warnings, since another rank says the same.
   explicit Console(bool quiet, bool silent = false) : quiet_(quiet || silent), silent_(silent) {}
 
-  /// Warnings and errors, which --quiet leaves.
+  /// Prints a warning or an error, even with --quiet.
   void warn(const std::string& line);
   void tell(const std::string& line);
   void note(const std::string& text) { tell("note: " + text); }
@@ -24,7 +24,7 @@ class Console {
   void offer_pictures(const std::filesystem::path& folder, const std::vector<std::string>& names);
   void show(const ProgressLine& progress);
 
-  /// A request that speaks through it, and obeys the options and the signals.
+  /// A request whose messages go to this console, and which follows the options and the signals.
   RunRequest request_for(const CaseOptions& options);
 
  private:

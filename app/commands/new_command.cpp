@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Where it is installed, or linked in the build folder.
+/// Finds an example's data file where it is installed, or linked in the build folder.
 std::optional<fs::path> find_data_file(const std::string& name) {
   std::error_code failure;
   const fs::path programs = fs::read_symlink("/proc/self/exe", failure).parent_path();
@@ -19,7 +19,7 @@ std::optional<fs::path> find_data_file(const std::string& name) {
   return std::nullopt;
 }
 
-/// It then runs from any folder.
+/// The example's text with absolute paths to its data files, so that it runs from any folder.
 std::string with_whole_paths(const Example& example) {
   return example.with_files([](const std::string& name) {
     const std::optional<fs::path> file = find_data_file(name);

@@ -5,7 +5,7 @@
 #include "solver/case/text/text_file.hpp"
 #include "solver/models.hpp"
 #include "solver/output/digest.hpp"
-#include "solver/output/folder.hpp"
+#include "solver/run/folder_sink.hpp"
 #include "solver/run/run.hpp"
 #include "solver/run/run_pictures.hpp"
 #include "solver/sweep/plan.hpp"
@@ -20,17 +20,18 @@ ProgressLine line_of(const Progress& progress) {
           }};
 }
 
-void tell_results(const OutputSpec& spec, const std::filesystem::path& folder, Console& console) {
-  for (const TableFormat& table : spec.tables) {
-    // The user may have moved it since the run finished.
-    if (table.columns.empty() || !exists(folder / table.file())) continue;
-    for (const std::string& line : digest_of(folder / table.file(), table.chart))
+void tell_results(const OutputSpec& spec, const FolderSink& sink, Console& console) {
+  for (std::size_t i = 0; i < spec.tables.size(); ++i) {
+    const TableFormat& table = spec.tables[i];
+    // The user may have moved the file since the run finished.
+    if (table.columns.empty() || !exists(sink.path() / table.file())) continue;
+    for (const std::string& line : digest_of(*sink.table(i), table.chart))
       console.tell(fmt::format("  {}: {}", table.file(), line));
   }
 }
 
-void tell_outcome(const Case& job, const Summary& summary, const std::filesystem::path& folder,
-                  Console& console) {
+void tell_outcome(const Case& job, const Summary& summary, const FolderSink& sink, Console& console) {
+  const std::filesystem::path folder = sink.path();
   console.tell(fmt::format("{}: {} {}steps to t = {:.6g} in {} ({})", summary.status, summary.counters.steps,
                            summary.method ? *summary.method + " " : "", summary.counters.time,
                            describe_seconds(summary.wall_seconds),
@@ -39,7 +40,7 @@ void tell_outcome(const Case& job, const Summary& summary, const std::filesystem
     console.tell(fmt::format("the checkpoint is in {}; add --resume to go on", folder.string()));
     return;
   }
-  tell_results(job.problem->output_spec(), folder, console);
+  tell_results(job.problem->output_spec(), sink, console);
   console.tell(fmt::format(
       "results: {}{}", folder.string(),
       job.snapshots ? fmt::format("; open {} in ParaView", (folder / file_names::index).string()) : ""));
@@ -47,6 +48,14 @@ void tell_outcome(const Case& job, const Summary& summary, const std::filesystem
 }
 
 }  // namespace
+
+FolderChoice folder_choice(const CaseOptions& options) {
+  FolderChoice choice{options.folder.empty() ? "out" / options.case_file.stem() : options.folder};
+  if (options.force) choice.earlier = Earlier::replace;
+  if (options.resume) choice.earlier = Earlier::resume;
+  if (const std::optional<FileId> id = FileId::of(options.case_file)) choice.inputs = {*id};
+  return choice;
+}
 
 Case read_single_case(const std::string& text, const CaseOptions& options, const DeviceSource& device) {
   std::vector<std::string> overrides = options.overrides;
@@ -65,8 +74,7 @@ ExitStatus run_command(const CaseOptions& options) {
   Console console(options.quiet, !team.leads());
   RunRequest request = console.request_for(options);
   request.progress = [&](const Progress& progress) { console.show(line_of(progress)); };
-  std::filesystem::path folder = request.folder;
-  request.moved = [&](const std::filesystem::path& path) { folder = path; };
+  const FolderChoice choice = folder_choice(options);
   DeviceOpener opener(with_sharers(options.device, *options.team), request.note);
   const DeviceSource device = opener.on_first_use(options.threads, options.team);
   const Case job = read_single_case(text, options, device);
@@ -80,9 +88,12 @@ ExitStatus run_command(const CaseOptions& options) {
                              device().name()));
   };
   watch_signals();
-  const Summary summary = run_case(job, device(), request);
+  FolderSink sink(job, device().team(), choice, request);
+  const Summary summary = run_case(job, device(), sink, request);
   if (!team.leads()) return ExitStatus::finished;
-  if (!options.quiet) tell_outcome(job, summary, folder, console);
+  const std::filesystem::path folder = sink.path();
+  if (folder != choice.path) console.note(fmt::format("the folder has been moved to {}", folder.string()));
+  if (!options.quiet) tell_outcome(job, summary, sink, console);
   if (options.json) print_answer(text_of_file(folder / file_names::summary));
   return summary.status == "stopped" ? ExitStatus::stopped : ExitStatus::finished;
 }

@@ -54,7 +54,8 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
   Console console(options.quiet || !options.team->leads());
   if (options.index && options.team->size() > 1)
     console.note("--index leaves one run, so the other ranks are idle");
-  sweep::Request request{.run = console.request_for(options),
+  sweep::Request request{.folder = folder_choice(options),
+                         .run = console.request_for(options),
                          .index = options.index,
                          .threads = options.threads,
                          .team = options.team};
@@ -79,7 +80,7 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
 
   if (!options.team->leads()) return ExitStatus::finished;
 
-  const std::filesystem::path& folder = tally.folder.empty() ? request.run.folder : tally.folder;
+  const std::filesystem::path& folder = tally.folder.empty() ? request.folder.path : tally.folder;
   console.tell(fmt::format("{} of {} runs finished{} in {}", tally.finished, tally.runs,
                            tally.failed > 0 ? fmt::format(", and {} failed,", tally.failed) : "",
                            describe_seconds(seconds_since(options.started))));

@@ -107,7 +107,8 @@ class MpiTeam final : public Team {
     }
   }
 
-  /// Appends it to the message, or notes the ending that it is.
+  /// Receives one part and returns its tag. The part is appended to the message or, if it is a rank's ending,
+  /// noted as that.
   int take_part(int from, Message& message) {
     MPI_Status status{};
     wait_until([&] {
@@ -132,7 +133,7 @@ class MpiTeam final : public Team {
   std::vector<std::optional<Ending>> endings_;
 };
 
-/// Those on one machine.
+/// The ranks on this machine.
 struct Neighbours {
   int rank;
   int count;

@@ -87,7 +87,7 @@ std::unique_ptr<Device> DeviceOpener::open_kind(DeviceKind kind, DeviceOptions o
   const int gpu = gpu_of(choice_);
   if (!share_) {
     const int ranks = choice_.sharers;
-    // The contexts of the others may be yet to come.
+    // Leave room for the CUDA contexts of the other ranks, which may not exist yet.
     constexpr double context_bytes = 1 << 29;
     share_ = ranks == 1 ? HUGE_VAL
                         : std::max(0.0, open_device(kind, {}, gpu)->free_bytes() / ranks - context_bytes);

@@ -11,27 +11,29 @@
 namespace stencilsim::app {
 
 struct DeviceChoice {
-  /// Empty for auto.
+  /// Empty for --device auto.
   std::optional<DeviceKind> kind;
-  /// Empty for the one that goes with the local rank.
+  /// The GPU's index. If it is empty, the local rank picks the GPU.
   std::optional<int> gpu = {};
-  /// Among the ranks on this machine.
+  /// This rank's index among the ranks on this machine.
   int local_rank = 0;
-  /// The ranks that use the same GPU, with this one.
+  /// The number of ranks that use the same GPU, this one included.
   int sharers = 1;
-  /// Of a GPU's memory.
+  /// The most bytes of GPU memory that the run may use.
   double memory_cap = HUGE_VAL;
 };
 
-// Each throws InputError.
+// Both parsers throw InputError.
 void parse_device(const std::string& text, DeviceChoice& choice);
-/// In bytes, from such as 512MiB or 4 GB.
+/// Reads a size such as 512MiB or 4 GB, in bytes.
 double parse_gpu_memory(const std::string& text);
 
-/// Counts them by their GPUs' UUIDs, since each rank may be shown other cards. All ranks call it.
+/// Fills in `sharers`. It compares the GPUs' UUIDs, since each rank may be shown other cards. All ranks call
+/// it.
 DeviceChoice with_sharers(DeviceChoice choice, Team& team);
 
-/// Only auto falls back to the CPU. It says why, once, and then stays with its choice.
+/// Opens the chosen device. Only --device auto falls back to the CPU: it says why, once, and then stays with
+/// its choice.
 class DeviceOpener {
  public:
   DeviceOpener(DeviceChoice choice, std::function<void(const std::string&)> note)
@@ -39,7 +41,7 @@ class DeviceOpener {
 
   /// After the first call, any thread may call it.
   std::unique_ptr<Device> open(DeviceOptions options);
-  /// Without the tilings that `bench --tune` has stored.
+  /// Like open(), but without the tilings that `bench --tune` has stored.
   std::unique_ptr<Device> open_untuned(const DeviceOptions& options);
   /// One device, which is opened when it is first asked for.
   std::function<Device&()> on_first_use(int threads, Team* team = nullptr);
@@ -51,7 +53,7 @@ class DeviceOpener {
   std::function<void(const std::string&)> note_;
   bool has_opened_ = false;
   std::unique_ptr<Device> opened_;
-  /// Of the GPU's memory, among the ranks that use it.
+  /// This rank's share of the GPU's memory, in bytes.
   std::optional<double> share_;
   std::optional<std::vector<TunedTiling>> tuned_;
 };

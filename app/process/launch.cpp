@@ -31,7 +31,8 @@ std::optional<Place> place_in(const char* rank, const char* ranks) {
   return count > 0 ? std::optional(Place{number_in_environment(rank).value_or(0), count}) : std::nullopt;
 }
 
-/// As Open MPI, MPICH and its kin, and Slurm with PMIx tell it.
+/// Reads the rank and the number of ranks from the variables of Open MPI, MPICH and its kin, or Slurm with
+/// PMIx.
 Place place_from_launcher() {
   if (const auto place = place_in("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE")) return *place;
   if (const auto place = place_in("MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE")) return *place;

@@ -35,15 +35,15 @@ class RankEnded : public std::runtime_error {
   ExitStatus status;
 };
 
-/// As it stands, that of a process on its own.
+/// This base class is the launch of a process on its own. An MPI launch overrides it.
 class Launch {
  public:
   virtual ~Launch() = default;
 
   [[nodiscard]] virtual Team& team() { return Team::alone(); }
-  /// Among the ranks on this machine.
+  /// This rank's index among the ranks on this machine.
   [[nodiscard]] virtual int local_rank() const { return 0; }
-  /// The ranks that may use the same cores as this one, with itself.
+  /// The number of ranks that may use the same cores as this one, itself included.
   [[nodiscard]] virtual int core_sharers() const { return 1; }
   /// Waits for all ranks to end, and returns the first error among them, or else the leader's ending.
   virtual Ending conclude(Ending own) { return own; }
@@ -52,13 +52,13 @@ class Launch {
 /// Joins the other ranks. Only a command whose work they share calls it.
 using Join = std::function<Launch&()>;
 
-/// As the launcher's variables say, without waiting for any other rank. A process on its own is the first.
+/// Asks only the launcher's variables, and waits for no other rank. A process on its own is the first.
 bool is_first_rank();
 
-/// It starts MPI only under a launcher with several ranks, and then waits for them.
+/// Starts MPI only under a launcher with several ranks, and then waits for them.
 std::unique_ptr<Launch> join_launch();
 
-/// In a build with MPI. `ranks` is their number as the launcher gives it.
+/// Exists only in a build with MPI. `ranks` is their number as the launcher gives it.
 std::unique_ptr<Launch> join_mpi(int ranks);
 
 }  // namespace stencilsim::app

@@ -5,14 +5,14 @@
 
 namespace stencilsim::app {
 
-/// "1.52 Gcell/s".
+/// Formats a rate, as in "1.52 Gcell/s".
 std::string describe_rate(double cells_per_second);
-/// "12.3 s", "4 min 05 s", "2 h 10 min".
+/// Formats a duration, as in "12.3 s", "4 min 05 s" or "2 h 10 min".
 std::string describe_seconds(double seconds);
 
 struct ProgressLine {
   double fraction;
-  /// That at which `seconds` began.
+  /// The fraction that was already done when `seconds` began.
   double first_fraction;
   double seconds;
   std::function<std::string()> details;

@@ -9,7 +9,7 @@ namespace stencilsim::app {
 namespace {
 
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): a handler has no other way to speak.
-/// When it was first asked for, in milliseconds; 0 until then.
+/// When a stop was first asked for, in milliseconds; 0 until then.
 std::atomic<std::int64_t> stop_asked_at = 0;
 std::atomic<int> checkpoint_requests = 0;
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
@@ -39,7 +39,7 @@ void watch_signals() {
   action.sa_flags = SA_RESTART;
   // SIGUSR2 is the request to stop that mpirun passes on without killing the ranks soon after.
   for (const int number : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2}) sigaction(number, &action, nullptr);
-  // nohup has it ignored.
+  // Leave SIGHUP alone if it is ignored, as under nohup.
   struct sigaction hangup{};
   if (sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
     sigaction(SIGHUP, &action, nullptr);

@@ -97,7 +97,7 @@ std::string DeviceReport::to_text() const {
 
 std::vector<DeviceReport> survey_devices(int threads, Patience patience) {
   std::vector<DeviceReport> reports;
-  // One that is too old or too full must not hide the others.
+  // A device that is too old or too full must not hide the others.
   const auto add = [&](const std::string& name, const auto& describe, int which) {
     DeviceReport& report = reports.emplace_back(DeviceReport{name});
     try {

@@ -11,7 +11,7 @@ namespace stencilsim::bench {
 struct DeviceFact {
   enum class Unit : std::uint8_t { count, bytes, bytes_per_second };
 
-  /// In JSON.
+  /// The fact's name in JSON.
   const char* key;
   const char* label;
   double value;
@@ -19,19 +19,19 @@ struct DeviceFact {
 };
 
 struct DeviceReport {
-  /// As --device takes it.
+  /// The device's name as --device takes it.
   std::string device;
   std::string model;
   /// The widest vectors, or the compute capability.
   std::string instructions;
   std::vector<DeviceFact> facts = {};
-  /// Why it cannot be used, if so.
+  /// Why the device cannot be used. Empty if it can.
   std::string problem = {};
 
   [[nodiscard]] std::string to_text() const;
 };
 
-/// The CPU, and then each GPU. Without any, a last report says why there is none.
+/// Reports on the CPU, and then on each GPU. If there is no GPU, a last report says why.
 std::vector<DeviceReport> survey_devices(int threads, Patience patience);
 
 std::string to_json(const std::vector<DeviceReport>& reports);

@@ -15,11 +15,11 @@ struct SpeedRow {
   std::string precision;
   int side;
   double rate = 0;
-  /// Of the solver's cases.
+  /// The rate of a plain two-pass kernel. Only the solver's cases have one.
   std::optional<double> two_pass = {};
-  /// Of any kernel that goes to memory in each step.
+  /// The most that a kernel can reach if it goes to memory in each step.
   double copy_limit = 0;
-  // Beside a GPU, on grids that do not take the CPU too long.
+  // The CPU's rates, for comparison with a GPU on grids that do not take the CPU too long.
   std::optional<double> one_thread = {};
   std::optional<double> all_threads = {};
 
@@ -28,10 +28,10 @@ struct SpeedRow {
 
 class SpeedTable {
  public:
-  /// It measures the device's copies.
+  /// Measures the device's copy bandwidth.
   SpeedTable(Device& device, Patience patience);
 
-  /// Empty if the grid does not fit.
+  /// Times a workload and adds its row. Returns nothing if the grid does not fit.
   std::optional<SpeedRow> add(const Workload& workload, int side);
 
   [[nodiscard]] std::string heading() const;

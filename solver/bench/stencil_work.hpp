@@ -8,10 +8,10 @@ namespace stencilsim::bench {
 
 struct StencilWork {
   Weights weights;
-  /// In each call. With more than one, they share launches.
+  /// How often each call applies the stencil. Several applications share launches.
   int applications = 1;
 
-  /// On a periodic grid of side × side cells, filled with noise.
+  /// Sets the work up on a periodic grid of side × side cells, filled with noise.
   template <class Real>
   [[nodiscard]] Work on(Device& device, int side) const;
 };

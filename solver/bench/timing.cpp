@@ -21,7 +21,7 @@ double median_rate(const std::function<std::int64_t(int)>& do_about, Patience pa
     } while (seconds_since(start) < patience.seconds);
     rates.push_back(static_cast<double>(done) / seconds_since(start));
   }
-  // The first was to warm up.
+  // The first timing only warmed up.
   std::sort(rates.begin() + 1, rates.end());
   return rates[1 + patience.repeats / 2];
 }
@@ -38,7 +38,7 @@ double rate_of(const Work& work, Device& device, Patience patience) {
 }
 
 double copy_bandwidth(Device& device, Patience patience) {
-  // Far more than any cache holds.
+  // Up to 512 MiB, far more than any cache holds.
   const std::size_t bytes =
       std::min<std::size_t>(512, static_cast<std::size_t>(device.free_bytes() / 4) >> 20) << 20;
   return 2 * static_cast<double>(bytes) * rate_of(plain_copy(device, bytes), device, patience);

@@ -8,7 +8,7 @@ namespace stencilsim::bench {
 
 struct Patience {
   int repeats = 5;
-  /// The least for each.
+  /// The least duration of each timing.
   double seconds = 0.04;
 };
 

@@ -12,7 +12,7 @@
 namespace stencilsim::bench {
 namespace {
 
-/// Less would be the timings' own scatter.
+/// A tiling must be this much faster to win: a smaller difference is within the timings' scatter.
 constexpr double clear_gain = 1.02;
 /// A larger grid fills any GPU with tiles of full size.
 constexpr int largest_small_side = 2048;

@@ -16,7 +16,7 @@ struct Trial {
   double rate;
 };
 
-/// "depth 12, 16 warps, chained".
+/// A tiling in words, as in "depth 12, 16 warps, chained".
 std::string describe(const Tiling& tiling);
 
 /// Times the engine's own choice, and then each candidate; `tell` sees each trial. The result leaves the
@@ -28,10 +28,10 @@ TunedTiling tune(const Workload& workload, int side,
 /// $STENCILSIM_TUNING, or stencilsim/tuning.json among the user's caches. Empty if there is no home.
 std::filesystem::path tuning_file();
 
-/// None if there is no such file, and empty if it is damaged.
+/// Returns an empty list if there is no such file, and nullopt if the file is damaged.
 std::optional<std::vector<TunedTiling>> load_tuning(const std::filesystem::path& path);
 
-/// They replace those for the same hardware, rule and size, and the rest stay.
+/// The winners replace the stored tilings for the same hardware, rule and size. The others stay.
 void store_tuning(const std::filesystem::path& path, const std::vector<TunedTiling>& winners);
 
 }  // namespace stencilsim::bench

@@ -13,15 +13,15 @@ namespace stencilsim::bench {
 struct Workload {
   std::string name;
   Precision precision;
-  /// Its param n is the grid's side.
+  /// The case, whose param n is the grid's side.
   std::string yaml;
-  /// The rule that it tunes, if any, and how far a step of that looks.
+  /// The rule that this workload tunes, if any, and how many cells a step of that rule reaches.
   std::string rule;
   int reach;
-  /// That a cell must load and store, if each step goes to memory.
+  /// The number of values that a cell must load and store, if each step goes to memory.
   int values_per_step;
   Work (*two_pass)(Device&, int);
-  /// One of the library's, in place of a case.
+  /// A stencil of the library, which is timed in place of a case.
   std::optional<StencilWork> stencil = {};
 
   [[nodiscard]] const char* precision_name() const {

@@ -20,7 +20,7 @@ using Sides = std::vector<hsize_t>;
 
 constexpr hsize_t list_chunk = 1 << 17;
 
-/// All are stored at full size, so the last should be as wide as the others.
+/// The width of a chunk. HDF5 stores every chunk at full size, so the last should be as wide as the others.
 hsize_t chunk_columns(hsize_t width) {
   constexpr hsize_t widest = 256;
   const hsize_t chunks = (width + widest - 1) / widest;
@@ -29,7 +29,7 @@ hsize_t chunk_columns(hsize_t width) {
 
 Handle archive_access() {
   Handle access = hdf5::unlocked_access();
-  // From this version on, the tree and the index of the chunks have checksums too.
+  // From HDF5 1.10's format on, the tree and the index of the chunks have checksums too.
   checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
   // Chunks are read and written whole, and once.
   checked(H5Pset_cache(access, 0, 0, 0, 1));
@@ -180,7 +180,7 @@ void Archive::serialize(const std::string& name, std::int64_t& value) const {
   if (group_) serialize_attribute(*group_, is_loading_, name, H5T_NATIVE_INT64, &value);
 }
 
-/// Each of the container's values is `parts` of the stored ones.
+/// Each of the container's values is stored as `parts` numbers: 2 for a complex one.
 template <class Container>
 void Archive::serialize_sized(const std::string& name, Container& values, hid_t type,
                               std::size_t parts) const {

@@ -23,10 +23,10 @@ class Handle;
 /// A stored state does not carry over to the run's new end, so the run has to be stepped again from 0.
 class NeedsReplay : public std::exception {};
 
-/// It either stores or loads what it is given to keep, so one function lists a state for both.
+/// Either stores or loads the values that it is given, so one serialize() function lists a state for both.
 class Archive {
  public:
-  /// Checkpoints count their formats apart from the other files.
+  /// The format number of checkpoints, which is separate from that of the other files.
   static constexpr int format = 2;
 
   /// Layers of a grid, which pass through the host a band of rows at a time.
@@ -53,7 +53,7 @@ class Archive {
   [[nodiscard]] bool is_loading() const { return is_loading_; }
   [[nodiscard]] Archive part(const std::string& name) const;
   [[nodiscard]] bool has_part(const std::string& name) const;
-  /// Stores the part of that name that another file has at its top.
+  /// Copies a top-level part of another checkpoint into this one.
   void copy_part(const std::filesystem::path& from, const std::string& name) const;
 
   void serialize(const std::string& name, double& value) const;
@@ -61,14 +61,16 @@ class Archive {
   void serialize(const std::string& name, std::string& text) const;
   void serialize(const std::string& name, std::vector<double>& values) const;
   void serialize(const std::string& name, std::vector<std::complex<double>>& values) const;
-  /// Those whose number is known.
+  /// Throws OutputError if the stored array has another length.
   void serialize(const std::string& name, std::span<double> values) const;
   void serialize(const std::string& name, const BandedLayers& banded) const;
-  /// Values that lie elsewhere: move(first, portion) fills a portion, or takes it when loading.
+  /// Streams `count` values that are not in host memory: move(first, portion) fills a portion, or takes it
+  /// when loading.
   void serialize(const std::string& name, std::size_t count,
                  const std::function<void(std::size_t, std::span<double>)>& move) const;
 
-  /// Something that follows from the run's end. Throws NeedsReplay if the loaded state had another value.
+  /// Stores a value that follows from the run's end. Throws NeedsReplay if the loaded state had another
+  /// value.
   void require_unchanged(const std::string& name, double value) const;
 
  private:
@@ -79,7 +81,7 @@ class Archive {
   void serialize_sized(const std::string& name, Container& values, std::int64_t type,
                        std::size_t parts) const;
 
-  /// Null while it accompanies.
+  /// Null within accompany(), which writes nothing.
   std::shared_ptr<hdf5::Handle> group_;
   bool is_loading_ = false;
 };

@@ -28,7 +28,7 @@ bool has_format_attribute(const fs::path& file) {
   return opened >= 0 && H5Aexists(hdf5::Handle(opened, H5Fclose), "format") > 0;
 }
 
-/// All files but the tables say who wrote them.
+/// True if the file carries stencilsim's mark, as all its files do except the tables.
 bool is_marked(const fs::path& file) {
   using namespace std::string_view_literals;
   if (file.extension() == ".h5") return has_format_attribute(file);
@@ -45,7 +45,7 @@ bool is_marked(const fs::path& file) {
 /// What a checkpoint says of the other files.
 struct Testimony {
   std::optional<std::string> case_text;
-  /// How each began then.
+  /// The checksum of each table as far as it had been written.
   std::vector<Checksum> tables;
 };
 
@@ -65,7 +65,7 @@ Testimony testimony_of(const fs::path& checkpoint) {
   return said;
 }
 
-/// The files of a run that speak for its tables.
+/// The files of a run from which to judge whether its tables are still its own.
 class Witnesses {
  public:
   Witnesses(const fs::path& folder, const std::set<std::string>& marked)
@@ -79,7 +79,7 @@ class Witnesses {
   }
 
   [[nodiscard]] bool vouch_for_table(const fs::path& table) const {
-    // A copy of the folder has its files in any order.
+    // A copied folder's files may have been written in any order, so allow a minute.
     const bool is_in_time = !has_ended_ || last_write_time(table) <= last_write_ + std::chrono::minutes(1);
     if (checkpoint_.tables.empty()) return has_summary_ && is_in_time;
     return std::ranges::any_of(checkpoint_.tables, [&](const Checksum& start) {
@@ -88,7 +88,7 @@ class Witnesses {
     });
   }
 
-  /// One that the user has edited keeps its mark.
+  /// The mark is not enough for a case, since a case that the user has edited still has it.
   [[nodiscard]] bool vouch_for_case(const fs::path& file) const {
     return checkpoint_.case_text ? text_of_file(file) == *checkpoint_.case_text : has_summary_;
   }

@@ -8,7 +8,7 @@
 
 namespace stencilsim {
 
-/// In their order.
+/// Returns the names whose files are still stencilsim's own, in the order given.
 std::vector<std::string> own_among_bare_names(const std::filesystem::path& folder,
                                               const std::vector<std::string>& names);
 

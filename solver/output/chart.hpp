@@ -11,9 +11,9 @@ namespace stencilsim {
 /// Columns that share an axis.
 struct ChartAxis {
   std::vector<std::string> columns;
-  /// Without a prefix; "1" for none.
+  /// The unit without an SI prefix; "1" for a pure number.
   std::string unit = "1";
-  /// It stays linear where the values do not suit a logarithm.
+  /// Only a wish: the axis stays linear if the values do not suit a logarithm.
   bool logarithmic = false;
   /// Default: the first column's name.
   std::string label = {};
@@ -35,13 +35,13 @@ struct Chart {
 
   Kind kind = Kind::spectrum;
   ChartAxis x = {};
-  /// They lie one above the other.
+  /// The panels lie one above the other.
   std::vector<ChartAxis> panels = {};
   /// There is a curve for each value of this column.
   std::optional<ChartAxis> family = {};
 };
 
-/// For a monitor that declares none: each column against the first.
+/// The chart of a monitor that declares none: each column against the first.
 Chart plain_chart(const std::vector<std::string>& columns);
 
 /// What to call an axis.

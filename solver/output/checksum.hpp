@@ -15,10 +15,10 @@ struct Checksum {
   void add(std::string_view more);
   bool operator==(const Checksum&) const = default;
 
-  /// Of as much of a file's beginning as can be read.
+  /// Sums the first `most_bytes` of a file, or as many as can be read.
   static Checksum of(const std::filesystem::path& path,
                      std::int64_t most_bytes = std::numeric_limits<std::int64_t>::max());
-  /// With the file's length, and the sum of 256 KiB from all over it: of all of it, if it is no longer.
+  /// Takes the file's length, and sums 256 KiB of samples spread over it. A shorter file is summed whole.
   static Checksum of_samples(const std::filesystem::path& path);
 };
 

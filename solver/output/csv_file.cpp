@@ -38,7 +38,7 @@ void CsvFile::write() {
   if (waiting_.empty()) return;
   reopen().append(waiting_);
   written_.add(std::exchange(waiting_, ""));
-  // A table of the user's may well have the same header.
+  // List the first rows too, since a table of the user's may well have the same header.
   if (!std::exchange(has_rows_, true)) folder_.enter_start(name_, written_);
 }
 

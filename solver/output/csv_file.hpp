@@ -12,15 +12,15 @@ namespace stencilsim {
 /// open only while it is written, since there may be more tables than a process has descriptors.
 class CsvFile {
  public:
-  /// It goes on after the part of the file that `kept` describes.
+  /// Appends to the part of the file that `kept` describes, and drops the rest.
   CsvFile(Folder& folder, const TableFormat& format, Checksum kept = {});
 
-  /// Row after row. A few wait for the next write().
+  /// Takes whole rows. A few may stay in a buffer until the next write().
   void append(std::span<const double> values);
   void write();
   /// Waits for the disk, and describes the file so far.
   Checksum sync();
-  /// After the last rows.
+  /// Writes the last rows, and enters the whole file in the folder's list.
   void close();
 
  private:

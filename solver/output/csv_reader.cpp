@@ -31,12 +31,6 @@ CsvReader::CsvReader(const std::filesystem::path& path) : file_(path) {
   if (read_cells()) header_ = cells_;
 }
 
-std::optional<std::size_t> CsvReader::find(std::string_view column) const {
-  const auto found = std::find(header_.rbegin(), header_.rend(), column);
-  if (found == header_.rend()) return std::nullopt;
-  return header_.rend() - found - 1;
-}
-
 bool CsvReader::next() {
   while (read_cells()) {
     if (cells_.size() == header_.size()) return true;

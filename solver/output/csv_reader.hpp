@@ -2,28 +2,25 @@
 
 #include <filesystem>
 #include <fstream>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "solver/output/table_data.hpp"
 
 namespace stencilsim {
 
 /// Reads back a table that stencilsim wrote, and holds only one row of it.
-class CsvReader {
+class CsvReader final : public TableData::Row {
  public:
   /// Throws OutputError if the file cannot be opened.
   explicit CsvReader(const std::filesystem::path& path);
 
   [[nodiscard]] const std::vector<std::string>& header() const { return header_; }
-  /// The last of that name, since a swept key may be called like one of the monitor's columns.
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const;
 
   /// Goes to the next whole row, if there is one.
   bool next();
-  [[nodiscard]] const std::string& text(std::size_t column) const { return cells_[column]; }
-  /// NaN for what is no number.
-  [[nodiscard]] double number(std::size_t column) const;
+  [[nodiscard]] std::string text(std::size_t column) const override { return cells_[column]; }
+  [[nodiscard]] double number(std::size_t column) const override;
 
  private:
   bool read_cells();
@@ -32,6 +29,21 @@ class CsvReader {
   std::string line_;
   std::vector<std::string> header_;
   std::vector<std::string> cells_;
+};
+
+/// A table in a CSV file that stencilsim wrote. Each visit reads the file again, so no rows are held.
+class StoredTable final : public TableData {
+ public:
+  /// Throws OutputError if the file cannot be opened.
+  explicit StoredTable(const std::filesystem::path& path)
+      : TableData(CsvReader(path).header()), path_(path) {}
+
+  void for_each_row(const Visit& visit) const override {
+    for (CsvReader row(path_); row.next();) visit(row);
+  }
+
+ private:
+  std::filesystem::path path_;
 };
 
 }  // namespace stencilsim

@@ -5,7 +5,6 @@
 
 #include <cmath>
 
-#include "solver/output/csv_reader.hpp"
 #include "solver/output/prefixes.hpp"
 
 namespace stencilsim {
@@ -31,7 +30,7 @@ struct Highlights {
   }
 };
 
-std::vector<Highlights> charted_columns(const CsvReader& table, const Chart& chart) {
+std::vector<Highlights> charted_columns(const TableData& table, const Chart& chart) {
   std::vector<Highlights> columns;
   for (const ChartAxis& panel : chart.panels) {
     for (const std::string& name : panel.columns) {
@@ -45,23 +44,24 @@ std::string place_along(const ChartAxis& axis, double value, int digits = 4) {
   return fmt::format("{} {}", label_of(axis), with_unit(value, axis.unit, digits));
 }
 
-std::string last_values(const CsvReader& table, const std::vector<Highlights>& columns) {
+std::string last_values(const TableData& table, const std::vector<Highlights>& columns) {
   std::vector<std::string> parts;
   for (const Highlights& one : columns)
-    parts.push_back(fmt::format("{} {}", table.header()[one.column], with_unit(one.last.value, one.unit, 5)));
+    parts.push_back(
+        fmt::format("{} {}", table.columns()[one.column], with_unit(one.last.value, one.unit, 5)));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::vector<std::string> list_modes(CsvReader& table, std::size_t x, const Chart& chart) {
+std::vector<std::string> list_modes(const TableData& table, std::size_t x, const Chart& chart) {
   constexpr std::size_t most = 8;
   std::vector<Highlights> columns = charted_columns(table, chart);
   std::vector<std::string> lines;
   std::size_t rows = 0;
-  while (table.next()) {
-    if (++rows > most) continue;
-    for (Highlights& one : columns) one.last.value = table.number(one.column);
-    lines.push_back(place_along(chart.x, table.number(x), 6) + ", " + last_values(table, columns));
-  }
+  table.for_each_row([&](const TableData::Row& row) {
+    if (++rows > most) return;
+    for (Highlights& one : columns) one.last.value = row.number(one.column);
+    lines.push_back(place_along(chart.x, row.number(x), 6) + ", " + last_values(table, columns));
+  });
   if (rows > most) lines.push_back(fmt::format("and {} more", rows - most));
   if (rows == 0) lines.emplace_back("none found");
   return lines;
@@ -80,31 +80,30 @@ std::string describe_extremes(const Highlights& one, const Chart& chart) {
 
 }  // namespace
 
-std::vector<std::string> digest_of(const std::filesystem::path& csv, const Chart& chart) {
-  CsvReader table(csv);
+std::vector<std::string> digest_of(const TableData& table, const Chart& chart) {
   const std::optional<std::size_t> x = table.find(chart.x.columns.front());
   if (!x) return {};
   if (chart.kind == Chart::Kind::modes) return list_modes(table, *x, chart);
 
-  // Of a family, only the member of the last row is told.
+  // A family of curves is described by one member: that of the last row.
   const std::size_t family = chart.family ? table.find(chart.family->columns.front()).value_or(*x) : *x;
   const bool has_family = family != *x;
   double member = NAN;
-  for (CsvReader ahead(csv); has_family && ahead.next();) member = ahead.number(family);
+  if (has_family) table.for_each_row([&](const TableData::Row& row) { member = row.number(family); });
   std::vector<Highlights> columns = charted_columns(table, chart);
   double last_x = NAN;
-  while (table.next()) {
-    if (has_family && table.number(family) != member) continue;
-    last_x = table.number(*x);
-    for (Highlights& one : columns) one.include({last_x, table.number(one.column)});
-  }
+  table.for_each_row([&](const TableData::Row& row) {
+    if (has_family && row.number(family) != member) return;
+    last_x = row.number(*x);
+    for (Highlights& one : columns) one.include({last_x, row.number(one.column)});
+  });
   if (std::isnan(last_x)) return {"no rows"};
   if (chart.kind == Chart::Kind::history)
     return {fmt::format("{} at {}", last_values(table, columns), place_along(chart.x, last_x))};
 
   std::vector<std::string> lines;
   for (const Highlights& one : columns) {
-    lines.push_back(fmt::format("{} {}{}", table.header()[one.column], describe_extremes(one, chart),
+    lines.push_back(fmt::format("{} {}{}", table.columns()[one.column], describe_extremes(one, chart),
                                 has_family ? ", for " + place_along(*chart.family, member) : ""));
   }
   return lines;

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The list is only a file: nothing in it may lead out of the folder.
+/// Anyone can edit the list, so a name that leads out of the folder is ignored.
 bool stays_inside(const std::string& name) {
   if (FileList::is_run(name))
     return name.size() > 1 && name.find_first_not_of("0123456789") == name.size() - 1;
@@ -38,7 +38,7 @@ FileList::FileList(fs::path folder) : folder_(std::move(folder)) {
     enter(name, fingerprint(folder_ / name, name));
 }
 
-// Reading all of each frame again would slow the writer.
+// HDF5 files are only sampled: reading all of each frame again would slow the writer.
 Checksum FileList::fingerprint(const fs::path& file, const std::string& name) {
   return name.ends_with(".h5") ? Checksum::of_samples(file) : Checksum::of(file);
 }

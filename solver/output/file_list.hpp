@@ -19,34 +19,34 @@ class FileList {
   static constexpr const char* file_name = ".stencilsim-files";
 
   FileList() = default;
-  /// Empty if the folder has none.
+  /// Reads a folder's list. It is empty if the folder has none.
   explicit FileList(std::filesystem::path folder);
 
-  /// Whether it names the folder of a sweep's run, and no file.
+  /// True if the name is that of a run's folder in a sweep, and not of a file.
   static bool is_run(const std::string& name) { return name.ends_with('/'); }
-  /// What the list keeps of a whole file. `name` is the one that the file is to have.
+  /// The checksum by which the list knows a whole file. `name` is the name that the file is to have.
   static Checksum fingerprint(const std::filesystem::path& file, const std::string& name);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  /// Whether or not they are still there. The one that was entered last comes first.
+  /// All listed names, also those of files that are gone. The latest entry comes first.
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] bool lists(const std::string& name) const { return entries_.contains(name); }
   /// Whether the file is there, and is as stencilsim left it.
   [[nodiscard]] bool is_own(const std::string& name) const;
-  /// Whether that holds for any visible file, here or in the folder of a run.
+  /// True if any visible file is_own(), here or in the folder of a sweep's run.
   [[nodiscard]] bool has_results() const;
 
   void enter_run(const std::string& name);
   void enter(const std::string& name, Checksum fingerprint);
-  /// Until the next entry, a file that begins like this is the run's own, as long as its summary or its case
-  /// is.
+  /// Enters a growing file. Until its next entry, a file that begins like this counts as the run's own, as
+  /// long as the run's summary or case does.
   void enter_start(const std::string& name, Checksum start);
   /// The lines that the list's file still lacks.
   std::string take_new_lines() { return std::exchange(new_lines_, ""); }
 
  private:
   struct Entry {
-    /// All that it ever had, since a kill may come between an entry and its file.
+    /// Every fingerprint that the file ever had, since a kill may come between an entry and its file.
     std::vector<Checksum> fingerprints;
     std::optional<Checksum> start;
     std::size_t last_line = 0;

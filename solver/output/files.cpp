@@ -68,7 +68,7 @@ void File::append(std::string_view bytes) {
 }
 
 void File::sync() {
-  // Some file systems cannot.
+  // EINVAL means that this file system cannot sync.
   if (fsync(descriptor_) != 0 && errno != EINVAL) fail(errno);
 }
 
@@ -118,11 +118,10 @@ void write_whole(const Destination& destination, const std::function<void(const 
 }
 
 void write_whole_text(const Destination& destination, std::string_view text) {
-  write_whole_in_pieces(destination, [&](const TextSink& add) { add(text); });
+  write_whole_in_pieces(destination, [&](const AddText& add) { add(text); });
 }
 
-void write_whole_in_pieces(const Destination& destination,
-                           const std::function<void(const TextSink&)>& write) {
+void write_whole_in_pieces(const Destination& destination, const std::function<void(const AddText&)>& write) {
   write_whole(destination, [&](const fs::path& temporary) {
     constexpr std::size_t portion = 1 << 16;
     File file(temporary, O_WRONLY | O_CREAT | O_TRUNC, destination.shown);

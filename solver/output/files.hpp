@@ -12,7 +12,7 @@
 
 namespace stencilsim {
 
-/// The same for all names of a file.
+/// Identifies a file, whichever link or path leads to it.
 struct FileId {
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
@@ -25,7 +25,7 @@ struct FileId {
 /// An open file descriptor. Failures throw OutputError, with the file's name.
 class File {
  public:
-  /// With the flags of open(2). `shown` is what messages call it.
+  /// Takes the flags of open(2). `shown` is the path that messages show.
   File(const std::filesystem::path& path, int flags, std::filesystem::path shown);
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
@@ -33,10 +33,10 @@ class File {
 
   [[nodiscard]] std::int64_t size() const;
   [[nodiscard]] FileId id() const;
-  /// A path that leads to it whatever it is called by now.
+  /// A path that leads to the file even after it has been renamed.
   [[nodiscard]] std::filesystem::path anchor() const;
 
-  /// All of it or, as far as the file allows, none.
+  /// Appends all the bytes. On an error it cuts the file back to its old length, if it can.
   void append(std::string_view bytes);
   void sync();
   void truncate(std::int64_t bytes);
@@ -57,7 +57,8 @@ class Directory {
   explicit Directory(const std::filesystem::path& path);
 
   [[nodiscard]] std::filesystem::path anchor() const { return file_.anchor(); }
-  /// The path that it was opened by, unless it has moved. Throws OutputError if it has been removed.
+  /// Where the folder lies now: the given path, unless it has moved. Throws OutputError if it has been
+  /// removed.
   [[nodiscard]] std::filesystem::path path() const;
   [[nodiscard]] File open(const std::string& name, int flags) const {
     return {anchor() / name, flags, given_ / name};
@@ -77,11 +78,11 @@ void write_whole(const Destination& destination,
 
 void write_whole_text(const Destination& destination, std::string_view text);
 
-/// The same for a text too long to hold: `write` hands it over piece by piece.
-using TextSink = std::function<void(std::string_view)>;
-void write_whole_in_pieces(const Destination& destination, const std::function<void(const TextSink&)>& write);
+using AddText = std::function<void(std::string_view)>;
+/// Like write_whole_text(), for a text too long to hold: `write` hands it over piece by piece.
+void write_whole_in_pieces(const Destination& destination, const std::function<void(const AddText&)>& write);
 
-/// Empty if it cannot be read.
+/// Returns an empty text if the file cannot be read.
 std::string text_of_file(const std::filesystem::path& path);
 
 }  // namespace stencilsim

@@ -194,7 +194,7 @@ Destination Folder::claim(const std::string& name) {
   destination.admit = [this, name](const fs::path& temporary) {
     require_still_free(name);
     enter(name, FileList::fingerprint(temporary, name));
-    // --force has to replace a damaged one too.
+    // List a checkpoint by its start too, so that --force can replace a damaged one.
     if (name == file_names::checkpoint) enter_start(name, Checksum::of(temporary, superblock_bytes));
   };
   return destination;

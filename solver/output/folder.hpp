@@ -15,7 +15,8 @@
 
 namespace stencilsim {
 
-/// With its parents. Throws InputError if a file has its name, and otherwise OutputError.
+/// Creates a folder with its parents. Throws InputError if a file has its name, and OutputError for any other
+/// failure.
 void make_folder(const std::filesystem::path& path);
 
 struct FolderRequest {
@@ -24,11 +25,11 @@ struct FolderRequest {
   std::set<FileId> inputs;
   bool may_hold_results = false;
   bool has_frames = false;
-  /// Whether others that say the same may have the folder too.
+  /// If true, other processes that also ask to share may have the folder at the same time.
   bool is_shared = false;
 };
 
-/// It follows a folder that is renamed. Once it is taken, any thread may write through it.
+/// An output folder, which is followed if it is renamed. After take(), any thread may write through it.
 class Folder {
  public:
   /// Locks the folder if it is one of ours. It changes nothing, and throws InputError if it cannot be taken.
@@ -39,45 +40,46 @@ class Folder {
     return FileList(folder).names();
   }
 
-  /// Where it lies now. Throws OutputError if it has been removed.
+  /// Where the folder lies now. Throws OutputError if it has been removed.
   [[nodiscard]] std::filesystem::path path() const { return directory_ ? directory_->path() : request_.path; }
-  /// Not while another thread writes.
+  /// Do not call it while another thread writes.
   [[nodiscard]] const FileList& list() const { return list_; }
   /// Whether anything has that name.
   [[nodiscard]] bool has(const std::string& name) const;
   /// Whether stencilsim wrote this file, and it is still as it was.
   [[nodiscard]] bool holds(const std::string& name) const;
-  /// Whether writing it loses nothing of the user's.
+  /// True if writing a file of that name would lose nothing of the user's.
   [[nodiscard]] bool may_write(const std::string& name) const;
   /// Where the case as run will lie: case.yaml, unless a file of the user's has that name.
   [[nodiscard]] std::string case_name() const;
 
-  /// Each throws InputError unless all of these may be written.
+  /// Throws InputError unless all these files may be written.
   void require_free(const std::vector<std::string>& names) const;
+  /// Like require_free(), for the frames from number `first` on.
   void require_free_frames(std::size_t first) const;
 
   void add_inputs(const std::set<FileId>& inputs) { request_.inputs.insert(inputs.begin(), inputs.end()); }
-  /// Takes a file for stencilsim's own, since it has been read as such.
+  /// Lists a file as stencilsim's own, once it has been read and found to be so.
   void adopt(const std::string& name);
-  /// Others may have added to a shared folder's list.
+  /// Reads the list again, since other processes may have added to that of a shared folder.
   void read_list();
 
-  /// Creates the folder, if it has to. This comes before any change.
+  /// Creates and locks the folder, if it has to. Call it before any change.
   void take();
   /// Removes earlier results, those of a sweep's runs too.
   void clear();
-  /// Leaves it if it is the user's.
+  /// Removes a file, unless it is the user's.
   void remove(const std::string& name);
 
-  /// For a file that is written whole. The writing fails if a file of the user's has taken the name.
+  /// Says where to write a whole file. The writing fails if a file of the user's has taken the name.
   Destination claim(const std::string& name);
   void claim_run(std::size_t index);
-  /// For a file that grows: opens it, cut back to this start.
+  /// Opens a file that grows, cut back to the length of `start`.
   File claim_growing(const std::string& name, Checksum start);
-  /// Says how such a file begins by now, or all that it holds in the end.
+  /// Lists a growing file by how it begins; enter() lists it by all that it holds in the end.
   void enter_start(const std::string& name, Checksum start);
   void enter(const std::string& name, Checksum whole);
-  /// With the flags of open(2).
+  /// Takes the flags of open(2).
   [[nodiscard]] File open(const std::string& name, int flags) const;
   /// Waits until the list and the names of the files would outlast a loss of power.
   void sync();
@@ -86,7 +88,7 @@ class Folder {
   void lock_and_read(bool may_hold_results);
   [[nodiscard]] std::filesystem::path anchor() const;
   [[nodiscard]] bool is_input(const std::string& name) const;
-  /// Each throws OutputError.
+  /// These two checks throw OutputError.
   void require_still_taken() const;
   void require_still_free(const std::string& name) const;
   template <class Change>

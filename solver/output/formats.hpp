@@ -13,7 +13,7 @@
 
 namespace stencilsim {
 
-/// Every stored file carries it.
+/// The format number that every stored file carries. Checkpoints have their own.
 inline constexpr int format_version = 1;
 
 /// A file could not be written.
@@ -52,7 +52,7 @@ struct FrameFormat {
   }
   [[nodiscard]] std::size_t frame_bytes() const { return field_bytes() * fields.size(); }
 
-  /// For other quantities on the same points.
+  /// The format of another quantity on the same points.
   [[nodiscard]] FrameFormat holding(const Quantity& quantity, Precision stored_as) const {
     FrameFormat other = *this;
     other.fields = {quantity};
@@ -64,12 +64,12 @@ struct FrameFormat {
 /// What a monitor writes.
 struct TableFormat {
   std::string name;
-  /// Without any, there is no CSV.
+  /// A monitor without columns has no CSV file.
   std::vector<std::string> columns;
-  /// Of other files, such as ".h5".
+  /// The endings of the monitor's other files, such as ".h5".
   std::vector<std::string> other_suffixes = {};
   Chart chart = {};
-  /// Roughly what its files will take.
+  /// Roughly how many bytes the monitor's files will take.
   double bytes = 0;
 
   [[nodiscard]] std::string file() const { return name + ".csv"; }

@@ -15,7 +15,7 @@ namespace {
 using hdf5::checked;
 using hdf5::Handle;
 
-/// Equal runs then give equal bytes.
+/// Properties that store no time stamps, so that equal runs give equal bytes.
 Handle without_times(hid_t kind) {
   Handle properties(H5Pcreate(kind), H5Pclose);
   checked(H5Pset_obj_track_times(properties, false));

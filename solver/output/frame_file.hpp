@@ -17,11 +17,11 @@ using NextPlane = std::function<void(const std::function<void(std::span<const st
 void write_planes_file(const Destination& destination, const FrameFormat& format, const Quantity& axis,
                        std::span<const double> planes, const NextPlane& next_plane);
 
-/// The same with one plane, at a time.
+/// Like write_planes_file(), with a single plane on a time axis.
 void write_frame_file(const Destination& destination, const FrameFormat& format, double time,
                       const NextPlane& next_plane);
 
-/// Such a file with a rank's own rows of each plane.
+/// The contents of a file for write_planes_file(), with only this rank's rows of each plane.
 struct PlanesFile {
   std::string name;
   FrameFormat format;

@@ -16,7 +16,7 @@ FrameSeries::FrameSeries(Folder& folder, FrameFormat format, const Quantity& set
       format_(std::move(format)),
       setup_format_(format_.holding(setup, Precision::float32)),
       times_(std::move(kept_times)) {
-  // The user may have deleted some, to make room on a full disk.
+  // The user may have deleted some frames, to make room on a full disk.
   for (std::size_t i = 0; i < times_.size(); ++i) {
     if (!folder.has(file_names::frame(i))) times_[i] = NAN;
   }
@@ -24,7 +24,7 @@ FrameSeries::FrameSeries(Folder& folder, FrameFormat format, const Quantity& set
   write_index();
   std::size_t end = times_.size();
   while (folder.has(file_names::frame(end))) ++end;
-  // From the last on, so that a kill leaves no gap.
+  // Remove the last frame first, so that a kill leaves no gap.
   while (end > times_.size()) folder.remove(file_names::frame(--end));
 }
 

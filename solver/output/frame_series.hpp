@@ -12,7 +12,7 @@ namespace stencilsim {
 /// The files of a run's snapshots: setup.h5, the frames, and the index that names them.
 class FrameSeries {
  public:
-  /// It goes on after the frames at these times, and removes any later ones.
+  /// Continues after the frames at `kept_times`, and removes any later ones.
   FrameSeries(Folder& folder, FrameFormat format, const Quantity& setup, std::vector<double> kept_times);
 
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
@@ -22,7 +22,7 @@ class FrameSeries {
 
   /// Does nothing if the index is current.
   void write_index();
-  /// The same, but at most about once a second.
+  /// Like write_index(), but at most about once a second.
   void write_index_if_due();
 
  private:

@@ -14,7 +14,8 @@
 
 namespace stencilsim::hdf5 {
 
-/// Hold it around all calls: the high-level library is never thread-safe, and the core only in some builds.
+/// Hold this lock around all HDF5 calls: the high-level library is never thread-safe, and the core only in
+/// some builds.
 [[nodiscard]] inline std::unique_lock<std::mutex> lock_library() {
   static std::mutex library;
   std::unique_lock lock(library);
@@ -54,14 +55,14 @@ inline hid_t type_of(Precision precision) {
   return precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
 
-/// The folder has its own lock, and cluster file systems often have none.
+/// Turns HDF5's file locks off: the folder has its own lock, and cluster file systems often have none.
 inline Handle unlocked_access() {
   Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose);
   checked(H5Pset_file_locking(access, false, true));
   return access;
 }
 
-/// As stencilsim::write_whole, under the library's lock.
+/// Like stencilsim::write_whole(), under the library's lock.
 inline void write_whole(const Destination& destination,
                         const std::function<void(const std::filesystem::path&)>& write) {
   stencilsim::write_whole(destination, [&](const std::filesystem::path& temporary) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/core/host_limits.hpp"
-
 namespace stencilsim {
 namespace {
 
@@ -25,18 +23,6 @@ std::optional<FrameSeries> series_of(Folder* folder, const std::optional<FrameOu
 }
 
 }  // namespace
-
-FrameRing make_frame_ring(Device& device, std::size_t frame_bytes, std::int64_t frames) {
-  // Ranks wait until a frame is written.
-  const std::int64_t usual_size = device.team().size() == 1 ? 3 : 1;
-  const auto bytes = static_cast<double>(frame_bytes);
-  device.require_memory("a snapshot of this grid", 0, bytes);
-  FrameRing ring;
-  ring.push_back(device.make_transfer(frame_bytes));
-  while (std::ssize(ring) < std::min(usual_size, frames) && 2 * bytes < free_host_bytes())
-    ring.push_back(device.make_transfer(frame_bytes));
-  return ring;
-}
 
 OutputStream::OutputStream(Team& team, Folder* folder, const std::vector<TableFormat>& tables,
                            std::optional<FrameOutput> frames, const OutputPosition& start)
@@ -105,7 +91,7 @@ void OutputStream::add_planes(PlanesFile file) {
       });
 }
 
-void OutputStream::add_frame(double time, const std::function<void(std::byte*)>& pack) {
+void OutputStream::add_frame(double time, const PackFrame& pack) {
   const std::size_t slot = std::exchange(next_slot_, (next_slot_ + 1) % ring_.size());
   Transfer& transfer = *ring_[slot];
   writer_.wait_for(tickets_[slot]);

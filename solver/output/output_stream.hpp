@@ -11,25 +11,12 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/core/device.hpp"
 #include "solver/output/csv_file.hpp"
+#include "solver/output/frame_output.hpp"
 #include "solver/output/frame_series.hpp"
 #include "solver/output/writer.hpp"
 
 namespace stencilsim {
-
-using FrameRing = std::vector<std::unique_ptr<Transfer>>;
-
-/// Three buffers, or fewer if there are fewer frames or memory is short. Throws if not even one fits.
-FrameRing make_frame_ring(Device& device, std::size_t frame_bytes, std::int64_t frames);
-
-/// Its ring and its values are those of this rank's rows.
-struct FrameOutput {
-  FrameFormat format;
-  FrameRing ring;
-  Quantity setup;
-  std::vector<float> setup_values;
-};
 
 /// How far a run's files have come.
 struct OutputPosition {
@@ -46,11 +33,10 @@ class OutputStream {
   void add_rows(std::size_t table, std::vector<double> values);
   void add_file(WholeFile file);
   void add_planes(PlanesFile file);
-  /// `pack` has the device fill the buffer that it is given.
-  void add_frame(double time, const std::function<void(std::byte*)>& pack);
+  void add_frame(double time, const PackFrame& pack);
   /// Throws if the writer has failed.
   void check() { writer_.wait_for(0); }
-  /// After the last rows: waits until all is in its file, with the index complete.
+  /// Call it after the last rows. Waits until everything is in its file, and the index is complete.
   void flush();
   /// Waits until the rows and frames would outlast a loss of power.
   OutputPosition sync();
@@ -71,7 +57,7 @@ class OutputStream {
   /// For each buffer of the ring, the job that last used it.
   std::vector<Writer::Ticket> tickets_;
   std::size_t next_slot_ = 0;
-  /// Last, so that its thread ends before what its jobs use.
+  /// Declared last, so that its thread ends before the members that its jobs use.
   Writer writer_;
 };
 

@@ -24,21 +24,21 @@ struct Summary {
   std::string status = "running";
   std::string model;
   std::string device;
-  /// That shared the grid.
+  /// The number of ranks that shared the grid.
   int ranks = 1;
-  /// That it was streamed in.
+  /// The number of slabs in which the grid was streamed.
   int slabs = 1;
   std::string precision;
   Extent cells;
-  /// For a model with a choice of integrators.
+  /// The integrator, if the model has a choice.
   std::optional<std::string> method;
   Counters counters;
-  /// Of the runs before the case's own. They count toward the rate, as their time does.
+  /// The grid updates of the reference runs. They count toward the rate, as their time does.
   std::int64_t reference_evaluations = 0;
   double wall_seconds = 0;
   double stepping_seconds = 0;
   std::vector<std::string> warnings;
-  /// Why it diverged or failed.
+  /// Why the run diverged or failed.
   std::string error;
 
   [[nodiscard]] double cell_updates_per_second() const;

@@ -22,7 +22,7 @@ class Writer {
   explicit Writer(Job housekeeping);
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
-  /// Finishes the jobs first.
+  /// Waits for the queued jobs.
   ~Writer();
 
   /// Blocks while the queue is full.

@@ -72,7 +72,7 @@ void write_xdmf_index(const Destination& destination, const FrameFormat& frames,
                       std::span<const double> times) {
   const std::string unchanging = mesh(frames, 1) + attributes(setup, 1, file_names::setup);
   const double factor = time_factor(times);
-  write_whole_in_pieces(destination, [&](const TextSink& add) {
+  write_whole_in_pieces(destination, [&](const AddText& add) {
     add(opening());
     if (factor != 1) add(fmt::format("    <Information Name=\"time_factor\" Value=\"{}\"/>\n", factor));
     add("    <Grid Name=\"fields\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");

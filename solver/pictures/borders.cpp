@@ -10,7 +10,7 @@ class BorderTracer {
  public:
   explicit BorderTracer(const Sketch& sketch) : sketch_(sketch) {}
 
-  /// In the square that has this lower left corner.
+  /// Adds the border segments within the square whose lower left corner is (x, y).
   void trace(int x, int y, std::vector<Point>& ends) const {
     const std::array<Node, 5> corners{{{x, y}, {x + 1, y}, {x + 1, y + 1}, {x, y + 1}, {x, y}}};
     std::array<Point, 4> crossings{};

@@ -13,10 +13,10 @@ using Colour = std::uint32_t;
 inline constexpr Colour white = 0xffffff;
 inline constexpr Colour ink = 0x222222;
 inline constexpr Colour grey = 0x666666;
-/// Where a field has no value.
+/// The colour of points where a field has no value.
 inline constexpr Colour blank = 0xb4b4b4;
 
-/// `share` of the way from one to the other.
+/// The colour that lies `share` of the way from one colour to the other.
 Colour mixed(Colour from, Colour to, double share);
 
 /// Colours that tell curves apart. They repeat after this many.
@@ -30,13 +30,13 @@ class ColourMap {
   /// Dark to light.
   static const ColourMap& sequential();
 
-  /// From 0 to 1; what lies beyond gets the end's colour.
+  /// Maps a fraction from 0 to 1. Values beyond that range get the colour of its end.
   Colour operator()(double fraction) const {
     return table_[fraction > 0 ? static_cast<int>(std::min(fraction * levels, levels - 1.0)) : 0];
   }
 
  private:
-  /// Odd, so that one lies in the middle.
+  /// Odd, so that one level lies exactly in the middle.
   static constexpr int levels = 255;
 
   explicit ColourMap(std::span<const Colour> stops);

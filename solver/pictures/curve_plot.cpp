@@ -7,7 +7,7 @@ namespace {
 
 constexpr int curve_columns = 800;
 constexpr std::size_t most_curves = 48;
-/// A curve with no more points shows them.
+/// A curve with at most this many points shows them as dots.
 constexpr std::size_t most_dots = 45;
 
 /// One column of the table, with a curve for each member of the family.
@@ -27,7 +27,7 @@ std::vector<Series> gather_series(const Table& table, const std::vector<ChartAxi
         all.push_back({panel, name, *column, {family.size(), ThinnedCurve(x.ruler, curve_columns)}});
     }
   }
-  table.for_each_row([&](const CsvReader& row) {
+  table.for_each_row([&](const TableData::Row& row) {
     const std::optional<std::size_t> member = family.member_of(row);
     if (!member) return;
     const double place = x.of(row);

@@ -21,7 +21,7 @@ void Family::choose_members(const Table& table, const Variable& measure, std::si
   const auto is_chosen = [&](const std::string& key) {
     return std::ranges::find(members_, key, &Member::key) != members_.end();
   };
-  table.for_each_row([&](const CsvReader& row) {
+  table.for_each_row([&](const TableData::Row& row) {
     std::string key = key_of(row);
     if ((latest && key == latest->key) || is_chosen(key)) return;
     latest = {latest ? latest->number + 1 : 0, std::move(key), label_of(row), measure.of(row)};
@@ -33,7 +33,7 @@ void Family::choose_members(const Table& table, const Variable& measure, std::si
   if (latest && !is_chosen(latest->key)) members_.push_back(*latest);
 }
 
-std::optional<std::size_t> Family::member_of(const CsvReader& row) const {
+std::optional<std::size_t> Family::member_of(const TableData::Row& row) const {
   if (variables_.empty()) return 0;
   const auto found = places_.find(key_of(row));
   return found == places_.end() ? std::nullopt : std::optional(found->second);
@@ -54,13 +54,13 @@ std::string Family::subtitle() const {
   return size() == 1 && !variables_.empty() ? ", " + members_.front().label : "";
 }
 
-std::string Family::key_of(const CsvReader& row) const {
+std::string Family::key_of(const TableData::Row& row) const {
   std::string key;
   for (const Variable& variable : variables_) (key += row.text(variable.column)) += '\0';
   return key;
 }
 
-std::string Family::label_of(const CsvReader& row) const {
+std::string Family::label_of(const TableData::Row& row) const {
   std::string label;
   for (const Variable& variable : variables_) label += (label.empty() ? "" : ", ") + variable.describe(row);
   return label;

@@ -9,13 +9,13 @@ namespace stencilsim::pictures {
 /// The curves of a table: one for each combination of some variables' values. Without any, there is one.
 class Family {
  public:
-  /// Of more than `most` members it takes every n-th, and the last.
+  /// If there are more than `most` members, it keeps every n-th and the last.
   Family(const Table& table, std::vector<Variable> variables, std::size_t most);
 
   [[nodiscard]] std::size_t size() const { return members_.size(); }
   /// The member that a row belongs to, unless it is left out.
-  [[nodiscard]] std::optional<std::size_t> member_of(const CsvReader& row) const;
-  /// Its value of the one variable; with several, the number of its run.
+  [[nodiscard]] std::optional<std::size_t> member_of(const TableData::Row& row) const;
+  /// A member's value of the only variable or, if there are several variables, the number of its run.
   [[nodiscard]] double value(std::size_t member) const { return members_[member].value; }
   [[nodiscard]] Colour colour(std::size_t member) const;
 
@@ -32,8 +32,8 @@ class Family {
     double value;
   };
 
-  [[nodiscard]] std::string key_of(const CsvReader& row) const;
-  [[nodiscard]] std::string label_of(const CsvReader& row) const;
+  [[nodiscard]] std::string key_of(const TableData::Row& row) const;
+  [[nodiscard]] std::string label_of(const TableData::Row& row) const;
   void choose_members(const Table& table, const Variable& measure, std::size_t most);
 
   std::vector<Variable> variables_;

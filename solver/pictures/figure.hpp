@@ -27,7 +27,7 @@ struct Pen {
     diamonds,
     /// Dots on lines from the bottom.
     stems,
-    /// Pointing up, for values beyond the axis.
+    /// Arrows that point up, for values beyond the axis.
     arrows,
     area,
     /// An area that lets what is under it show.
@@ -98,7 +98,7 @@ struct Panel {
 
 struct Figure {
   std::string title;
-  /// Row by row. They all have the shape of the first.
+  /// The panels, row by row. All have the shape of the first.
   std::vector<Panel> panels = {};
   int columns = 1;
 };

@@ -46,7 +46,7 @@ void darken_areas(const Sketch& sketch, std::vector<Colour>& pixels) {
   }
 }
 
-/// Pale, so that the marks stand out.
+/// Areas are pale, so that the marks stand out.
 Colour area_colour(const Sketch& sketch, std::size_t label) {
   if (sketch.areas[label].is_solid) return solid_colour;
   if (label == 0) return white;

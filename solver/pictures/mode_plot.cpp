@@ -32,7 +32,7 @@ Panel stem_panel(const Table& table, const Variable& frequency, const Variable& 
   Curve stems{{distinct_colour(0), Pen::Style::stems}, {}};
   Curve unbounded{{distinct_colour(1), Pen::Style::arrows}, {}};
   Crowd crowd;
-  table.for_each_row([&](const CsvReader& row) {
+  table.for_each_row([&](const TableData::Row& row) {
     const double value = height.of(row);
     const Point point{frequency.of(row), value == HUGE_VAL ? panel.y.value_at(1 - plot_margin) : value};
     if (!crowd.admits(panel, point)) return;
@@ -68,7 +68,7 @@ void plot_bands(const Table& table, const Chart& chart, const Variable& frequenc
   if (shown && shown->varies()) panel.bar = {shown->ruler};
 
   Crowd crowd;
-  table.for_each_row([&](const CsvReader& row) {
+  table.for_each_row([&](const TableData::Row& row) {
     const std::optional<std::size_t> member = family.member_of(row);
     const Point point{key.of(row), frequency.of(row)};
     if (!member || !crowd.admits(panel, point)) return;

@@ -5,7 +5,7 @@
 
 namespace stencilsim::pictures {
 
-/// Around the values of a plot, as a part of its axis.
+/// The room around the values of a plot, as a fraction of its axis.
 inline constexpr double plot_margin = 0.05;
 
 /// Each column of the chart's panels against x.

@@ -43,9 +43,9 @@ Ruler padded_ruler(const Variable& variable) {
   return ruler;
 }
 
-Figure plot_of(const std::filesystem::path& csv, const std::string& title, const Chart& chart,
+Figure plot_of(const TableData& data, const std::string& title, const Chart& chart,
                const std::vector<Quantity>& keys) {
-  const Table table(csv, keys);
+  const Table table(data, keys);
   Figure figure{title};
   if (const std::optional<Variable> x = table.variable(chart.x)) add_panels(table, chart, *x, figure);
   if (figure.panels.empty()) figure.panels.emplace_back();

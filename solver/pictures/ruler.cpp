@@ -25,7 +25,7 @@ std::string power_of_ten(int exponent) {
 
 int decade_of(double value) { return static_cast<int>(std::floor(std::log10(value) + tick_slack)); }
 
-/// An SI prefix where there is one, and otherwise a power of ten, if the numbers would be long without.
+/// Scales a unit by an SI prefix, or by a power of ten if the numbers would still be long.
 PrefixedUnit unit_for(const std::string& unit, double magnitude) {
   PrefixedUnit scaled = prefixed(unit, magnitude);
   const int decade = decade_of(magnitude / scaled.size);

@@ -8,10 +8,10 @@
 
 namespace stencilsim::pictures {
 
-/// Not NaN, and not so large that a difference would overflow.
+/// True unless the value is NaN, or so large that a difference would overflow.
 inline bool is_plottable(double value) { return std::abs(value) < 1e300; }
 
-/// Of the plottable values among those that it has seen.
+/// The range of the plottable values among those included.
 struct Spread {
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
@@ -24,13 +24,13 @@ struct Spread {
     if (value > 0) lowest_positive = std::min(lowest_positive, value);
   }
   [[nodiscard]] bool is_empty() const { return low > high; }
-  /// Whether none is negative, and the positive ones span this ratio.
+  /// True if no value is negative, and the positive ones span this ratio.
   [[nodiscard]] bool spans_ratio(double ratio) const { return low >= 0 && high >= ratio * lowest_positive; }
 };
 
 struct Tick {
   double value;
-  /// A minor one has none.
+  /// Empty for a minor tick.
   std::string label = {};
 };
 
@@ -43,15 +43,15 @@ struct Graduation {
 struct Ruler {
   std::string label;
   std::string unit = "1";
-  /// At the left or the bottom, and at the other end. Either may be the larger.
+  /// The values at the left or bottom end, and at the other end. Either may be the larger.
   double first = 0;
   double last = 1;
   bool logarithmic = false;
-  /// If there are any, they stand at 0, 1, 2, ... in place of numbers.
+  /// Names that label the ticks at 0, 1, 2, ... in place of numbers.
   std::vector<std::string> names = {};
 
-  /// Has it cover the values, also if they are all equal or there are none. `margin` is added at either end,
-  /// as a part of the whole.
+  /// Sets the ends to cover the values, also if they are all equal or there are none. `margin` is added at
+  /// either end, as a fraction of the whole.
   void cover(const Spread& values, double margin = 0);
 
   /// 0 at the first end and 1 at the last. Not finite for what has no place on it.
@@ -60,7 +60,7 @@ struct Ruler {
   }
   [[nodiscard]] double value_at(double fraction) const;
 
-  /// With about this many labels at most.
+  /// Chooses ticks, with about `most` labels at most.
   [[nodiscard]] Graduation graduate(int most) const;
 };
 

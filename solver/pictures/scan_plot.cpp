@@ -23,7 +23,7 @@ std::vector<std::size_t> nearest_members(const Family& traces, const Ruler& key)
 std::vector<double> scan_values(const Table& table, std::size_t column, const Variable& time,
                                 const Family& traces, const Ruler& key) {
   std::vector<ThinnedCurve> curves(traces.size(), ThinnedCurve(time.ruler, scan_size.height));
-  table.for_each_row([&](const CsvReader& row) {
+  table.for_each_row([&](const TableData::Row& row) {
     if (const auto member = traces.member_of(row)) curves[*member].add({time.of(row), row.number(column)});
   });
   const std::vector<std::size_t> members = nearest_members(traces, key);

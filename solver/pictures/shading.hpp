@@ -11,7 +11,7 @@ namespace stencilsim::pictures {
 /// such as those at a source.
 enum class FieldKind : std::uint8_t { plain, wave, magnitude };
 
-/// It diverges from 0 for a wave, and for any field that has much of both signs.
+/// Chooses a colour scale. It diverges from 0 for a wave, and for any field that has much of both signs.
 ColourBar colour_bar_for(std::span<const double> values, const std::string& label, const std::string& unit,
                          FieldKind kind);
 

@@ -18,7 +18,7 @@ std::string signature() { return fmt::format("{} {}; format {}", program, versio
 
 bool is_signed(const std::filesystem::path& png) {
   if (std::error_code ignored; !is_regular_file(png, ignored)) return false;
-  // It follows the header.
+  // The signature comes right after the PNG header.
   std::string start(100, '\0');
   std::ifstream(png).read(start.data(), std::ssize(start));
   return start.find(fmt::format("{}{}{}", signature_key, '\0', program)) != std::string::npos;

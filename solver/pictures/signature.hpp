@@ -9,7 +9,7 @@ namespace stencilsim::pictures {
 inline constexpr const char* signature_key = "Software";
 std::string signature();
 
-/// By any version.
+/// True if any version of stencilsim drew the file.
 bool is_signed(const std::filesystem::path& png);
 
 }  // namespace stencilsim::pictures

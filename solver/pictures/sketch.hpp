@@ -27,26 +27,26 @@ struct Mark {
   std::string name;
   bool is_source = false;
   Shape shape = Shape::point;
-  /// A point has both at its place.
+  /// Both corners of a point lie at its place.
   Corners corners = {};
 };
 
 /// A material, or a part of the grid.
 struct Area {
   std::string name;
-  /// No field enters it.
+  /// True if no field enters the area.
   bool is_solid = false;
 };
 
 struct Sketch {
-  /// The points at which it is sampled.
+  /// The points at which the grid is sampled.
   Scale x;
   Scale y;
   std::string length_unit = "1";
-  /// What the picture shows, if not their extent.
+  /// The rectangle that the picture shows. Default: extent().
   std::optional<Corners> bounds = {};
 
-  /// The first is the background.
+  /// The first area is the background.
   std::vector<Area> areas = {};
   /// For each point, its index among the areas. Empty if all is background.
   std::vector<std::uint16_t> labels = {};
@@ -56,10 +56,10 @@ struct Sketch {
   std::optional<Corners> interior = {};
   std::vector<Mark> marks = {};
 
-  /// Of the points, with half a step around them.
+  /// The rectangle around the points, with half a step of margin.
   [[nodiscard]] Corners extent() const;
   [[nodiscard]] Corners shown() const { return bounds.value_or(extent()); }
-  /// For a model without materials: its domain is where a field has values.
+  /// Marks as outside the domain all points where the field is NaN. It serves models without materials.
   void outline_domain(const Plane& field);
 };
 

@@ -12,12 +12,12 @@ constexpr std::size_t most_texts = 64;
 
 }  // namespace
 
-double Variable::of(const CsvReader& row) const {
+double Variable::of(const TableData::Row& row) const {
   if (ruler.names.empty()) return row.number(column);
   return static_cast<double>(std::ranges::find(ruler.names, row.text(column)) - ruler.names.begin());
 }
 
-std::string Variable::describe(const CsvReader& row) const {
+std::string Variable::describe(const TableData::Row& row) const {
   return fmt::format("{} = {}", ruler.label,
                      ruler.names.empty() ? with_unit(row.number(column), ruler.unit, 5) : row.text(column));
 }
@@ -47,21 +47,17 @@ bool Table::Survey::is_geometric() const {
   return std::abs(logarithmic - 0.5) < std::abs(linear - 0.5) - 0.01;
 }
 
-Table::Table(std::filesystem::path path, std::vector<Quantity> keys)
-    : path_(std::move(path)), keys_(std::move(keys)), head_(path_), surveys_(head_.header().size()) {
+Table::Table(const TableData& data, std::vector<Quantity> keys)
+    : data_(data), keys_(std::move(keys)), surveys_(data.columns().size()) {
   if (surveys_.size() <= keys_.size()) keys_.clear();
   std::optional<std::string> run;
-  for_each_row([&](const CsvReader& row) {
+  for_each_row([&](const TableData::Row& row) {
     const bool begins_run = !run || (!keys_.empty() && row.text(0) != *run);
     for (std::size_t i = 0; i < surveys_.size(); ++i) surveys_[i].include(row.number(i), begins_run);
     if (!begins_run) return;
     run = row.text(0);
     for (std::size_t i = 1; i <= keys_.size(); ++i) surveys_[i].include_key(row.text(i), row.number(i));
   });
-}
-
-void Table::for_each_row(const std::function<void(const CsvReader&)>& visit) const {
-  for (CsvReader row(path_); row.next();) visit(row);
 }
 
 std::optional<Variable> Table::variable(const ChartAxis& axis) const {

@@ -1,11 +1,9 @@
-// A CSV file as its picture sees it. The file is read anew for each question, so that no rows are held.
+// A table with the ranges and rulers that its picture needs. It holds no rows of its own.
 #pragma once
 
-#include <functional>
-
 #include "solver/output/chart.hpp"
-#include "solver/output/csv_reader.hpp"
 #include "solver/output/formats.hpp"
+#include "solver/output/table_data.hpp"
 #include "solver/pictures/figure.hpp"
 
 namespace stencilsim::pictures {
@@ -17,22 +15,22 @@ struct Variable {
   Ruler ruler;
 
   [[nodiscard]] bool varies() const { return spread.low < spread.high; }
-  [[nodiscard]] double of(const CsvReader& row) const;
-  /// "radius = 2 mm".
-  [[nodiscard]] std::string describe(const CsvReader& row) const;
+  [[nodiscard]] double of(const TableData::Row& row) const;
+  /// The variable's value in a row, as in "radius = 2 mm".
+  [[nodiscard]] std::string describe(const TableData::Row& row) const;
 };
 
 class Table {
  public:
-  /// A sweep's table begins with `index` and a column for each of its `keys`.
-  Table(std::filesystem::path path, std::vector<Quantity> keys);
+  /// A sweep's table begins with `index` and a column for each of its `keys`. The data must outlive this.
+  Table(const TableData& data, std::vector<Quantity> keys);
 
-  void for_each_row(const std::function<void(const CsvReader&)>& visit) const;
+  void for_each_row(const TableData::Visit& visit) const { data_.for_each_row(visit); }
 
-  [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const { return head_.find(column); }
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view column) const { return data_.find(column); }
   /// The axis's first column, if the table has it. The ruler is logarithmic if the rows are spaced like that.
   [[nodiscard]] std::optional<Variable> variable(const ChartAxis& axis) const;
-  /// Those of the swept keys that have several values.
+  /// The swept keys that have several values.
   [[nodiscard]] std::vector<Variable> keys() const;
   /// The number of the run in a sweep.
   [[nodiscard]] Variable run() const { return variable_at(0, {"run", "1"}, false); }
@@ -47,7 +45,7 @@ class Table {
     double sum_of_logarithms = 0;
     double previous = NAN;
     bool varies_in_run = false;
-    /// Of a swept key: whether some value is no number, and the first of its different values.
+    /// Only for a swept key: whether some value is no number, and the first few of its different values.
     bool has_text = false;
     std::vector<std::string> texts;
 
@@ -58,9 +56,8 @@ class Table {
 
   [[nodiscard]] Variable variable_at(std::size_t column, const Quantity& quantity, bool logarithmic) const;
 
-  std::filesystem::path path_;
+  const TableData& data_;
   std::vector<Quantity> keys_;
-  CsvReader head_;
   std::vector<Survey> surveys_;
 };
 

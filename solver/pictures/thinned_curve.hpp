@@ -9,18 +9,18 @@ namespace stencilsim::pictures {
 /// Takes any number of points in any order, and keeps the lowest and the highest in each column of pixels.
 class ThinnedCurve {
  public:
-  /// The ruler must outlive it.
+  /// The ruler must outlive the curve.
   ThinnedCurve(const Ruler& x, int columns) : x_(&x), columns_(columns) {}
 
   void add(Point point);
 
-  /// From the ruler's first end to its last.
+  /// The kept points, from the ruler's first end to its last.
   [[nodiscard]] std::vector<Point> points() const;
-  /// For each column its value furthest from 0: interpolated if it has none, and NaN beyond the curve.
+  /// Each column's value furthest from 0: interpolated if the column has no point, and NaN beyond the curve.
   [[nodiscard]] std::vector<double> peaks() const;
 
  private:
-  /// Its values are NaN until it gets a plottable one.
+  /// A column of pixels. Its values are NaN until it gets a plottable one.
   struct Column {
     int index;
     Point lowest;
@@ -31,7 +31,7 @@ class ThinnedCurve {
 
   const Ruler* x_;
   int columns_;
-  /// By rising index.
+  /// The columns that have a point, by rising index.
   std::vector<Column> filled_;
 };
 

@@ -6,7 +6,7 @@ namespace stencilsim {
 
 schema::Key precision_key(const std::string& default_precision) {
   return schema::with_default("precision", schema::choice({"float32", "float64"}), default_precision,
-                              "of the fields");
+                              "The floating-point type of the fields.");
 }
 
 Precision read_precision(const Value& root) {
@@ -15,12 +15,15 @@ Precision read_precision(const Value& root) {
 
 schema::Type key_table(const std::vector<ModelKind>& models) {
   using namespace schema;
-  const Keys first{optional("params", named(text()), "named numbers for use in formulas"), grid_key()};
-  const Key minutes = with_default("minutes", number({}, positive), "15", "of wall time between checkpoints");
-  const Keys last{with_default("checkpoint", or_none(record({minutes})), "{}",
-                               "one is written at the end too; none: only when the run is stopped"),
-                  optional("sweep", named({.form = Type::Form::anything}),
-                           "makes the case a sweep: KEY: [values], or KEY: {from, to, step or count}")};
+  const Keys first{optional("params", named(text()), "Named numbers for use in formulas."), grid_key()};
+  const Key minutes =
+      with_default("minutes", number({}, positive), "15", "The wall time between checkpoints, in minutes.");
+  const Keys last{
+      with_default("checkpoint", or_none(record({minutes})), "{}",
+                   "How often a checkpoint is written, beside the one at the end. With none, one is written "
+                   "only when the run is stopped."),
+      optional("sweep", named({.form = Type::Form::anything}),
+               "Makes the case a sweep. Each entry is KEY: [values], or KEY: {from, to, step or count}.")};
   Keys variants = variants_of(models);
   for (Key& model : variants) model.type.keys = first + model.type.keys + last;
   return tagged("model", variants);
@@ -42,7 +45,7 @@ Case read_case(const std::string& text, const std::string& source, std::span<con
         job.checkpoint_minutes = checkpoint["minutes"].number();
     });
   } catch (const DeviceError&) {
-    // A mistake in the case comes first, and may be the cause.
+    // A mistake in the case is reported before the device's error, which it may have caused.
     diagnostics.throw_if_failed();
     throw;
   }

@@ -17,27 +17,27 @@ using DeviceSource = std::function<Device&()>;
 struct ModelKind {
   /// The model's own keys, as a variant of `model`.
   schema::Key keys;
-  /// Errors that leave the rest readable go to the diagnostics.
+  /// Reads a case of this model. Errors that leave the rest readable go to the diagnostics.
   std::unique_ptr<Problem> (*read)(Value& root, const DeviceSource& device,
                                    Diagnostics& diagnostics) = nullptr;
 };
 
 /// A case that has been read and checked.
 struct Case {
-  /// The table that it was held against.
+  /// The key table that the case was checked against.
   schema::Type keys;
   Value values;
   Diagnostics diagnostics;
   std::unique_ptr<Problem> problem;
   std::optional<SnapshotPlan> snapshots;
-  /// Empty if it writes one only when it is stopped.
+  /// Wall time between checkpoints. Empty if one is written only when the run is stopped.
   std::optional<double> checkpoint_minutes;
 };
 
 schema::Key precision_key(const std::string& default_precision);
 Precision read_precision(const Value& root);
 
-/// The whole key table: each model's own keys, and those of all.
+/// The whole key table: each model's own keys, and the keys that all models share.
 schema::Type key_table(const std::vector<ModelKind>& models);
 
 /// Throws InputError with all of the case's errors. `source` names the text in messages.

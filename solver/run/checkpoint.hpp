@@ -26,12 +26,12 @@ struct Written {
 
 struct CheckpointHead {
   StoredCase stored_case;
-  /// That of the file from which it was loaded.
+  /// The format of the checkpoint that this was loaded from.
   std::int64_t format = Archive::format;
-  /// The reference runs that have finished.
+  /// How many reference runs have finished.
   std::int64_t stage = 0;
   std::int64_t reference_evaluations = 0;
-  /// One to a line.
+  /// The warnings of the finished reference runs, one to a line.
   std::string reference_warnings = {};
   double wall_seconds = 0;
   double stepping_seconds = 0;

@@ -11,7 +11,7 @@ namespace stencilsim {
 /// Says, between advances, when to write a checkpoint and when to stop.
 class CheckpointTimer {
  public:
-  /// From the least urgent on.
+  /// Ordered by urgency, so that ranks can agree on the maximum.
   enum class Due : std::uint8_t { nothing, checkpoint, stop };
 
   /// `bytes` is about what a stop has to write.
@@ -36,7 +36,7 @@ class CheckpointTimer {
   }
 
  private:
-  /// In bytes per second. It is assumed until a checkpoint has been timed.
+  /// The disk's speed in bytes per second, as assumed until a checkpoint has been timed.
   static constexpr double slow_disk = 100e6;
   static constexpr double seconds_to_exit = 0.3;
 

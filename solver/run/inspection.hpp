@@ -7,10 +7,10 @@
 
 namespace stencilsim {
 
-/// It allocates no fields. See Problem::forecast().
+/// Calls Problem::estimate() for the window of a map. No fields are allocated.
 Estimate inspect(const Case& job, const Device& device);
 
-/// Of the files that a run would write, roughly.
+/// Roughly how many bytes a run would write.
 struct DiskUse {
   double frames = 0;
   double monitors = 0;

@@ -30,17 +30,17 @@ class Model {
   virtual ~Model() = default;
 
   [[nodiscard]] virtual Counters counters() const = 0;
-  /// Of the outline's points.
+  /// This rank's rows of OutputSpec::mesh.
   [[nodiscard]] virtual Rows own_rows() const = 0;
-  /// How many it is streamed in.
+  /// The number of slabs in which the grid is streamed; 1 if it fits on the device.
   [[nodiscard]] virtual int slabs() const = 0;
   [[nodiscard]] virtual std::optional<std::string> method() const { return std::nullopt; }
 
-  /// Goes toward a time that the timeline lands on, with about `effort` updates of the grid at most. Returns
-  /// whether it is there, and can be looked at. The effort changes no result. Throws BlowUp.
+  /// Steps toward `stop`, a time that the timeline lands on, with about `effort` updates of the grid at most.
+  /// Returns true once the model is there and can be sampled. The effort changes no result. Throws BlowUp.
   virtual bool advance_toward(double stop, int effort) = 0;
 
-  /// Whether it has reached an end of its own before the timeline's. It can then be looked at.
+  /// True if the model has met its own stopping criterion before the timeline's end. It can then be sampled.
   [[nodiscard]] virtual bool has_ended_early() const { return false; }
 
   /// Has the device write a window of one of OutputSpec::fields to its own memory. The window lies in
@@ -50,7 +50,8 @@ class Model {
   /// For benchmarks: fills a state that starts at 0 with noise. Zeros take less power, and can run faster.
   virtual void randomize() {}
 
-  /// All that it needs, beside its case, to go on with the same bits. It may be called after any advance.
+  /// Stores or loads all that the model needs, beside its case, to go on with the same bits. It may be called
+  /// after any advance.
   virtual void serialize(const Archive& archive) = 0;
 };
 
@@ -70,15 +71,15 @@ class Monitor {
 
   [[nodiscard]] const TableFormat& table() const { return table_; }
 
-  /// When the model has to stop for it next. One that lives on taps needs no stop.
+  /// The next time at which the model must stop for this monitor. A monitor that only reads taps has none.
   [[nodiscard]] virtual std::optional<double> next_stop() const { return std::nullopt; }
-  /// Appends its new rows. It is called after every advance, with the time up to which all is known.
+  /// Appends the monitor's new rows. Called after every advance, with the time that the model has reached.
   virtual void collect(double /*now*/, std::vector<double>& /*rows*/) {}
-  /// After the last step: whether long work is left before finish().
+  /// True if, after the last step, long work is left to do before finish().
   [[nodiscard]] virtual bool has_work() const { return false; }
-  /// Does a short part of it, which serialize() then stores.
+  /// Does a short part of that long work, so that a checkpoint can come between two parts.
   virtual void work(int /*threads*/) {}
-  /// It changes nothing that serialize() stores.
+  /// Returns the final results. It must change nothing that serialize() stores, since a run may be extended.
   virtual Findings finish() { return {}; }
 
   /// A resumed run's table already has the rows up to this time.
@@ -96,7 +97,8 @@ struct Simulation {
   Diagnostics remarks;
 };
 
-/// A run that comes first, on the same timeline. It writes nothing, and leaves its results with the problem.
+/// A stage that runs before the case's own, on the same timeline. It writes nothing to the sink, and leaves
+/// its results with the problem, for later stages.
 struct ReferenceRun {
   std::function<Simulation(Device&)> set_up;
   std::function<void(const Archive&)> serialize_results;
@@ -107,9 +109,9 @@ struct OutputSpec {
   Mesh mesh;
   Timeline timeline;
   Precision precision = Precision::float32;
-  /// The main one is first.
+  /// The fields that frames can hold. The main field is first.
   std::vector<Quantity> fields;
-  /// Where in a cell they lie: 0 on nodes, ½ at centres.
+  /// Where in a cell the fields lie: 0 on nodes, ½ at centres.
   double offset = 0;
   /// What setup.h5 holds.
   Quantity setup;
@@ -126,13 +128,13 @@ struct OutputSpec {
 
 /// What a run would be like.
 struct Estimate {
-  /// In words.
+  /// The time step and the resolution, in words.
   std::string step;
   std::string resolution;
   /// What the model takes on its device, and how much of that a checkpoint holds.
   double device_bytes = 0;
   double state_bytes = 0;
-  /// As in Simulation.
+  /// Warnings and notes that only the set-up could find.
   Diagnostics remarks = {};
   /// The main field at t = 0, for a model that does not start at rest.
   std::optional<pictures::Plane> initial = {};
@@ -149,17 +151,17 @@ class Problem {
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
-  /// What has been corrected in this case's equations since a format of checkpoint, such as "the absorber". A
-  /// state from before then is no start for them.
+  /// Names what has been corrected in this case's equations since a checkpoint format, such as "the
+  /// absorber". A state stored in that format must not be continued.
   [[nodiscard]] virtual std::optional<std::string> corrected_since(std::int64_t /*format*/) const {
     return std::nullopt;
   }
-  /// Gives OutputSpec::setup at any point, on any thread.
+  /// Returns a function that gives OutputSpec::setup at any point, on any thread.
   [[nodiscard]] virtual std::function<float(int x, int y)> setup_values(int threads) const = 0;
   /// Adds what lies at a window's points, if the model has materials.
   virtual void sketch_materials(const Window& /*window*/, pictures::Sketch& /*sketch*/) const {}
-  /// Does the work of set_up() that allocates no fields, and throws as that would. The initial field is
-  /// at the window's points.
+  /// Does the part of set_up() that allocates no fields, and throws as set_up() would. The initial field is
+  /// sampled at the window's points.
   [[nodiscard]] virtual Estimate estimate(const Window& window, const Device& device) const = 0;
 };
 

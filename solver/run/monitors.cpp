@@ -23,9 +23,11 @@ void ScheduledMonitor::collect(double now, std::vector<double>& rows) {
 schema::Key monitors_key(schema::Keys variants) {
   using namespace schema;
   for (Key& kind : variants) {
-    kind.type.keys = Keys{optional("name", text(), "it writes NAME.csv; default: its type")} + kind.type.keys;
+    kind.type.keys =
+        Keys{optional("name", text(), "The monitor writes NAME.csv. The default name is its type.")} +
+        kind.type.keys;
   }
-  return optional("monitors", list(tagged("type", std::move(variants))), "what to measure");
+  return optional("monitors", list(tagged("type", std::move(variants))), "The quantities to measure.");
 }
 
 Timetable read_timetable(Value& monitor, const Timeline& timeline, Diagnostics& diagnostics) {

@@ -38,7 +38,7 @@ struct MonitorPlan {
   std::function<std::unique_ptr<Monitor>(const TableFormat&, Subject&)> attach;
   std::vector<std::string> other_suffixes = {};
   Chart chart = plain_chart(columns);
-  /// As in TableFormat.
+  /// Roughly how many bytes the monitor's files will take.
   double bytes = 0;
 
   MonitorPlan shown_as(Chart own) && {
@@ -52,7 +52,7 @@ struct MonitorPlan {
   }
 };
 
-/// Says all that it has to say at the end.
+/// A monitor that has results only at the end of the run.
 class FinalMonitor final : public Monitor {
  public:
   FinalMonitor(TableFormat table, std::function<Findings()> conclude)
@@ -64,7 +64,7 @@ class FinalMonitor final : public Monitor {
   std::function<Findings()> conclude_;
 };
 
-/// The plan of such a monitor: conclude(model) gives its findings.
+/// The plan of a FinalMonitor: conclude(model) gives its findings.
 template <class Subject, class Conclude>
 MonitorPlan<Subject> concluded(std::vector<std::string> columns, const Conclude& conclude) {
   return {std::move(columns), [=](const TableFormat& table, Subject& model) {
@@ -96,13 +96,13 @@ struct MonitorKind {
 /// The `monitors` key, from the variants of a table.
 schema::Key monitors_key(schema::Keys variants);
 
-/// A monitor's own schedule, or else the usual one.
+/// Reads a monitor's schedule. Without one, it gets evenly spaced times.
 Timetable read_timetable(Value& monitor, const Timeline& timeline, Diagnostics& diagnostics);
 
-/// A name that is safe as a file's, and not among `taken`, to which it is added.
+/// Reads a monitor's name and adds it to `taken`. Fails if it is unsafe as a file name, or already taken.
 std::string read_monitor_name(Value& monitor, std::set<std::string>& taken);
 
-/// Reads each monitor, and adds its table to the outline.
+/// Reads each monitor, and adds its table to `spec`.
 template <class Setup, class Subject>
 std::vector<MonitorPlan<Subject>> read_monitors(Value& list,
                                                 const std::vector<MonitorKind<Setup, Subject>>& kinds,

@@ -11,7 +11,7 @@
 
 namespace stencilsim {
 
-/// How many ranks have a value that equals this one's, with itself. All ranks call it.
+/// Counts the ranks whose value equals this rank's, itself included. All ranks call it.
 template <class T>
 int count_ranks_with(const T& own, Team& team) {
   const std::vector<T> all = team.joined(std::span<const T>(&own, 1));
@@ -22,8 +22,8 @@ int count_ranks_with(const T& own, Team& team) {
   return static_cast<int>(counts[team.rank()]);
 }
 
-/// Keeps each rank's own terms of sums whose totals are kept too, since going on from the totals rounds
-/// differently. They are loaded only on as many ranks as stored them; it returns whether they were.
+/// Stores or loads each rank's own terms of some sums, since going on from the totals would round
+/// differently. The terms are loaded only on as many ranks as stored them. Returns true if they were loaded.
 inline bool serialize_own_terms(const Archive& archive, const std::string& sums, Team& team,
                                 std::span<double> own) {
   const std::string name = sums + "_on_" + std::to_string(team.size()) + "_ranks";

@@ -19,11 +19,11 @@ inline double seconds_since(WallClock::time_point start) {
 }
 
 struct Progress {
-  /// Of the simulated time, reference runs included.
+  /// The fraction of the simulated time that is done, reference runs included.
   double fraction;
-  /// That at which this call took over.
+  /// The fraction at which this call began: above 0 for a resumed run.
   double first_fraction;
-  /// Of this call's stepping.
+  /// The wall time that this call has spent stepping.
   double seconds;
   const Summary& summary;
 };
@@ -31,27 +31,32 @@ struct Progress {
 /// What becomes of results that the folder holds.
 enum class Earlier : std::uint8_t { refuse, replace, resume };
 
-struct RunRequest {
-  std::filesystem::path folder;
-  /// Files that are never replaced, beside those that the case names: its own, and those of a sweep's other
-  /// runs.
-  std::set<FileId> inputs = {};
+/// The output folder of a run or a sweep.
+struct FolderChoice {
+  std::filesystem::path path;
   Earlier earlier = Earlier::refuse;
+  /// Files that are never replaced, beside those that the case names: the case file, and the inputs of a
+  /// sweep's other runs.
+  std::set<FileId> inputs = {};
+};
+
+/// Passes a line on to the user.
+using Tell = std::function<void(const std::string&)>;
+
+struct RunRequest {
   /// Wall time counts from here.
   WallClock::time_point started = WallClock::now();
-  /// It stops with a checkpoint before this.
+  /// The run stops before this time, with a checkpoint if its sink keeps them.
   std::optional<WallClock::time_point> deadline = {};
   std::function<bool()> is_asked_to_stop = [] { return false; };
-  /// It writes one whenever this count has risen.
+  /// The run writes a checkpoint whenever this count has risen.
   std::function<int()> checkpoints_asked_for = [] { return 0; };
-  std::function<void(const std::string&)> note = [](const std::string&) {};
-  /// For those that arise in the set-up and during the run.
-  std::function<void(const std::string&)> warn = [](const std::string&) {};
-  /// Once the folder is known to suit the request: with whether the run has any work left.
+  Tell note = [](const std::string&) {};
+  /// Gets the warnings from the set-up and the run, but not those from reading the case.
+  Tell warn = [](const std::string&) {};
+  /// Called before the set-up, with false if the run has finished already.
   std::function<void(bool)> starting = [](bool) {};
   std::function<void(const Progress&)> progress = [](const Progress&) {};
-  /// At the end, with the new path of a folder that was renamed during the run.
-  std::function<void(const std::filesystem::path&)> moved = [](const std::filesystem::path&) {};
 };
 
 }  // namespace stencilsim

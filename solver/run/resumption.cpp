@@ -32,7 +32,7 @@ std::optional<Summary> finished_summary(const Folder& folder) {
   return summary && summary->status == "finished" ? summary : std::nullopt;
 }
 
-/// A summary alone is that of a run that never began.
+/// A summary alone is no result: it comes from a run that never began.
 void refuse_results_without_a_case(const Folder& folder) {
   for (const std::string& name : folder.list().names()) {
     if (name == file_names::summary || name.starts_with('.')) continue;
@@ -50,12 +50,12 @@ Resumption plan_resumption(const Case& job, const StoredCase& stored, const Fold
   const OutputSpec& spec = job.problem->output_spec();
   const std::optional<Summary> finished = finished_summary(folder);
   Resumption plan;
-  // Within a run's folder, one that the list does not know is damaged, or a good copy that replaces such a
-  // one.
+  // In a folder with results, a checkpoint that the list does not know is still read: it is either damaged,
+  // or a good copy that replaces a damaged one.
   if (folder.has(file_names::checkpoint) && folder.list().has_results()) {
     Archive::load(folder.path() / file_names::checkpoint, [&](const Archive& top) {
       CheckpointHead& head = plan.checkpoint.emplace();
-      // The rest may not fit another case.
+      // Compare the cases first, since the rest of the checkpoint may not fit another case.
       StoredCase earlier;
       earlier.serialize(top);
       plan.has_same_end = check_same_physics(earlier, stored, job.keys);

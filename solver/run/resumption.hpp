@@ -8,16 +8,16 @@
 
 namespace stencilsim {
 
-/// With neither, the run starts afresh.
+/// Without `finished` and `checkpoint`, the run starts afresh.
 struct Resumption {
-  /// Of a run that has nothing left to do.
+  /// The stored summary, if the run has nothing left to do.
   std::optional<Summary> finished = {};
   std::optional<CheckpointHead> checkpoint = {};
   bool has_same_end = true;
 };
 
-/// It changes nothing. Throws InputError if the case does not continue the folder's, and OutputError if the
-/// checkpoint is damaged.
+/// Changes nothing. Throws InputError if the case does not continue the one in the folder, and OutputError if
+/// the checkpoint is damaged.
 Resumption plan_resumption(const Case& job, const StoredCase& stored, const Folder& folder);
 
 }  // namespace stencilsim

@@ -7,7 +7,6 @@
 #include "kernels/core/hindrances.hpp"
 #include "kernels/core/parallel.hpp"
 #include "solver/run/checkpoint_timer.hpp"
-#include "solver/run/run_files.hpp"
 #include "solver/run/stages.hpp"
 #include "solver/run/time_loop.hpp"
 
@@ -55,11 +54,12 @@ double bytes_of_a_stop(const Case& job) {
 /// Takes the stages to their end or to a stop, and keeps the summary.
 class Run {
  public:
-  Run(const Case& job, const RunRequest& request, Stages& stages, RunFiles& files)
+  Run(const Case& job, const RunRequest& request, Stages& stages, Sink& sink)
       : job_(job),
         request_(request),
         stages_(stages),
-        files_(files),
+        sink_(sink),
+        checkpoints_(sink.checkpoints()),
         team_(stages.device().team()),
         summary_{.model = job.values["model"].text(),
                  .device = stages.device().name(),
@@ -80,49 +80,45 @@ class Run {
 
   Summary go(std::optional<FrameOutput> frames) {
     try {
-      write_summary("running");
-      files_.begin(stages_.head().stored_case);
-      const std::optional<Written>& written = stages_.head().written;
-      OutputStream output(team_, files_.folder(), job_.problem->output_spec().tables, std::move(frames),
-                          written ? written->position : OutputPosition{});
-      write_summary(run_stages(output) ? "finished" : "stopped");
+      sink_.begin(summary_with("running"), job_.problem->output_spec().tables, std::move(frames));
+      const bool has_finished = run_stages();
+      sink_.end(summary_with(has_finished ? "finished" : "stopped"));
     } catch (const std::exception& failure) {
       summary_.error = failure.what();
       try {
-        write_summary(dynamic_cast<const BlowUp*>(&failure) != nullptr ? "diverged" : "failed");
+        sink_.end(summary_with(dynamic_cast<const BlowUp*>(&failure) != nullptr ? "diverged" : "failed"));
       } catch (const std::exception& also) {
         request_.note(also.what());
       }
       throw;
     }
-    files_.tell_of_a_move();
     return summary_;
   }
 
  private:
-  /// Returns whether they finished. It leaves on disk all that they produced, also after a blow-up.
-  bool run_stages(OutputStream& output) {
+  /// Returns true if all stages finished. All that they produced reaches the sink, also after a blow-up.
+  bool run_stages() {
     try {
-      while (step(output)) {
+      while (step()) {
         if (!stages_.is_at_reference()) {
-          if (finish(output)) return true;
+          if (finish()) return true;
           break;
         }
-        const std::vector<std::string> warnings = finish_monitors(stages_.current(), output);
+        const std::vector<std::string> warnings = finish_monitors(stages_.current(), sink_);
         warn(warnings);
         stages_.go_to_next(warnings);
       }
     } catch (const BlowUp&) {
-      output.flush();
+      sink_.flush();
       throw;
     }
-    write_checkpoint(output.sync());
-    output.flush();
+    write_checkpoint_now();
+    sink_.flush();
     return false;
   }
 
   /// Returns whether the current stage reached its end.
-  bool step(OutputStream& output) {
+  bool step() {
     const bool is_main = !stages_.is_at_reference();
     const std::optional<Written>& written = stages_.head().written;
     const TimeLoopPlan plan{stages_.device(), job_.problem->output_spec().timeline,
@@ -131,55 +127,56 @@ class Run {
     if (!timer_) timer_.emplace(request_, job_.checkpoint_minutes, bytes_of_a_stop(job_));
     const WallClock::time_point start = WallClock::now();
     const double seconds_before = summary_.stepping_seconds;
-    return run_time_loop(stages_.current(), plan, output, [&](bool has_ended) {
+    return run_time_loop(stages_.current(), plan, sink_, [&](bool has_ended) {
       summary_.stepping_seconds = seconds_before + seconds_since(start);
       update_summary();
       request_.progress({stages_.fraction(), first_fraction_,
                          summary_.stepping_seconds - earlier_stepping_seconds_, summary_});
-      return has_ended || may_go_on(output, stages_.fraction() > first_fraction_);
+      return has_ended || may_go_on(stages_.fraction() > first_fraction_);
     });
   }
 
-  /// Writes a checkpoint if one is due.
-  bool may_go_on(OutputStream& output, bool has_progressed) {
+  /// Writes a checkpoint if one is due. Returns false if the run has to stop.
+  bool may_go_on(bool has_progressed) {
     // A signal may reach only some ranks, and their clocks differ.
     const CheckpointTimer::Due due = team_.combined(timer_.value().due(has_progressed), std::ranges::max);
     if (due == CheckpointTimer::Due::checkpoint) {
-      write_checkpoint(output.sync());
+      write_checkpoint_now();
       timer_->written();
     }
     return due != CheckpointTimer::Due::stop;
   }
 
-  /// Returns false if it has to stop first.
-  bool finish(OutputStream& output) {
+  /// Does the monitors' last work, and hands over their results. Returns false if the run has to stop first.
+  bool finish() {
     // An earlier checkpoint must not stay behind the results.
-    const bool wants_checkpoint = job_.checkpoint_minutes || files_.has_checkpoint();
+    const bool wants_checkpoint =
+        checkpoints_ != nullptr && (job_.checkpoint_minutes || checkpoints_->has_checkpoint());
     // The steps are made safe before long work. Otherwise the results come first, in case the disk is full.
     const bool has_long_work = monitors_have_work();
     bool has_progressed = stages_.fraction() > first_fraction_;
     if (has_long_work && wants_checkpoint) {
-      if (has_progressed && !may_go_on(output, true)) return false;
-      write_checkpoint(output.sync());
+      if (has_progressed && !may_go_on(true)) return false;
+      write_checkpoint_now();
       timer_.value().written();
     }
     for (; monitors_have_work(); has_progressed = true) {
-      if (has_progressed && !may_go_on(output, true)) return false;
+      if (has_progressed && !may_go_on(true)) return false;
       const auto& monitors = stages_.current().monitors;
       if (const auto busy = std::ranges::find_if(monitors, &Monitor::has_work); busy != monitors.end())
         (*busy)->work(stages_.device().options().threads);
     }
     // An extended run goes on from before the rows that monitors add at the end.
     const bool ends_with_checkpoint = !has_long_work && wants_checkpoint;
-    const OutputPosition position = ends_with_checkpoint ? output.sync() : OutputPosition{};
-    warn(finish_monitors(stages_.current(), output));
-    output.flush();
+    const OutputPosition position = ends_with_checkpoint ? checkpoints_->sync() : OutputPosition{};
+    warn(finish_monitors(stages_.current(), sink_));
+    sink_.flush();
     if (ends_with_checkpoint) write_checkpoint(position);
-    files_.draw_pictures(*stages_.current().model, stages_.device());
+    sink_.draw_pictures(*stages_.current().model, stages_.device());
     return true;
   }
 
-  /// On any rank.
+  /// True if a monitor on any rank has work left.
   bool monitors_have_work() {
     return team_.combined(std::ranges::any_of(stages_.current().monitors, &Monitor::has_work),
                           std::logical_or());
@@ -187,11 +184,15 @@ class Run {
 
   void write_checkpoint(const OutputPosition& position) {
     update_summary();
-    stages_.write_checkpoint(files_.claim_checkpoint(), summary_, position);
+    stages_.write_checkpoint(summary_, position);
+  }
+
+  void write_checkpoint_now() {
+    if (checkpoints_ != nullptr) write_checkpoint(checkpoints_->sync());
   }
 
   void update_summary() {
-    // There is none if the set-up of a later stage failed.
+    // There is no model if the set-up of a later stage failed.
     if (const Model* model = stages_.current().model.get()) {
       summary_.counters = model->counters();
       summary_.slabs = model->slabs();
@@ -200,10 +201,10 @@ class Run {
     summary_.wall_seconds = earlier_wall_seconds_ + seconds_since(request_.started);
   }
 
-  void write_summary(const char* status) {
+  const Summary& summary_with(const char* status) {
     summary_.status = status;
     update_summary();
-    files_.write_summary(summary_);
+    return summary_;
   }
 
   void warn(const std::vector<std::string>& warnings) {
@@ -214,7 +215,9 @@ class Run {
   const Case& job_;
   const RunRequest& request_;
   Stages& stages_;
-  RunFiles& files_;
+  Sink& sink_;
+  /// Null if the sink keeps none.
+  CheckpointStore* checkpoints_;
   Team& team_;
   Summary summary_;
   double earlier_wall_seconds_;
@@ -225,18 +228,14 @@ class Run {
 
 }  // namespace
 
-void check_folder(const Case& job, const RunRequest& request) {
-  static_cast<void>(RunFiles(job, request, Team::alone()).plan(StoredCase::of(job.values)));
-}
-
-Summary run_case(const Case& job, Device& device, const RunRequest& request) {
+Summary run_case(const Case& job, Device& device, Sink& sink, const RunRequest& request) {
   require_a_row_for_each_rank(job, device.team());
-  RunFiles files(job, request, device.team());
-  const StoredCase stored = StoredCase::of(job.values);
-  const Resumption resumption = files.plan(stored);
-  request.starting(!resumption.finished);
-  if (resumption.finished) return *resumption.finished;
-  Stages stages(job, stored, resumption, request.folder, device);
+  CheckpointStore* const checkpoints = sink.checkpoints();
+  const std::optional<Summary> finished =
+      checkpoints != nullptr ? checkpoints->resumption().finished : std::nullopt;
+  request.starting(!finished);
+  if (finished) return *finished;
+  Stages stages(job, device, checkpoints);
   std::optional<FrameOutput> frames = prepare_frames(job, stages);
 
   if (const std::string slow = hindrances_on(device).in_float64;
@@ -257,8 +256,8 @@ Summary run_case(const Case& job, Device& device, const RunRequest& request) {
                     "fields are stepped again from 0. Earlier rows and frames stay; --force renews them too",
                     *corrected));
   }
-  files.take(resumption);
-  return Run(job, request, stages, files).go(std::move(frames));
+  sink.acquire();
+  return Run(job, request, stages, sink).go(std::move(frames));
 }
 
 }  // namespace stencilsim

@@ -3,15 +3,13 @@
 
 #include "solver/run/case.hpp"
 #include "solver/run/request.hpp"
+#include "solver/run/sink.hpp"
 
 namespace stencilsim {
 
-/// Throws InputError if the run could not have its folder, or not resume there. It changes nothing, and needs
-/// no device.
-void check_folder(const Case& job, const RunRequest& request);
-
-/// Nothing is written until the model stands on the device. From then on, summary.json tells how the run
-/// ended, also if this throws. It returns with the status `finished` or `stopped`.
-Summary run_case(const Case& job, Device& device, const RunRequest& request);
+/// Returns with the status `finished` or `stopped`. The sink gets nothing until the model stands on the
+/// device. From then on it learns how the run ended, also if this throws. A case may be run again and again,
+/// but not by two threads at once.
+Summary run_case(const Case& job, Device& device, Sink& sink, const RunRequest& request = {});
 
 }  // namespace stencilsim

@@ -18,7 +18,7 @@ std::vector<std::string> all_pictures(const OutputSpec& spec) {
 
 /// A picture is not worth failing a run for.
 void draw_unless_taken(const pictures::Figure& figure, const std::string& name, Folder& folder,
-                       const Warn& warn) {
+                       const Tell& warn) {
   if (!folder.has(name) || folder.holds(name)) return draw(figure, folder.claim(name));
   warn(warning_at({}, fmt::format("{} is not drawn, since a file of yours has taken that name",
                                   (folder.path() / name).string())));
@@ -30,7 +30,7 @@ std::vector<std::string> picture_files(const OutputSpec& spec) {
   return pictures::can_draw() ? all_pictures(spec) : std::vector<std::string>{};
 }
 
-void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Warn& warn) {
+void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Tell& warn) {
   if (!pictures::can_draw()) return;
   const OutputSpec& spec = job.problem->output_spec();
   const Window window = map_window(spec).within(model.own_rows());
@@ -52,11 +52,11 @@ void draw_preview(const Case& job, Model& model, Device& device, Folder* folder,
   draw_unless_taken(figure, file_names::preview, *folder, warn);
 }
 
-void draw_plot(const TableFormat& table, Folder& folder, const Warn& warn,
+bool has_plot(const TableFormat& format) { return pictures::can_draw() && !format.columns.empty(); }
+
+void draw_plot(const TableData& data, const TableFormat& format, Folder& folder, const Tell& warn,
                const std::vector<Quantity>& keys) {
-  if (!pictures::can_draw() || table.columns.empty()) return;
-  draw_unless_taken(pictures::plot_of(folder.path() / table.file(), table.name, table.chart, keys),
-                    table.picture(), folder, warn);
+  draw_unless_taken(pictures::plot_of(data, format.name, format.chart, keys), format.picture(), folder, warn);
 }
 
 void remove_pictures(const OutputSpec& spec, Folder& folder) {

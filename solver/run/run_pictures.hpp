@@ -2,23 +2,26 @@
 #pragma once
 
 #include "solver/output/folder.hpp"
+#include "solver/output/table_data.hpp"
 #include "solver/run/case.hpp"
+#include "solver/run/request.hpp"
 
 namespace stencilsim {
 
-/// The preview, and one for each monitor.
+/// The names of the pictures that a run draws: the preview, and one for each monitor.
 std::vector<std::string> picture_files(const OutputSpec& spec);
 
-using Warn = std::function<void(const std::string&)>;
+/// Draws the model's main field over the geometry. All ranks call it, and only the leader has a folder.
+void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Tell& warn);
 
-/// The model's main field as it stands, over the geometry. All ranks call it, and the leader has the folder.
-void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Warn& warn);
+/// False if the monitor has no table, or this build cannot draw.
+bool has_plot(const TableFormat& format);
 
-/// From the table's CSV file, if it has one. In a sweep's folder, `keys` are the swept ones.
-void draw_plot(const TableFormat& table, Folder& folder, const Warn& warn,
+/// Draws a table that has_plot(). In a sweep's folder, `keys` are the swept ones.
+void draw_plot(const TableData& data, const TableFormat& format, Folder& folder, const Tell& warn,
                const std::vector<Quantity>& keys = {});
 
-/// Those of an earlier end would not show what an extended run holds.
+/// Removes the pictures of an earlier end, which would not show what an extended run holds.
 void remove_pictures(const OutputSpec& spec, Folder& folder);
 
 }  // namespace stencilsim

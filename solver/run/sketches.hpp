@@ -8,13 +8,13 @@ namespace stencilsim {
 /// The whole grid, at about as many points as a map has pixels.
 Window map_window(const OutputSpec& spec);
 
-/// It has only the window's points.
+/// A sketch of the window's points, with nothing on it yet.
 pictures::Sketch blank_sketch(const OutputSpec& spec, const Window& window);
 
-/// Of the map_window(), with the model's materials, and the case's sources and monitors.
+/// A sketch of the map_window(), with the model's materials and the case's sources and monitors.
 pictures::Sketch sketch_of(const Problem& problem, const Value& root);
 
-/// A window of a packed field, whose rows are `width` long.
+/// Widens a window of a packed field to double. The field's rows are `width` long.
 std::vector<double> unpack(std::span<const std::byte> bytes, Precision precision, int width,
                            const Window& window);
 

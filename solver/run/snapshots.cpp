@@ -79,14 +79,16 @@ std::pair<Window, FrameFormat> read_window(const Value& record, const OutputSpec
 schema::Key snapshots_key(const schema::Type& fields) {
   using namespace schema;
   const Type corner = pair(number(dimension::length, {.may_be_infinite = true}));
-  const Keys own{optional("fields", fields, "which fields; default: the main one"),
-                 optional("min", corner, "the lower left corner of a window"),
-                 optional("max", corner, "the upper right corner of a window"),
-                 with_default("stride", integer(1, longest_side), "1", "take every n-th point"),
-                 with_default("compress", boolean(), "false", "deflate the frames, which is slow")};
-  return with_default(
-      "snapshots", or_none(record(schedule_keys() + own)), "{}",
-      "frames of the fields; default: 51, or fewer if they would pass 1 GiB, and none in a sweep");
+  const Keys own{
+      optional("fields", fields, "The fields that each frame holds. The default is the main field."),
+      optional("min", corner, "The lower left corner of the window that the frames cover."),
+      optional("max", corner, "The upper right corner of the window that the frames cover."),
+      with_default("stride", integer(1, longest_side), "1",
+                   "The frames keep every n-th point along each axis."),
+      with_default("compress", boolean(), "false", "Compresses the frames with deflate, which is slow.")};
+  return with_default("snapshots", or_none(record(schedule_keys() + own)), "{}",
+                      "The frames of the fields to store. The default is 51, or fewer if they would pass 1 "
+                      "GiB, and none in a sweep.");
 }
 
 std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const OutputSpec& spec,

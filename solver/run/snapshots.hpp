@@ -16,12 +16,12 @@ struct SnapshotPlan {
   FrameFormat format;
 };
 
-/// A list of a model's fields.
+/// The type of a key that names one or several of a model's fields.
 schema::Type field_list(const std::vector<std::string>& fields);
-/// The places of the listed fields among `available`. The default is the first.
+/// Reads a record's `fields` as indices into `available`. The default is the first field.
 std::vector<int> read_fields(Value& record, const std::vector<Quantity>& available);
 
-/// The points of the main field between a record's `min` and `max`, and their format without any fields.
+/// Reads the window between a record's `min` and `max`. The format that it returns has no fields yet.
 std::pair<Window, FrameFormat> read_window(const Value& record, const OutputSpec& spec, int stride);
 
 schema::Key snapshots_key(const schema::Type& fields);

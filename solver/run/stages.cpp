@@ -5,15 +5,12 @@
 
 namespace stencilsim {
 
-Stages::Stages(const Case& job, StoredCase stored, const Resumption& resumption,
-               const std::filesystem::path& folder, Device& device)
-    : job_(job),
-      device_(device),
-      references_(job.problem->reference_runs()),
-      head_(resumption.checkpoint.value_or(CheckpointHead{})),
-      corrected_(job.problem->corrected_since(head_.format)) {
-  if (resumption.checkpoint) folder_.emplace(folder);
-  head_.stored_case = std::move(stored);
+Stages::Stages(const Case& job, Device& device, CheckpointStore* checkpoints)
+    : job_(job), device_(device), checkpoints_(checkpoints), references_(job.problem->reference_runs()) {
+  const Resumption resumption = checkpoints != nullptr ? checkpoints->resumption() : Resumption{};
+  if (resumption.checkpoint) head_ = *resumption.checkpoint;
+  if (checkpoints != nullptr) head_.stored_case = checkpoints->stored_case();
+  corrected_ = job.problem->corrected_since(head_.format);
   // Only a reference's results are kept, so for another end it runs again, while the case's own run waits.
   const bool keeps_references = resumption.checkpoint && resumption.has_same_end && !corrected_;
   if (!keeps_references) {
@@ -26,7 +23,7 @@ Stages::Stages(const Case& job, StoredCase stored, const Resumption& resumption,
     current_ = references_[head_.stage].set_up(device_);
   }
   if (!keeps_references) return;
-  Archive::load(checkpoint(), [&](const Archive& top) {
+  Archive::load(checkpoints_->checkpoint_file(), [&](const Archive& top) {
     serialize_reference_results(top);
     if (is_at_reference()) serialize_simulation(top.part(parts::reference), current_);
   });
@@ -54,7 +51,7 @@ void Stages::set_up_main() {
   current_ = job_.problem->set_up(device_);
   if (!head_.written || corrected_) return;
   try {
-    Archive::load(checkpoint(), [&](const Archive& top) {
+    Archive::load(checkpoints_->checkpoint_file(), [&](const Archive& top) {
       has_main_state_ = top.has_part(parts::main);
       if (has_main_state_) serialize_simulation(top.part(parts::main), current_);
     });
@@ -71,8 +68,7 @@ void Stages::serialize_reference_results(const Archive& top) const {
     references_.at(i).serialize_results(results.part(std::to_string(i)));
 }
 
-void Stages::write_checkpoint(const std::optional<Destination>& destination, const Summary& summary,
-                              OutputPosition position) {
+void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
   const ProfiledRange range(device_, "checkpoint");
   if (!is_at_reference()) {
     const double time = std::max(current_.model->counters().time, head_.written ? head_.written->time : 0);
@@ -80,17 +76,12 @@ void Stages::write_checkpoint(const std::optional<Destination>& destination, con
   }
   head_.wall_seconds = summary.wall_seconds;
   head_.stepping_seconds = summary.stepping_seconds;
-  const auto serialize = [&](const Archive& top) {
+  checkpoints_->store([&](const Archive& top) {
     head_.serialize(top, job_.problem->output_spec().tables.size());
     serialize_reference_results(top);
     serialize_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
-    if (is_at_reference() && has_main_state_) top.copy_part(checkpoint(), parts::main);
-  };
-  if (destination) {
-    Archive::store(*destination, serialize);
-  } else {
-    Archive::accompany(serialize);
-  }
+    if (is_at_reference() && has_main_state_) top.copy_part(checkpoints_->checkpoint_file(), parts::main);
+  });
 }
 
 }  // namespace stencilsim

@@ -1,50 +1,42 @@
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
-#include "solver/run/checkpoint.hpp"
-#include "solver/run/resumption.hpp"
+#include "solver/run/checkpoint_store.hpp"
 
 namespace stencilsim {
 
-/// The reference runs and then the case's own, one on the device at a time, and their way into a checkpoint
-/// and out of it.
+/// The stages of a run: its reference runs, and then the case's own. One is on the device at a time. It also
+/// stores them in a checkpoint, and loads them from it.
 class Stages {
  public:
-  /// Sets up the first that has work left. It has then read all of the checkpoint that it will ever need, so
-  /// damage shows here.
-  Stages(const Case& job, StoredCase stored, const Resumption& resumption,
-         const std::filesystem::path& folder, Device& device);
+  /// Sets up the first stage that has work left. That reads all of the checkpoint that will ever be needed,
+  /// so damage shows here. `checkpoints` is null for a sink that has none.
+  Stages(const Case& job, Device& device, CheckpointStore* checkpoints);
 
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] Simulation& current() { return current_; }
   [[nodiscard]] bool is_at_reference() const { return head_.stage < std::ssize(references_); }
-  /// Of all stages' simulated time.
+  /// The fraction of all stages' simulated time that is done.
   [[nodiscard]] double fraction() const;
-  /// Whether the case's own run starts again at 0, behind what the folder holds.
+  /// True if the case's own run starts again at 0, and writes nothing until it passes the checkpoint.
   [[nodiscard]] bool is_replaying() const { return is_replaying_; }
-  /// As in Problem::corrected_since(). All stages then start again at 0.
+  /// What Problem::corrected_since() names for the checkpoint, if anything. All stages then start again at 0.
   [[nodiscard]] const std::optional<std::string>& corrected() const { return corrected_; }
   [[nodiscard]] const CheckpointHead& head() const { return head_; }
 
-  /// After a reference run has finished.
+  /// Sets up the next stage, once a reference run has finished with these warnings.
   void go_to_next(const std::vector<std::string>& warnings);
-  /// Only the leader has a destination.
-  void write_checkpoint(const std::optional<Destination>& destination, const Summary& summary,
-                        OutputPosition position);
+  /// Call it only if there is a store of checkpoints.
+  void write_checkpoint(const Summary& summary, OutputPosition position);
 
  private:
-  [[nodiscard]] std::filesystem::path checkpoint() const {
-    return folder_.value().path() / file_names::checkpoint;
-  }
   void set_up_main();
   void serialize_reference_results(const Archive& top) const;
 
   const Case& job_;
   Device& device_;
-  /// Only if there is a checkpoint to go on from.
-  std::optional<Directory> folder_;
+  CheckpointStore* checkpoints_;
   std::vector<ReferenceRun> references_;
   CheckpointHead head_;
   std::optional<std::string> corrected_;

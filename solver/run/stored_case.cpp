@@ -34,7 +34,7 @@ Value values_of(const StoredCase& stored, const schema::Type& keys) {
   return values;
 }
 
-/// What a param does shows where it is used.
+/// A changed param is no change by itself: it shows in the keys that use it.
 bool changes_no_result(const Value& value) {
   return value.path() == "params" || value.path() == "checkpoint" || value.path() == "snapshots.compress";
 }
@@ -88,7 +88,7 @@ std::set<FileId> inputs_of(const Value& values) {
 
 std::optional<std::string> find_change(const StoredCase& before, const StoredCase& now,
                                        const schema::Type& keys, Leeway leeway) {
-  // Both go through their text, which fills in the same defaults.
+  // Both cases are read from their text, so that they get the same defaults.
   const Value earlier = values_of(before, keys);
   if (const std::optional<Difference> difference =
           first_difference(earlier, values_of(now, keys),

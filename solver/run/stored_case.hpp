@@ -14,14 +14,14 @@ namespace stencilsim {
 /// A case as a run's folder and its checkpoint hold it.
 struct StoredCase {
   std::string yaml;
-  /// A line for each file that it names: the key, and the checksum of what the file held.
+  /// A line for each file that the case names: the key, and the checksum of what the file held.
   std::string files;
 
   static StoredCase of(const Value& values);
-  /// That of the last run in a folder, unless it has been changed or removed.
+  /// The case of the last run in a folder. Empty if its file has been changed or removed.
   static std::optional<StoredCase> in(const FileList& folder);
 
-  /// For the folder, with the checksums as comments.
+  /// The text of case.yaml, with the checksums as comments.
   [[nodiscard]] std::string to_text() const;
 
   void serialize(const Archive& archive) {
@@ -36,7 +36,7 @@ std::set<FileId> inputs_of(const Value& values);
 /// What two cases may differ in.
 enum class Leeway : std::uint8_t { only_in_storage, end_and_schedules };
 
-/// The first change beyond that, in words.
+/// Describes the first difference between two cases that the leeway does not allow.
 std::optional<std::string> find_change(const StoredCase& before, const StoredCase& now,
                                        const schema::Type& keys, Leeway leeway);
 

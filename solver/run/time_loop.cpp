@@ -29,18 +29,18 @@ class Pace {
   int effort_ = 16;
 };
 
-void collect_rows(Simulation& simulation, OutputStream& output) {
+void collect_rows(Simulation& simulation, Sink& sink) {
   const double now = simulation.model->counters().time;
   for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
     std::vector<double> rows;
     simulation.monitors[i]->collect(now, rows);
-    if (!rows.empty()) output.add_rows(i, std::move(rows));
+    if (!rows.empty()) sink.add_rows(i, std::move(rows));
   }
 }
 
-void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream& output) {
+void add_frame(Model& model, const SnapshotPlan& plan, double time, Sink& sink) {
   const Window own = plan.window.within(model.own_rows());
-  output.add_frame(time, [&](std::byte* out) {
+  sink.add_frame(time, [&](std::byte* out) {
     for (const int field : plan.fields) {
       model.pack(field, own, out);
       out += own.points.cells() * bytes_of(plan.format.precision);
@@ -50,7 +50,7 @@ void add_frame(Model& model, const SnapshotPlan& plan, double time, OutputStream
 
 }  // namespace
 
-bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, OutputStream& output,
+bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, Sink& sink,
                    const std::function<bool(bool)>& may_go_on) {
   Model& model = *simulation.model;
   const double end = plan.timeline.end.actual;
@@ -69,28 +69,28 @@ bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, OutputStrea
       return model.advance_toward(stop, effort);
     });
     const ProfiledRange range(plan.device, "output");
-    collect_rows(simulation, output);
+    collect_rows(simulation, sink);
     // A run that ends early shows its last state in place of the next frame.
     const bool is_cut_short = model.has_ended_early();
     const double now = model.counters().time;
     if (plan.snapshots && (arrived || is_cut_short) && now > written &&
         frames.take_until(is_cut_short ? end : stop)) {
-      add_frame(model, *plan.snapshots, now, output);
+      add_frame(model, *plan.snapshots, now, sink);
     }
-    output.check();
+    sink.check();
     ended = is_cut_short || (arrived && stop >= end);
     if (!may_go_on(ended)) return false;
   }
   return true;
 }
 
-std::vector<std::string> finish_monitors(Simulation& simulation, OutputStream& output) {
+std::vector<std::string> finish_monitors(Simulation& simulation, Sink& sink) {
   std::vector<std::string> warnings;
   for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
     Findings findings = simulation.monitors[i]->finish();
-    if (!findings.rows.empty()) output.add_rows(i, std::move(findings.rows));
-    if (findings.planes) output.add_planes(*std::move(findings.planes));
-    for (WholeFile& file : findings.files) output.add_file(std::move(file));
+    if (!findings.rows.empty()) sink.add_rows(i, std::move(findings.rows));
+    if (findings.planes) sink.add_planes(*std::move(findings.planes));
+    for (WholeFile& file : findings.files) sink.add_file(std::move(file));
     warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
   }
   return warnings;

@@ -3,8 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "solver/output/output_stream.hpp"
-#include "solver/run/model.hpp"
+#include "solver/run/sink.hpp"
 #include "solver/run/snapshots.hpp"
 
 namespace stencilsim {
@@ -20,10 +19,10 @@ struct TimeLoopPlan {
 /// Steps a model to its end, stopping only where a monitor or a frame needs it. Several times a second, and
 /// at the end, it calls may_go_on(has_ended), with all output handed over. Returns whether it reached the
 /// end.
-bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, OutputStream& output,
+bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, Sink& sink,
                    const std::function<bool(bool)>& may_go_on);
 
-/// Returns their warnings.
-std::vector<std::string> finish_monitors(Simulation& simulation, OutputStream& output);
+/// Hands the monitors' final results to the sink, and returns their warnings.
+std::vector<std::string> finish_monitors(Simulation& simulation, Sink& sink);
 
 }  // namespace stencilsim

@@ -10,7 +10,7 @@ namespace stencilsim {
 /// When a run ends, and at which times its model can be looked at.
 struct Timeline {
   RunEnd end;
-  /// The model's time for a scheduled one. It never falls as the scheduled time rises.
+  /// Maps a scheduled time to the time at which the model really stops. It must not decrease.
   std::function<double(double)> land = [](double time) { return time; };
 };
 
@@ -20,7 +20,7 @@ class Timetable {
   Timetable(Schedule schedule, const Timeline& timeline)
       : schedule_(std::move(schedule)), land_(timeline.land) {}
 
-  /// The most times that it has.
+  /// An upper bound on the number of times, since several may land together.
   [[nodiscard]] double size() const { return static_cast<double>(schedule_.size()); }
   [[nodiscard]] std::optional<double> next() const;
   /// Passes the next time and returns it, if it is not after `now`.

@@ -12,7 +12,7 @@
 namespace stencilsim::sweep {
 namespace {
 
-/// At each separator that lies outside brackets and quotes.
+/// Splits the text at each separator that lies outside brackets and quotes.
 std::vector<std::string> split_outside_brackets(const std::string& text, char separator) {
   std::vector<std::string> parts(1);
   int depth = 0;
@@ -26,7 +26,7 @@ std::vector<std::string> split_outside_brackets(const std::string& text, char se
     if (quote != 0) {
       if (c == quote) quote = 0;
     } else if (c == '"' || c == '\'') {
-      // Within a word it is only an apostrophe.
+      // Within a word, a quote is only an apostrophe.
       if (part.empty() || std::string_view(" [{,").find(part.back()) != std::string_view::npos) quote = c;
     } else {
       depth += static_cast<int>(c == '(' || c == '[' || c == '{') -
@@ -42,7 +42,7 @@ std::vector<std::string> range_parts(const std::string& item) {
   return item.find('?') == std::string::npos ? split_outside_brackets(item, ':') : std::vector{item};
 }
 
-/// Of a literal such as -2 mm; empty for anything else.
+/// The unit of a literal such as -2 mm. Empty for any other formula.
 std::string unit_of(const std::string& formula) {
   const std::vector<Token> tokens = split_formula(formula);
   const std::size_t sign = tokens[0].text == "-" || tokens[0].text == "+" ? 1 : 0;

@@ -15,14 +15,14 @@ inline constexpr std::size_t max_runs = 1'000'000;
 
 class Axis {
  public:
-  /// From KEY=A,B,C or KEY=FROM:TO:STEP. Empty if the word is a plain override.
+  /// Reads KEY=A,B,C or KEY=FROM:TO:STEP. Returns nothing if the word is a plain override.
   static std::optional<Axis> from_word(const std::string& word, const Scope& scope);
-  /// From an entry of the `sweep` key.
+  /// Reads an entry of the `sweep` key.
   static Axis from_entry(const Node& entry, const Scope& scope);
 
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] std::size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
-  /// As YAML.
+  /// The value with this index, as YAML.
   [[nodiscard]] std::string value(std::size_t index) const;
 
  private:
@@ -48,7 +48,7 @@ class Axis {
 
   std::string key_;
   std::vector<Stretch> stretches_;
-  /// For each, the number of values up to its end.
+  /// For each stretch, the number of values up to its end.
   std::vector<std::size_t> ends_;
 };
 

@@ -15,7 +15,7 @@ namespace {
 
 std::string key_of(const std::string& word) { return word.substr(0, word.find('=')); }
 
-/// A param, `params.NAME` and `.KEY` as one spelling each.
+/// Gives each key one spelling: a param becomes `params.NAME`, and `.KEY` becomes KEY.
 std::string full_path(const std::string& key, const Scope& scope) {
   if (key.starts_with('.')) return key.substr(1);
   return scope.params.contains(key) ? "params." + key : key;
@@ -36,7 +36,7 @@ bool is_a_number(const std::string& formula, const Scope& scope) {
   }
 }
 
-/// Whether this override has given the case a name, or a file's.
+/// True if this override has set a key that takes a name or a file name.
 bool has_text_from(const std::string& word, const Value& value) {
   if (value.kind() == Value::Kind::failed) return false;
   if (value.kind() == Value::Kind::scalar && value.content() != Value::Content::number && value.is_given() &&
@@ -56,7 +56,7 @@ std::optional<std::string> si_unit_of(const std::string& formula, const Scope& s
       if (measure.certainty == Measure::Certainty::written && measure.dimension == known) return unit;
     }
   } catch (const FormulaError&) {
-    return std::nullopt;  // It is a word, or a list.
+    return std::nullopt;  // The value is a word, or a list.
   }
   return std::nullopt;
 }
@@ -91,7 +91,7 @@ Plan::Plan(std::string text, std::string source, std::vector<std::string> words,
     if (std::ranges::any_of(words,
                             [&](const std::string& word) { return full_path(key_of(word), scope_) == path; }))
       continue;
-    // It comes after a word that replaces a part that holds its key, and before any that reaches into it.
+    // The axis goes after any word that replaces a part holding its key, and before any that reaches into it.
     const auto holder = std::find_if(words_.rbegin(), words_.rend(), [&](const Word& word) {
       const std::string key = word.index() == 0 ? key_of(std::get<0>(word)) : axes_[std::get<1>(word)].key();
       return path.starts_with(full_path(key, scope_) + '.');
@@ -104,7 +104,7 @@ Plan::Plan(std::string text, std::string source, std::vector<std::string> words,
       if (std::optional<Axis> axis = Axis::from_word(std::get<0>(*word), scope_))
         add_axis(*std::move(axis), word);
     });
-    // It used a param that has an error.
+    // The word failed silently because it used a param that has an error, so report that error.
     if (!is_read) of_the_case.throw_if_failed();
   }
   diagnostics.throw_if_failed();
@@ -171,7 +171,7 @@ Case Plan::read(std::size_t index, const DeviceSource& device) const {
 }
 
 void Plan::check_values() const {
-  // Of a very long axis, both ends and a part of the rest.
+  // A very long axis is checked at both ends and at a sample of the rest.
   constexpr std::size_t most_checked = 100;
   const auto check = [&](std::size_t index) {
     try {
@@ -218,7 +218,7 @@ std::vector<std::string> Plan::cells(std::size_t index) const {
           own_scope = read_draft(text_, source_, overrides(index), keys_, ignored).scope;
         cell = fmt::to_string(parse_formula(cell, own_scope ? *own_scope : scope_).formula());
       } catch (const FormulaError&) {
-        return;  // It is a word, or a formula of x and y.
+        return;  // The value is a word, or a formula of x and y.
       }
     });
   }

@@ -17,21 +17,21 @@ class Plan {
   Plan(std::string text, std::string source, std::vector<std::string> words, bool words_may_sweep,
        std::vector<ModelKind> models);
 
-  /// The last varies fastest.
+  /// The last axis varies fastest.
   [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  /// Throws InputError, which names the point.
+  /// Reads the case at one point. Throws an InputError that names the point.
   [[nodiscard]] Case read(std::size_t index, const DeviceSource& device) const;
-  /// Holds each value of each axis against the key table, which is quick and needs no device.
+  /// Checks each value of each axis against the key table, which is quick and needs no device.
   void check_values() const;
 
-  /// "0003 (radius=2, seed=5)".
+  /// Names a point, as in "0003 (radius=2, seed=5)".
   [[nodiscard]] std::string describe(std::size_t index) const;
   [[nodiscard]] InputError error_at(std::size_t index, const InputError& error) const;
   /// The swept values for a table: numbers in SI, and anything else as it was written.
   [[nodiscard]] std::vector<std::string> cells(std::size_t index) const;
-  /// An axis's key as no column of a table is called: params.KEY, or .KEY.
+  /// An axis's key in a spelling that no column of a table has: params.KEY, or .KEY.
   [[nodiscard]] std::string long_name(const Axis& axis) const;
   /// Each axis's key, with the SI unit that its first value or its param was written in.
   [[nodiscard]] std::vector<Quantity> quantities() const;

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "solver/run/folder_sink.hpp"
 #include "solver/run/run.hpp"
 #include "solver/run/stored_case.hpp"
 #include "solver/sweep/sweep_folder.hpp"
@@ -14,7 +15,7 @@
 namespace stencilsim::sweep {
 namespace {
 
-/// More would bury the rest. Each run's summary has its own.
+/// More warnings would bury the other messages. Each run's summary still has all of its own.
 constexpr std::size_t most_warnings = 10;
 
 struct Indices {
@@ -60,24 +61,25 @@ class Runner {
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] const Outcomes& outcomes() const { return outcomes_; }
 
-  /// Returns whether others should still be started.
+  /// Does one run. Returns whether further runs should still be started.
   bool run(std::size_t index, Device& device) {
     if (const std::scoped_lock guard(mutex_);
         request_.run.is_asked_to_stop() || (has_worked_ && is_out_of_time(request_.run)))
       return false;
     if (folder_ != nullptr) folder_->claim_run(index);
-    RunRequest request = request_for(index);
+    const RunRequest request = request_for(index);
     std::string status = "failed";
     try {
       const Case job = plan_.read(index, [&]() -> Device& { return device; });
-      request.folder = folder_of(index);
+      const FolderChoice folder = folder_of(index);
       // From here on, the run follows its folder by itself.
-      make_folder(request.folder);
-      status = run_case(job, device, request).status;
+      make_folder(folder.path);
+      FolderSink sink(job, device.team(), folder, request);
+      status = run_case(job, device, sink, request).status;
     } catch (const std::bad_alloc&) {
-      report_failure(index, request, "out of memory");
+      report_failure(index, "out of memory");
     } catch (const std::exception& failure) {
-      report_failure(index, request, failure.what());
+      report_failure(index, failure.what());
     }
     const std::scoped_lock guard(mutex_);
     if (status == "finished") {
@@ -90,13 +92,15 @@ class Runner {
   }
 
  private:
-  [[nodiscard]] std::filesystem::path folder_of(std::size_t index) const {
-    return (directory_.path() / file_names::run(index)).parent_path();
+  [[nodiscard]] FolderChoice folder_of(std::size_t index) const {
+    FolderChoice folder = request_.folder;
+    folder.path = (directory_.path() / file_names::run(index)).parent_path();
+    folder.inputs.insert(inputs_.begin(), inputs_.end());
+    return folder;
   }
 
   RunRequest request_for(std::size_t index) {
     RunRequest request = request_.run;
-    request.inputs.insert(inputs_.begin(), inputs_.end());
     request.started = WallClock::now();
     request.note = [](const std::string&) {};
     request.warn = [this, index](const std::string& warning) {
@@ -122,25 +126,26 @@ class Runner {
     request_.progress(done / static_cast<double>(tally_.runs), tally_);
   }
 
-  void report_failure(std::size_t index, const RunRequest& request, const std::string& cause) {
+  void report_failure(std::size_t index, const std::string& cause) {
     const std::scoped_lock guard(mutex_);
     ++tally_.failed;
     outcomes_.failed.push_back(index);
     request_.run.warn(fmt::format("stencilsim: error: run {}: {}", plan_.describe(index), cause));
-    // One that failed in its set-up has written nothing, and other processes would wait for it.
+    // Leave a summary: a run that failed in its set-up has written none, and other processes would wait for
+    // it.
     try {
-      Folder empty({folder_of(index), request.inputs, request.earlier == Earlier::replace});
+      const FolderChoice own = folder_of(index);
+      Folder empty({own.path, own.inputs, own.earlier == Earlier::replace});
       const auto earlier = Summary::from_json(text_of_file(empty.path() / file_names::summary));
       // What --force was to replace must not be stacked as this run's.
-      const bool is_outdated =
-          request.earlier == Earlier::replace && earlier && earlier->status == "finished";
+      const bool is_outdated = own.earlier == Earlier::replace && earlier && earlier->status == "finished";
       if (empty.holds(file_names::summary) && !is_outdated) return;
       empty.take();
       if (is_outdated) empty.clear();
       write_whole_text(empty.claim(file_names::summary),
                        Summary{.status = "failed", .error = cause}.to_json());
     } catch (const std::exception&) {
-      return;  // It has results, or the disk is full.
+      return;  // The run's folder has results, or the disk is full.
     }
   }
 
@@ -153,17 +158,18 @@ class Runner {
   Tally tally_;
   std::vector<std::string> warned_;
   Outcomes outcomes_;
-  /// Of the runs that are going on.
+  /// The fraction done of each run that is going on, by its index.
   std::map<std::size_t, double> fractions_;
   bool has_worked_ = false;
 };
 
 Survey validate_with_folders(const Plan& plan, const Request& request) {
   return validate(plan, request, [&](std::size_t index, const Case& job) {
-    RunRequest own = request.run;
-    own.folder /= file_names::run(index);
+    FolderChoice own = request.folder;
+    own.path /= file_names::run(index);
     try {
-      check_folder(job, own);
+      // Making a sink changes nothing, and throws if the run could not have its folder.
+      const FolderSink trial(job, Team::alone(), own);
     } catch (const InputError& error) {
       throw plan.error_at(index, error);
     } catch (const OutputError&) {
@@ -213,7 +219,7 @@ Survey validate(const Plan& plan, const Request& request,
         throw plan.error_at(index, error);
       }
     } catch (const OutOfMemory&) {
-      return true;  // It may fit once it has the device to itself, and otherwise fails alone.
+      return true;  // The run may fit once it has the device to itself, and otherwise fails alone.
     }
     return !request.run.is_asked_to_stop();
   };
@@ -234,7 +240,7 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   std::optional<SweepFolder> folder;
   Survey survey;
   if (team.leads()) {
-    folder.emplace(plan, request.run, request.index);
+    folder.emplace(plan, request.folder, request.run, request.index);
     survey = validate_with_folders(plan, request);
   }
   if (team.from_leader(request.run.is_asked_to_stop())) return {indices.size()};
@@ -254,8 +260,8 @@ Tally run_sweep(const Plan& plan, const Request& request) {
     folder->claim_run(index);
   team.meet();
   request.starting(*device, side_by_side);
-  const std::filesystem::path path = folder ? folder->path() : request.run.folder;
-  // Another machine may not see it yet.
+  const std::filesystem::path path = folder ? folder->path() : request.folder.path;
+  // A rank on another machine may not see the folder yet.
   make_folder(path);
   Runner runner(plan, request, path, claims_one_by_one ? &*folder : nullptr, own_runs, survey);
   pool.deal(0, own_runs, request.open_device, [&](std::size_t turn, Device& own) {

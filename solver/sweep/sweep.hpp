@@ -16,20 +16,22 @@ namespace stencilsim::sweep {
 struct Tally {
   std::size_t runs = 0;
   std::size_t finished = 0;
-  /// Those that blew up too.
+  /// Includes the runs that blew up.
   std::size_t failed = 0;
   /// Whether every run of the whole sweep has ended, so that the stacked tables are there.
   bool is_gathered = false;
-  /// The plots of those.
+  /// The names of the stacked tables' plots.
   std::vector<std::string> pictures = {};
-  /// The folder may have been renamed meanwhile. Empty if it was not taken.
+  /// Where the folder lies now, after any renaming. Empty if the sweep stopped before taking it.
   std::filesystem::path folder = {};
 
   [[nodiscard]] std::size_t left() const { return runs - finished - failed; }
 };
 
 struct Request {
-  /// Its folder is the sweep's, and its progress is not used. The callbacks are called one at a time.
+  /// The sweep's folder, in which each run gets one of its own.
+  FolderChoice folder;
+  /// Applies to every run, except for `starting` and `progress`. The callbacks are called one at a time.
   RunRequest run;
   /// The one run to do, while other processes may do others.
   std::optional<std::size_t> index = {};
@@ -40,9 +42,9 @@ struct Request {
   bool may_allocate = true;
   /// Each of the runs that go side by side has a device of its own, with a share of the threads.
   OpenDevice open_device;
-  /// Once all is valid, with the first device and their number.
+  /// Called once all points are valid, with the first device and the number of runs that go side by side.
   std::function<void(const Device&, int)> starting = [](const Device&, int) {};
-  /// With the fraction of the call's work that is done.
+  /// Called with the fraction of this call's work that is done.
   std::function<void(double, const Tally&)> progress = [](double, const Tally&) {};
 };
 
@@ -52,7 +54,7 @@ struct Survey {
   std::int64_t most_cells = 0;
   /// The files that the points read.
   std::set<FileId> inputs;
-  /// Each once, and a limited number.
+  /// The points' warnings, without repeats and limited in number.
   std::vector<std::string> warnings;
 };
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "solver/output/checksum.hpp"
+#include "solver/output/csv_reader.hpp"
 #include "solver/pictures/figure.hpp"
 #include "solver/run/run_pictures.hpp"
 #include "solver/sweep/tables.hpp"
@@ -15,7 +16,7 @@
 namespace stencilsim::sweep {
 namespace {
 
-/// It tells which sweep the folder holds.
+/// The file that tells which sweep the folder holds.
 constexpr const char* identity_name = ".stencilsim-sweep";
 constexpr const char* turn_name = ".stencilsim-turn";
 
@@ -43,16 +44,18 @@ bool has_ended(const std::string& status) {
 
 }  // namespace
 
-SweepFolder::SweepFolder(const Plan& plan, const RunRequest& request, std::optional<std::size_t> index)
+SweepFolder::SweepFolder(const Plan& plan, const FolderChoice& choice, const RunRequest& request,
+                         std::optional<std::size_t> index)
     : plan_(plan),
       request_(request),
+      earlier_(choice.earlier),
       index_(index),
-      folder_({.path = request.folder,
-               .inputs = request.inputs,
-               .may_hold_results = request.earlier != Earlier::refuse,
+      folder_({.path = choice.path,
+               .inputs = choice.inputs,
+               .may_hold_results = choice.earlier != Earlier::refuse,
                .is_shared = index.has_value()}),
       identity_(identity_of(plan)) {
-  // Another process may be halfway through taking it.
+  // With an index the check waits for take(), since another process may be halfway through taking the folder.
   if (!index) check_owner();
 }
 
@@ -61,7 +64,7 @@ bool SweepFolder::holds_this_sweep() const {
 }
 
 void SweepFolder::check_owner() const {
-  if (holds_this_sweep() || request_.earlier == Earlier::replace || !folder_.list().has_results()) return;
+  if (holds_this_sweep() || earlier_ == Earlier::replace || !folder_.list().has_results()) return;
   throw InputError(
       {}, fmt::format("the folder {} holds other results than those of this sweep's keys and values; "
                       "add --force to replace them, or choose another with -o",
@@ -76,13 +79,13 @@ std::optional<std::string> SweepFolder::change_of(std::size_t index, Leeway leew
     const Case job = plan_.read(index, device);
     return find_change(*stored, StoredCase::of(job.values), job.keys, leeway);
   } catch (const InputError&) {
-    return std::nullopt;  // Its data files may lie on another machine.
+    return std::nullopt;  // The run's data files may lie on another machine.
   } catch (const OutOfMemory&) {
     return std::nullopt;
   }
 }
 
-// One run is enough to spare a job array its work after an edit. gather() looks at all.
+// Checking one run is enough to spare a job array its work after an edit. gather() checks all.
 void SweepFolder::check_case_of_latest_run(const DeviceSource& device) const {
   for (const std::string& name : folder_.list().names()) {
     if (!FileList::is_run(name) || !folder_.has(name + file_names::summary)) continue;
@@ -106,7 +109,7 @@ File SweepFolder::take_turn() {
 
 void SweepFolder::take(const std::vector<TableFormat>& tables, const std::set<FileId>& inputs,
                        const DeviceSource& device) {
-  const bool replaces = request_.earlier == Earlier::replace;
+  const bool replaces = earlier_ == Earlier::replace;
   if (index_ && !replaces && holds_this_sweep()) check_case_of_latest_run(device);
   keeps_its_case_ =
       index_ && has_ended(stated_status(*index_)) && !change_of(*index_, Leeway::only_in_storage, device);
@@ -199,7 +202,7 @@ bool SweepFolder::has_stacked_tables() const {
   });
 }
 
-// Those of an earlier call would no longer be what the runs hold.
+// The stacked tables of an earlier call would no longer match what the runs hold.
 void SweepFolder::remove_stacked_tables() {
   for (const std::string& name : folder_.list().names()) {
     if (name != index_table && name != identity_name && !FileList::is_run(name)) folder_.remove(name);
@@ -212,8 +215,9 @@ void SweepFolder::stack_tables(const std::vector<std::string>& statuses) {
   for (const StackedTable& table : find_tables(folder_.path(), finished)) {
     write_stacked_table(folder_.claim(table.file), plan_, table, finished);
     const auto own = std::ranges::find(tables_, table.file, &TableFormat::file);
-    if (own != tables_.end())
-      draw_plot(with_columns_of(table, *own), folder_, request_.warn, plan_.quantities());
+    if (own != tables_.end() && has_plot(*own))
+      draw_plot(StoredTable(folder_.path() / table.file), with_columns_of(table, *own), folder_,
+                request_.warn, plan_.quantities());
   }
 }
 

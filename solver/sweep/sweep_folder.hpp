@@ -15,29 +15,30 @@ namespace stencilsim::sweep {
 /// What came of a call's own runs.
 struct Outcomes {
   std::vector<std::size_t> finished;
-  /// Their folders may not say so.
+  /// The folder of a failed run may not say that it failed.
   std::vector<std::size_t> failed;
-  /// False if all had finished before.
+  /// False if all the runs had finished in an earlier call.
   bool has_new_results = false;
 };
 
-/// Where it takes a device, that is for reading the case of a run.
+/// The functions that take a device need it only to read the case of a run.
 class SweepFolder {
  public:
-  /// With `index`, others may do the other runs. It changes nothing, and throws InputError if the folder
-  /// cannot be taken.
-  SweepFolder(const Plan& plan, const RunRequest& request, std::optional<std::size_t> index);
+  /// With `index`, other processes may do the other runs. Changes nothing, and throws InputError if the
+  /// folder cannot be taken.
+  SweepFolder(const Plan& plan, const FolderChoice& choice, const RunRequest& request,
+              std::optional<std::size_t> index);
 
   [[nodiscard]] std::filesystem::path path() const { return folder_.path(); }
 
-  /// Makes it this sweep's, and removes what --force replaces. `tables` are the monitors' files.
+  /// Makes the folder this sweep's, and removes what --force replaces. `tables` are the monitors' files.
   void take(const std::vector<TableFormat>& tables, const std::set<FileId>& inputs,
             const DeviceSource& device);
   /// Enters a run's folder in the list. take() has done so for `index`.
   void claim_run(std::size_t index) { folder_.claim_run(index); }
 
-  /// Writes sweep.csv and, if every run has ended, the stacked tables and their plots. Returns whether they
-  /// have. A run of another case has not.
+  /// Writes sweep.csv and, if every run has ended, the stacked tables and their plots. Returns whether every
+  /// run has ended. A run that came from another case does not count as ended.
   bool gather(const Outcomes& outcomes, const DeviceSource& device);
 
  private:
@@ -50,9 +51,9 @@ class SweepFolder {
   [[nodiscard]] std::optional<std::string> change_of(std::size_t index, Leeway leeway,
                                                      const DeviceSource& device) const;
 
-  /// As its summary says.
+  /// A run's status as its summary gives it, or `pending` if it has no summary.
   [[nodiscard]] std::string stated_status(std::size_t index) const;
-  /// The same, but `pending` for a run of another case.
+  /// Like stated_status(), but `pending` for a run that came from another case.
   [[nodiscard]] std::string current_status(std::size_t index, const DeviceSource& device);
   /// Looks again at the runs that have not ended, up to the first that still has not. Returns whether all
   /// have.
@@ -63,6 +64,7 @@ class SweepFolder {
 
   const Plan& plan_;
   const RunRequest& request_;
+  Earlier earlier_;
   std::optional<std::size_t> index_;
   Folder folder_;
   std::string identity_;

@@ -13,7 +13,7 @@
 namespace stencilsim::sweep {
 namespace {
 
-/// A spreadsheet would run it. A number, or a direction such as -x, is harmless.
+/// True if a spreadsheet would run the text as a formula. A number, or a direction such as -x, is harmless.
 bool looks_like_a_formula(const std::string& text) {
   if (text.starts_with('=') || text.starts_with('@')) return true;
   return (text.starts_with('+') || text.starts_with('-')) &&
@@ -56,7 +56,7 @@ std::vector<std::string> read_titles(std::istream& table) {
   return cells_of(line);
 }
 
-/// With a blank where it lacks a column.
+/// Rearranges a run's row under the stacked table's columns, with a blank for each column that the run lacks.
 std::string spread_over(const std::vector<std::string>& columns, const std::vector<std::string>& titles,
                         const std::string& row) {
   const std::vector<std::string> own = cells_of(row);
@@ -70,7 +70,7 @@ std::string spread_over(const std::vector<std::string>& columns, const std::vect
 
 void write_index_table(const Destination& destination, const Plan& plan,
                        const std::vector<std::string>& statuses) {
-  write_whole_in_pieces(destination, [&](const TextSink& add) {
+  write_whole_in_pieces(destination, [&](const AddText& add) {
     add(titles_around(plan, {"status"}));
     for (std::size_t index = 0; index < plan.size(); ++index)
       add(fmt::format("{},{}\n", leading_cells(plan, index), statuses[index]));
@@ -85,7 +85,7 @@ std::vector<std::string> read_statuses(const std::filesystem::path& table) {
 
 void replace_statuses(const Destination& table, const std::vector<std::string>& statuses) {
   CsvReader row(table.path);
-  write_whole_in_pieces(table, [&](const TextSink& add) {
+  write_whole_in_pieces(table, [&](const AddText& add) {
     for (const std::string& title : std::span(row.header()).first(row.header().size() - 1))
       add(as_cell(title) + ',');
     add("status\n");
@@ -115,7 +115,7 @@ std::vector<StackedTable> find_tables(const std::filesystem::path& folder, const
 
 void write_stacked_table(const Destination& destination, const Plan& plan, const StackedTable& table,
                          const std::vector<bool>& chosen) {
-  write_whole_in_pieces(destination, [&](const TextSink& add) {
+  write_whole_in_pieces(destination, [&](const AddText& add) {
     add(titles_around(plan, table.columns));
     for (std::size_t index = 0; index < chosen.size(); ++index) {
       if (!chosen[index]) continue;

@@ -16,19 +16,20 @@ void write_index_table(const Destination& destination, const Plan& plan,
                        const std::vector<std::string>& statuses);
 
 std::vector<std::string> read_statuses(const std::filesystem::path& table);
-/// Keeps the rest of the table, which is much quicker than working it out.
+/// Rewrites only the statuses in sweep.csv, which is much quicker than working out the whole table.
 void replace_statuses(const Destination& table, const std::vector<std::string>& statuses);
 
 struct StackedTable {
   std::string file;
-  /// Those of all runs together: they differ if, say, the polarization is swept.
+  /// The columns of all runs together: they differ if, say, the polarization is swept.
   std::vector<std::string> columns;
 };
 
 /// The monitors' tables in the folders of the chosen runs.
 std::vector<StackedTable> find_tables(const std::filesystem::path& folder, const std::vector<bool>& chosen);
 
-/// The rows of the chosen runs, which lie beside it, each behind its index and its swept values.
+/// Stacks the rows of the chosen runs, each behind its index and its swept values. The runs' folders lie
+/// beside the destination.
 void write_stacked_table(const Destination& destination, const Plan& plan, const StackedTable& table,
                          const std::vector<bool>& chosen);
 

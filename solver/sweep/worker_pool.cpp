@@ -15,11 +15,11 @@
 namespace stencilsim::sweep {
 namespace {
 
-/// A larger grid keeps another thread busy, and a much larger one a GPU.
+/// About how many cells keep one CPU thread busy, and how many a whole GPU.
 constexpr std::int64_t cells_per_thread = 1 << 20;
 constexpr std::int64_t cells_per_gpu = 1 << 22;
 constexpr std::int64_t most_gpu_streams = 16;
-/// Generous: any method in float64, with frames and tables.
+/// A generous estimate of a run's memory: any method in float64, with frames and tables.
 constexpr double bytes_per_cell = 400;
 constexpr double bytes_per_run = 200e6;
 

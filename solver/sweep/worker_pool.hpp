@@ -14,7 +14,8 @@ struct WorkerPool {
   int workers = 1;
   int threads_each = 1;
 
-  /// As many as keep the device busy with runs of this size, and safely fit into its memory.
+  /// A pool with as many workers as keep the device busy with runs of this size, and safely fit into its
+  /// memory.
   static WorkerPool for_runs(const Device& device, std::size_t runs, std::int64_t cells);
 
   /// Calls work(index, device) for the indices from `first` to before `end`, in order, until one returns

@@ -8,17 +8,32 @@
 
 #include "kernels/dispatch.hpp"
 #include "solver/models.hpp"
-#include "solver/output/folder.hpp"
 #include "solver/output/hdf5_handle.hpp"
+#include "solver/run/folder_sink.hpp"
 #include "solver/run/run.hpp"
 
 namespace stencilsim {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+Column points_of(const Scale& scale) {
+  Column points(scale.count);
+  for (int i = 0; i < scale.count; ++i) points[i] = scale.first + i * scale.step;
+  return points;
+}
+
+}  // namespace
+
 Table Results::table(const std::string& monitor) const {
-  std::istringstream lines(read_file(folder->path() / (monitor + ".csv")));
   Table table;
+  if (memory) {
+    const MemoryTable& rows = memory->tables.at(monitor);
+    for (const std::string& column : rows.columns()) table[column] = rows.column(column);
+    return table;
+  }
+  std::istringstream lines(read_file(folder->path() / (monitor + ".csv")));
   std::vector<std::string> names;
   for (std::string line; getline(lines, line);) {
     const bool is_header = names.empty();
@@ -34,6 +49,7 @@ Table Results::table(const std::string& monitor) const {
 }
 
 int Results::frame_count() const {
+  if (memory) return memory->frames ? static_cast<int>(memory->frames->planes.size()) : 0;
   int count = 0;
   while (exists(folder->path() / file_names::frame(count))) ++count;
   return count;
@@ -48,7 +64,16 @@ Column Results::dataset(const std::string& file, const std::string& name) const 
 }
 
 Frame Results::frame(const std::string& field, int index) const {
-  const std::string file = file_names::frame(index < 0 ? frame_count() + index : index);
+  if (index < 0) index += frame_count();
+  if (memory) {
+    const FieldStack& frames = memory->frames.value();
+    const double time = frames.planes.at(index);
+    const Column all = frames.values(field);
+    const std::ptrdiff_t points = std::ssize(all) / frame_count();
+    return {time, points_of(frames.format.x), points_of(frames.format.y),
+            Column(all.begin() + index * points, all.begin() + (index + 1) * points)};
+  }
+  const std::string file = file_names::frame(index);
   return {dataset(file, "time").at(0), dataset(file, "x"), dataset(file, "y"), dataset(file, field)};
 }
 
@@ -57,11 +82,23 @@ Case read_for_cpu(const std::string& yaml, const Overrides& overrides) {
   return read_case(yaml, "case.yaml", overrides, models(), []() -> Device& { return *cpu; });
 }
 
+Summary run_in_folder(const Case& job, Device& device, const FolderChoice& folder,
+                      const RunRequest& request) {
+  FolderSink sink(job, device.team(), folder, request);
+  return run_case(job, device, sink, request);
+}
+
+Results run_in_memory(const Case& job, Device& device) {
+  MemorySink sink(device.team());
+  const Summary summary = run_case(job, device, sink);
+  return {nullptr, summary, std::make_shared<RunResults>(std::move(sink.results()))};
+}
+
 Results run_on(Device& device, const std::string& yaml, const Overrides& overrides,
                const std::string& source) {
   const auto folder = std::make_shared<Scratch>();
-  return {folder, run_case(read_case(yaml, source, overrides, models(), [&]() -> Device& { return device; }),
-                           device, {.folder = folder->path()})};
+  const Case job = read_case(yaml, source, overrides, models(), [&]() -> Device& { return device; });
+  return {folder, run_in_folder(job, device, {folder->path()})};
 }
 
 std::string errors_of(const std::string& yaml, const Overrides& overrides) {
@@ -102,7 +139,9 @@ Results CaseTest::run(const std::string& yaml, const Overrides& overrides) {
 }
 
 Results CaseTest::run_on_reference(const std::string& yaml, const Overrides& overrides) {
-  return run_on(*open_device(DeviceKind::reference), yaml, overrides);
+  const std::unique_ptr<Device> device = open_device(DeviceKind::reference);
+  return run_in_memory(
+      read_case(yaml, "case.yaml", overrides, models(), [&]() -> Device& { return *device; }), *device);
 }
 
 Results run_example_on(Device& device, const std::string& name, const Overrides& overrides) {

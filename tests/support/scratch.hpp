@@ -5,7 +5,7 @@
 
 namespace stencilsim {
 
-/// A temporary folder that is removed with it.
+/// A temporary folder, which the destructor removes.
 class Scratch {
  public:
   Scratch();

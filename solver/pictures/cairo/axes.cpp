@@ -9,7 +9,7 @@ namespace {
 
 constexpr Colour grid_colour = 0xe0e0e0;
 constexpr double tick_length = 6;
-/// Between things, and the height of a line of text.
+/// The space between neighbouring items, in pixels.
 constexpr double gap = 10;
 constexpr double line_height = 24;
 constexpr double bar_width = 18;
@@ -44,12 +44,12 @@ Graduation level_ticks(const Canvas& canvas, const Ruler& ruler, double width) {
   return ruler.graduate(most(std::max(60.0, widest(canvas, ruler.graduate(most(60))) + 2 * gap)));
 }
 
-/// Its ticks, their labels and its caption.
+/// The width that an upright axis takes, with its ticks, their labels and its caption.
 double upright_axis_width(const Canvas& canvas, const Ruler& ruler, double height) {
   return widest(canvas, upright_ticks(ruler, height)) + 2 * gap + line_height;
 }
 
-/// Along the area's left side if `outward` is −1, and along its right side if it is 1.
+/// Draws an axis along the area's left side if `outward` is −1, and along its right side if it is 1.
 void draw_upright_axis(Canvas& canvas, const Ruler& ruler, const Rectangle& area, double outward,
                        double caption_x) {
   const Graduation graduation = upright_ticks(ruler, area.height);
@@ -144,7 +144,7 @@ void draw_legend(Canvas& canvas, const Panel& panel, Point corner) {
   }
 }
 
-/// From the panel's right side to what stands beside it.
+/// The distance from the panel's right side to what stands beside it.
 double clearance(const Panel& panel) { return panel.shape == Panel::Shape::polar ? 6 * gap : 2 * gap; }
 
 }  // namespace

@@ -5,10 +5,10 @@
 
 namespace stencilsim::pictures {
 
-/// The room that they need around a panel of this size.
+/// The room that the axes, the colour bar and the legend need around a panel of this size.
 Margin room_around(const Canvas& canvas, const Panel& panel, Extent size);
 
-/// The lines under the contents.
+/// Draws the grid lines, which lie under the panel's contents.
 void draw_grid(Canvas& canvas, const Panel& panel, const Rectangle& area);
 
 /// `room` is at least what room_around() asks for.

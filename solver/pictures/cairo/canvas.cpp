@@ -24,7 +24,7 @@ Surface surface_over(Colour* pixels, Extent size) {
 
 bool is_finite(Point point) { return std::isfinite(point[0]) && std::isfinite(point[1]); }
 
-/// Cairo's coordinates are in fixed point.
+/// Clamps a coordinate to what Cairo's fixed-point numbers can hold.
 double within_reach(double coordinate) { return std::clamp(coordinate, -3e4, 3e4); }
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80; }
@@ -103,7 +103,7 @@ void Canvas::paint(const Raster& raster, Point from, Point to) {
   cairo_t* context = context_.get();
   const Point scale{(to[0] - from[0]) / raster.size.width, (to[1] - from[1]) / raster.size.height};
   if (!std::isnormal(scale[0] * scale[1])) return;
-  // Cairo only reads a source.
+  // The cast is safe, since Cairo only reads a source surface.
   const Surface image = surface_over(const_cast<Colour*>(raster.pixels.data()), raster.size);
   cairo_save(context);
   cairo_translate(context, from[0], from[1]);

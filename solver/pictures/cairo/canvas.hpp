@@ -18,7 +18,7 @@ struct Rectangle {
 
   [[nodiscard]] double right() const { return left + width; }
   [[nodiscard]] double bottom() const { return top + height; }
-  /// From its lower left corner, in parts of its sides.
+  /// The point at these fractions of the sides, from the lower left corner.
   [[nodiscard]] Point at(double x, double y) const { return {left + x * width, bottom() - y * height}; }
   [[nodiscard]] std::array<Point, 5> outline() const {
     return {at(0, 0), at(1, 0), at(1, 1), at(0, 1), at(0, 0)};
@@ -33,7 +33,7 @@ struct Lettering {
   bool runs_upward = false;
 };
 
-/// It starts white.
+/// A picture in memory, which starts white.
 class Canvas {
  public:
   explicit Canvas(Extent size);
@@ -55,12 +55,12 @@ class Canvas {
 
   void write(const std::string& text, Point place, const Lettering& lettering = {});
   [[nodiscard]] double width_of(const std::string& text, const Lettering& lettering = {}) const;
-  /// With an ellipsis in its middle, if it is wider.
+  /// Returns the text, with an ellipsis in its middle if it is wider than `width`.
   [[nodiscard]] std::string shortened(const std::string& text, double width,
                                       const Lettering& lettering = {}) const;
 
   [[nodiscard]] Extent size() const { return size_; }
-  /// Row by row. Throws std::runtime_error if anything failed.
+  /// Returns the pixels, row by row. Throws std::runtime_error if any drawing failed.
   [[nodiscard]] std::span<const Colour> finish();
 
  private:

@@ -25,7 +25,7 @@ bool overlap(const Rectangle& a, const Rectangle& b) {
   return a.left < b.right() && b.left < a.right() && a.top < b.bottom() && b.top < a.bottom();
 }
 
-/// Each goes above its point, or as near to that as the edges and the earlier ones allow.
+/// Puts each tag above its point, or as near to that as the edges and the earlier tags allow.
 void draw_tags(Canvas& canvas, const Panel& panel, const Rectangle& area) {
   constexpr double height = 20;
   std::vector<Rectangle> taken;

@@ -8,7 +8,7 @@ namespace stencilsim::pictures {
 /// Where a point of the panel lies, if the panel fills this area.
 Point place_in(const Rectangle& area, const Panel& panel, Point point);
 
-/// Its points are in pixels. Stems rise from `floor`.
+/// The points are in pixels. Stems rise from `floor`.
 void draw_curve(Canvas& canvas, const Pen& pen, std::span<const Point> points, double floor);
 
 void draw_contents(Canvas& canvas, const Panel& panel, const Rectangle& area);

@@ -11,7 +11,7 @@ constexpr int title_room = 38;
 constexpr int narrowest_figure = 480;
 constexpr Lettering title_lettering{.anchor = 0.5, .size = 19};
 
-/// Within its axes.
+/// The size of a panel inside its axes.
 Extent panel_size(const Panel& panel, Extent grid) {
   const int width = grid.width == 1 ? 760 : 440;
   if (panel.shape == Panel::Shape::plot) return {width, grid.height == 1 ? 460 : 230};
@@ -23,7 +23,7 @@ Extent panel_size(const Panel& panel, Extent grid) {
           static_cast<int>(std::clamp<double>(width / aspect, thinnest, height))};
 }
 
-/// The same for all, so that their axes line up.
+/// One margin that suits all panels, so that their axes line up.
 Margin room_around_each(const std::vector<Panel>& panels, Extent size) {
   const Canvas measure({1, 1});
   Margin room;

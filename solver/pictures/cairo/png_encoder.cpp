@@ -14,7 +14,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "a Colour's bytes are taken as blue, green, red");
 
-/// The string has room for all, so nothing is thrown through libpng.
+/// The string has reserved room for the whole file, so nothing is thrown through libpng.
 void append_bytes(png_structp png, png_bytep bytes, std::size_t count) {
   static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(bytes), count);
 }

@@ -26,7 +26,7 @@ struct Picture {
     for (Colour& pixel : pixels) pixel &= white;
   }
 
-  /// Of the pixels that have this colour, in parts of the sides from the lower left.
+  /// The centre of the pixels that have this colour, in fractions of the sides from the lower left.
   [[nodiscard]] Point centre_of(Colour colour) const {
     const auto count = static_cast<double>(std::ranges::count(pixels, colour));
     Point centre{0, count > 0 ? 1 : NAN};
@@ -91,8 +91,9 @@ TEST_F(Drawing, TakesAnyText) {
 }
 
 TEST_F(Drawing, GivesTheSamePixelsOnSeveralThreads) {
-  const Figure figure =
-      plot_of(scratch_.write("t.csv", "x,y\n1,2\n2,5\n3,1\n"), "title", plain_chart({"x", "y"}));
+  MemoryTable table({"x", "y"});
+  table.append(std::vector<double>{1, 2, 2, 5, 3, 1});
+  const Figure figure = plot_of(table, "title", plain_chart(table.columns()));
   std::array<std::vector<Colour>, 4> pixels;
   {
     std::vector<std::jthread> threads;

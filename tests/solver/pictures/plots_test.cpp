@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "solver/output/csv_reader.hpp"
 #include "solver/output/digest.hpp"
 #include "tests/support/case_runner.hpp"
 
@@ -18,12 +19,12 @@ const Chart modes_chart{Chart::Kind::modes, {{"frequency"}}, {{{"q"}, "1", true}
 
 Panel panel_of(const std::string& csv, const Chart& chart, const std::vector<Quantity>& keys = {}) {
   const Scratch scratch;
-  return plot_of(scratch.write("table.csv", csv), "title", chart, keys).panels.at(0);
+  return plot_of(StoredTable(scratch.write("table.csv", csv)), "title", chart, keys).panels.at(0);
 }
 
 std::vector<std::string> digest(const std::string& csv, const Chart& chart) {
   const Scratch scratch;
-  return digest_of(scratch.write("table.csv", csv), chart);
+  return digest_of(StoredTable(scratch.write("table.csv", csv)), chart);
 }
 
 TEST(Plot, ThinsALongTraceAndKeepsItsSpikes) {

@@ -4,7 +4,6 @@
 
 #include "kernels/dispatch.hpp"
 #include "solver/output/folder.hpp"
-#include "solver/run/run.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -61,7 +60,7 @@ time: {end: 20}
 
 class Resume : public CaseTest {
  protected:
-  /// Calls again and again, each time for a single advance. Returns how often.
+  /// Resumes the run again and again, each time for a single advance. Returns the number of calls.
   int run_in_pieces(const std::string& yaml, const Overrides& overrides) {
     int calls = 1;
     while (resume(yaml, overrides, true).status == "stopped") ++calls;
@@ -73,9 +72,8 @@ class Resume : public CaseTest {
   }
 
   Summary resume_on(Device& device, const std::string& yaml, const Overrides& overrides, bool stops_at_once) {
-    results_.summary = run_case(
-        read_for_cpu(yaml, overrides), device,
-        {.folder = folder(), .earlier = Earlier::resume, .is_asked_to_stop = [=] { return stops_at_once; }});
+    results_.summary = run_in_folder(read_for_cpu(yaml, overrides), device, {folder(), Earlier::resume},
+                                     {.is_asked_to_stop = [=] { return stops_at_once; }});
     return results_.summary;
   }
 
@@ -165,11 +163,10 @@ time: {end: 1400}
 )";
   bool has_stepped = false;
   bool was_safe = false;
-  run_case(read_for_cpu(cavity), *open({.threads = 1}),
-           {.folder = folder(),
-            .is_asked_to_stop =
-                [&] { return was_safe = has_stepped && exists(folder() / file_names::checkpoint); },
-            .progress = [&](const Progress& progress) { has_stepped = progress.fraction == 1; }});
+  run_in_folder(read_for_cpu(cavity), *open({.threads = 1}), {folder()},
+                {.is_asked_to_stop =
+                     [&] { return was_safe = has_stepped && exists(folder() / file_names::checkpoint); },
+                 .progress = [&](const Progress& progress) { has_stepped = progress.fraction == 1; }});
   EXPECT_TRUE(was_safe);
   EXPECT_EQ(read_file(folder() / "resonances.csv"), "frequency,q,amplitude,error\n");
   for (const char* status : {"stopped", "stopped", "finished"})

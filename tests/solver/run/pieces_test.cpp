@@ -4,7 +4,6 @@
 #include "solver/models.hpp"
 #include "solver/output/folder.hpp"
 #include "solver/run/ranks.hpp"
-#include "solver/run/run.hpp"
 #include "tests/support/case_runner.hpp"
 #include "tests/support/thread_team.hpp"
 
@@ -83,14 +82,13 @@ class InPieces : public OnDevice {
     double cap = HUGE_VAL;
   };
 
-  /// It goes on from what the folder holds.
+  /// Runs the case on ranks or in slabs, going on from what the folder holds.
   static void run_cut(const std::string& yaml, const Overrides& overrides, Cut cut, Results& results) {
     on_ranks(cut.ranks, [&](Team& team) {
       const auto device = open({.memory_cap = cut.cap, .team = &team});
       const Case job =
           read_case(yaml, "case.yaml", overrides, models(), [&]() -> Device& { return *device; });
-      const Summary summary =
-          run_case(job, *device, {.folder = results.folder->path(), .earlier = Earlier::resume});
+      const Summary summary = run_in_folder(job, *device, {results.folder->path(), Earlier::resume});
       if (team.leads()) results.summary = summary;
     });
     EXPECT_EQ(results.summary.ranks, cut.ranks);
@@ -172,7 +170,8 @@ TEST(RanksOfARun, CountThoseThatHaveTheSameCard) {
   });
 }
 
-// Loading one needs the other ranks, and threads would wait for the same lock of HDF5. See Ranks for that.
+// Only single ranks resume here. Loading a mixture needs the other ranks, whose threads would wait for HDF5's
+// one lock. The Ranks tests cover that.
 TEST_P(InPieces, MixturesKeepTheirBits) {
   expect_results_of_one_piece(wetted_blend, {"time.method=rkc"}, {{{3}, {1, 3e5}, {1}}}, 1e-12);
   expect_results_of_one_piece(wetted_blend,

@@ -3,7 +3,6 @@
 
 #include "solver/models.hpp"
 #include "solver/output/folder.hpp"
-#include "solver/run/run.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -13,7 +12,7 @@ namespace fs = std::filesystem;
 
 class StoredFiles : public CaseTest {
  protected:
-  /// Each has ended at t = 8, with three frames. It goes on to 16.
+  /// Resumes a copy of a fixture, which ended at t = 8 with three frames, up to t = 16.
   static Results resume(const std::string& name, std::string& notes) {
     Results resumed{std::make_shared<Scratch>()};
     const fs::path folder = resumed.folder->path();
@@ -22,11 +21,10 @@ class StoredFiles : public CaseTest {
     EXPECT_EQ(stored.value_or(Summary{}).status, "finished");
 
     const auto device = open();
-    run_case(read_case(read_file(folder / "case.yaml"), "case.yaml", Overrides{"time.end=16"}, models(),
-                       [&]() -> Device& { return *device; }),
-             *device, {.folder = folder, .earlier = Earlier::resume, .note = [&](const std::string& note) {
-                         notes += note;
-                       }});
+    run_in_folder(read_case(read_file(folder / "case.yaml"), "case.yaml", Overrides{"time.end=16"}, models(),
+                            [&]() -> Device& { return *device; }),
+                  *device, {folder, Earlier::resume},
+                  {.note = [&](const std::string& note) { notes += note; }});
     return resumed;
   }
 
@@ -34,7 +32,7 @@ class StoredFiles : public CaseTest {
     return run(read_file(fs::path(STENCILSIM_FIXTURES) / name / "case.yaml"), {"time.end=16"});
   }
 
-  /// As a straight run is today.
+  /// Expects the resumed fixture to agree with an unbroken run of this version.
   static void expect_to_resume(const std::string& name, const std::string& field, double rounding) {
     std::string notes;
     const Results resumed = resume(name, notes);

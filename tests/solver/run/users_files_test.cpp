@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "kernels/dispatch.hpp"
-#include "solver/output/folder.hpp"
+#include "solver/run/folder_sink.hpp"
 #include "solver/run/run.hpp"
 #include "tests/support/case_runner.hpp"
 
@@ -29,13 +29,16 @@ class UsersFiles : public testing::Test {
   using Contents = std::map<fs::path, std::string>;
 
   Summary run(Earlier earlier, const Overrides& overrides = {}, const std::string& yaml = small_blend) {
-    RunRequest request = std::exchange(next_, {});
-    request.folder = folder();
-    request.earlier = earlier;
-    return run_case(read_for_cpu(yaml, overrides), *open_device(DeviceKind::cpu), request);
+    const RunRequest request = std::exchange(next_, {});
+    const Case job = read_for_cpu(yaml, overrides);
+    const std::unique_ptr<Device> device = open_device(DeviceKind::cpu);
+    FolderSink sink(job, device->team(), {folder(), earlier}, request);
+    Summary summary = run_case(job, *device, sink, request);
+    last_folder_ = sink.path();
+    return summary;
   }
 
-  /// In the next run, once its first rows are out.
+  /// Calls `act` during the next run, once its first rows are out.
   void meanwhile(std::function<void()> act) {
     next_.progress = [act = std::move(act), is_done = false](const Progress& progress) mutable {
       if (progress.fraction > 0.3 && !std::exchange(is_done, true)) act();
@@ -62,7 +65,7 @@ class UsersFiles : public testing::Test {
     }
   }
 
-  /// Returns its case.
+  /// Copies a folder that version 1.0.0 wrote, and returns the text of its case.
   [[nodiscard]] std::string copy_folder_of_format_1() const {
     remove_all(folder());
     fs::copy(STENCILSIM_FIXTURES "/format-1/cahn-hilliard", folder(), fs::copy_options::recursive);
@@ -77,6 +80,8 @@ class UsersFiles : public testing::Test {
 
   Scratch scratch_;
   RunRequest next_;
+  /// Where the folder of the last run lay when that ended.
+  fs::path last_folder_;
 };
 
 const std::string look_alike = "time,free_energy,mass,min,max\n0,1,2,3,4\n";
@@ -168,19 +173,17 @@ TEST_F(UsersFiles, ThatAppearDuringARunStay) {
 TEST_F(UsersFiles, ARunFollowsItsFolderAndLeavesTheNextOfThatNameAlone) {
   const fs::path kept = scratch_.path() / "kept";
   Contents of_the_next;
-  fs::path told;
   const auto run_the_next = [&] {
     run(Earlier::refuse, {"kappa=2"});
     of_the_next = contents();
   };
-  next_.moved = [&](const fs::path& path) { told = path; };
   meanwhile([&] {
     rename(folder(), kept);
     run_the_next();
   });
   run(Earlier::refuse);
   EXPECT_TRUE(contents() == of_the_next);
-  EXPECT_EQ(told, canonical(kept));
+  EXPECT_EQ(last_folder_, canonical(kept));
 
   run(Earlier::replace);
   for (const char* name : {"energy.csv", "fields.xdmf", "snapshots/000002.h5"})

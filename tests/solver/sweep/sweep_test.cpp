@@ -70,8 +70,7 @@ class Sweep : public CaseTest {
  protected:
   Tally sweep(const Overrides& words, Earlier earlier = Earlier::refuse,
               std::optional<std::size_t> index = {}, bool is_late = false) {
-    Request request{
-        .run = {.folder = scratch_.path(), .earlier = earlier}, .index = index, .threads = is_late ? 1 : 2};
+    Request request{.folder = {scratch_.path(), earlier}, .index = index, .threads = is_late ? 1 : 2};
     if (is_late) request.run.deadline = WallClock::now();
     request.open_device = [](const DeviceOptions& options) { return open_device(GetParam(), options); };
     return run_sweep(plan_of(words), request);
@@ -125,7 +124,7 @@ TEST_P(Sweep, AnotherSweepNeedsForceWhichLeavesOnlyTheUsersFiles) {
 }
 
 TEST_P(Sweep, RepeatsNoHeading) {
-  Request request{.run = {.folder = scratch().path()}};
+  Request request{.folder = {scratch().path()}};
   request.open_device = [](const DeviceOptions& options) { return open_device(GetParam(), options); };
   std::string text = pipe;
   text.insert(text.find("radius"), "index: 1, ez: 1, status: 1, ");
@@ -158,7 +157,7 @@ TEST_P(Sweep, CallsByIndexNeverStackRunsOfTwoCases) {
 TEST_P(Sweep, ACallByIndexLooksOnlyAtRunsThatAreNotKnownToHaveEnded) {
   const Overrides words{"geometry.0.material==sand,pec", "sources.0.position=[0.02, 0.03],[0.03, 0.03]"};
   sweep(words, Earlier::refuse, 0);
-  // The call that ends the sweep would find it missing.
+  // Only the call that ends the sweep would notice that this summary is missing.
   remove(scratch().path() / "0000/summary.json");
   sweep(words, Earlier::refuse, 2);
   EXPECT_THAT(file("sweep.csv"),
