@@ -128,11 +128,10 @@ TEST_P(Sinks, InMemoryKeepWhatCameBeforeAStopOrABlowUp) {
   EXPECT_EQ(sink.results().summary.status, "stopped");
   EXPECT_THAT(sink.results().tables.at("energy").column("time"), testing::ElementsAre(0, 1, 2));
 
-  const Case unstable =
-      read_for_cpu(watched_blend, {"time={method: euler, step: 0.01, end: 6}", "initial.noise=100"});
-  EXPECT_THROW(run_case(unstable, *device, sink), BlowUp);
+  const Case overflowing = read_for_cpu(watched_slab, {"monitors=[]", "sources.0.amplitude=1e300"});
+  EXPECT_THROW(run_case(overflowing, *device, sink), BlowUp);
   EXPECT_EQ(sink.results().summary.status, "diverged");
-  EXPECT_THAT(sink.results().tables.at("energy").column("time"), testing::ElementsAre(0));
+  EXPECT_THAT(sink.results().frames.value().planes, testing::ElementsAre(0));
 }
 
 TEST_P(Sinks, InAFolderReadOnlyLongOrResumedTablesBack) {
