@@ -45,16 +45,16 @@ enum class Memory : std::uint8_t {
   host,  ///< for a GPU it is pinned, and kernels reach it over the bus
 };
 
-/// None of these changes a result.
+/// No option changes a result.
 struct DeviceOptions {
   int threads = 1;
   InstructionSet widest_vectors = InstructionSet::avx512;
   /// How many runs use the hardware at once, each through a device of its own.
   int sharers = 1;
-  /// For all engines.
+  /// A tiling that every engine is to follow.
   Tiling tiling = {};
   std::vector<TunedTiling> tuned = {};
-  /// In bytes. A grid that needs more is streamed. With one, the CPU's devices stream as a GPU does.
+  /// A grid that needs more bytes than this is streamed. With a cap, the CPU's devices stream as a GPU does.
   double memory_cap = HUGE_VAL;
   /// The ranks that share grids. It has to outlive the device.
   Team* team = nullptr;
@@ -82,30 +82,31 @@ class Device {
   [[nodiscard]] DeviceKind kind() const { return kind_; }
   [[nodiscard]] const DeviceOptions& options() const { return options_; }
   [[nodiscard]] virtual std::string name() const = 0;
-  /// The same for devices that are tuned alike.
+  /// A name that devices share if they are tuned alike.
   [[nodiscard]] virtual std::string hardware() const { return name(); }
-  /// That of the options if it asks for anything, and else a tuned one.
+  /// The options' tiling if it asks for anything, and otherwise a tuned one.
   [[nodiscard]] Tiling tiling_for(std::string_view rule, int value_bytes, std::int64_t cells) const;
 
   [[nodiscard]] Team& team() const { return options_.team != nullptr ? *options_.team : Team::alone(); }
-  /// The same hardware, with an order of work of its own.
+  /// Opens the same hardware again, with its own stream of work.
   [[nodiscard]] virtual std::unique_ptr<Device> open_another(const DeviceOptions& options) const = 0;
 
-  /// Under the cap.
+  /// The free memory, within the cap.
   [[nodiscard]] double free_bytes() const;
   /// Lowers the cap to this much more than is in use; infinity restores it.
   void ration(double bytes);
-  /// Zeroed, and aligned for any vector. What the cap has no room for lies in the host's memory.
+  /// The memory is zeroed, and aligned for any vector. What the cap has no room for lies in the host's
+  /// memory.
   [[nodiscard]] void* allocate(std::size_t bytes, Memory memory = Memory::device);
   void release(void* address) noexcept;
-  /// From ordinary memory, which may be reused at once.
+  /// Copies from ordinary memory, which may be reused at once.
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;
-  /// Waits for all earlier work.
+  /// Copies to ordinary memory, once all earlier work is done.
   virtual void download(void* to, const void* from, std::size_t bytes) = 0;
-  /// Between any two allocations.
+  /// Copies between any two allocations.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   [[nodiscard]] virtual std::unique_ptr<Transfer> make_transfer(std::size_t bytes) = 0;
-  /// For all earlier work.
+  /// Waits for all earlier work.
   virtual void wait() {}
   // See ProfiledRange.
   virtual void begin_range(const char* /*name*/) {}
@@ -120,7 +121,7 @@ class Device {
 
  private:
   struct Allocation {
-    /// Toward the cap.
+    /// The bytes that count toward the cap.
     double counted;
     Memory memory;
   };

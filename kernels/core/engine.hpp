@@ -113,9 +113,8 @@ class Engine {
       check_binding(Rule::fields[f], binding.from, binding.to, binding.spare, steps > depth());
       arrays[f] = ArrayBinding{data(binding.from), data(binding.to), data(binding.spare)};
     }
-    if (!core_->advance(&rule, arrays, steps,
-                        {tables.signals, tables.signal_count, tables.taps, tables.tap_count}, first_step))
-      return;
+    const SiteTables<void> untyped{tables.signals, tables.signal_count, tables.taps, tables.tap_count};
+    if (!core_->advance(&rule, arrays, steps, untyped, first_step)) return;
     for (FieldBinding<Real>& binding : bindings) {
       if (binding.spare != nullptr) std::swap(*binding.to, *binding.spare);
     }

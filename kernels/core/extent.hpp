@@ -27,7 +27,7 @@ struct Rows {
     const auto start = [&](int i) { return static_cast<int>(std::int64_t{count} * i / parts); };
     return {first + start(index), start(index + 1) - start(index)};
   }
-  /// Those in both.
+  /// The rows that both have.
   friend constexpr Rows operator&(Rows a, Rows b) {
     const int start = std::max(a.first, b.first);
     return {start, std::max(0, std::min(a.end(), b.end()) - start)};
@@ -73,7 +73,7 @@ struct Window {
   int stride = 1;
   Extent points;
 
-  /// Its part in these rows, which may have no points.
+  /// The window's part in these rows. It may have no points.
   [[nodiscard]] constexpr Window within(Rows rows) const {
     const auto points_before = [&](int row) {
       return std::clamp((row - y + stride - 1) / stride, 0, points.height);

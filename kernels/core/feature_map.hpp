@@ -27,7 +27,7 @@ class FeatureMap {
   /// All features in a region, which wraps around the grid.
   [[nodiscard]] Features within(Region region) const;
   [[nodiscard]] std::int64_t count_blocks(Features feature) const;
-  /// For a grid of these rows, which wrap around this one.
+  /// The map for a grid of just these rows, which may wrap around this grid.
   [[nodiscard]] FeatureMap slice(Rows rows) const;
 
  private:

@@ -16,7 +16,7 @@ class Field {
   /// Zero everywhere or, with a feature, stored only where that is and `absent` elsewhere.
   explicit Field(const Grid& grid, Features feature = 0, Real absent = 0)
       : Field(grid, FieldSpec{.feature = feature, .absent = absent}) {}
-  /// One of a rule's. Layers lie one after the other, and are 0 where absent.
+  /// One of a rule's fields. Layers lie one after the other, and are 0 where absent.
   Field(const Grid& grid, FieldSpec spec)
       : grid_(&grid),
         feature_(spec.feature),
@@ -43,18 +43,15 @@ class Field {
   template <class Function>
   void fill(const Function& value) {
     if (feature_ == 0) {
-      fill_rows(value);
+      fill_rows([&](int y) { return [&value, y](int x) { return value(x, y); }; });
     } else {
       fill_blocks(value);
     }
   }
 
- private:
-  /// Values go up in portions, so that the host never holds a second copy of a large field.
-  static constexpr int portion_cells = 1 << 22;
-
+  /// Like fill(), for a field that covers the grid: each cell is row_at(y)(x).
   template <class Function>
-  void fill_rows(const Function& value) {
+  void fill_rows(const Function& row_at) {
     const Extent extent = grid_->stored_extent();
     const int portion_rows = std::max(1, portion_cells / layout_.pitch);
     std::vector<Real> portion;
@@ -62,13 +59,16 @@ class Field {
       const int rows = std::min(portion_rows, extent.height - first);
       portion.resize(layout_.in_rows(0, rows));
       parallel_rows(grid_->device().options().threads, rows, extent.width, [&](int row) {
-        const int y = grid_->slab().grid_row(first + row);
-        for (int x = 0; x < extent.width; ++x)
-          portion[layout_.in_rows(x, row)] = static_cast<Real>(value(x, y));
+        const auto value = row_at(grid_->slab().grid_row(first + row));
+        for (int x = 0; x < extent.width; ++x) portion[layout_.in_rows(x, row)] = static_cast<Real>(value(x));
       });
       values_.upload(portion, layout_.in_rows(0, first));
     }
   }
+
+ private:
+  /// Values go up in portions, so that the host never holds a second copy of a large field.
+  static constexpr int portion_cells = 1 << 22;
 
   template <class Function>
   void fill_blocks(const Function& value) {

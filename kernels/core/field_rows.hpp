@@ -17,7 +17,7 @@ class FieldRows {
   FieldRows(const Grid& grid, const Field<Real>& field, Features feature = 0)
       : grid_(grid), data_(field.data()), shape_(grid.shape({.feature = feature})) {}
 
-  /// Those among these rows that are the slab's own.
+  /// Fetches those of the rows that are the slab's own.
   [[nodiscard]] std::vector<Real> download(int layer, Rows rows) const {
     rows = rows & grid_.slab().own;
     const Buffer<Real> packed(grid_.device(), extent_of(rows).cells());
@@ -27,7 +27,7 @@ class FieldRows {
     return packed.to_host();
   }
 
-  /// Wherever the slab stores them.
+  /// Writes the rows wherever the slab stores them, halo included.
   void upload(int layer, int first_row, std::span<const Real> values) const {
     Buffer<Real> packed(grid_.device(), values.size());
     packed.upload(values);

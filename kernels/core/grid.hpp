@@ -17,10 +17,10 @@ class SlabStreams;
 /// How all of a field's values lie in its memory.
 struct FieldShape {
   Layout layout;
-  /// From one layer to the next.
+  /// The distance from one layer to the next.
   std::int64_t layer_size = 0;
   int layers = 1;
-  /// If it holds the states of these nodes, it has no layout.
+  /// Set for the field that holds the states of nodes, which has no layout.
   const NodeList* nodes = nullptr;
 
   [[nodiscard]] std::int64_t size() const { return layers * layer_size; }
@@ -42,28 +42,28 @@ class Grid {
   ~Grid();
 
   [[nodiscard]] Device& device() const { return device_; }
-  /// Of the whole grid.
+  /// The extent of the whole grid, over all ranks.
   [[nodiscard]] Extent extent() const { return {stored_extent().width, slab_.period}; }
   [[nodiscard]] int layers() const { return layers_; }
-  /// Whether any cell of the whole grid has it. All have the feature 0.
+  /// Whether any cell of the whole grid has a feature. All cells have the feature 0.
   [[nodiscard]] bool has(Features feature) const { return (feature & ~present_) == 0; }
 
-  /// Those who share it.
+  /// The ranks that share the grid.
   [[nodiscard]] Team& team() const { return slab_.halo > 0 ? device_.team() : Team::alone(); }
   [[nodiscard]] const Slab& slab() const { return slab_; }
   [[nodiscard]] Memory memory() const { return streams_ ? Memory::host : Memory::device; }
-  /// Null unless it is streamed.
+  /// Null unless the grid is streamed.
   [[nodiscard]] SlabStreams* streams() const { return streams_.get(); }
-  /// How many it is streamed in.
+  /// The number of slabs in which the grid is streamed.
   [[nodiscard]] int slabs() const;
 
-  // Of the stored rows, which an engine takes for a periodic grid of their own.
+  // The following describe the stored rows, which an engine takes for a periodic grid of their own.
   [[nodiscard]] Extent stored_extent() const { return features_.extent(); }
   [[nodiscard]] const FeatureMap& features() const { return features_; }
   [[nodiscard]] const NodeList& nodes() const { return features_.nodes(); }
-  /// For maps and reductions.
+  /// The nodes as maps and reductions find them.
   [[nodiscard]] NodeView node_view() const;
-  /// For the fields of one feature, or with 0 for those that cover the grid.
+  /// The layout of one feature's fields or, for the feature 0, of those that cover the grid.
   [[nodiscard]] Layout layout(Features feature) const;
   [[nodiscard]] FieldShape shape(FieldSpec field) const;
 

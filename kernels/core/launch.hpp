@@ -12,9 +12,9 @@ namespace stencilsim {
 
 /// Where one field is read and written. Rounds write the two copies of a state in turn.
 struct FieldArrays {
-  /// For the even rounds, the odd rounds, and the first round.
+  /// What is read in the even rounds, the odd rounds, and the first round.
   const void* sources[3];
-  /// For the even rounds and the odd rounds.
+  /// What is written in the even rounds and the odd rounds.
   void* targets[2];
 
   [[nodiscard]] STENCILSIM_INLINE const void* source(int round) const {

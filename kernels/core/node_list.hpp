@@ -26,9 +26,9 @@ class NodeList {
     return states_before(rows.end()) - states_before(rows.first);
   }
 
-  /// For a grid of these rows, which wrap around this one.
+  /// The list for a grid of just these rows, which may wrap around this grid.
   [[nodiscard]] NodeList slice(Rows rows) const;
-  /// Those whose four edges a tile computes, row by row, at its unwrapped coordinates.
+  /// The nodes whose four edges a tile computes, row by row, at its unwrapped coordinates.
   [[nodiscard]] std::vector<ListedNode> for_tile(Region computed) const;
 
  private:

@@ -17,7 +17,7 @@ struct NodeEdge {
 
   /// 0 for x, 1 for y.
   int axis;
-  /// From the node to the cell that holds it.
+  /// The offset from the node to the cell that holds it.
   int dx;
   int dy;
 
@@ -39,11 +39,11 @@ struct alignas(16) AtEdges {
 template <class Real>
 struct BranchOutline {
   AtEdges<Real> weights;
-  /// Among those of its node.
+  /// An index into the states of the branch's node.
   std::uint16_t first_state;
   std::uint16_t state_count;
 
-  /// Adds its part to what the branches before it give an edge.
+  /// Adds the branch's part to what the branches before it give an edge.
   [[nodiscard]] STENCILSIM_INLINE Real give(int side, Real value, Real so_far) const {
     return fused(weights[side], value, so_far);
   }
@@ -52,12 +52,12 @@ struct BranchOutline {
 struct ListedNode {
   int x;
   int y;
-  /// In the rule's table.
+  /// An index into the rule's table of branches.
   int first_branch;
   int branch_count;
-  /// Of all its branches.
+  /// The states of all the node's branches.
   int state_count;
-  /// In the field that holds them. A NodeList sets it.
+  /// An index into the field of the nodes' states. A NodeList sets it.
   std::int64_t first_state = 0;
 };
 

@@ -13,11 +13,12 @@ struct RowsAt {
   int row = 0;
 };
 
-/// Of every layer, behind the device's earlier work. A cell that the target does not store is skipped.
+/// Copies rows of every layer, after the device's earlier work. A cell that the target does not store is
+/// skipped.
 void copy_rows(Device& device, int value_bytes, Extent extent, const RowsAt<const void>& from,
                const RowsAt<void>& to);
 
-/// Some of the states of nodes.
+/// Copies a stretch of the nodes' states.
 void copy_states(Device& device, int value_bytes, const void* from, std::int64_t first_from, void* to,
                  std::int64_t first_to, std::int64_t count);
 

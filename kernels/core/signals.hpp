@@ -34,7 +34,7 @@ struct alignas(16) Phasor {
 };
 
 /// Adds samples to running Fourier sums, in the order of the samples however they are grouped into calls.
-/// Its x is a portion of a frequency's channels, and its y counts those portions and the frequencies.
+/// The map's x is a portion of a frequency's channels, and its y counts those portions and the frequencies.
 template <class Real>
 struct AddToFourierSums {
   static constexpr int portion = 1024;

@@ -19,10 +19,10 @@ struct Slab {
   int period = 0;
 
   static Slab whole(int height) { return {{0, height}, 0, height}; }
-  /// One of several that differ by a row at most. A single one has no halo.
+  /// One of several slabs that differ by a row at most. A single slab has no halo.
   static Slab part_of(int height, int part, int parts, int halo);
 
-  /// As rows of the grid, not wrapped into it.
+  /// The stored rows as rows of the grid, not wrapped into it.
   [[nodiscard]] Rows stored() const { return {own.first - halo, own.count + 2 * halo}; }
   [[nodiscard]] Rows own_as_stored() const { return {halo, own.count}; }
   [[nodiscard]] int grid_row(int stored_row) const { return wrapped(stored().first + stored_row, period); }
@@ -31,7 +31,7 @@ struct Slab {
     Rows of_grid;
     int stored_row;
   };
-  /// Everywhere that it stores some of these rows. A deep halo may hold a row more than once.
+  /// Every place where the slab stores some of these rows. A deep halo may hold a row more than once.
   [[nodiscard]] std::vector<Copy> copies_of(Rows rows) const;
 };
 

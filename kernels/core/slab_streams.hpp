@@ -8,35 +8,37 @@
 
 namespace stencilsim {
 
-/// A device's memory, shared out for streaming a grid through it. Each lane uploads a slab, steps it and
-/// downloads it on a stream of its own, so that one lane's copies overlap another's work.
+/// A device's memory, shared out for streaming a grid through it. Each stream uploads a slab, steps it and
+/// downloads it, so that one stream's copies overlap another's work.
 class SlabStreams {
  public:
-  /// While it lives, `home` keeps only a little of its memory for itself.
+  /// While the streams live, `home` keeps only a little of its memory for itself.
   explicit SlabStreams(Device& home);
   SlabStreams(const SlabStreams&) = delete;
   SlabStreams& operator=(const SlabStreams&) = delete;
   ~SlabStreams();
 
-  struct Lane {
+  struct SlabStream {
     std::unique_ptr<Device> device;
-    /// For the fields of one slab.
+    /// Memory for the fields of one slab.
     Buffer<std::byte> room;
   };
 
-  [[nodiscard]] const Lane& for_slab(std::size_t slab) const { return streams_[slab % streams_.size()]; }
+  [[nodiscard]] const SlabStream& for_slab(std::size_t slab) const {
+    return streams_[slab % streams_.size()];
+  }
   [[nodiscard]] std::size_t room_bytes() const { return streams_.front().room.size(); }
-  /// The memory that a device needs for lanes with this much room.
+  /// The memory that a device needs for streams with this much room.
   static double bytes_for(double room_bytes);
   void wait() const;
 
-  /// The most that any engine has cut the grid into.
+  /// The most slabs that any engine has cut the grid into.
   [[nodiscard]] int slabs() const { return slabs_; }
   void note_slabs(int count) { slabs_ = std::max(slabs_, count); }
 
  private:
   Device& home_;
-  std::vector<Lane> streams_;
+  std::vector<SlabStream> streams_;
   int slabs_ = 1;
 };
 

@@ -23,12 +23,12 @@ class Team {
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool leads() const { return rank_ == 0; }
-  /// How many of them use this machine's memory.
+  /// How many ranks use this machine's memory.
   [[nodiscard]] virtual int on_this_machine() const { return size_; }
 
-  /// It returns at once. Messages to one rank arrive in order.
+  /// Returns at once. Messages to one rank arrive in order.
   virtual void send(int to, Message message) = 0;
-  /// Until those sent so far take no more memory here.
+  /// Waits until the messages sent so far take no more memory here.
   virtual void await_sent() {}
   virtual Message receive(int from) = 0;
 
@@ -40,7 +40,7 @@ class Team {
       visit(std::span(reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)));
     });
   }
-  /// All of them in a row, for the leader; empty for the others.
+  /// The leader gets all ranks' values in a row, and the others none.
   template <class T>
   std::vector<T> joined(std::span<const T> own) {
     std::vector<T> all;
@@ -54,7 +54,7 @@ class Team {
     broadcast(as_writable_bytes(std::span(&value, 1)));
     return value;
   }
-  /// Such as the least of all ranks' values.
+  /// Combines all ranks' values, into their least for example.
   template <class T, class Combine>
   T combined(const T& own, const Combine& combine) {
     T all = own;
@@ -63,12 +63,12 @@ class Team {
     });
     return from_leader(all);
   }
-  /// Until all have come here.
+  /// Waits until all ranks have come here.
   void meet() { combined(0, std::plus()); }
 
-  /// Element by element, into the leader's values.
+  /// Adds up all ranks' values, element by element, into the leader's values.
   void add_up_at_leader(std::span<double> values);
-  /// The same for every rank.
+  /// Like add_up_at_leader(), but every rank gets the sums.
   void add_up(std::span<double> values);
 
  protected:

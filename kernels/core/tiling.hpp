@@ -17,14 +17,14 @@ struct Tiling {
 
   /// The steps of a round, for which a tile stays in registers or in the cache.
   int depth = 0;
-  // On a GPU.
+  // The last two are for a GPU.
   int warps = 0;
   Rounds rounds = Rounds::any;
 
   bool operator==(const Tiling&) const = default;
 };
 
-/// One that was measured to be fastest, on some hardware.
+/// A tiling that was measured to be fastest, on some hardware.
 struct TunedTiling {
   std::string hardware;
   std::string rule;
@@ -32,7 +32,7 @@ struct TunedTiling {
   std::int64_t cells;
   Tiling tiling;
 
-  /// It serves grids from half its cells to twice as many.
+  /// An entry serves grids from half its cells to twice as many.
   [[nodiscard]] bool serves(std::string_view on, std::string_view for_rule, int bytes,
                             std::int64_t grid_cells) const {
     return on == hardware && for_rule == rule && bytes == value_bytes && grid_cells > cells / 2 &&

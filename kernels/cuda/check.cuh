@@ -17,7 +17,7 @@ inline void check(cudaError_t status, const char* doing) {
   throw DeviceError(message);
 }
 
-/// For destructors, which cannot throw. A broken context fails the next checked call too.
+/// Like check(), for destructors, which cannot throw. A broken context fails the next checked call too.
 inline void check_on_release(cudaError_t status) noexcept {
   if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
 }

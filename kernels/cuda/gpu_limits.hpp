@@ -5,7 +5,7 @@
 
 namespace stencilsim::cuda {
 
-/// The same in every process, whatever number the card has there.
+/// Names a card alike in every process, whatever number the card has there.
 using GpuUuid = std::array<char, 16>;
 
 struct GpuLimits {
@@ -18,7 +18,7 @@ struct GpuLimits {
   int shared_bytes_per_block;
   int cache_bytes;
   std::int64_t memory_bytes;
-  /// How many times slower than float32.
+  /// How many times slower float64 is than float32.
   int float64_slowness;
   int copy_engines;
   GpuUuid uuid;

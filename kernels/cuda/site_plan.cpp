@@ -10,7 +10,7 @@ namespace {
 /// The widest word has this many cells.
 constexpr int word_alignment = tile_alignment;
 
-/// With x and y counted within the thread's cells.
+/// Gives one thread's sites their words. Their x and y count within the thread's cells.
 ThreadSites add_words(SitePlan& plan, const std::vector<Site>& sites, ThreadShape shape) {
   ThreadSites record;
   for (const Site& site : sites)

@@ -104,7 +104,7 @@ class Seams final : public Pieces {
     return {grid_.layout(0), grid_.layout(0).in_rows(0, rows), grid_.shape(field).layers};
   }
 
-  /// Between the fields that the round writes and the parcel. Returns the bytes of that.
+  /// Moves a link's rows between the fields that the round writes and the parcel. Returns the parcel's bytes.
   std::size_t move_rows(const Link& link, std::span<const ArrayBinding> bindings, Way way) {
     std::size_t bytes = 0;
     for (std::size_t f = 0; f < bindings.size(); ++f) {

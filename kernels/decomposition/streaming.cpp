@@ -10,9 +10,9 @@
 namespace stencilsim {
 namespace {
 
-/// With this, the copies of a visit take about as long as its steps.
+/// With a halo this deep, the copies of a visit take about as long as its steps.
 constexpr int deepest_halo = 320;
-/// A deeper one costs more in repeated rows than it saves in copies.
+/// A halo that is deeper than a slab's rows over this costs more in repeated rows than it saves in copies.
 constexpr int rows_per_halo = 5;
 constexpr std::int64_t array_alignment = 256;
 
@@ -47,7 +47,7 @@ class Streaming final : public Pieces {
     grid_.device().wait();
     for (std::size_t slab = 0; slab < slabs_.size(); ++slab) {
       const std::vector<ArrayBinding> own = lay_out(slab);
-      // A kernel copies the fields of features, and has to wait for another lane's. So those go next to the
+      // A kernel copies the fields of features, and has to wait for another stream's. So those go next to the
       // steps, and hold up no copy of the others.
       for (const bool sparse : {false, true}) {
         for_fields(sparse, &FieldSpec::loaded,
@@ -77,7 +77,7 @@ class Streaming final : public Pieces {
     return bytes;
   }
 
-  /// Each as tall as fits. Returns false if the halo is too deep for that.
+  /// Makes each slab as tall as fits. Returns false if the halo is too deep for that.
   bool plan_slabs(const std::vector<Rows>& ranges) {
     const int height = grid_.stored_extent().height;
     const int halo = steps_ * rule_.rows_per_step();
@@ -158,7 +158,7 @@ class Streaming final : public Pieces {
   RuleSpec rule_;
   SlabStreams& streams_;
   int steps_ = 1;
-  /// Of the grid's stored rows.
+  /// The slabs into which the grid's stored rows are cut.
   std::vector<Slab> slabs_;
   std::deque<Grid> grids_;
 };

@@ -21,7 +21,7 @@ struct Floating {
   static constexpr Real ln2_high = Real(0.6931471805599453);
   static constexpr Real ln2_low = Real(is_wide ? 2.3190468138462996e-17 : -1.9046543e-9);
 
-  /// For a whole number k within the range of normal exponents.
+  /// 2^k, for a whole number k within the range of normal exponents.
   STENCILSIM_INLINE static Real two_to_the(Real k) {
     return carrying<Real>(tag_in(k + (integer_scale + bias)) << fraction_bits);
   }

@@ -15,7 +15,7 @@ namespace stencilsim::expression {
 
 struct Node {
   Op op = Op::constant;
-  /// Whether it depends on no variable. It then has a `value`.
+  /// A uniform node depends on no variable, and has a `value`.
   bool is_uniform = true;
   /// Earlier nodes. In their place, a variable has its number and an argument the hash of its name.
   std::array<int, 3> operands = {};

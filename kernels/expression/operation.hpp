@@ -9,7 +9,7 @@
 
 namespace stencilsim::expression {
 
-/// They are ordered by the number of their operands.
+/// Operations are ordered by the number of their operands.
 enum class Op : std::uint8_t {
   constant,
   /// A number that is the same in every cell, but is no part of a generated kernel's source.
@@ -69,7 +69,8 @@ inline constexpr int op_count = static_cast<int>(Op::within) + 1;
 
 constexpr int arity(Op op) { return op < Op::copy ? 0 : op < Op::add ? 1 : op < Op::multiply_add ? 2 : 3; }
 
-/// Whether it is left to the C library, or to CUDA's. Those do not vectorise, and differ in the last bits.
+/// Whether an operation is left to the C library, or to CUDA's. Those do not vectorise, and differ in the
+/// last bits.
 constexpr bool calls_library(Op op) {
   return (op >= Op::sinh && op <= Op::erf) || op == Op::log10 || op == Op::power || op == Op::atan2;
 }

@@ -4,9 +4,10 @@
 
 namespace stencilsim::expression {
 
-/// The same function to rounding, in fewer and cheaper operations, for a kernel that evaluates it in every
-/// step. Sums are collected into fused multiply-adds, and powers are multiplied out. Uniform factors are
-/// drawn together, so that the magnitudes of a user's units cancel in float64 before a kernel meets them.
+/// Rewrites a function, equal but for rounding, in fewer and cheaper operations, for a kernel that evaluates
+/// it in every step. Sums are collected into fused multiply-adds, and powers are multiplied out. Uniform
+/// factors are drawn together, so that the magnitudes of a user's units cancel in float64 before a kernel
+/// meets them.
 Function optimised(const Function& function);
 
 }  // namespace stencilsim::expression

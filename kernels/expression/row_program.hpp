@@ -18,7 +18,7 @@ class RowProgram {
   /// `rows` has stretch_length values for each variable, and then as many for each output. The values after
   /// the first `count` of each row may be overwritten. Any number of threads may call it at once.
   void run(Real* rows, int count) const;
-  /// Evaluates a function of one variable, with one output, at any number of points.
+  /// Evaluates a function of one variable, with one output, at any number of points. `out` may be `points`.
   void map(std::span<const Real> points, std::span<Real> out) const;
 
   /// Loops take this many values at a time.

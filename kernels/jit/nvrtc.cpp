@@ -37,7 +37,7 @@ int architecture_for(int capability) {
   return best;
 }
 
-/// They round as the kernels that are compiled ahead do.
+/// With these options, a kernel rounds as those that are compiled ahead do.
 std::vector<std::string> options_for(int capability) {
   const int architecture = architecture_for(capability);
   return {(architecture == capability ? "-arch=sm_" : "-arch=compute_") + std::to_string(architecture),

@@ -132,7 +132,7 @@ struct alignas(4 * sizeof(Real)) Phi {
     return rounded(1 + z * (1 + z * second), 1 + z * second, second, third);
   }
 
-  /// The same functions at 2z.
+  /// The four functions at 2z, from their values at z.
   [[nodiscard]] STENCILSIM_INLINE Phi doubled() const {
     return {zero * zero, (zero * one + one) / 2, (zero * two + one + two) / 4,
             (zero * three + one / 2 + two + three) / 8};

@@ -14,7 +14,8 @@ enum WallFlag : unsigned {
   closed_south = 4,
   closed_north = 8,
   closed_all_round = 15,
-  /// Its centre is. Such a cell is closed all round and holds the mean of c, unless a sliver of it is inside.
+  /// The cell's centre is outside. Such a cell is closed all round and holds the mean of c, unless a sliver
+  /// of it is inside.
   outside_domain = 16,
 };
 

@@ -13,7 +13,7 @@ template <class Real>
 std::unique_ptr<Integrator<Real>> make_integrator(const RunPlan& plan, const Workspace<Real>& space,
                                                   RightHandSide<Real>& equation) {
   Field<Real> c(space.grid());
-  c.fill(plan.initial);
+  c.fill_rows([&](int y) { return plan.initial.row(y); });
   if (!space.admits(space.range_of(c))) {
     plan.setup.initial.keys.fail(
         "has values that are too large for this precision, or too near an end of their range");

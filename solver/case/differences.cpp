@@ -22,7 +22,7 @@ std::string meaning_of(const Value& value) {
     return fmt::format("a {} of {}", value.kind() == Value::Kind::list ? "list" : "mapping",
                        value.items().size());
   const bool is_number = value.content() == Value::Content::number && value.formula().is_constant();
-  return is_number ? fmt::to_string(value.number()) : in_quotes(value.text());
+  return is_number ? fmt::format("{}", value.number()) : in_quotes(value.text());
 }
 
 }  // namespace

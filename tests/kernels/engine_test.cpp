@@ -129,7 +129,7 @@ struct YeeTrial : Trial<Rule> {
 template <class Real>
 struct NodeTrial : YeeTrial<rules::Te<Real>> {
   using Base = YeeTrial<rules::Te<Real>>;
-  /// Of nodes. Each has a stretch of the table.
+  /// The kinds of nodes. Each has a stretch of the table of branches.
   static constexpr int kinds = 24;
   static constexpr int most_branches = 19;
 

@@ -116,7 +116,7 @@ TEST(Derivative, IsFiniteWhereOnlyAnUnusedPartialIsNot) {
   EXPECT_EQ(curvature_at(power(ramp, 1.5) + apply(Op::sqrt, ramp), -1), 0);
 }
 
-/// Its outputs are the last few of many operations on earlier results.
+/// A function of many random operations, each on earlier results.
 Function random_function(std::mt19937& random, const std::vector<Op>& operations) {
   Graph graph;
   std::vector pool{graph.variable(0), graph.variable(1),   graph.constant(1),      graph.constant(-2),

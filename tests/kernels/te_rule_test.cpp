@@ -26,7 +26,8 @@ constexpr double e_coefficient = 0.4;
 constexpr double conductance = 0.02;
 constexpr rules::Pole<double> pole{1, 0.1, 0.05};
 
-/// For the field along a normal, and for what that leaves at each edge. In one medium any normal will do.
+/// Adds branches for the field along a normal, and for what that leaves at each edge. In one medium any
+/// normal will do.
 void add_branches(std::vector<rules::Branch<double>>& table, double angle) {
   const AtEdges<double> normal{std::cos(angle), std::cos(angle), std::sin(angle), std::sin(angle)};
   for (int b = 0; b <= NodeEdge::count; ++b) {

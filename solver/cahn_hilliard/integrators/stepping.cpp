@@ -117,7 +117,7 @@ schema::Key time_key() {
       with_default("method", choice({"auto", "rkc", "etdrk4", "euler"}), "auto",
                    "The time integrator; auto picks the fastest one that applies."),
       with_default(
-          "tolerance", number({}, {.low = 1e-12, .high = 0.1}), fmt::to_string(usual_tolerance),
+          "tolerance", number({}, {.low = 1e-12, .high = 0.1}), fmt::format("{}", usual_tolerance),
           "The error allowed in each adaptive step, relative to the difference in c between the phases.")};
   return required("time", record(duration_keys() + own),
                   "How long to run and how to step, such as {end: 100}.");

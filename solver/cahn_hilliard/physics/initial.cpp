@@ -8,6 +8,7 @@
 
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/philox.hpp"
+#include "kernels/expression/row_program.hpp"
 #include "solver/geometry/shapes/pixel_mean.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -91,15 +92,29 @@ InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls
       mean_draw_(initial.noise > 0 ? mean_draw(device) : 0),
       summary_(summarise(device)) {}
 
-double InitialField::operator()(int x, int y) const {
-  if (walls_.capacity(x, y) == 0) return summary_.mean;
-  const auto [i, j] = walls_.anchor(x, y);
-  return without_noise(i, j) + noise_at(i, j);
+double InitialField::operator()(int x, int y) const { return at(x, y, {}); }
+
+double InitialField::without_noise(int x, int y) const { return without_noise(x, y, {}); }
+
+InitialField::FormulaRow InitialField::evaluate_row(int y) const {
+  if (initial_.image || value_.formula().is_constant()) return {};
+  std::vector<double> values(mesh_.x().cells);
+  for (int x = 0; x < mesh_.x().cells; ++x) values[x] = mesh_.x().position(x + 0.5);
+  const Formula along_x = value_.formula().along_row(mesh_.y().position(y + 0.5));
+  expression::RowProgram<double>(along_x.function(), 1).map(values, values);
+  return {y, std::move(values)};
 }
 
-double InitialField::without_noise(int x, int y) const {
+double InitialField::at(int x, int y, const FormulaRow& formula) const {
+  if (walls_.capacity(x, y) == 0) return summary_.mean;
+  const auto [i, j] = walls_.anchor(x, y);
+  return without_noise(i, j, formula) + noise_at(i, j);
+}
+
+double InitialField::without_noise(int x, int y, const FormulaRow& formula) const {
   if (const Label label = labels_ ? (*labels_)(x, y) : 0; label != 0)
     return from_formula(initial_.keys["shapes"].items()[label - 1]["value"], x, y);
+  if (formula.y == y && std::isfinite(formula.values[x])) return formula.values[x];
   return initial_.image ? from_image(x, y) : from_formula(value_, x, y);
 }
 
@@ -130,12 +145,13 @@ double InitialField::noise_at(int x, int y) const {
   return initial_.noise > 0 ? initial_.noise * (draw(x, y) - mean_draw_) / draws_per_half : 0;
 }
 
-template <class Total, class Add>
-std::vector<Total> InitialField::sum_rows(const Device& device, const Add& add) const {
+template <class Total, class AdderFor>
+std::vector<Total> InitialField::sum_rows(const Device& device, const AdderFor& adder_for) const {
   const Extent extent = mesh_.extent();
   const Rows own = Rows{0, extent.height}.part(device.team().rank(), device.team().size());
   std::vector<Total> rows(own.count);
   parallel_rows(device.options().threads, own.count, extent.width, [&](int row) {
+    const auto add = adder_for(own.first + row);
     for (int x = 0; x < extent.width; ++x) {
       const double capacity = walls_.capacity(x, own.first + row);
       if (capacity == 0) continue;
@@ -148,10 +164,11 @@ std::vector<Total> InitialField::sum_rows(const Device& device, const Add& add) 
 
 double InitialField::mean_draw(const Device& device) const {
   using CellsAndSum = std::array<double, 2>;
-  const std::vector rows =
-      sum_rows<CellsAndSum>(device, [&](CellsAndSum& row, int x, int y, double capacity) {
-        row = {row[0] + capacity, row[1] + capacity * draw(x, y)};
-      });
+  const std::vector rows = sum_rows<CellsAndSum>(device, [&](int /*y*/) {
+    return [&](CellsAndSum& row, int x, int y, double capacity) {
+      row = {row[0] + capacity, row[1] + capacity * draw(x, y)};
+    };
+  });
   CellsAndSum total{};
   for (const auto [cells, sum] : rows) total = {total[0] + cells, total[1] + sum};
   return device.team().from_leader(total[0] > 0 ? total[1] / total[0] : 0);
@@ -164,10 +181,12 @@ InitialField::Summary InitialField::summarise(const Device& device) const {
     total.range += part.range;
     total.range_without_noise += part.range_without_noise;
   };
-  const std::vector rows = sum_rows<Summary>(device, [&](Summary& row, int x, int y, double capacity) {
-    const double smooth = without_noise(x, y);
-    const double value = smooth + noise_at(x, y);
-    add(row, {capacity, capacity * value, Range::of(value), Range::of(smooth)});
+  const std::vector rows = sum_rows<Summary>(device, [&](int own_y) {
+    return [&, formula = evaluate_row(own_y)](Summary& row, int x, int y, double capacity) {
+      const double smooth = without_noise(x, y, formula);
+      const double value = smooth + noise_at(x, y);
+      add(row, {capacity, capacity * value, Range::of(value), Range::of(smooth)});
+    };
   });
   Summary total;
   for (const Summary& row : rows) add(total, row);

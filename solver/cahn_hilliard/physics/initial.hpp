@@ -49,16 +49,29 @@ class InitialField {
   /// A sliver has the value of its anchor, and the rest outside the domain has the mean.
   double operator()(int x, int y) const;
   [[nodiscard]] double without_noise(int x, int y) const;
+  /// One row, as a function of x. For a formula, that is far quicker than cell by cell.
+  [[nodiscard]] auto row(int y) const {
+    return [this, y, formula = evaluate_row(y)](int x) { return at(x, y, formula); };
+  }
 
  private:
+  /// What the formula of `value` gives along one row, if that has been worked out.
+  struct FormulaRow {
+    int y = -1;
+    std::vector<double> values;
+  };
+
+  [[nodiscard]] FormulaRow evaluate_row(int y) const;
+  [[nodiscard]] double at(int x, int y, const FormulaRow& formula) const;
+  [[nodiscard]] double without_noise(int x, int y, const FormulaRow& formula) const;
   [[nodiscard]] std::uint32_t draw(int x, int y) const;
   [[nodiscard]] double noise_at(int x, int y) const;
   [[nodiscard]] double from_image(int x, int y) const;
   [[nodiscard]] double from_formula(const Value& source, int x, int y) const;
-  /// For the leader, what add(total, anchor's x, anchor's y, capacity) makes of each row's material. Added in
-  /// order, those depend on neither the threads nor the ranks.
-  template <class Total, class Add>
-  [[nodiscard]] std::vector<Total> sum_rows(const Device& device, const Add& add) const;
+  /// For the leader, what adder_for(y)(total, anchor's x, anchor's y, capacity) makes of each row's material.
+  /// Added in order, those depend on neither the threads nor the ranks.
+  template <class Total, class AdderFor>
+  [[nodiscard]] std::vector<Total> sum_rows(const Device& device, const AdderFor& adder_for) const;
   [[nodiscard]] double mean_draw(const Device& device) const;
   [[nodiscard]] Summary summarise(const Device& device) const;
 
