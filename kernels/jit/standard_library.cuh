@@ -2,7 +2,7 @@
 // for this one there. libcu++ would do too, but then a run would need the CUDA Toolkit's headers.
 #pragma once
 
-#define HUGE_VAL __builtin_huge_val()
+#define HUGE_VAL std::numeric_limits<double>::infinity()
 
 namespace std {
 
@@ -172,16 +172,16 @@ struct numeric_limits<float> {
   static constexpr int digits = 24;
   static constexpr float min() { return 0x1p-126F; }
   static constexpr float max() { return 0x1.FFFFFEp127F; }
-  static constexpr float infinity() { return __builtin_huge_valf(); }
-  static constexpr float quiet_NaN() { return __builtin_nanf(""); }
+  static constexpr float infinity() { return __builtin_bit_cast(float, 0x7F800000U); }
+  static constexpr float quiet_NaN() { return __builtin_bit_cast(float, 0x7FC00000U); }
 };
 template <>
 struct numeric_limits<double> {
   static constexpr int digits = 53;
   static constexpr double min() { return 0x1p-1022; }
   static constexpr double max() { return 0x1.FFFFFFFFFFFFFp1023; }
-  static constexpr double infinity() { return __builtin_huge_val(); }
-  static constexpr double quiet_NaN() { return __builtin_nan(""); }
+  static constexpr double infinity() { return __builtin_bit_cast(double, 0x7FF0000000000000UL); }
+  static constexpr double quiet_NaN() { return __builtin_bit_cast(double, 0x7FF8000000000000UL); }
 };
 
 namespace numbers {
