@@ -113,6 +113,11 @@ bool says_no_unit(std::string_view text) {
          word.starts_with("arb") || word.starts_with("norm");
 }
 
+bool is_percent(std::string_view text) {
+  const std::string word = replaced(lower_case(text), " ", "");
+  return word.ends_with('%') || word.ends_with("percent");
+}
+
 bool is_foreign_unit(std::string_view text, UnitKind kind) {
   const std::string word = lower_case(text);
   if (kind == UnitKind::time)

@@ -25,6 +25,8 @@ bool is_spelt_unit(std::string_view text);
 
 /// Whether a text says that there is no unit, as "a.u." and "-" do.
 bool says_no_unit(std::string_view text);
+/// Whether a unit is a percentage, such as "%", "percent" or "at.%".
+bool is_percent(std::string_view text);
 /// Whether a text is a plausible unit for this kind of column that is not converted, such as "minutes" or
 /// "dBm".
 bool is_foreign_unit(std::string_view text, UnitKind kind);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "solver/case/tables/spelt_units.hpp"
 #include "solver/case/text/words.hpp"
 
 namespace stencilsim {
@@ -12,24 +13,84 @@ namespace {
 
 enum class Bearing : std::uint8_t { unknown, x, y };
 
-/// Tells x from y by an axis's name, such as x, X_um, nx or latitude.
-Bearing bearing_of(const StoredAxis& axis, int length) {
-  const std::string name = lower_case(axis.name);
-  for (const std::string_view word : split_words(name, " _-.([0123456789")) {
-    if (is_any_of(word, {"x", "nx", "xc", "lon", "longitude", "easting", "column", "columns", "col"}))
+std::vector<std::string_view> words_of_name(std::string_view name) {
+  return split_words(name, " _-.()[]0123456789");
+}
+
+/// Tells x from y by a name, such as x, X_um, nx or latitude.
+Bearing bearing_of(std::string_view name) {
+  const std::string lower = lower_case(name);
+  for (const std::string_view word : words_of_name(lower)) {
+    if (is_any_of(word,
+                  {"x", "xs", "xx", "nx", "xc", "lon", "longitude", "easting", "column", "columns", "col"}))
       return Bearing::x;
-    if (is_any_of(word, {"y", "ny", "yc", "lat", "latitude", "northing", "row", "rows"})) return Bearing::y;
-    if (length > 1 && is_any_of(word, {"time", "t", "frequency", "wavelength"}))
+    if (is_any_of(word, {"y", "ys", "yy", "ny", "yc", "lat", "latitude", "northing", "row", "rows"}))
+      return Bearing::y;
+  }
+  return Bearing::unknown;
+}
+
+/// Whether a name is that of a position and nothing more: x_um is, but x_probe, field_x and row are not.
+bool names_position(std::string_view name) {
+  const std::string lower = lower_case(name);
+  const auto belongs = [](std::string_view word) {
+    const std::optional<Unit> unit =
+        word.size() > 1 || word == "m" ? unit_spelt(word, UnitKind::spectrum) : std::nullopt;
+    return (names_x_or_y(word) && !word.starts_with("col") && !word.starts_with("row")) ||
+           (unit && unit->dimension == dimension::length) || word.starts_with("coord") ||
+           word.starts_with("pos") ||
+           is_any_of(word, {"km", "axis", "grid", "centers", "centres", "edges", "projection"});
+  };
+  return names_x_or_y(name) && std::ranges::all_of(words_of_name(lower), belongs);
+}
+
+void require_spatial(const StoredAxis& axis, int length) {
+  if (length == 1 || names_x_or_y(axis.name)) return;
+  const std::string lower = lower_case(axis.name);
+  for (const std::string_view word : words_of_name(lower)) {
+    if (is_any_of(word, {"time", "t", "frequency", "wavelength"}))
       throw ArrayFileError(
           fmt::format("its array runs along {}, where x and y are needed", in_quotes(axis.name)));
   }
-  return Bearing::unknown;
+}
+
+bool varies(std::span<const double> points) {
+  return std::ranges::adjacent_find(points, std::not_equal_to()) != points.end();
+}
+
+/// A coordinate's points along axis 0 or 1 of the values. Empty if it does not run along that axis alone.
+std::vector<double> points_along(const StoredCoordinate& coordinate, int axis) {
+  const Pixels& points = coordinate.points;
+  const auto [width, height] = points.extent;
+  if (coordinate.axis.value_or(axis) != axis) return {};
+  if (std::min(width, height) == 1) return points.values;
+  std::array<std::vector<double>, 2> lines;
+  for (int row = 0; row < height; ++row) lines[0].push_back(points(0, row));
+  lines[1].assign(points.values.begin(), points.values.begin() + width);
+  return varies(lines[1 - axis]) ? std::vector<double>{} : lines[axis];
+}
+
+struct AxisMatch {
+  /// 2 for as many points as pixels, 1 for as many as their edges, and 0 if nothing fits.
+  int score = 0;
+  StoredAxis axis = {};
+};
+
+AxisMatch best_match(std::span<const StoredCoordinate> beside, int axis, int length, Bearing bearing) {
+  AxisMatch best;
+  for (const StoredCoordinate& coordinate : beside) {
+    if (bearing_of(coordinate.name) != bearing) continue;
+    std::vector<double> points = points_along(coordinate, axis);
+    const int score = std::ssize(points) == length ? 2 : int{std::ssize(points) == length + 1};
+    if (score > best.score) best = {score, {coordinate.name, std::move(points)}};
+  }
+  return best;
 }
 
 bool falls(const StoredAxis& axis) {
   const std::vector<double>& points = axis.coordinates;
   // netCDF keeps zeros for a dimension that has no coordinates.
-  if (std::ranges::adjacent_find(points, std::not_equal_to()) == points.end()) return false;
+  if (!varies(points)) return false;
   const double step = (points.back() - points.front()) / static_cast<double>(points.size() - 1);
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (std::abs(points[i] - points.front() - static_cast<double>(i) * step) < std::abs(step) / 4) continue;
@@ -61,11 +122,38 @@ std::size_t first_plane_axis(std::span<const std::uint64_t> shape) {
       fmt::format("its array has the shape ({}), where rows and columns are needed", fmt::join(shape, ", ")));
 }
 
-Pixels oriented(Pixels stored, bool is_x_first, const StoredAxis& first, const StoredAxis& second) {
+bool names_x_or_y(std::string_view name) { return bearing_of(name) != Bearing::unknown; }
+
+bool could_be_coordinate(const StoredArray& array, Extent extent) {
+  std::vector<std::uint64_t> sides = array.shape;
+  std::erase(sides, 1);
+  const std::uint64_t width = extent.width;
+  const std::uint64_t height = extent.height;
+  const bool fits = sides.size() == 1 ? sides[0] - width <= 1 || sides[0] - height <= 1
+                                      : array.shape == std::vector{height, width};
+  return fits && names_position(array.name);
+}
+
+Pixels oriented(Pixels stored, bool is_x_first, std::array<StoredAxis, 2> axes,
+                std::span<const StoredCoordinate> beside) {
   const auto [width, height] = stored.extent;
-  const Bearing of_first = bearing_of(first, height);
-  const Bearing of_second = bearing_of(second, width);
-  if (of_first != of_second) is_x_first = of_first == Bearing::x || of_second == Bearing::y;
+  const std::array lengths{height, width};
+  const auto match = [&](int axis, bool is_x) {
+    return best_match(beside, axis, lengths[axis], is_x ? Bearing::x : Bearing::y);
+  };
+  const auto& [first, second] = axes;
+  const int lead_of_x_first =
+      match(0, true).score + match(1, false).score - match(0, false).score - match(1, true).score;
+  if (bearing_of(first.name) != bearing_of(second.name)) {
+    is_x_first = bearing_of(first.name) == Bearing::x || bearing_of(second.name) == Bearing::y;
+  } else if (lead_of_x_first != 0) {
+    is_x_first = lead_of_x_first > 0;
+  }
+  for (int a = 0; a < 2; ++a) {
+    require_spatial(axes[a], lengths[a]);
+    if (names_position(axes[a].name) && varies(axes[a].coordinates)) continue;
+    if (AxisMatch found = match(a, is_x_first == (a == 0)); found.score > 0) axes[a] = std::move(found.axis);
+  }
   // Reversing all values flips both axes.
   const bool first_falls = falls(first);
   if (first_falls) std::ranges::reverse(stored.values);

@@ -1,6 +1,7 @@
 // Which of a stored array's axes is x, and which way they run.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "solver/geometry/arrays/array_file.hpp"
@@ -22,9 +23,24 @@ struct StoredAxis {
   std::vector<double> coordinates = {};
 };
 
+/// An array of x or of y that is stored beside the values: a vector, or a matrix from meshgrid.
+struct StoredCoordinate {
+  std::string name;
+  Pixels points;
+  /// The axis of the values, 0 or 1, that the file ties it to.
+  std::optional<int> axis = {};
+};
+
+/// Whether a name says that an axis is x or y, as X_um, ny and latitude do.
+bool names_x_or_y(std::string_view name);
+
+/// Whether an array's name and shape fit a StoredCoordinate for values of this extent.
+bool could_be_coordinate(const StoredArray& array, Extent extent);
+
 /// Transposes and flips a stored array, so that x runs along its rows and both coordinates ascend.
-/// `is_x_first` holds unless the axes' names say otherwise. Throws for an axis that is not spatial, and for
-/// uneven coordinates.
-Pixels oriented(Pixels stored, bool is_x_first, const StoredAxis& first = {}, const StoredAxis& second = {});
+/// `is_x_first` holds unless the axes' names, or else the coordinates `beside` the array, say otherwise.
+/// Throws for an axis that is not spatial, and for uneven coordinates.
+Pixels oriented(Pixels stored, bool is_x_first, std::array<StoredAxis, 2> axes = {},
+                std::span<const StoredCoordinate> beside = {});
 
 }  // namespace stencilsim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "solver/case/text/words.hpp"
 #include "solver/geometry/arrays/array_axes.hpp"
 #include "solver/geometry/arrays/hdf5_values.hpp"
 #include "solver/output/hdf5_handle.hpp"
@@ -48,27 +49,98 @@ std::filesystem::path path_of(hid_t object) {
   return name;
 }
 
-/// Reads an axis from its label and its first dimension scale, which is how netCDF-4 stores a coordinate.
-StoredAxis axis_of(hid_t dataset, std::size_t index, std::uint64_t length) {
-  std::array<char, 256> label{};
-  H5DSget_label(dataset, index, label.data(), label.size());
-  StoredAxis axis{label.data()};
-  if (H5DSget_num_scales(dataset, index) <= 0) return axis;
+/// The first dimension scale of an axis, which is how netCDF-4 stores a coordinate.
+std::optional<Handle> scale_of(hid_t dataset, std::size_t index) {
+  if (H5DSget_num_scales(dataset, index) <= 0) return std::nullopt;
   hid_t first = H5I_INVALID_HID;
   const auto keep = [](hid_t /*dataset*/, unsigned /*index*/, hid_t scale, void* kept) -> herr_t {
     return H5Iinc_ref(*static_cast<hid_t*>(kept) = scale);
   };
   checked(H5DSiterate_scales(dataset, index, nullptr, keep, &first));
-  const Handle scale(first, H5Dclose);
-  if (axis.name.empty()) axis.name = text_attribute(scale, "axis");
-  if (axis.name.empty()) axis.name = path_of(scale).filename();
-  const std::vector<std::uint64_t> shape = shape_of(scale);
+  return Handle(first, H5Dclose);
+}
+
+/// Prefers a name that tells x from y, from the attributes of the CF conventions or the dataset's own.
+std::string coordinate_name(hid_t coordinate) {
+  const std::string axis = text_attribute(coordinate, "axis");
+  const std::string own = path_of(coordinate).filename();
+  for (const std::string& name : {axis, text_attribute(coordinate, "standard_name"), own}) {
+    if (names_x_or_y(name)) return name;
+  }
+  return axis.empty() ? own : axis;
+}
+
+/// The names that an attribute lists for `rank` axes, as in "x:y", "YX" or an array of strings. NeXus puts it
+/// on the dataset or on its group. The names are empty if there is no such list.
+std::vector<std::string> listed_axes(hid_t dataset, hid_t group, std::size_t rank) {
+  for (const hid_t object : {dataset, group}) {
+    for (const char* attribute : {"axes", "dims", "dimensions", "axisLabels", "_ARRAY_DIMENSIONS"}) {
+      const std::string list = text_attribute(object, attribute);
+      std::vector<std::string> names;
+      for (const std::string_view name : split_words(list, ":,; []()'\"")) names.emplace_back(name);
+      if (names.size() == 1 && lower_case(list).find_first_not_of("xyztc") == std::string::npos) {
+        names.clear();
+        for (const char letter : list) names.emplace_back(1, letter);
+      }
+      if (names.size() == rank) return names;
+    }
+  }
+  return std::vector<std::string>(rank);
+}
+
+/// Reads an axis from its label and its dimension scale, or else from its listed name and the dataset of that
+/// name.
+StoredAxis axis_of(hid_t dataset, hid_t group, std::span<const std::uint64_t> shape, std::size_t index) {
+  std::array<char, 256> label{};
+  H5DSget_label(dataset, index, label.data(), label.size());
+  StoredAxis axis{label[0] != '\0' ? label.data() : listed_axes(dataset, group, shape.size())[index]};
+  std::optional<Handle> scale = scale_of(dataset, index);
+  if (!scale) {
+    const hid_t named = H5Dopen2(group, axis.name.c_str(), H5P_DEFAULT);
+    if (named < 0) return axis;
+    scale.emplace(named, H5Dclose);
+  }
+  if (const std::string name = coordinate_name(*scale);
+      axis.name.empty() || (!names_x_or_y(axis.name) && names_x_or_y(name)))
+    axis.name = name;
+  const std::vector<std::uint64_t> sides = shape_of(*scale);
   // A scale may also give the edges of the cells.
-  if (holds_real_numbers(scale) && shape.size() == 1 && (shape[0] == length || shape[0] == length + 1)) {
-    axis.coordinates.resize(shape[0]);
-    read_unpacked(scale, axis.coordinates);
+  if (holds_real_numbers(*scale) && sides.size() == 1 &&
+      (sides[0] == shape[index] || sides[0] == shape[index] + 1)) {
+    axis.coordinates.resize(sides[0]);
+    read_unpacked(*scale, axis.coordinates);
   }
   return axis;
+}
+
+/// The arrays of x and y in a dataset's group. `first` is the index of the axis of the dataset's rows.
+std::vector<StoredCoordinate> coordinates_beside(hid_t dataset, hid_t group, std::size_t first,
+                                                 Extent extent) {
+  const auto dimension_of = [](hid_t array, std::size_t index) {
+    const std::optional<Handle> scale = scale_of(array, index);
+    return scale ? path_of(*scale) : std::filesystem::path();
+  };
+  std::vector<StoredCoordinate> beside;
+  for (auto [name, shape] : arrays_in(group)) {
+    if (name.find('/') != std::string::npos || name == path_of(dataset).filename()) continue;
+    const Handle array(H5Dopen2(group, name.c_str(), H5P_DEFAULT), H5Dclose);
+    if (!names_x_or_y(name)) name = coordinate_name(array);
+    if (!could_be_coordinate({name, shape}, extent) || !holds_real_numbers(array)) continue;
+    std::optional<int> axis;
+    if (shape.size() == 1) {
+      // In netCDF a vector lies along a dimension, which is a scale that is attached to it, or itself.
+      const std::filesystem::path dimension =
+          H5DSis_scale(array) > 0 ? path_of(array) : dimension_of(array, 0);
+      for (int a = 0; a < 2 && !dimension.empty(); ++a) {
+        if (dimension == dimension_of(dataset, first + a)) axis = a;
+      }
+      if (!axis && !dimension.empty() && !dimension_of(dataset, first).empty()) continue;
+      shape.insert(shape.begin(), 1);
+    }
+    beside.push_back({name, Pixels::for_shape(shape), axis});
+    read_unpacked(array, beside.back().points.values);
+  }
+  return beside;
 }
 
 /// Whether x is the slower axis: MATLAB and Octave store a matrix column by column, and gprMax indexes its
@@ -87,10 +159,12 @@ Pixels read_contents(const std::filesystem::path& path, const std::string& name)
   if (!holds_real_numbers(dataset)) throw ArrayFileError("its dataset does not hold real numbers");
   const std::vector<std::uint64_t> shape = shape_of(dataset);
   Pixels pixels = Pixels::for_shape(shape);
-  read_unpacked(dataset, pixels.values);
+  read_quantity(dataset, pixels.values);
   const std::size_t first = first_plane_axis(shape);
-  return oriented(std::move(pixels), is_x_first(dataset, shape), axis_of(dataset, first, shape[first]),
-                  axis_of(dataset, first + 1, shape[first + 1]));
+  const Handle group(H5Gopen2(dataset, path_of(dataset).parent_path().c_str(), H5P_DEFAULT), H5Gclose);
+  const std::vector<StoredCoordinate> beside = coordinates_beside(dataset, group, first, pixels.extent);
+  return oriented(std::move(pixels), is_x_first(dataset, shape),
+                  {axis_of(dataset, group, shape, first), axis_of(dataset, group, shape, first + 1)}, beside);
 }
 
 }  // namespace

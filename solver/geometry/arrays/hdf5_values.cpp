@@ -1,11 +1,15 @@
 #include "solver/geometry/arrays/hdf5_values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
+#include "solver/case/tables/csv_lines.hpp"
+#include "solver/case/tables/spelt_units.hpp"
 #include "solver/case/text/words.hpp"
 #include "solver/geometry/arrays/array_file.hpp"
 #include "solver/output/hdf5_handle.hpp"
@@ -20,6 +24,45 @@ hssize_t count_in(hid_t attribute) {
   return checked(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute), H5Sclose)));
 }
 
+/// The names of the attributes that are one of `spellings`, but for letter case and word breaks.
+std::vector<std::string> attributes_spelt(hid_t object, std::initializer_list<std::string_view> spellings) {
+  std::vector<std::string> names;
+  const auto add = [](hid_t /*object*/, const char* name, const H5A_info_t* /*about*/,
+                      void* found) -> herr_t {
+    static_cast<std::vector<std::string>*>(found)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  std::erase_if(names, [&](const std::string& name) {
+    return !is_any_of(fmt::format("{}", fmt::join(split_words(lower_case(name), "_- "), "")), spellings);
+  });
+  return names;
+}
+
+/// An attribute's value, if that is one number, stored as such or as text.
+std::optional<double> lone_number(hid_t object, const std::string& name) {
+  const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT), H5Aclose);
+  if (count_in(attribute) != 1) return std::nullopt;
+  double value = 0;
+  if (H5Aread(attribute, H5T_NATIVE_DOUBLE, &value) >= 0) return value;
+  return csv::number_in(text_attribute(object, name.c_str()));
+}
+
+/// Refuses an attribute that is like the `standard` one, unless that is there too. A `gain` may multiply or
+/// divide, a `scale` may be a pixel's size, and either may have been applied already.
+void refuse_lookalikes(hid_t dataset, const std::string& standard, double neutral,
+                       std::initializer_list<std::string_view> spellings) {
+  if (!attributes_spelt(dataset, {replaced(standard, "_", "")}).empty()) return;
+  for (const std::string& name : attributes_spelt(dataset, spellings)) {
+    if (const double value = lone_number(dataset, name).value_or(neutral); value != neutral) {
+      throw ArrayFileError(fmt::format(
+          "its attribute {} is {}, which may or may not apply to the values; rename it {} if it does, and "
+          "otherwise delete it",
+          in_quotes(name), value, standard));
+    }
+  }
+}
+
 /// How a dataset's numbers are stored.
 class Packing {
  public:
@@ -30,11 +73,15 @@ class Packing {
         wrap_(H5Tget_class(type_) == H5T_INTEGER && lower_case(text_attribute(dataset, "_Unsigned")) == "true"
                   ? std::ldexp(1.0, 8 * static_cast<int>(H5Tget_size(type_)))
                   : 0),
-        scale_(single("scale_factor").value_or(1)),
-        offset_(single("add_offset").value_or(0)),
+        scale_(in_any_spelling("scalefactor").value_or(1)),
+        offset_(in_any_spelling("addoffset").value_or(0)),
         missing_(numbers("missing_value")) {
     if (const std::optional<double> fill = single("_FillValue") ? single("_FillValue") : default_fill())
       missing_.push_back(*fill);
+    for (const std::string& name :
+         attributes_spelt(dataset, {"fillvalue", "missingvalue", "nodata", "nodatavalue", "nodatavals"})) {
+      if (const std::optional<double> value = lone_number(dataset, name)) missing_.push_back(*value);
+    }
     const std::vector<double> range = numbers("valid_range");
     if (!range.empty() && range.size() != 2)
       throw ArrayFileError("its attribute valid_range is not two numbers");
@@ -72,6 +119,17 @@ class Packing {
     return values.empty() ? std::nullopt : std::optional(values[0]);
   }
 
+  [[nodiscard]] std::optional<double> in_any_spelling(std::string_view spelling) const {
+    std::optional<double> value;
+    for (const std::string& name : attributes_spelt(dataset_, {spelling})) {
+      if (value && value != single(name.c_str()))
+        throw ArrayFileError(
+            fmt::format("it has the attribute {} in two spellings, with different values", name));
+      value = single(name.c_str());
+    }
+    return value;
+  }
+
   /// What the netCDF library leaves where nothing was written. Bytes have no value to spare for that.
   [[nodiscard]] std::optional<double> default_fill() const {
     if (H5Aexists_by_name(dataset_, "/", "_NCProperties", H5P_DEFAULT) <= 0 || H5Tget_size(type_) == 1)
@@ -99,17 +157,24 @@ std::string text_attribute(hid_t object, const char* name) {
   if (checked(H5Aexists(object, name)) == 0) return "";
   const Handle attribute(H5Aopen(object, name, H5P_DEFAULT), H5Aclose);
   const Handle type(H5Aget_type(attribute), H5Tclose);
-  if (H5Tget_class(type) != H5T_STRING || count_in(attribute) != 1) return "";
+  const std::size_t count = count_in(attribute);
+  if (H5Tget_class(type) != H5T_STRING || count == 0) return "";
+  std::vector<std::string> texts;
   if (checked(H5Tis_variable_str(type)) == 0) {
-    std::string padded(H5Tget_size(type), '\0');
+    const std::size_t size = H5Tget_size(type);
+    std::string padded(count * size, '\0');
     checked(H5Aread(attribute, type, padded.data()));
-    return padded.substr(0, padded.find('\0'));
+    for (std::size_t i = 0; i < count; ++i)
+      texts.emplace_back(&padded[i * size], strnlen(&padded[i * size], size));
+  } else {
+    std::vector<char*> allocated(count);
+    checked(H5Aread(attribute, type, static_cast<void*>(allocated.data())));
+    for (char* text : allocated) {
+      texts.emplace_back(text == nullptr ? "" : text);
+      H5free_memory(text);
+    }
   }
-  char* allocated = nullptr;
-  checked(H5Aread(attribute, type, static_cast<void*>(&allocated)));
-  std::string text = allocated == nullptr ? "" : allocated;
-  H5free_memory(allocated);
-  return text;
+  return fmt::format("{}", fmt::join(texts, ","));
 }
 
 bool holds_real_numbers(hid_t dataset) {
@@ -125,6 +190,18 @@ void read_unpacked(hid_t dataset, std::span<double> values) {
   const Packing packing(dataset);
   checked(H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   for (double& value : values) value = packing.unpacked(value);
+}
+
+void read_quantity(hid_t dataset, std::span<double> values) {
+  refuse_lookalikes(dataset, "scale_factor", 1,
+                    {"scale", "scaling", "scalingfactor", "gain", "slope", "multiplier"});
+  refuse_lookalikes(dataset, "add_offset", 0, {"offset", "intercept"});
+  read_unpacked(dataset, values);
+  const auto says_percent = [&](const std::string& name) {
+    return is_percent(text_attribute(dataset, name.c_str()));
+  };
+  if (std::ranges::none_of(attributes_spelt(dataset, {"unit", "units"}), says_percent)) return;
+  for (double& value : values) value /= 100;
 }
 
 }  // namespace stencilsim

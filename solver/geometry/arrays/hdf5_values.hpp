@@ -8,12 +8,16 @@
 
 namespace stencilsim {
 
-/// The value of a text attribute. Empty if the object has no such attribute, or if it is not one string.
+/// The value of a text attribute. Several strings are joined by commas. Empty if there is no such attribute.
 std::string text_attribute(hid_t object, const char* name);
 
 bool holds_real_numbers(hid_t dataset);
 
 /// Reads a dataset. Packed values are scaled and shifted, and missing ones become NaN.
 void read_unpacked(hid_t dataset, std::span<double> values);
+
+/// Like read_unpacked(), and turns percent into fractions. Throws for an attribute such as `gain`, which no
+/// convention says how to apply.
+void read_quantity(hid_t dataset, std::span<double> values);
 
 }  // namespace stencilsim

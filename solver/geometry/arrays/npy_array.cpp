@@ -104,13 +104,14 @@ std::vector<std::uint64_t> read_shape(std::string_view header) {
 
 std::vector<std::uint64_t> read_npy_shape(std::istream& in) { return read_shape(read_header(in)); }
 
-Pixels read_npy(std::istream& in, double bytes) {
+Pixels read_npy_values(std::istream& in, double bytes) {
   const std::string header = read_header(in);
   if (between(header, "'descr':", ",").starts_with('['))
     throw ArrayFileError("it holds records, not numbers");
   const ValueType type(between(header, "'descr':'", "'"));
   const bool in_columns = between(header, "'fortran_order':", ",}") == "True";
-  const std::vector<std::uint64_t> shape = read_shape(header);
+  std::vector<std::uint64_t> shape = read_shape(header);
+  if (shape.size() == 1) shape.insert(shape.begin(), 1);
   Pixels pixels = Pixels::for_shape(shape, bytes / static_cast<double>(type.size()));
   const auto [width, height] = pixels.extent;
   const int length = in_columns ? height : width;
@@ -120,12 +121,13 @@ Pixels read_npy(std::istream& in, double bytes) {
       (in_columns ? pixels(line, i) : pixels(i, line)) = type.decode({&data[i * type.size()], type.size()});
     }
   }
-  return oriented(std::move(pixels), is_layer_of_volume(shape));
+  return pixels;
 }
 
 Pixels read_npy(const std::filesystem::path& path) {
   std::ifstream in(path, std::ios::binary);
-  return read_npy(in, static_cast<double>(file_size(path)));
+  const bool is_x_first = is_layer_of_volume(read_npy_shape(in));
+  return oriented(read_npy_values(in.seekg(0), static_cast<double>(file_size(path))), is_x_first);
 }
 
 }  // namespace stencilsim

@@ -8,7 +8,7 @@
 namespace stencilsim {
 
 std::vector<std::uint64_t> read_npy_shape(std::istream& in);
-/// Reads the array from a stream that holds at most `bytes`.
-Pixels read_npy(std::istream& in, double bytes);
+/// Reads the array, not yet oriented, from a stream that holds at most `bytes`. A vector becomes one row.
+Pixels read_npy_values(std::istream& in, double bytes);
 
 }  // namespace stencilsim

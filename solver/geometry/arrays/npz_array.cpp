@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "solver/case/text/words.hpp"
+#include "solver/geometry/arrays/array_axes.hpp"
 #include "solver/geometry/arrays/npy_array.hpp"
 
 namespace stencilsim {
@@ -73,17 +74,29 @@ std::vector<StoredArray> arrays_in_archive(const std::filesystem::path& path) {
   return arrays;
 }
 
-}  // namespace
-
-Pixels read_npz(const std::filesystem::path& path, const std::string& dataset) {
-  const std::string name = choose_array(arrays_in_archive(path), dataset);
+Pixels read_member(const std::filesystem::path& path, const std::string& name) {
   ZipMembers members(path);
   while (members.next().value_or(name) != name) continue;
   std::istream in(&members);
   Pixels pixels =
-      read_npy(in, std::min(members.size(), best_deflation * static_cast<double>(file_size(path))));
+      read_npy_values(in, std::min(members.size(), best_deflation * static_cast<double>(file_size(path))));
   members.finish();
   return pixels;
+}
+
+}  // namespace
+
+Pixels read_npz(const std::filesystem::path& path, const std::string& dataset) {
+  const std::vector<StoredArray> arrays = arrays_in_archive(path);
+  const std::string name = choose_array(arrays, dataset);
+  const bool is_x_first = is_layer_of_volume(std::ranges::find(arrays, name, &StoredArray::name)->shape);
+  Pixels pixels = read_member(path, name);
+  std::vector<StoredCoordinate> beside;
+  for (const StoredArray& array : arrays) {
+    if (array.name != name && could_be_coordinate(array, pixels.extent))
+      beside.push_back({array.name, read_member(path, array.name)});
+  }
+  return oriented(std::move(pixels), is_x_first, {}, beside);
 }
 
 }  // namespace stencilsim

@@ -8,6 +8,7 @@
 #include "solver/case/text/text_file.hpp"
 #include "solver/case/text/words.hpp"
 #include "solver/geometry/arrays/array_axes.hpp"
+#include "solver/geometry/arrays/stray_coordinates.hpp"
 
 namespace stencilsim {
 namespace {
@@ -42,6 +43,14 @@ bool has_row_labels(const csv::Layout& layout, std::size_t columns) {
       "title, begin it with '#'");
 }
 
+/// Whether the last headings end in digits, as V1, V2, V3 do, which mark the columns as values.
+bool has_numbered_columns(const csv::Layout& layout) {
+  const auto is_numbered = [](const CsvHeading& heading) {
+    return heading.title().find_last_not_of("0123456789") + 1 < heading.title().size();
+  };
+  return layout.headings.size() > 1 && std::ranges::all_of(std::span(layout.headings).last(2), is_numbered);
+}
+
 /// Whether a cell could be the corner of a table with coordinates, and not a damaged number. An empty cell
 /// needs more than two coordinates beside it, since two are always evenly spaced and so prove nothing.
 bool could_be_corner(const std::string& cell, std::size_t columns) {
@@ -49,6 +58,21 @@ bool could_be_corner(const std::string& cell, std::size_t columns) {
   const std::string name = lower_case(cell);
   return name[0] >= 'a' && name[0] <= 'z' && name.find_first_of("0123456789") == std::string::npos &&
          !csv::number_in(cell) && !is_any_of(name, {"na", "n/a"});
+}
+
+/// The word after one of the keys in a line above the matrix, as in "ncols 8" or "# Value units: %".
+std::optional<std::string> setting_in(const csv::Layout& layout,
+                                      std::initializer_list<std::string_view> keys) {
+  for (const csv::Line& remark : layout.remarks) {
+    const std::string text = lower_case(remark.text);
+    const std::vector<std::string_view> words = split_words(text, " \t:=");
+    if (words.size() >= 2 && is_any_of(words.end()[-2], keys)) return std::string(words.back());
+  }
+  return std::nullopt;
+}
+
+std::optional<double> number_set_in(const csv::Layout& layout, std::initializer_list<std::string_view> keys) {
+  return csv::number_in(setting_in(layout, keys).value_or(""));
 }
 
 class MatrixReader {
@@ -64,9 +88,24 @@ class MatrixReader {
     });
     marks_.check(table.layout().separator);
     if (values_.empty()) throw ArrayFileError("it has no row of numbers below its headings");
-    check_first_row(top.front());
     const Extent extent{static_cast<int>(width_), static_cast<int>(values_.size() / width_)};
-    return oriented({extent, std::move(values_), {}}, false, down_, across_);
+    Pixels matrix{extent, std::move(values_), {}};
+    const csv::Layout& layout = table.layout();
+    // ESRI's and GRASS's ASCII grids begin with their northern row.
+    if (number_set_in(layout, {"yllcorner", "yllcenter", "north"}) &&
+        number_set_in(layout, {"ncols", "cols"})) {
+      if (number_set_in(layout, {"ncols", "cols"}) != extent.width ||
+          number_set_in(layout, {"nrows", "rows"}) != extent.height)
+        throw ArrayFileError(fmt::format("it has {} rows of {} numbers, which is not what its header says",
+                                         extent.height, extent.width));
+      for (int row = 0; row < extent.height; ++row) down_.coordinates.push_back(-row);
+    } else if (!has_coordinates() && !has_numbered_columns(layout)) {
+      refuse_stray_coordinates(matrix, top.front());
+    }
+    const std::optional<double> missing = number_set_in(layout, {"nodata_value", "nodata", "null"});
+    const double divisor = is_percent(setting_in(layout, {"unit", "units"}).value_or("")) ? 100 : 1;
+    for (double& value : matrix.values) value = value == missing ? NAN : value / divisor;
+    return oriented(std::move(matrix), false, {down_, across_});
   }
 
  private:
@@ -120,17 +159,25 @@ class MatrixReader {
     return *number;
   }
 
-  /// Refuses a first row that may be column numbers, which pandas writes even where it does not number the
-  /// rows.
-  void check_first_row(const Row& first) const {
-    const auto& [cells, where] = first;
-    if (width_ < 4 || values_.size() == width_ || !are_numbered(cells, "", 0)) return;
-    const auto second = std::span(values_).subspan(width_, width_);
-    if (std::ranges::adjacent_find(second, [](double a, double b) { return b != a + 1; }) == second.end())
-      return;
-    throw InputError(
-        where,
-        "this row may number the columns; if so delete it, and if it holds values, write its 0 as 0.0");
+  /// Refuses numbers that may be coordinates, which pandas writes along one side alone if it is told to leave
+  /// out the other.
+  static void refuse_stray_coordinates(const Pixels& matrix, const Row& first) {
+    const auto refuse = [&](std::string_view problem) {
+      throw InputError(
+          first.location,
+          fmt::format("{}. If all the numbers are values, head the columns V1, V2, ...", problem));
+    };
+    if (lists_points(matrix)) {
+      refuse(
+          "the first two columns look like the x and y of a list of points, but an array is a matrix: a line "
+          "for each y, and a column for each x");
+    }
+    const bool in_row = begins_with_coordinates(matrix, false);
+    const bool in_column = begins_with_coordinates(matrix, true);
+    if (in_row && in_column)
+      refuse("the first row and column may hold coordinates; if so leave their corner empty");
+    if (in_row) refuse("this row may number the columns or hold their coordinates; if so delete it");
+    if (in_column) refuse("the first column may number the rows or hold their coordinates; if so delete it");
   }
 
   std::size_t first_column_ = 0;

@@ -131,6 +131,61 @@ TEST_F(Images, FollowTheOrderAndDirectionOfTheirAxes) {
               testing::ThrowsMessage<InputError>(HasSubstr("runs along 'time'")));
 }
 
+TEST_F(Images, FollowTheCoordinatesBesideThem) {
+  const auto beside = [](const char* name, const std::vector<hsize_t>& shape, const Column& points) {
+    return [=](hid_t file) {
+      H5LTmake_dataset_double(file, name, static_cast<int>(shape.size()), shape.data(), points.data());
+    };
+  };
+  EXPECT_EQ(values_in_hdf5({2, 3}, {4, 5, 6, 1, 2, 3}, beside("y_um", {2}, {1, 0})), one_to_six_);
+  EXPECT_EQ(values_in_hdf5({3, 2}, {1, 4, 2, 5, 3, 6}, beside("x", {3}, {0, 1, 2})), one_to_six_);
+  EXPECT_EQ(values_in_hdf5({3, 2}, {3, 6, 2, 5, 1, 4}, beside("x_edges", {1, 4}, {3, 2, 1, 0})), one_to_six_);
+  EXPECT_EQ(values_in_hdf5({2, 3}, {1, 2, 3, 4, 5, 6}, beside("y_probe", {2}, {1, 0})), one_to_six_);
+  EXPECT_EQ(values_in_hdf5({2, 3}, {1, 2, 3, 4, 5, 6}, beside("y", {5}, {9, 3, 2, 1, 0})), one_to_six_);
+  // netCDF's c(i, j) with y(i), which a square's shape does not tell from y(j).
+  for (const unsigned axis : {0U, 1U}) {
+    const auto auxiliary = [&](hid_t file) {
+      add_scale(file, 0, "i", {0, 1});
+      add_scale(file, 1, "j", {0, 1});
+      beside("y", {2}, {1, 0})(file);
+      H5DSattach_scale(hdf5::Handle(H5Dopen2(file, "y", H5P_DEFAULT), H5Dclose),
+                       hdf5::Handle(H5Dopen2(file, axis == 0 ? "i" : "j", H5P_DEFAULT), H5Dclose), 0);
+    };
+    EXPECT_EQ(values_in_hdf5({2, 2}, {1, 2, 3, 4}, auxiliary),
+              (axis == 0 ? Column{3, 4, 1, 2} : Column{2, 4, 1, 3}));
+  }
+}
+
+TEST_F(Images, FollowAttributesThatNameTheirAxes) {
+  for (const auto& [object, names] : {std::pair{"c", "x:y"}, {"c", "XY"}, {"/", "x, y"}}) {
+    const auto listed = [object = object, names = names](hid_t file) {
+      H5LTset_attribute_string(file, object, "axes", names);
+    };
+    EXPECT_EQ(values_in_hdf5({3, 2}, {1, 4, 2, 5, 3, 6}, listed), one_to_six_) << names;
+  }
+  const auto standard = [](hid_t file) {
+    add_scale(file, 0, "u", {0, 1, 2});
+    H5LTset_attribute_string(file, "u", "standard_name", "projection_x_coordinate");
+  };
+  EXPECT_EQ(values_in_hdf5({3, 2}, {1, 4, 2, 5, 3, 6}, standard), one_to_six_);
+}
+
+TEST_F(Images, FollowOrRefuseAttributesOutsideTheConventionsOfNetcdf) {
+  const auto with = [&](const char* attribute, const Column& numbers) {
+    return values_in_hdf5({1, 2}, {50, -9999}, [&](hid_t file) { add_numbers(file, attribute, numbers); });
+  };
+  EXPECT_EQ(with("ScaleFactor", {0.5})[0], 25);
+  EXPECT_THAT(with("nodata", {-9999}), ElementsAre(50, testing::IsNan()));
+  EXPECT_EQ(with("gain", {1})[0], 50);
+  EXPECT_EQ(with("offset", {3, 4})[0], 50);
+  for (const char* attribute : {"scale", "Gain", "offset"}) {
+    EXPECT_THAT([&] { return with(attribute, {0.5}); },
+                testing::ThrowsMessage<InputError>(HasSubstr(in_quotes(attribute) + " is 0.5")));
+  }
+  const auto in_percent = [](hid_t file) { H5LTset_attribute_string(file, "c", "units", "percent"); };
+  EXPECT_THAT(values_in_hdf5({1, 1}, {50}, in_percent), ElementsAre(0.5));
+}
+
 TEST_F(Images, ComeFromMatlabRowByRow) {
   const auto of_class = [](const char* name) {
     return [=](hid_t file) {
@@ -172,6 +227,10 @@ TEST_F(Images, ComeFromNpzFiles) {
   EXPECT_EQ(image(deflated + "dataset: wide").pixels()(2999, 1), 2999 % 7);
   EXPECT_THAT([&] { return image(deflated); },
               testing::ThrowsMessage<InputError>(HasSubstr("expected c, layer or wide")));
+  // c is shaped (nx, ny) and y falls: as vectors in one file, and from meshgrid in the other.
+  EXPECT_EQ(image("file: " STENCILSIM_FIXTURES "/arrays/vectors.npz").pixels().values, one_to_six_);
+  EXPECT_EQ(image("file: " STENCILSIM_FIXTURES "/arrays/meshgrid.npz\ndataset: c").pixels().values,
+            one_to_six_);
   EXPECT_THAT(error_of(stored.substr(0, 300)), HasSubstr("cut short"));
   EXPECT_THAT(error_of(replaced(stored, "\x18\x40", "\x19\x40")), HasSubstr("damaged"));
 }
@@ -180,10 +239,18 @@ TEST_F(Images, ComeFromAMatrixInText) {
   for (const char* text :
        {"1,2,3\n4,5,6\n", "# c at t\n1.0e0 2 3\n4 5 6", "Sample 3\n\n;1,0;2;3;\r\n;4;5;6;\r\n",
         "Var1,Var2,Var3\n1,2,3\n4,5,6", "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1,2,3\n\"2\",4,5,6",
-        ",0,1,2\n0,1,2,3\n1,4,5,6", "y,0.5,1.5,2.5\n9,4,5,6\n8,1,2,3", "x,0,1\n0,1,4\n1,2,5\n2,3,6"}) {
+        ",0,1,2\n0,1,2,3\n1,4,5,6", "y,0.5,1.5,2.5\n9,4,5,6\n8,1,2,3", "x,0,1\n0,1,4\n1,2,5\n2,3,6",
+        "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n4 5 6\n1 2 3",
+        "# Value units: %\n100 200 300\n400 500 600"}) {
     EXPECT_EQ(values_of(text), one_to_six_) << text;
   }
   EXPECT_THAT(values_of("nan,1\n2,NaN\n"), ElementsAre(testing::IsNan(), 1, 2, testing::IsNan()));
+  EXPECT_THAT(values_of("NODATA_value -9\n1 -9 3\n"), ElementsAre(1, testing::IsNan(), 3));
+  // Ramps are values, and so is anything under numbered headings.
+  for (const char* text :
+       {"1,2,3,4\n5,6,7,8\n9,10,11,12\n13,14,15,16", "1,2,3,4\n2,4,6,8\n3,6,9,12\n4,8,12,16",
+        "V1,V2,V3,V4\n1,2,3,4\n0,1,0,1\n1,0,0,1\n1,1,0,0"})
+    EXPECT_EQ(values_of(text).size(), 16U) << text;
   for (const auto& [text, cause] : std::vector<std::pair<const char*, const char*>>{
            {"x,y,c\n0,0,1\n1,0,2\n", "'x' names a column"},
            {"# x y c\n0 0 1\n1 0 2\n", "'x' names a column"},
@@ -193,6 +260,14 @@ TEST_F(Images, ComeFromAMatrixInText) {
            {",1,1,1\n1,1,1,1\n", "holds no coordinates"},
            {"about 1,2\n3,4\n", "column 1 has"},
            {"0,1,2,3\n0.5,0.2,0.1,0\n", "may number the columns"},
+           {"0.5,1.5,2.5,3.5\n0,.01,.02,.03\n.04,.05,.06,.07\n", "hold their coordinates"},
+           {"0.1,0.2,0.3,0.4\n.3,.1,.4,.2\n.2,.4,.1,.3\n", "hold their coordinates"},
+           {"0,1,2,3\n0,0,0,0\n0,1,1,0\n0,0,0,0\n", "may number the columns"},
+           {"0,.3,.1\n1,.1,.2\n2,.4,.1\n3,.2,.3\n", "first column may number the rows"},
+           {"nan,1,2,3,4\n1,0,1,0,0\n2,1,0,1,0\n3,0,0,1,1\n4,1,1,0,0\n", "leave their corner empty"},
+           {"0 0 .3\n1 0 .1\n2 0 .4\n0 1 .1\n1 1 .5\n2 1 .9\n", "list of points"},
+           {"0 1 .3\n0 0 .1\n1 1 .4\n1 0 .1\n2 1 .5\n2 0 .9\n", "list of points"},
+           {"ncols 3\nnrows 2\nyllcorner 0\n4 5 6\n", "not what its header says"},
            {"1\t1,250\n2\t3\n", "decimals or thousands"}}) {
     EXPECT_THAT(error_of(text), HasSubstr(cause)) << text;
   }
