@@ -58,7 +58,8 @@ Value read_document(const std::string& text, const std::string& source,
                     std::span<const std::string> overrides, const schema::Type& table,
                     Diagnostics& diagnostics) {
   const Draft draft = read_draft(text, source, overrides, table, diagnostics);
-  return Validator(draft.scope, diagnostics, folder_of(source)).validate(draft.root, table);
+  return Validator(draft.scope, draft.root.find("params"), diagnostics, folder_of(source))
+      .validate(draft.root, table);
 }
 
 }  // namespace stencilsim

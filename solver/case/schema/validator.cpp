@@ -103,13 +103,26 @@ bool counts_as_absent(const Node& node, const Key& key) {
   return node.kind == Node::Kind::empty ? key.may_be_empty() : node.is_none() && key.may_be_none();
 }
 
-/// Reads 4/2 as the pair [4, 2], if the type allows that.
-std::optional<Node> pair_at_slash(const Node& node, const Type& type) {
-  const std::size_t slash = node.text.find('/');
-  if (std::ranges::count(node.text, '/') != 1 || std::ranges::none_of(type.parts, &Type::takes_slash))
-    return std::nullopt;
+/// A scalar's text or, if that is just the name of a param, the text that defines the param.
+std::string text_through_params(const Node& node, const Node* params) {
+  const Node* named = &node;
+  // The count ends a cycle, which is reported elsewhere.
+  for (std::size_t count = 0; params != nullptr && count < params->children.size(); ++count) {
+    const Node* next = params->find(named->text);
+    if (next == nullptr) break;
+    named = next;
+  }
+  return named->text;
+}
+
+/// Reads 4/2 as the pair [4, 2], if the type allows that. A param that is 4/2 is not divided either.
+std::optional<Node> pair_at_slash(const Node& node, const Type& type, const Node* params) {
+  if (std::ranges::none_of(type.parts, &Type::takes_slash)) return std::nullopt;
+  const std::string whole = text_through_params(node, params);
+  const std::size_t slash = whole.find('/');
+  if (std::ranges::count(whole, '/') != 1) return std::nullopt;
   Node pair{.kind = Node::Kind::list, .location = node.location};
-  for (const std::string& text : {node.text.substr(0, slash), node.text.substr(slash + 1)})
+  for (const std::string& text : {whole.substr(0, slash), whole.substr(slash + 1)})
     pair.children.push_back({.kind = Node::Kind::scalar, .location = node.location, .text = text});
   return pair;
 }
@@ -132,7 +145,7 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
     return;
   }
   if (type.form == Form::either) {
-    if (const std::optional<Node> pair = pair_at_slash(node, type)) return read(value, *pair, type);
+    if (const std::optional<Node> pair = pair_at_slash(node, type, params_)) return read(value, *pair, type);
     const auto part = std::ranges::find(type.parts, node.kind, shape_of);
     if (part == type.parts.end()) wrong_shape(value, node, type);
     return read(value, node, *part);

@@ -12,9 +12,9 @@ namespace stencilsim {
 /// Checks a document against the key table. It records every error, and marks the values that have one.
 class Validator {
  public:
-  /// Relative paths start at `folder`.
-  Validator(const Scope& scope, Diagnostics& diagnostics, std::filesystem::path folder = {})
-      : scope_(scope), diagnostics_(diagnostics), folder_(std::move(folder)) {}
+  /// `params` is the document's map of that name, or null. Relative paths start at `folder`.
+  Validator(const Scope& scope, const Node* params, Diagnostics& diagnostics, std::filesystem::path folder)
+      : scope_(scope), params_(params), diagnostics_(diagnostics), folder_(std::move(folder)) {}
 
   Value validate(const Node& node, const schema::Type& type, const std::string& path = "");
 
@@ -29,6 +29,7 @@ class Validator {
   Value read_key(const Value& parent, const Node* node, const schema::Key& key);
 
   const Scope& scope_;
+  const Node* params_;
   Diagnostics& diagnostics_;
   std::filesystem::path folder_;
 };

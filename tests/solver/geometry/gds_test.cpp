@@ -92,6 +92,8 @@ TEST(Gds, ChoosesLayerDatatypeCellOffsetAndUnit) {
   EXPECT_LT(difference_from({own}, cells, "layer: [1, 7]"), 1e-5);
   EXPECT_LT(difference_from({own}, cells, "layer: 1/7"), 1e-5);
   EXPECT_LT(difference_from({placed}, cells, "layer: u / 0"), 1e-5);
+  EXPECT_LT(difference_from({own}, cells, "layer: core", {"params={u: 1, speed: 1, core: etch, etch: 1/7}"}),
+            1e-5);
   EXPECT_LT(
       difference_from({"[1, 2], [1.6, 2], [1, 2.3]"}, cells, "layer: 1, cell: tooth, offset: [1 um, 2 um]",
                       {"units=si", "u=1e-6", "speed=c0"}),
