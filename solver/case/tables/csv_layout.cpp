@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "solver/case/text/words.hpp"
@@ -77,6 +78,40 @@ std::ptrdiff_t count_known(const std::vector<std::string>& titles, const Search&
   return std::ranges::count_if(titles, [&](const std::string& title) { return search.knows({title, {}}); });
 }
 
+/// Whether every title has a unit of its own, as in "t [ns]  I [mA]", which prose does not.
+bool all_have_units(const std::vector<std::string>& titles) {
+  return std::ranges::all_of(titles, [](const std::string& title) {
+    const CsvHeading heading(title, {});
+    return title.find_first_of("([/_") != std::string::npos &&
+           (heading.has_unit(UnitKind::time) || heading.has_unit(UnitKind::signal));
+  });
+}
+
+/// The number and the heading in a line such as "Column 2: I (mA)", if it is one.
+std::optional<std::pair<double, CsvHeading>> described_column(const Line& line) {
+  const std::size_t mark = line.text.find_first_of(":=");
+  if (mark == std::string_view::npos) return std::nullopt;
+  const std::string label = lower_case(trimmed(line.text.substr(0, mark)));
+  const std::size_t digits = label.find_last_not_of("0123456789") + 1;
+  const std::optional<double> number = number_in(label.substr(digits));
+  if (!number || !is_any_of(trimmed(std::string_view(label).substr(0, digits)), {"column", "col", "col."}))
+    return std::nullopt;
+  return std::pair(*number, CsvHeading(std::string(trimmed(line.text.substr(mark + 1))), line.location));
+}
+
+/// The headings from lines that each describe a column, counted from 0 or 1. Empty unless all columns have
+/// one.
+std::vector<CsvHeading> described_columns(std::span<const Line> remarks, std::size_t width) {
+  std::map<double, CsvHeading> by_number;
+  for (const Line& line : remarks) {
+    if (const auto column = described_column(line)) by_number.insert(*column);
+  }
+  std::vector<CsvHeading> headings;
+  if (by_number.size() != width) return headings;
+  for (const auto& [number, heading] : by_number) headings.push_back(heading);
+  return headings;
+}
+
 /// The lines above the first full row.
 class Preamble {
  public:
@@ -103,7 +138,9 @@ class Preamble {
     for (std::size_t i = 0; i < first_row; ++i) {
       if (i != known_header_) layout.remarks.push_back(lines_[i]);
     }
-    if (const auto header = known_header_ ? known_header_ : unknown_header())
+    if (!known_header_) layout.headings = described_columns(layout.remarks, width_);
+    if (const auto header = known_header_ ? known_header_ : unknown_header();
+        header && layout.headings.empty())
       layout.headings = headings_in(lines_.first(std::max(first_row, *header + 1)).subspan(*header));
     return layout;
   }
@@ -153,7 +190,8 @@ class Preamble {
     if (separator_ != ' ' && own.size() > 1) return own;
     for (const std::vector<std::string>& titles : {line.cells('\t'), line.cells(','), line.cells(';'),
                                                    titles_between_gaps(line), titles_between_blanks(line)}) {
-      if (titles.size() == width_ && (separator_ == ' ' || count_known(titles, search_) > 1)) return titles;
+      if (titles.size() != width_) continue;
+      if (separator_ == ' ' || count_known(titles, search_) > (all_have_units(titles) ? 0 : 1)) return titles;
     }
     return own;
   }
@@ -176,7 +214,7 @@ class Preamble {
 
   [[nodiscard]] bool could_be_header(const Line& line) const {
     const std::vector<std::string> titles = titles_in(line);
-    if (!is_text(line) || std::ranges::any_of(titles, is_number)) return false;
+    if (!is_text(line) || std::ranges::any_of(titles, is_number) || described_column(line)) return false;
     return separator_ == ' ' ? titles.size() == width_
                              : titles.size() >= std::min<std::size_t>(width_, search_.columns);
   }

@@ -35,14 +35,22 @@ bool belongs_to_units(std::string_view word) {
 
 std::optional<CsvHeading> stated_unit(std::span<const Line> remarks, UnitKind kind,
                                       const std::vector<std::string>& subjects) {
+  const auto is_subject = [&](std::string_view word) {
+    return std::ranges::count(subjects, lower_case(word)) > 0;
+  };
   std::optional<CsvHeading> found;
   for (const Line& remark : remarks) {
     const Words words = words_of(remark);
     bool awaits_unit = words.size() == 1 || std::ranges::all_of(words, belongs_to_units);
-    for (const std::string_view word : words) {
+    for (std::string_view word : words) {
+      // A subject and its unit may be one word: "t/ns", "current_mA".
+      if (const std::size_t joint = word.find_first_of("/_");
+          joint != std::string_view::npos && is_subject(word.substr(0, joint)) && !unit_spelt(word, kind)) {
+        awaits_unit = true;
+        word.remove_prefix(joint + 1);
+      }
       if (!awaits_unit || !(is_unit_in_prose(word, kind) || is_foreign_unit(word, kind))) {
-        awaits_unit = std::ranges::count(subjects, lower_case(word)) > 0 ||
-                      (awaits_unit && belongs_to_units(word) && word != "1");
+        awaits_unit = is_subject(word) || (awaits_unit && belongs_to_units(word) && word != "1");
         continue;
       }
       const CsvHeading heading(std::string(word), remark.location);

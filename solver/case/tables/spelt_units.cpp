@@ -75,6 +75,12 @@ std::optional<Unit> spectral_unit(std::string_view text) {
 std::optional<Unit> signal_unit(std::string_view text) {
   if (text == "Pa" || text == "NA") return std::nullopt;
   std::string symbols = in_symbols(text);
+  // As in "mVpp". After a single letter, the ending is more likely part of a word, such as "app" or "arms".
+  for (const std::string_view ending : {"pp", "p-p", "pk", "peak", "rms", "dc", "ac"}) {
+    if (symbols.ends_with(ending) &&
+        (symbols.size() > ending.size() + 1 || is_any_of(symbols, {"vpp", "vrms"})))
+      symbols.resize(symbols.size() - ending.size());
+  }
   // Restore the slash that a program has dropped, as in "kVcm".
   if (const std::size_t volt = symbols.find('v');
       volt != std::string::npos && length_power(symbols.substr(volt + 1)))

@@ -55,6 +55,8 @@ TEST(Csv, FindsTheUnitOfTime) {
                              "time_us_shifted,y",
                              "us",
                              "# time in us",
+                             "# t/us y",
+                             "# Column 1: time (us)\n# Column 2: y",
                              "Horizontal Units,us\nrise time (ns),3\nTIME,CH1",
                              "Units: us, V\ntime,value"}) {
     EXPECT_EQ(rows_of(header + std::string("\n0,1\n2,3\n")), expected) << header;
@@ -89,6 +91,11 @@ TEST(Csv, ScalesValuesByTheirUnit) {
                                                    {"t,currentmA", 1e-3},
                                                    {"t,E_kVcm", 1e5},
                                                    {"t,E(t) mV", 1e-3},
+                                                   {"t,voltage_mVpp", 1e-3},
+                                                   {"t,E_mV_app", 1e-3},
+                                                   {"# t [s]   I [mA]", 1e-3},
+                                                   {"# t/s I/mA", 1e-3},
+                                                   {"# Column 1: time\n# Column 2: I (mA)", 1e-3},
                                                    {"# time as measured\nt,signal_av", 1}}) {
     EXPECT_DOUBLE_EQ(rows_of(header + "\n0,1\n2,3\n")[0][1], factor) << header;
   }
