@@ -13,7 +13,7 @@
 namespace stencilsim::fdtd {
 namespace {
 
-using Constants = std::vector<Optical>;
+using OpticalConstants = std::vector<Optical>;
 
 constexpr std::string_view heading_advice = "head the columns 'n' and 'k', or 'e1' and 'e2'";
 
@@ -31,7 +31,8 @@ int fit_as_axis(const CsvHeading& heading) {
                                          : 0;
 }
 
-/// By name, or by its place: below the line of its unit, an ellipsometer names the quantities.
+/// Whether the last remark names other quantities than optical constants. An ellipsometer names its
+/// quantities on the line below that of the unit, so a single word there counts too.
 bool ends_with_other_quantities(std::span<const csv::Line> remarks) {
   const std::string last = lower_case(trimmed(remarks.back().text));
   const bool follows_unit = remarks.size() > 1 && is_spelt_unit(trimmed(remarks.end()[-2].text));
@@ -40,11 +41,12 @@ bool ends_with_other_quantities(std::span<const csv::Line> remarks) {
           split_words(last, " \t,;").size() == 1);
 }
 
-/// Of columns without known headings, by the nearest remark that names constants. The default is n and k.
-Constants remarked_constants(std::span<const csv::Line> remarks, std::size_t count) {
-  Constants constants{Optical::n, Optical::k};
+/// What columns without known headings hold, going by the nearest remark that names constants. The default is
+/// n and k.
+OpticalConstants remarked_constants(std::span<const csv::Line> remarks, std::size_t count) {
+  OpticalConstants constants{Optical::n, Optical::k};
   for (std::size_t i = remarks.size(); i-- > 0;) {
-    const Constants named = constants_named_in(remarks[i].text);
+    const OpticalConstants named = constants_named_in(remarks[i].text);
     const auto of_permittivity = std::ranges::count_if(named, is_of_permittivity);
     const bool is_unmixed = of_permittivity == 0 || of_permittivity == std::ssize(named);
     if (named.size() == count && is_unmixed) return named;
@@ -60,11 +62,11 @@ Constants remarked_constants(std::span<const csv::Line> remarks, std::size_t cou
   return constants;
 }
 
-/// Those of n, k, e1 and e2 that are to be read from a table.
-Constants constants_in(const CsvTable& table) {
+/// Which of n, k, e1 and e2 are to be read from a table.
+OpticalConstants constants_in(const CsvTable& table) {
   const std::map<std::size_t, Location> numbers = table.columns_of_numbers();
   if (numbers.empty()) table.heading(0).fail("has no row of numbers below it");
-  Constants headed;
+  OpticalConstants headed;
   std::size_t count = 0;
   for (std::size_t column = 0; column < std::max(table.layout().headings.size(), numbers.rbegin()->first + 1);
        ++column) {
@@ -79,16 +81,17 @@ Constants constants_in(const CsvTable& table) {
   const int of_index = parts(Optical::n, Optical::k);
   const int of_permittivity = parts(Optical::e1, Optical::e2);
   if (of_index + of_permittivity == 0) {
-    if (has(Optical::other)) return count > 1 ? Constants{Optical::n, Optical::k} : Constants{Optical::n};
+    if (has(Optical::other))
+      return count > 1 ? OpticalConstants{Optical::n, Optical::k} : OpticalConstants{Optical::n};
     return remarked_constants(table.layout().remarks, count > 1 ? 2 : 1);
   }
-  Constants constants =
-      of_index >= of_permittivity ? Constants{Optical::n, Optical::k} : Constants{Optical::e1, Optical::e2};
+  OpticalConstants constants = of_index >= of_permittivity ? OpticalConstants{Optical::n, Optical::k}
+                                                           : OpticalConstants{Optical::e1, Optical::e2};
   if (count < 2) std::erase_if(constants, std::not_fn(has));
   return constants;
 }
 
-/// From the numbers on a table's axis to frequencies.
+/// Converts the numbers on a table's axis to frequencies.
 class SpectralAxis {
  public:
   /// A table below another has that one's axis, unless it names a unit.
@@ -149,7 +152,7 @@ class SpectralAxis {
   Unit unit_;
 };
 
-/// Of a column that may have been taken by its position.
+/// Checks the heading of a column that may have been chosen by its position alone.
 void check_heading(const CsvHeading& heading, Optical constant, Diagnostics& diagnostics) {
   const Optical quantity = quantity_of(heading);
   if (quantity == constant || heading.title().empty()) return;
@@ -180,7 +183,7 @@ OpticalCurves read_optical_table(const std::string& text, const Value& file, con
   for (int count = 0; table; ++count) {
     if (count == most_tables) file.fail(fmt::format("has more than {} header rows", most_tables));
     std::optional<CsvTable> next = table->split_off_next();
-    const Constants constants = constants_in(*table);
+    const OpticalConstants constants = constants_in(*table);
     std::vector<CsvColumn> wanted{{"wavelength", fit_as_axis}};
     for (const Optical constant : constants)
       wanted.push_back({symbol_of(constant),
