@@ -30,6 +30,7 @@ CsvHeading with_remarks(const CsvHeading& heading, const CsvTable& table, UnitKi
   const bool has_own = heading.has_unit(kind) || unit_spelt(heading.title(), kind);
   // Oscilloscopes name their axes so.
   subjects.emplace_back(kind == UnitKind::time ? "horizontal" : "vertical");
+  if (kind == UnitKind::signal) subjects.insert(subjects.end(), {"i", "j", "u", "v", "e"});
   if (!heading.name().empty()) subjects.push_back(heading.name());
   const bool is_bare = !has_own && !contains_any_of(heading.title(), {"(", "["});
   return is_bare ? csv::stated_unit(table.layout().remarks, kind, subjects).value_or(heading) : heading;
@@ -62,6 +63,21 @@ std::function<double(double)> read_time_scale(const CsvTable& table, const CsvHe
       [unit = source.unit(UnitKind::time, vacuum).value_or(Unit{})](double time) { return unit.to_si(time); };
 }
 
+/// Refuses a column that would be the values by its position, but is headed as a power or a derivative.
+void require_amplitude(const CsvHeading& heading) {
+  const std::string title = lower_case(heading.title());
+  const std::string& name = heading.name();
+  const bool is_derivative =
+      contains_any_of(title, {"/dt", "_dt", "derivative"}) || (name.starts_with('d') && name.ends_with("dt"));
+  // With a unit such as mA or V/m, an intensity is that of a current or a field.
+  const bool is_other =
+      !heading.has_unit(UnitKind::signal) &&
+      (is_any_of(name, {"intensity", "power", "irradiance", "fluence", "energy", "charge", "phase"}) ||
+       contains_any_of(title, {"^2", "²", "squared"}));
+  if (is_derivative || is_other)
+    heading.fail("is not an amplitude, which a waveform must have; convert the column, and head it 'value'");
+}
+
 }  // namespace
 
 std::vector<Point> read_sample_file(const Value& file, const Vacuum& vacuum) {
@@ -75,6 +91,7 @@ std::vector<Point> read_sample_file(const Value& file, const Vacuum& vacuum) {
   const Unit unit = with_remarks(headings[1], table, UnitKind::signal, names_of_value)
                         .unit(UnitKind::signal)
                         .value_or(Unit{});
+  require_amplitude(headings[1]);
   std::vector<Point> samples;
   for (const auto& [values, location] : rows) {
     const double time = to_time(values[0]);

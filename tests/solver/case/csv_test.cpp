@@ -93,6 +93,8 @@ TEST(Csv, ScalesValuesByTheirUnit) {
                                                    {"t,E(t) mV", 1e-3},
                                                    {"t,voltage_mVpp", 1e-3},
                                                    {"t,E_mV_app", 1e-3},
+                                                   {"t,intensity (mA)", 1e-3},
+                                                   {"# t I [mA]", 1e-3},
                                                    {"# t [s]   I [mA]", 1e-3},
                                                    {"# t/s I/mA", 1e-3},
                                                    {"# Column 1: time\n# Column 2: I (mA)", 1e-3},
@@ -120,6 +122,9 @@ TEST(Csv, RefusesAHeadingThatItCannotFollow) {
            {"t,signal_dB", "'dB'"},
            {"t,field kV/mil", "'kV/mil'"},
            {"t,value\nns,furlong", "'furlong'"},
+           {"time (ns),intensity", "'intensity' is not an amplitude"},
+           {"t,dI/dt", "is not an amplitude"},
+           {"t,|E|^2", "is not an amplitude"},
            {"t,p (Pa)", "'Pa'"}}) {
     EXPECT_THAT([&] { rows_of(header + "\n0,1\n2,3\n"); },
                 testing::ThrowsMessage<InputError>(HasSubstr(cause)))
