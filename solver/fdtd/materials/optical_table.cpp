@@ -167,6 +167,39 @@ void check_heading(const CsvHeading& heading, Optical constant, Diagnostics& dia
                                symbol_of(constant), heading_advice));
 }
 
+/// What a column of relative permeability holds in vacuum: 1 for its real part, and 0 for its imaginary part.
+/// Empty for any other column, such as an absorption coefficient "mu (1/cm)" or an uncertainty "u(n)".
+std::optional<double> permeability_of_vacuum(const CsvHeading& heading) {
+  if (quantity_of(heading) != Optical::unknown && quantity_of(heading) != Optical::other) return std::nullopt;
+  std::string title = lower_case(heading.title());
+  for (const char* mu : {"\u00B5", "\u03BC"}) title = replaced(title, mu, "mu");
+  for (const char* prime : {"′", "’"}) title = replaced(title, prime, "'");
+  for (const char* primes : {"″", "”", "\"", "''", "₂"}) title = replaced(title, primes, "2");
+  const std::vector<std::string_view> words = split_words(title, " _-.()[]'12");
+  const auto has = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return is_any_of(word, names); });
+  };
+  const bool has_part = title.find_first_of("'12") != std::string::npos || has({"re", "real", "im", "imag"});
+  if (heading.has_unit(UnitKind::spectrum) ||
+      !(has({"mu", "mu₁", "mur", "mui", "permeability"}) ||
+        (has({"u", "ur"}) && has_part && !has({"n", "k", "e", "eps"}))))
+    return std::nullopt;
+  return title.ends_with('2') || has({"mui", "i", "im", "imag", "imaginary", "tan", "loss"}) ? 0 : 1;
+}
+
+/// Refuses a magnetic material, whose permeability would otherwise be dropped with the spare columns.
+void require_nonmagnetic(const CsvTable& table) {
+  for (std::size_t column = 0; column < table.layout().headings.size(); ++column) {
+    const CsvHeading heading = table.heading(column);
+    const std::optional<double> neutral = permeability_of_vacuum(heading);
+    if (!neutral) continue;
+    table.for_rows([&](const CsvTable::Cells& cells, const Location& /*where*/) {
+      if (column < cells.size() && csv::number_in(cells[column]).value_or(*neutral) != *neutral)
+        heading.fail("is a permeability, which a table cannot give; delete the column to use the rest alone");
+    });
+  }
+}
+
 }  // namespace
 
 OpticalCurves read_optical_table(const std::string& text, const Value& file, const Vacuum& vacuum,
@@ -183,6 +216,7 @@ OpticalCurves read_optical_table(const std::string& text, const Value& file, con
   for (int count = 0; table; ++count) {
     if (count == most_tables) file.fail(fmt::format("has more than {} header rows", most_tables));
     std::optional<CsvTable> next = table->split_off_next();
+    require_nonmagnetic(*table);
     const OpticalConstants constants = constants_in(*table);
     std::vector<CsvColumn> wanted{{"wavelength", fit_as_axis}};
     for (const Optical constant : constants)

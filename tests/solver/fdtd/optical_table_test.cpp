@@ -168,6 +168,20 @@ TEST_F(OpticalTables, AreRefusedIfTheySaySomethingElse) {
               testing::ThrowsMessage<InputError>(HasSubstr("'units: si'")));
 }
 
+TEST_F(OpticalTables, AreRefusedIfTheyAreMagnetic) {
+  for (const std::string headings :
+       {"mu',mu''", "u',u''", "μ₁,μ₂", "Re(mu),Im(mu)", "Real permeability,mu_i"}) {
+    const std::string start = "wl,e1,e2," + headings + "\n0.5,3,4,";
+    expect_rows(start + "1,0", {{0.5, {2, 1}}});
+    for (const char* values : {"2,0", "1,1"}) {
+      EXPECT_THAT([&] { read(start + values); },
+                  testing::ThrowsMessage<InputError>(HasSubstr("is a permeability")))
+          << start << values;
+    }
+  }
+  expect_rows("wl (\u00B5m),n,k,u(n),mu (1/cm)\n0.5,2,1,0.1,7", {{0.5, {2, 1}}});
+}
+
 TEST_F(OpticalTables, WarnOfAHeadingThatIsTakenByPosition) {
   expect_rows("Wellenlänge (nm);Brechzahl;k\n500;2;1\n", {{0.5, {2, 1}}});
   EXPECT_THAT(diagnostics_.warnings(), testing::ElementsAre(HasSubstr("'Brechzahl' is taken as n")));
