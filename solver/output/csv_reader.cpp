@@ -9,8 +9,8 @@
 namespace stencilsim {
 namespace {
 
-/// Takes the first cell, and the comma after it, off a line.
-void take_cell(std::string_view& line, std::string& cell) {
+/// Takes the first cell, and the comma after it, off a line. Returns whether there was a comma.
+bool take_cell(std::string_view& line, std::string& cell) {
   cell.clear();
   for (bool is_doubled = false; line.starts_with('"'); is_doubled = true) {
     const std::size_t end = line.find('"', 1);
@@ -21,10 +21,21 @@ void take_cell(std::string_view& line, std::string& cell) {
   }
   const std::size_t end = std::min(line.find(','), line.size());
   cell += line.substr(0, end);
-  line.remove_prefix(std::min(end + 1, line.size()));
+  const bool has_comma = end < line.size();
+  line.remove_prefix(has_comma ? end + 1 : end);
+  return has_comma;
 }
 
 }  // namespace
+
+void split_csv_line(std::string_view line, std::vector<std::string>& cells) {
+  std::size_t count = 0;
+  for (bool has_more = true; has_more; ++count) {
+    if (count == cells.size()) cells.emplace_back();
+    has_more = take_cell(line, cells[count]);
+  }
+  cells.resize(count);
+}
 
 CsvReader::CsvReader(const std::filesystem::path& path) : file_(path) {
   if (!file_) throw OutputError("cannot read " + path.string());
@@ -52,13 +63,7 @@ bool CsvReader::read_cells() {
                          getline(file_, more);) {
     line_ += '\n' + more;
   }
-  line_ += ',';
-  std::size_t count = 0;
-  for (std::string_view rest = line_; !rest.empty(); ++count) {
-    if (count == cells_.size()) cells_.emplace_back();
-    take_cell(rest, cells_[count]);
-  }
-  cells_.resize(count);
+  split_csv_line(line_, cells_);
   return true;
 }
 

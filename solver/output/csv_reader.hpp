@@ -3,11 +3,15 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "solver/output/table_data.hpp"
 
 namespace stencilsim {
+
+/// Splits a line that stencilsim wrote into `cells`, whose memory is used again.
+void split_csv_line(std::string_view line, std::vector<std::string>& cells);
 
 /// Reads back a table that stencilsim wrote, and holds only one row of it.
 class CsvReader final : public TableData::Row {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <sstream>
 
 #include "solver/output/csv_reader.hpp"
 #include "solver/output/folder.hpp"
@@ -42,24 +41,17 @@ std::string leading_cells(const Plan& plan, std::size_t index) {
   return cells;
 }
 
-/// A run's own tables hold no quotes.
-std::vector<std::string> cells_of(const std::string& line) {
-  std::vector<std::string> cells;
-  std::istringstream rest(line);
-  for (std::string cell; getline(rest, cell, ',');) cells.push_back(cell);
-  return cells;
-}
-
 std::vector<std::string> read_titles(std::istream& table) {
-  std::string line;
-  getline(table, line);
-  return cells_of(line);
+  std::vector<std::string> titles;
+  if (std::string line; getline(table, line)) split_csv_line(line, titles);
+  return titles;
 }
 
 /// Rearranges a run's row under the stacked table's columns, with a blank for each column that the run lacks.
 std::string spread_over(const std::vector<std::string>& columns, const std::vector<std::string>& titles,
                         const std::string& row) {
-  const std::vector<std::string> own = cells_of(row);
+  std::vector<std::string> own;
+  split_csv_line(row, own);
   std::vector<std::string> cells(columns.size());
   for (std::size_t i = 0; i < std::min(own.size(), titles.size()); ++i)
     cells.at(std::ranges::find(columns, titles[i]) - columns.begin()) = own[i];
