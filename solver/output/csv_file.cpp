@@ -50,7 +50,7 @@ Checksum CsvFile::sync() {
 
 void CsvFile::close() {
   write();
-  folder_.enter(name_, written_);
+  folder_.enter(name_, {written_});
 }
 
 File CsvFile::reopen() const {

@@ -12,7 +12,9 @@ struct Destination {
   std::filesystem::path path;
   /// The path that messages show.
   std::filesystem::path shown;
-  /// Sees the finished file before it takes its name, and may throw.
+  /// Reads the finished file while that is being synced, so that the two times do not add up.
+  std::function<void(const std::filesystem::path& temporary)> examine = [](const std::filesystem::path&) {};
+  /// Sees the synced file just before it takes its name, and may throw.
   std::function<void(const std::filesystem::path& temporary)> admit = [](const std::filesystem::path&) {};
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 #include <sstream>
 
 #include "solver/output/bare_names.hpp"
@@ -22,6 +23,15 @@ bool stays_inside(const std::string& name) {
   return !name.empty() && (parent.empty() || parent == file_names::frames);
 }
 
+Checksum checksum_of(const fs::path& file, const std::string& name) {
+  return name.ends_with(".h5") ? Checksum::of_samples(file) : Checksum::of(file);
+}
+
+std::int64_t time_of_modification(const fs::path& file) {
+  std::error_code ignored;
+  return last_write_time(file, ignored).time_since_epoch().count();
+}
+
 }  // namespace
 
 FileList::FileList(fs::path folder) : folder_(std::move(folder)) {
@@ -35,12 +45,16 @@ FileList::FileList(fs::path folder) : folder_(std::move(folder)) {
   std::vector<std::string> bare = names();
   std::ranges::reverse(bare);
   for (const std::string& name : own_among_bare_names(folder_, bare))
-    enter(name, fingerprint(folder_ / name, name));
+    enter(name, {checksum_of(folder_ / name, name)});
 }
 
-// HDF5 files are only sampled: reading all of each frame again would slow the writer.
-Checksum FileList::fingerprint(const fs::path& file, const std::string& name) {
-  return name.ends_with(".h5") ? Checksum::of_samples(file) : Checksum::of(file);
+Fingerprint FileList::fingerprint(const fs::path& file, const std::string& name) {
+  Fingerprint found{checksum_of(file, name)};
+  // A checkpoint needs no stamp, since even a damaged one may be replaced.
+  if (name.ends_with(".h5") && name != file_names::checkpoint &&
+      found.checksum.bytes > Checksum::sampled_bytes)
+    found.stamp = Fingerprint::Stamp{time_of_modification(file), fast_hash_of(file)};
+  return found;
 }
 
 std::vector<std::string> FileList::names() const {
@@ -52,10 +66,18 @@ std::vector<std::string> FileList::names() const {
 }
 
 bool FileList::is_unchanged(const std::string& name, const Entry& entry) const {
+  const fs::path file = folder_ / name;
   std::error_code not_a_file;
-  const auto bytes = static_cast<std::int64_t>(file_size(folder_ / name, not_a_file));
-  return !not_a_file && std::ranges::count(entry.fingerprints, bytes, &Checksum::bytes) > 0 &&
-         std::ranges::count(entry.fingerprints, fingerprint(folder_ / name, name)) > 0;
+  const auto bytes = static_cast<std::int64_t>(file_size(file, not_a_file));
+  if (not_a_file) return false;
+  std::optional<Checksum> checksum;
+  return std::ranges::any_of(entry.fingerprints | std::views::reverse, [&](const Fingerprint& known) {
+    if (known.checksum.bytes != bytes) return false;
+    if (!checksum) checksum = checksum_of(file, name);
+    return known.checksum == checksum &&
+           (!known.stamp || known.stamp->modified == time_of_modification(file) ||
+            known.stamp->hash == fast_hash_of(file));
+  });
 }
 
 bool FileList::is_own(const std::string& name) const {
@@ -81,8 +103,10 @@ bool FileList::has_results() const {
 
 void FileList::enter_run(const std::string& name) { add_line(name); }
 
-void FileList::enter(const std::string& name, Checksum fingerprint) {
-  add_line(fmt::format("{}\tis {} {}", name, fingerprint.bytes, fingerprint.sum));
+void FileList::enter(const std::string& name, const Fingerprint& fingerprint) {
+  const auto& [checksum, stamp] = fingerprint;
+  add_line(fmt::format("{}\tis {} {}{}", name, checksum.bytes, checksum.sum,
+                       stamp ? fmt::format(" {} {}", stamp->modified, stamp->hash) : ""));
 }
 
 void FileList::enter_start(const std::string& name, Checksum start) {
@@ -104,7 +128,10 @@ void FileList::read_line(const std::string& line) {
   Checksum checksum;
   if (!(words >> verb >> checksum.bytes >> checksum.sum)) return;
   entry.start = verb == "begins" ? std::optional(checksum) : std::nullopt;
-  if (verb == "is") entry.fingerprints.push_back(checksum);
+  if (verb != "is") return;
+  entry.fingerprints.push_back({checksum});
+  if (Fingerprint::Stamp stamp; words >> stamp.modified >> stamp.hash)
+    entry.fingerprints.back().stamp = stamp;
 }
 
 }  // namespace stencilsim

@@ -14,6 +14,19 @@
 
 namespace stencilsim {
 
+/// What the list knows a whole file by.
+struct Fingerprint {
+  struct Stamp {
+    std::int64_t modified = 0;
+    std::uint64_t hash = 0;
+  };
+
+  Checksum checksum;
+  /// Covers what a checksum of samples leaves out. The hash of the whole file is compared only if the time of
+  /// modification differs, as it does after an edit and in a copy.
+  std::optional<Stamp> stamp = {};
+};
+
 class FileList {
  public:
   static constexpr const char* file_name = ".stencilsim-files";
@@ -24,8 +37,8 @@ class FileList {
 
   /// True if the name is that of a run's folder in a sweep, and not of a file.
   static bool is_run(const std::string& name) { return name.ends_with('/'); }
-  /// The checksum by which the list knows a whole file. `name` is the name that the file is to have.
-  static Checksum fingerprint(const std::filesystem::path& file, const std::string& name);
+  /// `name` is the name that the file is to have.
+  static Fingerprint fingerprint(const std::filesystem::path& file, const std::string& name);
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// All listed names, also those of files that are gone. The latest entry comes first.
@@ -37,7 +50,7 @@ class FileList {
   [[nodiscard]] bool has_results() const;
 
   void enter_run(const std::string& name);
-  void enter(const std::string& name, Checksum fingerprint);
+  void enter(const std::string& name, const Fingerprint& fingerprint);
   /// Enters a growing file. Until its next entry, a file that begins like this counts as the run's own, as
   /// long as the run's summary or case does.
   void enter_start(const std::string& name, Checksum start);
@@ -47,7 +60,7 @@ class FileList {
  private:
   struct Entry {
     /// Every fingerprint that the file ever had, since a kill may come between an entry and its file.
-    std::vector<Checksum> fingerprints;
+    std::vector<Fingerprint> fingerprints;
     std::optional<Checksum> start;
     std::size_t last_line = 0;
   };

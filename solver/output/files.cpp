@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
+#include <future>
 #include <sstream>
 #include <system_error>
 #include <utility>
@@ -106,7 +107,13 @@ void write_whole(const Destination& destination, const std::function<void(const 
   const fs::path temporary = temporary_for(destination.path);
   try {
     write(temporary);
-    File(temporary, O_WRONLY, destination.shown).sync();
+    File file(temporary, O_WRONLY, destination.shown);
+    const bool is_worth_a_thread = file.size() > 1 << 20;
+    std::future<void> examined =
+        std::async(is_worth_a_thread ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                   destination.examine, temporary);
+    file.sync();
+    examined.get();
     destination.admit(temporary);
     if (std::rename(temporary.c_str(), destination.path.c_str()) != 0)
       fail_to_write(destination.shown, errno);
@@ -131,6 +138,19 @@ void write_whole_in_pieces(const Destination& destination, const std::function<v
       if (waiting.size() >= portion) file.append(std::exchange(waiting, ""));
     });
     file.append(waiting);
+  });
+}
+
+bool is_linked(const fs::path& path) {
+  struct stat facts{};
+  return lstat(path.c_str(), &facts) == 0 && (S_ISLNK(facts.st_mode) || facts.st_nlink > 1);
+}
+
+void replace_by_copy(const Destination& destination) {
+  write_whole(destination, [&](const fs::path& temporary) {
+    std::error_code failure;
+    copy_file(destination.path, temporary, fs::copy_options::overwrite_existing, failure);
+    if (failure) fail_to_write(destination.shown, failure.value());
   });
 }
 

@@ -82,6 +82,11 @@ using AddText = std::function<void(std::string_view)>;
 /// Like write_whole_text(), for a text too long to hold: `write` hands it over piece by piece.
 void write_whole_in_pieces(const Destination& destination, const std::function<void(const AddText&)>& write);
 
+/// True for a symbolic link, and for a file with several hard links.
+bool is_linked(const std::filesystem::path& path);
+/// Breaks a link, so that changes to the file no longer show under its other names.
+void replace_by_copy(const Destination& destination);
+
 /// Returns an empty text if the file cannot be read.
 std::string text_of_file(const std::filesystem::path& path);
 

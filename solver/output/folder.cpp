@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 #include <system_error>
 #include <utility>
 
@@ -107,7 +108,9 @@ void Folder::read_list() { list_ = FileList(anchor()); }
 
 void Folder::lock_and_read(bool may_hold_results) {
   list_file_.emplace(directory_.value().open(FileList::file_name, O_RDWR | O_CREAT | O_APPEND));
-  if (!list_file_->try_lock(request_.is_shared))
+  // Another run may have replaced the list between the opening and the locking.
+  if (!list_file_->try_lock(request_.is_shared) ||
+      FileId::of(anchor() / FileList::file_name) != list_file_->id())
     refuse(request_.path, "is in use by another run; wait for it, or choose another with -o");
   read_list();
   if (!may_hold_results && !request_.is_shared && list_.has_results()) {
@@ -117,6 +120,18 @@ void Folder::lock_and_read(bool may_hold_results) {
   }
 }
 
+void Folder::break_link_of_list() {
+  // Other processes hold the list of a shared folder open. They only add lines, which do a backup no harm.
+  if (request_.is_shared || !is_linked(anchor() / FileList::file_name)) return;
+  Destination list = destination_of(FileList::file_name);
+  std::optional<File> copy;
+  list.admit = [&](const fs::path& temporary) {
+    copy.emplace(temporary, O_RDWR | O_APPEND, list.shown).wait_for_lock();
+  };
+  replace_by_copy(list);
+  list_file_.emplace(std::move(copy.value()));
+}
+
 void Folder::take() {
   if (!directory_) {
     make_folder(request_.path);
@@ -124,11 +139,13 @@ void Folder::take() {
   }
   // Results that have appeared since the first look are not those that the request meant.
   if (!list_file_) lock_and_read(false);
+  break_link_of_list();
   if (request_.has_frames) make_folder(path() / file_names::frames);
 }
 
 void Folder::clear() {
   if (!list_file_) return;
+  break_link_of_list();
   std::vector<std::string> names = list_.names();
   std::erase_if(names, [&](const std::string& name) {
     const fs::path run = (anchor() / name).parent_path();
@@ -187,13 +204,22 @@ void Folder::change_list(const Change& change) {
   list_file_.value().append(list_.take_new_lines());
 }
 
-Destination Folder::claim(const std::string& name) {
-  require_still_taken();
+Destination Folder::destination_of(const std::string& name) const {
   Destination destination(anchor() / name);
   destination.shown = request_.path / name;
-  destination.admit = [this, name](const fs::path& temporary) {
+  return destination;
+}
+
+Destination Folder::claim(const std::string& name) {
+  require_still_taken();
+  Destination destination = destination_of(name);
+  const auto fingerprint = std::make_shared<Fingerprint>();
+  destination.examine = [fingerprint, name](const fs::path& temporary) {
+    *fingerprint = FileList::fingerprint(temporary, name);
+  };
+  destination.admit = [this, fingerprint, name](const fs::path& temporary) {
     require_still_free(name);
-    enter(name, FileList::fingerprint(temporary, name));
+    enter(name, *fingerprint);
     // List a checkpoint by its start too, so that --force can replace a damaged one.
     if (name == file_names::checkpoint) enter_start(name, Checksum::of(temporary, superblock_bytes));
   };
@@ -207,6 +233,7 @@ void Folder::claim_run(std::size_t index) {
 
 File Folder::claim_growing(const std::string& name, Checksum start) {
   require_still_free(name);
+  if (is_linked(anchor() / name)) replace_by_copy(destination_of(name));
   enter_start(name, start);
   File file = open(name, O_WRONLY | O_CREAT | O_APPEND);
   file.truncate(start.bytes);
@@ -217,7 +244,7 @@ void Folder::enter_start(const std::string& name, Checksum start) {
   change_list([&] { list_.enter_start(name, start); });
 }
 
-void Folder::enter(const std::string& name, Checksum whole) {
+void Folder::enter(const std::string& name, const Fingerprint& whole) {
   change_list([&] { list_.enter(name, whole); });
 }
 

@@ -66,7 +66,7 @@ class Folder {
 
   /// Creates and locks the folder, if it has to. Call it before any change.
   void take();
-  /// Removes earlier results, those of a sweep's runs too.
+  /// Removes earlier results, those of a sweep's runs too. The folder must not be shared.
   void clear();
   /// Removes a file, unless it is the user's.
   void remove(const std::string& name);
@@ -74,11 +74,11 @@ class Folder {
   /// Says where to write a whole file. The writing fails if a file of the user's has taken the name.
   Destination claim(const std::string& name);
   void claim_run(std::size_t index);
-  /// Opens a file that grows, cut back to the length of `start`.
+  /// Opens a file that grows, cut back to the length of `start`. A link is first replaced by a copy.
   File claim_growing(const std::string& name, Checksum start);
   /// Lists a growing file by how it begins; enter() lists it by all that it holds in the end.
   void enter_start(const std::string& name, Checksum start);
-  void enter(const std::string& name, Checksum whole);
+  void enter(const std::string& name, const Fingerprint& whole);
   /// Takes the flags of open(2).
   [[nodiscard]] File open(const std::string& name, int flags) const;
   /// Waits until the list and the names of the files would outlast a loss of power.
@@ -86,6 +86,9 @@ class Folder {
 
  private:
   void lock_and_read(bool may_hold_results);
+  /// Gives the folder a list of its own if a backup by `cp -al` shares it, and moves the lock there.
+  void break_link_of_list();
+  [[nodiscard]] Destination destination_of(const std::string& name) const;
   [[nodiscard]] std::filesystem::path anchor() const;
   [[nodiscard]] bool is_input(const std::string& name) const;
   /// These two checks throw OutputError.

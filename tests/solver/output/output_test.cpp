@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "solver/case/text/diagnostics.hpp"
+#include "solver/output/checksum.hpp"
 #include "solver/output/output_stream.hpp"
 #include "solver/output/xdmf.hpp"
 #include "tests/support/case_runner.hpp"
@@ -121,6 +122,18 @@ TEST_P(Snapshots, KeepValuesAndCoordinatesInACompressedWindow) {
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(Snapshots);
+
+TEST(FastHash, SeesAChangeInEveryPartOfALargeFile) {
+  const Scratch scratch;
+  std::string bytes((9 << 20) + 3, 'x');
+  const std::uint64_t hash = fast_hash_of(scratch.write("file", bytes));
+  EXPECT_EQ(fast_hash_of(scratch.write("copy", bytes)), hash);
+  for (const int place : {0, (4 << 20) - 1, 4 << 20, 8 << 20, (9 << 20) + 2}) {
+    bytes[place] = 'y';
+    EXPECT_NE(fast_hash_of(scratch.write("file", bytes)), hash) << place;
+    bytes[place] = 'x';
+  }
+}
 
 }  // namespace
 }  // namespace stencilsim

@@ -123,6 +123,52 @@ TEST_F(UsersFiles, DoNotIncludeACopyOfTheFolderOrACheckpointThatIsCutShort) {
   EXPECT_FALSE(exists(folder() / file_names::checkpoint) || exists(folder() / file_names::frames));
 }
 
+TEST_F(UsersFiles, IncludeALargeFrameWithOneByteChangedButNotItsCopy) {
+  const Overrides large{"grid.cells=512", "time.end=1e-3", "snapshots={count: 2}", "checkpoint=none"};
+  run(Earlier::refuse, large);
+  const std::string name = file_names::frame(1);
+  const std::string original = file(name);
+  const fs::file_time_type later = last_write_time(folder() / name) + std::chrono::seconds(2);
+  const Checksum samples = Checksum::of_samples(folder() / name);
+  for (const std::size_t place : {std::size_t{20'000}, original.size() - 20'000}) {
+    std::string edited = original;
+    edited[place] ^= 1;
+    write(name, edited);
+    last_write_time(folder() / name, later);
+    ASSERT_EQ(Checksum::of_samples(folder() / name), samples);
+    expect_refusal(Earlier::replace, large, name);
+  }
+  write(name, original);
+  last_write_time(folder() / name, later);
+  run(Earlier::replace, {"snapshots=none"});
+  EXPECT_FALSE(exists(folder() / name));
+}
+
+TEST_F(UsersFiles, IncludeTheFileBehindALinkedTable) {
+  run(Earlier::refuse);
+  const std::string table = file("energy.csv");
+  rename(folder() / "energy.csv", scratch_.path() / "kept.csv");
+  create_symlink("../kept.csv", folder() / "energy.csv");
+  run(Earlier::resume, {"time.end=6"});
+  EXPECT_EQ(read_file(scratch_.path() / "kept.csv"), table);
+  EXPECT_THAT(file("energy.csv"), testing::AllOf(testing::StartsWith(table), HasSubstr("\n6,")));
+}
+
+TEST_F(UsersFiles, IncludeABackupOfHardLinks) {
+  const fs::path backup = scratch_.path() / "backup";
+  run(Earlier::refuse);
+  for (const Earlier earlier : {Earlier::resume, Earlier::replace}) {
+    const Contents before = contents();
+    fs::copy(folder(), backup, fs::copy_options::recursive | fs::copy_options::create_hard_links);
+    meanwhile([&] { EXPECT_THROW(Folder({folder(), {}, true}), InputError) << "the lock is lost"; });
+    run(earlier, {"time.end=6"});
+    remove_all(folder());
+    rename(backup, folder());
+    EXPECT_TRUE(contents() == before);
+  }
+  EXPECT_EQ(run(Earlier::resume, {"time.end=8"}).counters.time, 8);
+}
+
 TEST_F(UsersFiles, IncludeTheSnapshotThatACaseStartsFrom) {
   run(Earlier::refuse);
   const std::string frame = file(file_names::frame(2));
