@@ -189,4 +189,12 @@ std::string Axis::value(std::size_t index) const {
   return tidied(stretch.from + steps * stretch.step, stretch.largest) + stretch.text_or_unit;
 }
 
+std::vector<std::string> Axis::listed_values() const {
+  std::vector<std::string> values;
+  for (const Stretch& stretch : stretches_) {
+    if (!stretch.is_range) values.push_back(stretch.text_or_unit);
+  }
+  return values;
+}
+
 }  // namespace stencilsim::sweep

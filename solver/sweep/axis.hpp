@@ -24,6 +24,8 @@ class Axis {
   [[nodiscard]] std::size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
   /// The value with this index, as YAML.
   [[nodiscard]] std::string value(std::size_t index) const;
+  /// The values that were written out one by one, as opposed to those of a range.
+  [[nodiscard]] std::vector<std::string> listed_values() const;
 
  private:
   /// Evenly spaced numbers, worked out when asked for; or one value of any kind.

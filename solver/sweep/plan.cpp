@@ -191,6 +191,26 @@ void Plan::check_values() const {
   }
 }
 
+std::set<FileId> Plan::swept_files() const {
+  const std::filesystem::path folder = std::filesystem::path(source_).parent_path();
+  std::set<FileId> files;
+  for (std::size_t a = 0; a < axes_.size(); ++a) {
+    const std::function<void(const Node&)> look_at = [&](const Node& node) {
+      for (const Node& child : node.children) look_at(child);
+      if (node.kind != Node::Kind::scalar || (!takes_text_[a] && is_a_number(node.text, scope_))) return;
+      std::optional<FileId> file = FileId::of(folder / node.text);
+      // The paths of a case that comes through a pipe start at the current folder.
+      if (!file) file = FileId::of(node.text);
+      if (file) files.insert(*file);
+    };
+    for (const std::string& value : axes_[a].listed_values()) {
+      Diagnostics ignored;
+      ignored.attempt([&] { look_at(read_yaml_value(value, {}, ignored)); });
+    }
+  }
+  return files;
+}
+
 std::string Plan::describe(std::size_t index) const {
   std::vector<std::string> settings = values(index);
   for (std::size_t a = 0; a < axes_.size(); ++a) settings[a] = axes_[a].key() + '=' + settings[a];

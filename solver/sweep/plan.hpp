@@ -1,10 +1,12 @@
 // The points of a sweep, and the case at each.
 #pragma once
 
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "solver/output/files.hpp"
 #include "solver/run/case.hpp"
 #include "solver/sweep/axis.hpp"
 
@@ -25,6 +27,8 @@ class Plan {
   [[nodiscard]] Case read(std::size_t index, const DeviceSource& device) const;
   /// Checks each value of each axis against the key table, which is quick and needs no device.
   void check_values() const;
+  /// The files that the swept values name. It reads no case, so any text that is a file's path counts.
+  [[nodiscard]] std::set<FileId> swept_files() const;
 
   /// Names a point, as in "0003 (radius=2, seed=5)".
   [[nodiscard]] std::string describe(std::size_t index) const;

@@ -163,9 +163,12 @@ class Runner {
   bool has_worked_ = false;
 };
 
-Survey validate_with_folders(const Plan& plan, const Request& request) {
-  return validate(plan, request, [&](std::size_t index, const Case& job) {
-    FolderChoice own = request.folder;
+Survey validate_with_folders(const Plan& plan, const Request& request, const SweepFolder& folder) {
+  FolderChoice choice = request.folder;
+  // A run must spare what the others read, even if this call does not validate them.
+  if (folder.has_files_at_stake()) choice.inputs.merge(plan.swept_files());
+  Survey survey = validate(plan, request, [&](std::size_t index, const Case& job) {
+    FolderChoice own = choice;
     own.path /= file_names::run(index);
     try {
       // Making a sink changes nothing, and throws if the run could not have its folder.
@@ -176,6 +179,8 @@ Survey validate_with_folders(const Plan& plan, const Request& request) {
       return;  // A damaged checkpoint fails only its own run.
     }
   });
+  survey.inputs.merge(choice.inputs);
+  return survey;
 }
 
 std::set<FileId> leaders_inputs(const Survey& survey, Team& team) {
@@ -241,7 +246,7 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   Survey survey;
   if (team.leads()) {
     folder.emplace(plan, request.folder, request.run, request.index);
-    survey = validate_with_folders(plan, request);
+    survey = validate_with_folders(plan, request, *folder);
   }
   if (team.from_leader(request.run.is_asked_to_stop())) return {indices.size()};
   for (const std::string& warning : survey.warnings) request.run.warn(warning);

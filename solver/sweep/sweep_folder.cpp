@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 #include <utility>
 
 #include "solver/output/checksum.hpp"
@@ -20,12 +21,14 @@ namespace {
 constexpr const char* identity_name = ".stencilsim-sweep";
 constexpr const char* turn_name = ".stencilsim-turn";
 
-std::string identity_of(const Plan& plan) {
+/// Takes only the first `most_values` of the first axis.
+std::string identity_of(const Plan& plan, std::size_t most_values = max_runs) {
   std::string lines = fmt::format("format {}\n", format_version);
   for (const Axis& axis : plan.axes()) {
+    const std::size_t count = std::min(axis.size(), std::exchange(most_values, max_runs));
     Checksum values;
-    for (std::size_t i = 0; i < axis.size(); ++i) values.add(axis.value(i) + '\n');
-    lines += fmt::format("{} {} {}\n", axis.key(), axis.size(), values.sum);
+    for (std::size_t i = 0; i < count; ++i) values.add(axis.value(i) + '\n');
+    lines += fmt::format("{} {} {}\n", axis.key(), count, values.sum);
   }
   return lines;
 }
@@ -36,6 +39,10 @@ TableFormat with_columns_of(const StackedTable& stacked, TableFormat format) {
     if (std::ranges::count(format.columns, column) == 0) format.chart.panels.push_back({{column}});
   }
   return format;
+}
+
+bool is_stacked(const std::string& name) {
+  return name != index_table && name != identity_name && !FileList::is_run(name);
 }
 
 bool has_ended(const std::string& status) {
@@ -63,17 +70,44 @@ bool SweepFolder::holds_this_sweep() const {
   return text_of_file(folder_.path() / identity_name) == identity_;
 }
 
+bool SweepFolder::extends_held_sweep() const {
+  const std::string held = text_of_file(folder_.path() / identity_name);
+  std::string skipped;
+  std::size_t count = 0;
+  std::istringstream words(held);
+  getline(words, skipped);
+  return !plan_.axes().empty() && words.ignore(std::ssize(plan_.axes().front().key())) >> count &&
+         identity_of(plan_, count) == held;
+}
+
+bool SweepFolder::has_files_at_stake() const {
+  return !index_ || folder_.has(file_names::run(*index_)) ||
+         std::ranges::any_of(folder_.list().names(),
+                             [&](const std::string& name) { return is_stacked(name) && folder_.has(name); });
+}
+
 void SweepFolder::check_owner() const {
-  if (holds_this_sweep() || earlier_ == Earlier::replace || !folder_.list().has_results()) return;
+  if (holds_this_sweep() || !folder_.list().has_results()) return;
+  const char* remedy = "add --force to replace them";
+  if (index_ && !extends_held_sweep()) {
+    remedy = "--index replaces no run but its own, so use --force without it to replace them";
+  } else if (earlier_ == Earlier::replace) {
+    return;
+  } else if (index_) {
+    remedy = "add --force to do this run beside them";
+  }
   throw InputError(
       {}, fmt::format("the folder {} holds other results than those of this sweep's keys and values; "
-                      "add --force to replace them, or choose another with -o",
-                      folder_.path().string()));
+                      "{}, or choose another folder with -o",
+                      folder_.path().string(), remedy));
 }
 
 std::optional<std::string> SweepFolder::change_of(std::size_t index, Leeway leeway,
                                                   const DeviceSource& device) const {
   const std::optional<StoredCase> stored = StoredCase::in(FileList(folder_.path() / file_names::run(index)));
+  // Without its case, a finished run cannot be shown to belong with the others.
+  if (!stored && leeway == Leeway::only_in_storage && stated_status(index) == "finished")
+    return "its case.yaml has been changed or removed";
   if (!stored) return std::nullopt;
   try {
     const Case job = plan_.read(index, device);
@@ -125,7 +159,12 @@ void SweepFolder::take(const std::vector<TableFormat>& tables, const std::set<Fi
   }
   folder_.require_free(wanted);
   if (!holds_this_sweep() || (replaces && !index_)) {
-    folder_.clear();
+    if (index_) {
+      remove_stacked_tables();
+      folder_.remove(index_table);
+    } else {
+      folder_.clear();
+    }
     write_whole_text(folder_.claim(identity_name), identity_);
   }
   if (index_) claim_run(*index_);
@@ -205,7 +244,7 @@ bool SweepFolder::has_stacked_tables() const {
 // The stacked tables of an earlier call would no longer match what the runs hold.
 void SweepFolder::remove_stacked_tables() {
   for (const std::string& name : folder_.list().names()) {
-    if (name != index_table && name != identity_name && !FileList::is_run(name)) folder_.remove(name);
+    if (is_stacked(name)) folder_.remove(name);
   }
 }
 

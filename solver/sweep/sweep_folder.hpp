@@ -31,7 +31,11 @@ class SweepFolder {
 
   [[nodiscard]] std::filesystem::path path() const { return folder_.path(); }
 
-  /// Makes the folder this sweep's, and removes what --force replaces. `tables` are the monitors' files.
+  /// False if this call can replace no earlier result, as is usual in a job array.
+  [[nodiscard]] bool has_files_at_stake() const;
+
+  /// Makes the folder this sweep's, and removes what --force replaces. With an index it removes no run.
+  /// `tables` are the monitors' files.
   void take(const std::vector<TableFormat>& tables, const std::set<FileId>& inputs,
             const DeviceSource& device);
   /// Enters a run's folder in the list. take() has done so for `index`.
@@ -45,6 +49,9 @@ class SweepFolder {
   /// Keeps the other processes waiting, and reads what they have entered in the list.
   [[nodiscard]] File take_turn();
   [[nodiscard]] bool holds_this_sweep() const;
+  /// True if this sweep is the folder's with more values at the end of its first axis. Each run in the folder
+  /// then keeps its number.
+  [[nodiscard]] bool extends_held_sweep() const;
   void check_owner() const;
   void check_case_of_latest_run(const DeviceSource& device) const;
   /// How the case of a run in the folder differs from the one that it has now.

@@ -4,6 +4,7 @@
 
 #include "kernels/dispatch.hpp"
 #include "solver/models.hpp"
+#include "solver/output/file_list.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim::sweep {
@@ -152,6 +153,54 @@ TEST_P(Sweep, CallsByIndexNeverStackRunsOfTwoCases) {
   longer.emplace_back("time.steps=160");
   EXPECT_FALSE(sweep(longer, Earlier::resume, 0).is_gathered || has("probe.csv"));
   EXPECT_TRUE(sweep(longer, Earlier::resume, 1).is_gathered && has("probe.csv"));
+}
+
+TEST_P(Sweep, ACallByIndexKeepsTheOtherRunsWhenValuesAreAppendedAndRefusesOtherValues) {
+  const std::string second = "sources.0.amplitude=1,2";
+  sweep({"radius=3mm:3mm:1mm", second});
+  const std::string stacked = file("probe.csv");
+  for (const Overrides& other :
+       {Overrides{"radius=2mm,3mm", second}, {"radius=3mm:3mm:1mm", second + ",3"}, {second}}) {
+    EXPECT_THAT([&] { sweep(other, Earlier::replace, 1); },
+                ThrowsMessage<InputError>(HasSubstr("--index replaces no run but its own")));
+  }
+  EXPECT_EQ(file("probe.csv"), stacked);
+
+  const Overrides longer{"radius=3mm:4mm:1mm", second};
+  EXPECT_THROW(sweep(longer, Earlier::resume, 2), InputError);
+  EXPECT_FALSE(sweep(longer, Earlier::replace, 2).is_gathered || has("probe.csv"));
+  EXPECT_TRUE(sweep(longer, Earlier::replace, 3).is_gathered);
+  EXPECT_THAT(file("probe.csv"), testing::AllOf(testing::StartsWith(stacked), HasSubstr("\n3,0.004,2,")));
+}
+
+TEST_P(Sweep, AnAppendedRunIsNotStackedWithRunsOfAnotherOrAnUnknownCase) {
+  sweep({"radius=3mm,4mm"});
+  remove(scratch().path() / "0001/case.yaml");
+  EXPECT_FALSE(sweep({"radius=3mm,4mm,5mm", "sources.0.amplitude=2"}, Earlier::replace, 2).is_gathered);
+  EXPECT_EQ(file("sweep.csv"), "index,radius,status\n0,0.003,pending\n1,0.004,pending\n2,0.005,finished\n");
+  EXPECT_TRUE(has("0000/probe.csv") && has("0001/probe.csv"));
+}
+
+TEST_P(Sweep, ARunSparesTheFileThatAnotherReads) {
+  const Overrides words{"sources.0.waveform={type: ricker, frequency: 10 GHz},{type: samples, file: " +
+                        (scratch().path() / "0000/probe.csv").string() + "}"};
+  sweep(words, Earlier::refuse, 0);
+  for (const std::optional<std::size_t> index : {std::optional<std::size_t>(0), {}}) {
+    EXPECT_THAT(
+        [&] { sweep(words, Earlier::replace, index); },
+        ThrowsMessage<InputError>(HasSubstr("probe.csv, which this run would write. The case reads it")));
+  }
+}
+
+TEST_P(Sweep, ForceLeavesABackupOfHardLinksWhole) {
+  namespace fs = std::filesystem;
+  sweep({"radius=3mm,4mm"});
+  const Scratch backup;
+  fs::copy(scratch().path(), backup.path(),
+           fs::copy_options::recursive | fs::copy_options::create_hard_links);
+  sweep({"radius=5mm,6mm"}, Earlier::replace);
+  EXPECT_TRUE(FileList(backup.path()).is_own("sweep.csv"));
+  EXPECT_TRUE(FileList(backup.path() / "0001").is_own("probe.csv"));
 }
 
 TEST_P(Sweep, ACallByIndexLooksOnlyAtRunsThatAreNotKnownToHaveEnded) {
