@@ -1,5 +1,5 @@
 // The functions that free energies use most. Unlike those of the C library, they vectorise on a CPU, and have
-// the same bits on every device. log and exp are within an ulp of the truth, and the others within a few.
+// the same bits on every device. log and exp are within 1.5 ulp of the truth, and the others within 4.
 #pragma once
 
 #include <cmath>
@@ -37,35 +37,53 @@ STENCILSIM_INLINE Real polynomial([[maybe_unused]] Real x, double first, Rest...
   }
 }
 
-/// (ln(1 + f) − f + f²/2)/f³ for 1 + f in [√½, √2], interpolated at Chebyshev points.
+/// a/b, rounded as ever, for b between 1 and 4 and an `a` that is 0 or of ordinary size. On a GPU that spares
+/// the call which a division keeps ready for other operands, and the registers that such a call takes.
+STENCILSIM_INLINE double ordinary_quotient(double a, double b) {
+#ifdef __CUDA_ARCH__
+  double inverse = 0;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+  const double miss = fused(-b, inverse, 1.0);
+  inverse = fused(inverse, fused(miss, miss, miss), inverse);
+  inverse = fused(inverse, fused(-b, inverse, 1.0), inverse);
+  return fused(inverse, fused(-b, a * inverse, a), a * inverse);
+#else
+  return a / b;
+#endif
+}
+
+/// ln(1 + f) − f + plus, for 1 + f in [√½, √2]. The polynomials interpolate their series at Chebyshev points.
 template <class Real>
-STENCILSIM_INLINE Real logarithm_tail(Real f) {
+STENCILSIM_INLINE Real logarithm_tail(Real f, Real plus) {
   if constexpr (Floating<Real>::is_wide) {
-    return polynomial(f, 0.33333333333333337, -0.2499999999999993, 0.19999999999993223, -0.16666666666697305,
-                      0.14285714287591747, -0.12499999997109275, 0.11111110909840209, -0.09999999996315717,
-                      0.09090919876036514, -0.08333345056511442, 0.0769198811924824, -0.07142232046179074,
-                      0.06671985565453885, -0.06265031916429034, 0.05837018313258674, -0.05368280023590842,
-                      0.05371877658931715, -0.06129563006526532, 0.05666425016667833, -0.02506123595882792);
+    // ln(1 + f) = 2·atanh(s). Even and odd powers go apart, which halves the chain of dependent operations.
+    const Real s = ordinary_quotient(f, 2 + f);
+    const Real z = s * s;
+    const Real even =
+        polynomial(z * z, 0.666666666666667, 0.2857142862597826, 0.18182889158299903, 0.14616463258958007);
+    const Real odd = polynomial(z * z, 0.399999999998995, 0.22222211134341624, 0.15331720502376558);
+    return fused(s, fused(z, fused(z, odd, even), -f), plus);
   } else {
-    return polynomial(f, 0.333333307, -0.250003064, 0.200010451, -0.166412814, 0.142144958, -0.129981841,
-                      0.126223213, -0.0790274467);
+    return fused(f * f,
+                 polynomial(f, -0.5, 0.333333307, -0.250003064, 0.200010451, -0.166412814, 0.142144958,
+                            -0.129981841, 0.126223213, -0.0790274467),
+                 plus);
   }
 }
 
+/// A denormal counts as 0, as it does in every kernel.
 template <class Real>
 STENCILSIM_INLINE Real logarithm(Real x) {
   using F = Floating<Real>;
-  const bool is_denormal = x < F::Limits::min();
   // x = 2^k·(1 + f), with 1 + f in [√½, √2).
   const Tag<Real> root_half = tag_in(Real(0.7071067811865476));
-  const Tag<Real> shifted = tag_in(is_denormal ? x * F::integer_scale : x) + (tag_in(Real{1}) - root_half);
-  const Real k = carrying<Real>(shifted >> F::fraction_bits | tag_in(F::integer_scale)) -
-                 (is_denormal ? F::integer_scale + (F::bias + F::fraction_bits) : F::integer_scale + F::bias);
+  const Tag<Real> shifted = tag_in(x) + (tag_in(Real{1}) - root_half);
+  const Real k =
+      carrying<Real>(shifted >> F::fraction_bits | tag_in(F::integer_scale)) - (F::integer_scale + F::bias);
   const Real f = carrying<Real>((shifted & ((Tag<Real>{1} << F::fraction_bits) - 1)) + root_half) - 1;
-  const Real small_part = fused(f * f, fused(logarithm_tail(f), f, Real(-0.5)), k * F::ln2_low);
-  Real result = fused(k, F::ln2_high, f + small_part);
+  Real result = fused(k, F::ln2_high, f + logarithm_tail(f, k * F::ln2_low));
   result = x <= F::Limits::max() ? result : x;
-  result = x == 0 ? -F::Limits::infinity() : result;
+  result = x < F::Limits::min() ? -F::Limits::infinity() : result;
   return x < 0 ? F::Limits::quiet_NaN() : result;
 }
 

@@ -19,6 +19,8 @@ void loop(InstructionSet vectors, int count, Real* out,
       auto [a, b, c] = operands;
       Real* to = out;
       for (const Real* const end = to + count; to < end; to += block) {
+        // Unrolled any further, it would be gone before the vectoriser saw it.
+#pragma GCC unroll 4
         STENCILSIM_INDEPENDENT_ITERATIONS
         for (int i = 0; i < block; ++i) to[i] = evaluate<op>(a.values[i], b.values[i], c.values[i]);
         a.values += a.step;
