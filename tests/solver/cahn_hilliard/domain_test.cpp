@@ -84,7 +84,7 @@ TEST_P(Domains, StaySealedByAWallThatIsThinnerThanACell) {
         {"{shape: rectangle, min: [-1, 4.5], max: [50, 4.51], subtract: true}", "y > 4.5"},
         {"{shape: ring, center: [23, 12], radii: [7, 7.05], subtract: true}", "hypot(x - 23, y - 12) < 7"}}) {
     for (const char* angle : {"contact_angle=90", "contact_angle={domain: 89.999}"}) {
-      const Table table = run(uneven_mixture, {fmt::format("domain=[{}]", wall), angle,
+      const Table table = run(uneven_mixture, {fmt::format("domain=[{}]", wall), angle, "boundary=no-flux",
                                                fmt::format("initial=if({}, 1, 1.3)", beyond),
                                                "monitors=[{type: probe, position: [23, 9], count: 2}]"})
                               .table("probe");

@@ -46,7 +46,8 @@ TEST_P(LongRangeEnergy, MakesTheFreeEnergyFall) {
 TEST_P(LongRangeEnergy, LeavesEachPieceOfADomainItsOwnMass) {
   const Overrides pieces =
       copolymer + Overrides{"domain=[{shape: rectangle, min: [20, -1], max: [25, 40], subtract: true}]",
-                            "initial=(x < 22 ? 0.3 : -0.2) + 0.1 * cos(2 * pi * y / 30.4)", "time.end=50"};
+                            "initial=if(x < 22, 0.3, -0.2) + 0.1 * cos(2 * pi * y / 30.4)", "time.end=50",
+                            "boundary=no-flux"};
   for (const Overrides& change :
        {Overrides{}, Overrides{"time.method=euler"}, Overrides{"thermal_noise=1e-9"}}) {
     const Results results = run(uneven_mixture, pieces + change);

@@ -47,9 +47,9 @@ TEST_P(MixtureMaterials, KeepTheirAccuracyInFloat32WhateverTheirUnits) {
 
 TEST_P(MixtureMaterials, HaveTheExactPotentialOfFloryHugginsUpToItsEnds) {
   for (const double c : {1e-12, 1e-5, 0.3, 1 - 1e-9}) {
-    const Frame mu =
-        run(uneven_mixture, {flory_huggins, fmt::format("initial={}", c), "time={steps: 1, method: euler}"})
-            .frame("mu");
+    const Frame mu = run(uneven_mixture, {flory_huggins, fmt::format("initial={}", c),
+                                          "time={steps: 1, step: 1e-16, method: euler}"})
+                         .frame("mu");
     EXPECT_NEAR(mu.values.front(), std::log(c / (1 - c)) + 3 * (1 - 2 * c), 2e-14) << c;
   }
 }
