@@ -8,7 +8,6 @@
 
 #include "kernels/core/parallel.hpp"
 #include "kernels/core/philox.hpp"
-#include "kernels/expression/row_program.hpp"
 #include "solver/geometry/shapes/pixel_mean.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -100,8 +99,7 @@ InitialField::FormulaRow InitialField::evaluate_row(int y) const {
   if (initial_.image || value_.formula().is_constant()) return {};
   std::vector<double> values(mesh_.x().cells);
   for (int x = 0; x < mesh_.x().cells; ++x) values[x] = mesh_.x().position(x + 0.5);
-  const Formula along_x = value_.formula().along_row(mesh_.y().position(y + 0.5));
-  expression::RowProgram<double>(along_x.function(), 1).map(values, values);
+  value_.formula().evaluate_row(mesh_.y().position(y + 0.5), values);
   return {y, std::move(values)};
 }
 

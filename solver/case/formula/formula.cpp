@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "kernels/expression/row_program.hpp"
+
 namespace stencilsim {
 
 using expression::Expr;
@@ -29,6 +31,10 @@ Formula Formula::along_row(double y) const {
   Graph graph;
   return Formula(
       graph.call(function_, {graph.variable(0), graph.constant(y)}, Graph::Arguments::as_constants).front());
+}
+
+void Formula::evaluate_row(double y, std::span<double> values) const {
+  expression::RowProgram<double>(along_row(y).function_, 1).map(values, values);
 }
 
 }  // namespace stencilsim

@@ -1,6 +1,7 @@
 // A parsed formula, ready to evaluate.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "kernels/expression/graph.hpp"
@@ -21,6 +22,8 @@ class Formula {
   [[nodiscard]] bool is_same_as(const Formula& other) const;
   /// A formula of x and y, as one of x along the line at this y. All that does not depend on x is worked out.
   [[nodiscard]] Formula along_row(double y) const;
+  /// Replaces each x by the value at (x, y), in vectorised loops.
+  void evaluate_row(double y, std::span<double> values) const;
   [[nodiscard]] const expression::Function& function() const { return function_; }
 
  private:

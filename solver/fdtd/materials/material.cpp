@@ -41,15 +41,17 @@ Material read_coefficients(const Value& entry, const Vacuum& vacuum) {
   const Value* given = entry.one_of({"epsilon", "index"});
   if (given == nullptr) return material;
   // n² = ε·μ.
-  const auto epsilon_at = [formula = given->formula(), is_index = given->key() == "index",
-                           mu = material.mu](Point at) {
-    const double value = formula(at[0], at[1]);
+  const auto epsilon_of = [is_index = given->key() == "index", mu = material.mu](double value) {
     return is_index ? value * std::abs(value) / mu : value;
   };
-  if (!given->formula().is_constant()) {
-    material.graded = epsilon_at;
+  if (const Formula& formula = given->formula(); !formula.is_constant()) {
+    material.graded = [=](Point at) { return epsilon_of(formula(at[0], at[1])); };
+    material.graded_row = [=](double y, std::span<double> values) {
+      formula.evaluate_row(y, values);
+      std::ranges::transform(values, values.begin(), epsilon_of);
+    };
     material.location = given->location();
-  } else if (material.epsilon = epsilon_at({}); material.epsilon <= 0) {
+  } else if (material.epsilon = epsilon_of(formula()); material.epsilon <= 0) {
     given->fail("must be greater than 0: a permittivity that is not positive at all frequencies cannot be "
                 "stable. For a metal, give a drude pole");
   }

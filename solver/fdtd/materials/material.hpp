@@ -3,6 +3,7 @@
 #include <complex>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct Material {
   bool is_perfect_conductor = false;
   /// If set, this gives epsilon at each position.
   std::function<double(Point)> graded = {};
+  /// If set, a quicker way to the same numbers along the line at one y. It replaces each x by its epsilon.
+  std::function<void(double y, std::span<double> values)> graded_row = {};
   /// Where the case defines the graded permittivity, or the data that have a validity.
   Location location = {};
   std::optional<Validity> validity = {};

@@ -13,27 +13,42 @@
 namespace stencilsim::fdtd {
 namespace {
 
-void sample_graded_row(Media& media, const Component& component, int y) {
+/// The points of a row that take their constants from a graded material, by its label.
+std::map<Label, std::vector<int>> graded_columns(const Media& media, const Component& component, int y) {
   const YeeGrid& grid = media.grid();
-  std::map<Label, Interval> seen;
+  std::map<Label, std::vector<int>> columns;
   for (int x = 0; x < grid.points().width; ++x) {
     const Label label = media.label(component, x, y);
-    const Material& material = media.materials()[label];
-    if (!material.graded || media.has_own(component, x, y)) continue;
+    if (!media.materials()[label].graded || media.has_own(component, x, y)) continue;
     const Point center = grid.position(component.lattice, x, y);
     const bool is_beyond_wall = grid.mesh.x().in_cells(center[0]) > grid.mesh.x().cells ||
                                 grid.mesh.y().in_cells(center[1]) > grid.mesh.y().cells;
-    if (is_beyond_wall) continue;
-    Constants constants{graded_epsilon(material, center), material.conductivity, material.mu};
-    if (media.options().smoothing) {
-      const std::vector<Ingredient> samples = graded_samples(material, center, constants.epsilon, grid.mesh);
-      if (!samples.empty()) constants = average(samples, component.direction, grid.mesh).constants;
-    }
-    media.set_constants(component, x, y, constants);
-    Interval& range = seen.try_emplace(label, Interval{HUGE_VAL, -HUGE_VAL}).first->second;
-    range = {std::min(range.low, constants.epsilon), std::max(range.high, constants.epsilon)};
+    if (!is_beyond_wall) columns[label].push_back(x);
   }
-  for (const auto& [label, range] : seen) media.widen_range(label, range);
+  return columns;
+}
+
+void sample_graded_row(Media& media, const Component& component, int y) {
+  const YeeGrid& grid = media.grid();
+  const double height = grid.position(component.lattice, 0, y)[1];
+  for (const auto& [label, columns] : graded_columns(media, component, y)) {
+    const Material& material = media.materials()[label];
+    std::vector<double> centers;
+    for (const int x : columns) centers.push_back(grid.position(component.lattice, x, y)[0]);
+    Interval range{HUGE_VAL, -HUGE_VAL};
+    for (std::size_t i = 0;
+         const auto [epsilon, is_uneven] : graded_cells(material, centers, height, grid.mesh)) {
+      Constants constants{epsilon, material.conductivity, material.mu};
+      if (is_uneven && media.options().smoothing) {
+        constants = average(graded_samples(material, {centers[i], height}, epsilon, grid.mesh),
+                            component.direction, grid.mesh)
+                        .constants;
+      }
+      media.set_constants(component, columns[i++], y, constants);
+      range = {std::min(range.low, constants.epsilon), std::max(range.high, constants.epsilon)};
+    }
+    media.widen_range(label, range);
+  }
 }
 
 /// In TM the mean of ε(ω) over a node's cell is all that a strong material needs.
