@@ -58,7 +58,7 @@ string(JOIN : long_physics
   Kinetics.OfARippleAreCapillaryWithExplicitMethods/*
   Materials.StayStable*
   MixtureMaterials.KeepTheirMassOverTheManyStagesOfFloat32/*
-  MixtureMaterials.HaveTheBitsOfTheReferenceInEveryCompiledEquation/*
+  MixtureBits.*
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
   Mixtures.SeparateAsPfhub1Says/*
   Patterns.OfABlockCopolymerStopAtTheirPeriod/*

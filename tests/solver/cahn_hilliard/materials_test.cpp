@@ -54,28 +54,41 @@ TEST_P(MixtureMaterials, HaveTheExactPotentialOfFloryHugginsUpToItsEnds) {
   }
 }
 
-TEST_P(MixtureMaterials, HaveTheBitsOfTheReferenceInEveryCompiledEquation) {
-  const Overrides common{"grid.cells=[150, 97]", "initial={value: 0.5, noise: 0.1}", "contact_angle=70",
-                         "domain=[{shape: circle, center: [20, 9], radius: 12, subtract: true}]",
-                         "monitors=none"};
-  for (const char* precision : {"precision=float32", "precision=float64"}) {
-    for (const std::string& energy : {std::string("long_range=0.01"), flory_huggins}) {
-      for (const char* mobility : {"mobility=0.5", "mobility=c * (1 - c)"}) {
-        for (const Overrides& time : {Overrides{"time={method: euler, step: 0.004, steps: 19}"},
-                                      Overrides{"time={method: rkc, step: 0.2, steps: 2}"},
-                                      Overrides{"time={step: 0.004, steps: 19}", "thermal_noise=1e-4"}}) {
-          const Overrides all = common + time + Overrides{precision, energy, mobility};
-          const Results tuned = run(uneven_mixture, all);
-          const Results plain = run_on_reference(uneven_mixture, all);
-          for (const char* field : {"c", "mu"}) {
-            ASSERT_EQ(
-                largest_difference(inside(tuned.frame(field).values), inside(plain.frame(field).values)), 0)
-                << testing::PrintToString(all);
-          }
+class MixtureBits : public CaseTest {
+ protected:
+  void expect_those_of_the_reference(const Overrides& material) {
+    const Overrides common{"grid.cells=[150, 97]", "initial={value: 0.5, noise: 0.1}", "contact_angle=70",
+                           "domain=[{shape: circle, center: [20, 9], radius: 12, subtract: true}]",
+                           "monitors=none"};
+    for (const char* mobility : {"mobility=0.5", "mobility=c * (1 - c)"}) {
+      for (const Overrides& time : {Overrides{"time={method: euler, step: 0.004, steps: 19}"},
+                                    Overrides{"time={method: rkc, step: 0.2, steps: 2}"},
+                                    Overrides{"time={step: 0.004, steps: 19}", "thermal_noise=1e-4"}}) {
+        const Overrides all = common + time + material + Overrides{mobility};
+        const Results tuned = run(uneven_mixture, all);
+        const Results plain = run_on_reference(uneven_mixture, all);
+        for (const char* field : {"c", "mu"}) {
+          ASSERT_EQ(largest_difference(inside(tuned.frame(field).values), inside(plain.frame(field).values)),
+                    0)
+              << testing::PrintToString(all);
         }
       }
     }
   }
+};
+
+// These are apart because a GPU compiles many kernels for each.
+TEST_P(MixtureBits, OfAPolynomialInFloat32) {
+  expect_those_of_the_reference({"precision=float32", "long_range=0.01"});
+}
+TEST_P(MixtureBits, OfAPolynomialInFloat64) {
+  expect_those_of_the_reference({"precision=float64", "long_range=0.01"});
+}
+TEST_P(MixtureBits, OfLogarithmsInFloat32) {
+  expect_those_of_the_reference({"precision=float32", flory_huggins});
+}
+TEST_P(MixtureBits, OfLogarithmsInFloat64) {
+  expect_those_of_the_reference({"precision=float64", flory_huggins});
 }
 
 TEST_P(MixtureMaterials, SettleAtTheBinodalOfFloryHuggins) {
@@ -200,6 +213,7 @@ TEST(MixtureWarnings, ComeOnlyWhereTheyAreDue) {
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(MixtureMaterials);
+INSTANTIATE_ON_TUNED_DEVICES(MixtureBits);
 
 }  // namespace
 }  // namespace stencilsim
