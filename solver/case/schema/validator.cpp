@@ -237,7 +237,7 @@ void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
       throw InputError(entry.key_location, fmt::format("unknown key {}{}", in_quotes(entry.key),
                                                        suggestion(entry.key, {type.tag})));
     }
-    value.fail(fmt::format("needs the key '{}': {}", type.tag, listed(names_of(type.keys))));
+    value.fail(fmt::format("needs the key '{}'. {}", type.tag, listed(names_of(type.keys))));
   }
   // Copy only the variants' names: a case may have a hundred thousand shapes, and whole variants are slow to
   // copy.
@@ -292,7 +292,7 @@ Value Validator::read_key(const Value& parent, const Node* node, const Key& key)
   const std::string path = is_shorthand ? parent.path_ : joined(parent.path_, key.name);
   if (node != nullptr && !counts_as_absent(*node, key)) return validate(*node, key.type, path);
   if (key.presence == Presence::required)
-    parent.fail(fmt::format("needs the key '{}': {}", key.name, key.help));
+    parent.fail(fmt::format("needs the key '{}'. {}", key.name, key.help));
 
   Value value;
   if (!key.default_value.empty()) {

@@ -1,4 +1,4 @@
-// The examples of docs/periodic.md, at low resolution, against their known answers.
+// The examples of docs/periodic.md and ports-and-beams.md, at low resolution, against their known answers.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
