@@ -12,10 +12,9 @@ namespace stencilsim {
 class SharedLibrary {
  public:
   /// Looks where the system does, and then in `folder`. The message for a missing one ends with `advice`.
-  SharedLibrary(const std::string& name, const std::string& folder, const std::string& advice) : name_(name) {
-    for (const std::string& path : {name, folder + "/" + name}) {
-      if (handle_ == nullptr) handle_ = dlopen(path.c_str(), RTLD_LAZY);
-    }
+  SharedLibrary(const std::string& name, const std::string& folder, const std::string& advice)
+      : name_(name), handle_(dlopen(name.c_str(), RTLD_LAZY)) {
+    if (handle_ == nullptr) handle_ = dlopen((folder + "/" + name).c_str(), RTLD_LAZY);
     if (handle_ == nullptr) throw DeviceError("cannot load " + name + ", " + advice);
   }
 
@@ -28,7 +27,7 @@ class SharedLibrary {
 
  private:
   std::string name_;
-  void* handle_ = nullptr;
+  void* handle_;
 };
 
 }  // namespace stencilsim

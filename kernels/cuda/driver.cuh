@@ -11,7 +11,7 @@ namespace stencilsim::cuda {
 /// As CUDA 12.0 defined the function. Throws DeviceError if the driver lacks it.
 void* find_in_driver(const char* name);
 
-#define STENCILSIM_DRIVER(function) reinterpret_cast<decltype(&function)>(find_in_driver(#function))
+#define STENCILSIM_DRIVER(function) reinterpret_cast<decltype(&(function))>(find_in_driver(#function))
 
 void check(CUresult status, const char* doing);
 

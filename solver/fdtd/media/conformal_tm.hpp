@@ -27,7 +27,7 @@ class ConformalTm {
   [[nodiscard]] bool is_wire(std::size_t rank) const;
   /// The radius of a wire, if this is its nearest node and no later shape hides it; else 0.
   [[nodiscard]] double wire_radius(std::size_t rank, int x, int y, const Patch& patch) const;
-  void set_edge(int x, int y, const Node& node, int edge);
+  void set_edge(int x, int y, const Node& node, int index);
 
   const Scene& scene_;
   Media& media_;

@@ -13,7 +13,7 @@ namespace {
 constexpr int samples_per_side = 8;
 /// A cell whose corners' mean is this near its centre's value needs no average.
 constexpr double linear_enough = 1e-3;
-constexpr std::array<Point, 4> corners{{{-0.49, -0.49}, {0.49, -0.49}, {-0.49, 0.49}, {0.49, 0.49}}};
+constexpr std::array<Point, 4> corner_offsets{{{-0.49, -0.49}, {0.49, -0.49}, {-0.49, 0.49}, {0.49, 0.49}}};
 
 bool is_usable(double epsilon) { return epsilon > 0 && std::isfinite(epsilon); }
 
@@ -47,12 +47,12 @@ std::vector<GradedCell> graded_cells(const Material& material, const std::vector
                                      const Mesh& mesh) {
   const std::vector<double> centers = along_row(material, x, y);
   std::vector<double> means(x.size());
-  for (const Point corner : corners) {
+  for (const Point corner : corner_offsets) {
     std::vector<double> values = x;
     for (double& value : values) value = beside(value, corner[0], mesh.x());
     values = along_row(material, std::move(values), beside(y, corner[1], mesh.y()));
     for (std::size_t i = 0; i < x.size(); ++i)
-      means[i] += (is_usable(values[i]) ? values[i] : centers[i]) / corners.size();
+      means[i] += (is_usable(values[i]) ? values[i] : centers[i]) / corner_offsets.size();
   }
   std::vector<GradedCell> cells;
   for (std::size_t i = 0; i < x.size(); ++i) {
@@ -68,7 +68,8 @@ std::vector<GradedCell> graded_cells(const Material& material, const std::vector
 }
 
 std::optional<double> graded_epsilon_near(const Material& material, Point center, const Mesh& mesh) {
-  for (const Point offset : {Point{}, corners[0], corners[1], corners[2], corners[3]}) {
+  for (const Point offset :
+       {Point{}, corner_offsets[0], corner_offsets[1], corner_offsets[2], corner_offsets[3]}) {
     if (const double epsilon = sample(material, center, offset, mesh); is_usable(epsilon)) return epsilon;
   }
   return std::nullopt;

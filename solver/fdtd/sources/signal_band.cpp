@@ -13,7 +13,7 @@ using Signal = std::function<double(double)>;
 
 /// How long a signal is followed, and how much is analysed of one that is still on by then. Both are in the
 /// time that light takes to cross a cell.
-constexpr double horizon = 1 << 24;
+constexpr double most_cell_times = 1 << 24;
 constexpr double excerpt = 1 << 15;
 
 /// Visits times with the span that each stands for: every cell time at first, and then ever fewer.
@@ -29,7 +29,7 @@ void sweep_times(Interval times, double cell_time, const Visit& visit) {
 }
 
 std::optional<Interval> time_on(const Signal& signal, double cell_time) {
-  const Interval all{0, horizon * cell_time};
+  const Interval all{0, most_cell_times * cell_time};
   double peak = 0;
   sweep_times(all, cell_time, [&](double time, double) { peak = std::max(peak, std::abs(signal(time))); });
   Interval on{HUGE_VAL, 0};

@@ -158,8 +158,8 @@ TEST_F(Images, FollowTheCoordinatesBesideThem) {
 
 TEST_F(Images, FollowAttributesThatNameTheirAxes) {
   for (const auto& [object, names] : {std::pair{"c", "x:y"}, {"c", "XY"}, {"/", "x, y"}}) {
-    const auto listed = [object = object, names = names](hid_t file) {
-      H5LTset_attribute_string(file, object, "axes", names);
+    const auto listed = [on = object, text = names](hid_t file) {
+      H5LTset_attribute_string(file, on, "axes", text);
     };
     EXPECT_EQ(values_in_hdf5({3, 2}, {1, 4, 2, 5, 3, 6}, listed), one_to_six_) << names;
   }

@@ -122,10 +122,10 @@ TEST_P(SharpLine, ThatIsCutShortGetsAWarningWithItsError) {
 
 TEST_P(SharpLine, ThatASineIsStillFillingGetsAWarning) {
   const auto [center, q] = line_of("polarization=te");
-  const auto run_until = [&, center = center](double end) {
+  const auto run_until = [&, frequency = center](double end) {
     return run(cavity,
-               {"polarization=te", fmt::format("sources.0.waveform={{type: sine, frequency: {}}}", center),
-                fmt::format("monitors.0.frequencies=[{}]", center), fmt::format("time={{end: {}}}", end)});
+               {"polarization=te", fmt::format("sources.0.waveform={{type: sine, frequency: {}}}", frequency),
+                fmt::format("monitors.0.frequencies=[{}]", frequency), fmt::format("time={{end: {}}}", end)});
   };
   const Results early = run_until(1.3 * q);
   EXPECT_THAT(early.summary.warnings, ElementsAre(HasSubstr("not yet steady")));
@@ -169,8 +169,8 @@ TEST_P(Convergence, DoesNotWaitForAModeThatNoMonitorSees) {
                        "boundary.x=pml",
                        "materials={glass: {index: 2}}",
                        "geometry=[{shape: rectangle, min: [2, -inf], max: [2.5, inf], material: glass}]",
-                       "sources=[{type: point, position: [2.2, 0.1], waveform: {type: gaussian, frequency: "
-                       "0.9, bandwidth: 0.6}}]",
+                       "sources=[{type: point, position: [2.2, 0.1]}]",
+                       "sources.0.waveform={type: gaussian, frequency: 0.9, bandwidth: 0.6}",
                        "monitors=[{type: port, from: [4, 0], to: [4, 0.6], frequencies: [0.8]}]",
                        "time={end: 1000, decay: 1e-8}"};
   const Results results = run(delay_line, slab);
