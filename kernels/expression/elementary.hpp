@@ -71,19 +71,19 @@ STENCILSIM_INLINE Real logarithm_tail(Real f, Real plus) {
   }
 }
 
-/// A denormal counts as 0, as it does in every kernel.
 template <class Real>
 STENCILSIM_INLINE Real logarithm(Real x) {
   using F = Floating<Real>;
+  const bool is_denormal = x < F::Limits::min();
   // x = 2^k·(1 + f), with 1 + f in [√½, √2).
   const Tag<Real> root_half = tag_in(Real(0.7071067811865476));
-  const Tag<Real> shifted = tag_in(x) + (tag_in(Real{1}) - root_half);
-  const Real k =
-      carrying<Real>(shifted >> F::fraction_bits | tag_in(F::integer_scale)) - (F::integer_scale + F::bias);
+  const Tag<Real> shifted = tag_in(is_denormal ? x * F::integer_scale : x) + (tag_in(Real{1}) - root_half);
+  const Real k = carrying<Real>(shifted >> F::fraction_bits | tag_in(F::integer_scale)) -
+                 (is_denormal ? F::integer_scale + (F::bias + F::fraction_bits) : F::integer_scale + F::bias);
   const Real f = carrying<Real>((shifted & ((Tag<Real>{1} << F::fraction_bits) - 1)) + root_half) - 1;
   Real result = fused(k, F::ln2_high, f + logarithm_tail(f, k * F::ln2_low));
   result = x <= F::Limits::max() ? result : x;
-  result = x < F::Limits::min() ? -F::Limits::infinity() : result;
+  result = x == 0 ? -F::Limits::infinity() : result;
   return x < 0 ? F::Limits::quiet_NaN() : result;
 }
 

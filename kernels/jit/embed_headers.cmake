@@ -1,8 +1,8 @@
-# Writes OUTPUT, a C++ file with the text of jit/prelude.cuh and of all that it includes, and DEPFILE, which lists them.
+# Writes OUTPUT, a C++ file with the text of instances/prelude.cuh and of all that it includes, and DEPFILE, which lists them.
 # Run as a script, with ROOT set to the project's folder.
 cmake_minimum_required(VERSION 3.25)
 
-set(waiting kernels/jit/prelude.cuh kernels/jit/standard_library.cuh)
+set(waiting kernels/instances/prelude.cuh kernels/jit/standard_library.cuh)
 set(seen ${waiting})
 set(rows "")
 set(files "")

@@ -45,7 +45,7 @@ std::vector<std::string> options_for(int capability) {
 }
 
 std::string text_of(const KernelSource& source) {
-  return "#include \"kernels/jit/prelude.cuh\"\nnamespace stencilsim {\n" + source.formulas + "}\n";
+  return "#include \"kernels/instances/prelude.cuh\"\nnamespace stencilsim {\n" + source.formulas + "}\n";
 }
 
 struct DestroyProgram {

@@ -60,7 +60,7 @@ struct Complex {
 };
 
 /// Rotates the spectrum of folded samples, in place, so that each real number belongs to one mode; or back.
-/// It takes the rows of ky and −ky together.
+/// One call takes the rows of ky and −ky together.
 template <class Real, bool Back>
 struct Untangle {
   using Pair = Complex<Real>;

@@ -35,7 +35,7 @@ double worst_ulps(Real (*own)(Real), long double (*exact)(long double), const st
   for (const double point : points) {
     const auto x = static_cast<Real>(point);
     const auto rounded = static_cast<Real>(exact(x));
-    if (!std::isnormal(rounded) || !std::isnormal(x)) continue;
+    if (!std::isnormal(rounded)) continue;
     const Real ulp = std::abs(rounded - std::nextafter(rounded, Real{0}));
     worst = std::max(worst, static_cast<double>(std::abs(own(x) - exact(x)) / ulp));
   }

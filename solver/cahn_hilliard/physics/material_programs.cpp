@@ -5,6 +5,7 @@
 
 #include "kernels/expression/derivative.hpp"
 #include "kernels/expression/optimiser.hpp"
+#include "solver/cahn_hilliard/physics/holes.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {
@@ -12,35 +13,53 @@ namespace {
 using expression::Expr;
 using expression::Function;
 
+/// All that c may reach or, for the double well, is at all likely to.
+Range range_of_c(const Scales& scales) {
+  const FreeEnergy& energy = scales.physics().energy;
+  if (!energy.double_well) return energy.limits;
+  const Range likely = scales.ahead_of(scales.initial().range);
+  return {likely.low - likely.width(), likely.high + likely.width()};
+}
+
+Formula without_holes(const Formula& formula, const Scales& scales) {
+  // A narrower bridge would leave the cancellation beside a hole such as that of (1 − cos c)/c².
+  constexpr double half_width = 1e-5;
+  if (formula.is_constant()) return formula;
+  return bridged(formula, range_of_c(scales), half_width * scales.wells().width());
+}
+
 /// The derivative of f of this order at the first input, and the mobility at each of the others.
 Function material_function(const Scales& scales, int order, int faces) {
   const Physics& physics = scales.physics();
   expression::Graph graph;
-  const Expr c = graph.variable(0);
+  Expr c = graph.variable(0);
   Expr f = physics.energy.f.of({c});
   for (int i = 0; i < order; ++i) f = derivative(f, c);
   // The NaN makes a step fail as soon as one of its stages leaves the range.
-  if (const auto [low, high] = physics.energy.range; std::isfinite(high - low) && order < 2) {
-    const Expr checked = apply(expression::Op::within, c, graph.argument("range.low", low),
-                               graph.argument("range.high", high));
-    f = Formula(f).of({checked});
-  }
-  std::vector outputs{f / graph.argument("unit.energy", scales.energy_unit())};
-  for (int face = 1; face <= faces; ++face) {
-    outputs.push_back(physics.mobility.of({graph.variable(face)}) /
+  if (const auto [low, high] = physics.energy.range; std::isfinite(high - low) && order < 2)
+    c = apply(expression::Op::within, c, graph.argument("range.low", low),
+              graph.argument("range.high", high));
+  std::vector outputs{without_holes(Formula(f), scales).of({c}) /
+                      graph.argument("unit.energy", scales.energy_unit())};
+  const Formula mobility = faces > 0 ? without_holes(physics.mobility, scales) : physics.mobility;
+  for (int face = 1; face <= faces; ++face)
+    outputs.push_back(mobility.of({graph.variable(face)}) /
                       graph.argument("unit.mobility", scales.mobility_unit()));
-  }
   return optimised(graph.function(outputs));
 }
 
 /// Whether float32 gets f′ and M right to about the rounding of c, over the values that are likely to come.
-/// It may not where a formula has the magnitudes of SI units, or takes the difference of large terms.
+/// That may fail where a formula has the magnitudes of SI units, or takes the difference of large terms.
 bool suits_float32(const Scales& scales) {
   constexpr double tolerance = 2e-6;
   const Function function = material_function(scales, 1, 1);
   std::array<double, 2> largest{};
   std::array<double, 2> worst{};
-  for (const double point : sample_points(scales.ahead_of(scales.initial().range))) {
+  const Range likely = scales.ahead_of(scales.initial().range);
+  std::vector<double> points = sample_points(likely);
+  for (const Formula* formula : {&scales.physics().energy.f, &scales.physics().mobility})
+    std::ranges::copy(awkward_points(*formula, likely), std::back_inserter(points));
+  for (const double point : points) {
     const auto c = static_cast<float>(point);
     std::array<float, 2> narrow{};
     std::array<double, 2> wide{};

@@ -15,8 +15,11 @@ InitialField::Summary checked(const InitialField::Summary& initial, const Physic
   if (initial.cells == 0) physics.keys["domain"].fail("holds the centre of no cell");
   if (const FreeEnergy& energy = physics.energy; !energy.admits(initial.range)) {
     physics.keys["initial"].fail(fmt::format(
-        "runs from {:.7g} to {:.7g}, but this free energy needs c to stay between {:.7g} and {:.7g}",
-        initial.range.low, initial.range.high, energy.range.low, energy.range.high));
+        "runs from {:.7g} to {:.7g}, but this free energy needs c to stay between {:.7g} and {:.7g}{}",
+        initial.range.low, initial.range.high, energy.range.low, energy.range.high,
+        energy.limits.width() < energy.range.width()
+            ? ", and 6e-14 of that range away from an end where it is singular"
+            : ""));
   }
   return initial;
 }

@@ -1,5 +1,5 @@
 // What a generated kernel is compiled with. These headers and all that they include have to do with the part
-// of the standard library that standard_library.cuh has.
+// of the standard library that jit/standard_library.cuh has.
 #pragma once
 
 #include "kernels/cuda/map_kernels.cuh"
