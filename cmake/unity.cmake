@@ -28,3 +28,15 @@ function(compile_together target name)
   list(FILTER sources INCLUDE REGEX "^(${paths})")
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${name})
 endfunction()
+
+# Has nvcc compile the further arguments, whatever their extension, as the unit `name`. CMake's own unity build takes
+# CUDA only from 3.31 on.
+function(compile_with_nvcc target name)
+  set(text "")
+  foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source)
+    string(APPEND text "#include \"${source}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT nvcc/${name}.cu CONTENT "@text@" @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/nvcc/${name}.cu)
+endfunction()

@@ -44,8 +44,8 @@ target_compile_options(stencilsim_kernels PUBLIC
 target_compile_options(stencilsim_kernels PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
-  target_sources(stencilsim_kernels PRIVATE
-    cuda/copies.cu cuda/driver.cpp cuda/gpu.cu cuda/kernel.cpp cuda/tiled_engine.cpp stencil/cuda_tiles.cu)
+  target_sources(stencilsim_kernels PRIVATE cuda/driver.cpp cuda/kernel.cpp cuda/tiled_engine.cpp)
+  compile_with_nvcc(stencilsim_kernels library cuda/copies.cu cuda/gpu.cu stencil/cuda_tiles.cu)
   target_compile_definitions(stencilsim_kernels PUBLIC STENCILSIM_WITH_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_include_directories(stencilsim_kernels SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

@@ -14,15 +14,14 @@ target_compile_options(stencilsim_rules PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-
 target_compile_options(stencilsim_rules PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
+  target_sources(stencilsim_rules PRIVATE
+    cuda/generated_kernel.cpp cuda/gpu_limits.cpp jit/kernel_cache.cpp jit/nvrtc.cpp transforms/cufft.cpp)
   file(GLOB maps CONFIGURE_DEPENDS cuda/instances/*.cu)
-  target_sources(stencilsim_rules PRIVATE ${maps} cuda/generated_kernel.cpp cuda/gpu_limits.cu transforms/cufft.cpp
-    jit/kernel_cache.cpp jit/nvrtc.cpp)
-  foreach(instance IN LISTS instances)
-    get_filename_component(name ${instance} NAME_WE)
-    file(CONFIGURE OUTPUT instances/${name}.cu CONTENT "#include \"${instance}\"
-" @ONLY)
-    target_sources(stencilsim_rules PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/instances/${name}.cu)
-  endforeach()
+  set(small_instances ${instances})
+  list(FILTER small_instances EXCLUDE REGEX "/t[em]\\.cpp$")
+  compile_with_nvcc(stencilsim_rules te instances/te.cpp)
+  compile_with_nvcc(stencilsim_rules tm instances/tm.cpp)
+  compile_with_nvcc(stencilsim_rules others ${maps} ${small_instances})
 
   set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_headers.cpp)
   add_custom_command(OUTPUT ${embedded} DEPFILE ${embedded}.d DEPENDS jit/embed_headers.cmake VERBATIM
@@ -38,3 +37,6 @@ endif()
 compile_by_folder(stencilsim_rules)
 # Each of these is long enough by itself, and they compile side by side.
 set_source_files_properties(${instances} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The general equation runs no faster with -O3, which takes twice as long to compile it.
+set_source_files_properties(instances/cahn_hilliard_formulas.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2;-ftree-vectorize;-fvect-cost-model=dynamic>")

@@ -68,12 +68,12 @@ struct Formulas {
       STENCILSIM_INDEPENDENT_ITERATIONS
       for (int i = 0; i < length; ++i) {
         const Inputs in = inputs_at(first + i);
-        for (int k = 0; k < InputCount; ++k) rows[k * stretch_length + i] = in[k];
+        for_constants<InputCount>([&]<int K>() { rows[K * stretch_length + i] = in[K]; });
       }
       evaluate_stretch(*program, rows, length);
       const auto finish_at = [&](int i) {
         Outputs out;
-        for (int k = 0; k < OutputCount; ++k) out[k] = rows[(InputCount + k) * stretch_length + i];
+        for_constants<OutputCount>([&]<int K>() { out[K] = rows[(InputCount + K) * stretch_length + i]; });
         finish(first + i, out);
       };
       if constexpr (InOrder) {

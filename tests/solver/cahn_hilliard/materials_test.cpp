@@ -46,7 +46,7 @@ TEST_P(MixtureMaterials, KeepTheirAccuracyInFloat32WhateverTheirUnits) {
 }
 
 TEST_P(MixtureMaterials, PassOverValuesWhereOnlyTheirFormulaIsUndefined) {
-  const Overrides painted{"initial=if(x < 20, 0, if(y < 9, 0.5, 1))",
+  const Overrides painted{"initial=if(x < 20, 0, if(y < 9, 0.3, 1))",
                           "time={end: 0.5, method: euler, step: 0.002}"};
   const auto energy = [](const char* term) {
     return fmt::format("free_energy={{type: formula, f: 'c^2 * (1 - c)^2 + {}', range: [-1, 2.1]}}", term);
@@ -54,8 +54,9 @@ TEST_P(MixtureMaterials, PassOverValuesWhereOnlyTheirFormulaIsUndefined) {
   for (const auto& [awkward, plain] :
        {std::pair{energy("c^2 * sqrt(abs(c))"), energy("abs(c)^2.5")},
         {energy("(c^4)^0.75"), energy("abs(c)^3")},
-        {energy("(2 * c - 1)^5 / (2 * c - 1) / 50"), energy("(2 * c - 1)^4 / 50")},
-        {"mobility=2 * (1 - cos(c)) / c^2", "mobility=if(abs(c) < 1e-9, 1, (2 * sin(c / 2) / c)^2)"}}) {
+        {energy("(c - 0.3)^5 / (c - 0.3)"), energy("(c - 0.3)^4")},
+        {"mobility=2 * (1 - cos(c - 0.3)) / (c - 0.3)^2",
+         "mobility=1 - (c - 0.3)^2 / 12 + (c - 0.3)^4 / 360 - (c - 0.3)^6 / 20160"}}) {
     for (const char* precision : {"precision=float32", "precision=float64"}) {
       EXPECT_LT(
           largest_difference(run(uneven_mixture, painted + Overrides{awkward, precision}).frame("c").values,

@@ -1,5 +1,6 @@
-#include "kernels/cuda/check.cuh"
 #include "kernels/cuda/gpu_limits.hpp"
+
+#include "kernels/cuda/check.cuh"
 
 namespace stencilsim::cuda {
 
