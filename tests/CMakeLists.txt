@@ -44,6 +44,8 @@ string(JOIN : long_physics
   Absorbers.DoNotAmplifyBoundWaves/*
   Absorbers.NeverGiveARandomPassiveCaseEnergy/*
   Absorbers.ReturnLittleAroundABody/*
+  Bands.LetALibraryGuideEndQuietlyAtThePlainStep/*
+  BlochCell.GivesTheSameBitsHoweverItsStepsAreGrouped/*
   BlochCell.HasTheFieldsOfARealSupercell/*
   BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*
@@ -51,25 +53,40 @@ string(JOIN : long_physics
   Domains.SeparateInTheTOfPfhub/*
   Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
   Interfaces.NeverGiveARandomClosedBoxEnergy/*
-  Interfaces.OfSilverAreRightInTheInfrared/*
-  Interfaces.OfPecAndOfCopperAreConformal/*
+  Interfaces.OfARodFarBelowAWavelengthAreNotDisturbedByTheAbsorber/*
   Interfaces.OfAThinFilmDoNotDependOnItsSlant/*
+  Interfaces.OfPecAndOfCopperAreConformal/*
+  Interfaces.OfSilverAreRightInTheInfrared/*
+  Interfaces.OfSilverAreRightThroughThePlasmon/*
+  Interfaces.OfWaterAreStableAndRightInTe/*
   Kinetics.OfADissolvingDropDoNotDependOnTheMethod/*
   Kinetics.OfARippleAreCapillaryWithExplicitMethods/*
   Materials.StayStable*
-  MixtureMaterials.KeepTheirMassOverTheManyStagesOfFloat32/*
   MixtureBits.*
+  MixtureMaterials.KeepTheirMassOverTheManyStagesOfFloat32/*
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
+  MixtureMaterials.SurviveADeepQuench/*
   Mixtures.SeparateAsPfhub1Says/*
   Patterns.OfABlockCopolymerStopAtTheirPeriod/*
   Patterns.OfAPolymerBlendCoarsen/*
   Patterns.RipenAsTheCubeRootOfTime/*
   PeriodicExamples.*
+  Ports.FindTheComplexModesOfGuidesSideBySide/*
   Ports.GiveFresnelsCoefficients/*
+  Ports.LdosIsOneInAnUnboundedMaterial/*
+  Ports.ShareAWaveAmongTheEqualModesOfDistantGuides/*
+  Resume.AnExtendedSpectrumOfASteadySourceEqualsTheLongerOne/*
+  Resume.WavesGiveTheSameBytesHoweverOftenTheyAreStopped/*
+  SharpLine.GetsItsLorentzianHoweverLooseTheDecay/*
+  SharpLine.ThatASineIsStillFillingGetsAWarning/*
+  SharpLine.ThatIsCutShortGetsAWarningWithItsError/*
+  Spectra.OfAPlasmonInASlotCarryItsPower/*
+  Sweep.CallsThatAreOutOfTimeStillFinishItBitByBit/*
+  TeEnergies.DoNotGrowFromAHardSourceOnAnOutline/*
   ThermalNoise.HasTheVarianceOfEquipartition*
   Transforms.ConvergeAtFourthOrder/*
-  Transforms.SolveTheProblemOfRkcOnAnyRectangle/*
   Transforms.SeparateACornerOfTheCustenExample/*
+  Transforms.SolveTheProblemOfRkcOnAnyRectangle/*
   WaveExamples.MetalNanowireHasItsPlasmon/*
   WaveExamples.MieCylinderConvergesAtSecondOrder/*
   WaveExamples.RingResonatorRingsAtTheRootsOfItsDeterminant/*

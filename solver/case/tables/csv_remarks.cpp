@@ -38,6 +38,9 @@ std::optional<CsvHeading> stated_unit(std::span<const Line> remarks, UnitKind ki
   const auto is_subject = [&](std::string_view word) {
     return std::ranges::count(subjects, lower_case(word)) > 0;
   };
+  const auto scale_of = [&](const CsvHeading& heading) {
+    return heading.unit(kind).value_or(Unit{}).to_si(1);
+  };
   std::optional<CsvHeading> found;
   for (const Line& remark : remarks) {
     const Words words = words_of(remark);
@@ -54,7 +57,7 @@ std::optional<CsvHeading> stated_unit(std::span<const Line> remarks, UnitKind ki
         continue;
       }
       const CsvHeading heading(std::string(word), remark.location);
-      if (found && found->unit(kind)->to_si(1) != heading.unit(kind)->to_si(1)) {
+      if (found && scale_of(*found) != scale_of(heading)) {
         throw InputError(
             remark.location,
             fmt::format("both {} and {} are named as a column's unit; put it into that column's heading",
