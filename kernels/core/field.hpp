@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/core/grid.hpp"
+#include "kernels/core/field_band.hpp"
 #include "kernels/core/parallel.hpp"
 
 namespace stencilsim {
@@ -42,63 +42,41 @@ class Field {
   /// Sets each stored cell to value(x, y), which is called on several host threads.
   template <class Function>
   void fill(const Function& value) {
-    if (feature_ == 0) {
-      fill_rows([&](int y) { return [&value, y](int x) { return value(x, y); }; });
-    } else {
-      fill_blocks(value);
-    }
+    fill_rows([&](int y) { return [&value, y](int x) { return value(x, y); }; });
   }
 
-  /// Like fill(), for a field that covers the grid: each cell is row_at(y)(x).
+  /// Like fill(): each cell is row_at(y)(x).
   template <class Function>
   void fill_rows(const Function& row_at) {
-    const Extent extent = grid_->stored_extent();
-    const int portion_rows = std::max(1, portion_cells / layout_.pitch);
-    std::vector<Real> portion;
-    for (int first = 0; first < extent.height; first += portion_rows) {
-      const int rows = std::min(portion_rows, extent.height - first);
-      portion.resize(layout_.in_rows(0, rows));
-      parallel_rows(grid_->device().options().threads, rows, extent.width, [&](int row) {
-        const auto value = row_at(grid_->slab().grid_row(first + row));
-        for (int x = 0; x < extent.width; ++x) portion[layout_.in_rows(x, row)] = static_cast<Real>(value(x));
+    fill_together({this},
+                  [&](int y, const auto& set) { set(0, 0, grid_->stored_extent().width, row_at(y)); });
+  }
+
+  /// Fills fields of one grid in one pass, which calls fill_row(y, set) on several host threads. Each
+  /// set(i, first, end, value) gives value(x) to the cells of fields[i] from `first` to before `end`.
+  template <class Function>
+  static void fill_together(const std::vector<Field*>& fields, const Function& fill_row) {
+    const Grid& grid = *fields.front()->grid_;
+    const Extent extent = grid.stored_extent();
+    std::vector<FieldBand<Real>> bands;
+    bands.reserve(fields.size());
+    for (const Field* field : fields) bands.emplace_back(grid, field->feature_);
+    const int band_rows = round_up(ceil_div(band_cells, extent.width), block_side);
+    for (int top = 0; top < extent.height; top += band_rows) {
+      const int rows = std::min(band_rows, extent.height - top);
+      for (FieldBand<Real>& band : bands) band.advance(rows);
+      parallel_rows(grid.device().options().threads, rows, extent.width, [&](int row) {
+        fill_row(grid.slab().grid_row(top + row), [&](std::size_t i, int first, int end, const auto& value) {
+          bands[i].set(top + row, first, end, value);
+        });
       });
-      values_.upload(portion, layout_.in_rows(0, first));
+      for (std::size_t i = 0; i < fields.size(); ++i) bands[i].upload_to(fields[i]->values_);
     }
   }
 
  private:
-  /// Values go up in portions, so that the host never holds a second copy of a large field.
-  static constexpr int portion_cells = 1 << 22;
-
-  template <class Function>
-  void fill_blocks(const Function& value) {
-    const FeatureMap& map = grid_->features();
-    std::vector<Region> blocks;
-    std::vector<Real> portion;
-    std::size_t filled = block_cells;
-    for (int row = 0; row < map.blocks().height; ++row) {
-      blocks.clear();
-      for (int column = 0; column < map.blocks().width; ++column) {
-        if ((map.of_block(column, row) & feature_) == 0) continue;
-        const int x = column * block_side;
-        const int y = row * block_side;
-        blocks.push_back({x, y, std::min(block_side, map.extent().width - x),
-                          std::min(block_side, map.extent().height - y)});
-      }
-      portion.assign(blocks.size() * block_cells, 0);
-      parallel_rows(grid_->device().options().threads, static_cast<int>(blocks.size()), block_cells,
-                    [&](int b) {
-                      Real* block = &portion[std::size_t{block_cells} * b];
-                      for (int j = 0; j < blocks[b].height; ++j) {
-                        const int y = grid_->slab().grid_row(blocks[b].y + j);
-                        for (int i = 0; i < blocks[b].width; ++i)
-                          block[j * block_side + i] = static_cast<Real>(value(blocks[b].x + i, y));
-                      }
-                    });
-      values_.upload(portion, filled);
-      filled += portion.size();
-    }
-  }
+  /// Values go up in bands, so that the host never holds a second copy of a large field.
+  static constexpr int band_cells = 1 << 19;
 
   const Grid* grid_ = nullptr;
   Features feature_ = 0;

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "kernels/core/field_rows.hpp"
 #include "kernels/core/field_store.hpp"
 #include "kernels/core/host_limits.hpp"
 #include "kernels/core/philox.hpp"
@@ -66,6 +67,31 @@ TEST_P(Devices, ReduceEveryCellAndNoPadding) {
   const rules::Range range = Reduction<rules::RangeOf<double>>(*device, grid.extent())({field.view()});
   EXPECT_EQ(range.low, 5);
   EXPECT_EQ(range.high, 5 + 1000 + 2000 * 76);
+}
+
+TEST_P(Devices, FillFieldsTogetherInSeveralBands) {
+  const auto device = open();
+  constexpr Extent extent{1001, 1100};
+  FeatureMap features(extent);
+  features.mark({40, 500, 50, 100}, 1);
+  features.mark({1000, 1099, 1, 1}, 1);
+  const Grid grid(*device, features);
+  Field<float> whole(grid);
+  Field<float> sparse(grid, 1, -1);
+  Field<float>::fill_together({&whole, &sparse}, [&](int y, const auto& set) {
+    for (const int field : {0, 1}) {
+      set(field, 0, 55, [&](int x) { return x + 1001 * y; });
+      set(field, 55, extent.width, [&](int /*x*/) { return y; });
+    }
+  });
+  const std::vector<float> in_whole = FieldRows(grid, whole).download(0, {0, extent.height});
+  const std::vector<float> in_sparse = FieldRows(grid, sparse, 1).download(0, {0, extent.height});
+  for (int i = 0; i < extent.cells(); ++i) {
+    const int x = i % extent.width;
+    const int y = i / extent.width;
+    ASSERT_EQ(in_whole[i], x < 55 ? i : y);
+    ASSERT_EQ(in_sparse[i], features.of_block(x / block_side, y / block_side) != 0 ? in_whole[i] : -1);
+  }
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(Devices);

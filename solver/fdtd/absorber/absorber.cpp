@@ -83,7 +83,7 @@ double Absorber::largest_loss(int axis) const {
   return largest;
 }
 
-bool Absorber::disturbs_near_fields(const Profile& profile, int axis) const {
+bool Absorber::disturbs_near_fields(const Profile& profile, int axis) {
   // The error allowed for one side; four add up to 1 %.
   constexpr double tolerable = 0.0025;
   // TM's sources and scatterers are monopoles, with a weak near field. In a duct or a period it dies out.
@@ -113,13 +113,15 @@ double Absorber::near_field_error(Point position, double frequency) const {
   return sum;
 }
 
-Profile Absorber::passive_profile_of(int axis, Aim aim) const {
+const Profile& Absorber::passive_profile_of(int axis, Aim aim) {
   // The profile begins at the first point of the main field that lies in the absorber.
   const double offset = offset_of(options_.polarization->main().lattice[axis]);
-  const double cells = std::floor(grid_.lines[axis].thickness - offset) + offset;
+  const auto half_cells = static_cast<int>(2 * (std::floor(grid_.lines[axis].thickness - offset) + offset));
   // Rounded to a third of an octave, so that two spellings of a waveform get the same absorber.
   const double omega = std::exp2(std::round(3 * std::log2(2 * pi * options_.band.central / pace(axis))) / 3);
-  return passive_profile(static_cast<int>(2 * cells), omega, pace(axis) * step_, aim);
+  Profile& profile = passive_profiles_[{half_cells, pace(axis), aim}];
+  if (profile.empty()) profile = passive_profile(half_cells, omega, pace(axis) * step_, aim);
+  return profile;
 }
 
 Profile Absorber::quiet_profile_of(int axis) const {
@@ -205,6 +207,17 @@ rules::EdgePoint<double> Absorber::edge_point(int axis, Stagger stagger, int ind
   if (const Stratum* const beside = place(axis, other, index).stratum)
     point.keep = 1 / (1 + beside->loss * courant);
   return point;
+}
+
+bool Absorber::may_change_at(int x) const {
+  for (const int column : {x - 1, x}) {
+    for (const Stagger stagger : {Stagger::node, Stagger::midpoint}) {
+      if (const Side* side = place(0, stagger, column).side; side != nullptr && side->is_passive) return true;
+    }
+  }
+  return std::ranges::any_of(sides_[1], [&](const Side& side) {
+    return !side.lossy_rows.empty() && side.lossy_rows[x] != side.lossy_rows[x - 1];
+  });
 }
 
 Tempering Absorber::tempering(const Component& component, int x, int y) const {

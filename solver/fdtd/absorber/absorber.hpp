@@ -7,7 +7,9 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "solver/fdtd/absorber/profile.hpp"
@@ -45,6 +47,8 @@ class Absorber {
   /// How the material at a point is changed. Outside the absorber the result is quickly found, and converts
   /// to false.
   [[nodiscard]] Tempering tempering(const Component& component, int x, int y) const;
+  /// False if, in every row, column x is tempered just as column x − 1 is.
+  [[nodiscard]] bool may_change_at(int x) const;
   [[nodiscard]] Permittivity tempered(Permittivity permittivity, const Tempering& tempering) const {
     return tempering.applied_to(std::move(permittivity), options_.band, options_.vacuum);
   }
@@ -67,9 +71,9 @@ class Absorber {
   };
 
   [[nodiscard]] Profile quiet_profile_of(int axis) const;
-  [[nodiscard]] Profile passive_profile_of(int axis, Aim aim) const;
+  const Profile& passive_profile_of(int axis, Aim aim);
   /// Whether the grid is so much smaller than a wavelength that the profile for near fields does better.
-  [[nodiscard]] bool disturbs_near_fields(const Profile& profile, int axis) const;
+  bool disturbs_near_fields(const Profile& profile, int axis);
   [[nodiscard]] bool is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const;
   void guard(Side& made, const Survey& survey, int axis, int side) const;
   /// The largest rate of true loss in an axis's absorbers.
@@ -84,6 +88,8 @@ class Absorber {
   bool has_hard_source_;
   double top_speed_ = 0;
   std::array<std::array<Side, 2>, 2> sides_;
+  /// By their half cells, pace and aim. Each takes milliseconds, and most serve all four sides.
+  std::map<std::tuple<int, double, Aim>, Profile> passive_profiles_;
 };
 
 }  // namespace stencilsim::fdtd

@@ -124,14 +124,28 @@ Survey::Clearing Survey::clearing(int axis, int side) const {
   return clearing;
 }
 
-bool Survey::changes_with_depth(int axis, int side) const {
-  return std::ranges::any_of(components_, [&](const Component& component) {
+std::vector<int> Survey::rows_where(int axis, int side, const RowTest& test) const {
+  std::vector<int> found;
+  for (const Component& component : components_) {
     const Run rows = live(component, 1 - axis);
-    for (int row = rows.first; row <= rows.last; ++row) {
-      if (!is_constant(component, axis, absorbing(component, axis, side), row)) return true;
+    const Run run = absorbing(component, axis, side);
+    std::vector<char> passes(rows.last + 1);
+    // A look at a medium is worth about this many cells of plain work.
+    constexpr int effort = 16;
+    parallel_rows(map_.options().threads, rows.last + 1, effort * (run.last - run.first + 1),
+                  [&](int row) { passes[row] = row >= rows.first && test(component, run, row) ? 1 : 0; });
+    for (int row = 0; row <= rows.last; ++row) {
+      if (passes[row] != 0) found.push_back(row);
     }
-    return false;
-  });
+  }
+  return found;
+}
+
+bool Survey::changes_with_depth(int axis, int side) const {
+  const auto changes = [&](const Component& component, Run run, int row) {
+    return !is_constant(component, axis, run, row);
+  };
+  return !rows_where(axis, side, changes).empty();
 }
 
 bool Survey::has_films(int axis, int side) const {
@@ -154,25 +168,19 @@ std::vector<int> Survey::rows_with_metal_edge(int axis, int side) const {
       return pole.inertia > 0 && !is_far(pole, map_.options().band);
     });
   };
-  std::vector<int> found;
-  for (const Component& component : components_) {
-    const Run rows = live(component, 1 - axis);
-    const Run run = absorbing(component, axis, side);
-    for (int row = rows.first; row <= rows.last; ++row) {
-      const auto is_edge = [&](int index) {
-        const Medium here = at(component, axis, index, row);
-        const Medium next = at(component, axis, index + 1, row);
-        if (map_.is_metal(here) != map_.is_metal(next)) return true;
-        if (map_.is_metal(here)) return false;
-        return std::abs(here.open - next.open) > 1e-6 ||
-               ((may_be_negative(here) || may_be_negative(next)) && !is_same(here, next));
-      };
-      int index = run.first;
-      while (index < run.last && !is_edge(index)) ++index;
-      if (index < run.last) found.push_back(row);
+  const auto is_edge = [&](const Medium& here, const Medium& next) {
+    const bool is_metal = map_.is_metal(here);
+    if (is_metal != map_.is_metal(next)) return true;
+    if (is_metal) return false;
+    return std::abs(here.open - next.open) > 1e-6 ||
+           ((may_be_negative(here) || may_be_negative(next)) && !is_same(here, next));
+  };
+  return rows_where(axis, side, [&](const Component& component, Run run, int row) {
+    for (int index = run.first; index < run.last; ++index) {
+      if (is_edge(at(component, axis, index, row), at(component, axis, index + 1, row))) return true;
     }
-  }
-  return found;
+    return false;
+  });
 }
 
 }  // namespace stencilsim::fdtd

@@ -1,6 +1,7 @@
 // What the absorber needs to know of the geometry.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "solver/fdtd/media/material_map.hpp"
@@ -52,6 +53,9 @@ class Survey {
     return map_.is_metal(medium) || medium.open != 1;
   }
   [[nodiscard]] bool is_constant_along(int axis, int stride) const;
+  using RowTest = std::function<bool(const Component& component, Run absorbing, int row)>;
+  /// The rows whose points in a side's absorber pass a test, once for each component that does.
+  [[nodiscard]] std::vector<int> rows_where(int axis, int side, const RowTest& test) const;
 
   const MaterialMap& map_;
   const YeeGrid& grid_;

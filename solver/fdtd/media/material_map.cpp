@@ -64,6 +64,12 @@ bool MaterialMap::has_cut_cells(int y) const {
   });
 }
 
+void MaterialMap::mark_changes(int y, std::span<char> changes) const {
+  if (!extrusion_ || extrusion_->axis == 1) return media_->mark_changes(source_of(0, y)[1], changes);
+  // Equal split nodes share out their stiffness differently near a wall.
+  if (is_split(0, y)) std::ranges::fill(changes, 1);
+}
+
 void MaterialMap::for_split_nodes(const std::function<void(int, int)>& visit) const {
   const Extent points = media_->grid().points();
   parallel_for(options().threads, points.height, [&](int y) {
@@ -137,12 +143,13 @@ std::complex<double> MaterialMap::permittivity(const Component& component, int x
 }
 
 bool MaterialMap::is_metal(const Medium& medium) const {
+  if (medium.material->is_perfect_conductor) return true;
+  if (medium.conductivity == 0) return false;
   const Vacuum& vacuum = media_->options().vacuum;
   const Mesh& mesh = media_->grid().mesh;
   const double impedance = vacuum.permeability * vacuum.speed * std::sqrt(medium.mu / medium.epsilon);
-  return medium.material->is_perfect_conductor ||
-         medium.conductivity * impedance * std::min(mesh.x().spacing, mesh.y().spacing) / 2 >
-             metallic_loss_per_cell;
+  return medium.conductivity * impedance * std::min(mesh.x().spacing, mesh.y().spacing) / 2 >
+         metallic_loss_per_cell;
 }
 
 bool MaterialMap::is_metal(Label label) const {

@@ -27,6 +27,8 @@ class MaterialMap {
   [[nodiscard]] double coupling(const Component& component, int x, int y) const;
   /// Whether a perfect conductor cuts any cell of this row, or any edge at its nodes.
   [[nodiscard]] bool has_cut_cells(int y) const;
+  /// See Media::mark_changes().
+  void mark_changes(int y, std::span<char> changes) const;
 
   /// Visits the split nodes in parallel. One thread visits a row's nodes, from left to right.
   void for_split_nodes(const std::function<void(int x, int y)>& visit) const;

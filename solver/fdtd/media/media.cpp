@@ -60,7 +60,8 @@ Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid&
   for (const Component& component : std::span(options.polarization->components)
                                         .first(options.polarization->is_tm() && !is_magnetic ? 1 : 3)) {
     layers_.push_back({scene.paint(grid.points(), offset_of(component.lattice), options.threads),
-                       SparseRows<Constants>(rows), SparseRows<std::vector<Pole>>(rows)});
+                       SparseRows<Constants>(rows), SparseRows<double>(rows),
+                       SparseRows<std::vector<Pole>>(rows)});
   }
 }
 
@@ -71,7 +72,11 @@ Medium Media::at(const Component& component, int x, int y) const {
   const Material& material = materials_[label];
   Medium medium{{material.epsilon, material.conductivity, material.mu}, label, &material, material.poles};
   if (marked >= max_labels) {
-    static_cast<Constants&>(medium) = *own.constants.find(x, y);
+    if (const Constants* constants = own.constants.find(x, y)) {
+      static_cast<Constants&>(medium) = *constants;
+    } else {
+      medium.epsilon = *own.epsilons.find(x, y);
+    }
     if (const std::vector<Pole>* poles = own.poles.find(x, y)) medium.poles = *poles;
   }
   if (const double* open = openings(component).find(x, y)) medium.open = *open;
@@ -86,6 +91,19 @@ bool Media::has_own(const Component& component, int x, int y) const {
   return layer(component).labels(x, y) >= max_labels;
 }
 
+void Media::mark_changes(int y, std::span<char> changes) const {
+  for (const Layer& one : layers_) {
+    one.labels.for_runs(y, grid_.points().width, [&](int first, int end, Label marked) {
+      std::fill_n(&changes[first], marked >= max_labels ? end - first : 1, 1);
+    });
+  }
+  const auto single_out = [&](const std::vector<int>& columns) {
+    for (const int x : columns) changes[x] = changes[x + 1] = 1;
+  };
+  for (const SparseRows<double>& openings : openings_) single_out(openings.columns(y));
+  single_out(cut_nodes_.columns(y));
+}
+
 void Media::set_label(const Component& component, int x, int y, Label label) {
   layers_[component.field].labels.set(x, y, label);
 }
@@ -94,6 +112,12 @@ void Media::set_constants(const Component& component, int x, int y, const Consta
   Layer& own = layers_[component.field];
   own.labels.set(x, y, own.labels(x, y) | max_labels);
   own.constants(x, y) = constants;
+}
+
+void Media::set_epsilon(const Component& component, int x, int y, double epsilon) {
+  Layer& own = layers_[component.field];
+  own.labels.set(x, y, own.labels(x, y) | max_labels);
+  own.epsilons(x, y) = epsilon;
 }
 
 void Media::set_poles(const Component& component, int x, int y, std::vector<Pole> poles) {

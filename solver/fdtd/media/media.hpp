@@ -55,9 +55,14 @@ class Media {
   [[nodiscard]] Label label(const Component& component, int x, int y) const;
   /// Whether a point has constants of its own, and not just its material's.
   [[nodiscard]] bool has_own(const Component& component, int x, int y) const;
+  /// Marks each column x in which row y may hold something else than in column x − 1. `changes` has an entry
+  /// more than the row has points.
+  void mark_changes(int y, std::span<char> changes) const;
 
   void set_label(const Component& component, int x, int y, Label label);
   void set_constants(const Component& component, int x, int y, const Constants& constants);
+  /// Takes far less memory than set_constants(). The point must have no constants of its own yet.
+  void set_epsilon(const Component& component, int x, int y, double epsilon);
   void set_poles(const Component& component, int x, int y, std::vector<Pole> poles);
   /// Gives a point the mean of what its cell holds, less any perfect conductor.
   void set_mean(const Component& component, int x, int y, std::span<const Share> shares);
@@ -89,6 +94,8 @@ class Media {
     /// Each point's label, with max_labels added where the point has constants of its own.
     LabelGrid labels;
     SparseRows<Constants> constants;
+    /// For the points that differ from their material in nothing else, and are not among `constants`.
+    SparseRows<double> epsilons;
     SparseRows<std::vector<Pole>> poles;
   };
 

@@ -36,16 +36,16 @@ void sample_graded_row(Media& media, const Component& component, int y) {
     std::vector<double> centers;
     for (const int x : columns) centers.push_back(grid.position(component.lattice, x, y)[0]);
     Interval range{HUGE_VAL, -HUGE_VAL};
-    for (std::size_t i = 0;
-         const auto [epsilon, is_uneven] : graded_cells(material, centers, height, grid.mesh)) {
-      Constants constants{epsilon, material.conductivity, material.mu};
+    for (std::size_t i = 0; auto [epsilon, is_uneven] : graded_cells(material, centers, height, grid.mesh)) {
       if (is_uneven && media.options().smoothing) {
-        constants = average(graded_samples(material, {centers[i], height}, epsilon, grid.mesh),
-                            component.direction, grid.mesh)
-                        .constants;
+        const Mean mean = average(graded_samples(material, {centers[i], height}, epsilon, grid.mesh),
+                                  component.direction, grid.mesh);
+        epsilon = mean.constants.epsilon;
+        media.set_constants(component, columns[i++], y, mean.constants);
+      } else {
+        media.set_epsilon(component, columns[i++], y, epsilon);
       }
-      media.set_constants(component, columns[i++], y, constants);
-      range = {std::min(range.low, constants.epsilon), std::max(range.high, constants.epsilon)};
+      range = {std::min(range.low, epsilon), std::max(range.high, epsilon)};
     }
     media.widen_range(label, range);
   }

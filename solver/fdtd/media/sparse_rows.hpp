@@ -35,6 +35,9 @@ class SparseRows {
     return row.values[i];
   }
 
+  /// The columns of a row's values, in ascending order.
+  [[nodiscard]] const std::vector<int>& columns(int y) const { return rows_[y].columns; }
+
   /// Calls visit(x, y, value), row by row.
   template <class Visit>
   void for_each(const Visit& visit) const {
@@ -50,7 +53,13 @@ class SparseRows {
     std::vector<T> values;
 
     [[nodiscard]] std::size_t place_of(int x) const {
-      return std::ranges::lower_bound(columns, x) - columns.begin();
+      if (columns.empty() || x <= columns.front()) return 0;
+      if (x > columns.back()) return columns.size();
+      // Only the row's gaps leave the place in doubt, and a graded material has few.
+      const auto last = static_cast<int>(columns.size()) - 1;
+      return std::lower_bound(columns.begin() + std::max(0, last - (columns.back() - x)),
+                              columns.begin() + std::min(last, x - columns.front()), x) -
+             columns.begin();
     }
     [[nodiscard]] bool holds(std::size_t place, int x) const {
       return place < columns.size() && columns[place] == x;

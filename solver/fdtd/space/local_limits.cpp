@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/core/parallel.hpp"
 #include "solver/fdtd/media/node_edges.hpp"
 #include "solver/fdtd/space/pole_table.hpp"
 
@@ -84,6 +85,8 @@ LocalLimits::LocalLimits(const Space& space, double scale)
     if (!materials[label].is_perfect_conductor)
       top_coefficient_ = std::max(top_coefficient_, 1 / (scale * space.materials.epsilon_range(label).low));
   }
+  for (int y = 0; y < space.grid.points().height; ++y)
+    has_cut_cells_.push_back(space.materials.has_cut_cells(y));
   share_out_split_nodes();
 }
 
@@ -99,18 +102,24 @@ void LocalLimits::share_out_split_nodes() {
   SparseRows<Node> nodes(space_.grid.points().height);
   materials.for_split_nodes(
       [&](int x, int y) { nodes(x, y) = {{materials.energy_terms(x, y), space_, scale_}}; });
+  if (nodes.is_empty()) return;
+  const auto for_nodes = [&](const auto& visit) {
+    parallel_for(materials.options().threads, space_.grid.points().height, [&](int y) {
+      for (const int x : nodes.columns(y)) visit(x, y, nodes(x, y));
+    });
+  };
   for (int round = 0; round <= rounds; ++round) {
-    nodes.for_each(
+    for_nodes(
         [&](int x, int y, const Node& node) { split_loads_(x, y) = node.stiffness.loads(node.proportions); });
     if (round == rounds) break;
-    nodes.for_each([&](int x, int y, const Node& /*node*/) {
+    for_nodes([&](int x, int y, Node& node) {
       const int west = node_edges[1].point(space_.grid, x, y)[0];
       const int south = node_edges[3].point(space_.grid, x, y)[1];
       for (int i = 0;
            const auto& [cell_x, cell_y] : {std::pair{x, y}, {west, y}, {x, south}, {west, south}}) {
         const Medium cell = materials.at(space_.main(), cell_x, cell_y);
         const double inertia = cell.mu * cell.open / materials.materials().front().mu;
-        nodes(x, y).proportions[i++] *= std::clamp(inertia / least_permeability(cell_x, cell_y), 0.5, 2.0);
+        node.proportions[i++] *= std::clamp(inertia / least_permeability(cell_x, cell_y), 0.5, 2.0);
       }
     });
   }
@@ -133,7 +142,7 @@ double LocalLimits::least_permeability(int x, int y) const {
   const MaterialMap& materials = space_.materials;
   const int east = node_edges[0].far_node(space_.grid, x, y)[0];
   const int north = node_edges[2].far_node(space_.grid, x, y)[1];
-  if (!split_loads_.has_row(y) && !split_loads_.has_row(north) && !materials.has_cut_cells(y)) return 0;
+  if (!split_loads_.has_row(y) && !split_loads_.has_row(north) && !has_cut_cells_[y]) return 0;
   // The cell lies to the north-east of the first of its corners, and so on.
   const std::array corners{split_loads_.find(x, y), split_loads_.find(east, y), split_loads_.find(x, north),
                            split_loads_.find(east, north)};
@@ -152,7 +161,7 @@ double LocalLimits::least_permeability(int x, int y) const {
 double LocalLimits::least_permittivity(int x, int y) const {
   const MaterialMap& materials = space_.materials;
   const YeeGrid& grid = space_.grid;
-  if (!materials.has_cut_cells(y)) return 0;
+  if (!has_cut_cells_[y]) return 0;
   double load = 0;
   bool is_cut = false;
   for (const EdgeAtNode& edge : node_edges) {

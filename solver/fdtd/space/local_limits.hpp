@@ -25,6 +25,8 @@ class LocalLimits {
   double scale_;
   /// The E coefficient of the fastest material.
   double top_coefficient_ = 0;
+  /// MaterialMap::has_cut_cells() of each row, which every point asks for.
+  std::vector<bool> has_cut_cells_;
   /// What each split node asks of the cells to its north-east, north-west, south-east and south-west.
   SparseRows<std::array<double, 4>> split_loads_;
 };

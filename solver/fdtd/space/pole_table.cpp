@@ -10,7 +10,7 @@ bool is_undamped_resonance(const Pole& pole) {
 }  // namespace
 
 PoleTable::PoleTable(double step, double scale, const std::vector<Material>& materials)
-    : step_(step), scale_(scale) {
+    : materials_(materials), step_(step), scale_(scale) {
   std::map<double, int> uses;
   for (const Material& material : materials) {
     for (const Pole& pole : material.poles) {
@@ -60,10 +60,17 @@ void PoleTable::enter_points(const std::set<std::vector<Pole>>& lists) {
     }
     if (entry.count > 0) rows_.resize(entry.first + layers_);
   }
+  for (const Material& material : materials_)
+    of_materials_.push_back(lists.contains(material.poles) ? of_point(material.poles) : Entry{});
 }
 
 PoleTable::Entry PoleTable::of_point(std::span<const Pole> poles) const {
   return poles.empty() ? Entry{} : of_points_.find(poles)->second;
+}
+
+PoleTable::Entry PoleTable::of_point(const Medium& medium) const {
+  return medium.poles.data() == medium.material->poles.data() ? of_materials_[medium.label]
+                                                              : of_point(medium.poles);
 }
 
 PoleTable::Entry PoleTable::enter_branch(const std::vector<Pole>& poles) {

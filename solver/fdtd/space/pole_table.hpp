@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kernels/rules/yee.hpp"
-#include "solver/fdtd/materials/material.hpp"
+#include "solver/fdtd/media/medium.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -32,6 +32,8 @@ class PoleTable {
   void enter_points(const std::set<std::vector<Pole>>& lists);
   /// Looks up a list that enter_points() has entered.
   [[nodiscard]] Entry of_point(std::span<const Pole> poles) const;
+  /// The same for a medium's poles, without a search if they are its material's.
+  [[nodiscard]] Entry of_point(const Medium& medium) const;
   /// Call this after enter_points(). A branch has neither padding nor the shared pole.
   Entry enter_branch(const std::vector<Pole>& poles);
 
@@ -50,12 +52,15 @@ class PoleTable {
   [[nodiscard]] bool is_shared(const Pole& pole) const;
   void append(const Pole& pole, Entry& entry);
 
+  const std::vector<Material>& materials_;
   double step_;
   double scale_;
   double shared_stiffness_ = 0;
   int layers_ = 0;
   std::vector<rules::Pole<double>> rows_;
   std::map<std::vector<Pole>, Entry, ListOrder> of_points_;
+  /// By label. A material whose own poles no point has gets an empty entry.
+  std::vector<Entry> of_materials_;
   std::map<std::vector<Pole>, Entry> of_branches_;
 };
 

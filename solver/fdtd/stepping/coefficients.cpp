@@ -22,6 +22,7 @@ using rules::YeeFeatures;
 Coefficients::Coefficients(const Setup& setup, Precision precision)
     : space_(setup.space),
       layout_(space_.grid),
+      equal_cells_(setup, layout_.x()),
       current_scale_(space_.reference_permeability() * std::pow(space_.mesh().x().spacing, 2) /
                      space_.clock.step),
       permittivity_scale_(space_.vacuum.permittivity() * current_scale_ / space_.clock.step),
@@ -42,15 +43,16 @@ void Coefficients::enter_poles() {
   const MaterialMap& materials = space_.materials;
   const bool has_poles =
       std::ranges::any_of(materials.materials(), [](const Material& one) { return !one.poles.empty(); });
-  const Extent points = space_.grid.points();
   std::set<std::vector<Pole>> lists;
   std::mutex mutex;
-  parallel_for(materials.options().threads, points.height, [&](int y) {
+  parallel_for(materials.options().threads, space_.grid.points().height, [&](int y) {
     // Thin walls have poles of their own.
     if (!has_poles && !materials.has_cut_cells(y)) return;
     std::vector<std::vector<Pole>> of_row{{}};
+    const std::vector<EqualCells::Run> runs = equal_cells_.runs(y);
     for (const Component& component : space_.polarization->components) {
-      for (int x = 0; x < points.width && component.is_electric; ++x) {
+      if (!component.is_electric) continue;
+      for (const auto [first, end, x] : runs) {
         const Medium medium = materials.at(component, x, y);
         if (medium.poles.empty() || is_assigned(component, x, y)) continue;
         const std::optional<Permittivity> own = altered(medium, component, x, y);
@@ -123,7 +125,7 @@ Coefficients::Electric Coefficients::electric(const Component& component, int x,
   if (medium.material->is_perfect_conductor || is_assigned(component, x, y)) return {};
   if (const std::optional<Permittivity> own = altered(medium, component, x, y))
     return update_for(own->epsilon, own->conductivity, poles_.of_point(own->poles));
-  return update_for(medium.epsilon, medium.conductivity, poles_.of_point(medium.poles));
+  return update_for(medium.epsilon, medium.conductivity, poles_.of_point(medium));
 }
 
 double Coefficients::reluctance(const Component& component, int x, int y) const {
@@ -228,11 +230,14 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
   const bool only_metal_matters = space_.polarization->is_tm() && std::ranges::all_of(materials, is_plain);
   parallel_for(threads, features.blocks().height, [&](int row) {
     for (int y = row * block_side; y < std::min(points.height, (row + 1) * block_side); ++y) {
-      if (only_metal_matters && !space_.materials.has_cut_cells(layout_.y().point(slab.grid_row(y))))
-        continue;
-      for (int x = 0; x < points.width; ++x) {
-        const Features needed = features_of_cell(layout_.x().point(x), layout_.y().point(slab.grid_row(y)));
-        if ((needed & ~features.of_block(x / block_side, row)) != 0) features.mark({x, y, 1, 1}, needed);
+      const int point_y = layout_.y().point(slab.grid_row(y));
+      if (only_metal_matters && !space_.materials.has_cut_cells(point_y)) continue;
+      for (const auto [first, end, x] : equal_cells_.runs(point_y)) {
+        const Features needed = features_of_cell(x, point_y);
+        for (int column = first / block_side; column * block_side < end; ++column) {
+          if ((needed & ~features.of_block(column, row)) != 0)
+            features.mark({column * block_side, y, 1, 1}, needed);
+        }
       }
     }
   });

@@ -12,6 +12,7 @@
 #include "solver/fdtd/space/bloch_layout.hpp"
 #include "solver/fdtd/space/local_limits.hpp"
 #include "solver/fdtd/space/pole_table.hpp"
+#include "solver/fdtd/stepping/equal_cells.hpp"
 #include "solver/output/formats.hpp"
 
 namespace stencilsim::fdtd {
@@ -59,8 +60,10 @@ class Coefficients {
     return space_.materials.is_assigned(component, x, y);
   }
 
-  /// Features and drives use this layout's stored indices. All else uses the Yee grid's own.
+  /// Features, drives and runs of equal cells use this layout's stored indices. All else uses the Yee grid's
+  /// own.
   [[nodiscard]] const BlochLayout& layout() const { return layout_; }
+  [[nodiscard]] const EqualCells& equal_cells() const { return equal_cells_; }
   [[nodiscard]] FeatureMap features(const Slab& slab, int threads) const;
   [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
 
@@ -90,6 +93,7 @@ class Coefficients {
 
   const Space& space_;
   BlochLayout layout_;
+  EqualCells equal_cells_;
   /// μ₀'·dx²/dt, and ε' per relative permittivity.
   double current_scale_;
   double permittivity_scale_;

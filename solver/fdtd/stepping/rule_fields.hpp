@@ -1,8 +1,8 @@
 // What differs between the polarizations on a device: which field holds which coefficient.
 #pragma once
 
-#include <functional>
-#include <type_traits>
+#include <array>
+#include <vector>
 
 #include "kernels/core/field_store.hpp"
 #include "kernels/rules/te.hpp"
@@ -17,54 +17,65 @@ rules::LastTwo<typename Rule::Real> last_two(const FieldStore<Rule>& store, int 
   return {store.previous(field).view(), store[field].view()};
 }
 
-/// Fills a field with value(x, y), where x and y index the Yee grid. A call costs little beside finding a
-/// coefficient, so `value` is no template parameter, and the loops are compiled once for all fields.
+/// What one of a rule's constant fields holds in a cell.
 template <class Real>
-void fill_parts(Field<Real>& field, const Coefficients& from,
-                const std::type_identity_t<std::function<Real(int, int)>>& value) {
-  field.fill(
-      [&, &layout = from.layout()](int x, int y) { return value(layout.x().point(x), layout.y().point(y)); });
+struct CellValue {
+  int field;
+  Real value;
+
+  template <class Number>
+  CellValue(int of_field, Number number) : field(of_field), value(static_cast<Real>(number)) {}
+};
+
+/// Fills the fields that values_at(x, y) lists, which are the same in every cell. x and y index the Yee grid.
+template <class Rule, class Values>
+void fill_cells(FieldStore<Rule>& store, const Coefficients& from, const Values& values_at) {
+  using Real = typename Rule::Real;
+  std::vector<Field<Real>*> fields;
+  for (const CellValue<Real>& one : values_at(0, 0)) fields.push_back(&store[one.field]);
+  Field<Real>::fill_together(fields, [&](int stored_y, const auto& set) {
+    const int y = from.layout().y().point(stored_y);
+    for (const auto [first, end, x] : from.equal_cells().runs(y)) {
+      for (std::size_t i = 0; const CellValue<Real>& one : values_at(x, y))
+        set(i++, first, end, [value = one.value](int /*x*/) { return value; });
+    }
+  });
 }
 
 template <class Real>
 void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from) {
   using Rule = rules::TmLayout;
-  const auto& [ez, hx, hy] = tm_polarization.components;
-  fill_parts(store[Rule::e_coefficient], from,
-             [&](int x, int y) { return from.electric(ez, x, y).e_coefficient; });
-  fill_parts(store[Rule::conductance], from,
-             [&](int x, int y) { return from.electric(ez, x, y).conductance; });
-  fill_parts(store[Rule::shared_drive], from,
-             [&](int x, int y) { return from.electric(ez, x, y).shared_drive; });
-  fill_parts(store[Rule::pole_set], from,
-             [&](int x, int y) { return carrying<Real>(from.electric(ez, x, y).pole_set); });
-  fill_parts(store[Rule::reluctance_x], from, [&](int x, int y) { return from.reluctance(hx, x, y); });
-  fill_parts(store[Rule::reluctance_y], from, [&](int x, int y) { return from.reluctance(hy, x, y); });
+  fill_cells(store, from, [&](int x, int y) {
+    const auto& [ez, hx, hy] = tm_polarization.components;
+    const Coefficients::Electric e = from.electric(ez, x, y);
+    return std::to_array<CellValue<Real>>({{Rule::e_coefficient, e.e_coefficient},
+                                           {Rule::conductance, e.conductance},
+                                           {Rule::shared_drive, e.shared_drive},
+                                           {Rule::pole_set, carrying<Real>(e.pole_set)},
+                                           {Rule::reluctance_x, from.reluctance(hx, x, y)},
+                                           {Rule::reluctance_y, from.reluctance(hy, x, y)}});
+  });
 }
 
 template <class Real>
 void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from) {
   using Rule = rules::TeLayout;
-  const auto& [hz, ex, ey] = te_polarization.components;
-  fill_parts(store[Rule::e_coefficient], from,
-             [&](int x, int y) { return from.electric(ex, x, y).e_coefficient; });
-  fill_parts(store[Rule::ey_coefficient], from,
-             [&](int x, int y) { return from.electric(ey, x, y).e_coefficient; });
-  fill_parts(store[Rule::coupling_x], from, [&](int x, int y) { return from.coupling({&ex, x, y}); });
-  fill_parts(store[Rule::coupling_y], from, [&](int x, int y) { return from.coupling({&ey, x, y}); });
-  fill_parts(store[Rule::conductance_x], from,
-             [&](int x, int y) { return from.electric(ex, x, y).conductance; });
-  fill_parts(store[Rule::conductance_y], from,
-             [&](int x, int y) { return from.electric(ey, x, y).conductance; });
-  fill_parts(store[Rule::reluctance], from, [&](int x, int y) { return from.reluctance(hz, x, y); });
-  fill_parts(store[Rule::shared_drive_x], from,
-             [&](int x, int y) { return from.electric(ex, x, y).shared_drive; });
-  fill_parts(store[Rule::shared_drive_y], from,
-             [&](int x, int y) { return from.electric(ey, x, y).shared_drive; });
-  fill_parts(store[Rule::pole_set_x], from,
-             [&](int x, int y) { return carrying<Real>(from.electric(ex, x, y).pole_set); });
-  fill_parts(store[Rule::pole_set_y], from,
-             [&](int x, int y) { return carrying<Real>(from.electric(ey, x, y).pole_set); });
+  fill_cells(store, from, [&](int x, int y) {
+    const auto& [hz, ex, ey] = te_polarization.components;
+    const Coefficients::Electric along_x = from.electric(ex, x, y);
+    const Coefficients::Electric along_y = from.electric(ey, x, y);
+    return std::to_array<CellValue<Real>>({{Rule::e_coefficient, along_x.e_coefficient},
+                                           {Rule::ey_coefficient, along_y.e_coefficient},
+                                           {Rule::coupling_x, from.coupling({&ex, x, y})},
+                                           {Rule::coupling_y, from.coupling({&ey, x, y})},
+                                           {Rule::conductance_x, along_x.conductance},
+                                           {Rule::conductance_y, along_y.conductance},
+                                           {Rule::reluctance, from.reluctance(hz, x, y)},
+                                           {Rule::shared_drive_x, along_x.shared_drive},
+                                           {Rule::shared_drive_y, along_y.shared_drive},
+                                           {Rule::pole_set_x, carrying<Real>(along_x.pole_set)},
+                                           {Rule::pole_set_y, carrying<Real>(along_y.pole_set)}});
+  });
 }
 
 template <class Real>

@@ -21,6 +21,20 @@ class LabelGrid {
     return stretch >= 0 ? row.mixed[stretch + x % stretch_length] : static_cast<Label>(~stretch);
   }
 
+  /// Calls visit(first, end, label) for each longest run of one label in a row of this width.
+  template <class Visit>
+  void for_runs(int y, int width, const Visit& visit) const {
+    int first = 0;
+    Label label = (*this)(0, y);
+    for (int x = 0; x < width; x += rows_[y].stretches[x / stretch_length] < 0 ? stretch_length : 1) {
+      if ((*this)(x, y) == label) continue;
+      visit(first, x, label);
+      first = x;
+      label = (*this)(x, y);
+    }
+    visit(first, width, label);
+  }
+
   /// Sets a whole row. Call it only once for each row.
   void set_row(int y, std::span<const Label> labels) {
     Row& row = rows_[y];

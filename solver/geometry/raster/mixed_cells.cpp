@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <utility>
 
 #include "kernels/core/parallel.hpp"
@@ -11,7 +12,7 @@
 namespace stencilsim {
 namespace {
 
-constexpr int rows_per_task = 16;
+constexpr int rows_per_task = 8;
 
 /// The slices through one row of cells, from bottom to top.
 class CellRow {
@@ -30,18 +31,20 @@ class CellRow {
 
   /// The columns, for points with this offset, in which something changes.
   [[nodiscard]] std::vector<int> changing_columns(double offset, int columns) const {
-    std::vector<int> found;
+    // A string, since it is searched fastest.
+    std::string changes(columns, 0);
     const auto add = [&](double from, double to) {
       const int last = std::min(columns - 1, static_cast<int>(std::ceil(to + 0.5 - offset)) - 1);
       for (int x = std::max(0, static_cast<int>(std::floor(from + 0.5 - offset))); x <= last; ++x)
-        found.push_back(x);
+        changes[x] = 1;
     };
     for (const LabelRun& run : lines_.front().slice->runs) add(run.end, run.end);
     // An edge in a later slice has either stayed or moved.
     for (std::size_t i = 1; i < lines_.size(); ++i)
       for_differences(*lines_[i - 1].slice, *lines_[i].slice, span_.low, add);
-    std::ranges::sort(found);
-    found.erase(std::ranges::unique(found).begin(), found.end());
+    std::vector<int> found;
+    for (std::size_t x = changes.find(1); x != std::string::npos; x = changes.find(1, x + 1))
+      found.push_back(static_cast<int>(x));
     return found;
   }
 

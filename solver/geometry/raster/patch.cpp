@@ -53,8 +53,15 @@ void add_share(std::vector<LabelShare>& shares, Label label, double fraction) {
 std::vector<LabelRun> Patch::along(Point from, Point to) const {
   from = {node_[0] + from[0], node_[1] + from[1]};
   to = {node_[0] + to[0], node_[1] + to[1]};
+  // Most trapezoids lie well beside the line. The margin is far wider than any rounding.
+  const auto misses = [&](int axis, Interval span) {
+    constexpr double margin = 1e-3;
+    return span.high < std::min(from[axis], to[axis]) - margin ||
+           span.low > std::max(from[axis], to[axis]) + margin;
+  };
   std::vector<LinePiece> pieces;
   for (const Trapezoid* one : trapezoids_) {
+    if (misses(1, one->y) || misses(0, one->x())) continue;
     Interval inside{0, 1};
     keep_positive(from[1] - one->y.low, to[1] - one->y.low, inside);
     keep_positive(one->y.high - from[1], one->y.high - to[1], inside);
