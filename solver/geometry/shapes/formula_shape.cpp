@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/expression/row_program.hpp"
+#include "solver/case/formula/sampled_formula.hpp"
 #include "solver/geometry/shapes/shape.hpp"
 
 namespace stencilsim {
@@ -13,7 +13,7 @@ namespace {
 constexpr double max_searched_cells = 1e9;
 
 /// Where the condition is not a number, it does not hold.
-bool holds(double condition) { return std::abs(condition) > 0; }
+constexpr auto holds = [](double condition) { return std::abs(condition) > 0; };
 
 /// Two points of a line between which the condition changes.
 struct Crossing {
@@ -23,9 +23,10 @@ struct Crossing {
 
 /// Bisects them all together, to about cell_tolerance. An edge is never so near a sample that rounding could
 /// put the sample on the other side.
-std::vector<double> find_edges(std::vector<Crossing> crossings,
-                               const expression::RowProgram<double>& condition) {
+std::vector<double> find_edges(std::vector<Crossing> crossings, const Formula& on_line) {
   constexpr int halvings = 20;
+  if (crossings.empty()) return {};
+  const expression::RowProgram<double> condition(on_line.function(), 1);
   std::vector<double> middles(crossings.size());
   std::vector<double> values(crossings.size());
   for (int halving = 0;; ++halving) {
@@ -43,7 +44,14 @@ std::vector<double> find_edges(std::vector<Crossing> crossings,
 class FormulaShape final : public Shape {
  public:
   FormulaShape(Formula condition, const Axis& x, std::array<Interval, 2> box)
-      : condition_(std::move(condition)), x_(x), box_(box) {}
+      : condition_(std::move(condition)),
+        x_(x),
+        box_(box),
+        first_(is_empty() ? 0 : static_cast<std::int64_t>(std::floor(2 * x.in_cells(box[0].low)))),
+        last_(is_empty() ? 0 : static_cast<std::int64_t>(std::ceil(2 * x.in_cells(box[0].high))) - first_),
+        samples_(condition_, last_ + 1, [this](std::int64_t i) { return sample(i); }) {}
+  FormulaShape(const FormulaShape&) = delete;
+  FormulaShape& operator=(const FormulaShape&) = delete;
 
   [[nodiscard]] std::array<Interval, 2> bounds() const override { return box_; }
   [[nodiscard]] bool wraps() const override { return false; }
@@ -51,36 +59,29 @@ class FormulaShape final : public Shape {
 
   void cut(double y, double /*slack*/, std::vector<Interval>& stretches) const override {
     if (y < box_[1].low || y > box_[1].high) return;
-    const auto first = static_cast<std::int64_t>(std::floor(2 * x_.in_cells(box_[0].low)));
-    const auto last = static_cast<std::int64_t>(std::ceil(2 * x_.in_cells(box_[0].high)));
     const Formula on_line = condition_.along_row(y);
     if (on_line.is_constant()) {
-      if (holds(on_line())) stretches.push_back({sample(first), sample(last)});
+      if (holds(on_line())) stretches.push_back({sample(0), sample(last_)});
       return;
     }
-    const expression::RowProgram<double> condition(on_line.function(), 1);
     std::vector<Crossing> crossings;
-    std::array<double, stretch_length> points{};
-    std::array<double, stretch_length> values{};
-    bool was_inside = false;
-    for (std::int64_t start = first; start <= last; start += stretch_length) {
-      const auto count = static_cast<int>(std::min<std::int64_t>(stretch_length, last + 1 - start));
-      for (int i = 0; i < count; ++i) points[i] = sample(start + i);
-      condition.map(std::span(points).first(count), values);
-      for (int i = 0; i < count; ++i) {
-        if (holds(values[i]) == was_inside) continue;
-        const double before = sample(std::max(first, start + i - 1));
-        crossings.push_back(was_inside ? Crossing{before, points[i]} : Crossing{points[i], before});
-        was_inside = !was_inside;
+    const auto is_inside = [&] { return crossings.size() % 2 == 1; };
+    samples_.along_row(y, [&](std::int64_t first, std::span<const double> values) {
+      for (auto at = values.begin();; ++at) {
+        at = is_inside() ? std::find_if_not(at, values.end(), holds) : std::find_if(at, values.end(), holds);
+        if (at == values.end()) break;
+        const std::int64_t i = first + (at - values.begin());
+        const double before = sample(std::max<std::int64_t>(0, i - 1));
+        crossings.push_back(is_inside() ? Crossing{before, sample(i)} : Crossing{sample(i), before});
       }
-    }
-    if (was_inside) crossings.push_back({sample(last), sample(last)});
-    const std::vector<double> edges = find_edges(std::move(crossings), condition);
+    });
+    if (is_inside()) crossings.push_back({sample(last_), sample(last_)});
+    const std::vector<double> edges = find_edges(std::move(crossings), on_line);
     for (std::size_t i = 0; i < edges.size(); i += 2) stretches.push_back({edges[i], edges[i + 1]});
   }
 
-  /// Spares each copy a search of the whole grid.
-  void shrink_to_fit(const Axis& y) {
+  /// A box around all that the shape covers. Its `low` ends lie above its `high` ends if that is nothing.
+  [[nodiscard]] std::array<Interval, 2> tight_bounds(const Axis& y) const {
     std::array<Interval, 2> found{{{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}}};
     std::vector<Interval> stretches;
     const auto last = static_cast<std::int64_t>(2 * y.in_cells(box_[1].high));
@@ -93,15 +94,22 @@ class FormulaShape final : public Shape {
                  std::max(found[0].high, stretches.back().high + x_.spacing)},
                 {std::min(found[1].low, height - y.spacing), height + y.spacing}}};
     }
-    box_ = found;
+    return found;
   }
 
  private:
-  [[nodiscard]] double sample(std::int64_t i) const { return x_.position(static_cast<double>(i) / 2); }
+  [[nodiscard]] bool is_empty() const { return box_[0].low > box_[0].high; }
+  [[nodiscard]] double sample(std::int64_t i) const {
+    return x_.position(static_cast<double>(first_ + i) / 2);
+  }
 
   Formula condition_;
   Axis x_;
   std::array<Interval, 2> box_;
+  /// The half cell of sample 0, and the number of the last sample.
+  std::int64_t first_;
+  std::int64_t last_;
+  SampledFormula samples_;
 };
 
 /// All that some copy brings onto the grid, or within a cell of it.
@@ -115,13 +123,14 @@ Interval visible_along(int a, const Axis& axis, const Repeat& repeat) {
 std::unique_ptr<Shape> read_formula(const Value& shape, const Mesh& mesh) {
   const Repeat repeat = read_repeat(shape["repeat"]);
   const std::array box{visible_along(0, mesh.x(), repeat), visible_along(1, mesh.y(), repeat)};
-  auto made = std::make_unique<FormulaShape>(shape["inside"].formula(), mesh.x(), box);
-  if (repeat.copies() == 1) return made;
+  const Formula& condition = shape["inside"].formula();
+  if (repeat.copies() == 1) return std::make_unique<FormulaShape>(condition, mesh.x(), box);
   if ((box[0].high - box[0].low) * (box[1].high - box[1].low) > max_searched_cells * mesh.cell_area()) {
     shape["repeat"].fail("spreads a formula over too many cells; repeat it with mod() instead");
   }
-  made->shrink_to_fit(mesh.y());
-  return made;
+  // Tight bounds spare each copy a search of the whole grid.
+  return std::make_unique<FormulaShape>(condition, mesh.x(),
+                                        FormulaShape(condition, mesh.x(), box).tight_bounds(mesh.y()));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "solver/case/formula/parser.hpp"
+#include "solver/case/formula/sampled_formula.hpp"
 
 namespace stencilsim {
 namespace {
@@ -22,6 +23,28 @@ std::string error_in(std::string_view text, const Scope& in = scope) {
     return "";
   } catch (const FormulaError& error) {
     return error.what();
+  }
+}
+
+TEST(SampledFormula, HasTheFormulasBitsAlsoBeyondItsTable) {
+  const auto x_of = [](std::int64_t sample) { return 1e-3 * static_cast<double>(sample); };
+  for (const char* text : {"y < 1.7 + 0.02 * sin(11 * x)", "sin(x) * cos(y) + sin(x) / (x + y) + x * gap",
+                           "sqrt(x)", "x", "y", "2", "y > 1 and cos(x) > 0"}) {
+    const Formula formula = parse_formula(text, {.has_units = false, .params = {{"gap", {2e-3, {}}}}},
+                                          std::array{Variable{"x", {}}, Variable{"y", {}}})
+                                .formula;
+    constexpr std::int64_t samples = 400'001;
+    const SampledFormula sampled(formula, samples, x_of);
+    for (const double y : {0.3, 1.705}) {
+      std::int64_t next = 0;
+      sampled.along_row(y, [&](std::int64_t first, std::span<const double> values) {
+        EXPECT_EQ(first, next);
+        next += std::ssize(values);
+        EXPECT_EQ(values.front(), formula(x_of(first), y)) << text;
+        EXPECT_EQ(values.back(), formula(x_of(next - 1), y)) << text;
+      });
+      EXPECT_EQ(next, samples);
+    }
   }
 }
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "kernels/expression/row_program.hpp"
+#include "solver/case/formula/formula.hpp"
+
+namespace stencilsim {
+
+/// A formula of x and y that is sampled along many lines, at the same x on each. Its parts that depend on x
+/// alone are worked out only once. The values have the formula's own bits.
+class SampledFormula {
+ public:
+  using Position = std::function<double(std::int64_t sample)>;
+  using Visit = std::function<void(std::int64_t first_sample, std::span<const double> values)>;
+
+  SampledFormula(const Formula& formula, std::int64_t samples, Position position);
+
+  /// Hands over the values along the line at y, one stretch after another. Any thread may call it.
+  void along_row(double y, const Visit& visit) const;
+
+ private:
+  /// The largest parts that depend on x alone, and the formula as a function of those and then of y.
+  struct Split {
+    expression::Function parts;
+    expression::Function rest;
+  };
+
+  static Split split(const expression::Function& function);
+  [[nodiscard]] int part_count() const { return static_cast<int>(split_.parts.outputs.size()); }
+  [[nodiscard]] int length_of_stretch(std::int64_t first) const;
+  /// Fills a row with a stretch's x, and the following rows with its parts.
+  void work_out_parts(std::int64_t first, double* rows) const;
+
+  std::int64_t samples_;
+  Position position_;
+  Split split_;
+  expression::RowProgram<double> parts_;
+  /// The rows of the parts, for as many of the first stretches as there is room for.
+  std::vector<double> table_;
+};
+
+}  // namespace stencilsim
