@@ -113,7 +113,7 @@ std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spect
     name.fail("needs a first source that has a direction: a mode, a beam, or a plane-wave along x or y");
   // The named port reports its own errors.
   const std::optional<PortLine> line =
-      Diagnostics().try_reading([&] { return PortLine(port->second, {0}, spectrum, study.main); });
+      Diagnostics().try_reading([&] { return PortLine(port->second, {0}, spectrum, study); });
   if (!line) throw AlreadyReported();
   if (line->axis() != heading->axis)
     name.fail("names a port that the first source's direction does not cross");
@@ -215,7 +215,7 @@ Chart chart_of(const Port& port, const OutputSpec& spec) {
 MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const Spectrum spectrum(monitor, study, diagnostics);
   const std::vector<int> orders = read_orders(monitor["orders"]);
-  const PortLine line(monitor, orders, spectrum, study.main);
+  const PortLine line(monitor, orders, spectrum, study);
   if (!line.has_plane_waves() &&
       (std::ranges::min(orders) < 0 || std::ranges::max(orders) > max_mode_order)) {
     monitor["orders"].fail(

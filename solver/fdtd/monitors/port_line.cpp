@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/core/parallel.hpp"
+
 namespace stencilsim::fdtd {
 namespace {
 
@@ -38,10 +40,12 @@ PortWaves split_into_waves(const Guide& guide, const Mode& mode,
 
 }  // namespace
 
-PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Setup& setup)
-    : section_(within_walls(read_section(port, setup.space.mesh()), setup.space,
+PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Study& study)
+    : known_modes_(study.port_modes),
+      section_(within_walls(read_section(port, study.space().mesh()), study.space(),
                             spectrum.frequencies().values.front())),
       orders_(std::move(orders)) {
+  Setup& setup = study.main;
   const Guide line = guide(setup.space, spectrum.frequencies().values.front());
   line.check(port);
   has_plane_waves_ = line.spans_period() && line.is_uniform();
@@ -84,7 +88,8 @@ Guide PortLine::guide(const Space& space, double frequency) const {
 std::vector<std::optional<Mode>> PortLine::modes(const Guide& guide) const {
   // The orders are checked only once the line knows what kind they are.
   const int highest = std::clamp(std::ranges::max(orders_), 0, max_mode_order);
-  const std::vector<Mode> guided = has_plane_waves_ ? std::vector<Mode>{} : guide.modes(highest + 1);
+  const std::vector<Mode> guided =
+      has_plane_waves_ ? std::vector<Mode>{} : guide.modes(highest + 1, known_modes_.get());
   std::vector<std::optional<Mode>> found;
   for (const int order : orders_) {
     if (has_plane_waves_) {
@@ -99,16 +104,19 @@ std::vector<std::optional<Mode>> PortLine::modes(const Guide& guide) const {
 std::vector<std::vector<PortWaves>> PortLine::waves(const Spectrum& spectrum, WaveModel& model) const {
   const Space& space = model.setup().space;
   const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+  // Only one thread may speak to the device and to the other ranks.
+  std::vector<std::vector<std::complex<double>>> sums(spectrum.size());
+  for (std::size_t f = 0; f < sums.size(); ++f) sums[f] = model.fields().fourier_sums(request_, f);
   std::vector<std::vector<PortWaves>> all(spectrum.size());
-  for (std::size_t f = 0; f < all.size(); ++f) {
+  parallel_for(model.threads(), static_cast<int>(all.size()), [&](int f) {
     const std::array factors{spectrum.factor(space.main(), f, source[f], space),
                              spectrum.factor(space.polarization->partner(axis()), f, source[f], space)};
-    std::vector<std::complex<double>> phasors = model.fields().fourier_sums(request_, f);
+    std::vector<std::complex<double>>& phasors = sums[f];
     for (std::size_t i = 0; i < phasors.size(); ++i) phasors[i] *= factors[i % 2];
     const Guide line = guide(space, spectrum.frequencies().values[f]);
     for (const std::optional<Mode>& mode : modes(line))
       all[f].push_back(mode ? split_into_waves(line, *mode, phasors) : PortWaves{});
-  }
+  });
   return all;
 }
 

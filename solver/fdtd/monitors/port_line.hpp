@@ -19,7 +19,7 @@ struct PortWaves {
 class PortLine {
  public:
   /// Adds the line's DFT request to the run.
-  PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Setup& setup);
+  PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Study& study);
 
   [[nodiscard]] int axis() const { return section_.normal; }
   /// The index of the line's request in Recording::spectra().
@@ -36,6 +36,7 @@ class PortLine {
  private:
   [[nodiscard]] std::vector<Gauge> gauges(const Spectrum& spectrum, const Space& space) const;
 
+  std::shared_ptr<KnownModes> known_modes_;
   Section section_;
   std::vector<int> orders_;
   bool has_plane_waves_;

@@ -110,7 +110,7 @@ double Guide::light_line(int i) const {
          medium.permittivity(frequency_, space_.vacuum).real();
 }
 
-std::vector<Mode> Guide::modes(int count) const {
+std::vector<Mode> Guide::modes(int count, KnownModes* known) const {
   double top = 0;
   double cladding = 0;
   for (int i = 0; i < count_; ++i) top = std::max(top, light_line(i));
@@ -124,7 +124,8 @@ std::vector<Mode> Guide::modes(int count) const {
   // On the grid, a metal's surface also holds waves only a few cells long, which are no modes of the guide.
   const double shortest =
       std::min(std::pow(2 / spacing_across(), 2), std::max(1.001 * top, std::pow(line_.axis.spacing, -2)));
-  return solve_modes(cross_section(), {top, cladding, shortest, count});
+  const ModeSearch search{top, cladding, shortest, count};
+  return known != nullptr ? known->solve(cross_section(), search) : solve_modes(cross_section(), search);
 }
 
 bool Guide::cuts_off_tails(const Mode& mode) const {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "solver/fdtd/sources/mode_solver.hpp"
+#include "solver/fdtd/sources/known_modes.hpp"
 #include "solver/fdtd/space/placement.hpp"
 
 namespace stencilsim::fdtd {
@@ -50,7 +50,7 @@ class Guide {
   [[nodiscard]] double light_line(int i) const;
 
   /// The first `count` guided modes from the fundamental on, or as many as there are.
-  [[nodiscard]] std::vector<Mode> modes(int count) const;
+  [[nodiscard]] std::vector<Mode> modes(int count, KnownModes* known = nullptr) const;
   [[nodiscard]] bool cuts_off_tails(const Mode& mode) const;
   /// The plane wave of a diffraction order across a uniform line, if that order propagates.
   [[nodiscard]] std::optional<Mode> plane_wave(int order) const;

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "kernels/core/parallel.hpp"
+
 namespace stencilsim::fdtd {
 namespace {
 
@@ -48,6 +50,22 @@ Blurred materials_in_row(const Guide& guide, int row, double first) {
           }};
 }
 
+/// A mode's intensity at a point of its line, the square of the index there, and the slope of that.
+struct OnLine {
+  double intensity;
+  double material;
+  double slope;
+};
+
+std::vector<OnLine> sample_line(const Guide& guide, const Mode& mode) {
+  const Blurred intensity(
+      0, guide.count(), [&](int i) { return i >= 0 && i < guide.count() ? std::norm(mode.profile[i]) : 0; });
+  const Blurred section = materials_in_row(guide, 0, 0);
+  std::vector<OnLine> line;
+  for (int i = 0; i < guide.count(); ++i) line.push_back({intensity(i), section(i), section.slope(i)});
+  return line;
+}
+
 /// Follows the edges that a mode touches from row to row, toward one side (1 or −1) and for about a
 /// wavelength. Returns how far they move along the line for each length across it, or nothing if the
 /// cross-section soon becomes another.
@@ -60,11 +78,9 @@ std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mod
   const double row_spacing = mesh.axes[guide.axis()].spacing;
   const auto rows =
       static_cast<int>(std::clamp(2 * std::numbers::pi / mode.wavenumber() / row_spacing, 6.0, 200.0));
-  const Blurred intensity(
-      0, guide.count(), [&](int i) { return i >= 0 && i < guide.count() ? std::norm(mode.profile[i]) : 0; });
-  const Blurred section = materials_in_row(guide, 0, 0);
+  const std::vector<OnLine> line = sample_line(guide, mode);
   double sharpness = 0;
-  for (int i = 0; i < guide.count(); ++i) sharpness += intensity(i) * std::pow(section.slope(i), 2);
+  for (const OnLine& point : line) sharpness += point.intensity * std::pow(point.slope, 2);
   if (sharpness == 0) return 0;
 
   double slope = 0;
@@ -76,10 +92,10 @@ std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mod
     for (int refinement = 0; refinement < refinements; ++refinement) {
       double correction = 0;
       mismatch = 0;
-      for (int i = 0; i < guide.count(); ++i) {
-        const double difference = section(i) - other(i + shift);
-        correction += intensity(i) * section.slope(i) * difference / sharpness;
-        mismatch += intensity(i) * difference * difference / sharpness;
+      for (int i = 0; const OnLine& point : line) {
+        const double difference = point.material - other(i++ + shift);
+        correction += point.intensity * point.slope * difference / sharpness;
+        mismatch += point.intensity * difference * difference / sharpness;
       }
       shift += std::clamp(correction, -2.0, 2.0);
     }
@@ -92,8 +108,10 @@ std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mod
 
 /// The tangent of the tilt. A guide that is straight on one side, or turns back, is square to the line.
 double slope_of(const Guide& guide, const Mode& mode) {
-  const std::optional<double> before = slope_toward(-1, guide, mode);
-  const std::optional<double> after = slope_toward(1, guide, mode);
+  std::array<std::optional<double>, 2> slopes;
+  parallel_for(guide.space().materials.options().threads, 2,
+               [&](int side) { slopes[side] = slope_toward(2 * side - 1, guide, mode); });
+  const auto [before, after] = slopes;
   if (!before || !after) return std::abs(before.value_or(after.value_or(0)));
   return *before * *after > 0 ? std::min(std::abs(*before), std::abs(*after)) : 0;
 }

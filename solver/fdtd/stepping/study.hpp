@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
+#include "solver/fdtd/sources/known_modes.hpp"
 #include "solver/fdtd/stepping/wave_model.hpp"
 
 namespace stencilsim::fdtd {
@@ -31,6 +33,7 @@ struct Study {
   std::map<std::string, Reference> references = {};
   /// The keys of each port, by its name.
   std::map<std::string, Value> ports = {};
+  std::shared_ptr<KnownModes> port_modes = std::make_shared<KnownModes>();
   /// From the lowest frequency that a monitor asks for to the highest.
   std::optional<Interval> band = {};
   /// The number of machines that the ranks are spread over.

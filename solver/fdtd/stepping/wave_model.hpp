@@ -29,6 +29,8 @@ class WaveModel final : public Model {
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Fields& fields() { return *fields_; }
+  /// The host threads that monitors may use.
+  [[nodiscard]] int threads() const { return fields_->grid().device().options().threads; }
   [[nodiscard]] const Settling& settling() const { return settling_; }
 
   /// A trace in the case's units, at the time of E in a step of the last chunk.
