@@ -34,7 +34,7 @@ set(cold_paths bench/ case/ models output/ pictures/ run/ sweep/
   fdtd/materials/ fdtd/monitors/ fdtd/problem fdtd/sources/ fdtd/study_reader)
 set(hot_exceptions case/formula/ case/tables/ case/text/ output/checksum output/csv_ pictures/shading
   fdtd/materials/pole_fit fdtd/materials/transparent
-  fdtd/monitors/band_filter fdtd/monitors/matrix_pencil fdtd/monitors/resonance_fit
+  fdtd/monitors/band_filter fdtd/monitors/map_phasors fdtd/monitors/matrix_pencil fdtd/monitors/resonance_fit
   fdtd/sources/guide fdtd/sources/mode_solver fdtd/sources/signal_band fdtd/sources/wave_line)
 list(JOIN cold_paths | cold_paths)
 list(JOIN hot_exceptions | hot_exceptions)

@@ -82,9 +82,13 @@ void write_contents(const std::filesystem::path& path, const FrameFormat& format
                     write_scale(file, {"x", format.length_unit}, values_of(format.x))};
   const std::array shape{hsize_t{planes.size()}, static_cast<hsize_t>(format.y.count),
                          static_cast<hsize_t>(format.x.count)};
-  for (const Quantity& field : format.fields) {
-    Handle dataset = make_dataset(file, field, shape, format.precision, format.compress);
-    for (hsize_t plane = 0; plane < planes.size(); ++plane) write_plane(dataset, format, plane, next_plane);
+  std::vector<Handle> datasets;
+  for (const Quantity& field : format.fields)
+    datasets.push_back(make_dataset(file, field, shape, format.precision, format.compress));
+  for (hsize_t plane = 0; plane < planes.size(); ++plane) {
+    for (const Handle& dataset : datasets) write_plane(dataset, format, plane, next_plane);
+  }
+  for (Handle& dataset : datasets) {
     for (unsigned axis = 0; axis < scales.size(); ++axis)
       checked(H5DSattach_scale(dataset, scales[axis], axis));
     dataset.close();

@@ -12,8 +12,8 @@ namespace stencilsim {
 /// Hands over the next plane of a file's values, in bands of whole rows.
 using NextPlane = std::function<void(const std::function<void(std::span<const std::byte>)>& take)>;
 
-/// One HDF5 file with a dataset (planes, ny, nx) for each field, on the scales `axis`, y and x. The planes
-/// of one field come before those of the next.
+/// One HDF5 file with a dataset (planes, ny, nx) for each field, on the scales `axis`, y and x. A plane of
+/// each field comes before the next plane of any.
 void write_planes_file(const Destination& destination, const FrameFormat& format, const Quantity& axis,
                        std::span<const double> planes, const NextPlane& next_plane);
 
@@ -21,13 +21,15 @@ void write_planes_file(const Destination& destination, const FrameFormat& format
 void write_frame_file(const Destination& destination, const FrameFormat& format, double time,
                       const NextPlane& next_plane);
 
-/// The contents of a file for write_planes_file(), with only this rank's rows of each plane.
+/// The contents of a file for write_planes_file().
 struct PlanesFile {
   std::string name;
   FrameFormat format;
   Quantity axis;
   std::vector<double> planes;
-  std::vector<std::byte> own_rows;
+  /// This rank's rows of a plane, field after field, which last until the next call. It may use the device,
+  /// so only the run's own thread may call it.
+  std::function<std::span<const std::byte>(std::size_t plane)> own_rows;
 };
 
 }  // namespace stencilsim

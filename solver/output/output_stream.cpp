@@ -38,23 +38,32 @@ OutputStream::OutputStream(Team& team, Folder* folder, const std::vector<TableFo
   frame_fields_ = frames->format.fields.size();
   ring_ = std::move(frames->ring);
   tickets_.resize(ring_.size());
-  gather(
-      1, [values = std::move(frames->setup_values)] { return as_bytes(std::span(values)); },
+  post_frame(
+      1,
+      [values = std::move(frames->setup_values)](std::size_t /*plane*/) {
+        return as_bytes(std::span(values));
+      },
       [this](const NextPlane& next) { series_.value().write_setup(next); });
 }
 
-Writer::Ticket OutputStream::gather(std::size_t planes, OwnRows own_rows,
-                                    std::function<void(const NextPlane&)> write) {
-  Writer::Job job = [this, planes, own = std::move(own_rows), write_file = std::move(write)] {
-    std::span<const std::byte> left = own();
-    const std::size_t plane_bytes = left.size() / planes;
-    const NextPlane next_plane = [&](const auto& take) {
-      team_.gather(std::exchange(left, left.subspan(plane_bytes)).first(plane_bytes), take);
-    };
-    if (team_.leads()) return write_file(next_plane);
-    for (std::size_t plane = 0; plane < planes; ++plane) next_plane({});
+void OutputStream::gather(std::size_t planes, std::size_t fields, const OwnRows& own_rows,
+                          const WriteFile& write) {
+  std::span<const std::byte> rows;
+  std::size_t taken = 0;
+  const NextPlane next_plane = [&](const auto& take) {
+    if (taken % fields == 0) rows = own_rows(taken / fields);
+    const std::size_t field_bytes = rows.size() / fields;
+    team_.gather(rows.subspan(taken++ % fields * field_bytes, field_bytes), take);
   };
-  const Writer::Ticket ticket = writer_.post(std::move(job));
+  if (team_.leads()) return write(next_plane);
+  for (std::size_t i = 0; i < planes * fields; ++i) next_plane({});
+}
+
+Writer::Ticket OutputStream::post_frame(std::size_t fields, OwnRows own_rows, WriteFile write) {
+  const Writer::Ticket ticket =
+      writer_.post([this, fields, own = std::move(own_rows), write_file = std::move(write)] {
+        gather(1, fields, own, write_file);
+      });
   // Only one thread at a time may speak to the other ranks.
   if (team_.size() > 1) writer_.wait_for(ticket);
   return ticket;
@@ -82,13 +91,10 @@ void OutputStream::add_file(WholeFile file) {
   writer_.post([this, whole = std::move(file)] { whole.write(folder_->claim(whole.name)); });
 }
 
-void OutputStream::add_planes(PlanesFile file) {
-  const auto kept = std::make_shared<const PlanesFile>(std::move(file));
-  gather(
-      kept->planes.size() * kept->format.fields.size(), [kept] { return std::span(kept->own_rows); },
-      [this, kept](const NextPlane& next) {
-        write_planes_file(folder_->claim(kept->name), kept->format, kept->axis, kept->planes, next);
-      });
+void OutputStream::add_planes(const PlanesFile& file) {
+  gather(file.planes.size(), file.format.fields.size(), file.own_rows, [&](const NextPlane& next) {
+    write_planes_file(folder_->claim(file.name), file.format, file.axis, file.planes, next);
+  });
 }
 
 void OutputStream::add_frame(double time, const PackFrame& pack) {
@@ -97,8 +103,8 @@ void OutputStream::add_frame(double time, const PackFrame& pack) {
   writer_.wait_for(tickets_[slot]);
   pack(transfer.device_data());
   transfer.start();
-  tickets_[slot] = gather(
-      frame_fields_, [&transfer] { return transfer.wait(); },
+  tickets_[slot] = post_frame(
+      frame_fields_, [&transfer](std::size_t /*plane*/) { return transfer.wait(); },
       [this, time](const NextPlane& next) { series_.value().add(time, next); });
 }
 

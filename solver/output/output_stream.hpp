@@ -32,7 +32,8 @@ class OutputStream {
 
   void add_rows(std::size_t table, std::vector<double> values);
   void add_file(WholeFile file);
-  void add_planes(PlanesFile file);
+  /// Writes the file before it returns, while the writer goes on with its own jobs.
+  void add_planes(const PlanesFile& file);
   void add_frame(double time, const PackFrame& pack);
   /// Throws if the writer has failed.
   void check() { writer_.wait_for(0); }
@@ -42,9 +43,13 @@ class OutputStream {
   OutputPosition sync();
 
  private:
-  using OwnRows = std::function<std::span<const std::byte>()>;
-  /// Has the writer put a file together from every rank's rows of its planes.
-  Writer::Ticket gather(std::size_t planes, OwnRows own_rows, std::function<void(const NextPlane&)> write);
+  using OwnRows = std::function<std::span<const std::byte>(std::size_t plane)>;
+  using WriteFile = std::function<void(const NextPlane&)>;
+  /// Puts a file together from every rank's rows. own_rows() is called for each plane, and gives all its
+  /// fields.
+  void gather(std::size_t planes, std::size_t fields, const OwnRows& own_rows, const WriteFile& write);
+  /// Has the writer gather a file of one plane.
+  Writer::Ticket post_frame(std::size_t fields, OwnRows own_rows, WriteFile write);
   void write_rows_if_due();
 
   Team& team_;

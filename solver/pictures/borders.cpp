@@ -10,6 +10,19 @@ class BorderTracer {
  public:
   explicit BorderTracer(const Sketch& sketch) : sketch_(sketch) {}
 
+  /// Adds the border segments between the rows y and y + 1.
+  void trace_row(int y, std::vector<Point>& ends) const {
+    const std::uint16_t* const lower = row(y);
+    const std::uint16_t* const upper = row(y + 1);
+    const int last = sketch_.x.count - 1;
+    trace(-1, y, ends);
+    for (int x = 0; x < last; ++x) {
+      if (lower[x] != lower[x + 1] || lower[x] != upper[x] || lower[x] != upper[x + 1]) trace(x, y, ends);
+    }
+    trace(last, y, ends);
+  }
+
+ private:
   /// Adds the border segments within the square whose lower left corner is (x, y).
   void trace(int x, int y, std::vector<Point>& ends) const {
     const std::array<Node, 5> corners{{{x, y}, {x + 1, y}, {x + 1, y + 1}, {x, y + 1}, {x, y}}};
@@ -24,10 +37,11 @@ class BorderTracer {
       ends.insert(ends.end(), {crossings[i], place(x + 0.5, y + 0.5)});
   }
 
- private:
+  [[nodiscard]] const std::uint16_t* row(int y) const {
+    return &sketch_.labels[std::size_t{1} * std::clamp(y, 0, sketch_.y.count - 1) * sketch_.x.count];
+  }
   [[nodiscard]] int label(Node node) const {
-    return sketch_.labels[std::clamp(node[1], 0, sketch_.y.count - 1) * sketch_.x.count +
-                          std::clamp(node[0], 0, sketch_.x.count - 1)];
+    return row(node[1])[std::clamp(node[0], 0, sketch_.x.count - 1)];
   }
 
   [[nodiscard]] Point place(double x, double y) const {
@@ -65,7 +79,7 @@ std::vector<Point> borders_of(const Sketch& sketch) {
   if (sketch.labels.empty()) return ends;
   const BorderTracer tracer(sketch);
   for (int y = -1; y < sketch.y.count; ++y) {
-    for (int x = -1; x < sketch.x.count; ++x) tracer.trace(x, y, ends);
+    tracer.trace_row(y, ends);
     if (ends.size() > most_ends) return {};
   }
   return ends;

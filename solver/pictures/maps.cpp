@@ -122,8 +122,8 @@ void add_marks(const Sketch& sketch, Panel& panel) {
 
 }  // namespace
 
-Window thinned_for_map(const Window& window) {
-  constexpr std::int64_t most_points = 800 * 800;
+Window thinned_for_map(const Window& window, MapSize size) {
+  const std::int64_t most_points = size == MapSize::whole_figure ? 800 * 800 : 530 * 530;
   constexpr int longest = 8192;
   for (int n = 1;; ++n) {
     const Extent points{(window.points.width + n - 1) / n, (window.points.height + n - 1) / n};

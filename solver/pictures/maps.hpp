@@ -7,8 +7,11 @@
 
 namespace stencilsim::pictures {
 
+/// Whether a map has its figure to itself. Several maps are each drawn smaller.
+enum class MapSize : std::uint8_t { whole_figure, one_of_several };
+
 /// Every n-th point of a window, with n so that there are about as many as a map has pixels.
-Window thinned_for_map(const Window& window);
+Window thinned_for_map(const Window& window, MapSize size = MapSize::whole_figure);
 
 /// A field over the sketch's areas.
 Panel field_panel(const Sketch& sketch, const Plane& field, FieldKind kind);

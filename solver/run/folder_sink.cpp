@@ -107,12 +107,14 @@ void FolderSink::add_rows(std::size_t table, std::vector<double> values) {
 }
 
 void FolderSink::draw_pictures(Model& model, Device& device) {
-  draw_preview(job_, model, device, folder(), warn_);
+  std::vector<Picture> wanted;
+  if (std::optional<Picture> preview = preview_of(job_, model, device)) wanted.push_back(*std::move(preview));
   if (!folder_) return;
   const std::vector<TableFormat>& formats = job_.problem->output_spec().tables;
   for (std::size_t i = 0; i < formats.size(); ++i) {
-    if (has_plot(formats[i])) draw_plot(*table(i), formats[i], *folder_, warn_);
+    if (has_plot(formats[i])) wanted.push_back(picture_of(table(i), formats[i]));
   }
+  draw_into(*folder_, std::move(wanted), device.options().threads, warn_);
 }
 
 void FolderSink::end(const Summary& summary) {

@@ -34,7 +34,7 @@ class FolderSink final : public Sink, private CheckpointStore {
              std::optional<FrameOutput> frames) override;
   void add_rows(std::size_t table, std::vector<double> values) override;
   void add_frame(double time, const PackFrame& pack) override { stream_.value().add_frame(time, pack); }
-  void add_planes(PlanesFile planes) override { stream_.value().add_planes(std::move(planes)); }
+  void add_planes(const PlanesFile& planes) override { stream_.value().add_planes(planes); }
   void add_file(WholeFile file) override { stream_.value().add_file(std::move(file)); }
   void check() override { stream_.value().check(); }
   void flush() override { stream_.value().flush(); }

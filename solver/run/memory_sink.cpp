@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 #include <utility>
 
@@ -38,7 +37,7 @@ void MemorySink::begin(const Summary& summary, const std::vector<TableFormat>& t
   const Quantity time{"time", frames->format.time_unit};
   results_.frames = empty_stack(frames->format, time);
   results_.setup = empty_stack(frames->format.holding(frames->setup, Precision::float32), time);
-  append(*results_.setup, std::array{0.0}, as_bytes(std::span(frames->setup_values)));
+  append(*results_.setup, 0, as_bytes(std::span(frames->setup_values)));
   frame_transfer_ = std::move(frames->ring.front());
 }
 
@@ -49,12 +48,12 @@ void MemorySink::add_rows(std::size_t table, std::vector<double> values) {
 void MemorySink::add_frame(double time, const PackFrame& pack) {
   pack(frame_transfer_->device_data());
   frame_transfer_->start();
-  append(results_.frames.value(), std::array{time}, frame_transfer_->wait());
+  append(results_.frames.value(), time, frame_transfer_->wait());
 }
 
-void MemorySink::add_planes(PlanesFile planes) {
+void MemorySink::add_planes(const PlanesFile& planes) {
   FieldStack stack = empty_stack(planes.format, planes.axis);
-  append(stack, planes.planes, planes.own_rows);
+  for (std::size_t i = 0; i < planes.planes.size(); ++i) append(stack, planes.planes[i], planes.own_rows(i));
   results_.maps.emplace(planes.name.substr(0, planes.name.rfind('.')), std::move(stack));
 }
 
@@ -63,18 +62,15 @@ void MemorySink::end(const Summary& summary) {
   results_.summary = summary;
 }
 
-void MemorySink::append(FieldStack& stack, std::span<const double> planes,
-                        std::span<const std::byte> own_rows) {
-  const std::size_t plane_bytes = own_rows.size() / (stack.fields.size() * planes.size());
+void MemorySink::append(FieldStack& stack, double plane, std::span<const std::byte> own_rows) {
+  const std::size_t field_bytes = own_rows.size() / stack.fields.size();
   for (std::vector<std::byte>& field : stack.fields) {
-    for (std::size_t plane = 0; plane < planes.size(); ++plane) {
-      team_.gather(own_rows.first(plane_bytes), [&](std::span<const std::byte> rows) {
-        field.insert(field.end(), rows.begin(), rows.end());
-      });
-      own_rows = own_rows.subspan(plane_bytes);
-    }
+    team_.gather(own_rows.first(field_bytes), [&](std::span<const std::byte> rows) {
+      field.insert(field.end(), rows.begin(), rows.end());
+    });
+    own_rows = own_rows.subspan(field_bytes);
   }
-  if (team_.leads()) stack.planes.insert(stack.planes.end(), planes.begin(), planes.end());
+  if (team_.leads()) stack.planes.push_back(plane);
 }
 
 }  // namespace stencilsim

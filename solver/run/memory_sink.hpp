@@ -47,13 +47,13 @@ class MemorySink final : public Sink {
              std::optional<FrameOutput> frames) override;
   void add_rows(std::size_t table, std::vector<double> values) override;
   void add_frame(double time, const PackFrame& pack) override;
-  void add_planes(PlanesFile planes) override;
+  void add_planes(const PlanesFile& planes) override;
   void add_file(WholeFile /*file*/) override {}
   void end(const Summary& summary) override;
 
  private:
-  /// Appends planes to the leader's stack. `own_rows` has this rank's rows of them, field after field.
-  void append(FieldStack& stack, std::span<const double> planes, std::span<const std::byte> own_rows);
+  /// Appends a plane to the leader's stack. `own_rows` has this rank's rows of it, field after field.
+  void append(FieldStack& stack, double plane, std::span<const std::byte> own_rows);
 
   Team& team_;
   RunResults results_;

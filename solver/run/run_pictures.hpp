@@ -3,6 +3,7 @@
 
 #include "solver/output/folder.hpp"
 #include "solver/output/table_data.hpp"
+#include "solver/pictures/figure.hpp"
 #include "solver/run/case.hpp"
 #include "solver/run/request.hpp"
 
@@ -11,15 +12,25 @@ namespace stencilsim {
 /// The names of the pictures that a run draws: the preview, and one for each monitor.
 std::vector<std::string> picture_files(const OutputSpec& spec);
 
-/// Draws the model's main field over the geometry. All ranks call it, and only the leader has a folder.
-void draw_preview(const Case& job, Model& model, Device& device, Folder* folder, const Tell& warn);
+/// A picture that is yet to be drawn. Any thread may make its figure.
+struct Picture {
+  std::string file;
+  std::function<pictures::Figure()> figure;
+};
+
+/// The model's main field over the geometry. All ranks call it. Only the leader gets a picture, and only in a
+/// build that can draw.
+std::optional<Picture> preview_of(const Case& job, Model& model, Device& device);
 
 /// False if the monitor has no table, or this build cannot draw.
 bool has_plot(const TableFormat& format);
 
-/// Draws a table that has_plot(). In a sweep's folder, `keys` are the swept ones.
-void draw_plot(const TableData& data, const TableFormat& format, Folder& folder, const Tell& warn,
-               const std::vector<Quantity>& keys = {});
+/// The plot of a table that has_plot(). In a sweep's folder, `keys` are the swept ones.
+Picture picture_of(const std::shared_ptr<const TableData>& data, const TableFormat& format,
+                   const std::vector<Quantity>& keys = {});
+
+/// Draws pictures side by side. One whose name a file of the user's has taken is left out, with a warning.
+void draw_into(Folder& folder, std::vector<Picture> wanted, int threads, const Tell& warn);
 
 /// Removes the pictures of an earlier end, which would not show what an extended run holds.
 void remove_pictures(const OutputSpec& spec, Folder& folder);

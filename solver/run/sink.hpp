@@ -32,9 +32,9 @@ class Sink {
   /// Appends whole rows to the table that has this index in begin().
   virtual void add_rows(std::size_t table, std::vector<double> values) = 0;
   virtual void add_frame(double time, const PackFrame& pack) = 0;
-  virtual void add_planes(PlanesFile planes) = 0;
   /// A WholeFile only presents other results, as a picture or an index, so a sink may drop it.
   virtual void add_file(WholeFile file) = 0;
+  virtual void add_planes(const PlanesFile& planes) = 0;
   /// Throws if work in the background has failed.
   virtual void check() {}
   /// Called after the last rows. Waits for all work in the background.

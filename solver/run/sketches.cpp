@@ -81,4 +81,9 @@ std::vector<double> unpack(std::span<const std::byte> bytes, Precision precision
                                          : unpack_as<double>(bytes, width, window);
 }
 
+std::vector<double> joined_rows(Team& team, std::vector<double> own) {
+  if (team.size() == 1) return own;
+  return team.joined<double>(own);
+}
+
 }  // namespace stencilsim

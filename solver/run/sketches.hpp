@@ -18,4 +18,7 @@ pictures::Sketch sketch_of(const Problem& problem, const Value& root);
 std::vector<double> unpack(std::span<const std::byte> bytes, Precision precision, int width,
                            const Window& window);
 
+/// All ranks' rows of a plane, at the leader.
+std::vector<double> joined_rows(Team& team, std::vector<double> own);
+
 }  // namespace stencilsim

@@ -89,8 +89,9 @@ std::vector<std::string> finish_monitors(Simulation& simulation, Sink& sink) {
   for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
     Findings findings = simulation.monitors[i]->finish();
     if (!findings.rows.empty()) sink.add_rows(i, std::move(findings.rows));
-    if (findings.planes) sink.add_planes(*std::move(findings.planes));
+    // The files come first, so that their pictures are drawn while the planes are written.
     for (WholeFile& file : findings.files) sink.add_file(std::move(file));
+    if (findings.planes) sink.add_planes(*findings.planes);
     warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
   }
   return warnings;

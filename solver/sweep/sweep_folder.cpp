@@ -230,7 +230,7 @@ bool SweepFolder::gather(const Outcomes& outcomes, const DeviceSource& device) {
   const bool all_have_ended = std::ranges::all_of(statuses, has_ended);
   remove_stacked_tables();
   write_index_table(folder_.claim(index_table), plan_, statuses);
-  if (all_have_ended) stack_tables(statuses);
+  if (all_have_ended) stack_tables(statuses, device().options().threads);
   return all_have_ended;
 }
 
@@ -248,16 +248,18 @@ void SweepFolder::remove_stacked_tables() {
   }
 }
 
-void SweepFolder::stack_tables(const std::vector<std::string>& statuses) {
+void SweepFolder::stack_tables(const std::vector<std::string>& statuses, int threads) {
+  std::vector<Picture> plots;
   std::vector<bool> finished;
   for (const std::string& status : statuses) finished.push_back(status == "finished");
   for (const StackedTable& table : find_tables(folder_.path(), finished)) {
     write_stacked_table(folder_.claim(table.file), plan_, table, finished);
     const auto own = std::ranges::find(tables_, table.file, &TableFormat::file);
     if (own != tables_.end() && has_plot(*own))
-      draw_plot(StoredTable(folder_.path() / table.file), with_columns_of(table, *own), folder_,
-                request_.warn, plan_.quantities());
+      plots.push_back(picture_of(std::make_shared<StoredTable>(folder_.path() / table.file),
+                                 with_columns_of(table, *own), plan_.quantities()));
   }
+  draw_into(folder_, std::move(plots), threads, request_.warn);
 }
 
 }  // namespace stencilsim::sweep

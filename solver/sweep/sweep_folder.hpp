@@ -67,7 +67,7 @@ class SweepFolder {
   bool catch_up(std::vector<std::string>& statuses, const DeviceSource& device);
   [[nodiscard]] bool has_stacked_tables() const;
   void remove_stacked_tables();
-  void stack_tables(const std::vector<std::string>& statuses);
+  void stack_tables(const std::vector<std::string>& statuses, int threads);
 
   const Plan& plan_;
   const RunRequest& request_;

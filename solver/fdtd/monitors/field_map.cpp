@@ -2,7 +2,6 @@
 #include "kernels/core/philox.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/phasor_picture.hpp"
-#include "solver/fdtd/monitors/spectrum.hpp"
 #include "solver/output/files.hpp"
 #include "solver/output/frame_file.hpp"
 #include "solver/output/xdmf.hpp"
@@ -10,31 +9,6 @@
 
 namespace stencilsim::fdtd {
 namespace {
-
-/// Lays phasors out as [component][real or imaginary][frequency][point in this rank's rows], in the file's
-/// precision.
-template <class Real>
-std::vector<std::byte> arrange_phasors(const Spectrum& spectrum, int index, WaveModel& model) {
-  const SpectrumRequest& request = model.setup().recording.spectra()[index];
-  const std::size_t points = request.window.within(model.own_rows()).points.cells();
-  const std::size_t part = spectrum.size() * points;
-  const std::vector<std::complex<double>> source = spectrum.source_sums(model);
-  std::vector<std::byte> bytes(2 * request.components.size() * part * sizeof(Real));
-  auto* values = reinterpret_cast<Real*>(bytes.data());
-  for (std::size_t f = 0; f < spectrum.size(); ++f) {
-    const std::vector<std::complex<double>> sums = model.fields().fourier_sums(index, f);
-    for (std::size_t c = 0; c < request.components.size(); ++c) {
-      const std::complex<double> factor =
-          spectrum.factor(*request.components[c], f, source[f], model.setup().space);
-      for (std::size_t i = 0; i < points; ++i) {
-        const std::complex<double> phasor = sums[c * points + i] * factor;
-        values[2 * c * part + f * points + i] = static_cast<Real>(phasor.real());
-        values[(2 * c + 1) * part + f * points + i] = static_cast<Real>(phasor.imag());
-      }
-    }
-  }
-  return bytes;
-}
 
 /// The DFT request of a map. The convergence of a large map is judged by points that are scattered evenly
 /// over it.
@@ -80,9 +54,8 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
   }
   const SpectrumRequest request = request_map(spectrum, components, window, study.space());
   const double size = static_cast<double>(format.frame_bytes()) * static_cast<double>(spectrum.size());
-  // At the end, the sums of one frequency pass through the host twice.
-  const double sums = 2.0 * sizeof(Phasor) * static_cast<double>(request.size());
-  if (size + sums > free_host_bytes() * study.machines) {
+  // A sink may keep the whole map in memory, and one frequency passes through the host on its way there.
+  if (size + static_cast<double>(format.frame_bytes()) > free_host_bytes() * study.machines) {
     monitor.fail(
         "does not fit into this machine's memory; give it a smaller window, or fewer frequencies or fields");
   }
@@ -91,18 +64,17 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
 
   MonitorPlan<WaveModel> plan = concluded<WaveModel>({}, [=, &study](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model, {index});
-    std::vector<std::byte> bytes = format.precision == Precision::float32
-                                       ? arrange_phasors<float>(spectrum, index, model)
-                                       : arrange_phasors<double>(spectrum, index, model);
+    const auto phasors = std::make_shared<MapPhasors>(spectrum, index, format.precision, model);
     findings.files = {{name + ".xdmf", [=](const auto& path) {
                          write_whole_text(path, xdmf_volume(format, spectrum.size(), name + ".h5"));
                        }}};
     if (pictures::can_draw()) {
-      const pictures::Figure figure =
-          phasor_picture(name, study, model, window, fields, spectrum.frequencies(), bytes);
-      findings.files.push_back({name + ".png", [=](const auto& path) { draw(figure, path); }});
+      findings.files.push_back(
+          {name + ".png", [figure = phasor_picture(name, study, model, window, fields, spectrum.frequencies(),
+                                                   *phasors)](const auto& path) { draw(figure, path); }});
     }
-    findings.planes = {name + ".h5", format, axis, spectrum.frequencies().values, std::move(bytes)};
+    findings.planes = {name + ".h5", format, axis, spectrum.frequencies().values,
+                       [phasors](std::size_t frequency) { return phasors->at(frequency); }};
     return findings;
   });
   plan.other_suffixes = {".h5", ".xdmf"};

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernels/core/parallel.hpp"
 #include "solver/fdtd/recording/gauge_sums.hpp"
 #include "solver/fdtd/recording/mixer.hpp"
 #include "solver/output/archive.hpp"
@@ -68,24 +69,30 @@ class FourierSums {
   }
 
   std::vector<std::complex<double>> at(std::size_t frequency) {
-    flush();
-    std::vector<double> sums(2 * request_.size());
-    sums_.download(sums, frequency * sums.size());
-    const std::span<const double> last = last_sample();
-    const std::complex<double> after = request_.sampling.sum_after(last_step_, frequency);
-    for (std::size_t i = 0; i < last.size(); ++i) {
-      sums[2 * i] += last[i] * after.real();
-      sums[2 * i + 1] += last[i] * after.imag();
-    }
-    if (!request_.is_map()) team_.add_up(sums);
     std::vector<std::complex<double>> values(request_.size() / request_.parts);
-    const auto phasor = [&](std::size_t i) { return std::complex(sums[2 * i], sums[2 * i + 1]); };
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      values[i] = phasor(i);
-      if (request_.parts == 2)
-        values[i] += std::complex(-phasor(values.size() + i).imag(), phasor(values.size() + i).real());
-    }
+    read(frequency, 0, values);
     return values;
+  }
+
+  /// Fetches a stretch of what at() returns.
+  void read(std::size_t frequency, std::size_t first, std::span<std::complex<double>> values) {
+    flush();
+    const std::complex<double> after = request_.sampling.sum_after(last_step_, frequency);
+    const auto fetch = [&](std::size_t from, std::span<std::complex<double>> sums) {
+      const std::span numbers(reinterpret_cast<double*>(sums.data()), 2 * sums.size());
+      sums_.download(numbers, 2 * (frequency * request_.size() + from));
+      if (const std::span<const double> last = last_sample(); !last.empty()) {
+        parallel_each(device_.options().threads, sums.size(),
+                      [&](std::size_t i) { sums[i] += last[from + i] * after; });
+      }
+      if (!request_.is_map()) team_.add_up(numbers);
+    };
+    fetch(first, values);
+    if (request_.parts == 1) return;
+    std::vector<std::complex<double>> imaginary(values.size());
+    fetch(request_.size() / 2 + first, imaginary);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] += std::complex(-imaginary[i].imag(), imaginary[i].real());
   }
 
   /// The gauges' readings, laid out as GaugeSums::read() returns them.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/core/parallel.hpp"
+
 namespace stencilsim::fdtd {
 namespace {
 
@@ -25,16 +27,18 @@ void sketch_space(const Space& space, const Window& window, pictures::Sketch& sk
   for (const Material& material : materials)
     sketch.areas.push_back({material.name, material.is_perfect_conductor});
   if (std::ranges::any_of(materials, [](const Material& material) { return bool(material.graded); }))
-    sketch.plane = {{"epsilon", "1"}, {}};
-  for (int j = 0; j < window.points.height; ++j) {
+    sketch.plane = {{"epsilon", "1"}, std::vector<double>(window.points.cells())};
+  sketch.labels.resize(window.points.cells());
+  parallel_rows(space.materials.options().threads, window.points.height, window.points.width, [&](int j) {
     for (int i = 0; i < window.points.width; ++i) {
       const Medium medium =
           space.materials.at(space.main(), window.x + i * window.stride, window.y + j * window.stride);
-      sketch.labels.push_back(medium.label);
+      const int point = j * window.points.width + i;
+      sketch.labels[point] = medium.label;
       if (sketch.plane)
-        sketch.plane->values.push_back(medium.material->is_perfect_conductor ? NAN : medium.epsilon);
+        sketch.plane->values[point] = medium.material->is_perfect_conductor ? NAN : medium.epsilon;
     }
-  }
+  });
   sketch.interior = interior_of(space.grid);
 }
 

@@ -246,6 +246,11 @@ class FieldsOf final : public Fields {
     return spectra_[request].at(frequency);
   }
 
+  void read_fourier_sums(int request, std::size_t frequency, std::size_t first,
+                         std::span<std::complex<double>> sums) override {
+    spectra_[request].read(frequency, first, sums);
+  }
+
   std::vector<std::complex<double>> gauge_sums(int request) override { return spectra_[request].gauges(); }
 
   void randomize() override { fill_with_noise(store_[space_.main().field]); }

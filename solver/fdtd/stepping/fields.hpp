@@ -41,6 +41,9 @@ class Fields {
   /// The DFT sums of one of Recording::spectra() at one frequency, in the rule's units. For a map, only those
   /// in this rank's rows.
   virtual std::vector<std::complex<double>> fourier_sums(int request, std::size_t frequency) = 0;
+  /// Fetches a stretch of those, from the index `first` on.
+  virtual void read_fourier_sums(int request, std::size_t frequency, std::size_t first,
+                                 std::span<std::complex<double>> sums) = 0;
   /// The gauge readings of a request, summed over all ranks: by frequency (for a sine, by stretch) and then
   /// by gauge.
   virtual std::vector<std::complex<double>> gauge_sums(int request) = 0;
