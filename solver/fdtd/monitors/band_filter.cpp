@@ -22,11 +22,13 @@ BandFilter::BandFilter(double center, double width, Shape shape)
   }
   const double cutoff = shape.cutoff / decimation_;
   const int half = shape.length * decimation_ / 2;
-  for (int k = -half; k <= half; ++k) {
-    const double window = std::cyl_bessel_i(0.0, kaiser_beta * std::sqrt(1 - std::pow(1.0 * k / half, 2))) /
-                          std::cyl_bessel_i(0.0, kaiser_beta);
+  const double peak = std::cyl_bessel_i(0.0, kaiser_beta);
+  for (int k = -half; k <= 0; ++k) {
+    const double window =
+        std::cyl_bessel_i(0.0, kaiser_beta * std::sqrt(1 - std::pow(1.0 * k / half, 2))) / peak;
     taps_.push_back(window * (k == 0 ? 2 * cutoff : std::sin(2 * pi * cutoff * k) / (pi * k)));
   }
+  for (int k = 1; k <= half; ++k) taps_.push_back(taps_[half - k]);
 }
 
 void BandFilter::add(std::complex<double> sample) {

@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 #include <algorithm>
+#include <limits>
 #include <numbers>
 
 namespace stencilsim::fdtd {
@@ -26,7 +27,7 @@ MatrixXcd least_squares(const MatrixXcd& matrix, const MatrixXcd& target) {
 /// differ only by a product at either end.
 MatrixXcd gram_of_windows(const Eigen::Map<const VectorXcd>& values, Index size) {
   const Index windows = values.size() - size + 1;
-  MatrixXcd gram = MatrixXcd::Zero(size, size);
+  MatrixXcd gram(size, size);
   for (Index i = 0; i < size; ++i) {
     std::complex<long double> sum = 0;
     const auto product = [&](Index n) {
@@ -40,6 +41,46 @@ MatrixXcd gram_of_windows(const Eigen::Map<const VectorXcd>& values, Index size)
     }
   }
   return gram;
+}
+
+/// A matrix L with few columns for which L·L* is a Gram matrix, but for a rest whose eigenvalues lie well
+/// below floor(largest eigenvalue). This is Cholesky's method with pivoting, stopped early.
+template <class Floor>
+MatrixXcd low_rank_factor(const MatrixXcd& gram, const Floor& floor) {
+  const Index size = gram.rows();
+  Eigen::VectorXd rest = gram.diagonal().real();
+  const double rounding = 4 * std::numeric_limits<double>::epsilon() * rest.maxCoeff();
+  MatrixXcd factor(size, size);
+  Index rank = 0;
+  // No column's squared length exceeds the largest eigenvalue, and no eigenvalue of the rest its trace.
+  for (double longest = 0; rank < size && rest.sum() > floor(longest) / 10; ++rank) {
+    Index pivot = 0;
+    if (rest.maxCoeff(&pivot) <= rounding) break;
+    VectorXcd column(size);
+    for (Index i = 0; i < size; ++i) column[i] = i < pivot ? std::conj(gram(pivot, i)) : gram(i, pivot);
+    const VectorXcd weights = factor.row(pivot).head(rank).adjoint();
+    column.noalias() -= factor.leftCols(rank) * weights;
+    column /= std::sqrt(rest[pivot]);
+    rest -= column.cwiseAbs2();
+    rest[pivot] = 0;
+    longest = std::max(longest, column.squaredNorm());
+    factor.col(rank) = column;
+  }
+  return factor.leftCols(rank);
+}
+
+/// The eigenvectors of a Gram matrix whose eigenvalues lie above its rounding and above `noise`, at most the
+/// `most` largest. L*·L has the eigenvalues of L·L*, and is as small as the samples are simple.
+MatrixXcd dominant_eigenvectors(const MatrixXcd& gram, double noise, Index most) {
+  const auto floor = [&](double largest) { return std::max(gram_precision * largest, noise); };
+  MatrixXcd factor = low_rank_factor(gram, floor);
+  if (factor.cols() == 0) return factor;
+  const Eigen::SelfAdjointEigenSolver<MatrixXcd> small(MatrixXcd(factor.adjoint() * factor));
+  const Eigen::VectorXd& values = small.eigenvalues();
+  const Index count = std::min((values.array() > floor(values.maxCoeff())).count(), most);
+  MatrixXcd vectors = factor * MatrixXcd(small.eigenvectors().rightCols(count));
+  for (Index k = 0; k < count; ++k) vectors.col(k).normalize();
+  return vectors;
 }
 
 /// A damped wave on the samples. A growing one is counted from the last sample, so that it cannot overflow.
@@ -98,12 +139,9 @@ std::vector<std::complex<double>> find_frequencies(std::span<const std::complex<
   if (length < 2) return {};
 
   // Each window is a sum of the waves' own windows, and a shift by one sample multiplies each by its factor.
-  const Eigen::SelfAdjointEigenSolver<MatrixXcd> gram(gram_of_windows({samples.data(), count}, length + 1));
-  const double floor =
-      std::max(gram_precision * gram.eigenvalues()[length], noise * noise * static_cast<double>(count));
-  const Index waves = std::min((gram.eigenvalues().array() > floor).count(), length * 19 / 20);
-  if (waves == 0) return {};
-  const MatrixXcd span = gram.eigenvectors().rightCols(waves);
+  const MatrixXcd span = dominant_eigenvectors(gram_of_windows({samples.data(), count}, length + 1),
+                                               noise * noise * static_cast<double>(count), length * 19 / 20);
+  if (span.cols() == 0) return {};
   const VectorXcd factors = Eigen::ComplexEigenSolver<MatrixXcd>(
                                 least_squares(span.topRows(length), span.bottomRows(length)), false)
                                 .eigenvalues();

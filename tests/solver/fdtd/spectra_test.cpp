@@ -1,6 +1,7 @@
 // Plane waves, modes, own waveforms, the monitors in frequency, and the warnings.
 #include <gmock/gmock.h>
 
+#include "solver/fdtd/monitors/matrix_pencil.hpp"
 #include "solver/fdtd/monitors/resonance_fit.hpp"
 #include "tests/solver/fdtd/exact.hpp"
 #include "tests/support/case_runner.hpp"
@@ -158,6 +159,26 @@ TEST(WaveWarnings, SaveFromAWrongAnswer) {
       HasSubstr("in metal"));
   EXPECT_THAT(warnings_of(open_space, {"monitors.0.frequencies=[0.5, 1.4]"}),
               HasSubstr("1.4, which sources.0 hardly excites"));
+}
+
+TEST(MatrixPencil, FindsFewOrManyWavesOfVeryDifferentStrengths) {
+  for (const int count : {1, 6, 150}) {
+    const auto frequency_of = [&](int k) {
+      return std::complex(0.9 * (k + 0.3) / count - 0.45, 1e-5 * (k % 7));
+    };
+    std::vector<std::complex<double>> samples(600);
+    for (int k = 0; k < count; ++k) {
+      for (int n = 0; n < std::ssize(samples); ++n)
+        samples[n] +=
+            std::pow(0.1, k % 6) * std::exp(std::complex(0.0, 2 * std::numbers::pi * n) * frequency_of(k));
+    }
+    std::vector<std::complex<double>> found = fdtd::find_frequencies(samples, 1e-10);
+    ASSERT_EQ(found.size(), count);
+    std::ranges::sort(found, {}, [](std::complex<double> frequency) { return frequency.real(); });
+    for (int k = 0; k < count; ++k)
+      EXPECT_LT(std::abs(found[k] - frequency_of(k)), 1e-8) << k << " of " << count;
+  }
+  EXPECT_TRUE(fdtd::find_frequencies(std::vector<std::complex<double>>(600), 1e-10).empty());
 }
 
 TEST(ResonanceFit, SeparatesCloseDampedWaves) {
