@@ -1,12 +1,13 @@
 #include "kernels/jit/kernel_cache.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <optional>
 #include <random>
 #include <sstream>
 #include <vector>
+
+#include "kernels/jit/user_cache.hpp"
 
 namespace stencilsim::jit {
 namespace {
@@ -48,14 +49,7 @@ void write(const fs::path& path, const std::string& key, const CompiledKernel& k
 
 }  // namespace
 
-KernelCache KernelCache::of_user() {
-  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", ""}, std::pair{"HOME", ".cache"}}) {
-    const char* const value = std::getenv(variable);
-    if (value != nullptr && fs::path(value).is_absolute())
-      return KernelCache(fs::path(value) / below / "stencilsim" / "kernels");
-  }
-  return KernelCache({});
-}
+KernelCache KernelCache::of_user() { return KernelCache(in_user_cache("kernels")); }
 
 CompiledKernel KernelCache::fetch(const std::string& key, const std::function<CompiledKernel()>& make) const {
   if (folder_.empty()) return make();

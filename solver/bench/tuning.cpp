@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "kernels/cuda/tuning.hpp"
+#include "kernels/jit/user_cache.hpp"
 #include "solver/output/files.hpp"
 
 namespace stencilsim::bench {
@@ -62,14 +63,9 @@ TunedTiling tune(const Workload& workload, int side,
 }
 
 std::filesystem::path tuning_file() {
-  const auto variable = [](const char* name) {
-    const char* value =
-        std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one while threads run.
-    return std::filesystem::path(value == nullptr ? "" : value);
-  };
-  if (!variable("STENCILSIM_TUNING").empty()) return variable("STENCILSIM_TUNING");
-  if (!variable("XDG_CACHE_HOME").empty()) return variable("XDG_CACHE_HOME") / "stencilsim/tuning.json";
-  return variable("HOME").empty() ? "" : variable("HOME") / ".cache/stencilsim/tuning.json";
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets one while threads run.
+  const char* const chosen = std::getenv("STENCILSIM_TUNING");
+  return chosen != nullptr && *chosen != '\0' ? chosen : in_user_cache("tuning.json");
 }
 
 std::optional<std::vector<TunedTiling>> load_tuning(const std::filesystem::path& path) {
