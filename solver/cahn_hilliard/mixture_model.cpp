@@ -47,7 +47,7 @@ class MixtureOf final : public Mixture {
         has_long_range_energy_(plan.setup.needs_long_range_energy) {
     if (plan.setup.needs_spectrum) spectrum_.emplace(space_.grid(), mesh_, physics().laplacian);
     if (has_long_range_energy_ && !physics().domain.is_whole_grid() && space_.grid().team().leads())
-      poisson_.emplace(mesh_, plan.walls, *plan.pieces);
+      poisson_.emplace(mesh_, plan.walls);
   }
 
   [[nodiscard]] Counters counters() const override { return integrator_->counters(); }

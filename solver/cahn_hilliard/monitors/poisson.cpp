@@ -1,6 +1,7 @@
 #include "solver/cahn_hilliard/monitors/poisson.hpp"
 
 #include <Eigen/SparseCholesky>
+#include <utility>
 
 namespace stencilsim::cahn_hilliard {
 
@@ -10,34 +11,34 @@ struct Poisson::Factor {
   double dx_squared = 0;
 };
 
-Poisson::Poisson(const Mesh& mesh, const Walls& walls, const DomainPieces& pieces)
-    : factor_(std::make_unique<Factor>()) {
-  const int width = mesh.x().cells;
-  const auto cell_at = [&](std::int64_t place) {
-    return Walls::Cell{static_cast<int>(place % width), static_cast<int>(place / width)};
-  };
+Poisson::Poisson(const Mesh& mesh, Walls walls)
+    : walls_(std::move(walls)),
+      pieces_(mesh, walls_),
+      width_(mesh.x().cells),
+      factor_(std::make_unique<Factor>()) {
   std::vector<int> index_of(mesh.extent().cells(), -1);
-  piece_capacities_.resize(pieces.count());
+  std::vector<bool> is_grounded(pieces_.count());
   std::vector<Eigen::Triplet<double>> entries;
-  for (std::int64_t place = 0; place < mesh.extent().cells(); ++place) {
-    const auto [x, y] = cell_at(place);
-    const int piece = pieces.of(x, y);
-    if (piece < 0) continue;
-    const int i = index_of[place] = static_cast<int>(unknowns_.size());
-    // Grounding one cell of a piece fixes the constant in ψ, and draws no current, since the sources cancel.
-    if (piece_capacities_[piece] == 0) entries.emplace_back(i, i, 1);
-    unknowns_.push_back({place, walls.capacity(x, y), piece});
-    piece_capacities_[piece] += unknowns_.back().capacity;
+  for (int y = 0; y < mesh.y().cells; ++y) {
+    for (int x = 0; x < width_; ++x) {
+      const int piece = pieces_.of(x, y);
+      if (piece < 0) continue;
+      const int i = index_of[place_of({x, y})] = static_cast<int>(unknowns_.size());
+      // Grounding one cell of a piece fixes the constant in ψ, and draws no current, since the sources
+      // cancel.
+      if (!is_grounded[piece]) entries.emplace_back(i, i, 1);
+      is_grounded[piece] = true;
+      unknowns_.push_back({x, y});
+    }
   }
   for (int i = 0; i < std::ssize(unknowns_); ++i) {
-    const auto [x, y] = cell_at(unknowns_[i].cell);
-    const std::array apertures = walls.apertures(x, y);
+    const auto [x, y] = unknowns_[i];
+    const std::array apertures = walls_.apertures(x, y);
     for (int face = 0; face < 4; ++face) {
       if (apertures[face] == 0) continue;
       const double conductance = apertures[face] * (face < 2 ? 1 : mesh.aspect());
-      const Walls::Cell other = *walls.beyond({x, y}, face);
       entries.emplace_back(i, i, conductance);
-      entries.emplace_back(i, index_of[other[1] * width + other[0]], -conductance);
+      entries.emplace_back(i, index_of[place_of(*walls_.beyond({x, y}, face))], -conductance);
     }
   }
   Eigen::SparseMatrix<double> matrix(std::ssize(unknowns_), std::ssize(unknowns_));
@@ -49,12 +50,10 @@ Poisson::Poisson(const Mesh& mesh, const Walls& walls, const DomainPieces& piece
 Poisson::~Poisson() = default;
 
 double Poisson::energy_sum(std::span<const double> c) const {
-  std::vector<double> means(piece_capacities_.size());
-  for (const auto [cell, capacity, piece] : unknowns_)
-    means[piece] += capacity * c[cell] / piece_capacities_[piece];
+  const std::vector<double> means = pieces_.means([&](int x, int y) { return c[place_of({x, y})]; });
   Eigen::VectorXd sources(unknowns_.size());
-  for (Eigen::Index i = 0; const auto [cell, capacity, piece] : unknowns_)
-    sources[i++] = capacity * (c[cell] - means[piece]);
+  for (Eigen::Index i = 0; const auto [x, y] : unknowns_)
+    sources[i++] = walls_.capacity(x, y) * (c[place_of({x, y})] - means[pieces_.of(x, y)]);
   return factor_->dx_squared * sources.dot(factor_->solver.solve(sources));
 }
 

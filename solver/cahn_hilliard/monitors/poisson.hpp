@@ -14,22 +14,22 @@ class Poisson {
   /// Factorising this many cells takes about a minute, and over a gigabyte.
   static constexpr std::int64_t most_cells = 1 << 21;
 
-  Poisson(const Mesh& mesh, const Walls& walls, const DomainPieces& pieces);
+  Poisson(const Mesh& mesh, Walls walls);
   ~Poisson();
 
   /// The sum of (c − mean)·ψ over the cells. `c` holds the whole grid, row by row.
   [[nodiscard]] double energy_sum(std::span<const double> c) const;
 
  private:
-  struct Unknown {
-    std::int64_t cell;
-    double capacity;
-    int piece;
-  };
   struct Factor;
 
-  std::vector<Unknown> unknowns_;
-  std::vector<double> piece_capacities_;
+  [[nodiscard]] std::int64_t place_of(Walls::Cell cell) const { return cell[1] * width_ + cell[0]; }
+
+  Walls walls_;
+  DomainPieces pieces_;
+  std::int64_t width_;
+  /// The cells that hold material.
+  std::vector<Walls::Cell> unknowns_;
   std::unique_ptr<Factor> factor_;
 };
 
