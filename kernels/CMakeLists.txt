@@ -13,11 +13,16 @@ add_library(stencilsim_kernels STATIC
   core/site_index.cpp
   core/slab.cpp
   core/team.cpp
+  core/turned_copies.cpp
   cpu/host_device.cpp
+  cpu/ring_memory.cpp
+  cpu/tile_cut.cpp
   cpu/tile_plan.cpp
   cpu/tiled_engine.cpp
-  cuda/node_plan.cpp
-  cuda/site_plan.cpp
+  cuda/margin_plan.cpp
+  cuda/room_builder.cpp
+  cuda/room_plan.cpp
+  cuda/tile_costs.cpp
   cuda/tile_cover.cpp
   cuda/tile_plan.cpp
   dispatch.cpp

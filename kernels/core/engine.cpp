@@ -35,20 +35,27 @@ EngineCore::EngineCore(const Grid& grid, const RuleSpec& rule)
 }
 
 bool EngineCore::advance(const void* rule, std::span<const ArrayBinding> bindings, int steps,
-                         const SiteTables<void>& tables, int first_step) {
-  if (first_step + steps > Fault::last_step) throw std::out_of_range("too many steps for one advance");
+                         const SiteTables<void>& tables, const AdvanceOptions& options) {
+  if (options.first_step + steps > Fault::last_step)
+    throw std::out_of_range("too many steps for one advance");
+  if ((options.area_taps.samples != nullptr && !skills().taps_areas) ||
+      (options.refills_margins && !skills().refills_margins))
+    throw std::invalid_argument("this engine lacks a skill that the advance needs");
   if (steps <= 0) return false;
   const int rounds = ceil_div(steps, depth());
   advance_.rule = rule;
+  advance_.refills_margins = options.refills_margins;
   advance_.series = {.extent = grid_.stored_extent(),
                      .layouts = {},
                      .tables = tables,
+                     .area_taps = options.area_taps,
                      .fault = fault_.data(),
                      .layers = grid_.layers(),
                      .layer_size = grid_.shape(rule_.fields.back()).layer_size,
                      .first_row = grid_.slab().stored().first,
                      .own_rows = grid_.slab().own_as_stored(),
-                     .start = first_step,
+                     .wanted_rows = options.wanted_rows.value_or(Rows{0, grid_.stored_extent().height}),
+                     .start = options.first_step,
                      .rounds = rounds,
                      .steps_per_round = steps / rounds,
                      .longer_rounds = steps % rounds};

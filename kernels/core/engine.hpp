@@ -15,6 +15,7 @@
 #include "kernels/core/launch.hpp"
 #include "kernels/core/rule_spec.hpp"
 #include "kernels/core/site_index.hpp"
+#include "kernels/core/turned_copies.hpp"
 
 namespace stencilsim {
 
@@ -45,6 +46,28 @@ struct EngineSetup {
   std::vector<Rows> rows = {};
   /// The code behind the rule's `formulas`, if it has any.
   const FormulaProgram* formulas = nullptr;
+  /// A rule with nodes has to be given here too. An engine may copy its branches and their layers.
+  const void* rule = nullptr;
+  /// The grid's margins, for an engine that can refill them itself.
+  const TurnedCopies* margins = nullptr;
+};
+
+/// What only some engines can do within an advance. With the others, the caller has to stop and do it.
+struct EngineSkills {
+  bool taps_areas = false;
+  bool refills_margins = false;
+};
+
+struct AdvanceOptions {
+  /// The row of the sites' tables with which the steps begin.
+  int first_step = 0;
+  /// If set, only these stored rows have to be right afterwards.
+  std::optional<Rows> wanted_rows = {};
+  // The last two need EngineSkills.
+  AreaTaps area_taps = {};
+  /// Whether the steps are whole intervals of the margins, each of which is to begin with a refill. The
+  /// states then have to be stepped in place.
+  bool refills_margins = false;
 };
 
 /// One advance, as a kernel gets it. `rule` points to an object of the kernel's own type of rule.
@@ -52,6 +75,7 @@ struct Advance {
   const void* rule;
   Series series;
   std::vector<FieldArrays> arrays;
+  bool refills_margins;
 
   template <class Rule>
   [[nodiscard]] Launch<Rule> as() const {
@@ -67,9 +91,10 @@ class EngineCore {
 
   /// The most steps of one round.
   [[nodiscard]] virtual int depth() const = 0;
+  [[nodiscard]] virtual EngineSkills skills() const { return {}; }
   /// Returns true if the caller must swap each field with its spare.
   bool advance(const void* rule, std::span<const ArrayBinding> bindings, int steps,
-               const SiteTables<void>& tables, int first_step);
+               const SiteTables<void>& tables, const AdvanceOptions& options);
   /// Waits for the device, and returns the first fault since the last call, or Fault::none.
   virtual Fault::Key take_fault();
 
@@ -102,10 +127,11 @@ class Engine {
 
   /// The most steps of one round.
   [[nodiscard]] int depth() const { return core_->depth(); }
+  [[nodiscard]] EngineSkills skills() const { return core_->skills(); }
 
-  /// Takes steps `first_step` and on. Afterwards each spare holds its state from before the last round.
+  /// Afterwards each spare holds its state from before the last round.
   void advance(const Rule& rule, FieldBindings<Rule> bindings, int steps, const SiteTables<Real>& tables = {},
-               int first_step = 0) {
+               const AdvanceOptions& options = {}) {
     const auto data = [](const Field<Real>* field) { return field != nullptr ? field->data() : nullptr; };
     std::array<ArrayBinding, field_count<Rule>> arrays;
     for (int f = 0; f < field_count<Rule>; ++f) {
@@ -114,7 +140,7 @@ class Engine {
       arrays[f] = ArrayBinding{data(binding.from), data(binding.to), data(binding.spare)};
     }
     const SiteTables<void> untyped{tables.signals, tables.signal_count, tables.taps, tables.tap_count};
-    if (!core_->advance(&rule, arrays, steps, untyped, first_step)) return;
+    if (!core_->advance(&rule, arrays, steps, untyped, options)) return;
     for (FieldBinding<Real>& binding : bindings) {
       if (binding.spare != nullptr) std::swap(*binding.to, *binding.spare);
     }

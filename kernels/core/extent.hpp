@@ -64,6 +64,12 @@ struct Region {
   [[nodiscard]] constexpr bool contains(int column, int row) const {
     return column >= x && column < x + width && row >= y && row < y + height;
   }
+  /// The smallest region that holds both.
+  friend constexpr Region operator|(Region a, Region b) {
+    const int x = std::min(a.x, b.x);
+    const int y = std::min(a.y, b.y);
+    return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
+  }
 };
 
 /// Every stride-th point of a grid, from (x, y) on.

@@ -67,6 +67,14 @@ FeatureMap FeatureMap::slice(Rows rows) const {
   return part;
 }
 
+std::vector<std::int32_t> FeatureMap::number_blocks(Features feature) const {
+  std::vector<std::int32_t> numbers;
+  numbers.reserve(features_.size());
+  for (std::int32_t count = 0; const Features found : features_)
+    numbers.push_back((found & feature) != 0 ? ++count : 0);
+  return numbers;
+}
+
 std::int64_t FeatureMap::count_blocks(Features feature) const {
   return std::ranges::count_if(features_, [&](Features found) { return (found & feature) != 0; });
 }

@@ -26,7 +26,10 @@ class FeatureMap {
   [[nodiscard]] Features of_block(int column, int row) const { return features_[index(column, row)]; }
   /// All features in a region, which wraps around the grid.
   [[nodiscard]] Features within(Region region) const;
+  [[nodiscard]] Features anywhere() const { return within({0, 0, extent_.width, extent_.height}); }
   [[nodiscard]] std::int64_t count_blocks(Features feature) const;
+  /// For each block, row by row: its number among those with a feature, counted from 1, or else 0.
+  [[nodiscard]] std::vector<std::int32_t> number_blocks(Features feature) const;
   /// The map for a grid of just these rows, which may wrap around this grid.
   [[nodiscard]] FeatureMap slice(Rows rows) const;
 

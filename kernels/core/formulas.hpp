@@ -91,10 +91,15 @@ struct Formulas {
 template <class Functor>
 concept HasRunTimeFormulas = requires(Functor functor) { functor.formulas.program; };
 
+template <class Map>
+concept HasRows = requires(Map map) { map.row(0).length; };
+
 /// Runs a map, or a term of a reduction, on one cell.
 template <class Functor>
 STENCILSIM_INLINE auto call_at(const Functor& functor, int x, int y) {
-  if constexpr (requires { functor.formulas; }) {
+  if constexpr (HasRows<Functor>) {
+    if (const auto row = functor.row(y); x < row.length) row(x);
+  } else if constexpr (requires { functor.formulas; }) {
     return functor(x, y, functor.formulas(functor.formula_inputs(x, y)));
   } else {
     return functor(x, y);

@@ -13,19 +13,6 @@ namespace {
 /// Every row starts on a 128-byte line.
 int row_pitch(Extent extent) { return round_up(extent.width, 32); }
 
-/// Numbers a feature's blocks from 1, row by row.
-std::vector<std::int32_t> number_blocks(const FeatureMap& features, Features feature) {
-  std::vector<std::int32_t> table;
-  table.reserve(features.blocks().cells());
-  std::int32_t count = 0;
-  for (int row = 0; row < features.blocks().height; ++row) {
-    for (int column = 0; column < features.blocks().width; ++column) {
-      table.push_back((features.of_block(column, row) & feature) != 0 ? ++count : 0);
-    }
-  }
-  return table;
-}
-
 }  // namespace
 
 Grid::Grid(Device& device, FeatureMap features, int layers, const Placement& placement)
@@ -33,8 +20,7 @@ Grid::Grid(Device& device, FeatureMap features, int layers, const Placement& pla
       features_(std::move(features)),
       layers_(layers),
       slab_(placement.slab.value_or(Slab::whole(stored_extent().height))),
-      present_(team().combined(features_.within({0, 0, stored_extent().width, stored_extent().height}),
-                               std::bit_or<Features>())),
+      present_(team().combined(features_.anywhere(), std::bit_or<Features>())),
       streams_(placement.memory == Memory::host ? std::make_unique<SlabStreams>(device) : nullptr) {
   if (slab_.stored().count != stored_extent().height)
     throw std::invalid_argument("a grid's features have to be those of its slab's stored rows");
@@ -47,7 +33,7 @@ int Grid::slabs() const { return streams_ ? streams_->slabs() : 1; }
 const Grid::Blocks& Grid::blocks_of(Features feature) const {
   Blocks& blocks = blocks_.at(std::countr_zero(feature));
   if (blocks.field_size == 0)
-    blocks = {Buffer(device_, number_blocks(features_, feature)), field_size(features_, feature)};
+    blocks = {Buffer(device_, features_.number_blocks(feature)), field_size(features_, feature)};
   return blocks;
 }
 

@@ -30,6 +30,7 @@ struct Series {
   /// The layout of the fields that cover the grid, and then that of each feature's fields.
   Layout layouts[1 + max_features];
   SiteTables<void> tables;
+  AreaTaps area_taps;
   Fault::Key* fault;
   int layers;
   /// The distance from one layer of a field to the next.
@@ -38,6 +39,8 @@ struct Series {
   int first_row;
   /// The stored rows that are not halo.
   Rows own_rows;
+  /// The stored rows that have to be right after the last step. An engine may leave others as they were.
+  Rows wanted_rows;
 
   int start;
   int rounds;
@@ -50,6 +53,12 @@ struct Series {
   }
   [[nodiscard]] STENCILSIM_INLINE int steps_of(int round) const {
     return first_step(round + 1) - first_step(round);
+  }
+  /// The rows on which the wanted ones depend after this round, if a step looks this far.
+  [[nodiscard]] STENCILSIM_INLINE Rows rows_needed_after(int round, Margin reach) const {
+    const Margin rim = (first_step(rounds) - first_step(round + 1)) * reach;
+    const Rows needed{wanted_rows.first - rim.south, wanted_rows.count + rim.south + rim.north};
+    return needed.first < 0 || needed.end() > extent.height ? Rows{0, extent.height} : needed;
   }
   /// A halo that has been used up holds rubbish, which is no fault.
   [[nodiscard]] STENCILSIM_INLINE Fault::Key fault_at(int step, int x, int y) const {

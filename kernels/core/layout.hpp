@@ -22,9 +22,14 @@ struct Layout {
   [[nodiscard]] STENCILSIM_INLINE std::int64_t in_rows(int x, int y) const {
     return std::int64_t{y} * pitch + x;
   }
-  [[nodiscard]] STENCILSIM_INLINE std::int64_t in_blocks(unsigned x, unsigned y) const {
-    const std::int64_t block = unchanging(blocks[std::int64_t{y / block_side} * pitch + x / block_side]);
+  [[nodiscard]] STENCILSIM_INLINE int block_at(unsigned x, unsigned y) const {
+    return unchanging(blocks[std::int64_t{y / block_side} * pitch + x / block_side]);
+  }
+  [[nodiscard]] STENCILSIM_INLINE static std::int64_t in_block(std::int64_t block, unsigned x, unsigned y) {
     return block * block_cells + (y % block_side * block_side + x % block_side);
+  }
+  [[nodiscard]] STENCILSIM_INLINE std::int64_t in_blocks(unsigned x, unsigned y) const {
+    return in_block(block_at(x, y), x, y);
   }
   [[nodiscard]] STENCILSIM_INLINE std::int64_t index(int x, int y) const {
     return blocks == nullptr ? in_rows(x, y) : in_blocks(x, y);

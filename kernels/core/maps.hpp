@@ -23,7 +23,8 @@ struct RowSums {
 };
 }  // namespace cuda
 
-/// Calls map(x, y) on the device, for each point of an extent. No call may read what another writes.
+/// Calls map(x, y) on the device, for each point of an extent. No call may read what another writes. A map
+/// may instead give a row(y), which is called with each x below its own `length`.
 template <class Map>
 void for_each(Device& device, Extent extent, const Map& map) {
   if constexpr (built_with_cuda) {
@@ -31,14 +32,19 @@ void for_each(Device& device, Extent extent, const Map& map) {
   }
   parallel_rows(device.options().threads, extent.height, extent.width, [&](int y) {
     cpu::run_with(device.options().widest_vectors, [&] {
-      // A local copy, which the compiler knows that no store changes.
-      const Map local = map;
       const int width = extent.width;
-      if constexpr (HasRunTimeFormulas<Map>) {
+      // Each loop works on a local copy, which the compiler knows that no store changes.
+      if constexpr (HasRows<Map>) {
+        const auto row = map.row(y);
+#pragma omp simd
+        for (int x = 0; x < row.length; ++x) row(x);
+      } else if constexpr (HasRunTimeFormulas<Map>) {
+        const Map local = map;
         local.formulas.over_cells(
             width, [&](int x) { return local.formula_inputs(x, y); },
             [&](int x, const auto& outputs) { local(x, y, outputs); });
       } else {
+        const Map local = map;
         STENCILSIM_INDEPENDENT_ITERATIONS
         for (int x = 0; x < width; ++x) call_at(local, x, y);
       }

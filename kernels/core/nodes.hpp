@@ -41,13 +41,16 @@ struct BranchOutline {
   AtEdges<Real> weights;
   /// An index into the states of the branch's node.
   std::uint16_t first_state;
-  std::uint16_t state_count;
-
-  /// Adds the branch's part to what the branches before it give an edge.
-  [[nodiscard]] STENCILSIM_INLINE Real give(int side, Real value, Real so_far) const {
-    return fused(weights[side], value, so_far);
-  }
+  /// The branch's entries in the rule's layer_table.
+  std::uint16_t layers;
+  unsigned first_layer;
 };
+
+/// Adds a branch's part to what the node's branches before it give an edge.
+template <class Real>
+STENCILSIM_INLINE Real give(Real weight, Real value, Real so_far) {
+  return fused(weight, value, so_far);
+}
 
 struct ListedNode {
   int x;
@@ -68,8 +71,10 @@ STENCILSIM_INLINE AtEdges<Real> advance_node(const Rule& rule, const ListedNode&
   AtEdges<Real> given{};
   for (int b = node.first_branch; b < node.first_branch + node.branch_count; ++b) {
     const auto& branch = rule.branches[b];
-    const Real value = rule.advance(branch, taken, states + branch.first_state);
-    for (int side = 0; side < NodeEdge::count; ++side) given[side] = branch.give(side, value, given[side]);
+    const Real value =
+        rule.advance(branch, rule.layer_table + branch.first_layer, taken, states + branch.first_state);
+    for (int side = 0; side < NodeEdge::count; ++side)
+      given[side] = give(branch.weights[side], value, given[side]);
   }
   return given;
 }

@@ -49,11 +49,12 @@ STENCILSIM_INLINE Real carrying(Tag<Real> tag) {
   return carrier;
 }
 
-/// Reads what no kernel writes. A GPU then need not read it again after each store.
-template <class T>
-STENCILSIM_INLINE T unchanging(const T& value) {
+/// Reads what no kernel writes. A GPU then reads it once for all its uses, which __ldg() would prevent.
+STENCILSIM_INLINE std::int32_t unchanging(const std::int32_t& value) {
 #ifdef __CUDA_ARCH__
-  return __ldg(&value);
+  std::int32_t found = 0;
+  asm("ld.global.nc.s32 %0, [%1];" : "=r"(found) : "l"(&value));
+  return found;
 #else
   return value;
 #endif

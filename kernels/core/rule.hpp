@@ -47,13 +47,22 @@ struct FieldSpec {
   }
 };
 
+/// The cells that one GPU thread holds, and how. No entry changes a result.
+struct ThreadShape {
+  int columns = 0;
+  int rows = 0;
+  /// This many of the first constants lie in shared memory, not in registers. Those that other cells read do
+  /// not count, and neither do keys, which always lie there.
+  int banked_constants = 0;
+  /// If positive, the layers lie in registers, and the shape serves only grids with no more layers than this.
+  int layers = 0;
+};
+
 /// A set of features for which the engines compile the rule.
 struct Variant {
   Features features = 0;
-  /// A hint that such cells come in strips along y.
-  bool in_columns = false;
-  /// A hint that its passes leave a GPU thread the registers for this many more rows of float32.
-  int spare_rows = 0;
+  /// A shape for float32, tuned by hand. A rule gives one for every variant or for none; see cuda/tuning.hpp.
+  ThreadShape tuned = {};
 };
 
 /// A field in the cell at (x + Dx, y + Dy).
@@ -68,9 +77,11 @@ template <int... Fields>
 struct Writes {
   template <int Field>
   static constexpr bool has = ((Field == Fields) || ...);
+  static constexpr int last = std::max({-1, Fields...});
 };
 
-/// One sweep over the grid. It may use every field of its own cell, and the listed ones of others.
+/// One sweep over the grid. It may use every field of its own cell, and the listed ones of others. A pass
+/// that states `only_with`, a feature, does nothing without that feature and depends on no other.
 template <class Written, class... Reads>
 struct Pass {
   static_assert(!(Written::template has<Reads::field> || ...),
@@ -132,9 +143,46 @@ inline constexpr int layered_count =
 template <class Rule>
 inline constexpr int first_layered = field_count<Rule> - layered_count<Rule>;
 
+template <class Written, class... Reads>
+constexpr int last_field_written(Pass<Written, Reads...> /*pass*/) {
+  return Written::last;
+}
+
 /// Whether a pass runs once for each layer.
 template <class Rule, class Pass>
-inline constexpr bool is_per_layer = layered_count<Rule> > 0 && Pass::template writes<field_count<Rule> - 1>;
+inline constexpr bool is_per_layer = last_field_written(Pass{}) >= first_layered<Rule>;
+
+/// A pass over the layers may derive from this. `Key` is a constant that holds a tag, and the pass gets the
+/// rule's layer_table[tag + layer] in apply(pass, cell, entry). Cells with equal tags can then share one
+/// look-up. Where the tag is 0 the pass has to change nothing, so that engines may skip it.
+template <int Key>
+struct Keyed {
+  static constexpr int key = Key;
+};
+
+template <class Pass>
+concept IsKeyed = requires { Pass::key; };
+
+/// A rule may have a pass `Prepare`, which engines run once on the cells that they have loaded. It reads no
+/// other cell, and may rewrite constants, in the engine's own copy, into a form that is quicker to step with.
+template <class Rule>
+concept Prepares = requires { typename Rule::Prepare; };
+
+/// Whether a pass does anything with these features, and which of them it depends on.
+template <class Pass, Features With>
+struct PassWith {
+  static constexpr bool runs = true;
+  static constexpr Features features = With;
+};
+template <class Pass, Features With>
+  requires requires { Pass::only_with; }
+struct PassWith<Pass, With> {
+  static constexpr bool runs = (With & Pass::only_with) != 0;
+  static constexpr Features features = With & Pass::only_with;
+};
+
+template <class Rule>
+inline constexpr bool has_sites = std::ranges::any_of(Rule::fields, &FieldSpec::has_sites);
 
 /// The first field that is stored. Engines report where it stops being finite.
 template <class Rule>
@@ -174,7 +222,7 @@ inline constexpr std::uint32_t sites_after =
 
 /// A rule may have `Nodes` of this kind: see nodes.hpp. They act after a pass and its sites, and the next
 /// pass has to look north. The rule then has a table of `branches`, each a BranchOutline and more, and
-/// advance(branch, what it takes, its states), which returns the branch's value.
+/// advance(branch, its entries in the layer_table, what it takes, its states), which returns its value.
 template <class AfterPass, int TakenX, int TakenY, int GivenX, int GivenY>
 struct NodesAfter {
   using Pass = AfterPass;
@@ -216,9 +264,26 @@ struct OfStep<Rule> {
   typename Rule::StepValues of_step;
 };
 
+/// A rule may have values for each column and each row: axis_values(axis, x or y), where the axis of x is 0.
+/// Only the cells with the rule's axis_features[axis] get them.
+template <class Rule>
+concept HasAxisValues = requires { typename Rule::AxisValues; };
+
+template <class Rule, Features With, int Axis>
+inline constexpr bool needs_axis_values = false;
+template <HasAxisValues Rule, Features With, int Axis>
+inline constexpr bool needs_axis_values<Rule, With, Axis> = (Rule::axis_features[Axis] & With) != 0;
+
+template <class Rule>
+struct OfAxes {};
+template <HasAxisValues Rule>
+struct OfAxes<Rule> {
+  typename Rule::AxisValues of_axis[2];
+};
+
 /// What a rule sees.
 template <class Rule, class ThePass, Features With>
-struct Cell : Where, OfStep<Rule> {
+struct Cell : Where, OfStep<Rule>, OfAxes<Rule> {
   using Real = typename Rule::Real;
   using Pass = ThePass;
 
@@ -244,8 +309,22 @@ struct WithFormulas {};
 template <class Pass>
 concept CallsFormulas = std::is_base_of_v<WithFormulas, Pass>;
 
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+template <int Axis, class Rule, class Place>
+STENCILSIM_INLINE typename Rule::AxisValues axis_values_at([[maybe_unused]] const Rule& rule,
+                                                           [[maybe_unused]] const Place& place,
+                                                           [[maybe_unused]] int at) {
+  if constexpr (requires { place.template axis_values<Axis>(); }) {
+    return place.template axis_values<Axis>();
+  } else {
+    return rule.axis_values(Axis, at);
+  }
+}
+
 /// Gathers what a pass sees of one cell, through an engine's own storage: place.get<Field, Dx, Dy>(), and
-/// place.step_values(step) if the engine has a nearer copy than the rule's.
+/// place.step_values(step) or place.axis_values<Axis>() if the engine has a nearer copy than the rule's.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
@@ -257,6 +336,8 @@ STENCILSIM_INLINE void read_cell([[maybe_unused]] const Rule& rule, const Place&
   } else if constexpr (HasStepValues<Rule>) {
     cell.of_step = rule.step_values[cell.step];
   }
+  if constexpr (needs_axis_values<Rule, With, 0>) cell.of_axis[0] = axis_values_at<0>(rule, place, cell.x);
+  if constexpr (needs_axis_values<Rule, With, 1>) cell.of_axis[1] = axis_values_at<1>(rule, place, cell.y);
   for_constants<field_count<Rule>>([&]<int F>() {
     using Field = FieldOf<Rule, F, With>;
     if constexpr (Field::used && (!Field::layered || is_per_layer<Rule, Pass>))
@@ -270,25 +351,41 @@ STENCILSIM_INLINE void read_cell([[maybe_unused]] const Rule& rule, const Place&
   });
 }
 
-/// Runs a pass on one cell, and stores through place.set<Field>(value). An engine that has already evaluated
-/// the rule's formulas there hands in their outputs.
+/// Runs a pass on one cell, and returns the cell. An engine that has already evaluated the rule's formulas
+/// there, or has looked up the cell's key, hands in what it found.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
-template <class Pass, Features With, class Rule, class Place, class... Outputs>
-STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where,
-                                   const Outputs&... outputs) {
-  Cell<Rule, Pass, With> cell{where, {}, {}, {}};
+template <class Pass, Features With, class Rule, class Place, class... Found>
+STENCILSIM_INLINE Cell<Rule, Pass, With> updated_cell(const Rule& rule, const Place& place, Where where,
+                                                      const Found&... found) {
+  Cell<Rule, Pass, With> cell{where, {}, {}, {}, {}};
   read_cell(rule, place, cell);
-  if constexpr (CallsFormulas<Pass> && sizeof...(Outputs) == 0) {
+  if constexpr (CallsFormulas<Pass> && sizeof...(Found) == 0) {
     rule.apply(Pass{}, cell, rule.formulas(rule.formula_inputs(cell)));
+  } else if constexpr (IsKeyed<Pass> && sizeof...(Found) == 0) {
+    rule.apply(Pass{}, cell, rule.layer_table[static_cast<int>(tag_in(cell[Pass::key])) + where.layer]);
   } else {
-    rule.apply(Pass{}, cell, outputs...);
+    rule.apply(Pass{}, cell, found...);
   }
+  return cell;
+}
+
+/// Stores what a pass writes, through place.set<Field>(value).
+#ifdef __CUDACC__
+#pragma nv_exec_check_disable
+#endif
+template <class Pass, Features With, class Rule, class Place>
+STENCILSIM_INLINE void write_cell(const Place& place, const Cell<Rule, Pass, With>& cell) {
   for_constants<field_count<Rule>>([&]<int F>() {
     if constexpr (FieldOf<Rule, F, With>::used && Pass::template writes<F>)
       place.template set<F>(cell.own[F]);
   });
+}
+
+template <class Pass, Features With, class Rule, class Place, class... Found>
+STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where, const Found&... found) {
+  write_cell(place, updated_cell<Pass, With>(rule, place, where, found...));
 }
 
 }  // namespace stencilsim

@@ -49,17 +49,41 @@ struct AddToFourierSums {
   /// [frequency][channel].
   Phasor* sums;
 
-  STENCILSIM_INLINE void operator()(int x, int y) const {
-    const int frequency = y % frequencies;
-    const std::int64_t channel = std::int64_t{y / frequencies} * portion + x;
-    if (channel >= channels) return;
-    Phasor sum = sums[frequency * channels + channel];
-    for (int s = 0; s < sample_count; ++s) {
-      const double value = samples[s * channels + channel];
-      const Phasor phase = phases[s * frequencies + frequency];
-      sum = {sum.re + value * phase.re, sum.im + value * phase.im};
+  /// A portion at one frequency. Its pointers are those of its first channel.
+  struct Row {
+    const Real* samples;
+    int sample_count;
+    std::int64_t channels;
+    const Phasor* phases;
+    int frequencies;
+    Phasor* sums;
+    int length;
+
+    STENCILSIM_INLINE void operator()(int x) const {
+      double re = sums[x].re;
+      double im = sums[x].im;
+      // There is at least one sample. With no test before it, the CPU runs this loop on vectors of channels.
+      std::int64_t s = 0;
+      do {
+        const double value = samples[s * channels + x];
+        re += value * phases[s * frequencies].re;
+        im += value * phases[s * frequencies].im;
+      } while (++s < sample_count);
+      sums[x].re = re;
+      sums[x].im = im;
     }
-    sums[frequency * channels + channel] = sum;
+  };
+
+  [[nodiscard]] STENCILSIM_INLINE Row row(int y) const {
+    const int frequency = y % frequencies;
+    const std::int64_t first = std::int64_t{y / frequencies} * portion;
+    return {samples + first,
+            sample_count,
+            channels,
+            phases + frequency,
+            frequencies,
+            sums + frequency * channels + first,
+            static_cast<int>(channels - first < portion ? channels - first : portion)};
   }
 };
 

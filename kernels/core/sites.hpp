@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kernels/core/extent.hpp"
 #include "kernels/core/portable.hpp"
 
 namespace stencilsim {
@@ -41,6 +42,27 @@ struct SiteTables {
     }
     const Value signal = static_cast<const Value*>(signals)[std::int64_t{step} * signal_count + site.column];
     return (site.action == SiteAction::add ? value : Value{0}) + signal;
+  }
+};
+
+/// Records whole fields over an area, at the end of every few steps. They have to cover the grid, and to be
+/// among those that may have sites.
+struct AreaTaps {
+  /// An area's x and width are multiples of this.
+  static constexpr int alignment = 4;
+
+  /// A device array, by [sample][field][row][column]; null if nothing is to be recorded.
+  void* samples = nullptr;
+  /// In stored cells.
+  Region area = {};
+  /// A bit for each field.
+  unsigned fields = 0;
+  /// The first sample follows this step, counted as in the SiteTables.
+  int first_step = 0;
+  int stride = 1;
+
+  [[nodiscard]] STENCILSIM_INLINE int samples_before(int step) const {
+    return step <= first_step ? 0 : ceil_div(step - first_step, stride);
   }
 };
 

@@ -61,7 +61,7 @@ class HostDevice final : public Device {
 
   void* obtain(std::size_t bytes, Memory /*memory*/) override {
     // A tile visits many rows, each on another small page.
-    const std::size_t alignment = bytes >= 2 * huge_page ? huge_page : line_pair;
+    const std::size_t alignment = bytes >= huge_page / 2 ? huge_page : line_pair;
     const std::size_t size = round_up(bytes, alignment);
     auto* memory = static_cast<std::byte*>(std::aligned_alloc(alignment, size));
     if (memory == nullptr)

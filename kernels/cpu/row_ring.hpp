@@ -19,92 +19,106 @@ class RowRing {
   static constexpr int layer_stride = layered_count<Rule> * field_stride;
 
   RowRing(const Launch<Rule>& launch, int round, const Tile& tile, RingMemory& memory)
-      : launch_(launch),
-        round_(round),
-        tile_(tile),
-        rows_(memory.rows),
-        row_stride_(memory.row_stride),
-        node_stride_(memory.node_stride),
-        values_(reinterpret_cast<Real*>(memory.values.data())),
-        node_states_(reinterpret_cast<Real*>(memory.node_states.data())) {
+      : launch_(launch), round_(round), tile_(tile), rows_(memory.rows()), coming_(memory.coming_lines()) {
     for_constants<field_count<Rule>>([&]<int F>() {
       in_[F] = launch.template in<F>(round);
       out_[F] = launch.template out<F>(round);
     });
   }
 
-  /// The ring's rows are used in turn: a slot counts from 0 to size(), and starts again.
-  [[nodiscard]] int size() const { return rows_; }
-  /// Reads beside a row find other rows, or padding. What comes of them stays in the rim.
-  [[nodiscard]] Real* row(int slot) const { return values_ + max_rim + slot * row_stride_; }
-  [[nodiscard]] Real* states_of(const TileNode& node, int slot) const {
-    return node_states_ + slot * node_stride_ + node.place;
+  [[nodiscard]] Real* row(int y) const { return reinterpret_cast<Real*>(ring_row(y).values); }
+  [[nodiscard]] Real* states_of(const TileNode& node) const {
+    return reinterpret_cast<Real*>(ring_row(node.y).node_states) + node.place;
   }
+  [[nodiscard]] std::span<const KeyRun> key_runs(int y) const { return ring_row(y).key_runs; }
 
-  void load(int y, int slot) const {
-    const int source_row = wrapped(y, launch_.series.extent.height);
-    for (int column = 0, count = 0; column < tile_.computed.width; column += count) {
-      const int x = wrapped(tile_.computed.x + column, launch_.series.extent.width);
-      count = std::min(tile_.computed.width - column, launch_.series.extent.width - x);
-      for_constants<field_count<Rule>>([&]<int F>() {
-        if constexpr (FieldOf<Rule, F, 0>::loaded)
-          copy(in_[F] + launch_.template index<F>(x, source_row), count,
-               row(slot) + F * field_stride + column);
-      });
-    }
+  void load(int y) const {
+    Real* const values = row(y);
+    for_loads(y, [&](const Real* from, int count, int place) { copy(from, count, values + place); });
     const RowPlan& plan = tile_.row(y);
-    for (const BlockRun& run : plan.loads.of(tile_.runs)) {
-      copy(run.index < 0 ? zeros : in_[run.field] + run.index + plan.in_block, run.count,
-           row(slot) + run.array * field_stride + run.column);
-    }
     if constexpr (HasNodes<Rule>) {
       for (const TileNode& node : plan.nodes.of(tile_.nodes))
-        copy(in_[node_field<Rule>] + node.first_state, node.state_count, states_of(node, slot));
+        copy(in_[node_field<Rule>] + node.first_state, node.state_count, states_of(node));
     }
+    ring_row(y).key_runs.clear();
+    for_constants<pass_count<Rule>>([&]<int P>() {
+      if constexpr (IsKeyed<PassOf<Rule, P>>) {
+        constexpr int key = PassOf<Rule, P>::key;
+        for (const Span span : plan.spans.of(tile_.spans)) {
+          if (Rule::fields[key].used_with(Rule::variants[span.variant].features))
+            ring_row(y).template find_key_runs<Real>(key, span);
+        }
+      }
+    });
   }
 
-  void store(int y, int slot) const {
-    const Real* const owned = row(slot) + (tile_.owned.x - tile_.computed.x);
-    for_constants<field_count<Rule>>([&]<int F>() {
-      if constexpr (FieldOf<Rule, F, 0>::stored)
-        copy(owned + F * field_stride, tile_.owned.width,
-             out_[F] + launch_.template index<F>(tile_.owned.x, y));
-    });
-    if (Rule::fields[watched_field<Rule>].used_with(tile_.features))
-      watch(owned + watched_field<Rule> * field_stride, tile_.owned, y);
-    const RowPlan& plan = tile_.row(y);
-    for (const BlockRun& run : plan.stores.of(tile_.runs)) {
-      copy(row(slot) + run.array * field_stride + run.column, run.count,
-           out_[run.field] + run.index + plan.in_block);
-    }
+  void store(int y) const {
+    const Real* const values = row(y);
+    for_stores(y, [&](Real* to, int count, int place) { copy(values + place, count, to); });
+    watch(values + watched_field<Rule> * field_stride + (tile_.owned.x - tile_.computed.x), y);
     if constexpr (HasNodes<Rule>) {
-      for (const TileNode& node : plan.nodes.of(tile_.nodes)) {
+      for (const TileNode& node : tile_.row(y).nodes.of(tile_.nodes)) {
         if (tile_.owned.contains(node.x, y))
-          copy(states_of(node, slot), node.state_count, out_[node_field<Rule>] + node.first_state);
+          copy(states_of(node), node.state_count, out_[node_field<Rule>] + node.first_state);
       }
     }
   }
 
-  /// Asks for one of several parts of the rows that the next load and store will touch. Spread over the steps
-  /// between, their way from memory costs no time.
-  STENCILSIM_INLINE void prefetch(int load_y, int store_y, int part, int parts) const {
-    const int first = std::max(0, tile_.computed.x);
-    const int lines = ceil_div(
-        std::min(launch_.series.extent.width, tile_.computed.x + tile_.computed.width) - first, line);
-    const std::int64_t to_load =
-        launch_.series.layouts[0].in_rows(first, wrapped(load_y, launch_.series.extent.height));
-    const std::int64_t to_store =
-        launch_.series.layouts[0].in_rows(first, std::clamp(store_y, 0, launch_.series.extent.height - 1));
-    for (std::int64_t i = part; i < lines; i += parts) {
-      for_constants<field_count<Rule>>([&]<int F>() {
-        if constexpr (FieldOf<Rule, F, 0>::loaded) __builtin_prefetch(in_[F] + to_load + i * line, 0, 2);
-        if constexpr (FieldOf<Rule, F, 0>::stored) __builtin_prefetch(out_[F] + to_store + i * line, 0, 2);
-      });
-    }
+  /// Lists the cache lines that these loads and stores will touch, for `parts` calls of prefetch(). Spread
+  /// over the passes between, their way from memory costs little time.
+  void expect(Rows loads, Rows stores, int parts) {
+    const void** end = coming_.data();
+    const auto note = [&](const Real* values, int count, int /*place*/) {
+      for (int i = 0; i < count; i += line) *end++ = values + i;
+    };
+    for (int y = loads.first; y < loads.end(); ++y) for_loads(y, note);
+    for (int y = stores.first; y < stores.end(); ++y) for_stores(y, note);
+    unfetched_ = {coming_.data(), end};
+    portion_ = ceil_div<std::size_t>(unfetched_.size(), parts);
+  }
+
+  STENCILSIM_INLINE void prefetch() {
+    const std::size_t count = std::min(portion_, unfetched_.size());
+    for (const void* address : unfetched_.first(count)) __builtin_prefetch(address, 0, 2);
+    unfetched_ = unfetched_.subspan(count);
   }
 
  private:
   static constexpr Real zeros[block_side]{};
+
+  [[nodiscard]] RingRow& ring_row(int y) const { return *rows_[y - tile_.computed.y]; }
+
+  /// Calls visit(values in the grid, their count, their place in the ring's row) for all that a row loads.
+  template <class Visit>
+  void for_loads(int y, const Visit& visit) const {
+    const auto [width, height] = launch_.series.extent;
+    for (int column = 0, count = 0; column < tile_.computed.width; column += count) {
+      const int x = wrapped(tile_.computed.x + column, width);
+      count = std::min(tile_.computed.width - column, width - x);
+      for_constants<field_count<Rule>>([&]<int F>() {
+        if constexpr (FieldOf<Rule, F, 0>::loaded)
+          visit(in_[F] + launch_.template index<F>(x, wrapped(y, height)), count, F * field_stride + column);
+      });
+    }
+    const RowPlan& plan = tile_.row(y);
+    for (const BlockRun& run : plan.loads.of(tile_.runs)) {
+      visit(run.index < 0 ? zeros : in_[run.field] + run.index + plan.in_block, run.count,
+            run.array * field_stride + run.column);
+    }
+  }
+
+  template <class Visit>
+  void for_stores(int y, const Visit& visit) const {
+    for_constants<field_count<Rule>>([&]<int F>() {
+      if constexpr (FieldOf<Rule, F, 0>::stored) {
+        visit(out_[F] + launch_.template index<F>(tile_.owned.x, y), tile_.owned.width,
+              F * field_stride + tile_.owned.x - tile_.computed.x);
+      }
+    });
+    const RowPlan& plan = tile_.row(y);
+    for (const BlockRun& run : plan.stores.of(tile_.runs))
+      visit(out_[run.field] + run.index + plan.in_block, run.count, run.array * field_stride + run.column);
+  }
 
   static void copy(const Real* from, int count, Real* to) {
     // A size known to the compiler becomes a few vector moves, in place of a call.
@@ -115,7 +129,8 @@ class RowRing {
     }
   }
 
-  void watch(const Real* values, Region owned, int y) const {
+  void watch(const Real* values, int y) const {
+    const Region owned = tile_.owned;
     Tag<Real> faults = 0;
     for (int i = 0; i < owned.width; ++i) faults |= std::isfinite(values[i]) ? 0 : 1;
     if (faults == 0) return;
@@ -130,11 +145,10 @@ class RowRing {
   Launch<Rule> launch_;
   int round_;
   const Tile& tile_;
-  int rows_;
-  std::ptrdiff_t row_stride_;
-  std::ptrdiff_t node_stride_;
-  Real* values_;
-  Real* node_states_;
+  RingRow* const* rows_;
+  std::vector<const void*>& coming_;
+  std::span<const void*> unfetched_;
+  std::size_t portion_ = 0;
   const Real* in_[field_count<Rule>];
   Real* out_[field_count<Rule>];
 };

@@ -1,40 +1,11 @@
 #include "kernels/cpu/tile_plan.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <stdexcept>
 
 #include "kernels/core/parallel.hpp"
 
 namespace stencilsim::cpu {
 namespace {
-
-/// With less, a thread spends more time waiting for the others than computing.
-constexpr int min_cells_per_thread = 8192;
-constexpr int min_tile_height = 16;
-constexpr int max_tile_height = 512;
-
-/// Rows of tiles: enough for every thread to get the same number of tiles.
-int count_bands(int rows, int columns, int threads) {
-  const int fewest = ceil_div(rows, max_tile_height);
-  const int rounds = ceil_div(columns * fewest, threads);
-  return std::max(fewest, std::min(rounds * threads / columns, rows / min_tile_height));
-}
-
-int choose_depth(const RuleSpec& rule, int tile_height, int forced) {
-  const int reach = std::max(1, rule.reach.widest());
-  if (forced > 0) return std::min(forced, max_rim / reach);
-  // A launch copies the tile, for the price of about two steps, and wastes depth·reach rows in each step.
-  const int balanced = static_cast<int>(std::sqrt(2.0 * tile_height / reach));
-  return std::max(1, std::min(balanced, usual_halo / reach));
-}
-
-int cheapest_variant(std::span<const Variant> variants, Features needed) {
-  const auto covers = [&](const Variant& variant) { return (needed & ~variant.features) == 0; };
-  const auto found = std::ranges::find_if(variants, covers);
-  if (found == variants.end()) throw std::invalid_argument("the grid has a feature that the rule lacks");
-  return static_cast<int>(found - variants.begin());
-}
 
 void add_nodes(Tile& tile, const NodeList& nodes) {
   for (int place = 0; const ListedNode& node : nodes.for_tile(tile.computed)) {
@@ -63,7 +34,7 @@ class RowPlanner {
     RowPlan row;
     for (int y = tile.computed.y; y < tile.computed.y + tile.computed.height; ++y) {
       row.in_block = wrapped(y, grid_.stored_extent().height) % block_side * block_side;
-      if (tile.rows.empty() || row.in_block == 0) row.spans = add_spans(tile, y);
+      if (tile.rows.empty() || row.in_block == 0) row.spans = add_spans(tile, y, row.spans);
       row.sites = next_row(tile.sites, row.sites, y);
       row.nodes = next_row(tile.nodes, row.nodes, y);
       tile.rows.push_back(row);
@@ -80,29 +51,48 @@ class RowPlanner {
   }
 
  private:
-  Stretch add_spans(Tile& tile, int y) const {
-    const auto first = static_cast<int>(tile.spans.size());
-    const int line = line_bytes / rule_.value_bytes;
-    for (int column = 0; column < tile.computed.width; column += line) {
-      const int variant =
-          cheapest_variant(rule_.variants, grid_.features().within({tile.computed.x + column, y, line, 1}));
-      if (column == 0 || tile.spans.back().variant != variant)
-        tile.spans.push_back({column, column, variant});
-      tile.spans.back().end = column + line;
-      tile.features |= rule_.variants[variant].features;
+  Stretch add_spans(Tile& tile, int y, Stretch of_last_row) const {
+    std::vector<Span> spans;
+    for (int column = 0; column < tile.computed.width; column += line_) {
+      const int variant = rule_.variant_for(grid_.features().within({tile.computed.x + column, y, line_, 1}));
+      if (column == 0 || spans.back().variant != variant) spans.push_back({column, column, variant});
+      spans.back().end = column + line_;
     }
-    return {first, static_cast<int>(tile.spans.size())};
+    if (std::ranges::equal(spans, of_last_row.of(tile.spans))) return of_last_row;
+    tile.spans.insert(tile.spans.end(), spans.begin(), spans.end());
+    return {of_last_row.end, static_cast<int>(tile.spans.size())};
+  }
+
+  /// For each line of the rows from y to the end of its block: the features whose fields are used there.
+  [[nodiscard]] std::vector<Features> used_features(const Tile& tile, int y) const {
+    std::vector<Features> used(tile.computed.width / line_,
+                               std::ranges::find_if(rule_.fields, &FieldSpec::stored)->feature);
+    const auto add = [&](int row, int beside, Features which) {
+      for (const Span& span : tile.row(row).spans.of(tile.spans)) {
+        const int end = std::min<int>(static_cast<int>(used.size()), span.end / line_ + beside);
+        for (int i = std::max(0, span.begin / line_ - beside); i < end; ++i)
+          used[i] |= rule_.variants[span.variant].features & which;
+      }
+    };
+    add(y, 0, rule_.variants.back().features);
+    const int reach = rule_.reach.widest();
+    const Rows near = Rows{y - reach, block_side + 2 * reach} & Rows{tile.computed.y, tile.computed.height};
+    for (int row = near.first; row < near.end() && rule_.read_beyond != 0; ++row) {
+      if (row == near.first || tile.row(row).spans.first != tile.row(row - 1).spans.first)
+        add(row, ceil_div(reach, line_), rule_.read_beyond);
+    }
+    return used;
   }
 
   Stretch add_loads(Tile& tile, int y) const {
-    const Features everywhere = tile.features & rule_.read_beyond;
+    const std::vector<Features> used = used_features(tile, y);
     const auto first = static_cast<int>(tile.runs.size());
     for (int f = 0; f < std::ssize(rule_.fields); ++f) {
       const FieldSpec field = rule_.fields[f];
       if (field.feature == 0 || field.role == Role::result) continue;
-      for (const Span& span : tile.row(y).spans.of(tile.spans)) {
-        if (field.used_with(rule_.variants[span.variant].features | everywhere))
-          add_runs(tile, f, y, span.begin, span.end, true);
+      for (int begin = 0, end = 0; begin < std::ssize(used); begin = ++end) {
+        while (end < std::ssize(used) && field.used_with(used[end])) ++end;
+        add_runs(tile, f, y, begin * line_, end * line_, true);
       }
     }
     return {first, static_cast<int>(tile.runs.size())};
@@ -137,41 +127,32 @@ class RowPlanner {
 
   const Grid& grid_;
   const RuleSpec& rule_;
+  int line_ = line_bytes / rule_.value_bytes;
   std::vector<FieldShape> shapes_;
 };
 
 }  // namespace
 
 TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule) {
-  const Extent extent = grid.stored_extent();
+  const SiteIndex sites(grid.stored_extent(), setup.sites);
+  const TileCut cut = cut_into_tiles(grid, setup, rule);
   const int line = line_bytes / rule.value_bytes;
-  const int columns = ceil_div(extent.width, row_bytes / rule.value_bytes);
-  const int width = round_up(ceil_div(extent.width, columns), line);
-  const auto threads = static_cast<int>(
-      std::clamp<std::int64_t>(extent.cells() / min_cells_per_thread, 1, grid.device().options().threads));
-  const auto tile_height = [&](int rows) { return ceil_div(rows, count_bands(rows, columns, threads)); };
-  const int wanted_depth = grid.device().tiling_for(rule.name, rule.value_bytes, extent.cells()).depth;
-
-  TilePlan plan{
-      .depth = std::min(setup.max_steps, choose_depth(rule, tile_height(extent.height), wanted_depth)),
-      .threads = threads,
-      .tiles = {}};
-  Margin rim = plan.depth * rule.reach;
+  Margin rim = cut.depth * rule.reach;
   rim.west = round_up(rim.west, line);
-  for (const Rows rows : setup.rows.empty() ? std::vector{Rows{0, extent.height}} : setup.rows) {
-    const int height = tile_height(rows.count);
-    for (int y = rows.first; y < rows.end(); y += height) {
-      for (int x = 0; x < extent.width; x += width) {
-        Tile& tile = plan.tiles.emplace_back();
-        tile.owned = {x, y, std::min(width, extent.width - x), std::min(height, rows.end() - y)};
-        tile.computed = tile.owned.grown(rim);
-        tile.computed.width = round_up(tile.computed.width, line);
-      }
+  TilePlan plan{cut.depth, std::min(cut.threads, static_cast<int>(cut.shares.size())), {}, {}};
+  for (const std::vector<Region>& share : cut.shares) {
+    const auto first = static_cast<int>(plan.tiles.size());
+    for (const Region owned : share) {
+      Tile& tile = plan.tiles.emplace_back();
+      tile.owned = owned;
+      tile.prefetches = !cut.is_cached;
+      tile.computed = owned.grown(rim);
+      tile.computed.width = round_up(tile.computed.width, line);
     }
+    plan.shares.push_back({first, static_cast<int>(plan.tiles.size())});
   }
-  const SiteIndex sites(extent, setup.sites);
   const RowPlanner planner(grid, rule);
-  parallel_for(threads, static_cast<int>(plan.tiles.size()), [&](int i) {
+  parallel_for(plan.threads, static_cast<int>(plan.tiles.size()), [&](int i) {
     Tile& tile = plan.tiles[i];
     tile.sites = sites.for_tile(tile.computed, tile.owned);
     add_nodes(tile, grid.nodes());

@@ -1,25 +1,21 @@
-// Cuts a grid into tiles for the CPU, and says for each row of each which variant runs where, and what
-// the features load and store.
+// Says for each row of each of the CPU's tiles which variant runs where, and what the features load and
+// store.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "kernels/core/engine.hpp"
+#include "kernels/cpu/tile_cut.hpp"
 
 namespace stencilsim::cpu {
-
-inline constexpr int line_bytes = 64;
-/// A tile's row without its rim. The rows in flight of all fields have to fit into the second-level cache.
-inline constexpr int row_bytes = 2048;
-/// The most cells that a launch may look beyond a tile.
-inline constexpr int max_rim = 32;
 
 /// Columns of a tile's row, in whole cache lines, that run one variant.
 struct Span {
   int begin;
   int end;
   int variant;
+
+  bool operator==(const Span&) const = default;
 };
 
 /// A node at a tile's unwrapped coordinates.
@@ -54,6 +50,7 @@ struct Stretch {
 };
 
 struct RowPlan {
+  /// Successive rows with the same spans share them.
   Stretch spans;
   Stretch loads;
   Stretch stores;
@@ -67,8 +64,8 @@ struct Tile {
   Region owned;
   /// With the rim of the deepest launch, and as wide as whole cache lines.
   Region computed;
-  /// All features that the tile's variants use.
-  Features features = 0;
+  /// Whether its rows come from beyond the thread's own cache.
+  bool prefetches = true;
   std::vector<RowPlan> rows;
   std::vector<Span> spans;
   std::vector<BlockRun> runs;
@@ -80,9 +77,10 @@ struct Tile {
 
 struct TilePlan {
   int depth = 1;
-  /// The threads that the grid has enough work for.
   int threads = 1;
   std::vector<Tile> tiles;
+  /// A thread takes a whole share of the tiles at a time.
+  std::vector<Stretch> shares;
   /// The most states that the nodes of any tile's row have.
   int node_states = 0;
 };

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <bit>
 
 #include "kernels/core/instruction_set.hpp"
-#include "kernels/cpu/row_ring.hpp"
+#include "kernels/cpu/row_loops.hpp"
 
 namespace stencilsim::cpu {
 
@@ -16,7 +16,7 @@ class TileSweep {
   using Real = typename Rule::Real;
 
   /// The rows that a round of this depth keeps in flight.
-  static constexpr int ring_size(int depth) { return depth * step_lag + tallest_reach + 1; }
+  static constexpr int ring_size(int depth) { return depth * step_lag + tallest_reach + sweep_rows; }
 
   TileSweep(const Launch<Rule>& launch, int round, const Tile& tile, RingMemory& memory)
       : rule_(launch.rule),
@@ -24,41 +24,43 @@ class TileSweep {
         first_step_(series_.first_step(round)),
         steps_(series_.steps_of(round)),
         tile_(tile),
+        owned_(Rows{tile.owned.y, tile.owned.height} & series_.rows_needed_after(round, step_reach<Rule>)),
         ring_(launch, round, tile, memory) {}
 
   void run() {
-    const Region loaded = tile_.owned.grown(steps_ * step_reach<Rule>);
-    const int owned_end = tile_.owned.y + tile_.owned.height;
-    int lead_slot = 0;
-    for (int lead = loaded.y; lead < owned_end + steps_ * step_lag; ++lead) {
-      if (lead < loaded.y + loaded.height) ring_.load(lead, lead_slot);
-      Front front{lead, lead_slot, loaded.y, loaded.y + loaded.height};
-      for (int step = first_step_; step < first_step_ + steps_; ++step) {
-        ring_.prefetch(lead + 1, lead - steps_ * step_lag + 1, step - first_step_, steps_);
-        for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(front, step); });
-        front.valid_begin += step_reach<Rule>.south;
-        front.valid_end -= step_reach<Rule>.north;
+    if (owned_.count == 0) return;
+    const Rows loaded = valid_before(steps_).rows;
+    const int lag = steps_ * step_lag;
+    for (int lead = loaded.first; lead < owned_.end() + lag; lead += sweep_rows) {
+      for_rows(Rows{lead, sweep_rows} & loaded, [&](int y) { ring_.load(y); });
+      if constexpr (Prepares<Rule>)
+        run_spans<typename Rule::Prepare>(Rows{lead, sweep_rows} & loaded, valid_before(steps_), first_step_);
+      const Rows done = Rows{lead - lag, sweep_rows} & owned_;
+      if (tile_.prefetches)
+        ring_.expect(Rows{lead + sweep_rows, sweep_rows} & loaded, done, steps_ * pass_count<Rule>);
+      Rows front{lead, sweep_rows};
+      for (int step = 0; step < steps_; ++step) {
+        const Valid valid = valid_before(steps_ - step);
+        for_constants<pass_count<Rule>>([&]<int P>() {
+          ring_.prefetch();
+          front.first -= pass_lag<P>;
+          run_pass<P>(front & valid.rows & needed_by_later_passes<P>(steps_ - step - 1), valid,
+                      first_step_ + step);
+        });
       }
-      if (front.y >= tile_.owned.y) ring_.store(front.y, front.slot);
-      lead_slot = slot_beside(lead_slot, 1);
+      for_rows(done, [&](int y) { ring_.store(y); });
     }
   }
 
  private:
-  /// The row at which a pass stands, and the rows that were still right when its step began.
-  struct Front {
-    int y;
-    int slot;
-    int valid_begin;
-    int valid_end;
-  };
+  static constexpr int line = RowRing<Rule>::line;
 
   /// A pass waits for the rows that it reads, and must not overwrite one that the pass before still needs.
   template <int P>
-  static constexpr int lag = std::max(
+  static constexpr int pass_lag = std::max(
       PassOf<Rule, P>::reach.north, PassOf<Rule, (P + pass_count<Rule> - 1) % pass_count<Rule>>::reach.south);
   static constexpr int step_lag = []<int... P>(std::integer_sequence<int, P...>) {
-    return (lag<P> + ...);
+    return (pass_lag<P> + ...);
   }(std::make_integer_sequence<int, pass_count<Rule>>{});
   static constexpr int tallest_reach = std::apply(
       [](auto... pass) {
@@ -66,108 +68,138 @@ class TileSweep {
       },
       typename Rule::Passes{});
 
-  template <class Pass>
-  using Rows = std::array<Real*, Pass::reach.south + 1 + Pass::reach.north>;
-
-  template <class Pass>
-  struct Place {
-    const Rows<Pass>& rows;
-    /// The row, moved on to this pass's layer.
-    Real* layer;
-    std::ptrdiff_t column;
-
-    template <int F, int Dx, int Dy>
-    [[nodiscard]] Real get() const {
-      return (FieldOf<Rule, F>::layered
-                  ? layer
-                  : rows[Pass::reach.south + Dy])[F * RowRing<Rule>::field_stride + column + Dx];
-    }
-    template <int F>
-    void set(Real value) const {
-      (FieldOf<Rule, F>::layered ? layer
-                                 : rows[Pass::reach.south])[F * RowRing<Rule>::field_stride + column] = value;
-    }
+  /// The rows, and the columns in whole lines, on which the owned cells depend.
+  struct Valid {
+    Rows rows;
+    int begin;
+    int end;
   };
 
-  [[nodiscard]] int slot_beside(int slot, int offset) const {
-    slot += offset;
-    if (slot < 0) return slot + ring_.size();
-    return slot < ring_.size() ? slot : slot - ring_.size();
+  [[nodiscard]] Valid valid_before(int steps_left) const {
+    const Region region =
+        Region{tile_.owned.x - tile_.computed.x, owned_.first, tile_.owned.width, owned_.count}.grown(
+            steps_left * step_reach<Rule>);
+    return {{region.y, region.height}, region.x & -line, (region.x + region.width + line - 1) & -line};
   }
 
   template <int P>
-  void run_pass(Front& front, int step) {
-    using Pass = PassOf<Rule, P>;
-    front.y -= lag<P>;
-    front.slot = slot_beside(front.slot, -lag<P>);
-    if (front.y < front.valid_begin || front.y >= front.valid_end) return;
+  [[nodiscard]] Rows needed_by_later_passes(int steps_left) const {
+    Margin rim = steps_left * step_reach<Rule>;
+    for_constants<pass_count<Rule>, P + 1>([&]<int Later>() { rim = rim + PassOf<Rule, Later>::reach; });
+    return {owned_.first - rim.south, owned_.count + rim.south + rim.north};
+  }
 
-    Rows<Pass> rows;
-    for (int i = 0; i < std::ssize(rows); ++i)
-      rows[i] = ring_.row(slot_beside(front.slot, i - Pass::reach.south));
-    const RowPlan& plan = tile_.row(front.y);
-    for (const Span span : plan.spans.of(tile_.spans)) {
-      for_constants<variant_count<Rule>>([&]<int V>() {
-        if (span.variant == V)
-          run_span<Pass, Rule::variants[V].features>(rows, span, series_.first_row + front.y, step);
-      });
+  template <class Visit>
+  STENCILSIM_INLINE static void for_rows(Rows rows, const Visit& visit) {
+    for (int y = rows.first; y < rows.end(); ++y) visit(y);
+  }
+
+  template <int P>
+  STENCILSIM_INLINE void run_pass(Rows rows, const Valid& valid, int step) {
+    using Pass = PassOf<Rule, P>;
+    if constexpr (IsKeyed<Pass>) {
+      for_rows(rows, [&](int y) { run_keyed<Pass>(y, valid, step); });
+    } else {
+      run_spans<Pass>(rows, valid, step);
     }
-    for (const Site& site : plan.sites.of(tile_.sites)) {
-      if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
-      Real& value =
-          rows[Pass::reach.south][site.field * RowRing<Rule>::field_stride + site.x - tile_.computed.x];
-      value = series_.tables.apply(site, step, value);
-    }
-    if constexpr (has_nodes_after<Rule, P>) {
-      static_assert(lag<P + 1> > 0, "nodes finish the edges of the row to their south");
-      for (const TileNode& node : plan.nodes.of(tile_.nodes)) run_node(node, front.slot);
+    if constexpr (sites_after<Rule, P> != 0 || has_nodes_after<Rule, P>)
+      for_rows(rows, [&](int y) { run_sites_and_nodes<P>(y, step); });
+  }
+
+  template <class Pass>
+  STENCILSIM_INLINE void run_spans(Rows rows, const Valid& valid, int step) const {
+    for (int y = rows.first, count = 0; y < rows.end(); y += count) {
+      const Stretch spans = tile_.row(y).spans;
+      count = tile_.row(rows.end() - 1).spans.first == spans.first ? rows.end() - y : 1;
+      for (const Span span : spans.of(tile_.spans))
+        run_span<Pass>({y, count},
+                       {std::max(span.begin, valid.begin), std::min(span.end, valid.end), span.variant},
+                       step);
     }
   }
 
-  STENCILSIM_INLINE void run_node(const TileNode& node, int slot) const
+  template <class Pass, int Count = 1>
+  [[nodiscard]] STENCILSIM_INLINE RowLoops<Rule, Pass, Count> loops(int y, int begin, int end,
+                                                                    int step) const {
+    return {rule_, ring_, y, begin, end, {tile_.computed.x + begin, series_.first_row + y, step, 0}};
+  }
+
+  template <class Pass>
+  STENCILSIM_INLINE void run_keyed(int y, const Valid& valid, int step) const {
+    constexpr Features with = PassWith<Pass, Rule::variants.back().features>::features;
+    for (const KeyRun& run : ring_.key_runs(y)) {
+      if (run.field != Pass::key) continue;
+      const auto along = loops<Pass>(y, std::max(run.begin, valid.begin), std::min(run.end, valid.end), step);
+      for (int layer = 0; layer < series_.layers; ++layer)
+        run.is_pure ? along.template run_with<with>(run.tag, layer)
+                    : along.template run_where<with>(run.tag, layer);
+    }
+  }
+
+  /// A bit for each variant in which a pass runs the same loop as in variant V.
+  template <class Pass, int V, int... W>
+  static constexpr unsigned alike(std::integer_sequence<int, W...> /*variants*/) {
+    constexpr Features features = PassWith<Pass, Rule::variants[V].features>::features;
+    return ((PassWith<Pass, Rule::variants[W].features>::features == features ? 1U << W : 0U) | ...);
+  }
+
+  template <class Pass>
+  STENCILSIM_INLINE void run_span(Rows rows, Span span, int step) const {
+    for_constants<variant_count<Rule>>([&]<int V>() {
+      using With = PassWith<Pass, Rule::variants[V].features>;
+      constexpr unsigned served = alike<Pass, V>(std::make_integer_sequence<int, variant_count<Rule>>{});
+      if constexpr (With::runs && std::countr_zero(served) == V) {
+        if ((served >> span.variant & 1) != 0) run_span<Pass, With::features>(rows, span, step);
+      }
+    });
+  }
+
+  template <class Pass, Features With>
+  STENCILSIM_INLINE void run_span(Rows rows, Span span, int step) const {
+    // A loop with more features has too few registers for two rows, and formulas outweigh the gain.
+    if constexpr (std::popcount(With) <= 1 && !HasRunTimeFormulas<Rule> && !is_per_layer<Rule, Pass>) {
+      if (rows.count == sweep_rows)
+        return loops<Pass, sweep_rows>(rows.first, span.begin, span.end, step).template run<With>(0);
+    }
+    for (int y = rows.first; y < rows.end(); ++y) {
+      const auto along = loops<Pass>(y, span.begin, span.end, step);
+      for (int layer = 0; layer < (is_per_layer<Rule, Pass> ? series_.layers : 1); ++layer)
+        along.template run<With>(layer);
+    }
+  }
+
+  [[nodiscard]] Real& at(int field, int x, int y) const {
+    return ring_.row(y)[field * RowRing<Rule>::field_stride + x - tile_.computed.x];
+  }
+
+  template <int P>
+  STENCILSIM_INLINE void run_sites_and_nodes(int y, int step) const {
+    const RowPlan& plan = tile_.row(y);
+    for (const Site& site : plan.sites.of(tile_.sites)) {
+      if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
+      Real& value = at(site.field, site.x, y);
+      value = series_.tables.apply(site, step, value);
+    }
+    if constexpr (has_nodes_after<Rule, P>) {
+      static_assert(pass_lag<P + 1> > 0, "nodes finish the edges of the row to their south");
+      for (const TileNode& node : plan.nodes.of(tile_.nodes)) run_node(node);
+    }
+  }
+
+  STENCILSIM_INLINE void run_node(const TileNode& node) const
     requires HasNodes<Rule>
   {
     using Nodes = typename Rule::Nodes;
     const auto edge = [&](int side, const std::array<int, 2>& fields) -> Real& {
       const auto [axis, dx, dy] = NodeEdge::on(side);
-      return ring_.row(
-          slot_beside(slot, dy))[fields[axis] * RowRing<Rule>::field_stride + node.x + dx - tile_.computed.x];
+      return at(fields[axis], node.x + dx, node.y + dy);
     };
     AtEdges<Real> taken{};
     for (int side = 0; side < NodeEdge::count; ++side) taken[side] = edge(side, Nodes::taken);
-    AtEdges<Real> given = advance_node(rule_, node, taken, ring_.states_of(node, slot));
+    AtEdges<Real> given = advance_node(rule_, node, taken, ring_.states_of(node));
     if (node.joins_west) given[NodeEdge::west] += edge(NodeEdge::west, Nodes::given);
     if (node.joins_south) given[NodeEdge::south] += edge(NodeEdge::south, Nodes::given);
     for (int side = 0; side < NodeEdge::count; ++side) edge(side, Nodes::given) = given[side];
-  }
-
-  /// Always inlined: g++ 12 would leave a large span outside the flattened caller, compiled for the baseline
-  /// instructions.
-  template <class Pass, Features With>
-  STENCILSIM_INLINE void run_span(Rows<Pass> rows, Span span, int y, int step) const {
-    // Local copies, which the compiler knows that no store changes.
-    const Rule rule = rule_;
-    const int x = tile_.computed.x + span.begin;
-    for (Real*& row : rows) row += span.begin;
-    // The count is whole lines; saying so spares the loop a scalar tail.
-    const int count = (span.end - span.begin) & -RowRing<Rule>::line;
-    for (int layer = 0; layer < (is_per_layer<Rule, Pass> ? series_.layers : 1); ++layer) {
-      Real* layer_row = rows[Pass::reach.south] + layer * RowRing<Rule>::layer_stride;
-      if constexpr (CallsFormulas<Pass>) {
-        const auto inputs_at = [&](int i) {
-          Cell<Rule, Pass, With> cell{{x + i, y, step, layer}, {}, {}, {}};
-          read_cell(rule, Place<Pass>{rows, layer_row, i}, cell);
-          return rule.formula_inputs(cell);
-        };
-        rule.formulas.over_cells(count, inputs_at, [&](int i, const auto& outputs) {
-          update_cell<Pass, With>(rule, Place<Pass>{rows, layer_row, i}, {x + i, y, step, layer}, outputs);
-        });
-      } else {
-        STENCILSIM_INDEPENDENT_ITERATIONS
-        for (int i = 0; i < count; ++i)
-          update_cell<Pass, With>(rule, Place<Pass>{rows, layer_row, i}, {x + i, y, step, layer});
-      }
-    }
   }
 
   const Rule& rule_;
@@ -175,6 +207,8 @@ class TileSweep {
   int first_step_;
   int steps_;
   const Tile& tile_;
+  /// The rows that the round has to write.
+  Rows owned_;
   RowRing<Rule> ring_;
 };
 

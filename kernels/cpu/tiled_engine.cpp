@@ -3,7 +3,6 @@
 #include <omp.h>
 
 #include "kernels/core/flush_denormals.hpp"
-#include "kernels/core/parallel.hpp"
 
 namespace stencilsim::cpu {
 
@@ -13,32 +12,32 @@ class TiledEngine final : public EngineCore {
  public:
   TiledEngine(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, TileKernel kernel)
       : EngineCore(grid, rule), kernel_(kernel), plan_(plan_tiles(grid, setup, rule)) {
-    const int rows = kernel.ring_size(plan_.depth);
-    const std::ptrdiff_t row_stride =
-        (rule.array_count(grid.layers()) | 1) * ring_field_stride(rule.value_bytes);
-    const auto memory = [&](std::size_t values) {
-      return Buffer<std::byte>(grid.device(), values * rule.value_bytes);
-    };
-    while (rings_.size() < std::min<std::size_t>(plan_.threads, plan_.tiles.size())) {
-      rings_.push_back({rows, row_stride, plan_.node_states, memory(rows * row_stride + 2 * max_rim),
-                        memory(rows * plan_.node_states)});
-    }
+    const bool is_dealt = std::ssize(plan_.shares) > plan_.threads && plan_.threads > 1;
+    for (int i = 0; i < (is_dealt ? grid.device().options().threads : plan_.threads); ++i)
+      rings_.emplace_back(grid, rule, plan_, kernel.ring_size(plan_.depth));
   }
 
   [[nodiscard]] int depth() const override { return plan_.depth; }
 
  private:
   void run(const Advance& advance) override {
-    const int threads = static_cast<int>(rings_.size());
-    const InstructionSet vectors = grid().device().options().widest_vectors;
+    const auto shares = static_cast<int>(plan_.shares.size());
+    // As in parallel_for(), the team has all the device's threads, however few have work.
+#pragma omp parallel num_threads(grid().device().options().threads) if (plan_.threads > 1)
     for (int round = 0; round < advance.series.rounds; ++round) {
-      parallel_for(threads, static_cast<int>(plan_.tiles.size()), [&](int tile) {
-        const FlushDenormals flush;
-        // With one thread no team is made, and the number would be that in the caller's own team.
-        RingMemory& ring = rings_[threads == 1 ? 0 : omp_get_thread_num()];
-        kernel_.sweep(advance, round, plan_.tiles[tile], ring, vectors);
-      });
+      // A thread's first share is the same in every round, so that a small grid stays in its cache.
+#pragma omp for schedule(static, 1) nowait
+      for (int share = 0; share < plan_.threads; ++share) sweep(advance, round, share);
+#pragma omp for schedule(dynamic)
+      for (int share = plan_.threads; share < shares; ++share) sweep(advance, round, share);
     }
+  }
+
+  void sweep(const Advance& advance, int round, int share) {
+    const FlushDenormals flush;
+    for (const Tile& tile : plan_.shares[share].of(plan_.tiles))
+      kernel_.sweep(advance, round, tile, rings_[omp_get_thread_num()],
+                    grid().device().options().widest_vectors);
   }
 
   TileKernel kernel_;

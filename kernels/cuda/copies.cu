@@ -1,7 +1,6 @@
 #include "kernels/core/operations.hpp"
 #include "kernels/core/row_copy.hpp"
 #include "kernels/cuda/maps.cuh"
-#include "kernels/cuda/site_plan.hpp"
 
 namespace stencilsim::cuda {
 
@@ -9,7 +8,5 @@ template struct Maps<CopyCells<float>>;
 template struct Maps<CopyCells<double>>;
 template struct Maps<PackWindow<float>>;
 template struct Maps<PackWindow<double>>;
-template struct Maps<PickColumns<float>>;
-template struct Maps<PickColumns<double>>;
 
 }  // namespace stencilsim::cuda

@@ -1,16 +1,9 @@
 // Where in shared memory each warp leaves the rows that its neighbours read.
 #pragma once
 
-#include "kernels/core/rule.hpp"
-#include "kernels/cuda/tuning.hpp"
+#include "kernels/cuda/thread_layout.hpp"
 
 namespace stencilsim::cuda {
-
-/// A thread's cells of one row, moved as one word.
-template <class Real, int Columns>
-struct alignas(sizeof(Real) * Columns) Pack {
-  Real values[Columns];
-};
 
 /// The most shared memory that edges may take. It leaves room for the rest of a block's fixed needs.
 inline constexpr int max_edge_bytes = max_shared_bytes - (6 << 10);
@@ -25,7 +18,7 @@ class EdgeExchange {
     int rows = 0;
     for_constants<F>([&]<int Earlier>() {
       using Pass = PassOf<Rule, P>;
-      if (FieldOf<Rule, Earlier, with>::used) {
+      if (PassWith<Pass, with>::runs && FieldOf<Rule, Earlier, with>::used) {
         rows += Pass::template rows_south<Earlier> + Pass::template rows_north<Earlier>;
       }
     });
@@ -33,11 +26,11 @@ class EdgeExchange {
   }
 
  public:
-  using Word = Pack<typename Rule::Real, thread_shape<Rule, V>.columns>;
+  using Word = typename ThreadLayout<Rule, V>::Word;
   /// Threads at the tile's border read these in place of a neighbour's. All addresses are then one register
   /// and a constant.
   static constexpr int guard_words = warp_lanes + 8;
-  static constexpr int row_words = guard_words + block_threads;
+  static constexpr int row_words = guard_words + block_warps * warp_lanes;
 
   template <int P>
   static constexpr int rows_of = rows_in_pass_before<P, field_count<Rule>>();

@@ -1,6 +1,7 @@
 // Compiles a rule for the GPU engine or, if it has run-time formulas, has it compiled when a case needs it.
 #pragma once
 
+#include <bit>
 #include <string>
 
 #include "kernels/cuda/tile_kernel.cuh"
@@ -9,31 +10,42 @@
 namespace stencilsim::cuda {
 
 template <class Rule>
-KernelFacts facts_of_kernel() {
-  KernelFacts facts{.fixed_bytes = SharedLayout<Rule>::fixed_bytes, .has_step_values = HasStepValues<Rule>};
-  for_constants<variant_count<Rule>>([&]<int V>() {
-    facts.variants.push_back({Rule::variants[V].features, thread_shape<Rule, V>});
-    facts.bank_bytes_per_layer.push_back(bank_bytes_per_layer<Rule, V>);
-  });
+KernelFacts facts_of_kernel(const EngineSetup& setup) {
+  KernelFacts facts{shape_of_kernel<Rule>(), SharedLayout<Rule>::fixed_bytes, HasStepValues<Rule>,
+                    has_sites<Rule>};
   for_constants<pass_count<Rule>>([&]<int P>() {
-    for_constants<PassOf<Rule, P>::read_count>([&]<int I>() {
-      facts.reads += FieldOf<Rule, PassOf<Rule, P>::template Read<I>::field, 0>::used ? 1 : 0;
-    });
+    for (int f = 0; f < site_fields; ++f) {
+      if ((sites_after<Rule, P> >> f & 1) != 0)
+        facts.rooms.first_with_sites[f] = std::countr_zero(sites_after<Rule, P>);
+    }
   });
+  if constexpr (HasNodes<Rule>) {
+    facts.rooms.taken = Rule::Nodes::taken;
+    facts.rooms.given = Rule::Nodes::given;
+    if (const auto* const rule = static_cast<const Rule*>(setup.rule)) {
+      facts.branches = rule->branches;
+      facts.layer_table = rule->layer_table;
+      facts.rooms.branches.record_bytes = sizeof(*rule->branches);
+      facts.rooms.layers.record_bytes = sizeof(*rule->layer_table);
+    }
+  }
   return facts;
 }
 
 template <class Rule>
 std::unique_ptr<EngineCore> Engines<Rule>::make(const Grid& grid, const EngineSetup& setup) {
-  KernelFacts facts = facts_of_kernel<Rule>();
+  KernelFacts facts = facts_of_kernel<Rule>(setup);
+  const RuleSpec spec = spec_of<Rule>();
   if constexpr (HasRunTimeFormulas<Rule>) {
-    facts.keep_variants_for(grid.features());
+    // The variants after the first one that covers the whole grid need not be compiled.
+    const int variants = 1 + spec.variant_for(grid.features().anywhere());
+    facts.shape.resize(variants);
     const std::string name =
-        "advance_tiles<" + type_name(typeid(Rule)) + ", " + std::to_string(facts.variants.size()) + ">";
-    return make_tiled_engine(grid, setup, spec_of<Rule>(), facts,
+        "advance_tiles<" + type_name(typeid(Rule)) + ", " + std::to_string(variants) + ">";
+    return make_tiled_engine(grid, setup, spec, facts,
                              generated_kernel(Gpu::of(grid.device()), *setup.formulas, name));
   } else {
-    return make_tiled_engine(grid, setup, spec_of<Rule>(), facts, Kernel(&advance_tiles<Rule>));
+    return make_tiled_engine(grid, setup, spec, facts, Kernel(&advance_tiles<Rule>));
   }
 }
 

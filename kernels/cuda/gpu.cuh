@@ -4,7 +4,7 @@
 
 #include "kernels/core/hindrances.hpp"
 #include "kernels/cuda/check.cuh"
-#include "kernels/cuda/tile_plan.hpp"
+#include "kernels/cuda/tile_costs.hpp"
 
 namespace stencilsim::cuda {
 

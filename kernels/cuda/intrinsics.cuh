@@ -1,5 +1,5 @@
-// What C++ cannot say: Hopper's TMA, hints for the caches and the compiler, and messages between
-// blocks.
+// What C++ cannot say: Hopper's TMA and other copies, hints for the caches and the compiler, and messages
+// between blocks.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +24,12 @@ inline constexpr bool is_hopper_or_later = false;
 
 __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
+/// Tells the compiler that a pointer leads into shared memory.
+template <class T>
+__device__ __forceinline__ T* as_shared(T* pointer) {
+  return static_cast<T*>(__cvta_shared_to_generic(shared_address(pointer)));
 }
 
 /// An mbarrier: threads and TMA arrive at it, and other threads wait. Before Hopper it does nothing.
@@ -86,7 +92,7 @@ __device__ __forceinline__ Word load_past_cache(const void* from) {
 }
 
 template <class Word>
-__device__ __forceinline__ void store_past_cache(void* to, const Word& word) {
+__device__ __forceinline__ void store_past_cache(void* to, Word word) {
   Bits<sizeof(Word)> bits;
   memcpy(&bits, &word, sizeof word);
   __stcg(static_cast<Bits<sizeof(Word)>*>(to), bits);
@@ -94,18 +100,55 @@ __device__ __forceinline__ void store_past_cache(void* to, const Word& word) {
 
 // The next two hide a value from the optimiser, so that what follows from it is worked out where it is used.
 // The compiler would otherwise do so once, before a loop, and then spill the result for lack of registers.
-__device__ __forceinline__ int afresh(int value) {
+template <class Integer>
+__device__ __forceinline__ Integer afresh(Integer value) {
   asm volatile("" : "+r"(value));
   return value;
 }
+__device__ __forceinline__ void pin(float& value) { asm volatile("" : "+f"(value)); }
+__device__ __forceinline__ void pin(double& value) { asm volatile("" : "+d"(value)); }
 __device__ __forceinline__ unsigned this_thread() {
   unsigned thread = 0;
   asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
   return thread;
 }
 
-__device__ __forceinline__ void prefetch(const void* address) {
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+/// Shows the compiler that a value is the same for a whole warp. It would otherwise prepare for the lanes to
+/// part, at the cost of registers and code.
+__device__ __forceinline__ unsigned uniform(unsigned value) { return __shfl_sync(~0U, value, 0); }
+
+/// Copies from main memory, by await_copies() at the latest. From Ampere on, a copy to shared memory takes no
+/// register and does not wait.
+template <int Bytes>
+__device__ __forceinline__ void copy_later(void* to, const void* from,
+                                           [[maybe_unused]] bool is_shared = true) {
+#if __CUDA_ARCH__ >= 800
+  if (is_shared) {
+    // Only the widest copies can go past the first-level cache.
+    if constexpr (Bytes == 16) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(to)), "l"(from));
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared_address(to)), "l"(from),
+                   "n"(Bytes));
+    }
+    return;
+  }
+#endif
+  *static_cast<Bits<Bytes>*>(to) = __ldcg(static_cast<const Bits<Bytes>*>(from));
+}
+
+/// Waits for this thread's own copies.
+__device__ __forceinline__ void await_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#else
+  asm volatile("" ::: "memory");
+#endif
+}
+
+/// A barrier for the block's first threads, in whole warps.
+__device__ __forceinline__ void sync_first_threads(int count) {
+  asm volatile("bar.sync 1, %0;" ::"r"(count) : "memory");
 }
 
 /// All that the block wrote before its last barrier can be seen by whoever sees the count.

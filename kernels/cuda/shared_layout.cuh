@@ -1,5 +1,5 @@
-// A block's shared memory: the queue's state, the values of the launch's steps, the warps' edges, and then
-// either the stage, or a bank of layers and a room for nodes.
+// A block's shared memory: the queue's state, the room's address, the values of the launch's steps, the
+// warps' edges, the values of the tile's rows, and then either the stage, or a bank and a room.
 #pragma once
 
 #include "kernels/cuda/edge_exchange.cuh"
@@ -7,15 +7,35 @@
 
 namespace stencilsim::cuda {
 
+/// Where the present tile's room is. In shared memory, this costs the steps no registers.
+struct alignas(16) RoomAddress {
+  /// The original, if the room does not fit into shared memory.
+  const std::byte* image;
+  std::byte* values;
+  /// The threads that work in it.
+  int threads;
+  int first_step;
+};
+
 template <class Rule>
 struct SharedLayout {
+  static constexpr int most_rows = []<int... V>(std::integer_sequence<int, V...>) {
+    return std::max({thread_shape<Rule, V>.rows...});
+  }(std::make_integer_sequence<int, variant_count<Rule>>{});
   static constexpr int step_bytes = [] {
     if constexpr (HasStepValues<Rule>)
-      return round_up<int>(max_steps_with_values * sizeof(typename Rule::StepValues), alignof(QueueState));
+      return round_up<int>(max_steps_with_values * sizeof(typename Rule::StepValues), alignof(RoomAddress));
+    return 0;
+  }();
+  static constexpr int row_bytes = [] {
+    if constexpr (HasAxisValues<Rule>)
+      return round_up<int>(block_warps * most_rows * sizeof(typename Rule::AxisValues), alignof(QueueState));
     return 0;
   }();
   static constexpr int fixed_bytes =
-      sizeof(QueueState) + step_bytes + round_up<int>(edge_bytes<Rule>, alignof(QueueState));
+      round_up<int>(sizeof(QueueState) + sizeof(RoomAddress) + step_bytes + edge_bytes<Rule>,
+                    alignof(QueueState)) +
+      row_bytes;
   static_assert(fixed_bytes <= max_shared_bytes);
 
   __device__ __forceinline__ static std::byte* start() {
@@ -25,8 +45,14 @@ struct SharedLayout {
   __device__ __forceinline__ static QueueState& queue_state() {
     return *reinterpret_cast<QueueState*>(start());
   }
-  __device__ __forceinline__ static std::byte* step_values() { return start() + sizeof(QueueState); }
+  __device__ __forceinline__ static RoomAddress& room_address() {
+    return *reinterpret_cast<RoomAddress*>(&queue_state() + 1);
+  }
+  __device__ __forceinline__ static std::byte* step_values() {
+    return reinterpret_cast<std::byte*>(&room_address() + 1);
+  }
   __device__ __forceinline__ static std::byte* edges() { return step_values() + step_bytes; }
+  __device__ __forceinline__ static std::byte* row_values() { return stage() - row_bytes; }
   __device__ __forceinline__ static std::byte* stage() { return start() + fixed_bytes; }
 };
 
@@ -35,18 +61,5 @@ template <class Rule, int F>
 inline constexpr int stage_slot =
     static_cast<int>(std::count_if(Rule::fields.begin(), Rule::fields.begin() + F,
                                    [](FieldSpec field) { return field.feature == 0 && field.loaded(); }));
-
-/// A tile's layered fields cannot be in registers, and lie in a bank.
-template <class Rule, int V>
-inline constexpr std::int64_t bank_bytes_per_layer =
-    Rule::fields.back().used_with(Rule::variants[V].features)
-        ? layered_count<Rule> * thread_shape<Rule, V>.rows * block_threads *
-              sizeof(typename EdgeExchange<Rule, V>::Word)
-        : 0;
-
-template <class Rule, int V>
-inline constexpr bool runs_nodes = std::ranges::any_of(Rule::fields, [](FieldSpec field) {
-  return field.in_nodes && (field.feature & ~Rule::variants[V].features) == 0;
-});
 
 }  // namespace stencilsim::cuda

@@ -20,9 +20,38 @@ __device__ __forceinline__ void run_variant(int variant, const Launch<Rule>& lau
   RegisterTile<Rule, V>(launch, table, queue).run();
 }
 
+/// Refills the margins that a tile is about to load. Tiles that share a cell write the same value to it.
+template <class Rule>
+__device__ __forceinline__ void refill_margins(const MarginTable& margins, const Work& work,
+                                               const FieldArrays* arrays) {
+  using Real = typename Rule::Real;
+  if (margins.rounds == 0 || work.round % margins.rounds != 0) [[likely]]
+    return;
+#pragma unroll 1
+  for (int s = margins.starts[work.index] + threadIdx.x; s < margins.starts[work.index + 1];
+       s += blockDim.x) {
+    const TurnedStretch stretch = margins.stretches[s];
+    auto* const values = static_cast<Real*>(const_cast<void*>(arrays[stretch.field].source(work.round)));
+    // All loads first: each would otherwise wait for the store before it.
+    Real parts[margin_stretch_length][2]{};
+    STENCILSIM_UNROLL
+    for (int i = 0; i < 2 * margin_stretch_length; ++i) {
+      if (i / 2 < stretch.count)
+        parts[i / 2][i % 2] = load_past_cache<Real>(values + stretch.from[i % 2] + i / 2);
+    }
+    STENCILSIM_UNROLL
+    for (int i = 0; i < 2 * margin_stretch_length; ++i) {
+      if (i / 2 < stretch.count && stretch.to[i % 2] >= 0)
+        values[stretch.to[i % 2] + i / 2] =
+            static_cast<Real>(stretch.turn(i % 2)(parts[i / 2][0], parts[i / 2][1]));
+    }
+  }
+  __syncthreads();
+}
+
 /// A kernel that is generated for one grid has only the first `Variants`, which cover that grid's features.
 template <class Rule, int Variants = variant_count<Rule>>
-__global__ void __launch_bounds__(block_threads, 1)
+__global__ void __launch_bounds__(block_warps* warp_lanes, 1)
     advance_tiles(const __grid_constant__ Rule rule, const __grid_constant__ Series series,
                   const __grid_constant__ ArraysOf<Rule> arrays, const __grid_constant__ TileTable table) {
   if constexpr (HasStepValues<Rule>) {
@@ -34,7 +63,18 @@ __global__ void __launch_bounds__(block_threads, 1)
   const Launch<Rule> launch{rule, series, arrays.fields};
   for (TileQueue queue(table, SharedLayout<Rule>::queue_state(), SharedLayout<Rule>::stage());
        queue.work().index >= 0; queue.advance()) {
+    if constexpr (has_sites<Rule>) refill_margins<Rule>(table.margins, queue.work(), arrays.fields);
+    if (may_have_room<Rule> && queue.work().tile.image_length > 0) [[unlikely]]
+      Room<Rule>::load(launch, table, queue.work());
+    if (may_spare_warps<Rule, Variants - 1> && !queue.has_work_for_warp()) {
+      queue.finish_loading();
+      continue;
+    }
     run_variant<Rule, Variants>(queue.work().tile.variant, launch, table, queue);
+    if constexpr (HasNodes<Rule>) {
+      if (queue.work().tile.image_length > 0)
+        Room<Rule>().store(launch.template out<node_field<Rule>>(queue.work().round));
+    }
   }
 }
 

@@ -1,177 +1,183 @@
 #include "kernels/cuda/tile_plan.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
 
+#include "kernels/core/parallel.hpp"
+
 namespace stencilsim::cuda {
 namespace {
 
-class Planner {
- public:
-  Planner(const FeatureMap& features, std::span<const Rows> rows, const RuleFacts& rule, const GpuFacts& gpu)
-      : features_(features), rows_(rows.begin(), rows.end()), rule_(rule), gpu_(gpu) {
-    if (rows.empty()) rows_ = {{0, features.extent().height}};
+double time_of_nodes(const TileCosts& tile_costs, const Tile& tile, const NodeList& nodes) {
+  if (!tile_costs.variants()[tile.variant].has_nodes) return 0;
+  int branches = 0;
+  int states = 0;
+  for (const ListedNode& node : nodes.for_tile(tile.owned.grown(tile_costs.rim()))) {
+    branches += node.branch_count;
+    states += node.state_count;
   }
+  return tile_costs.time_of_nodes(branches, states);
+}
 
-  [[nodiscard]] TilePlan cover(int depth, int warps) const {
-    Margin rim = depth * rule_.reach;
-    rim.west = round_up(rim.west, tile_alignment);
-    return {{depth, warps}, rim, cover_with_tiles(features_, rows_, rule_.variants, rim, warps)};
+double time_per_step(const TilePlan& plan, const NodeList& nodes) {
+  const GpuFacts& gpu = plan.costs.gpu();
+  double total = 0;
+  double slowest = 0;
+  double owned_bytes = 0;
+  double memory_bytes = 0;
+  for (const Tile& tile : plan.tiles) {
+    const double time = plan.costs.time_of(tile) + time_of_nodes(plan.costs, tile, nodes);
+    total += time;
+    slowest = std::max(slowest, time);
+    owned_bytes += plan.costs.owned_bytes(tile);
+    memory_bytes += plan.costs.memory_bytes(tile);
   }
+  const bool is_apart = plan.costs.tiling().rounds == Tiling::Rounds::apart;
+  const int each = std::ssize(plan.tiles) > gpu.multiprocessors ? plan.costs.blocks_per_multiprocessor() : 1;
+  const int blocks = each * gpu.multiprocessors;
+  const double slowdown = each > 1 ? timings.paired : 1;
+  slowest *= slowdown * (!is_apart && std::ssize(plan.tiles) > blocks ? timings.queued : 1);
+  double round = std::max(slowest, slowdown * total / blocks);
+  // A launch ends with its last tile.
+  if (is_apart) round += slowest / 2 + timings.launch;
+  if (owned_bytes >= static_cast<double>(gpu.cache_bytes))
+    round = std::max(round, memory_bytes * timings.memory_byte / gpu.multiprocessors);
+  return round / plan.costs.tiling().depth;
+}
 
-  [[nodiscard]] double time_per_step(const TilePlan& plan) const {
-    double total = 0;
-    double slowest = 0;
-    for (const Tile& tile : plan.tiles) {
-      const double time = time_of(tile, plan.tiling);
-      total += time;
-      slowest = std::max(slowest, time);
-    }
-    if (2 * plan.tiling.warps <= block_warps && std::ssize(plan.tiles) > gpu_.multiprocessors)
-      slowest *= costs.paired;
-    double round = std::max(slowest, total / gpu_.multiprocessors);
-    // A launch ends with its last tile.
-    if (plan.tiling.rounds == Tiling::Rounds::apart) round += slowest / 2 + costs.launch;
-    return std::max(round, time_in_memory(plan)) / plan.tiling.depth;
-  }
-
-  /// Each block takes every n-th tile, so like tiles go together, the slower ones first.
-  void arrange_apart(TilePlan& plan) const {
-    std::ranges::stable_sort(plan.tiles, std::greater(), &Tile::variant);
-    const int warps = plan.tiling.warps;
-    if (!can_stage(warps) || std::ssize(plan.tiles) <= gpu_.multiprocessors) return;
-    const Extent extent = features_.extent();
-    const Extent stage = rule_.variants[0].tile(warps);
-    plan.stage_bytes = stage_bytes(warps);
-    for (Tile& tile : plan.tiles) {
-      const Extent own = rule_.variants[tile.variant].tile(warps);
-      const Region computed = tile.owned.grown(plan.rim);
-      // TMA does not wrap around.
-      tile.is_staged = static_cast<int>(
-          own.width == stage.width && own.height <= stage.height && computed.x >= 0 && computed.y >= 0 &&
-          computed.x + computed.width <= extent.width && computed.y + computed.height <= extent.height);
-    }
-  }
-
-  /// Tiles are taken in order, round after round, so neighbours should lie near one another in it, also
-  /// across the seam. The order runs from both sides of the grid toward its middle.
-  void arrange_chained(TilePlan& plan) const {
-    const int height = features_.extent().height;
-    std::ranges::stable_sort(plan.tiles, {}, [&](const Tile& tile) {
-      return std::min(tile.owned.y, height - tile.owned.y - tile.owned.height);
-    });
-    std::vector<std::vector<int>> lists;
-    for (const Tile& tile : plan.tiles) {
-      std::vector<int>& list = lists.emplace_back();
-      for (int other = 0; other < std::ssize(plan.tiles); ++other) {
-        // A tile reads what some neighbours wrote, and overwrites what others read.
-        const Region theirs = plan.tiles[other].owned;
-        if (overlap(tile.owned.grown(plan.rim), theirs) || overlap(theirs.grown(plan.rim), tile.owned))
-          list.push_back(other);
-      }
-      plan.neighbours_per_tile =
-          std::max(plan.neighbours_per_tile, round_up(static_cast<int>(list.size()), warp_lanes));
-    }
-    for (int tile = 0; tile < std::ssize(lists); ++tile) {
-      lists[tile].resize(plan.neighbours_per_tile, tile);
-      plan.neighbours.insert(plan.neighbours.end(), lists[tile].begin(), lists[tile].end());
+/// The depths and the numbers of warps that are worth trying.
+std::vector<Tiling> tilings_to_try(const RuleSpec& rule, const PlanRequest& request, bool fills_gpu) {
+  const Tiling wanted = request.wanted;
+  const int deepest = wanted.depth > 0 ? std::min(wanted.depth, request.max_steps) : request.max_steps;
+  std::vector<Tiling> tilings;
+  for (const int warps : warp_counts) {
+    // Blocks that leave registers unused only serve to fill a GPU.
+    if (fills_gpu && block_warps % warps != 0 && warps != wanted.warps) continue;
+    for (int last_depth = 0; const int rim : rims) {
+      int depth = std::clamp(rim / std::max(1, rule.reach.widest()), 1, deepest);
+      while (request.period % depth != 0) --depth;
+      if (std::exchange(last_depth, depth) != depth)
+        tilings.push_back({depth, warps, Tiling::Rounds::chained});
     }
   }
+  return tilings;
+}
 
- private:
-  [[nodiscard]] double time_of(const Tile& tile, Tiling tiling) const {
-    const auto cells = static_cast<double>(rule_.variants[0].tile(tiling.warps).cells());
-    const double slowness = rule_.value_bytes == 4 ? 1 : costs.float64 * gpu_.float64_slowness;
-    const double work = cells * (rule_.reads + rule_.loaded_fields) * costs.value * slowness;
-    const bool is_bare = tile.variant == 0;
-    const bool is_staged = is_bare && tiling.rounds == Tiling::Rounds::apart && can_stage(tiling.warps);
-    const double bytes = cells * (rule_.loaded_fields + rule_.stored_fields) * rule_.value_bytes;
-    const double moving = costs.tile + bytes * (is_staged ? costs.staged_byte : costs.byte);
-    return tiling.depth * (costs.step + work * (is_bare ? 1 : costs.featured_work)) +
-           moving * (is_bare ? 1 : costs.featured_moving);
-  }
-
-  [[nodiscard]] double time_in_memory(const TilePlan& plan) const {
-    double cells = 0;
-    for (const Rows rows : rows_) cells += 1.0 * rows.count * features_.extent().width;
-    const double in_rims =
-        static_cast<double>(plan.tiles.size() * rule_.variants[0].tile(plan.tiling.warps).cells()) - cells;
-    const double bytes = cells * (rule_.loaded_fields + rule_.stored_fields) * rule_.value_bytes;
-    if (bytes < static_cast<double>(gpu_.cache_bytes)) return 0;
-    return (bytes + costs.rim_misses * in_rims * rule_.loaded_fields * rule_.value_bytes) *
-           costs.memory_byte / gpu_.multiprocessors;
-  }
-
-  [[nodiscard]] std::int64_t stage_bytes(int warps) const {
-    return rule_.variants[0].tile(warps).cells() * rule_.loaded_fields * rule_.value_bytes;
-  }
-  [[nodiscard]] bool can_stage(int warps) const {
-    return stage_bytes(warps) <= gpu_.stage_room && rule_.loaded_fields <= max_staged_fields;
-  }
-
-  [[nodiscard]] bool overlap(Region a, Region b) const {
-    const auto along = [](int first, int length, int other, int other_length, int period) {
-      const int offset = wrapped(other - first, period);
-      return offset < length || offset + other_length > period;
-    };
-    const Extent extent = features_.extent();
-    return along(a.y, a.height, b.y, b.height, extent.height) &&
-           along(a.x, a.width, b.x, b.width, extent.width);
-  }
-
-  const FeatureMap& features_;
-  std::vector<Rows> rows_;
-  const RuleFacts& rule_;
-  const GpuFacts& gpu_;
-};
+bool overlap(Region a, Region b, Extent extent) {
+  const auto along = [](int first, int length, int other, int other_length, int period) {
+    const int offset = wrapped(other - first, period);
+    return offset < length || offset + other_length > period;
+  };
+  return along(a.y, a.height, b.y, b.height, extent.height) &&
+         along(a.x, a.width, b.x, b.width, extent.width);
+}
 
 }  // namespace
 
-TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu, int max_steps,
-                    Tiling wanted, std::span<const Rows> rows) {
+TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const KernelShape& kernel,
+                    const GpuFacts& gpu, const PlanRequest& request) {
   using enum Tiling::Rounds;
-  const Planner planner(features, rows, rule, gpu);
-  const int reach = std::max(1, rule.reach.widest());
-  std::optional<TilePlan> best;
-  // The nearest to what is wanted, and then the fastest.
-  const auto rank = [&](const TilePlan& plan) {
-    return std::tuple(wanted.warps > 0 && plan.tiling.warps != wanted.warps,
-                      wanted.depth > 0 ? wanted.depth - plan.tiling.depth : 0,
-                      wanted.rounds != any && plan.tiling.rounds != wanted.rounds,
-                      planner.time_per_step(plan));
+  const Rows all_rows{0, features.extent().height};
+  const std::span<const Rows> rows = request.rows.empty() ? std::span(&all_rows, 1) : request.rows;
+  std::int64_t cells = 0;
+  for (const Rows range : rows) cells += Extent{features.extent().width, range.count}.cells();
+  const bool fills_gpu = cells > 2 * kernel[0].tile(block_warps).cells() * gpu.multiprocessors;
+  const std::vector<Tiling> tilings = tilings_to_try(rule, request, fills_gpu);
+
+  struct Candidate {
+    /// The nearest to what is wanted, and then the fastest.
+    std::tuple<bool, int, bool, double> rank;
+    TilePlan plan;
   };
-  const auto consider = [&](TilePlan plan) {
+  const Tiling wanted = request.wanted;
+  std::vector<std::optional<Candidate>> candidates(2 * tilings.size());
+  parallel_for(request.threads, static_cast<int>(candidates.size()), [&](int i) {
+    Tiling tiling = tilings[i / 2];
+    const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, request.layers, tiling); };
+    const std::vector<Tile> tiles = cover_with_tiles(features, rows, costs_of(), i % 2);
+    const bool may_chain =
+        request.rows.empty() && request.max_steps > tiling.depth && std::ssize(tiles) <= max_chained_tiles;
     for (const Tiling::Rounds rounds : {apart, chained}) {
-      plan.tiling.rounds = rounds;
-      const bool is_possible = rounds == apart || (rows.empty() && max_steps > plan.tiling.depth &&
-                                                   std::ssize(plan.tiles) <= max_chained_tiles);
-      if (is_possible && (!best || rank(plan) < rank(*best))) best = plan;
+      if (tiles.empty() || (rounds == chained && !may_chain)) continue;
+      tiling.rounds = rounds;
+      TilePlan plan{costs_of(), tiles};
+      const std::tuple rank(wanted.warps > 0 && tiling.warps != wanted.warps,
+                            wanted.depth > 0 ? wanted.depth - tiling.depth : 0,
+                            wanted.rounds != any && rounds != wanted.rounds,
+                            time_per_step(plan, features.nodes()));
+      if (!candidates[i] || rank < candidates[i]->rank) candidates[i] = Candidate{rank, std::move(plan)};
     }
-  };
-  const int deepest = wanted.depth > 0 ? std::min(wanted.depth, max_steps) : max_steps;
-  for (const int warps : warp_counts) {
-    // Smaller tiles only serve to fill a GPU.
-    if (best && warps != wanted.warps && std::ssize(best->tiles) > 4 * std::int64_t{gpu.multiprocessors})
-      continue;
-    for (int last_depth = 0; const int rim : rims) {
-      const int depth = std::clamp(rim / reach, 1, deepest);
-      if (std::exchange(last_depth, depth) == depth) continue;
-      TilePlan plan = planner.cover(depth, warps);
-      if (plan.tiles.empty()) break;
-      consider(std::move(plan));
-    }
+  });
+  std::optional<Candidate> best;
+  for (std::optional<Candidate>& one : candidates) {
+    if (one && (!best || one->rank < best->rank)) best = std::move(one);
   }
   if (!best) throw std::invalid_argument("no tile fits this rule's reach and the grid's features");
-  if (best->tiling.rounds == chained) {
-    planner.arrange_chained(*best);
+  return std::move(best->plan);
+}
+
+void order_tiles(TilePlan& plan, Extent extent) {
+  if (plan.costs.tiling().rounds == Tiling::Rounds::apart) {
+    // Each block takes every n-th tile, so like tiles go together, the slower ones first. Rows of tiles keep
+    // the rims that they share in the cache.
+    std::ranges::stable_sort(plan.tiles, {}, [](const Tile& tile) {
+      return std::tuple(!tile.keeps_stage, -tile.variant, tile.image_length == 0, tile.owned.y);
+    });
   } else {
-    planner.arrange_apart(*best);
+    // Tiles are taken in order, round after round, so neighbours should lie near one another in it, also
+    // across the seam. The order runs from both sides of the grid toward its middle.
+    std::ranges::stable_sort(plan.tiles, {}, [&](const Tile& tile) {
+      return std::min(tile.owned.y, extent.height - tile.owned.y - tile.owned.height);
+    });
   }
-  return *std::move(best);
+}
+
+void stage_tiles(TilePlan& plan, Extent extent, const std::function<bool(int tile)>& may_come_early) {
+  const auto count = static_cast<int>(plan.tiles.size());
+  if (plan.costs.stage_bytes() == 0 || count <= plan.costs.gpu().multiprocessors) return;
+  std::vector<Tile*> chosen;
+  for (int i = 0; i < count; ++i) {
+    Tile& tile = plan.tiles[i];
+    const Region computed = tile.owned.grown(plan.costs.rim());
+    // TMA does not wrap around.
+    const bool is_inside = computed.x >= 0 && computed.y >= 0 &&
+                           computed.x + computed.width <= extent.width &&
+                           computed.y + computed.height <= extent.height;
+    if (is_inside && plan.costs.variants()[tile.variant].may_be_staged && !tile.keeps_stage &&
+        may_come_early(i))
+      chosen.push_back(&tile);
+  }
+  // The stage takes the place of the first-level cache, through which the other tiles are loaded.
+  if (4 * std::ssize(chosen) < count) return;
+  for (Tile* tile : chosen) tile->is_staged = true;
+}
+
+Neighbours find_neighbours(const TilePlan& plan, Extent extent,
+                           std::span<const std::vector<Region>> also_read, int threads) {
+  const auto count = static_cast<int>(plan.tiles.size());
+  const auto reads = [&](int tile, int other) {
+    const auto is_theirs = [&](Region read) { return overlap(read, plan.tiles[other].owned, extent); };
+    return is_theirs(plan.tiles[tile].owned.grown(plan.costs.rim())) ||
+           (!also_read.empty() && std::ranges::any_of(also_read[tile], is_theirs));
+  };
+  std::vector<std::vector<int>> lists(count);
+  parallel_rows(threads, count, count, [&](int tile) {
+    for (int other = 0; other < count; ++other) {
+      // A tile reads what some neighbours wrote, and overwrites what others read.
+      if (reads(tile, other) || reads(other, tile)) lists[tile].push_back(other);
+    }
+  });
+  Neighbours neighbours;
+  for (const std::vector<int>& list : lists)
+    neighbours.per_tile = std::max(neighbours.per_tile, round_up(static_cast<int>(list.size()), warp_lanes));
+  for (int tile = 0; tile < count; ++tile) {
+    lists[tile].resize(neighbours.per_tile, tile);
+    neighbours.lists.insert(neighbours.lists.end(), lists[tile].begin(), lists[tile].end());
+  }
+  return neighbours;
 }
 
 }  // namespace stencilsim::cuda

@@ -1,49 +1,49 @@
 // Chooses how a rule's tiles cover a grid on a GPU, and in which order they are run.
 #pragma once
 
-#include "kernels/core/device.hpp"
+#include <functional>
+
 #include "kernels/cuda/tile_cover.hpp"
 
 namespace stencilsim::cuda {
 
-/// What the planner knows of a rule's kernel.
-struct RuleFacts {
-  std::span<const VariantShape> variants;
-  Margin reach;
-  int value_bytes;
-  /// The values that a cell reads from other cells, in one step of the first variant.
-  int reads = 4;
-  // These two count only the fields that cover the grid.
-  int loaded_fields = 4;
-  int stored_fields = 3;
-};
-
-struct GpuFacts {
-  /// This engine's share of the multiprocessors.
-  int multiprocessors = 1;
-  /// The shared memory that is left for a stage; 0 if it cannot fill one.
-  std::int64_t stage_room = 0;
-  /// The time of a float64 operation over that of a float32 one.
-  int float64_slowness = 2;
-  std::int64_t cache_bytes = 0;
+struct PlanRequest {
+  int layers = 0;
+  /// The most steps of an advance.
+  int max_steps;
+  /// If it is positive, the depth has to divide this.
+  int period = 0;
+  /// What this leaves open, or the tiles do not allow, is chosen for speed.
+  Tiling wanted = {};
+  /// As in EngineSetup.
+  std::span<const Rows> rows = {};
+  int threads = 1;
 };
 
 struct TilePlan {
-  Tiling tiling;
-  Margin rim;
+  TileCosts costs;
   std::vector<Tile> tiles;
-  /// 0 if no tile is staged.
-  std::int64_t stage_bytes = 0;
-  /// If rounds are chained: for each tile, those that must have finished a round before it begins the next.
-  /// Each list is padded with the tile itself.
-  std::vector<int> neighbours = {};
-  /// A multiple of a warp's lanes.
-  int neighbours_per_tile = 0;
 };
 
-/// What `wanted` leaves open, or the tiles do not allow, is chosen for speed. `rows` are as in
-/// EngineSetup.
-TilePlan plan_tiles(const FeatureMap& features, const RuleFacts& rule, const GpuFacts& gpu, int max_steps,
-                    Tiling wanted, std::span<const Rows> rows = {});
+/// The plan refers to `rule` and `kernel`.
+TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const KernelShape& kernel,
+                    const GpuFacts& gpu, const PlanRequest& request);
+
+/// Puts the tiles in the order in which blocks take them.
+void order_tiles(TilePlan& plan, Extent extent);
+
+/// Chooses the tiles that come through the stage, among those for which `may_come_early` holds.
+void stage_tiles(TilePlan& plan, Extent extent, const std::function<bool(int tile)>& may_come_early);
+
+/// For each chained tile, those that must have finished a round before it begins the next.
+struct Neighbours {
+  /// A multiple of a warp's lanes. Each list is padded with the tile itself.
+  int per_tile = 0;
+  std::vector<int> lists;
+};
+
+/// `also_read` has, for each tile, the regions that it reads besides its own rim. It may be empty.
+Neighbours find_neighbours(const TilePlan& plan, Extent extent,
+                           std::span<const std::vector<Region>> also_read, int threads);
 
 }  // namespace stencilsim::cuda

@@ -53,24 +53,30 @@ class TileQueue {
 
   /// Returns when a staged tile has arrived.
   __device__ __forceinline__ void await_stage() const {
-    if (work().tile.is_staged != 0) queue_state_.stage_filled.wait_for(turn_);
+    if (work().tile.is_staged) queue_state_.stage_filled.wait_for(turn_);
   }
 
-  /// To be called once in each turn, when this thread has no more use for the memory of the stage.
-  __device__ __forceinline__ void release_stage() const {
+  [[nodiscard]] __device__ __forceinline__ bool has_work_for_warp() const {
+    return uniform(warp()) < work().tile.warps;
+  }
+
+  /// To be called by all warps after the tile is loaded. The barrier also keeps this tile's edges from those
+  /// of the last.
+  __device__ __forceinline__ void finish_loading() const {
+    await_copies();
     __syncthreads();
-    if (is_chained()) return;
-    fill_stage(turn_ + 1);
-    if (turn_ % QueueState::batch == 0 && turn_ > 0 && is_fetching_warp() && lane() < QueueState::batch)
-      fetch(turn_ + QueueState::batch + lane());
+    if (!work().tile.keeps_stage) release_stage();
   }
-
   /// To be called before the tile is stored.
   __device__ __forceinline__ void prepare_to_advance() { ticket_ = is_chained() ? draw_ticket() : 0; }
 
   /// To be called after the tile is stored.
   __device__ __forceinline__ void advance() {
     const Work& done = work();
+    if (done.tile.keeps_stage && !is_chained()) {
+      __syncthreads();
+      release_stage();
+    }
     ++turn_;
     if (!is_chained()) return;
     // Announcing waits for the stores, and taking for its tables. The other warps load the tile meanwhile.
@@ -82,12 +88,9 @@ class TileQueue {
   }
 
  private:
-  static_assert(warp_counts.back() > max_staged_fields);
-
-  __device__ __forceinline__ static bool is_fetching_warp() { return warp() == max_staged_fields; }
-  /// Warp 0 takes the next tile: its rows are mostly rim, so it is free while the others store. The shuffle
-  /// shows the compiler that a warp goes one way; it would otherwise spill the turn.
-  __device__ __forceinline__ static bool is_taking_warp() { return __shfl_sync(~0U, warp(), 0) == 0; }
+  __device__ __forceinline__ static bool is_fetching_warp() { return warp() == max_staged_fields - 1; }
+  /// Warp 0 takes the next tile: its rows are mostly rim, so it is free while the others store.
+  __device__ __forceinline__ static bool is_taking_warp() { return uniform(warp()) == 0; }
   __device__ __forceinline__ static unsigned warp() { return this_thread() / warp_lanes; }
   __device__ __forceinline__ static unsigned lane() { return this_thread() % warp_lanes; }
   __device__ __forceinline__ bool is_chained() const { return table_.rounds > 1; }
@@ -101,12 +104,20 @@ class TileQueue {
         index < table_.tile_count ? Work{table_.tiles[index], index, table_.first_round} : Work{{}, -1, 0};
   }
 
+  /// Once in each turn, when no thread has any more use for the memory of the stage.
+  __device__ __forceinline__ void release_stage() const {
+    if (is_chained()) return;
+    fill_stage(turn_ + 1);
+    if (turn_ % QueueState::batch == 0 && turn_ > 0 && is_fetching_warp() && lane() < QueueState::batch)
+      fetch(turn_ + QueueState::batch + lane());
+  }
+
   /// Has TMA bring that turn's tile. One warp asks for each field.
   __device__ __forceinline__ void fill_stage(unsigned turn) const {
     const auto field = static_cast<int>(warp());
     if (table_.staged_fields == 0 || field >= max_staged_fields || lane() != 0) return;
     const Tile& tile = work_of(turn).tile;
-    if (tile.is_staged == 0 || field >= table_.staged_fields) return queue_state_.stage_filled.arrive();
+    if (!tile.is_staged || field >= table_.staged_fields) return queue_state_.stage_filled.arrive();
     queue_state_.stage_filled.arrive_and_expect(table_.staged_field_bytes);
     queue_state_.stage_filled.fetch(stage_ + field * table_.staged_field_bytes, &table_.stage_sources[field],
                                     tile.owned.x - table_.rim.west, tile.owned.y - table_.rim.south);

@@ -1,4 +1,4 @@
-// The table of tile shapes. No entry changes a result.
+// The shapes of tiles, and the model of time by which they are chosen. No entry changes a result.
 #pragma once
 
 #include <algorithm>
@@ -9,13 +9,14 @@
 namespace stencilsim::cuda {
 
 inline constexpr int warp_lanes = 32;
-/// One block fills a multiprocessor's 64 Ki registers, at 128 a thread. That holds from Turing on.
+/// One block fills a multiprocessor's 64 Ki registers, at 128 a thread. That holds from Turing on. Fewer and
+/// larger threads would hold more cells, but could not hide their latencies.
 inline constexpr int block_warps = 16;
-inline constexpr int block_threads = block_warps * warp_lanes;
 /// Turing's limit for a block.
 inline constexpr int max_shared_bytes = 64 << 10;
 /// Tiles start at multiples of this, so that a thread's widest load is aligned.
 inline constexpr int tile_alignment = 4;
+/// A block has at least a warp for each of these.
 inline constexpr int max_staged_fields = 4;
 /// The most steps of a launch if the rule has step values. Those lie in shared memory: any load from main
 /// memory would wait behind the stage's.
@@ -31,59 +32,63 @@ inline constexpr std::array warp_counts{block_warps, 12, 8};
 inline constexpr struct {
   /// Each step's barriers.
   double step = 0.2;
-  /// A cell's work, for each value that it loads or reads from another.
-  double value = 3.9e-6;
-  /// The factor on a cell's work in float64, for each unit of the card's own slowness.
-  double float64 = 1.6;
-  /// A tile with features over a bare one, in work and in moving.
-  double featured_work = 2.1;
-  double featured_moving = 1.5;
+  /// A unit of a cell's VariantWork.
+  double work = 3.4e-6;
+  /// The factor on that in float64, for each unit of the card's own slowness.
+  double float64 = 1.38;
+  /// The factors on the work of a tile with features, and on that of layers that lie in shared memory.
+  double featured = 1.4;
+  double banked_layers = 1.7;
+  /// Four warps issue at once. Too few wait for their own results, as if there were this many.
+  double least_warps = 10;
+  /// A step of a tile's nodes: for its barriers, each branch and each state.
+  double nodes = 0.7;
+  double branch = 1200e-6;
+  double node_state = 170e-6;
   /// Moving a tile in and out: for the first value, and for each byte.
   double tile = 1.4;
   double byte = 12.5e-6;
   double staged_byte = 5e-6;
+  /// For a tile that is not staged while others are, and that finds the cache taken and memory busy.
+  double crowded_byte = 30e-6;
   /// A tile's time if two share a multiprocessor, over its time alone.
-  double paired = 1.7;
+  double paired = 1.35;
+  /// The factor on the slowest chained tile, if it may have to wait for a block.
+  double queued = 1.2;
   double launch = 5;
   /// A byte of main memory when all multiprocessors ask at once, and the share of the rims that comes from
   /// there.
   double memory_byte = 56e-6;
-  double rim_misses = 0.35;
-} costs;
+  double rim_misses = 0.2;
+} timings;
 
-/// The cells that one thread holds. A warp's lanes lie side by side, and the warps above one another.
-struct ThreadShape {
-  int columns;
-  int rows;
-};
+template <class Rule>
+inline constexpr bool has_tuned_shapes = sizeof(typename Rule::Real) == 4 && Rule::variants[0].tuned.rows > 0;
 
 struct ShapeEntry {
   int value_bytes;
   /// The entry serves variants with up to this many fields.
   int fields;
-  ThreadShape usual;
-  ThreadShape in_columns;
+  ThreadShape shape;
 };
 
-/// The fields take up to about 100 of a thread's registers.
+/// The fields take up to about 100 of a thread's 128 registers.
 inline constexpr std::array shape_table{
-    ShapeEntry{4, 4, {4, 6}, {4, 6}},  ShapeEntry{4, 5, {4, 4}, {2, 8}},   ShapeEntry{4, 6, {4, 4}, {2, 8}},
-    ShapeEntry{4, 10, {2, 5}, {2, 5}}, ShapeEntry{4, 12, {2, 4}, {2, 4}},  ShapeEntry{4, 16, {2, 3}, {2, 3}},
-    ShapeEntry{4, 24, {1, 4}, {1, 4}}, ShapeEntry{8, 2, {2, 10}, {2, 10}}, ShapeEntry{8, 3, {2, 7}, {2, 7}},
-    ShapeEntry{8, 4, {2, 5}, {2, 5}},  ShapeEntry{8, 5, {2, 5}, {2, 5}},   ShapeEntry{8, 6, {2, 4}, {2, 4}},
-    ShapeEntry{8, 8, {2, 3}, {2, 3}},  ShapeEntry{8, 12, {1, 4}, {1, 4}},  ShapeEntry{8, 16, {1, 3}, {1, 3}}};
+    ShapeEntry{4, 4, {4, 6}},  ShapeEntry{4, 6, {4, 4}},  ShapeEntry{4, 10, {2, 5}},
+    ShapeEntry{4, 12, {2, 4}}, ShapeEntry{4, 16, {2, 3}}, ShapeEntry{4, 24, {1, 4}},
+    ShapeEntry{8, 2, {2, 10}}, ShapeEntry{8, 3, {2, 7}},  ShapeEntry{8, 5, {2, 5}},
+    ShapeEntry{8, 6, {2, 4}},  ShapeEntry{8, 8, {2, 3}},  ShapeEntry{8, 12, {1, 4}}};
 
+/// A warp's lanes lie side by side, and the warps above one another.
 template <class Rule, int V>
 inline constexpr ThreadShape thread_shape = [] {
   constexpr Variant variant = Rule::variants[V];
+  if (has_tuned_shapes<Rule>) return variant.tuned;
   int fields = 0;
   for (const FieldSpec field : Rule::fields)
     fields += field.used_with(variant.features) && !field.layered ? 1 : 0;
   for (const ShapeEntry& entry : shape_table) {
-    if (entry.value_bytes == sizeof(typename Rule::Real) && fields <= entry.fields) {
-      const ThreadShape shape = variant.in_columns ? entry.in_columns : entry.usual;
-      return ThreadShape{shape.columns, shape.rows + (entry.value_bytes == 4 ? variant.spare_rows : 0)};
-    }
+    if (entry.value_bytes == sizeof(typename Rule::Real) && fields <= entry.fields) return entry.shape;
   }
   return ThreadShape{1, 3};
 }();

@@ -14,7 +14,10 @@ class PiecewiseEngine final : public EngineCore {
   PiecewiseEngine(const Grid& grid, const RuleSpec& rule, std::unique_ptr<Pieces> pieces, MakeEngine make)
       : EngineCore(grid, rule), pieces_(std::move(pieces)) {
     for (const Pieces::Piece& piece : pieces_->all()) {
-      engines_.push_back(make_in_pieces(*piece.grid, piece.setup, rule, make));
+      // Margins copy cells of other pieces.
+      EngineSetup setup = piece.setup;
+      setup.margins = nullptr;
+      engines_.push_back(make_in_pieces(*piece.grid, setup, rule, make));
       depth_ = std::min(depth_, engines_.back()->depth());
     }
     depth_ = pieces_->depth(depth_);
@@ -38,7 +41,7 @@ class PiecewiseEngine final : public EngineCore {
       });
       pieces_->run_round(bindings, [&](std::size_t piece, std::span<const ArrayBinding> own) {
         return engines_[piece]->advance(advance.rule, own, series.steps_of(round), series.tables,
-                                        series.first_step(round));
+                                        {series.first_step(round)});
       });
     }
   }

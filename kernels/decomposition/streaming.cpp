@@ -36,7 +36,11 @@ class Streaming final : public Pieces {
       const Grid& own =
           grids_.emplace_back(*streams_.for_slab(grids_.size()).device, grid.features().slice(slab.stored()),
                               grid.layers(), Placement{Slab{in_whole_grid, slab.halo, parent.period}});
-      add({&own, {.sites = sites_in(slab, setup.sites), .max_steps = steps_, .formulas = setup.formulas}});
+      add({&own,
+           {.sites = sites_in(slab, setup.sites),
+            .max_steps = steps_,
+            .formulas = setup.formulas,
+            .rule = setup.rule}});
     }
     streams_.note_slabs(static_cast<int>(slabs_.size()));
   }

@@ -25,6 +25,7 @@ class PlainStep {
 
   void run() {
     for_constants<field_count<Rule>>([&]<int F>() { load<F>(); });
+    if constexpr (Prepares<Rule>) run_on_cells<typename Rule::Prepare>();
     for_constants<pass_count<Rule>>([&]<int P>() { run_pass<P>(); });
     for_constants<field_count<Rule>>([&]<int F>() { store<F>(); });
   }
@@ -76,13 +77,17 @@ class PlainStep {
     }
   }
 
-  template <int P>
-  void run_pass() {
-    using Pass = PassOf<Rule, P>;
+  template <class Pass>
+  void run_on_cells() {
     for_cells(is_per_layer<Rule, Pass> ? series_.layers : 1, [&](int x, int y, int layer) {
       update_cell<Pass, Rule::variants.back().features>(launch_.rule, Place{*this, {x, y, 0, layer}},
                                                         {x, series_.first_row + y, step_, layer});
     });
+  }
+
+  template <int P>
+  void run_pass() {
+    run_on_cells<PassOf<Rule, P>>();
     for (const Site& site : sites_.all()) {
       if ((sites_after<Rule, P> >> site.field & 1) == 0) continue;
       Real& value = at(site.field, site.x, site.y, 0);

@@ -11,7 +11,6 @@ namespace stencilsim::rules {
 /// gives the stored fields. Its states are E, and then the polarization and the current of each pole.
 template <class Real>
 struct Branch : BranchOutline<Real> {
-  unsigned first_pole;
   Real e_coefficient;
   Real conductance;
 
@@ -64,23 +63,32 @@ struct TeLayout : YeeFeatures {
   enum Name { STENCILSIM_TE_FIELDS(STENCILSIM_FIELD_INDEX) };
   static constexpr std::array fields{STENCILSIM_TE_FIELDS(STENCILSIM_FIELD_SPEC)};
   static constexpr std::array variants{
-      Variant{},
-      Variant{.features = edge_x, .in_columns = true},
-      Variant{edge_y},
-      Variant{conducting},
-      Variant{anisotropic},
-      Variant{transparent},
-      Variant{dispersive},
-      Variant{conducting | anisotropic | magnetic | split},
-      Variant{anisotropic | transparent},
-      Variant{edge_x | edge_y | conducting | anisotropic},
-      Variant{edge_x | edge_y | conducting | anisotropic | magnetic | transparent | dispersive | split},
+      Variant{0, {4, 6}},
+      Variant{edge_x, {2, 7}},
+      Variant{edge_y, {4, 4}},
+      Variant{anisotropic, {2, 8, 2}},
+      Variant{transparent, {2, 6, 3}},
+      Variant{conducting | dispersive, {2, 6}},
+      Variant{conducting | anisotropic | magnetic | split, {2, 5, 5}},
+      Variant{anisotropic | transparent, {2, 5, 4}},
+      Variant{edge_x | edge_y | conducting | anisotropic, {2, 4, 4}},
+      Variant{conducting | anisotropic | magnetic | dispersive | split, {2, 3, 5, 1}},
+      Variant{conducting | anisotropic | magnetic | dispersive | split, {1, 3, 5, 6}},
+      Variant{edge_x | edge_y | conducting | anisotropic | magnetic | transparent | dispersive | split,
+              {1, 4}},
   };
   /// The features that a split node needs: it reads current_x and current_y, which only `anisotropic` has.
   static constexpr Features at_split_nodes = split | anisotropic;
 
-  struct Poles : Pass<Writes<pole_total_x, pole_total_y, polarization_x, pole_current_x, polarization_y,
-                             pole_current_y>> {};
+  struct Prepare : Pass<Writes<ey_coefficient>> {
+    static constexpr Features only_with = anisotropic;
+  };
+  struct PolesX : Pass<Writes<pole_total_x, polarization_x, pole_current_x>>, Keyed<pole_set_x> {
+    static constexpr Features only_with = dispersive;
+  };
+  struct PolesY : Pass<Writes<pole_total_y, polarization_y, pole_current_y>>, Keyed<pole_set_y> {
+    static constexpr Features only_with = dispersive;
+  };
   struct Ampere
       : Pass<Writes<ex, ey, current_x, current_y, psi_hz_x, psi_hz_y, shared_polarization_x, shared_current_x,
                     shared_polarization_y, shared_current_y, pole_total_x, pole_total_y>,
@@ -88,9 +96,11 @@ struct TeLayout : YeeFeatures {
   struct Couple : Pass<Writes<ex, ey>, At<current_y, 0, -1>, At<current_y, 1, -1>, At<current_y, 1, 0>,
                        At<coupling_y, 0, -1>, At<coupling_y, 1, -1>, At<coupling_y, 1, 0>,
                        At<current_x, -1, 0>, At<current_x, -1, 1>, At<current_x, 0, 1>, At<coupling_x, -1, 0>,
-                       At<coupling_x, -1, 1>, At<coupling_x, 0, 1>> {};
+                       At<coupling_x, -1, 1>, At<coupling_x, 0, 1>> {
+    static constexpr Features only_with = anisotropic;
+  };
   struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {};
-  using Passes = std::tuple<Poles, Ampere, Couple, Faraday>;
+  using Passes = std::tuple<PolesX, PolesY, Ampere, Couple, Faraday>;
   using Nodes = NodesAfter<Ampere, current_x, current_y, ex, ey>;
 
   /// The passes' reaches add up to 2, but a step needs only 1, since each pass looks along y where the one
@@ -106,37 +116,38 @@ struct Te : Yee<R>, TeLayout {
   const Branch<Real>* branches = nullptr;
 
   template <class Cell>
-  STENCILSIM_INLINE void apply(Poles /*pass*/, Cell& cell) const {
-    if constexpr (Cell::has(dispersive)) {
-      this->polarize(tag_in(cell[pole_set_x]), cell.layer, cell[ex], cell[polarization_x],
-                     cell[pole_current_x], cell[pole_total_x]);
-      this->polarize(tag_in(cell[pole_set_y]), cell.layer, cell[ey], cell[polarization_y],
-                     cell[pole_current_y], cell[pole_total_y]);
-    }
+  STENCILSIM_INLINE void apply(Prepare /*pass*/, Cell& cell) const {
+    cell[ey_coefficient] = cell[ey_coefficient] >= 0 ? cell[ey_coefficient] : cell[e_coefficient];
+  }
+
+  template <class Cell>
+  STENCILSIM_INLINE void apply(PolesX /*pass*/, Cell& cell, const Pole<Real>& pole) const {
+    Base::template polarize<ex, polarization_x, pole_current_x, pole_total_x>(cell, pole);
+  }
+  template <class Cell>
+  STENCILSIM_INLINE void apply(PolesY /*pass*/, Cell& cell, const Pole<Real>& pole) const {
+    Base::template polarize<ey, polarization_y, pole_current_y, pole_total_y>(cell, pole);
   }
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Ampere /*pass*/, Cell& cell) const {
-    Real curl_x = Base::template bounded<edge_y, psi_hz_y>(cell[hz] - neighbour<hz, 0, -1>(cell), cell,
-                                                           this->y.nodes, cell.y);
-    Real curl_y = Base::template bounded<edge_x, psi_hz_x>(neighbour<hz, -1, 0>(cell) - cell[hz], cell,
-                                                           this->x.nodes, cell.x);
+    Real curl_x = Base::template bounded<edge_y, node, psi_hz_y>(cell[hz] - neighbour<hz, 0, -1>(cell), cell);
+    Real curl_y = Base::template bounded<edge_x, node, psi_hz_x>(neighbour<hz, -1, 0>(cell) - cell[hz], cell);
     curl_x = this->template past_shared_pole<ex, shared_drive_x, shared_polarization_x, shared_current_x>(
         curl_x, cell);
     curl_y = this->template past_shared_pole<ey, shared_drive_y, shared_polarization_y, shared_current_y>(
         curl_y, cell);
     cell[current_x] = Base::template displacement_current<ex, conductance_x, pole_total_x>(curl_x, cell);
     cell[current_y] = Base::template displacement_current<ey, conductance_y, pole_total_y>(curl_y, cell);
-    const bool has_own_coefficient = Cell::has(anisotropic) && cell[ey_coefficient] >= 0;
     cell[ex] = fused(cell[e_coefficient], cell[current_x], cell[ex]);
     cell[ey] =
-        fused(has_own_coefficient ? cell[ey_coefficient] : cell[e_coefficient], cell[current_y], cell[ey]);
-    Base::template damp<edge_x, ex>(cell, this->x.nodes, cell.x);
-    Base::template damp<edge_y, ey>(cell, this->y.nodes, cell.y);
+        fused(cell[Cell::has(anisotropic) ? ey_coefficient : e_coefficient], cell[current_y], cell[ey]);
+    Base::template damp<edge_x, node, ex>(cell);
+    Base::template damp<edge_y, node, ey>(cell);
   }
 
-  STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const AtEdges<Real>& currents,
-                                 Real* states) const {
+  STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const Pole<Real>* __restrict__ poles,
+                                 const AtEdges<Real>& currents, Real* __restrict__ states) const {
     const auto along = [&](int side, int opposite) {
       return fused(branch.weights[side], currents[side], branch.weights[opposite] * currents[opposite]);
     };
@@ -144,10 +155,9 @@ struct Te : Yee<R>, TeLayout {
     Real current =
         fused(this->aspect, along(NodeEdge::east, NodeEdge::west), along(NodeEdge::north, NodeEdge::south));
     current = fused(-branch.conductance, field, current);
-    const Pole<Real>* pole = this->poles + branch.first_pole;
-    for (int state = 1; state < branch.state_count; state += 2, ++pole) {
-      pole->advance(field, states[state], states[state + 1]);
-      current -= states[state + 1];
+    for (int i = 0; i < branch.layers; ++i) {
+      poles[i].advance(field, states[2 * i + 1], states[2 * i + 2]);
+      current -= states[2 * i + 2];
     }
     return states[0] = fused(branch.e_coefficient, current, field);
   }
@@ -155,20 +165,17 @@ struct Te : Yee<R>, TeLayout {
   /// Each Ex meets its four nearest Ey through the mean of their two couplings, so the update is symmetric.
   template <class Cell>
   STENCILSIM_INLINE void apply(Couple /*pass*/, Cell& cell) const {
-    if constexpr (Cell::has(anisotropic)) {
-      cell[ex] =
-          fused(Real{0.125}, from_four<coupling_y, current_y, 1, -1>(cell, cell[coupling_x]), cell[ex]);
-      cell[ey] =
-          fused(this->aspect / 8, from_four<coupling_x, current_x, -1, 1>(cell, cell[coupling_y]), cell[ey]);
-    }
+    cell[ex] = fused(Real{0.125}, from_four<coupling_y, current_y, 1, -1>(cell, cell[coupling_x]), cell[ex]);
+    cell[ey] =
+        fused(this->aspect / 8, from_four<coupling_x, current_x, -1, 1>(cell, cell[coupling_y]), cell[ey]);
   }
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Faraday /*pass*/, Cell& cell) const {
-    const Real along_x = Base::template bounded<edge_x, psi_ey_x>(neighbour<ey, 1, 0>(cell) - cell[ey], cell,
-                                                                  this->x.midpoints, cell.x);
-    const Real along_y = Base::template bounded<edge_y, psi_ex_y>(neighbour<ex, 0, 1>(cell) - cell[ex], cell,
-                                                                  this->y.midpoints, cell.y);
+    const Real along_x =
+        Base::template bounded<edge_x, midpoint, psi_ey_x>(neighbour<ey, 1, 0>(cell) - cell[ey], cell);
+    const Real along_y =
+        Base::template bounded<edge_y, midpoint, psi_ex_y>(neighbour<ex, 0, 1>(cell) - cell[ex], cell);
     Real curl = fused(-this->aspect, along_y, along_x);
     if constexpr (Cell::has(magnetic)) curl *= cell[reluctance];
     cell[hz] -= curl;

@@ -35,19 +35,22 @@ struct TmLayout : YeeFeatures {
   enum Name { STENCILSIM_TM_FIELDS(STENCILSIM_FIELD_INDEX) };
   static constexpr std::array fields{STENCILSIM_TM_FIELDS(STENCILSIM_FIELD_SPEC)};
   static constexpr std::array variants{
-      Variant{},
-      Variant{conducting},
-      Variant{.features = edge_x, .in_columns = true},
-      Variant{edge_y},
-      Variant{magnetic},
-      Variant{.features = transparent, .spare_rows = 2},
-      Variant{conducting | dispersive},
-      Variant{edge_x | edge_y | conducting},
-      Variant{edge_x | edge_y | conducting | magnetic | dispersive},
-      Variant{edge_x | edge_y | conducting | magnetic | transparent | dispersive},
+      Variant{0, {4, 6}},
+      Variant{conducting, {4, 4}},
+      Variant{edge_x, {2, 7}},
+      Variant{edge_y, {4, 4}},
+      Variant{transparent, {2, 7}},
+      Variant{conducting | magnetic, {2, 8, 2}},
+      Variant{conducting | dispersive, {2, 8, 2, 1}},
+      Variant{conducting | dispersive, {2, 7}},
+      Variant{edge_x | edge_y | conducting, {2, 4}},
+      Variant{edge_x | edge_y | conducting | magnetic | dispersive, {2, 4, 4, 1}},
+      Variant{edge_x | edge_y | conducting | magnetic | transparent | dispersive, {2, 4, 5}},
   };
 
-  struct Poles : Pass<Writes<pole_total, polarization, pole_current>> {};
+  struct Poles : Pass<Writes<pole_total, polarization, pole_current>>, Keyed<pole_set> {
+    static constexpr Features only_with = dispersive;
+  };
   struct Ampere : Pass<Writes<ez, psi_hy_x, psi_hx_y, shared_polarization, shared_current, pole_total>,
                        At<hy, -1, 0>, At<hx, 0, -1>> {};
   struct Faraday : Pass<Writes<hx, hy, psi_ez_x, psi_ez_y>, At<ez, 1, 0>, At<ez, 0, 1>> {};
@@ -60,19 +63,16 @@ struct Tm : Yee<R>, TmLayout {
   using Base = Yee<R>;
 
   template <class Cell>
-  STENCILSIM_INLINE void apply(Poles /*pass*/, Cell& cell) const {
-    if constexpr (Cell::has(dispersive)) {
-      this->polarize(tag_in(cell[pole_set]), cell.layer, cell[ez], cell[polarization], cell[pole_current],
-                     cell[pole_total]);
-    }
+  STENCILSIM_INLINE void apply(Poles /*pass*/, Cell& cell, const Pole<Real>& pole) const {
+    Base::template polarize<ez, polarization, pole_current, pole_total>(cell, pole);
   }
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Ampere /*pass*/, Cell& cell) const {
-    const Real along_x = Base::template bounded<edge_x, psi_hy_x>(cell[hy] - neighbour<hy, -1, 0>(cell), cell,
-                                                                  this->x.nodes, cell.x);
-    const Real along_y = Base::template bounded<edge_y, psi_hx_y>(cell[hx] - neighbour<hx, 0, -1>(cell), cell,
-                                                                  this->y.nodes, cell.y);
+    const Real along_x =
+        Base::template bounded<edge_x, node, psi_hy_x>(cell[hy] - neighbour<hy, -1, 0>(cell), cell);
+    const Real along_y =
+        Base::template bounded<edge_y, node, psi_hx_y>(cell[hx] - neighbour<hx, 0, -1>(cell), cell);
     const Real curl = this->template past_shared_pole<ez, shared_drive, shared_polarization, shared_current>(
         fused(-this->aspect, along_y, along_x), cell);
     const Real current = Base::template displacement_current<ez, conductance, pole_total>(curl, cell);
@@ -81,18 +81,18 @@ struct Tm : Yee<R>, TmLayout {
 
   template <class Cell>
   STENCILSIM_INLINE void apply(Faraday /*pass*/, Cell& cell) const {
-    Real along_x = Base::template bounded<edge_x, psi_ez_x>(neighbour<ez, 1, 0>(cell) - cell[ez], cell,
-                                                            this->x.midpoints, cell.x);
-    Real along_y = Base::template bounded<edge_y, psi_ez_y>(neighbour<ez, 0, 1>(cell) - cell[ez], cell,
-                                                            this->y.midpoints, cell.y);
+    Real along_x =
+        Base::template bounded<edge_x, midpoint, psi_ez_x>(neighbour<ez, 1, 0>(cell) - cell[ez], cell);
+    Real along_y =
+        Base::template bounded<edge_y, midpoint, psi_ez_y>(neighbour<ez, 0, 1>(cell) - cell[ez], cell);
     if constexpr (Cell::has(magnetic)) {
       along_x *= cell[reluctance_y];
       along_y *= cell[reluctance_x];
     }
     cell[hx] -= along_y;
     cell[hy] += along_x;
-    Base::template damp<edge_x, hx>(cell, this->x.midpoints, cell.x);
-    Base::template damp<edge_y, hy>(cell, this->y.midpoints, cell.y);
+    Base::template damp<edge_x, midpoint, hx>(cell);
+    Base::template damp<edge_y, midpoint, hy>(cell);
   }
 };
 

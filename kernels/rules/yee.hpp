@@ -77,6 +77,8 @@ struct YeeFeatures {
     transparent = 64,
     split = 128,
   };
+  /// Where along an axis a difference is taken.
+  enum Point { node, midpoint };
 };
 
 template <class R>
@@ -94,33 +96,51 @@ struct Yee {
   Axis y;
   /// The table of pole sets. A set is as long as the grid has layers, and a cell's tag is where its set
   /// begins. The set at 0 is all zeros.
-  const Pole<Real>* poles;
+  const Pole<Real>* layer_table;
   /// Transparent materials share one undamped pole with this `restore`. Only its drive varies.
   Real shared_restore = 0;
 
+  struct AxisValues {
+    EdgePoint<Real> node;
+    EdgePoint<Real> midpoint;
+  };
+  static constexpr std::array<Features, 2> axis_features{YeeFeatures::edge_x, YeeFeatures::edge_y};
+
+  [[nodiscard]] STENCILSIM_INLINE AxisValues axis_values(int axis, int at) const {
+    const Axis& tables = axis == 0 ? x : y;
+    return {tables.nodes[at], tables.midpoints[at]};
+  }
+
  protected:
+  /// The EdgePoint at a cell's node or midpoint, along the axis of `Edge`.
+  template <Features Edge, YeeFeatures::Point At, class Cell>
+  STENCILSIM_INLINE static EdgePoint<Real> edge_point(const Cell& cell) {
+    const AxisValues& values = cell.of_axis[Edge == YeeFeatures::edge_x ? 0 : 1];
+    return At == YeeFeatures::node ? values.node : values.midpoint;
+  }
+
   /// Returns a difference as the walls and the CPML change it, and advances its auxiliary field ψ.
-  template <Features Edge, int Psi, class Cell>
-  STENCILSIM_INLINE static Real bounded(Real difference, Cell& cell, EdgeTables<Real> tables, int at) {
+  template <Features Edge, YeeFeatures::Point At, int Psi, class Cell>
+  STENCILSIM_INLINE static Real bounded(Real difference, Cell& cell) {
     if constexpr (Cell::has(Edge)) {
-      const EdgePoint<Real> point = tables[at];
+      const EdgePoint<Real> point = edge_point<Edge, At>(cell);
       cell[Psi] = fused(-point.decay, fused(point.feed, difference, cell[Psi]), cell[Psi]);
       difference = fused(point.direct, difference, cell[Psi]);
     }
     return difference;
   }
 
-  /// Applies the absorber's true loss. `tables` are those that this pass gave bounded() for the same axis.
-  template <Features Edge, int Field, class Cell>
-  STENCILSIM_INLINE static void damp(Cell& cell, EdgeTables<Real> tables, int at) {
-    if constexpr (Cell::has(Edge)) cell[Field] *= tables[at].keep;
+  /// Applies the absorber's true loss. `At` is what this pass gave bounded() for the same axis.
+  template <Features Edge, YeeFeatures::Point At, int Field, class Cell>
+  STENCILSIM_INLINE static void damp(Cell& cell) {
+    if constexpr (Cell::has(Edge)) cell[Field] *= edge_point<Edge, At>(cell).keep;
   }
 
-  /// Advances the pole of the cell's layer, and adds its current to `total`.
-  STENCILSIM_INLINE void polarize(Tag<Real> set, int layer, Real field, Real& polarization, Real& current,
-                                  Real& total) const {
-    poles[static_cast<int>(set) + layer].advance(field, polarization, current);
-    total += current;
+  /// Advances the pole of the cell's layer, and adds its current to the total.
+  template <int E, int Polarization, int Current, int Total, class Cell>
+  STENCILSIM_INLINE static void polarize(Cell& cell, const Pole<Real>& pole) {
+    pole.advance(cell[E], cell[Polarization], cell[Current]);
+    cell[Total] += cell[Current];
   }
 
   /// Advances the shared pole, and returns what it leaves of the curl of H.

@@ -1,7 +1,7 @@
 // What is read off a Yee grid between launches.
 #pragma once
 
-#include "kernels/core/field.hpp"
+#include "kernels/core/operations.hpp"
 #include "kernels/rules/te.hpp"
 
 namespace stencilsim::rules {
@@ -40,6 +40,25 @@ struct AtMainPoints {
     return (in_time(here) +
             (other >= 0 && other < points ? in_time(other) : stand_in_factor * in_time(stand_in))) /
            4;
+  }
+};
+
+/// Writes a window of a component for each of several samples. The map's rows count those of all windows.
+template <class Real>
+struct PackSamples {
+  /// Its field and its output are those of the first sample.
+  PackWindow<Real, AtMainPoints<Real>> first;
+  /// The distances from one sample to the next.
+  std::int64_t field_stride;
+  std::int64_t out_stride;
+
+  STENCILSIM_INLINE void operator()(int i, int row) const {
+    const int sample = row / first.window.points.height;
+    PackWindow<Real, AtMainPoints<Real>> own = first;
+    own.source.field.after.data += sample * field_stride;
+    own.source.field.before = own.source.field.after;
+    own.out += sample * out_stride;
+    own(i, row - sample * first.window.points.height);
   }
 };
 

@@ -84,10 +84,10 @@ struct YeeTrial : Trial<Rule> {
     return {.decay = 0.1 * (i + 1), .feed = 0.7 * wall, .direct = 0.8 * wall, .keep = 1 - 0.01 * (i + 1)};
   }
 
-  /// One set, and the empty one before it.
+  /// The empty set, and two others that overlap.
   static std::vector<rules::Pole<Real>> pole_table(int layers) {
     std::vector<rules::Pole<Real>> table(most_layers);
-    for (int i = 1; i <= layers; ++i)
+    for (int i = 1; i <= layers + 1; ++i)
       table.push_back({Real{0.875}, static_cast<Real>(i) / 128, Real{0.0625}});
     return table;
   }
@@ -108,7 +108,9 @@ struct YeeTrial : Trial<Rule> {
     const FieldSpec spec = Rule::fields[field];
     // Where nothing decays, the absorber's memory has to start at 0.
     if (spec.feature != 0 && spec.role == Role::state) return 0;
-    if (spec.feature == Rule::dispersive) return carrying<Real>((x + y + field) % 3 == 0 ? 0 : most_layers);
+    // Some rows have one set of poles, and some have two.
+    if (spec.feature == Rule::dispersive)
+      return carrying<Real>((x + y + field) % 3 == 0 ? 0 : most_layers + (y % 31 == 0 ? x / 2 % 2 : 0));
     // A point that couples needs the feature in the cells around it too.
     const bool is_coupling = spec.feature == Rule::anisotropic && spec.absent == 0;
     if (is_coupling && ((x + 1) % block_side < 2 || (y + 1) % block_side < 2)) return 0;
@@ -136,7 +138,7 @@ struct NodeTrial : YeeTrial<rules::Te<Real>> {
   explicit NodeTrial(const Grid& grid)
       : Base(grid), poles(grid.device(), Base::pole_table(most_layers)), branches(grid.device(), table()) {
     // The cells' poles are the first of these.
-    this->rule.poles = poles.data();
+    this->rule.layer_table = poles.data();
     this->rule.branches = branches.data();
   }
 
@@ -149,14 +151,14 @@ struct NodeTrial : YeeTrial<rules::Te<Real>> {
         const auto random = [&](int what) {
           return static_cast<Real>(uniform_noise(60 + what, kind, b) / 4);
         };
-        const int states = rules::Branch<Real>::states_with(b % 2 * (kind + b) % 7);
+        const int layers = b % 2 * (kind + b) % 7;
         table.push_back({{{random(0), -random(1), b % 3 == 0 ? 0 : random(2), random(3)},
                           static_cast<std::uint16_t>(first_state),
-                          static_cast<std::uint16_t>(states)},
-                         static_cast<unsigned>(most_layers + b % 5),
+                          static_cast<std::uint16_t>(layers),
+                          static_cast<unsigned>(most_layers + b % 5)},
                          random(4),
                          random(5)});
-        first_state += states;
+        first_state += rules::Branch<Real>::states_with(layers);
       }
     }
     return table;
@@ -174,8 +176,8 @@ struct NodeTrial : YeeTrial<rules::Te<Real>> {
         if (!is_on_outline && !crowd.contains(x, y)) continue;
         const auto kind = static_cast<int>(philox(2, x, y).word[0] % kinds);
         const rules::Branch<Real>& last = branches[kind * most_branches + branch_count(kind) - 1];
-        nodes.push_back(
-            {x, y, kind * most_branches, branch_count(kind), last.first_state + last.state_count});
+        nodes.push_back({x, y, kind * most_branches, branch_count(kind),
+                         last.first_state + last.states_with(last.layers)});
       }
     }
     features.place(nodes, Base::Rule::at_split_nodes);
@@ -279,10 +281,10 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
   const Buffer<Real> signals(device, waves);
   const Buffer<Real> taps(device, std::size_t{steps} * tap_count);
 
-  const auto engine = make_engine<Rule>(grid, {.sites = sites});
+  const auto engine = make_engine<Rule>(grid, {.sites = sites, .rule = &trial.rule});
   const SiteTables<Real> tables{signals.data(), signal_count, taps.data(), tap_count};
   engine->advance(trial.rule, store.bindings(), steps - 5, tables);
-  engine->advance(trial.rule, store.bindings(), 5, tables, steps - 5);
+  engine->advance(trial.rule, store.bindings(), 5, tables, {steps - 5});
   EXPECT_FALSE(engine->take_fault());
 
   std::vector<std::vector<Real>> results;

@@ -38,7 +38,7 @@ void add_branches(std::vector<rules::Branch<double>>& table, double angle) {
                           : ((b == side ? 1 : 0) - normal[b] * normal[side] / 2) / std::numbers::sqrt2;
       if (NodeEdge::on(side).axis == 0) weights[side] /= std::sqrt(aspect);
     }
-    table.push_back({{weights, static_cast<std::uint16_t>(3 * b), 3}, 1, e_coefficient, conductance});
+    table.push_back({{weights, static_cast<std::uint16_t>(3 * b), 1, 1}, e_coefficient, conductance});
   }
 }
 
@@ -75,7 +75,8 @@ std::vector<double> hz_by(Way way, Device& device) {
   const Rule rule{{aspect, {plain, plain}, {plain, plain}, poles.data(), pole.restore}, {}, branches.data()};
   const Buffer signal(device, std::vector(steps, way == Way::split_nodes ? 0.5 : 0.5 * e_coefficient));
   const Site source{3, 0, way == Way::split_nodes ? Rule::current_x : Rule::ex, SiteAction::add};
-  make_engine<Rule>(grid, {.sites = {source}})->advance(rule, store.bindings(), steps, {signal.data(), 1});
+  make_engine<Rule>(grid, {.sites = {source}, .rule = &rule})
+      ->advance(rule, store.bindings(), steps, {signal.data(), 1});
   return FieldRows(grid, store[Rule::hz]).download(0, {0, extent.height});
 }
 

@@ -8,6 +8,7 @@
 #include "kernels/core/parallel.hpp"
 #include "solver/fdtd/recording/gauge_sums.hpp"
 #include "solver/fdtd/recording/mixer.hpp"
+#include "solver/fdtd/recording/phase_table.hpp"
 #include "solver/output/archive.hpp"
 #include "solver/run/ranks.hpp"
 
@@ -23,6 +24,7 @@ class FourierSums {
         team_(grid.team()),
         whole_(request),
         request_(request.within(own_rows)),
+        phase_table_(request.sampling),
         mixer_(device_, request.channels),
         samples_(device_, capacity(request_) * request_.size()),
         phases_(device_, capacity(request_) * frequencies()),
@@ -41,7 +43,7 @@ class FourierSums {
   /// Where the device is to write the samples of `count` steps, from this one on. They must fit into room().
   Real* next_samples(std::int64_t step, int count) {
     for (int i = 0; i < count; ++i, step += request_.sampling.stride) {
-      request_.sampling.add_phases(step, waiting_phases_);
+      phase_table_.add_phases(step, waiting_phases_);
       gauges_.expect(step);
       last_step_ = step;
     }
@@ -98,7 +100,11 @@ class FourierSums {
   /// The gauges' readings, laid out as GaugeSums::read() returns them.
   std::vector<std::complex<double>> gauges() {
     flush();
-    return gauges_.read(sums_, last_sample(), last_step_);
+    // Of a large map's last sample, only the gauges' own points are fetched.
+    if (request_.sampling.has_static_field && last_row_)
+      return gauges_.read(sums_, gauges_.points_in(samples_.data() + *last_row_ * request_.size()),
+                          last_step_);
+    return gauges_.read(sums_, gauges_.points_in(last_sample()), last_step_);
   }
 
   void serialize(const Archive& archive) {
@@ -132,7 +138,9 @@ class FourierSums {
     constexpr std::int64_t usual_values = 1 << 22;
     const std::int64_t widest =
         std::max({request.size(), std::int64_t{std::ssize(request.sampling.frequencies)}, std::int64_t{1}});
-    return static_cast<int>(std::clamp<std::int64_t>(usual_values / widest, 4, 128));
+    // For a large map, the samples take no more memory than the sums whose traffic they save.
+    const std::int64_t least = std::clamp<std::int64_t>(3 * std::ssize(request.sampling.frequencies), 4, 16);
+    return static_cast<int>(std::clamp<std::int64_t>(usual_values / widest, least, 128));
   }
   [[nodiscard]] std::size_t frequencies() const { return request_.sampling.frequencies.size(); }
   [[nodiscard]] bool is_summed_over_ranks() const { return team_.size() > 1 && !request_.is_map(); }
@@ -197,6 +205,7 @@ class FourierSums {
   Team& team_;
   const SpectrumRequest& whole_;
   SpectrumRequest request_;
+  PhaseTable phase_table_;
   Mixer<Real> mixer_;
   Buffer<Real> samples_;
   Buffer<Phasor> phases_;

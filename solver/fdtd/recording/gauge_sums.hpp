@@ -26,6 +26,8 @@ class GaugeSums {
         pitch_(static_cast<int>(std::min(own.size(), most_values))),
         of_sums_(device_, own.sampling.window ? std::vector<Channel>{} : channels(whole, own, true)),
         of_samples_(device_, is_steady() ? in_a_sample_ : std::vector<Channel>{}),
+        picker_(device_, sampling_.has_static_field ? each_point(in_a_sample_) : std::vector<Channel>{}),
+        points_(device_, picker_.size()),
         samples_(device_, std::size_t{1} * capacity * of_samples_.size()),
         phases_(device_, capacity * stretches_.size()),
         sums_(device_, of_sums_.size() * own.sampling.frequencies.size() +
@@ -49,15 +51,29 @@ class GaugeSums {
     waiting_phases_.clear();
   }
 
-  /// The readings, indexed by frequency (for a sine, by stretch) and then by gauge. `last_sample` is empty
-  /// unless the sums continue it.
+  /// The values of a sample on the device that the gauges read, if there is a static field.
+  std::vector<double> points_in(const Real* sample) {
+    picker_.mix(sample, 0, 1, points_.data());
+    const std::vector<Real> points = points_.to_host();
+    return {points.begin(), points.end()};
+  }
+  /// Likewise for a sample on the host, which is empty without a static field.
+  [[nodiscard]] std::vector<double> points_in(std::span<const double> sample) const {
+    std::vector<double> points;
+    for (const Channel& point : sample.empty() ? std::vector<Channel>{} : each_point(in_a_sample_))
+      points.push_back(sample[point.front().column]);
+    return points;
+  }
+
+  /// The readings, indexed by frequency (for a sine, by stretch) and then by gauge. The sums continue
+  /// `last_points`, which are the points_in() the last sample.
   std::vector<std::complex<double>> read(const Buffer<double>& request_sums,
-                                         std::span<const double> last_sample, std::int64_t last_step) {
+                                         std::span<const double> last_points, std::int64_t last_step) {
     if (of_sums_.size() > 0)
       of_sums_.mix(request_sums.data(), 2 * pitch_, static_cast<int>(sums_.size() / of_sums_.size()),
                    sums_.data());
     std::vector<double> sums = sums_.to_host();
-    if (!last_sample.empty()) add_static_field(last_sample, last_step, sums);
+    if (!last_points.empty()) add_static_field(last_points, last_step, sums);
     team_.add_up(sums);
     std::vector<std::complex<double>> readings;
     for (std::size_t i = 0; i < sums.size(); i += is_steady() ? 4 : 2) {
@@ -88,10 +104,19 @@ class GaugeSums {
 
   [[nodiscard]] bool is_steady() const { return !stretches_.empty(); }
 
-  void add_static_field(std::span<const double> sample, std::int64_t step, std::span<double> sums) const {
+  /// A channel for each term of these.
+  static std::vector<Channel> each_point(const std::vector<Channel>& channels) {
+    std::vector<Channel> points;
+    for (const Channel& channel : channels) {
+      for (const Term term : channel) points.push_back({{term.column, 1}});
+    }
+    return points;
+  }
+
+  void add_static_field(std::span<const double> points, std::int64_t step, std::span<double> sums) const {
     std::vector<double> parts(in_a_sample_.size());
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      for (const auto [column, weight] : in_a_sample_[i]) parts[i] += weight * sample[column];
+    for (std::size_t i = 0, point = 0; i < parts.size(); ++i) {
+      for (const Term term : in_a_sample_[i]) parts[i] += term.weight * points[point++];
     }
     for (std::size_t f = 0; f < sampling_.frequencies.size(); ++f) {
       const std::complex<double> after = sampling_.sum_after(step, f);
@@ -149,6 +174,8 @@ class GaugeSums {
   int pitch_;
   Mixer<double> of_sums_;
   Mixer<Real> of_samples_;
+  Mixer<Real> picker_;
+  Buffer<Real> points_;
   Buffer<Real> samples_;
   Buffer<Phasor> phases_;
   Buffer<double> sums_;

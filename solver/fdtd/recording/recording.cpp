@@ -6,15 +6,18 @@
 
 namespace stencilsim::fdtd {
 
-void FourierSampling::add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const {
-  using std::numbers::pi;
+double FourierSampling::weight_at(std::int64_t at_step) const {
+  if (!window) return 1;
   const double time = static_cast<double>(at_step) * step;
-  if (window && (time <= window->low || time > window->high))
-    return phases.resize(phases.size() + frequencies.size());
-  const double weight =
-      window ? std::pow(std::sin(pi * (time - window->low) / (window->high - window->low)), 2) : 1;
+  if (time <= window->low || time > window->high) return 0;
+  return std::pow(std::sin(std::numbers::pi * (time - window->low) / (window->high - window->low)), 2);
+}
+
+void FourierSampling::add_turns(std::int64_t at_step, double weight, std::vector<Phasor>& phases) const {
+  if (weight == 0) return phases.resize(phases.size() + frequencies.size());
+  const double time = static_cast<double>(at_step) * step;
   for (const double frequency : frequencies) {
-    const double angle = 2 * pi * frequency * time;
+    const double angle = 2 * std::numbers::pi * frequency * time;
     phases.push_back({weight * std::cos(angle), weight * std::sin(angle)});
   }
 }

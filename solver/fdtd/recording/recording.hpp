@@ -32,8 +32,13 @@ struct FourierSampling {
   /// Whether a source leaves charge behind. Its field lasts for ever, so the sums continue the last sample.
   bool has_static_field = false;
 
-  /// Appends exp(iωt), times the window, for each frequency.
-  void add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const;
+  /// The window's value; 1 if there is none.
+  [[nodiscard]] double weight_at(std::int64_t at_step) const;
+  /// Appends weight·exp(iωt) for each frequency.
+  void add_turns(std::int64_t at_step, double weight, std::vector<Phasor>& phases) const;
+  void add_phases(std::int64_t at_step, std::vector<Phasor>& phases) const {
+    add_turns(at_step, weight_at(at_step), phases);
+  }
   /// What a constant of 1 adds to the sum at a frequency, over all samples after this step.
   [[nodiscard]] std::complex<double> sum_after(std::int64_t last_step, std::size_t frequency) const;
   /// The DFT of a source's waveform up to a step, by frequency.

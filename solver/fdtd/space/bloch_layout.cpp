@@ -23,6 +23,22 @@ Slab BlochLayout::slab_for(const Team& team) const {
   return Slab::part_of(y().size(), team.rank(), team.size(), usual_halo + 2 * y().margin);
 }
 
+TurnedCopies BlochLayout::copies(const Slab& slab) const {
+  TurnedCopies copies{refill_interval_, x().pitch(), {}};
+  for (int row = 0; row < slab.stored().count && refill_interval_ > 0; ++row) {
+    const int j = slab.grid_row(row);
+    const std::vector<Slab::Copy> sources = slab.copies_of({y().stored(y().point(j)), 1});
+    for (int i = 0, count = 0; i < x().span() && !sources.empty(); i += count) {
+      count = std::min(x().points - x().point(i), x().span() - i);
+      if (x().period(i) == 0 && y().period(j) == 0) continue;
+      const std::complex<double> turn = bloch_.phase({x().period(i), y().period(j)});
+      copies.runs.push_back(
+          {i, row, x().stored(x().point(i)), sources.front().stored_row, count, turn.real(), turn.imag()});
+    }
+  }
+  return copies;
+}
+
 std::vector<WeightedPoint> BlochLayout::spread(const YeePoint& point, std::complex<double> change) const {
   if (count() == 1) return {{point.x, point.y, change.real()}};
   std::vector<WeightedPoint> cells;

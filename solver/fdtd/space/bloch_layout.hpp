@@ -14,6 +14,7 @@
 
 #include "kernels/core/slab.hpp"
 #include "kernels/core/team.hpp"
+#include "kernels/core/turned_copies.hpp"
 #include "solver/fdtd/space/space.hpp"
 
 namespace stencilsim::fdtd {
@@ -69,8 +70,8 @@ class BlochLayout {
   [[nodiscard]] const BlochAxis& y() const { return axes_[1]; }
   [[nodiscard]] Extent extent() const { return {x().size(), y().size()}; }
   [[nodiscard]] int count() const { return x().parts; }
-  /// The steps from one refill to the next; 0 without margins.
-  [[nodiscard]] int refill_interval() const { return refill_interval_; }
+  /// How a rank refills its margins. Without a Bloch phase the interval is 0.
+  [[nodiscard]] TurnedCopies copies(const Slab& slab) const;
 
   /// A rank's part of the stored rows.
   [[nodiscard]] Slab slab_for(const Team& team) const;

@@ -8,6 +8,7 @@
 #include "kernels/dispatch.hpp"
 #include "kernels/rules/edge_table.hpp"
 #include "solver/fdtd/recording/fourier_sums.hpp"
+#include "solver/fdtd/stepping/map_sampler.hpp"
 #include "solver/fdtd/stepping/margins.hpp"
 #include "solver/fdtd/stepping/rule_fields.hpp"
 #include "solver/fdtd/stepping/stored_nodes.hpp"
@@ -114,31 +115,6 @@ FieldBytes bytes_in(const Setup& setup, const Coefficients& coefficients, const 
 }
 
 template <class Real>
-void pack_at_main_points(const Space& space, Device& device, const Component& component, Part part,
-                         const rules::LastTwo<Real>& field, const Window& window, double scale, Real* out) {
-  const BlochLayout layout(space.grid);
-  const bool is_second = part == Part::imaginary && layout.count() == 2;
-  if (part == Part::imaginary && !is_second) scale = 0;
-  // Hx and Ex lie beside the main points along y.
-  const int axis = component.direction == 0 ? 1 : 0;
-  const YeeLine& line = space.grid.lines[axis];
-  const bool is_tm = space.polarization->is_tm();
-  const int offset = component.direction == 2 ? 0 : (is_tm ? -1 : 1);
-  const int beyond = is_tm ? -1 : line.points();
-  const int stand_in =
-      layout.axis(axis).margin > 0 ? beyond : (line.axis.periodic ? wrapped(beyond, line.points()) : 0);
-  const rules::AtMainPoints<Real> source{field,
-                                         axis == 0,
-                                         offset,
-                                         line.points(),
-                                         stand_in,
-                                         line.parity(0),
-                                         layout.x().stored(0) + (is_second ? layout.x().pitch() : 0),
-                                         layout.y().stored(0)};
-  for_each(device, window.points, PackWindow<Real, rules::AtMainPoints<Real>>{source, window, scale, out});
-}
-
-template <class Real>
 void fill_with_noise(Field<Real>& field) {
   field.fill([](int x, int y) { return uniform_noise(0, x, y) - 0.5; });
 }
@@ -165,15 +141,17 @@ class FieldsOf final : public Fields {
       : space_(setup.space),
         grid_(device, std::move(features), coefficients.layers(), placement),
         store_(grid_),
-        margins_(grid_, space_.grid),
+        margins_(grid_, space_.grid, setup.recording),
         x_(device, space_.grid, coefficients, 0),
         y_(device, space_.grid, coefficients, 1),
         poles_(device, rounded<Real>(coefficients.poles())),
-        rule_{{static_cast<Real>(space_.mesh().aspect()), x_.for_rule(), y_.for_rule(), poles_.data(),
-               static_cast<Real>(coefficients.shared_restore())},
-              {}},
+        branches_(device, HasNodes<Rule> ? branch_table<Real>(grid_, coefficients, space_.grid)
+                                         : std::vector<rules::Branch<Real>>{}),
+        rule_(make_rule(coefficients)),
         engine_(make_engine<Rule>(grid_, {.sites = joined(drives.sites, setup.recording.taps()),
-                                          .max_steps = margins_.interval()})),
+                                          .max_steps = margins_.interval(),
+                                          .rule = &rule_,
+                                          .margins = margins_.copies()})),
         signal_count_(setup.signal_count()),
         tap_count_(static_cast<int>(setup.recording.taps().size())),
         drive_mixer_(device, drives.sums),
@@ -188,12 +166,9 @@ class FieldsOf final : public Fields {
         energy_scale_(coefficients.energy_scale()),
         sum_energy_(grid_) {
     fill_materials(store_, coefficients);
-    if constexpr (HasNodes<Rule>) {
-      branches_ = Buffer(device, branch_table<Real>(grid_, coefficients, space_.grid));
-      rule_.branches = branches_.data();
-    }
     for (const SpectrumRequest& request : setup.recording.spectra())
       spectra_.emplace_back(grid_, request, own_rows());
+    maps_.emplace(space_, grid_, spectra_, engine_->skills().taps_areas);
   }
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
@@ -211,12 +186,14 @@ class FieldsOf final : public Fields {
     drive_mixer_.mix(signals_.data(), signal_count_, steps, drives_.data());
     const SiteTables<Real> tables{drives_.data(), drive_mixer_.size(), taps_.data(), tap_count_};
     for (int done = 0; done < steps;) {
-      int count = std::min(
-          {steps - done, steps_to_next_map(first_step + done), margins_.prepare(first_step + done, store_)});
+      const std::int64_t step = first_step + done;
+      int count = std::min(steps - done, maps_->most_steps(step));
       if (to_observe && done + count == steps && count > 1) --count;
-      engine_->advance(rule_, store_.bindings(), count, tables, done);
+      AdvanceOptions options{.first_step = done, .area_taps = maps_->taps(step, done)};
+      count = margins_.prepare(step, count, engine_->skills(), store_, options);
+      engine_->advance(rule_, store_.bindings(), count, tables, options);
+      maps_->sample(step, count, [&](int field) { return store_[field].view(); });
       done += count;
-      sample_maps(first_step + done - 1);
     }
     for (FourierSums<Real>& sums : spectra_) sums.add_taps(taps_.data(), tap_count_, first_step, steps);
     trace_mixer_.mix(taps_.data(), tap_count_, steps, traces_.data());
@@ -234,8 +211,9 @@ class FieldsOf final : public Fields {
   void pack(const Component& component, Part part, const Window& window, std::byte* out) override {
     const rules::LastTwo<Real> field =
         component.is_electric ? latest(component) : last_two(store_, component.field);
-    pack_at_main_points(space_, grid_.device(), component, part, field, window, space_.scale_of(component),
-                        reinterpret_cast<Real*>(out));
+    for_each(grid_.device(), window.points,
+             main_points_of(space_, component, part, field, window, space_.scale_of(component),
+                            reinterpret_cast<Real*>(out)));
   }
 
   rules::Energy energy() override {
@@ -275,31 +253,12 @@ class FieldsOf final : public Fields {
     return {store_[component.field].view(), store_[component.field].view()};
   }
 
-  /// The number of steps from this one up to and including the next that a field map samples.
-  [[nodiscard]] int steps_to_next_map(std::int64_t step) const {
-    std::int64_t steps = Fault::last_step;
-    for (const FourierSums<Real>& sums : spectra_) {
-      if (sums.request().is_map())
-        steps = std::min(steps, round_up<std::int64_t>(step, sums.request().sampling.stride) - step + 1);
-    }
-    return static_cast<int>(steps);
-  }
-
-  /// A whole area is cheaper to read between launches than through taps.
-  void sample_maps(std::int64_t step) {
-    for (FourierSums<Real>& sums : spectra_) {
-      const SpectrumRequest& request = sums.request();
-      if (!request.is_map() || step % request.sampling.stride != 0) continue;
-      sums.room();
-      Real* out = sums.next_samples(step, 1);
-      for (int part = 0; part < request.parts; ++part) {
-        for (const Component* component : request.components) {
-          pack_at_main_points(space_, grid_.device(), *component, static_cast<Part>(part), latest(*component),
-                              request.window, 1, out);
-          out += request.window.points.cells();
-        }
-      }
-    }
+  [[nodiscard]] Rule make_rule(const Coefficients& coefficients) const {
+    Rule rule{{static_cast<Real>(space_.mesh().aspect()), x_.for_rule(), y_.for_rule(), poles_.data(),
+               static_cast<Real>(coefficients.shared_restore())},
+              {}};
+    if constexpr (HasNodes<Rule>) rule.branches = branches_.data();
+    return rule;
   }
 
   const Space& space_;
@@ -323,6 +282,7 @@ class FieldsOf final : public Fields {
   Buffer<Real> traces_;
   std::vector<Real> staging_;
   std::deque<FourierSums<Real>> spectra_;
+  std::optional<MapSampler<Real>> maps_;
   double energy_scale_;
   Reduction<EnergyTerm> sum_energy_;
 };

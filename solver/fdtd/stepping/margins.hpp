@@ -5,8 +5,7 @@
 
 #include "kernels/core/field_store.hpp"
 #include "kernels/core/maps.hpp"
-#include "kernels/rules/bloch_margins.hpp"
-#include "solver/fdtd/space/bloch_layout.hpp"
+#include "solver/fdtd/recording/recording.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -14,65 +13,59 @@ namespace stencilsim::fdtd {
 template <class Rule>
 class Margins {
  public:
-  Margins(const Grid& grid, const YeeGrid& yee_grid)
-      : grid_(grid), layout_(yee_grid), cells_(grid.device(), margin_cells(yee_grid.bloch)) {}
-
-  /// The most steps that may be taken at once.
-  [[nodiscard]] int interval() const {
-    return layout_.refill_interval() > 0 ? layout_.refill_interval() : Fault::last_step;
+  Margins(const Grid& grid, const YeeGrid& yee_grid, const Recording& recording)
+      : device_(grid.device()),
+        layout_(yee_grid),
+        copies_(layout_.copies(grid.slab())),
+        // A GPU takes a stretch with a warp, and a CPU with a loop.
+        stretch_length_(device_.kind() == DeviceKind::cuda ? 32 : 1024) {
+    if (copies_.runs.empty()) return;
+    is_read_ = std::ranges::any_of(recording.spectra(), &SpectrumRequest::is_map) ||
+               std::ranges::any_of(recording.taps(),
+                                   [&](const Site& tap) { return layout_.y().period(tap.y) != 0; });
+    const StretchCutter cutter(grid, Rule::fields, copies_.pitch, stretch_length_);
+    std::vector<TurnedStretch> stretches;
+    for (const TurnedRun& run : copies_.runs) cutter.add(run, stretches);
+    stretches_ = Buffer(device_, stretches);
   }
 
-  /// Refills the margins if that is due before this step. Returns how many steps they then allow.
-  int prepare(std::int64_t step, FieldStore<Rule>& store) const {
-    if (layout_.refill_interval() == 0) return interval();
+  /// Null without margins.
+  [[nodiscard]] const TurnedCopies* copies() const { return copies_.runs.empty() ? nullptr : &copies_; }
+  /// The most steps that may be taken without a refill.
+  [[nodiscard]] int interval() const { return copies_.interval > 0 ? copies_.interval : Fault::last_step; }
+
+  /// Sees to the margins for an advance from this step. Returns how many of the steps it may take.
+  int prepare(std::int64_t step, int steps, EngineSkills skills, FieldStore<Rule>& store,
+              AdvanceOptions& options) const {
+    if (copies_.interval == 0) return steps;
     const auto spoilt = static_cast<int>(step % interval());
-    if (spoilt == 0 && cells_.size() > 0) refill(store);
-    return interval() - spoilt;
+    options.refills_margins = skills.refills_margins && spoilt == 0 && steps >= interval();
+    if (options.refills_margins) return steps - steps % interval();
+    if (spoilt == 0 && stretches_.size() > 0) refill(store);
+    const int taken = std::min(steps, interval() - spoilt);
+    // Most rows of a thin strip are margin. Those that are spoilt need not be worked out, and neither does
+    // the last if nothing reads it before the next refill.
+    const int unused = spoilt + taken + (taken < steps && !is_read_ ? 1 : 0);
+    if (layout_.y().margin > 0) options.wanted_rows = Rows{unused, layout_.y().size() - 2 * unused};
+    return taken;
   }
 
  private:
-  using Refill = rules::RefillMargins<typename Rule::Real>;
-  static_assert(std::ranges::count(Rule::fields, Role::state, &FieldSpec::role) <= Refill::most_states);
-
-  [[nodiscard]] std::vector<rules::MarginCell> margin_cells(const Bloch& bloch) const {
-    const BlochAxis& x = layout_.x();
-    const BlochAxis& y = layout_.y();
-    std::vector<rules::MarginCell> cells;
-    const Slab& slab = grid_.slab();
-    for (int row = 0; row < slab.stored().count; ++row) {
-      const int j = slab.grid_row(row);
-      const std::vector<Slab::Copy> sources = slab.copies_of({y.stored(y.point(j)), 1});
-      if (sources.empty()) continue;
-      const auto add = [&](int first, int end) {
-        for (int i = first; i < end; ++i) {
-          const std::complex<double> turn = bloch.phase({x.period(i), y.period(j)});
-          cells.push_back(
-              {i, row, x.stored(x.point(i)), sources.front().stored_row, turn.real(), turn.imag()});
-        }
-      };
-      add(0, x.margin);
-      add(x.margin + (y.period(j) == 0 ? x.points : 0), x.span());
-    }
-    return cells;
-  }
-
   void refill(FieldStore<Rule>& store) const {
-    Refill map{cells_.data(), static_cast<std::int64_t>(cells_.size()), layout_.x().pitch(),
-               grid_.node_view()};
-    for (int f = 0; f < field_count<Rule>; ++f) {
-      if (const FieldSpec spec = Rule::fields[f]; spec.in_nodes) {
-        map.node_states = store[f].data();
-      } else if (spec.role == Role::state && grid_.has(spec.feature)) {
-        map.states[map.state_count++] = {store[f].data(), grid_.shape(spec)};
-      }
-    }
-    const auto portions = static_cast<int>(ceil_div<std::int64_t>(map.cell_count, Refill::portion));
-    for_each(grid_.device(), {Refill::portion, portions}, map);
+    using Copy = CopyTurned<typename Rule::Real>;
+    static_assert(field_count<Rule> <= Copy::most_fields);
+    Copy copy{stretches_.data(), {}};
+    for (int f = 0; f < field_count<Rule>; ++f) copy.fields[f] = store[f].data();
+    for_each(device_, {stretch_length_, static_cast<int>(stretches_.size())}, copy);
   }
 
-  const Grid& grid_;
+  Device& device_;
   BlochLayout layout_;
-  Buffer<rules::MarginCell> cells_;
+  TurnedCopies copies_;
+  int stretch_length_;
+  /// Whether monitors look one row into the margins while the fields are stepped.
+  bool is_read_ = false;
+  Buffer<TurnedStretch> stretches_;
 };
 
 }  // namespace stencilsim::fdtd

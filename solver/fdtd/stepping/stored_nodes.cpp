@@ -66,12 +66,11 @@ std::vector<rules::Branch<Real>> branch_table(const Grid& grid, const Coefficien
   std::vector<rules::Branch<Real>> table;
   for_stored_nodes(coefficients, grid.slab(), [&](const SplitNode& node, int /*x*/, int /*y*/) {
     for (std::uint16_t first_state = 0; const Branch& branch : node.branches) {
-      const auto states = static_cast<std::uint16_t>(state_count(branch));
-      table.push_back({{stored_weights<Real>(node, branch, yee_grid), first_state, states},
-                       branch.first_pole,
+      table.push_back({{stored_weights<Real>(node, branch, yee_grid), first_state,
+                        static_cast<std::uint16_t>(branch.pole_count), branch.first_pole},
                        static_cast<Real>(branch.e_coefficient),
                        static_cast<Real>(branch.conductance)});
-      first_state += states;
+      first_state += state_count(branch);
     }
   });
   return table;

@@ -1,0 +1,83 @@
+// Where a GPU thread keeps each of its fields: in registers, or in a bank of shared memory that only this
+// thread uses. A banked field costs a load in each step, but leaves the registers to a larger tile.
+#pragma once
+
+#include "kernels/cuda/tuning.hpp"
+
+namespace stencilsim::cuda {
+
+/// A thread's cells of one row, moved as one word.
+template <class Real, int Columns>
+struct alignas(sizeof(Real) * Columns) Pack {
+  Real values[Columns];
+};
+
+template <class Written, class... Reads>
+constexpr bool reads_from_others(Pass<Written, Reads...> /*pass*/, [[maybe_unused]] int field) {
+  return ((Reads::field == field) || ...);
+}
+
+template <class Pass>
+constexpr bool has_key([[maybe_unused]] int field) {
+  if constexpr (IsKeyed<Pass>) {
+    return Pass::key == field;
+  } else {
+    return false;
+  }
+}
+
+template <class Rule, int V>
+struct ThreadLayout {
+  static constexpr Features with = Rule::variants[V].features;
+  static constexpr int columns = thread_shape<Rule, V>.columns;
+  static constexpr int rows = thread_shape<Rule, V>.rows;
+  using Word = Pack<typename Rule::Real, columns>;
+
+  static constexpr bool has_layers = layered_count<Rule> > 0 && Rule::fields.back().used_with(with);
+  /// The layers that have registers; 0 if they are banked.
+  static constexpr int held_layers = has_layers ? thread_shape<Rule, V>.layers : 0;
+  static constexpr bool has_nodes = std::ranges::any_of(
+      Rule::fields, [](FieldSpec field) { return field.in_nodes && (field.feature & ~with) == 0; });
+
+  /// A slot of the bank has a word for each row. This counts the banked constants before a field.
+  static constexpr int slots_before(int end) {
+    int slots = 0;
+    for (int f = 0, left = thread_shape<Rule, V>.banked_constants; f < end; ++f) {
+      if (Rule::fields[f].role != Role::constant || !Rule::fields[f].used_with(with)) continue;
+      const auto is_key = [&](auto... pass) { return (has_key<decltype(pass)>(f) || ...); };
+      const auto is_read = [&](auto... pass) { return (reads_from_others(pass, f) || ...); };
+      if (std::apply(is_key, typename Rule::Passes{}) ||
+          (!std::apply(is_read, typename Rule::Passes{}) && left-- > 0))
+        ++slots;
+    }
+    return slots;
+  }
+};
+
+template <class Rule, int V, int F>
+inline constexpr int constant_slot = ThreadLayout<Rule, V>::slots_before(F);
+/// The layers' slots follow those of the constants.
+template <class Rule, int V>
+inline constexpr int constant_slots = constant_slot<Rule, V, field_count<Rule>>;
+template <class Rule, int V>
+inline constexpr int slots_per_layer =
+    ThreadLayout<Rule, V>::has_layers && ThreadLayout<Rule, V>::held_layers == 0 ? layered_count<Rule> : 0;
+
+template <class Rule, int V, int F>
+inline constexpr bool is_banked =
+    FieldOf<Rule, F>::layered ? slots_per_layer<Rule, V> > 0
+                              : constant_slot<Rule, V, F + 1> != constant_slot<Rule, V, F>;
+template <class Rule, int V>
+inline constexpr bool has_bank = constant_slots<Rule, V> + slots_per_layer<Rule, V> > 0;
+
+/// Whether a tile may leave some of its block's warps idle, so that its bank fits. That costs a register.
+template <class Rule, int V>
+inline constexpr bool may_spare_warps = has_bank<Rule, V>;
+
+/// The stage has the shape of the first variant, and lies where a bank would.
+template <class Rule, int V>
+inline constexpr bool may_be_staged =
+    !has_bank<Rule, V> && thread_shape<Rule, V>.columns == thread_shape<Rule, 0>.columns &&
+    thread_shape<Rule, V>.rows <= thread_shape<Rule, 0>.rows;
+
+}  // namespace stencilsim::cuda

@@ -1,0 +1,101 @@
+// What a tile takes on a GPU, in shared memory and in time. Like all of the planning this is plain host code,
+// so it is built and tested without CUDA too.
+#pragma once
+
+#include <vector>
+
+#include "kernels/core/rule_spec.hpp"
+#include "kernels/core/tiling.hpp"
+#include "kernels/cuda/thread_layout.hpp"
+#include "kernels/cuda/tile_table.hpp"
+
+namespace stencilsim::cuda {
+
+/// A variant's ThreadLayout, as data.
+struct VariantShape {
+  ThreadShape thread;
+  int constant_slots = 0;
+  int slots_per_layer = 0;
+  int held_layers = 0;
+  bool has_nodes = false;
+  bool may_spare_warps = false;
+  bool may_be_staged = false;
+
+  [[nodiscard]] Extent tile(int warps) const { return {warp_lanes * thread.columns, warps * thread.rows}; }
+};
+
+/// A kernel's variants. It may lack the rule's last ones.
+using KernelShape = std::vector<VariantShape>;
+
+template <class Rule>
+KernelShape shape_of_kernel() {
+  KernelShape shape;
+  for_constants<variant_count<Rule>>([&]<int V>() {
+    using Layout = ThreadLayout<Rule, V>;
+    shape.push_back({thread_shape<Rule, V>, constant_slots<Rule, V>, slots_per_layer<Rule, V>,
+                     Layout::held_layers, Layout::has_nodes, may_spare_warps<Rule, V>,
+                     may_be_staged<Rule, V>});
+  });
+  return shape;
+}
+
+struct GpuFacts {
+  /// This engine's share of the multiprocessors.
+  int multiprocessors = 1;
+  /// The shared memory that a block may have, and the part that the kernel needs before a stage or a bank.
+  std::int64_t shared_bytes = 0;
+  std::int64_t fixed_bytes = 0;
+  bool has_tma = false;
+  /// The time of a float64 operation over that of a float32 one.
+  int float64_slowness = 2;
+  std::int64_t cache_bytes = 0;
+};
+
+/// The costs under one tiling. Times are in microseconds, for a round.
+class TileCosts {
+ public:
+  TileCosts(const RuleSpec& rule, const KernelShape& kernel, const GpuFacts& gpu, int layers, Tiling tiling);
+
+  [[nodiscard]] const RuleSpec& rule() const { return *rule_; }
+  [[nodiscard]] const GpuFacts& gpu() const { return gpu_; }
+  [[nodiscard]] const KernelShape& variants() const { return *kernel_; }
+  [[nodiscard]] Tiling tiling() const { return tiling_; }
+  [[nodiscard]] Margin rim() const { return rim_; }
+
+  /// The most that a tile of a variant can own. It is empty if the variant cannot serve.
+  [[nodiscard]] Extent largest(int variant) const;
+  [[nodiscard]] Tile tile(Region owned, int variant) const;
+
+  /// The size of a tile's bank, wherever that lies.
+  [[nodiscard]] std::int64_t bank_bytes(int variant, int warps) const;
+  /// Whether a variant's banks lie in main memory, since too few warps' would fit into shared memory.
+  [[nodiscard]] bool spills_bank(int variant) const;
+  /// 0 if no tile can be staged.
+  [[nodiscard]] std::int64_t stage_bytes() const;
+
+  /// The time on a multiprocessor of its own, without its nodes.
+  [[nodiscard]] double time_of(const Tile& tile) const;
+  [[nodiscard]] double time_of_nodes(int branches, int states) const;
+  /// The bytes that a tile would move to and from main memory, if the grid were not in the cache.
+  [[nodiscard]] double memory_bytes(const Tile& tile) const;
+  /// The bytes of its own cells among those.
+  [[nodiscard]] double owned_bytes(const Tile& tile) const;
+  /// Two blocks that share a multiprocessor have smaller tiles, but one works while the other loads.
+  [[nodiscard]] int blocks_per_multiprocessor() const;
+  /// The shared memory that is left for a stage, or for a bank and a room.
+  [[nodiscard]] std::int64_t free_shared_bytes() const;
+
+ private:
+  [[nodiscard]] int fitting_warps(int variant) const;
+  [[nodiscard]] double bytes_per_cell(int variant) const;
+
+  const RuleSpec* rule_;
+  const KernelShape* kernel_;
+  GpuFacts gpu_;
+  int layers_;
+  Tiling tiling_;
+  Margin rim_;
+  int dense_fields_;
+};
+
+}  // namespace stencilsim::cuda

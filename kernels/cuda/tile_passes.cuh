@@ -1,0 +1,244 @@
+// A rule's passes over a thread's cells. Values cross between lanes by shuffles, and between warps through
+// shared memory.
+#pragma once
+
+#include "kernels/cuda/thread_cells.cuh"
+#include "kernels/cuda/tile_axes.cuh"
+
+namespace stencilsim::cuda {
+
+template <class Rule, int V>
+class TilePasses {
+  using Real = typename Rule::Real;
+  using Cells = ThreadCells<Rule, V>;
+  using Word = typename Cells::Word;
+  using Exchange = EdgeExchange<Rule, V>;
+  static constexpr Features with = Cells::with;
+  static constexpr int columns = Cells::columns;
+  static constexpr int rows = Cells::rows;
+
+ public:
+  /// (x, y) is the thread's first cell, as the rule sees it. The bank has to be filled.
+  __device__ __forceinline__ TilePasses(const Rule& rule, const TileTable& table, Cells& cells,
+                                        const TileAxes<Rule, V>& axes, int layers, int warps, int x, int y)
+      : rule_(rule),
+        table_(table),
+        cells_(cells),
+        axes_(axes),
+        layers_(layers),
+        threads_(warps * warp_lanes),
+        x_(x),
+        y_(y) {
+    for_constants<pass_count<Rule>>([&]<int P>() {
+      if constexpr (IsKeyed<PassOf<Rule, P>> && runs<P>) tags_[P] = tags_in<PassOf<Rule, P>::key>();
+    });
+    if constexpr (Prepares<Rule>) prepare<typename Rule::Prepare>();
+  }
+
+  /// A barrier for the tile's threads.
+  __device__ __forceinline__ void meet() const {
+    if constexpr (may_spare_warps<Rule, V>) {
+      sync_first_threads(threads_);
+    } else {
+      __syncthreads();
+    }
+  }
+
+  template <int P>
+  __device__ __forceinline__ void run(int step) {
+    using Pass = PassOf<Rule, P>;
+    if constexpr (!runs<P>) {
+      return;
+    } else if constexpr (is_per_layer<Rule, Pass>) {
+      static_assert(Pass::read_count == 0, "a pass over layers reads no other cell");
+      run_layers<P>(step);
+    } else {
+      share_edges<P>();
+      STENCILSIM_UNROLL
+      for (int r = 0; r < rows; ++r) {
+        if constexpr (P > 0 && is_trailed<P - 1>()) {
+          if (r + lag<P - 1> < rows && !is_outer<P - 1>(r + lag<P - 1>))
+            run_row<P - 1>(r + lag<P - 1>, step, 0);
+        }
+        if (!is_trailed<P>() || is_outer<P>(r)) run_row<P>(r, step, 0);
+      }
+    }
+  }
+
+ private:
+  template <int P>
+  static constexpr bool runs = PassWith<PassOf<Rule, P>, with>::runs;
+
+  /// Whether pass P does only its outer rows by itself, and each of the others just before the next pass
+  /// needs it. Its scratch fields then take registers for a few rows only.
+  template <int P>
+  STENCILSIM_INLINE static constexpr bool is_trailed() {
+    if constexpr (!has_tuned_shapes<Rule> || P < 0 || P + 1 >= pass_count<Rule>) {
+      return false;
+    } else {
+      const bool acts_between = has_nodes_after<Rule, P> ? Cells::has_nodes : sites_after<Rule, P> != 0;
+      return runs<P> && runs<P + 1> && !acts_between && !is_per_layer<Rule, PassOf<Rule, P>> &&
+             !is_per_layer<Rule, PassOf<Rule, P + 1>> && !is_trailed<P - 1>();
+    }
+  }
+  /// The rows by which the next pass trails pass P.
+  template <int P>
+  static constexpr int lag =
+      std::max(PassOf<Rule, P>::reach.south, PassOf<Rule, (P + 1) % pass_count<Rule>>::reach.north);
+  /// Whether pass P reads other warps in a row, or other warps read that row in the next pass.
+  template <int P>
+  STENCILSIM_INLINE static constexpr bool is_outer(int r) {
+    constexpr int top =
+        std::max(PassOf<Rule, P>::reach.north, PassOf<Rule, (P + 1) % pass_count<Rule>>::reach.south);
+    return r < lag<P> || r >= rows - top;
+  }
+
+  __device__ __forceinline__ Word& edge(int row, int warps_north = 0, int lanes_east = 0) const {
+    Word* const own = reinterpret_cast<Word*>(SharedLayout<Rule>::edges()) + thread_;
+    return own[Exchange::guard_words + row * Exchange::row_words + warps_north * warp_lanes + lanes_east];
+  }
+
+  template <int P>
+  __device__ __forceinline__ void share_edges() {
+    using Pass = PassOf<Rule, P>;
+    if constexpr (Exchange::template rows_of<P> > 0) {
+      if constexpr (Exchange::shares_rows) meet();
+      for_constants<field_count<Rule>>([&]<int F>() {
+        constexpr int south = FieldOf<Rule, F, with>::used ? Pass::template rows_south<F> : 0;
+        constexpr int north = FieldOf<Rule, F, with>::used ? Pass::template rows_north<F> : 0;
+        static_assert(south <= rows && north <= rows, "a pass reaches past the next warp");
+        STENCILSIM_UNROLL
+        for (int i = 0; i < south + north; ++i) {
+          edge(Exchange::template first_row<P, F> + i) =
+              cells_.template held<F>(i < south ? rows - south + i : i - south);
+        }
+      });
+      meet();
+    }
+  }
+
+  /// Beyond the tile's border, a read finds some other cell's value. What comes of that stays in the rim.
+  template <class Pass, int P>
+  struct Place {
+    TilePasses& tile;
+    int r;
+    int k;
+    int layer;
+
+    template <int F, int Dx, int Dy>
+    __device__ __forceinline__ Real get() const {
+      const int row = r + Dy;
+      const int column = (k + Dx) & (columns - 1);
+      const int lanes_east = (k + Dx - column) / columns;
+      if (row < 0 || row >= rows) {
+        constexpr int south = Pass::template rows_south<F>;
+        const int edge = Exchange::template first_row<P, F> + south + (row < 0 ? row : row - rows);
+        return tile.edge(edge, row < 0 ? -1 : 1, lanes_east).values[column];
+      }
+      const Real value = tile.cells_.template held<F>(row, layer).values[column];
+      if (lanes_east > 0) return __shfl_down_sync(~0U, value, lanes_east);
+      if (lanes_east < 0) return __shfl_up_sync(~0U, value, -lanes_east);
+      return value;
+    }
+    __device__ __forceinline__ auto step_values(int step) const
+      requires HasStepValues<Rule>
+    {
+      return reinterpret_cast<const typename Rule::StepValues*>(
+          SharedLayout<Rule>::step_values())[step - tile.table_.first_step];
+    }
+    template <int Axis>
+    __device__ __forceinline__ auto axis_values() const {
+      return tile.axes_.template at<Axis>(tile.rule_, Axis == 0 ? k : r, tile.x_ + k);
+    }
+    template <int F>
+    __device__ __forceinline__ void set(Real value) const {
+      tile.cells_.template held<F>(r, layer).values[k] = value;
+    }
+  };
+
+  template <class Pass>
+  __device__ __forceinline__ void prepare() {
+    STENCILSIM_UNROLL
+    for (int r = 0; r < rows && PassWith<Pass, with>::runs; ++r) {
+      cells_.template fetch<Pass>(r, 0);
+      STENCILSIM_UNROLL
+      for (int k = 0; k < columns; ++k)
+        update_cell<Pass, with>(rule_, Place<Pass, 0>{*this, r, k, 0}, {x_ + k, y_ + r, 0, 0});
+      cells_.template put_back<Pass>(r, 0);
+    }
+  }
+
+  /// With an entry of the layer table, only the cells that have the thread's tag are updated.
+  template <int P, class... Entry>
+  __device__ __forceinline__ void run_row(int r, int step, int layer, const Entry&... entry) {
+    cells_.template fetch<PassOf<Rule, P>>(r, layer);
+    STENCILSIM_UNROLL
+    for (int k = 0; k < columns; ++k) {
+      if (sizeof...(entry) == 0 || (tags_[P].cells >> (r * columns + k) & 1) != 0)
+        update_cell<PassOf<Rule, P>, with>(rule_, Place<PassOf<Rule, P>, P>{*this, r, k, layer},
+                                           {x_ + k, y_ + r, step, layer}, entry...);
+    }
+    cells_.template put_back<PassOf<Rule, P>>(r, layer);
+  }
+
+  template <int P>
+  __device__ __forceinline__ void run_layers(int step) {
+    const auto run_rows = [&](int layer, const auto&... entry) {
+      STENCILSIM_UNROLL
+      for (int r = 0; r < rows; ++r) run_row<P>(r, step, layer, entry...);
+    };
+    if constexpr (IsKeyed<PassOf<Rule, P>>) {
+      const int tag = afresh(tags_[P].tag);
+      if (tag == 0) return;
+      if (tag != Tags::mixed) {
+        tags_[P].cells = afresh(tags_[P].cells);
+        // Held layers that the grid lacks take the entry of tag 0, which spares a branch between the layers.
+        return Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : layers_, [&](int layer) {
+          const auto entry = rule_.layer_table[layer < layers_ ? tag + layer : 0];
+          run_rows(layer, entry);
+        });
+      }
+    }
+    Cells::for_layers(layers_, run_rows);
+  }
+
+  /// What a thread's cells hold in the key of a Keyed pass.
+  struct Tags {
+    static constexpr int mixed = -1;
+
+    /// The one tag besides 0 that they have; or 0, or `mixed`.
+    int tag = 0;
+    /// A bit for each cell whose tag is not 0.
+    unsigned cells = 0;
+  };
+
+  template <int Key>
+  __device__ __forceinline__ Tags tags_in() const {
+    static_assert(rows * columns <= 32);
+    Tags tags;
+    int least = std::numeric_limits<int>::max();
+    STENCILSIM_UNROLL
+    for (int i = 0; i < rows * columns; ++i) {
+      const auto tag = static_cast<int>(tag_in(cells_.template banked<Key>(i / columns).values[i % columns]));
+      if (tag == 0) continue;
+      tags = {std::max(tags.tag, tag), tags.cells | 1U << i};
+      least = std::min(least, tag);
+    }
+    // The lanes of a warp go one way, which is quicker than going both.
+    if (__any_sync(~0U, tags.tag > least)) tags.tag = Tags::mixed;
+    return tags;
+  }
+
+  const Rule& rule_;
+  const TileTable& table_;
+  Cells& cells_;
+  const TileAxes<Rule, V>& axes_;
+  int layers_;
+  int threads_;
+  int x_;
+  int y_;
+  unsigned thread_ = this_thread();
+  Tags tags_[pass_count<Rule>];
+};
+
+}  // namespace stencilsim::cuda
