@@ -23,7 +23,7 @@ struct Layout {
     return std::int64_t{y} * pitch + x;
   }
   [[nodiscard]] STENCILSIM_INLINE int block_at(unsigned x, unsigned y) const {
-    return unchanging(blocks[std::int64_t{y / block_side} * pitch + x / block_side]);
+    return unchanging(blocks[y / block_side * pitch + x / block_side]);
   }
   [[nodiscard]] STENCILSIM_INLINE static std::int64_t in_block(std::int64_t block, unsigned x, unsigned y) {
     return block * block_cells + (y % block_side * block_side + x % block_side);

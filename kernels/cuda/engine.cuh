@@ -1,7 +1,6 @@
 // Compiles a rule for the GPU engine or, if it has run-time formulas, has it compiled when a case needs it.
 #pragma once
 
-#include <bit>
 #include <string>
 
 #include "kernels/cuda/tile_kernel.cuh"
@@ -13,15 +12,7 @@ template <class Rule>
 KernelFacts facts_of_kernel(const EngineSetup& setup) {
   KernelFacts facts{shape_of_kernel<Rule>(), SharedLayout<Rule>::fixed_bytes, HasStepValues<Rule>,
                     has_sites<Rule>};
-  for_constants<pass_count<Rule>>([&]<int P>() {
-    for (int f = 0; f < site_fields; ++f) {
-      if ((sites_after<Rule, P> >> f & 1) != 0)
-        facts.rooms.first_with_sites[f] = std::countr_zero(sites_after<Rule, P>);
-    }
-  });
   if constexpr (HasNodes<Rule>) {
-    facts.rooms.taken = Rule::Nodes::taken;
-    facts.rooms.given = Rule::Nodes::given;
     if (const auto* const rule = static_cast<const Rule*>(setup.rule)) {
       facts.branches = rule->branches;
       facts.layer_table = rule->layer_table;

@@ -26,12 +26,6 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-/// Tells the compiler that a pointer leads into shared memory.
-template <class T>
-__device__ __forceinline__ T* as_shared(T* pointer) {
-  return static_cast<T*>(__cvta_shared_to_generic(shared_address(pointer)));
-}
-
 /// An mbarrier: threads and TMA arrive at it, and other threads wait. Before Hopper it does nothing.
 class CopyBarrier {
  public:

@@ -9,6 +9,7 @@ namespace stencilsim::cuda {
 
 template <class Rule, int V>
 class RegisterTile {
+  using Real = typename Rule::Real;
   using Cells = ThreadCells<Rule, V>;
   using Passes = TilePasses<Rule, V>;
   using Word = typename Cells::Word;
@@ -29,7 +30,7 @@ class RegisterTile {
     transfer().load(tile().is_staged);
     axes_.load(launch_.rule, transfer().x(), transfer().y() + series_.first_row);
     queue_.finish_loading();
-    if constexpr (may_have_room<Rule>) of_warp_ = {uniform(entry_.bits)};
+    if constexpr (Cells::has_nodes) has_nodes_ = uniform(has_room() && Room<Rule>().has_nodes()) != 0;
     take_steps();
     queue_.prepare_to_advance();
     transfer().store();
@@ -66,9 +67,12 @@ class RegisterTile {
           take_steps<true>(passes, step, std::min(stop, end));
         }
         if (stop > end) [[likely]]
-          return;
+          break;
         transfer().store_sample(taps.samples_before(stop - 1));
       }
+      // Other threads store what this one has tapped.
+      if (has_room()) [[unlikely]]
+        passes.meet();
     }
   }
 
@@ -79,80 +83,94 @@ class RegisterTile {
       for_constants<pass_count<Rule>>([&]<int P>() {
         passes.template run<P>(step);
         // The sites that act just before nodes lie at their edges, so other variants have none.
-        if constexpr (has_nodes_after<Rule, P>) {
-          if constexpr (Cells::has_nodes) run_nodes<sites_after<Rule, P>>(passes, step);
-        } else if constexpr (MayHaveSites && sites_after<Rule, P> != 0) {
-          constexpr unsigned fields = sites_after<Rule, P>;
-          cells_.template settle<fields>();
-          if (!of_warp_.has_sites_in(fields)) [[likely]]
-            return;
-          const Room<Rule> room;
-          expose<fields>(room);
-          if (run_sites<fields>(room, step)) take_back<fields>(room);
-        }
+        if constexpr (MayHaveSites && sites_after<Rule, P> != 0 &&
+                      (!has_nodes_after<Rule, P> || Cells::has_nodes))
+          run_sites<sites_after<Rule, P>>(step);
+        if constexpr (has_nodes_after<Rule, P> && Cells::has_nodes) run_nodes(passes);
       });
     }
   }
 
-  /// Calls visit(a word in registers, its place in the room) for those of these fields that the thread
-  /// exposes.
-  template <unsigned Fields, class Visit>
-  __device__ __forceinline__ void for_exposed(const auto& room, const Visit& visit) {
-    static_assert(Fields < 1 << site_fields, "fields with sites or nodes come first");
+  template <unsigned Fields>
+  __device__ __forceinline__ void run_sites(int step) {
+    static_assert(Fields < 1 << site_fields, "fields with sites come first");
+    cells_.template settle<Fields>();
     const ThreadEntry entry{afresh(entry_.bits)};
+    if (!entry.has_sites_in(Fields)) [[likely]]
+      return;
+    const Room<Rule> room;
+    Real* const values = room.values_of_step(step);
     for_constants<site_fields>([&]<int F>() {
       if constexpr ((Fields >> F & 1) != 0) {
-        if (!entry.exposes(F)) return;
-        const int slot = entry.first_slot() + __popc(entry.exposed_before(F));
-        constexpr int length = slot_length(thread_shape<Rule, V>);
-        Word* const words = reinterpret_cast<Word*>(room.values() + slot * length);
-        STENCILSIM_UNROLL
-        for (int r = 0; r < Cells::rows; ++r) visit(cells_.template held<F>(r), words[r]);
+        if (entry.has(Duty::drive(F))) drive<F>(room.item(entry, Duty::drive(F)), values);
+        if (entry.has(Duty::tap(F))) tap<F>(room.item(entry, Duty::tap(F)), values);
       }
     });
   }
-  template <unsigned Fields>
-  __device__ __forceinline__ void expose(const auto& room) {
-    for_exposed<Fields>(room, [](const Word& held, Word& exposed) { exposed = held; });
+
+  template <int F>
+  __device__ __forceinline__ void drive(RoomItem item, const Real* values) {
+    static_assert(Cells::rows * Cells::columns <= 32);
+    if (item.sets != 0) [[unlikely]] {
+      STENCILSIM_UNROLL
+      for (int i = 0; i < Cells::rows * Cells::columns; ++i) {
+        if ((item.sets >> i & 1) != 0)
+          cells_.template held<F>(i / Cells::columns).values[i % Cells::columns] = 0;
+      }
+    }
+    STENCILSIM_UNROLL
+    for (int r = 0; r < Cells::rows; ++r) {
+      if ((item.rows >> r & 1) == 0) continue;
+      const Word signals = reinterpret_cast<const Word*>(values + item.place)[r];
+      STENCILSIM_UNROLL
+      for (int k = 0; k < Cells::columns; ++k) cells_.template held<F>(r).values[k] += signals.values[k];
+    }
   }
-  /// Value by value: a whole word would need a second set of aligned registers, in all the steps.
-  template <unsigned Fields>
-  __device__ __forceinline__ void take_back(const auto& room) {
-    for_exposed<Fields>(room, [](Word& held, const volatile Word& exposed) {
+
+  template <int F>
+  __device__ __forceinline__ void tap(RoomItem item, Real* values) {
+    STENCILSIM_UNROLL
+    for (int r = 0; r < Cells::rows; ++r) {
+      if ((item.rows >> r & 1) != 0)
+        reinterpret_cast<Word*>(values + item.place)[r] = cells_.template held<F>(r);
+    }
+  }
+
+  __device__ __forceinline__ void run_nodes(const Passes& passes) {
+    using Nodes = typename Rule::Nodes;
+    cells_.template settle<1U << Nodes::taken[0] | 1U << Nodes::taken[1] | 1U << Nodes::given[0] |
+                           1U << Nodes::given[1]>();
+    if (!has_nodes_) return;
+    if constexpr (has_tuned_shapes<Rule>) {
+      if (tile().room_at >= 0) return run_nodes_in(Room<Rule, true>(), passes);
+    }
+    run_nodes_in(Room<Rule>(), passes);
+  }
+
+  __device__ __forceinline__ void run_nodes_in(const auto& room, const Passes& passes) {
+    const ThreadEntry entry{afresh(entry_.bits)};
+    // Calls visit(a word in registers, the same in the room) for the exposed fields from `First` on.
+    const auto for_exposed = [&]<int First>(const auto& visit) {
+      if (!entry.has(Duty::expose)) return;
+      Word* const words = reinterpret_cast<Word*>(room.values() + room.item(entry, Duty::expose).place);
+      for_constants<exposed_fields, First>([&]<int I>() {
+        constexpr int field = I < 2 ? Rule::Nodes::taken[I % 2] : Rule::Nodes::given[I % 2];
+        STENCILSIM_UNROLL
+        for (int r = 0; r < Cells::rows; ++r)
+          visit(cells_.template held<field>(r), words[I * Cells::rows + r]);
+      });
+    };
+    for_exposed.template operator()<0>([](const Word& held, Word& exposed) { exposed = held; });
+    passes.meet();
+    room.advance_branches(launch_.rule);
+    passes.meet();
+    room.set_edges();
+    passes.meet();
+    // Value by value: a whole word would need a second set of aligned registers, in all the steps.
+    for_exposed.template operator()<2>([](Word& held, const volatile Word& exposed) {
       STENCILSIM_UNROLL
       for (int k = 0; k < Cells::columns; ++k) held.values[k] = exposed.values[k];
     });
-  }
-
-  template <unsigned Fields>
-  __device__ __forceinline__ bool run_sites(const auto& room, int step) const {
-    constexpr int first_field = std::bit_width(Fields & (0U - Fields)) - 1;
-    return room.run_sites(first_field, series_.tables, step);
-  }
-
-  template <unsigned SiteFields>
-  __device__ __forceinline__ void run_nodes(const Passes& passes, int step) {
-    using Nodes = typename Rule::Nodes;
-    constexpr unsigned taken = 1U << Nodes::taken[0] | 1U << Nodes::taken[1];
-    constexpr unsigned given = 1U << Nodes::given[0] | 1U << Nodes::given[1];
-    cells_.template settle<SiteFields | taken | given>();
-    if (!of_warp_.has_nodes()) return;
-    const auto run_in = [&](const auto& room) {
-      expose<SiteFields | taken | given>(room);
-      if constexpr (SiteFields != 0) {
-        if (of_warp_.has_sites_in(SiteFields)) run_sites<SiteFields>(room, step);
-      }
-      passes.meet();
-      room.advance_branches(launch_.rule);
-      passes.meet();
-      room.set_edges();
-      passes.meet();
-      take_back<SiteFields | given>(room);
-    };
-    if constexpr (has_tuned_shapes<Rule>) {
-      if (tile().room_at >= 0) return run_in(Room<Rule, true>());
-    }
-    run_in(Room<Rule>());
   }
 
   const Series& series_;
@@ -160,8 +178,7 @@ class RegisterTile {
   Launch<Rule> launch_;
   const TileTable& table_;
   ThreadEntry entry_{};
-  /// The entry of the warp's first lane, for what all its lanes have in common.
-  ThreadEntry of_warp_{};
+  bool has_nodes_ = false;
   Cells cells_;
   TileAxes<Rule, V> axes_;
 };

@@ -19,27 +19,28 @@ class Room {
   /// The room of the tile that the block has loaded.
   __device__ __forceinline__ Room() : Room(SharedLayout<Rule>::room_address()) {
     if constexpr (IsShared) {
-      address_.image = as_shared(address_.image);
-      address_.values = as_shared(address_.values);
+      address_.image = in_shared(address_.image);
+      address_.values = in_shared(address_.values);
     }
   }
 
-  /// The whole block calls this. The values come by copy_later(), and the room is ready after a barrier.
+  /// The whole block calls this. The room comes by copy_later(), and is ready after a barrier.
   __device__ __forceinline__ static void load(const Launch<Rule>& launch, const TileTable& table,
                                               const Work& work) {
     const Tile& tile = work.tile;
     const bool is_shared = tile.room_at >= 0;
     const std::byte* const original = table.images + std::int64_t{tile.image} * image_unit;
     std::byte* const copy = SharedLayout<Rule>::stage() + tile.room_at;
-    Room room({is_shared ? copy : original,
+    const auto& header = *reinterpret_cast<const RoomHeader*>(original);
+    Room room({original,
                is_shared ? copy + tile.image_length * image_unit
                          : table.rooms.start + blockIdx.x * table.rooms.block_bytes,
-               static_cast<int>(blockDim.x), launch.series.first_step(work.round)});
+               launch.series.first_step(work.round), header.sheet_length, static_cast<int>(blockDim.x),
+               header.edges.count > 0});
     room.for_items(is_shared ? tile.image_length : 0,
                    [&](int i) { copy_later<image_unit>(copy + i * image_unit, original + i * image_unit); });
-    await_copies();
-    __syncthreads();
     room.request_values(launch, work.round, is_shared);
+    room.address_.image = is_shared ? copy : original;
     room.address_.threads = tile.warps * warp_lanes;
     if (this_thread() == 0) SharedLayout<Rule>::room_address() = room.address_;
   }
@@ -50,38 +51,30 @@ class Room {
         reinterpret_cast<const ThreadEntry*>(table.images + std::int64_t{tile.image} * image_unit);
     return end[static_cast<int>(this_thread()) - tile.warps * warp_lanes];
   }
+  [[nodiscard]] __device__ __forceinline__ bool has_nodes() const { return address_.has_nodes; }
+
+  [[nodiscard]] __device__ __forceinline__ RoomItem item(ThreadEntry entry, int duty) const {
+    return reinterpret_cast<const RoomItem*>(&header() +
+                                             1)[entry.first_item() + __popc(entry.duties_before(duty))];
+  }
   [[nodiscard]] __device__ __forceinline__ Real* values() const {
     return reinterpret_cast<Real*>(address_.values);
   }
-
-  __device__ __forceinline__ void store(Real* states) const {
-    for_states([&](const StateRun& run, int i) {
-      if (run.is_owned != 0) store_past_cache(states + run.first_state + i, values()[run.place + i]);
-    });
+  /// The values, so shifted that places in the first sheet lead to the sheet of this step.
+  [[nodiscard]] __device__ __forceinline__ Real* values_of_step(int step) const {
+    return values() + (step - address_.first_step) * address_.sheet_length;
   }
 
-  /// A whole warp calls this, with its cells exposed. Returns whether any were driven.
-  __device__ __forceinline__ bool run_sites(int first_field, const SiteTables<void>& tables, int step) const {
-    const WarpSites sites = header().sites[this_thread() / warp_lanes][first_field];
-    const RoomSite* const list = at(header().site_list);
-    const int signals = header().signals + (step - address_.first_step) * header().drive_count;
-    __syncwarp();
-#pragma unroll 1
-    for (int i = sites.first_drive + lane(); i < sites.end_drive; i += warp_lanes) {
-      const Real signal = values()[signals + i];
-      const RoomSite site = list[i];
-      Real& value = values()[site.place];
-      value = (site.sets ? Real{0} : value) + signal;
+  /// Stores the taps and the nodes' states. The tile's threads call this, after a barrier.
+  __device__ __forceinline__ void store(const Launch<Rule>& launch, int round) const {
+    const SiteTables<void>& tables = launch.series.tables;
+    for_sites(header().taps, launch.series.steps_of(round), [&](Real* value, std::int64_t step, int column) {
+      store_past_cache(static_cast<Real*>(tables.taps) + step * tables.tap_count + column, *value);
+    });
+    if constexpr (HasNodes<Rule>) {
+      Real* const states = launch.template out<node_field<Rule>>(round);
+      for_states(true, [&](Real* value, std::int64_t state) { store_past_cache(states + state, *value); });
     }
-    __syncwarp();
-    Real* const row = static_cast<Real*>(tables.taps) + std::int64_t{step} * tables.tap_count;
-#pragma unroll 1
-    for (int i = sites.first_tap + lane(); i < sites.end_tap; i += warp_lanes) {
-      const RoomSite site = list[i];
-      store_past_cache(row + site.column, values()[site.place]);
-    }
-    __syncwarp();
-    return uniform(sites.end_drive) > 0;
   }
 
   /// A thread takes a branch.
@@ -123,6 +116,10 @@ class Room {
  private:
   __device__ __forceinline__ explicit Room(const RoomAddress& address) : address_(address) {}
 
+  /// The same address, derived so that the compiler sees where it leads.
+  __device__ __forceinline__ static std::byte* in_shared(const std::byte* address) {
+    return SharedLayout<Rule>::start() + static_cast<int>(address - SharedLayout<Rule>::start());
+  }
   __device__ __forceinline__ static int lane() { return static_cast<int>(this_thread() % warp_lanes); }
 
   [[nodiscard]] __device__ __forceinline__ const RoomHeader& header() const {
@@ -135,19 +132,20 @@ class Room {
 
   __device__ __forceinline__ void request_values(const Launch<Rule>& launch, int round,
                                                  bool is_shared) const {
-    const auto request = [&](int place, const Real* from) {
-      copy_later<sizeof(Real)>(values() + place, from, is_shared);
-    };
     const SiteTables<void>& tables = launch.series.tables;
-    const int count = header().drive_count;
-    for_items(count * launch.series.steps_of(round), [&](int i) {
-      const std::int64_t step = address_.first_step + i / count;
-      request(header().signals + i, static_cast<const Real*>(tables.signals) + step * tables.signal_count +
-                                        at(header().site_list)[i % count].column);
-    });
+    const auto* const signals = static_cast<const Real*>(tables.signals);
+    for_sites(
+        header().drives, launch.series.steps_of(round), [&](Real* value, std::int64_t step, int column) {
+          if (column >= 0)
+            return copy_later<sizeof(Real)>(value, signals + step * tables.signal_count + column, is_shared);
+          // Adding this changes no number, not even a zero.
+          *value = -Real{0};
+        });
     if constexpr (HasNodes<Rule>) {
       const Real* const states = launch.template in<node_field<Rule>>(round);
-      for_states([&](const StateRun& run, int i) { request(run.place + i, states + run.first_state + i); });
+      for_states(false, [&](Real* value, std::int64_t state) {
+        copy_later<sizeof(Real)>(value, states + state, is_shared);
+      });
     }
   }
 
@@ -157,14 +155,26 @@ class Room {
     for (int i = static_cast<int>(this_thread()); i < count; i += address_.threads) visit(i);
   }
 
-  /// A warp takes a run.
+  /// Calls visit(the site's value in a sheet, that sheet's step, the site's column).
   template <class Visit>
-  __device__ __forceinline__ void for_states(const Visit& visit) const {
-    const StateRun* const runs = at(header().runs);
-    for_items(header().runs.count * warp_lanes, [&](int item) {
-      const StateRun run = runs[item / warp_lanes];
+  __device__ __forceinline__ void for_sites(ImageArray<RoomSite> sites, int steps, const Visit& visit) const {
+    for_items(sites.count, [&](int i) {
+      const RoomSite site = at(sites)[i];
 #pragma unroll 1
-      for (int i = lane(); i < static_cast<int>(run.count); i += warp_lanes) visit(run, i);
+      for (int step = address_.first_step; step < address_.first_step + steps; ++step)
+        visit(values_of_step(step) + site.place, step, site.column);
+    });
+  }
+
+  /// Calls visit(a state in the room, its index in the field). A warp takes a run.
+  template <class Visit>
+  __device__ __forceinline__ void for_states(bool only_owned, const Visit& visit) const {
+    const ImageArray<StateRun> runs = header().runs;
+    for_items(runs.count * warp_lanes, [&](int item) {
+      const StateRun run = at(runs)[static_cast<unsigned>(item) / warp_lanes];
+#pragma unroll 1
+      for (int i = lane(); i < (only_owned ? run.owned_count : run.count); i += warp_lanes)
+        visit(values() + run.place + i, run.first_state + i);
     });
   }
 

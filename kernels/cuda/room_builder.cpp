@@ -4,10 +4,13 @@
 #include <bit>
 #include <cstring>
 #include <map>
-#include <tuple>
+#include <utility>
 
 namespace stencilsim::cuda {
 namespace {
+
+/// A longer run of states would keep one warp busy while the others wait.
+constexpr int longest_run = 8 * warp_lanes;
 
 template <class Real>
 class RoomBuilder {
@@ -21,17 +24,18 @@ class RoomBuilder {
         depth_(costs.tiling().depth),
         sites_(std::move(sites)),
         nodes_(std::move(nodes)),
-        entries_(std::size_t{tile.warps} * warp_lanes),
-        image_(sizeof header_) {}
+        threads_(tile.warps * warp_lanes) {}
 
   BuiltRoom build() {
     expose_cells();
+    lay_out_sheets();
+    const std::vector<ThreadEntry> entries = add_items();
     add_sites();
     const std::vector<int> node_places = add_states();
     add_edges(add_branches(node_places));
     std::memcpy(image_.data(), &header_, sizeof header_);
-    const std::span entries = std::as_bytes(std::span(entries_));
-    BuiltRoom room{{entries.begin(), entries.end()},
+    const std::span entry_bytes = std::as_bytes(std::span(entries));
+    BuiltRoom room{{entry_bytes.begin(), entry_bytes.end()},
                    std::ssize(image_),
                    round_up<std::int64_t>(values_ * sizeof(Real), image_unit),
                    !nodes_.empty()};
@@ -41,19 +45,26 @@ class RoomBuilder {
 
  private:
   using Outline = BranchOutline<Real>;
+  /// A thread and a duty.
+  using ItemKey = std::pair<int, int>;
+  /// The first of the two exposed fields of each kind.
+  enum Exposed { taken = 0, given = 2 };
 
   [[nodiscard]] int thread_at(int x, int y) const {
     return (y - computed_.y) / shape_.rows * warp_lanes + (x - computed_.x) / shape_.columns;
   }
-  [[nodiscard]] int place_of(int field, int x, int y) const {
-    const ThreadEntry entry = entries_[thread_at(x, y)];
-    const int slot = entry.first_slot() + std::popcount(entry.exposed_before(field));
-    return slot * slot_length(shape_) + (y - computed_.y) % shape_.rows * shape_.columns +
-           (x - computed_.x) % shape_.columns;
+  /// The number of a cell among those of its thread.
+  [[nodiscard]] int cell_at(int x, int y) const {
+    return (y - computed_.y) % shape_.rows * shape_.columns + (x - computed_.x) % shape_.columns;
   }
-  [[nodiscard]] int place_at(const ListedNode& node, int side, const std::array<int, 2>& fields) const {
+  [[nodiscard]] ItemKey key_of(const Site& site) const {
+    return {thread_at(site.x, site.y),
+            site.action == SiteAction::record ? Duty::tap(site.field) : Duty::drive(site.field)};
+  }
+  [[nodiscard]] int place_at(const ListedNode& node, int side, Exposed which) const {
     const auto [axis, dx, dy] = NodeEdge::on(side);
-    return place_of(fields[axis], node.x + dx, node.y + dy);
+    return items_.at({thread_at(node.x + dx, node.y + dy), Duty::expose}).place +
+           (which + axis) * shape_.rows * shape_.columns + cell_at(node.x + dx, node.y + dy);
   }
   [[nodiscard]] Outline outline(int branch) const { return facts_.outline<Real>(branch); }
 
@@ -70,52 +81,62 @@ class RoomBuilder {
   }
 
   void expose_cells() {
-    std::vector<unsigned> exposed(entries_.size());
-    std::vector<unsigned> with_sites(entries_.size() / warp_lanes);
-    for (const Site& site : sites_) {
-      exposed[thread_at(site.x, site.y)] |= 1U << site.field;
-      with_sites[thread_at(site.x, site.y) / warp_lanes] |= 1U << site.field;
-    }
     for (const ListedNode& node : nodes_) {
       for (int side = 0; side < NodeEdge::count; ++side) {
         const auto [axis, dx, dy] = NodeEdge::on(side);
-        exposed[thread_at(node.x + dx, node.y + dy)] |= 1U << facts_.taken[axis] | 1U << facts_.given[axis];
+        items_[{thread_at(node.x + dx, node.y + dy), Duty::expose}];
       }
     }
-    int slots = 0;
-    for (std::size_t thread = 0; thread < entries_.size(); ++thread) {
-      entries_[thread] =
-          ThreadEntry::of(exposed[thread], with_sites[thread / warp_lanes], !nodes_.empty(), slots);
-      slots += std::popcount(exposed[thread]);
+    for (auto& [key, item] : items_) item.place = reserve(exposed_length(shape_));
+  }
+
+  /// Gives each thread its rows from the first with a site to the last.
+  void lay_out_sheets() {
+    for (const Site& site : sites_) {
+      RoomItem& item = items_[key_of(site)];
+      const int cell = cell_at(site.x, site.y);
+      item.rows |= 1U << cell / shape_.columns;
+      if (site.action == SiteAction::set) item.sets |= 1U << cell;
     }
-    reserve(slots * slot_length(shape_));
+    const int start = values_;
+    for (int duty = 0; duty < Duty::expose; ++duty) {
+      for (auto& [key, item] : items_) {
+        if (key.second != duty) continue;
+        const int first = std::countr_zero(item.rows);
+        const int count = std::bit_width(item.rows) - first;
+        item.rows = ((1U << count) - 1) << first;
+        item.place = reserve(count * shape_.columns) - first * shape_.columns;
+      }
+      if (duty + 1 == Duty::tap(0)) driven_ = {start, values_};
+    }
+    header_.sheet_length = values_ - start;
+    reserve((depth_ - 1) * header_.sheet_length);
+  }
+
+  std::vector<ThreadEntry> add_items() {
+    std::vector<ThreadEntry> entries(threads_);
+    std::vector<RoomItem> items;
+    for (const auto& [key, item] : items_) {
+      ThreadEntry& entry = entries[key.first];
+      entry.bits |= ThreadEntry::of(1U << key.second, entry.bits == 0 ? items.size() : 0).bits;
+      items.push_back(item);
+    }
+    append(items);
+    return entries;
   }
 
   void add_sites() {
-    const auto group_of = [&](const Site& site) {
-      return std::pair(thread_at(site.x, site.y) / warp_lanes, facts_.first_with_sites[site.field]);
-    };
-    std::ranges::stable_sort(sites_, {}, [&](const Site& site) {
-      return std::tuple(site.action == SiteAction::record, group_of(site), site.field, site.y, site.x,
-                        site.action);
-    });
-    std::vector<RoomSite> list;
+    std::vector<RoomSite> drives;
+    std::vector<RoomSite> taps;
+    for (int place = driven_.first; place < driven_.second; ++place) drives.push_back({place, -1});
+    // A site that sets comes after one that adds, and replaces it.
+    std::ranges::stable_sort(sites_, {}, &Site::action);
     for (const Site& site : sites_) {
-      const auto [warp, first_field] = group_of(site);
-      WarpSites& group = header_.sites[warp][first_field];
-      const bool is_tap = site.action == SiteAction::record;
-      int& end = is_tap ? group.end_tap : group.end_drive;
-      if (end == 0) (is_tap ? group.first_tap : group.first_drive) = static_cast<int>(list.size());
-      const RoomSite added{static_cast<std::uint16_t>(place_of(site.field, site.x, site.y)),
-                           site.action == SiteAction::set, site.column};
-      // A site that sets comes after one that adds, and replaces it.
-      if (added.sets && !list.empty() && list.back().place == added.place) list.pop_back();
-      list.push_back(added);
-      end = static_cast<int>(list.size());
-      if (!is_tap) header_.drive_count = end;
+      const RoomSite added{items_.at(key_of(site)).place + cell_at(site.x, site.y), site.column};
+      (site.action == SiteAction::record ? taps.emplace_back() : drives[added.place - driven_.first]) = added;
     }
-    header_.site_list = append(list);
-    header_.signals = reserve(depth_ * header_.drive_count);
+    header_.drives = append(drives);
+    header_.taps = append(taps);
   }
 
   /// Returns the place of each node's states.
@@ -123,12 +144,15 @@ class RoomBuilder {
     std::vector<int> places;
     std::vector<StateRun> runs;
     for (const ListedNode& node : nodes_) {
-      places.push_back(reserve(node.state_count));
-      const unsigned is_owned = owned_.contains(node.x, node.y) ? 1 : 0;
-      if (runs.empty() || runs.back().is_owned != is_owned ||
-          runs.back().first_state + runs.back().count != node.first_state)
-        runs.push_back({node.first_state, places.back(), 0, is_owned});
-      runs.back().count += node.state_count;
+      const int place = places.emplace_back(reserve(node.state_count));
+      const bool is_owned = owned_.contains(node.x, node.y);
+      for (int i = 0; i < node.state_count; ++i) {
+        if (runs.empty() || (runs.back().owned_count > 0) != is_owned || runs.back().count == longest_run ||
+            runs.back().first_state + runs.back().count != node.first_state + i)
+          runs.push_back({node.first_state + i, place + i, 0, 0});
+        ++runs.back().count;
+        runs.back().owned_count += is_owned ? 1 : 0;
+      }
     }
     header_.runs = append(runs);
     return places;
@@ -146,7 +170,7 @@ class RoomBuilder {
     for (std::size_t n = 0; n < nodes_.size(); ++n) {
       BranchPlaces places{};
       for (int side = 0; side < NodeEdge::count; ++side)
-        places.taken[side] = place_at(nodes_[n], side, facts_.taken);
+        places.taken[side] = place_at(nodes_[n], side, taken);
       for (int b = nodes_[n].first_branch; b < nodes_[n].first_branch + nodes_[n].branch_count; ++b) {
         places.states = node_places[n] + outline(b).first_state;
         listed.push_back({static_cast<int>(listed.size()), b, outline(b), places});
@@ -204,8 +228,7 @@ class RoomBuilder {
     std::size_t longest = 0;
     for (std::size_t number = 0; const ListedNode& node : nodes_) {
       for (int side = 0; side < NodeEdge::count; ++side) {
-        Sum& sum =
-            sums.try_emplace(place_at(node, side, facts_.given), Sum{value_places[number]}).first->second;
+        Sum& sum = sums.try_emplace(place_at(node, side, given), Sum{value_places[number]}).first->second;
         for (int b = 0; b < node.branch_count; ++b) {
           const Real weight = outline(node.first_branch + b).weights[side];
           if (weight != 0) sum.ends[side % 2].push_back({weight, value_places[number + b]});
@@ -235,9 +258,12 @@ class RoomBuilder {
   int depth_;
   std::vector<Site> sites_;
   std::vector<ListedNode> nodes_;
-  std::vector<ThreadEntry> entries_;
+  int threads_;
+  std::map<ItemKey, RoomItem> items_;
+  /// Where the driven rows of the first sheet begin and end.
+  std::pair<int, int> driven_;
   RoomHeader header_{};
-  std::vector<std::byte> image_;
+  std::vector<std::byte> image_ = std::vector<std::byte>(sizeof header_);
   int values_ = 0;
 };
 

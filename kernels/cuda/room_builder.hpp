@@ -1,7 +1,6 @@
 // Makes the image of one tile's room: see room_image.hpp.
 #pragma once
 
-#include <array>
 #include <cstring>
 #include <vector>
 
@@ -24,11 +23,6 @@ struct RecordTable {
 
 /// What rooms hold of a rule.
 struct RoomFacts {
-  /// For each field with sites, the first field whose sites act after the same pass.
-  std::array<int, site_fields> first_with_sites{};
-  /// As in NodesAfter.
-  std::array<int, 2> taken{};
-  std::array<int, 2> given{};
   RecordTable branches;
   RecordTable layers;
 

@@ -1,11 +1,15 @@
-// A tile's sites and nodes work in a room of shared memory.
+// A tile's sites and nodes work in a room of shared memory, since a thread cannot index its registers.
 //
-// A thread cannot index its registers. So one that has sites, or edges of nodes, *exposes* those fields: it
-// copies all its cells of them into the room, where any thread can work on them, and takes them back.
+// A room begins with its image, which the host has made and which never changes. The rest holds values, and a
+// *place* is an index into those.
 //
-// A room begins with its image, which the host has made and which never changes. The rest holds values: the
-// exposed cells, the round's signals, the nodes' states and the branches' values. A *place* is an index into
-// those. A block's registers hold fewer than 2¹⁶ cells, so the place of an exposed one has 16 bits.
+// For sites, each step of the round has a *sheet* of values, in which a thread has whole rows of its cells.
+// It adds rows to a field that is driven, and leaves there the rows that are tapped. The sheets are filled
+// before the round and read after it, so a step waits for no look-up.
+//
+// A thread with edges of nodes *exposes* their fields: it copies all its cells of them into the room, where
+// any thread can work on them, and takes them back. A block's registers hold fewer than 2¹⁶ values, so the
+// place of an exposed one has 16 bits.
 #pragma once
 
 #include <cstdint>
@@ -16,30 +20,48 @@
 namespace stencilsim::cuda {
 
 inline constexpr int image_unit = 16;
-/// Only a rule's first fields can have sites, or lie at the edges of nodes.
+/// Only a rule's first fields can have sites.
 inline constexpr int site_fields = 5;
 
-/// A slot holds a thread's cells of one field. An odd number of words keeps the lanes in different banks.
-constexpr int slot_length(ThreadShape shape) { return (shape.rows | 1) * shape.columns; }
+/// What a thread may have to do in a room. Each duty has a RoomItem.
+struct Duty {
+  static constexpr int drive(int field) { return field; }
+  static constexpr int tap(int field) { return site_fields + field; }
+  static constexpr int expose = 2 * site_fields;
+  static constexpr int count = expose + 1;
+};
 
-/// What a thread does in its tile's room. The compiler would keep bit-fields in a register for each byte.
+/// A thread's duties. The compiler would keep bit-fields in a register for each byte.
 struct ThreadEntry {
   unsigned bits = 0;
 
-  static constexpr ThreadEntry of(unsigned exposed, unsigned with_sites, bool has_nodes,
-                                  unsigned first_slot) {
-    return {exposed | with_sites << site_fields | (first_slot << 1 | (has_nodes ? 1 : 0)) << 2 * site_fields};
+  /// `duties` has a bit for each.
+  static constexpr ThreadEntry of(unsigned duties, unsigned first_item) {
+    return {duties | first_item << Duty::count};
   }
-  /// The slots of the fields that it exposes follow one another.
-  [[nodiscard]] constexpr bool exposes(int field) const { return (bits >> field & 1) != 0; }
-  [[nodiscard]] constexpr unsigned exposed_before(int field) const { return bits & ((1U << field) - 1); }
-  [[nodiscard]] constexpr int first_slot() const { return static_cast<int>(bits >> (2 * site_fields + 1)); }
-  /// Whether its warp has sites in any of these fields.
+  [[nodiscard]] constexpr bool has(int duty) const { return (bits >> duty & 1) != 0; }
   [[nodiscard]] constexpr bool has_sites_in(unsigned fields) const {
-    return (bits & fields << site_fields) != 0;
+    return (bits & (fields << Duty::drive(0) | fields << Duty::tap(0))) != 0;
   }
-  [[nodiscard]] constexpr bool has_nodes() const { return (bits >> 2 * site_fields & 1) != 0; }
+  /// The items of its duties follow one another.
+  [[nodiscard]] constexpr int first_item() const { return static_cast<int>(bits >> Duty::count); }
+  [[nodiscard]] constexpr unsigned duties_before(int duty) const { return bits & ((1U << duty) - 1); }
 };
+
+/// Where a thread does one duty.
+struct alignas(16) RoomItem {
+  /// The place of its first cell, in the first sheet or among the exposed ones, as if it had all rows there.
+  int place = 0;
+  /// A bit for each of its rows that a sheet has.
+  unsigned rows = 0;
+  /// A bit for each cell whose value the signal replaces.
+  unsigned sets = 0;
+};
+
+/// A thread exposes the taken fields, and then the given ones.
+inline constexpr int exposed_fields = 4;
+/// An odd number of words for each thread keeps the lanes in different banks.
+constexpr int exposed_length(ThreadShape shape) { return (exposed_fields * shape.rows + 1) * shape.columns; }
 
 /// An array in an image.
 template <class T>
@@ -50,27 +72,19 @@ struct alignas(8) ImageArray {
 };
 
 struct alignas(8) RoomSite {
-  std::uint16_t place;
-  /// Whether the signal replaces the value.
-  bool sets;
-  /// In the table of signals, or of taps.
+  /// In the first sheet.
+  int place;
+  /// In the table of signals, or of taps. It is negative for a cell that only shares a row with driven ones.
   int column;
-};
-
-/// The sites of one warp that act after one pass, as indices into the image's list.
-struct alignas(16) WarpSites {
-  int first_drive = 0;
-  int end_drive = 0;
-  int first_tap = 0;
-  int end_tap = 0;
 };
 
 /// States of nodes that lie side by side, both in their field and in the room.
 struct alignas(16) StateRun {
   std::int64_t first_state;
   int place;
-  unsigned count : 31;
-  unsigned is_owned : 1;
+  std::uint16_t count;
+  /// The count if the tile owns them, and else 0.
+  std::uint16_t owned_count;
 };
 
 /// Where a branch finds what it takes at each side, and its states.
@@ -86,15 +100,14 @@ struct alignas(2 * sizeof(Real)) EdgeTerm {
   int place;
 };
 
-/// The start of an image. The tile's ThreadEntries lie just before it, and are not copied.
+/// The start of an image. The RoomItems follow it. The tile's ThreadEntries lie just before it, and are not
+/// copied.
 struct alignas(16) RoomHeader {
-  /// By warp, and by the first field that has sites after the pass.
-  WarpSites sites[block_warps][site_fields];
-  /// The drives, and then the taps.
-  ImageArray<RoomSite> site_list;
-  int drive_count;
-  /// The place where the signals begin, by [step of the round][drive].
-  int signals;
+  ImageArray<RoomSite> drives;
+  ImageArray<RoomSite> taps;
+  int sheet_length;
+  /// The place of the first branch's value.
+  int branch_values;
   ImageArray<StateRun> runs;
   /// Copies of the rule's branches, those with the most layers first, and of their layers.
   ImageArray<std::byte> branches;
@@ -105,8 +118,6 @@ struct alignas(16) RoomHeader {
   /// EdgeTerms, by [term][end of the edge][edge]. The count is that of the terms of one end, and shorter sums
   /// are padded with weights of 0.
   ImageArray<std::byte> terms;
-  /// The place of the first branch's value.
-  int branch_values;
 };
 
 }  // namespace stencilsim::cuda

@@ -12,9 +12,11 @@ struct alignas(16) RoomAddress {
   /// The original, if the room does not fit into shared memory.
   const std::byte* image;
   std::byte* values;
+  int first_step;
+  int sheet_length;
   /// The threads that work in it.
   int threads;
-  int first_step;
+  bool has_nodes;
 };
 
 template <class Rule>

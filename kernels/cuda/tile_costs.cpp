@@ -76,6 +76,15 @@ double TileCosts::bytes_per_cell(int variant) const {
   return rule_->work[variant].per_round(layers_) * rule_->value_bytes;
 }
 
+double TileCosts::time_to_move(const Tile& tile) const {
+  const VariantShape& shape = variants()[tile.variant];
+  const double bytes = static_cast<double>(shape.tile(tile.warps).cells()) * bytes_per_cell(tile.variant);
+  if (stage_bytes() > 0)
+    return timings.staged_tile + bytes * (tile.variant == 0 ? timings.staged_byte : timings.crowded_byte);
+  const int words = tile.warps * shape.thread.rows * rule_->work[tile.variant].per_round(layers_);
+  return timings.tile + words * timings.word + bytes * timings.byte;
+}
+
 double TileCosts::time_of(const Tile& tile) const {
   const VariantShape& shape = variants()[tile.variant];
   const VariantWork work = rule_->work[tile.variant];
@@ -85,10 +94,8 @@ double TileCosts::time_of(const Tile& tile) const {
   const double units = (work.step + layer_units) * (tile.variant == 0 ? 1 : timings.featured);
   const double slowness = rule_->value_bytes == 4 ? 1 : timings.float64 * gpu_.float64_slowness;
   const double issuing = std::max<double>(round_up<int>(tile.warps, 4), timings.least_warps);
-  const double byte =
-      stage_bytes() == 0 ? timings.byte : (tile.variant == 0 ? timings.staged_byte : timings.crowded_byte);
   return tiling_.depth * (timings.step + issuing * warp_cells * units * timings.work * slowness) +
-         timings.tile + tile.warps * warp_cells * bytes_per_cell(tile.variant) * byte;
+         time_to_move(tile);
 }
 
 double TileCosts::time_of_nodes(int branches, int states) const {

@@ -88,6 +88,7 @@ class TileCosts {
  private:
   [[nodiscard]] int fitting_warps(int variant) const;
   [[nodiscard]] double bytes_per_cell(int variant) const;
+  [[nodiscard]] double time_to_move(const Tile& tile) const;
 
   const RuleSpec* rule_;
   const KernelShape* kernel_;

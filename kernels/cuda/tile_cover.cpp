@@ -5,6 +5,8 @@
 #include <cmath>
 #include <set>
 
+#include "kernels/cuda/quickest_way.hpp"
+
 namespace stencilsim::cuda {
 namespace {
 
@@ -53,14 +55,15 @@ std::vector<Choice> choices_for(Features present, const TileCosts& costs) {
   return choices;
 }
 
-/// `across` is the direction from one band to the next, and `along` that within a band. Each is greedy.
+/// `across` is the direction from one band to the next, and `along` that within a band.
 class Cover {
  public:
-  Cover(const FeatureMap& features, const TileCosts& costs, Direction across, Direction along)
+  Cover(const FeatureMap& features, const TileCosts& costs, Direction across, Direction along, int breadth)
       : features_(features),
         costs_(costs),
         across_(across),
         along_(along),
+        breadth_(breadth),
         choices_(choices_for(features.anywhere(), costs)) {
     std::array<double, 1 << max_features> cell_times{};
     for (int i = 0; i < across_.blocks(); ++i) {
@@ -72,21 +75,25 @@ class Cover {
         line.least_time += cell_times[needed];
       }
     }
+    for (int at = across_.first; at < across_.end; ++at)
+      least_before_.push_back(least_before_.back() + lines_[across_.block_at(at)].least_time);
   }
 
   /// Returns false if it cannot.
   bool add_tiles(std::vector<Tile>& tiles) const {
-    for (int at = across_.first; at < across_.end;) {
-      Band best;
-      for (const int thickness : thicknesses(at)) {
-        Band one = band(at, thickness);
-        if (one.waste < best.waste) best = std::move(one);
+    const auto bands_at = [&](int at, const auto& offer) {
+      for (const int thickness : thicknesses(at)) offer({at, thickness, stacks_in({at, thickness}).time});
+    };
+    const Way bands = quickest_way(across_.first, across_.end, breadth_, bands_at,
+                                   [&](int at) { return least_before_[at - across_.first]; });
+    for (const Piece& piece : bands.pieces) {
+      const Band band{piece.start, piece.length};
+      for (const Piece& stack : stacks_in(band).pieces) {
+        for (int part = 0; part < count_across(band, choices_[stack.kind]); ++part)
+          tiles.push_back(tile_of(band, stack, part));
       }
-      if (best.tiles.empty()) return false;
-      tiles.insert(tiles.end(), best.tiles.begin(), best.tiles.end());
-      at += best.thickness;
     }
-    return true;
+    return !bands.pieces.empty();
   }
 
  private:
@@ -97,17 +104,8 @@ class Cover {
     double least_time = 0;
   };
   struct Band {
-    int thickness = 0;
-    /// Its time over its lines' least.
-    double waste = HUGE_VAL;
-    std::vector<Tile> tiles;
-  };
-  /// Tiles of one variant, side by side across a band.
-  struct Stack {
-    int variant = 0;
-    int count = 0;
-    int length = 0;
-    double time = 0;
+    int at;
+    int thickness;
   };
 
   [[nodiscard]] Features of_block(int line, int along) const {
@@ -153,61 +151,63 @@ class Cover {
     return most;
   }
 
-  [[nodiscard]] Tile tile_of(const Stack& stack, int part, int at, int thickness, int from) const {
-    const auto start = [&](int i) {
-      return std::min(thickness, ceil_div(thickness, across_.unit()) * i / stack.count * across_.unit());
-    };
-    return costs_.tile(region(at + start(part), start(part + 1) - start(part), from, stack.length),
-                       stack.variant);
+  [[nodiscard]] int count_across(Band band, const Choice& choice) const {
+    return ceil_div(band.thickness, across_.of(choice.largest));
   }
 
-  [[nodiscard]] Band band(int at, int thickness) const {
+  /// A stack is tiles of one choice, side by side across a band.
+  [[nodiscard]] Tile tile_of(Band band, const Piece& stack, int part) const {
+    const Choice& choice = choices_[stack.kind];
+    const auto start = [&](int i) {
+      const int units = ceil_div(band.thickness, across_.unit()) * i / count_across(band, choice);
+      return std::min(band.thickness, units * across_.unit());
+    };
+    return costs_.tile(
+        region(band.at + start(part), start(part + 1) - start(part), stack.start, stack.length),
+        choice.variant);
+  }
+
+  [[nodiscard]] Way stacks_in(Band band) const {
     std::vector<Features> needed(along_.blocks());
-    for (int line = at - across_.rim_before; line < at + thickness + across_.rim_after;
+    for (int line = band.at - across_.rim_before; line < band.at + band.thickness + across_.rim_after;
          line = across_.next_block(line)) {
       for (int j = 0, i = across_.block_at(line); j < along_.blocks(); ++j) needed[j] |= of_block(i, j);
     }
-    Band band{thickness, 0, {}};
-    for (int from = along_.first; from < along_.end;) {
-      Stack best;
-      for (const Choice& choice : choices_) {
-        Stack stack{choice.variant, ceil_div(thickness, across_.of(choice.largest)),
-                    longest(choice, needed, from)};
+    const auto stacks_at = [&](int from, const auto& offer) {
+      for (int kind = 0; kind < std::ssize(choices_); ++kind) {
+        Piece stack{from, longest(choices_[kind], needed, from), 0, kind};
         if (stack.length == 0) continue;
-        stack.time = stack.count * costs_.time_of(tile_of(stack, stack.count - 1, at, thickness, from));
-        if (best.length == 0 || stack.time * best.length < best.time * stack.length) best = stack;
+        const int count = count_across(band, choices_[kind]);
+        stack.time = count * costs_.time_of(tile_of(band, stack, count - 1));
+        offer(stack);
       }
-      if (best.length == 0) return {};
-      for (int part = 0; part < best.count; ++part)
-        band.tiles.push_back(tile_of(best, part, at, thickness, from));
-      band.waste += best.time;
-      from += best.length;
-    }
-    double least = 0;
-    for (int line = at; line < at + thickness; ++line) least += lines_[across_.block_at(line)].least_time;
-    band.waste /= least;
-    return band;
+    };
+    return quickest_way(along_.first, along_.end, breadth_, stacks_at,
+                        [&](int at) { return at - along_.first; });
   }
 
   const FeatureMap& features_;
   const TileCosts& costs_;
   Direction across_;
   Direction along_;
+  int breadth_;
   std::vector<Choice> choices_;
   std::vector<Line> lines_;
+  /// The least times, summed up to each cell across the bands.
+  std::vector<double> least_before_{0};
 };
 
 }  // namespace
 
 std::vector<Tile> cover_with_tiles(const FeatureMap& features, std::span<const Rows> rows,
-                                   const TileCosts& costs, int axis) {
+                                   const TileCosts& costs, int axis, int breadth) {
   const auto [width, height] = features.extent();
   const Margin rim = costs.rim();
   std::vector<Tile> tiles;
   for (const Rows range : rows) {
     const std::array directions{Direction{true, width, 0, width, rim.west, rim.east},
                                 Direction{false, height, range.first, range.end(), rim.south, rim.north}};
-    if (!Cover(features, costs, directions[axis], directions[1 - axis]).add_tiles(tiles)) return {};
+    if (!Cover(features, costs, directions[axis], directions[1 - axis], breadth).add_tiles(tiles)) return {};
   }
   return tiles;
 }

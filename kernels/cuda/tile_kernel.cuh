@@ -11,13 +11,17 @@ struct ArraysOf {
   FieldArrays fields[field_count<Rule>];
 };
 
-template <class Rule, int Variants, int V = 0>
+/// Runs the tile, whose variant is among those from `First` to before `End`.
+template <class Rule, int First, int End>
 __device__ __forceinline__ void run_variant(int variant, const Launch<Rule>& launch, const TileTable& table,
                                             TileQueue& queue) {
-  if constexpr (V + 1 < Variants) {
-    if (variant != V) return run_variant<Rule, Variants, V + 1>(variant, launch, table, queue);
+  if constexpr (First + 1 == End) {
+    RegisterTile<Rule, First>(launch, table, queue).run();
+  } else if (constexpr int middle = First == 0 ? 1 : (First + End) / 2; variant < middle) {
+    run_variant<Rule, First, middle>(variant, launch, table, queue);
+  } else {
+    run_variant<Rule, middle, End>(variant, launch, table, queue);
   }
-  RegisterTile<Rule, V>(launch, table, queue).run();
 }
 
 /// Refills the margins that a tile is about to load. Tiles that share a cell write the same value to it.
@@ -70,11 +74,10 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
       queue.finish_loading();
       continue;
     }
-    run_variant<Rule, Variants>(queue.work().tile.variant, launch, table, queue);
-    if constexpr (HasNodes<Rule>) {
-      if (queue.work().tile.image_length > 0)
-        Room<Rule>().store(launch.template out<node_field<Rule>>(queue.work().round));
-    }
+    run_variant<Rule, 0, Variants>(static_cast<int>(uniform(queue.work().tile.variant)), launch, table,
+                                   queue);
+    if (may_have_room<Rule> && queue.work().tile.image_length > 0) [[unlikely]]
+      Room<Rule>().store(launch, queue.work().round);
   }
 }
 

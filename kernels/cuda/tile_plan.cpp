@@ -11,6 +11,10 @@
 namespace stencilsim::cuda {
 namespace {
 
+/// The best few covers of a greedy search are made again by a broader one, if a few tiles can matter.
+constexpr int refined_covers = 4;
+constexpr int refined_breadth = 8;
+
 double time_of_nodes(const TileCosts& tile_costs, const Tile& tile, const NodeList& nodes) {
   if (!tile_costs.variants()[tile.variant].has_nodes) return 0;
   int branches = 0;
@@ -66,6 +70,26 @@ std::vector<Tiling> tilings_to_try(const RuleSpec& rule, const PlanRequest& requ
   return tilings;
 }
 
+/// The best plan so far with one depth, one number of warps, and bands along one axis.
+struct Candidate {
+  Tiling tiling;
+  int axis;
+  /// Any plan before none, then the nearest to what is wanted, and then the fastest.
+  std::tuple<bool, bool, int, bool, double> rank{true, false, 0, false, 0};
+  std::optional<TilePlan> plan = {};
+
+  void consider(TilePlan other, const NodeList& nodes, Tiling wanted) {
+    const Tiling found = other.costs.tiling();
+    const decltype(rank) its_rank(false, wanted.warps > 0 && found.warps != wanted.warps,
+                                  wanted.depth > 0 ? wanted.depth - found.depth : 0,
+                                  wanted.rounds != Tiling::Rounds::any && found.rounds != wanted.rounds,
+                                  time_per_step(other, nodes));
+    if (its_rank >= rank) return;
+    rank = its_rank;
+    plan = std::move(other);
+  }
+};
+
 bool overlap(Region a, Region b, Extent extent) {
   const auto along = [](int first, int length, int other, int other_length, int period) {
     const int offset = wrapped(other - first, period);
@@ -85,38 +109,31 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   std::int64_t cells = 0;
   for (const Rows range : rows) cells += Extent{features.extent().width, range.count}.cells();
   const bool fills_gpu = cells > 2 * kernel[0].tile(block_warps).cells() * gpu.multiprocessors;
-  const std::vector<Tiling> tilings = tilings_to_try(rule, request, fills_gpu);
+  std::vector<Candidate> candidates;
+  for (const Tiling tiling : tilings_to_try(rule, request, fills_gpu))
+    candidates.insert(candidates.end(), {{tiling, 0}, {tiling, 1}});
 
-  struct Candidate {
-    /// The nearest to what is wanted, and then the fastest.
-    std::tuple<bool, int, bool, double> rank;
-    TilePlan plan;
+  const auto search = [&](std::ptrdiff_t count, int breadth) {
+    parallel_for(request.threads, static_cast<int>(std::min(count, std::ssize(candidates))), [&](int i) {
+      Tiling tiling = candidates[i].tiling;
+      const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, request.layers, tiling); };
+      const std::vector<Tile> tiles =
+          cover_with_tiles(features, rows, costs_of(), candidates[i].axis, breadth);
+      const bool may_chain =
+          request.rows.empty() && request.max_steps > tiling.depth && std::ssize(tiles) <= max_chained_tiles;
+      for (const Tiling::Rounds rounds : {apart, chained}) {
+        if (tiles.empty() || (rounds == chained && !may_chain)) continue;
+        tiling.rounds = rounds;
+        candidates[i].consider({costs_of(), tiles}, features.nodes(), request.wanted);
+      }
+    });
+    std::ranges::stable_sort(candidates, {}, &Candidate::rank);
+    if (!candidates[0].plan)
+      throw std::invalid_argument("no tile fits this rule's reach and the grid's features");
+    return *candidates[0].plan;
   };
-  const Tiling wanted = request.wanted;
-  std::vector<std::optional<Candidate>> candidates(2 * tilings.size());
-  parallel_for(request.threads, static_cast<int>(candidates.size()), [&](int i) {
-    Tiling tiling = tilings[i / 2];
-    const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, request.layers, tiling); };
-    const std::vector<Tile> tiles = cover_with_tiles(features, rows, costs_of(), i % 2);
-    const bool may_chain =
-        request.rows.empty() && request.max_steps > tiling.depth && std::ssize(tiles) <= max_chained_tiles;
-    for (const Tiling::Rounds rounds : {apart, chained}) {
-      if (tiles.empty() || (rounds == chained && !may_chain)) continue;
-      tiling.rounds = rounds;
-      TilePlan plan{costs_of(), tiles};
-      const std::tuple rank(wanted.warps > 0 && tiling.warps != wanted.warps,
-                            wanted.depth > 0 ? wanted.depth - tiling.depth : 0,
-                            wanted.rounds != any && rounds != wanted.rounds,
-                            time_per_step(plan, features.nodes()));
-      if (!candidates[i] || rank < candidates[i]->rank) candidates[i] = Candidate{rank, std::move(plan)};
-    }
-  });
-  std::optional<Candidate> best;
-  for (std::optional<Candidate>& one : candidates) {
-    if (one && (!best || one->rank < best->rank)) best = std::move(one);
-  }
-  if (!best) throw std::invalid_argument("no tile fits this rule's reach and the grid's features");
-  return std::move(best->plan);
+  TilePlan greedy = search(std::ssize(candidates), 1);
+  return std::ssize(greedy.tiles) > max_chained_tiles ? greedy : search(refined_covers, refined_breadth);
 }
 
 void order_tiles(TilePlan& plan, Extent extent) {
@@ -153,6 +170,15 @@ void stage_tiles(TilePlan& plan, Extent extent, const std::function<bool(int til
   // The stage takes the place of the first-level cache, through which the other tiles are loaded.
   if (4 * std::ssize(chosen) < count) return;
   for (Tile* tile : chosen) tile->is_staged = true;
+}
+
+void share_banks(TilePlan& plan, int blocks) {
+  for (std::size_t i = 0; i + blocks < plan.tiles.size(); ++i) {
+    Tile& tile = plan.tiles[i];
+    const Tile& next = plan.tiles[i + blocks];
+    if (next.variant == tile.variant && !next.is_staged && tile.image_length == 0 && next.image_length == 0)
+      tile.keeps_stage = false;
+  }
 }
 
 Neighbours find_neighbours(const TilePlan& plan, Extent extent,

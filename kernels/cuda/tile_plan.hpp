@@ -35,6 +35,10 @@ void order_tiles(TilePlan& plan, Extent extent);
 /// Chooses the tiles that come through the stage, among those for which `may_come_early` holds.
 void stage_tiles(TilePlan& plan, Extent extent, const std::function<bool(int tile)>& may_come_early);
 
+/// Spares tiles the barrier at their end, where the block's next tile lays its bank out alike. Each of the
+/// blocks takes every n-th tile.
+void share_banks(TilePlan& plan, int blocks);
+
 /// For each chained tile, those that must have finished a round before it begins the next.
 struct Neighbours {
   /// A multiple of a warp's lanes. Each list is padded with the tile itself.

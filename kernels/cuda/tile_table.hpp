@@ -16,7 +16,7 @@ struct alignas(16) Tile {
   std::uint8_t warps = 0;
   /// Whether the tile comes through the stage in shared memory.
   bool is_staged = false;
-  /// Whether it has a bank or a room where the stage would be, so that the next tile cannot come meanwhile.
+  /// Whether it has a bank or a room where the next tile will have something else, which then has to wait.
   bool keeps_stage = false;
   /// The distance of its room from the stage in bytes; negative if that does not fit into shared memory.
   int room_at = 0;

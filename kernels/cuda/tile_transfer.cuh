@@ -67,12 +67,19 @@ class TileTransfer {
       for (int k = 0; k < columns; ++k) watch = fused(watched(r, k), Real{0}, watch);
     });
     const Blocks blocks = find_blocks();
-    for_owned_rows(
-        [&](int r) { for_constants<first_layered<Rule>>([&]<int F>() { store_word<F>(r, 0, blocks); }); });
-    Cells::for_layers(series_.layers, [&](int layer) {
-      for_owned_rows([&](int r) {
-        for_constants<field_count<Rule>, first_layered<Rule>>(
-            [&]<int F>() { store_word<F>(r, layer, blocks); });
+    for_owned_rows([&](int r) {
+      const int y = y_ + r;
+      const int half = (y ^ blocks.first_y) < block_side ? 0 : 1;
+      const auto store_fields = [&]<int First, int End>(int layer) {
+        for_constants<End, First>([&]<int F>() {
+          constexpr int layout = layout_index(Field<F>::feature);
+          if constexpr (Field<F>::stored)
+            store_word<F>(r, layer, half == 0 ? blocks.numbers[layout][0] : blocks.numbers[layout][1]);
+        });
+      };
+      store_fields.template operator()<0, first_layered<Rule>>(0);
+      Cells::for_layers(series_.layers, [&](int layer) {
+        store_fields.template operator()<first_layered<Rule>, field_count<Rule>>(layer);
       });
     });
     if (watch != 0) [[unlikely]]
@@ -115,26 +122,32 @@ class TileTransfer {
   /// A `Part` is a word, or its value number k. Dense fields are those that cover the grid.
   template <class Part, bool Dense, bool Sparse>
   __device__ __forceinline__ void load_rows(int x, int k) {
+    [[maybe_unused]] std::int64_t in_layer[rows];
     for_wrapped_rows([&](int r, int y) {
       for_constants<first_layered<Rule>>([&]<int F>() {
-        if constexpr (Field<F>::feature == 0 ? Dense : Sparse) load_part<F, Part>(x, y, r, k, 0);
+        if constexpr (Field<F>::loaded && (Field<F>::feature == 0 ? Dense : Sparse))
+          load_part<F, Part>(launch_.template in<F>(round_) + launch_.template index<F>(x, y), r, k, 0);
       });
+      if constexpr (Sparse && Cells::has_layers)
+        in_layer[r] = launch_.template index<first_layered<Rule>>(x, y);
     });
     if constexpr (Sparse) {
-      Cells::for_layers(series_.layers, [&](int layer) {
-        for_wrapped_rows([&](int r, int y) {
+      // Held layers that the grid lacks come from the absent block, which spares a branch between the layers.
+      Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : series_.layers, [&](int layer) {
+        const bool is_there = layer < series_.layers;
+        STENCILSIM_UNROLL
+        for (int r = 0; r < rows; ++r) {
+          const std::int64_t index = is_there ? in_layer[r] + layer * series_.layer_size : 0;
           for_constants<field_count<Rule>, first_layered<Rule>>(
-              [&]<int F>() { load_part<F, Part>(x, y, r, k, layer); });
-        });
+              [&]<int F>() { load_part<F, Part>(launch_.template in<F>(round_) + index, r, k, layer); });
+        }
       });
     }
   }
 
   template <int F, class Part>
-  __device__ __forceinline__ void load_part(int x, int y, int r, [[maybe_unused]] int k, int layer) {
+  __device__ __forceinline__ void load_part(const Real* from, int r, [[maybe_unused]] int k, int layer) {
     if constexpr (Field<F>::loaded) {
-      const Real* const from =
-          launch_.template in<F>(round_) + layer * series_.layer_size + launch_.template index<F>(x, y);
       if constexpr (is_banked<Rule, V, F>) {
         copy_later<sizeof(Part)>(cells_.template banked<F>(r, layer).values + k, from,
                                  cells_.is_bank_shared());
@@ -202,23 +215,19 @@ class TileTransfer {
     return blocks;
   }
 
+  /// `block` counts only for a feature's field.
   template <int F>
-  __device__ __forceinline__ void store_word(int r, int layer, const Blocks& blocks) const {
-    if constexpr (Field<F>::stored) {
-      const int y = y_ + r;
-      constexpr int layout = layout_index(Field<F>::feature);
-      const int block =
-          (y ^ blocks.first_y) < block_side ? blocks.numbers[layout][0] : blocks.numbers[layout][1];
-      const std::int64_t index =
-          layout == 0 ? series_.layouts[0].in_rows(x_, y) : Layout::in_block(block, x_, y);
-      // Absent cells share block 0.
-      if (layout != 0 && block == 0) return;
-      Real* const to = launch_.template out<F>(round_) + layer * series_.layer_size + index;
-      if constexpr (is_banked<Rule, V, F>) {
-        store_past_cache(to, cells_.template banked<F>(r, layer));
-      } else {
-        store_past_cache(to, cells_.template held<F>(r, layer));
-      }
+  __device__ __forceinline__ void store_word(int r, int layer, int block) const {
+    constexpr bool is_dense = Field<F>::feature == 0;
+    // Absent cells share block 0.
+    if (!is_dense && block == 0) return;
+    Real* const to = launch_.template out<F>(round_) +
+                     (is_dense ? series_.layouts[0].in_rows(x_, y_ + r)
+                               : Layout::in_block(block, x_, y_ + r) + layer * series_.layer_size);
+    if constexpr (is_banked<Rule, V, F>) {
+      store_past_cache(to, cells_.template banked<F>(r, layer));
+    } else {
+      store_past_cache(to, cells_.template held<F>(r, layer));
     }
   }
 

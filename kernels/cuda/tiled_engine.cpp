@@ -146,6 +146,7 @@ void TiledEngine::furnish(TilePlan& plan, const EngineSetup& setup) {
 void TiledEngine::stage(TilePlan& plan, const MarginPlan& margins) {
   stage_tiles(plan, grid().stored_extent(),
               [&](int tile) { return margins.sources.empty() || margins.sources[tile].empty(); });
+  share_banks(plan, count_blocks(1));
   if (std::ranges::none_of(plan.tiles, &Tile::is_staged)) return;
   for (int f = 0; f < std::ssize(rule().fields); ++f) {
     if (rule().fields[f].used_with(0) && rule().fields[f].loaded()) dense_sources_.push_back(f);

@@ -42,12 +42,15 @@ inline constexpr struct {
   /// Four warps issue at once. Too few wait for their own results, as if there were this many.
   double least_warps = 10;
   /// A step of a tile's nodes: for its barriers, each branch and each state.
-  double nodes = 0.7;
-  double branch = 1200e-6;
-  double node_state = 170e-6;
-  /// Moving a tile in and out: for the first value, and for each byte.
-  double tile = 1.4;
-  double byte = 12.5e-6;
+  double nodes = 1.2;
+  double branch = 600e-6;
+  double node_state = 80e-6;
+  /// Moving a tile in and out: for the first value, for each word of a warp, and for each byte.
+  double tile = 3.2;
+  double word = 1.3e-3;
+  double byte = 3e-6;
+  /// The first and the last of those, if tiles come through the stage.
+  double staged_tile = 1.4;
   double staged_byte = 5e-6;
   /// For a tile that is not staged while others are, and that finds the cache taken and memory busy.
   double crowded_byte = 30e-6;

@@ -60,11 +60,7 @@ RoomHeader header_of(const Tile& tile, const RoomPlan& rooms) {
 RoomFacts facts_for(int branches) {
   const std::vector table(branches, rules::Branch<float>{{{1, 1, 1, 1}, 0, 0, 0}, 1, 0});
   const std::span bytes = std::as_bytes(std::span(table));
-  return {{0, 1, 1, 3, 3},
-          Rule::Nodes::taken,
-          Rule::Nodes::given,
-          {sizeof table[0], {bytes.begin(), bytes.end()}},
-          {16}};
+  return {{sizeof table[0], {bytes.begin(), bytes.end()}}, {16}};
 }
 
 TEST(GpuTilePlan, OwnsEachCellOnceWithAVariantThatCoversItsRim) {
@@ -137,8 +133,11 @@ TEST(GpuTilePlan, DrivesEveryImageOfASiteAndRecordsOne) {
   const RoomPlan rooms = plan_rooms(plan, facts_for(0), sites, features.nodes(), 1);
   const RoomHeader header = header_of(plan.tiles.at(0), rooms);
   // The tile computes the cells from −8 to 13.
-  EXPECT_EQ(header.drive_count, 3 * 3);
-  EXPECT_EQ(header.site_list.count, 3 * 3 + 1);
+  const auto* const image = &rooms.images.at(std::size_t{image_unit} * plan.tiles[0].image);
+  std::vector<RoomSite> drives(header.drives.count);
+  std::memcpy(drives.data(), image + header.drives.offset, std::span(drives).size_bytes());
+  EXPECT_EQ(std::ranges::count(drives, 7, &RoomSite::column), 3 * 3);
+  EXPECT_EQ(header.taps.count, 1);
 }
 
 TEST(GpuTilePlan, GivesNeighbouringNodesOneSumForTheirEdge) {
