@@ -49,7 +49,7 @@ ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {
     return ExitStatus::finished;
   }
   // By default only 8 runs could be on a GPU at once. A single run does without the driver's extra queues.
-  if (!options.index) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  if (!options.index) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "16", 0);
   // Every rank reports the failures of its own runs.
   Console console(options.quiet || !options.team->leads());
   if (options.index && options.team->size() > 1)

@@ -122,7 +122,6 @@ Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, opt
   probe_code();
   shared_bytes_per_block_ = shared_bytes_allowed(properties_);
   stream_ = make_stream();
-  copy_stream_ = make_stream();
   facts_ = {.multiprocessors = std::max(1, properties_.multiProcessorCount / options.sharers),
             .float64_slowness = attribute_of(index, cudaDevAttrSingleToDoublePrecisionPerfRatio),
             .cache_bytes = properties_.l2CacheSize / options.sharers};
@@ -244,6 +243,8 @@ void Gpu::begin_range(const char* name) { nvtxRangePushA(name); }
 void Gpu::end_range() { nvtxRangePop(); }
 
 std::unique_ptr<Transfer> Gpu::make_transfer(std::size_t bytes) {
+  // Each stream takes one of the driver's few queues, which the runs of a sweep need for themselves.
+  if (!copy_stream_) copy_stream_ = make_stream();
   return std::make_unique<PinnedTransfer>(*this, copy_stream_.get(), bytes);
 }
 
