@@ -21,13 +21,16 @@ std::vector<bench::Workload> chosen_workloads(const BenchOptions& options) {
       throw InputError({}, fmt::format("--cases cannot have {}{}", in_quotes(name), suggestion(name, names)));
   }
   std::erase_if(chosen, [&](const bench::Workload& workload) {
-    return (!options.cases.empty() && std::ranges::count(options.cases, workload.name) == 0) ||
+    const bool is_usual = workload.only_side == 0 || options.sides.empty();
+    return (options.cases.empty() ? !is_usual : std::ranges::count(options.cases, workload.name) == 0) ||
            (!options.precision.empty() && options.precision != workload.precision_name());
   });
   return chosen;
 }
 
-std::vector<int> chosen_sides(const BenchOptions& options, const Device& device) {
+std::vector<int> chosen_sides(const BenchOptions& options, const bench::Workload& workload,
+                              const Device& device) {
+  if (workload.only_side > 0) return {workload.only_side};
   if (!options.sides.empty()) return options.sides;
   if (device.kind() == DeviceKind::cuda) return {256, 512, 1024, 2048, 4096, 8192};
   return {256, 1024, 2048};
@@ -43,7 +46,7 @@ void tune_all(const BenchOptions& options, const std::vector<bench::Workload>& w
   };
   for (const bench::Workload& workload : workloads) {
     for (const int side :
-         workload.rule.empty() ? std::vector<int>{} : chosen_sides(options, *open_with({}))) {
+         workload.rule.empty() ? std::vector<int>{} : chosen_sides(options, workload, *open_with({}))) {
       const std::string title =
           fmt::format("{} in {} on {} x {}", workload.name, workload.precision_name(), side, side);
       const auto tell = [&](const bench::Trial& trial) {
@@ -76,7 +79,7 @@ ExitStatus bench_command(const BenchOptions& options) {
   bench::SpeedTable table(*device, {});
   if (!options.json) print_answer(table.heading());
   for (const bench::Workload& workload : workloads) {
-    for (const int side : chosen_sides(options, *device)) {
+    for (const int side : chosen_sides(options, workload, *device)) {
       const std::optional<bench::SpeedRow> row = table.add(workload, side);
       if (!row) console.note(fmt::format("{} on {} x {} does not fit", workload.name, side, side));
       if (row && !options.json) print_answer(row->to_text());

@@ -2,14 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "solver/bench/everyday_cases.hpp"
 #include "solver/models.hpp"
 
 namespace stencilsim::bench {
 namespace {
 
-const std::string common = "params: {n: 1024}\ngrid: {cells: n, spacing: 1}\nsnapshots: none\n";
+const std::string common = "params: {n: 1024}\nsnapshots: none\n";
+const std::string unit_grid = "grid: {cells: n, spacing: 1}\n";
 
-const std::string waves = common + "model: fdtd\nunits: normalized\ntime: {steps: 1e9}\n";
+const std::string endless_waves = common + "model: fdtd\ntime: {steps: 1e9}\n";
+const std::string waves = endless_waves + unit_grid + "units: normalized\n";
 
 const std::string rods = waves + R"(
 materials: {rod: {epsilon: 4}}
@@ -31,7 +34,8 @@ sources: [{type: plane-wave, min: [24, 24], max: [n - 24, n - 24], waveform: {ty
 monitors: [{type: scattering, frequencies: {from: 0.01, to: 0.03, count: 100}}]
 )";
 
-const std::string mixture = common + "model: cahn-hilliard\nkappa: 1\ninitial: {value: 0, noise: 0.1}\n";
+const std::string mixture =
+    common + unit_grid + "model: cahn-hilliard\nkappa: 1\ninitial: {value: 0, noise: 0.1}\n";
 
 template <class Real>
 void add_in(Precision precision, std::vector<Workload>& all) {
@@ -64,6 +68,10 @@ Case Workload::at(int side, Device& device) const {
 std::vector<Workload> workloads() {
   std::vector<Workload> all;
   add_in<float>(Precision::float32, all);
+  for (const auto& [name, side, yaml] : everyday_cases) {
+    all.push_back(
+        {name, Precision::float32, endless_waves + yaml, "", 1, 7, two_pass_waves<float>, {}, side});
+  }
   add_in<double>(Precision::float64, all);
   return all;
 }

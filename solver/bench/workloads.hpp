@@ -23,6 +23,8 @@ struct Workload {
   Work (*two_pass)(Device&, int);
   /// A stencil of the library, which is timed in place of a case.
   std::optional<StencilWork> stencil = {};
+  /// If positive, the one side that the case is made for.
+  int only_side = 0;
 
   [[nodiscard]] const char* precision_name() const {
     return precision == Precision::float32 ? "float32" : "float64";

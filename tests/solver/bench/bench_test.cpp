@@ -19,7 +19,13 @@ TEST_P(Bench, HasARowForEachCaseAndNoneForAGridThatDoesNotFit) {
   const auto device = open();
   SpeedTable table(*device, hasty);
   for (const Workload& workload : workloads()) {
-    const SpeedRow row = table.add(workload, 128).value_or(SpeedRow{});
+    if (workload.only_side > 1024) {
+      // These are too large to step in a test.
+      EXPECT_EQ(workload.at(workload.only_side, *device).problem->output_spec().mesh.extent().width,
+                workload.only_side);
+      continue;
+    }
+    const SpeedRow row = table.add(workload, std::max(128, workload.only_side)).value_or(SpeedRow{});
     EXPECT_EQ(row.workload, workload.name);
     EXPECT_TRUE(std::isnormal(row.rate) && std::isnormal(row.copy_limit)) << row.to_text();
     EXPECT_EQ(std::isnormal(row.two_pass.value_or(0)), !workload.stencil) << row.to_text();
