@@ -19,6 +19,8 @@ namespace {
 
 /// The widest table of a chunk holds at most this many values, unless one launch needs more.
 constexpr std::size_t table_values = 1 << 23;
+/// The host writes the signals anew for each chunk, so they should stay in its cache.
+constexpr std::size_t signal_values = 1 << 19;
 constexpr std::size_t table_steps = 1 << 13;
 
 /// The tables of one axis, at its nodes or its midpoints.
@@ -156,9 +158,10 @@ class FieldsOf final : public Fields {
         tap_count_(static_cast<int>(setup.recording.taps().size())),
         drive_mixer_(device, drives.sums),
         trace_mixer_(device, setup.recording.traces()),
-        max_steps_(std::clamp<std::size_t>(
-            table_values / std::max({4 * signal_count_, drive_mixer_.size(), tap_count_, 1}),
-            engine_->depth(), table_steps)),
+        max_steps_(
+            std::clamp<std::size_t>(std::min(signal_values / std::max(signal_count_, 1),
+                                             table_values / std::max({drive_mixer_.size(), tap_count_, 1})),
+                                    engine_->depth(), table_steps)),
         signals_(device, max_steps_ * signal_count_),
         drives_(device, max_steps_ * drive_mixer_.size()),
         taps_(device, max_steps_ * tap_count_),

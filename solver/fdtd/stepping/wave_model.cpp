@@ -28,16 +28,19 @@ bool WaveModel::advance_toward(double stop, int effort) {
   const std::int64_t look_step = next_look();
   const std::int64_t left = std::min(target, look_step) - step_;
   const int depth = fields_->depth();
-  const int chunk = std::min(round_up(effort, depth), fields_->max_steps() / depth * depth);
+  const int longest = fields_->max_steps() / depth * depth;
+  const int chunk = std::min(round_up(effort, depth), longest);
   const auto steps = static_cast<int>(std::min<std::int64_t>(left, chunk));
 
   if (loaded_steps_ < steps) load_signals(step_, steps);
   fields_->start(step_ + 1, steps, steps == left);
-  // The next signals are tabulated while a GPU works. The next chunk is most likely as long as this one.
+  // The next signals are tabulated while a GPU works. Stops tend to be evenly spaced, and the effort to
+  // double.
+  const int expected = step_ + steps == target ? steps : std::min(2 * chunk, longest);
   const std::int64_t used = std::int64_t{steps} * setup_.signal_count();
   growth_.add_signals(std::span(signals_).first(used));
   signals_.erase(signals_.begin(), signals_.begin() + used);
-  load_signals(step_ + steps, std::min<std::int64_t>(steps, clock.steps - step_ - steps));
+  load_signals(step_ + steps, std::min<std::int64_t>(expected, clock.steps - step_ - steps));
 
   const auto row = std::ssize(setup_.recording.traces());
   traces_.erase(traces_.begin(), traces_.end() - row);
