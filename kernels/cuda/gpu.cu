@@ -46,6 +46,14 @@ int attribute_of(int gpu, cudaDeviceAttr which) {
   return value;
 }
 
+/// The pool would otherwise unmap all that is free at every wait, which holds up the small runs of a sweep.
+void keep_some_released_memory(int gpu) {
+  std::uint64_t bytes = 64 << 20;
+  cudaMemPool_t pool = nullptr;
+  check(cudaDeviceGetDefaultMemPool(&pool, gpu), "finding the GPU's pool of memory");
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &bytes), "setting up that pool");
+}
+
 /// STENCILSIM_LEAST_SHARED_MEMORY lets the tests play a card with less shared memory.
 int shared_bytes_allowed(const cudaDeviceProp& gpu) {
   const auto own = static_cast<int>(gpu.sharedMemPerBlockOptin);
@@ -126,6 +134,7 @@ Gpu::Gpu(int index, const DeviceOptions& options) : Device(DeviceKind::cuda, opt
             .float64_slowness = attribute_of(index, cudaDevAttrSingleToDoublePrecisionPerfRatio),
             .cache_bytes = properties_.l2CacheSize / options.sharers};
   has_pool_ = attribute_of(index, cudaDevAttrMemoryPoolsSupported) != 0;
+  if (has_pool_) keep_some_released_memory(index);
   caught_up_ = make_event();
   mailbox_ = make_pinned(mailbox_bytes);
 }
