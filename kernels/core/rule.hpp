@@ -81,12 +81,14 @@ struct Writes {
 };
 
 /// One sweep over the grid. It may use every field of its own cell, and the listed ones of others. A pass
-/// that states `only_with`, a feature, does nothing without that feature and depends on no other.
+/// that states `only_with`, a feature, does nothing without that feature and depends on no other. One that
+/// depends on only some features may say so in `depends_on`, and is then compiled less often.
 template <class Written, class... Reads>
 struct Pass {
   static_assert(!(Written::template has<Reads::field> || ...),
                 "a pass must not write a field that it reads from neighbours");
 
+  static constexpr auto depends_on = static_cast<Features>(~0U);
   static constexpr int read_count = sizeof...(Reads);
   template <int I>
   using Read = std::tuple_element_t<I, std::tuple<Reads...>>;
@@ -172,7 +174,7 @@ concept Prepares = requires { typename Rule::Prepare; };
 template <class Pass, Features With>
 struct PassWith {
   static constexpr bool runs = true;
-  static constexpr Features features = With;
+  static constexpr Features features = With & Pass::depends_on;
 };
 template <class Pass, Features With>
   requires requires { Pass::only_with; }

@@ -4,8 +4,6 @@
 // baseline instructions.
 #pragma once
 
-#include <array>
-
 #include "kernels/cpu/row_ring.hpp"
 
 namespace stencilsim::cpu {
@@ -19,65 +17,81 @@ class RowLoops {
 
   /// `y`, `begin` and `end` count in the tile, and `first` is the same cell as the rule sees it.
   STENCILSIM_INLINE RowLoops(const Rule& rule, const Ring& ring, int y, int begin, int end, Where first)
-      // Saying that the count is whole lines spares the loops a scalar tail.
-      : rule_(rule), count_((end - begin) & -Ring::line), first_(first) {
-    for (int i = 0; i < std::ssize(rows_); ++i) rows_[i] = ring.row(y - Pass::reach.south + i) + begin;
+      // Saying that the count is whole lines spares the formulas' loops a scalar tail.
+      : rule_(rule), count_((end - begin) & -Ring::line), first_{{}, first} {
+    for_constants<row_count>([&]<int I>() { first_.rows[I] = ring.row(y - Pass::reach.south + I) + begin; });
   }
 
   template <Features With>
   STENCILSIM_INLINE void run(int layer) const {
+    const Rule rule = rule_;
     if constexpr (CallsFormulas<Pass>) {
+      const Cursor start = first_;
       const auto inputs_at = [&](int i) {
-        Cell<Rule, Pass, With> cell{where(0, i, layer), {}, {}, {}, {}};
-        read_cell(rule_, place(0, i, layer), cell);
-        return rule_.formula_inputs(cell);
+        Cell<Rule, Pass, With> cell{start.where(0, i, layer), {}, {}, {}, {}};
+        read_cell(rule, Place<0>{start, i, layer}, cell);
+        return rule.formula_inputs(cell);
       };
-      rule_.formulas.over_cells(count_, inputs_at, [&](int i, const auto& outputs) {
-        update_cell<Pass, With>(rule_, place(0, i, layer), where(0, i, layer), outputs);
+      rule.formulas.over_cells(count_, inputs_at, [&](int i, const auto& outputs) {
+        update_cell<Pass, With>(rule, Place<0>{start, i, layer}, start.where(0, i, layer), outputs);
       });
     } else {
-      STENCILSIM_INDEPENDENT_ITERATIONS
-      for (int i = 0; i < count_; ++i) update_rows<With>(i, layer);
+      for_cells([&](const Cursor& line, int i) { update_rows<With>(rule, line, i, layer); });
     }
   }
 
   /// Runs a Keyed pass on the cells that have this tag, and leaves the others as they are.
   template <Features With>
   STENCILSIM_INLINE void run_where(Tag<Real> tag, int layer) const {
-    const auto entry = rule_.layer_table[tag + layer];
-    STENCILSIM_INDEPENDENT_ITERATIONS
-    for (int i = 0; i < count_; ++i) {
-      const Place here = place(0, i, layer);
+    const Rule rule = rule_;
+    const auto entry = rule.layer_table[tag + layer];
+    for_cells([&](const Cursor& line, int i) {
+      const Place<0> here{line, i, layer};
       // A choice would become a branch around the stores.
       const Tag<Real> mask = -Tag<Real>{tag_in(here.template get<Pass::key, 0, 0>()) == tag};
-      auto cell = updated_cell<Pass, With>(rule_, here, where(0, i, layer), entry);
+      auto cell = updated_cell<Pass, With>(rule, here, line.where(0, i, layer), entry);
       for_constants<field_count<Rule>>([&]<int F>() {
         if constexpr (Pass::template writes<F>)
           cell[F] = carrying<Real>((tag_in(cell[F]) & mask) | (tag_in(here.template get<F, 0, 0>()) & ~mask));
       });
       write_cell(here, cell);
-    }
+    });
   }
 
   /// Like run_where(), if all cells have the tag.
   template <Features With>
   STENCILSIM_INLINE void run_with(Tag<Real> tag, int layer) const {
-    const auto entry = rule_.layer_table[tag + layer];
-    STENCILSIM_INDEPENDENT_ITERATIONS
-    for (int i = 0; i < count_; ++i)
-      update_cell<Pass, With>(rule_, place(0, i, layer), where(0, i, layer), entry);
+    const Rule rule = rule_;
+    const auto entry = rule.layer_table[tag + layer];
+    for_cells([&](const Cursor& line, int i) {
+      update_cell<Pass, With>(rule, Place<0>{line, i, layer}, line.where(0, i, layer), entry);
+    });
   }
 
  private:
+  static constexpr int row_count = Pass::reach.south + Count + Pass::reach.north;
+
+  /// A column, in each of the rows that the pass reads.
+  struct Cursor {
+    Real* rows[row_count];
+    Where cell;
+
+    [[nodiscard]] STENCILSIM_INLINE Where where(int r, int i, int layer) const {
+      return {cell.x + i, cell.y + r, cell.step, layer};
+    }
+  };
+
+  template <int R>
   struct Place {
-    Real* const* row;
+    const Cursor& cursor;
     std::ptrdiff_t column;
     std::ptrdiff_t layer;
 
     template <int F, int Dx, int Dy>
     [[nodiscard]] STENCILSIM_INLINE Real& get() const {
-      return row[Dy][F * Ring::field_stride + (FieldOf<Rule, F>::layered ? layer * Ring::layer_stride : 0) +
-                     column + Dx];
+      return cursor.rows[Pass::reach.south + R + Dy]
+                        [F * Ring::field_stride +
+                         (FieldOf<Rule, F>::layered ? layer * Ring::layer_stride : 0) + column + Dx];
     }
     template <int F>
     STENCILSIM_INLINE void set(Real value) const {
@@ -85,26 +99,36 @@ class RowLoops {
     }
   };
 
-  [[nodiscard]] STENCILSIM_INLINE Place place(int r, int i, int layer) const {
-    return {&rows_[Pass::reach.south + r], i, layer};
+  /// Calls visit(the start of a line, a cell of it). Each address is then a row's pointer and a constant. In
+  /// a plain loop, g++ sets up a pointer for each field and neighbour, and runs out of registers.
+  template <class Visit>
+  STENCILSIM_INLINE void for_cells(const Visit& visit) const {
+    Cursor line = first_;
+    for (int left = count_; left > 0; left -= Ring::line, line.cell.x += Ring::line) {
+      STENCILSIM_INDEPENDENT_ITERATIONS
+      for (int i = 0; i < Ring::line; ++i) visit(line, i);
+      for_constants<row_count>([&]<int I>() { line.rows[I] = hidden(line.rows[I] + Ring::line); });
+    }
   }
-  [[nodiscard]] STENCILSIM_INLINE Where where(int r, int i, int layer) const {
-    return {first_.x + i, first_.y + r, first_.step, layer};
+
+  /// Hides from the optimiser where a pointer came from.
+  STENCILSIM_INLINE static Real* hidden(Real* pointer) {
+    asm("" : "+r"(pointer));
+    return pointer;
   }
 
   /// Reads all rows before it writes any, since the compiler has to load again after a store.
   template <Features With, int R = 0>
-  STENCILSIM_INLINE void update_rows(int i, int layer) const {
-    const auto cell = updated_cell<Pass, With>(rule_, place(R, i, layer), where(R, i, layer));
-    if constexpr (R + 1 < Count) update_rows<With, R + 1>(i, layer);
-    write_cell(place(R, i, layer), cell);
+  STENCILSIM_INLINE static void update_rows(const Rule& rule, const Cursor& line, int i, int layer) {
+    const auto cell = updated_cell<Pass, With>(rule, Place<R>{line, i, layer}, line.where(R, i, layer));
+    if constexpr (R + 1 < Count) update_rows<With, R + 1>(rule, line, i, layer);
+    write_cell(Place<R>{line, i, layer}, cell);
   }
 
-  /// A copy, which the compiler knows that no store changes.
-  Rule rule_;
+  /// The loops take a copy, which the compiler knows that no store changes.
+  const Rule& rule_;
   int count_;
-  Where first_;
-  std::array<Real*, Pass::reach.south + Count + Pass::reach.north> rows_;
+  Cursor first_;
 };
 
 }  // namespace stencilsim::cpu

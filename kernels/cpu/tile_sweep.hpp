@@ -111,10 +111,12 @@ class TileSweep {
     for (int y = rows.first, count = 0; y < rows.end(); y += count) {
       const Stretch spans = tile_.row(y).spans;
       count = tile_.row(rows.end() - 1).spans.first == spans.first ? rows.end() - y : 1;
-      for (const Span span : spans.of(tile_.spans))
-        run_span<Pass>({y, count},
-                       {std::max(span.begin, valid.begin), std::min(span.end, valid.end), span.variant},
-                       step);
+      for (int i = spans.first; i < spans.end; ++i) {
+        const int begin = std::max(tile_.spans[i].begin, valid.begin);
+        const int loop = loop_of<Pass>[tile_.spans[i].variant];
+        while (i + 1 < spans.end && loop_of<Pass>[tile_.spans[i + 1].variant] == loop) ++i;
+        run_span<Pass>({y, count}, {begin, std::min(tile_.spans[i].end, valid.end), loop}, step);
+      }
     }
   }
 
@@ -136,20 +138,23 @@ class TileSweep {
     }
   }
 
-  /// A bit for each variant in which a pass runs the same loop as in variant V.
-  template <class Pass, int V, int... W>
-  static constexpr unsigned alike(std::integer_sequence<int, W...> /*variants*/) {
-    constexpr Features features = PassWith<Pass, Rule::variants[V].features>::features;
-    return ((PassWith<Pass, Rule::variants[W].features>::features == features ? 1U << W : 0U) | ...);
+  template <class Pass, int... V>
+  static constexpr auto first_alike(std::integer_sequence<int, V...> /*variants*/) {
+    constexpr std::array features{PassWith<Pass, Rule::variants[V].features>::features...};
+    return std::array{static_cast<int>(std::ranges::find(features, features[V]) - features.begin())...};
   }
+  /// For each variant, the first in which a pass runs the same loop.
+  template <class Pass>
+  static constexpr auto loop_of = first_alike<Pass>(std::make_integer_sequence<int, variant_count<Rule>>{});
 
+  /// The span's variant is the first with its loop.
   template <class Pass>
   STENCILSIM_INLINE void run_span(Rows rows, Span span, int step) const {
+    if (span.begin >= span.end) return;
     for_constants<variant_count<Rule>>([&]<int V>() {
       using With = PassWith<Pass, Rule::variants[V].features>;
-      constexpr unsigned served = alike<Pass, V>(std::make_integer_sequence<int, variant_count<Rule>>{});
-      if constexpr (With::runs && std::countr_zero(served) == V) {
-        if ((served >> span.variant & 1) != 0) run_span<Pass, With::features>(rows, span, step);
+      if constexpr (With::runs && loop_of<Pass>[V] == V) {
+        if (span.variant == V) run_span<Pass, With::features>(rows, span, step);
       }
     });
   }

@@ -99,7 +99,9 @@ struct TeLayout : YeeFeatures {
                        At<coupling_x, -1, 1>, At<coupling_x, 0, 1>> {
     static constexpr Features only_with = anisotropic;
   };
-  struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {};
+  struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {
+    static constexpr Features depends_on = edge_x | edge_y | magnetic;
+  };
   using Passes = std::tuple<PolesX, PolesY, Ampere, Couple, Faraday>;
   using Nodes = NodesAfter<Ampere, current_x, current_y, ex, ey>;
 

@@ -53,7 +53,9 @@ struct TmLayout : YeeFeatures {
   };
   struct Ampere : Pass<Writes<ez, psi_hy_x, psi_hx_y, shared_polarization, shared_current, pole_total>,
                        At<hy, -1, 0>, At<hx, 0, -1>> {};
-  struct Faraday : Pass<Writes<hx, hy, psi_ez_x, psi_ez_y>, At<ez, 1, 0>, At<ez, 0, 1>> {};
+  struct Faraday : Pass<Writes<hx, hy, psi_ez_x, psi_ez_y>, At<ez, 1, 0>, At<ez, 0, 1>> {
+    static constexpr Features depends_on = edge_x | edge_y | magnetic;
+  };
   using Passes = std::tuple<Poles, Ampere, Faraday>;
 };
 
