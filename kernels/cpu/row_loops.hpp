@@ -113,7 +113,9 @@ class RowLoops {
 
   /// Hides from the optimiser where a pointer came from.
   STENCILSIM_INLINE static Real* hidden(Real* pointer) {
+#ifndef __CUDA_ARCH__
     asm("" : "+r"(pointer));
+#endif
     return pointer;
   }
 
