@@ -108,13 +108,15 @@ class TileSweep {
 
   template <class Pass>
   STENCILSIM_INLINE void run_spans(Rows rows, const Valid& valid, int step) const {
+    // A copy, since nvcc also compiles this for the device, where no member array exists.
+    static constexpr auto loop_table = loop_of<Pass>;
     for (int y = rows.first, count = 0; y < rows.end(); y += count) {
       const Stretch spans = tile_.row(y).spans;
       count = tile_.row(rows.end() - 1).spans.first == spans.first ? rows.end() - y : 1;
       for (int i = spans.first; i < spans.end; ++i) {
         const int begin = std::max(tile_.spans[i].begin, valid.begin);
-        const int loop = loop_of<Pass>[tile_.spans[i].variant];
-        while (i + 1 < spans.end && loop_of<Pass>[tile_.spans[i + 1].variant] == loop) ++i;
+        const int loop = loop_table[tile_.spans[i].variant];
+        while (i + 1 < spans.end && loop_table[tile_.spans[i + 1].variant] == loop) ++i;
         run_span<Pass>({y, count}, {begin, std::min(tile_.spans[i].end, valid.end), loop}, step);
       }
     }

@@ -54,8 +54,8 @@ class Room {
   [[nodiscard]] __device__ __forceinline__ bool has_nodes() const { return address_.has_nodes; }
 
   [[nodiscard]] __device__ __forceinline__ RoomItem item(ThreadEntry entry, int duty) const {
-    return reinterpret_cast<const RoomItem*>(&header() +
-                                             1)[entry.first_item() + __popc(entry.duties_before(duty))];
+    const auto* const items = reinterpret_cast<const RoomItem*>(&header() + 1);
+    return items[entry.first_item() + __popc(entry.duties_before(duty))];
   }
   [[nodiscard]] __device__ __forceinline__ Real* values() const {
     return reinterpret_cast<Real*>(address_.values);

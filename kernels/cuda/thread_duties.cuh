@@ -1,0 +1,111 @@
+// What passes between a thread's cells and its tile's room in a step: see room_image.hpp.
+#pragma once
+
+#include "kernels/cuda/room.cuh"
+#include "kernels/cuda/tile_passes.cuh"
+
+namespace stencilsim::cuda {
+
+template <class Rule, int V>
+class ThreadDuties {
+  using Real = typename Rule::Real;
+  using Cells = ThreadCells<Rule, V>;
+  using Passes = TilePasses<Rule, V>;
+  using Word = typename Cells::Word;
+
+ public:
+  __device__ __forceinline__ ThreadDuties(const Rule& rule, Cells& cells, ThreadEntry entry, bool has_room)
+      : rule_(rule), cells_(cells), entry_(entry) {
+    if constexpr (Cells::has_nodes) has_nodes_ = uniform(has_room && Room<Rule>().has_nodes()) != 0;
+  }
+
+  template <unsigned Fields>
+  __device__ __forceinline__ void run_sites(int step) {
+    static_assert(Fields < 1 << site_fields, "fields with sites come first");
+    cells_.template settle<Fields>();
+    const ThreadEntry entry{afresh(entry_.bits)};
+    if (!entry.has_sites_in(Fields)) [[likely]]
+      return;
+    const Room<Rule> room;
+    Real* const values = room.values_of_step(step);
+    for_constants<site_fields>([&]<int F>() {
+      if constexpr ((Fields >> F & 1) != 0) {
+        if (entry.has(Duty::drive(F))) drive<F>(room.item(entry, Duty::drive(F)), values);
+        if (entry.has(Duty::tap(F))) tap<F>(room.item(entry, Duty::tap(F)), values);
+      }
+    });
+  }
+
+  __device__ __forceinline__ void run_nodes(const Passes& passes, const Tile& tile) {
+    using Nodes = typename Rule::Nodes;
+    cells_.template settle<1U << Nodes::taken[0] | 1U << Nodes::taken[1] | 1U << Nodes::given[0] |
+                           1U << Nodes::given[1]>();
+    if (!has_nodes_) return;
+    if constexpr (has_tuned_shapes<Rule>) {
+      if (tile.room_at >= 0) return run_nodes_in(Room<Rule, true>(), passes);
+    }
+    run_nodes_in(Room<Rule>(), passes);
+  }
+
+ private:
+  template <int F>
+  __device__ __forceinline__ void drive(RoomItem item, const Real* values) {
+    static_assert(Cells::rows * Cells::columns <= 32);
+    if (item.sets != 0) [[unlikely]] {
+      STENCILSIM_UNROLL
+      for (int i = 0; i < Cells::rows * Cells::columns; ++i) {
+        if ((item.sets >> i & 1) != 0)
+          cells_.template held<F>(i / Cells::columns).values[i % Cells::columns] = 0;
+      }
+    }
+    STENCILSIM_UNROLL
+    for (int r = 0; r < Cells::rows; ++r) {
+      if ((item.rows >> r & 1) == 0) continue;
+      const Word signals = reinterpret_cast<const Word*>(values + item.place)[r];
+      STENCILSIM_UNROLL
+      for (int k = 0; k < Cells::columns; ++k) cells_.template held<F>(r).values[k] += signals.values[k];
+    }
+  }
+
+  template <int F>
+  __device__ __forceinline__ void tap(RoomItem item, Real* values) {
+    STENCILSIM_UNROLL
+    for (int r = 0; r < Cells::rows; ++r) {
+      if ((item.rows >> r & 1) != 0)
+        reinterpret_cast<Word*>(values + item.place)[r] = cells_.template held<F>(r);
+    }
+  }
+
+  __device__ __forceinline__ void run_nodes_in(const auto& room, const Passes& passes) {
+    const ThreadEntry entry{afresh(entry_.bits)};
+    // Calls visit(a word in registers, the same in the room) for the exposed fields from `First` on.
+    const auto for_exposed = [&]<int First>(const auto& visit) {
+      if (!entry.has(Duty::expose)) return;
+      Word* const words = reinterpret_cast<Word*>(room.values() + room.item(entry, Duty::expose).place);
+      for_constants<exposed_fields, First>([&]<int I>() {
+        constexpr int field = I < 2 ? Rule::Nodes::taken[I % 2] : Rule::Nodes::given[I % 2];
+        STENCILSIM_UNROLL
+        for (int r = 0; r < Cells::rows; ++r)
+          visit(cells_.template held<field>(r), words[I * Cells::rows + r]);
+      });
+    };
+    for_exposed.template operator()<0>([](const Word& held, Word& exposed) { exposed = held; });
+    passes.meet();
+    room.advance_branches(rule_);
+    passes.meet();
+    room.set_edges();
+    passes.meet();
+    // Value by value: a whole word would need a second set of aligned registers, in all the steps.
+    for_exposed.template operator()<2>([](Word& held, const volatile Word& exposed) {
+      STENCILSIM_UNROLL
+      for (int k = 0; k < Cells::columns; ++k) held.values[k] = exposed.values[k];
+    });
+  }
+
+  const Rule& rule_;
+  Cells& cells_;
+  ThreadEntry entry_;
+  bool has_nodes_ = false;
+};
+
+}  // namespace stencilsim::cuda
