@@ -1,7 +1,7 @@
 #include "kernels/cuda/tile_plan.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <memory>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
@@ -76,7 +76,7 @@ struct Candidate {
   int axis;
   /// Any plan before none, then the nearest to what is wanted, and then the fastest.
   std::tuple<bool, bool, int, bool, double> rank{true, false, 0, false, 0};
-  std::optional<TilePlan> plan = {};
+  std::unique_ptr<TilePlan> plan = {};
 
   void consider(TilePlan other, const NodeList& nodes, Tiling wanted) {
     const Tiling found = other.costs.tiling();
@@ -86,7 +86,7 @@ struct Candidate {
                                   time_per_step(other, nodes));
     if (its_rank >= rank) return;
     rank = its_rank;
-    plan = std::move(other);
+    plan = std::make_unique<TilePlan>(std::move(other));
   }
 };
 
@@ -111,7 +111,7 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   const bool fills_gpu = cells > 2 * kernel[0].tile(block_warps).cells() * gpu.multiprocessors;
   std::vector<Candidate> candidates;
   for (const Tiling tiling : tilings_to_try(rule, request, fills_gpu))
-    candidates.insert(candidates.end(), {{tiling, 0}, {tiling, 1}});
+    for (const int axis : {0, 1}) candidates.push_back({tiling, axis});
 
   const auto search = [&](std::ptrdiff_t count, int breadth) {
     parallel_for(request.threads, static_cast<int>(std::min(count, std::ssize(candidates))), [&](int i) {
