@@ -52,10 +52,13 @@ struct EngineSetup {
   const TurnedCopies* margins = nullptr;
 };
 
-/// What only some engines can do within an advance. With the others, the caller has to stop and do it.
+/// What only some engines can do within an advance.
 struct EngineSkills {
+  // Without these two, the caller has to stop and do it.
   bool taps_areas = false;
   bool refills_margins = false;
+  /// Whether it reads and writes only the rows on which AdvanceOptions::wanted_rows depend.
+  bool skips_unwanted_rows = false;
 };
 
 struct AdvanceOptions {

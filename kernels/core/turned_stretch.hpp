@@ -7,13 +7,29 @@
 
 namespace stencilsim {
 
-/// Gives one part of a turned value. It is in float64, since a phase that is rounded to float32 would amplify
-/// or damp.
-struct Turn {
-  double of_real;
-  double of_imaginary;
+/// Gives one part of a turned value. A phase that is rounded to float32 would amplify or damp, so each factor
+/// is the sum of a coarse and a fine term.
+template <class Real>
+class Turn {
+ public:
+  STENCILSIM_INLINE Turn(double of_real, double of_imaginary) : re_(of_real), im_(of_imaginary) {}
 
-  STENCILSIM_INLINE double operator()(double re, double im) const { return of_real * re + of_imaginary * im; }
+  STENCILSIM_INLINE Real operator()(Real re, Real im) const {
+    return fused(re_.coarse, re, fused(im_.coarse, im, fused(re_.fine, re, im_.fine * im)));
+  }
+
+ private:
+  struct Factor {
+    Real coarse;
+    Real fine;
+
+    /// A fine term of less than the last place would be rounded away, always in the same direction.
+    STENCILSIM_INLINE explicit Factor(double value)
+        : coarse(static_cast<Real>(::rint(256 * value) / 256)), fine(static_cast<Real>(value - coarse)) {}
+  };
+
+  Factor re_;
+  Factor im_;
 };
 
 /// Successive values of one field that are set to others, turned by a phase.
@@ -26,8 +42,9 @@ struct alignas(16) TurnedStretch {
   int field;
   int count;
 
-  [[nodiscard]] STENCILSIM_INLINE Turn turn(int part) const {
-    return part == 0 ? Turn{cosine, -sine} : Turn{sine, cosine};
+  template <class Real>
+  [[nodiscard]] STENCILSIM_INLINE Turn<Real> turn(int part) const {
+    return {part == 0 ? cosine : sine, part == 0 ? -sine : cosine};
   }
 };
 
@@ -40,16 +57,16 @@ struct CopyTurned {
   Real* fields[most_fields];
 
   struct Row {
-    Turn turns[2];
+    Turn<Real> turns[2];
     const Real* from[2];
     Real* to[2];
     int length;
 
     STENCILSIM_INLINE void operator()(int i) const {
-      const double re = from[0][i];
-      const double im = from[1][i];
-      to[0][i] = static_cast<Real>(turns[0](re, im));
-      to[1][i] = static_cast<Real>(turns[1](re, im));
+      const Real re = from[0][i];
+      const Real im = from[1][i];
+      to[0][i] = turns[0](re, im);
+      to[1][i] = turns[1](re, im);
     }
   };
 
@@ -58,7 +75,7 @@ struct CopyTurned {
     Real* const values = fields[stretch.field];
     // A stretch with one target sets that twice, which keeps the loop free of branches.
     const int parts[]{stretch.to[0] < 0 ? 1 : 0, stretch.to[1] < 0 ? 0 : 1};
-    return {{stretch.turn(parts[0]), stretch.turn(parts[1])},
+    return {{stretch.turn<Real>(parts[0]), stretch.turn<Real>(parts[1])},
             {values + stretch.from[0], values + stretch.from[1]},
             {values + (parts[0] == 0 ? stretch.to[0] : stretch.to[1]),
              values + (parts[1] == 0 ? stretch.to[0] : stretch.to[1])},

@@ -145,7 +145,8 @@ TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& 
     for (const Region owned : share) {
       Tile& tile = plan.tiles.emplace_back();
       tile.owned = owned;
-      tile.prefetches = !cut.is_cached;
+      // A sweep over a few rows loads most of them before it has passes to hide a fetch behind.
+      tile.prefetches = !cut.is_cached && owned.height > max_rim;
       tile.computed = owned.grown(rim);
       tile.computed.width = round_up(tile.computed.width, line);
     }

@@ -64,7 +64,7 @@ struct Tile {
   Region owned;
   /// With the rim of the deepest launch, and as wide as whole cache lines.
   Region computed;
-  /// Whether its rows come from beyond the thread's own cache.
+  /// Whether its rows are fetched ahead, from beyond the thread's own cache.
   bool prefetches = true;
   std::vector<RowPlan> rows;
   std::vector<Span> spans;

@@ -18,6 +18,7 @@ class TiledEngine final : public EngineCore {
   }
 
   [[nodiscard]] int depth() const override { return plan_.depth; }
+  [[nodiscard]] EngineSkills skills() const override { return {.skips_unwanted_rows = true}; }
 
  private:
   void run(const Advance& advance) override {

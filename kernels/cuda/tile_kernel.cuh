@@ -43,11 +43,11 @@ __device__ __forceinline__ void refill_margins(const MarginTable& margins, const
       if (i / 2 < stretch.count)
         parts[i / 2][i % 2] = load_past_cache<Real>(values + stretch.from[i % 2] + i / 2);
     }
+    const Turn<Real> turns[]{stretch.turn<Real>(0), stretch.turn<Real>(1)};
     STENCILSIM_UNROLL
     for (int i = 0; i < 2 * margin_stretch_length; ++i) {
       if (i / 2 < stretch.count && stretch.to[i % 2] >= 0)
-        values[stretch.to[i % 2] + i / 2] =
-            static_cast<Real>(stretch.turn(i % 2)(parts[i / 2][0], parts[i / 2][1]));
+        values[stretch.to[i % 2] + i / 2] = turns[i % 2](parts[i / 2][0], parts[i / 2][1]);
     }
   }
   __syncthreads();

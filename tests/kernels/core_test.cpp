@@ -1,9 +1,13 @@
 #include <gmock/gmock.h>
 
+#include <complex>
+#include <numbers>
+
 #include "kernels/core/field_rows.hpp"
 #include "kernels/core/field_store.hpp"
 #include "kernels/core/host_limits.hpp"
 #include "kernels/core/philox.hpp"
+#include "kernels/core/turned_stretch.hpp"
 #include "kernels/dispatch.hpp"
 #include "kernels/rules/cahn_hilliard_observers.hpp"
 #include "kernels/rules/tm.hpp"
@@ -17,6 +21,24 @@ using testing::ElementsAre;
 TEST(Philox, GivesThePublishedAnswers) {
   EXPECT_THAT(philox(0, 0, 0).word, ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
   EXPECT_THAT(philox(~0ULL, ~0ULL, ~0ULL).word, ElementsAre(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd));
+}
+
+TEST(Turn, NeitherAmplifiesNorDampsInFloat32) {
+  constexpr int samples = 200'000;
+  constexpr double pi = std::numbers::pi;
+  // A rounded phase is off by up to 3e-8. Factors of ½ and 1 leave no rounding to hide a small term in.
+  for (const double angle : {2e-4, 0.1, 1.0, pi / 6, pi / 3, pi / 2 - 2e-4, 3.0}) {
+    const TurnedStretch stretch{{}, {}, std::cos(angle), std::sin(angle)};
+    double before = 0;
+    double after = 0;
+    for (int i = 0; i < samples; ++i) {
+      const auto re = static_cast<float>(uniform_noise(0, i, 0) - 0.5);
+      const auto im = static_cast<float>(uniform_noise(0, i, 1) - 0.5);
+      before += std::abs(std::complex<double>(re, im));
+      after += std::abs(std::complex<double>(stretch.turn<float>(0)(re, im), stretch.turn<float>(1)(re, im)));
+    }
+    EXPECT_NEAR(after / before, 1, 1e-9) << angle;
+  }
 }
 
 TEST(FeatureMap, WrapsRegionsAroundTheGrid) {

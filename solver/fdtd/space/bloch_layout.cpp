@@ -12,8 +12,11 @@ BlochLayout::BlochLayout(const YeeGrid& grid)
   // Wide margins allow deep launches, but would be most of a small cell.
   constexpr int small_cell = 128;
   const auto is_small = [&](int a) { return has_margin[a] && axes_[a].points < small_cell; };
-  refill_interval_ = is_small(0) || is_small(1) ? 8 : 16;
-  for (int a = 0; a < 2; ++a) axes_[a].margin = has_margin[a] ? refill_interval_ + 1 : 0;
+  const int steps_to_spoil = is_small(0) || is_small(1) ? 8 : 16;
+  for (int a = 0; a < 2; ++a) axes_[a].margin = has_margin[a] ? steps_to_spoil + 1 : 0;
+  // Most of a thin strip's work lies in its margins, so it uses only their inner half.
+  const bool is_thin = axes_[1].points < axes_[1].margin;
+  refill_interval_ = is_thin ? steps_to_spoil / 2 : steps_to_spoil;
   axes_[0].parts = 2;
 }
 

@@ -70,6 +70,11 @@ class BlochLayout {
   [[nodiscard]] const BlochAxis& y() const { return axes_[1]; }
   [[nodiscard]] Extent extent() const { return {x().size(), y().size()}; }
   [[nodiscard]] int count() const { return x().parts; }
+  /// The stored rows of the Yee grid, with up to `width` rows of each margin.
+  [[nodiscard]] Rows rows_with_margins(int width) const {
+    const int rows = std::min(width, y().margin);
+    return {y().margin - rows, y().points + 2 * rows};
+  }
   /// How a rank refills its margins. Without a Bloch phase the interval is 0.
   [[nodiscard]] TurnedCopies copies(const Slab& slab) const;
 

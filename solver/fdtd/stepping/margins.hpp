@@ -25,7 +25,14 @@ class Margins {
                                    [&](const Site& tap) { return layout_.y().period(tap.y) != 0; });
     const StretchCutter cutter(grid, Rule::fields, copies_.pitch, stretch_length_);
     std::vector<TurnedStretch> stretches;
-    for (const TurnedRun& run : copies_.runs) cutter.add(run, stretches);
+    const Rows used = layout_.rows_with_margins(interval() + 1);
+    for (const TurnedRun& run : copies_.runs) {
+      if (used.contains(run.y)) cutter.add(run, stretches);
+    }
+    used_stretches_ = stretches.size();
+    for (const TurnedRun& run : copies_.runs) {
+      if (!used.contains(run.y)) cutter.add(run, stretches);
+    }
     stretches_ = Buffer(device_, stretches);
   }
 
@@ -41,22 +48,23 @@ class Margins {
     const auto spoilt = static_cast<int>(step % interval());
     options.refills_margins = skills.refills_margins && spoilt == 0 && steps >= interval();
     if (options.refills_margins) return steps - steps % interval();
-    if (spoilt == 0 && stretches_.size() > 0) refill(store);
+    // Unused rows that are stepped have to be refilled too, or they might grow without bound.
+    if (spoilt == 0) refill(store, skills.skips_unwanted_rows ? used_stretches_ : stretches_.size());
     const int taken = std::min(steps, interval() - spoilt);
     // Most rows of a thin strip are margin. Those that are spoilt need not be worked out, and neither does
     // the last if nothing reads it before the next refill.
-    const int unused = spoilt + taken + (taken < steps && !is_read_ ? 1 : 0);
-    if (layout_.y().margin > 0) options.wanted_rows = Rows{unused, layout_.y().size() - 2 * unused};
+    const int left = interval() - spoilt - taken + (taken < steps && !is_read_ ? 0 : 1);
+    if (layout_.y().margin > 0) options.wanted_rows = layout_.rows_with_margins(left);
     return taken;
   }
 
  private:
-  void refill(FieldStore<Rule>& store) const {
+  void refill(FieldStore<Rule>& store, std::size_t stretch_count) const {
     using Copy = CopyTurned<typename Rule::Real>;
     static_assert(field_count<Rule> <= Copy::most_fields);
     Copy copy{stretches_.data(), {}};
     for (int f = 0; f < field_count<Rule>; ++f) copy.fields[f] = store[f].data();
-    for_each(device_, {stretch_length_, static_cast<int>(stretches_.size())}, copy);
+    for_each(device_, {stretch_length_, static_cast<int>(stretch_count)}, copy);
   }
 
   Device& device_;
@@ -65,7 +73,9 @@ class Margins {
   int stretch_length_;
   /// Whether monitors look one row into the margins while the fields are stepped.
   bool is_read_ = false;
+  /// Those in the rows that an interval's steps read come first.
   Buffer<TurnedStretch> stretches_;
+  std::size_t used_stretches_ = 0;
 };
 
 }  // namespace stencilsim::fdtd

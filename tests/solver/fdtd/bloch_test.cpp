@@ -152,6 +152,26 @@ TEST_P(BlochCell, OfOneRowRingsAtTheFoldedLightLine) {
   }
 }
 
+TEST_P(BlochCell, OfAFewRowsGivesTheSameBitsHoweverItsStepsAreGrouped) {
+  const Overrides keys{
+      "polarization=te",
+      "precision=float32",
+      "grid.cells=[26, 3]",
+      "geometry=[{shape: circle, center: [24.4, 1.5], radius: 1.6, material: metal}]",
+      "sources=[{type: point, position: [3, 0.2], waveform: {type: ricker, frequency: 0.05}}]",
+      "bloch=[0.011, -0.03]",
+      "snapshots.fields=[ex_im]"};
+  const Results plain = run_on_reference(crowded_cell, keys);
+  ASSERT_GT(largest_magnitude(plain.frame("ex_im").values), 1e-3);
+  for (const int depth : {0, 3}) {
+    Overrides stopping = keys;
+    stopping.push_back(fmt::format("monitors.1.count={}", 1 + 11 * depth));
+    const Results tuned = run_on(*open({.tiling = {depth}}), crowded_cell, stopping);
+    EXPECT_EQ(tuned.frame("ex_im").values, plain.frame("ex_im").values) << depth;
+    EXPECT_EQ(tuned.table("probe"), plain.table("probe")) << depth;
+  }
+}
+
 TEST_P(BlochCell, WithoutAPhaseIsThePlainPeriodicCell) {
   const Overrides keys{"monitors=[{type: probe, position: [0.3, 0.01]}]", "time.end=9"};
   const Table plain = run(empty_cell, {keys[0], keys[1], "bloch=none"}).table("probe");
