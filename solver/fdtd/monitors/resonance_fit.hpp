@@ -13,7 +13,7 @@ struct Resonance {
   double q;
   /// The amplitude at the first sample.
   double amplitude;
-  /// The relative error of the complex frequency.
+  /// An estimate of the relative error of the complex frequency.
   double error;
 };
 
