@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "kernels/core/flush_denormals.hpp"
 #include "kernels/core/formulas.hpp"
 #include "kernels/core/grid.hpp"
 #include "kernels/core/instruction_set.hpp"
@@ -31,6 +32,8 @@ void for_each(Device& device, Extent extent, const Map& map) {
     if (device.kind() == DeviceKind::cuda) return cuda::Maps<Map>::run(device, extent, map);
   }
   parallel_rows(device.options().threads, extent.height, extent.width, [&](int y) {
+    // As on a GPU, so that both give the same bits.
+    const cpu::FlushDenormals flush;
     cpu::run_with(device.options().widest_vectors, [&] {
       const int width = extent.width;
       // Each loop works on a local copy, which the compiler knows that no store changes.
