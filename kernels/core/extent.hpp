@@ -66,9 +66,10 @@ struct Region {
   }
   /// The smallest region that holds both.
   friend constexpr Region operator|(Region a, Region b) {
-    const int x = std::min(a.x, b.x);
-    const int y = std::min(a.y, b.y);
-    return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
+    const int west = std::min(a.x, b.x);
+    const int south = std::min(a.y, b.y);
+    return {west, south, std::max(a.x + a.width, b.x + b.width) - west,
+            std::max(a.y + a.height, b.y + b.height) - south};
   }
 };
 

@@ -14,7 +14,7 @@ struct alignas(sizeof(Real) * Columns) Pack {
 
 template <class Written, class... Reads>
 constexpr bool reads_from_others(Pass<Written, Reads...> /*pass*/, [[maybe_unused]] int field) {
-  return ((Reads::field == field) || ...);
+  return std::ranges::count(std::array<int, sizeof...(Reads)>{Reads::field...}, field) > 0;
 }
 
 template <class Pass>
@@ -76,8 +76,10 @@ inline constexpr bool may_spare_warps = has_bank<Rule, V>;
 
 /// The stage has the shape of the first variant, and lies where a bank would.
 template <class Rule, int V>
-inline constexpr bool may_be_staged =
-    !has_bank<Rule, V> && thread_shape<Rule, V>.columns == thread_shape<Rule, 0>.columns &&
-    thread_shape<Rule, V>.rows <= thread_shape<Rule, 0>.rows;
+inline constexpr bool may_be_staged = [] {
+  const ThreadShape own = thread_shape<Rule, V>;
+  const ThreadShape stage = thread_shape<Rule, 0>;
+  return !has_bank<Rule, V> && own.columns == stage.columns && own.rows <= stage.rows;
+}();
 
 }  // namespace stencilsim::cuda
