@@ -27,14 +27,12 @@ bool Formula::is_same_as(const Formula& other) const {
          graph.call(other.function_, variables, Graph::Arguments::as_constants);
 }
 
-Formula Formula::along_row(double y) const {
-  Graph graph;
-  return Formula(
-      graph.call(function_, {graph.variable(0), graph.constant(y)}, Graph::Arguments::as_constants).front());
-}
-
 void Formula::evaluate_row(double y, std::span<double> values) const {
-  expression::RowProgram<double>(along_row(y).function_, 1).map(values, values);
+  // As a constant, y leaves only what depends on x to be worked out at each point.
+  Graph graph;
+  const std::vector on_row =
+      graph.call(function_, {graph.variable(0), graph.constant(y)}, Graph::Arguments::as_constants);
+  expression::RowProgram<double>(graph.function(on_row), 1).map(values, values);
 }
 
 }  // namespace stencilsim

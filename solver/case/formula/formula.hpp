@@ -20,8 +20,6 @@ class Formula {
   [[nodiscard]] expression::Expr of(const std::vector<expression::Expr>& variables) const;
   /// Whether both do the same operations on the same numbers, be those params or literals.
   [[nodiscard]] bool is_same_as(const Formula& other) const;
-  /// A formula of x and y, as one of x along the line at this y. All that does not depend on x is worked out.
-  [[nodiscard]] Formula along_row(double y) const;
   /// Replaces each x by the value at (x, y), in vectorised loops.
   void evaluate_row(double y, std::span<double> values) const;
   [[nodiscard]] const expression::Function& function() const { return function_; }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::int64_t most_tabulated_values = 1 << 20;
 
-/// The nodes that depend on x alone, and are the result or an operand of a node that depends on y.
+/// The nodes that depend on x alone, and are a result or an operand of a node that depends on y.
 std::vector<int> largest_parts_of_x(const expression::Function& function) {
   std::vector<bool> needs_y;
   std::vector<int> parts;
@@ -23,7 +23,7 @@ std::vector<int> largest_parts_of_x(const expression::Function& function) {
                           : std::ranges::any_of(operands, [&](int id) -> bool { return needs_y[id]; }));
     if (needs_y.back()) std::ranges::for_each(operands, consider);
   }
-  consider(function.outputs.front());
+  std::ranges::for_each(function.outputs, consider);
   return parts;
 }
 
@@ -43,11 +43,8 @@ SampledFormula::Split SampledFormula::split(const expression::Function& function
           graph.function(graph.call(rest, variables))};
 }
 
-SampledFormula::SampledFormula(const Formula& formula, std::int64_t samples, Position position)
-    : samples_(samples),
-      position_(std::move(position)),
-      split_(split(formula.function())),
-      parts_(split_.parts, 1) {
+SampledFormula::SampledFormula(const expression::Function& formulas, std::int64_t samples, Position position)
+    : samples_(samples), position_(std::move(position)), split_(split(formulas)), parts_(split_.parts, 1) {
   std::vector<double> rows(std::size_t{stretch_length} * (1 + part_count()));
   const std::int64_t tabulated =
       part_count() > 0 ? std::min(samples, most_tabulated_values / part_count()) : 0;
@@ -71,22 +68,23 @@ void SampledFormula::along_row(double y, const Visit& visit) const {
   std::vector<expression::Expr> variables;
   for (int i = 0; i < part_count(); ++i) variables.push_back(graph.variable(i));
   variables.push_back(graph.constant(y));
-  const expression::RowProgram<double> rest(
-      graph.function(graph.call(split_.rest, variables, expression::Graph::Arguments::as_constants)),
-      part_count());
+  const std::vector results = graph.call(split_.rest, variables, expression::Graph::Arguments::as_constants);
+  const expression::RowProgram<double> rest(graph.function(results), part_count());
+  const bool is_constant = std::ranges::all_of(results, &expression::Expr::is_uniform);
+  const std::int64_t start = is_constant ? (samples_ - 1) / stretch_length * stretch_length : 0;
 
-  // The rows hold x, the parts and the result.
+  // The rows hold x, the parts and the results.
   const std::int64_t part_values = std::int64_t{stretch_length} * part_count();
-  std::vector<double> rows(stretch_length + part_values + stretch_length);
+  std::vector<double> rows(stretch_length + part_values + stretch_length * split_.rest.outputs.size());
   double* const parts = &rows[stretch_length];
-  for (std::int64_t first = 0; first < samples_; first += stretch_length) {
+  for (std::int64_t first = start; first < samples_; first += stretch_length) {
     if (const std::int64_t place = first * part_count(); place < std::ssize(table_)) {
       std::copy_n(&table_[place], part_values, parts);
     } else {
       work_out_parts(first, rows.data());
     }
     rest.run(parts, length_of_stretch(first));
-    visit(first, std::span(parts + part_values, length_of_stretch(first)));
+    visit(first, length_of_stretch(first), parts + part_values);
   }
 }
 

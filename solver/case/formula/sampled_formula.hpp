@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "kernels/expression/row_program.hpp"
@@ -10,20 +9,22 @@
 
 namespace stencilsim {
 
-/// A formula of x and y that is sampled along many lines, at the same x on each. Its parts that depend on x
-/// alone are worked out only once. The values have the formula's own bits.
+/// Formulas of x and y that are sampled along many lines, at the same x on each. Their parts that depend on x
+/// alone are worked out only once. The values have the formulas' own bits.
 class SampledFormula {
  public:
   using Position = std::function<double(std::int64_t sample)>;
-  using Visit = std::function<void(std::int64_t first_sample, std::span<const double> values)>;
+  /// Each formula's values begin stretch_length after those of the one before.
+  using Visit = std::function<void(std::int64_t first_sample, int count, const double* values)>;
 
-  SampledFormula(const Formula& formula, std::int64_t samples, Position position);
+  SampledFormula(const expression::Function& formulas, std::int64_t samples, Position position);
 
-  /// Hands over the values along the line at y, one stretch after another. Any thread may call it.
+  /// Hands over the values along the line at y, one stretch after another. Where none of them varies, it
+  /// hands over the last stretch alone. Any thread may call it.
   void along_row(double y, const Visit& visit) const;
 
  private:
-  /// The largest parts that depend on x alone, and the formula as a function of those and then of y.
+  /// The largest parts that depend on x alone, and the formulas as a function of those and then of y.
   struct Split {
     expression::Function parts;
     expression::Function rest;

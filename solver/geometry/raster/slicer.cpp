@@ -105,11 +105,19 @@ std::vector<Slice> Slicer::slice_half_row(int half) const {
   const int gaps = images.empty() ? 1 : gaps_per_half_row;
   std::vector<double> heights;
   for (int i = 1; i <= gaps; ++i) heights.push_back(std::lerp(span.low, span.high, 1.0 * i / gaps));
-  // Add a slice through the middle of each thin film, which could otherwise slip between two slices.
+  // Add a slice through each thin film, which could otherwise slip between two slices.
+  const auto add = [&](double y) {
+    if (y > span.low && y < span.high) heights.push_back(y);
+  };
+  const Axis& axis = scene_.mesh().y();
   for (const auto& [copy, lift, height] : images) {
-    const double middle = std::midpoint(height.low, height.high);
-    if (height.high - height.low < 0.5 / gaps && middle > span.low && middle < span.high)
-      heights.push_back(middle);
+    if (height.high - height.low < 0.5 / gaps) add(std::midpoint(height.low, height.high));
+    if (!copy->shape->is_sampled()) continue;
+    const double shift = copy->shift[1] - lift * axis.spacing;
+    std::vector<double> films;
+    copy->shape->add_corner_heights({axis.position(span.low) - shift, axis.position(span.high) - shift},
+                                    films);
+    for (const double y : films) add(axis.in_cells(y + shift));
   }
   std::ranges::sort(heights);
   heights.erase(std::ranges::unique(heights).begin(), heights.end());

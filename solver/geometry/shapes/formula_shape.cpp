@@ -1,10 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
-#include "solver/case/formula/sampled_formula.hpp"
-#include "solver/geometry/shapes/shape.hpp"
+#include "solver/geometry/shapes/condition_search.hpp"
 
 namespace stencilsim {
 namespace {
@@ -12,104 +10,75 @@ namespace {
 /// The most cells that are searched for the outline of a repeated formula.
 constexpr double max_searched_cells = 1e9;
 
-/// Where the condition is not a number, it does not hold.
-constexpr auto holds = [](double condition) { return std::abs(condition) > 0; };
-
-/// Two points of a line between which the condition changes.
-struct Crossing {
-  double inside;
-  double outside;
-};
-
-/// Bisects them all together, to about cell_tolerance. An edge is never so near a sample that rounding could
-/// put the sample on the other side.
-std::vector<double> find_edges(std::vector<Crossing> crossings, const Formula& on_line) {
-  constexpr int halvings = 20;
-  if (crossings.empty()) return {};
-  const expression::RowProgram<double> condition(on_line.function(), 1);
-  std::vector<double> middles(crossings.size());
-  std::vector<double> values(crossings.size());
-  for (int halving = 0;; ++halving) {
-    std::ranges::transform(crossings, middles.begin(),
-                           [](Crossing c) { return std::midpoint(c.inside, c.outside); });
-    if (halving == halvings) return middles;
-    condition.map(middles, values);
-    for (std::size_t i = 0; i < crossings.size(); ++i)
-      (holds(values[i]) ? crossings[i].inside : crossings[i].outside) = middles[i];
-  }
-}
-
-/// The condition is tried at every node and cell centre along a line, and its edges are bisected between
-/// them.
+/// The condition is tried at every node and cell centre, and searched between them.
 class FormulaShape final : public Shape {
  public:
-  FormulaShape(Formula condition, const Axis& x, std::array<Interval, 2> box)
-      : condition_(std::move(condition)),
-        x_(x),
+  FormulaShape(const Formula& condition, const Mesh& mesh, std::array<Interval, 2> box, bool is_repeated)
+      : mesh_(mesh),
         box_(box),
-        first_(is_empty() ? 0 : static_cast<std::int64_t>(std::floor(2 * x.in_cells(box[0].low)))),
-        last_(is_empty() ? 0 : static_cast<std::int64_t>(std::ceil(2 * x.in_cells(box[0].high))) - first_),
-        samples_(condition_, last_ + 1, [this](std::int64_t i) { return sample(i); }) {}
-  FormulaShape(const FormulaShape&) = delete;
-  FormulaShape& operator=(const FormulaShape&) = delete;
+        is_repeated_(is_repeated),
+        search_(condition, half_cells(0, box[0]).count,
+                [x = mesh.x(), first = half_cells(0, box[0]).first](std::int64_t i) {
+                  return x.position(static_cast<double>(first + i) / 2);
+                }) {}
 
   [[nodiscard]] std::array<Interval, 2> bounds() const override { return box_; }
   [[nodiscard]] bool wraps() const override { return false; }
   [[nodiscard]] bool is_sampled() const override { return true; }
 
   void cut(double y, double /*slack*/, std::vector<Interval>& stretches) const override {
-    if (y < box_[1].low || y > box_[1].high) return;
-    const Formula on_line = condition_.along_row(y);
-    if (on_line.is_constant()) {
-      if (holds(on_line())) stretches.push_back({sample(0), sample(last_)});
-      return;
+    if (y >= box_[1].low && y <= box_[1].high) search_.add_stretches(y, stretches);
+  }
+
+  void add_corner_heights(Interval range, std::vector<double>& heights) const override {
+    const auto [first, count] = half_cells(1, range);
+    for (std::int64_t j = first; j + 1 < first + count; ++j) {
+      search_.add_film_heights({height(j), height(j + 1)}, heights);
+      // A film may lie on such a row, and a shifted copy is not cut there by itself.
+      if (is_repeated_) heights.push_back(height(j));
     }
-    std::vector<Crossing> crossings;
-    const auto is_inside = [&] { return crossings.size() % 2 == 1; };
-    samples_.along_row(y, [&](std::int64_t first, std::span<const double> values) {
-      for (auto at = values.begin();; ++at) {
-        at = is_inside() ? std::find_if_not(at, values.end(), holds) : std::find_if(at, values.end(), holds);
-        if (at == values.end()) break;
-        const std::int64_t i = first + (at - values.begin());
-        const double before = sample(std::max<std::int64_t>(0, i - 1));
-        crossings.push_back(is_inside() ? Crossing{before, sample(i)} : Crossing{sample(i), before});
-      }
-    });
-    if (is_inside()) crossings.push_back({sample(last_), sample(last_)});
-    const std::vector<double> edges = find_edges(std::move(crossings), on_line);
-    for (std::size_t i = 0; i < edges.size(); i += 2) stretches.push_back({edges[i], edges[i + 1]});
   }
 
   /// A box around all that the shape covers. Its `low` ends lie above its `high` ends if that is nothing.
-  [[nodiscard]] std::array<Interval, 2> tight_bounds(const Axis& y) const {
+  [[nodiscard]] std::array<Interval, 2> tight_bounds() const {
     std::array<Interval, 2> found{{{HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, -HUGE_VAL}}};
-    std::vector<Interval> stretches;
-    const auto last = static_cast<std::int64_t>(2 * y.in_cells(box_[1].high));
-    for (auto j = static_cast<std::int64_t>(2 * y.in_cells(box_[1].low)); j <= last; ++j) {
-      const double height = y.position(static_cast<double>(j) / 2);
-      stretches.clear();
-      cut(height, 0, stretches);
+    const auto cover = [&](int a, Interval part) {
+      const double cell = mesh_.axes[a].spacing;
+      found[a] = {std::min(found[a].low, part.low - cell), std::max(found[a].high, part.high + cell)};
+    };
+    std::vector<double> heights;
+    add_corner_heights(box_[1], heights);
+    for (const double y : heights) {
+      std::vector<Interval> stretches;
+      cut(y, 0, stretches);
       if (stretches.empty()) continue;
-      found = {{{std::min(found[0].low, stretches.front().low - x_.spacing),
-                 std::max(found[0].high, stretches.back().high + x_.spacing)},
-                {std::min(found[1].low, height - y.spacing), height + y.spacing}}};
+      cover(0, {stretches.front().low, stretches.back().high});
+      cover(1, {y, y});
     }
     return found;
   }
 
  private:
-  [[nodiscard]] bool is_empty() const { return box_[0].low > box_[0].high; }
-  [[nodiscard]] double sample(std::int64_t i) const {
-    return x_.position(static_cast<double>(first_ + i) / 2);
+  struct HalfCells {
+    std::int64_t first = 0;
+    std::int64_t count = 1;
+  };
+
+  /// The nodes and cell centres that enclose an interval of an axis.
+  [[nodiscard]] HalfCells half_cells(int a, Interval interval) const {
+    if (interval.low > interval.high) return {};
+    const auto first = static_cast<std::int64_t>(std::floor(2 * mesh_.axes[a].in_cells(interval.low)));
+    return {first,
+            static_cast<std::int64_t>(std::ceil(2 * mesh_.axes[a].in_cells(interval.high))) - first + 1};
+  }
+  [[nodiscard]] double height(std::int64_t half_cell) const {
+    return mesh_.y().position(static_cast<double>(half_cell) / 2);
   }
 
-  Formula condition_;
-  Axis x_;
+  Mesh mesh_;
   std::array<Interval, 2> box_;
-  /// The half cell of sample 0, and the number of the last sample.
-  std::int64_t first_;
-  std::int64_t last_;
-  SampledFormula samples_;
+  bool is_repeated_;
+  ConditionSearch search_;
 };
 
 /// All that some copy brings onto the grid, or within a cell of it.
@@ -124,13 +93,13 @@ std::unique_ptr<Shape> read_formula(const Value& shape, const Mesh& mesh) {
   const Repeat repeat = read_repeat(shape["repeat"]);
   const std::array box{visible_along(0, mesh.x(), repeat), visible_along(1, mesh.y(), repeat)};
   const Formula& condition = shape["inside"].formula();
-  if (repeat.copies() == 1) return std::make_unique<FormulaShape>(condition, mesh.x(), box);
+  if (repeat.copies() == 1) return std::make_unique<FormulaShape>(condition, mesh, box, false);
   if ((box[0].high - box[0].low) * (box[1].high - box[1].low) > max_searched_cells * mesh.cell_area()) {
     shape["repeat"].fail("spreads a formula over too many cells; repeat it with mod() instead");
   }
   // Tight bounds spare each copy a search of the whole grid.
-  return std::make_unique<FormulaShape>(condition, mesh.x(),
-                                        FormulaShape(condition, mesh.x(), box).tight_bounds(mesh.y()));
+  return std::make_unique<FormulaShape>(condition, mesh,
+                                        FormulaShape(condition, mesh, box, true).tight_bounds(), true);
 }
 
 }  // namespace

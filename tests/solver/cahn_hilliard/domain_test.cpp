@@ -82,6 +82,9 @@ TEST_P(Domains, StaySealedByAWallThatIsThinnerThanACell) {
        {std::pair{"{shape: rectangle, min: [20.3, -1], max: [20.8, 40], subtract: true}", "x > 20.6"},
         {"{shape: rectangle, min: [20.6, -1], max: [20.7, 40], subtract: true}", "x > 20.6"},
         {"{shape: rectangle, min: [-1, 4.5], max: [50, 4.51], subtract: true}", "y > 4.5"},
+        {"{shape: formula, inside: 'abs(y - 4.6) < 0.005', subtract: true}", "y > 4.6"},
+        {"{shape: formula, inside: 'abs(y - 4.6 - sin(x / 3)) < 0.005', subtract: true}",
+         "y > 4.6 + sin(x / 3)"},
         {"{shape: ring, center: [23, 12], radii: [7, 7.05], subtract: true}", "hypot(x - 23, y - 12) < 7"}}) {
     for (const char* angle : {"contact_angle=90", "contact_angle={domain: 89.999}"}) {
       const Table table = run(uneven_mixture, {fmt::format("domain=[{}]", wall), angle, "boundary=no-flux",

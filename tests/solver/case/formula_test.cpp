@@ -34,14 +34,15 @@ TEST(SampledFormula, HasTheFormulasBitsAlsoBeyondItsTable) {
                                           std::array{Variable{"x", {}}, Variable{"y", {}}})
                                 .formula;
     constexpr std::int64_t samples = 400'001;
-    const SampledFormula sampled(formula, samples, x_of);
+    const SampledFormula sampled(formula.function(), samples, x_of);
     for (const double y : {0.3, 1.705}) {
       std::int64_t next = 0;
-      sampled.along_row(y, [&](std::int64_t first, std::span<const double> values) {
-        EXPECT_EQ(first, next);
-        next += std::ssize(values);
-        EXPECT_EQ(values.front(), formula(x_of(first), y)) << text;
-        EXPECT_EQ(values.back(), formula(x_of(next - 1), y)) << text;
+      sampled.along_row(y, [&](std::int64_t first, int count, const double* values) {
+        const bool is_constant = formula(0.1, y) == formula(x_of(samples - 1), y);
+        EXPECT_TRUE(first == next || is_constant) << text;
+        next = first + count;
+        EXPECT_EQ(values[0], formula(x_of(first), y)) << text;
+        EXPECT_EQ(values[count - 1], formula(x_of(next - 1), y)) << text;
       });
       EXPECT_EQ(next, samples);
     }

@@ -1,11 +1,14 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "solver/case/document.hpp"
 #include "solver/geometry/raster/scene.hpp"
+#include "solver/geometry/raster/slicer.hpp"
 #include "solver/geometry/raster/tracing.hpp"
 #include "tests/solver/geometry/shape_area.hpp"
 
@@ -56,16 +59,61 @@ TEST(Shapes, HaveTheirExactAreas) {
   EXPECT_NEAR(area_of(formula_kind(), "{shape: formula, inside: 'hypot(x, y) < 5'}"), 25 * pi, 2e-3);
 }
 
-TEST(Shapes, KeepTheirAreasWhenTracedHoweverThinTheyAre) {
-  const auto traced_area = [](const std::string& yaml) {
-    Diagnostics diagnostics;
-    Scene scene(walled, 0);
-    scene.add(read_item(yaml), 1, diagnostics);
-    double cells = 0;
-    for (const auto& [y, bottom, top, rank] : trace(scene, 0, {0, 64}, 0).trapezoids)
+Scene scene_of(const Value& item) {
+  Diagnostics diagnostics;
+  Scene scene(walled, 0);
+  scene.add(item, 1, diagnostics);
+  return scene;
+}
+
+double traced_area(const std::string& yaml) {
+  const Value item = read_item(yaml);
+  const Scene scene = scene_of(item);
+  double cells = 0;
+  for (std::size_t copy = 0; copy < scene.copies().size(); ++copy) {
+    for (const auto& [y, bottom, top, rank] : trace(scene, copy, {0, 64}, 0).trapezoids)
       cells += (y.high - y.low) * std::midpoint(bottom.high - bottom.low, top.high - top.low);
-    return cells * walled.cell_area();
+  }
+  return cells * walled.cell_area();
+}
+
+double sliced_area(const std::string& yaml) {
+  const Value item = read_item(yaml);
+  const Scene scene = scene_of(item);
+  const auto covered = [](const Slice& slice) {
+    double length = 0;
+    for (double from = 0; const LabelRun run : slice.runs)
+      length += run.label * (run.end - std::exchange(from, run.end));
+    return length;
   };
+  double cells = 0;
+  for (int half = 0; half < 128; ++half) {
+    const std::vector<Slice> slices = Slicer(scene).slice_half_row(half);
+    for (std::size_t i = 1; i < slices.size(); ++i)
+      cells += (slices[i].y - slices[i - 1].y) * std::midpoint(covered(slices[i - 1]), covered(slices[i]));
+  }
+  return cells * walled.cell_area();
+}
+
+TEST(Shapes, OfAFormulaKeepFilmsThatLieBetweenItsSamples) {
+  // Each is a hundredth of a cell thick, or less.
+  for (const auto& [keys, area] :
+       {std::pair{"inside: 'abs(x - 1.1) < 0.001 and abs(y) < 4'", 0.016},
+        {"inside: 'abs(x) < 4 and y > 1.03 and y < 1.032'", 0.016},
+        {"inside: 'abs(x) < 4 and (y - 0.07 - 0.001 * x)^2 < 1e-6'", 0.016},
+        {"inside: 'abs(x) < 4 and abs(y - 0.8 * sin(x)) < 0.001'", 0.016},
+        {"inside: 'abs(hypot(x - 1, y - 2) - 3) < 0.001'", 0.012 * pi},
+        {"inside: 'abs(x) < 4 and abs(y) < 2 and mod(y + 0.3, 1.1) < 0.002'", 4 * 0.016},
+        {"inside: 'abs(x) < 4 and abs(y) < 4 and cos(x - 0.1) > cos(0.001)'", 0.016},
+        {"inside: 'abs(x) < 4 and abs(y) < 0.001', repeat: {count: [1, 3], step: [0, 1.03]}", 3 * 0.016}}) {
+    const std::string yaml = fmt::format("{{shape: formula, {}}}", keys);
+    EXPECT_NEAR(traced_area(yaml) / area, 1, 0.02) << keys;
+    // The trapezoidal rule is rough at the crest of a curved film.
+    EXPECT_NEAR(sliced_area(yaml) / area, 1, 0.1) << keys;
+  }
+}
+
+TEST(Shapes, KeepTheirAreasWhenTracedHoweverThinTheyAre) {
   EXPECT_NEAR(traced_area("{shape: rectangle, center: [1, 2], size: [5, 1e-6], angle: 17}"), 5e-6, 1e-12);
   EXPECT_NEAR(traced_area("{shape: rectangle, min: [1, 2.1], max: [3, 2.1 + 1e-7]}"), 2e-7, 1e-13);
   EXPECT_NEAR(traced_area("{shape: ring, center: [1, 2], radii: [3, 3.001]}"), pi * 6.001e-3, 2e-5);
