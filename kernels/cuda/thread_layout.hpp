@@ -14,7 +14,7 @@ struct alignas(sizeof(Real) * Columns) Pack {
 
 template <class Written, class... Reads>
 constexpr bool reads_from_others(Pass<Written, Reads...> /*pass*/, [[maybe_unused]] int field) {
-  return std::ranges::count(std::array<int, sizeof...(Reads)>{Reads::field...}, field) > 0;
+  return (0 + ... + (Reads::field == field ? 1 : 0)) > 0;
 }
 
 template <class Pass>
