@@ -41,9 +41,14 @@ def draw(rows: str) -> Figure:
     figure = Figure(figsize=(7, 4.2), layout="tight")
     axes = figure.subplots()
     for label, rates in curves.items():
-        axes.loglog(list(rates), list(rates.values()), "o-" if "float32" in label else "s--", markersize=4, label=label)
+        if len(rates) > 1:
+            axes.loglog(list(rates), list(rates.values()), "o-" if "float32" in label else "s--", markersize=4, label=label)
+        else:
+            (point,) = rates.items()
+            axes.loglog(*point, "k*")
+            axes.annotate(label.split(",")[0], point, xytext=(4, -2), textcoords="offset points", fontsize=8)
     axes.loglog(list(two_pass), list(two_pass.values()), "k:", label="two-pass tm, float32")
-    sides = sorted({side for rates in curves.values() for side in rates})
+    sides = sorted({side for rates in curves.values() if len(rates) > 1 for side in rates})
     axes.set_xticks(sides, [f"{side}²" for side in sides])
     axes.set_xticks([], minor=True)
     axes.set(xlabel="cells", ylabel="Gcell/s on the GPU")
