@@ -49,6 +49,17 @@ STENCILSIM_INLINE Real carrying(Tag<Real> tag) {
   return carrier;
 }
 
+/// The same as ?:, of which g++ would make a branch around loads or stores, and then no vector code.
+template <class Real>
+STENCILSIM_INLINE Real either(bool takes_first, Real first, Real second) {
+#ifdef __CUDA_ARCH__
+  return takes_first ? first : second;
+#else
+  const Tag<Real> mask = -Tag<Real>{takes_first};
+  return carrying<Real>((tag_in(first) & mask) | (tag_in(second) & ~mask));
+#endif
+}
+
 /// Reads what no kernel writes. A GPU then reads it once for all its uses, which __ldg() would prevent.
 STENCILSIM_INLINE std::int32_t unchanging(const std::int32_t& value) {
 #ifdef __CUDA_ARCH__

@@ -353,24 +353,23 @@ STENCILSIM_INLINE void read_cell([[maybe_unused]] const Rule& rule, const Place&
   });
 }
 
-/// Runs a pass on one cell, and returns the cell. An engine that has already evaluated the rule's formulas
-/// there, or has looked up the cell's key, hands in what it found.
+/// Reads a cell and runs a pass on it. An engine that has already evaluated the rule's formulas there, or has
+/// looked up the cell's key, hands in what it found. The cell is not returned, since g++ vectorises no loop
+/// that copies one.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
 template <class Pass, Features With, class Rule, class Place, class... Found>
-STENCILSIM_INLINE Cell<Rule, Pass, With> updated_cell(const Rule& rule, const Place& place, Where where,
-                                                      const Found&... found) {
-  Cell<Rule, Pass, With> cell{where, {}, {}, {}, {}};
+STENCILSIM_INLINE void work_out_cell(const Rule& rule, const Place& place, Cell<Rule, Pass, With>& cell,
+                                     const Found&... found) {
   read_cell(rule, place, cell);
   if constexpr (CallsFormulas<Pass> && sizeof...(Found) == 0) {
     rule.apply(Pass{}, cell, rule.formulas(rule.formula_inputs(cell)));
   } else if constexpr (IsKeyed<Pass> && sizeof...(Found) == 0) {
-    rule.apply(Pass{}, cell, rule.layer_table[static_cast<int>(tag_in(cell[Pass::key])) + where.layer]);
+    rule.apply(Pass{}, cell, rule.layer_table[static_cast<int>(tag_in(cell[Pass::key])) + cell.layer]);
   } else {
     rule.apply(Pass{}, cell, found...);
   }
-  return cell;
 }
 
 /// Stores what a pass writes, through place.set<Field>(value).
@@ -387,7 +386,9 @@ STENCILSIM_INLINE void write_cell(const Place& place, const Cell<Rule, Pass, Wit
 
 template <class Pass, Features With, class Rule, class Place, class... Found>
 STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where, const Found&... found) {
-  write_cell(place, updated_cell<Pass, With>(rule, place, where, found...));
+  Cell<Rule, Pass, With> cell{where, {}, {}, {}, {}};
+  work_out_cell(rule, place, cell, found...);
+  write_cell(place, cell);
 }
 
 }  // namespace stencilsim

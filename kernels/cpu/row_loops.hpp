@@ -36,7 +36,8 @@ class RowLoops {
         update_cell<Pass, With>(rule, Place<0>{start, i, layer}, start.where(0, i, layer), outputs);
       });
     } else {
-      for_cells([&](const Cursor& line, int i) { update_rows<With>(rule, line, i, layer); });
+      for_cells([&](const Cursor& line, int i)
+                    __attribute__((always_inline)) { update_rows<With>(rule, line, i, layer); });
     }
   }
 
@@ -45,14 +46,14 @@ class RowLoops {
   STENCILSIM_INLINE void run_where(Tag<Real> tag, int layer) const {
     const Rule rule = rule_;
     const auto entry = rule.layer_table[tag + layer];
-    for_cells([&](const Cursor& line, int i) {
+    for_cells([&](const Cursor& line, int i) __attribute__((always_inline)) {
       const Place<0> here{line, i, layer};
-      // A choice would become a branch around the stores.
-      const Tag<Real> mask = -Tag<Real>{tag_in(here.template get<Pass::key, 0, 0>()) == tag};
-      auto cell = updated_cell<Pass, With>(rule, here, line.where(0, i, layer), entry);
+      const bool has_tag = tag_in(here.template get<Pass::key, 0, 0>()) == tag;
+      Cell<Rule, Pass, With> cell{line.where(0, i, layer), {}, {}, {}, {}};
+      work_out_cell(rule, here, cell, entry);
       for_constants<field_count<Rule>>([&]<int F>() {
         if constexpr (Pass::template writes<F>)
-          cell[F] = carrying<Real>((tag_in(cell[F]) & mask) | (tag_in(here.template get<F, 0, 0>()) & ~mask));
+          cell[F] = either(has_tag, cell[F], here.template get<F, 0, 0>());
       });
       write_cell(here, cell);
     });
@@ -63,7 +64,7 @@ class RowLoops {
   STENCILSIM_INLINE void run_with(Tag<Real> tag, int layer) const {
     const Rule rule = rule_;
     const auto entry = rule.layer_table[tag + layer];
-    for_cells([&](const Cursor& line, int i) {
+    for_cells([&](const Cursor& line, int i) __attribute__((always_inline)) {
       update_cell<Pass, With>(rule, Place<0>{line, i, layer}, line.where(0, i, layer), entry);
     });
   }
@@ -105,6 +106,8 @@ class RowLoops {
   STENCILSIM_INLINE void for_cells(const Visit& visit) const {
     Cursor line = first_;
     for (int left = count_; left > 0; left -= Ring::line, line.cell.x += Ring::line) {
+      // Unrolled any further, it would be gone before the vectoriser saw it.
+#pragma GCC unroll 4
       STENCILSIM_INDEPENDENT_ITERATIONS
       for (int i = 0; i < Ring::line; ++i) visit(line, i);
       for_constants<row_count>([&]<int I>() { line.rows[I] = hidden(line.rows[I] + Ring::line); });
@@ -122,7 +125,8 @@ class RowLoops {
   /// Reads all rows before it writes any, since the compiler has to load again after a store.
   template <Features With, int R = 0>
   STENCILSIM_INLINE static void update_rows(const Rule& rule, const Cursor& line, int i, int layer) {
-    const auto cell = updated_cell<Pass, With>(rule, Place<R>{line, i, layer}, line.where(R, i, layer));
+    Cell<Rule, Pass, With> cell{line.where(R, i, layer), {}, {}, {}, {}};
+    work_out_cell(rule, Place<R>{line, i, layer}, cell);
     if constexpr (R + 1 < Count) update_rows<With, R + 1>(rule, line, i, layer);
     write_cell(Place<R>{line, i, layer}, cell);
   }

@@ -180,7 +180,8 @@ struct CahnHilliard : CahnHilliardLayout {
   /// `open`, or `closed` if nothing crosses the face toward (Dx, Dy).
   template <int Dx, int Dy, class Cell>
   STENCILSIM_INLINE static Real at_face(const Cell& cell, Real open, Real closed) {
-    if constexpr (Cell::has(walled)) return Wall<Real>{cell[walls]}.template closes<Dx, Dy>() ? closed : open;
+    if constexpr (Cell::has(walled))
+      return either(Wall<Real>{cell[walls]}.template closes<Dx, Dy>(), closed, open);
     return open;
   }
 
