@@ -54,8 +54,9 @@ Extent TileCosts::largest(int variant) const {
   const Extent computed = shape.tile(spills_bank(variant) ? tiling_.warps : fitting_warps(variant));
   const Extent owned{(computed.width - rim_.west - rim_.east) / tile_alignment * tile_alignment,
                      computed.height - rim_.south - rim_.north};
-  const bool has_too_few_layers = shape.held_layers > 0 && shape.held_layers < layers_;
-  return has_too_few_layers || std::min(owned.width, owned.height) <= 0 ? Extent{} : owned;
+  // Held layers that the grid lacks are loaded from its first, so it has to have one.
+  const bool suits_layers = shape.held_layers == 0 || (layers_ > 0 && layers_ <= shape.held_layers);
+  return suits_layers && std::min(owned.width, owned.height) > 0 ? owned : Extent{};
 }
 
 Tile TileCosts::tile(Region owned, int variant) const {

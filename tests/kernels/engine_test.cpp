@@ -359,6 +359,8 @@ TEST_P(Engines, TmInFloat32) { expect_reference_bits<YeeTrial<rules::Tm<float>>>
 TEST_P(Engines, TmInFloat64) { expect_reference_bits<YeeTrial<rules::Tm<double>>>(1); }
 TEST_P(Engines, TeInFloat32) { expect_reference_bits<YeeTrial<rules::Te<float>>>(1); }
 TEST_P(Engines, TeInFloat64) { expect_reference_bits<YeeTrial<rules::Te<double>>>(2); }
+TEST_P(Engines, TmWithoutPoles) { expect_reference_bits<YeeTrial<rules::Tm<float>>>(0); }
+TEST_P(Engines, TeWithoutPoles) { expect_reference_bits<YeeTrial<rules::Te<float>>>(0); }
 TEST_P(Engines, TeWithManyPoles) { expect_reference_bits<YeeTrial<rules::Te<float>>>(most_layers); }
 TEST_P(Engines, SplitNodesInFloat32) { expect_reference_bits<NodeTrial<float>>(1); }
 TEST_P(Engines, SplitNodesInFloat64) { expect_reference_bits<NodeTrial<double>>(5); }

@@ -76,6 +76,10 @@ TEST(GpuTilePlan, OwnsEachCellOnceWithAVariantThatCoversItsRim) {
     EXPECT_LE(plan.costs.tiling().depth, request.max_steps);
     EXPECT_EQ(request.period % plan.costs.tiling().depth, 0);
     expect_valid(plan, features);
+    for (const Tile& tile : plan.tiles) {
+      const int held = kernel[tile.variant].held_layers;
+      ASSERT_TRUE(held == 0 || (request.layers > 0 && request.layers <= held));
+    }
   }
 }
 
