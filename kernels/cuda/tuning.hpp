@@ -61,7 +61,7 @@ inline constexpr struct {
   double launch = 5;
   /// A byte of main memory when all multiprocessors ask at once, and the share of the rims that comes from
   /// there.
-  double memory_byte = 56e-6;
+  double memory_byte = 59e-6;
   double rim_misses = 0.2;
 } timings;
 
