@@ -266,8 +266,9 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
   const Grid grid(device, features.slice(slab.stored()), layers, {slab, memory});
   const TheTrial trial(grid);
   FieldStore<Rule> store(grid);
+  const auto is_empty = [&](int f) { return Rule::fields[f].layered && layers == 0; };
   for (int f = 0; f < field_count<Rule>; ++f) {
-    if (!Rule::fields[f].loaded() || Rule::fields[f].in_nodes) continue;
+    if (!Rule::fields[f].loaded() || Rule::fields[f].in_nodes || is_empty(f)) continue;
     store[f].fill([&, spec = Rule::fields[f]](int x, int y) {
       // A slab's blocks need not line up with those of the whole grid.
       return spec.used_with(features.within({x, y, 1, 1})) ? TheTrial::first_value(f, x, y)
@@ -289,7 +290,7 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
 
   std::vector<std::vector<Real>> results;
   for (int f = 0; f < field_count<Rule>; ++f) {
-    if (Rule::fields[f].stored())
+    if (Rule::fields[f].stored() && !is_empty(f))
       results.push_back(Rule::fields[f].in_nodes ? states_of(store[f], grid) : values_of(store[f], grid));
   }
   const std::vector<Real> own_taps = taps.to_host();
