@@ -12,10 +12,10 @@ namespace {
 using expression::Expr;
 using expression::Op;
 
-/// This finds an edge to about cell_tolerance, and never so near a sample that rounding could put the sample
-/// on its other side.
+/// So many halvings find an edge to about cell_tolerance, and never so near a sample that rounding could put
+/// the sample on its other side.
 constexpr int halvings_for_an_edge = 20;
-/// What takes more may be a mere seam between two comparisons.
+/// A film that needs more halvings to be found may be a mere seam between two comparisons.
 constexpr int halvings_for_a_film = 12;
 // These bound the work on a condition that is noise.
 constexpr int most_forks = 4;
@@ -63,7 +63,7 @@ expression::Function with_branch(const Formula& condition) {
     const Op op = part.node().op;
     for (int i = 0; i < arity(op); ++i) {
       Expr branch = branches[part.operand(i).id()];
-      // What the first operand leaves out of account has no branches.
+      // In `and`, `or` and `if`, an operand's branches count only where the first operand lets it matter.
       if ((op == Op::logical_and || op == Op::choose) && i == 1)
         branch = apply(Op::choose, part.operand(0), branch, none);
       if ((op == Op::logical_or && i == 1) || (op == Op::choose && i == 2))

@@ -34,7 +34,7 @@ class FormulaShape final : public Shape {
     const auto [first, count] = half_cells(1, range);
     for (std::int64_t j = first; j + 1 < first + count; ++j) {
       search_.add_film_heights({height(j), height(j + 1)}, heights);
-      // A film may lie on such a row, and a shifted copy is not cut there by itself.
+      // A film may lie right on a sampled row, where the usual cuts of a shifted copy would miss it.
       if (is_repeated_) heights.push_back(height(j));
     }
   }
