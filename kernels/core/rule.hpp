@@ -54,8 +54,11 @@ struct ThreadShape {
   /// This many of the first constants lie in shared memory, not in registers. Those that other cells read do
   /// not count, and neither do keys, which always lie there.
   int banked_constants = 0;
-  /// If positive, the layers lie in registers, and the shape serves only grids with no more layers than this.
+  /// If positive, the layers lie in registers, and the shape serves only grids with one layer to this many.
   int layers = 0;
+  /// Whether the fields of the variant's one feature come through the stage too. The shape is then half as
+  /// wide as that of the first variant, and as high.
+  bool is_staged_whole = false;
 };
 
 /// A set of features for which the engines compile the rule.

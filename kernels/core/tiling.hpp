@@ -14,12 +14,15 @@ struct Tiling {
     apart,    ///< a launch for each
     chained,  ///< many in one launch, in which a tile waits only for its neighbours
   };
+  /// Whether tiles come through shared memory, which is filled while the tile before is stepped.
+  enum class Staging : std::uint8_t { any, off, on };
 
   /// The steps of a round, for which a tile stays in registers or in the cache.
   int depth = 0;
-  // The last two are for a GPU.
+  // The rest is for a GPU.
   int warps = 0;
   Rounds rounds = Rounds::any;
+  Staging staging = Staging::any;
 
   bool operator==(const Tiling&) const = default;
 };

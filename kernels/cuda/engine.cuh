@@ -10,8 +10,8 @@ namespace stencilsim::cuda {
 
 template <class Rule>
 KernelFacts facts_of_kernel(const EngineSetup& setup) {
-  KernelFacts facts{shape_of_kernel<Rule>(), SharedLayout<Rule>::fixed_bytes, HasStepValues<Rule>,
-                    has_sites<Rule>};
+  KernelFacts facts{shape_of_kernel<Rule>(), SharedLayout<Rule>::fixed_bytes, stage_box_width<Rule>,
+                    HasStepValues<Rule>, has_sites<Rule>};
   if constexpr (HasNodes<Rule>) {
     if (const auto* const rule = static_cast<const Rule*>(setup.rule)) {
       facts.branches = rule->branches;

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <type_traits>
 
+#define STENCILSIM_UNROLL _Pragma("unroll")
+
 namespace stencilsim::cuda {
 
 #if __CUDA_ARCH__ >= 900
@@ -26,19 +28,14 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-/// An mbarrier: threads and TMA arrive at it, and other threads wait. Before Hopper it does nothing.
+/// An mbarrier: one thread and TMA arrive at it, and other threads wait. Before Hopper it does nothing.
 class CopyBarrier {
  public:
-  __device__ __forceinline__ void prepare([[maybe_unused]] unsigned arrivals) {
+  __device__ __forceinline__ void prepare() {
     if constexpr (is_hopper_or_later)
-      asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals)
-                   : "memory");
+      asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(shared_address(this)) : "memory");
   }
-  __device__ __forceinline__ void arrive() {
-    if constexpr (is_hopper_or_later)
-      asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
-  }
-  /// The barrier's phase then also lasts until TMA has delivered this much.
+  /// The barrier's phase lasts until TMA has delivered this much.
   __device__ __forceinline__ void arrive_and_expect([[maybe_unused]] int bytes) {
     if constexpr (is_hopper_or_later)
       asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
@@ -59,8 +56,6 @@ class CopyBarrier {
   __device__ __forceinline__ void fetch([[maybe_unused]] void* to, [[maybe_unused]] const void* tensor_map,
                                         [[maybe_unused]] int x, [[maybe_unused]] int y) {
     if constexpr (is_hopper_or_later) {
-      // Threads have used this memory, and TMA does not see them in order by itself.
-      asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
       asm volatile(
           "cp.async.bulk.tensor.2d." STENCILSIM_COPY_DESTINATION
           ".global.mbarrier::complete_tx::bytes [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(to)),
@@ -72,6 +67,11 @@ class CopyBarrier {
  private:
   [[maybe_unused]] std::uint64_t state_;
 };
+
+/// Puts this thread's stores to shared memory before what TMA does there later. A barrier alone does not.
+__device__ __forceinline__ void order_before_fetching() {
+  if constexpr (is_hopper_or_later) asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
 
 template <int Bytes>
 using Bits = std::conditional_t<Bytes == 16, uint4, std::conditional_t<Bytes == 8, uint2, unsigned>>;
@@ -110,6 +110,17 @@ __device__ __forceinline__ unsigned this_thread() {
 /// Shows the compiler that a value is the same for a whole warp. It would otherwise prepare for the lanes to
 /// part, at the cost of registers and code.
 __device__ __forceinline__ unsigned uniform(unsigned value) { return __shfl_sync(~0U, value, 0); }
+
+/// Whole warps call this.
+__device__ __forceinline__ int most_in_warp(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(~0U, value);
+#else
+  for (int distance = 16; distance > 0; distance /= 2)
+    value = max(value, __shfl_xor_sync(~0U, value, distance));
+  return value;
+#endif
+}
 
 /// Copies from main memory, by await_copies() at the latest. From Ampere on, a copy to shared memory takes no
 /// register and does not wait.

@@ -2,74 +2,103 @@
 #pragma once
 
 #include "kernels/cuda/thread_duties.cuh"
+#include "kernels/cuda/tile_queue.cuh"
 #include "kernels/cuda/tile_transfer.cuh"
 
 namespace stencilsim::cuda {
+
+/// All of a block's warps call this once in a turn. The barrier also keeps this tile's edges from those of
+/// the last.
+__device__ __forceinline__ void finish_loading() {
+  await_copies();
+  __syncthreads();
+}
 
 template <class Rule, int V>
 class RegisterTile {
   using Cells = ThreadCells<Rule, V>;
   using Passes = TilePasses<Rule, V>;
+  using Transfer = TileTransfer<Rule, V>;
   using Duties = ThreadDuties<Rule, V>;
 
  public:
   __device__ __forceinline__ RegisterTile(const Launch<Rule>& launch, const TileTable& table,
-                                          TileQueue& queue)
+                                          TileQueue<Rule>& queue)
       : series_(launch.series),
         queue_(queue),
         launch_(launch),
         table_(table),
         cells_(table, series_.layers) {}
 
-  __device__ __forceinline__ void run() {
+  __device__ __forceinline__ void run(const Work& work) {
     ThreadEntry entry;
-    if (has_room()) [[unlikely]]
-      entry = Room<Rule>::own_entry(table_, tile());
-    queue_.await_stage();
-    transfer().load(tile().is_staged);
-    axes_.load(launch_.rule, transfer().x(), transfer().y() + series_.first_row);
-    queue_.finish_loading();
-    take_steps(Duties(launch_.rule, cells_, entry, has_room()));
+    if (has_room<Rule>(work.tile)) [[unlikely]]
+      entry = Room<Rule>::own_entry(table_, work.tile);
+    load(work);
+    // From here on the work is looked up again where it is needed, which spares registers.
+    take_steps(queue_.work(), entry);
     queue_.prepare_to_advance();
-    transfer().store();
+    transfer(queue_.work()).store();
   }
 
  private:
-  // The tile and its round are read again where they are needed, which spares registers.
-  __device__ __forceinline__ const Tile& tile() const { return queue_.work().tile; }
-  __device__ __forceinline__ int round() const { return queue_.work().round; }
-  __device__ __forceinline__ bool has_room() const { return may_have_room<Rule> && tile().image_length > 0; }
-  __device__ __forceinline__ TileTransfer<Rule, V> transfer() {
-    return {launch_, table_, queue_.work(), cells_};
+  __device__ __forceinline__ Transfer transfer(const Work& work) { return {launch_, table_, work, cells_}; }
+
+  /// Loads this tile, and asks for the next if that is staged.
+  __device__ __forceinline__ void load(const Work& work) {
+    Transfer loading = transfer(work);
+    axes_.load(launch_.rule, loading.x(), loading.y() + series_.first_row);
+    if constexpr (is_hopper_or_later && may_be_staged<Rule, V>) {
+      const Stage<Rule, V> stage(launch_, table_);
+      const Tile* const next = queue_.next_to_stage();
+      constexpr bool is_whole = thread_shape<Rule, V>.is_staged_whole;
+      [[maybe_unused]] typename Stage<Rule, V>::Blocks blocks{};
+      if constexpr (is_whole) {
+        if (next != nullptr) blocks = stage.find_blocks(*next);
+      }
+      work.tile.is_staged() ? loading.load_from(stage, work.tile) : loading.load();
+      if (next == nullptr) return finish_loading();
+      if constexpr (is_whole) stage.fetch_feature(*next, blocks);
+      // This tile has neither a bank nor a room, so no copies are due.
+      __syncthreads();
+      stage.fetch_boxes(*next);
+    } else {
+      loading.load();
+      finish_loading();
+    }
   }
 
-  __device__ __forceinline__ void take_steps(Duties duties) {
+  __device__ __forceinline__ void take_steps(const Work& work, ThreadEntry entry) {
+    Duties duties(launch_.rule, cells_, entry, work.tile);
     // The rule sees the rows of the whole grid.
-    Passes passes(launch_.rule, table_, cells_, axes_, series_.layers, tile().warps, transfer().x(),
-                  transfer().y() + series_.first_row);
+    Passes passes(launch_.rule, table_, cells_, axes_, series_.layers, work.tile.warps, transfer(work).x(),
+                  transfer(work).y() + series_.first_row);
+    int step = series_.first_step(work.round);
     if constexpr (!has_sites<Rule>) {
-      take_steps<false>(passes, duties, series_.first_step(round()), series_.first_step(round() + 1));
+      take_steps<false>(passes, duties, step, series_.first_step(work.round + 1));
     } else {
       const AreaTaps& taps = series_.area_taps;
-      const int end = series_.first_step(round() + 1);
-      int step = series_.first_step(round());
-      int stop = end + 1;
-      if (taps.samples != nullptr) [[unlikely]]
-        stop = taps.first_step + taps.samples_before(step) * taps.stride + 1;
+      const auto end = [&] { return series_.first_step(queue_.work().round + 1); };
 #pragma unroll 1
-      for (;; step = stop, stop += taps.stride) {
+      do {
+        int stop = end();
+        if (taps.samples != nullptr) [[unlikely]]
+          stop = std::min(stop, taps.first_step + taps.samples_before(step) * taps.stride + 1);
         // Most tiles of all are bare and without sites, so they get a loop without a branch.
-        if (V == 0 && !has_room()) [[likely]] {
-          take_steps<false>(passes, duties, step, std::min(stop, end));
+        if (V == 0 && !has_room<Rule>(queue_.work().tile)) [[likely]] {
+          take_steps<false>(passes, duties, step, stop);
         } else {
-          take_steps<true>(passes, duties, step, std::min(stop, end));
+          take_steps<true>(passes, duties, step, stop);
         }
-        if (stop > end) [[likely]]
+        if (taps.samples == nullptr) [[likely]]
           break;
-        transfer().store_sample(taps.samples_before(stop - 1));
-      }
+        step = stop;
+        if (const int sample = taps.samples_before(step - 1);
+            taps.first_step + sample * taps.stride == step - 1)
+          transfer(queue_.work()).store_sample(sample);
+      } while (step < end());
       // Other threads store what this one has tapped.
-      if (has_room()) [[unlikely]]
+      if (has_room<Rule>(queue_.work().tile)) [[unlikely]]
         passes.meet();
     }
   }
@@ -78,19 +107,20 @@ class RegisterTile {
   __device__ __forceinline__ void take_steps(Passes& passes, Duties& duties, int first, int end) {
 #pragma unroll 1
     for (int step = first; step < end; ++step) {
+      passes.begin_step();
       for_constants<pass_count<Rule>>([&]<int P>() {
         passes.template run<P>(step);
         // The sites that act just before nodes lie at their edges, so other variants have none.
         if constexpr (MayHaveSites && sites_after<Rule, P> != 0 &&
                       (!has_nodes_after<Rule, P> || Cells::has_nodes))
           duties.template run_sites<sites_after<Rule, P>>(step);
-        if constexpr (has_nodes_after<Rule, P> && Cells::has_nodes) duties.run_nodes(passes, tile());
+        if constexpr (has_nodes_after<Rule, P> && Cells::has_nodes) duties.run_nodes(passes);
       });
     }
   }
 
   const Series& series_;
-  TileQueue& queue_;
+  TileQueue<Rule>& queue_;
   Launch<Rule> launch_;
   const TileTable& table_;
   Cells cells_;

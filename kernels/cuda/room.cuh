@@ -8,7 +8,9 @@
 namespace stencilsim::cuda {
 
 template <class Rule>
-inline constexpr bool may_have_room = has_sites<Rule> || HasNodes<Rule>;
+__device__ __forceinline__ bool has_room(const Tile& tile) {
+  return (has_sites<Rule> || HasNodes<Rule>) && tile.image_length > 0;
+}
 
 /// `IsShared` promises that the room lies in shared memory. Its addresses are then cheaper.
 template <class Rule, bool IsShared = false>
@@ -120,7 +122,6 @@ class Room {
   __device__ __forceinline__ static std::byte* in_shared(const std::byte* address) {
     return SharedLayout<Rule>::start() + static_cast<int>(address - SharedLayout<Rule>::start());
   }
-  __device__ __forceinline__ static int lane() { return static_cast<int>(this_thread() % warp_lanes); }
 
   [[nodiscard]] __device__ __forceinline__ const RoomHeader& header() const {
     return *reinterpret_cast<const RoomHeader*>(address_.image);
@@ -173,7 +174,7 @@ class Room {
     for_items(runs.count * warp_lanes, [&](int item) {
       const StateRun run = at(runs)[static_cast<unsigned>(item) / warp_lanes];
 #pragma unroll 1
-      for (int i = lane(); i < (only_owned ? run.owned_count : run.count); i += warp_lanes)
+      for (auto i = static_cast<int>(lane()); i < (only_owned ? run.owned_count : run.count); i += warp_lanes)
         visit(values() + run.place + i, run.first_state + i);
     });
   }

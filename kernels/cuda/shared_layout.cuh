@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/cuda/edge_exchange.cuh"
-#include "kernels/cuda/tile_queue.cuh"
+#include "kernels/cuda/queue_state.cuh"
 
 namespace stencilsim::cuda {
 
@@ -57,11 +57,5 @@ struct SharedLayout {
   __device__ __forceinline__ static std::byte* row_values() { return stage() - row_bytes; }
   __device__ __forceinline__ static std::byte* stage() { return start() + fixed_bytes; }
 };
-
-/// The stage holds the loaded fields that cover the grid. This counts those before field F.
-template <class Rule, int F>
-inline constexpr int stage_slot =
-    static_cast<int>(std::count_if(Rule::fields.begin(), Rule::fields.begin() + F,
-                                   [](FieldSpec field) { return field.feature == 0 && field.loaded(); }));
 
 }  // namespace stencilsim::cuda

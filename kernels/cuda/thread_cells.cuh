@@ -4,8 +4,6 @@
 
 #include "kernels/cuda/shared_layout.cuh"
 
-#define STENCILSIM_UNROLL _Pragma("unroll")
-
 namespace stencilsim::cuda {
 
 template <class Rule, int V>
@@ -24,7 +22,7 @@ class ThreadCells : public ThreadLayout<Rule, V> {
       bank_ = reinterpret_cast<Word*>(is_bank_shared_
                                           ? SharedLayout<Rule>::stage()
                                           : table.banks.start + blockIdx.x * table.banks.block_bytes) +
-              (this_thread() / warp_lanes * slots * rows * warp_lanes + this_thread() % warp_lanes);
+              (warp() * slots * rows * warp_lanes + lane());
     }
   }
 

@@ -14,9 +14,13 @@ class ThreadDuties {
   using Word = typename Cells::Word;
 
  public:
-  __device__ __forceinline__ ThreadDuties(const Rule& rule, Cells& cells, ThreadEntry entry, bool has_room)
+  __device__ __forceinline__ ThreadDuties(const Rule& rule, Cells& cells, ThreadEntry entry,
+                                          [[maybe_unused]] const Tile& tile)
       : rule_(rule), cells_(cells), entry_(entry) {
-    if constexpr (Cells::has_nodes) has_nodes_ = uniform(has_room && Room<Rule>().has_nodes()) != 0;
+    if constexpr (Cells::has_nodes) {
+      if (has_room<Rule>(tile) && Room<Rule>().has_nodes()) nodes_ = tile.room_at >= 0 ? shared : spilled;
+      nodes_ = static_cast<NodesIn>(uniform(nodes_));
+    }
   }
 
   template <unsigned Fields>
@@ -36,18 +40,21 @@ class ThreadDuties {
     });
   }
 
-  __device__ __forceinline__ void run_nodes(const Passes& passes, const Tile& tile) {
+  __device__ __forceinline__ void run_nodes(const Passes& passes) {
     using Nodes = typename Rule::Nodes;
     cells_.template settle<1U << Nodes::taken[0] | 1U << Nodes::taken[1] | 1U << Nodes::given[0] |
                            1U << Nodes::given[1]>();
-    if (!has_nodes_) return;
+    if (nodes_ == nowhere) return;
     if constexpr (has_tuned_shapes<Rule>) {
-      if (tile.room_at >= 0) return run_nodes_in(Room<Rule, true>(), passes);
+      if (nodes_ == shared) return run_nodes_in(Room<Rule, true>(), passes);
     }
     run_nodes_in(Room<Rule>(), passes);
   }
 
  private:
+  /// Where the tile's nodes are.
+  enum NodesIn : unsigned { nowhere, shared, spilled };
+
   template <int F>
   __device__ __forceinline__ void drive(RoomItem item, const Real* values) {
     static_assert(Cells::rows * Cells::columns <= 32);
@@ -105,7 +112,7 @@ class ThreadDuties {
   const Rule& rule_;
   Cells& cells_;
   ThreadEntry entry_;
-  bool has_nodes_ = false;
+  NodesIn nodes_ = nowhere;
 };
 
 }  // namespace stencilsim::cuda

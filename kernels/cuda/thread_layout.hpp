@@ -17,6 +17,12 @@ constexpr bool reads_from_others(Pass<Written, Reads...> /*pass*/, [[maybe_unuse
   return (0 + ... + (Reads::field == field ? 1 : 0)) > 0;
 }
 
+template <class Rule>
+STENCILSIM_INLINE constexpr bool is_read_by_others(int field) {
+  return std::apply([&](auto... pass) { return (reads_from_others(pass, field) || ...); },
+                    typename Rule::Passes{});
+}
+
 template <class Pass>
 constexpr bool has_key([[maybe_unused]] int field) {
   if constexpr (IsKeyed<Pass>) {
@@ -45,10 +51,7 @@ struct ThreadLayout {
     for (int f = 0, left = thread_shape<Rule, V>.banked_constants; f < end; ++f) {
       if (Rule::fields[f].role != Role::constant || !Rule::fields[f].used_with(with)) continue;
       const auto is_key = [&](auto... pass) { return (has_key<decltype(pass)>(f) || ...); };
-      const auto is_read = [&](auto... pass) { return (reads_from_others(pass, f) || ...); };
-      if (std::apply(is_key, typename Rule::Passes{}) ||
-          (!std::apply(is_read, typename Rule::Passes{}) && left-- > 0))
-        ++slots;
+      if (std::apply(is_key, typename Rule::Passes{}) || (!is_read_by_others<Rule>(f) && left-- > 0)) ++slots;
     }
     return slots;
   }
@@ -74,12 +77,35 @@ inline constexpr bool has_bank = constant_slots<Rule, V> + slots_per_layer<Rule,
 template <class Rule, int V>
 inline constexpr bool may_spare_warps = has_bank<Rule, V>;
 
+/// Whether a variant can load words that the seam between the grid's east and west sides splits. That code
+/// costs registers, so if the rule has a feature for those sides, only the variants with it can.
+template <class Rule, int V>
+inline constexpr bool loads_split_words =
+    !HasAxisValues<Rule> || needs_axis_values<Rule, Rule::variants[V].features, 0>;
+
+/// The width of the narrowest tile that is staged.
+template <class Rule>
+inline constexpr int stage_box_width = [] {
+  int columns = thread_shape<Rule, 0>.columns;
+  for (const Variant variant : Rule::variants)
+    columns = has_tuned_shapes<Rule> && variant.tuned.is_staged_whole ? variant.tuned.columns : columns;
+  return columns * warp_lanes;
+}();
+
 /// The stage has the shape of the first variant, and lies where a bank would.
 template <class Rule, int V>
 inline constexpr bool may_be_staged = [] {
   const ThreadShape own = thread_shape<Rule, V>;
   const ThreadShape stage = thread_shape<Rule, 0>;
-  return !has_bank<Rule, V> && own.columns == stage.columns && own.rows <= stage.rows;
+  const auto is_dense = [](FieldSpec field) { return field.used_with(0) && field.loaded(); };
+  return std::ranges::count_if(Rule::fields, is_dense) <= max_staged_fields && !has_bank<Rule, V> &&
+         (own.is_staged_whole || (own.columns == stage.columns && own.rows <= stage.rows));
 }();
+
+/// A variant that differs from the one before only in its tuned shape is of no use without those shapes.
+template <class Rule, int V>
+inline constexpr bool is_redundant =
+    V > 0 && !has_tuned_shapes<Rule> &&
+    Rule::variants[V].features == Rule::variants[std::max(V - 1, 0)].features;
 
 }  // namespace stencilsim::cuda

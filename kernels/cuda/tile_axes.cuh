@@ -20,10 +20,10 @@ class TileAxes {
       for_constants<shape.columns>([&]<int K>() { columns_[K].of_axis[0] = rule.axis_values(0, x + K); });
     if constexpr (needs_axis_values<Rule, with, 1>) {
       constexpr int rows = shape.rows;
-      const auto lane = static_cast<int>(this_thread() % warp_lanes);
+      const auto r = static_cast<int>(lane());
       // A warp has places of its own, whatever the variant, since others may still be at the last tile.
-      rows_ = static_cast<int>(uniform(this_thread() / warp_lanes)) * SharedLayout<Rule>::most_rows;
-      if (lane < rows) of_row(lane) = rule.axis_values(1, y + lane);
+      rows_ = static_cast<int>(uniform(warp())) * SharedLayout<Rule>::most_rows;
+      if (r < rows) of_row(r) = rule.axis_values(1, y + r);
     }
   }
 

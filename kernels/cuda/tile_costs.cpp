@@ -56,7 +56,7 @@ Extent TileCosts::largest(int variant) const {
                      computed.height - rim_.south - rim_.north};
   // Held layers that the grid lacks are loaded from its first, so it has to have one.
   const bool suits_layers = shape.held_layers == 0 || (layers_ > 0 && layers_ <= shape.held_layers);
-  return suits_layers && std::min(owned.width, owned.height) > 0 ? owned : Extent{};
+  return suits_layers && !shape.is_redundant && std::min(owned.width, owned.height) > 0 ? owned : Extent{};
 }
 
 Tile TileCosts::tile(Region owned, int variant) const {
@@ -68,8 +68,8 @@ Tile TileCosts::tile(Region owned, int variant) const {
 
 std::int64_t TileCosts::stage_bytes() const {
   const std::int64_t bytes = variants()[0].tile(tiling_.warps).cells() * dense_fields_ * rule_->value_bytes;
-  const bool can_stage = gpu_.has_tma && tiling_.rounds == Tiling::Rounds::apart &&
-                         dense_fields_ <= max_staged_fields && bytes <= free_shared_bytes();
+  const bool can_stage = tiling_.staging == Tiling::Staging::on && gpu_.has_tma &&
+                         variants()[0].may_be_staged && bytes <= free_shared_bytes();
   return can_stage ? bytes : 0;
 }
 
@@ -80,8 +80,9 @@ double TileCosts::bytes_per_cell(int variant) const {
 double TileCosts::time_to_move(const Tile& tile) const {
   const VariantShape& shape = variants()[tile.variant];
   const double bytes = static_cast<double>(shape.tile(tile.warps).cells()) * bytes_per_cell(tile.variant);
+  const bool is_staged_whole = tile.variant == 0 || shape.thread.is_staged_whole;
   if (stage_bytes() > 0)
-    return timings.staged_tile + bytes * (tile.variant == 0 ? timings.staged_byte : timings.crowded_byte);
+    return timings.staged_tile + bytes * (is_staged_whole ? timings.staged_byte : timings.crowded_byte);
   const int words = tile.warps * shape.thread.rows * rule_->work[tile.variant].per_round(layers_);
   return timings.tile + words * timings.word + bytes * timings.byte;
 }

@@ -20,6 +20,8 @@ struct VariantShape {
   bool has_nodes = false;
   bool may_spare_warps = false;
   bool may_be_staged = false;
+  bool loads_split_words = true;
+  bool is_redundant = false;
 
   [[nodiscard]] Extent tile(int warps) const { return {warp_lanes * thread.columns, warps * thread.rows}; }
 };
@@ -33,8 +35,8 @@ KernelShape shape_of_kernel() {
   for_constants<variant_count<Rule>>([&]<int V>() {
     using Layout = ThreadLayout<Rule, V>;
     shape.push_back({thread_shape<Rule, V>, constant_slots<Rule, V>, slots_per_layer<Rule, V>,
-                     Layout::held_layers, Layout::has_nodes, may_spare_warps<Rule, V>,
-                     may_be_staged<Rule, V>});
+                     Layout::held_layers, Layout::has_nodes, may_spare_warps<Rule, V>, may_be_staged<Rule, V>,
+                     loads_split_words<Rule, V>, is_redundant<Rule, V>});
   });
   return shape;
 }
@@ -70,7 +72,7 @@ class TileCosts {
   [[nodiscard]] std::int64_t bank_bytes(int variant, int warps) const;
   /// Whether a variant's banks lie in main memory, since too few warps' would fit into shared memory.
   [[nodiscard]] bool spills_bank(int variant) const;
-  /// 0 if no tile can be staged.
+  /// 0 if no tile is to be staged, or none can be.
   [[nodiscard]] std::int64_t stage_bytes() const;
 
   /// The time on a multiprocessor of its own, without its nodes.

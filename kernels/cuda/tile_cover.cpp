@@ -10,6 +10,11 @@
 namespace stencilsim::cuda {
 namespace {
 
+/// What a tile's variant has to offer: features, and one bit more.
+using Needs = unsigned;
+/// The seam between the grid's east and west sides lies in the tile, and may split a thread's words.
+constexpr Needs seam = 1 << max_features;
+
 /// One of the two axes, as the cover sees it.
 struct Direction {
   bool is_x;
@@ -33,22 +38,25 @@ struct Direction {
 /// A variant that is worth trying.
 struct Choice {
   int variant;
-  Features features;
+  Needs offers;
   Extent largest;
   /// The time per owned cell of its largest tile.
   double cell_time;
 };
 
-std::vector<Choice> choices_for(Features present, const TileCosts& costs) {
+std::vector<Choice> choices_for(const FeatureMap& features, const TileCosts& costs) {
+  const Features present = features.anywhere();
   std::vector<Choice> choices;
   for (int v = 0; v < std::ssize(costs.variants()); ++v) {
     const Extent largest = costs.largest(v);
     if (largest.cells() == 0) continue;
-    const Choice choice{v, static_cast<Features>(costs.rule().variants[v].features & present), largest,
+    const VariantShape& shape = costs.variants()[v];
+    const bool crosses_seam = shape.loads_split_words || features.extent().width % shape.thread.columns == 0;
+    const Choice choice{v, (costs.rule().variants[v].features & present) | (crosses_seam ? seam : 0), largest,
                         costs.time_of(costs.tile({0, 0, largest.width, largest.height}, v)) /
                             static_cast<double>(largest.cells())};
     const auto is_better = [&](const Choice& other) {
-      return (choice.features & ~other.features) == 0 && other.cell_time <= choice.cell_time;
+      return (choice.offers & ~other.offers) == 0 && other.cell_time <= choice.cell_time;
     };
     if (std::ranges::none_of(choices, is_better)) choices.push_back(choice);
   }
@@ -64,12 +72,12 @@ class Cover {
         across_(across),
         along_(along),
         breadth_(breadth),
-        choices_(choices_for(features.anywhere(), costs)) {
-    std::array<double, 1 << max_features> cell_times{};
+        choices_(choices_for(features, costs)) {
+    std::array<double, 2 * seam> cell_times{};
     for (int i = 0; i < across_.blocks(); ++i) {
       Line& line = lines_.emplace_back();
       for (int j = 0; j < along_.blocks(); ++j) {
-        const Features needed = of_block(i, j);
+        const Needs needed = of_block(i, j);
         if (cell_times[needed] == 0) cell_times[needed] = least_cell_time(needed);
         line.everywhere &= needed;
         line.least_time += cell_times[needed];
@@ -99,7 +107,7 @@ class Cover {
  private:
   /// A line of blocks along the bands.
   struct Line {
-    Features everywhere = static_cast<Features>(~0U);
+    Needs everywhere = ~0U;
     /// In proportion to its time if each block had the largest tile of its best variant.
     double least_time = 0;
   };
@@ -108,16 +116,19 @@ class Cover {
     int thickness;
   };
 
-  [[nodiscard]] Features of_block(int line, int along) const {
-    return across_.is_x ? features_.of_block(line, along) : features_.of_block(along, line);
+  [[nodiscard]] Needs of_block(int line, int along) const {
+    const auto [column, row] = across_.is_x ? std::pair(line, along) : std::pair(along, line);
+    const bool splits_words = features_.extent().width % tile_alignment != 0;
+    const bool is_at_seam = splits_words && (column == 0 || column + 1 == features_.blocks().width);
+    return features_.of_block(column, row) | (is_at_seam ? seam : 0);
   }
   [[nodiscard]] Region region(int at, int thickness, int from, int length) const {
     return across_.is_x ? Region{at, from, thickness, length} : Region{from, at, length, thickness};
   }
-  [[nodiscard]] double least_cell_time(Features needed) const {
+  [[nodiscard]] double least_cell_time(Needs needed) const {
     double least = HUGE_VAL;
     for (const Choice& choice : choices_) {
-      if ((needed & ~choice.features) == 0) least = std::min(least, choice.cell_time);
+      if ((needed & ~choice.offers) == 0) least = std::min(least, choice.cell_time);
     }
     return least;
   }
@@ -142,10 +153,10 @@ class Cover {
   }
 
   /// How far a tile gets before its rim meets a feature that it lacks. `needed` has the band's blocks.
-  [[nodiscard]] int longest(const Choice& choice, std::span<const Features> needed, int from) const {
+  [[nodiscard]] int longest(const Choice& choice, std::span<const Needs> needed, int from) const {
     const int most = std::min(along_.of(choice.largest), along_.end - from);
     for (int at = from - along_.rim_before; at < from + most + along_.rim_after; at = along_.next_block(at)) {
-      if ((needed[along_.block_at(at)] & ~choice.features) != 0)
+      if ((needed[along_.block_at(at)] & ~choice.offers) != 0)
         return std::max(0, at - along_.rim_after - from) / along_.unit() * along_.unit();
     }
     return most;
@@ -168,7 +179,7 @@ class Cover {
   }
 
   [[nodiscard]] Way stacks_in(Band band) const {
-    std::vector<Features> needed(along_.blocks());
+    std::vector<Needs> needed(along_.blocks());
     for (int line = band.at - across_.rim_before; line < band.at + band.thickness + across_.rim_after;
          line = across_.next_block(line)) {
       for (int j = 0, i = across_.block_at(line); j < along_.blocks(); ++j) needed[j] |= of_block(i, j);

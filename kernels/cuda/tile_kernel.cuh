@@ -14,13 +14,13 @@ struct ArraysOf {
 /// Runs the tile, whose variant is among those from `First` to before `End`.
 template <class Rule, int First, int End>
 __device__ __forceinline__ void run_variant(int variant, const Launch<Rule>& launch, const TileTable& table,
-                                            TileQueue& queue) {
+                                            TileQueue<Rule>& queue, const Work& work) {
   if constexpr (First + 1 == End) {
-    RegisterTile<Rule, First>(launch, table, queue).run();
+    if constexpr (!is_redundant<Rule, First>) RegisterTile<Rule, First>(launch, table, queue).run(work);
   } else if (constexpr int middle = First == 0 ? 1 : (First + End) / 2; variant < middle) {
-    run_variant<Rule, First, middle>(variant, launch, table, queue);
+    run_variant<Rule, First, middle>(variant, launch, table, queue, work);
   } else {
-    run_variant<Rule, middle, End>(variant, launch, table, queue);
+    run_variant<Rule, middle, End>(variant, launch, table, queue, work);
   }
 }
 
@@ -65,19 +65,19 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
           rule.step_values[step];
   }
   const Launch<Rule> launch{rule, series, arrays.fields};
-  for (TileQueue queue(table, SharedLayout<Rule>::queue_state(), SharedLayout<Rule>::stage());
-       queue.work().index >= 0; queue.advance()) {
-    if constexpr (has_sites<Rule>) refill_margins<Rule>(table.margins, queue.work(), arrays.fields);
-    if (may_have_room<Rule> && queue.work().tile.image_length > 0) [[unlikely]]
-      Room<Rule>::load(launch, table, queue.work());
-    if (may_spare_warps<Rule, Variants - 1> && !queue.has_work_for_warp()) {
-      queue.finish_loading();
+  for (TileQueue<Rule> queue(table);; queue.advance()) {
+    const Work& work = queue.begin_turn();
+    if (work.index < 0) return;
+    if constexpr (has_sites<Rule>) refill_margins<Rule>(table.margins, work, arrays.fields);
+    if (has_room<Rule>(work.tile)) [[unlikely]]
+      Room<Rule>::load(launch, table, work);
+    if (may_spare_warps<Rule, Variants - 1> && uniform(warp()) >= work.tile.warps) {
+      finish_loading();
       continue;
     }
-    run_variant<Rule, 0, Variants>(static_cast<int>(uniform(queue.work().tile.variant)), launch, table,
-                                   queue);
-    if (may_have_room<Rule> && queue.work().tile.image_length > 0) [[unlikely]]
-      Room<Rule>().store(launch, queue.work().round);
+    run_variant<Rule, 0, Variants>(static_cast<int>(uniform(work.tile.variant)), launch, table, queue, work);
+    if (const Work& done = queue.work(); has_room<Rule>(done.tile)) [[unlikely]]
+      Room<Rule>().store(launch, done.round);
   }
 }
 

@@ -2,7 +2,7 @@
 // shared memory.
 #pragma once
 
-#include "kernels/cuda/thread_cells.cuh"
+#include "kernels/cuda/layer_entries.cuh"
 #include "kernels/cuda/tile_axes.cuh"
 
 namespace stencilsim::cuda {
@@ -30,9 +30,21 @@ class TilePasses {
         x_(x),
         y_(y) {
     for_constants<pass_count<Rule>>([&]<int P>() {
-      if constexpr (IsKeyed<PassOf<Rule, P>> && runs<P>) tags_[P] = tags_in<PassOf<Rule, P>::key>();
+      if constexpr (IsKeyed<PassOf<Rule, P>> && runs<P>)
+        entries_[P].template find<PassOf<Rule, P>::key>(rule, cells, layers);
     });
     if constexpr (Prepares<Rule>) prepare<typename Rule::Prepare>();
+    if constexpr (!Exchange::shares_rows)
+      for_constants<pass_count<Rule>>([&]<int P>() { show_edges<P, true>(); });
+  }
+
+  /// Hides that the constants which other cells read stay the same. The compiler would otherwise work out
+  /// what follows from them before the steps, and spill it.
+  __device__ __forceinline__ void begin_step() {
+    for_constants<field_count<Rule>>([&]<int F>() {
+      if constexpr (has_tuned_shapes<Rule> && is_constant<F> && is_read_by_others<Rule>(F))
+        cells_.template settle<1U << F>();
+    });
   }
 
   /// A barrier for the tile's threads.
@@ -68,6 +80,8 @@ class TilePasses {
  private:
   template <int P>
   static constexpr bool runs = PassWith<PassOf<Rule, P>, with>::runs;
+  template <int F>
+  static constexpr bool is_constant = FieldOf<Rule, F, with>::loaded && !FieldOf<Rule, F, with>::stored;
 
   /// Whether pass P does only its outer rows by itself, and each of the others just before the next pass
   /// needs it. Its scratch fields then take registers for a few rows only.
@@ -98,21 +112,32 @@ class TilePasses {
     return own[Exchange::guard_words + row * Exchange::row_words + warps_north * warp_lanes + lanes_east];
   }
 
-  template <int P>
-  __device__ __forceinline__ void share_edges() {
+  /// Leaves the rows that other warps read in a pass: those of the constants, or those of the other fields.
+  template <int P, bool OfConstants>
+  __device__ __forceinline__ void show_edges() {
     using Pass = PassOf<Rule, P>;
-    if constexpr (Exchange::template rows_of<P> > 0) {
-      if constexpr (Exchange::shares_rows) meet();
-      for_constants<field_count<Rule>>([&]<int F>() {
-        constexpr int south = FieldOf<Rule, F, with>::used ? Pass::template rows_south<F> : 0;
-        constexpr int north = FieldOf<Rule, F, with>::used ? Pass::template rows_north<F> : 0;
+    for_constants<field_count<Rule>>([&]<int F>() {
+      if constexpr (runs<P> && FieldOf<Rule, F, with>::used && is_constant<F> == OfConstants) {
+        constexpr int south = Pass::template rows_south<F>;
+        constexpr int north = Pass::template rows_north<F>;
         static_assert(south <= rows && north <= rows, "a pass reaches past the next warp");
         STENCILSIM_UNROLL
         for (int i = 0; i < south + north; ++i) {
           edge(Exchange::template first_row<P, F> + i) =
               cells_.template held<F>(i < south ? rows - south + i : i - south);
         }
-      });
+      }
+    });
+  }
+
+  template <int P>
+  __device__ __forceinline__ void share_edges() {
+    if constexpr (Exchange::template rows_of<P> > 0) {
+      if constexpr (Exchange::shares_rows) {
+        meet();
+        show_edges<P, true>();
+      }
+      show_edges<P, false>();
       meet();
     }
   }
@@ -168,13 +193,13 @@ class TilePasses {
     }
   }
 
-  /// With an entry of the layer table, only the cells that have the thread's tag are updated.
+  /// With an entry of the layer table, only the tagged cells are updated.
   template <int P, class... Entry>
   __device__ __forceinline__ void run_row(int r, int step, int layer, const Entry&... entry) {
     cells_.template fetch<PassOf<Rule, P>>(r, layer);
     STENCILSIM_UNROLL
     for (int k = 0; k < columns; ++k) {
-      if (sizeof...(entry) == 0 || (tags_[P].cells >> (r * columns + k) & 1) != 0)
+      if (sizeof...(entry) == 0 || entries_[P].is_tagged(r, k))
         update_cell<PassOf<Rule, P>, with>(rule_, Place<PassOf<Rule, P>, P>{*this, r, k, layer},
                                            {x_ + k, y_ + r, step, layer}, entry...);
     }
@@ -188,45 +213,16 @@ class TilePasses {
       for (int r = 0; r < rows; ++r) run_row<P>(r, step, layer, entry...);
     };
     if constexpr (IsKeyed<PassOf<Rule, P>>) {
-      const int tag = afresh(tags_[P].tag);
-      if (tag == 0) return;
-      if (tag != Tags::mixed) {
-        tags_[P].cells = afresh(tags_[P].cells);
-        // Held layers that the grid lacks take the entry of tag 0, which spares a branch between the layers.
+      LayerEntries<Rule, V>& entries = entries_[P];
+      entries.refresh();
+      if (entries.is_empty()) return;
+      if (!entries.is_mixed()) {
         return Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : layers_, [&](int layer) {
-          const auto entry = rule_.layer_table[layer < layers_ ? tag + layer : 0];
-          run_rows(layer, entry);
+          run_rows(layer, entries.template of_layer<PassOf<Rule, P>::key>(rule_, cells_, layer));
         });
       }
     }
     Cells::for_layers(layers_, run_rows);
-  }
-
-  /// What a thread's cells hold in the key of a Keyed pass.
-  struct Tags {
-    static constexpr int mixed = -1;
-
-    /// The one tag besides 0 that they have; or 0, or `mixed`.
-    int tag = 0;
-    /// A bit for each cell whose tag is not 0.
-    unsigned cells = 0;
-  };
-
-  template <int Key>
-  __device__ __forceinline__ Tags tags_in() const {
-    static_assert(rows * columns <= 32);
-    Tags tags;
-    int least = std::numeric_limits<int>::max();
-    STENCILSIM_UNROLL
-    for (int i = 0; i < rows * columns; ++i) {
-      const auto tag = static_cast<int>(tag_in(cells_.template banked<Key>(i / columns).values[i % columns]));
-      if (tag == 0) continue;
-      tags = {std::max(tags.tag, tag), tags.cells | 1U << i};
-      least = std::min(least, tag);
-    }
-    // The lanes of a warp go one way, which is quicker than going both.
-    if (__any_sync(~0U, tags.tag > least)) tags.tag = Tags::mixed;
-    return tags;
   }
 
   const Rule& rule_;
@@ -238,7 +234,7 @@ class TilePasses {
   int x_;
   int y_;
   unsigned thread_ = this_thread();
-  Tags tags_[pass_count<Rule>];
+  LayerEntries<Rule, V> entries_[pass_count<Rule>];
 };
 
 }  // namespace stencilsim::cuda

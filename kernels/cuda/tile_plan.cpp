@@ -70,12 +70,13 @@ std::vector<Tiling> tilings_to_try(const RuleSpec& rule, const PlanRequest& requ
   return tilings;
 }
 
-/// The best plan so far with one depth, one number of warps, and bands along one axis.
+/// The best plan so far with one depth, one number of warps, and bands along one axis, with or without a
+/// stage.
 struct Candidate {
   Tiling tiling;
   int axis;
   /// Any plan before none, then the nearest to what is wanted, and then the fastest.
-  std::tuple<bool, bool, int, bool, double> rank{true, false, 0, false, 0};
+  std::tuple<bool, bool, int, bool, bool, double> rank{true, false, 0, false, false, 0};
   std::unique_ptr<TilePlan> plan = {};
 
   void consider(TilePlan other, const NodeList& nodes, Tiling wanted) {
@@ -83,6 +84,7 @@ struct Candidate {
     const decltype(rank) its_rank(false, wanted.warps > 0 && found.warps != wanted.warps,
                                   wanted.depth > 0 ? wanted.depth - found.depth : 0,
                                   wanted.rounds != Tiling::Rounds::any && found.rounds != wanted.rounds,
+                                  wanted.staging != Tiling::Staging::any && found.staging != wanted.staging,
                                   time_per_step(other, nodes));
     if (its_rank >= rank) return;
     rank = its_rank;
@@ -110,8 +112,15 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   for (const Rows range : rows) cells += Extent{features.extent().width, range.count}.cells();
   const bool fills_gpu = cells > 2 * kernel[0].tile(block_warps).cells() * gpu.multiprocessors;
   std::vector<Candidate> candidates;
-  for (const Tiling tiling : tilings_to_try(rule, request, fills_gpu))
-    for (const int axis : {0, 1}) candidates.push_back({tiling, axis});
+  for (Tiling tiling : tilings_to_try(rule, request, fills_gpu)) {
+    for (const Tiling::Staging staging : {Tiling::Staging::off, Tiling::Staging::on}) {
+      tiling.staging = staging;
+      const bool may_stage =
+          fills_gpu && TileCosts(rule, kernel, gpu, request.layers, tiling).stage_bytes() > 0;
+      if (staging == Tiling::Staging::on && !may_stage) continue;
+      for (const int axis : {0, 1}) candidates.push_back({tiling, axis});
+    }
+  }
 
   const auto search = [&](std::ptrdiff_t count, int breadth) {
     parallel_for(request.threads, static_cast<int>(std::min(count, std::ssize(candidates))), [&](int i) {
@@ -119,8 +128,8 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
       const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, request.layers, tiling); };
       const std::vector<Tile> tiles =
           cover_with_tiles(features, rows, costs_of(), candidates[i].axis, breadth);
-      const bool may_chain =
-          request.rows.empty() && request.max_steps > tiling.depth && std::ssize(tiles) <= max_chained_tiles;
+      const bool may_chain = request.rows.empty() && request.max_steps > tiling.depth &&
+                             std::ssize(tiles) <= max_chained_tiles && tiling.staging == Tiling::Staging::off;
       for (const Tiling::Rounds rounds : {apart, chained}) {
         if (tiles.empty() || (rounds == chained && !may_chain)) continue;
         tiling.rounds = rounds;
@@ -152,31 +161,29 @@ void order_tiles(TilePlan& plan, Extent extent) {
   }
 }
 
-void stage_tiles(TilePlan& plan, Extent extent, const std::function<bool(int tile)>& may_come_early) {
-  const auto count = static_cast<int>(plan.tiles.size());
-  if (plan.costs.stage_bytes() == 0 || count <= plan.costs.gpu().multiprocessors) return;
-  std::vector<Tile*> chosen;
-  for (int i = 0; i < count; ++i) {
+void stage_tiles(TilePlan& plan, Extent extent, int blocks,
+                 const std::function<bool(int tile)>& may_come_early) {
+  if (plan.costs.stage_bytes() == 0) return;
+  std::vector<int> staged_by_block(blocks);
+  for (int i = blocks; i < std::ssize(plan.tiles); ++i) {
     Tile& tile = plan.tiles[i];
+    const Tile& before = plan.tiles[i - blocks];
     const Region computed = tile.owned.grown(plan.costs.rim());
     // TMA does not wrap around.
     const bool is_inside = computed.x >= 0 && computed.y >= 0 &&
                            computed.x + computed.width <= extent.width &&
                            computed.y + computed.height <= extent.height;
-    if (is_inside && plan.costs.variants()[tile.variant].may_be_staged && !tile.keeps_stage &&
-        may_come_early(i))
-      chosen.push_back(&tile);
+    if (is_inside && plan.costs.variants()[tile.variant].may_be_staged && before.variant == tile.variant &&
+        !before.keeps_stage && !tile.keeps_stage && may_come_early(i))
+      tile.stage_phase = static_cast<std::int8_t>(staged_by_block[i % blocks]++ % 2);
   }
-  // The stage takes the place of the first-level cache, through which the other tiles are loaded.
-  if (4 * std::ssize(chosen) < count) return;
-  for (Tile* tile : chosen) tile->is_staged = true;
 }
 
 void share_banks(TilePlan& plan, int blocks) {
   for (std::size_t i = 0; i + blocks < plan.tiles.size(); ++i) {
     Tile& tile = plan.tiles[i];
     const Tile& next = plan.tiles[i + blocks];
-    if (next.variant == tile.variant && !next.is_staged && tile.image_length == 0 && next.image_length == 0)
+    if (next.variant == tile.variant && !next.is_staged() && tile.image_length == 0 && next.image_length == 0)
       tile.keeps_stage = false;
   }
 }

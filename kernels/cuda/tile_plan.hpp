@@ -32,11 +32,12 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
 /// Puts the tiles in the order in which blocks take them.
 void order_tiles(TilePlan& plan, Extent extent);
 
-/// Chooses the tiles that come through the stage, among those for which `may_come_early` holds.
-void stage_tiles(TilePlan& plan, Extent extent, const std::function<bool(int tile)>& may_come_early);
-
-/// Spares tiles the barrier at their end, where the block's next tile lays its bank out alike. Each of the
+/// Chooses the tiles that come through the stage, among those for which `may_come_early` holds. Each of the
 /// blocks takes every n-th tile.
+void stage_tiles(TilePlan& plan, Extent extent, int blocks,
+                 const std::function<bool(int tile)>& may_come_early);
+
+/// Spares tiles the barrier at their end, where the block's next tile lays its bank out alike.
 void share_banks(TilePlan& plan, int blocks);
 
 /// For each chained tile, those that must have finished a round before it begins the next.

@@ -14,8 +14,9 @@ struct alignas(16) Tile {
   Region owned;
   std::uint8_t variant = 0;
   std::uint8_t warps = 0;
-  /// Whether the tile comes through the stage in shared memory.
-  bool is_staged = false;
+  /// Whether an even or an odd number of its block's tiles come through the stage before this one; negative
+  /// if this one does not.
+  std::int8_t stage_phase = -1;
   /// Whether it has a bank or a room where the next tile will have something else, which then has to wait.
   bool keeps_stage = false;
   /// The distance of its room from the stage in bytes; negative if that does not fit into shared memory.
@@ -24,6 +25,8 @@ struct alignas(16) Tile {
   /// room.
   int image = 0;
   int image_length = 0;
+
+  [[nodiscard]] constexpr bool is_staged() const { return stage_phase >= 0; }
 };
 
 /// How blocks learn from one another when a launch has several rounds. The counts run on from launch to
@@ -64,11 +67,10 @@ struct alignas(128) TensorMap {
 };
 
 struct TileTable {
-  /// For TMA: the fields that a staged tile loads, in boxes of `stage_box` cells.
+  /// For TMA: the loaded fields that cover the grid.
   TensorMap stage_sources[max_staged_fields];
-  Extent stage_box;
-  int staged_fields;
-  int staged_field_bytes;
+  /// The height of a box; 0 if no tile is staged.
+  int stage_rows;
 
   const Tile* tiles;
   int tile_count;

@@ -1,7 +1,7 @@
 // Loads a thread's cells from the grid, and stores those that its tile owns.
 #pragma once
 
-#include "kernels/core/launch.hpp"
+#include "kernels/cuda/stage.cuh"
 #include "kernels/cuda/thread_cells.cuh"
 
 namespace stencilsim::cuda {
@@ -26,35 +26,35 @@ class TileTransfer {
         cells_(cells),
         owned_(work.tile.owned),
         round_(work.round),
-        x_(owned_.x - table.rim.west + static_cast<int>(this_thread() % warp_lanes) * columns),
-        y_(owned_.y - table.rim.south + static_cast<int>(this_thread() / warp_lanes) * rows) {}
+        x_(owned_.x - table.rim.west + static_cast<int>(lane()) * columns),
+        y_(owned_.y - table.rim.south + static_cast<int>(warp()) * rows) {}
 
   /// The thread's first cell, not wrapped into the grid.
   [[nodiscard]] __device__ __forceinline__ int x() const { return x_; }
   [[nodiscard]] __device__ __forceinline__ int y() const { return y_; }
 
   /// The bank is filled by copy_later().
-  __device__ __forceinline__ void load([[maybe_unused]] bool is_staged) {
-    const int width = series_.extent.width;
-    int x = wrapped(x_, width);
-    if constexpr (columns > 1) {
+  __device__ __forceinline__ void load() {
+    if constexpr (columns > 1 && loads_split_words<Rule, V>) {
+      const int width = series_.extent.width;
       // A seam may split a word. A loop that shifts each column in keeps the code small.
       // The whole tile goes one way: if lanes could part, each way would take registers of its own.
       const int first = owned_.x - table_.rim.west;
       if (width % columns != 0 && (first < 0 || first + warp_lanes * columns > width)) [[unlikely]] {
 #pragma unroll 1
-        for (int k = 0; k < columns; ++k, x = x + 1 == width ? 0 : x + 1) {
-          load_rows<Real, true, true>(x, k);
+        for (int k = 0, x = wrapped(x_, width); k < columns; ++k, x = x + 1 == width ? 0 : x + 1) {
+          load_rows<Real, true>(x, k);
         }
         return;
       }
     }
-    if constexpr (is_hopper_or_later && may_be_staged<Rule, V>) {
-      load_rows<Word, false, true>(x, 0);
-      return is_staged ? load_from_stage() : load_rows<Word, true, false>(x, 0);
-    } else {
-      load_rows<Word, true, true>(x, 0);
-    }
+    load_rows<Word, true>(word_x(), 0);
+  }
+
+  __device__ __forceinline__ void load_from(const Stage<Rule, V>& stage, const Tile& tile) {
+    if constexpr (!thread_shape<Rule, V>.is_staged_whole) load_rows<Word, false>(word_x(), 0);
+    stage.await(tile);
+    stage.read([&]<int F>(int r, const Word& word) { cells_.template held<F>(r) = word; });
   }
 
   /// A word that crosses the grid's east side ends in padding, which nothing reads.
@@ -110,6 +110,11 @@ class TileTransfer {
   }
 
  private:
+  /// Where the thread's words begin. Only lanes beyond the tile's rim can need the rounding.
+  [[nodiscard]] __device__ __forceinline__ int word_x() const {
+    return wrapped(x_, series_.extent.width) & -columns;
+  }
+
   /// Calls visit(r, y) for each row.
   template <class Visit>
   __device__ __forceinline__ void for_wrapped_rows(const Visit& visit) const {
@@ -120,18 +125,17 @@ class TileTransfer {
   }
 
   /// A `Part` is a word, or its value number k. Dense fields are those that cover the grid.
-  template <class Part, bool Dense, bool Sparse>
+  template <class Part, bool Dense>
   __device__ __forceinline__ void load_rows(int x, int k) {
     [[maybe_unused]] std::int64_t in_layer[rows];
     for_wrapped_rows([&](int r, int y) {
       for_constants<first_layered<Rule>>([&]<int F>() {
-        if constexpr (Field<F>::loaded && (Field<F>::feature == 0 ? Dense : Sparse))
+        if constexpr (Field<F>::loaded && (Dense || Field<F>::feature != 0))
           load_part<F, Part>(launch_.template in<F>(round_) + launch_.template index<F>(x, y), r, k, 0);
       });
-      if constexpr (Sparse && Cells::has_layers)
-        in_layer[r] = launch_.template index<first_layered<Rule>>(x, y);
+      if constexpr (Cells::has_layers) in_layer[r] = launch_.template index<first_layered<Rule>>(x, y);
     });
-    if constexpr (Sparse) {
+    if constexpr (Cells::has_layers) {
       // Held layers that the grid lacks come from the absent block, which spares a branch between the layers.
       Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : series_.layers, [&](int layer) {
         const bool is_there = layer < series_.layers;
@@ -159,19 +163,6 @@ class TileTransfer {
         for (int i = 1; i < columns; ++i) word.values[i - 1] = word.values[i];
         word.values[columns - 1] = *from;
       }
-    }
-  }
-
-  __device__ __forceinline__ void load_from_stage() {
-    const Word* const stage = reinterpret_cast<const Word*>(SharedLayout<Rule>::stage()) +
-                              this_thread() / warp_lanes * rows * warp_lanes + this_thread() % warp_lanes;
-    const int field_words = table_.stage_box.height * warp_lanes;
-    STENCILSIM_UNROLL
-    for (int r = 0; r < rows; ++r) {
-      for_constants<field_count<Rule>>([&]<int F>() {
-        if constexpr (FieldOf<Rule, F, 0>::loaded)
-          cells_.template held<F>(r) = stage[stage_slot<Rule, F> * field_words + r * warp_lanes];
-      });
     }
   }
 

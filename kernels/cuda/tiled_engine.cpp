@@ -144,7 +144,7 @@ void TiledEngine::furnish(TilePlan& plan, const EngineSetup& setup) {
 }
 
 void TiledEngine::stage(TilePlan& plan, const MarginPlan& margins) {
-  stage_tiles(plan, grid().stored_extent(),
+  stage_tiles(plan, grid().stored_extent(), count_blocks(1),
               [&](int tile) { return margins.sources.empty() || margins.sources[tile].empty(); });
   share_banks(plan, count_blocks(1));
   if (std::ranges::none_of(plan.tiles, &Tile::is_staged)) return;
@@ -152,9 +152,7 @@ void TiledEngine::stage(TilePlan& plan, const MarginPlan& margins) {
     if (rule().fields[f].used_with(0) && rule().fields[f].loaded()) dense_sources_.push_back(f);
   }
   shared_bytes_ = std::max(shared_bytes_, plan.costs.stage_bytes());
-  table_.staged_fields = static_cast<int>(dense_sources_.size());
-  table_.stage_box = facts_.shape[0].tile(tiling_.warps);
-  table_.staged_field_bytes = static_cast<int>(table_.stage_box.cells()) * rule().value_bytes;
+  table_.stage_rows = facts_.shape[0].tile(tiling_.warps).height;
 }
 
 void TiledEngine::chain(const TilePlan& plan, const MarginPlan& margins) {
@@ -183,13 +181,13 @@ void TiledEngine::describe_sources(const Advance& advance, int round) {
   const cuuint64_t sides[]{static_cast<cuuint64_t>(grid().stored_extent().width),
                            static_cast<cuuint64_t>(grid().stored_extent().height)};
   const cuuint64_t pitch = static_cast<cuuint64_t>(grid().layout(0).pitch) * rule().value_bytes;
-  const cuuint32_t box[]{static_cast<cuuint32_t>(table_.stage_box.width),
-                         static_cast<cuuint32_t>(table_.stage_box.height)};
+  const cuuint32_t box[]{static_cast<cuuint32_t>(facts_.stage_box_width),
+                         static_cast<cuuint32_t>(table_.stage_rows)};
   const cuuint32_t strides[]{1, 1};
   // As integers, so that no bit changes on the way.
   const CUtensorMapDataType type =
       rule().value_bytes == 4 ? CU_TENSOR_MAP_DATA_TYPE_UINT32 : CU_TENSOR_MAP_DATA_TYPE_UINT64;
-  for (int i = 0; i < table_.staged_fields; ++i) {
+  for (int i = 0; i < std::ssize(dense_sources_); ++i) {
     void* const source = const_cast<void*>(advance.arrays[dense_sources_[i]].source(round));
     check(encode(reinterpret_cast<CUtensorMap*>(&table_.stage_sources[i]), type, 2, source, sides, &pitch,
                  box, strides, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_NONE,
@@ -210,7 +208,7 @@ void TiledEngine::launch(const Advance& advance, int first_round, int rounds) {
   table_.first_step = advance.series.first_step(first_round);
   table_.first_round = first_round;
   table_.rounds = rounds;
-  if (table_.staged_fields > 0) describe_sources(advance, first_round);
+  if (table_.stage_rows > 0) describe_sources(advance, first_round);
   const int blocks = count_blocks(rounds);
   kernel_.launch(gpu_, blocks, tiling_.warps * warp_lanes,
                  {advance.rule, &advance.series, advance.arrays.data(), &table_},

@@ -12,6 +12,7 @@ struct KernelFacts {
   KernelShape shape;
   /// The shared memory that comes before the stage or the bank.
   std::int64_t fixed_bytes;
+  int stage_box_width;
   bool has_step_values;
   bool has_sites;
   /// Its tables are still empty. These two point to them, on the device.

@@ -16,7 +16,7 @@ inline constexpr int block_warps = 16;
 inline constexpr int max_shared_bytes = 64 << 10;
 /// Tiles start at multiples of this, so that a thread's widest load is aligned.
 inline constexpr int tile_alignment = 4;
-/// A block has at least a warp for each of these.
+/// A block has at least two warps for each of these, since a tile may be two boxes wide.
 inline constexpr int max_staged_fields = 4;
 /// The most steps of a launch if the rule has step values. Those lie in shared memory: any load from main
 /// memory would wait behind the stage's.

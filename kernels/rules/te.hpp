@@ -67,6 +67,7 @@ struct TeLayout : YeeFeatures {
       Variant{edge_x, {2, 7}},
       Variant{edge_y, {4, 4}},
       Variant{anisotropic, {2, 8, 2}},
+      Variant{anisotropic, {.columns = 2, .rows = 6, .is_staged_whole = true}},
       Variant{transparent, {2, 6, 3}},
       Variant{conducting | dispersive, {2, 6}},
       Variant{conducting | anisotropic | magnetic | split, {2, 5, 5}},

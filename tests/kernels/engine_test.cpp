@@ -6,23 +6,15 @@
 
 #include "kernels/core/field_store.hpp"
 #include "kernels/core/operations.hpp"
-#include "kernels/core/philox.hpp"
 #include "kernels/dispatch.hpp"
-#include "kernels/rules/cahn_hilliard_steps.hpp"
-#include "kernels/rules/edge_table.hpp"
-#include "kernels/rules/te.hpp"
-#include "kernels/rules/tm.hpp"
-#include "tests/kernels/wide_rule.hpp"
+#include "tests/kernels/trials.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/thread_team.hpp"
 
 namespace stencilsim {
 namespace {
 
-constexpr int steps = 29;
 constexpr int signal_count = 3;
-/// More than shared memory holds.
-constexpr int most_layers = 12;
 
 template <class Real>
 std::vector<Real> values_of(const Field<Real>& field, const Grid& grid) {
@@ -41,188 +33,6 @@ std::vector<Real> states_of(const Field<Real>& field, const Grid& grid) {
                            states.size() * sizeof(Real));
   return grid.team().joined<Real>(states);
 }
-
-/// How a rule is tried: its parameters, its features and its fields' first values.
-template <class TheRule>
-struct Trial {
-  using Rule = TheRule;
-  using Real = typename Rule::Real;
-
-  /// Patches of each feature, some across the seams.
-  static void mark(FeatureMap& features) {
-    const Extent extent = features.extent();
-    for (int i = 0; i < 2 * max_features; ++i) {
-      const Region patch{static_cast<int>(uniform_noise(90, i, 0) * extent.width),
-                         static_cast<int>(uniform_noise(91, i, 0) * extent.height), 1 + extent.width / 9,
-                         1 + extent.height / 9};
-      features.mark(patch, Rule::variants.back().features & (1U << i % max_features));
-    }
-  }
-  static Real first_value(int field, int x, int y) {
-    return static_cast<Real>(0.02 + 0.2 * uniform_noise(field, x, y));
-  }
-};
-
-template <class Real>
-struct WideTrial : Trial<WideRule<Real>> {
-  explicit WideTrial(const Grid& /*grid*/) {}
-  WideRule<Real> rule;
-};
-
-template <class Rule>
-struct YeeTrial : Trial<Rule> {
-  using Real = typename Rule::Real;
-  static constexpr int absorber = 3;
-
-  explicit YeeTrial(const Grid& grid)
-      : along_x(grid.device(), grid.extent().width, [](int i) { return edge(i, i == 1 ? 2 : 1); }),
-        along_y(grid.device(), grid.extent().height, [](int i) { return edge(i, i == 0 ? 0 : 1); }),
-        poles(grid.device(), pole_table(grid.layers())) {}
-
-  static rules::EdgePoint<double> edge(int i, double wall) {
-    if (i >= absorber) return {};
-    return {.decay = 0.1 * (i + 1), .feed = 0.7 * wall, .direct = 0.8 * wall, .keep = 1 - 0.01 * (i + 1)};
-  }
-
-  /// The empty set, and two others that overlap.
-  static std::vector<rules::Pole<Real>> pole_table(int layers) {
-    std::vector<rules::Pole<Real>> table(most_layers);
-    for (int i = 1; i <= layers + 1; ++i)
-      table.push_back({Real{0.875}, static_cast<Real>(i) / 128, Real{0.0625}});
-    return table;
-  }
-
-  static void mark(FeatureMap& features) {
-    const auto [width, height] = features.extent();
-    features.mark({0, 0, absorber, height}, Rule::edge_x);
-    features.mark({0, 0, width, absorber}, Rule::edge_y);
-    features.mark({width / 8, height / 2, width / 9 + 1, height / 3 + 1}, Rule::conducting);
-    features.mark({width * 5 / 8, height * 3 / 4, width / 9 + 1, height / 4 + 1}, Rule::dispersive);
-    features.mark({width - 1, height / 4, 1, 1}, Rule::magnetic);
-    features.mark({width / 2, height / 4, width / 3 + 1, height / 3 + 1}, Rule::transparent);
-    features.mark({width / 3, height / 8, width / 3 + 1, height / 4 + 1},
-                  Rule::anisotropic & Rule::variants.back().features);
-  }
-
-  static Real first_value(int field, int x, int y) {
-    const FieldSpec spec = Rule::fields[field];
-    // Where nothing decays, the absorber's memory has to start at 0.
-    if (spec.feature != 0 && spec.role == Role::state) return 0;
-    // Some rows have one set of poles, and some have two.
-    if (spec.feature == Rule::dispersive)
-      return carrying<Real>((x + y + field) % 3 == 0 ? 0 : most_layers + (y % 31 == 0 ? x / 2 % 2 : 0));
-    // A point that couples needs the feature in the cells around it too.
-    const bool is_coupling = spec.feature == Rule::anisotropic && spec.absent == 0;
-    if (is_coupling && ((x + 1) % block_side < 2 || (y + 1) % block_side < 2)) return 0;
-    return Trial<Rule>::first_value(field, x, y) / (is_coupling ? 8 : 1);
-  }
-
-  rules::EdgeTable<Real> along_x, along_y;
-  Buffer<rules::Pole<Real>> poles;
-  Rule rule{{Real{0.75},
-             {along_x.view(), along_x.view()},
-             {along_y.view(), along_y.view()},
-             poles.data(),
-             Real{0.25}},
-            {}};
-};
-
-/// Split nodes along an outline across the seams, and a patch in which every node is split.
-template <class Real>
-struct NodeTrial : YeeTrial<rules::Te<Real>> {
-  using Base = YeeTrial<rules::Te<Real>>;
-  /// The kinds of nodes. Each has a stretch of the table of branches.
-  static constexpr int kinds = 24;
-  static constexpr int most_branches = 19;
-
-  explicit NodeTrial(const Grid& grid)
-      : Base(grid), poles(grid.device(), Base::pole_table(most_layers)), branches(grid.device(), table()) {
-    // The cells' poles are the first of these.
-    this->rule.layer_table = poles.data();
-    this->rule.branches = branches.data();
-  }
-
-  static int branch_count(int kind) { return kind == 0 ? most_branches : 1 + kind % 12; }
-
-  static std::vector<rules::Branch<Real>> table() {
-    std::vector<rules::Branch<Real>> table;
-    for (int kind = 0; kind < kinds; ++kind) {
-      for (int b = 0, first_state = 0; b < most_branches; ++b) {
-        const auto random = [&](int what) {
-          return static_cast<Real>(uniform_noise(60 + what, kind, b) / 4);
-        };
-        const int layers = b % 2 * (kind + b) % 7;
-        table.push_back({{{random(0), -random(1), b % 3 == 0 ? 0 : random(2), random(3)},
-                          static_cast<std::uint16_t>(first_state),
-                          static_cast<std::uint16_t>(layers),
-                          static_cast<unsigned>(most_layers + b % 5)},
-                         random(4),
-                         random(5)});
-        first_state += rules::Branch<Real>::states_with(layers);
-      }
-    }
-    return table;
-  }
-
-  static void mark(FeatureMap& features) {
-    Base::mark(features);
-    const auto [width, height] = features.extent();
-    const std::vector<rules::Branch<Real>> branches = table();
-    const Region crowd{width / 2, height * 3 / 4, 50, 40};
-    std::vector<ListedNode> nodes;
-    for (int y = 0; y < height; ++y) {
-      for (int x = 0; x < width; ++x) {
-        const bool is_on_outline = (x + 2 * y) % 171 < 3 || ((y == 0 || y == height - 1) && x % 40 < 9);
-        if (!is_on_outline && !crowd.contains(x, y)) continue;
-        const auto kind = static_cast<int>(philox(2, x, y).word[0] % kinds);
-        const rules::Branch<Real>& last = branches[kind * most_branches + branch_count(kind) - 1];
-        nodes.push_back({x, y, kind * most_branches, branch_count(kind),
-                         last.first_state + last.states_with(last.layers)});
-      }
-    }
-    features.place(nodes, Base::Rule::at_split_nodes);
-  }
-
-  static Real first_value(int field, int x, int y) {
-    const bool is_coupling = field == Base::Rule::coupling_x || field == Base::Rule::coupling_y;
-    return is_coupling ? 0 : Base::first_value(field, x, y);
-  }
-
-  Buffer<rules::Pole<Real>> poles;
-  Buffer<rules::Branch<Real>> branches;
-};
-
-template <class Rule>
-struct MixtureTrial : Trial<Rule> {
-  using Real = typename Rule::Real;
-  static constexpr rules::PlainEquation<Real> equation{{}, {Real{0.125}, 1}, Real{0.875}, Real{1.25}};
-
-  static Real first_value(int field, int x, int y) {
-    return field == Rule::walls ? carrying<Real>(philox(1, x, y).word[0] % 16)
-                                : Trial<Rule>::first_value(field, x, y);
-  }
-};
-
-template <class Real>
-struct EulerTrial : MixtureTrial<rules::EulerStep<rules::PlainEquation<Real>>> {
-  explicit EulerTrial(const Grid& /*grid*/) {}
-  rules::EulerStep<rules::PlainEquation<Real>> rule{this->equation, Real{1} / 128};
-};
-
-template <class Real>
-struct RkcTrial : MixtureTrial<rules::RkcStage<rules::PlainEquation<Real>>> {
-  explicit RkcTrial(const Grid& grid) : weights(grid.device(), table()) {}
-
-  static std::vector<rules::RkcWeights<Real>> table() {
-    std::vector<rules::RkcWeights<Real>> table(steps);
-    for (int i = 0; i < steps; ++i)
-      table[i] = {Real{0.75}, Real{0.125}, Real{1} / 256, static_cast<Real>(i) / 1024};
-    return table;
-  }
-
-  Buffer<rules::RkcWeights<Real>> weights;
-  rules::RkcStage<rules::PlainEquation<Real>> rule{this->equation, weights.data()};
-};
 
 /// Several sites in each chosen cell, the corners among them, listed against the order in which they act.
 template <class Rule>
@@ -277,15 +87,15 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
   }
   const std::vector<Site> sites = random_sites<Rule>(features);
   const auto tap_count = static_cast<int>(std::ranges::count(sites, SiteAction::record, &Site::action));
-  std::vector<Real> waves(std::size_t{steps} * signal_count);
+  std::vector<Real> waves(std::size_t{trial_steps} * signal_count);
   for (int i = 0; i < std::ssize(waves); ++i) waves[i] = static_cast<Real>(uniform_noise(70, i, 0));
   const Buffer<Real> signals(device, waves);
-  const Buffer<Real> taps(device, std::size_t{steps} * tap_count);
+  const Buffer<Real> taps(device, std::size_t{trial_steps} * tap_count);
 
   const auto engine = make_engine<Rule>(grid, {.sites = sites, .rule = &trial.rule});
   const SiteTables<Real> tables{signals.data(), signal_count, taps.data(), tap_count};
-  engine->advance(trial.rule, store.bindings(), steps - 5, tables);
-  engine->advance(trial.rule, store.bindings(), 5, tables, {steps - 5});
+  engine->advance(trial.rule, store.bindings(), trial_steps - 5, tables);
+  engine->advance(trial.rule, store.bindings(), 5, tables, {trial_steps - 5});
   EXPECT_FALSE(engine->take_fault());
 
   std::vector<std::vector<Real>> results;
@@ -313,16 +123,21 @@ class Engines : public OnDevice {
          .sharers = 1000,
          .tiling = {5, 16, Tiling::Rounds::apart}},
         {.threads = 7, .sharers = 40, .tiling = {12, 0, Tiling::Rounds::chained}}};
-    for (const Extent extent : {Extent{1, 1}, {5, 3}, {2, 150}, {64, 32}, {67, 131}, {531, 21}, {397, 290}}) {
-      const auto expected = outcome<TheTrial>(*open_device(DeviceKind::reference), extent, layers);
-      ASSERT_THAT(expected.front(), testing::Contains(testing::Ne(0)));
-      for (const DeviceOptions& options : tunings) {
-        const auto found = outcome<TheTrial>(*open(options), extent, layers);
-        for (std::size_t i = 0; i < expected.size(); ++i) {
-          const auto wrong = std::ranges::mismatch(found[i], expected[i]).in1 - found[i].begin();
-          ASSERT_EQ(wrong, std::ssize(found[i])) << "array " << i << " differs on " << extent.width << " x "
-                                                 << extent.height << " at depth " << options.tiling.depth;
-        }
+    for (const Extent extent : {Extent{1, 1}, {5, 3}, {2, 150}, {64, 32}, {67, 131}, {531, 21}, {397, 290}})
+      ASSERT_NO_FATAL_FAILURE(expect_reference_bits<TheTrial>(extent, tunings, layers));
+  }
+
+  template <class TheTrial>
+  static void expect_reference_bits(Extent extent, const std::vector<DeviceOptions>& tunings,
+                                    int layers = 0) {
+    const auto expected = outcome<TheTrial>(*open_device(DeviceKind::reference), extent, layers);
+    ASSERT_THAT(expected.front(), testing::Contains(testing::Ne(0)));
+    for (const DeviceOptions& options : tunings) {
+      const auto found = outcome<TheTrial>(*open(options), extent, layers);
+      for (std::size_t i = 0; i < expected.size(); ++i) {
+        const auto wrong = std::ranges::mismatch(found[i], expected[i]).in1 - found[i].begin();
+        ASSERT_EQ(wrong, std::ssize(found[i])) << "array " << i << " differs on " << extent.width << " x "
+                                               << extent.height << " at depth " << options.tiling.depth;
       }
     }
   }
@@ -369,6 +184,16 @@ TEST_P(Engines, EulerInFloat32) { expect_reference_bits<EulerTrial<float>>(); }
 TEST_P(Engines, EulerInFloat64) { expect_reference_bits<EulerTrial<double>>(); }
 TEST_P(Engines, RkcInFloat32) { expect_reference_bits<RkcTrial<float>>(); }
 TEST_P(Engines, RkcInFloat64) { expect_reference_bits<RkcTrial<double>>(); }
+
+TEST_P(Engines, StagedTiles) {
+  using enum Tiling::Rounds;
+  constexpr auto on = Tiling::Staging::on;
+  const std::vector<DeviceOptions> tunings{{.sharers = 30, .tiling = {8, 16, apart, on}},
+                                           {.sharers = 30, .tiling = {4, 12, apart, on}},
+                                           {.sharers = 4, .tiling = {5, 8, apart, on}}};
+  expect_reference_bits<SmoothedTrial>({1001, 803}, tunings);
+  expect_reference_bits<RkcTrial<double>>({530, 701}, tunings);
+}
 
 TEST_P(Engines, WideRuleInPieces) { expect_same_bits_in_pieces<WideTrial<float>>(); }
 TEST_P(Engines, TmInPieces) { expect_same_bits_in_pieces<YeeTrial<rules::Tm<float>>>(2); }
