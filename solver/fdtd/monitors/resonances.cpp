@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "solver/case/schema/duration.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
@@ -11,6 +12,17 @@
 
 namespace stencilsim::fdtd {
 namespace {
+
+/// Whether no wall absorbs and no material has losses.
+bool conserves_energy(const Space& space) {
+  const auto absorbs = [](const YeeLine& line) { return std::ranges::count(line.walls, Wall::pml) > 0; };
+  const auto is_lossy = [](const Material& material) {
+    return material.conductivity > 0 ||
+           std::ranges::any_of(material.poles, [](const Pole& pole) { return pole.friction > 0; });
+  };
+  return std::ranges::none_of(space.grid.lines, absorbs) &&
+         std::ranges::none_of(space.materials.materials(), is_lossy);
+}
 
 class ResonanceMonitor final : public Monitor {
  public:
@@ -33,9 +45,11 @@ class ResonanceMonitor final : public Monitor {
 
   Findings finish() override {
     Findings findings;
-    for (const auto& [frequency, q, amplitude, error] : fit_.resonances()) {
-      findings.rows.insert(findings.rows.end(),
-                           {frequency / model_.setup().space.clock.step, q, amplitude, error});
+    const Space& space = model_.setup().space;
+    for (auto [frequency, q, amplitude, error] : fit_.resonances()) {
+      // Without losses, what looks like damping is the beat of modes that the record is too short to part.
+      if (conserves_energy(space)) error = std::max(error, 1 / (2 * std::exchange(q, HUGE_VAL)));
+      findings.rows.insert(findings.rows.end(), {frequency / space.clock.step, q, amplitude, error});
     }
     if (findings.rows.empty()) findings.warnings.push_back(if_none_);
     return findings;

@@ -119,6 +119,15 @@ TEST_P(Spectra, ListTheModesOfAClosedBoxWithoutDamping) {
   EXPECT_THAT(table.at("q"), testing::Each(HUGE_VAL));
 }
 
+TEST_P(Spectra, DoNotTakeTheBeatsOfACrowdedClosedBoxForDamping) {
+  const Table table =
+      run(open_space, {"boundary=pec", "time.end=200", "sources.0.position=[0.5, -0.6]",
+                       "monitors=[{type: resonances, position: [0.7, 0.4], band: [0.5, 1.5]}]"})
+          .table("resonances");
+  EXPECT_GT(table.at("q").size(), 30);
+  EXPECT_THAT(table.at("q"), testing::Each(HUGE_VAL));
+}
+
 TEST_P(Spectra, EndByDecayAlthoughChargeStaysBehind) {
   const Results results = run(
       open_space, {"polarization=te", "sources.0.component=ex", "time={end: 300, decay: 1e-7}",
