@@ -19,6 +19,13 @@
 #define STENCILSIM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
+// Keeps a GPU from unrolling the loop that follows, which would push a tile's cells out of the registers.
+#ifdef __CUDA_ARCH__
+#define STENCILSIM_FEW_REGISTERS _Pragma("unroll 1")
+#else
+#define STENCILSIM_FEW_REGISTERS
+#endif
+
 namespace stencilsim {
 
 /// a·b + c with one rounding. Contraction is off everywhere, so this is the only way to get it.

@@ -24,8 +24,7 @@ struct alignas(128) QueueState {
 
   /// A ring, by turn. Fetching each entry when it is due would queue behind the stores.
   Work list[2 * batch];
-  /// Each warp counts its turns. In a register the count would be spilled, and its load would wait behind the
-  /// stage's.
+  /// Each warp counts its turns.
   unsigned turns[block_warps];
   /// This barrier has a phase for each turn that uses the stage.
   CopyBarrier stage_filled;

@@ -30,7 +30,8 @@ class RegisterTile {
         table_(table),
         cells_(table, series_.layers) {}
 
-  __device__ __forceinline__ void run(const Work& work) {
+  __device__ __forceinline__ void run() {
+    const Work& work = queue_.work();
     ThreadEntry entry;
     if (has_room<Rule>(work.tile)) [[unlikely]]
       entry = Room<Rule>::own_entry(table_, work.tile);

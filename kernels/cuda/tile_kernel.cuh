@@ -14,13 +14,19 @@ struct ArraysOf {
 /// Runs the tile, whose variant is among those from `First` to before `End`.
 template <class Rule, int First, int End>
 __device__ __forceinline__ void run_variant(int variant, const Launch<Rule>& launch, const TileTable& table,
-                                            TileQueue<Rule>& queue, const Work& work) {
+                                            TileQueue<Rule>& queue) {
   if constexpr (First + 1 == End) {
-    if constexpr (!is_redundant<Rule, First>) RegisterTile<Rule, First>(launch, table, queue).run(work);
+    if constexpr (!is_redundant<Rule, First>) {
+      // A staged tile has the variant of the one before, and is spared the checks for margins and rooms.
+      do {
+        RegisterTile<Rule, First>(launch, table, queue).run();
+      } while (is_hopper_or_later && has_sites<Rule> && may_be_staged<Rule, First> &&
+               queue.advance_to_staged());
+    }
   } else if (constexpr int middle = First == 0 ? 1 : (First + End) / 2; variant < middle) {
-    run_variant<Rule, First, middle>(variant, launch, table, queue, work);
+    run_variant<Rule, First, middle>(variant, launch, table, queue);
   } else {
-    run_variant<Rule, middle, End>(variant, launch, table, queue, work);
+    run_variant<Rule, middle, End>(variant, launch, table, queue);
   }
 }
 
@@ -65,9 +71,8 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
           rule.step_values[step];
   }
   const Launch<Rule> launch{rule, series, arrays.fields};
-  for (TileQueue<Rule> queue(table);; queue.advance()) {
-    const Work& work = queue.begin_turn();
-    if (work.index < 0) return;
+  for (TileQueue<Rule> queue(table); queue.work().index >= 0; queue.advance()) {
+    const Work& work = queue.work();
     if constexpr (has_sites<Rule>) refill_margins<Rule>(table.margins, work, arrays.fields);
     if (has_room<Rule>(work.tile)) [[unlikely]]
       Room<Rule>::load(launch, table, work);
@@ -75,7 +80,7 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
       finish_loading();
       continue;
     }
-    run_variant<Rule, 0, Variants>(static_cast<int>(uniform(work.tile.variant)), launch, table, queue, work);
+    run_variant<Rule, 0, Variants>(static_cast<int>(uniform(work.tile.variant)), launch, table, queue);
     if (const Work& done = queue.work(); has_room<Rule>(done.tile)) [[unlikely]]
       Room<Rule>().store(launch, done.round);
   }

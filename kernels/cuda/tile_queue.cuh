@@ -25,9 +25,10 @@ class TileQueue {
       if (is_taking_warp()) take(0);
       ticket_ = draw_ticket();
     }
+    begin_turn();
   }
 
-  [[nodiscard]] __device__ __forceinline__ static const Work& work() { return work_of(turn()); }
+  [[nodiscard]] __device__ __forceinline__ const Work& work() const { return work_of(turn()); }
 
   /// The tile after this turn's, if it is to be staged.
   [[nodiscard]] __device__ __forceinline__ const Tile* next_to_stage() const {
@@ -36,33 +37,45 @@ class TileQueue {
     return next.is_staged() ? &next : nullptr;
   }
 
-  /// Returns the turn's work, once its neighbours are ready.
-  __device__ __forceinline__ const Work& begin_turn() const {
-    const unsigned now = turn();
-    if (is_chained()) await_neighbours(now);
-    // The other warps load the tile meanwhile.
-    if (is_taking_warp()) look_ahead(now);
-    return work_of(now);
-  }
-
   /// To be called before the tile is stored.
   __device__ __forceinline__ void prepare_to_advance() { ticket_ = draw_ticket(); }
 
   /// To be called after the tile is stored.
-  __device__ __forceinline__ void advance() const {
+  __device__ __forceinline__ void advance() {
     const unsigned done = turn();
     if (!is_chained() && work_of(done).tile.keeps_stage) {
       order_before_fetching();
       __syncthreads();
     }
-    __syncwarp();
-    if (lane() == 0) state().turns[warp()] = done + 1;
-    __syncwarp();
+    set_turn(done + 1);
+    begin_turn();
+  }
+
+  /// In place of advance(), if the next tile is staged. Returns whether it is.
+  __device__ __forceinline__ bool advance_to_staged() {
+    if (next_to_stage() == nullptr) return false;
+    const unsigned next = turn() + 1;
+    set_turn(next);
+    refill_list(next);
+    return true;
   }
 
  private:
+  /// Whether the count of turns lies in shared memory. Beside the code for sites, the compiler would spill a
+  /// register for it, and that load would wait behind the stage's.
+  static constexpr bool shares_turn = has_sites<Rule>;
+
   __device__ __forceinline__ static QueueState& state() { return SharedLayout<Rule>::queue_state(); }
-  __device__ __forceinline__ static unsigned turn() { return state().turns[warp()]; }
+  __device__ __forceinline__ unsigned turn() const { return shares_turn ? state().turns[warp()] : turn_; }
+  __device__ __forceinline__ void set_turn(unsigned turn) {
+    if constexpr (shares_turn) {
+      __syncwarp();
+      if (lane() == 0) state().turns[warp()] = turn;
+      __syncwarp();
+    } else {
+      turn_ = turn;
+    }
+  }
   __device__ __forceinline__ static Work& work_of(unsigned turn) {
     return state().list[turn % (2 * QueueState::batch)];
   }
@@ -76,12 +89,27 @@ class TileQueue {
         index < table_.tile_count ? Work{table_.tiles[index], index, table_.first_round} : Work{{}, -1, 0};
   }
 
+  /// Now and then replaces the entries of a batch of turns, which all warps have left.
+  __device__ __forceinline__ void refill_list(unsigned turn) const {
+    if (turn % QueueState::batch == 1 && turn > 1 && this_thread() < QueueState::batch)
+      fetch(turn - 1 + QueueState::batch + this_thread());
+  }
+
   __device__ __forceinline__ unsigned rounds_until(int round) const {
     return table_.chain.rounds_before + (round - table_.first_round);
   }
 
   __device__ __forceinline__ unsigned draw_ticket() const {
     return is_chained() && this_thread() == 0 ? atomicAdd(table_.chain.tickets_taken, 1) : 0;
+  }
+
+  /// Returns when the turn's neighbours are ready.
+  __device__ __forceinline__ void begin_turn() const {
+    const unsigned now = turn();
+    if (!is_chained()) return refill_list(now);
+    await_neighbours(now);
+    // The other warps load the tile meanwhile.
+    if (table_.chain.draws_ahead && is_taking_warp()) take(now + 1);
   }
 
   __device__ __forceinline__ void await_neighbours(unsigned turn) const {
@@ -102,13 +130,6 @@ class TileQueue {
   }
 
   // The taking warp calls each of the functions below.
-
-  __device__ __forceinline__ void look_ahead(unsigned turn) const {
-    if (is_chained()) return table_.chain.draws_ahead ? take(turn + 1) : void();
-    // All warps have left the turns whose entries these replace.
-    if (turn % QueueState::batch == 1 && turn > 1 && lane() < QueueState::batch)
-      fetch(turn - 1 + QueueState::batch + lane());
-  }
 
   /// Whether the neighbours of the tile that was taken last have finished the round before.
   __device__ __forceinline__ bool is_ready(const Work& work) const {
@@ -137,6 +158,7 @@ class TileQueue {
   }
 
   const TileTable& table_;
+  unsigned turn_ = 0;
   unsigned ticket_;
 };
 

@@ -27,7 +27,7 @@ struct Branch : BranchOutline<Real> {
   FIELD(e_coefficient, .role = Role::constant)                                        \
   /* Ey's own E coefficient. Where this is negative, Ey shares that of Ex. */         \
   FIELD(ey_coefficient, .role = Role::constant, .feature = anisotropic, .absent = -1) \
-  /* The off-diagonal E coefficient at Ex and at Ey, times dy/dx. */                  \
+  /* The off-diagonal E coefficient at Ex and at Ey, times dy/dx, over 8. */          \
   FIELD(coupling_x, .role = Role::constant, .feature = anisotropic)                   \
   FIELD(coupling_y, .role = Role::constant, .feature = anisotropic)                   \
   FIELD(conductance_x, .role = Role::constant, .feature = conducting)                 \
@@ -158,6 +158,7 @@ struct Te : Yee<R>, TeLayout {
     Real current =
         fused(this->aspect, along(NodeEdge::east, NodeEdge::west), along(NodeEdge::north, NodeEdge::south));
     current = fused(-branch.conductance, field, current);
+    STENCILSIM_FEW_REGISTERS
     for (int i = 0; i < branch.layers; ++i) {
       poles[i].advance(field, states[2 * i + 1], states[2 * i + 2]);
       current -= states[2 * i + 2];
@@ -168,9 +169,9 @@ struct Te : Yee<R>, TeLayout {
   /// Each Ex meets its four nearest Ey through the mean of their two couplings, so the update is symmetric.
   template <class Cell>
   STENCILSIM_INLINE void apply(Couple /*pass*/, Cell& cell) const {
-    cell[ex] = fused(Real{0.125}, from_four<coupling_y, current_y, 1, -1>(cell, cell[coupling_x]), cell[ex]);
+    cell[ex] = plus_four<coupling_y, current_y, 1, -1>(cell[ex], cell, cell[coupling_x]);
     cell[ey] =
-        fused(this->aspect / 8, from_four<coupling_x, current_x, -1, 1>(cell, cell[coupling_y]), cell[ey]);
+        fused(this->aspect, plus_four<coupling_x, current_x, -1, 1>(0, cell, cell[coupling_y]), cell[ey]);
   }
 
   template <class Cell>
@@ -186,8 +187,8 @@ struct Te : Yee<R>, TeLayout {
 
  private:
   template <Name Coupling, Name Current, int Dx, int Dy, class Cell>
-  STENCILSIM_INLINE static Real from_four(const Cell& cell, Real own) {
-    Real sum = (own + cell[Coupling]) * cell[Current];
+  STENCILSIM_INLINE static Real plus_four(Real sum, const Cell& cell, Real own) {
+    sum = fused(own + cell[Coupling], cell[Current], sum);
     sum = fused(own + neighbour<Coupling, Dx, 0>(cell), neighbour<Current, Dx, 0>(cell), sum);
     sum = fused(own + neighbour<Coupling, 0, Dy>(cell), neighbour<Current, 0, Dy>(cell), sum);
     return fused(own + neighbour<Coupling, Dx, Dy>(cell), neighbour<Current, Dx, Dy>(cell), sum);

@@ -160,10 +160,10 @@ struct TeEnergy {
       const int west = wrapped(x - corner % 2, extent.width);
       const int north = wrapped(y + corner / 2, extent.height);
       if (const double pair = coupling_x(x, y) + coupling_y(east, south); pair != 0) {
-        from_y += quotient_or_zero(pair / 8 * ey.after(east, south), coefficient_of_ey(east, south));
+        from_y += quotient_or_zero(pair * ey.after(east, south), coefficient_of_ey(east, south));
       }
       if (const double pair = coupling_y(x, y) + coupling_x(west, north); pair != 0) {
-        from_x += quotient_or_zero(aspect * pair / 8 * ex.after(west, north), e_coefficient(west, north));
+        from_x += quotient_or_zero(aspect * pair * ex.after(west, north), e_coefficient(west, north));
       }
     }
     if (from_y != 0) of_x.stored += quotient_or_zero(from_y * (from_y - ex.after(x, y)), e_coefficient(x, y));

@@ -87,7 +87,7 @@ struct YeeTrial : Trial<Rule> {
     // A point that couples needs the feature in the cells around it too.
     const bool is_coupling = spec.feature == Rule::anisotropic && spec.absent == 0;
     if (is_coupling && ((x + 1) % block_side < 2 || (y + 1) % block_side < 2)) return 0;
-    return Trial<Rule>::first_value(field, x, y) / (is_coupling ? 8 : 1);
+    return Trial<Rule>::first_value(field, x, y) / (is_coupling ? 64 : 1);
   }
 
   rules::EdgeTable<Real> along_x, along_y;

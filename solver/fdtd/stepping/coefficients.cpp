@@ -171,7 +171,7 @@ double Coefficients::coupling(const YeePoint& point) const {
                             std::midpoint(std::abs(own), std::abs(entry(other)));
     kept = std::min({kept, definite, lowered(point, own_coefficient) * lowered(other, other_coefficient)});
   }
-  return kept * own / std::sqrt(space_.mesh().aspect());
+  return kept * own / std::sqrt(space_.mesh().aspect()) / 8;
 }
 
 Features Coefficients::features_of_cell(int x, int y) const {
@@ -260,7 +260,7 @@ std::vector<std::pair<YeePoint, double>> Coefficients::response(const YeePoint& 
   // At an interface, a current along one axis also drives the other component.
   for (const YeePoint& other : space_.crossing_edges(point)) {
     const double change =
-        (coupling(point) + coupling(other)) / 8 * (axis == 0 ? space_.mesh().aspect() : 1) * current;
+        (coupling(point) + coupling(other)) * (axis == 0 ? space_.mesh().aspect() : 1) * current;
     if (change != 0) changes.emplace_back(other, change);
   }
   return changes;

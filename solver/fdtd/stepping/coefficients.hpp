@@ -40,7 +40,7 @@ class Coefficients {
 
   [[nodiscard]] Electric electric(const Component& component, int x, int y) const;
   [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
-  /// The off-diagonal E coefficient at a point of Ex or Ey.
+  /// The off-diagonal E coefficient at a point of Ex or Ey, as the rule stores it.
   [[nodiscard]] double coupling(const YeePoint& point) const;
 
   [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const {
