@@ -15,9 +15,13 @@ add_library(stencilsim_kernels STATIC
   core/team.cpp
   core/turned_copies.cpp
   cpu/host_device.cpp
-  cpu/ring_memory.cpp
+  cpu/row_ring.cpp
+  cpu/row_traffic.cpp
+  cpu/tile_moves.cpp
   cpu/tile_cut.cpp
   cpu/tile_plan.cpp
+  cpu/tile_sweep.cpp
+  cpu/tile_tasks.cpp
   cpu/tiled_engine.cpp
   cuda/margin_plan.cpp
   cuda/room_builder.cpp

@@ -20,30 +20,43 @@ inline InstructionSet best_instruction_set() {
 
 // Everything is inlined into these wrappers. With -m flags instead, the linker would keep one copy of each
 // template, for an arbitrary instruction set.
-template <class Body>
-[[gnu::flatten]] void run_baseline(const Body& body) {
-  body();
+template <class Job, class... Arguments>
+[[gnu::flatten]] void run_baseline(Arguments... arguments) {
+  Job::template run<16>(arguments...);
 }
 
 #ifdef __x86_64__
-template <class Body>
-[[gnu::target("avx2,fma"), gnu::flatten]] void run_avx2(const Body& body) {
-  body();
+template <class Job, class... Arguments>
+[[gnu::target("avx2,fma"), gnu::flatten]] void run_avx2(Arguments... arguments) {
+  Job::template run<32>(arguments...);
 }
 
-template <class Body>
-[[gnu::target("avx512f,avx512vl,avx512dq,avx2,fma"), gnu::flatten]] void run_avx512(const Body& body) {
-  body();
+template <class Job, class... Arguments>
+[[gnu::target("avx512f,avx512vl,avx512dq,avx2,fma"), gnu::flatten]] void run_avx512(Arguments... arguments) {
+  Job::template run<64>(arguments...);
 }
 #endif
 
-template <class Body>
-void run_with([[maybe_unused]] InstructionSet set, const Body& body) {
+/// Job::run<the bytes of a vector>(arguments...), as compiled for an instruction set.
+template <class Job, class... Arguments>
+auto compiled_for([[maybe_unused]] InstructionSet set) -> void (*)(Arguments...) {
 #if defined(__x86_64__) && !defined(STENCILSIM_BASELINE_ONLY)
-  if (set == InstructionSet::avx512) return run_avx512(body);
-  if (set == InstructionSet::avx2) return run_avx2(body);
+  if (set == InstructionSet::avx512) return run_avx512<Job, Arguments...>;
+  if (set == InstructionSet::avx2) return run_avx2<Job, Arguments...>;
 #endif
-  run_baseline(body);
+  return run_baseline<Job, Arguments...>;
+}
+
+struct CallBody {
+  template <int VectorBytes, class Body>
+  static void run(const Body& body) {
+    body();
+  }
+};
+
+template <class Body>
+void run_with(InstructionSet set, const Body& body) {
+  compiled_for<CallBody, const Body&>(set)(body);
 }
 
 }  // namespace stencilsim::cpu

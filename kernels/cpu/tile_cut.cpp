@@ -14,6 +14,8 @@ constexpr int min_cells_per_thread = 8192;
 /// A thread with more rows than this gets several shares, so that others can step in if it falls behind.
 constexpr int usual_tile_height = 512;
 constexpr int max_tile_height = 2048;
+/// A few rows this long fit into the first-level cache, with the fields of a plain rule.
+constexpr int narrow_row_bytes = 2048;
 
 /// Times, in the units of VariantWork.
 constexpr struct {
@@ -26,16 +28,30 @@ constexpr struct {
 } costs;
 
 /// Rows with many poles overflow any cache. A shallower round then pays, but only down to some depth.
-constexpr double most_ring_bytes = 3 << 20;
 constexpr double least_fitting_depth = 16;
 
-/// The size of a core's second-level cache.
-double cache_bytes() {
-  constexpr double usual = 1 << 20;
+/// What a core's caches allow.
+struct CacheRoom {
+  double second_level_bytes;
+  /// The most for a tile's row without its rim, and for all the rows in flight.
+  int row_bytes;
+  double ring_bytes;
+};
+
+CacheRoom cache_room([[maybe_unused]] int threads) {
+  CacheRoom room{.second_level_bytes = 1 << 20, .row_bytes = narrow_row_bytes, .ring_bytes = 3 << 20};
 #ifdef _SC_LEVEL2_CACHE_SIZE
-  if (const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE); bytes > 0) return static_cast<double>(bytes);
+  const auto second_level = static_cast<double>(sysconf(_SC_LEVEL2_CACHE_SIZE));
+  const auto third_level = static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE));
+  // Even narrow rows overflow a small second level. Long ones then pay, with their smaller share of rim.
+  if (second_level > 0 && second_level < room.second_level_bytes) {
+    room.ring_bytes = std::max(room.ring_bytes, third_level / 2 / threads);
+    room.row_bytes =
+        static_cast<int>(std::clamp<double>(third_level / threads / 1024, narrow_row_bytes, max_row_bytes));
+  }
+  if (second_level > 0) room.second_level_bytes = second_level;
 #endif
-  return usual;
+  return room;
 }
 
 /// A column of the grid that is one tile wide.
@@ -58,12 +74,14 @@ struct Strip {
 
 class Cutter {
  public:
-  Cutter(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule)
-      : extent_(grid.stored_extent()),
+  Cutter(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int threads)
+      : threads_(threads),
+        room_(cache_room(threads)),
+        extent_(grid.stored_extent()),
         rows_(setup.rows.empty() ? std::vector{Rows{0, extent_.height}} : setup.rows),
         reach_(std::max(1, rule.reach.widest())),
         value_bytes_(rule.value_bytes) {
-    const int columns = ceil_div(extent_.width, row_bytes / value_bytes_);
+    const int columns = ceil_div(extent_.width, widest_strip());
     const int width = round_up(ceil_div(extent_.width, columns), block_side);
     for (int x = 0; x < extent_.width; x += width)
       strips_.push_back({x, std::min(width, extent_.width - x), std::vector<double>(extent_.height + 1)});
@@ -88,23 +106,29 @@ class Cutter {
     }
   }
 
-  [[nodiscard]] int count_shares(int threads) const {
-    if (threads == 1) return 1;
-    return threads * static_cast<int>(std::max(1.0, all_rows() / threads / usual_tile_height));
+  [[nodiscard]] int count_shares() const {
+    if (threads_ == 1) return 1;
+    return threads_ * static_cast<int>(std::max(1.0, all_rows() / threads_ / usual_tile_height));
   }
 
-  [[nodiscard]] bool is_cached(int threads) const {
-    return moved_ * value_bytes_ < 2 * threads * cache_bytes();
+  [[nodiscard]] bool is_cached() const {
+    return moved_ * value_bytes_ < 2 * threads_ * room_.second_level_bytes;
+  }
+
+  /// A step finds half of a narrow band in the first-level cache, where the last step left it. Long rows are
+  /// gone from there anyway, and a taller band spares calls.
+  [[nodiscard]] int band_rows(int step_lag) const {
+    return (strips_[0].width * value_bytes_ > narrow_row_bytes ? 4 : 2) * std::max(1, step_lag);
   }
 
   /// A deeper round copies a tile less often, but wastes more work on its rim.
-  [[nodiscard]] int best_depth(int threads) const {
-    const double copy_in_steps = (is_cached(threads) ? costs.cached_move : costs.move) * moved_ / work_;
-    const double height = std::min<double>(all_rows() / count_shares(threads), extent_.height);
+  [[nodiscard]] int best_depth() const {
+    const double copy_in_steps = (is_cached() ? costs.cached_move : costs.move) * moved_ / work_;
+    const double height = std::min<double>(all_rows() / count_shares(), extent_.height);
     const double waste_per_step = reach_ * (1 / height + 1.0 / strips_[0].width);
     const double balanced = std::sqrt(copy_in_steps / waste_per_step);
     // A step keeps up to two more rows in flight.
-    const double fitting = most_ring_bytes / (2 * heaviest_row_ * moved_ / work_ * value_bytes_);
+    const double fitting = room_.ring_bytes / (2 * heaviest_row_ * moved_ / work_ * value_bytes_);
     return std::max(
         1, static_cast<int>(std::lround(std::min(balanced, std::max(fitting, least_fitting_depth)))));
   }
@@ -123,6 +147,13 @@ class Cutter {
   }
 
  private:
+  /// A thread's share should not be much wider than tall, or its rim grows again.
+  [[nodiscard]] int widest_strip() const {
+    const double side = std::sqrt(static_cast<double>(extent_.cells()) / threads_);
+    return std::clamp(static_cast<int>(2 * side) / block_side * block_side, narrow_row_bytes / value_bytes_,
+                      room_.row_bytes / value_bytes_ / block_side * block_side);
+  }
+
   [[nodiscard]] double all_rows() const {
     double rows = 0;
     for (const Rows range : rows_) rows += range.count;
@@ -155,6 +186,8 @@ class Cutter {
     return shares;
   }
 
+  int threads_;
+  CacheRoom room_;
   Extent extent_;
   std::vector<Rows> rows_;
   int reach_;
@@ -169,15 +202,16 @@ class Cutter {
 
 }  // namespace
 
-TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule) {
+TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int step_lag) {
   const std::int64_t cells = grid.stored_extent().cells();
   const auto threads = static_cast<int>(
       std::clamp<std::int64_t>(cells / min_cells_per_thread, 1, grid.device().options().threads));
-  const Cutter cutter(grid, setup, rule);
+  const Cutter cutter(grid, setup, rule, threads);
   const int wanted = grid.device().tiling_for(rule.name, rule.value_bytes, cells).depth;
-  const int depth = std::min({wanted > 0 ? wanted : cutter.best_depth(threads), setup.max_steps,
+  const int depth = std::min({wanted > 0 ? wanted : cutter.best_depth(), setup.max_steps,
                               max_rim / std::max(1, rule.reach.widest())});
-  return {depth, threads, cutter.is_cached(threads), cutter.shares(cutter.count_shares(threads), depth)};
+  return {depth, cutter.band_rows(step_lag), threads, cutter.is_cached(),
+          cutter.shares(cutter.count_shares(), depth)};
 }
 
 }  // namespace stencilsim::cpu

@@ -4,17 +4,14 @@
 #include <vector>
 
 #include "kernels/core/engine.hpp"
+#include "kernels/cpu/ring_row.hpp"
 
 namespace stencilsim::cpu {
 
-inline constexpr int line_bytes = 64;
-/// A tile's row without its rim. The rows in flight of all fields have to fit into the second-level cache.
-inline constexpr int row_bytes = 2048;
-/// The most cells that a round may look beyond a tile.
-inline constexpr int max_rim = 32;
-
 struct TileCut {
   int depth = 1;
+  /// The rows that a sweep takes at a time.
+  int band_rows = 1;
   /// The threads that the grid has enough work for.
   int threads = 1;
   /// Whether a thread's cells stay in its own cache from round to round.
@@ -23,6 +20,7 @@ struct TileCut {
   std::vector<std::vector<Region>> shares;
 };
 
-TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule);
+/// Each step of a sweep trails the last by `step_lag` rows.
+TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int step_lag);
 
 }  // namespace stencilsim::cpu

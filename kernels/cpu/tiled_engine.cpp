@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "kernels/core/flush_denormals.hpp"
+#include "kernels/cpu/tile_sweep.hpp"
 
 namespace stencilsim::cpu {
 
@@ -10,11 +11,11 @@ namespace {
 
 class TiledEngine final : public EngineCore {
  public:
-  TiledEngine(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, TileKernel kernel)
-      : EngineCore(grid, rule), kernel_(kernel), plan_(plan_tiles(grid, setup, rule)) {
+  TiledEngine(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, const TileKernel& kernel)
+      : EngineCore(grid, rule), plan_(plan_tiles(grid, setup, rule, kernel)) {
     const bool is_dealt = std::ssize(plan_.shares) > plan_.threads && plan_.threads > 1;
     for (int i = 0; i < (is_dealt ? grid.device().options().threads : plan_.threads); ++i)
-      rings_.emplace_back(grid, rule, plan_, kernel.ring_size(plan_.depth));
+      rings_.emplace_back(grid, rule, plan_);
   }
 
   [[nodiscard]] int depth() const override { return plan_.depth; }
@@ -37,19 +38,18 @@ class TiledEngine final : public EngineCore {
   void sweep(const Advance& advance, int round, int share) {
     const FlushDenormals flush;
     for (const Tile& tile : plan_.shares[share].of(plan_.tiles))
-      kernel_.sweep(advance, round, tile, rings_[omp_get_thread_num()],
-                    grid().device().options().widest_vectors);
+      sweep_tile({advance, round, rule(), plan_, grid().device().options().widest_vectors}, tile,
+                 rings_[omp_get_thread_num()]);
   }
 
-  TileKernel kernel_;
   TilePlan plan_;
-  std::vector<RingMemory> rings_;
+  std::vector<RowRing> rings_;
 };
 
 }  // namespace
 
 std::unique_ptr<EngineCore> make_tiled_engine(const Grid& grid, const EngineSetup& setup,
-                                              const RuleSpec& rule, TileKernel kernel) {
+                                              const RuleSpec& rule, const TileKernel& kernel) {
   return std::make_unique<TiledEngine>(grid, setup, rule, kernel);
 }
 
