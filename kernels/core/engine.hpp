@@ -50,6 +50,9 @@ struct EngineSetup {
   const void* rule = nullptr;
   /// The grid's margins, for an engine that can refill them itself.
   const TurnedCopies* margins = nullptr;
+  /// Whether the rule closes the seam along x, and along y. It then makes no difference to any cell whether
+  /// those beyond the seam are stepped, and an engine needs no rim there.
+  std::array<bool, 2> has_walls = {};
 };
 
 /// What only some engines can do within an advance.
