@@ -14,6 +14,7 @@ add_library(stencilsim_kernels STATIC
   core/slab.cpp
   core/team.cpp
   core/turned_copies.cpp
+  cpu/cache_room.cpp
   cpu/host_device.cpp
   cpu/row_ring.cpp
   cpu/row_traffic.cpp

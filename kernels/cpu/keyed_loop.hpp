@@ -17,7 +17,7 @@ struct FindKeyRuns {
       for (int column = begin; column < end; column += line) {
         const Real* const keys = tile.row<Real>(y) + Key * field_stride<Real> + column;
         Tag<Real> differences = 0;
-        for_lanes<line>([&](int i) { differences |= tag_in(keys[i]) ^ tag_in(keys[0]); });
+        for_lanes<line>([&](int i) STENCILSIM_IN_LOOP { differences |= tag_in(keys[i]) ^ tag_in(keys[0]); });
         for (int i = 0; i < (differences == 0 ? 1 : line); ++i) {
           const auto tag = static_cast<int>(tag_in(keys[i]));
           if (tag != 0 && (i == 0 || tag_in(keys[i]) != tag_in(keys[i - 1])))
@@ -33,8 +33,7 @@ class KeyedLoop {
  public:
   template <int VectorBytes>
   STENCILSIM_IN_LOOP static void run(const TileView& tile, Rows rows, int begin, int end) {
-    // The compiler knows that no store changes a copy.
-    const Rule rule = *static_cast<const Rule*>(tile.rule);
+    const Rule rule = tile.rule_as<Rule>();
     const int layers = tile.series.layers;
     for (int y = rows.first; y < rows.end(); ++y) {
       for (const KeyRun run : tile.rows[y].key_runs) {
@@ -54,6 +53,7 @@ class KeyedLoop {
   using Cursor = RingCursor<Rule, Pass::reach.south, 1, Pass::reach.north>;
   static constexpr Features with = PassWith<Pass, Rule::variants.back().features>::features;
 
+  /// Two layers at a time share the loads and stores of the other fields.
   template <bool AllHaveIt>
   STENCILSIM_IN_LOOP static void run_lines(const Rule& rule, const Cursor& cursor, int columns, Tag<Real> tag,
                                            int layers) {
@@ -62,7 +62,6 @@ class KeyedLoop {
     if (layer < layers) run_layers<AllHaveIt, 1>(rule, cursor, columns, tag, layer);
   }
 
-  /// Runs the pass on the cells that have this tag, and leaves the others as they are.
   template <bool AllHaveIt, int Count>
   STENCILSIM_IN_LOOP static void run_layers(const Rule& rule, Cursor cursor, int columns, Tag<Real> tag,
                                             int first_layer) {
@@ -70,22 +69,28 @@ class KeyedLoop {
     for_constants<Count>([&]<int L>() { entries[L] = rule.layer_table[tag + first_layer + L]; });
     cursor.eastward(columns, [&]() STENCILSIM_IN_LOOP {
       for_lanes<Cursor::line>([&](int i) STENCILSIM_IN_LOOP {
-        const bool has_tag = AllHaveIt || tag_in(cursor.at(i).template get<Pass::key, 0, 0>()) == tag;
-        Cell<Rule, Pass, with> cell{cursor.at(i).where(), {}, {}, {}, {}};
-        read_cell(rule, cursor.at(i, first_layer), cell);
+        const auto first = cursor.at(i, first_layer);
+        const bool has_tag = AllHaveIt || tag_in(first.template get<Pass::key, 0, 0>()) == tag;
+        Cell<Rule, Pass, with> cell{first.where(), {}, {}, {}, {}};
+        read_cell(rule, first, cell);
         for_constants<Count>([&]<int L>() STENCILSIM_IN_LOOP {
-          const auto here = cursor.at(i, first_layer + L);
-          cell.layer = first_layer + L;
-          for_constants<field_count<Rule>, first_layered<Rule>>(
-              [&]<int F>() STENCILSIM_IN_LOOP { cell[F] = here.template get<F, 0, 0>(); });
-          rule.apply(Pass{}, cell, entries[L]);
-          for_constants<field_count<Rule>, L + 1 == Count ? 0 : first_layered<Rule>>(
-              [&]<int F>() STENCILSIM_IN_LOOP {
-                if constexpr (Pass::template writes<F>)
-                  here.template set<F>(either(has_tag, cell[F], here.template get<F, 0, 0>()));
-              });
+          run_layer<L + 1 == Count>(rule, cursor.at(i, first_layer + L), cell, entries[L], has_tag);
         });
       });
+    });
+  }
+
+  /// A cell without the tag is left as it is. What is not layered is stored only after the last layer.
+  template <bool IsLast, class Place, class Entry>
+  STENCILSIM_IN_LOOP static void run_layer(const Rule& rule, const Place& place, Cell<Rule, Pass, with>& cell,
+                                           const Entry& entry, bool has_tag) {
+    cell.layer = place.where().layer;
+    for_constants<field_count<Rule>, first_layered<Rule>>(
+        [&]<int F>() STENCILSIM_IN_LOOP { cell[F] = place.template get<F, 0, 0>(); });
+    rule.apply(Pass{}, cell, entry);
+    for_constants<field_count<Rule>, IsLast ? 0 : first_layered<Rule>>([&]<int F>() STENCILSIM_IN_LOOP {
+      if constexpr (Pass::template writes<F>)
+        place.template set<F>(either(has_tag, cell[F], place.template get<F, 0, 0>()));
     });
   }
 };

@@ -1,8 +1,6 @@
 // The loop that runs one pass over a patch of a tile.
 #pragma once
 
-#include <bit>
-
 #include "kernels/cpu/ring_cursor.hpp"
 
 namespace stencilsim::cpu {
@@ -13,8 +11,7 @@ class PassLoop {
  public:
   template <int VectorBytes>
   STENCILSIM_IN_LOOP static void run(const TileView& tile, Rows rows, int begin, int end) {
-    // The compiler knows that no store changes a copy.
-    const Rule rule = *static_cast<const Rule*>(tile.rule);
+    const Rule rule = tile.rule_as<Rule>();
     int y = rows.first;
     if constexpr (takes_pairs) {
       for (; y + 1 < rows.end(); y += 2) run_rows<2>(rule, {tile, begin, y}, end - begin, 0);
@@ -34,10 +31,9 @@ class PassLoop {
   template <int Count>
   using Cursor = RingCursor<Rule, Pass::reach.south, Count, Pass::reach.north>;
   static constexpr int line = Cursor<1>::line;
-  /// Two rows share many of their loads. A loop with more features has too few registers for that, and
-  /// formulas outweigh the gain.
+  /// Beside the cost of formulas, pairs of rows would gain nothing.
   static constexpr bool takes_pairs =
-      !IsRare && std::popcount(With) <= 1 && !HasRunTimeFormulas<Rule> && !is_per_layer<Rule, Pass>;
+      !IsRare && has_registers_for_pairs(With) && !HasRunTimeFormulas<Rule> && !is_per_layer<Rule, Pass>;
 
   template <int Count>
   STENCILSIM_IN_LOOP static void run_rows(const Rule& rule, Cursor<Count> cursor, int columns, int layer) {

@@ -1,5 +1,5 @@
-// What a rule's reads and writes allow a sweep that works in place, from north to south and from east to
-// west.
+// A sweep works in place, from north to south and from east to west. This works out from a rule's reads and
+// writes how far its passes have to trail each other, and which can share a loop.
 #pragma once
 
 #include "kernels/core/rule.hpp"
@@ -28,7 +28,11 @@ inline constexpr auto lags = []<class... Passes>(std::tuple<Passes...> /*passes*
   const auto behind = []<class Earlier>(Earlier /*pass*/) {
     return std::array{rows_behind<Earlier>(Passes{})...};
   };
-  const std::array<std::array<int, count>, count> distance{behind(Passes{})...};
+  std::array<std::array<int, count>, count> distance{behind(Passes{})...};
+  // Nodes run just before the next pass, and take an edge from the row to their south.
+  for_constants<count - 1>([&]<int P>() {
+    if constexpr (has_nodes_after<Rule, P>) distance[P][P + 1] = std::max(distance[P][P + 1], 1);
+  });
   Lags<count> found;
   auto& lag = found.of_pass;
   for (int later = 0; later < count; ++later) {
@@ -55,11 +59,15 @@ constexpr int pass_before() {
   }
 }
 
-/// Whether all that a pass reads of the other's results lies to the north-east (1) or the south-west (-1).
-template <class Other, int Toward, class Written, class... Reads>
-constexpr bool reads_toward(Pass<Written, Reads...> /*pass*/) {
-  return ((!Other::template writes<Reads::field> || (Reads::dx * Toward >= 0 && Reads::dy * Toward >= 0)) &&
-          ...);
+/// Whether all that a pass reads of the other's results lies to the south-west.
+template <class Other, class Written, class... Reads>
+constexpr bool looks_south_west_for(Pass<Written, Reads...> /*pass*/) {
+  return ((!Other::template writes<Reads::field> || (Reads::dx <= 0 && Reads::dy <= 0)) && ...);
+}
+
+template <class Written, class... Reads>
+constexpr bool looks_only_east_and_north(Pass<Written, Reads...> /*pass*/) {
+  return (((Reads::dx == 1 && Reads::dy == 0) || (Reads::dx == 0 && Reads::dy == 1)) && ...);
 }
 
 /// Whether a pass reads from its neighbours any of the other's results, in cells with these features.
@@ -78,15 +86,16 @@ constexpr bool fuses_with_last() {
   using Earlier = PassOf<Rule, P>;
   using Last = LastPass<Rule>;
   bool can = is_one_loop<Rule, Earlier> && is_one_loop<Rule, Last> && PassWith<Last, With>::runs &&
-             reads_toward<Last, -1>(Earlier{}) && reads_toward<Earlier, 1>(Last{}) && Last::reach.east <= 1;
+             looks_south_west_for<Last>(Earlier{}) && looks_only_east_and_north(Last{});
   // The next step may overwrite the rows to the north of a pass that has been put off.
   can = can && (Earlier::reach.north == 0 || lags<Rule>.of_pass[P] == lags<Rule>.of_pass.back());
-  // Cells nearby may have features with which the passes between do run, or nodes.
-  for_constants<pass_count<Rule> - 1, P>([&]<int Q>() {
-    using Between = PassOf<Rule, Q>;
-    can = can && !reads_results_of<Rule, Earlier, With>(Between{}) &&
-          !reads_results_of<Rule, Between, Rule::variants.back().features>(Earlier{});
-    if constexpr (has_nodes_after<Rule, Q>) can = can && !FieldOf<Rule, Rule::Nodes::taken[0], With>::used;
+  // No other pass may notice the delay, not even in a cell nearby that has more features.
+  for_constants<pass_count<Rule> - 1>([&]<int Q>() {
+    using Other = PassOf<Rule, Q>;
+    can = can && !reads_results_of<Rule, Earlier, With>(Other{}) &&
+          (Q < P || !reads_results_of<Rule, Other, Rule::variants.back().features>(Earlier{}));
+    if constexpr (Q >= P && has_nodes_after<Rule, Q>)
+      can = can && !FieldOf<Rule, Rule::Nodes::taken[0], With>::used;
   });
   return can;
 }

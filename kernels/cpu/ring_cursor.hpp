@@ -1,10 +1,12 @@
 // How the loops find a cell and its neighbours in the rows of a ring.
 #pragma once
 
+#include <bit>
+
 #include "kernels/cpu/tile_kernel.hpp"
 
-// For host code only. g++ 12 would leave a large function outside its flattened caller, compiled for the
-// baseline instructions.
+// Marks all that a loop calls. Without it, g++ 12 may leave a function or a lambda outside its flattened
+// caller, compiled for the baseline instructions.
 #define STENCILSIM_IN_LOOP __attribute__((always_inline))
 
 namespace stencilsim::cpu {
@@ -48,7 +50,8 @@ class RingCursor {
     return {*this, column, layer};
   }
 
-  // These two call visit() with the cursor at the start of each cache line, over so many columns.
+  // These two call visit() with the cursor at the start of each cache line, over so many columns. They also
+  // prefetch.
   template <class Visit>
   STENCILSIM_IN_LOOP void eastward(int columns, const Visit& visit) {
     for (LineRun ahead = coming_.take(columns / line); columns > 0; columns -= line) {
@@ -86,11 +89,14 @@ class RingCursor {
   FetchList& coming_;
 };
 
+/// Two rows share many of their loads, but a loop with more features has too few registers for them.
+constexpr bool has_registers_for_pairs(Features features) { return std::popcount(features) <= 1; }
+
 /// Calls visit(i) for each i below Count, in a loop that compilers turn into vector code.
 template <int Count, class Visit>
 STENCILSIM_IN_LOOP inline void for_lanes(const Visit& visit) {
   // Unrolled in full, the loop would be gone before the vectoriser saw it.
-  if constexpr (Count * sizeof(float) > 16) {
+  if constexpr (Count > 4) {
 #pragma GCC unroll 4
     STENCILSIM_INDEPENDENT_ITERATIONS
     for (int i = 0; i < Count; ++i) visit(i);

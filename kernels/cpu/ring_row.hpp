@@ -7,15 +7,14 @@
 namespace stencilsim::cpu {
 
 inline constexpr int line_bytes = 64;
-/// The longest row of a tile, without its rim.
-inline constexpr int max_row_bytes = 8192;
 /// The most cells that a round may look beyond a tile.
-inline constexpr int max_rim = 32;
-
+inline constexpr int max_rim = 64;
 /// The distance from one field to the next. It is nearly a quarter of a page beyond whole pages, so that
 /// fields share no cache sets, and a load is not mistaken for a recent store to another field (4K aliasing).
-inline constexpr int field_bytes = max_row_bytes + 15 * line_bytes;
-static_assert(field_bytes >= max_row_bytes + 2 * max_rim * int{sizeof(double)} + line_bytes);
+inline constexpr int field_bytes = 2 * 4096 + 15 * line_bytes;
+
+/// The most columns that a tile may own.
+constexpr int widest_tile(int value_bytes) { return field_bytes / value_bytes - 2 * max_rim; }
 
 template <class Real>
 inline constexpr int field_stride = field_bytes / sizeof(Real);

@@ -27,7 +27,7 @@ Loop pass_loop([[maybe_unused]] InstructionSet set) {
   }
 }
 
-/// Then the pass runs by itself only around sites.
+/// A pass that is fused runs by itself only around sites.
 template <class Rule, int P, Features With>
 inline constexpr bool is_fused =
     fused_pass<Rule, With> >= 0 && (P == fused_pass<Rule, With> || P == pass_count<Rule> - 1);
@@ -54,27 +54,26 @@ PassLoops loops_of_pass(InstructionSet set, std::integer_sequence<int, V...> /*v
                   .sites_after = sites_after<Rule, P>};
   if constexpr (IsKeyed<Pass>)
     loops.find_key_runs = loop_for<FindKeyRuns<typename Rule::Real, Pass::key>>(set);
-  if constexpr (has_nodes_after<Rule, P>) {
-    static_assert(lags<Rule>.of_pass[P + 1] > lags<Rule>.of_pass[P],
-                  "nodes run with the next pass, and need the edges of the row to their south");
-    loops.nodes = loop_for<NodeLoop<Rule>>(set);
-  }
+  if constexpr (has_nodes_after<Rule, P>) loops.nodes = loop_for<NodeLoop<Rule>>(set);
   return loops;
+}
+
+template <class Rule, int... P, int... V>
+TileKernel kernel_of(InstructionSet set, std::integer_sequence<int, P...> /*passes*/,
+                     std::integer_sequence<int, V...> variants) {
+  TileKernel kernel{.passes = {loops_of_pass<Rule, P>(set, variants)...},
+                    .step_lag = lags<Rule>.of_step,
+                    .fused = {fused_loop<Rule, Rule::variants[V].features>(set)...},
+                    .sites = run_sites<typename Rule::Real>};
+  if constexpr (Prepares<Rule>)
+    kernel.prepare = {pass_loop<Rule, typename Rule::Prepare, Rule::variants[V].features, true>(set)...};
+  return kernel;
 }
 
 template <class Rule>
 TileKernel kernel_of(InstructionSet set) {
-  return [&]<int... P, int... V>(std::integer_sequence<int, P...>,
-                                 std::integer_sequence<int, V...> variants) {
-    TileKernel kernel{.passes = {loops_of_pass<Rule, P>(set, variants)...},
-                      .step_lag = lags<Rule>.of_step,
-                      .fused = {fused_loop<Rule, Rule::variants[V].features>(set)...},
-                      .sites = run_sites<typename Rule::Real>};
-    if constexpr (Prepares<Rule>)
-      kernel.prepare = {pass_loop<Rule, typename Rule::Prepare, Rule::variants[V].features, true>(set)...};
-    return kernel;
-  }(std::make_integer_sequence<int, pass_count<Rule>>{},
-         std::make_integer_sequence<int, variant_count<Rule>>{});
+  return kernel_of<Rule>(set, std::make_integer_sequence<int, pass_count<Rule>>{},
+                         std::make_integer_sequence<int, variant_count<Rule>>{});
 }
 
 }  // namespace stencilsim::cpu

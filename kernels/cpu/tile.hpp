@@ -26,12 +26,12 @@ struct Task {
   Loop loop;
   /// Columns, or places in a list.
   Stretch range;
-  /// Counted from the row whose task it is.
-  std::int8_t first_row = 0;
-  std::int8_t rows = 1;
+  /// Counted from the start of its band.
+  std::int16_t first_row = 0;
+  std::int16_t rows = 1;
   /// The rows beyond those that the step has to yield, which its later passes need of this one.
-  std::int8_t south_rim = 0;
-  std::int8_t north_rim = 0;
+  std::int16_t south_rim = 0;
+  std::int16_t north_rim = 0;
   bool is_over_list = false;
 
   bool operator==(const Task&) const = default;
@@ -83,10 +83,12 @@ struct Tile {
   Region owned;
   /// With the rim of the deepest launch, and as wide as whole cache lines.
   Region computed;
+  /// The part of that which is stepped. Beyond a wall, cells are only loaded.
+  Region stepped;
   /// Whether its rows are fetched ahead, from beyond the thread's own cache.
   bool prefetches = true;
   std::vector<RowPlan> rows;
-  /// The tasks of one step when its first pass takes the band from each of `band_starts` northward.
+  /// For each of `band_starts`: the tasks of a step whose first pass takes the band from that row northward.
   std::vector<Stretch> bands;
   Rows band_starts;
   std::vector<Task> tasks;
@@ -96,6 +98,7 @@ struct Tile {
   std::vector<TileNode> nodes;
 
   [[nodiscard]] Rows computed_rows() const { return {computed.y, computed.height}; }
+  [[nodiscard]] Rows stepped_rows() const { return {stepped.y, stepped.height}; }
   [[nodiscard]] RowPlan& row(int y) { return rows[y - computed.y]; }
   [[nodiscard]] const RowPlan& row(int y) const { return rows[y - computed.y]; }
   [[nodiscard]] std::span<const Task> tasks_of_band(int y) const {

@@ -1,10 +1,10 @@
 #include "kernels/cpu/tile_cut.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "kernels/cpu/cache_room.hpp"
 
 namespace stencilsim::cpu {
 namespace {
@@ -13,9 +13,8 @@ namespace {
 constexpr int min_cells_per_thread = 8192;
 /// A thread with more rows than this gets several shares, so that others can step in if it falls behind.
 constexpr int usual_tile_height = 512;
-constexpr int max_tile_height = 2048;
-/// A few rows this long fit into the first-level cache, with the fields of a plain rule.
-constexpr int narrow_row_bytes = 2048;
+/// Narrow rows would lose too much to a wider rim than this.
+constexpr int narrow_rim = 32;
 
 /// Times, in the units of VariantWork.
 constexpr struct {
@@ -30,30 +29,6 @@ constexpr struct {
 /// Rows with many poles overflow any cache. A shallower round then pays, but only down to some depth.
 constexpr double least_fitting_depth = 16;
 
-/// What a core's caches allow.
-struct CacheRoom {
-  double second_level_bytes;
-  /// The most for a tile's row without its rim, and for all the rows in flight.
-  int row_bytes;
-  double ring_bytes;
-};
-
-CacheRoom cache_room([[maybe_unused]] int threads) {
-  CacheRoom room{.second_level_bytes = 1 << 20, .row_bytes = narrow_row_bytes, .ring_bytes = 3 << 20};
-#ifdef _SC_LEVEL2_CACHE_SIZE
-  const auto second_level = static_cast<double>(sysconf(_SC_LEVEL2_CACHE_SIZE));
-  const auto third_level = static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE));
-  // Even narrow rows overflow a small second level. Long ones then pay, with their smaller share of rim.
-  if (second_level > 0 && second_level < room.second_level_bytes) {
-    room.ring_bytes = std::max(room.ring_bytes, third_level / 2 / threads);
-    room.row_bytes =
-        static_cast<int>(std::clamp<double>(third_level / threads / 1024, narrow_row_bytes, max_row_bytes));
-  }
-  if (second_level > 0) room.second_level_bytes = second_level;
-#endif
-  return room;
-}
-
 /// A column of the grid that is one tile wide.
 struct Strip {
   int x;
@@ -61,10 +36,11 @@ struct Strip {
   /// The work of one step in all rows before each row.
   std::vector<double> work_before;
 
-  /// The rows may stick out of the grid.
-  [[nodiscard]] double work_in(int first, int end) const {
+  /// The rows may stick out of the grid. Those beyond a wall take no work.
+  [[nodiscard]] double work_in(int first, int end, bool has_walls) const {
     const int height = static_cast<int>(work_before.size()) - 1;
     const auto before = [&](int y) {
+      if (has_walls) return work_before[std::clamp(y, 0, height)];
       const int periods = (y - wrapped(y, height)) / height;
       return periods * work_before.back() + work_before[wrapped(y, height)];
     };
@@ -79,6 +55,7 @@ class Cutter {
         room_(cache_room(threads)),
         extent_(grid.stored_extent()),
         rows_(setup.rows.empty() ? std::vector{Rows{0, extent_.height}} : setup.rows),
+        has_walls_(walls_of(grid, setup)),
         reach_(std::max(1, rule.reach.widest())),
         value_bytes_(rule.value_bytes) {
     const int columns = ceil_div(extent_.width, widest_strip());
@@ -118,7 +95,7 @@ class Cutter {
   /// A step finds half of a narrow band in the first-level cache, where the last step left it. Long rows are
   /// gone from there anyway, and a taller band spares calls.
   [[nodiscard]] int band_rows(int step_lag) const {
-    return (strips_[0].width * value_bytes_ > narrow_row_bytes ? 4 : 2) * std::max(1, step_lag);
+    return (is_narrow() ? 2 : 4) * std::clamp(step_lag, 1, 2);
   }
 
   /// A deeper round copies a tile less often, but wastes more work on its rim.
@@ -129,8 +106,10 @@ class Cutter {
     const double balanced = std::sqrt(copy_in_steps / waste_per_step);
     // A step keeps up to two more rows in flight.
     const double fitting = room_.ring_bytes / (2 * heaviest_row_ * moved_ / work_ * value_bytes_);
+    const double deepest = static_cast<double>(is_narrow() ? narrow_rim : max_rim) / reach_;
     return std::max(
-        1, static_cast<int>(std::lround(std::min(balanced, std::max(fitting, least_fitting_depth)))));
+        1,
+        static_cast<int>(std::lround(std::min({balanced, deepest, std::max(fitting, least_fitting_depth)}))));
   }
 
   /// No more than `count` shares, of which the longest is as short as it can be.
@@ -150,9 +129,12 @@ class Cutter {
   /// A thread's share should not be much wider than tall, or its rim grows again.
   [[nodiscard]] int widest_strip() const {
     const double side = std::sqrt(static_cast<double>(extent_.cells()) / threads_);
-    return std::clamp(static_cast<int>(2 * side) / block_side * block_side, narrow_row_bytes / value_bytes_,
-                      room_.row_bytes / value_bytes_ / block_side * block_side);
+    const int most = std::min(room_.row_bytes / value_bytes_, widest_tile(value_bytes_));
+    return std::clamp(static_cast<int>(2 * side), narrow_row_bytes / value_bytes_, most) / block_side *
+           block_side;
   }
+
+  [[nodiscard]] bool is_narrow() const { return strips_[0].width * value_bytes_ <= narrow_row_bytes; }
 
   [[nodiscard]] double all_rows() const {
     double rows = 0;
@@ -167,13 +149,15 @@ class Cutter {
     for (const Strip& strip : strips_) {
       for (const Rows rows : rows_) {
         for (int y = rows.first; y < rows.end();) {
-          const auto work_of = [&](int height) { return strip.work_in(y - rim, y + height + rim); };
+          const auto work_of = [&](int height) {
+            return strip.work_in(y - rim, y + height + rim, has_walls_[1]);
+          };
           if (work_of(1) > left && !shares.back().empty()) {
             shares.emplace_back();
             left = limit;
           }
           int height = 1;
-          for (int too_high = std::min(rows.end() - y, max_tile_height) + 1; too_high - height > 1;) {
+          for (int too_high = rows.end() - y + 1; too_high - height > 1;) {
             const int middle = std::midpoint(height, too_high);
             (work_of(middle) <= left ? height : too_high) = middle;
           }
@@ -190,6 +174,7 @@ class Cutter {
   CacheRoom room_;
   Extent extent_;
   std::vector<Rows> rows_;
+  std::array<bool, 2> has_walls_;
   int reach_;
   int value_bytes_;
   std::vector<Strip> strips_;
@@ -201,6 +186,11 @@ class Cutter {
 };
 
 }  // namespace
+
+std::array<bool, 2> walls_of(const Grid& grid, const EngineSetup& setup) {
+  return {setup.has_walls[0],
+          setup.has_walls[1] && grid.slab().halo == 0 && grid.stored_extent().height == grid.slab().period};
+}
 
 TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int step_lag) {
   const std::int64_t cells = grid.stored_extent().cells();

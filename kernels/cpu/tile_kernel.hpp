@@ -32,6 +32,11 @@ struct TileView {
   FetchList& coming;
   int step = 0;
 
+  /// A loop takes a copy, since the compiler knows that no store changes that.
+  template <class Rule>
+  [[nodiscard]] const Rule& rule_as() const {
+    return *static_cast<const Rule*>(rule);
+  }
   template <class Real>
   [[nodiscard]] Real* row(int y) const {
     return rows[y].values_as<Real>();

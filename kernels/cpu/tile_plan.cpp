@@ -15,6 +15,33 @@ int first_field(const RuleSpec& rule, Property property) {
   return static_cast<int>(std::ranges::find_if(rule.fields, property) - rule.fields.begin());
 }
 
+Region overlap(Region a, Region b) {
+  const Rows columns = Rows{a.x, a.width} & Rows{b.x, b.width};
+  const Rows rows = Rows{a.y, a.height} & Rows{b.y, b.height};
+  return {columns.first, rows.first, columns.count, rows.count};
+}
+
+Tile tile_around(Region owned, int depth, const Grid& grid, const EngineSetup& setup, const RuleSpec& rule) {
+  const int line = line_bytes / rule.value_bytes;
+  const auto grown = [&](Region region, Margin rim) {
+    rim.west = round_up(rim.west, line);
+    region = region.grown(rim);
+    region.width = round_up(region.width, line);
+    return region;
+  };
+  const Region with_rim = grown(owned, depth * rule.reach);
+  const auto [walls_x, walls_y] = walls_of(grid, setup);
+  const auto [width, height] = grid.stored_extent();
+  const Region within_walls{walls_x ? 0 : with_rim.x, walls_y ? 0 : with_rim.y,
+                            walls_x ? round_up(width, line) : with_rim.width,
+                            walls_y ? height : with_rim.height};
+  Tile tile;
+  tile.owned = owned;
+  tile.stepped = overlap(with_rim, within_walls);
+  tile.computed = overlap(with_rim, grown(within_walls, rule.reach));
+  return tile;
+}
+
 void add_nodes(Tile& tile, const NodeList& nodes) {
   for (int place = 0; const ListedNode& node : nodes.for_tile(tile.computed)) {
     Stretch& of_row = tile.row(node.y).nodes;
@@ -53,9 +80,6 @@ TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& 
                     const TileKernel& kernel) {
   const SiteIndex sites(grid.stored_extent(), setup.sites);
   const TileCut cut = cut_into_tiles(grid, setup, rule, kernel.step_lag);
-  const int line = line_bytes / rule.value_bytes;
-  Margin rim = cut.depth * rule.reach;
-  rim.west = round_up(rim.west, line);
   TilePlan plan{.depth = cut.depth,
                 .threads = std::min(cut.threads, static_cast<int>(cut.shares.size())),
                 .band_rows = cut.band_rows,
@@ -67,12 +91,9 @@ TilePlan plan_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& 
   for (const std::vector<Region>& share : cut.shares) {
     const auto first = static_cast<int>(plan.tiles.size());
     for (const Region owned : share) {
-      Tile& tile = plan.tiles.emplace_back();
-      tile.owned = owned;
+      Tile& tile = plan.tiles.emplace_back(tile_around(owned, cut.depth, grid, setup, rule));
       // A sweep over a few rows loads most of them before it has passes to hide a fetch behind.
-      tile.prefetches = !cut.is_cached && owned.height > max_rim;
-      tile.computed = owned.grown(rim);
-      tile.computed.width = round_up(tile.computed.width, line);
+      tile.prefetches = !cut.is_cached && owned.height > 2 * block_side;
     }
     plan.shares.push_back({first, static_cast<int>(plan.tiles.size())});
   }

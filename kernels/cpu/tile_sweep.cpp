@@ -22,7 +22,7 @@ class TileSweep {
 
   void run() {
     if (owned_.count == 0) return;
-    const Rows loaded = needed_before(0).rows;
+    const Rows loaded = needed_before(0).rows & tile_.computed_rows();
     const int band = plan_.band_rows;
     const int lag = plan_.round_lag(steps_);
     for (int lead = loaded.end() - band; lead + lag + band > owned_.first; lead -= band) {

@@ -79,8 +79,8 @@ class TaskPlanner {
     const Margin rim = passes_[pass].rim;
     return {.loop = loop,
             .range = {},
-            .south_rim = static_cast<std::int8_t>(std::min(rim.south, rule_.reach.south)),
-            .north_rim = static_cast<std::int8_t>(std::min(rim.north, rule_.reach.north))};
+            .south_rim = static_cast<std::int16_t>(std::min(rim.south, rule_.reach.south)),
+            .north_rim = static_cast<std::int16_t>(std::min(rim.north, rule_.reach.north))};
   }
 
   /// Adds a task for each run of lines with the same loop, from east to west.
@@ -104,6 +104,7 @@ class TaskPlanner {
     for (int p = 0; p <= last_; ++p) {
       found_.clear();
       add_runs([&](int line) {
+        if (!tile_.stepped.contains(tile_.computed.x + line * line_, y)) return Task{};
         const auto [loop, earlier] = fused[line];
         if (loop != nullptr && (p == earlier || p == last_))
           return task_of(earlier, p == last_ ? loop : nullptr);
@@ -111,8 +112,8 @@ class TaskPlanner {
       });
       // A Keyed pass finds its own runs.
       if (kernel_.passes[p].find_key_runs != nullptr && !found_.empty()) {
+        found_[0].range.first = found_.back().range.first;
         found_.resize(1);
-        found_[0].range = {0, tile_.computed.width};
       }
       PassPlan& pass = passes_[p];
       pass.of_row.push_back(
@@ -135,11 +136,11 @@ class TaskPlanner {
 
   void add_pass(int p, Rows band) {
     const auto rows_of = [&](int pass) {
-      return Rows{band.first + kernel_.passes[pass].lag, band.count} & tile_.computed_rows();
+      return Rows{band.first + kernel_.passes[pass].lag, band.count} & tile_.stepped_rows();
     };
     const auto add = [&](Task task, Rows rows) {
-      task.first_row = static_cast<std::int8_t>(rows.first - band.first);
-      task.rows = static_cast<std::int8_t>(rows.count);
+      task.first_row = static_cast<std::int16_t>(rows.first - band.first);
+      task.rows = static_cast<std::int16_t>(rows.count);
       found_.push_back(task);
     };
     const auto add_list = [&](Loop loop, Stretch items, Rows rows) {

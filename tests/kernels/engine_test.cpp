@@ -370,6 +370,13 @@ TEST_P(Engines, EulerInFloat64) { expect_reference_bits<EulerTrial<double>>(); }
 TEST_P(Engines, RkcInFloat32) { expect_reference_bits<RkcTrial<float>>(); }
 TEST_P(Engines, RkcInFloat64) { expect_reference_bits<RkcTrial<double>>(); }
 
+TEST_P(Engines, TakeTheLongestRows) {
+  const Extent extent{4320, 280};
+  const auto expected = outcome<YeeTrial<rules::Tm<float>>>(*open_device(DeviceKind::reference), extent, 1);
+  EXPECT_TRUE(outcome<YeeTrial<rules::Tm<float>>>(*open({.threads = 1, .tiling = {64}}), extent, 1) ==
+              expected);
+}
+
 TEST_P(Engines, WideRuleInPieces) { expect_same_bits_in_pieces<WideTrial<float>>(); }
 TEST_P(Engines, TmInPieces) { expect_same_bits_in_pieces<YeeTrial<rules::Tm<float>>>(2); }
 TEST_P(Engines, TeInPieces) { expect_same_bits_in_pieces<YeeTrial<rules::Te<double>>>(1); }

@@ -130,6 +130,45 @@ TEST_P(Waves, AreTheSameOnTheReference) {
   EXPECT_LT(largest_difference(tuned.table("probe").at("ez"), plain.table("probe").at("ez")), 1e-300);
 }
 
+// Each side cuts through a body, and has a source on it.
+const std::string crowded_walls = R"(model: fdtd
+units: normalized
+precision: float32
+grid: {cells: [47, 37], spacing: 1}
+pml: {cells: 6}
+materials:
+  glass: {epsilon: 6}
+  water: {epsilon: 2, conductivity: 0.05, debye: [{strength: 3, time: 4}]}
+geometry:
+  - {shape: circle, center: [-2, 11], radius: 7.3, material: glass, repeat: {count: [2, 1], step: [51, 0]}}
+  - {shape: circle, center: [13, -2], radius: 7.3, material: glass, repeat: {count: [1, 2], step: [0, 41]}}
+  - {shape: circle, center: [-2, 28], radius: 6.3, material: water, repeat: {count: [2, 1], step: [51, 0]}}
+  - {shape: circle, center: [33, -2], radius: 6.3, material: water, repeat: {count: [1, 2], step: [0, 41]}}
+  - {shape: circle, center: [47, 0], radius: 3.4, material: pec}
+sources:
+  - {type: point, position: [0, 20], waveform: &pulse {type: ricker, frequency: 0.06}}
+  - {type: point, position: [47, 21], waveform: *pulse}
+  - {type: point, position: [23, 0], waveform: *pulse}
+  - {type: point, position: [24, 37], waveform: *pulse}
+  - {type: point, position: [22, 18], waveform: *pulse}
+time: {steps: 200}
+)";
+
+TEST_P(Waves, AreTheSameOnTheReferenceThoughNothingIsSteppedBeyondWalls) {
+  for (const std::string field : {"ez", "hx", "hy", "hz", "ex", "ey"}) {
+    const bool is_tm = field == "ez" || field == "hx" || field == "hy";
+    for (const char* boundary : {"pec", "pmc", "pml", "{x: periodic, y: [pmc, pec]}"}) {
+      Overrides keys{is_tm ? "polarization=tm" : "polarization=te", std::string("boundary=") + boundary,
+                     "snapshots={count: 2, fields: [" + field + "]}"};
+      for (int i = 0; i < 4; ++i) keys.push_back("sources." + std::to_string(i) + ".component=" + field);
+      const Column plain = run_on_reference(crowded_walls, keys).frame(field).values;
+      ASSERT_GT(largest_magnitude(plain), 0);
+      EXPECT_EQ(run_on(*open({.tiling = {50}}), crowded_walls, keys).frame(field).values, plain)
+          << field << " with " << boundary;
+    }
+  }
+}
+
 TEST_P(Waves, LeaveThroughTheAbsorber) {
   const auto trace = [](const std::string& cells) {
     return run(box, {"grid={spacing: 0.05, center: [2, 1], cells: " + cells + "}", "boundary=pml",
