@@ -1,10 +1,10 @@
 #include "kernels/cpu/tile_cut.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "kernels/cpu/cache_room.hpp"
 
 namespace stencilsim::cpu {
 namespace {
@@ -13,7 +13,8 @@ namespace {
 constexpr int min_cells_per_thread = 8192;
 /// A thread with more rows than this gets several shares, so that others can step in if it falls behind.
 constexpr int usual_tile_height = 512;
-constexpr int max_tile_height = 2048;
+/// Narrow rows would lose too much to a wider rim than this.
+constexpr int narrow_rim = 32;
 
 /// Times, in the units of VariantWork.
 constexpr struct {
@@ -26,17 +27,7 @@ constexpr struct {
 } costs;
 
 /// Rows with many poles overflow any cache. A shallower round then pays, but only down to some depth.
-constexpr double most_ring_bytes = 3 << 20;
 constexpr double least_fitting_depth = 16;
-
-/// The size of a core's second-level cache.
-double cache_bytes() {
-  constexpr double usual = 1 << 20;
-#ifdef _SC_LEVEL2_CACHE_SIZE
-  if (const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE); bytes > 0) return static_cast<double>(bytes);
-#endif
-  return usual;
-}
 
 /// A column of the grid that is one tile wide.
 struct Strip {
@@ -45,10 +36,11 @@ struct Strip {
   /// The work of one step in all rows before each row.
   std::vector<double> work_before;
 
-  /// The rows may stick out of the grid.
-  [[nodiscard]] double work_in(int first, int end) const {
+  /// The rows may stick out of the grid. Those beyond a wall take no work.
+  [[nodiscard]] double work_in(int first, int end, bool has_walls) const {
     const int height = static_cast<int>(work_before.size()) - 1;
     const auto before = [&](int y) {
+      if (has_walls) return work_before[std::clamp(y, 0, height)];
       const int periods = (y - wrapped(y, height)) / height;
       return periods * work_before.back() + work_before[wrapped(y, height)];
     };
@@ -58,12 +50,15 @@ struct Strip {
 
 class Cutter {
  public:
-  Cutter(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule)
-      : extent_(grid.stored_extent()),
+  Cutter(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int threads)
+      : threads_(threads),
+        room_(cache_room(threads)),
+        extent_(grid.stored_extent()),
         rows_(setup.rows.empty() ? std::vector{Rows{0, extent_.height}} : setup.rows),
+        has_walls_(walls_of(grid, setup)),
         reach_(std::max(1, rule.reach.widest())),
         value_bytes_(rule.value_bytes) {
-    const int columns = ceil_div(extent_.width, row_bytes / value_bytes_);
+    const int columns = ceil_div(extent_.width, widest_strip());
     const int width = round_up(ceil_div(extent_.width, columns), block_side);
     for (int x = 0; x < extent_.width; x += width)
       strips_.push_back({x, std::min(width, extent_.width - x), std::vector<double>(extent_.height + 1)});
@@ -88,25 +83,33 @@ class Cutter {
     }
   }
 
-  [[nodiscard]] int count_shares(int threads) const {
-    if (threads == 1) return 1;
-    return threads * static_cast<int>(std::max(1.0, all_rows() / threads / usual_tile_height));
+  [[nodiscard]] int count_shares() const {
+    if (threads_ == 1) return 1;
+    return threads_ * static_cast<int>(std::max(1.0, all_rows() / threads_ / usual_tile_height));
   }
 
-  [[nodiscard]] bool is_cached(int threads) const {
-    return moved_ * value_bytes_ < 2 * threads * cache_bytes();
+  [[nodiscard]] bool is_cached() const {
+    return moved_ * value_bytes_ < 2 * threads_ * room_.second_level_bytes;
+  }
+
+  /// A step finds half of a narrow band in the first-level cache, where the last step left it. Long rows are
+  /// gone from there anyway, and a taller band spares calls.
+  [[nodiscard]] int band_rows(int step_lag) const {
+    return (is_narrow() ? 2 : 4) * std::clamp(step_lag, 1, 2);
   }
 
   /// A deeper round copies a tile less often, but wastes more work on its rim.
-  [[nodiscard]] int best_depth(int threads) const {
-    const double copy_in_steps = (is_cached(threads) ? costs.cached_move : costs.move) * moved_ / work_;
-    const double height = std::min<double>(all_rows() / count_shares(threads), extent_.height);
+  [[nodiscard]] int best_depth() const {
+    const double copy_in_steps = (is_cached() ? costs.cached_move : costs.move) * moved_ / work_;
+    const double height = std::min<double>(all_rows() / count_shares(), extent_.height);
     const double waste_per_step = reach_ * (1 / height + 1.0 / strips_[0].width);
     const double balanced = std::sqrt(copy_in_steps / waste_per_step);
     // A step keeps up to two more rows in flight.
-    const double fitting = most_ring_bytes / (2 * heaviest_row_ * moved_ / work_ * value_bytes_);
+    const double fitting = room_.ring_bytes / (2 * heaviest_row_ * moved_ / work_ * value_bytes_);
+    const double deepest = static_cast<double>(is_narrow() ? narrow_rim : max_rim) / reach_;
     return std::max(
-        1, static_cast<int>(std::lround(std::min(balanced, std::max(fitting, least_fitting_depth)))));
+        1,
+        static_cast<int>(std::lround(std::min({balanced, deepest, std::max(fitting, least_fitting_depth)}))));
   }
 
   /// No more than `count` shares, of which the longest is as short as it can be.
@@ -123,6 +126,16 @@ class Cutter {
   }
 
  private:
+  /// A thread's share should not be much wider than tall, or its rim grows again.
+  [[nodiscard]] int widest_strip() const {
+    const double side = std::sqrt(static_cast<double>(extent_.cells()) / threads_);
+    const int most = std::min(room_.row_bytes / value_bytes_, widest_tile(value_bytes_));
+    return std::clamp(static_cast<int>(2 * side), narrow_row_bytes / value_bytes_, most) / block_side *
+           block_side;
+  }
+
+  [[nodiscard]] bool is_narrow() const { return strips_[0].width * value_bytes_ <= narrow_row_bytes; }
+
   [[nodiscard]] double all_rows() const {
     double rows = 0;
     for (const Rows range : rows_) rows += range.count;
@@ -136,13 +149,15 @@ class Cutter {
     for (const Strip& strip : strips_) {
       for (const Rows rows : rows_) {
         for (int y = rows.first; y < rows.end();) {
-          const auto work_of = [&](int height) { return strip.work_in(y - rim, y + height + rim); };
+          const auto work_of = [&](int height) {
+            return strip.work_in(y - rim, y + height + rim, has_walls_[1]);
+          };
           if (work_of(1) > left && !shares.back().empty()) {
             shares.emplace_back();
             left = limit;
           }
           int height = 1;
-          for (int too_high = std::min(rows.end() - y, max_tile_height) + 1; too_high - height > 1;) {
+          for (int too_high = rows.end() - y + 1; too_high - height > 1;) {
             const int middle = std::midpoint(height, too_high);
             (work_of(middle) <= left ? height : too_high) = middle;
           }
@@ -155,8 +170,11 @@ class Cutter {
     return shares;
   }
 
+  int threads_;
+  CacheRoom room_;
   Extent extent_;
   std::vector<Rows> rows_;
+  std::array<bool, 2> has_walls_;
   int reach_;
   int value_bytes_;
   std::vector<Strip> strips_;
@@ -169,15 +187,21 @@ class Cutter {
 
 }  // namespace
 
-TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule) {
+std::array<bool, 2> walls_of(const Grid& grid, const EngineSetup& setup) {
+  return {setup.has_walls[0],
+          setup.has_walls[1] && grid.slab().halo == 0 && grid.stored_extent().height == grid.slab().period};
+}
+
+TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int step_lag) {
   const std::int64_t cells = grid.stored_extent().cells();
   const auto threads = static_cast<int>(
       std::clamp<std::int64_t>(cells / min_cells_per_thread, 1, grid.device().options().threads));
-  const Cutter cutter(grid, setup, rule);
+  const Cutter cutter(grid, setup, rule, threads);
   const int wanted = grid.device().tiling_for(rule.name, rule.value_bytes, cells).depth;
-  const int depth = std::min({wanted > 0 ? wanted : cutter.best_depth(threads), setup.max_steps,
+  const int depth = std::min({wanted > 0 ? wanted : cutter.best_depth(), setup.max_steps,
                               max_rim / std::max(1, rule.reach.widest())});
-  return {depth, threads, cutter.is_cached(threads), cutter.shares(cutter.count_shares(threads), depth)};
+  return {depth, cutter.band_rows(step_lag), threads, cutter.is_cached(),
+          cutter.shares(cutter.count_shares(), depth)};
 }
 
 }  // namespace stencilsim::cpu

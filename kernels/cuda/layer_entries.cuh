@@ -32,7 +32,7 @@ class LayerEntries {
       tagged_ = mixed;
     } else if (const auto layer = static_cast<int>(lane()); layer < Cells::held_layers) {
       // Held layers that the grid lacks take the entry of tag 0, which spares a branch between the layers.
-      copies<Key>(cells)[layer] = rule.layer_table[layer < layers ? tag_ + layer : 0];
+      copies<Key>(rule.layer_table, cells)[layer] = rule.layer_table[layer < layers ? tag_ + layer : 0];
     }
     __syncwarp();
   }
@@ -49,16 +49,16 @@ class LayerEntries {
   template <int Key>
   [[nodiscard]] __device__ __forceinline__ auto of_layer(const Rule& rule, const Cells& cells,
                                                          int layer) const {
-    return Cells::held_layers > 0 ? copies<Key>(cells)[layer] : rule.layer_table[tag_ + layer];
+    return Cells::held_layers > 0 ? copies<Key>(rule.layer_table, cells)[layer]
+                                  : rule.layer_table[tag_ + layer];
   }
 
  private:
   static constexpr unsigned mixed = ~0U;
 
   /// The entries of held layers take the place of the warp's keys, which it no longer needs.
-  template <int Key>
-  __device__ __forceinline__ static auto* copies(const Cells& cells) {
-    using Entry = std::remove_cvref_t<decltype(*Rule::layer_table)>;
+  template <int Key, class Entry>
+  __device__ __forceinline__ static Entry* copies(const Entry* /*table*/, const Cells& cells) {
     static_assert(Cells::held_layers * sizeof(Entry) <= warp_lanes * sizeof(typename Cells::Word));
     return reinterpret_cast<Entry*>(&cells.template banked<Key>(0) - lane());
   }
