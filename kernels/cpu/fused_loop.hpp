@@ -70,7 +70,7 @@ class FusedRows {
     int lane;
 
     template <int F, int Dx, int Dy>
-    [[nodiscard]] STENCILSIM_IN_LOOP Real get() const {
+    [[nodiscard]] STENCILSIM_INLINE Real get() const {
       constexpr bool is_at_hand =
           (IsSecond && Plan::template is_handed_result<F>) || (Plan::template is_handed_input<F> && Dx == 0);
       if constexpr (is_at_hand && R + Dy >= 0 && R + Dy < Count) {
@@ -172,7 +172,7 @@ struct TwoPassLoop {
   template <int VectorBytes>
   STENCILSIM_IN_LOOP static void run(const TileView& tile, Rows rows, int begin, int end) {
     constexpr int lanes = VectorBytes / sizeof(typename Rule::Real);
-    const Rule rule = tile.rule_as<Rule>();
+    const Rule rule = *static_cast<const Rule*>(tile.rule);
     int y = rows.end();
     if constexpr (has_registers_for_pairs(With)) {
       for (; y - 2 >= rows.first; y -= 2)

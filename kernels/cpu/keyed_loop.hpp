@@ -33,7 +33,7 @@ class KeyedLoop {
  public:
   template <int VectorBytes>
   STENCILSIM_IN_LOOP static void run(const TileView& tile, Rows rows, int begin, int end) {
-    const Rule rule = tile.rule_as<Rule>();
+    const Rule rule = *static_cast<const Rule*>(tile.rule);
     const int layers = tile.series.layers;
     for (int y = rows.first; y < rows.end(); ++y) {
       for (const KeyRun run : tile.rows[y].key_runs) {

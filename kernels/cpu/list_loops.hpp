@@ -28,7 +28,7 @@ class NodeLoop {
   template <int VectorBytes>
   STENCILSIM_IN_LOOP static void run(const TileView& view, Rows rows, int begin, int end) {
     const TileView tile = view;
-    const Rule rule = tile.rule_as<Rule>();
+    const Rule rule = *static_cast<const Rule*>(tile.rule);
     for (int i = end - 1; i >= begin; --i) {
       if (rows.contains(tile.nodes[i].y)) advance(rule, tile, tile.nodes[i]);
     }

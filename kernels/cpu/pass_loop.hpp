@@ -11,7 +11,7 @@ class PassLoop {
  public:
   template <int VectorBytes>
   STENCILSIM_IN_LOOP static void run(const TileView& tile, Rows rows, int begin, int end) {
-    const Rule rule = tile.rule_as<Rule>();
+    const Rule rule = *static_cast<const Rule*>(tile.rule);
     int y = rows.first;
     if constexpr (takes_pairs) {
       for (; y + 1 < rows.end(); y += 2) run_rows<2>(rule, {tile, begin, y}, end - begin, 0);

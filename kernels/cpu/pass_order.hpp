@@ -14,6 +14,14 @@ constexpr int rows_behind(Pass<Writes<Written...>, Reads...> /*later*/) {
                    Earlier::template rows_north<Written>...});
 }
 
+/// The same for each of a rule's passes. Nodes run just before the next pass, and take an edge from the row
+/// to their south.
+template <class Rule, int Earlier, int... P>
+constexpr std::array<int, sizeof...(P)> rows_behind_pass() {
+  return {std::max(rows_behind<PassOf<Rule, Earlier>>(PassOf<Rule, P>{}),
+                   has_nodes_after<Rule, Earlier> && P == Earlier + 1 ? 1 : 0)...};
+}
+
 template <int PassCount>
 struct Lags {
   /// Behind the first pass of the same step.
@@ -22,17 +30,10 @@ struct Lags {
   int of_step = 0;
 };
 
-template <class Rule>
-inline constexpr auto lags = []<class... Passes>(std::tuple<Passes...> /*passes*/) {
-  constexpr int count = sizeof...(Passes);
-  const auto behind = []<class Earlier>(Earlier /*pass*/) {
-    return std::array{rows_behind<Earlier>(Passes{})...};
-  };
-  std::array<std::array<int, count>, count> distance{behind(Passes{})...};
-  // Nodes run just before the next pass, and take an edge from the row to their south.
-  for_constants<count - 1>([&]<int P>() {
-    if constexpr (has_nodes_after<Rule, P>) distance[P][P + 1] = std::max(distance[P][P + 1], 1);
-  });
+template <class Rule, int... P>
+constexpr Lags<sizeof...(P)> find_lags(std::integer_sequence<int, P...> /*passes*/) {
+  constexpr int count = sizeof...(P);
+  const std::array<std::array<int, count>, count> distance{rows_behind_pass<Rule, P, P...>()...};
   Lags<count> found;
   auto& lag = found.of_pass;
   for (int later = 0; later < count; ++later) {
@@ -44,7 +45,10 @@ inline constexpr auto lags = []<class... Passes>(std::tuple<Passes...> /*passes*
       found.of_step = std::max(found.of_step, lag[earlier] + distance[earlier][later] - lag[later]);
   }
   return found;
-}(typename Rule::Passes{});
+}
+
+template <class Rule>
+inline constexpr auto lags = find_lags<Rule>(std::make_integer_sequence<int, pass_count<Rule>>{});
 
 template <class Rule>
 using LastPass = PassOf<Rule, pass_count<Rule> - 1>;
@@ -79,33 +83,40 @@ constexpr bool reads_results_of(Pass<Written, Reads...> /*pass*/) {
 template <class Rule, class Pass>
 inline constexpr bool is_one_loop = !IsKeyed<Pass> && !CallsFormulas<Pass> && !is_per_layer<Rule, Pass>;
 
+/// Whether pass Q, or the nodes after it, would notice that cells with these features put off pass P. It may
+/// run in cells nearby that have more features.
+template <class Rule, Features With, int P, int Q>
+constexpr bool notices_delay() {
+  if constexpr (Q >= P && has_nodes_after<Rule, Q>) {
+    if (Rule::fields[Rule::Nodes::taken[0]].used_with(With)) return true;
+  }
+  return reads_results_of<Rule, PassOf<Rule, P>, With>(PassOf<Rule, Q>{}) ||
+         (Q > P &&
+          reads_results_of<Rule, PassOf<Rule, Q>, Rule::variants.back().features>(PassOf<Rule, P>{}));
+}
+
 /// Whether cells with these features can put off pass P, and run it together with the last pass. On a Yee
 /// grid they can: one pass looks only south-west, where the sweep has yet to come, and the other north-east.
-template <class Rule, Features With, int P>
-constexpr bool fuses_with_last() {
+template <class Rule, Features With, int P, int... Q>
+constexpr bool fuses_with_last(std::integer_sequence<int, Q...> /*passes before the last*/) {
   using Earlier = PassOf<Rule, P>;
   using Last = LastPass<Rule>;
-  bool can = is_one_loop<Rule, Earlier> && is_one_loop<Rule, Last> && PassWith<Last, With>::runs &&
-             looks_south_west_for<Last>(Earlier{}) && looks_only_east_and_north(Last{});
   // The next step may overwrite the rows to the north of a pass that has been put off.
-  can = can && (Earlier::reach.north == 0 || lags<Rule>.of_pass[P] == lags<Rule>.of_pass.back());
-  // No other pass may notice the delay, not even in a cell nearby that has more features.
-  for_constants<pass_count<Rule> - 1>([&]<int Q>() {
-    using Other = PassOf<Rule, Q>;
-    can = can && !reads_results_of<Rule, Earlier, With>(Other{}) &&
-          (Q < P || !reads_results_of<Rule, Other, Rule::variants.back().features>(Earlier{}));
-    if constexpr (Q >= P && has_nodes_after<Rule, Q>)
-      can = can && !FieldOf<Rule, Rule::Nodes::taken[0], With>::used;
-  });
-  return can;
+  const bool keeps_its_inputs =
+      Earlier::reach.north == 0 || lags<Rule>.of_pass[P] == lags<Rule>.of_pass.back();
+  return is_one_loop<Rule, Earlier> && is_one_loop<Rule, Last> && PassWith<Last, With>::runs &&
+         looks_south_west_for<Last>(Earlier{}) && looks_only_east_and_north(Last{}) && keeps_its_inputs &&
+         !(notices_delay<Rule, With, P, Q>() || ...);
 }
 
 /// The pass that runs together with the last one in cells with these features; -1 if there is none.
 template <class Rule, Features With>
-inline constexpr int fused_pass = [] {
-  constexpr int earlier = pass_before<Rule, With, pass_count<Rule> - 1>();
-  if constexpr (earlier >= 0) return fuses_with_last<Rule, With, earlier>() ? earlier : -1;
+constexpr int fused_pass() {
+  constexpr int last = pass_count<Rule> - 1;
+  if constexpr (constexpr int earlier = pass_before<Rule, With, last>(); earlier >= 0) {
+    if (fuses_with_last<Rule, With, earlier>(std::make_integer_sequence<int, last>{})) return earlier;
+  }
   return -1;
-}();
+}
 
 }  // namespace stencilsim::cpu

@@ -26,12 +26,12 @@ class RingCursor {
     std::ptrdiff_t layer;
 
     template <int F, int Dx, int Dy>
-    [[nodiscard]] STENCILSIM_IN_LOOP Real& get() const {
+    [[nodiscard]] STENCILSIM_INLINE Real& get() const {
       const std::ptrdiff_t array = F + (FieldOf<Rule, F>::layered ? layer * layered_count<Rule> : 0);
       return cursor.rows_[South + R + Dy][array * field_stride<Real> + column + Dx];
     }
     template <int F>
-    STENCILSIM_IN_LOOP void set(Real value) const {
+    STENCILSIM_INLINE void set(Real value) const {
       get<F, 0, 0>() = value;
     }
     [[nodiscard]] STENCILSIM_IN_LOOP Where where() const {

@@ -30,11 +30,11 @@ Loop pass_loop([[maybe_unused]] InstructionSet set) {
 /// A pass that is fused runs by itself only around sites.
 template <class Rule, int P, Features With>
 inline constexpr bool is_fused =
-    fused_pass<Rule, With> >= 0 && (P == fused_pass<Rule, With> || P == pass_count<Rule> - 1);
+    fused_pass<Rule, With>() >= 0 && (P == fused_pass<Rule, With>() || P == pass_count<Rule> - 1);
 
 template <class Rule, Features With>
 FusedLoop fused_loop([[maybe_unused]] InstructionSet set) {
-  if constexpr (constexpr int earlier = fused_pass<Rule, With>; earlier >= 0) {
+  if constexpr (constexpr int earlier = fused_pass<Rule, With>(); earlier >= 0) {
     using First = PassOf<Rule, earlier>;
     using Second = LastPass<Rule>;
     constexpr Features features = PassWith<First, With>::features | PassWith<Second, With>::features;

@@ -22,6 +22,7 @@ struct TileNode : ListedNode {
 
 /// The tile that is being swept, as the loops see it.
 struct TileView {
+  /// Each loop takes a copy, which the compiler knows that no store changes.
   const void* rule;
   const Series& series;
   RingRows rows;
@@ -32,11 +33,6 @@ struct TileView {
   FetchList& coming;
   int step = 0;
 
-  /// A loop takes a copy, since the compiler knows that no store changes that.
-  template <class Rule>
-  [[nodiscard]] const Rule& rule_as() const {
-    return *static_cast<const Rule*>(rule);
-  }
   template <class Real>
   [[nodiscard]] Real* row(int y) const {
     return rows[y].values_as<Real>();
