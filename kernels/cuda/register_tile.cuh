@@ -7,8 +7,8 @@
 
 namespace stencilsim::cuda {
 
-/// All of a block's warps call this once in a turn. The barrier also keeps this tile's edges from those of
-/// the last.
+/// Waits for a tile's bank and room. Each turn has one such barrier, which also keeps this tile's edges from
+/// those of the last.
 __device__ __forceinline__ void finish_loading() {
   await_copies();
   __syncthreads();
@@ -58,9 +58,13 @@ class RegisterTile {
         if (next != nullptr) blocks = stage.find_blocks(*next);
       }
       work.tile.is_staged() ? loading.load_from(stage, work.tile) : loading.load();
-      if (next == nullptr) return finish_loading();
+      if (next == nullptr) {
+        // TMA may later bring another variant's boxes to where the threads have brought the feature.
+        if constexpr (is_whole) order_before_fetching();
+        return finish_loading();
+      }
       if constexpr (is_whole) stage.fetch_feature(*next, blocks);
-      // This tile has neither a bank nor a room, so no copies are due.
+      // This tile has neither a bank nor a room to wait for.
       __syncthreads();
       stage.fetch_boxes(*next);
     } else {

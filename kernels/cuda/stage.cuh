@@ -100,6 +100,7 @@ class Stage {
   /// All threads call this, when all have read the tile before. A warp asks for a box.
   __device__ __forceinline__ void fetch_boxes(const Tile& tile) const {
     constexpr int boxes = slots<0> * boxes_across;
+    static_assert(boxes <= warp_counts.back());
     const unsigned box = warp();
     if (lane() != 0 || box >= boxes) return;
     if (box == 0) filled().arrive_and_expect(boxes * box_values() * sizeof(Real));

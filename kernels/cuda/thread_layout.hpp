@@ -92,7 +92,8 @@ inline constexpr int stage_box_width = [] {
   return columns * warp_lanes;
 }();
 
-/// The stage has the shape of the first variant, and lies where a bank would.
+/// The stage lies where a bank would. It holds a tile as wide as the first variant's, or one that is staged
+/// whole.
 template <class Rule, int V>
 inline constexpr bool may_be_staged = [] {
   const ThreadShape own = thread_shape<Rule, V>;

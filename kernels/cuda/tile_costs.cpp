@@ -54,7 +54,7 @@ Extent TileCosts::largest(int variant) const {
   const Extent computed = shape.tile(spills_bank(variant) ? tiling_.warps : fitting_warps(variant));
   const Extent owned{(computed.width - rim_.west - rim_.east) / tile_alignment * tile_alignment,
                      computed.height - rim_.south - rim_.north};
-  // Held layers that the grid lacks are loaded from its first, so it has to have one.
+  // Held layers that the grid lacks come from the absent block, which only a grid with layers has.
   const bool suits_layers = shape.held_layers == 0 || (layers_ > 0 && layers_ <= shape.held_layers);
   return suits_layers && !shape.is_redundant && std::min(owned.width, owned.height) > 0 ? owned : Extent{};
 }

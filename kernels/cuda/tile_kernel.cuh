@@ -16,6 +16,7 @@ template <class Rule, int First, int End>
 __device__ __forceinline__ void run_variant(int variant, const Launch<Rule>& launch, const TileTable& table,
                                             TileQueue<Rule>& queue) {
   if constexpr (First + 1 == End) {
+    static_assert(!may_spare_warps<Rule, First> || may_spare_warps<Rule, variant_count<Rule> - 1>);
     if constexpr (!is_redundant<Rule, First>) {
       // A staged tile has the variant of the one before, and is spared the checks for margins and rooms.
       do {
@@ -76,7 +77,7 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
     if constexpr (has_sites<Rule>) refill_margins<Rule>(table.margins, work, arrays.fields);
     if (has_room<Rule>(work.tile)) [[unlikely]]
       Room<Rule>::load(launch, table, work);
-    if (may_spare_warps<Rule, Variants - 1> && uniform(warp()) >= work.tile.warps) {
+    if (may_spare_warps<Rule, variant_count<Rule> - 1> && uniform(warp()) >= work.tile.warps) {
       finish_loading();
       continue;
     }

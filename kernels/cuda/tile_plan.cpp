@@ -183,7 +183,7 @@ void share_banks(TilePlan& plan, int blocks) {
   for (std::size_t i = 0; i + blocks < plan.tiles.size(); ++i) {
     Tile& tile = plan.tiles[i];
     const Tile& next = plan.tiles[i + blocks];
-    if (next.variant == tile.variant && !next.is_staged() && tile.image_length == 0 && next.image_length == 0)
+    if (next.variant == tile.variant && tile.image_length == 0 && next.image_length == 0)
       tile.keeps_stage = false;
   }
 }

@@ -61,8 +61,8 @@ class TileQueue {
   }
 
  private:
-  /// Whether the count of turns lies in shared memory. Beside the code for sites, the compiler would spill a
-  /// register for it, and that load would wait behind the stage's.
+  /// Whether the count of turns lies in shared memory. The code for sites would push it out of the registers
+  /// into main memory, and loading it from there would queue behind the stage's loads.
   static constexpr bool shares_turn = has_sites<Rule>;
 
   __device__ __forceinline__ static QueueState& state() { return SharedLayout<Rule>::queue_state(); }
@@ -120,7 +120,8 @@ class TileQueue {
       if (lane() == 0) work.must_wait = must_wait;
     }
     __syncthreads();
-    // The neighbours may be waiting for this. It waits for the stores, while the other warps load.
+    // Announcing comes before waiting, since a neighbour may wait for the tile just done. It takes until the
+    // stores have arrived, and the other warps load meanwhile.
     if (const Work& done = work_of(turn - 1); this_thread() == blockDim.x - 1 && turn > 0)
       announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
     if (!work.must_wait) return;

@@ -17,7 +17,8 @@ struct alignas(16) Tile {
   /// Whether an even or an odd number of its block's tiles come through the stage before this one; negative
   /// if this one does not.
   std::int8_t stage_phase = -1;
-  /// Whether it has a bank or a room where the next tile will have something else, which then has to wait.
+  /// Whether it has a bank or a room in the stage's place, so that the block's next tile has to wait for its
+  /// end. See also share_banks().
   bool keeps_stage = false;
   /// The distance of its room from the stage in bytes; negative if that does not fit into shared memory.
   int room_at = 0;

@@ -16,7 +16,7 @@ inline constexpr int block_warps = 16;
 inline constexpr int max_shared_bytes = 64 << 10;
 /// Tiles start at multiples of this, so that a thread's widest load is aligned.
 inline constexpr int tile_alignment = 4;
-/// A block has at least two warps for each of these, since a tile may be two boxes wide.
+/// The most fields that TMA brings for a tile.
 inline constexpr int max_staged_fields = 4;
 /// The most steps of a launch if the rule has step values. Those lie in shared memory: any load from main
 /// memory would wait behind the stage's.
@@ -49,10 +49,10 @@ inline constexpr struct {
   double tile = 3.2;
   double word = 1.3e-3;
   double byte = 3e-6;
-  /// The first and the last of those, if tiles come through the stage.
+  /// In place of `tile` and `byte`, if all of a tile's fields come through the stage.
   double staged_tile = 1.4;
   double staged_byte = 5e-6;
-  /// For a tile that is not staged while others are, and that finds the cache taken and memory busy.
+  /// In place of `byte` for the other tiles of such a plan, which find the cache taken and memory busy.
   double crowded_byte = 30e-6;
   /// A tile's time if two share a multiprocessor, over its time alone.
   double paired = 1.35;

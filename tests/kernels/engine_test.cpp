@@ -190,7 +190,7 @@ TEST_P(Engines, StagedTiles) {
   constexpr auto on = Tiling::Staging::on;
   const std::vector<DeviceOptions> tunings{{.sharers = 30, .tiling = {8, 16, apart, on}},
                                            {.sharers = 30, .tiling = {4, 12, apart, on}},
-                                           {.sharers = 4, .tiling = {5, 8, apart, on}}};
+                                           {.sharers = 30, .tiling = {5, 8, apart, on}}};
   expect_reference_bits<SmoothedTrial>({1001, 803}, tunings);
   expect_reference_bits<RkcTrial<double>>({530, 701}, tunings);
 }

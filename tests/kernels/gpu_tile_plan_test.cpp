@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <random>
+#include <set>
 
 #include "kernels/cuda/margin_plan.hpp"
 #include "kernels/cuda/room_plan.hpp"
@@ -128,6 +129,30 @@ TEST(GpuTilePlan, PaysLittleForAnAbsorberAroundALargeGrid) {
   features.mark({-11, 0, 21, side}, Rule::edge_x);
   features.mark({0, -11, side, 21}, Rule::edge_y);
   EXPECT_LT(plan_tiles(features, rule, kernel, large, deep).tiles.size(), bare * 105 / 100);
+}
+
+TEST(GpuTilePlan, StagesPlainAndSmoothedTilesAfterOneOfTheirVariant) {
+  constexpr int blocks = 4;
+  FeatureMap features({1000, 800});
+  features.mark({500, 0, 500, 800}, Rule::anisotropic);
+  GpuFacts gpu = large;
+  gpu.multiprocessors = blocks;
+  TilePlan plan =
+      plan_tiles(features, rule, kernel, gpu,
+                 {.max_steps = 100, .wanted = {8, 16, Tiling::Rounds::apart, Tiling::Staging::on}});
+  plan_rooms(plan, facts_for(0), SiteIndex(features.extent(), {}), features.nodes(), 1);
+  order_tiles(plan, features.extent());
+  stage_tiles(plan, features.extent(), blocks, [](int) { return true; });
+  std::array<int, blocks> staged_by_block{};
+  std::set<Features> staged_features;
+  for (int i = 0; i < std::ssize(plan.tiles); ++i) {
+    const Tile& tile = plan.tiles[i];
+    if (!tile.is_staged()) continue;
+    ASSERT_EQ(tile.variant, plan.tiles.at(i - blocks).variant);
+    ASSERT_EQ(tile.stage_phase, staged_by_block[i % blocks]++ % 2);
+    staged_features.insert(rule.variants[tile.variant].features);
+  }
+  EXPECT_EQ(staged_features, (std::set<Features>{0, Rule::anisotropic}));
 }
 
 TEST(GpuTilePlan, DrivesEveryImageOfASiteAndRecordsOne) {

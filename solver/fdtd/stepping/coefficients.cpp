@@ -171,6 +171,7 @@ double Coefficients::coupling(const YeePoint& point) const {
                             std::midpoint(std::abs(own), std::abs(entry(other)));
     kept = std::min({kept, definite, lowered(point, own_coefficient) * lowered(other, other_coefficient)});
   }
+  // The rule takes the mean of two couplings, for each of four neighbours.
   return kept * own / std::sqrt(space_.mesh().aspect()) / 8;
 }
 
