@@ -108,8 +108,9 @@ struct SmoothedTrial : YeeTrial<rules::Te<float>> {
     const auto [width, height] = features.extent();
     features.mark({0, 0, absorber, height}, Rule::edge_x);
     features.mark({0, 0, width, absorber}, Rule::edge_y);
-    for (int y = 0; y < height; y += block_side) {
-      for (int x = width / 3; x < width; x += block_side)
+    // Only whole blocks: first_value() keeps couplings off their borders, but not off the grid's.
+    for (int y = 0; y + block_side <= height; y += block_side) {
+      for (int x = width / 3; x + block_side <= width; x += block_side)
         features.mark({x, y, 1, 1}, uniform_noise(92, x, y) < 0.7 ? Rule::anisotropic : 0);
     }
   }
