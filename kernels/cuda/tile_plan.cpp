@@ -142,7 +142,17 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
     return *candidates[0].plan;
   };
   TilePlan greedy = search(std::ssize(candidates), 1);
-  return std::ssize(greedy.tiles) > max_chained_tiles ? greedy : search(refined_covers, refined_breadth);
+  TilePlan plan =
+      std::ssize(greedy.tiles) > max_chained_tiles ? greedy : search(refined_covers, refined_breadth);
+  // The model charges a stage with the cache that it takes from the other tiles, but mostly their rooms and
+  // banks take that anyway.
+  const bool has_many_plain = 4 * std::ranges::count(plan.tiles, 0, &Tile::variant) >= std::ssize(plan.tiles);
+  if (Tiling tiling = plan.costs.tiling(); fills_gpu && has_many_plain && tiling.rounds == apart &&
+                                           request.wanted.staging == Tiling::Staging::any) {
+    tiling.staging = Tiling::Staging::on;
+    plan.costs = TileCosts(rule, kernel, gpu, request.layers, tiling);
+  }
+  return plan;
 }
 
 void order_tiles(TilePlan& plan, Extent extent) {
