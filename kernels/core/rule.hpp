@@ -45,6 +45,7 @@ struct FieldSpec {
   [[nodiscard]] constexpr bool used_with(Features features) const {
     return !in_nodes && (feature & ~features) == 0;
   }
+  [[nodiscard]] constexpr bool loaded_everywhere() const { return used_with(0) && loaded(); }
 };
 
 /// The cells that one GPU thread holds, and how. No entry changes a result.
@@ -54,7 +55,7 @@ struct ThreadShape {
   /// This many of the first constants lie in shared memory, not in registers. Those that other cells read do
   /// not count, and neither do keys, which always lie there.
   int banked_constants = 0;
-  /// If positive, the layers lie in registers, and the shape serves only grids with one layer to this many.
+  /// The most layers that the registers hold. If it is 0, any number of layers lie in shared memory.
   int layers = 0;
   /// Whether the fields of the variant's one feature come through the stage too. The shape is then half as
   /// wide as that of the first variant, and as high.

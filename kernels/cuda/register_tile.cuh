@@ -8,10 +8,15 @@
 namespace stencilsim::cuda {
 
 /// Waits for a tile's bank and room. Each turn has one such barrier, which also keeps this tile's edges from
-/// those of the last.
+/// those of the last. The warps that a tile leaves idle call it from another place.
+template <class Rule>
 __device__ __forceinline__ void finish_loading() {
   await_copies();
-  __syncthreads();
+  if constexpr (may_spare_warps<Rule, variant_count<Rule> - 1>) {
+    sync_from_anywhere();
+  } else {
+    __syncthreads();
+  }
 }
 
 template <class Rule, int V>
@@ -61,7 +66,7 @@ class RegisterTile {
       if (next == nullptr) {
         // TMA may later bring another variant's boxes to where the threads have brought the feature.
         if constexpr (is_whole) order_before_fetching();
-        return finish_loading();
+        return finish_loading<Rule>();
       }
       if constexpr (is_whole) stage.fetch_feature(*next, blocks);
       // This tile has neither a bank nor a room to wait for.
@@ -69,7 +74,7 @@ class RegisterTile {
       stage.fetch_boxes(*next);
     } else {
       loading.load();
-      finish_loading();
+      finish_loading<Rule>();
     }
   }
 

@@ -98,8 +98,7 @@ template <class Rule, int V>
 inline constexpr bool may_be_staged = [] {
   const ThreadShape own = thread_shape<Rule, V>;
   const ThreadShape stage = thread_shape<Rule, 0>;
-  const auto is_dense = [](FieldSpec field) { return field.used_with(0) && field.loaded(); };
-  return std::count_if(Rule::fields.begin(), Rule::fields.end(), is_dense) <= max_staged_fields &&
+  return std::ranges::count(Rule::fields, true, &FieldSpec::loaded_everywhere) <= max_staged_fields &&
          !has_bank<Rule, V> &&
          (own.is_staged_whole || (own.columns == stage.columns && own.rows <= stage.rows));
 }();

@@ -18,8 +18,7 @@ TileCosts::TileCosts(const RuleSpec& rule, const KernelShape& kernel, const GpuF
       layers_(layers),
       tiling_(tiling),
       rim_(tiling.depth * rule.reach),
-      dense_fields_(static_cast<int>(std::ranges::count_if(
-          rule.fields, [](FieldSpec field) { return field.used_with(0) && field.loaded(); }))) {
+      dense_fields_(static_cast<int>(std::ranges::count_if(rule.fields, &FieldSpec::loaded_everywhere))) {
   rim_.west = round_up(rim_.west, tile_alignment);
 }
 

@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
     if (has_room<Rule>(work.tile)) [[unlikely]]
       Room<Rule>::load(launch, table, work);
     if (may_spare_warps<Rule, variant_count<Rule> - 1> && uniform(warp()) >= work.tile.warps) {
-      finish_loading();
+      finish_loading<Rule>();
       continue;
     }
     run_variant<Rule, 0, Variants>(static_cast<int>(uniform(work.tile.variant)), launch, table, queue);

@@ -149,7 +149,7 @@ void TiledEngine::stage(TilePlan& plan, const MarginPlan& margins) {
   share_banks(plan, count_blocks(1));
   if (std::ranges::none_of(plan.tiles, &Tile::is_staged)) return;
   for (int f = 0; f < std::ssize(rule().fields); ++f) {
-    if (rule().fields[f].used_with(0) && rule().fields[f].loaded()) dense_sources_.push_back(f);
+    if (rule().fields[f].loaded_everywhere()) dense_sources_.push_back(f);
   }
   shared_bytes_ = std::max(shared_bytes_, plan.costs.stage_bytes());
   table_.stage_rows = facts_.shape[0].tile(tiling_.warps).height;

@@ -46,9 +46,10 @@ class ResonanceMonitor final : public Monitor {
   Findings finish() override {
     Findings findings;
     const Space& space = model_.setup().space;
+    const bool is_lossless = conserves_energy(space);
     for (auto [frequency, q, amplitude, error] : fit_.resonances()) {
       // Without losses, what looks like damping is the beat of modes that the record is too short to part.
-      if (conserves_energy(space)) error = std::max(error, 1 / (2 * std::exchange(q, HUGE_VAL)));
+      if (is_lossless) error = std::max(error, 1 / (2 * std::exchange(q, HUGE_VAL)));
       findings.rows.insert(findings.rows.end(), {frequency / space.clock.step, q, amplitude, error});
     }
     if (findings.rows.empty()) findings.warnings.push_back(if_none_);
