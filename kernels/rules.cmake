@@ -4,9 +4,9 @@ find_library(FFTW_DOUBLE fftw3 REQUIRED)
 find_library(FFTW_FLOAT fftw3f REQUIRED)
 
 file(GLOB instances CONFIGURE_DEPENDS instances/*.cpp)
-file(GLOB expression CONFIGURE_DEPENDS expression/*.cpp)
+file(GLOB formulas CONFIGURE_DEPENDS expression/*.cpp generated/*.cpp)
 add_library(stencilsim_rules STATIC
-  ${instances} ${expression} baselines/baselines.cpp transforms/fourier.cpp transforms/shared_fourier.cpp)
+  ${instances} ${formulas} baselines/baselines.cpp transforms/fourier.cpp transforms/shared_fourier.cpp)
 target_include_directories(stencilsim_rules PRIVATE ${FFTW_INCLUDE_DIR})
 target_link_libraries(stencilsim_rules PUBLIC stencilsim_kernels PRIVATE ${FFTW_DOUBLE} ${FFTW_FLOAT} ${CMAKE_DL_LIBS})
 # Neither changes a value. Without them, loops with a square root or a choice do not vectorise.
@@ -15,7 +15,7 @@ target_compile_options(stencilsim_rules PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
   target_sources(stencilsim_rules PRIVATE
-    cuda/generated_kernel.cpp cuda/gpu_limits.cpp jit/kernel_cache.cpp jit/nvrtc.cpp transforms/cufft.cpp)
+    cuda/generated_kernel.cpp cuda/generated_rule.cpp cuda/gpu_limits.cpp jit/kernel_cache.cpp jit/nvrtc.cpp transforms/cufft.cpp)
   file(GLOB maps CONFIGURE_DEPENDS cuda/instances/*.cu)
   set(small_instances ${instances})
   list(FILTER small_instances EXCLUDE REGEX "/t[em]\\.cpp$")
@@ -37,6 +37,4 @@ endif()
 compile_by_folder(stencilsim_rules)
 # Each of these is long enough by itself, and they compile side by side.
 set_source_files_properties(${instances} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# The general equation runs no faster with -O3, which takes twice as long to compile it.
-set_source_files_properties(instances/cahn_hilliard_formulas.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2;-ftree-vectorize;-fvect-cost-model=dynamic>")
+compile_together(stencilsim_rules formulas ${CMAKE_CURRENT_SOURCE_DIR}/expression/ ${CMAKE_CURRENT_SOURCE_DIR}/generated/)

@@ -31,7 +31,9 @@ endif()
 # Code that reads keys, keeps folders and reports results is "cold": a run spends no time there, and -O1 compiles it
 # faster. The exceptions, like all other code here, loop over cells, steps, bytes or the rows of large files.
 set(cold_paths bench/ case/ models output/ pictures/ run/ sweep/
-  fdtd/materials/ fdtd/monitors/ fdtd/problem fdtd/sources/ fdtd/study_reader)
+  fdtd/materials/ fdtd/monitors/ fdtd/problem fdtd/sources/ fdtd/study_reader
+  "cahn_hilliard/(estimate|mixture_rules|problem)" "equations/(keys|problem|typed_system)" phase_field/system/
+  "phase_field/monitors/(measurement|monitors|[a-z]+_monitor)")
 set(hot_exceptions case/formula/ case/tables/ case/text/ output/checksum output/csv_ pictures/shading
   fdtd/materials/pole_fit fdtd/materials/transparent
   fdtd/monitors/band_filter fdtd/monitors/map_phasors fdtd/monitors/matrix_pencil fdtd/monitors/resonance_fit
@@ -63,8 +65,10 @@ set_source_files_properties(fdtd/sources/wave_line.cpp PROPERTIES SKIP_UNITY_BUI
 
 # Each unit pays seconds for its headers and their templates, so small folders share one. Eigen and nlohmann/json cost
 # the most, and each is compiled in one unit only.
+compile_together(stencilsim_solver phase_fields cahn_hilliard/ equations/ phase_field/)
 compile_together(stencilsim_solver with_eigen
-  cahn_hilliard/monitors/poisson fdtd/materials/pole_fit fdtd/monitors/matrix_pencil fdtd/sources/mode_solver)
+  cahn_hilliard/physics/poisson fdtd/materials/pole_fit fdtd/monitors/matrix_pencil fdtd/sources/mode_solver)
+compile_together(stencilsim_solver_cold systems cahn_hilliard/ equations/ phase_field/)
 compile_together(stencilsim_solver inputs case/tables/ case/text/ geometry/ output/ pictures/)
 compile_together(stencilsim_solver_cold with_json bench/ case/ output/)
 compile_together(stencilsim_solver_cold runs bench/stencil_work models pictures/ run/ sweep/)

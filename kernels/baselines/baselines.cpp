@@ -47,8 +47,7 @@ Work two_pass_waves(Device& device, int side) {
 
 template <class Real>
 Work two_pass_mixture(Device& device, int side) {
-  return pass_by_pass<0>(device, side,
-                         rules::EulerStep<rules::PlainEquation<Real>>{{{}, {0, 1}, 1, 1}, Real{1} / 128});
+  return pass_by_pass<0>(device, side, rules::EulerStep<Real>{{{}, {0, 1}, 1, 1}, Real{1} / 128});
 }
 
 Work plain_copy(Device& device, std::size_t bytes) {

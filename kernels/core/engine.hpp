@@ -19,6 +19,10 @@
 
 namespace stencilsim {
 
+namespace generated {
+struct RuleProgram;
+}
+
 /// Connects one of a rule's fields to storage. A round never writes what it reads, so a state that takes
 /// several rounds needs a spare, with which `to` swaps its memory after each.
 template <class Real>
@@ -44,8 +48,8 @@ struct EngineSetup {
   int max_steps = Fault::last_step;
   /// If there are any, only these stored rows need to be written, and an advance() is one round.
   std::vector<Rows> rows = {};
-  /// The code behind the rule's `formulas`, if it has any.
-  const FormulaProgram* formulas = nullptr;
+  /// The rule, if it is a generated one.
+  const generated::RuleProgram* program = nullptr;
   /// A rule with nodes has to be given here too. An engine may copy its branches and their layers.
   const void* rule = nullptr;
   /// The grid's margins, for an engine that can refill them itself.
@@ -124,6 +128,29 @@ class EngineCore {
 void check_binding(FieldSpec field, const void* from, const void* to, const void* spare,
                    bool takes_several_rounds);
 
+/// See Engine::advance(). `arrays` has room for each field's.
+template <class Real>
+void advance_fields(EngineCore& core, std::span<const FieldSpec> fields, const void* rule,
+                    std::span<const FieldBinding<Real>> bindings, std::span<ArrayBinding> arrays, int steps,
+                    const SiteTables<void>& tables = {}, const AdvanceOptions& options = {}) {
+  const auto data = [](const Field<Real>* field) { return field != nullptr ? field->data() : nullptr; };
+  for (std::size_t f = 0; f < fields.size(); ++f) {
+    const FieldBinding<Real>& binding = bindings[f];
+    check_binding(fields[f], binding.from, binding.to, binding.spare, steps > core.depth());
+    arrays[f] = ArrayBinding{data(binding.from), data(binding.to), data(binding.spare)};
+  }
+  if (!core.advance(rule, arrays, steps, tables, options)) return;
+  for (const FieldBinding<Real>& binding : bindings) {
+    if (binding.spare != nullptr) std::swap(*binding.to, *binding.spare);
+  }
+}
+
+/// Waits for the device, and returns the first fault since the last call.
+inline std::optional<Fault> next_fault(EngineCore& core) {
+  const Fault::Key key = core.take_fault();
+  return key == Fault::none ? std::nullopt : std::optional(Fault::from(key));
+}
+
 template <StencilRule Rule>
 class Engine {
  public:
@@ -138,25 +165,12 @@ class Engine {
   /// Afterwards each spare holds its state from before the last round.
   void advance(const Rule& rule, FieldBindings<Rule> bindings, int steps, const SiteTables<Real>& tables = {},
                const AdvanceOptions& options = {}) {
-    const auto data = [](const Field<Real>* field) { return field != nullptr ? field->data() : nullptr; };
     std::array<ArrayBinding, field_count<Rule>> arrays;
-    for (int f = 0; f < field_count<Rule>; ++f) {
-      const FieldBinding<Real>& binding = bindings[f];
-      check_binding(Rule::fields[f], binding.from, binding.to, binding.spare, steps > depth());
-      arrays[f] = ArrayBinding{data(binding.from), data(binding.to), data(binding.spare)};
-    }
-    const SiteTables<void> untyped{tables.signals, tables.signal_count, tables.taps, tables.tap_count};
-    if (!core_->advance(&rule, arrays, steps, untyped, options)) return;
-    for (FieldBinding<Real>& binding : bindings) {
-      if (binding.spare != nullptr) std::swap(*binding.to, *binding.spare);
-    }
+    advance_fields<Real>(*core_, Rule::fields, &rule, bindings, arrays, steps,
+                         {tables.signals, tables.signal_count, tables.taps, tables.tap_count}, options);
   }
 
-  /// Waits for the device, and returns the first fault since the last call.
-  std::optional<Fault> take_fault() {
-    const Fault::Key key = core_->take_fault();
-    return key == Fault::none ? std::nullopt : std::optional(Fault::from(key));
-  }
+  std::optional<Fault> take_fault() { return next_fault(*core_); }
 
  private:
   std::unique_ptr<EngineCore> core_;

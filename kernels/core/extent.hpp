@@ -46,6 +46,11 @@ struct Margin {
   friend constexpr Margin operator+(Margin a, Margin b) {
     return {a.west + b.west, a.east + b.east, a.south + b.south, a.north + b.north};
   }
+  /// The smallest one that holds both.
+  friend constexpr Margin operator|(Margin a, Margin b) {
+    return {std::max(a.west, b.west), std::max(a.east, b.east), std::max(a.south, b.south),
+            std::max(a.north, b.north)};
+  }
   friend constexpr Margin operator*(int n, Margin a) {
     return {n * a.west, n * a.east, n * a.south, n * a.north};
   }

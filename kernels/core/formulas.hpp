@@ -1,4 +1,4 @@
-// Formulas that are known only at run time, as rules and maps call them.
+// Formulas that are known only at run time, as maps call them.
 //
 // A functor with such formulas has a member `formulas`, and comes in two halves. formula_inputs() gives what
 // the formulas take at a cell, and the functor's own call gets their outputs as a last argument. A GPU runs
@@ -7,6 +7,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 #include "kernels/core/portable.hpp"
 
@@ -36,6 +37,7 @@ void evaluate_point(const FormulaProgram& program, const Real* in, Real* out);
 /// `rows` has stretch_length values for each input, and then as many for each output.
 template <class Real>
 void evaluate_stretch(const FormulaProgram& program, Real* rows, int count);
+const std::string& cuda_source_of(const FormulaProgram& program);
 #endif
 
 template <class R, int InputCount, int OutputCount>

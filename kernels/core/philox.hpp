@@ -27,6 +27,11 @@ STENCILSIM_INLINE RandomWords philox(std::uint64_t key, std::uint64_t counter_lo
   return state;
 }
 
+/// The key of one of a seed's independent streams.
+STENCILSIM_INLINE std::uint64_t stream_key(std::uint64_t seed, int stream) {
+  return seed + stream * std::uint64_t{0x9E3779B97F4A7C15};
+}
+
 /// In [0, 1), for filling a field.
 inline double uniform_noise(std::uint64_t seed, int x, int y) {
   return philox(seed, x, y).word[0] / 4294967296.0;

@@ -101,7 +101,11 @@ STENCILSIM_INLINE constexpr Integer round_up(Integer a, Integer multiple) {
 #endif
 template <int Count, int First = 0, class Body>
 STENCILSIM_INLINE constexpr void for_constants(const Body& body) {
-  if constexpr (First < Count) {
+  // Compilers limit the depth of templates, and a generated rule may have hundreds of fields.
+  if constexpr (constexpr int longest = 24; Count - First > longest) {
+    for_constants<(First + Count) / 2, First>(body);
+    for_constants<Count, (First + Count) / 2>(body);
+  } else if constexpr (First < Count) {
     body.template operator()<First>();
     for_constants<Count, First + 1>(body);
   }

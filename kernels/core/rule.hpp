@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "kernels/core/extent.hpp"
-#include "kernels/core/formulas.hpp"
 #include "kernels/core/portable.hpp"
 
 namespace stencilsim {
@@ -308,13 +307,6 @@ STENCILSIM_INLINE typename Cell::Real neighbour(const Cell& cell) {
   return cell.others[index];
 }
 
-/// A pass that derives from this gets the outputs of the rule's `formulas`, in apply(pass, cell, outputs).
-/// The rule gives their inputs in formula_inputs(cell). See formulas.hpp.
-struct WithFormulas {};
-
-template <class Pass>
-concept CallsFormulas = std::is_base_of_v<WithFormulas, Pass>;
-
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
@@ -357,9 +349,8 @@ STENCILSIM_INLINE void read_cell([[maybe_unused]] const Rule& rule, const Place&
   });
 }
 
-/// Reads a cell and runs a pass on it. An engine that has already evaluated the rule's formulas there, or has
-/// looked up the cell's key, hands in what it found. The cell is not returned, since g++ vectorises no loop
-/// that copies one.
+/// Reads a cell and runs a pass on it. An engine that has already looked up the cell's key hands in what it
+/// found. The cell is not returned, since g++ vectorises no loop that copies one.
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
@@ -367,9 +358,7 @@ template <class Pass, Features With, class Rule, class Place, class... Found>
 STENCILSIM_INLINE void work_out_cell(const Rule& rule, const Place& place, Cell<Rule, Pass, With>& cell,
                                      const Found&... found) {
   read_cell(rule, place, cell);
-  if constexpr (CallsFormulas<Pass> && sizeof...(Found) == 0) {
-    rule.apply(Pass{}, cell, rule.formulas(rule.formula_inputs(cell)));
-  } else if constexpr (IsKeyed<Pass> && sizeof...(Found) == 0) {
+  if constexpr (IsKeyed<Pass> && sizeof...(Found) == 0) {
     rule.apply(Pass{}, cell, rule.layer_table[static_cast<int>(tag_in(cell[Pass::key])) + cell.layer]);
   } else {
     rule.apply(Pass{}, cell, found...);

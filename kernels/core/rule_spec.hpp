@@ -66,11 +66,9 @@ constexpr Features features_read_by(std::tuple<Passes...> /*passes*/) {
 
 template <class Rule, Features With, class ThePass, int... Written, class... Reads>
 constexpr int work_of(Pass<Writes<Written...>, Reads...> /*pass*/) {
-  // Formulas are not known yet. This stands for a logarithm or two.
-  constexpr int formulas = CallsFormulas<ThePass> ? 40 : 0;
   constexpr int values = (0 + ... + (Rule::fields[Written].used_with(With) ? 2 : 0)) +
                          (0 + ... + (Rule::fields[Reads::field].used_with(With) ? 1 : 0));
-  return PassWith<ThePass, With>::runs ? formulas + values : 0;
+  return PassWith<ThePass, With>::runs ? values : 0;
 }
 
 template <class Rule, Features With, class... Passes>

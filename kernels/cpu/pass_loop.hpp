@@ -17,13 +17,8 @@ class PassLoop {
       for (; y + 1 < rows.end(); y += 2) run_rows<2>(rule, {tile, begin, y}, end - begin, 0);
     }
     for (; y < rows.end(); ++y) {
-      for (int layer = 0; layer < (is_per_layer<Rule, Pass> ? tile.series.layers : 1); ++layer) {
-        if constexpr (CallsFormulas<Pass>) {
-          run_with_formulas(rule, {tile, begin, y}, end - begin, layer);
-        } else {
-          run_rows<1>(rule, {tile, begin, y}, end - begin, layer);
-        }
-      }
+      for (int layer = 0; layer < (is_per_layer<Rule, Pass> ? tile.series.layers : 1); ++layer)
+        run_rows<1>(rule, {tile, begin, y}, end - begin, layer);
     }
   }
 
@@ -31,9 +26,7 @@ class PassLoop {
   template <int Count>
   using Cursor = RingCursor<Rule, Pass::reach.south, Count, Pass::reach.north>;
   static constexpr int line = Cursor<1>::line;
-  /// Beside the cost of formulas, pairs of rows would gain nothing.
-  static constexpr bool takes_pairs =
-      !IsRare && has_registers_for_pairs(With) && !HasRunTimeFormulas<Rule> && !is_per_layer<Rule, Pass>;
+  static constexpr bool takes_pairs = !IsRare && has_registers_for_pairs(With) && !is_per_layer<Rule, Pass>;
 
   template <int Count>
   STENCILSIM_IN_LOOP static void run_rows(const Rule& rule, Cursor<Count> cursor, int columns, int layer) {
@@ -51,21 +44,6 @@ class PassLoop {
     work_out_cell(rule, place, cell);
     if constexpr (R + 1 < Count) update_rows<Count, R + 1>(rule, cursor, i, layer);
     write_cell(place, cell);
-  }
-
-  STENCILSIM_IN_LOOP static void run_with_formulas(const Rule& rule, const Cursor<1> cursor, int columns,
-                                                   int layer) {
-    const auto inputs_at = [&](int i) STENCILSIM_IN_LOOP {
-      const auto place = cursor.at(i, layer);
-      Cell<Rule, Pass, With> cell{place.where(), {}, {}, {}, {}};
-      read_cell(rule, place, cell);
-      return rule.formula_inputs(cell);
-    };
-    // Saying that the columns are whole lines spares the loops a scalar tail.
-    rule.formulas.over_cells(columns & -line, inputs_at, [&](int i, const auto& outputs) STENCILSIM_IN_LOOP {
-      const auto place = cursor.at(i, layer);
-      update_cell<Pass, With>(rule, place, place.where(), outputs);
-    });
   }
 };
 

@@ -30,20 +30,28 @@ struct Lags {
   int of_step = 0;
 };
 
+/// Sets each pass's lag behind the first, from distance(earlier, later). Returns the lag of a step.
+template <class PassLags, class Distance>
+constexpr int solve_lags(PassLags& lag, const Distance& distance) {
+  const auto count = static_cast<int>(lag.size());
+  for (int later = 0; later < count; ++later) {
+    for (int earlier = 0; earlier < later; ++earlier)
+      lag[later] = std::max(lag[later], lag[earlier] + distance(earlier, later));
+  }
+  int of_step = 0;
+  for (int later = 0; later < count; ++later) {
+    for (int earlier = 0; earlier < count; ++earlier)
+      of_step = std::max(of_step, lag[earlier] + distance(earlier, later) - lag[later]);
+  }
+  return of_step;
+}
+
 template <class Rule, int... P>
 constexpr Lags<sizeof...(P)> find_lags(std::integer_sequence<int, P...> /*passes*/) {
   constexpr int count = sizeof...(P);
   const std::array<std::array<int, count>, count> distance{rows_behind_pass<Rule, P, P...>()...};
   Lags<count> found;
-  auto& lag = found.of_pass;
-  for (int later = 0; later < count; ++later) {
-    for (int earlier = 0; earlier < later; ++earlier)
-      lag[later] = std::max(lag[later], lag[earlier] + distance[earlier][later]);
-  }
-  for (int later = 0; later < count; ++later) {
-    for (int earlier = 0; earlier < count; ++earlier)
-      found.of_step = std::max(found.of_step, lag[earlier] + distance[earlier][later] - lag[later]);
-  }
+  found.of_step = solve_lags(found.of_pass, [&](int earlier, int later) { return distance[earlier][later]; });
   return found;
 }
 
@@ -81,7 +89,7 @@ constexpr bool reads_results_of(Pass<Written, Reads...> /*pass*/) {
 }
 
 template <class Rule, class Pass>
-inline constexpr bool is_one_loop = !IsKeyed<Pass> && !CallsFormulas<Pass> && !is_per_layer<Rule, Pass>;
+inline constexpr bool is_one_loop = !IsKeyed<Pass> && !is_per_layer<Rule, Pass>;
 
 /// Whether pass Q, or the nodes after it, would notice that cells with these features put off pass P. It may
 /// run in cells nearby that have more features.

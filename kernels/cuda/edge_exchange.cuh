@@ -1,12 +1,10 @@
 // Where in shared memory each warp leaves the rows that its neighbours read.
 #pragma once
 
+#include "kernels/cuda/shared_budget.hpp"
 #include "kernels/cuda/thread_layout.hpp"
 
 namespace stencilsim::cuda {
-
-/// The most shared memory that edges may take. It leaves room for the rest of a block's fixed needs.
-inline constexpr int max_edge_bytes = max_shared_bytes - (6 << 10);
 
 template <class Rule, int V>
 class EdgeExchange {
@@ -27,40 +25,26 @@ class EdgeExchange {
 
  public:
   using Word = typename ThreadLayout<Rule, V>::Word;
-  /// Threads at the tile's border read these in place of a neighbour's. All addresses are then one register
-  /// and a constant.
-  static constexpr int guard_words = warp_lanes + 8;
-  static constexpr int row_words = guard_words + block_warps * warp_lanes;
 
   template <int P>
   static constexpr int rows_of = rows_in_pass_before<P, field_count<Rule>>();
 
  private:
-  struct Totals {
-    int sum = 0;
-    int largest = 0;
-  };
   template <int Passes>
-  static constexpr Totals totals = [] {
-    Totals found;
-    for_constants<Passes>(
-        [&]<int P>() { found = {found.sum + rows_of<P>, std::max(found.largest, rows_of<P>)}; });
+  static constexpr EdgeRows totals = [] {
+    EdgeRows found;
+    for_constants<Passes>([&]<int P>() { found.add_pass(rows_of<P>); });
     return found;
   }();
-  static constexpr Totals all = totals<pass_count<Rule>>;
 
  public:
-  /// With rows of its own for each of several passes, the others' barriers protect a pass's readers. If there
-  /// is no other, or no room, all share the same rows and pay a second barrier.
-  static constexpr bool shares_rows =
-      all.sum == all.largest || all.sum * row_words * sizeof(Word) > max_edge_bytes;
-  static constexpr int bytes =
-      ((shares_rows ? all.largest : all.sum) * row_words + guard_words) * static_cast<int>(sizeof(Word));
+  static constexpr bool shares_rows = totals<pass_count<Rule>>.are_shared(sizeof(Word));
+  static constexpr int bytes = totals<pass_count<Rule>>.bytes(sizeof(Word));
   static_assert(bytes <= max_shared_bytes, "a pass reads more rows of other warps than shared memory holds");
 
   /// A warp's top rows, for the warp to its north, followed by its bottom rows.
   template <int P, int F>
-  static constexpr int first_row = (shares_rows ? 0 : totals<P>.sum) + rows_in_pass_before<P, F>();
+  static constexpr int first_row = (shares_rows ? 0 : totals<P>.of_all_passes) + rows_in_pass_before<P, F>();
 };
 
 template <class Rule, int... V>

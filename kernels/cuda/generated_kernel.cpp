@@ -4,7 +4,6 @@
 
 #include "kernels/cuda/driver.cuh"
 #include "kernels/cuda/kernel.cuh"
-#include "kernels/expression/formula_program.hpp"
 #include "kernels/jit/kernel_cache.hpp"
 
 namespace stencilsim::cuda {
@@ -23,7 +22,7 @@ cudaFunction_t load(const Gpu& gpu, const jit::CompiledKernel& compiled) {
 
 }  // namespace
 
-Kernel generated_kernel(const Gpu& gpu, const FormulaProgram& program, const std::string& name) {
+Kernel generated_kernel(const Gpu& gpu, const std::string& definitions, const std::string& name) {
   struct Entry {
     std::mutex mutex;
     cudaFunction_t function = nullptr;
@@ -33,14 +32,14 @@ Kernel generated_kernel(const Gpu& gpu, const FormulaProgram& program, const std
 
   std::unique_lock all(mutex);
   const int index = gpu.index();
-  const auto key = std::tie(index, name, program.cuda_source());
+  const auto key = std::tie(index, name, definitions);
   const auto found = entries.find(key);
   Entry& entry = found != entries.end() ? found->second : entries[key];
   all.unlock();
   // The runs of a sweep wait here for the first one, while other kernels may compile beside this one.
   const std::scoped_lock one(entry.mutex);
   if (entry.function == nullptr)
-    entry.function = load(gpu, jit::cached_or_compiled({program.cuda_source(), name, gpu.capability()}));
+    entry.function = load(gpu, jit::cached_or_compiled({definitions, name, gpu.capability()}));
   return Kernel(entry.function);
 }
 

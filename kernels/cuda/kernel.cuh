@@ -4,7 +4,6 @@
 #include <string>
 #include <typeinfo>
 
-#include "kernels/core/formulas.hpp"
 #include "kernels/cuda/gpu.cuh"
 
 namespace stencilsim::cuda {
@@ -27,10 +26,9 @@ class Kernel {
   cudaFunction_t loaded_ = nullptr;
 };
 
-/// An instance of one of this folder's kernel templates, such as "map_points<Map>", with the program as the
-/// body of its formulas. It is compiled once and loaded once for each GPU, and stays for the life of the
-/// process.
-Kernel generated_kernel(const Gpu& gpu, const FormulaProgram& program, const std::string& name);
+/// An instance of one of this folder's kernel templates, such as "map_points<Map>", with the `definitions`
+/// that it needs. It is compiled once and loaded once for each GPU, and stays for the life of the process.
+Kernel generated_kernel(const Gpu& gpu, const std::string& definitions, const std::string& name);
 
 /// As C++ source spells it.
 std::string type_name(const std::type_info& type);

@@ -19,7 +19,7 @@ template <class Map>
 Kernel map_kernel([[maybe_unused]] const Gpu& gpu, [[maybe_unused]] const Map& map) {
   if constexpr (HasRunTimeFormulas<Map>) {
     static const std::string name = "map_points<" + type_name(typeid(Map)) + ">";
-    return generated_kernel(gpu, *map.formulas.program, name);
+    return generated_kernel(gpu, cuda_source_of(*map.formulas.program), name);
   } else {
     return Kernel(&map_points<Map>);
   }
@@ -29,7 +29,7 @@ template <class Term>
 Kernel sum_kernel([[maybe_unused]] const Gpu& gpu, [[maybe_unused]] const Term& term) {
   if constexpr (HasRunTimeFormulas<Term>) {
     static const std::string name = "sum_rows<" + type_name(typeid(Term)) + ">";
-    return generated_kernel(gpu, *term.formulas.program, name);
+    return generated_kernel(gpu, cuda_source_of(*term.formulas.program), name);
   } else {
     return Kernel(&sum_rows<Term>);
   }

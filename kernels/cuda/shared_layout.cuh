@@ -26,7 +26,7 @@ struct SharedLayout {
   }(std::make_integer_sequence<int, variant_count<Rule>>{});
   static constexpr int step_bytes = [] {
     if constexpr (HasStepValues<Rule>)
-      return round_up<int>(max_steps_with_values * sizeof(typename Rule::StepValues), alignof(RoomAddress));
+      return round_up<int>(steps_with_values<Rule> * sizeof(typename Rule::StepValues), alignof(RoomAddress));
     return 0;
   }();
   static constexpr int row_bytes = [] {
@@ -34,10 +34,8 @@ struct SharedLayout {
       return round_up<int>(block_warps * most_rows * sizeof(typename Rule::AxisValues), alignof(QueueState));
     return 0;
   }();
-  static constexpr int fixed_bytes =
-      round_up<int>(sizeof(QueueState) + sizeof(RoomAddress) + step_bytes + edge_bytes<Rule>,
-                    alignof(QueueState)) +
-      row_bytes;
+  static_assert(sizeof(QueueState) + sizeof(RoomAddress) == leading_shared_bytes);
+  static constexpr int fixed_bytes = fixed_shared_bytes(step_bytes, edge_bytes<Rule>) + row_bytes;
   static_assert(fixed_bytes <= max_shared_bytes);
 
   __device__ __forceinline__ static std::byte* start() {

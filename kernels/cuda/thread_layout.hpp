@@ -92,16 +92,18 @@ inline constexpr int stage_box_width = [] {
   return columns * warp_lanes;
 }();
 
-/// The stage lies where a bank would. It holds a tile as wide as the first variant's, or one that is staged
-/// whole.
+/// The stage holds a tile as wide as the first variant's, or one that is staged whole.
+template <class Fields>
+constexpr bool fits_stage(const Fields& fields, ThreadShape own, ThreadShape first) {
+  const auto loaded = std::ranges::count(fields, true, &FieldSpec::loaded_everywhere);
+  return loaded > 0 && loaded <= max_staged_fields &&
+         (own.is_staged_whole || (own.columns == first.columns && own.rows <= first.rows));
+}
+
+/// The stage lies where a bank would.
 template <class Rule, int V>
-inline constexpr bool may_be_staged = [] {
-  const ThreadShape own = thread_shape<Rule, V>;
-  const ThreadShape stage = thread_shape<Rule, 0>;
-  return std::ranges::count(Rule::fields, true, &FieldSpec::loaded_everywhere) <= max_staged_fields &&
-         !has_bank<Rule, V> &&
-         (own.is_staged_whole || (own.columns == stage.columns && own.rows <= stage.rows));
-}();
+inline constexpr bool may_be_staged =
+    !has_bank<Rule, V> && fits_stage(Rule::fields, thread_shape<Rule, V>, thread_shape<Rule, 0>);
 
 /// A variant that differs from the one before only in its tuned shape is of no use without those shapes.
 template <class Rule, int V>

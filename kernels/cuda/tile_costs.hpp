@@ -26,7 +26,7 @@ struct VariantShape {
   [[nodiscard]] Extent tile(int warps) const { return {warp_lanes * thread.columns, warps * thread.rows}; }
 };
 
-/// A kernel's variants. It may lack the rule's last ones.
+/// A kernel's variants.
 using KernelShape = std::vector<VariantShape>;
 
 template <class Rule>

@@ -60,8 +60,7 @@ __device__ __forceinline__ void refill_margins(const MarginTable& margins, const
   __syncthreads();
 }
 
-/// A kernel that is generated for one grid has only the first `Variants`, which cover that grid's features.
-template <class Rule, int Variants = variant_count<Rule>>
+template <class Rule>
 __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
     advance_tiles(const __grid_constant__ Rule rule, const __grid_constant__ Series series,
                   const __grid_constant__ ArraysOf<Rule> arrays, const __grid_constant__ TileTable table) {
@@ -81,7 +80,8 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
       finish_loading<Rule>();
       continue;
     }
-    run_variant<Rule, 0, Variants>(static_cast<int>(uniform(work.tile.variant)), launch, table, queue);
+    run_variant<Rule, 0, variant_count<Rule>>(static_cast<int>(uniform(work.tile.variant)), launch, table,
+                                              queue);
     if (const Work& done = queue.work(); has_room<Rule>(done.tile)) [[unlikely]]
       Room<Rule>().store(launch, done.round);
   }

@@ -109,7 +109,7 @@ class TilePasses {
 
   __device__ __forceinline__ Word& edge(int row, int warps_north = 0, int lanes_east = 0) const {
     Word* const own = reinterpret_cast<Word*>(SharedLayout<Rule>::edges()) + thread_;
-    return own[Exchange::guard_words + row * Exchange::row_words + warps_north * warp_lanes + lanes_east];
+    return own[EdgeRows::guard_words + row * EdgeRows::row_words + warps_north * warp_lanes + lanes_east];
   }
 
   /// Leaves the rows that other warps read in a pass: those of the constants, or those of the other fields.

@@ -117,10 +117,11 @@ TilePlan TiledEngine::plan_for(const EngineSetup& setup) const {
   gpu.has_tma = kernel_.has_tma();
   // An advance that refills the margins by itself may be longer than their interval.
   const bool refills = setup.margins != nullptr && facts_.has_sites;
+  const int most_steps = facts_.steps_with_values > 0 ? facts_.steps_with_values : Fault::last_step;
   return plan_tiles(
       grid().features(), rule(), facts_.shape, gpu,
       {.layers = grid().layers(),
-       .max_steps = refills ? Fault::last_step : setup.max_steps,
+       .max_steps = refills ? most_steps : std::min(most_steps, setup.max_steps),
        .period = refills ? setup.margins->interval : 0,
        .wanted = gpu_.tiling_for(rule().name, rule().value_bytes, grid().stored_extent().cells()),
        .rows = setup.rows,
@@ -172,7 +173,7 @@ void TiledEngine::chain(const TilePlan& plan, const MarginPlan& margins) {
 
 int TiledEngine::most_rounds() const {
   if (tiling_.rounds == Tiling::Rounds::apart) return 1;
-  return facts_.has_step_values ? max_steps_with_values / depth() : Fault::last_step;
+  return facts_.steps_with_values > 0 ? facts_.steps_with_values / depth() : Fault::last_step;
 }
 
 void TiledEngine::describe_sources(const Advance& advance, int round) {

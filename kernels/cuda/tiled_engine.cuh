@@ -13,7 +13,8 @@ struct KernelFacts {
   /// The shared memory that comes before the stage or the bank.
   std::int64_t fixed_bytes;
   int stage_box_width;
-  bool has_step_values;
+  /// The most steps of a launch; 0 if the rule has no step values, and so no such limit.
+  int steps_with_values;
   bool has_sites;
   /// Its tables are still empty. These two point to them, on the device.
   RoomFacts rooms = {};

@@ -17,7 +17,7 @@ inline constexpr int max_shared_bytes = 64 << 10;
 /// Tiles start at multiples of this, so that a thread's widest load is aligned.
 inline constexpr int tile_alignment = 4;
 /// The most fields that TMA brings for a tile.
-inline constexpr int max_staged_fields = 4;
+inline constexpr int max_staged_fields = 8;
 /// The most steps of a launch if the rule has step values. Those lie in shared memory: any load from main
 /// memory would wait behind the stage's.
 inline constexpr int max_steps_with_values = 128;
@@ -65,6 +65,13 @@ inline constexpr struct {
   double rim_misses = 0.2;
 } timings;
 
+/// 0 for a rule without step values. One with many states how many steps fit.
+template <class Rule>
+inline constexpr int steps_with_values = [] {
+  if constexpr (requires { Rule::steps_with_values; }) return Rule::steps_with_values;
+  return HasStepValues<Rule> ? max_steps_with_values : 0;
+}();
+
 template <class Rule>
 inline constexpr bool has_tuned_shapes = sizeof(typename Rule::Real) == 4 && Rule::variants[0].tuned.rows > 0;
 
@@ -82,10 +89,11 @@ inline constexpr std::array shape_table{
     ShapeEntry{8, 2, {2, 10}}, ShapeEntry{8, 3, {2, 7}},  ShapeEntry{8, 5, {2, 5}},
     ShapeEntry{8, 6, {2, 4}},  ShapeEntry{8, 8, {2, 3}},  ShapeEntry{8, 12, {1, 4}}};
 
-/// A warp's lanes lie side by side, and the warps above one another.
+/// A warp's lanes lie side by side, and the warps above one another. A generated rule brings its `shapes`.
 template <class Rule, int V>
 inline constexpr ThreadShape thread_shape = [] {
   constexpr Variant variant = Rule::variants[V];
+  if constexpr (requires { Rule::shapes; }) return Rule::shapes[V];
   if (has_tuned_shapes<Rule>) return variant.tuned;
   int fields = 0;
   for (const FieldSpec field : Rule::fields)

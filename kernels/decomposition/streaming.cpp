@@ -39,7 +39,7 @@ class Streaming final : public Pieces {
       add({&own,
            {.sites = sites_in(slab, setup.sites),
             .max_steps = steps_,
-            .formulas = setup.formulas,
+            .program = setup.program,
             .rule = setup.rule}});
     }
     streams_.note_slabs(static_cast<int>(slabs_.size()));

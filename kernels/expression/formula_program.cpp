@@ -1,8 +1,8 @@
 #include "kernels/expression/formula_program.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <sstream>
+
+#include "kernels/expression/cuda_text.hpp"
 
 namespace stencilsim {
 
@@ -20,46 +20,26 @@ FormulaProgram::FormulaProgram(expression::Function function, int inputs, bool i
 }
 
 void FormulaProgram::print_for_cuda() {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text << "template <class Real>\n"
-          "STENCILSIM_INLINE void generated_formulas(const FormulaArguments& arguments, const Real* in, "
-          "Real* out) {\n"
-          "  using namespace expression;\n"
-       << "  using T = " << (is_wide() ? "double" : "float") << ";\n";
-  std::vector<bool> is_printed(function_.nodes.size());
-  int argument_count = 0;
-  // A uniform node is printed only if a varying one reads it: the host has worked out all that is behind it.
-  const auto print_if_uniform = [&](int id) {
-    const Node& node = function_.nodes[id];
-    if (!node.is_uniform || is_printed[id]) return;
-    is_printed[id] = true;
-    text << "  const T v" << id << " = ";
+  int count = 0;
+  const auto leaf = [&](const Node& node) -> std::optional<std::string> {
+    if (node.op == Op::variable) return "in[" + std::to_string(node.operands[0]) + "]";
     // Past the last argument a number becomes a literal, and each of its values costs a compilation.
-    if (node.op == Op::constant || argument_count == FormulaArguments::most) {
-      text << "carrying<T>("
-           << (is_wide() ? std::bit_cast<std::uint64_t>(node.value) : tag_in(static_cast<float>(node.value)))
-           << "U);\n";
-      return;
-    }
-    arguments_.wide[argument_count] = node.value;
-    arguments_.narrow[argument_count] = static_cast<float>(node.value);
-    text << (is_wide() ? "arguments.wide[" : "arguments.narrow[") << argument_count++ << "];\n";
+    if (node.op == Op::constant || count == FormulaArguments::most) return std::nullopt;
+    arguments_.wide[count] = node.value;
+    arguments_.narrow[count] = static_cast<float>(node.value);
+    return (is_wide() ? "arguments.wide[" : "arguments.narrow[") + std::to_string(count++) + "]";
   };
-  for (int id = 0; id < std::ssize(function_.nodes); ++id) {
-    const Node& node = function_.nodes[id];
-    if (node.op == Op::variable) text << "  const T v" << id << " = in[" << node.operands[0] << "];\n";
-    if (node.op == Op::variable || node.is_uniform) continue;
-    for (int i = 0; i < arity(node.op); ++i) print_if_uniform(node.operands[i]);
-    text << "  const T v" << id << " = evaluate<Op{" << static_cast<int>(node.op) << "}>(";
-    for (int i = 0; i < arity(node.op); ++i) text << (i > 0 ? ", v" : "v") << node.operands[i];
-    text << ");\n";
-  }
-  for (int k = 0; const int output : function_.outputs) {
-    print_if_uniform(output);
-    text << "  out[" << k++ << "] = static_cast<Real>(v" << output << ");\n";
-  }
-  cuda_source_ = text.str() + "}\n";
+  cuda_source_ =
+      "template <class Real>\n"
+      "STENCILSIM_INLINE void generated_formulas(const FormulaArguments& arguments, const Real* in, "
+      "Real* out) {\n"
+      "  using namespace expression;\n";
+  cuda_source_ += is_wide() ? "  using T = double;\n" : "  using T = float;\n";
+  cuda_source_ += cuda_statements(function_, is_wide(), leaf);
+  for (int k = 0; const int output : function_.outputs)
+    cuda_source_ +=
+        "  out[" + std::to_string(k++) + "] = static_cast<Real>(v" + std::to_string(output) + ");\n";
+  cuda_source_ += "}\n";
 }
 
 template <class Real>
@@ -95,6 +75,8 @@ template <class Real>
 void evaluate_stretch(const FormulaProgram& program, Real* rows, int count) {
   program.over_stretch(rows, count);
 }
+
+const std::string& cuda_source_of(const FormulaProgram& program) { return program.cuda_source(); }
 
 template void evaluate_point(const FormulaProgram&, const float*, float*);
 template void evaluate_point(const FormulaProgram&, const double*, double*);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <functional>
 #include <optional>
+#include <string>
 
 #include "kernels/core/instruction_set.hpp"
 
@@ -113,7 +114,41 @@ Expr Graph::add(const Node& node) {
   const auto [entry, is_new] = ids_.try_emplace(
       {node.op, node.operands, std::bit_cast<std::uint64_t>(node.value)}, static_cast<int>(nodes_.size()));
   if (is_new) nodes_.push_back(node);
+  if (is_new && std::ssize(nodes_) > most_nodes_)
+    throw TooLarge("has over " + std::to_string(most_nodes_) + " operations when it is written out");
   return {*this, entry->second};
+}
+
+Expr Substitution::operator()(Expr expression) {
+  // Depth first, on a stack of its own, since a long sum is deeper than the call stack allows.
+  for (std::vector stack{std::pair(expression, false)}; !stack.empty();) {
+    const auto [top, has_operands] = stack.back();
+    const Node node = top.node();
+    if (copies_.contains(top.id())) {
+      stack.pop_back();
+    } else if (has_operands) {
+      std::vector<Expr> operands;
+      for (int i = 0; i < arity(node.op); ++i) operands.push_back(copies_.at(node.operands[i]));
+      copies_.emplace(top.id(), operands.empty() ? into_.add(node)
+                                : build_         ? build_(node.op, operands)
+                                                 : into_.apply(node.op, operands));
+    } else if (const std::optional<Expr> replacement = replace_(top)) {
+      copies_.emplace(top.id(), *replacement);
+    } else {
+      stack.back().second = true;
+      for (int i = arity(node.op) - 1; i >= 0; --i) stack.emplace_back(top.operand(i), false);
+    }
+  }
+  return copies_.at(expression.id());
+}
+
+std::vector<int> variables_in(Expr expression) {
+  std::vector<int> numbers;
+  for (const int id : nodes_behind(expression.graph(), {expression})) {
+    if (const Node& node = expression.graph()[id]; node.op == Op::variable)
+      numbers.push_back(node.operands[0]);
+  }
+  return numbers;
 }
 
 std::vector<int> nodes_behind(const Graph& graph, const std::vector<Expr>& results) {

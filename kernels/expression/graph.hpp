@@ -3,10 +3,15 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <limits>
 #include <map>
+#include <optional>
 #include <span>
+#include <stdexcept>
 #include <string_view>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "kernels/expression/operation.hpp"
@@ -20,6 +25,8 @@ struct Node {
   /// Earlier nodes. In their place, a variable has its number and an argument the hash of its name.
   std::array<int, 3> operands = {};
   double value = 0;
+
+  bool operator==(const Node&) const = default;
 };
 
 /// Some expressions of a graph, with just the nodes that they need. Operands come before their users.
@@ -30,6 +37,8 @@ struct Function {
   /// Evaluates all outputs at one point. Uniform parts are worked out in float64, and the rest in Real.
   template <class Real>
   void at(const Real* variables, Real* out) const;
+
+  bool operator==(const Function&) const = default;
 };
 
 class Graph;
@@ -54,11 +63,18 @@ class Expr {
   int id_;
 };
 
+/// Formulas have passed a limit on their size. The message says which, as in "has over 9 operations".
+class TooLarge : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 class Graph {
  public:
   enum class Arguments : std::uint8_t { kept, as_constants };
 
-  Graph() = default;
+  /// Beyond `most_nodes`, it throws TooLarge.
+  explicit Graph(int most_nodes = std::numeric_limits<int>::max()) : most_nodes_(most_nodes) {}
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
 
@@ -76,8 +92,11 @@ class Graph {
   [[nodiscard]] const Node& operator[](int id) const { return nodes_[id]; }
 
  private:
+  friend class Substitution;
+
   Expr add(const Node& node);
 
+  int most_nodes_;
   std::vector<Node> nodes_;
   std::map<std::tuple<Op, std::array<int, 3>, std::uint64_t>, int> ids_;
 };
@@ -94,6 +113,45 @@ inline Expr operator+(Expr a, Expr b) { return apply(Op::add, a, b); }
 inline Expr operator-(Expr a, Expr b) { return apply(Op::subtract, a, b); }
 inline Expr operator*(Expr a, Expr b) { return apply(Op::multiply, a, b); }
 inline Expr operator/(Expr a, Expr b) { return apply(Op::divide, a, b); }
+inline Expr operator+(Expr a, double b) { return a + a.graph().constant(b); }
+inline Expr operator-(double a, Expr b) { return b.graph().constant(a) - b; }
+inline Expr operator*(double a, Expr b) { return b.graph().constant(a) * b; }
+inline Expr operator/(double a, Expr b) { return b.graph().constant(a) / b; }
+inline Expr fused(Expr a, Expr b, Expr c) { return apply(Op::multiply_add, a, b, c); }
+inline Expr choose(Expr condition, Expr chosen, Expr otherwise) {
+  return apply(Op::choose, condition, chosen, otherwise);
+}
+
+// These two drop the terms that are 0 by construction, even where their other factor is not finite.
+inline Expr plus(Expr a, Expr b) { return a.is_constant(0) ? b : b.is_constant(0) ? a : a + b; }
+inline Expr times(Expr a, Expr b) {
+  if (a.is_constant(0) || b.is_constant(1)) return a;
+  return b.is_constant(0) || a.is_constant(1) ? b : a * b;
+}
+
+/// Copies expressions of one graph into another, or into itself, with some of their nodes replaced.
+class Substitution {
+ public:
+  /// Gives what a node becomes, or nothing if it is to be built from what its operands become.
+  using Replace = std::function<std::optional<Expr>(Expr node)>;
+  using Build = std::function<Expr(Op op, std::span<const Expr> operands)>;
+
+  /// By default, nodes are built by Graph::apply().
+  Substitution(Graph& into, Replace replace, Build build = {})
+      : into_(into), replace_(std::move(replace)), build_(std::move(build)) {}
+
+  /// `replace` may call this too.
+  Expr operator()(Expr expression);
+
+ private:
+  Graph& into_;
+  Replace replace_;
+  Build build_;
+  std::unordered_map<int, Expr> copies_;
+};
+
+/// The numbers of the variables on which an expression depends.
+std::vector<int> variables_in(Expr expression);
 
 /// The nodes that these results need, themselves included, in rising order.
 std::vector<int> nodes_behind(const Graph& graph, const std::vector<Expr>& results);

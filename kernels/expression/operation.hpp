@@ -24,6 +24,10 @@ enum class Op : std::uint8_t {
   floor,
   ceil,
   round,
+  /// 0 for a number that is negative or NaN.
+  positive_part,
+  /// 1/a, but 0 for an `a` that is below the smallest normal number.
+  inverse_or_zero,
   sqrt,
   exp,
   log,
@@ -56,6 +60,8 @@ enum class Op : std::uint8_t {
   equal,
   not_equal,
   logical_and,
+  /// Whether the whole number a has a bit of the constant b.
+  has_flag,
   logical_or,
 
   multiply_add,
@@ -92,6 +98,10 @@ STENCILSIM_INLINE Real evaluate_unary(Real a) {
       return std::ceil(a);
     case Op::round:
       return std::round(a);
+    case Op::positive_part:
+      return a > 0 ? a : 0;
+    case Op::inverse_or_zero:
+      return a < std::numeric_limits<Real>::min() ? 0 : 1 / a;
     case Op::sqrt:
       return std::sqrt(a);
     case Op::exp:
@@ -158,7 +168,7 @@ STENCILSIM_INLINE Real evaluate_binary(Real a, Real b) {
     case Op::hypot:
       return hypotenuse(a, b);
     case Op::atan2:
-      return std::atan2(a, b);
+      return a == 0 && b == 0 ? zero : std::atan2(a, b);
     case Op::less:
       return unless_nan(a, b, a < b ? one : zero);
     case Op::less_or_equal:
@@ -169,6 +179,10 @@ STENCILSIM_INLINE Real evaluate_binary(Real a, Real b) {
       return unless_nan(a, b, a != b ? one : zero);
     case Op::logical_and:
       return a == 0 || b == 0 ? zero : unless_nan(a, b, one);
+    case Op::has_flag: {
+      constexpr Real scale = Floating<Real>::integer_scale;
+      return (tag_in(a + scale) & tag_in(b + scale)) != tag_in(scale) ? one : zero;
+    }
     default:
       return std::abs(a) > 0 || std::abs(b) > 0 ? one : unless_nan(a, b, zero);
   }

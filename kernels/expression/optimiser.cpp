@@ -7,7 +7,7 @@
 namespace stencilsim::expression {
 namespace {
 
-/// A longer sum is evaluated where it stands, so that each of its users does not copy its terms.
+/// A longer sum is evaluated where it stands, which bounds the search for like terms.
 constexpr std::size_t most_terms = 8;
 constexpr double highest_power = 32;
 
@@ -23,13 +23,7 @@ struct Sum {
   std::vector<Term> terms = {};
 };
 
-Expr product(Expr a, Expr b) {
-  if (a.is_constant(0) || b.is_constant(1)) return a;
-  if (b.is_constant(0) || a.is_constant(1)) return b;
-  return a.id() < b.id() ? a * b : b * a;
-}
-
-Expr total(Expr a, Expr b) { return a.is_constant(0) ? b : b.is_constant(0) ? a : a + b; }
+Expr product(Expr a, Expr b) { return a.id() < b.id() ? times(a, b) : times(b, a); }
 
 Sum as_sum(Expr value) {
   Graph& graph = value.graph();
@@ -60,13 +54,13 @@ Sum scaled(Sum sum, Expr by) {
 }
 
 Sum added(Sum sum, const Sum& other) {
-  sum.offset = total(sum.offset, other.offset);
+  sum.offset = plus(sum.offset, other.offset);
   for (const Term& term : other.terms) {
     const auto like = std::ranges::find(sum.terms, term.value, &Term::value);
     if (like == sum.terms.end()) {
       sum.terms.push_back(term);
     } else {
-      like->factor = total(like->factor, term.factor);
+      like->factor = plus(like->factor, term.factor);
     }
   }
   std::erase_if(sum.terms, [](const Term& term) { return term.factor.is_constant(0); });
@@ -106,7 +100,7 @@ Sum divided(const Sum& a, const Sum& b) {
 Sum raised(const Sum& base, Expr exponent) {
   const Sum one{exponent.graph().constant(1)};
   const double size = std::abs(exponent.node().value);
-  if (size > highest_power) return as_sum(apply(Op::power, evaluated(base), exponent));
+  if (!(size <= highest_power)) return as_sum(apply(Op::power, evaluated(base), exponent));
   if (2 * size != std::round(2 * size))
     return as_sum(apply(Op::exp, exponent * apply(Op::log, evaluated(base))));
   Sum result = size == std::round(size) ? one : as_sum(apply(Op::sqrt, evaluated(base)));
@@ -117,8 +111,19 @@ Sum raised(const Sum& base, Expr exponent) {
   return exponent.node().value < 0 ? divided(one, result) : result;
 }
 
+/// a·b + c, with the uniform factors of a and b drawn together.
+Expr fused_sums(const Sum& a, const Sum& b, const Sum& c) {
+  const Term x = factored(a);
+  const Term y = factored(b);
+  const Expr factor = product(x.factor, y.factor);
+  if (factor.is_constant(0)) return evaluated(c);
+  return fused(product(factor, x.value), y.value, evaluated(c));
+}
+
 Sum rewritten(Op op, const Sum& a, const Sum& b, const Sum& c) {
   Graph& graph = a.offset.graph();
+  if (op == Op::copy) return as_sum(evaluated(a));
+  if (op == Op::multiply_add) return as_sum(fused_sums(a, b, c));
   if (op == Op::negate) return scaled(a, graph.constant(-1));
   if (op == Op::add) return added(a, b);
   if (op == Op::subtract) return added(a, scaled(b, graph.constant(-1)));
@@ -142,12 +147,18 @@ Function optimised(const Function& function) {
   }
   std::vector<Expr> outputs = graph.call(function, variables);
   const std::vector<int> ids = nodes_behind(graph, outputs);
+  std::vector<int> users(ids.back() + 1);
+  for (const int id : ids) {
+    for (int i = 0; i < arity(graph[id].op); ++i) ++users[graph[id].operands[i]];
+  }
   std::vector<Sum> sums(ids.back() + 1, Sum{graph.constant(0)});
   for (const int id : ids) {
     const Node node = graph[id];
     const auto [a, b, c] = node.operands;
     sums[id] = node.is_uniform || node.op == Op::variable ? as_sum({graph, id})
                                                           : rewritten(node.op, sums[a], sums[b], sums[c]);
+    // Each user would otherwise add up the terms again.
+    if (users[id] > 1 && sums[id].terms.size() > 1) sums[id] = as_sum(evaluated(sums[id]));
   }
   for (Expr& output : outputs) output = evaluated(sums[output.id()]);
   return graph.function(outputs);

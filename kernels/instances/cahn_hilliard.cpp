@@ -5,13 +5,13 @@ namespace stencilsim {
 
 using namespace rules;
 
-template struct here::Engines<PotentialOf<PlainEquation<float>>>;
-template struct here::Engines<PotentialOf<PlainEquation<double>>>;
-template struct here::Engines<RateOf<PlainEquation<float>>>;
-template struct here::Engines<RateOf<PlainEquation<double>>>;
-template struct here::Engines<EulerStep<PlainEquation<float>>>;
-template struct here::Engines<EulerStep<PlainEquation<double>>>;
-template struct here::Engines<RkcStage<PlainEquation<float>>>;
-template struct here::Engines<RkcStage<PlainEquation<double>>>;
+template struct here::Engines<PotentialOf<float>>;
+template struct here::Engines<PotentialOf<double>>;
+template struct here::Engines<RateOf<float>>;
+template struct here::Engines<RateOf<double>>;
+template struct here::Engines<EulerStep<float>>;
+template struct here::Engines<EulerStep<double>>;
+template struct here::Engines<RkcStage<float>>;
+template struct here::Engines<RkcStage<double>>;
 
 }  // namespace stencilsim

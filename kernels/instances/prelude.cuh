@@ -5,6 +5,5 @@
 #include "kernels/cuda/map_kernels.cuh"
 #include "kernels/cuda/tile_kernel.cuh"
 #include "kernels/expression/operation.hpp"
+#include "kernels/generated/rule_data.hpp"
 #include "kernels/rules/cahn_hilliard_modes.hpp"
-#include "kernels/rules/cahn_hilliard_noise.hpp"
-#include "kernels/rules/cahn_hilliard_observers.hpp"

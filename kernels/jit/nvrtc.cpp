@@ -12,7 +12,7 @@ namespace {
 
 const SharedLibrary& library() {
   static const SharedLibrary nvrtc("libnvrtc.so." STENCILSIM_CUDA_MAJOR, STENCILSIM_CUDA_LIBRARIES,
-                                   "which a GPU needs for all Cahn-Hilliard cases but the plain double well; "
+                                   "which a GPU needs for every phase-field case but the plain double well; "
                                    "install NVRTC, which comes with the "
                                    "CUDA Toolkit, or run with --device cpu");
   return nvrtc;
@@ -45,7 +45,7 @@ std::vector<std::string> options_for(int capability) {
 }
 
 std::string text_of(const KernelSource& source) {
-  return "#include \"kernels/instances/prelude.cuh\"\nnamespace stencilsim {\n" + source.formulas + "}\n";
+  return "#include \"kernels/instances/prelude.cuh\"\nnamespace stencilsim {\n" + source.definitions + "}\n";
 }
 
 struct DestroyProgram {

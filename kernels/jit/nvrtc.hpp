@@ -7,8 +7,8 @@
 namespace stencilsim::jit {
 
 struct KernelSource {
-  /// See FormulaProgram::cuda_source().
-  std::string formulas;
+  /// A rule or the formulas of a map, in the namespace `stencilsim`.
+  std::string definitions;
   /// An instance of a kernel template in the namespace `cuda`.
   std::string name;
   /// The GPU's compute capability, such as 86.

@@ -2,12 +2,17 @@
 // integrator. Amplitudes are those of c − mean, and the scaling is that of cahn_hilliard.hpp.
 #pragma once
 
+#include "kernels/core/formulas.hpp"
 #include "kernels/rules/cahn_hilliard_steps.hpp"
 #include "kernels/transforms/mode_maps.hpp"
 
 namespace stencilsim::rules {
 
-/// The double well in place of MaterialFormulas, for kernels that are compiled ahead.
+/// From c to f′/U.
+template <class Real>
+using SlopeFormula = Formulas<Real, 1, 1>;
+
+/// The double well in place of a SlopeFormula, for kernels that are compiled ahead.
 template <class Real>
 struct DoubleWellSlope : DoubleWell<Real> {
   STENCILSIM_INLINE std::array<Real, 1> operator()(std::array<Real, 1> c) const {
@@ -19,9 +24,10 @@ struct DoubleWellSlope : DoubleWell<Real> {
 template <class Real, class Slope>
 struct LocalPotential {
   Slope formulas;
-  WettedWell<Real> well;
-  FieldView<Real> walls;
-  bool is_wetted;
+  /// If set, a wall adds wetting·(c − low_phase)(c − high_phase).
+  FieldView<Real> wetting;
+  Real low_phase;
+  Real high_phase;
   Real mean;
   Real shift;
   Real normalisation;
@@ -34,7 +40,9 @@ struct LocalPotential {
   }
   STENCILSIM_INLINE void operator()(int x, int y, std::array<Real, 1> bulk) const {
     const Real value = formula_inputs(x, y)[0];
-    const Real slope = is_wetted ? well.slope(value, bulk[0], Wall<Real>{walls(x, y)}.wetting()) : bulk[0];
+    const Real slope = wetting.data != nullptr
+                           ? fused(wetting(x, y) * (value - low_phase), value - high_phase, bulk[0])
+                           : bulk[0];
     samples(x, y) = (slope - shift * (value - mean)) * normalisation;
   }
 };

@@ -7,28 +7,10 @@
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-std::string describe_stepping(const Stepping& stepping) {
-  if (!stepping.step) return fmt::format("adaptive, by {}, to t = {:.6g}", stepping.method, stepping.end);
-  return fmt::format("{:.4g}, by {}; about {:.0f} steps to t = {:.6g}", *stepping.step, stepping.method,
-                     stepping.end / *stepping.step, stepping.end);
-}
-
 std::string describe_interfaces(const Scales& scales) {
   if (!scales.phases()) return "there is one phase, and so no interface to resolve";
   return fmt::format("an interface is {:.1f} cells wide",
                      scales.phases()->interface_width / widest_spacing(scales.physics().mesh));
-}
-
-pictures::Plane initial_plane(const RunPlan& plan, const Window& window) {
-  pictures::Plane plane{{"initial c", "1"}, {}};
-  for (int j = 0; j < window.points.height; ++j) {
-    for (int i = 0; i < window.points.width; ++i) {
-      const int x = window.x + i * window.stride;
-      const int y = window.y + j * window.stride;
-      plane.values.push_back(plan.walls.contains(x, y) ? plan.initial(x, y) : NAN);
-    }
-  }
-  return plane;
 }
 
 /// Formats c with enough digits to tell a phase from the end of its range.
@@ -60,9 +42,9 @@ Estimate estimate_mixture(const Setup& setup, Precision precision, const Window&
   return {describe_stepping(plan.stepping),
           describe_interfaces(plan.scales),
           plan.device_bytes,
-          plan.field_bytes * (plan.stepping.method == "etdrk4" ? 2 : 1),
+          plan.grid.field_bytes * (plan.stepping.method == "etdrk4" ? 2 : 1),
           remarks,
-          initial_plane(plan, window),
+          plan.initial.plane("c", window),
           describe_phases(plan.scales)};
 }
 

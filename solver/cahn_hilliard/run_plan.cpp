@@ -1,26 +1,27 @@
 #include "solver/cahn_hilliard/run_plan.hpp"
 
-#include "solver/cahn_hilliard/integrators/scheme.hpp"
-#include "solver/cahn_hilliard/monitors/monitors.hpp"
+#include "solver/cahn_hilliard/integrators/right_hand_side.hpp"
 #include "solver/cahn_hilliard/physics/advice.hpp"
+#include "solver/phase_field/domain/pieces.hpp"
+#include "solver/phase_field/model_base.hpp"
+#include "solver/phase_field/monitors/monitors.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {
 
 /// The fields of a run, c and the potential included. For the method `auto`, the fewest that it may need.
 int count_fields(const Physics& physics, const std::string& method) {
-  int of_method = method == "etdrk4" ? etdrk4_fields : rkc_fields;
-  if (method == "euler" || physics.thermal_noise > 0) of_method = 1;
+  int of_method = method == "etdrk4" ? etdrk4_fields : rkc_states;
+  if (method == "euler" || physics.thermal_noise > 0) of_method = euler_states(false);
   return 2 + of_method + (physics.laplacian == Laplacian::spectral ? spectral_fields : 0);
 }
 
-Slab slab_for(const Setup& setup, const Team& team) {
+void check_ranks(const Setup& setup, const Team& team) {
   if (team.size() > 1 && setup.physics.laplacian == Laplacian::spectral)
     setup.physics.keys["laplacian"].fail(
         "'spectral' cannot be split over ranks; use five-point, or run without mpirun");
   if (team.size() > 1 && setup.stepping.method == "etdrk4")
     setup.stepping.keys["method"].fail("'etdrk4' cannot be split over ranks; use rkc, or run without mpirun");
-  return Slab::part_of(setup.physics.mesh.y().cells, team.rank(), team.size(), usual_halo);
 }
 
 Memory place(const Setup& setup, const std::string& method, double bytes, const Device& device) {
@@ -31,13 +32,13 @@ Memory place(const Setup& setup, const std::string& method, double bytes, const 
   return Memory::device;
 }
 
-/// Refuses a grid that is too large before anything is worked out for each cell.
-double checked_field_bytes(const Setup& setup, const Slab& slab, Precision precision, const Device& device) {
-  const double bytes =
-      static_cast<double>(Grid::field_size({setup.physics.mesh.x().cells, slab.stored().count})) *
-      bytes_of(precision);
-  place(setup, setup.stepping.method, bytes * count_fields(setup.physics, setup.stepping.method), device);
-  return bytes;
+GridPlan plan_grid(const Setup& setup, Precision precision, const Device& device) {
+  const Physics& physics = setup.physics;
+  const int fields = count_fields(physics, setup.stepping.method);
+  check_ranks(setup, device.team());
+  place(setup, setup.stepping.method, fields * GridPlan::bytes_of_field(physics.mesh, precision, device),
+        device);
+  return {physics.mesh, physics.domain, precision, fields, device};
 }
 
 std::optional<std::string> obstacle_to_transforms(const Physics& physics, double field_bytes,
@@ -48,39 +49,37 @@ std::optional<std::string> obstacle_to_transforms(const Physics& physics, double
   return std::nullopt;
 }
 
-/// With several pieces, every cell needs its mean_offset.
-FeatureMap features_of(const Walls& walls, const std::optional<DomainPieces>& pieces, const Slab& slab) {
-  FeatureMap features = walls.features(slab);
-  if (pieces && pieces->count() > 1) {
-    features.mark({0, 0, features.extent().width, features.extent().height},
-                  rules::CahnHilliardLayout::walled | rules::CahnHilliardLayout::cut);
-  }
-  return features;
+/// See CellFact::mean_offset. Empty unless the long-range term acts in several pieces.
+std::function<double(int, int)> mean_offsets(const Physics& physics, const GridPlan& grid,
+                                             const InitialField& initial) {
+  if (physics.long_range == 0 || physics.domain.is_whole_grid()) return {};
+  const auto pieces = std::make_shared<const DomainPieces>(physics.mesh, *grid.walls);
+  if (pieces->count() == 1) return {};
+  return [pieces, means = pieces->means(std::cref(initial)), mean = initial.summary().mean](int x, int y) {
+    return pieces->of(x, y) < 0 ? 0 : means[pieces->of(x, y)] - mean;
+  };
 }
 
 }  // namespace
 
 RunPlan::RunPlan(const Setup& of, Precision precision, const Device& device, Diagnostics& diagnostics)
     : setup(of),
-      slab(slab_for(of, device.team())),
-      field_bytes(checked_field_bytes(of, slab, precision, device)),
-      walls(of.physics.mesh, of.physics.domain, device.options().threads),
-      pieces(of.physics.long_range > 0 && !of.physics.domain.is_whole_grid()
-                 ? std::optional(DomainPieces(of.physics.mesh, walls))
-                 : std::nullopt),
-      initial(of.initial, of.physics.mesh, walls, device),
+      grid(plan_grid(of, precision, device)),
+      initial(of.initial, of.physics.mesh, *grid.walls, device),
       scales(of.physics, initial.summary()),
-      stepping(
-          settle(of.stepping, scales, obstacle_to_transforms(of.physics, field_bytes, device), diagnostics)),
-      features(features_of(walls, pieces, slab)),
-      device_bytes(field_bytes * count_fields(of.physics, stepping.method) +
-                   static_cast<double>(Grid::field_size(features, rules::CahnHilliardLayout::walled) +
-                                       2 * Grid::field_size(features, rules::CahnHilliardLayout::cut)) *
-                       bytes_of(precision) +
-                   (of.needs_phase_map ? field_bytes / bytes_of(precision) : 0)),
-      memory(place(of, stepping.method, device_bytes, device)) {
-  advise(scales, initial, walls, diagnostics);
-  check_probes(setup, walls);
+      stepping(settle(of.stepping, scales, obstacle_to_transforms(of.physics, grid.field_bytes, device),
+                      diagnostics)) {
+  grid.mean_offset = mean_offsets(of.physics, grid, initial);
+  rules = within_limits(of.physics.keys["free_energy"], [&] {
+    return std::make_shared<const MixtureRules>(scales, precision, stepping.method, bool(grid.mean_offset));
+  });
+  std::vector<const RuleProgram*> programs = rules->all();
+  std::ranges::copy(of.needs.rules(), std::back_inserter(programs));
+  device_bytes = grid.field_bytes * count_fields(of.physics, stepping.method) +
+                 grid.bytes_of_constants(programs) + bytes_for_monitors(of.needs, grid, precision);
+  memory = place(of, stepping.method, device_bytes, device);
+  advise(scales, initial, *grid.walls, diagnostics);
+  check_probes(of.needs, grid.mesh, *grid.walls);
 }
 
 }  // namespace stencilsim::cahn_hilliard

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "solver/cahn_hilliard/monitors/mixture.hpp"
-#include "solver/cahn_hilliard/physics/pieces.hpp"
+#include "solver/cahn_hilliard/mixture.hpp"
+#include "solver/cahn_hilliard/mixture_rules.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
@@ -13,16 +13,11 @@ struct RunPlan {
   RunPlan& operator=(const RunPlan&) = delete;
 
   const Setup& setup;
-  Slab slab;
-  /// The size of one field, in the stored rows.
-  double field_bytes;
-  Walls walls;
-  /// Only for the long-range term in a domain.
-  std::optional<DomainPieces> pieces;
+  GridPlan grid;
   InitialField initial;
   Scales scales;
   Stepping stepping;
-  FeatureMap features;
+  std::shared_ptr<const MixtureRules> rules;
   double device_bytes;
   Memory memory;
 };

@@ -32,6 +32,10 @@ std::optional<Difference> first_difference(const Value& before, const Value& now
   if (is_ignored && is_ignored(now)) return std::nullopt;
   Difference here{now.path(), meaning_of(before), meaning_of(now)};
   if (before.kind() != now.kind()) return here;
+  for (std::size_t i = 0; i < std::min(before.members().size(), now.members().size()); ++i) {
+    if (auto difference = first_difference(before.members()[i], now.members()[i], is_ignored))
+      return difference;
+  }
   if (now.kind() == Value::Kind::scalar)
     return is_same_scalar(before, now) ? std::nullopt : std::optional(here);
   for (std::size_t i = 0; i < now.items().size(); ++i) {

@@ -16,7 +16,7 @@ std::string_view version();
 struct Counters {
   double time = 0;
   std::int64_t steps = 0;
-  /// Updates of the whole grid: steps for FDTD, right-hand sides for Cahn-Hilliard.
+  /// Updates of the whole grid: steps for FDTD, right-hand sides for phase fields.
   std::int64_t evaluations = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -120,6 +121,10 @@ struct OutputSpec {
   /// Whether the fields swing around 0.
   bool has_waves = false;
   std::vector<TableFormat> tables;
+  /// How many of the first fields a frame holds by default.
+  int usual_fields = 1;
+  /// Names that stand for several of the fields.
+  std::map<std::string, std::vector<int>> families = {};
 
   /// The SI unit in a case that has units, and otherwise "1".
   [[nodiscard]] std::string unit(const char* si) const { return time_unit == "s" ? si : "1"; }

@@ -86,6 +86,13 @@ MonitorPlan<Subject> sampled(std::vector<std::string> columns, const Timetable& 
       .with_rows(timetable.size());
 }
 
+/// For a sample of several rows: takes back the time with which the caller has begun one.
+inline double take_back_time(std::vector<double>& rows) {
+  const double time = rows.back();
+  rows.pop_back();
+  return time;
+}
+
 /// A row of a model's table of monitors.
 template <class Setup, class Subject>
 struct MonitorKind {

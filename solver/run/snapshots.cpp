@@ -53,18 +53,32 @@ schema::Type field_list(const std::vector<std::string>& fields) {
   return schema::either({field, schema::list(field, 1)});
 }
 
-std::vector<int> read_fields(Value& record, const std::vector<Quantity>& available) {
-  if (!record["fields"]) record.assume("fields", available.front().name);
+std::vector<int> fields_named(const Value& name, const OutputSpec& spec) {
+  if (const auto family = spec.families.find(name.text()); family != spec.families.end())
+    return family->second;
+  std::vector<std::string> names;
+  for (const Quantity& field : spec.fields) {
+    if (field.name == name.text()) return {static_cast<int>(names.size())};
+    names.push_back(field.name);
+  }
+  name.fail(fmt::format("{} is not a field of this case{}", in_quotes(name.text()),
+                        suggestion(name.text(), names)));
+}
+
+std::vector<int> read_fields(Value& record, const OutputSpec& spec) {
+  if (!record["fields"]) {
+    std::vector<std::string> names;
+    for (const Quantity& field : std::span(spec.fields).first(spec.usual_fields)) names.push_back(field.name);
+    names.size() == 1 ? record.assume("fields", names.front()) : record.assume_list("fields", names);
+  }
   const Value& list = record["fields"];
   std::vector<int> indices;
   for (const Value& field : list.kind() == Value::Kind::list ? list.items() : std::span(&list, 1)) {
-    const auto found = std::ranges::find(available, field.text(), &Quantity::name);
-    if (found == available.end())
-      field.fail(fmt::format("{} is not a field of this case", in_quotes(field.text())));
-    const auto index = static_cast<int>(found - available.begin());
-    if (std::ranges::count(indices, index) > 0)
-      field.fail(fmt::format("lists {} twice", in_quotes(field.text())));
-    indices.push_back(index);
+    for (const int index : fields_named(field, spec)) {
+      if (std::ranges::count(indices, index) > 0)
+        field.fail(fmt::format("lists {} twice", in_quotes(spec.fields[index].name)));
+      indices.push_back(index);
+    }
   }
   return indices;
 }
@@ -76,11 +90,11 @@ std::pair<Window, FrameFormat> read_window(const Value& record, const OutputSpec
           {{}, spec.precision, x.scale, y.scale, spec.length_unit, spec.time_unit}};
 }
 
-schema::Key snapshots_key(const schema::Type& fields) {
+schema::Key snapshots_key(const schema::Type& fields, const std::string& usual) {
   using namespace schema;
   const Type corner = pair(number(dimension::length, {.may_be_infinite = true}));
   const Keys own{
-      optional("fields", fields, "The fields that each frame holds. The default is the main field."),
+      optional("fields", fields, "The fields that each frame holds. The default is " + usual + "."),
       optional("min", corner, "The lower left corner of the window that the frames cover."),
       optional("max", corner, "The upper right corner of the window that the frames cover."),
       with_default("stride", integer(1, longest_side), "1",
@@ -96,7 +110,7 @@ std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const OutputSpec& s
   if (snapshots.is("none")) return std::nullopt;
   auto [window, format] = read_window(snapshots, spec, static_cast<int>(snapshots["stride"].integer()));
   format.compress = snapshots["compress"].flag();
-  const std::vector<int> fields = read_fields(snapshots, spec.fields);
+  const std::vector<int> fields = read_fields(snapshots, spec);
   for (const int field : fields) format.fields.push_back(spec.fields[field]);
   Schedule schedule = read_frame_times(snapshots, format, spec.timeline.end, diagnostics);
   if (schedule.size() == 0) return std::nullopt;

@@ -9,7 +9,7 @@
 #include "kernels/core/philox.hpp"
 #include "kernels/core/turned_stretch.hpp"
 #include "kernels/dispatch.hpp"
-#include "kernels/rules/cahn_hilliard_observers.hpp"
+#include "kernels/rules/phase_field_observers.hpp"
 #include "kernels/rules/tm.hpp"
 #include "tests/support/devices.hpp"
 

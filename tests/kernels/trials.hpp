@@ -184,7 +184,7 @@ struct NodeTrial : YeeTrial<rules::Te<Real>> {
 template <class Rule>
 struct MixtureTrial : Trial<Rule> {
   using Real = typename Rule::Real;
-  static constexpr rules::PlainEquation<Real> equation{{}, {Real{0.125}, 1}, Real{0.875}, Real{1.25}};
+  static constexpr rules::CahnHilliard<Real> equation{{}, {Real{0.125}, 1}, Real{0.875}, Real{1.25}};
 
   static Real first_value(int field, int x, int y) {
     return field == Rule::walls ? carrying<Real>(philox(1, x, y).word[0] % 16)
@@ -193,13 +193,13 @@ struct MixtureTrial : Trial<Rule> {
 };
 
 template <class Real>
-struct EulerTrial : MixtureTrial<rules::EulerStep<rules::PlainEquation<Real>>> {
+struct EulerTrial : MixtureTrial<rules::EulerStep<Real>> {
   explicit EulerTrial(const Grid& /*grid*/) {}
-  rules::EulerStep<rules::PlainEquation<Real>> rule{this->equation, Real{1} / 128};
+  rules::EulerStep<Real> rule{this->equation, Real{1} / 128};
 };
 
 template <class Real>
-struct RkcTrial : MixtureTrial<rules::RkcStage<rules::PlainEquation<Real>>> {
+struct RkcTrial : MixtureTrial<rules::RkcStage<Real>> {
   explicit RkcTrial(const Grid& grid) : weights(grid.device(), table()) {}
 
   static std::vector<rules::RkcWeights<Real>> table() {
@@ -210,7 +210,7 @@ struct RkcTrial : MixtureTrial<rules::RkcStage<rules::PlainEquation<Real>>> {
   }
 
   Buffer<rules::RkcWeights<Real>> weights;
-  rules::RkcStage<rules::PlainEquation<Real>> rule{this->equation, weights.data()};
+  rules::RkcStage<Real> rule{this->equation, weights.data()};
 };
 
 }  // namespace stencilsim

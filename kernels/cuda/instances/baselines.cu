@@ -11,10 +11,10 @@ template struct Maps<PlainPass<Tm<float>, 1>>;
 template struct Maps<PlainPass<Tm<float>, 2>>;
 template struct Maps<PlainPass<Tm<double>, 1>>;
 template struct Maps<PlainPass<Tm<double>, 2>>;
-template struct Maps<PlainPass<EulerStep<PlainEquation<float>>, 0>>;
-template struct Maps<PlainPass<EulerStep<PlainEquation<float>>, 1>>;
-template struct Maps<PlainPass<EulerStep<PlainEquation<double>>, 0>>;
-template struct Maps<PlainPass<EulerStep<PlainEquation<double>>, 1>>;
+template struct Maps<PlainPass<EulerStep<float>, 0>>;
+template struct Maps<PlainPass<EulerStep<float>, 1>>;
+template struct Maps<PlainPass<EulerStep<double>, 0>>;
+template struct Maps<PlainPass<EulerStep<double>, 1>>;
 template struct Maps<CopyWords>;
 
 }  // namespace stencilsim::cuda

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "solver/cahn_hilliard/integrators/mode_space.hpp"
-#include "solver/cahn_hilliard/integrators/scheme.hpp"
+#include "solver/cahn_hilliard/integrators/right_hand_side.hpp"
 #include "solver/run/field_archive.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -14,37 +14,43 @@ namespace {
 template <class Real>
 class Etdrk4 final : public Scheme<Real> {
  public:
-  explicit Etdrk4(const Workspace<Real>& space) : space_(space), modes_(space) {}
+  Etdrk4(const MixtureSpace<Real>& space, bool adapts) : space_(space), modes_(space), adapts_(adapts) {}
 
-  void start_from(const Field<Real>& start) override {
-    analyse(start, start_, local_[0]);
+  void start_from(const State<Real>& start, double /*time*/) override {
+    analyse(start.front(), start_, local_[0]);
     ++evaluations_;
   }
 
-  void go_on_from(const Field<Real>& /*start*/) override {
-    std::swap(earlier_c_, end_);
+  void go_on_from(const State<Real>& /*start*/, double /*time*/) override {
+    std::swap(earlier_c_, end_.front());
     std::swap(earlier_, start_);
     std::swap(start_, end_amplitudes());
     std::swap(local_[0], end_local());
     earlier_step_ = outcome_.change > 0 && outcome_.lag <= most_lag_of_a_velocity ? step_ : 0;
   }
 
-  void take(const Field<Real>& /*start*/, double step, Range values) override {
+  double look_ahead(Moment<Real> moment) override {
+    values_ = space_.scales().expected(moment.ranges.front(), adapts_);
+    return space_.scales().spectral_radius(values_);
+  }
+
+  void take(const State<Real>& /*start*/, double /*time*/, double step) override {
     const auto shift =
-        static_cast<Real>(shifted_share * space_.scales().curvature(values) / space_.scales().energy_unit());
+        static_cast<Real>(shifted_share * space_.scales().curvature(values_) / space_.scales().energy_unit());
     step_ = step;
     run_stages(shift, earlier_step_ > 0 ? step / 2 / earlier_step_ : 0);
     // The last step's velocity may have carried a stage out of the range of c.
-    if (earlier_step_ > 0 && !std::isfinite(outcome_.error)) run_stages(shift, 0);
+    if (earlier_step_ > 0 && !std::isfinite(error_)) run_stages(shift, 0);
   }
 
-  typename Scheme<Real>::Outcome outcome(const Field<Real>& /*start*/, double /*step*/) override {
+  Outcome outcome(const State<Real>& /*start*/, double /*end_time*/, double /*step*/) override {
     if (outcome_.lag > most_lag_of_a_velocity) earlier_step_ = 0;
-    outcome_.range = space_.range_of(end_);
+    outcome_.fields = {
+        {error_ * error_ * space_.scales().initial().cells, {}, space_.shared().range_of(end_.front())}};
     return outcome_;
   }
 
-  [[nodiscard]] Field<Real>& end() override { return end_; }
+  [[nodiscard]] State<Real>& end() override { return end_; }
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
 
   void serialize(const Archive& archive) override {
@@ -89,11 +95,12 @@ class Etdrk4 final : public Scheme<Real> {
       modes_.analyse_local(shift, local_[Stage]);
     });
     rule.out = end_amplitudes().data();
-    outcome_ = {error_weight * std::sqrt(finish_({rule}))};
+    outcome_ = {};
+    error_ = error_weight * std::sqrt(finish_({rule}));
     modes_.synthesise(end_amplitudes());
-    modes_.store(end_, space_.mean());
+    modes_.store(end_.front(), space_.mean());
     // The amplitudes are taken from the field, as a resumed run has to, so that both have the same bits.
-    analyse(end_, end_amplitudes(), end_local());
+    analyse(end_.front(), end_amplitudes(), end_local());
     evaluations_ += 4;
     measure_lag(rule);
   }
@@ -105,14 +112,15 @@ class Etdrk4 final : public Scheme<Real> {
     const Range wells = space_.scales().wells();
     const double rounding =
         10 * std::numeric_limits<Real>::epsilon() * std::max({wells.width(), -wells.low, wells.high});
-    if (!std::isfinite(work)) outcome_.error = NAN;
+    if (!std::isfinite(work)) error_ = NAN;
     if (!(std::sqrt(squares) > rounding)) return;
     outcome_.lag = rule.scaled_step * std::abs(work) / smoothed_squares;
     outcome_.change = std::sqrt(squares);
   }
 
-  const Workspace<Real>& space_;
+  const MixtureSpace<Real>& space_;
   ModeSpace<Real> modes_;
+  bool adapts_;
   Buffer<Real> start_ = modes_.make_amplitudes();
   std::array<Buffer<Real>, 4> local_{modes_.make_amplitudes(), modes_.make_amplitudes(),
                                      modes_.make_amplitudes(), modes_.make_amplitudes()};
@@ -120,9 +128,12 @@ class Etdrk4 final : public Scheme<Real> {
                                 space_.device().kind() == DeviceKind::cuda ? 0 : modes_.size()};
   Reduction<rules::EtdStage<Real, 4>> finish_{space_.device(), modes_.extent()};
   Reduction<rules::EtdLag<Real>> sum_lag_{space_.device(), modes_.extent()};
-  Field<Real> end_{space_.grid()};
+  State<Real> end_ = space_.shared().make_state(1);
+  Range values_;
   double step_ = 0;
-  typename Scheme<Real>::Outcome outcome_{};
+  /// The local error, as a root mean square.
+  double error_ = 0;
+  Outcome outcome_;
   /// The state before the start, its amplitudes, and the step from there. That is 0 if it gives no velocity.
   Field<Real> earlier_c_{space_.grid()};
   Buffer<Real> earlier_ = modes_.make_amplitudes();
@@ -133,11 +144,11 @@ class Etdrk4 final : public Scheme<Real> {
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Scheme<Real>> make_etdrk4(const Workspace<Real>& space) {
-  return std::make_unique<Etdrk4<Real>>(space);
+std::unique_ptr<Scheme<Real>> make_etdrk4(const MixtureSpace<Real>& space, bool adapts) {
+  return std::make_unique<Etdrk4<Real>>(space, adapts);
 }
 
-template std::unique_ptr<Scheme<float>> make_etdrk4(const Workspace<float>&);
-template std::unique_ptr<Scheme<double>> make_etdrk4(const Workspace<double>&);
+template std::unique_ptr<Scheme<float>> make_etdrk4(const MixtureSpace<float>&, bool);
+template std::unique_ptr<Scheme<double>> make_etdrk4(const MixtureSpace<double>&, bool);
 
 }  // namespace stencilsim::cahn_hilliard

@@ -1,68 +1,55 @@
+// The dynamics and the scheme that only Cahn-Hilliard has. All its other cases get generated rules.
 #pragma once
 
-#include <memory>
-#include <optional>
-
-#include "kernels/rules/cahn_hilliard_steps.hpp"
-#include "solver/cahn_hilliard/integrators/workspace.hpp"
+#include "solver/cahn_hilliard/integrators/mixture_space.hpp"
+#include "solver/phase_field/stepping/scheme.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
+/// Rates and potentials are in the compiled rules' units.
 template <class Real>
-struct RkcFields {
-  const Field<Real>& start;
-  const Field<Real>& start_rate;
-  Field<Real>& end;
-  // Scratch.
-  Field<Real>& spare;
-  Field<Real>& older;
-  Field<Real>& older_spare;
-};
-
-struct EulerSteps {
-  /// The number of the first of these steps in the whole run.
-  std::int64_t first;
-  int count;
-  double whole_step;
-  /// The share of a whole step. An extra step to an output time is shorter.
-  double part = 1;
-
-  [[nodiscard]] double step() const { return whole_step * part; }
-};
-
-/// The equation on a grid, and the explicit steps that are fused with it. It hides which Laplacian, and which
-/// of the compiled equations, a case takes. Rates and potentials are in the rules' units.
-template <class Real>
-class RightHandSide {
+class RightHandSide : public Dynamics<Real> {
  public:
-  virtual ~RightHandSide() = default;
+  explicit RightHandSide(const MixtureSpace<Real>& space)
+      : rate_unit_(space.scales().step_scale()), weights_(space.device(), max_rkc_stages) {}
 
+  [[nodiscard]] double rate_unit() const final { return rate_unit_; }
   virtual void potential(const Field<Real>& c, Field<Real>& out) = 0;
-  virtual void rate(const Field<Real>& c, Field<Real>& out) = 0;
   /// The sum of dx²·|∇c|² over the cells, unless that is the one of the differences across faces.
   virtual std::optional<double> gradient_sum(const Field<Real>& /*c*/) { return std::nullopt; }
 
-  /// `c` needs a spare for more than one step.
-  virtual void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) = 0;
-  /// The count of steps should be a multiple of this.
-  [[nodiscard]] virtual int euler_depth() { return 1; }
-  /// Does the set-up that the first stages would.
-  virtual void prepare_rkc() {}
-  /// `weights` are on the device.
-  virtual void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights,
-                          int stages) = 0;
+ protected:
+  /// Each stage's weights, on the device.
+  const rules::RkcWeights<Real>* weights_for(RkcStep step) {
+    if (std::exchange(uploaded_, {step.length, step.stages}) == std::pair(step.length, step.stages))
+      return weights_.data();
+    std::vector<rules::RkcWeights<Real>> weights;
+    for (const auto [last, older, rate, start_rate] : rkc_weights(step.stages, step.length)) {
+      weights.push_back({static_cast<Real>(last), static_cast<Real>(older),
+                         static_cast<Real>(rate * rate_unit_), static_cast<Real>(start_rate * rate_unit_)});
+    }
+    weights_.upload(weights);
+    return weights_.data();
+  }
 
-  /// The first cell that was not finite in a result since the last call, if that is known.
-  virtual std::optional<Fault> take_fault() { return std::nullopt; }
+ private:
+  double rate_unit_;
+  Buffer<rules::RkcWeights<Real>> weights_;
+  std::pair<double, int> uploaded_;
 };
 
+/// For a case that Scales::is_plain(), by five-point differences.
 template <class Real>
-std::unique_ptr<RightHandSide<Real>> make_five_point(const Workspace<Real>& space, std::uint64_t seed);
+std::unique_ptr<RightHandSide<Real>> make_double_well(const MixtureSpace<Real>& space);
 
 template <class Real>
-std::unique_ptr<RightHandSide<Real>> make_spectral(const Workspace<Real>& space);
+std::unique_ptr<RightHandSide<Real>> make_spectral(const MixtureSpace<Real>& space);
 
-/// The fields that the spectral Laplacian needs.
+template <class Real>
+std::unique_ptr<Scheme<Real>> make_etdrk4(const MixtureSpace<Real>& space, bool adapts);
+
+/// The fields that those two need, beside the state.
 inline constexpr int spectral_fields = 5;
+inline constexpr int etdrk4_fields = 15;
 
 }  // namespace stencilsim::cahn_hilliard

@@ -8,10 +8,13 @@ namespace {
 template <class Real>
 class Spectral final : public RightHandSide<Real> {
  public:
-  explicit Spectral(const Workspace<Real>& space) : space_(space), modes_(space) {}
+  explicit Spectral(const MixtureSpace<Real>& space)
+      : RightHandSide<Real>(space), space_(space), modes_(space) {}
 
   void potential(const Field<Real>& c, Field<Real>& out) override { evaluate(c, false, out); }
-  void rate(const Field<Real>& c, Field<Real>& out) override { evaluate(c, true, out); }
+  void rate(const State<Real>& c, double /*time*/, State<Real>& out) override {
+    evaluate(c.front(), true, out.front());
+  }
 
   std::optional<double> gradient_sum(const Field<Real>& c) override {
     modes_.analyse_field(c, amplitudes_);
@@ -20,22 +23,23 @@ class Spectral final : public RightHandSide<Real> {
   }
 
   /// An Euler step is the first stage of an RKC step.
-  void euler_steps(FieldBinding<Real> c, const EulerSteps& steps) override {
+  void euler_steps(StateBinding<Real> state, const EulerSteps& steps) override {
     euler_weights_.upload(std::vector<rules::RkcWeights<Real>>{{0, 0, 0, space_.scaled(steps.step())}});
+    FieldBinding<Real> c = state.of(0);
     for (int i = 0; i < steps.count; ++i, c.from = c.to) {
-      rate(*c.from, rate_);
+      evaluate(*c.from, true, rate_);
       run({euler_weights_.data(), true, rate_.view().layout, c.from->data(), rate_.data(), rate_.data(),
            c.to->data()});
     }
   }
 
-  void rkc_stages(const RkcFields<Real>& fields, const rules::RkcWeights<Real>* weights,
-                  int stages) override {
-    for (int i = 0; i < stages; ++i) {
-      if (i > 0) rate(fields.end, rate_);
-      run({weights + i, i == 0, rate_.view().layout, fields.start.data(), fields.start_rate.data(),
-           (i == 0 ? fields.start_rate : rate_).data(), fields.end.data(), fields.spare.data(),
-           fields.older.data()});
+  void rkc_stages(const RkcFields<Real>& fields, RkcStep step) override {
+    const rules::RkcWeights<Real>* const weights = this->weights_for(step);
+    for (int i = 0; i < step.stages; ++i) {
+      if (i > 0) evaluate(fields.end[0], true, rate_);
+      run({weights + i, i == 0, rate_.view().layout, fields.start[0].data(), fields.start_rate[0].data(),
+           (i == 0 ? fields.start_rate[0] : rate_).data(), fields.end[0].data(), fields.spare[0].data(),
+           fields.older[0].data()});
     }
   }
 
@@ -53,7 +57,7 @@ class Spectral final : public RightHandSide<Real> {
     for_each(space_.device(), space_.grid().extent(), stage);
   }
 
-  const Workspace<Real>& space_;
+  const MixtureSpace<Real>& space_;
   ModeSpace<Real> modes_;
   Buffer<Real> amplitudes_ = modes_.make_amplitudes();
   Buffer<Real> local_ = modes_.make_amplitudes();
@@ -65,11 +69,11 @@ class Spectral final : public RightHandSide<Real> {
 }  // namespace
 
 template <class Real>
-std::unique_ptr<RightHandSide<Real>> make_spectral(const Workspace<Real>& space) {
+std::unique_ptr<RightHandSide<Real>> make_spectral(const MixtureSpace<Real>& space) {
   return std::make_unique<Spectral<Real>>(space);
 }
 
-template std::unique_ptr<RightHandSide<float>> make_spectral(const Workspace<float>&);
-template std::unique_ptr<RightHandSide<double>> make_spectral(const Workspace<double>&);
+template std::unique_ptr<RightHandSide<float>> make_spectral(const MixtureSpace<float>&);
+template std::unique_ptr<RightHandSide<double>> make_spectral(const MixtureSpace<double>&);
 
 }  // namespace stencilsim::cahn_hilliard

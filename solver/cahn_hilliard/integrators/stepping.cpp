@@ -5,14 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solver/cahn_hilliard/integrators/rkc_weights.hpp"
 #include "solver/case/schema/duration.hpp"
+#include "solver/phase_field/stepping/rkc_weights.hpp"
 
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// The default tolerance. It keeps the free energy of the benchmark PFHub 1 within 0.1 % up to t = 1000.
-constexpr double usual_tolerance = 5e-4;
 /// The default Euler step, as a fraction of the stability limit.
 constexpr double usual_euler_step = 0.8;
 /// The most by which noise may shorten the step. Toward a pure phase, it would otherwise shrink without end.
@@ -111,35 +109,10 @@ void check_etdrk4_step(const Stepping& stepping, const Scales& scales, Diagnosti
 
 }  // namespace
 
-schema::Key time_key() {
-  using namespace schema;
-  const Keys own{
-      with_default("method", choice({"auto", "rkc", "etdrk4", "euler"}), "auto",
-                   "The time integrator; auto picks the fastest one that applies."),
-      with_default(
-          "tolerance", number({}, {.low = 1e-12, .high = 0.1}), fmt::format("{}", usual_tolerance),
-          "The error allowed in each adaptive step, relative to the difference in c between the phases.")};
-  return required("time", record(duration_keys() + own),
-                  "How long to run and how to step, such as {end: 100}.");
-}
-
-Stepping read_stepping(const Value& time) {
-  const std::optional<double> step = time["step"] ? std::optional(time["step"].number()) : std::nullopt;
-  return {time["method"].text(), read_end(time, step), step, time["tolerance"].number(), time};
-}
-
 void check_method(const Stepping& stepping, const Physics& physics, Diagnostics& diagnostics) {
-  const Value& method = stepping.keys["method"];
-  const bool is_noisy = physics.thermal_noise > 0;
-  if (is_noisy && !method.is("auto") && !method.is("euler")) {
-    method.fail(fmt::format("'{}' does not work with thermal_noise; use euler", stepping.method));
-  }
-  if (const auto obstacle = physics.obstacle_to_modes(); obstacle && method.is("etdrk4")) {
-    method.fail("'etdrk4' does not work with " + *obstacle + "; use rkc");
-  }
-  if ((stepping.step || is_noisy || method.is("euler")) && stepping.tolerance != usual_tolerance) {
-    stepping.keys["tolerance"].warn(diagnostics, "has no effect, since the step is fixed");
-  }
+  check_stepping(stepping, physics.thermal_noise > 0, diagnostics);
+  if (const auto obstacle = physics.obstacle_to_modes(); obstacle && stepping.method == "etdrk4")
+    stepping.keys["method"].fail("'etdrk4' does not work with " + *obstacle + "; use rkc");
 }
 
 Stepping settle(Stepping stepping, const Scales& scales, const std::optional<std::string>& obstacle,

@@ -1,26 +1,14 @@
-// The `time` key of Cahn-Hilliard, and the choice of an integrator.
+// The choice of an integrator for Cahn-Hilliard.
 #pragma once
 
 #include <optional>
 #include <string>
 
 #include "solver/cahn_hilliard/physics/scales.hpp"
+#include "solver/phase_field/stepping/stepping.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
-struct Stepping {
-  /// One of rkc, etdrk4, euler or auto.
-  std::string method;
-  double end = 0;
-  std::optional<double> step;
-  double tolerance = 0;
-  /// The case's `time` key, kept so that a step can be refused once the initial field is known.
-  Value keys;
-};
-
-schema::Key time_key();
-
-Stepping read_stepping(const Value& time);
 /// Refuses a method that cannot solve this equation.
 void check_method(const Stepping& stepping, const Physics& physics, Diagnostics& diagnostics);
 

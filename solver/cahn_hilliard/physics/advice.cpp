@@ -95,7 +95,7 @@ void check_spinodal(const Scales& scales, Diagnostics& diagnostics) {
   const Physics& physics = scales.physics();
   const Range values = scales.initial().range_without_noise;
   // Thermal noise or a wetted wall can nucleate a new phase by itself.
-  if (physics.thermal_noise > 0 || physics.domain.wetting().strongest() > 0) return;
+  if (physics.thermal_noise > 0 || physics.wetting.strongest() > 0) return;
   // Look for a falling f′, not a negative f″, which would miss a kink.
   const auto falls = [&](double from, double to) {
     return physics.energy(to).slope < physics.energy(from).slope;

@@ -3,14 +3,14 @@
 
 #include <optional>
 
-#include "kernels/rules/cahn_hilliard_observers.hpp"
 #include "solver/case/formula/formula.hpp"
 #include "solver/case/schema/schema.hpp"
 #include "solver/case/schema/value.hpp"
+#include "solver/phase_field/domain/initial.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
-using rules::Range;
+using namespace phase_field;
 
 /// A function's value and its first two derivatives, at one point.
 struct Jet {

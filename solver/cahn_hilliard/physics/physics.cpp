@@ -1,18 +1,46 @@
 #include "solver/cahn_hilliard/physics/physics.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace stencilsim::cahn_hilliard {
 namespace {
 
-/// With a domain, the sides that the case leaves open are walls.
-void assume_walls(Value& boundary) {
-  for (const char* axis : {"x", "y"}) {
-    if (!boundary.is_given() || !boundary[axis].is_given()) boundary.assume(axis, "no-flux");
+schema::Key contact_angle_key() {
+  using namespace schema;
+  const Type angle = number({}, {.low = 0, .high = 180});
+  return with_default(
+      "contact_angle",
+      record({with_default("x", one_or_pair(angle), "90", "The contact angle on the left and right sides."),
+              with_default("y", one_or_pair(angle), "90", "The contact angle on the bottom and top sides."),
+              with_default("domain", angle, "90", "The contact angle on the domain's edge.")},
+             {"x", "y", "domain"}),
+      "90",
+      "The angle in degrees at which interfaces meet the walls, measured through the phase of higher c.");
+}
+
+Wetting read_wetting(const Value& angles, const Mesh& mesh, bool has_edge, Diagnostics& diagnostics) {
+  std::vector<double> used{90};
+  std::vector<double> unused;
+  Wetting wetting;
+  for (int wall = 0; wall < wall_count; ++wall) {
+    const double angle = at_wall(angles, wall).number();
+    const bool has_wall = wall == edge_wall ? has_edge : !mesh.axes[axis_of(wall)].periodic;
+    (has_wall ? used : unused).push_back(angle);
+    wetting.cosines[wall] = has_wall ? direction(angle)[0] : 0;
   }
+  if (std::ranges::any_of(unused, [&](double angle) { return std::ranges::count(used, angle) == 0; })) {
+    angles.warn(diagnostics, "has no effect where there is no wall: on a periodic side, or without a domain");
+  }
+  return wetting;
 }
 
 }  // namespace
+
+double Wetting::strongest() const {
+  const auto [least, most] = std::ranges::minmax(cosines);
+  return std::max(-least, most);
+}
 
 double Physics::largest_eigenvalue() const {
   return (laplacian == Laplacian::spectral ? std::numbers::pi * std::numbers::pi : 4) * (1 + mesh.aspect());
@@ -27,30 +55,32 @@ std::optional<std::string> Physics::obstacle_to_modes() const {
 
 schema::Keys physics_keys() {
   using namespace schema;
-  Key boundary = boundary_key({"no-flux"}, "periodic");
-  boundary.help += " With a domain, the default is no-flux.";
-  return Keys{boundary,
-              free_energy_key(),
-              required("kappa", number({}, positive), "The coefficient of the gradient energy."),
-              with_default("mobility", formula({{"c", {}}}, positive), "1",
-                           "The mobility M, as a number or a formula of c."),
-              with_default("thermal_noise", number({}, not_negative), "0",
-                           "The strength kT of conserved noise."),
-              with_default("long_range", number({}, not_negative), "0",
-                           "Adds this times (mean c - c) to the rate of c."),
-              with_default("laplacian", choice({"five-point", "spectral"}), "five-point",
-                           "How the Laplacian is discretised.")} +
-         domain_keys();
+  return Keys{
+      sides_key(),
+      free_energy_key(),
+      required("kappa", number({}, positive), "The coefficient of the gradient energy."),
+      with_default("mobility", formula({{"c", {}}}, positive), "1",
+                   "The mobility M, as a number or a formula of c."),
+      with_default("thermal_noise", number({}, not_negative), "0", "The strength kT of conserved noise."),
+      with_default("long_range", number({}, not_negative), "0",
+                   "Adds this times (mean c - c) to the rate of c."),
+      with_default("laplacian", choice({"five-point", "spectral"}), "five-point",
+                   "How the Laplacian is discretised."),
+      domain_key(),
+      contact_angle_key()};
 }
 
 Physics read_physics(Value& root, Diagnostics& diagnostics) {
   const std::optional<FreeEnergy> energy =
       diagnostics.try_reading([&] { return read_free_energy(root["free_energy"]); });
-  if (!root["domain"].items().empty()) assume_walls(root["boundary"]);
-  const Mesh mesh = read_mesh(root["grid"], root["boundary"], diagnostics);
-  const Domain domain(root, mesh, diagnostics);
+  const Mesh mesh = read_grid(root, diagnostics);
+  const Wetting wetting =
+      read_wetting(root["contact_angle"], mesh, !root["domain"].items().empty(), diagnostics);
+  const Domain domain(
+      root, mesh, wetting.cosines[edge_wall] != 0 ? Domain::Edge::cut : Domain::Edge::staircase, diagnostics);
   if (!energy) throw AlreadyReported();
   Physics physics{mesh,
+                  wetting,
                   domain,
                   *energy,
                   root["kappa"].number(),

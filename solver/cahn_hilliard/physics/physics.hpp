@@ -2,13 +2,21 @@
 #pragma once
 
 #include "kernels/transforms/mode_basis.hpp"
-#include "solver/cahn_hilliard/physics/domain.hpp"
 #include "solver/cahn_hilliard/physics/free_energy.hpp"
+#include "solver/phase_field/domain/domain.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
+/// The cosine of the contact angle at each wall. It is 0 where there is no such wall.
+struct Wetting {
+  std::array<double, wall_count> cosines{};
+
+  [[nodiscard]] double strongest() const;
+};
+
 struct Physics {
   Mesh mesh;
+  Wetting wetting;
   Domain domain;
   FreeEnergy energy;
   double kappa = 0;

@@ -12,7 +12,6 @@ namespace {
 constexpr double overshoot = 0.05;
 
 InitialField::Summary checked(const InitialField::Summary& initial, const Physics& physics) {
-  if (initial.cells == 0) physics.keys["domain"].fail("holds the centre of no cell");
   if (const FreeEnergy& energy = physics.energy; !energy.admits(initial.range)) {
     physics.keys["initial"].fail(fmt::format(
         "runs from {:.7g} to {:.7g}, but this free energy needs c to stay between {:.7g} and {:.7g}{}",
@@ -31,7 +30,7 @@ Scales::Scales(const Physics& physics, const InitialField::Summary& initial)
       initial_(checked(initial, physics)),
       phases_(find_phases(physics.energy, physics.kappa, initial.mean)),
       wells_(phases_ ? phases_->values : widened(initial.range, 1e-6 * physics.energy.range.width(), 0.5)) {
-  if (!phases_ && physics.domain.wetting().strongest() > 0) {
+  if (!phases_ && physics.wetting.strongest() > 0) {
     physics.keys["contact_angle"].fail("needs two phases, and this free energy has only one");
   }
   const Range around_wells = widened(Range(wells_) += initial.range, 2 * wells_.width(), 1);
@@ -64,8 +63,7 @@ bool Scales::is_plain() const {
   // The double well's rules take the cube of c, which float32 has to hold.
   const bool is_moderate = wells_.width() > 1e-6 && wells_.width() < 1e6;
   return physics_.energy.double_well && is_moderate && physics_.mobility.is_constant() &&
-         physics_.long_range == 0 && physics_.thermal_noise == 0 &&
-         physics_.domain.wetting().strongest() == 0;
+         physics_.long_range == 0 && physics_.thermal_noise == 0 && physics_.wetting.strongest() == 0;
 }
 
 double Scales::energy_unit() const {
@@ -121,8 +119,7 @@ void Scales::Extremes::include(const Extremes& other) {
 
 Scales::Extremes Scales::at(double c) const {
   const Mesh& mesh = physics_.mesh;
-  const double exposure =
-      physics_.domain.wetting().strongest() * (1 / mesh.x().spacing + 1 / mesh.y().spacing);
+  const double exposure = physics_.wetting.strongest() * (1 / mesh.x().spacing + 1 / mesh.y().spacing);
   const double of_walls = 2 * exposure * wetting_strength() * std::abs(c - wells_.middle());
   const double curvature = std::max(0.0, physics_.energy(c).curvature + of_walls);
   const double mobility = std::max(0.0, physics_.mobility(c));

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "solver/cahn_hilliard/physics/initial.hpp"
 #include "solver/cahn_hilliard/physics/phases.hpp"
 #include "solver/cahn_hilliard/physics/physics.hpp"
+#include "solver/phase_field/domain/initial.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
@@ -36,10 +36,11 @@ class Scales {
   /// The factor of (c − a)(c − b) in the potential at a wall, for an exposure of 1.
   [[nodiscard]] double wetting_strength() const;
 
-  /// A bound on the fastest rate of decay, while c lies within these values. See rules::CellDiffusion for
-  /// what they alone do not show.
+  /// A bound on the fastest rate of decay, while c lies within these values. `cell_diffusion` is a bound on
+  /// the rate at which f″ alone makes any cell relax: beside a deep well, a cell's huge f″ meets the mobility
+  /// of a face that lies halfway up the interface.
   [[nodiscard]] double spectral_radius(Range values, double cell_diffusion = 0) const;
-  /// Whether rules::CellDiffusion can matter. While f″ is below κk² of the shortest wave, the bound's margin
+  /// Whether that can matter. While f″ is below κk² of the shortest wave, the bound's margin
   /// covers it.
   [[nodiscard]] bool may_have_stiff_cells(Range values) const;
   /// The largest f″ within these values, with what the walls add.
@@ -48,6 +49,10 @@ class Scales {
   [[nodiscard]] Range near(Range values) const;
   /// These values, and all that are likely to come: the wells, with room for overshoot and noise.
   [[nodiscard]] Range ahead_of(Range values) const;
+  /// The first for a step that adapts, and else the second.
+  [[nodiscard]] Range expected(Range values, bool adapts) const {
+    return adapts ? near(values) : ahead_of(values);
+  }
 
  private:
   struct Extremes {

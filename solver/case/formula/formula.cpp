@@ -1,5 +1,6 @@
 #include "solver/case/formula/formula.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/expression/row_program.hpp"
@@ -22,7 +23,10 @@ Expr Formula::of(const std::vector<Expr>& variables) const {
 bool Formula::is_same_as(const Formula& other) const {
   if (is_constant() && other.is_constant()) return (*this)() == other();
   Graph graph;
-  const std::vector variables{graph.variable(0), graph.variable(1)};
+  if (!std::ranges::equal(references_, other.references_, {}, &Reference::name, &Reference::name))
+    return false;
+  std::vector<Expr> variables;
+  for (int i = 0; i < 2 + std::ssize(references_); ++i) variables.push_back(graph.variable(i));
   return graph.call(function_, variables, Graph::Arguments::as_constants) ==
          graph.call(other.function_, variables, Graph::Arguments::as_constants);
 }

@@ -60,10 +60,17 @@ std::vector<Token> split_formula(std::string_view text) {
     throw FormulaError(fmt::format("it is longer than {} characters", max_characters));
   std::vector<Token> tokens;
   for (std::size_t at = 0; (at = text.find_first_not_of(" \t\n", at)) != std::string_view::npos;) {
-    tokens.push_back(token_at(text.substr(at), !tokens.empty() && tokens.back().kind == Token::Kind::number));
+    try {
+      tokens.push_back(
+          token_at(text.substr(at), !tokens.empty() && tokens.back().kind == Token::Kind::number));
+    } catch (FormulaError& error) {
+      error.offset = at;
+      throw;
+    }
+    tokens.back().offset = at;
     at += tokens.back().text.size();
   }
-  tokens.emplace_back();
+  tokens.push_back({.offset = text.size()});
   return tokens;
 }
 

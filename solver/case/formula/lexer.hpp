@@ -12,6 +12,7 @@ struct Token {
   Kind kind = Kind::end;
   std::string_view text;
   double number = 0;
+  std::size_t offset = 0;
 };
 
 /// Splits a formula into tokens, of which the last has the kind `end`. Throws FormulaError.

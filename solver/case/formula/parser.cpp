@@ -28,15 +28,24 @@ std::map<std::string, NamedNumber, std::less<>> constants(const Vacuum& vacuum) 
 
 class Parser {
  public:
-  Parser(std::string_view text, const Scope& scope, std::span<const Variable> variables)
-      : tokens_(split_formula(text)), scope_(scope), variables_(variables) {}
+  Parser(std::string_view text, const Scope& scope, std::span<const Variable> variables, Names names)
+      : tokens_(split_formula(text)),
+        scope_(scope),
+        variables_(variables),
+        refers_(names == Names::as_references) {}
 
   ParsedFormula parse() {
-    conditional();
-    if (next().text == ",")
-      throw FormulaError("it has a comma outside a function; write decimals with a point");
-    if (next().kind != Token::Kind::end) unexpected("an operator");
-    return {Formula(operands_.back().value), operands_.back().measure};
+    try {
+      conditional();
+      if (next().text == ",")
+        throw FormulaError("it has a comma outside a function; write decimals with a point");
+      if (next().kind != Token::Kind::end) unexpected("an operator");
+    } catch (FormulaError& error) {
+      error.offset = blamed_.value_or(next().offset);
+      throw;
+    }
+    arguments_.insert(arguments_.begin(), operands_.back().value);
+    return {Formula(arguments_, references_), operands_.back().measure};
   }
 
  private:
@@ -152,7 +161,7 @@ class Parser {
     } else if (next().kind == Token::Kind::number) {
       literal(tokens_[at_++].number);
     } else if (is_formula_name(next().text)) {
-      const std::string_view word = tokens_[at_++].text;
+      const Token word = tokens_[at_++];
       accept({"("}) ? call(word) : named(word);
     } else {
       unexpected("a number");
@@ -162,7 +171,7 @@ class Parser {
   void literal(double value) {
     if (next().kind != Token::Kind::word || next().text == "and" || next().text == "or")
       return push(graph_.constant(value), {});
-    const std::string_view word = tokens_[at_++].text;
+    const std::string_view word = next().text;
     const std::optional<Unit> unit = find_unit(word);
     if (!unit) {
       throw FormulaError(fmt::format("{} is not a unit (such as mm, um, ns or GHz); to multiply, write '*'",
@@ -171,12 +180,27 @@ class Parser {
     if (!scope_.has_units) {
       throw FormulaError(fmt::format("the unit {} needs an FDTD case with 'units: si'", in_quotes(word)));
     }
+    ++at_;
     push(graph_.constant(unit->to_si(value)), {unit->dimension, Measure::Certainty::written});
   }
 
-  void call(std::string_view name) {
+  /// Replaces the last operands by a reference that has them as its arguments.
+  void refer(const Token& word, int count) {
+    const auto is_same = [&](const Reference& other) {
+      return count + other.arguments == 0 && other.name == word.text;
+    };
+    const auto number = static_cast<int>(std::ranges::find_if(references_, is_same) - references_.begin());
+    if (number == std::ssize(references_))
+      references_.push_back({std::string(word.text), count, word.offset});
+    for (const Operand& operand : std::span(operands_).last(count)) arguments_.push_back(operand.value);
+    operands_.erase(operands_.end() - count, operands_.end());
+    push(graph_.variable(number), {});
+  }
+
+  void call(const Token& word) {
+    const std::string_view name = word.text;
     const Operation* function = find_operation(name);
-    if (function == nullptr) {
+    if (function == nullptr && !refers_) {
       std::vector<std::string> names;
       for (const Operation& known : operations()) names.emplace_back(known.name);
       throw FormulaError(fmt::format("there is no function {}{}", in_quotes(name), suggestion(name, names)));
@@ -191,27 +215,34 @@ class Parser {
       }
     }
     expect(")");
+    if (function == nullptr) return refer(word, count);
     if (count != function->arity) {
+      blamed_ = word.offset;
       throw FormulaError(
           fmt::format("{} takes {} argument(s), not {}", in_quotes(name), function->arity, count));
     }
     apply(name, count);
   }
 
-  void named(std::string_view name) {
+  void named(const Token& word) {
+    const std::string_view name = word.text;
     const auto variable = std::ranges::find(variables_, name, &Variable::name);
     const auto param = scope_.params.find(name);
     if (variable != variables_.end()) {
       if (param != scope_.params.end()) {
+        blamed_ = word.offset;
         throw FormulaError(
             fmt::format("{} is both a param and a variable here; rename the param", in_quotes(name)));
       }
+      if (refers_) return refer(word, 0);
       return push(graph_.variable(static_cast<int>(variable - variables_.begin())), {variable->dimension});
     }
     if (param != scope_.params.end()) {
       if (param->second.failed) throw AlreadyReported();
       return push(graph_.argument(name, param->second.value), param->second.measure);
     }
+    // In a model's equations, c0 is far likelier a slip than the speed of light.
+    if (refers_ && name != "pi" && name != "inf") return refer(word, 0);
     const auto built_in = constants(scope_.vacuum);
     if (const auto constant = built_in.find(name); constant != built_in.end()) {
       return push(graph_.constant(constant->second.value), constant->second.measure);
@@ -237,14 +268,20 @@ class Parser {
   int depth_ = 0;
   const Scope& scope_;
   std::span<const Variable> variables_;
+  bool refers_;
+  std::vector<Reference> references_;
+  std::vector<expression::Expr> arguments_;
+  /// Where an error lies, if not at the next token.
+  std::optional<std::size_t> blamed_;
   expression::Graph graph_;
   std::vector<Operand> operands_;
 };
 
 }  // namespace
 
-ParsedFormula parse_formula(std::string_view text, const Scope& scope, std::span<const Variable> variables) {
-  return Parser(text, scope, variables).parse();
+ParsedFormula parse_formula(std::string_view text, const Scope& scope, std::span<const Variable> variables,
+                            Names names) {
+  return Parser(text, scope, variables, names).parse();
 }
 
 }  // namespace stencilsim

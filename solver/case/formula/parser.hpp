@@ -35,8 +35,11 @@ struct ParsedFormula {
   Measure measure;
 };
 
+/// What becomes of the variables, and of names and functions that are unknown.
+enum class Names : std::uint8_t { known, as_references };
+
 /// Throws FormulaError, or AlreadyReported on meeting a param that failed.
 ParsedFormula parse_formula(std::string_view text, const Scope& scope,
-                            std::span<const Variable> variables = {});
+                            std::span<const Variable> variables = {}, Names names = Names::known);
 
 }  // namespace stencilsim

@@ -15,6 +15,9 @@ namespace stencilsim {
 class FormulaError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  /// The byte of the formula at which it was noticed.
+  std::size_t offset = 0;
 };
 
 struct Measure {

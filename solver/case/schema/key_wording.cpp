@@ -28,6 +28,7 @@ std::string limits_in_words(const Limits& limits) {
 }
 
 std::string number_in_words(const Type& type) {
+  if (type.names == Names::as_references) return "a number" + limits_in_words(type.limits) + ", or a formula";
   std::vector<std::string_view> variables;
   for (const Variable& variable : type.variables) variables.push_back(variable.name);
   return quantity_in_words(type.dimension) + limits_in_words(type.limits) +

@@ -45,6 +45,14 @@ Type formula(std::vector<Variable> variables, Limits limits) {
 Type formula_of_position(Limits limits) {
   return formula({{"x", dimension::length}, {"y", dimension::length}}, limits);
 }
+
+Type open_formula(Limits limits) {
+  return {.form = Form::number,
+          .limits = limits,
+          .variables = {{"x", {}}, {"y", {}}, {"t", {}}},
+          .names = Names::as_references};
+}
+
 Type integer(double low, double high) { return {.form = Form::integer, .limits = {low, high}}; }
 Type boolean() { return {.form = Form::boolean}; }
 Type text() { return {.form = Form::text}; }

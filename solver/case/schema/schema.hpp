@@ -55,6 +55,11 @@ struct Type {
   bool takes_wavelength = false;
   /// Whether a pair may be written A/B, which is then not read as a quotient.
   bool takes_slash = false;
+  /// Whether a formula may have names that only the model knows.
+  Names names = Names::known;
+  /// An earlier key of the same record. If that gives a count, this value is read once for each number up to
+  /// it, which formulas know as `i`.
+  std::string counted_by = {};
 };
 
 struct Key {
@@ -84,6 +89,8 @@ Type number(Dimension dimension = {}, Limits limits = any_finite);
 Type frequency_or_wavelength(Limits limits);
 Type formula(std::vector<Variable> variables, Limits limits = any_finite);
 Type formula_of_position(Limits limits = any_finite);
+/// A formula of x, y and t, and of the names that a model defines.
+Type open_formula(Limits limits = any_finite);
 Type integer(double low, double high);
 Type boolean();
 Type text();

@@ -103,6 +103,10 @@ bool counts_as_absent(const Node& node, const Key& key) {
   return node.kind == Node::Kind::empty ? key.may_be_empty() : node.is_none() && key.may_be_none();
 }
 
+bool has_failed_part(const Value& value) {
+  return value.kind() == Value::Kind::failed || std::ranges::any_of(value.items(), has_failed_part);
+}
+
 /// A scalar's text or, if that is just the name of a param, the text that defines the param.
 std::string text_through_params(const Node& node, const Node* params) {
   const Node* named = &node;
@@ -189,7 +193,7 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
 
 void Validator::read_number(Value& value, const Type& type) const {
   try {
-    auto [formula, measure] = parse_formula(value.text_, scope_, type.variables);
+    auto [formula, measure] = parse_formula(value.text_, scope_, type.variables, type.names);
     if (type.takes_wavelength && measure.dimension == dimension::length) {
       formula = Formula(scope_.vacuum.speed / formula());
     } else if (measure.conflicts_with(type.dimension)) {
@@ -198,6 +202,7 @@ void Validator::read_number(Value& value, const Type& type) const {
     }
     value.formula_ = std::move(formula);
   } catch (const FormulaError& error) {
+    if (type.names == Names::as_references) value.fail_at(error.offset, error.what());
     value.fail(fmt::format("is {}: {}", in_quotes(value.text_), error.what()));
   }
   if (!value.formula_.is_constant()) return;
@@ -260,7 +265,7 @@ void Validator::read_record(Value& value, const Node& node, const Type& type) {
     if (entry == nullptr && std::ranges::count(type.shorthand, key.name) > 0) entry = node.find("");
     Value child;
     const bool is_misspelt = entry == nullptr && std::ranges::count(misspelt, key.name) > 0;
-    if (is_misspelt || !diagnostics_.attempt([&] { child = read_key(value, entry, key); })) {
+    if (is_misspelt || !diagnostics_.attempt([&] { child = read_members(value, entry, key); })) {
       child.kind_ = Value::Kind::failed;
     }
     child.key_ = key.name;
@@ -285,6 +290,22 @@ std::vector<std::string> Validator::report_unknown_keys(const Value& value, cons
                                          value.path_.empty() ? "" : " in ", value.path_, advice)});
   }
   return meant;
+}
+
+Value Validator::read_members(const Value& parent, const Node* node, const Key& key) {
+  const Value* const count = key.type.counted_by.empty() ? nullptr : parent.find(key.type.counted_by);
+  if (count == nullptr) return read_key(parent, node, key);
+  Scope scope = scope_;
+  std::vector<Value> members;
+  for (int i = 1; i <= count->integer(); ++i) {
+    scope.params["i"] = {.value = 1.0 * i};
+    members.push_back(Validator(scope, params_, diagnostics_, folder_).read_key(parent, node, key));
+    // The next members would repeat the message.
+    if (has_failed_part(members.back())) throw AlreadyReported();
+  }
+  Value value = members.front();
+  value.members_ = std::move(members);
+  return value;
 }
 
 Value Validator::read_key(const Value& parent, const Node* node, const Key& key) {

@@ -26,6 +26,7 @@ class Validator {
   void read_record(Value& value, const Node& node, const schema::Type& type);
   std::vector<std::string> report_unknown_keys(const Value& value, const Node& node,
                                                const schema::Type& type);
+  Value read_members(const Value& parent, const Node* node, const schema::Key& key);
   Value read_key(const Value& parent, const Node* node, const schema::Key& key);
 
   const Scope& scope_;

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "solver/case/text/words.hpp"
+
 namespace stencilsim {
 namespace {
 
@@ -45,6 +47,11 @@ Value& Value::operator[](std::string_view key) {
   return entry(children_, key);
 }
 
+const Value* Value::find(std::string_view key) const {
+  const auto found = std::ranges::find(items(), key, &Value::key);
+  return found != items().end() && *found ? &*found : nullptr;
+}
+
 const Value* Value::one_of(std::initializer_list<std::string_view> keys) const {
   const Value* found = nullptr;
   for (const std::string_view key : keys) {
@@ -61,6 +68,11 @@ void Value::fail(std::string_view problem) const {
   throw InputError(location_, fmt::format("{} {}", path_.empty() ? "the case" : path_, problem));
 }
 
+void Value::fail_at(std::size_t offset, std::string_view problem) const {
+  throw InputError(location_.within(text_, offset),
+                   fmt::format("{} is {}: {}", path_, in_quotes(text_), problem));
+}
+
 void Value::warn(Diagnostics& diagnostics, std::string_view problem) const {
   diagnostics.warn(location_, fmt::format("{} {}", path_, problem));
 }
@@ -73,6 +85,14 @@ void Value::assume(std::string_view key, std::string text) {
   Value& value = (*this)[key];
   value.kind_ = Kind::scalar;
   value.text_ = std::move(text);
+}
+
+void Value::assume_list(std::string_view key, const std::vector<std::string>& texts) {
+  Value& list = (*this)[key];
+  Value item = list;
+  item.kind_ = Kind::scalar;
+  list.kind_ = Kind::list;
+  for (const std::string& text : texts) list.children_.emplace_back(item).text_ = text;
 }
 
 std::string to_yaml(const Value& root) {

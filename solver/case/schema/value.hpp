@@ -49,18 +49,25 @@ class Value {
   [[nodiscard]] std::array<double, 2> pair() const { return {part(0).number(), part(1).number()}; }
   /// An entry of a record. Throws std::logic_error unless the key table declares the key.
   const Value& operator[](std::string_view key) const;
+  /// Null if the key table does not declare the key here, or if it has no value.
+  [[nodiscard]] const Value* find(std::string_view key) const;
+  /// The value as it was read for each `i`. Empty unless its type is counted by a key that has a value.
+  [[nodiscard]] std::span<const Value> members() const { return checked().members_; }
 
   /// Whichever of these mutually exclusive keys has a value, or null. Throws InputError if several have.
   [[nodiscard]] const Value* one_of(std::initializer_list<std::string_view> keys) const;
 
   /// Throws the InputError "PATH problem", at this value's location.
   [[noreturn]] void fail(std::string_view problem) const;
+  /// Like fail(), for a mistake at a byte of a formula.
+  [[noreturn]] void fail_at(std::size_t offset, std::string_view problem) const;
   void warn(Diagnostics& diagnostics, std::string_view problem) const;
   /// Formats a warning about this value, for one that arises after the case has been read.
   [[nodiscard]] std::string warning(std::string_view problem) const;
 
   /// Records a default that depends on other keys, so that the stored case shows it.
   void assume(std::string_view key, std::string text);
+  void assume_list(std::string_view key, const std::vector<std::string>& texts);
   Value& operator[](std::string_view key);
   [[nodiscard]] std::span<Value> items() { return {children_.data(), checked().children_.size()}; }
 
@@ -81,6 +88,7 @@ class Value {
   std::string text_;
   Formula formula_;
   std::vector<Value> children_;
+  std::vector<Value> members_;
 };
 
 /// Writes a case as YAML that reads back as the same case.

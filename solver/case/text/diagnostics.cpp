@@ -12,6 +12,25 @@ std::string Location::describe() const {
   return line > 0 ? fmt::format("{}:{}:{}", name, line, column) : name;
 }
 
+Location Location::within(std::string_view scalar, std::size_t offset) const {
+  if (!document) return *this;
+  std::size_t end = position;
+  std::size_t next = position;
+  for (const char c : scalar.substr(0, offset + 1)) {
+    if (c == ' ' || c == '\t' || c == '\n') continue;
+    end = document->find(c, next);
+    if (end == std::string::npos) return *this;
+    next = end + 1;
+  }
+  Location found = *this;
+  for (const char c : std::string_view(*document).substr(position, end - position)) {
+    found.line += c == '\n' ? 1 : 0;
+    // A character of several bytes takes one column.
+    found.column = c == '\n' ? 1 : found.column + ((c & 0xC0) == 0x80 ? 0 : 1);
+  }
+  return found;
+}
+
 std::string warning_at(const Location& where, std::string_view message) {
   return fmt::format("{}: warning: {}", where.describe(), message);
 }

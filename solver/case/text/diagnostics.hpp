@@ -16,8 +16,13 @@ struct Location {
   /// Lines and columns count from 1; 0 means that there is none.
   int line = 0;
   int column = 0;
+  /// For a scalar in a file: the file's text, and the byte at which the scalar is written.
+  std::shared_ptr<const std::string> document = {};
+  std::size_t position = 0;
 
   [[nodiscard]] std::string describe() const;
+  /// Where the byte at `offset` of this scalar is written. Quotes and folded lines lie in between.
+  [[nodiscard]] Location within(std::string_view scalar, std::size_t offset) const;
 };
 
 /// Formats a warning as "FILE:LINE:COLUMN: warning: MESSAGE".

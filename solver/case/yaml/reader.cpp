@@ -24,7 +24,10 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 class Source {
  public:
   Source(const std::string& text, Location whole, bool has_lines)
-      : text_(text), whole_(std::move(whole)), has_lines_(has_lines) {}
+      : document_(std::make_shared<const std::string>(text)),
+        text_(*document_),
+        whole_(std::move(whole)),
+        has_lines_(has_lines) {}
 
   [[nodiscard]] Location locate(const YAML::Mark& mark) const {
     if (!has_lines_ || mark.is_null()) return whole_;
@@ -36,7 +39,7 @@ class Source {
       const auto continues = [](char c) { return (c & 0xC0) == 0x80; };
       column -= static_cast<int>(std::ranges::count_if(from(mark.pos - column).substr(0, column), continues));
     }
-    return {whole_.source, mark.line + 1, column + 1};
+    return {whole_.source, mark.line + 1, column + 1, document_, static_cast<std::size_t>(mark.pos)};
   }
 
   /// What is written at a node's mark, after its anchor.
@@ -76,6 +79,7 @@ class Source {
     return text_.substr(std::min(position, text_.size()));
   }
 
+  std::shared_ptr<const std::string> document_;
   std::string_view text_;
   Location whole_;
   bool has_lines_;

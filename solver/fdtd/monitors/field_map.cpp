@@ -42,7 +42,7 @@ MonitorPlan<WaveModel> read_field_map(Value& monitor, Study& study, Diagnostics&
   const Spectrum spectrum(monitor, study, diagnostics);
   std::vector<const Component*> components;
   std::vector<Quantity> fields;
-  for (const int field : read_fields(monitor, study.spec.fields)) {
+  for (const int field : read_fields(monitor, study.spec)) {
     const auto [component, part] = output_field(study.space(), field);
     if (part == Part::imaginary)
       monitor["fields"].fail(

@@ -10,7 +10,7 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
   std::vector<std::string> columns{"time"};
   Chart chart{Chart::Kind::trace, study.spec.time_axis()};
   std::vector<std::pair<const Component*, int>> traces;
-  for (const int field : read_fields(monitor, study.spec.fields)) {
+  for (const int field : read_fields(monitor, study.spec)) {
     const auto [component, part] = output_field(study.space(), field);
     const Channel channel = recording.channel_at(*component, position, study.space().grid);
     columns.push_back(study.spec.fields[field].name);

@@ -1,0 +1,48 @@
+#include "solver/equations/error_scales.hpp"
+
+namespace stencilsim::equations {
+namespace {
+
+/// A field that has decayed to this share of its largest size is followed no further.
+constexpr double deepest_decay = 1e-8;
+
+}  // namespace
+
+double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, double negligible_step) const {
+  const Range before = attempt.before[field];
+  const auto [squares, errors, after] = attempt.outcome.fields[field];
+  if (errors.size() == 0) return 0;
+  const Range earlier = Range(visited_[field]) += before;
+  const Range visited = Range(earlier) += after;
+  const double size = std::max(before.size(), after.size());
+  // The estimate holds the rounding of the rates, times the step.
+  const double stiffness = attempt.step * attempt.spectral_radius;
+  const double noise = size * (20 * rounding_ + std::min(2 * rounding_ * stiffness, 1e-9));
+  const auto allowed = [&](double scale) {
+    return std::max(attempt.tolerance * std::max(scale, deepest_decay * visited.size()), noise);
+  };
+  if (given_[field]) return errors.size() / std::max(attempt.tolerance * *given_[field], noise);
+
+  // A field that starts uniform, and grows as a power of t, has the same relative error at any step. One very
+  // short step gives it a scale.
+  const bool is_born = before.width() < after.width() / 2 || earlier.width() < visited.width() / 2;
+  if (is_born && stiffness < 0.01 && attempt.step < negligible_step) return 0.5;
+  const double width = std::max(before.width(), after.width());
+  return std::max(errors.width() / 2 / allowed(width),
+                  std::abs(errors.middle()) / allowed(std::max(width, std::min(size, visited.width()))));
+}
+
+void ErrorScales::visit(const std::vector<Range>& ranges) {
+  for (std::size_t i = 0; i < ranges.size(); ++i) visited_[i] += ranges[i];
+}
+
+void ErrorScales::serialize(const Archive& archive) { serialize_ranges(archive, "visited", visited_); }
+
+void serialize_ranges(const Archive& archive, const std::string& name, std::vector<Range>& ranges) {
+  std::vector<double> ends;
+  for (const Range range : ranges) ends.insert(ends.end(), {range.low, range.high});
+  archive.serialize(name, std::span(ends));
+  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {ends[2 * i], ends[2 * i + 1]};
+}
+
+}  // namespace stencilsim::equations

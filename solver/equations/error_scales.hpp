@@ -1,0 +1,36 @@
+#pragma once
+
+#include "solver/phase_field/stepping/control.hpp"
+
+namespace stencilsim::equations {
+
+using namespace phase_field;
+
+/// What the local errors of fields are measured against, when nothing is known of those beforehand.
+///
+/// The largest error counts, so the accuracy does not depend on how much of the grid is at rest. The part
+/// that differs from cell to cell is relative to the field's range, so a faint pattern is followed as closely
+/// as a strong one. The part that all cells share is relative to how far the field has moved, or to its size
+/// if that is less.
+class ErrorScales {
+ public:
+  /// `given` has each field's key `scale`. `rounding` is the precision's epsilon.
+  ErrorScales(std::vector<std::optional<double>> given, double rounding)
+      : given_(std::move(given)), rounding_(rounding), visited_(given_.size()) {}
+
+  /// Over the error that is allowed.
+  [[nodiscard]] double relative_error(const Attempt& attempt, std::size_t field,
+                                      double negligible_step) const;
+  void visit(const std::vector<Range>& ranges);
+  void serialize(const Archive& archive);
+
+ private:
+  std::vector<std::optional<double>> given_;
+  double rounding_;
+  /// All values that each field has had.
+  std::vector<Range> visited_;
+};
+
+void serialize_ranges(const Archive& archive, const std::string& name, std::vector<Range>& ranges);
+
+}  // namespace stencilsim::equations

@@ -1,0 +1,120 @@
+#include "solver/equations/fastest_rate.hpp"
+
+#include <limits>
+
+namespace stencilsim::equations {
+namespace {
+
+template <class Real>
+class PowerMethod {
+  static constexpr double rounding = std::numeric_limits<Real>::epsilon();
+  static constexpr int fewest_rounds = 3;
+  static constexpr int most_rounds = 20;
+  static constexpr double agreement = 0.02;
+
+  struct Perturbation {
+    /// The size that it may have, and that below which rounding would hide it.
+    double largest;
+    double least;
+    double size = 0;
+    /// The response over the size in the last round; negative if that is not known.
+    double growth = -1;
+    double estimate = 0;
+  };
+
+ public:
+  PowerMethod(const Workspace<Real>& space, Dynamics<Real>& dynamics, const Moment<Real>& moment)
+      : space_(space), dynamics_(dynamics), moment_(moment) {}
+
+  FastestRate run() {
+    evaluate(moment_.state, rate_);
+    const std::vector<Range> rates = space_.ranges_of(rate_);
+    // A perturbation that leaves the domain of a logarithm is too large to show how stiff that is.
+    for (const double share : {1e-4, 1e-7, 1e-10}) {
+      std::vector<Perturbation> all;
+      for (std::size_t i = 0; i < rates.size(); ++i) {
+        const Range values = moment_.ranges[i];
+        const double change =
+            std::isfinite(rates[i].size()) ? rates[i].size() * dynamics_.rate_unit() * moment_.horizon : 0;
+        const double scale = values.size() > 0 ? std::max(values.width(), values.size() / 10)
+                             : change > 0      ? change
+                                               : 1e-4;
+        const double noise = rounding * std::max(values.size(), change);
+        const double largest = std::max(share * scale, 1e3 * noise);
+        all.push_back({largest, std::max(1e-6 * largest, 30 * noise)});
+      }
+      if (iterate(all)) break;
+    }
+    return found_;
+  }
+
+ private:
+  void evaluate(const State<Real>& state, State<Real>& rate) {
+    dynamics_.rate(state, moment_.time, rate);
+    ++found_.evaluations;
+  }
+
+  [[nodiscard]] rules::Response<Real> response(std::size_t i) const {
+    return {rate_[i].view(), perturbed_rate_[i].view()};
+  }
+
+  void perturb(std::size_t i, rules::Response<Real> along, double factor) {
+    for_each(space_.device(), space_.grid().stored_extent(),
+             rules::Perturb<Real>{moment_.state[i].view(), along, factor, static_cast<int>(i),
+                                  space_.grid().slab().stored().first, perturbed_[i].data()});
+  }
+
+  /// Each field keeps the estimate from the last rounds in which its perturbation was large enough to tell.
+  /// It spans two rounds, since a pair of fields that oscillate hands the perturbation to and fro. Returns
+  /// whether all responses were finite.
+  bool iterate(std::vector<Perturbation>& all) {
+    bool is_defined = true;
+    for (std::size_t i = 0; i < all.size(); ++i) perturb(i, {}, all[i].size = all[i].largest);
+    for (int round = 1;; ++round) {
+      evaluate(perturbed_, perturbed_rate_);
+      double excess = 0;
+      for (std::size_t i = 0; Perturbation & one : all) {
+        const auto [range, undefined] = find_response_(response(i++));
+        is_defined &= undefined == 0;
+        const double growth = one.size >= one.least ? range.size() / one.size * dynamics_.rate_unit() : -1;
+        if (growth >= 0 && (round == 1 || one.growth >= 0))
+          one.estimate = round == 1 ? growth : std::sqrt(growth * one.growth);
+        one.growth = growth;
+        one.size = range.size();
+        excess = std::max(excess, one.size / one.largest);
+      }
+      const auto fastest = std::ranges::max_element(all, {}, &Perturbation::estimate);
+      const double before = std::exchange(found_.radius, fastest->estimate);
+      found_.field = fastest - all.begin();
+      const bool has_settled =
+          round >= fewest_rounds && std::abs(found_.radius - before) <= agreement * before;
+      if (has_settled || round == most_rounds || !std::isnormal(excess)) return is_defined;
+      for (std::size_t i = 0; i < all.size(); ++i) {
+        perturb(i, response(i), 1 / excess);
+        all[i].size /= excess;
+      }
+    }
+  }
+
+  const Workspace<Real>& space_;
+  Dynamics<Real>& dynamics_;
+  const Moment<Real>& moment_;
+  State<Real>& rate_ = *moment_.idle[0];
+  State<Real>& perturbed_ = *moment_.idle[1];
+  State<Real>& perturbed_rate_ = *moment_.idle[2];
+  Reduction<rules::Response<Real>> find_response_{space_.grid()};
+  FastestRate found_;
+};
+
+}  // namespace
+
+template <class Real>
+FastestRate find_fastest_rate(const Workspace<Real>& space, Dynamics<Real>& dynamics,
+                              const Moment<Real>& moment) {
+  return PowerMethod<Real>(space, dynamics, moment).run();
+}
+
+template FastestRate find_fastest_rate(const Workspace<float>&, Dynamics<float>&, const Moment<float>&);
+template FastestRate find_fastest_rate(const Workspace<double>&, Dynamics<double>&, const Moment<double>&);
+
+}  // namespace stencilsim::equations

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "solver/equations/error_scales.hpp"
+#include "solver/phase_field/stepping/dynamics.hpp"
+#include "solver/phase_field/stepping/stepping.hpp"
+
+namespace stencilsim::equations {
+
+/// The control of typed equations, which finds their stiffness and their scales as the run goes.
+template <class Real>
+class MeasuringControl final : public Control<Real> {
+ public:
+  struct Setup {
+    Stepping stepping;
+    /// For each field of the state.
+    std::vector<std::string> names;
+    std::vector<std::optional<double>> scales;
+    bool depends_on_time;
+    /// If any field has a velocity: gives the most cells that one crosses per time, and may overwrite an idle
+    /// state.
+    std::function<double(const Moment<Real>&)> transit_rate;
+  };
+
+  MeasuringControl(const Workspace<Real>& space, Dynamics<Real>& dynamics, Setup setup);
+
+  /// Throws InputError if the case gives one that is unstable.
+  double first_euler_step(Moment<Real> moment);
+
+  double spectral_radius(const Moment<Real>& moment) override;
+  [[nodiscard]] double longest_step(double stop) const override;
+  [[nodiscard]] bool admits(const std::vector<Range>& ranges) const override;
+  [[nodiscard]] double relative_error(const Attempt& attempt) const override;
+  void note_step(bool is_accepted) override;
+  std::optional<std::string> dead_end(const Attempt& attempt) override;
+  [[nodiscard]] std::string cause_of_blow_up(const std::vector<Range>& ranges) const override;
+  [[nodiscard]] bool watches_stiffness() const override { return setup_.stepping.method == "euler"; }
+  int halvings(const Moment<Real>& moment, double step) override;
+  [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
+  void serialize(const Archive& archive) override;
+
+ private:
+  void measure(const Moment<Real>& moment);
+  [[nodiscard]] bool has_moved_on(const std::vector<Range>& ranges) const;
+  [[nodiscard]] double longest_advective_step() const;
+  [[nodiscard]] double error_in(const Attempt& attempt, std::size_t field) const;
+  [[nodiscard]] std::string names_not_finite(const std::vector<Range>& ranges) const;
+
+  const Workspace<Real>& space_;
+  Dynamics<Real>& dynamics_;
+  Setup setup_;
+  ErrorScales scales_;
+  /// The last measurement, and the ranges at that time.
+  double radius_ = 0;
+  std::size_t stiffest_ = 0;
+  double transit_rate_ = 0;
+  std::vector<Range> measured_at_;
+  /// The steps from one measurement to the next, and those since the last. At first one is due.
+  std::int64_t interval_ = 0;
+  std::int64_t age_ = 0;
+  /// The shorter of the first stop and the fastest decay at the start.
+  double first_time_scale_ = 0;
+  /// The steps that have failed while the run has hardly got beyond this time.
+  int failures_ = 0;
+  double failing_since_ = 0;
+  std::int64_t evaluations_ = 0;
+};
+
+}  // namespace stencilsim::equations

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "solver/equations/typed_system.hpp"
+#include "solver/phase_field/monitors/phase_field.hpp"
+#include "solver/phase_field/stepping/generated_dynamics.hpp"
+#include "solver/phase_field/stepping/stepping.hpp"
+
+namespace stencilsim::equations {
+
+/// A case of typed equations, read and checked, with all of its rules.
+struct Setup {
+  Mesh mesh;
+  Domain domain;
+  Precision precision;
+  /// Its method is rkc or euler.
+  Stepping stepping;
+  std::uint64_t seed;
+  std::vector<std::string> names = {};
+  std::vector<TypedSystem::FieldKeys> fields = {};
+  bool depends_on_time = false;
+  std::optional<StepRules> steps = {};
+  /// If any field has a velocity.
+  std::optional<RuleProgram> transit_rate = {};
+  /// By quantities: the lets that some output shows.
+  std::map<int, RuleProgram> lets = {};
+  Needs needs = {};
+  /// One of the needs, if a monitor records the energy.
+  std::shared_ptr<const Measurement> energy = {};
+};
+
+std::unique_ptr<PhaseField> make_model(const Setup& setup, Device& device);
+
+/// See Problem::estimate(). It has no facts.
+Estimate estimate_model(const Setup& setup, const Window& window, const Device& device);
+
+}  // namespace stencilsim::equations

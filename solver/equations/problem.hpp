@@ -1,0 +1,9 @@
+#pragma once
+
+#include "solver/run/case.hpp"
+
+namespace stencilsim::equations {
+
+ModelKind model_kind();
+
+}  // namespace stencilsim::equations

@@ -1,0 +1,217 @@
+#include "solver/phase_field/domain/initial.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "kernels/core/parallel.hpp"
+#include "kernels/core/philox.hpp"
+#include "solver/geometry/shapes/pixel_mean.hpp"
+
+namespace stencilsim::phase_field {
+namespace {
+
+/// Every whole number up to here is a float64.
+constexpr double max_seed = 9007199254740991;
+constexpr double draws_per_half = 1U << 31;
+
+std::shared_ptr<const Image> read_image(const Value& keys, const Mesh& mesh) {
+  if (!keys["file"]) {
+    if (!keys["value"]) keys.fail("needs a value or a file");
+    for (const char* key : {"dataset", "min", "max", "range"}) {
+      if (keys[key]) keys[key].fail("needs a file beside it");
+    }
+    return nullptr;
+  }
+  auto image = std::make_shared<const Image>(keys, mesh);
+  const bool is_png = image->pixels().white.has_value();
+  if (is_png && !keys["range"])
+    keys["file"].fail("is a PNG, which needs 'range: [AT_BLACK, AT_WHITE]' beside it");
+  if (!is_png && keys["range"]) keys["range"].fail("is for a PNG; an array holds the field's own values");
+  return image;
+}
+
+[[noreturn]] void fail_at(const Value& source, std::string_view problem, const Mesh& mesh, int x, int y) {
+  source.fail(fmt::format("{} at x = {:.6g}, y = {:.6g}", problem, mesh.x().position(x + 0.5),
+                          mesh.y().position(y + 0.5)));
+}
+
+}  // namespace
+
+schema::Type initial_type(const schema::Type& formula, const std::string& field) {
+  using namespace schema;
+  const Keys parts =
+      Keys{optional("value", formula,
+                    fmt::format("The value of {}, as a number or a formula of x and y.", field))} +
+      image_keys(Key::Presence::optional) +
+      Keys{optional("range", pair(number()), "The values [AT_BLACK, AT_WHITE] of a PNG."),
+           optional("shapes",
+                    shape_list({required("value", formula,
+                                         fmt::format("The value of {} inside the shape.", field))}),
+                    "Shapes that are painted over the value or the file."),
+           with_default("noise", number({}, not_negative), "0",
+                        "Adds uniform noise of plus or minus this, with a mean of 0.")};
+  return record(parts, {"value"});
+}
+
+schema::Key seed_key() {
+  return schema::with_default("seed", schema::integer(-max_seed, max_seed), "0",
+                              "The seed of all random numbers.");
+}
+
+Initial::Initial(const Value& initial, std::uint64_t random_key, const Mesh& mesh, const Resolve& resolve,
+                 Diagnostics& diagnostics)
+    : keys(initial),
+      image(read_image(keys, mesh)),
+      shapes(mesh, 0),
+      formulas{keys["value"] ? resolve(keys["value"]) : Formula()},
+      noise(keys["noise"].number()),
+      key(random_key) {
+  if (image && keys["value"] && !keys["min"] && !keys["max"] &&
+      std::ranges::none_of(image->pixels().values, [](double value) { return std::isnan(value); })) {
+    keys["value"].warn(diagnostics, "has no effect, since the file covers the grid");
+  }
+  Label label = 0;
+  for (const Value& shape : keys["shapes"].items()) {
+    if (label == std::numeric_limits<Label>::max())
+      shape.fail("is one shape too many; use repeat, or a file");
+    diagnostics.attempt([&] { shapes.add(shape, ++label, diagnostics); });
+    diagnostics.attempt([&] { formulas.push_back(resolve(shape["value"])); });
+  }
+}
+
+bool Initial::is_resampled(const Mesh& mesh) const {
+  if (!image) return false;
+  const auto [width, height] = image->pixels().extent;
+  return keys["min"] || keys["max"] || mesh.x().cells % width != 0 || mesh.y().cells % height != 0;
+}
+
+InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls& walls, const Device& device)
+    : initial_(initial),
+      mesh_(mesh),
+      walls_(walls),
+      labels_(initial.shapes.is_empty()
+                  ? std::nullopt
+                  : std::optional(initial.shapes.paint(mesh.extent(), {0.5, 0.5}, device.options().threads))),
+      mean_draw_(initial.noise > 0 ? mean_draw(device) : 0),
+      summary_(summarise(device)) {}
+
+double InitialField::operator()(int x, int y) const { return at(x, y, {}); }
+
+double InitialField::without_noise(int x, int y) const { return without_noise(x, y, {}); }
+
+pictures::Plane InitialField::plane(const std::string& name, const Window& window) const {
+  pictures::Plane found{{"initial " + name, "1"}, {}};
+  for (int j = 0; j < window.points.height; ++j) {
+    for (int i = 0; i < window.points.width; ++i) {
+      const int x = window.x + i * window.stride;
+      const int y = window.y + j * window.stride;
+      found.values.push_back(walls_.contains(x, y) ? (*this)(x, y) : NAN);
+    }
+  }
+  return found;
+}
+
+InitialField::FormulaRow InitialField::evaluate_row(int y) const {
+  if (initial_.image || initial_.formulas[0].is_constant()) return {};
+  std::vector<double> values(mesh_.x().cells);
+  for (int x = 0; x < mesh_.x().cells; ++x) values[x] = mesh_.x().position(x + 0.5);
+  initial_.formulas[0].evaluate_row(mesh_.y().position(y + 0.5), values);
+  return {y, std::move(values)};
+}
+
+double InitialField::at(int x, int y, const FormulaRow& formula) const {
+  if (walls_.capacity(x, y) == 0) return summary_.mean;
+  const auto [i, j] = walls_.anchor(x, y);
+  return without_noise(i, j, formula) + noise_at(i, j);
+}
+
+double InitialField::without_noise(int x, int y, const FormulaRow& formula) const {
+  if (const Label label = labels_ ? (*labels_)(x, y) : 0; label != 0) return from_formula(label, x, y);
+  if (formula.y == y && std::isfinite(formula.values[x])) return formula.values[x];
+  return initial_.image ? from_image(x, y) : from_formula(0, x, y);
+}
+
+/// The mean over the cell, so that the composition does not depend on the grid.
+double InitialField::from_image(int x, int y) const {
+  const auto side = [](const Axis& axis, int i) { return Interval{axis.position(i), axis.position(i + 1)}; };
+  auto [value, cover] = mean_of_pixels(*initial_.image, {side(mesh_.x(), x), side(mesh_.y(), y)});
+  if (levels_)
+    value = std::lerp(levels_.pair()[0], levels_.pair()[1], value / *initial_.image->pixels().white);
+  if (cover == 0 && value_) return from_formula(0, x, y);
+  if (!std::isfinite(value))
+    fail_at(initial_.keys, "needs a value beside its file, which has no finite one", mesh_, x, y);
+  return cover < 1 && value_ ? std::lerp(from_formula(0, x, y), value, cover) : value;
+}
+
+double InitialField::from_formula(Label label, int x, int y) const {
+  const double value = initial_.formulas[label](mesh_.x().position(x + 0.5), mesh_.y().position(y + 0.5));
+  if (!std::isfinite(value))
+    fail_at(label == 0 ? value_ : initial_.keys["shapes"].items()[label - 1]["value"], "is not finite", mesh_,
+            x, y);
+  return value;
+}
+
+/// Number 0 of the cell's random stream.
+std::uint32_t InitialField::draw(int x, int y) const {
+  return philox(initial_.key, std::uint64_t{1} * y * mesh_.x().cells + x, 0).word[0];
+}
+
+double InitialField::noise_at(int x, int y) const {
+  return initial_.noise > 0 ? initial_.noise * (draw(x, y) - mean_draw_) / draws_per_half : 0;
+}
+
+template <class Total, class AdderFor>
+std::vector<Total> InitialField::sum_rows(const Device& device, const AdderFor& adder_for) const {
+  const Extent extent = mesh_.extent();
+  const Rows own = Rows{0, extent.height}.part(device.team().rank(), device.team().size());
+  std::vector<Total> rows(own.count);
+  parallel_rows(device.options().threads, own.count, extent.width, [&](int row) {
+    const auto add = adder_for(own.first + row);
+    for (int x = 0; x < extent.width; ++x) {
+      const double capacity = walls_.capacity(x, own.first + row);
+      if (capacity == 0) continue;
+      const auto [i, j] = walls_.anchor(x, own.first + row);
+      add(rows[row], i, j, capacity);
+    }
+  });
+  return device.team().joined<Total>(rows);
+}
+
+double InitialField::mean_draw(const Device& device) const {
+  using CellsAndSum = std::array<double, 2>;
+  const std::vector rows = sum_rows<CellsAndSum>(device, [&](int /*y*/) {
+    return [&](CellsAndSum& row, int x, int y, double capacity) {
+      row = {row[0] + capacity, row[1] + capacity * draw(x, y)};
+    };
+  });
+  CellsAndSum total{};
+  for (const auto [cells, sum] : rows) total = {total[0] + cells, total[1] + sum};
+  return device.team().from_leader(total[0] > 0 ? total[1] / total[0] : 0);
+}
+
+InitialField::Summary InitialField::summarise(const Device& device) const {
+  const auto add = [](Summary& total, const Summary& part) {
+    total.cells += part.cells;
+    total.mean += part.mean;
+    total.range += part.range;
+    total.range_without_noise += part.range_without_noise;
+  };
+  const std::vector rows = sum_rows<Summary>(device, [&](int own_y) {
+    return [&, formula = evaluate_row(own_y)](Summary& row, int x, int y, double capacity) {
+      const double smooth = without_noise(x, y, formula);
+      const double value = smooth + noise_at(x, y);
+      add(row, {capacity, capacity * value, Range::of(value), Range::of(smooth)});
+    };
+  });
+  Summary total;
+  for (const Summary& row : rows) add(total, row);
+  if (total.cells > 0) total.mean = std::clamp(total.mean / total.cells, total.range.low, total.range.high);
+  total = device.team().from_leader(total);
+  if (total.cells == 0) walls_.refuse_as_empty();
+  return total;
+}
+
+}  // namespace stencilsim::phase_field

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+
+#include "kernels/core/feature_map.hpp"
+#include "kernels/core/slab.hpp"
+#include "solver/phase_field/domain/cell_facts.hpp"
+#include "solver/phase_field/domain/cut_cells.hpp"
+#include "solver/phase_field/domain/domain.hpp"
+
+namespace stencilsim::phase_field {
+
+/// A domain on its grid, cell by cell.
+///
+/// If the edge cuts cells, the slivers that it leaves of those whose centres are outside hold material too,
+/// though no output shows them.
+class Walls {
+ public:
+  using Cell = std::array<int, 2>;
+
+  Walls(const Mesh& mesh, const Domain& domain, int threads);
+
+  /// Whether the cell's centre is in the domain.
+  [[nodiscard]] bool contains(int x, int y) const { return !mask_ || (*mask_)(x, y) != 0; }
+  /// The weight of the cell's c in the total mass, where a whole cell has the weight 1.
+  [[nodiscard]] double capacity(int x, int y) const;
+  /// The cell itself or, for a sliver, the contained neighbour to which it is most open.
+  [[nodiscard]] Cell anchor(int x, int y) const;
+  /// The share of each face through which material passes, in the order of all_faces.
+  [[nodiscard]] std::array<double, 4> apertures(int x, int y) const;
+  /// The neighbour across a face. Empty beyond a side that is not periodic.
+  [[nodiscard]] std::optional<Cell> beyond(Cell cell, int face) const;
+  /// The cell's rules::WallFlag bits.
+  [[nodiscard]] unsigned flags(int x, int y) const;
+  /// Any CellFact but the mean_offset.
+  [[nodiscard]] double fact(int number, int x, int y) const;
+  /// Marks the blocks of a slab's stored rows that a wall touches.
+  [[nodiscard]] FeatureMap features(const Slab& slab) const;
+
+  /// Throws the InputError for a domain that holds no material.
+  [[noreturn]] void refuse_as_empty() const { keys_.fail("holds the centre of no cell"); }
+  [[nodiscard]] bool has_cut_cells() const;
+  /// Whether a wetted edge mostly follows the cells' faces, although it is slanted or round, as that of an
+  /// image does.
+  [[nodiscard]] bool has_wetted_staircase() const;
+
+ private:
+  /// A cell that holds a piece of the edge.
+  struct EdgeCell {
+    int x;
+    /// How much of the edge each face looks out on, in lengths of that face.
+    std::array<double, 4> facing;
+  };
+
+  [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
+  [[nodiscard]] const CutCell* cut_at(Cell cell) const;
+  [[nodiscard]] OpenShares own_shares(Cell cell) const;
+  void drop_loose_slivers();
+  [[nodiscard]] std::array<double, 4> facing(Cell cell) const;
+  [[nodiscard]] double alignment(Cell cell, int face) const;
+  [[nodiscard]] double exposure(Cell cell, int wall) const;
+  [[nodiscard]] double edge_position(Cell cell, int axis) const;
+  [[nodiscard]] int all_flags(Cell cell) const;
+
+  Mesh mesh_;
+  Value keys_;
+  std::optional<LabelGrid> mask_;
+  int threads_;
+  /// See find_sealed_faces(). Empty without a domain.
+  std::array<std::vector<std::vector<int>>, 2> sealed_;
+  /// The cut cells and the edge's cells of each row, sorted by x. Each is empty unless the Domain asks for
+  /// it.
+  std::vector<std::vector<CutCell>> cuts_;
+  std::vector<std::vector<EdgeCell>> edge_;
+};
+
+}  // namespace stencilsim::phase_field

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/rules/phase_field_patterns.hpp"
+#include "solver/geometry/mesh.hpp"
+
+namespace stencilsim::phase_field {
+
+/// Finds the connected regions of each phase, where cells connect across faces. It takes the grid row by row,
+/// and stores only the first and the latest row.
+class Drops {
+ public:
+  using Index = std::int64_t;
+
+  struct Drop {
+    rules::Phase phase;
+    double cells = 0;
+    /// Identifies the connected piece of the domain in which the drop lies.
+    Index piece = 0;
+  };
+
+  explicit Drops(const Mesh& mesh) : mesh_(mesh) {}
+
+  void add_row(std::span<const rules::Phase> row);
+  /// Returns all drops, in the order of their first cells. Call it after the last row.
+  std::vector<Drop> finish();
+
+ private:
+  static constexpr Index none = -1;
+
+  /// A node of two union-find forests: `earlier` links the parts of one drop, and `piece` those in one piece
+  /// of the domain.
+  struct Part : Drop {
+    Index earlier;
+  };
+
+  /// The root of a part in the forest that `link` selects, which is the earliest part that it is joined to.
+  Index first_part(Index part, Index Part::* link);
+  /// Records that two parts touch: they lie in one piece of the domain and, if their phases agree, in one
+  /// drop.
+  void join(Index a, Index b);
+
+  const Mesh& mesh_;
+  std::vector<Part> parts_;
+  std::vector<Index> first_row_;
+  std::vector<Index> last_row_;
+};
+
+}  // namespace stencilsim::phase_field

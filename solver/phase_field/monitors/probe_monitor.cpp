@@ -1,0 +1,81 @@
+#include "solver/geometry/arrays/interpolation.hpp"
+#include "solver/phase_field/monitors/monitors.hpp"
+#include "solver/run/snapshots.hpp"
+
+namespace stencilsim::phase_field {
+namespace {
+
+struct WeightedCell {
+  int x;
+  int y;
+  double weight;
+};
+
+/// The cells around a position with their bilinear weights, renormalised over the cells that lie in the
+/// domain.
+std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Walls& domain) {
+  std::vector<WeightedCell> cells;
+  double total = 0;
+  for (const Weighted y : between_centers(mesh.y(), position.pair()[1])) {
+    for (const Weighted x : between_centers(mesh.x(), position.pair()[0])) {
+      if (!domain.contains(x.index, y.index)) continue;
+      cells.push_back({x.index, y.index, x.weight * y.weight});
+      total += cells.back().weight;
+    }
+  }
+  if (cells.empty()) position.fail("lies outside the domain");
+  for (WeightedCell& cell : cells) cell.weight /= total;
+  return cells;
+}
+
+MonitorPlan<PhaseField> plan_probe(Value& monitor, const std::vector<int>& quantities, MonitorSetup& setup,
+                                   Diagnostics& diagnostics) {
+  const Mesh& mesh = setup.spec.mesh;
+  const Value& position = monitor["position"];
+  static_cast<void>(mesh.point_within(position));
+  const Timetable timetable = read_timetable(monitor, setup.spec.timeline, diagnostics);
+  setup.needs.probes.push_back(position);
+  std::vector<std::string> columns{"time"};
+  Chart chart{Chart::Kind::trace, {{"time"}}};
+  for (const int quantity : quantities) {
+    setup.needs.quantities.insert(quantity);
+    chart.panels.push_back({{columns.emplace_back(setup.spec.fields[quantity].name)}});
+  }
+  const auto attach = [=](const TableFormat& table, PhaseField& model) {
+    const auto sample = [&model, quantities, cells = cells_around(position, mesh, model.walls())](
+                            double /*time*/, std::vector<double>& rows) {
+      for (const int quantity : quantities) {
+        double sum = 0;
+        for (const auto [x, y, weight] : cells) sum += weight * model.value_in_cell(quantity, x, y);
+        rows.push_back(sum);
+      }
+    };
+    return std::make_unique<ScheduledMonitor>(table, timetable, sample);
+  };
+  return MonitorPlan<PhaseField>{columns, attach}.with_rows(timetable.size()).shown_as(chart);
+}
+
+}  // namespace
+
+void check_probes(const Needs& needs, const Mesh& mesh, const Walls& walls) {
+  for (const Value& position : needs.probes) cells_around(position, mesh, walls);
+}
+
+FieldMonitorKind probe_kind(FieldChoice choice) {
+  using namespace schema;
+  const Keys place{required("position", point(), "The position of the probe.")};
+  if (choice == FieldChoice::main_field) {
+    return {variant("probe", place + schedule_keys(), "Records c and the chemical potential mu at a point."),
+            [](Value& monitor, MonitorSetup& setup, Diagnostics& diagnostics) {
+              return plan_probe(monitor, {0, 1}, setup, diagnostics);
+            }};
+  }
+  const Keys fields{optional("fields", field_names(),
+                             "The fields, families and lets to record. The default is all fields.")};
+  return {variant("probe", place + fields + schedule_keys(), "Records fields at a point."),
+          [](Value& monitor, MonitorSetup& setup, Diagnostics& diagnostics) {
+            return plan_probe(monitor, read_fields(monitor, setup.spec), setup, diagnostics);
+          }};
+}
+
+}  // namespace stencilsim::phase_field

@@ -1,0 +1,134 @@
+#include "solver/phase_field/stepping/workspace.hpp"
+
+namespace stencilsim::phase_field {
+namespace {
+
+Slab slab_of(const Mesh& mesh, const Device& device) {
+  return Slab::part_of(mesh.y().cells, device.team().rank(), device.team().size(), usual_halo);
+}
+
+double checked_field_bytes(const Mesh& mesh, Precision precision, int fields, const Device& device) {
+  const double bytes = GridPlan::bytes_of_field(mesh, precision, device);
+  device.place_fields(mesh.describe(), bytes * fields);
+  return bytes;
+}
+
+}  // namespace
+
+double GridPlan::bytes_of_field(const Mesh& mesh, Precision precision, const Device& device) {
+  return static_cast<double>(Grid::field_size({mesh.x().cells, slab_of(mesh, device).stored().count})) *
+         bytes_of(precision);
+}
+
+GridPlan::GridPlan(const Mesh& of, const Domain& domain, Precision precision, int least_fields,
+                   const Device& device)
+    : mesh(of),
+      has_domain(!domain.is_whole_grid()),
+      slab(slab_of(mesh, device)),
+      field_bytes(checked_field_bytes(mesh, precision, least_fields, device)),
+      walls(std::make_shared<const Walls>(mesh, domain, device.options().threads)),
+      features(walls->features(slab)) {
+  wall_field_bytes =
+      static_cast<double>(Grid::field_size(features, generated::at_walls)) * bytes_of(precision);
+}
+
+double GridPlan::bytes_of_constants(const std::vector<const RuleProgram*>& rules) const {
+  double bytes = 2 * wall_field_bytes;
+  std::vector<std::pair<expression::Function, Features>> seen;
+  for (const RuleProgram* rule : rules) {
+    for (const auto& [field, definition] : rule->fixed_fields) {
+      const std::pair key(definition, rule->fields[field].feature);
+      if (std::ranges::count(seen, key) == 0)
+        bytes += seen.emplace_back(key).second == 0 ? field_bytes : wall_field_bytes;
+    }
+  }
+  return bytes;
+}
+
+template <class Real>
+Workspace<Real>::Workspace(Device& device, const GridPlan& plan, Memory memory)
+    : mesh_(plan.mesh),
+      has_domain_(plan.has_domain),
+      geometry_(plan.walls),
+      mean_offset_(plan.mean_offset),
+      grid_(device, plan.features, 0, {plan.slab, memory}) {
+  walls_.fill([&](int x, int y) { return carrying<Real>(geometry_->flags(x, y)); });
+  capacities_.fill([&](int x, int y) { return fact(CellFact::capacity, x, y); });
+}
+
+template <class Real>
+double Workspace<Real>::fact(int number, int x, int y) const {
+  return number == CellFact::mean_offset ? mean_offset_(x, y) : geometry_->fact(number, x, y);
+}
+
+template <class Real>
+const Field<Real>& Workspace<Real>::fixed_field(const expression::Function& definition,
+                                                FieldSpec spec) const {
+  for (const Fixed& known : fixed_) {
+    if (known.definition == definition && known.feature == spec.feature) return known.values;
+  }
+  std::vector<int> facts;
+  for (const expression::Node& node : definition.nodes) {
+    if (node.op == expression::Op::variable) facts.push_back(node.operands[0]);
+  }
+  Field<Real>& values = fixed_.emplace_back(Fixed{definition, spec.feature, Field<Real>(grid_, spec)}).values;
+  values.fill([&](int x, int y) {
+    std::array<double, CellFact::exposure + wall_count> given{};
+    for (const int number : facts) given[number] = fact(number, x, y);
+    double value = 0;
+    definition.at(given.data(), &value);
+    return value;
+  });
+  return values;
+}
+
+template <class Real>
+State<Real> Workspace<Real>::make_state(std::size_t fields) const {
+  State<Real> state;
+  while (state.size() < fields) state.emplace_back(grid_);
+  return state;
+}
+
+template <class Real>
+std::unique_ptr<generated::GeneratedEngine<Real>> Workspace<Real>::make_engine(const RuleProgram& program,
+                                                                               int max_steps,
+                                                                               std::uint64_t seed) const {
+  std::vector<const Field<Real>*> fixed;
+  for (const auto& [field, definition] : program.fixed_fields)
+    fixed.push_back(&fixed_field(definition, program.fields[field]));
+  return std::make_unique<generated::GeneratedEngine<Real>>(grid_, program, fixed, max_steps, seed);
+}
+
+template <class Real>
+std::vector<Range> Workspace<Real>::ranges_of(const State<Real>& state) const {
+  std::vector<Range> ranges;
+  for (const Field<Real>& field : state) ranges.push_back(range_of(field));
+  return ranges;
+}
+
+template <class Real>
+BlowUp Workspace<Real>::blow_up(double time, const std::optional<Fault>& fault,
+                                std::string_view cause) const {
+  if (!fault) return {time, std::nullopt, cause};
+  return {time, Point{mesh_.x().position(fault->x + 0.5), mesh_.y().position(fault->y + 0.5)}, cause};
+}
+
+template <class Real>
+void Observer<Real>::run(const Inputs& inputs, std::span<const double> numbers,
+                         std::span<Field<Real>> results) {
+  if (!engine_) engine_ = space_.make_engine(program_, 1);
+  std::vector<FieldBinding<Real>> bindings;
+  for (int f = 0; program_.fields[f].role != Role::result; ++f)
+    bindings.push_back({program_.fields[f].loaded() ? &inputs(f) : nullptr});
+  for (Field<Real>& result : results) bindings.push_back({nullptr, &result});
+  engine_->advance(bindings, 1, [&](int, std::span<double> wanted) {
+    std::copy_n(numbers.begin(), wanted.size(), wanted.begin());
+  });
+}
+
+template class Workspace<float>;
+template class Workspace<double>;
+template class Observer<float>;
+template class Observer<double>;
+
+}  // namespace stencilsim::phase_field

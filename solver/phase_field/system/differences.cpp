@@ -1,0 +1,141 @@
+#include "solver/phase_field/system/differences.hpp"
+
+namespace stencilsim::phase_field {
+
+using expression::Op;
+using Kind = Symbol::Kind;
+
+std::array<Expr, 2> factor_and_rest(Expr value) {
+  const Expr one = value.graph().constant(1);
+  if (value.is_uniform()) return {value, one};
+  const bool has_factor = value.node().op == Op::multiply && value.operand(0).is_uniform();
+  return has_factor ? std::array{value.operand(0), value.operand(1)} : std::array{one, value};
+}
+
+Differences::Differences(Symbols& symbols, const Mesh& mesh, const Domain& domain)
+    : symbols_(symbols), mesh_(mesh), has_edge_(!domain.is_whole_grid()), has_cuts_(domain.cuts_cells()) {}
+
+Expr Differences::flag(int bit, bool may_be_set) const {
+  return may_be_set ? apply(Op::has_flag, fact(CellFact::flags), constant(bit)) : constant(0);
+}
+
+Expr Differences::is_closed(int face) const { return flag(closed_flag(face), has_edge_ || has_wall(face)); }
+
+Expr Differences::is_empty() const { return flag(empty_flag, has_edge_); }
+
+Expr Differences::share_at(int wall, int face) const {
+  const Expr at_side = flag(side_flag(face), has_wall(face));
+  if (wall != edge_wall) return wall == face ? at_side : constant(0);
+  return has_edge_ ? choose(is_closed(face), 1 - at_side, covered(face)) : constant(0);
+}
+
+Expr Differences::spacing(int axis) const {
+  const bool is_as_x = mesh_.axes[axis].spacing == mesh_.x().spacing;
+  return symbols_.graph().argument(is_as_x ? "spacing.x" : "spacing.y", mesh_.axes[axis].spacing);
+}
+
+/// Whether it is the same in all cells.
+bool Differences::is_even(Expr value) const {
+  return std::ranges::all_of(variables_in(value), [&](int variable) {
+    const Kind kind = symbols_.of_variable(variable).kind;
+    return kind == Kind::t || kind == Kind::number;
+  });
+}
+
+Expr Differences::here(Expr value) const {
+  return value.is_uniform() ? value : symbols_.make(Kind::here, 0, {value});
+}
+
+Expr Differences::beyond(int face, Expr value) const {
+  return value.is_uniform() ? value : symbols_.make(Kind::beyond, face, {value});
+}
+
+Expr Differences::difference(int face, Expr value) const {
+  return is_even(value) ? constant(0) : symbols_.make(Kind::difference, face, {value});
+}
+
+Expr Differences::moved_to(int face, Expr symbol) const {
+  const bool is_along = symbols_.find(symbol)->kind == (axis_of(face) == 0 ? Kind::x : Kind::y);
+  return is_along ? symbol + 0.5 * outward(face) * spacing(axis_of(face)) : symbol;
+}
+
+Expr Differences::at_face(int face, Expr value) const {
+  return symbols_.with_outermost(value, [&](Expr symbol) {
+    const Kind kind = symbols_.find(symbol)->kind;
+    if (kind == Kind::x || kind == Kind::y || is_even(symbol)) return moved_to(face, symbol);
+    return 0.5 * apply(Op::copy, here(symbol) + beyond(face, symbol));
+  });
+}
+
+Expr Differences::gain(int axis, Expr through_high_face) const {
+  const Expr leaving = choose(is_closed(high_face(axis)), constant(0), through_high_face);
+  return apply(Op::copy, choose(is_closed(low_face(axis)), constant(0), beyond(low_face(axis), leaving)) -
+                             here(leaving));
+}
+
+Expr Differences::over_faces(const std::function<Expr(int)>& term) const {
+  const auto along = [&](int axis) { return apply(Op::copy, term(low_face(axis)) + term(high_face(axis))); };
+  const Expr ratio = spacing(0) == spacing(1) ? constant(1) : spacing(0) / spacing(1);
+  return over_capacity(apply(Op::copy, along(0) + ratio * ratio * along(1))) / (spacing(0) * spacing(0));
+}
+
+Expr Differences::conductance(Expr coefficient) const {
+  return over_faces([&](int face) {
+    return choose(is_closed(face), constant(0), aperture(face) * at_face(face, coefficient));
+  });
+}
+
+/// The order of its sums makes it exactly 0 for a uniform field, so rounding moves no mass.
+Expr Differences::laplacian(Expr value) const {
+  const Expr own = here(value);
+  const auto across = [&](int face) {
+    const Expr other = beyond(face, value);
+    return has_cuts_ ? fused(covered(face), own - other, other) : other;
+  };
+  const auto along = [&](int axis) {
+    return apply(Op::copy, across(low_face(axis)) + across(high_face(axis)));
+  };
+  const Expr ratio = spacing(0) / spacing(1);
+  const Expr sum = spacing(0) == spacing(1) ? fused(constant(-4), own, along(0) + along(1))
+                                            : fused(ratio * ratio, fused(constant(-2), own, along(1)),
+                                                    fused(constant(-2), own, along(0)));
+  return over_capacity(sum) / (spacing(0) * spacing(0));
+}
+
+Expr Differences::diffusion(Expr coefficient, Expr value, bool takes_mean) const {
+  if (is_even(coefficient)) return coefficient * laplacian(value);
+  const std::array parts = factor_and_rest(coefficient);
+  return parts[0] * over_faces([&](int face) {
+           // Both cells of a face take its coefficient from the lower one.
+           const int high = high_face(axis_of(face));
+           const Expr rest =
+               takes_mean ? 0.5 * (here(parts[1]) + beyond(high, parts[1])) : at_face(high, parts[1]);
+           const Expr stored = choose(is_closed(high), constant(0), aperture(high) * rest);
+           return (face == high ? here(stored) : beyond(face, stored)) * difference(face, value);
+         });
+}
+
+Expr Differences::written_out(const Symbol& applied) const {
+  const Expr value = applied.arguments.back();
+  if (applied.kind == Kind::difference) return beyond(applied.index, value) - here(value);
+  if (applied.kind == Kind::inner_lap) return laplacian(value);
+  if (applied.kind != Kind::inner_grad2)
+    return diffusion(applied.arguments[0], value, applied.kind == Kind::mean_diffuse);
+  return 0.5 * over_faces([&](int face) {
+           return aperture(face) * (difference(face, value) * difference(face, value));
+         });
+}
+
+Expr Differences::adjoint(const Symbol& applied, Expr weight) const {
+  const Expr value = applied.arguments.back();
+  if (applied.kind == Kind::inner_lap)
+    return is_even(weight) ? constant(0) : symbols_.make(Kind::inner_lap, 0, {weight});
+  if (applied.kind == Kind::inner_grad2) return -2 * symbols_.make(Kind::mean_diffuse, 0, {weight, value});
+  // A difference takes from its own cell if its face is open, and gives to the cell beyond.
+  const int face = applied.index;
+  const Expr amount = times(weight, capacity());
+  return over_capacity(plus(difference(opposite(face), amount),
+                            times(is_closed(face) - is_closed(opposite(face)), here(amount))));
+}
+
+}  // namespace stencilsim::phase_field
