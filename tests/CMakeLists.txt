@@ -87,6 +87,8 @@ string(JOIN : long_physics
   Transforms.ConvergeAtFourthOrder/*
   Transforms.SeparateACornerOfTheCustenExample/*
   Transforms.SolveTheProblemOfRkcOnAnyRectangle/*
+  TypedExamples.*
+  Terms.SampleTheBoltzmannWeightUnderNoise/*
   WaveExamples.MetalNanowireHasItsPlasmon/*
   WaveExamples.MieCylinderConvergesAtSecondOrder/*
   WaveExamples.RingResonatorRingsAtTheRootsOfItsDeterminant/*

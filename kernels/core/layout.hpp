@@ -49,9 +49,13 @@ struct FieldView {
   int row_zero = 0;
   int period = std::numeric_limits<int>::max();
 
-  STENCILSIM_INLINE Real operator()(int x, int y) const {
-    const int row = y + row_zero;
-    return data[layout.index(x, row < period ? row : row - period)];
+  STENCILSIM_INLINE Real operator()(int x, int y) const { return data[layout.index(x, stored_row(y))]; }
+  /// Only for a field that covers the grid. A loop over a row then has no branch.
+  [[nodiscard]] STENCILSIM_INLINE const Real* row(int y) const {
+    return data + layout.in_rows(0, stored_row(y));
+  }
+  [[nodiscard]] STENCILSIM_INLINE int stored_row(int y) const {
+    return y + row_zero < period ? y + row_zero : y + row_zero - period;
   }
 };
 

@@ -151,11 +151,6 @@ __device__ __forceinline__ void await_copies() {
 #endif
 }
 
-/// Like __syncthreads(), but the block's warps may reach it at different places in the code.
-__device__ __forceinline__ void sync_from_anywhere() {
-  asm volatile("bar.sync 2, %0;" ::"r"(blockDim.x) : "memory");
-}
-
 /// A barrier for the block's first threads, in whole warps.
 __device__ __forceinline__ void sync_first_threads(int count) {
   asm volatile("bar.sync 1, %0;" ::"r"(count) : "memory");

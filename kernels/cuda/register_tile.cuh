@@ -7,16 +7,9 @@
 
 namespace stencilsim::cuda {
 
-/// Waits for a tile's bank and room. Each turn has one such barrier, which also keeps this tile's edges from
-/// those of the last. The warps that a tile leaves idle call it from another place.
-template <class Rule>
-__device__ __forceinline__ void finish_loading() {
-  await_copies();
-  if constexpr (may_spare_warps<Rule, variant_count<Rule> - 1>) {
-    sync_from_anywhere();
-  } else {
-    __syncthreads();
-  }
+/// Whether some of the block's warps have no part in a tile.
+__device__ __forceinline__ bool spares_warps(const Tile& tile) {
+  return tile.warps * warp_lanes < blockDim.x;
 }
 
 template <class Rule, int V>
@@ -66,7 +59,7 @@ class RegisterTile {
       if (next == nullptr) {
         // TMA may later bring another variant's boxes to where the threads have brought the feature.
         if constexpr (is_whole) order_before_fetching();
-        return finish_loading<Rule>();
+        return finish_loading(work.tile);
       }
       if constexpr (is_whole) stage.fetch_feature(*next, blocks);
       // This tile has neither a bank nor a room to wait for.
@@ -74,7 +67,18 @@ class RegisterTile {
       stage.fetch_boxes(*next);
     } else {
       loading.load();
-      finish_loading<Rule>();
+      finish_loading(work.tile);
+    }
+  }
+
+  /// Waits for the tile's bank and room. Each turn has one barrier for the whole block, which also keeps this
+  /// tile's edges from those of the last. If warps are idle, they have passed that one already.
+  __device__ __forceinline__ static void finish_loading(const Tile& tile) {
+    await_copies();
+    if (may_spare_warps<Rule, V> && spares_warps(tile)) {
+      sync_first_threads(tile.warps * warp_lanes);
+    } else {
+      __syncthreads();
     }
   }
 

@@ -26,7 +26,7 @@ class Room {
     }
   }
 
-  /// The whole block calls this. The room comes by copy_later(), and is ready after a barrier.
+  /// The tile's threads call this. The room comes by copy_later(), and is ready after a barrier.
   __device__ __forceinline__ static void load(const Launch<Rule>& launch, const TileTable& table,
                                               const Work& work) {
     const Tile& tile = work.tile;
@@ -37,13 +37,12 @@ class Room {
     Room room({original,
                is_shared ? copy + tile.image_length * image_unit
                          : table.rooms.start + blockIdx.x * table.rooms.block_bytes,
-               launch.series.first_step(work.round), header.sheet_length, static_cast<int>(blockDim.x),
+               launch.series.first_step(work.round), header.sheet_length, tile.warps * warp_lanes,
                header.edges.count > 0});
     room.for_items(is_shared ? tile.image_length : 0,
                    [&](int i) { copy_later<image_unit>(copy + i * image_unit, original + i * image_unit); });
     room.request_values(launch, work.round, is_shared);
     room.address_.image = is_shared ? copy : original;
-    room.address_.threads = tile.warps * warp_lanes;
     if (this_thread() == 0) SharedLayout<Rule>::room_address() = room.address_;
   }
 

@@ -74,12 +74,12 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 1)
   for (TileQueue<Rule> queue(table); queue.work().index >= 0; queue.advance()) {
     const Work& work = queue.work();
     if constexpr (has_sites<Rule>) refill_margins<Rule>(table.margins, work, arrays.fields);
+    if (may_spare_warps<Rule, variant_count<Rule> - 1> && uniform(spares_warps(work.tile))) {
+      __syncthreads();
+      if (uniform(warp()) >= work.tile.warps) continue;
+    }
     if (has_room<Rule>(work.tile)) [[unlikely]]
       Room<Rule>::load(launch, table, work);
-    if (may_spare_warps<Rule, variant_count<Rule> - 1> && uniform(warp()) >= work.tile.warps) {
-      finish_loading<Rule>();
-      continue;
-    }
     run_variant<Rule, 0, variant_count<Rule>>(static_cast<int>(uniform(work.tile.variant)), launch, table,
                                               queue);
     if (const Work& done = queue.work(); has_room<Rule>(done.tile)) [[unlikely]]

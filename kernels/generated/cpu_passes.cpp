@@ -12,6 +12,7 @@ using expression::RowPlace;
 
 /// One variant of a pass, which works in T on fields of Real. The first three banks are the ring's rows from
 /// south to north. The fourth has the rows that need preparing: draws, and all fields if T is not Real.
+/// It leaves the tile's prefetches alone, since a burst of them for each row costs more than it saves.
 template <class Real, class T>
 class PassRows {
   static constexpr bool converts = !std::is_same_v<Real, T>;
@@ -39,8 +40,6 @@ class PassRows {
         const int count = std::min(stretch_length, end - first);
         const std::array ring{tile.row<Real>(y - reach_.south) + first, tile.row<Real>(y) + first,
                               tile.row<Real>(y + reach_.north) + first};
-        cpu::LineRun ahead = tile.coming.take(count / line);
-        for (int i = 0; i < count; i += line) ahead.fetch_one();
         if constexpr (!converts) std::ranges::copy(ring, banks.begin());
         if (!prepared_.empty()) prepare(rule.noise, ring, tile.where(first, y), count, prepared.data());
         rows_.run(banks, count);

@@ -15,7 +15,7 @@ using expression::Node;
 using expression::Op;
 
 /// The registers that a thread has for its cells and for the values in between.
-constexpr int free_registers = 104;
+constexpr int free_registers = 112;
 /// A longer loop over a thread's cells would compile slowly, and not stay in the cache.
 constexpr int most_unrolled_work = 4000;
 
@@ -37,27 +37,24 @@ int most_live_values(const Function& function) {
   return most;
 }
 
-/// The most fields that a cell holds between two passes. A state counts only until it is last read, and again
-/// once it is written.
+/// The most fields that a cell holds between two passes.
 int most_live_fields(const RuleProgram& program, int variant) {
-  std::set<int> live;
-  std::set<int> constants;
-  for (int f = 0; const FieldSpec field : program.fields) {
-    if (field.used_with(program.variants[variant].features) && field.role != Role::scratch)
-      (field.role == Role::constant ? constants : live).insert(f);
-    ++f;
-  }
-  std::size_t most = live.size();
+  std::set<int> scratch;
+  std::size_t most = 0;
   for (auto pass = program.passes.rbegin(); pass != program.passes.rend(); ++pass) {
-    for (const int field : pass->writes) live.erase(field);
+    for (const int field : pass->writes) scratch.erase(field);
     for (const Node& node : pass->of_variant[variant].nodes) {
       if (node.op != Op::variable) continue;
       const Input input = program.inputs[node.operands[0]];
-      if (input.kind == Input::Kind::tap && !constants.contains(input.index)) live.insert(input.index);
+      if (input.kind == Input::Kind::tap && program.fields[input.index].role == Role::scratch)
+        scratch.insert(input.index);
     }
-    most = std::max(most, live.size());
+    most = std::max(most, scratch.size());
   }
-  return static_cast<int>(most + constants.size());
+  return static_cast<int>(most + std::ranges::count_if(program.fields, [&](FieldSpec field) {
+                            return field.used_with(program.variants[variant].features) &&
+                                   field.role != Role::scratch;
+                          }));
 }
 
 cuda::EdgeRows edge_rows(const RuleProgram& program) {
@@ -71,11 +68,12 @@ ThreadShape shape_for(const RuleProgram& program, int variant, double cells_per_
   int between = 0;
   for (const RuleProgram::Pass& pass : program.passes)
     between = std::max(between, most_live_values(pass.of_variant[variant]) * (program.is_wide ? 2 : 1));
-  const int room = free_registers - std::min(2 * between, free_registers / 2);
+  const int room = free_registers - std::min(between, free_registers / 2);
+  const int each = most_live_fields(program, variant) * program.value_bytes / 4;
   const double share = cells_per_multiprocessor / (cuda::block_warps * cuda::warp_lanes);
+  // A few spills cost less than a smaller tile.
   const int cells =
-      std::max(1, std::min({room / (most_live_fields(program, variant) * program.value_bytes / 4),
-                            most_unrolled_work / program.work[variant].step,
+      std::max(1, std::min({(room + each / 2) / each, most_unrolled_work / program.work[variant].step,
                             2 + static_cast<int>(std::min(2 * share, 22.0))}));
   // A tile should be about as wide as it is high, and its edges have to fit.
   int columns = 16 / program.value_bytes;

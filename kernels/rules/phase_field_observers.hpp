@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/core/extent.hpp"
 #include "kernels/core/layout.hpp"
-#include "kernels/core/philox.hpp"
 #include "kernels/rules/phase_field_walls.hpp"
 
 namespace stencilsim::rules {
@@ -45,7 +45,7 @@ struct RangeOf {
   FieldView<Real> walls = {};
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    return is_empty_at(walls, x, y) ? Range{} : Range::of(field(x, y));
+    return is_empty_at(walls, x, y) ? Range{} : Range::of(field.row(y)[x]);
   }
 };
 
@@ -82,7 +82,7 @@ struct TotalsOf {
   FieldView<Real> capacities;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    const double value = field(x, y);
+    const double value = field.row(y)[x];
     if (walls.data == nullptr) return {value, 1, Range::of(value)};
     const Wall<Real> wall{walls(x, y)};
     if (wall.is_empty()) return {};
@@ -118,9 +118,9 @@ struct RkcError {
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
     if (is_empty_at(walls, x, y)) return {};
-    const double value = end(x, y);
-    const double error =
-        0.8 * (start(x, y) - value) + 0.4 * scaled_step * (double{start_rate(x, y)} + end_rate(x, y));
+    const double value = end.row(y)[x];
+    const double error = 0.8 * (start.row(y)[x] - value) +
+                         0.4 * scaled_step * (double{start_rate.row(y)[x]} + end_rate.row(y)[x]);
     return {error * error, {error, error}, {value, value}};
   }
 };
@@ -143,32 +143,52 @@ struct Response {
   FieldView<Real> perturbed_rate;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    const double change = double{perturbed_rate(x, y)} - rate(x, y);
-    return change - change == 0 ? Total{{change, change}, 0} : Total{{0, 0}, 1};
+    const double change = double{perturbed_rate.row(y)[x]} - rate.row(y)[x];
+    return std::abs(change) < HUGE_VAL ? Total{{change, change}, 0} : Total{{0, 0}, 1};
   }
 };
 
-/// Writes state + factor·response for each stored cell. Without a response it takes an uneven checkerboard,
-/// which is near the fastest mode of most equations and has a share of all others.
-template <class Real>
+/// Writes state + factor·direction, in each stored cell of arrays with one layout. The direction is the
+/// Response or, `AtFirst`, an uneven checkerboard: that is near the fastest mode of most equations, and has a
+/// share of all others.
+template <class Real, bool AtFirst>
 struct Perturb {
-  FieldView<Real> state;
-  Response<Real> response;
-  double factor;
-  int stream;
-  /// The row of the whole grid that is stored first.
-  int first_row;
+  Layout layout;
+  const Real* state;
+  const Real* rate;
+  const Real* perturbed_rate;
   Real* out;
+  double factor;
+  /// Tells one field's checkerboard from another's.
+  unsigned salt;
+  /// The row of the whole grid that is stored first, and that grid's extent.
+  int first_row;
+  Extent extent;
 
-  STENCILSIM_INLINE void operator()(int x, int row) const {
-    const int y = wrapped(first_row + row, state.period);
-    const double direction = response.rate.data != nullptr ? response(x, y).range.low : checkerboard(x, y);
-    out[state.layout.in_rows(x, row)] = static_cast<Real>(state(x, y) + factor * direction);
-  }
+  struct Row {
+    const Perturb& map;
+    std::int64_t start;
+    unsigned y;
+    int length;
 
-  [[nodiscard]] STENCILSIM_INLINE double checkerboard(int x, int y) const {
-    const double unevenness = philox(stream, x, y).word[0] * 0x1p-33;
-    return (x + y) % 2 == 0 ? 1 - unevenness : unevenness - 1;
+    STENCILSIM_INLINE void operator()(int x) const {
+      const std::int64_t i = start + x;
+      double direction = 0;
+      if constexpr (AtFirst) {
+        unsigned hash = (x + (y + map.salt * 0x51ED27U) * 0x9E3779B9U) * 0x85EBCA6BU;
+        hash = (hash ^ hash >> 15) * 0xC2B2AE35U;
+        direction = (1 - static_cast<int>(hash >> 1) * 0x1p-32) * (1 - 2 * static_cast<int>((x + y) % 2));
+      } else {
+        const double change = double{map.perturbed_rate[i]} - map.rate[i];
+        direction = either(std::abs(change) < HUGE_VAL, change, 0.0);
+      }
+      map.out[i] = static_cast<Real>(map.state[i] + map.factor * direction);
+    }
+  };
+
+  [[nodiscard]] STENCILSIM_INLINE Row row(int stored) const {
+    return {*this, layout.in_rows(0, stored),
+            static_cast<unsigned>(wrapped(first_row + stored, extent.height)), extent.width};
   }
 };
 

@@ -54,14 +54,14 @@ class PowerMethod {
     ++found_.evaluations;
   }
 
-  [[nodiscard]] rules::Response<Real> response(std::size_t i) const {
-    return {rate_[i].view(), perturbed_rate_[i].view()};
-  }
-
-  void perturb(std::size_t i, rules::Response<Real> along, double factor) {
-    for_each(space_.device(), space_.grid().stored_extent(),
-             rules::Perturb<Real>{moment_.state[i].view(), along, factor, static_cast<int>(i),
-                                  space_.grid().slab().stored().first, perturbed_[i].data()});
+  template <bool AtFirst>
+  void perturb(std::size_t i, double factor) {
+    const Grid& grid = space_.grid();
+    for_each(
+        space_.device(), grid.stored_extent(),
+        rules::Perturb<Real, AtFirst>{grid.layout(0), moment_.state[i].data(), rate_[i].data(),
+                                      perturbed_rate_[i].data(), perturbed_[i].data(), factor,
+                                      static_cast<unsigned>(i), grid.slab().stored().first, grid.extent()});
   }
 
   /// Each field keeps the estimate from the last rounds in which its perturbation was large enough to tell.
@@ -69,12 +69,13 @@ class PowerMethod {
   /// whether all responses were finite.
   bool iterate(std::vector<Perturbation>& all) {
     bool is_defined = true;
-    for (std::size_t i = 0; i < all.size(); ++i) perturb(i, {}, all[i].size = all[i].largest);
+    for (std::size_t i = 0; i < all.size(); ++i) perturb<true>(i, all[i].size = all[i].largest);
     for (int round = 1;; ++round) {
       evaluate(perturbed_, perturbed_rate_);
       double excess = 0;
-      for (std::size_t i = 0; Perturbation & one : all) {
-        const auto [range, undefined] = find_response_(response(i++));
+      for (std::size_t i = 0; i < all.size(); ++i) {
+        Perturbation& one = all[i];
+        const auto [range, undefined] = find_response_({rate_[i].view(), perturbed_rate_[i].view()});
         is_defined &= undefined == 0;
         const double growth = one.size >= one.least ? range.size() / one.size * dynamics_.rate_unit() : -1;
         if (growth >= 0 && (round == 1 || one.growth >= 0))
@@ -90,7 +91,7 @@ class PowerMethod {
           round >= fewest_rounds && std::abs(found_.radius - before) <= agreement * before;
       if (has_settled || round == most_rounds || !std::isnormal(excess)) return is_defined;
       for (std::size_t i = 0; i < all.size(); ++i) {
-        perturb(i, response(i), 1 / excess);
+        perturb<false>(i, 1 / excess);
         all[i].size /= excess;
       }
     }

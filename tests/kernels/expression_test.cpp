@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "kernels/expression/angles.hpp"
 #include "kernels/expression/derivative.hpp"
 #include "kernels/expression/formula_program.hpp"
 #include "kernels/expression/optimiser.hpp"
@@ -117,13 +118,15 @@ TEST(Derivative, IsFiniteWhereOnlyAnUnusedPartialIsNot) {
 }
 
 /// A function of many random operations, each on earlier results.
-Function random_function(std::mt19937& random, const std::vector<Op>& operations) {
+Function random_function(std::mt19937& random, const std::vector<Op>& operations, int size = 25) {
   Graph graph;
   std::vector pool{graph.variable(0), graph.variable(1),   graph.constant(1),      graph.constant(-2),
                    graph.constant(0), graph.constant(0.5), graph.argument("a", 3), graph.argument("b", 0.7)};
   const auto pick = [&] { return pool[random() % 3 == 0 ? random() % 2 : random() % pool.size()]; };
-  for (int i = 0; i < 25; ++i)
-    pool.push_back(apply_to_first(operations[random() % operations.size()], {pick(), pick(), pick()}));
+  for (int i = 0; i < size; ++i) {
+    const Op op = operations[random() % operations.size()];
+    pool.push_back(apply_to_first(op, {pick(), op == Op::has_flag ? graph.constant(2) : pick(), pick()}));
+  }
   return graph.function({pool[pool.size() - 1], pool[pool.size() - 2], pool[pool.size() - 3], pick()});
 }
 
@@ -153,6 +156,93 @@ TEST(RowProgram, HasTheBitsOfPointsWithEveryInstructionSet) {
        {InstructionSet::baseline, InstructionSet::avx2, InstructionSet::avx512}) {
     expect_rows_like_points<float>(std::min(vectors, cpu::best_instruction_set()));
     expect_rows_like_points<double>(std::min(vectors, cpu::best_instruction_set()));
+  }
+}
+
+/// Two of the outputs take the places of the variables.
+template <class Real>
+void expect_fused_rows_like_points(const Function& function, InstructionSet vectors, std::mt19937& random) {
+  constexpr int length = 48;
+  const std::array<Real, 6> awkward{0, -Real{0}, NAN, INFINITY, -INFINITY, 1};
+  std::vector<Real> rows((function.outputs.size() + 1) * stretch_length);
+  for (Real& value : rows)
+    value = random() % 8 == 0 ? awkward[random() % awkward.size()]
+                              : static_cast<Real>(static_cast<int>(random() % 41) - 20) / 8;
+  std::vector<RowPlace> outputs;
+  for (int k = 0; k < std::ssize(function.outputs); ++k) outputs.push_back({k % 4, k * stretch_length + 1});
+  const std::vector given = rows;
+  const RowProgram<Real> program(function, std::array{outputs[1], outputs[0]}, outputs, vectors);
+  RowBanks<Real> banks = program.own_banks();
+  std::fill_n(banks.begin(), 4, rows.data());
+  program.run(banks, length);
+  for (int i = 0; i <= length; ++i) {
+    std::vector<Real> out(outputs.size());
+    function.at(std::array{given[outputs[1].offset + i], given[outputs[0].offset + i]}.data(), out.data());
+    for (std::size_t k = 0; k < out.size(); ++k) {
+      const Real found = rows[outputs[k].offset + i];
+      const Real wanted = i < length ? out[k] : given[outputs[k].offset + i];
+      ASSERT_TRUE(tag_in(found) == tag_in(wanted) || (std::isnan(found) && std::isnan(wanted)))
+          << found << " for " << wanted;
+    }
+  }
+}
+
+TEST(RowProgram, HasTheBitsOfPointsAsMachineCodeToo) {
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 400 && !HasFailure(); ++trial) {
+    Function function =
+        trial % 2 == 0
+            ? random_function(random, all_operations())
+            : random_function(random, {Op::add, Op::multiply, Op::multiply_add, Op::min, Op::choose}, 300);
+    // With many outputs, the registers run out.
+    for (int id = 0; trial % 4 == 1 && id < std::ssize(function.nodes); ++id) function.outputs.push_back(id);
+    for (const InstructionSet vectors :
+         {InstructionSet::baseline, InstructionSet::avx2, InstructionSet::avx512}) {
+      SCOPED_TRACE(trial);
+      expect_fused_rows_like_points<float>(function, std::min(vectors, cpu::best_instruction_set()), random);
+      expect_fused_rows_like_points<double>(function, std::min(vectors, cpu::best_instruction_set()), random);
+    }
+  }
+}
+
+TEST(Gradient, IsTheDerivativeByEachVariable) {
+  for (const Op op : all_operations()) {
+    Graph graph;
+    const Expr x = graph.variable(0);
+    const Expr y = graph.variable(1);
+    const Expr f = y * apply_to_first(op, {0.1 * x * x * y + 0.3,
+                                           (op == Op::within ? 0.2 : 0.9) - 0.2 * x * y, x * y + x});
+    const std::map<int, Expr> found = gradient(f, x, [](int) { return true; });
+    for (const int variable : {0, 1}) {
+      EXPECT_NEAR(found.contains(variable) ? value_of(found.at(variable), 0.7, 1.1) : 0,
+                  0.7 * value_of(derivative(f, graph.variable(variable)), 0.7, 1.1), 1e-13)
+          << static_cast<int>(op);
+    }
+  }
+}
+
+TEST(Gradient, IsFiniteAtTheTipOfAConeAndInABranchThatIsNotTaken) {
+  Graph graph;
+  const Expr x = graph.variable(0);
+  const Expr y = graph.variable(1);
+  const Expr squares = x * x + y * y;
+  const Expr f = apply(Op::sqrt, squares) + apply(Op::hypot, x, y) +
+                 apply(Op::power, squares, graph.constant(0.5)) + apply(Op::atan2, y, x) +
+                 choose(x + y, apply(Op::log, x + y), 3 * x);
+  EXPECT_EQ(value_of(gradient(f, graph.constant(1), [](int) { return true; }).at(0), 0, 0), 3);
+}
+
+TEST(Angles, OfAnAnisotropyNeedNoLibrary) {
+  for (const double multiple : {1, -2, 3, 4, 6}) {
+    Graph graph;
+    const Expr angle = graph.argument("m", multiple) *
+                       (apply(Op::atan2, graph.variable(1), graph.variable(0)) - graph.argument("turn", 0.4));
+    const Expr f = apply(Op::cos, angle) + 2 * apply(Op::sin, 1 - angle);
+    const Function rewritten = graph.function(without_angles({f}));
+    EXPECT_TRUE(std::ranges::none_of(
+        rewritten.nodes, [](const Node& node) { return !node.is_uniform && calls_library(node.op); }));
+    for (const auto [x, y] : {std::array{0.3, -1.7}, {-2e-90, 1e-90}, {-1.0, 0.0}, {0.0, 0.0}, {-0.0, -0.0}})
+      EXPECT_NEAR(value_of(rewritten, x, y), value_of(f, x, y), 1e-14) << multiple;
   }
 }
 

@@ -5,7 +5,9 @@
 #include <fstream>
 
 #include "kernels/expression/formula_program.hpp"
+#include "kernels/generated/gpu_rule.hpp"
 #include "kernels/jit/kernel_cache.hpp"
+#include "tests/kernels/random_rule.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace stencilsim::jit {
@@ -13,16 +15,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string source_with(int outputs, bool is_wide, bool has_all_operations) {
+const std::string potential_map =
+    "map_points<stencilsim::rules::LocalPotential<float, stencilsim::rules::SlopeFormula<float>>>";
+
+std::string with_all_operations(bool is_wide) {
   using namespace expression;
   Graph graph;
-  std::vector<Expr> results;
-  for (int i = 0; i < outputs; ++i) results.push_back(graph.variable(i) * graph.argument("a", 2));
-  for (int op = static_cast<int>(Op::copy); has_all_operations && op < op_count; ++op) {
-    const std::array operands{results[0], graph.argument("b", op), graph.constant(HUGE_VAL)};
-    results[0] = graph.apply(static_cast<Op>(op), std::span(operands).first(arity(static_cast<Op>(op))));
+  Expr result = graph.variable(0) * graph.argument("a", 2);
+  for (int op = static_cast<int>(Op::copy); op < op_count; ++op) {
+    const std::array operands{result, graph.argument("b", op), graph.constant(HUGE_VAL)};
+    result = graph.apply(static_cast<Op>(op), std::span(operands).first(arity(static_cast<Op>(op))));
   }
-  return FormulaProgram(graph.function(results), outputs, is_wide, InstructionSet::baseline).cuda_source();
+  return FormulaProgram(graph.function({result}), 1, is_wide, InstructionSet::baseline).cuda_source();
 }
 
 TEST(Nvrtc, CompilesEveryKindOfGeneratedKernel) {
@@ -32,25 +36,20 @@ TEST(Nvrtc, CompilesEveryKindOfGeneratedKernel) {
                 testing::AllOf(testing::StartsWith("\177ELF"), testing::HasSubstr(kernel.symbol)))
         << name;
   };
-  const std::string rules = "stencilsim::rules::";
-  const auto tiles = [&](const std::string& rule, const std::string& equation, int variants) {
-    return "advance_tiles<" + rules + rule + "<" + rules + equation + ">, " + std::to_string(variants) + ">";
+  const auto expect_rule = [&](RandomRule::Kind kind, int capability) {
+    expect_cubin(generated::GpuRule(RandomRule(kind, 1).program, 1e5).source, generated::GpuRule::kernel_name,
+                 capability);
   };
-  expect_cubin(source_with(3, true, false), tiles("RkcStage", "VaryingEquation<double>", 3), 90);
-  expect_cubin(source_with(1, true, false), tiles("RkcStage", "UniformEquation<float>", 1), 75);
-  expect_cubin(source_with(3, false, false), tiles("NoisyStep", "VaryingEquation<float>", 1), 86);
-  expect_cubin(source_with(1, false, true),
-               "map_points<" + rules + "LocalPotential<float, " + rules + "MaterialFormulas<float>>>", 90);
-  expect_cubin(source_with(1, true, true),
-               "sum_rows<" + rules + "FreeEnergy<float, " + rules + "EnergyFormula>>", 90);
-  expect_cubin(source_with(5, true, false), "sum_rows<" + rules + "CellDiffusion<double>>", 90);
+  expect_rule({.states = 2, .value_bytes = 8}, 90);
+  expect_rule({.states = 1, .value_bytes = 4, .is_wide = true}, 86);
+  expect_rule({.states = 16, .value_bytes = 4}, 75);
+  for (const bool is_wide : {false, true}) expect_cubin(with_all_operations(is_wide), potential_map, 90);
 }
 
 TEST(Nvrtc, GivesPtxToAGpuThatItDoesNotKnow) {
-  const KernelSource source{source_with(5, true, false), "sum_rows<stencilsim::rules::CellDiffusion<double>>",
-                            990};
+  const KernelSource source{with_all_operations(true), potential_map, 990};
   EXPECT_THAT(compile(source).image, testing::HasSubstr(".target sm_"));
-  EXPECT_NE(describe(source), describe({source.formulas, source.name, 90}));
+  EXPECT_NE(describe(source), describe({source.definitions, source.name, 90}));
 }
 
 class Cache : public testing::Test {

@@ -218,6 +218,9 @@ class Parser {
     if (function == nullptr) return refer(word, count);
     if (count != function->arity) {
       blamed_ = word.offset;
+      if (refers_ && folds)
+        throw FormulaError(
+            fmt::format("{0}() compares several values; over the domain, write {0}imum()", name));
       throw FormulaError(
           fmt::format("{} takes {} argument(s), not {}", in_quotes(name), function->arity, count));
     }

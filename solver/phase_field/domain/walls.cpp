@@ -26,18 +26,13 @@ double rounded_aperture(double share) {
 Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
     : mesh_(mesh), keys_(domain.keys()), mask_(domain.paint(threads)), threads_(threads) {
   if (mask_) sealed_ = find_sealed_faces(domain.scene(), *mask_, threads);
+  if (!domain.measures_edge()) return;
+  const std::vector<std::vector<CutCell>> crossed = find_cut_cells(domain.scene(), threads);
   if (domain.cuts_cells()) {
-    cuts_ = find_cut_cells(domain.scene(), threads);
+    cuts_ = crossed;
     drop_loose_slivers();
   }
-  if (!domain.measures_edge()) return;
-  edge_.resize(mesh.y().cells);
-  parallel_for(threads, mesh.y().cells, [&](int y) {
-    for (int x = 0; x < mesh.x().cells; ++x) {
-      const std::array lengths = facing({x, y});
-      if (std::ranges::max(lengths) > 0 || cut_at({x, y}) != nullptr) edge_[y].push_back({x, lengths});
-    }
-  });
+  measure_edge(crossed);
 }
 
 /// Drops the slivers that are tiny, have no neighbour in the domain, or are split by a thin wall and so would
@@ -66,10 +61,7 @@ bool Walls::is_sealed(Cell cell, int axis) const {
 }
 
 const CutCell* Walls::cut_at(Cell cell) const {
-  if (cuts_.empty()) return nullptr;
-  const std::vector<CutCell>& row = cuts_[cell[1]];
-  const auto found = std::ranges::lower_bound(row, cell[0], {}, &CutCell::x);
-  return found != row.end() && found->x == cell[0] ? &*found : nullptr;
+  return cuts_.empty() ? nullptr : find_in_row(cuts_[cell[1]], cell[0]);
 }
 
 OpenShares Walls::own_shares(Cell cell) const {
@@ -123,73 +115,6 @@ unsigned Walls::flags(int x, int y) const {
   return found;
 }
 
-/// The length of edge that each face looks out on. Along an axis, the open width rises from one face's and
-/// falls to the other's, and the edge makes up the difference.
-std::array<double, 4> Walls::facing(Cell cell) const {
-  const OpenShares own = own_shares(cell);
-  std::array shares = apertures(cell[0], cell[1]);
-  std::array<double, 4> lengths{};
-  for (const int face : all_faces) {
-    const double widest = std::max({own.faces[face], own.faces[opposite(face)], own.area});
-    lengths[face] = widest - (beyond(cell, face) ? shares[face] : own.faces[face]);
-  }
-  return lengths;
-}
-
-/// The cosine between a face's normal and the wall's, which is the mean normal of the nearby edge, leaving
-/// out any opposite wall. With this weight, a staircase counts for the length of the smooth wall that it
-/// follows.
-double Walls::alignment(Cell cell, int face) const {
-  constexpr int reach = 7;
-  constexpr double blur = 2;
-  Point normal{};
-  const auto add = [&](const EdgeCell& near, Point apart) {
-    apart[axis_of(face)] -= outward(face) / 2.0;
-    for (const int other : all_faces) {
-      if (other == opposite(face) || near.facing[other] == 0) continue;
-      Point to_face = apart;
-      to_face[axis_of(other)] += outward(other) / 2.0;
-      const double weight =
-          std::exp(-(to_face[0] * to_face[0] + to_face[1] * to_face[1]) / (2 * blur * blur));
-      normal[axis_of(other)] +=
-          outward(other) * weight * near.facing[other] / mesh_.axes[axis_of(other)].spacing;
-    }
-  };
-  for (int j = -reach; j <= reach; ++j) {
-    const int y = wrapped(cell[1] + j, mesh_.y().cells);
-    if (!mesh_.y().periodic && y != cell[1] + j) continue;
-    const int images = mesh_.x().periodic ? ceil_div(reach, mesh_.x().cells) : 0;
-    for (int image = -images; image <= images; ++image) {
-      const int x = cell[0] + image * mesh_.x().cells;
-      for (auto near = std::ranges::lower_bound(edge_[y], x - reach, {}, &EdgeCell::x);
-           near != edge_[y].end() && near->x <= x + reach; ++near)
-        add(*near, {1.0 * (near->x - x), 1.0 * j});
-    }
-  }
-  return std::abs(normal[axis_of(face)]) / std::hypot(normal[0], normal[1]);
-}
-
-double Walls::exposure(Cell cell, int wall) const {
-  const OpenShares own = own_shares(cell);
-  if (own.area == 0) return 0;
-  const std::array lengths = wall == edge_wall && !edge_.empty() ? facing(cell) : std::array<double, 4>{};
-  double sum = 0;
-  for (const int face : all_faces) {
-    const double spacing = mesh_.axes[axis_of(face)].spacing;
-    if (face == wall && !beyond(cell, face)) sum += own.faces[face] / spacing;
-    if (lengths[face] > 0) sum += lengths[face] * alignment(cell, face) / spacing;
-  }
-  return sum / capacity(cell[0], cell[1]);
-}
-
-/// The mean of the faces that look out on the edge. In a cut cell the edge lies nearer, or behind the centre.
-double Walls::edge_position(Cell cell, int axis) const {
-  const std::array lengths = facing(cell);
-  const double total = lengths[0] + lengths[1] + lengths[2] + lengths[3];
-  const double leaning = total > 0 ? (lengths[high_face(axis)] - lengths[low_face(axis)]) / total : 0;
-  return mesh_.axes[axis].position(cell[axis] + 0.5 + leaning * (own_shares(cell).area - 0.5));
-}
-
 int Walls::all_flags(Cell cell) const {
   const unsigned own = flags(cell[0], cell[1]);
   int found = own == (rules::outside_domain | rules::closed_all_round) ? empty_flag : 0;
@@ -214,27 +139,6 @@ double Walls::fact(int number, int x, int y) const {
 
 bool Walls::has_cut_cells() const {
   return std::ranges::any_of(cuts_, [](const auto& row) { return !row.empty(); });
-}
-
-bool Walls::has_wetted_staircase() const {
-  std::int64_t cells = 0;
-  std::int64_t steps = 0;
-  for (int y = 0; y < std::ssize(edge_); ++y) {
-    for (const EdgeCell& cell : edge_[y]) {
-      ++cells;
-      const auto [west, east, south, north] = cell.facing;
-      const int across = west > east ? 0 : 1;
-      const int along = south > north ? 2 : 3;
-      if (cut_at({cell.x, y}) != nullptr || cell.facing[across] == 0 || cell.facing[along] == 0) continue;
-      // Unlike a true corner, a step has the domain diagonally beside it.
-      for (const auto& [out, back] : {std::pair{across, opposite(along)}, {along, opposite(across)}}) {
-        std::optional<Cell> near = beyond({cell.x, y}, back);
-        if (near) near = beyond(*near, out);
-        if (near && contains((*near)[0], (*near)[1])) ++steps;
-      }
-    }
-  }
-  return 20 * steps > cells;
 }
 
 FeatureMap Walls::features(const Slab& slab) const {

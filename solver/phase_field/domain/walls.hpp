@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "kernels/core/feature_map.hpp"
@@ -50,12 +51,23 @@ class Walls {
     int x;
     /// How much of the edge each face looks out on, in lengths of that face.
     std::array<double, 4> facing;
+    /// The true length that the cell stands for.
+    double length = 0;
   };
+
+  /// Null if a row that is sorted by x has no such entry.
+  template <class Entry>
+  static const Entry* find_in_row(const std::vector<Entry>& row, int x) {
+    const auto found = std::ranges::lower_bound(row, x, {}, &Entry::x);
+    return found != row.end() && found->x == x ? &*found : nullptr;
+  }
 
   [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
   [[nodiscard]] const CutCell* cut_at(Cell cell) const;
   [[nodiscard]] OpenShares own_shares(Cell cell) const;
   void drop_loose_slivers();
+  void measure_edge(const std::vector<std::vector<CutCell>>& crossed);
+  void add_chord(Cell cell, const OpenShares& open);
   [[nodiscard]] std::array<double, 4> facing(Cell cell) const;
   [[nodiscard]] double alignment(Cell cell, int face) const;
   [[nodiscard]] double exposure(Cell cell, int wall) const;

@@ -30,6 +30,8 @@ constexpr std::array<Operator, 11> operator_table{{{"ddx", Kind::ddx},
 
 [[noreturn]] void refuse_function(const std::string& name) {
   if (name == "ddz") throw FormulaError("'ddz' needs three dimensions, and the grid has two");
+  if (name.starts_with("lapla"))
+    throw FormulaError(fmt::format("there is no function {}; write 'lap'", in_quotes(name)));
   std::vector<std::string> names{"sum"};
   for (const Operator& known : operator_table) names.emplace_back(known.name);
   for (const Operation& known : operations()) names.emplace_back(known.name);

@@ -27,6 +27,8 @@ struct Words {
 
   std::string text;
   Binding binding = tight;
+  /// Such a factor is written first.
+  bool is_uniform = false;
 
   [[nodiscard]] std::string at_least(Binding wanted) const {
     return binding < wanted ? "(" + text + ")" : text;
@@ -34,12 +36,21 @@ struct Words {
 };
 
 Words added(const Words& a, const Words& b) {
+  if (a.text.starts_with('-') && !b.text.starts_with('-')) return added(b, a);
   const std::string second = b.at_least(Words::sum);
   return {a.at_least(Words::sum) + (second.starts_with('-') ? " - " + second.substr(1) : " + " + second),
           Words::sum};
 }
 
+bool is_number(const Words& words) {
+  return words.text.find_first_not_of("0123456789.e+-") == std::string::npos;
+}
+
 Words multiplied(const Words& a, const Words& b) {
+  if (b.is_uniform && (!a.is_uniform || (is_number(b) && !is_number(a)))) return multiplied(b, a);
+  if (b.text == a.at_least(Words::tight) + "^2") return {a.at_least(Words::tight) + "^3", Words::power};
+  if (b.text.starts_with("1 / ") && b.binding == Words::product)
+    return {a.at_least(Words::product) + b.text.substr(1), Words::product};
   if (a.text == b.text) return {a.at_least(Words::tight) + "^2", Words::power};
   const std::string first = a.at_least(Words::product);
   const std::string second = b.at_least(b.text.starts_with('-') ? Words::tight : Words::product);
@@ -65,10 +76,7 @@ Words applied(Op op, const std::vector<Words>& in) {
   if (op == Op::subtract)
     return infix(" - ", Words::sum, in[1].text.starts_with('-') ? Words::tight : Words::product, Words::sum);
   if (op == Op::multiply || op == Op::chain) return multiplied(in[0], in[1]);
-  if (op == Op::multiply_add)
-    return in[2].text.starts_with('-') && in[2].binding != Words::sum
-               ? added(multiplied(in[0], in[1]), in[2])
-               : added(in[2], multiplied(in[0], in[1]));
+  if (op == Op::multiply_add) return added(in[2], multiplied(in[0], in[1]));
   if (op == Op::divide) return infix(" / ", Words::product, Words::power, Words::product);
   if (op == Op::inverse_or_zero) return {in[0].at_least(Words::tight) + "^-1", Words::power};
   if (op == Op::power) return infix("^", Words::tight, Words::tight, Words::power);
@@ -101,15 +109,19 @@ class Describer {
   std::vector<std::string> lines;
 
  private:
-  /// Simplifies it first, with each symbol and each named part as a variable.
+  /// Simplifies it first, with each symbol, param and named part as a variable.
   Words words_for(Expr value) {
     if (const auto known = known_.find(value.id()); known != known_.end()) return known->second;
     expression::Graph graph;
     std::vector<Words> leaves;
     const Expr copy = expression::Substitution(graph, [&](Expr part) -> std::optional<Expr> {
       const Symbol* symbol = system_.symbols.find(part);
-      if (!names_.contains(part.id()) && symbol == nullptr) return std::nullopt;
-      leaves.push_back({symbol != nullptr ? text_of(*symbol) : names_[part.id()]});
+      const bool is_param = part.node().op == Op::argument;
+      if (!names_.contains(part.id()) && symbol == nullptr && !is_param) return std::nullopt;
+      const std::string text = symbol != nullptr ? text_of(*symbol)
+                               : is_param        ? params_[part.node().operands[0]]
+                                                 : names_[part.id()];
+      leaves.push_back({text, Words::tight, part.is_uniform()});
       return graph.variable(static_cast<int>(leaves.size()) - 1);
     })(value);
     return known_[value.id()] = words_for(optimised(graph.function({copy})), leaves);
@@ -126,10 +138,10 @@ class Describer {
       std::vector<Words> in;
       for (int i = 0; i < arity(node.op); ++i) in.push_back(all[node.operands[i]]);
       Words words = node.op == Op::constant   ? Words{fmt::format("{:.7g}", node.value),
-                                                    node.value < 0 ? Words::product : Words::tight}
-                    : node.op == Op::argument ? Words{params_[node.operands[0]]}
+                                                    node.value < 0 ? Words::product : Words::tight, true}
                     : node.op == Op::variable ? leaves[node.operands[0]]
                                               : applied(node.op, in);
+      words.is_uniform |= !in.empty() && std::ranges::all_of(in, &Words::is_uniform);
       const int count = users[all.size()];
       all.push_back(count > 0 && words.text.size() > (count > 1 ? longest_repeated : longest_part)
                         ? set_apart(words)

@@ -58,6 +58,24 @@ snapshots: {every: 2, fields: [hz, ex_im]}
 time: {end: 6}
 )";
 
+const std::string driven_system = R"(model: equations
+grid: {cells: [37, 150], spacing: 1}
+boundary: {x: periodic, y: no-flux}
+domain: [{shape: circle, center: [10, 50], radius: 8, subtract: true}]
+let: {load: c * u + t}
+energy: (c^2 - 1)^2 / 4 + (1 + u^2 / 9) * grad2(c) / 2 + sqrt(1 + ddx(u)^2 + ddy(u)^2)
+wall_energy: 0.1 * c
+fields:
+  c: {conserved: 1 / (1 + u^2), initial: {value: 0.1, noise: 0.5}, boundary: {domain: {flux: 0.01 * y / (1 + t)}}}
+  u: {relaxes: 1, velocity: [0.3, y / 200], rate: rate(c) / 9, boundary: {y: [{value: t / 9}, no-flux]}}
+monitors:
+  - {type: energy, every: 1}
+  - {type: values, every: 1, of: {spread: mean((load - mean(load))^2)}}
+  - {type: profile, field: load, along: x, every: 2}
+snapshots: {every: 2, fields: [c, u, load]}
+time: {end: 6}
+)";
+
 const std::string wetted_blend = R"(model: cahn-hilliard
 grid: {cells: [37, 150], spacing: 1}
 boundary: {x: periodic, y: no-flux}
@@ -105,9 +123,10 @@ class InPieces : public OnDevice {
       until.push_back("time.end=" + std::to_string(2 * (i + 1)));
       run_cut(yaml, until, cuts[i], cut);
     }
-    ASSERT_GT(largest_magnitude(whole.dataset(file_names::frame(3), yaml == wetted_blend ? "c"
-                                                                    : yaml == bloch_cell ? "ez"
-                                                                                         : "hz")),
+    ASSERT_GT(largest_magnitude(
+                  whole.dataset(file_names::frame(3), yaml == wetted_blend || yaml == driven_system ? "c"
+                                                      : yaml == bloch_cell                          ? "ez"
+                                                                                                    : "hz")),
               0);
     for (const std::string& name : Folder::listed_in(whole.folder->path())) {
       if (name.ends_with(".h5") && name != file_names::checkpoint) {
@@ -177,6 +196,12 @@ TEST_P(InPieces, MixturesKeepTheirBits) {
   expect_results_of_one_piece(wetted_blend,
                               {"time.step=0.0078125", "thermal_noise=0.001", "boundary=periodic"},
                               {{{2, 1.2e5}, {1}, {1, 2e5}}}, 1e-12);
+}
+
+TEST_P(InPieces, TypedEquationsKeepTheirBits) {
+  expect_results_of_one_piece(driven_system, {}, {{{3}, {1, 6e5}, {1}}}, 1e-12);
+  expect_results_of_one_piece(driven_system, {"time.step=0.00390625", "thermal_noise=0.001"},
+                              {{{2, 4e5}, {1}, {1, 6e5}}}, 1e-12);
 }
 
 TEST_P(InPieces, TransformsAreAvoidedOrRefused) {

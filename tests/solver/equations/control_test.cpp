@@ -1,0 +1,82 @@
+// The default step of typed equations, which is told nothing of them.
+#include "tests/solver/equations/support.hpp"
+
+namespace stencilsim {
+namespace {
+
+class DefaultStep : public CaseTest {
+ protected:
+  static Results run_small(const std::string& fields, const std::string& time,
+                           const Overrides& overrides = {}) {
+    return run(typed("grid: {cells: [12, 9], spacing: 1}\nfields: " + fields + "\ntime: " + time), overrides);
+  }
+  static double first_cell(const std::string& fields, const std::string& time) {
+    return run_small(fields, time).frame("u")(0, 0);
+  }
+};
+INSTANTIATE_ON_TUNED_DEVICES(DefaultStep);
+
+TEST_P(DefaultStep, FollowsFieldsOfAnySizeThatStartAtZero) {
+  const Results chain = run_small(
+      "{a: {rate: -2 * a, initial: 1e20}, b: {rate: 2 * (1e-20 * a - b)}, c: {rate: 2 * (1e-12 * b - c)}, "
+      "d: {rate: 2 * (1e6 * c - d)}}",
+      "{end: 1}");
+  for (const auto& [name, size] : {std::pair{"a", 1e20}, {"b", 2.0}, {"c", 2e-12}, {"d", 4e-6 / 3}})
+    EXPECT_NEAR(chain.frame(name)(3, 3) / size / std::exp(-2), 1, 3e-3) << name;
+  EXPECT_LT(chain.summary.counters.evaluations, 5000);
+}
+
+TEST_P(DefaultStep, FollowsASmallChangeOfALargeValue) {
+  EXPECT_NEAR(first_cell("{u: {rate: 1000 - u, initial: 999}}", "{end: 1}"), 1000 - std::exp(-1), 2e-3);
+}
+
+TEST_P(DefaultStep, CatchesAPulseAndALateStart) {
+  EXPECT_NEAR(first_cell("{u: {rate: exp(-(t - 61.3)^2)}}", "{end: 100}"), std::sqrt(pi), 2e-3);
+  EXPECT_NEAR(first_cell(R"({v: {rate: 1}, u: {rate: "max(v - 5, 0)^2"}})", "{end: 8}"), 9, 0.02);
+}
+
+TEST_P(DefaultStep, KeepsThePhaseOfAnOscillation) {
+  EXPECT_NEAR(first_cell("{u: {rate: 1e-3 * v, initial: 1}, v: {rate: -1e3 * u}}", "{end: 10}"), std::cos(10),
+              0.02);
+}
+
+TEST_P(DefaultStep, FindsOneStiffCellAndAGrowingStiffness) {
+  for (const char* time : {"{end: 3}", "{end: 3, step: 0.01}"}) {
+    const Results results = run_small("{u: {rate: -(1 + 1e4 * t * (x + y < 1.5)) * (u - 2)}}", time);
+    EXPECT_NEAR(results.frame("u")(0, 0), 2, 1e-3) << time;
+    EXPECT_NEAR(results.frame("u")(5, 5), 2 - 2 * std::exp(-3), 2e-3) << time;
+    EXPECT_LT(results.summary.counters.evaluations, 12000) << time;
+  }
+}
+
+TEST_P(DefaultStep, IsLongAtRest) {
+  for (const char* precision : {"precision=float64", "precision=float32"}) {
+    const Results results =
+        run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}", {precision});
+    EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
+    EXPECT_LT(results.summary.counters.evaluations, 15000) << precision;
+  }
+}
+
+TEST_P(DefaultStep, OfEulerIsHalvedAsTheSystemStiffens) {
+  const Results results = run_small("{u: {rate: exp(t / 20) * lap(u), initial: {value: 0.7, noise: 0.1}}}",
+                                    "{end: 60, method: euler}");
+  EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-9);
+  EXPECT_NEAR(static_cast<double>(results.summary.counters.steps), 3500, 1500);
+}
+
+TEST_P(DefaultStep, NamesTheFieldThatBlowsUp) {
+  for (const auto& [rate, time] : {std::pair{"u^2", "{end: 2}"},
+                                   {"u^2", "{end: 2, method: euler, step: 0.01}"},
+                                   {"-1 - sqrt(u)", "{end: 2}"}}) {
+    EXPECT_THAT(([&, own = rate, when = time] {
+                  run_small(std::string("{v: {rate: -v, initial: 1}, u: {initial: 1, rate: ") + own + "}}",
+                            when);
+                }),
+                testing::ThrowsMessage<BlowUp>(HasSubstr("field u")))
+        << rate << time;
+  }
+}
+
+}  // namespace
+}  // namespace stencilsim
