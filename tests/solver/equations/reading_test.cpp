@@ -1,6 +1,7 @@
 // What is said of typed equations before they run.
 #include "kernels/dispatch.hpp"
 #include "solver/case/differences.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/run/inspection.hpp"
 #include "tests/solver/equations/support.hpp"
 
