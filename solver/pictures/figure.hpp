@@ -94,6 +94,9 @@ struct Panel {
   std::vector<LegendEntry> legend = {};
   /// Written across the middle, if there is nothing else to see.
   std::string remark = {};
+  /// False for an axis whose numbers a neighbouring panel shows.
+  bool labels_x = true;
+  bool labels_y = true;
 };
 
 struct Figure {
@@ -101,6 +104,18 @@ struct Figure {
   /// The panels, row by row. All have the shape of the first.
   std::vector<Panel> panels = {};
   int columns = 1;
+  /// The most pixels for each panel, in a figure of many small ones. Each row and column then gets only the
+  /// margins that it needs.
+  std::optional<Extent> tile = {};
+
+  /// Leaves the numbers of x to the lowest panel of each column.
+  void share_x() {
+    for (std::size_t i = 0; i + columns < panels.size(); ++i) panels[i].labels_x = false;
+  }
+  /// Leaves the numbers of y to the first panel of each row.
+  void share_y() {
+    for (std::size_t i = 0; i < panels.size(); ++i) panels[i].labels_y = i % columns == 0;
+  }
 };
 
 /// False in a build without Cairo.

@@ -36,7 +36,9 @@ double widest(const Canvas& canvas, const Graduation& graduation) {
 }
 
 Graduation upright_ticks(const Ruler& ruler, double height) {
-  return ruler.graduate(std::clamp(static_cast<int>(height / 32), 3, 9));
+  const Graduation spacious = ruler.graduate(std::clamp(static_cast<int>(height / 32), 3, 9));
+  // A lone number gives no scale. Five steps always hold two ticks.
+  return spacious.ticks.size() >= 2 ? spacious : ruler.graduate(5);
 }
 
 Graduation level_ticks(const Canvas& canvas, const Ruler& ruler, double width) {
@@ -151,11 +153,12 @@ double clearance(const Panel& panel) { return panel.shape == Panel::Shape::polar
 
 Margin room_around(const Canvas& canvas, const Panel& panel, Extent size) {
   const bool is_polar = panel.shape == Panel::Shape::polar;
-  const double west = is_polar ? clearance(panel) : upright_axis_width(canvas, panel.y, size.height) + gap;
+  const double y_axis = panel.labels_y ? upright_axis_width(canvas, panel.y, size.height) + gap : 0;
+  const double x_axis = panel.labels_x ? 2 * line_height + (is_polar ? 2 : 1) * gap : gap;
+  const double west = is_polar ? clearance(panel) : y_axis;
   const double east =
       clearance(panel) + bar_room(canvas, panel, size.height) + legend_room(canvas, panel) + gap;
-  const double south = std::max(2 * line_height + (is_polar ? 2 : 1) * gap,
-                                line_height * static_cast<double>(panel.legend.size()) - size.height);
+  const double south = std::max(x_axis, line_height * static_cast<double>(panel.legend.size()) - size.height);
   const double north = (is_polar ? 4 * gap : 14) + (panel.title.empty() ? 0 : line_height);
   return {static_cast<int>(west), static_cast<int>(east), static_cast<int>(south), static_cast<int>(north)};
 }
@@ -183,11 +186,12 @@ void draw_axes(Canvas& canvas, const Panel& panel, const Rectangle& area, const 
     draw_polar_axes(canvas, panel, area);
   } else {
     draw_frame(canvas, area);
-    draw_level_axis(canvas, panel.x, area);
-    draw_upright_axis(canvas, panel.y, area, -1, area.left - room.west + gap + line_height / 2);
+    if (panel.labels_x) draw_level_axis(canvas, panel.x, area);
+    if (panel.labels_y)
+      draw_upright_axis(canvas, panel.y, area, -1, area.left - room.west + gap + line_height / 2);
   }
-  canvas.write(panel.title, {area.left + area.width / 2, area.top - room.north + line_height},
-               {.anchor = 0.5});
+  canvas.write(canvas.shortened(panel.title, area.width + 2 * line_height),
+               {area.left + area.width / 2, area.top - room.north + line_height}, {.anchor = 0.5});
   const double beside = area.right() + clearance(panel);
   if (panel.bar) draw_colour_bar(canvas, *panel.bar, {beside, area.top, bar_width, area.height});
   draw_legend(canvas, panel, {beside + bar_room(canvas, panel, area.height), area.top});
