@@ -44,7 +44,9 @@ void tell_outcome(const Case& job, const Summary& summary, const FolderSink& sin
   console.tell(fmt::format(
       "results: {}{}", folder.string(),
       job.snapshots ? fmt::format("; open {} in ParaView", (folder / file_names::index).string()) : ""));
-  console.offer_pictures(folder, picture_files(job.problem->output_spec()));
+  std::vector<std::string> pictures = picture_files(job.problem->output_spec());
+  if (job.snapshots) pictures.emplace_back(file_names::strip);
+  console.offer_pictures(folder, pictures);
 }
 
 }  // namespace

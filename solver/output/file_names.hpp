@@ -12,6 +12,7 @@ inline constexpr const char* checkpoint = "checkpoint.h5";
 inline constexpr const char* index = "fields.xdmf";
 inline constexpr const char* setup = "setup.h5";
 inline constexpr const char* preview = "preview.png";
+inline constexpr const char* strip = "snapshots.png";
 inline constexpr const char* frames = "snapshots";
 
 /// A frame's path, relative to the output folder.

@@ -41,6 +41,11 @@ class OutputStream {
   void flush();
   /// Waits until the rows and frames would outlast a loss of power.
   OutputPosition sync();
+  /// The time of each frame, also from before a resumption. Call it after flush(). Empty on all ranks but the
+  /// leader.
+  [[nodiscard]] std::span<const double> frame_times() const {
+    return series_ ? series_->times() : std::span<const double>{};
+  }
 
  private:
   using OwnRows = std::function<std::span<const std::byte>(std::size_t plane)>;

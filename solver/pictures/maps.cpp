@@ -120,10 +120,7 @@ void add_marks(const Sketch& sketch, Panel& panel) {
   }
 }
 
-}  // namespace
-
-Window thinned_for_map(const Window& window, MapSize size) {
-  const std::int64_t most_points = size == MapSize::whole_figure ? 800 * 800 : 530 * 530;
+Window thinned_to(const Window& window, std::int64_t most_points) {
   constexpr int longest = 8192;
   for (int n = 1;; ++n) {
     const Extent points{(window.points.width + n - 1) / n, (window.points.height + n - 1) / n};
@@ -132,10 +129,23 @@ Window thinned_for_map(const Window& window, MapSize size) {
   }
 }
 
+}  // namespace
+
+Window thinned_for_map(const Window& window, MapSize size) {
+  return thinned_to(window, size == MapSize::whole_figure ? 800 * 800 : 530 * 530);
+}
+
+Window thinned_for_tile(const Window& window, Extent tile) { return thinned_to(window, 2 * tile.cells()); }
+
 Panel field_panel(const Sketch& sketch, const Plane& field, FieldKind kind) {
+  return field_panel(sketch, field.values,
+                     colour_bar_for(field.values, field.quantity.name, field.quantity.unit, kind));
+}
+
+Panel field_panel(const Sketch& sketch, std::span<const double> values, const ColourBar& bar) {
   Panel panel = empty_map(sketch);
-  panel.bar = colour_bar_for(field.values, field.quantity.name, field.quantity.unit, kind);
-  std::vector<Colour> pixels = shade(field.values, *panel.bar);
+  panel.bar = bar;
+  std::vector<Colour> pixels = shade(values, bar);
   darken_areas(sketch, pixels);
   panel.raster = raster_of(sketch, std::move(pixels));
   const Colour lines = panel.bar->map == &ColourMap::diverging() ? ink : white;

@@ -12,9 +12,13 @@ enum class MapSize : std::uint8_t { whole_figure, one_of_several };
 
 /// Every n-th point of a window, with n so that there are about as many as a map has pixels.
 Window thinned_for_map(const Window& window, MapSize size = MapSize::whole_figure);
+/// The same for a map in a Figure::tile.
+Window thinned_for_tile(const Window& window, Extent tile);
 
 /// A field over the sketch's areas.
 Panel field_panel(const Sketch& sketch, const Plane& field, FieldKind kind);
+/// The same, on a given colour scale.
+Panel field_panel(const Sketch& sketch, std::span<const double> values, const ColourBar& bar);
 
 /// The areas, the absorber, the sources and the monitors, with a legend.
 Panel setup_panel(const Sketch& sketch);

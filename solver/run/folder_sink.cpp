@@ -11,7 +11,8 @@ namespace {
 /// The copies of all tables together take 1 MiB at most.
 constexpr std::size_t most_copied_values = 1 << 17;
 
-/// All files that the run would write, except its case and its frames.
+/// All files that the run would write, except its case and its frames. The strip of frames is not among them
+/// either: a folder from version 1.0.0 must resume even if a file of the user's has that name.
 std::vector<std::string> files_of(const Case& job) {
   std::vector<std::string> files{file_names::summary, file_names::checkpoint};
   if (job.snapshots) files.insert(files.end(), {file_names::index, file_names::setup});
@@ -110,6 +111,8 @@ void FolderSink::draw_pictures(Model& model, Device& device) {
   std::vector<Picture> wanted;
   if (std::optional<Picture> preview = preview_of(job_, model, device)) wanted.push_back(*std::move(preview));
   if (!folder_) return;
+  if (std::optional<Picture> strip = strip_of(job_, *folder_, stream_.value().frame_times()))
+    wanted.push_back(*std::move(strip));
   const std::vector<TableFormat>& formats = job_.problem->output_spec().tables;
   for (std::size_t i = 0; i < formats.size(); ++i) {
     if (has_plot(formats[i])) wanted.push_back(picture_of(table(i), formats[i]));

@@ -9,7 +9,7 @@
 
 namespace stencilsim {
 
-/// The names of the pictures that a run draws: the preview, and one for each monitor.
+/// The names of the pictures that every run draws: the preview, and one for each monitor.
 std::vector<std::string> picture_files(const OutputSpec& spec);
 
 /// A picture that is yet to be drawn. Any thread may make its figure.
@@ -18,9 +18,14 @@ struct Picture {
   std::function<pictures::Figure()> figure;
 };
 
-/// The model's main field over the geometry. All ranks call it. Only the leader gets a picture, and only in a
+/// The model's own fields over the geometry. All ranks call it. Only the leader gets a picture, and only in a
 /// build that can draw.
 std::optional<Picture> preview_of(const Case& job, Model& model, Device& device);
+
+/// A few of the frames that a run has stored at these times, side by side. They are read back from the
+/// folder, so a resumed run gives the same picture. There is none if no frame can be read, or this build
+/// cannot draw.
+std::optional<Picture> strip_of(const Case& job, const Folder& folder, std::span<const double> times);
 
 /// False if the monitor has no table, or this build cannot draw.
 bool has_plot(const TableFormat& format);

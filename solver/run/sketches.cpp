@@ -60,8 +60,11 @@ pictures::Sketch blank_sketch(const OutputSpec& spec, const Window& window) {
 }
 
 pictures::Sketch sketch_of(const Problem& problem, const Value& root) {
+  return sketch_of(problem, root, map_window(problem.output_spec()));
+}
+
+pictures::Sketch sketch_of(const Problem& problem, const Value& root, const Window& window) {
   const OutputSpec& spec = problem.output_spec();
-  const Window window = map_window(spec);
   const auto& [x, y] = spec.mesh.axes;
   pictures::Sketch sketch = blank_sketch(spec, window);
   sketch.bounds = {{{x.origin, y.origin}, {x.position(x.cells), y.position(y.cells)}}};

@@ -13,6 +13,8 @@ pictures::Sketch blank_sketch(const OutputSpec& spec, const Window& window);
 
 /// A sketch of the map_window(), with the model's materials and the case's sources and monitors.
 pictures::Sketch sketch_of(const Problem& problem, const Value& root);
+/// The same at the points of another window that covers the grid.
+pictures::Sketch sketch_of(const Problem& problem, const Value& root, const Window& window);
 
 /// Widens a window of a packed field to double. The field's rows are `width` long.
 std::vector<double> unpack(std::span<const std::byte> bytes, Precision precision, int width,
