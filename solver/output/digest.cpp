@@ -45,10 +45,12 @@ std::string place_along(const ChartAxis& axis, double value, int digits = 4) {
 }
 
 std::string last_values(const TableData& table, const std::vector<Highlights>& columns) {
+  constexpr std::size_t most = 8;
   std::vector<std::string> parts;
-  for (const Highlights& one : columns)
+  for (const Highlights& one : std::span(columns).first(std::min(most, columns.size())))
     parts.push_back(
         fmt::format("{} {}", table.columns()[one.column], with_unit(one.last.value, one.unit, 5)));
+  if (columns.size() > most) parts.push_back(fmt::format("and {} more", columns.size() - most));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

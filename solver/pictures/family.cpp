@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace stencilsim::pictures {
 
 Family::Family(const Table& table, std::vector<Variable> variables, std::size_t most)
@@ -17,13 +19,18 @@ Family::Family(const Table& table, std::vector<Variable> variables, std::size_t 
 }
 
 void Family::choose_members(const Table& table, const Variable& measure, std::size_t most) {
+  // A member comes again with each seed, and must be counted once. The limit keeps memory from growing with
+  // the rows.
+  constexpr std::size_t most_remembered = 4096;
+  std::set<std::string> seen;
   std::optional<Member> latest;
   const auto is_chosen = [&](const std::string& key) {
     return std::ranges::find(members_, key, &Member::key) != members_.end();
   };
   table.for_each_row([&](const TableData::Row& row) {
     std::string key = key_of(row);
-    if ((latest && key == latest->key) || is_chosen(key)) return;
+    if ((latest && key == latest->key) || seen.contains(key) || is_chosen(key)) return;
+    if (seen.size() < most_remembered) seen.insert(key);
     latest = {latest ? latest->number + 1 : 0, std::move(key), label_of(row), measure.of(row)};
     if (latest->number % stride_ == 0) members_.push_back(*latest);
     if (size() <= most) return;

@@ -12,6 +12,11 @@ inline constexpr double plot_margin = 0.05;
 void plot_curves(const Table& table, const Chart& chart, const Variable& x, std::vector<Variable> family,
                  Figure& figure);
 
+/// Like plot_curves(), for a sweep over the seed. A curve is the mean of the runs that differ only in their
+/// seed, within a band of one standard deviation.
+void plot_ensembles(const Table& table, const Chart& chart, const Variable& x, std::vector<Variable> family,
+                    Figure& figure);
+
 /// Traces side by side along the key, with their time running down: a radar's B-scan.
 void plot_scan(const Table& table, const Chart& chart, const Variable& time, const Variable& key,
                Figure& figure);

@@ -28,15 +28,15 @@ std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, 
   return cells;
 }
 
-MonitorPlan<PhaseField> plan_probe(Value& monitor, const std::vector<int>& quantities, MonitorSetup& setup,
-                                   Diagnostics& diagnostics) {
+MonitorPlan<PhaseField> plan_probe(Value& monitor, const std::vector<int>& quantities, Chart::Kind kind,
+                                   MonitorSetup& setup, Diagnostics& diagnostics) {
   const Mesh& mesh = setup.spec.mesh;
   const Value& position = monitor["position"];
   static_cast<void>(mesh.point_within(position));
   const Timetable timetable = read_timetable(monitor, setup.spec.timeline, diagnostics);
   setup.needs.probes.push_back(position);
   std::vector<std::string> columns{"time"};
-  Chart chart{Chart::Kind::trace, {{"time"}}};
+  Chart chart{kind, {{"time"}}};
   for (const int quantity : quantities) {
     setup.needs.quantities.insert(quantity);
     chart.panels.push_back({{columns.emplace_back(setup.spec.fields[quantity].name)}});
@@ -67,14 +67,15 @@ FieldMonitorKind probe_kind(FieldChoice choice) {
   if (choice == FieldChoice::main_field) {
     return {variant("probe", place + schedule_keys(), "Records c and the chemical potential mu at a point."),
             [](Value& monitor, MonitorSetup& setup, Diagnostics& diagnostics) {
-              return plan_probe(monitor, {0, 1}, setup, diagnostics);
+              return plan_probe(monitor, {0, 1}, Chart::Kind::trace, setup, diagnostics);
             }};
   }
   const Keys fields{optional("fields", field_names(),
                              "The fields, families and lets to record. The default is all fields.")};
   return {variant("probe", place + fields + schedule_keys(), "Records fields at a point."),
           [](Value& monitor, MonitorSetup& setup, Diagnostics& diagnostics) {
-            return plan_probe(monitor, read_fields(monitor, setup.spec), setup, diagnostics);
+            return plan_probe(monitor, read_fields(monitor, setup.spec), Chart::Kind::history, setup,
+                              diagnostics);
           }};
 }
 

@@ -1,6 +1,7 @@
 #include "solver/pictures/plots.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "solver/output/csv_reader.hpp"
@@ -17,9 +18,16 @@ const Chart trace_chart{Chart::Kind::trace, {{"time"}, "s"}, {{{"ez"}, "V/m"}}};
 const Chart power_chart{Chart::Kind::spectrum, {{"frequency"}}, {{{"power"}}}};
 const Chart modes_chart{Chart::Kind::modes, {{"frequency"}}, {{{"q"}, "1", true}}};
 
-Panel panel_of(const std::string& csv, const Chart& chart, const std::vector<Quantity>& keys = {}) {
+const Chart profile_chart{Chart::Kind::spectrum, {{"x"}}, {{{"value"}}}, ChartAxis{{"time"}}};
+const Quantity seed_key{"seed", "1"};
+
+Figure figure_of(const std::string& csv, const Chart& chart, const std::vector<Quantity>& keys = {}) {
   const Scratch scratch;
-  return plot_of(StoredTable(scratch.write("table.csv", csv)), "title", chart, keys).panels.at(0);
+  return plot_of(StoredTable(scratch.write("table.csv", csv)), "title", chart, keys);
+}
+
+Panel panel_of(const std::string& csv, const Chart& chart, const std::vector<Quantity>& keys = {}) {
+  return figure_of(csv, chart, keys).panels.at(0);
 }
 
 std::vector<std::string> digest(const std::string& csv, const Chart& chart) {
@@ -116,6 +124,103 @@ TEST(SweepPlot, ScattersModesAgainstTheKey) {
   for (const Curve& curve : panel.curves) dots.push_back(curve.points.at(0));
   EXPECT_THAT(dots, ElementsAre(Point{0, 3}, Point{0, 4}, Point{0.5, 5}));
   EXPECT_EQ(panel.bar.value().ruler.label, "q");
+}
+
+TEST(SweepPlot, GivesManyColumnsSmallPanelsAndOneLegend) {
+  std::vector<std::string> columns{"time"};
+  for (int i = 1; i <= 20; ++i) columns.push_back(fmt::format("u{}", i));
+  const std::string csv =
+      fmt::format("index,r,{0}\n0,1,0{1}\n0,1,1{1}\n1,2,0{1}\n1,2,1{1}\n", fmt::join(columns, ","),
+                  fmt::format(",{}", fmt::join(std::vector(20, 1), ",")));
+  const Figure figure = figure_of(csv, plain_chart(columns), {{"r", "1"}});
+  EXPECT_TRUE(figure.tile);
+  EXPECT_EQ(figure.columns, 5);
+  EXPECT_EQ(figure.panels.at(19).title, "u20");
+  EXPECT_EQ(std::ranges::count_if(figure.panels, [](const Panel& panel) { return !panel.legend.empty(); }),
+            1);
+  EXPECT_EQ(std::ranges::count(figure.panels, true, &Panel::labels_x), 5);
+}
+
+TEST(SweepPlot, ComparesProfilesAtTheirLastTimes) {
+  const Figure figure = figure_of("index,r,time,x,value\n0,1,0,0,9\n0,1,0,1,9\n0,1,2,0,1\n0,1,2,1,2\n1,2,0,0,"
+                                  "9\n1,2,0,1,9\n1,2,3,0,3\n1,2,3,1,4\n",
+                                  profile_chart, {{"r", "1"}});
+  EXPECT_THAT(figure.panels.at(0).curves,
+              ElementsAre(Field(&Curve::points, ElementsAre(Point{0, 1}, Point{1, 2})),
+                          Field(&Curve::points, ElementsAre(Point{0, 3}, Point{1, 4}))));
+  EXPECT_EQ(figure.title, "title at each run's last time");
+}
+
+TEST(SeedPlot, DrawsTheMeanWithinAStandardDeviation) {
+  const Figure figure =
+      figure_of("index,seed,time,ez\n0,1,0,1\n0,1,1,10\n1,2,0,2\n1,2,1,20\n2,3,0,3\n2,3,1,30\n", trace_chart,
+                {seed_key});
+  const Panel& panel = figure.panels.at(0);
+  ASSERT_EQ(panel.curves.size(), 2U);
+  EXPECT_EQ(panel.curves[0].pen.style, Pen::Style::veil);
+  EXPECT_THAT(panel.curves[0].points, ElementsAre(Point{0, 3}, Point{1, 30}, Point{1, 10}, Point{0, 1}));
+  EXPECT_THAT(panel.curves[1].points, ElementsAre(Point{0, 2}, Point{1, 20}));
+  EXPECT_GT(panel.y.last, 30);
+  EXPECT_EQ(figure.title, "title: mean ± standard deviation of 3 seeds");
+}
+
+TEST(SeedPlot, HasAMeanForEachValueOfTheOtherKeys) {
+  const auto panel_with = [](int values) {
+    std::string csv = "index,seed,r,time,ez\n";
+    for (int run = 0; run < 2 * values; ++run)
+      csv += fmt::format("{0},{1},{2},0,0\n{0},{1},{2},1,{3}\n", run, run / values, run % values,
+                         10 * (run % values) + run / values);
+    return panel_of(csv, trace_chart, {seed_key, {"r", "1"}});
+  };
+  const Panel few = panel_with(2);
+  ASSERT_EQ(few.curves.size(), 4U);
+  EXPECT_EQ(few.curves[2].points.back(), (Point{1, 0.5}));
+  EXPECT_EQ(few.curves[3].points.back(), (Point{1, 10.5}));
+  EXPECT_EQ(few.curves[1].pen.colour, few.curves[3].pen.colour);
+  EXPECT_THAT(few.legend,
+              ElementsAre(Field(&LegendEntry::text, "r = 0"), Field(&LegendEntry::text, "r = 1")));
+  // Every second value, and the last.
+  const Panel many = panel_with(60);
+  EXPECT_EQ(many.curves.size(), 2 * 31U);
+  EXPECT_EQ(many.curves.back().points.back(), (Point{1, 590.5}));
+}
+
+TEST(SeedPlot, PutsSingleRowsAgainstTheOtherKey) {
+  const Panel panel = panel_of("index,r,seed,time,ez\n0,5,1,9,1\n1,5,2,9,3\n2,6,1,9,5\n3,6,2,9,9\n",
+                               trace_chart, {{"r", "1"}, seed_key});
+  EXPECT_THAT(panel.curves.back().points, ElementsAre(Point{5, 2}, Point{6, 7}));
+}
+
+TEST(SeedPlot, LeavesOutWhatIsNotFinite) {
+  const Panel panel =
+      panel_of("index,seed,time,ez\n0,1,0,4\n0,1,1,nan\n0,1,2,1\n1,2,0,inf\n1,2,1,nan\n1,2,2,3\n",
+               trace_chart, {seed_key});
+  ASSERT_EQ(panel.curves.size(), 3U);
+  EXPECT_THAT(panel.curves[2].points,
+              ElementsAre(Point{0, 4}, ElementsAre(1, testing::IsNan()), Point{2, 2}));
+}
+
+TEST(SeedPlot, DoesNotTakeTheSlopeOfADenseCurveForSpread) {
+  std::string csv = "index,seed,time,ez\n";
+  for (int i = 0; i < 8000; ++i) csv += fmt::format("{0},{0},{1},{1}\n", i / 4000, i % 4000);
+  const std::vector<Point> band = panel_of(csv, trace_chart, {seed_key}).curves.at(0).points;
+  EXPECT_EQ(band.size(), 1600U);
+  EXPECT_TRUE(std::ranges::equal(band, std::vector(band.rbegin(), band.rend())));
+}
+
+TEST(SeedPlot, KeepsAWideBandOnALogarithmicAxis) {
+  const Chart chart{Chart::Kind::history, {{"time"}}, {{{"s"}, "1", true}}};
+  const Panel panel =
+      panel_of("index,seed,time,s\n0,1,0,1\n0,1,1,1\n1,2,0,1\n1,2,1,1e4\n", chart, {seed_key});
+  EXPECT_TRUE(panel.y.logarithmic);
+  for (const Point& point : panel.curves.at(0).points) EXPECT_GT(point[1], 0);
+}
+
+TEST(Digest, NamesOnlyTheFirstOfManyColumns) {
+  Chart chart = plain_chart({"t", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j"});
+  chart.kind = Chart::Kind::history;
+  EXPECT_THAT(digest("t,a,b,c,d,e,f,g,h,i,j\n5,1,1,1,1,1,1,1,8,9,9\n", chart),
+              ElementsAre(testing::EndsWith("h 8, and 2 more at t 5")));
 }
 
 TEST(Digest, TellsWhatMattersForEachKind) {
