@@ -8,7 +8,7 @@ constexpr double deepest_decay = 1e-8;
 
 }  // namespace
 
-double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, double negligible_step) const {
+double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, double time_scale) const {
   const Range before = attempt.before[field];
   const auto [squares, errors, after] = attempt.outcome.fields[field];
   if (errors.size() == 0) return 0;
@@ -21,15 +21,18 @@ double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, do
   const auto allowed = [&](double scale) {
     return std::max(attempt.tolerance * std::max(scale, deepest_decay * visited.size()), noise);
   };
-  if (given_[field]) return errors.size() / std::max(attempt.tolerance * *given_[field], noise);
+  const auto share = [](double error, double limit) { return error == 0 ? 0 : error / limit; };
+  if (given_[field]) return share(errors.size(), std::max(attempt.tolerance * *given_[field], noise));
 
   // A field that starts uniform, and grows as a power of t, has the same relative error at any step. One very
   // short step gives it a scale.
-  const bool is_born = before.width() < after.width() / 2 || earlier.width() < visited.width() / 2;
-  if (is_born && stiffness < 0.01 && attempt.step < negligible_step) return 0.5;
+  const bool is_born = before.width() < std::max(after.width(), errors.width()) / 2 ||
+                       earlier.width() < std::max(visited.width(), errors.size()) / 2;
+  if (is_born && stiffness < 0.01 && attempt.step < std::max(1e-9, 100 * rounding_) * time_scale) return 0.5;
   const double width = std::max(before.width(), after.width());
-  return std::max(errors.width() / 2 / allowed(width),
-                  std::abs(errors.middle()) / allowed(std::max(width, std::min(size, visited.width()))));
+  return std::max(
+      share(errors.width() / 2, allowed(width)),
+      share(std::abs(errors.middle()), allowed(std::max(width, std::min(size, visited.width())))));
 }
 
 void ErrorScales::visit(const std::vector<Range>& ranges) {

@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "solver/case/schema/duration.hpp"
-#include "solver/equations/fastest_rate.hpp"
 
 namespace stencilsim::equations {
 namespace {
@@ -16,7 +15,7 @@ constexpr double radius_margin = 1.15;
 /// Euler is unstable from 2 on, but the measurement may be a little high.
 constexpr double unstable_stiffness = 2.05;
 /// A step that the program chose is halved beyond this. It starts at 1.
-constexpr double stiffness_for_halving = 1.6;
+constexpr double stiffness_for_halving = 1.4;
 /// The fewest steps up to an output time if the equations depend on t, so that no pulse is stepped over.
 constexpr double steps_in_driven_run = 100;
 
@@ -33,24 +32,26 @@ MeasuringControl<Real>::MeasuringControl(const Workspace<Real>& space, Dynamics<
 /// The interval doubles while the radius stays put. A fixed step is not rejected if it goes wrong, so there
 /// the interval stays short.
 template <class Real>
-void MeasuringControl<Real>::measure(const Moment<Real>& moment) {
+FastestRate MeasuringControl<Real>::measure(const Moment<Real>& moment) {
   const auto [radius, field, count] = find_fastest_rate(space_, dynamics_, moment);
   const bool has_risen = radius > 1.05 * radius_;
   interval_ = std::clamp<std::int64_t>(has_risen ? age_ / 2 : 2 * age_, 1,
                                        setup_.stepping.step && !watches_stiffness() ? 8 : 32);
   age_ = 0;
   radius_ = radius;
-  stiffest_ = field;
   measured_at_ = moment.ranges;
+  measured_time_ = moment.time;
   evaluations_ += count;
   if (setup_.transit_rate) transit_rate_ = setup_.transit_rate(moment);
   if (first_time_scale_ == 0) first_time_scale_ = std::min(moment.horizon, 1 / radius);
+  return {radius, field, count};
 }
 
-/// Whether a field has gone well beyond the values at which the radius was measured.
+/// Whether a field has gone well beyond the values at which the radius was measured, or the time has.
 template <class Real>
-bool MeasuringControl<Real>::has_moved_on(const std::vector<Range>& ranges) const {
-  return !std::ranges::equal(ranges, measured_at_, [](Range now, Range then) {
+bool MeasuringControl<Real>::has_moved_on(const Moment<Real>& moment) const {
+  if (setup_.depends_on_time && watches_stiffness() && moment.time > 1.06 * measured_time_) return true;
+  return !std::ranges::equal(moment.ranges, measured_at_, [](Range now, Range then) {
     return std::max(then.low - now.low, now.high - then.high) <=
            0.2 * std::max(then.width(), then.size() / 2);
   });
@@ -59,7 +60,7 @@ bool MeasuringControl<Real>::has_moved_on(const std::vector<Range>& ranges) cons
 template <class Real>
 double MeasuringControl<Real>::spectral_radius(const Moment<Real>& moment) {
   scales_.visit(moment.ranges);
-  if (age_ >= interval_ || has_moved_on(moment.ranges)) measure(moment);
+  if (age_ >= interval_ || has_moved_on(moment)) measure(moment);
   return radius_margin * radius_;
 }
 
@@ -78,7 +79,7 @@ template <class Real>
 double MeasuringControl<Real>::first_euler_step(Moment<Real> moment) {
   const Stepping& stepping = setup_.stepping;
   moment.horizon = stepping.step.value_or(stepping.end / 1000);
-  measure(moment);
+  const std::size_t stiffest = measure(moment).field;
   if (!stepping.step) {
     const double longest = std::min({moment.horizon, 1 / radius_, longest_advective_step() / 8});
     // read_end() refuses a run of too many steps.
@@ -86,27 +87,33 @@ double MeasuringControl<Real>::first_euler_step(Moment<Real> moment) {
   }
   if (*stepping.step * radius_ > unstable_stiffness) {
     stepping.keys["step"].fail(fmt::format("is unstable: the limit of euler for the field {} is about {:.3g}",
-                                           setup_.names[stiffest_], 2 / radius_));
+                                           setup_.names[stiffest], 2 / radius_));
   }
   return *stepping.step;
 }
 
 template <class Real>
-int MeasuringControl<Real>::halvings(const Moment<Real>& moment, double step) {
-  if (++age_ < interval_ && !has_moved_on(moment.ranges)) return 0;
-  measure(moment);
-  const double stiffness = step * radius_;
+void MeasuringControl<Real>::require_stable(double time, double step, const FastestRate& fastest) const {
   constexpr double most_shortening = 1e6;
-  if (setup_.stepping.step ? stiffness > unstable_stiffness : radius_ * first_time_scale_ > most_shortening) {
-    throw space_.blow_up(
-        moment.time, std::nullopt,
-        fmt::format("The field {} has become so stiff that euler needs a step under {:.3g}. It may be "
-                    "growing without bound; if not, lower time.step or use rkc",
-                    setup_.names[stiffest_], 2 / radius_));
-  }
-  return setup_.stepping.step || stiffness <= stiffness_for_halving
-             ? 0
-             : static_cast<int>(std::ceil(std::log2(stiffness)));
+  const bool is_hopeless = !setup_.stepping.step && fastest.radius * first_time_scale_ > most_shortening;
+  if (step * fastest.radius <= unstable_stiffness && !is_hopeless) return;
+  throw space_.blow_up(
+      time, std::nullopt,
+      fmt::format("The field {} has become so stiff that euler needs a step under {:.3g}. It may be "
+                  "growing without bound; if not, give a shorter time.step{}",
+                  setup_.names[fastest.field], 2 / fastest.radius, setup_.is_noisy ? "" : ", or use rkc"));
+}
+
+template <class Real>
+bool MeasuringControl<Real>::must_halve(const Moment<Real>& moment, double step) {
+  if (++age_ < interval_ && !has_moved_on(moment)) return false;
+  require_stable(moment.time, step, measure(moment));
+  return !setup_.stepping.step && step * radius_ > stiffness_for_halving;
+}
+
+template <class Real>
+void MeasuringControl<Real>::check_euler_step(const Moment<Real>& moment, double step) {
+  if (has_moved_on(moment)) require_stable(moment.time, step, find_fastest_rate(space_, dynamics_, moment));
 }
 
 template <class Real>
@@ -116,7 +123,7 @@ bool MeasuringControl<Real>::admits(const std::vector<Range>& ranges) const {
 
 template <class Real>
 double MeasuringControl<Real>::error_in(const Attempt& attempt, std::size_t field) const {
-  return scales_.relative_error(attempt, field, 1e-5 * std::max(attempt.time, first_time_scale_));
+  return scales_.relative_error(attempt, field, std::max(attempt.time, first_time_scale_));
 }
 
 template <class Real>
@@ -183,6 +190,7 @@ void MeasuringControl<Real>::serialize(const Archive& archive) {
   const Archive own = archive.part("control");
   own.serialize("radius", radius_);
   own.serialize("transit_rate", transit_rate_);
+  own.serialize("measured_time", measured_time_);
   own.serialize("interval", interval_);
   own.serialize("age", age_);
   own.serialize("first_time_scale", first_time_scale_);

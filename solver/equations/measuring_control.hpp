@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solver/equations/error_scales.hpp"
-#include "solver/phase_field/stepping/dynamics.hpp"
+#include "solver/equations/fastest_rate.hpp"
 #include "solver/phase_field/stepping/stepping.hpp"
 
 namespace stencilsim::equations {
@@ -16,6 +16,7 @@ class MeasuringControl final : public Control<Real> {
     std::vector<std::string> names;
     std::vector<std::optional<double>> scales;
     bool depends_on_time;
+    bool is_noisy;
     /// If any field has a velocity: gives the most cells that one crosses per time, and may overwrite an idle
     /// state.
     std::function<double(const Moment<Real>&)> transit_rate;
@@ -34,13 +35,17 @@ class MeasuringControl final : public Control<Real> {
   std::optional<std::string> dead_end(const Attempt& attempt) override;
   [[nodiscard]] std::string cause_of_blow_up(const std::vector<Range>& ranges) const override;
   [[nodiscard]] bool watches_stiffness() const override { return setup_.stepping.method == "euler"; }
-  int halvings(const Moment<Real>& moment, double step) override;
+  /// A step that the case gives is only checked, so that can be rare.
+  [[nodiscard]] int steps_between_reviews() const override { return setup_.stepping.step ? 1024 : 64; }
+  bool must_halve(const Moment<Real>& moment, double step) override;
+  void check_euler_step(const Moment<Real>& moment, double step) override;
   [[nodiscard]] std::int64_t evaluations() const override { return evaluations_; }
   void serialize(const Archive& archive) override;
 
  private:
-  void measure(const Moment<Real>& moment);
-  [[nodiscard]] bool has_moved_on(const std::vector<Range>& ranges) const;
+  FastestRate measure(const Moment<Real>& moment);
+  void require_stable(double time, double step, const FastestRate& fastest) const;
+  [[nodiscard]] bool has_moved_on(const Moment<Real>& moment) const;
   [[nodiscard]] double longest_advective_step() const;
   [[nodiscard]] double error_in(const Attempt& attempt, std::size_t field) const;
   [[nodiscard]] std::string names_not_finite(const std::vector<Range>& ranges) const;
@@ -49,11 +54,11 @@ class MeasuringControl final : public Control<Real> {
   Dynamics<Real>& dynamics_;
   Setup setup_;
   ErrorScales scales_;
-  /// The last measurement, and the ranges at that time.
+  /// The last measurement, and the ranges and the time then.
   double radius_ = 0;
-  std::size_t stiffest_ = 0;
   double transit_rate_ = 0;
   std::vector<Range> measured_at_;
+  double measured_time_ = 0;
   /// The steps from one measurement to the next, and those since the last. At first one is due.
   std::int64_t interval_ = 0;
   std::int64_t age_ = 0;

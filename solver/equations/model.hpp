@@ -18,6 +18,7 @@ struct Setup {
   std::vector<std::string> names = {};
   std::vector<TypedSystem::FieldKeys> fields = {};
   bool depends_on_time = false;
+  bool is_noisy = false;
   std::optional<StepRules> steps = {};
   /// If any field has a velocity.
   std::optional<RuleProgram> transit_rate = {};

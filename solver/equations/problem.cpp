@@ -136,6 +136,7 @@ class TypedProblem final : public Problem {
 
   void make_step_rules(const TypedSystem& typed, DiscreteSystem& discrete, const Value& root) {
     setup_.fields = typed.fields;
+    setup_.is_noisy = typed.system.thermal_noise > 0;
     setup_.depends_on_time = typed.depends_on_time();
     std::optional<Expr> fastest;
     for (int field = 0; field < std::ssize(typed.fields); ++field) {

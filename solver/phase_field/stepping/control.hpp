@@ -66,8 +66,11 @@ class Control {
 
   /// Whether Euler has to ask now and then if its step is still stable.
   [[nodiscard]] virtual bool watches_stiffness() const { return false; }
-  /// How often that step has to be halved. Throws BlowUp if it may not be.
-  virtual int halvings(const Moment<Real>& /*moment*/, double /*step*/) { return 0; }
+  [[nodiscard]] virtual int steps_between_reviews() const { return Fault::last_step; }
+  /// A review: whether the step has to be halved. Throws BlowUp if it has been unstable.
+  virtual bool must_halve(const Moment<Real>& /*moment*/, double /*step*/) { return false; }
+  /// Before output: throws likewise, but changes nothing.
+  virtual void check_euler_step(const Moment<Real>& /*moment*/, double /*step*/) {}
 
   /// Of the right-hand side, for spectral_radius().
   [[nodiscard]] virtual std::int64_t evaluations() const { return 0; }

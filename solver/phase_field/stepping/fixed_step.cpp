@@ -29,6 +29,7 @@ class FixedStep : public IntegratorBase<Real> {
       if (!control_.admits(ranges_)) throw space_.blow_up(time_, fault, control_.cause_of_blow_up(ranges_));
       go_on();
     }
+    check_before_output();
     time_ = stop;
     if (!is_on_lattice(stop)) {
       shown_ = &step_aside(stop / step_ - static_cast<double>(steps_));
@@ -70,6 +71,7 @@ class FixedStep : public IntegratorBase<Real> {
   virtual int advance(int most, int effort) = 0;
   /// Called once those steps have been counted and admitted.
   virtual void go_on() = 0;
+  virtual void check_before_output() {}
   virtual const State<Real>& step_aside(double part) = 0;
   virtual void serialize_method(const Archive& /*archive*/) {}
 
@@ -108,21 +110,18 @@ class Euler final : public FixedStep<Real> {
     return now;
   }
 
-  /// The first step after this one at which the stiffness is looked at. That is oftener at first.
-  static std::int64_t next_review(std::int64_t step) {
-    return step < 64 ? 64 : step < 256 ? 256 : round_up<std::int64_t>(step + 1, 1024);
-  }
-
   int advance(int most, int effort) override {
-    if (control_.watches_stiffness())
-      most = static_cast<int>(std::min<std::int64_t>(most, next_review(steps_) - steps_));
+    if (const int interval = control_.steps_between_reviews(); control_.watches_stiffness())
+      most = std::min(most, interval - static_cast<int>(steps_ % interval));
     return run({state_, state_, &spares_[0]}, {steps_, std::min(most, round_up(effort, depth_)), step_});
   }
 
   void go_on() override {
-    if (!control_.watches_stiffness() || next_review(steps_ - 1) != steps_) return;
-    for (int left = control_.halvings(with_idle_states(), step_); left > 0; --left) this->halve_step();
+    if (steps_ % control_.steps_between_reviews() == 0 && control_.must_halve(with_idle_states(), step_))
+      this->halve_step();
   }
+
+  void check_before_output() override { control_.check_euler_step(with_idle_states(), step_); }
 
   const State<Real>& step_aside(double part) override {
     run({state_, spares_[0]}, {steps_, 1, step_, part});

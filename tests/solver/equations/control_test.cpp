@@ -54,7 +54,7 @@ TEST_P(DefaultStep, IsLongAtRest) {
     const Results results =
         run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}", {precision});
     EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
-    EXPECT_LT(results.summary.counters.evaluations, 15000) << precision;
+    EXPECT_LT(results.summary.counters.evaluations, 40000) << precision;
   }
 }
 
@@ -63,6 +63,11 @@ TEST_P(DefaultStep, OfEulerIsHalvedAsTheSystemStiffens) {
                                     "{end: 60, method: euler}");
   EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-9);
   EXPECT_NEAR(static_cast<double>(results.summary.counters.steps), 3500, 1500);
+}
+
+TEST_P(DefaultStep, OfEulerNeverEndsQuietlyOnceItIsUnstable) {
+  for (const char* time : {"{end: 60, method: euler}", "{end: 60, method: euler, step: 0.1}"})
+    EXPECT_THROW(run_small("{u: {rate: (1 + 5 * (t > 58)) * lap(u) + x}}", time), BlowUp) << time;
 }
 
 TEST_P(DefaultStep, NamesTheFieldThatBlowsUp) {

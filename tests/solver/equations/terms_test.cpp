@@ -81,12 +81,14 @@ domain: [{shape: circle, center: [0.1, 12.05], radius: 7, subtract: true}]
 fields:
   sides: {rate: lap(sides), boundary: {x: [{flux: 0.3}, no-flux], y: [no-flux, {flux: -0.001 * x^2 * t}]}}
   edge: {rate: lap(edge), boundary: {domain: {flux: (x - 0.1)^2}}}
-monitors: [{type: values, count: 2, of: {sides: integral(sides), edge: integral(edge)}}]
+  even: {boundary: {domain: {flux: 1}}}
+monitors: [{type: values, count: 2, of: {sides: integral(sides), edge: integral(edge), even: integral(even)}}]
 time: {end: 2}
 )"))
                           .table("values");
   EXPECT_NEAR(table.at("sides").back(), 0.3 * 24 * 2 - 0.001 * 2250 * 2, 1e-3);
-  EXPECT_NEAR(table.at("edge").back() / (2 * pi * std::pow(7, 3)), 1, 0.002);
+  EXPECT_NEAR(table.at("edge").back() / (2 * pi * std::pow(7, 3)), 1, 0.005);
+  EXPECT_NEAR(table.at("even").back() / (2 * 2 * pi * 7), 1, 5e-4);
 }
 
 TEST_P(Terms, CarryAFieldAroundAndThroughWalls) {

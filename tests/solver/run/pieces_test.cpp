@@ -195,7 +195,7 @@ TEST_P(InPieces, MixturesKeepTheirBits) {
   expect_results_of_one_piece(wetted_blend, {"time.method=rkc"}, {{{3}, {1, 3e5}, {1}}}, 1e-12);
   expect_results_of_one_piece(wetted_blend,
                               {"time.step=0.0078125", "thermal_noise=0.001", "boundary=periodic"},
-                              {{{2, 1.2e5}, {1}, {1, 2e5}}}, 1e-12);
+                              {{{2, 1.7e5}, {1}, {1, 2.4e5}}}, 1e-12);
 }
 
 TEST_P(InPieces, TypedEquationsKeepTheirBits) {
