@@ -22,10 +22,11 @@ INTRODUCTION = """\
 <!-- Do not edit. scripts/key_reference.py build/stencilsim > docs/keys.md -->
 
 Every key of a case. `stencilsim keys PATH` prints the same in a terminal. Any number may be a [formula](case-file.md#numbers), and the units
-in brackets apply to FDTD with `units: si`. [FDTD](fdtd.md), [Ports and beams](ports-and-beams.md), [Periodic structures](periodic.md) and
-[Cahn-Hilliard](cahn-hilliard.md) give the equations behind the keys, and the columns that each monitor writes.
+in brackets apply to FDTD with `units: si`. [FDTD](fdtd.md), [Ports and beams](ports-and-beams.md), [Periodic structures](periodic.md),
+[Cahn-Hilliard](cahn-hilliard.md) and [Typed equations](equations.md) give the equations behind the keys, and the columns
+that each monitor writes.
 """
-MODEL_TITLES = {"fdtd": "FDTD", "cahn-hilliard": "Cahn-Hilliard"}
+MODEL_TITLES = {"fdtd": "FDTD", "cahn-hilliard": "Cahn-Hilliard", "equations": "Equations"}
 SHAPE_TAG = "shape"
 SHAPES_TITLE = "Shapes"
 # Keys that stand together in many places, and are spelt out once.

@@ -178,7 +178,8 @@ Action define_keys(CLI::App& parser) {
   return [options](const Join&) { return keys_command(*options); };
 }
 
-constexpr Command run{"", "Simulates 2D electromagnetic waves (FDTD) and phase separation (Cahn-Hilliard).",
+constexpr Command run{"",
+                      "Simulates 2D electromagnetic waves (FDTD) and phase fields, such as Cahn-Hilliard.",
                       define_run, true};
 constexpr std::array commands{
     Command{"check", "Validates a case without running it", define_check},

@@ -1,5 +1,8 @@
 #include "solver/equations/error_scales.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 namespace stencilsim::equations {
 namespace {
 
@@ -18,21 +21,24 @@ double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, do
   // The estimate holds the rounding of the rates, times the step.
   const double stiffness = attempt.step * attempt.spectral_radius;
   const double noise = size * (20 * rounding_ + std::min(2 * rounding_ * stiffness, 1e-9));
+  // Close to underflow, as in the far tail of a pulse, numbers have too few digits to be followed.
+  const double near_underflow = std::pow(rounding_, 5);
   const auto allowed = [&](double scale) {
-    return std::max(attempt.tolerance * std::max(scale, deepest_decay * visited.size()), noise);
+    return std::max(
+        {attempt.tolerance * std::max(scale, deepest_decay * visited.size()), noise, near_underflow});
   };
-  const auto share = [](double error, double limit) { return error == 0 ? 0 : error / limit; };
-  if (given_[field]) return share(errors.size(), std::max(attempt.tolerance * *given_[field], noise));
+  if (given_[field]) return errors.size() / std::max(attempt.tolerance * *given_[field], noise);
 
   // A field that starts uniform, and grows as a power of t, has the same relative error at any step. One very
   // short step gives it a scale.
   const bool is_born = before.width() < std::max(after.width(), errors.width()) / 2 ||
                        earlier.width() < std::max(visited.width(), errors.size()) / 2;
-  if (is_born && stiffness < 0.01 && attempt.step < std::max(1e-9, 100 * rounding_) * time_scale) return 0.5;
+  const bool is_very_short = stiffness < 0.01 && attempt.step < std::max(1e-9, 100 * rounding_) * time_scale;
   const double width = std::max(before.width(), after.width());
-  return std::max(
-      share(errors.width() / 2, allowed(width)),
-      share(std::abs(errors.middle()), allowed(std::max(width, std::min(size, visited.width())))));
+  const double error =
+      std::max(errors.width() / 2 / allowed(width),
+               std::abs(errors.middle()) / allowed(std::max(width, std::min(size, visited.width()))));
+  return is_born && is_very_short ? std::min(error, 0.5) : error;
 }
 
 void ErrorScales::visit(const std::vector<Range>& ranges) {

@@ -165,24 +165,22 @@ std::optional<std::string> MeasuringControl<Real>::dead_end(const Attempt& attem
   if (failures_ < most_failures && attempt.step > 1e-14 * std::max(attempt.time, 1e-6 * first_time_scale_))
     return std::nullopt;
   if (has_failed) {
-    return names_not_finite(after) + " being finite, however short the step. The likely cause is a root or a "
-                                     "logarithm of a negative number, a "
-                                     "division by 0, or growth without bound";
+    return names_not_finite(after) +
+           " being finite, however short the step. The likely cause is a root or a "
+           "logarithm of a negative number, a division by 0, or growth without bound";
   }
   std::size_t worst = 0;
   for (std::size_t field = 1; field < after.size(); ++field)
     worst = error_in(attempt, field) > error_in(attempt, worst) ? field : worst;
   return fmt::format("No step is short enough for the field {}, which runs from {:.4g} to {:.4g}. The likely "
-                     "cause is growth "
-                     "without bound, or a diffusivity that is negative",
+                     "cause is growth without bound, or a diffusivity that is negative",
                      setup_.names[worst], attempt.before[worst].low, attempt.before[worst].high);
 }
 
 template <class Real>
 std::string MeasuringControl<Real>::cause_of_blow_up(const std::vector<Range>& ranges) const {
   return names_not_finite(ranges) + " being finite. The likely cause is a fixed step that is too long, a "
-                                    "root or a logarithm of a negative number, or "
-                                    "growth without bound";
+                                    "root or a logarithm of a negative number, or growth without bound";
 }
 
 template <class Real>

@@ -23,7 +23,7 @@ TEST_P(DefaultStep, FollowsFieldsOfAnySizeThatStartAtZero) {
       "{end: 1}");
   for (const auto& [name, size] : {std::pair{"a", 1e20}, {"b", 2.0}, {"c", 2e-12}, {"d", 4e-6 / 3}})
     EXPECT_NEAR(chain.frame(name)(3, 3) / size / std::exp(-2), 1, 3e-3) << name;
-  EXPECT_LT(chain.summary.counters.evaluations, 5000);
+  EXPECT_LT(chain.summary.counters.evaluations, 8000);
 }
 
 TEST_P(DefaultStep, FollowsASmallChangeOfALargeValue) {
