@@ -1,6 +1,7 @@
 #include "kernels/expression/derivative.hpp"
 
 #include <numbers>
+#include <ranges>
 
 namespace stencilsim::expression {
 namespace {
@@ -172,17 +173,17 @@ std::map<int, Expr> gradient(Expr f, Expr weight, const std::function<bool(int)>
   // A branch that is not taken has the adjoint 0, and may have no finite derivative.
   std::vector<bool> is_in_branch(f.id() + 1);
   std::map<int, Expr> found;
-  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
-    const Expr node(graph, *id);
-    const Expr adjoint = adjoints[*id];
-    if (sole[*id] == no_variable || adjoint.is_constant(0)) continue;
+  for (const int id : ids | std::views::reverse) {
+    const Expr node(graph, id);
+    const Expr adjoint = adjoints[id];
+    if (sole[id] == no_variable || adjoint.is_constant(0)) continue;
     const auto add_to = [&](Expr& sum, Expr partial) {
-      const bool must_chain = is_in_branch[*id] && !partial.is_uniform();
+      const bool must_chain = is_in_branch[id] && !partial.is_uniform();
       sum = plus(sum, must_chain ? chained(adjoint, partial) : times(adjoint, partial));
     };
-    if (sole[*id] != several_variables) {
-      add_to(found.try_emplace(sole[*id], graph.constant(0)).first->second,
-             derivative(node, graph.variable(sole[*id])));
+    if (sole[id] != several_variables) {
+      add_to(found.try_emplace(sole[id], graph.constant(0)).first->second,
+             derivative(node, graph.variable(sole[id])));
       continue;
     }
     const Op op = node.node().op;
@@ -191,7 +192,7 @@ std::map<int, Expr> gradient(Expr f, Expr weight, const std::function<bool(int)>
       const int operand = node.operand(i).id();
       if (sole[operand] == no_variable) continue;
       add_to(adjoints[operand], finite_partial(node, i));
-      if (branches || is_in_branch[*id]) is_in_branch[operand] = true;
+      if (branches || is_in_branch[id]) is_in_branch[operand] = true;
     }
   }
   return found;

@@ -1,6 +1,7 @@
 #include "kernels/expression/row_program.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "kernels/expression/native_loop.hpp"
 
@@ -68,10 +69,10 @@ std::vector<Group> group_nodes(const Function& function, bool fuses) {
       later[operand] = std::max(later[operand], later[id] + (!is_native(id) && is_native(operand) ? 1 : 0));
   }
   std::vector<Group> groups;
-  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
+  for (const auto& stage : stages | std::views::reverse) {
     Group native{{}, true};
-    for (auto id = stage->rbegin(); id != stage->rend(); ++id)
-      is_native(*id) ? native.nodes.push_back(*id) : groups.push_back({{*id}, false});
+    for (const int id : stage | std::views::reverse)
+      is_native(id) ? native.nodes.push_back(id) : groups.push_back({{id}, false});
     if (fuses) groups.push_back(native);
   }
   return groups;
@@ -213,7 +214,7 @@ void RowProgram<Real>::run(const RowBanks<Real>& banks, int count) const {
   };
   for (const auto& [run_loop, out, in, native] : instructions_) {
     if (native) {
-      (*native)(banks.data(), count * sizeof(Real));
+      (*native)(static_cast<const void*>(banks.data()), count * sizeof(Real));
     } else {
       run_loop(vectors_, count, banks[out.bank] + out.offset,
                {operand(in[0]), operand(in[1]), operand(in[2])});

@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "kernels/core/portable.hpp"
+
 namespace stencilsim::expression {
 namespace {
 

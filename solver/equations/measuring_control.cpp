@@ -72,7 +72,14 @@ double MeasuringControl<Real>::longest_advective_step() const {
 
 template <class Real>
 double MeasuringControl<Real>::longest_step(double stop) const {
-  return std::min(longest_advective_step(), setup_.depends_on_time ? stop / steps_in_driven_run : HUGE_VAL);
+  return std::min({longest_advective_step(), setup_.depends_on_time ? stop / steps_in_driven_run : HUGE_VAL,
+                   setup_.has_waves ? third_order_wave_limit / (radius_margin * radius_) : HUGE_VAL});
+}
+
+/// Where accuracy limits the step, errors may add up instead of decaying, as in an oscillator.
+template <class Real>
+bool MeasuringControl<Real>::wants_third_order(double stiffness) const {
+  return (!setup_.stepping.step || setup_.has_waves) && stiffness <= third_order_decay_limit;
 }
 
 template <class Real>
@@ -113,7 +120,8 @@ bool MeasuringControl<Real>::must_halve(const Moment<Real>& moment, double step)
 
 template <class Real>
 void MeasuringControl<Real>::check_euler_step(const Moment<Real>& moment, double step) {
-  if (has_moved_on(moment)) require_stable(moment.time, step, find_fastest_rate(space_, dynamics_, moment));
+  if (setup_.depends_on_time || has_moved_on(moment))
+    require_stable(moment.time, step, find_fastest_rate(space_, dynamics_, moment));
 }
 
 template <class Real>
@@ -123,7 +131,10 @@ bool MeasuringControl<Real>::admits(const std::vector<Range>& ranges) const {
 
 template <class Real>
 double MeasuringControl<Real>::error_in(const Attempt& attempt, std::size_t field) const {
-  return scales_.relative_error(attempt, field, std::max(attempt.time, first_time_scale_));
+  Attempt judged = attempt;
+  // The estimate is a third of that of two stages of RKC. Steps keep their length, and gain the accuracy.
+  if (wants_third_order(attempt.step * attempt.spectral_radius)) judged.tolerance /= 3;
+  return scales_.relative_error(judged, field, std::max(attempt.time, first_time_scale_));
 }
 
 template <class Real>

@@ -17,6 +17,7 @@ class MeasuringControl final : public Control<Real> {
     std::vector<std::optional<double>> scales;
     bool depends_on_time;
     bool is_noisy;
+    bool has_waves;
     /// If any field has a velocity: gives the most cells that one crosses per time, and may overwrite an idle
     /// state.
     std::function<double(const Moment<Real>&)> transit_rate;
@@ -29,6 +30,7 @@ class MeasuringControl final : public Control<Real> {
 
   double spectral_radius(const Moment<Real>& moment) override;
   [[nodiscard]] double longest_step(double stop) const override;
+  [[nodiscard]] bool wants_third_order(double stiffness) const override;
   [[nodiscard]] bool admits(const std::vector<Range>& ranges) const override;
   [[nodiscard]] double relative_error(const Attempt& attempt) const override;
   void note_step(bool is_accepted) override;

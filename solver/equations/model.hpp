@@ -19,6 +19,7 @@ struct Setup {
   std::vector<TypedSystem::FieldKeys> fields = {};
   bool depends_on_time = false;
   bool is_noisy = false;
+  bool has_waves = false;
   std::optional<StepRules> steps = {};
   /// If any field has a velocity.
   std::optional<RuleProgram> transit_rate = {};

@@ -4,6 +4,7 @@
 
 #include "solver/equations/keys.hpp"
 #include "solver/equations/model.hpp"
+#include "solver/equations/waves.hpp"
 #include "solver/phase_field/monitors/monitors.hpp"
 #include "solver/phase_field/system/wording.hpp"
 
@@ -134,10 +135,11 @@ class TypedProblem final : public Problem {
     return lets;
   }
 
-  void make_step_rules(const TypedSystem& typed, DiscreteSystem& discrete, const Value& root) {
+  void make_step_rules(TypedSystem& typed, DiscreteSystem& discrete, const Value& root) {
     setup_.fields = typed.fields;
     setup_.is_noisy = typed.system.thermal_noise > 0;
     setup_.depends_on_time = typed.depends_on_time();
+    setup_.has_waves = has_undamped_waves(typed.system);
     std::optional<Expr> fastest;
     for (int field = 0; field < std::ssize(typed.fields); ++field) {
       check_reach(typed, discrete, root, field);

@@ -59,7 +59,7 @@ TypedSystem::TypedSystem(const Value& root, const Mesh& mesh, Diagnostics& diagn
     root["fields"].fail("has none that changes; give one of them conserved, relaxes, rate or velocity");
 }
 
-void TypedSystem::claim_name(const Value& keys, const std::string& name) {
+void TypedSystem::claim_name(const Value& keys, const std::string& name) const {
   constexpr std::size_t longest = 64;
   if (!is_formula_name(name) || name.size() > longest)
     keys.fail(

@@ -37,7 +37,7 @@ class TypedSystem {
   std::vector<Let> lets;
 
  private:
-  void claim_name(const Value& keys, const std::string& name);
+  void claim_name(const Value& keys, const std::string& name) const;
   void declare_field(const Value& keys);
   void read_lets(Diagnostics& diagnostics);
   void read_energy();

@@ -54,6 +54,8 @@ class Control {
   virtual double spectral_radius(const Moment<Real>& moment) = 0;
   /// What accuracy demands of the next adaptive step toward a stop, beside its local error.
   [[nodiscard]] virtual double longest_step(double /*stop*/) const { return HUGE_VAL; }
+  /// Whether a step of this stiffness takes third_order_weights() in place of RKC's.
+  [[nodiscard]] virtual bool wants_third_order(double /*stiffness*/) const { return false; }
   [[nodiscard]] virtual bool admits(const std::vector<Range>& ranges) const = 0;
   /// Over the error that is allowed.
   [[nodiscard]] virtual double relative_error(const Attempt& attempt) const = 0;

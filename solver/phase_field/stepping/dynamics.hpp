@@ -20,6 +20,8 @@ struct RkcStep {
   double time;
   double length;
   int stages;
+  /// Only generated rules take such a step.
+  bool is_third_order = false;
 };
 
 /// As FieldBinding. More than one step needs a spare.

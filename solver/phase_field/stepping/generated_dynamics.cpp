@@ -42,8 +42,11 @@ class GeneratedDynamics final : public Dynamics<Real> {
       bindings.push_back({&fields.start[i]});
       bindings.push_back({&fields.start_rate[i]});
     }
-    const std::vector weights = rkc_weights(step.stages, step.length * rules_.rate_unit);
-    const std::vector shares = rkc_times(step.stages);
+    const auto weights_for = [&](double length) {
+      return step.is_third_order ? third_order_weights(length) : rkc_weights(step.stages, length);
+    };
+    const std::vector weights = weights_for(step.length * rules_.rate_unit);
+    const std::vector shares = stage_times(weights_for(1));
     step_->advance(bindings, step.stages, [&](int stage, std::span<double> wanted) {
       const auto [last, older, rate, start_rate] = weights[stage];
       const std::array all{

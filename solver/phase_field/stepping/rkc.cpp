@@ -29,10 +29,14 @@ class Rkc final : public Scheme<Real> {
   }
 
   void take(const State<Real>& start, double time, double step) override {
+    const bool is_third_order = control_.wants_third_order(step * radius_);
     // A field that needs more than the most is on its way to a fault.
-    const auto stages = static_cast<int>(std::min<double>(max_rkc_stages, rkc_stages_for(step * radius_)));
+    const int stages =
+        is_third_order ? 3
+                       : static_cast<int>(std::min<double>(max_rkc_stages, rkc_stages_for(step * radius_)));
     time_of_end_rate_.reset();
-    dynamics_.rkc_stages({start, start_rate_, end_, spare_, older_, older_spare_}, {time, step, stages});
+    dynamics_.rkc_stages({start, start_rate_, end_, spare_, older_, older_spare_},
+                         {time, step, stages, is_third_order});
     evaluations_ += stages - 1;
   }
 

@@ -55,12 +55,18 @@ std::vector<rules::RkcWeights<double>> rkc_weights(int stages, double step) {
   return weights;
 }
 
+std::vector<rules::RkcWeights<double>> third_order_weights(double step) {
+  return {{.last = 0, .older = 0, .rate = 0, .start_rate = step},
+          {.last = 1.0 / 4, .older = 0, .rate = step / 4, .start_rate = 0},
+          {.last = 2.0 / 3, .older = 0, .rate = 2 * step / 3, .start_rate = 0}};
+}
+
 /// The stages of du/dt = 1.
-std::vector<double> rkc_times(int stages) {
+std::vector<double> stage_times(const std::vector<rules::RkcWeights<double>>& stages) {
   std::vector<double> times;
   double change = 0;
   double older_change = 0;
-  for (const rules::RkcWeights<double>& weights : rkc_weights(stages, 1)) {
+  for (const rules::RkcWeights<double>& weights : stages) {
     times.push_back(change);
     weights.advance(change, older_change, 1, 1);
   }

@@ -18,7 +18,14 @@ double rkc_stiffness_for(int stages);
 
 /// Each stage's weights, for a step of this length.
 std::vector<rules::RkcWeights<double>> rkc_weights(int stages, double step);
-/// The share of the step at which each stage takes its rate.
-std::vector<double> rkc_times(int stages);
+/// Shu and Osher's method of third order has three stages of the same form. Unlike RKC, it does not amplify
+/// oscillations.
+std::vector<rules::RkcWeights<double>> third_order_weights(double step);
+/// The stiffness up to which it is stable, for decay and for oscillation.
+inline constexpr double third_order_decay_limit = 2.5;
+inline constexpr double third_order_wave_limit = 1.7;
+
+/// The share of the step at which each stage takes its rate, from the weights for a step of 1.
+std::vector<double> stage_times(const std::vector<rules::RkcWeights<double>>& stages);
 
 }  // namespace stencilsim::phase_field

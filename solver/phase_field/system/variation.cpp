@@ -21,7 +21,7 @@ std::vector<Expr> variation(Symbols& symbols, Expr density, int fields, const Ad
   while (!weights.empty()) {
     const auto [variable, weight] = *weights.rbegin();
     weights.erase(variable);
-    const Symbol symbol = symbols.of_variable(variable);
+    const Symbol& symbol = symbols.of_variable(variable);
     if (symbol.kind == Kind::field) {
       found[symbol.index] = weight;
     } else if (symbol.kind == Kind::with_slope) {

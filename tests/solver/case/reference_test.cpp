@@ -45,7 +45,7 @@ TEST(KeyReference, GivesTypeUnitLimitsAndDefault) {
               AllOf(HasSubstr("a number > 0 and <= 1"), HasSubstr("default: 0.99")));
   EXPECT_THAT(reference("grid.spacing"), HasSubstr("Takes a length (m) > 0, or a pair of them."));
   EXPECT_THAT(reference("mobility"), HasSubstr("a formula of c"));
-  EXPECT_THAT(reference("model"), HasSubstr("fdtd or cahn-hilliard; required."));
+  EXPECT_THAT(reference("model"), HasSubstr("fdtd, cahn-hilliard or equations; required."));
 }
 
 TEST(KeyReference, FollowsThePathsOfOverrides) {

@@ -32,12 +32,29 @@ TEST_P(DefaultStep, FollowsASmallChangeOfALargeValue) {
 
 TEST_P(DefaultStep, CatchesAPulseAndALateStart) {
   EXPECT_NEAR(first_cell("{u: {rate: exp(-(t - 61.3)^2)}}", "{end: 100}"), std::sqrt(pi), 2e-3);
+  EXPECT_NEAR(first_cell("{u: {rate: exp(-1 / v) / v^2}, v: {rate: 1, initial: 1e-4}}", "{end: 1}"),
+              std::exp(-1), 1e-3);
   EXPECT_NEAR(first_cell(R"({v: {rate: 1}, u: {rate: "max(v - 5, 0)^2"}})", "{end: 8}"), 9, 0.02);
 }
 
 TEST_P(DefaultStep, KeepsThePhaseOfAnOscillation) {
   EXPECT_NEAR(first_cell("{u: {rate: 1e-3 * v, initial: 1}, v: {rate: -1e3 * u}}", "{end: 10}"), std::cos(10),
-              0.02);
+              1e-3);
+  EXPECT_NEAR(first_cell("{u: {rate: v, initial: 1}, v: {rate: -u}}", "{end: 200 * pi}"), 1, 0.015);
+}
+
+TEST_P(DefaultStep, DoesNotAmplifyShortWavesEvenBesideStiffDiffusion) {
+  for (const std::string beside : {"", ", heat: {rate: 0.1 * lap(heat) + v^2}"}) {
+    const Results results = run(typed("grid: {cells: [64, 4], spacing: 1 / 64}\ntime: {end: 20}\n"
+                                      "fields: {u: {rate: v, initial: sin(2 * pi * x)}, v: {rate: lap(u)}" +
+                                      beside + "}"));
+    const double frequency = 128 * std::sin(pi / 64);
+    const double speed = -frequency * std::sin(20 * frequency);
+    EXPECT_LT(
+        largest_error(results.frame("v"), [&](double x, double) { return speed * std::sin(2 * pi * x); }),
+        2e-3)
+        << beside;
+  }
 }
 
 TEST_P(DefaultStep, FindsOneStiffCellAndAGrowingStiffness) {
