@@ -40,7 +40,8 @@ class PowerMethod {
                              : change > 0      ? change
                                                : 1e-4;
         const double noise = rounding * std::max(values.size(), change);
-        const double largest = std::max(share * scale, 1e3 * noise);
+        // A field that has died out may be about to underflow, and its perturbation must not.
+        const double largest = std::max({share * scale, 1e3 * noise, std::pow(rounding, 4)});
         all.push_back({largest, std::max(1e-6 * largest, 30 * noise)});
       }
       if (iterate(all)) break;

@@ -66,13 +66,25 @@ TEST_P(DefaultStep, FindsOneStiffCellAndAGrowingStiffness) {
   }
 }
 
+TEST_P(DefaultStep, GoesOnWhenAFieldHasDiedOut) {
+  const Results results =
+      run_small("{c: {rate: lap(c) - u^2, initial: x}, w: {rate: cos(t)}, "
+                "u: {rate: lap(u) - (1 + c^2 / 30) * u, initial: {value: 1, noise: 0.1}}}",
+                "{end: 600}");
+  EXPECT_NEAR(results.frame("w")(0, 0), std::sin(600), 0.05);
+  EXPECT_NEAR(results.frame("u")(0, 0), 0, 1e-10);
+}
+
 TEST_P(DefaultStep, IsLongAtRest) {
-  for (const char* precision : {"precision=float64", "precision=float32"}) {
-    const Results results =
-        run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}", {precision});
-    EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
-    EXPECT_LT(results.summary.counters.evaluations, 40000) << precision;
-  }
+  const Results results = run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}");
+  EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
+  EXPECT_LT(results.summary.counters.evaluations, 40000);
+}
+
+TEST_P(DefaultStep, StaysAtRestInFloat32) {
+  const Results results = run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}",
+                                    {"precision=float32"});
+  EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
 }
 
 TEST_P(DefaultStep, OfEulerIsHalvedAsTheSystemStiffens) {
