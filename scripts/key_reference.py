@@ -245,7 +245,11 @@ def key_reference(schema: Schema) -> str:
 
     contents = [
         f"- {link(title, title)}: "
-        + ", ".join(link(f"`{key.name}`", f"{place} {key.name}".strip()) for key in keys if key.keys or key.variants)
+        + ", ".join(
+            link(f"`{key.name}`", page.titles[key.variants] if key.variants else f"{place} {key.name}".strip())
+            for key in keys
+            if key.keys or key.variants
+        )
         for title, (place, keys) in chapters.items()
     ]
     contents.append("- In many places: " + ", ".join(link(title, title) for title in (SHAPES_TITLE, *page.groups)))
