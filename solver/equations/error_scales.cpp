@@ -3,13 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/equations/fastest_rate.hpp"
+
 namespace stencilsim::equations {
-namespace {
-
-/// A field that has decayed to this share of its largest size is followed no further.
-constexpr double deepest_decay = 1e-8;
-
-}  // namespace
 
 double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, double time_scale) const {
   const Range before = attempt.before[field];
@@ -21,11 +17,12 @@ double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, do
   // The estimate holds the rounding of the rates, times the step.
   const double stiffness = attempt.step * attempt.spectral_radius;
   const double noise = size * (20 * rounding_ + std::min(2 * rounding_ * stiffness, 1e-9));
-  // Close to underflow, as in the far tail of a pulse, numbers have too few digits to be followed.
-  const double near_underflow = std::pow(rounding_, 5);
+  // A field that decays may grow back, so it is followed until the rounding of the others drives it. A rate
+  // that jumps looks noisier than it is, so that excuse holds only far below the field's largest size.
+  const double driven_by_rounding =
+      std::min(20 * attempt.step * rate_noise_[field], 1e-8 * attempt.tolerance * visited.size());
   const auto allowed = [&](double scale) {
-    return std::max(
-        {attempt.tolerance * std::max(scale, deepest_decay * visited.size()), noise, near_underflow});
+    return std::max({attempt.tolerance * scale, noise, driven_by_rounding, negligible_size(rounding_)});
   };
   if (given_[field]) return errors.size() / std::max(attempt.tolerance * *given_[field], noise);
 
@@ -45,7 +42,10 @@ void ErrorScales::visit(const std::vector<Range>& ranges) {
   for (std::size_t i = 0; i < ranges.size(); ++i) visited_[i] += ranges[i];
 }
 
-void ErrorScales::serialize(const Archive& archive) { serialize_ranges(archive, "visited", visited_); }
+void ErrorScales::serialize(const Archive& archive) {
+  serialize_ranges(archive, "visited", visited_);
+  archive.serialize("rate_noise", std::span(rate_noise_));
+}
 
 void serialize_ranges(const Archive& archive, const std::string& name, std::vector<Range>& ranges) {
   std::vector<double> ends;

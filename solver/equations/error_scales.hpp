@@ -16,11 +16,13 @@ class ErrorScales {
  public:
   /// `given` has each field's key `scale`. `rounding` is the precision's epsilon.
   ErrorScales(std::vector<std::optional<double>> given, double rounding)
-      : given_(std::move(given)), rounding_(rounding), visited_(given_.size()) {}
+      : given_(std::move(given)), rounding_(rounding), visited_(given_.size()), rate_noise_(given_.size()) {}
 
   /// Over the error that is allowed. `time_scale` is the time so far or, at the start, what stands for it.
   [[nodiscard]] double relative_error(const Attempt& attempt, std::size_t field, double time_scale) const;
   void visit(const std::vector<Range>& ranges);
+  /// See FastestRate::noise.
+  void set_rate_noise(std::vector<double> noise) { rate_noise_ = std::move(noise); }
   void serialize(const Archive& archive);
 
  private:
@@ -28,6 +30,7 @@ class ErrorScales {
   double rounding_;
   /// All values that each field has had.
   std::vector<Range> visited_;
+  std::vector<double> rate_noise_;
 };
 
 void serialize_ranges(const Archive& archive, const std::string& name, std::vector<Range>& ranges);

@@ -20,6 +20,8 @@ class PowerMethod {
     /// The response over the size in the last round; negative if that is not known.
     double growth = -1;
     double estimate = 0;
+    /// How much the field's rate changed when all fields had their largest perturbations.
+    double first_response = 0;
   };
 
  public:
@@ -32,6 +34,7 @@ class PowerMethod {
     // A perturbation that leaves the domain of a logarithm is too large to show how stiff that is.
     for (const double share : {1e-4, 1e-7, 1e-10}) {
       std::vector<Perturbation> all;
+      double noise_share = 0;
       for (std::size_t i = 0; i < rates.size(); ++i) {
         const Range values = moment_.ranges[i];
         const double change =
@@ -41,10 +44,14 @@ class PowerMethod {
                                                : 1e-4;
         const double noise = rounding * std::max(values.size(), change);
         // A field that has died out may be about to underflow, and its perturbation must not.
-        const double largest = std::max({share * scale, 1e3 * noise, std::pow(rounding, 4)});
+        const double largest = std::max({share * scale, 1e3 * noise, 1e3 * negligible_size(rounding)});
         all.push_back({largest, std::max(1e-6 * largest, 30 * noise)});
+        noise_share = std::max(noise_share, noise / largest);
       }
-      if (iterate(all)) break;
+      const bool is_defined = iterate(all);
+      found_.noise.clear();
+      for (const Perturbation& one : all) found_.noise.push_back(noise_share * one.first_response);
+      if (is_defined) break;
     }
     return found_;
   }
@@ -78,6 +85,7 @@ class PowerMethod {
         Perturbation& one = all[i];
         const auto [range, undefined] = find_response_({rate_[i].view(), perturbed_rate_[i].view()});
         is_defined &= undefined == 0;
+        if (round == 1) one.first_response = range.size() * dynamics_.rate_unit();
         const double growth = one.size >= one.least ? range.size() / one.size * dynamics_.rate_unit() : -1;
         if (growth >= 0 && (round == 1 || one.growth >= 0))
           one.estimate = round == 1 ? growth : std::sqrt(growth * one.growth);

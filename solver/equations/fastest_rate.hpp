@@ -13,7 +13,12 @@ struct FastestRate {
   /// The field of the state in which it shows.
   std::size_t field = 0;
   int evaluations = 0;
+  /// For each field, about how much the rounding of the state changes its rate.
+  std::vector<double> noise;
 };
+
+/// Numbers below this, as in the far tail of a pulse, are too close to underflow to be followed.
+inline double negligible_size(double rounding) { return std::pow(rounding, 5); }
 
 /// Finds it by the power method, from how the rates answer small perturbations of the state. Those are
 /// finite, so a term that jumps, as an anisotropy does where a field is flat, does not count as stiff. They

@@ -33,7 +33,8 @@ MeasuringControl<Real>::MeasuringControl(const Workspace<Real>& space, Dynamics<
 /// the interval stays short.
 template <class Real>
 FastestRate MeasuringControl<Real>::measure(const Moment<Real>& moment) {
-  const auto [radius, field, count] = find_fastest_rate(space_, dynamics_, moment);
+  FastestRate fastest = find_fastest_rate(space_, dynamics_, moment);
+  const double radius = fastest.radius;
   const bool has_risen = radius > 1.05 * radius_;
   interval_ = std::clamp<std::int64_t>(has_risen ? age_ / 2 : 2 * age_, 1,
                                        setup_.stepping.step && !watches_stiffness() ? 8 : 32);
@@ -41,19 +42,22 @@ FastestRate MeasuringControl<Real>::measure(const Moment<Real>& moment) {
   radius_ = radius;
   measured_at_ = moment.ranges;
   measured_time_ = moment.time;
-  evaluations_ += count;
+  evaluations_ += fastest.evaluations;
+  scales_.set_rate_noise(fastest.noise);
   if (setup_.transit_rate) transit_rate_ = setup_.transit_rate(moment);
   if (first_time_scale_ == 0) first_time_scale_ = std::min(moment.horizon, 1 / radius);
-  return {radius, field, count};
+  return fastest;
 }
 
-/// Whether a field has gone well beyond the values at which the radius was measured, or the time has.
+/// Whether the time or a field has gone well beyond its values at the last measurement, or a field has shrunk
+/// far below them.
 template <class Real>
 bool MeasuringControl<Real>::has_moved_on(const Moment<Real>& moment) const {
   if (setup_.depends_on_time && watches_stiffness() && moment.time > 1.06 * measured_time_) return true;
   return !std::ranges::equal(moment.ranges, measured_at_, [](Range now, Range then) {
     return std::max(then.low - now.low, now.high - then.high) <=
-           0.2 * std::max(then.width(), then.size() / 2);
+               0.2 * std::max(then.width(), then.size() / 2) &&
+           16 * now.size() >= then.size();
   });
 }
 
@@ -68,6 +72,12 @@ double MeasuringControl<Real>::spectral_radius(const Moment<Real>& moment) {
 template <class Real>
 double MeasuringControl<Real>::longest_advective_step() const {
   return transit_rate_ > 0 ? std::max(0.8, radius_ / transit_rate_ / 4) / transit_rate_ : HUGE_VAL;
+}
+
+/// Euler amplifies an oscillation by π·ω·step in each period: at this step, by 1.6 %.
+template <class Real>
+double MeasuringControl<Real>::longest_oscillating_step(const Moment<Real>& moment) const {
+  return setup_.frequency ? 0.005 / setup_.frequency(moment) : HUGE_VAL;
 }
 
 template <class Real>
@@ -88,7 +98,8 @@ double MeasuringControl<Real>::first_euler_step(Moment<Real> moment) {
   moment.horizon = stepping.step.value_or(stepping.end / 1000);
   const std::size_t stiffest = measure(moment).field;
   if (!stepping.step) {
-    const double longest = std::min({moment.horizon, 1 / radius_, longest_advective_step() / 8});
+    const double longest = std::min(
+        {moment.horizon, 1 / radius_, longest_advective_step() / 8, longest_oscillating_step(moment)});
     // read_end() refuses a run of too many steps.
     return stepping.end / std::ceil(read_end(stepping.keys, longest) / longest);
   }
@@ -115,7 +126,8 @@ template <class Real>
 bool MeasuringControl<Real>::must_halve(const Moment<Real>& moment, double step) {
   if (++age_ < interval_ && !has_moved_on(moment)) return false;
   require_stable(moment.time, step, measure(moment));
-  return !setup_.stepping.step && step * radius_ > stiffness_for_halving;
+  return !setup_.stepping.step && (step * radius_ > stiffness_for_halving ||
+                                   step > stiffness_for_halving * longest_oscillating_step(moment));
 }
 
 template <class Real>
@@ -132,8 +144,9 @@ bool MeasuringControl<Real>::admits(const std::vector<Range>& ranges) const {
 template <class Real>
 double MeasuringControl<Real>::error_in(const Attempt& attempt, std::size_t field) const {
   Attempt judged = attempt;
-  // The estimate is a third of that of two stages of RKC. Steps keep their length, and gain the accuracy.
-  if (wants_third_order(attempt.step * attempt.spectral_radius)) judged.tolerance /= 3;
+  // RKC's estimate reads three times lower on a step of third order. A third of the tolerance keeps such
+  // steps as short as RKC's, so that their errors, which nothing may damp, are far smaller.
+  if (attempt.outcome.is_third_order) judged.tolerance /= 3;
   return scales_.relative_error(judged, field, std::max(attempt.time, first_time_scale_));
 }
 

@@ -10,6 +10,9 @@ namespace stencilsim::equations {
 template <class Real>
 class MeasuringControl final : public Control<Real> {
  public:
+  /// Measures a state, and may overwrite an idle one.
+  using Gauge = std::function<double(const Moment<Real>&)>;
+
   struct Setup {
     Stepping stepping;
     /// For each field of the state.
@@ -18,9 +21,10 @@ class MeasuringControl final : public Control<Real> {
     bool depends_on_time;
     bool is_noisy;
     bool has_waves;
-    /// If any field has a velocity: gives the most cells that one crosses per time, and may overwrite an idle
-    /// state.
-    std::function<double(const Moment<Real>&)> transit_rate;
+    /// If any field has a velocity: the most cells that one crosses per time.
+    Gauge transit_rate;
+    /// If Euler chooses its step, and reactions may oscillate: their highest angular frequency.
+    Gauge frequency;
   };
 
   MeasuringControl(const Workspace<Real>& space, Dynamics<Real>& dynamics, Setup setup);
@@ -49,6 +53,7 @@ class MeasuringControl final : public Control<Real> {
   void require_stable(double time, double step, const FastestRate& fastest) const;
   [[nodiscard]] bool has_moved_on(const Moment<Real>& moment) const;
   [[nodiscard]] double longest_advective_step() const;
+  [[nodiscard]] double longest_oscillating_step(const Moment<Real>& moment) const;
   [[nodiscard]] double error_in(const Attempt& attempt, std::size_t field) const;
   [[nodiscard]] std::string names_not_finite(const std::vector<Range>& ranges) const;
 

@@ -18,6 +18,7 @@ struct SystemPlan {
         rules(setup.needs.rules()) {
     rules.insert(rules.begin(), {&setup.steps->step, &setup.steps->rate});
     if (setup.transit_rate) rules.push_back(&*setup.transit_rate);
+    if (setup.frequency) rules.push_back(&*setup.frequency);
     for (const auto& [quantity, rule] : setup.lets) rules.push_back(&rule);
     device_bytes = grid.field_bytes * fields + grid.bytes_of_constants(rules) +
                    bytes_for_monitors(setup.needs, grid, setup.precision);
@@ -45,7 +46,7 @@ class TypedModel final : public ModelBase<Real> {
         shown_(space_.make_state(setup.lets.empty() ? 0 : 1)) {
     State<Real> state;
     typename MeasuringControl<Real>::Setup control{
-        setup.stepping, {}, {}, setup.depends_on_time, setup.is_noisy, setup.has_waves, {}};
+        setup.stepping, {}, {}, setup.depends_on_time, setup.is_noisy, setup.has_waves, {}, {}};
     std::vector<std::string> keys;
     for (std::size_t field = 0; field < setup.fields.size(); ++field) {
       State<Real>& list = setup.steps->changes[field] ? state : unchanging_;
@@ -58,8 +59,8 @@ class TypedModel final : public ModelBase<Real> {
     }
     generated::compile_ahead(space_.grid(), plan.rules);
     for (const auto& [quantity, rule] : setup.lets) lets_.try_emplace(quantity, space_, rule);
-    if (setup.transit_rate)
-      control.transit_rate = [this](const Moment<Real>& moment) { return transit_rate(moment); };
+    if (setup.transit_rate) control.transit_rate = highest_of(*setup.transit_rate);
+    if (setup.frequency) control.frequency = highest_of(*setup.frequency);
     dynamics_ = make_generated_dynamics<Real>(
         space_, *setup.steps, [this](int field) -> const Field<Real>& { return unchanging_[slots_[field]]; },
         setup.seed);
@@ -96,12 +97,13 @@ class TypedModel final : public ModelBase<Real> {
     };
   }
 
-  double transit_rate(const Moment<Real>& moment) {
-    if (!transit_rate_) transit_rate_.emplace(space_, *setup_.transit_rate);
-    const std::span result = std::span(*moment.idle.front()).first(1);
-    transit_rate_->run(fields_with(moment.state), std::array{moment.time}, result);
-    const double fastest = space_.range_of(result.front()).high;
-    return std::isfinite(fastest) ? fastest : 0;
+  typename MeasuringControl<Real>::Gauge highest_of(const RuleProgram& rule) {
+    return [this, observer = std::make_shared<Observer<Real>>(space_, rule)](const Moment<Real>& moment) {
+      const std::span result = std::span(*moment.idle.front()).first(1);
+      observer->run(fields_with(moment.state), std::array{moment.time}, result);
+      const double highest = space_.range_of(result.front()).high;
+      return std::isfinite(highest) && highest > 0 ? highest : 0;
+    };
   }
 
   const Field<Real>& stored(int quantity) override {
@@ -119,7 +121,6 @@ class TypedModel final : public ModelBase<Real> {
   /// The let that was last worked out.
   State<Real> shown_;
   std::map<int, Observer<Real>> lets_;
-  std::optional<Observer<Real>> transit_rate_;
   std::unique_ptr<Dynamics<Real>> dynamics_;
   std::optional<MeasuringControl<Real>> control_;
 };

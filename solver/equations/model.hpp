@@ -21,8 +21,9 @@ struct Setup {
   bool is_noisy = false;
   bool has_waves = false;
   std::optional<StepRules> steps = {};
-  /// If any field has a velocity.
+  /// The gauges of MeasuringControl::Setup, for each cell.
   std::optional<RuleProgram> transit_rate = {};
+  std::optional<RuleProgram> frequency = {};
   /// By quantities: the lets that some output shows.
   std::map<int, RuleProgram> lets = {};
   Needs needs = {};

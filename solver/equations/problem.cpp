@@ -71,6 +71,16 @@ void advise(const TypedSystem& typed, DiscreteSystem& discrete, const Value& roo
     root["thermal_noise"].fail("acts only through the terms conserved and relaxes, and no field has one");
 }
 
+/// No step of Euler's is right for a wave of all lengths, so the program chooses none.
+void object_to_euler_on_waves(const Stepping& stepping, const Value& root, Diagnostics& diagnostics) {
+  const Value& cause = root["thermal_noise"].number() > 0 ? root["thermal_noise"] : stepping.keys["method"];
+  const std::string harm =
+      "means steps by euler, but the fields form a wave that no diffusion damps. Euler amplifies "
+      "a wave of angular frequency w by exp(w^2 * step * t / 2)";
+  if (!stepping.step) cause.fail(harm + ". Add diffusion, or give a time.step that keeps this small");
+  cause.warn(diagnostics, harm);
+}
+
 class TypedProblem final : public Problem {
  public:
   TypedProblem(Value& root, const Mesh& mesh, TypedSystem& typed, const Stepping& stepping,
@@ -86,6 +96,7 @@ class TypedProblem final : public Problem {
     const std::vector<TypedSystem::Let> lets = list_quantities(typed);
     make_step_rules(typed, discrete, root);
     advise(typed, discrete, root, diagnostics);
+    if (setup_.has_waves && stepping.method == "euler") object_to_euler_on_waves(stepping, root, diagnostics);
     MonitorSetup monitors{spec_, typed.formulas, discrete, setup_.needs};
     monitors_ = read_monitors(root["monitors"], typed_monitor_kinds(), monitors, spec_, diagnostics);
     for (const Value& monitor : root["monitors"].items())
@@ -150,6 +161,9 @@ class TypedProblem final : public Problem {
     within_limits(root["fields"], [&] {
       setup_.steps.emplace(discrete, RuleStyle{setup_.precision}, setup_.stepping.method == "euler");
       if (fastest) setup_.transit_rate = observer_rule(discrete, {*fastest}, setup_.precision);
+      if (setup_.stepping.method != "euler" || setup_.stepping.step) return;
+      if (const std::optional<Expr> frequency = frequency_of_reactions(typed.system))
+        setup_.frequency = observer_rule(discrete, {discrete.discrete(*frequency)}, setup_.precision);
     });
   }
 

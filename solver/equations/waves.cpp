@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/expression/derivative.hpp"
+
 namespace stencilsim::equations {
 namespace {
 
@@ -34,7 +36,9 @@ class Couplings {
 
   bool is_undamped(int field) {
     const phase_field::FieldLaw& law = system_.fields[field];
-    if (!law.rate || law.relaxes || !law.conserved.empty()) return false;
+    if (!law.rate || !law.conserved.empty()) return false;
+    if (law.relaxes && applies(system_.energy, {Kind::ddx, Kind::ddy, Kind::grad2, Kind::lap}, field))
+      return false;
     return !applies(*law.rate, {Kind::lap, Kind::diffuse, Kind::mu}, field) &&
            std::ranges::none_of(symbols_.all_in(*law.rate, {Kind::ddx, Kind::ddy}), [&](Expr outer) {
              return applies(operand_of(outer), {Kind::ddx, Kind::ddy}, field);
@@ -54,6 +58,24 @@ bool has_undamped_waves(phase_field::System& system) {
       if (couplings.form_a_wave(field, other)) return true;
   }
   return false;
+}
+
+/// With the Jacobian J, fields i and j oscillate at up to √(−Jᵢⱼ·Jⱼᵢ).
+std::optional<expression::Expr> frequency_of_reactions(phase_field::System& system) {
+  using expression::Expr;
+  using expression::Op;
+  const auto response = [&](int field, int other) {
+    const std::optional<Expr>& rate = system.fields[field].rate;
+    return rate ? derivative(*rate, system.field(other)) : system.symbols.constant(0);
+  };
+  std::optional<Expr> squared;
+  for (int field = 0; field < std::ssize(system.fields); ++field) {
+    for (int other = 0; other < field; ++other) {
+      const Expr loop = times(response(field, other), response(other, field));
+      if (!loop.is_constant(0)) squared = squared ? apply(Op::max, *squared, -loop) : -loop;
+    }
+  }
+  return squared ? std::optional(apply(Op::sqrt, apply(Op::positive_part, *squared))) : std::nullopt;
 }
 
 }  // namespace stencilsim::equations

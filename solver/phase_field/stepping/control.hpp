@@ -26,6 +26,7 @@ struct Outcome {
   /// the root mean square of the step's change.
   double lag = 0;
   double change = 0;
+  bool is_third_order = false;
 
   [[nodiscard]] std::vector<Range> ranges() const {
     std::vector<Range> found;

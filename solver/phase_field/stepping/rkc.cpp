@@ -29,20 +29,21 @@ class Rkc final : public Scheme<Real> {
   }
 
   void take(const State<Real>& start, double time, double step) override {
-    const bool is_third_order = control_.wants_third_order(step * radius_);
+    is_third_order_ = control_.wants_third_order(step * radius_);
     // A field that needs more than the most is on its way to a fault.
     const int stages =
-        is_third_order ? 3
-                       : static_cast<int>(std::min<double>(max_rkc_stages, rkc_stages_for(step * radius_)));
+        is_third_order_ ? 3
+                        : static_cast<int>(std::min<double>(max_rkc_stages, rkc_stages_for(step * radius_)));
     time_of_end_rate_.reset();
     dynamics_.rkc_stages({start, start_rate_, end_, spare_, older_, older_spare_},
-                         {time, step, stages, is_third_order});
+                         {time, step, stages, is_third_order_});
     evaluations_ += stages - 1;
   }
 
   Outcome outcome(const State<Real>& start, double end_time, double step) override {
     evaluate(end_, *(time_of_end_rate_ = end_time), spare_);
     Outcome found;
+    found.is_third_order = is_third_order_;
     for (std::size_t i = 0; i < fields_; ++i) {
       found.fields.push_back(
           sum_error_({start[i].view(), start_rate_[i].view(), end_[i].view(), spare_[i].view(),
@@ -79,6 +80,7 @@ class Rkc final : public Scheme<Real> {
   /// Set while the spare holds the rate at the end.
   std::optional<double> time_of_end_rate_;
   double radius_ = 0;
+  bool is_third_order_ = false;
   std::int64_t evaluations_ = 0;
 };
 

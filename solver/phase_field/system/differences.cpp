@@ -12,8 +12,12 @@ std::array<Expr, 2> factor_and_rest(Expr value) {
   return has_factor ? std::array{value.operand(0), value.operand(1)} : std::array{one, value};
 }
 
-Differences::Differences(Symbols& symbols, const Mesh& mesh, const Domain& domain)
-    : symbols_(symbols), mesh_(mesh), has_edge_(!domain.is_whole_grid()), has_cuts_(domain.cuts_cells()) {}
+Differences::Differences(System& system, const Mesh& mesh, const Domain& domain)
+    : fields_(system.fields),
+      symbols_(system.symbols),
+      mesh_(mesh),
+      has_edge_(!domain.is_whole_grid()),
+      has_cuts_(domain.cuts_cells()) {}
 
 Expr Differences::flag(int bit, bool may_be_set) const {
   return may_be_set ? apply(Op::has_flag, fact(CellFact::flags), constant(bit)) : constant(0);
@@ -54,9 +58,9 @@ Expr Differences::difference(int face, Expr value) const {
   return is_even(value) ? constant(0) : symbols_.make(Kind::difference, face, {value});
 }
 
-Expr Differences::moved_to(int face, Expr symbol) const {
+Expr Differences::moved_to(int face, Expr symbol, double share) const {
   const bool is_along = symbols_.find(symbol)->kind == (axis_of(face) == 0 ? Kind::x : Kind::y);
-  return is_along ? symbol + 0.5 * outward(face) * spacing(axis_of(face)) : symbol;
+  return is_along ? symbol + 0.5 * share * outward(face) * spacing(axis_of(face)) : symbol;
 }
 
 Expr Differences::at_face(int face, Expr value) const {
@@ -65,6 +69,45 @@ Expr Differences::at_face(int face, Expr value) const {
     if (kind == Kind::x || kind == Kind::y || is_even(symbol)) return moved_to(face, symbol);
     return 0.5 * apply(Op::copy, here(symbol) + beyond(face, symbol));
   });
+}
+
+bool Differences::follows_state(Expr value) const {
+  return symbols_.has(value, {Kind::mu, Kind::rate}) ||
+         std::ranges::any_of(symbols_.all_in(value, {Kind::field}),
+                             [&](Expr field) { return fields_[symbols_.find(field)->index].changes(); });
+}
+
+/// Whether it holds a map of materials: a field that never changes, or a step function of position.
+bool Differences::may_jump(Expr value) const {
+  constexpr std::array steps{Op::sign, Op::floor,         Op::ceil,  Op::round,    Op::mod,
+                             Op::less, Op::less_or_equal, Op::equal, Op::not_equal};
+  return std::ranges::any_of(nodes_behind(symbols_.graph(), {value}), [&](int id) {
+    const Expr part(symbols_.graph(), id);
+    const Symbol* symbol = symbols_.find(part);
+    const bool is_map =
+        symbol != nullptr ? symbol->kind == Kind::field : std::ranges::count(steps, part.node().op) > 0;
+    return is_map && !is_even(part) && !follows_state(part);
+  });
+}
+
+/// A formula in the half cell on one side of a face: with that half's material, and the face's state.
+Expr Differences::in_half_cell(int face, Expr value, bool is_beyond) const {
+  return expression::Substitution(symbols_.graph(), [&](Expr part) -> std::optional<Expr> {
+    if (is_even(part)) return part;
+    if (follows_state(part))
+      return symbols_.find(part) != nullptr ? std::optional(at_face(face, part)) : std::nullopt;
+    const Expr material = symbols_.with_outermost(
+        part, [&](Expr symbol) { return moved_to(is_beyond ? opposite(face) : face, symbol, 0.5); });
+    return is_beyond ? beyond(face, material) : here(material);
+  })(value);
+}
+
+Expr Differences::in_series(int face, Expr coefficient) const {
+  if (!may_jump(coefficient)) return at_face(face, coefficient);
+  const Expr near = in_half_cell(face, coefficient, false);
+  const Expr far = in_half_cell(face, coefficient, true);
+  const Expr conducts = apply(Op::less, constant(0), apply(Op::sign, near) * far);
+  return choose(conducts, 2 * near * (far / (near + far)), constant(0));
 }
 
 Expr Differences::gain(int axis, Expr through_high_face) const {
@@ -102,14 +145,15 @@ Expr Differences::laplacian(Expr value) const {
   return over_capacity(sum) / (spacing(0) * spacing(0));
 }
 
-Expr Differences::diffusion(Expr coefficient, Expr value, bool takes_mean) const {
+Expr Differences::diffusion(Expr coefficient, Expr value, Kind kind) const {
   if (is_even(coefficient)) return coefficient * laplacian(value);
   const std::array parts = factor_and_rest(coefficient);
   return parts[0] * over_faces([&](int face) {
            // Both cells of a face take its coefficient from the lower one.
            const int high = high_face(axis_of(face));
-           const Expr rest =
-               takes_mean ? 0.5 * (here(parts[1]) + beyond(high, parts[1])) : at_face(high, parts[1]);
+           const Expr rest = kind == Kind::inner_diffuse   ? in_series(high, parts[1])
+                             : kind == Kind::cross_diffuse ? at_face(high, parts[1])
+                                                           : 0.5 * (here(parts[1]) + beyond(high, parts[1]));
            const Expr stored = choose(is_closed(high), constant(0), aperture(high) * rest);
            return (face == high ? here(stored) : beyond(face, stored)) * difference(face, value);
          });
@@ -119,8 +163,7 @@ Expr Differences::written_out(const Symbol& applied) const {
   const Expr value = applied.arguments.back();
   if (applied.kind == Kind::difference) return beyond(applied.index, value) - here(value);
   if (applied.kind == Kind::inner_lap) return laplacian(value);
-  if (applied.kind != Kind::inner_grad2)
-    return diffusion(applied.arguments[0], value, applied.kind == Kind::mean_diffuse);
+  if (applied.kind != Kind::inner_grad2) return diffusion(applied.arguments[0], value, applied.kind);
   return 0.5 * over_faces([&](int face) {
            return aperture(face) * (difference(face, value) * difference(face, value));
          });

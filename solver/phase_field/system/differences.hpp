@@ -9,7 +9,7 @@ namespace stencilsim::phase_field {
 
 class Differences {
  public:
-  Differences(Symbols& symbols, const Mesh& mesh, const Domain& domain);
+  Differences(System& system, const Mesh& mesh, const Domain& domain);
 
   // What a cell knows of its walls. Each is a constant where the case has no such wall.
   [[nodiscard]] Expr is_closed(int face) const;
@@ -32,11 +32,14 @@ class Differences {
   [[nodiscard]] Expr here(Expr value) const;
   [[nodiscard]] Expr beyond(int face, Expr value) const;
   [[nodiscard]] Expr difference(int face, Expr value) const;
-  /// x or y, moved to a face. Any other symbol stays.
-  [[nodiscard]] Expr moved_to(int face, Expr symbol) const;
+  /// x or y, moved by this share of the way to a face. Any other symbol stays.
+  [[nodiscard]] Expr moved_to(int face, Expr symbol, double share = 1) const;
   /// A formula at a face: of the mean of its two cells' fields, so that a jump from one pure phase to another
   /// can move, whatever the mobility.
   [[nodiscard]] Expr at_face(int face, Expr value) const;
+  /// As at_face(), for a mobility or a diffusivity. If that may jump from one material to another, the two
+  /// half cells conduct in series.
+  [[nodiscard]] Expr in_series(int face, Expr coefficient) const;
   /// What comes in through the low face of an axis, less what leaves through the high one.
   [[nodiscard]] Expr gain(int axis, Expr through_high_face) const;
   /// Σ aperture·coefficient/spacing² over the open faces, over the capacity.
@@ -54,11 +57,15 @@ class Differences {
   }
   [[nodiscard]] Expr flag(int bit, bool may_be_set) const;
   [[nodiscard]] bool is_even(Expr value) const;
+  [[nodiscard]] bool follows_state(Expr value) const;
+  [[nodiscard]] bool may_jump(Expr value) const;
+  [[nodiscard]] Expr in_half_cell(int face, Expr value, bool is_beyond) const;
   /// Σ over the faces of term(face)/spacing², over the capacity.
   [[nodiscard]] Expr over_faces(const std::function<Expr(int face)>& term) const;
   [[nodiscard]] Expr laplacian(Expr value) const;
-  [[nodiscard]] Expr diffusion(Expr coefficient, Expr value, bool takes_mean) const;
+  [[nodiscard]] Expr diffusion(Expr coefficient, Expr value, Symbol::Kind kind) const;
 
+  const std::vector<FieldLaw>& fields_;
   Symbols& symbols_;
   Mesh mesh_;
   bool has_edge_;

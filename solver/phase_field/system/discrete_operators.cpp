@@ -8,7 +8,7 @@ using expression::Op;
 using Kind = Symbol::Kind;
 
 DiscreteSystem::DiscreteSystem(System& system, const Mesh& mesh, const Domain& domain)
-    : system_(system), mesh_(mesh), differences_(system.symbols, mesh, domain) {}
+    : system_(system), mesh_(mesh), differences_(system, mesh, domain) {}
 
 std::vector<DiscreteSystem::HeldFace> DiscreteSystem::held_faces(int face, Expr value) const {
   std::vector<HeldFace> found;

@@ -52,8 +52,10 @@ Expr DiscreteSystem::local_rate(int field) {
 
 Expr DiscreteSystem::rate(int field) {
   Expr sum = zero();
-  for (const auto [mobility, driver] : system_.fields[field].conserved)
-    sum = plus(sum, symbols_.make(Kind::inner_diffuse, 0, {discrete(mobility), system_.mu(driver)}));
+  const std::vector<FieldLaw::Drive>& drives = system_.fields[field].conserved;
+  for (const auto [mobility, driver] : drives)
+    sum = plus(sum, symbols_.make(drives.size() > 1 ? Kind::cross_diffuse : Kind::inner_diffuse, 0,
+                                  {discrete(mobility), system_.mu(driver)}));
   return unless_empty(plus(sum, local_rate(field)));
 }
 
@@ -104,7 +106,7 @@ Expr DiscreteSystem::noisy_change(int field) {
   for (int axis = 0; axis < 2 && !law.conserved.empty(); ++axis) {
     const int face = high_face(axis);
     const auto [factor, rest] = factor_and_rest(discrete(law.conserved.front().mobility));
-    const Expr mobility = factor * (differences_.aperture(face) * differences_.at_face(face, rest));
+    const Expr mobility = factor * (differences_.aperture(face) * differences_.in_series(face, rest));
     const Expr spacing = differences_.spacing(axis);
     const Expr leaving =
         root(mobility) * kick(2 * field, axis) / spacing -

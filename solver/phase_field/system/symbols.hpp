@@ -49,8 +49,11 @@ struct Symbol {
     difference,
     inner_lap,
     inner_grad2,
-    /// These two differ in a face's coefficient: its formula at the mean of the fields, or its own mean.
+    /// These three differ in a face's coefficient. It is Differences::in_series(); or at_face(), which keeps
+    /// a
+    /// matrix of mobilities positive; or the mean of the two cells' coefficients.
     inner_diffuse,
+    cross_diffuse,
     mean_diffuse,
     /// A CellFact.
     fact,

@@ -75,6 +75,36 @@ TEST_P(DefaultStep, GoesOnWhenAFieldHasDiedOut) {
   EXPECT_NEAR(results.frame("u")(0, 0), 0, 1e-10);
 }
 
+TEST_P(DefaultStep, FollowsAFieldThatGrowsBackFromAlmostNothing) {
+  // u falls to exp(-50) at t = 10.
+  for (const char* precision : {"precision=float64", "precision=float32"}) {
+    const Results results = run_small("{v: {rate: 1, initial: -10}, u: {rate: lap(u) + v * u, initial: 1}}",
+                                      "{end: 20}", {precision});
+    EXPECT_NEAR(results.frame("u")(0, 0), 1, 0.05) << precision;
+  }
+}
+
+TEST_P(DefaultStep, DoesNotFollowTheRoundingOfOtherFields) {
+  const Results results =
+      run_small("{c: {rate: lap(c), initial: {value: 0.7, noise: 0.1}}, u: {rate: lap(c) - u, initial: 1}}",
+                "{end: 2000}");
+  EXPECT_NEAR(results.frame("u")(0, 0), 0, 1e-10);
+  EXPECT_LT(results.summary.counters.evaluations, 20000);
+}
+
+TEST_P(DefaultStep, OfEulerResolvesAnOscillation) {
+  EXPECT_NEAR(first_cell("{u: {rate: v, initial: 1}, v: {rate: -u}}", "{end: 10 * pi, method: euler}"), 1,
+              0.09);
+}
+
+TEST_P(DefaultStep, OfEulerIsRefusedForWaves) {
+  const std::string wave = "{u: {rate: v, initial: sin(x)}, v: {rate: lap(u), relaxes: 0.1}}";
+  EXPECT_THAT([&] { run_small(wave, "{end: 1}", {"energy=v^2", "thermal_noise=0.1"}); },
+              testing::ThrowsMessage<InputError>(HasSubstr("no diffusion damps")));
+  EXPECT_THAT(run_small(wave, "{end: 1, step: 0.01, method: euler}", {"energy=v^2"}).summary.warnings,
+              testing::ElementsAre(HasSubstr("no diffusion damps")));
+}
+
 TEST_P(DefaultStep, IsLongAtRest) {
   const Results results = run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}");
   EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
@@ -85,6 +115,7 @@ TEST_P(DefaultStep, StaysAtRestInFloat32) {
   const Results results = run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}",
                                     {"precision=float32"});
   EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
+  EXPECT_LT(results.summary.counters.evaluations, 60000);
 }
 
 TEST_P(DefaultStep, OfEulerIsHalvedAsTheSystemStiffens) {

@@ -75,6 +75,25 @@ time: {end: 0.5, tolerance: 1e-7}
   EXPECT_GT(errors[0] / errors[1], 3.4);
 }
 
+TEST_P(Terms, ConductThroughMaterialsInSeries) {
+  const Results results = run(typed(R"(grid: {cells: [10, 3], spacing: 1}
+boundary: {x: no-flux}
+let: {by_place: 1 + 99 * (x > 4)}
+energy: w^2 / 2
+fields:
+  map: {initial: by_place}
+  u: {rate: 'diffuse(by_place, u)', boundary: {x: [{value: 0}, {value: 4.06}]}}
+  v: {rate: 'diffuse(map * 2 * v, v)', initial: 1, boundary: {x: [{value: 1}, {flux: 1}]}}
+  w: {conserved: abs(x - 4.5) > 0.5, initial: x > 5}
+time: {end: 400}
+)"));
+  const auto resistance = [](double x) { return std::min(x, 4.0) + std::max(x - 4, 0.0) / 100; };
+  EXPECT_LT(largest_error(results.frame("u"), [&](double x, double) { return resistance(x); }), 1e-6);
+  EXPECT_LT(largest_error(results.frame("v"), [&](double x, double) { return std::sqrt(1 + resistance(x)); }),
+            1e-6);
+  EXPECT_EQ(largest_error(results.frame("w"), [](double x, double) { return x > 5 ? 1 : 0; }), 0);
+}
+
 TEST_P(Terms, TakeInFluxesByTheTrueLengthOfAWall) {
   const Table table = run(typed(R"(grid: {size: [30, 24], spacing: [0.25, 0.3], origin: [-15, 0]}
 domain: [{shape: circle, center: [0.1, 12.05], radius: 7, subtract: true}]
