@@ -85,7 +85,7 @@ fields:
   u: {rate: 'diffuse(by_place, u)', boundary: {x: [{value: 0}, {value: 4.06}]}}
   v: {rate: 'diffuse(map * 2 * v, v)', initial: 1, boundary: {x: [{value: 1}, {flux: 1}]}}
   w: {conserved: abs(x - 4.5) > 0.5, initial: x > 5}
-time: {end: 400}
+time: {end: 400, tolerance: 1e-5}
 )"));
   const auto resistance = [](double x) { return std::min(x, 4.0) + std::max(x - 4, 0.0) / 100; };
   EXPECT_LT(largest_error(results.frame("u"), [&](double x, double) { return resistance(x); }), 1e-6);
