@@ -59,7 +59,10 @@ std::vector<std::string> check_sweep(const sweep::Plan& plan, const CaseOptions&
 
 ExitStatus check_command(const CaseOptions& options) {
   Console console(options.quiet);
-  DeviceOpener opener(options.device, [&](const std::string& note) { console.note(note); });
+  DeviceChoice choice = options.device;
+  // The line on memory names the device, and nothing is slow here.
+  choice.explains_cpu = false;
+  DeviceOpener opener(choice, [&](const std::string& note) { console.note(note); });
   const DeviceSource device = opener.on_first_use(options.threads);
   const std::string text = read_text_file(options.case_file);
   const sweep::Plan plan(text, options.case_file.string(), options.overrides, false, models());

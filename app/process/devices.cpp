@@ -102,7 +102,7 @@ std::unique_ptr<Device> DeviceOpener::open_untuned(const DeviceOptions& options)
     device = open_kind(choice_.kind.value_or(DeviceKind::cuda), options);
   } catch (const DeviceError& no_gpu) {
     if (choice_.kind) throw;
-    note_(fmt::format("using the CPU, since {}", no_gpu.what()));
+    if (choice_.explains_cpu) note_(fmt::format("using the CPU, since {}", no_gpu.what()));
     device = open_kind(DeviceKind::cpu, options);
   }
   if (!choice_.kind) choice_.kind = device->kind();

@@ -21,6 +21,8 @@ struct DeviceChoice {
   int sharers = 1;
   /// The most bytes of GPU memory that the run may use.
   double memory_cap = HUGE_VAL;
+  /// Whether --device auto says why it falls back to the CPU.
+  bool explains_cpu = true;
 };
 
 // Both parsers throw InputError.
@@ -32,7 +34,7 @@ double parse_gpu_memory(const std::string& text);
 /// it.
 DeviceChoice with_sharers(DeviceChoice choice, Team& team);
 
-/// Opens the chosen device. Only --device auto falls back to the CPU: it says why, once, and then stays with
+/// Opens the chosen device. Only --device auto falls back to the CPU: it does so once, and then stays with
 /// its choice.
 class DeviceOpener {
  public:

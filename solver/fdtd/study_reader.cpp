@@ -145,6 +145,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   if (sources.size() < root["sources"].items().size()) throw AlreadyReported();
   Study study{{space, std::move(sources)}, output_spec_of(root, space), std::move(maps)};
   study.corrected_since_format_1 = corrected_since_format_1(space, palette.used());
+  if (space.clock.decay > 0) study.spec.busy_until = study.main.busy_until();
   study.ports = find_ports(root["monitors"]);
   study.machines = 1.0 * device().team().size() / device().team().on_this_machine();
   if (space.clock.decay > 0 && study.main.sources_end() >= space.clock.time_at(space.clock.steps)) {

@@ -19,6 +19,15 @@ struct ChartAxis {
   std::string label = {};
 };
 
+/// The columns that hold the powers of waves. Their panels are drawn a second time, in decibels.
+struct WavePowers {
+  std::vector<std::string> columns = {};
+  /// The phase that goes with each, if any. It is left out where its wave is too faint to have one.
+  std::vector<std::string> phases = {};
+  /// Whether 0 dB is a power of 1, and not the table's largest.
+  bool are_ratios = false;
+};
+
 struct Chart {
   enum class Kind : std::uint8_t {
     /// Curves, whose last values matter.
@@ -39,6 +48,9 @@ struct Chart {
   std::vector<ChartAxis> panels = {};
   /// There is a curve for each value of this column.
   std::optional<ChartAxis> family = {};
+  WavePowers powers = {};
+  /// Whether traces hold faint echoes behind a strong direct wave, as a radar's do.
+  bool has_echoes = false;
 };
 
 /// The chart of a monitor that declares none: each column against the first.

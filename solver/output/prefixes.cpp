@@ -14,7 +14,7 @@ PrefixedUnit prefixed(std::string_view unit, double magnitude) {
   if (unit == "1") return {};
   // The margin keeps a number that rounds to 1000 from missing its prefix.
   const double thousands = std::floor(std::log10(std::abs(magnitude)) / 3 + 1e-5);
-  if (unit == "°" || !(thousands >= -plain && thousands + plain < prefixes.size()))
+  if (unit == "°" || unit == "dB" || !(thousands >= -plain && thousands + plain < prefixes.size()))
     return {std::string(unit)};
   return {fmt::format("{}{}", prefixes.at(static_cast<int>(thousands) + plain), unit),
           std::pow(1e3, thousands)};

@@ -16,6 +16,10 @@ inline constexpr Colour grey = 0x666666;
 /// The colour of points where a field has no value.
 inline constexpr Colour blank = 0xb4b4b4;
 
+/// The colours of what lies outside a domain, and of a perfect conductor.
+inline constexpr Colour outside_colour = 0x858585;
+inline constexpr Colour conductor_colour = 0x000000;
+
 /// The colour that lies `share` of the way from one colour to the other.
 Colour mixed(Colour from, Colour to, double share);
 

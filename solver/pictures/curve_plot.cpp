@@ -3,6 +3,7 @@
 #include "solver/output/prefixes.hpp"
 #include "solver/pictures/ensemble_curve.hpp"
 #include "solver/pictures/plot_kinds.hpp"
+#include "solver/pictures/readings.hpp"
 #include "solver/pictures/thinned_curve.hpp"
 
 namespace stencilsim::pictures {
@@ -20,18 +21,19 @@ template <class Gatherer>
 struct Series {
   std::size_t panel;
   std::string name;
-  std::size_t column;
+  Reading read;
   std::vector<Gatherer> curves;
 };
 
 template <class Gatherer>
-std::vector<Series<Gatherer>> gather_series(const Table& table, const std::vector<ChartAxis>& axes,
-                                            const Variable& x, const Family& family) {
+std::vector<Series<Gatherer>> gather_series(const Table& table, const Chart& chart,
+                                            const std::vector<ChartAxis>& axes, const Variable& x,
+                                            const Family& family) {
   std::vector<Series<Gatherer>> all;
   for (std::size_t panel = 0; panel < axes.size(); ++panel) {
     for (const std::string& name : axes[panel].columns) {
-      if (const auto column = table.find(name))
-        all.push_back({panel, name, *column, {family.size(), Gatherer(x.ruler, curve_columns)}});
+      if (const Reading read = reading_of(table, chart, axes[panel], name))
+        all.push_back({panel, name, read, {family.size(), Gatherer(x.ruler, curve_columns)}});
     }
   }
   table.for_each_row([&](const TableData::Row& row) {
@@ -40,9 +42,9 @@ std::vector<Series<Gatherer>> gather_series(const Table& table, const std::vecto
     const double place = x.of(row);
     for (Series<Gatherer>& series : all) {
       if constexpr (std::is_same_v<Gatherer, EnsembleCurve>) {
-        series.curves[*member].add(row.number(0), {place, row.number(series.column)});
+        series.curves[*member].add(row.number(0), {place, series.read(row)});
       } else {
-        series.curves[*member].add({place, row.number(series.column)});
+        series.curves[*member].add({place, series.read(row)});
       }
     }
   });
@@ -85,7 +87,8 @@ void fit_rulers(const ChartAxis& axis, const Variable& x, Panel& panel, Spread v
   panel.x = has_dots ? padded_ruler(x) : x.ruler;
   panel.y = {label_of(axis), axis.unit};
   if (panel.shape == Panel::Shape::polar) {
-    panel.y.cover({0, values.high > 0 ? (1 + plot_margin) * values.high : 1});
+    const double centre = axis.unit == decibel_unit ? std::min(values.low, -10.0) : 0;
+    panel.y.cover({centre, values.high > centre ? std::lerp(centre, values.high, 1 + plot_margin) : 1});
     // A pattern goes all the way round.
     for (Curve& curve : panel.curves) {
       if (!curve.points.empty()) curve.points.push_back(curve.points.front());
@@ -118,8 +121,9 @@ Spread add_ensembles(const Series<EnsembleCurve>& series, const Family& family, 
   }
   fit_rulers(axis, x, panel, reach);
   tag_lone_points(panel);
-  const bool has_no_negatives = panel.y.logarithmic || panel.shape == Panel::Shape::polar;
-  const double floor = has_no_negatives ? deepest_band * panel.y.first : -HUGE_VAL;
+  const double floor = panel.y.logarithmic                  ? deepest_band * panel.y.first
+                       : panel.shape == Panel::Shape::polar ? panel.y.first
+                                                            : -HUGE_VAL;
   // The bands go under all means.
   for (std::size_t member = 0; member < members.size(); ++member) {
     const std::vector<Curve> band = band_of(members[member], family.colour(member), floor);
@@ -138,10 +142,11 @@ void plot_curves(const Table& table, const Chart& chart, const Variable& x, std:
                  Figure& figure) {
   const Family members(table, std::move(family), most_curves);
   // Colours tell either members or columns apart.
-  const std::vector<ChartAxis> axes = members.size() > 1 ? one_column_each(chart.panels) : chart.panels;
+  const std::vector<ChartAxis> axes =
+      members.size() > 1 ? one_column_each(with_decibels(chart)) : with_decibels(chart);
   figure.title += members.subtitle();
   figure.panels.resize(axes.size(), blank_panel(chart));
-  for (const auto& series : gather_series<ThinnedCurve>(table, axes, x, members))
+  for (const auto& series : gather_series<ThinnedCurve>(table, chart, axes, x, members))
     add_series(series, members, axes[series.panel].columns.size() > 1, figure.panels[series.panel]);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     fit_rulers(axes[i], x, figure.panels[i]);
@@ -153,9 +158,9 @@ void plot_curves(const Table& table, const Chart& chart, const Variable& x, std:
 void plot_ensembles(const Table& table, const Chart& chart, const Variable& x, std::vector<Variable> family,
                     Figure& figure) {
   const Family members(table, std::move(family), most_curves);
-  const std::vector<ChartAxis> axes = one_column_each(chart.panels);
+  const std::vector<ChartAxis> axes = one_column_each(with_decibels(chart));
   Spread seeds;
-  for (const auto& series : gather_series<EnsembleCurve>(table, axes, x, members)) {
+  for (const auto& series : gather_series<EnsembleCurve>(table, chart, axes, x, members)) {
     Panel& panel = figure.panels.emplace_back(blank_panel(chart));
     const Spread counts = add_ensembles(series, members, axes[series.panel], x, panel);
     seeds.include(counts.low);

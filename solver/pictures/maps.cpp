@@ -7,7 +7,6 @@
 namespace stencilsim::pictures {
 namespace {
 
-constexpr Colour solid_colour = 0x858585;
 constexpr Colour source_colour = 0xd7191c;
 constexpr Colour monitor_colour = 0x00782d;
 
@@ -27,28 +26,40 @@ std::vector<Point> around(const Corners& box) {
   return {box[0], {box[1][0], box[0][1]}, box[1], {box[0][0], box[1][1]}, box[0]};
 }
 
-/// Lets the materials show through a field.
-void darken_areas(const Sketch& sketch, std::vector<Colour>& pixels) {
-  constexpr double tint = 0.1;
-  Spread graded;
-  if (sketch.plane) {
-    for (const double value : sketch.plane->values) graded.include(value);
+double density_at(const Sketch& sketch, std::size_t point) {
+  return sketch.plane ? sketch.plane->values[point] : sketch.areas[sketch.labels[point]].density;
+}
+
+/// Some of the different densities in a sketch, in rising order.
+std::vector<double> density_levels(const Sketch& sketch) {
+  std::vector<double> levels;
+  for (const Area& area : sketch.areas) {
+    if (!sketch.plane && !area.solid) levels.push_back(area.density);
   }
+  for (std::size_t i = 0; sketch.plane && i < sketch.labels.size(); i += 1 + sketch.labels.size() / 4001) {
+    if (is_plottable(density_at(sketch, i))) levels.push_back(density_at(sketch, i));
+  }
+  std::ranges::sort(levels);
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  return levels;
+}
+
+/// Lets the materials show through a field. Their shades go by rank, so that a faint pattern in a soil shows
+/// beside air and water.
+void darken_areas(const Sketch& sketch, std::vector<Colour>& pixels) {
+  const std::vector<double> levels = density_levels(sketch);
+  const double steps = static_cast<double>(levels.size()) - 1;
+  const double tint = steps > 0 ? std::min(0.12, 0.36 / steps) : 0;
   for (std::size_t i = 0; i < sketch.labels.size(); ++i) {
-    if (sketch.areas[sketch.labels[i]].is_solid) {
-      pixels[i] = solid_colour;
-    } else if (graded.low < graded.high) {
-      const double level = (sketch.plane->values[i] - graded.low) / (graded.high - graded.low);
-      pixels[i] = mixed(pixels[i], 0, level > 0 ? 2 * tint * std::min(level, 1.0) : 0);
-    } else if (sketch.labels[i] != 0) {
-      pixels[i] = mixed(pixels[i], 0, tint);
-    }
+    const auto rank = std::ranges::lower_bound(levels, density_at(sketch, i)) - levels.begin();
+    pixels[i] =
+        sketch.areas[sketch.labels[i]].solid.value_or(mixed(pixels[i], 0, tint * static_cast<double>(rank)));
   }
 }
 
 /// Areas are pale, so that the marks stand out.
 Colour area_colour(const Sketch& sketch, std::size_t label) {
-  if (sketch.areas[label].is_solid) return solid_colour;
+  if (const std::optional<Colour> solid = sketch.areas[label].solid) return *solid;
   if (label == 0) return white;
   const double paleness = (label - 1) / distinct_colours % 2 == 0 ? 0.55 : 0.3;
   return mixed(distinct_colour(label - 1), white, paleness);
@@ -65,7 +76,7 @@ void paint_areas(const Sketch& sketch, Panel& panel) {
     panel.bar = colour_bar_for(values, quantity.name, quantity.unit, FieldKind::plain);
     pixels = shade(values, *panel.bar);
   }
-  const auto has_colour = [&](std::size_t label) { return !sketch.plane || sketch.areas[label].is_solid; };
+  const auto has_colour = [&](std::size_t label) { return !sketch.plane || sketch.areas[label].solid; };
   std::vector<bool> is_seen(sketch.areas.size());
   is_seen.front() = sketch.labels.empty();
   for (std::size_t i = 0; i < sketch.labels.size(); ++i) {

@@ -54,7 +54,7 @@ std::string last_time_in_words(const Table& table, const ChartAxis& axis) {
 void arrange(Figure& figure) {
   constexpr int most_large_panels = 8;
   const auto count = static_cast<int>(figure.panels.size());
-  figure.columns = count > 3 ? 2 : 1;
+  if (count > (figure.panels.front().shape == Panel::Shape::polar ? 1 : 3)) figure.columns = 2;
   if (count <= most_large_panels || figure.panels.front().shape != Panel::Shape::plot) return;
   figure.columns = std::min(static_cast<int>(std::ceil(std::sqrt(count))), 6);
   figure.tile = {260, 150};

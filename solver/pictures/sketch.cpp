@@ -11,7 +11,7 @@ Corners Sketch::extent() const {
 }
 
 void Sketch::outline_domain(const Plane& field) {
-  areas = {{"the domain"}, {"outside", true}};
+  areas = {{"the domain"}, {"outside", outside_colour}};
   if (std::ranges::none_of(field.values, [](double value) { return std::isnan(value); })) return;
   for (const double value : field.values) labels.push_back(std::isnan(value) ? 1 : 0);
 }

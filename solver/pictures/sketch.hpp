@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "solver/output/formats.hpp"
+#include "solver/pictures/colours.hpp"
 
 namespace stencilsim::pictures {
 
@@ -34,8 +35,10 @@ struct Mark {
 /// A material, or a part of the grid.
 struct Area {
   std::string name;
-  /// True if no field enters the area.
-  bool is_solid = false;
+  /// The colour of an area that no field enters.
+  std::optional<Colour> solid = {};
+  /// Orders the areas by how darkly they show through a field: a permittivity, say.
+  double density = 0;
 };
 
 struct Sketch {

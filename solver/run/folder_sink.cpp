@@ -109,8 +109,12 @@ void FolderSink::add_rows(std::size_t table, std::vector<double> values) {
 
 void FolderSink::draw_pictures(Model& model, Device& device) {
   std::vector<Picture> wanted;
-  if (std::optional<Picture> preview = preview_of(job_, model, device)) wanted.push_back(*std::move(preview));
+  std::optional<Picture> preview;
+  if (folder_ && model.has_ended_early())
+    preview = preview_of_pulse(job_, *folder_, stream_.value().frame_times());
+  if (!team_.from_leader(preview.has_value())) preview = preview_of(job_, model, device);
   if (!folder_) return;
+  if (preview) wanted.push_back(*std::move(preview));
   if (std::optional<Picture> strip = strip_of(job_, *folder_, stream_.value().frame_times()))
     wanted.push_back(*std::move(strip));
   const std::vector<TableFormat>& formats = job_.problem->output_spec().tables;

@@ -44,6 +44,9 @@ class Model {
   /// True if the model has met its own stopping criterion before the timeline's end. It can then be sampled.
   [[nodiscard]] virtual bool has_ended_early() const { return false; }
 
+  /// A guess at when that will happen, for the progress display.
+  [[nodiscard]] virtual double expected_end() const { return HUGE_VAL; }
+
   /// Has the device write a window of one of OutputSpec::fields to its own memory. The window lies in
   /// own_rows().
   virtual void pack(int field, const Window& window, std::byte* out) = 0;
@@ -125,6 +128,8 @@ struct OutputSpec {
   int usual_fields = 1;
   /// Names that stand for several of the fields.
   std::map<std::string, std::vector<int>> families = {};
+  /// If the run may end long before its timeline does: the time up to which there is most to see.
+  std::optional<double> busy_until = {};
 
   /// The SI unit in a case that has units, and otherwise "1".
   [[nodiscard]] std::string unit(const char* si) const { return time_unit == "s" ? si : "1"; }

@@ -19,7 +19,7 @@ inline double seconds_since(WallClock::time_point start) {
 }
 
 struct Progress {
-  /// The fraction of the simulated time that is done, reference runs included.
+  /// The fraction of the expected simulated time that is done, reference runs included.
   double fraction;
   /// The fraction at which this call began: above 0 for a resumed run.
   double first_fraction;

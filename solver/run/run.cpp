@@ -71,7 +71,8 @@ class Run {
                  .warnings = job.diagnostics.warnings()},
         earlier_wall_seconds_(stages.head().wall_seconds),
         earlier_stepping_seconds_(stages.head().stepping_seconds),
-        first_fraction_(stages.fraction()) {
+        first_fraction_(stages.fraction()),
+        first_expected_fraction_(stages.expected_fraction()) {
     warn(stages.current().remarks.warnings());
     for (const std::string& note : stages.current().remarks.notes()) request.note(note);
     std::istringstream earlier(stages.head().reference_warnings);
@@ -130,7 +131,7 @@ class Run {
     return run_time_loop(stages_.current(), plan, sink_, [&](bool has_ended) {
       summary_.stepping_seconds = seconds_before + seconds_since(start);
       update_summary();
-      request_.progress({stages_.fraction(), first_fraction_,
+      request_.progress({stages_.expected_fraction(), first_expected_fraction_,
                          summary_.stepping_seconds - earlier_stepping_seconds_, summary_});
       return has_ended || may_go_on(stages_.fraction() > first_fraction_);
     });
@@ -223,6 +224,7 @@ class Run {
   double earlier_wall_seconds_;
   double earlier_stepping_seconds_;
   double first_fraction_;
+  double first_expected_fraction_;
   std::optional<CheckpointTimer> timer_;
 };
 

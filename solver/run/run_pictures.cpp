@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "kernels/core/parallel.hpp"
 #include "solver/output/frame_reader.hpp"
 #include "solver/output/prefixes.hpp"
@@ -26,28 +28,65 @@ std::string time_in_words(double time, const OutputSpec& spec) {
   return "t = " + with_unit(time, spec.time_unit, 5);
 }
 
-std::vector<pictures::StripFrame> read_strip_frames(const Folder& folder, std::span<const double> times,
-                                                    const FrameFormat& format, const Window& window,
-                                                    const OutputSpec& spec) {
-  // The user may have deleted some frames, to make room on a full disk.
-  std::vector<std::size_t> present;
-  for (std::size_t i = 0; i < times.size(); ++i) {
-    if (!std::isnan(times[i]) && folder.has(file_names::frame(i))) present.push_back(i);
-  }
-  std::vector<pictures::StripFrame> frames;
-  for (const std::size_t choice : pictures::strip_choice(present.size())) {
-    const std::size_t number = present[choice];
-    std::vector<std::vector<double>> planes;
-    try {
-      planes = read_frame_window(folder.path() / file_names::frame(number), format, window);
-    } catch (const OutputError&) {
-      continue;  // A frame that the user has changed must not fail a finished run.
+/// The frames in a folder. The user may have deleted some, to make room on a full disk, or changed them. That
+/// must not fail a finished run.
+class StoredFrames {
+ public:
+  StoredFrames(const Case& job, const Folder& folder, std::span<const double> times, std::size_t most_fields)
+      : job_(job), plan_(job.snapshots.value()), folder_(folder), times_(times), format_(plan_.format) {
+    format_.fields.resize(std::min(most_fields, format_.fields.size()));
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (!std::isnan(times[i]) && folder.has(file_names::frame(i))) numbers_.push_back(i);
     }
-    frames.push_back({time_in_words(times[number], spec), {}});
-    for (std::size_t i = 0; i < planes.size(); ++i)
-      frames.back().fields.push_back({format.fields[i], std::move(planes[i])});
   }
-  return frames;
+
+  [[nodiscard]] std::size_t size() const { return numbers_.size(); }
+  [[nodiscard]] Window whole() const { return {.points = plan_.window.points}; }
+
+  [[nodiscard]] std::optional<pictures::StripFrame> read(std::size_t index, const Window& window) const {
+    pictures::StripFrame frame{time_in_words(times_[numbers_[index]], job_.problem->output_spec()), {}};
+    try {
+      for (std::vector<double>& plane :
+           read_frame_window(folder_.path() / file_names::frame(numbers_[index]), format_, window))
+        frame.fields.push_back({format_.fields[frame.fields.size()], std::move(plane)});
+    } catch (const OutputError&) {
+      return std::nullopt;
+    }
+    return frame;
+  }
+
+  /// The materials under a window of the frames.
+  [[nodiscard]] pictures::Sketch sketch(const Window& window) const {
+    const Window in_grid{plan_.window.x, plan_.window.y, plan_.window.stride * window.stride, window.points};
+    pictures::Sketch sketch = blank_sketch(job_.problem->output_spec(), in_grid);
+    job_.problem->sketch_materials(in_grid, sketch);
+    return sketch;
+  }
+
+ private:
+  const Case& job_;
+  const SnapshotPlan& plan_;
+  const Folder& folder_;
+  std::span<const double> times_;
+  FrameFormat format_;
+  std::vector<std::size_t> numbers_;
+};
+
+/// The last frame with at least half of the strongest one's intensity: its pulse has gone far, but not left.
+std::optional<std::size_t> last_strong_frame(const StoredFrames& frames) {
+  constexpr std::size_t most_read = 64;
+  const Window coarse = pictures::thinned_for_tile(frames.whole(), {48, 48});
+  std::optional<std::size_t> found;
+  double strongest = 0;
+  for (std::size_t i = 0; i < frames.size(); i += 1 + frames.size() / most_read) {
+    const std::optional<pictures::StripFrame> frame = frames.read(i, coarse);
+    if (!frame) continue;
+    const std::vector<double>& values = frame->fields.front().values;
+    const double intensity = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+    strongest = std::max(strongest, intensity);
+    if (intensity > strongest / 2) found = i;
+  }
+  return found;
 }
 
 }  // namespace
@@ -72,34 +111,43 @@ std::optional<Picture> preview_of(const Case& job, Model& model, Device& device)
                                                                own.points.width, {.points = own.points}))});
   }
   if (!device.team().leads()) return std::nullopt;
-  return Picture{file_names::preview,
-                 [sketch = sketch_of(*job.problem, job.values, whole), shown = std::move(fields),
-                  kind = field_kind(spec), time = time_in_words(model.counters().time, spec)] {
+  return Picture{file_names::preview, [sketch = sketch_of(*job.problem, job.values, whole),
+                                       shown = std::move(fields), kind = field_kind(spec),
+                                       time = time_in_words(model.counters().time, spec) +
+                                              (model.has_ended_early() ? ", after it has faded" : "")] {
                    return field_sheet(sketch, shown, kind, time);
+                 }};
+}
+
+std::optional<Picture> preview_of_pulse(const Case& job, const Folder& folder,
+                                        std::span<const double> times) {
+  if (!pictures::can_draw() || !job.snapshots) return std::nullopt;
+  const StoredFrames frames(job, folder, times, 1);
+  const Window window = pictures::thinned_for_map(frames.whole());
+  const std::optional<std::size_t> index = last_strong_frame(frames);
+  std::optional<pictures::StripFrame> frame = index ? frames.read(*index, window) : std::nullopt;
+  if (!frame) return std::nullopt;
+  return Picture{file_names::preview, [under = frames.sketch(window), shown = *std::move(frame)] {
+                   return field_sheet(under, shown.fields, pictures::FieldKind::wave, shown.time);
                  }};
 }
 
 std::optional<Picture> strip_of(const Case& job, const Folder& folder, std::span<const double> times) {
   if (!pictures::can_draw() || !job.snapshots) return std::nullopt;
-  const OutputSpec& spec = job.problem->output_spec();
-  const Window& stored = job.snapshots->window;
-  const Window in_frame = pictures::thinned_for_strip({.points = stored.points});
-  FrameFormat format = job.snapshots->format;
   std::string title = "snapshots";
-  if (format.fields.size() > pictures::most_strip_fields) {
-    title += fmt::format(" of the first {} of {} fields", pictures::most_strip_fields, format.fields.size());
-    format.fields.resize(pictures::most_strip_fields);
+  if (const std::size_t fields = job.snapshots->fields.size(); fields > pictures::most_strip_fields)
+    title += fmt::format(" of the first {} of {} fields", pictures::most_strip_fields, fields);
+  const StoredFrames stored(job, folder, times, pictures::most_strip_fields);
+  const Window window = pictures::thinned_for_strip(stored.whole());
+  std::vector<pictures::StripFrame> frames;
+  for (const std::size_t index : pictures::strip_choice(stored.size())) {
+    if (std::optional<pictures::StripFrame> frame = stored.read(index, window))
+      frames.push_back(*std::move(frame));
   }
-  std::vector<pictures::StripFrame> frames = read_strip_frames(folder, times, format, in_frame, spec);
   if (frames.empty()) return std::nullopt;
-
-  const Window in_grid{stored.x, stored.y, stored.stride * in_frame.stride, in_frame.points};
-  pictures::Sketch sketch = blank_sketch(spec, in_grid);
-  job.problem->sketch_materials(in_grid, sketch);
-  return Picture{file_names::strip,
-                 [under = std::move(sketch), shown = std::move(frames), kind = field_kind(spec), title] {
-                   return frame_strip(under, shown, kind, title);
-                 }};
+  return Picture{file_names::strip, [under = stored.sketch(window), shown = std::move(frames),
+                                     kind = field_kind(job.problem->output_spec()),
+                                     title] { return frame_strip(under, shown, kind, title); }};
 }
 
 bool has_plot(const TableFormat& format) { return pictures::can_draw() && !format.columns.empty(); }

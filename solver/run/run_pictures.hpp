@@ -22,6 +22,10 @@ struct Picture {
 /// build that can draw.
 std::optional<Picture> preview_of(const Case& job, Model& model, Device& device);
 
+/// The preview of a run whose waves have faded: a frame from before that, if it has stored one at these
+/// times.
+std::optional<Picture> preview_of_pulse(const Case& job, const Folder& folder, std::span<const double> times);
+
 /// A few of the frames that a run has stored at these times, side by side. They are read back from the
 /// folder, so a resumed run gives the same picture. There is none if no frame can be read, or this build
 /// cannot draw.

@@ -34,7 +34,9 @@ Stretch read_stretch(const Value& record, const OutputSpec& spec, int index, dou
            stride * axis.spacing}};
 }
 
-Schedule read_frame_times(Value& snapshots, const FrameFormat& format, RunEnd end, Diagnostics& diagnostics) {
+Schedule read_frame_times(Value& snapshots, const FrameFormat& format, const OutputSpec& spec,
+                          Diagnostics& diagnostics) {
+  const RunEnd end = spec.timeline.end;
   if (std::optional<Schedule> schedule = read_schedule(snapshots, end, diagnostics)) {
     if (schedule->size() > max_frames)
       snapshots.fail(fmt::format("asks for {} frames; the most is {}", schedule->size(), max_frames));
@@ -42,6 +44,8 @@ Schedule read_frame_times(Value& snapshots, const FrameFormat& format, RunEnd en
   }
   const auto count = std::clamp<std::int64_t>(static_cast<std::int64_t>(usual_bytes / format.frame_bytes()),
                                               1, usual_frames);
+  if (spec.busy_until && *spec.busy_until < end.asked / 2)
+    return Schedule::thinning(*spec.busy_until, count, end);
   snapshots.assume("count", std::to_string(count));
   return Schedule::evenly(count, end);
 }
@@ -112,7 +116,7 @@ std::optional<SnapshotPlan> read_snapshots(Value& snapshots, const OutputSpec& s
   format.compress = snapshots["compress"].flag();
   const std::vector<int> fields = read_fields(snapshots, spec);
   for (const int field : fields) format.fields.push_back(spec.fields[field]);
-  Schedule schedule = read_frame_times(snapshots, format, spec.timeline.end, diagnostics);
+  Schedule schedule = read_frame_times(snapshots, format, spec, diagnostics);
   if (schedule.size() == 0) return std::nullopt;
   return SnapshotPlan{std::move(schedule), window, fields, format};
 }

@@ -29,8 +29,13 @@ Stages::Stages(const Case& job, Device& device, CheckpointStore* checkpoints)
   });
 }
 
-double Stages::fraction() const {
-  const double of_this = current_.model->counters().time / job_.problem->output_spec().timeline.end.actual;
+double Stages::fraction() const { return fraction_up_to(HUGE_VAL); }
+
+double Stages::expected_fraction() const { return fraction_up_to(current_.model->expected_end()); }
+
+double Stages::fraction_up_to(double end) const {
+  const double of_this =
+      current_.model->counters().time / std::min(end, job_.problem->output_spec().timeline.end.actual);
   return (static_cast<double>(head_.stage) + of_this) / static_cast<double>(references_.size() + 1);
 }
 

@@ -19,6 +19,8 @@ class Stages {
   [[nodiscard]] bool is_at_reference() const { return head_.stage < std::ssize(references_); }
   /// The fraction of all stages' simulated time that is done.
   [[nodiscard]] double fraction() const;
+  /// The same, of the time that the stages are expected to take if they may end early.
+  [[nodiscard]] double expected_fraction() const;
   /// True if the case's own run starts again at 0, and writes nothing until it passes the checkpoint.
   [[nodiscard]] bool is_replaying() const { return is_replaying_; }
   /// What Problem::corrected_since() names for the checkpoint, if anything. All stages then start again at 0.
@@ -32,6 +34,7 @@ class Stages {
 
  private:
   void set_up_main();
+  [[nodiscard]] double fraction_up_to(double end) const;
   void serialize_reference_results(const Archive& top) const;
 
   const Case& job_;

@@ -49,6 +49,13 @@ Schedule Schedule::geometric(double from, std::int64_t count, RunEnd end) {
           }};
 }
 
+Schedule Schedule::thinning(double knee, std::int64_t count, RunEnd end) {
+  const std::int64_t dense = 3 * count / 5;
+  return {count, [=, later = geometric(knee, count - dense, end)](std::int64_t i) {
+            return i < dense ? knee * static_cast<double>(i) / static_cast<double>(dense) : later[i - dense];
+          }};
+}
+
 Schedule Schedule::of(std::vector<double> times) {
   std::ranges::sort(times);
   const auto size = std::ssize(times);

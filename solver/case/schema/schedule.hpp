@@ -26,6 +26,8 @@ class Schedule {
   /// Evenly spaced times from 0 to the end. A count of 1 gives only the end.
   static Schedule evenly(std::int64_t count, RunEnd end);
   static Schedule geometric(double from, std::int64_t count, RunEnd end);
+  /// Three fifths of the times lie evenly up to `knee`, and the others geometrically from there to the end.
+  static Schedule thinning(double knee, std::int64_t count, RunEnd end);
   static Schedule of(std::vector<double> times);
 
   [[nodiscard]] std::int64_t size() const { return size_; }

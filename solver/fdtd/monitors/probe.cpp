@@ -9,6 +9,7 @@ MonitorPlan<WaveModel> read_probe(Value& monitor, Study& study, Diagnostics& dia
   Recording& recording = study.main.recording;
   std::vector<std::string> columns{"time"};
   Chart chart{Chart::Kind::trace, study.spec.time_axis()};
+  chart.has_echoes = true;
   std::vector<std::pair<const Component*, int>> traces;
   for (const int field : read_fields(monitor, study.spec)) {
     const auto [component, part] = output_field(study.space(), field);

@@ -26,6 +26,12 @@ struct Setup {
     for (const Source& source : sources) end = std::max(end, source.waveform.end + source.lag);
     return end;
   }
+
+  /// The time by which the sources are off, and light has crossed the grid.
+  [[nodiscard]] double busy_until() const {
+    return std::max(sources_end(),
+                    std::hypot(space.mesh().x().length(), space.mesh().y().length()) / space.vacuum.speed);
+  }
 };
 
 }  // namespace stencilsim::fdtd

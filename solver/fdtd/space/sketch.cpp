@@ -24,8 +24,18 @@ std::optional<pictures::Corners> interior_of(const YeeGrid& grid) {
 
 void sketch_space(const Space& space, const Window& window, pictures::Sketch& sketch) {
   const std::vector<Material>& materials = space.materials.materials();
-  for (const Material& material : materials)
-    sketch.areas.push_back({material.name, material.is_perfect_conductor});
+  for (Label label = 0; label < materials.size(); ++label) {
+    const Material& material = materials[label];
+    const Medium medium{{space.materials.epsilon_range(label).high, material.conductivity, material.mu},
+                        label,
+                        &material,
+                        material.poles};
+    sketch.areas.push_back(
+        material.is_perfect_conductor
+            ? pictures::Area{material.name, pictures::conductor_colour}
+            : pictures::Area{
+                  material.name, {}, std::abs(medium.permittivity(space.band.central, space.vacuum))});
+  }
   if (std::ranges::any_of(materials, [](const Material& material) { return bool(material.graded); }))
     sketch.plane = {{"epsilon", "1"}, std::vector<double>(window.points.cells())};
   sketch.labels.resize(window.points.cells());

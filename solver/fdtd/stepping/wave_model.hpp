@@ -20,6 +20,7 @@ class WaveModel final : public Model {
   [[nodiscard]] int slabs() const override { return fields_->grid().slabs(); }
   bool advance_toward(double stop, int effort) override;
   [[nodiscard]] bool has_ended_early() const override { return settling_.has_settled(); }
+  [[nodiscard]] double expected_end() const override { return settling_.expected_end(step_); }
   void pack(int field, const Window& window, std::byte* out) override;
   void randomize() override {
     fields_->randomize();

@@ -173,6 +173,20 @@ double Settling::energy_left(std::int64_t step) const {
   return changing < 1e-3 * stored ? changing : stored;
 }
 
+double Settling::expected_end(std::int64_t step) const {
+  if (!follows_decay_ || clock_.decay == 0) return HUGE_VAL;
+  if (has_settled_) return clock_.time_at(step);
+  const double unknown = 2 * std::max(setup_.busy_until(), clock_.time_at(step));
+  if (energies_.size() < 2) return unknown;
+  const std::int64_t first = energies_.begin()->first;
+  const std::int64_t last = energies_.rbegin()->first;
+  const double energy = energy_left(last);
+  const double rate = std::log(energy_left(first) / energy) / clock_.time_at(last - first);
+  // While a pulse is still on its way, its energy says nothing of the end.
+  if (energy > 0.5 || !(rate > 0)) return unknown;
+  return std::max(clock_.time_at(last) + std::log(energy / clock_.decay) / rate, 1.05 * clock_.time_at(step));
+}
+
 /// Slow light takes longer than the materials say, so the more energy is at stake, the longer the wait.
 bool Settling::has_arrived(std::int64_t step, double energy) const {
   const double round_trips = energy > 1e-3 ? 10 : 2;

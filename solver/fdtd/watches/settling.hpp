@@ -36,6 +36,8 @@ class Settling {
 
   /// Whether `time.decay` has ended the run.
   [[nodiscard]] bool has_settled() const { return has_settled_; }
+  /// A guess at the time at which it will; infinite if it cannot.
+  [[nodiscard]] double expected_end(std::int64_t step) const;
   /// Whether a request's spectrum may have been cut short, and why. Call this once the run is over.
   [[nodiscard]] std::optional<Doubt> doubt_about(int request) const;
 

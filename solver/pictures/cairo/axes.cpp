@@ -93,7 +93,8 @@ void draw_polar_axes(Canvas& canvas, const Panel& panel, const Rectangle& area) 
   const Graduation graduation = radial_ticks(panel);
   for (const Tick& tick : graduation.ticks) {
     const auto [x, y] = place_in(area, panel, {0, tick.value});
-    if (tick.value > 0) canvas.write(tick.label, {x - 3, y + gap}, {.anchor = 1, .size = 14, .colour = grey});
+    if (tick.value > panel.y.first)
+      canvas.write(tick.label, {x - 3, y + gap}, {.anchor = 1, .size = 14, .colour = grey});
   }
   canvas.write(graduation.caption, {area.left + area.width / 2, area.bottom() + 2 * line_height + 4},
                {.anchor = 0.5});

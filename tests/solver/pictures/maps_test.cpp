@@ -32,6 +32,18 @@ TEST(Map, BordersFollowACircle) {
   EXPECT_NEAR(length, 6.283 * 1.23, 0.25);
 }
 
+TEST(Map, ShowsAFaintPatternOfPermittivitiesUnderAField) {
+  Sketch sketch{{5, 0, 1}, {1, 0, 1}};
+  sketch.areas = {{"soil"}, {"pec", conductor_colour}};
+  sketch.labels = {0, 0, 0, 0, 1};
+  sketch.plane = {{"epsilon", "1"}, {1, 6, 6.1, 80, NAN}};
+  const Panel panel = field_panel(sketch, {{"ez", "1"}, std::vector<double>(5)}, FieldKind::wave);
+  const std::vector<Colour>& pixels = panel.raster.value().pixels;
+  EXPECT_EQ(pixels[0], white);
+  for (int i = 1; i < 4; ++i) EXPECT_GT(pixels[i - 1] % 256, pixels[i] % 256 + 20) << i;
+  EXPECT_EQ(pixels[4], conductor_colour);
+}
+
 TEST(Shading, DivergesAroundZeroForSignedFields) {
   const auto bar = [](const std::vector<double>& values, FieldKind kind) {
     return colour_bar_for(values, "c", "1", kind);

@@ -52,6 +52,37 @@ TEST(Plot, SortsRowsAndLeavesGaps) {
   EXPECT_LT(panel.y.last, 50);
 }
 
+TEST(Plot, AddsDecibelsAndLeavesOutThePhaseOfAFaintWave) {
+  Chart chart{Chart::Kind::spectrum, {{"frequency"}}, {{{"power"}}, {{"phase"}, "°"}}};
+  chart.powers = {{"power"}, {"phase"}, true};
+  const std::string csv = "frequency,power,phase\n1,0.1,30\n2,1e-3,40\n3,1e-10,50\n";
+  const auto near = [](double y) { return ElementsAre(testing::_, testing::DoubleNear(y, 1e-9)); };
+  const Figure figure = figure_of(csv, chart);
+  EXPECT_THAT(figure.panels.at(1).curves.at(0).points, ElementsAre(near(-10), near(-30), near(-80)));
+  EXPECT_THAT(figure.panels.at(2).curves.at(0).points,
+              ElementsAre(near(30), near(40), ElementsAre(3, testing::IsNan())));
+  chart.powers.are_ratios = false;
+  EXPECT_THAT(figure_of(csv, chart).panels.at(1).curves.at(0).points,
+              ElementsAre(near(0), near(-20), near(-80)));
+}
+
+TEST(Plot, UncoversAFaintEchoBehindTheDirectWave) {
+  std::string csv = "index,x,time,ez\n";
+  for (int x = 0; x < 10; ++x) {
+    for (int t = 0; t <= 1000; ++t) {
+      const double echo = x == 0 ? 1e-4 * std::exp(-std::pow(t / 30.0 - 20, 2)) : 0;
+      csv += fmt::format("{0},{0},{1},{2}\n", x, t, std::sin(t / 7.0) * std::exp(-t / 100.0) + echo);
+    }
+  }
+  Chart chart = trace_chart;
+  chart.has_echoes = true;
+  const Panel echoes = figure_of(csv, chart, {{"x", "1"}}).panels.at(1);
+  EXPECT_NEAR(echoes.bar.value().ruler.last, 0.9 * 0.6 * 1e-4, 5e-6);
+  const Raster& raster = echoes.raster.value();
+  EXPECT_EQ(raster.pixels.at(raster.size.width * 300), ColourMap::diverging()(1));
+  EXPECT_EQ(raster.pixels.at(raster.size.width * 10), white);
+}
+
 TEST(Plot, SaysWhenThereIsNothingToSee) {
   for (const Chart& chart : {power_chart, modes_chart}) {
     EXPECT_EQ(panel_of("frequency,power,q\n", chart).remark, "no values");

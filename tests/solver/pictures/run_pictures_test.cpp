@@ -61,6 +61,26 @@ TEST_F(RunPictures, ThePreviewHasAPanelForEachFieldButNoneForALet) {
   EXPECT_EQ(figure.panels[1].bar.value().ruler.last, 7.5);
 }
 
+TEST_F(RunPictures, ARunThatDecaysEarlyShowsItsPulseAndKnowsItsEnd) {
+  const Case job = read_for_cpu(R"(
+model: fdtd
+units: normalized
+grid: {size: 6, spacing: 0.1}
+sources: [{type: point, position: [3, 3], waveform: {type: gaussian, frequency: 1, bandwidth: 1}}]
+time: {end: 1000, decay: 1e-6}
+)");
+  RunRequest request;
+  std::map<double, double> fractions;
+  request.progress = [&](const Progress& now) { fractions[now.summary.counters.time] = now.fraction; };
+  const double end = run_in_folder(job, *open_device(DeviceKind::cpu), {path("")}, request).counters.time;
+  ASSERT_LT(end, 50);
+  for (const auto& [time, fraction] : fractions) EXPECT_NEAR(fraction, time / end, 0.5) << time;
+  EXPECT_TRUE(std::filesystem::exists(path(file_names::frame(30))));
+  const Folder folder({.path = path(""), .may_hold_results = true});
+  const pictures::Figure figure = preview_of_pulse(job, folder, std::vector<double>(31)).value().figure();
+  EXPECT_GT(figure.panels.at(0).bar.value().ruler.last, 0.1);
+}
+
 TEST_F(RunPictures, TheStripShowsTheStoredWindow) {
   const Overrides window{"snapshots={every: 5, min: [4, 2], stride: 2, compress: true}"};
   run(Earlier::refuse, window);
