@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "solver/case/text/words.hpp"
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/materials/palette.hpp"
 #include "solver/fdtd/materials/transparent.hpp"
 #include "solver/fdtd/media/lost_shapes.hpp"
@@ -191,10 +192,11 @@ void check_resolution(const Value& grid, const Study& study, Diagnostics& diagno
   const std::optional<Resolution> worst = worst_resolution(study);
   if (!worst || worst->cells >= enough_cells_per_wavelength) return;
   grid.warn(diagnostics,
-            fmt::format("has only {:.2g} cells per wavelength in {} at the frequency {:.4g}; at that "
-                        "resolution waves are too slow. Use a spacing of {:.3g} or less",
-                        worst->cells, in_quotes(worst->material), worst->frequency,
-                        worst->spacing * worst->cells / 10));
+            fmt::format("has only {:.2g} cells per wavelength in {} at the frequency {}; at that "
+                        "resolution waves are too slow. Use a spacing of {} or less",
+                        worst->cells, in_quotes(worst->material),
+                        frequency_in_words(worst->frequency, study.space().vacuum),
+                        length_in_words(worst->spacing * worst->cells / 10, study.space().vacuum, 3)));
 }
 
 void check_material_ranges(const Study& study, Diagnostics& diagnostics) {

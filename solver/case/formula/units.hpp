@@ -48,6 +48,7 @@ struct Vacuum {
   double permeability = 1;
 
   [[nodiscard]] constexpr double permittivity() const { return 1 / (permeability * speed * speed); }
+  [[nodiscard]] constexpr bool is_si() const { return speed != 1; }
 };
 
 /// The values of CODATA 2018.

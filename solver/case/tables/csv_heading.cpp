@@ -135,7 +135,7 @@ std::optional<Unit> CsvHeading::unit(UnitKind kind) const {
 }
 
 std::optional<Unit> CsvHeading::unit(UnitKind kind, const Vacuum& vacuum) const {
-  if (vacuum.speed != 1) return unit(kind);
+  if (vacuum.is_si()) return unit(kind);
   for (const std::string& cell : {title_, below_}) {
     const std::optional<Unit> named = unit_spelt(unit_text_in(cell, kind), kind);
     if (named && named->to_si(1) != 1) fail("has a unit, which needs 'units: si'");

@@ -136,7 +136,7 @@ bool is_database_page(const std::string& text, const Value& file) {
 }
 
 OpticalCurves read_database_page(const std::string& text, const Value& file, const Vacuum& vacuum) {
-  if (vacuum.speed == 1) file.fail("has wavelengths in µm, which needs 'units: si'");
+  if (!vacuum.is_si()) file.fail("has wavelengths in µm, which needs 'units: si'");
   Diagnostics repeated_keys;
   const Node page = read_yaml(replaced(text, "\u00A0", " "), file.text(), repeated_keys);
   OpticalCurves curves;

@@ -89,7 +89,7 @@ schema::Key library_key() {
 
 Material read_library_material(const Value& entry, const Vacuum& vacuum) {
   const Value& choice = entry["library"];
-  if (vacuum.speed == 1) choice.fail("needs 'units: si': in normalized units a wavelength has no size");
+  if (!vacuum.is_si()) choice.fail("needs 'units: si': in normalized units a wavelength has no size");
   const std::vector<Published> all = published_materials();
   const auto& [name, source, microns, poles] =
       *std::ranges::find(all, choice.text(), [](const Published& one) { return lower_case(one.name); });

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "solver/fdtd/grid/frequency.hpp"
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/materials/library.hpp"
 #include "solver/fdtd/materials/measured.hpp"
 
@@ -134,11 +135,9 @@ void check_validity(const Material& material, Interval used, const Vacuum& vacuu
   const bool is_too_low = used.low * band_rounding < band.low;
   if (!is_too_low && used.high <= band.high * band_rounding) return;
   const double frequency = is_too_low ? used.low : used.high;
-  diagnostics.warn(
-      material.location,
-      fmt::format(
-          "materials.{} is used at the frequency {:.4g} (wavelength {:.4g}), but is not valid outside {}",
-          material.name, frequency, vacuum.speed / frequency, description));
+  diagnostics.warn(material.location,
+                   fmt::format("materials.{} is used at the frequency {}, but is not valid outside {}",
+                               material.name, frequency_in_words(frequency, vacuum), description));
 }
 
 }  // namespace stencilsim::fdtd

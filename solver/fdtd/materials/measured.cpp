@@ -7,6 +7,7 @@
 
 #include "solver/case/text/text_file.hpp"
 #include "solver/fdtd/grid/frequency.hpp"
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/materials/index_database.hpp"
 #include "solver/fdtd/materials/optical_table.hpp"
 
@@ -31,12 +32,10 @@ Interval read_fitted_band(const Value& band, Interval table, const Vacuum& vacuu
   if (low == high)
     band.fail("must be two different frequencies or wavelengths; for one, give index and extinction");
   if (low * band_rounding < table.low || high > table.high * band_rounding) {
-    band.fail(fmt::format("reaches beyond the table, which covers the frequencies from {:.4g} to {:.4g} "
-                          "(wavelengths {:.4g} to {:.4g}){}",
-                          table.low, table.high, vacuum.speed / table.high, vacuum.speed / table.low,
-                          vacuum.speed == 1
-                              ? ""
-                              : ". Its wavelengths are in µm unless it names a unit, and a band's need one"));
+    band.fail(fmt::format(
+        "reaches beyond the table, which covers the frequencies from {} to {}{}",
+        frequency_in_words(table.low, vacuum), frequency_in_words(table.high, vacuum),
+        !vacuum.is_si() ? "" : ". Its wavelengths are in µm unless it names a unit, and a band's need one"));
   }
   return {low, high};
 }

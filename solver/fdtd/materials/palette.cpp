@@ -70,7 +70,7 @@ schema::Keys media_keys() {
 Palette::Palette(const Value& root, const Vacuum& vacuum, Diagnostics& diagnostics)
     : defined_{{"vacuum", Material{"vacuum"}},
                {"pec", Material{.name = "pec", .is_perfect_conductor = true}}},
-      layout_unit_(vacuum.speed == 1 ? LayoutUnit::user_unit : LayoutUnit::metre) {
+      layout_unit_(vacuum.is_si() ? LayoutUnit::metre : LayoutUnit::user_unit) {
   for (const Value& entry : root["materials"].items()) {
     if (is_built_in(entry.key())) {
       diagnostics.error({entry.location(), fmt::format("the material {} is built in; choose another name",

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "solver/fdtd/grid/grid_waves.hpp"
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"
 
@@ -45,12 +46,13 @@ double free_power(const Value& monitor, const Emitter& emitter, double frequency
   const double epsilon = space.vacuum.permittivity() * medium.permittivity(frequency, space.vacuum).real();
   const double mu = space.vacuum.permeability * medium.mu;
   if (space.materials.is_metal(medium.label) || epsilon <= 0)
-    monitor.fail(
-        fmt::format("has its source in a material that carries no wave at the frequency {:.6g}", frequency));
+    monitor.fail(fmt::format("has its source in a material that carries no wave at the frequency {}",
+                             frequency_in_words(frequency, space.vacuum)));
   const double omega = grid_omega(frequency, space.clock.step);
   const double wavenumber = omega * std::sqrt(epsilon * mu);
   if (!is_carried(wavenumber, mesh))
-    monitor.fail(fmt::format("has too few cells per wavelength at the frequency {:.6g}", frequency));
+    monitor.fail(fmt::format("has too few cells per wavelength at the frequency {}",
+                             frequency_in_words(frequency, space.vacuum)));
 
   double sum = 0;
   for (int i = 0; i < directions; ++i) {

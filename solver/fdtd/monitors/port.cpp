@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "solver/case/text/words.hpp"
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/port_line.hpp"
 #include "solver/fdtd/sources/tilt.hpp"
@@ -189,9 +190,9 @@ struct Port {
     const Guide guide = line.guide(model.setup().space, spectrum.frequencies().values.front());
     if (const std::optional<double> frequency = grazing_in_pulse(guide, model.setup())) {
       findings.warnings.push_back(keys.warning(fmt::format(
-          "has a grazing order at the frequency {:.6g}, which the pulse reaches. Such a wave lingers, "
+          "has a grazing order at the frequency {}, which the pulse reaches. Such a wave lingers, "
           "and blurs the spectrum near it; narrow the bandwidth, or raise time.end",
-          *frequency)));
+          frequency_in_words(*frequency, model.setup().space.vacuum))));
     }
   }
 };

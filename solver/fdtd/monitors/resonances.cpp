@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "solver/case/schema/duration.hpp"
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/resonance_fit.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"
@@ -75,8 +76,9 @@ Interval read_band(const Value& band, Study& study, Diagnostics& diagnostics) {
   const Clock& clock = study.space().clock;
   if (low == high) band.fail("must be two different frequencies");
   if (high * clock.step >= 0.5)
-    band.fail(fmt::format("reaches {:.6g}, but the time step holds no frequency above {:.6g}", high,
-                          0.5 / clock.step));
+    band.fail(fmt::format("reaches {}, but the time step holds no frequency above {}",
+                          frequency_in_words(high, study.space().vacuum),
+                          frequency_in_words(0.5 / clock.step, study.space().vacuum)));
   study.ask_for({low, high});
   const auto excites = [&](const Source& source) {
     const double nearest = std::clamp(source.waveform.frequency, low, high);

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "solver/case/text/words.hpp"
+#include "solver/fdtd/grid/wording.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -30,14 +31,15 @@ bool leaves_charge(const Setup& setup) {
 }
 
 /// What went wrong at the end of a run, and what to do.
-std::string explain(const Doubt& doubt, std::string_view run, const Clock& clock) {
-  const char* remedy = clock.decay > 0 ? "Raise time.end" : "Raise time.end, and let time.decay stop the run";
+std::string explain(const Doubt& doubt, std::string_view run, const Space& space) {
+  const char* remedy =
+      space.clock.decay > 0 ? "Raise time.end" : "Raise time.end, and let time.decay stop the run";
   if (doubt.cause == Doubt::Cause::source_on)
     return fmt::format("at the end of {} a source is still on. {}", run, remedy);
   const double percent = 200 * doubt.error;
-  const std::string error =
-      fmt::format("its powers may be off by {} % at the frequency {:.6g}",
-                  percent < 95 ? fmt::format("about {:.2g}", percent) : "100 or more", doubt.frequency);
+  const std::string error = fmt::format("its powers may be off by {} % at the frequency {}",
+                                        percent < 95 ? fmt::format("about {:.2g}", percent) : "100 or more",
+                                        frequency_in_words(doubt.frequency, space.vacuum));
   if (doubt.cause == Doubt::Cause::ringing)
     return fmt::format("at the end of {} the fields are still ringing, and {}. {}", run, error, remedy);
   if (doubt.cause == Doubt::Cause::in_transit)
@@ -54,11 +56,12 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
       source_(source),
       frequencies_(read_frequencies(monitor, study.space().vacuum.speed)) {
   const Clock& clock = study.space().clock;
+  const Vacuum& vacuum = study.space().vacuum;
   if (study.main.sources.empty()) monitor.fail("needs a source: its results are scaled by the first one");
   const double top = std::ranges::max(frequencies_.values);
   if (top * clock.step >= 0.5)
-    monitor.fail(fmt::format("asks for the frequency {:.6g}, but the time step holds none above {:.6g}", top,
-                             0.5 / clock.step));
+    monitor.fail(fmt::format("asks for the frequency {}, but the time step holds none above {}",
+                             frequency_in_words(top, vacuum), frequency_in_words(0.5 / clock.step, vacuum)));
   study.ask_for({std::ranges::min(frequencies_.values), top});
 
   const Waveform& waveform = study.main.sources.at(source).waveform;
@@ -78,10 +81,10 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
   const auto weak = std::ranges::find_if(
       judged, [&](double frequency) { return waveform.excitation(frequency, clock) < weak_excitation; });
   if (weak != judged.end()) {
-    monitor.warn(diagnostics, fmt::format("asks for the frequency {:.6g}, which sources.{} hardly excites; "
+    monitor.warn(diagnostics, fmt::format("asks for the frequency {}, which sources.{} hardly excites; "
                                           "the result there is mostly noise. "
                                           "Give the source a pulse whose bandwidth covers it",
-                                          *weak, source));
+                                          frequency_in_words(*weak, vacuum), source));
   }
 }
 
@@ -110,7 +113,7 @@ Findings Spectrum::begin_findings(const WaveModel& model, const std::vector<int>
   if (!worst) return {};
   return {.warnings = {monitor_.warning(fmt::format("({}) takes a spectrum that is cut short: {}",
                                                     in_quotes(monitor_["name"].text()),
-                                                    explain(*worst, run, model.setup().space.clock)))}};
+                                                    explain(*worst, run, model.setup().space)))}};
 }
 
 }  // namespace stencilsim::fdtd

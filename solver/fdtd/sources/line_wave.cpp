@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/sources/one_way.hpp"
 
 namespace stencilsim::fdtd {
@@ -23,14 +24,14 @@ void place_line_wave(Value& keys, const Space& space, Source& source, Diagnostic
   if (!wave) {
     keys.fail(
         fmt::format("does not propagate: with this 'bloch', its material carries plane waves only above the "
-                    "frequency {:.6g}. Lower 'bloch', or raise the waveform's frequency",
-                    grazing));
+                    "frequency {}. Lower 'bloch', or raise the waveform's frequency",
+                    frequency_in_words(grazing, space.vacuum)));
   }
   if (grazing > 0 && source.waveform.excitation(grazing, space.clock) > weak_excitation) {
     keys.warn(diagnostics,
-              fmt::format("has a pulse that reaches the frequency {:.6g}, at which it is grazing: that "
+              fmt::format("has a pulse that reaches the frequency {}, at which it is grazing: that "
                           "part runs along the line and never leaves. Narrow its bandwidth",
-                          grazing));
+                          frequency_in_words(grazing, space.vacuum)));
   }
   launch(guide, *wave, guide.main_per_electric(), source);
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "solver/fdtd/grid/wording.hpp"
+
 namespace stencilsim::fdtd {
 namespace {
 
@@ -62,10 +64,9 @@ std::optional<std::string> near_field_doubt(Point position, double frequency, do
                                             const Space& space) {
   const double error = space.absorber.near_field_error(position, frequency) / std::abs(result);
   if (error <= 0.02) return std::nullopt;
-  return fmt::format("may be off by {:.0f} % at the frequency {:.4g}, since the near field reaches the "
-                     "absorber; make the grid "
-                     "larger, or give pml more cells",
-                     std::min(100 * error, 100.0), frequency);
+  return fmt::format("may be off by {:.0f} % at the frequency {}, since the near field reaches the absorber; "
+                     "make the grid larger, or give pml more cells",
+                     std::min(100 * error, 100.0), frequency_in_words(frequency, space.vacuum));
 }
 
 }  // namespace stencilsim::fdtd
