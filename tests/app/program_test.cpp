@@ -47,6 +47,7 @@ TEST_F(Program, RunsIntoTheDefaultFolderOnceAndAgainWithForce) {
 
 TEST_F(Program, ChecksACaseAndWritesNothing) {
   EXPECT_EQ(run("check wave.yaml"), 0);
+  EXPECT_THAT(file("stderr"), testing::Not(HasSubstr("using the CPU")));
   EXPECT_THAT(file("stdout"), testing::AllOf(HasSubstr("200 x 200, each 1 mm"), HasSubstr("200 steps"),
                                              HasSubstr("cells per wavelength"), HasSubstr("for 3 frames")));
   EXPECT_EQ(run("check wave.yaml 'sweep={time.steps: [1, 2, 3]}'"), 0);

@@ -8,7 +8,8 @@ namespace stencilsim::fdtd {
 
 std::string frequency_in_words(double frequency, const Vacuum& vacuum) {
   constexpr int digits = 6;
-  return fmt::format("{} (wavelength {})", with_unit(frequency, vacuum.is_si() ? "Hz" : "1", digits),
+  if (!vacuum.is_si()) return with_unit(frequency, "1", digits);
+  return fmt::format("{} (wavelength {})", with_unit(frequency, "Hz", digits),
                      length_in_words(vacuum.speed / frequency, vacuum, digits));
 }
 

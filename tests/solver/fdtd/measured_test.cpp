@@ -114,7 +114,8 @@ TEST(MeasuredMaterials, WarnOutsideTheirDataAndOfAPoorFit) {
   const Scratch scratch;
   const std::string alloy = scratch.write("alloy.csv", alloy_table("wavelength", 1));
   EXPECT_THAT(warnings_of(coating, {"materials.film={library: Si}"}),
-              HasSubstr("not valid outside the range of the library's Si"));
+              testing::AllOf(HasSubstr("THz (wavelength "),
+                             HasSubstr("not valid outside the range of the library's Si")));
   EXPECT_THAT(warnings_of(coating, {"materials.film={table: " + alloy + ", band: [300 THz, 400 THz]}"}),
               HasSubstr("not valid outside the band of its fit"));
   const std::string acausal = scratch.write("acausal.csv", "0.4,1.5,0\n0.6,2.5,0\n0.8,3.5,0\n");
