@@ -96,11 +96,16 @@ struct StepError {
   double squares = 0;
   Range errors;
   Range values;
+  /// What the rates at the step's start, and those at its end, would change in such a step.
+  Range early_changes = {};
+  Range late_changes = {};
 
   STENCILSIM_INLINE StepError& operator+=(const StepError& other) {
     squares += other.squares;
     errors += other.errors;
     values += other.values;
+    early_changes += other.early_changes;
+    late_changes += other.late_changes;
     return *this;
   }
 };
@@ -121,7 +126,9 @@ struct RkcError {
     const double value = end.row(y)[x];
     const double error = 0.8 * (start.row(y)[x] - value) +
                          0.4 * scaled_step * (double{start_rate.row(y)[x]} + end_rate.row(y)[x]);
-    return {error * error, {error, error}, {value, value}};
+    const double early = scaled_step * start_rate.row(y)[x];
+    const double late = scaled_step * end_rate.row(y)[x];
+    return {error * error, {error, error}, {value, value}, {early, early}, {late, late}};
   }
 };
 

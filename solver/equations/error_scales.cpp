@@ -7,9 +7,36 @@
 
 namespace stencilsim::equations {
 
+namespace {
+
+/// A faint departure from a steady state is followed on its own scale while it grows, and also while it
+/// decays if steps are short anyway. The step need not fall far below the fastest time scale, since nothing
+/// grows faster.
+double allowed_in_faint_motion(const Attempt& attempt, std::size_t field, double scale) {
+  const double early = attempt.outcome.fields[field].early_changes.size();
+  const double late = attempt.outcome.fields[field].late_changes.size();
+  const double motion = std::max(early, late);
+  const bool is_followed = motion < scale / 100 && attempt.step * attempt.spectral_radius > 0.2 &&
+                           (late > early || attempt.outcome.is_third_order);
+  // The error of a step goes as its length cubed, and its change as its length.
+  return is_followed ? std::pow(attempt.tolerance, 2.0 / 3) * motion : HUGE_VAL;
+}
+
+}  // namespace
+
+/// A field that decays may grow back, so it is followed until the rounding of the others drives it, or until
+/// it vanishes in a finite time. Either counts only far below its largest size, since a rate that jumps looks
+/// noisy.
+double ErrorScales::floor_of(const Attempt& attempt, std::size_t field, double largest_size) const {
+  const double extinct = 1e-8 * attempt.tolerance * largest_size;
+  if (attempt.step < instant * attempt.time) return extinct;
+  return std::min(20 * attempt.step * rate_noise_[field], extinct);
+}
+
 double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, double time_scale) const {
   const Range before = attempt.before[field];
-  const auto [squares, errors, after] = attempt.outcome.fields[field];
+  const Range errors = attempt.outcome.fields[field].errors;
+  const Range after = attempt.outcome.fields[field].values;
   if (errors.size() == 0) return 0;
   const Range earlier = Range(visited_[field]) += before;
   const Range visited = Range(earlier) += after;
@@ -17,12 +44,11 @@ double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, do
   // The estimate holds the rounding of the rates, times the step.
   const double stiffness = attempt.step * attempt.spectral_radius;
   const double noise = size * (20 * rounding_ + std::min(2 * rounding_ * stiffness, 1e-9));
-  // A field that decays may grow back, so it is followed until the rounding of the others drives it. A rate
-  // that jumps looks noisier than it is, so that excuse holds only far below the field's largest size.
-  const double driven_by_rounding =
-      std::min(20 * attempt.step * rate_noise_[field], 1e-8 * attempt.tolerance * visited.size());
+  const double least =
+      std::max({noise, floor_of(attempt, field, visited.size()), negligible_size(rounding_)});
   const auto allowed = [&](double scale) {
-    return std::max({attempt.tolerance * scale, noise, driven_by_rounding, negligible_size(rounding_)});
+    return std::max(std::min(attempt.tolerance * scale, allowed_in_faint_motion(attempt, field, scale)),
+                    least);
   };
   if (given_[field]) return errors.size() / std::max(attempt.tolerance * *given_[field], noise);
 
@@ -30,7 +56,8 @@ double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, do
   // short step gives it a scale.
   const bool is_born = before.width() < std::max(after.width(), errors.width()) / 2 ||
                        earlier.width() < std::max(visited.width(), errors.size()) / 2;
-  const bool is_very_short = stiffness < 0.01 && attempt.step < std::max(1e-9, 100 * rounding_) * time_scale;
+  const bool is_very_short =
+      stiffness < 0.01 && attempt.step < std::max(instant, 100 * rounding_) * time_scale;
   const double width = std::max(before.width(), after.width());
   const double error =
       std::max(errors.width() / 2 / allowed(width),

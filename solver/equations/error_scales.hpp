@@ -14,6 +14,9 @@ using namespace phase_field;
 /// if that is less.
 class ErrorScales {
  public:
+  /// A step that is shorter than this share of the time so far has met a singular moment.
+  static constexpr double instant = 1e-9;
+
   /// `given` has each field's key `scale`. `rounding` is the precision's epsilon.
   ErrorScales(std::vector<std::optional<double>> given, double rounding)
       : given_(std::move(given)), rounding_(rounding), visited_(given_.size()), rate_noise_(given_.size()) {}
@@ -26,6 +29,8 @@ class ErrorScales {
   void serialize(const Archive& archive);
 
  private:
+  [[nodiscard]] double floor_of(const Attempt& attempt, std::size_t field, double largest_size) const;
+
   std::vector<std::optional<double>> given_;
   double rounding_;
   /// All values that each field has had.

@@ -16,7 +16,8 @@ constexpr double radius_margin = 1.15;
 constexpr double unstable_stiffness = 2.05;
 /// A step that the program chose is halved beyond this. It starts at 1.
 constexpr double stiffness_for_halving = 1.4;
-/// The fewest steps up to an output time if the equations depend on t, so that no pulse is stepped over.
+/// The fewest steps up to an output time if the equations depend on t, which Forcing watches at only one
+/// place.
 constexpr double steps_in_driven_run = 100;
 
 }  // namespace
@@ -53,7 +54,7 @@ FastestRate MeasuringControl<Real>::measure(const Moment<Real>& moment) {
 /// far below them.
 template <class Real>
 bool MeasuringControl<Real>::has_moved_on(const Moment<Real>& moment) const {
-  if (setup_.depends_on_time && watches_stiffness() && moment.time > 1.06 * measured_time_) return true;
+  if (setup_.forcing && watches_stiffness() && moment.time > 1.06 * measured_time_) return true;
   return !std::ranges::equal(moment.ranges, measured_at_, [](Range now, Range then) {
     return std::max(then.low - now.low, now.high - then.high) <=
                0.2 * std::max(then.width(), then.size() / 2) &&
@@ -61,8 +62,22 @@ bool MeasuringControl<Real>::has_moved_on(const Moment<Real>& moment) const {
   });
 }
 
+/// A run passes a singular moment in some hundred steps. One that stays there would never end.
+template <class Real>
+void MeasuringControl<Real>::require_progress(const Moment<Real>& moment) {
+  constexpr int most_instants = 10'000;
+  const bool is_instant = !setup_.stepping.step && moment.horizon < 10 * ErrorScales::instant * moment.time;
+  instants_ = is_instant ? instants_ + 1 : 0;
+  if (instants_ < most_instants) return;
+  throw space_.blow_up(
+      moment.time, std::nullopt,
+      "The steps stay too short for the run ever to end. The likely cause is a rate that flips with "
+      "its field, as -sign(u) does at 0. Smooth it, or give the field a scale");
+}
+
 template <class Real>
 double MeasuringControl<Real>::spectral_radius(const Moment<Real>& moment) {
+  require_progress(moment);
   scales_.visit(moment.ranges);
   if (age_ >= interval_ || has_moved_on(moment)) measure(moment);
   return radius_margin * radius_;
@@ -82,7 +97,7 @@ double MeasuringControl<Real>::longest_oscillating_step(const Moment<Real>& mome
 
 template <class Real>
 double MeasuringControl<Real>::longest_step(double stop) const {
-  return std::min({longest_advective_step(), setup_.depends_on_time ? stop / steps_in_driven_run : HUGE_VAL,
+  return std::min({longest_advective_step(), setup_.forcing ? stop / steps_in_driven_run : HUGE_VAL,
                    setup_.has_waves ? third_order_wave_limit / (radius_margin * radius_) : HUGE_VAL});
 }
 
@@ -98,8 +113,9 @@ double MeasuringControl<Real>::first_euler_step(Moment<Real> moment) {
   moment.horizon = stepping.step.value_or(stepping.end / 1000);
   const std::size_t stiffest = measure(moment).field;
   if (!stepping.step) {
-    const double longest = std::min(
-        {moment.horizon, 1 / radius_, longest_advective_step() / 8, longest_oscillating_step(moment)});
+    const double between_turns = setup_.forcing ? setup_.forcing->short_interval(stepping.end) : HUGE_VAL;
+    const double longest = std::min({moment.horizon, 1 / radius_, between_turns / 50,
+                                     longest_advective_step() / 8, longest_oscillating_step(moment)});
     // read_end() refuses a run of too many steps.
     return stepping.end / std::ceil(read_end(stepping.keys, longest) / longest);
   }
@@ -132,7 +148,7 @@ bool MeasuringControl<Real>::must_halve(const Moment<Real>& moment, double step)
 
 template <class Real>
 void MeasuringControl<Real>::check_euler_step(const Moment<Real>& moment, double step) {
-  if (setup_.depends_on_time || has_moved_on(moment))
+  if (setup_.forcing || has_moved_on(moment))
     require_stable(moment.time, step, find_fastest_rate(space_, dynamics_, moment));
 }
 

@@ -2,6 +2,7 @@
 
 #include "solver/equations/error_scales.hpp"
 #include "solver/equations/fastest_rate.hpp"
+#include "solver/equations/forcing.hpp"
 #include "solver/phase_field/stepping/stepping.hpp"
 
 namespace stencilsim::equations {
@@ -18,7 +19,7 @@ class MeasuringControl final : public Control<Real> {
     /// For each field of the state.
     std::vector<std::string> names;
     std::vector<std::optional<double>> scales;
-    bool depends_on_time;
+    std::optional<Forcing> forcing;
     bool is_noisy;
     bool has_waves;
     /// If any field has a velocity: the most cells that one crosses per time.
@@ -34,6 +35,9 @@ class MeasuringControl final : public Control<Real> {
 
   double spectral_radius(const Moment<Real>& moment) override;
   [[nodiscard]] double longest_step(double stop) const override;
+  [[nodiscard]] std::optional<double> next_turn(double from, double to) const override {
+    return setup_.forcing ? setup_.forcing->next_turn(from, to) : std::nullopt;
+  }
   [[nodiscard]] bool wants_third_order(double stiffness) const override;
   [[nodiscard]] bool admits(const std::vector<Range>& ranges) const override;
   [[nodiscard]] double relative_error(const Attempt& attempt) const override;
@@ -51,6 +55,7 @@ class MeasuringControl final : public Control<Real> {
  private:
   FastestRate measure(const Moment<Real>& moment);
   void require_stable(double time, double step, const FastestRate& fastest) const;
+  void require_progress(const Moment<Real>& moment);
   [[nodiscard]] bool has_moved_on(const Moment<Real>& moment) const;
   [[nodiscard]] double longest_advective_step() const;
   [[nodiscard]] double longest_oscillating_step(const Moment<Real>& moment) const;
@@ -74,6 +79,8 @@ class MeasuringControl final : public Control<Real> {
   /// The steps that have failed while the run has hardly got beyond this time.
   int failures_ = 0;
   double failing_since_ = 0;
+  /// The steps in a row that were next to nothing beside the time so far.
+  int instants_ = 0;
   std::int64_t evaluations_ = 0;
 };
 

@@ -45,8 +45,8 @@ class TypedModel final : public ModelBase<Real> {
         setup_(setup),
         shown_(space_.make_state(setup.lets.empty() ? 0 : 1)) {
     State<Real> state;
-    typename MeasuringControl<Real>::Setup control{
-        setup.stepping, {}, {}, setup.depends_on_time, setup.is_noisy, setup.has_waves, {}, {}};
+    typename MeasuringControl<Real>::Setup control{setup.stepping,  {}, {}, setup.forcing, setup.is_noisy,
+                                                   setup.has_waves, {}, {}};
     std::vector<std::string> keys;
     for (std::size_t field = 0; field < setup.fields.size(); ++field) {
       State<Real>& list = setup.steps->changes[field] ? state : unchanging_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solver/equations/forcing.hpp"
 #include "solver/equations/typed_system.hpp"
 #include "solver/phase_field/monitors/phase_field.hpp"
 #include "solver/phase_field/stepping/generated_dynamics.hpp"
@@ -17,7 +18,8 @@ struct Setup {
   std::uint64_t seed;
   std::vector<std::string> names = {};
   std::vector<TypedSystem::FieldKeys> fields = {};
-  bool depends_on_time = false;
+  /// If the equations depend on t.
+  std::optional<Forcing> forcing = {};
   bool is_noisy = false;
   bool has_waves = false;
   std::optional<StepRules> steps = {};

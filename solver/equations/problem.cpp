@@ -149,7 +149,8 @@ class TypedProblem final : public Problem {
   void make_step_rules(TypedSystem& typed, DiscreteSystem& discrete, const Value& root) {
     setup_.fields = typed.fields;
     setup_.is_noisy = typed.system.thermal_noise > 0;
-    setup_.depends_on_time = typed.depends_on_time();
+    if (const std::vector<Expr> driven = typed.formulas_of_time(); !driven.empty())
+      setup_.forcing.emplace(typed.system.symbols, driven, setup_.mesh);
     setup_.has_waves = has_undamped_waves(typed.system);
     std::optional<Expr> fastest;
     for (int field = 0; field < std::ssize(typed.fields); ++field) {

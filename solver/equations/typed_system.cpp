@@ -280,12 +280,13 @@ Domain::Edge TypedSystem::edge() const {
              : Domain::Edge::staircase;
 }
 
-bool TypedSystem::depends_on_time() const {
+std::vector<Expr> TypedSystem::formulas_of_time() const {
   std::vector<Expr> all{system.energy};
   for (const std::optional<Expr>& energy : system.wall_energy) all.push_back(energy.value_or(system.energy));
   for (int field = 0; field < std::ssize(fields); ++field)
     std::ranges::copy(terms_of(field), std::back_inserter(all));
-  return std::ranges::any_of(all, [&](Expr formula) { return system.symbols.has(formula, {Kind::t}); });
+  std::erase_if(all, [&](Expr formula) { return !system.symbols.has(formula, {Kind::t}); });
+  return all;
 }
 
 }  // namespace stencilsim::equations

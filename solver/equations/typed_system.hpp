@@ -25,8 +25,8 @@ class TypedSystem {
   TypedSystem(const Value& root, const Mesh& mesh, Diagnostics& diagnostics);
 
   [[nodiscard]] Domain::Edge edge() const;
-  /// Whether anything that a step works out depends on t.
-  [[nodiscard]] bool depends_on_time() const;
+  /// The formulas that a step works out, and that depend on t.
+  [[nodiscard]] std::vector<Expr> formulas_of_time() const;
 
   System system;
   FormulaReader formulas;

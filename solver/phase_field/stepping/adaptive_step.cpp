@@ -47,12 +47,14 @@ class AdaptiveStep final : public IntegratorBase<Real> {
   [[nodiscard]] std::int64_t evaluations() const override { return scheme_->evaluations(); }
 
   void attempt_step(double stop) {
-    const double left = stop - time_;
+    double left = stop - time_;
     const double radius =
         scheme_->look_ahead({state_, ranges_, time_, controller_.has_begun() ? controller_.step() : left});
     if (!controller_.has_begun()) controller_.begin_with(radius > 0 ? 1 / radius : left);
     const double planned =
         std::min({controller_.step(), scheme_->longest_step(tolerance_), control_.longest_step(stop)});
+    stop = control_.next_turn(time_, std::min(stop, time_ + 2 * planned)).value_or(stop);
+    left = stop - time_;
     // Equal steps up to the stop cost fewer stages than full ones and a sliver.
     const double steps_left = std::max(1.0, std::ceil(left / planned));
     const double step = left / steps_left;

@@ -55,6 +55,10 @@ class Control {
   virtual double spectral_radius(const Moment<Real>& moment) = 0;
   /// What accuracy demands of the next adaptive step toward a stop, beside its local error.
   [[nodiscard]] virtual double longest_step(double /*stop*/) const { return HUGE_VAL; }
+  /// A time between these two that no adaptive step may pass over.
+  [[nodiscard]] virtual std::optional<double> next_turn(double /*from*/, double /*to*/) const {
+    return std::nullopt;
+  }
   /// Whether a step of this stiffness takes third_order_weights() in place of RKC's.
   [[nodiscard]] virtual bool wants_third_order(double /*stiffness*/) const { return false; }
   [[nodiscard]] virtual bool admits(const std::vector<Range>& ranges) const = 0;

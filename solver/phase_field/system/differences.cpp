@@ -66,6 +66,7 @@ Expr Differences::moved_to(int face, Expr symbol, double share) const {
 Expr Differences::at_face(int face, Expr value) const {
   return symbols_.with_outermost(value, [&](Expr symbol) {
     const Kind kind = symbols_.find(symbol)->kind;
+    if (kind == Kind::on_face) return symbols_.find(symbol)->arguments.front();
     if (kind == Kind::x || kind == Kind::y || is_even(symbol)) return moved_to(face, symbol);
     return 0.5 * apply(Op::copy, here(symbol) + beyond(face, symbol));
   });
@@ -110,6 +111,31 @@ Expr Differences::in_series(int face, Expr coefficient) const {
   return choose(conducts, 2 * near * (far / (near + far)), constant(0));
 }
 
+/// Replaces each condition on the state by the share of the way between a face's two cells on which it holds.
+/// So a diffusivity that sets in at a threshold gives the flux of its integral, and fronts neither stall nor
+/// chatter.
+Expr Differences::with_thresholds_spread(int face, Expr coefficient) const {
+  const auto is_threshold = [&](Expr part) {
+    return (part.node().op == Op::less || part.node().op == Op::less_or_equal) && follows_state(part);
+  };
+  const auto share_of = [&](Expr condition) {
+    const Expr margin = condition.operand(1) - condition.operand(0);
+    const Expr high = apply(Op::max, here(margin), beyond(face, margin));
+    const Expr low = apply(Op::min, here(margin), beyond(face, margin));
+    const Expr is_crossed = apply(Op::less, constant(0), high) * apply(Op::less, low, constant(0));
+    return choose(is_crossed, high / (high - low), apply(condition.node().op, constant(0), high + low));
+  };
+  return expression::Substitution(symbols_.graph(), [&](Expr part) -> std::optional<Expr> {
+    if (is_threshold(part)) return symbols_.make(Kind::on_face, 0, {share_of(part)});
+    if (part.node().op != Op::choose) return std::nullopt;
+    // A branch of the state may be undefined where its condition fails.
+    if (!is_threshold(part.operand(0)) || follows_state(part.operand(1)) || follows_state(part.operand(2)))
+      return part;
+    const Expr share = symbols_.make(Kind::on_face, 0, {share_of(part.operand(0))});
+    return share * part.operand(1) + (1 - share) * part.operand(2);
+  })(coefficient);
+}
+
 Expr Differences::gain(int axis, Expr through_high_face) const {
   const Expr leaving = choose(is_closed(high_face(axis)), constant(0), through_high_face);
   return apply(Op::copy, choose(is_closed(low_face(axis)), constant(0), beyond(low_face(axis), leaving)) -
@@ -151,9 +177,12 @@ Expr Differences::diffusion(Expr coefficient, Expr value, Kind kind) const {
   return parts[0] * over_faces([&](int face) {
            // Both cells of a face take its coefficient from the lower one.
            const int high = high_face(axis_of(face));
-           const Expr rest = kind == Kind::inner_diffuse   ? in_series(high, parts[1])
-                             : kind == Kind::cross_diffuse ? at_face(high, parts[1])
-                                                           : 0.5 * (here(parts[1]) + beyond(high, parts[1]));
+           const Expr rest =
+               kind == Kind::inner_diffuse
+                   ? in_series(high, symbols_.has(value, {Kind::mu}) ? parts[1]
+                                                                     : with_thresholds_spread(high, parts[1]))
+               : kind == Kind::cross_diffuse ? at_face(high, parts[1])
+                                             : 0.5 * (here(parts[1]) + beyond(high, parts[1]));
            const Expr stored = choose(is_closed(high), constant(0), aperture(high) * rest);
            return (face == high ? here(stored) : beyond(face, stored)) * difference(face, value);
          });

@@ -60,6 +60,7 @@ class Differences {
   [[nodiscard]] bool follows_state(Expr value) const;
   [[nodiscard]] bool may_jump(Expr value) const;
   [[nodiscard]] Expr in_half_cell(int face, Expr value, bool is_beyond) const;
+  [[nodiscard]] Expr with_thresholds_spread(int face, Expr coefficient) const;
   /// Σ over the faces of term(face)/spacing², over the capacity.
   [[nodiscard]] Expr over_faces(const std::function<Expr(int face)>& term) const;
   [[nodiscard]] Expr laplacian(Expr value) const;

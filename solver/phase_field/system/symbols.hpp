@@ -47,6 +47,8 @@ struct Symbol {
     here,
     /// beyond less here.
     difference,
+    /// A part of a coefficient that has been worked out for its face already.
+    on_face,
     inner_lap,
     inner_grad2,
     /// These three differ in a face's coefficient. It is Differences::in_series(); or at_face(), which keeps

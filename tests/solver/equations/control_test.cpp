@@ -37,6 +37,40 @@ TEST_P(DefaultStep, CatchesAPulseAndALateStart) {
   EXPECT_NEAR(first_cell(R"({v: {rate: 1}, u: {rate: "max(v - 5, 0)^2"}})", "{end: 8}"), 9, 0.02);
 }
 
+TEST_P(DefaultStep, MissesNoPulseAndNoPeriod) {
+  for (const auto& [rate, total] : {std::pair{"cos(2 * pi * t)", 0.0},
+                                    {"cos(2 * pi * t - x)", 0},
+                                    {"mod(t, 4) < 0.01", 0.5},
+                                    {"sin(pi * t / 4) > cos(0.001 * pi)", 0.2},
+                                    {"exp(-((t - 61.3) / 0.001)^2) * 1000", std::sqrt(pi)},
+                                    {"(t > 77.7) * (t < 77.701) * 1000", 1}})
+    EXPECT_NEAR(first_cell(std::string("{u: {rate: '") + rate + "'}}", "{end: 200}"), total, 0.01) << rate;
+  EXPECT_NEAR(first_cell("{u: {rate: cos(2 * pi * t)}}", "{end: 1000, method: euler}"), 0, 0.01);
+}
+
+TEST_P(DefaultStep, FollowsAFaintDepartureFromASteadyState) {
+  EXPECT_NEAR(first_cell("{u: {rate: u * (1 - u), initial: 'x < 1 ? 1e-9 : 1'}}", "{end: log(1e9)}"), 0.5,
+              0.005);
+  EXPECT_NEAR(first_cell("{u: {rate: (0.01 * t - 0.5) * (u - 1) - (v - 1), initial: 1.001}, "
+                         "v: {rate: (0.01 * t - 0.5) * (v - 1) + (u - 1), initial: 1}}",
+                         "{end: 100}"),
+              1 + 1e-3 * std::cos(100), 5e-5);
+  const Results ramp = run(typed(R"(grid: {cells: [64, 1], spacing: pi / 64}
+boundary: no-flux
+fields: {u: {rate: lap(u) + 1.5 * (u - x), initial: x + 1e-6 * sin(x), boundary: {x: {value: x}}}}
+time: {end: 20}
+)"));
+  EXPECT_LT(largest_error(ramp.frame("u"), [](double x, double) { return x + 0.0221 * std::sin(x); }), 1e-3);
+}
+
+TEST_P(DefaultStep, PassesAnExtinctionAndStopsAtARateThatFlips) {
+  for (const char* rate : {"-sqrt(max(u, 0))", "-(u > 0)"})
+    EXPECT_NEAR(first_cell(std::string("{u: {initial: 1, rate: '") + rate + "'}}", "{end: 3}"), 0, 1e-9)
+        << rate;
+  EXPECT_THAT([] { run_small("{u: {rate: -sign(u), initial: 1}}", "{end: 3}"); },
+              testing::ThrowsMessage<BlowUp>(HasSubstr("flips")));
+}
+
 TEST_P(DefaultStep, KeepsThePhaseOfAnOscillation) {
   EXPECT_NEAR(first_cell("{u: {rate: 1e-3 * v, initial: 1}, v: {rate: -1e3 * u}}", "{end: 10}"), std::cos(10),
               1e-3);
@@ -115,7 +149,7 @@ TEST_P(DefaultStep, StaysAtRestInFloat32) {
   const Results results = run_small("{u: {rate: lap(u), initial: {value: 0.7, noise: 0.1}}}", "{end: 1e4}",
                                     {"precision=float32"});
   EXPECT_LT(largest_error(results.frame("u"), [](double, double) { return 0.7; }), 1e-5);
-  EXPECT_LT(results.summary.counters.evaluations, 60000);
+  EXPECT_LT(results.summary.counters.evaluations, 80000) << "Euler's own step takes that many";
 }
 
 TEST_P(DefaultStep, OfEulerIsHalvedAsTheSystemStiffens) {

@@ -94,6 +94,20 @@ time: {end: 400, tolerance: 1e-5}
   EXPECT_EQ(largest_error(results.frame("w"), [](double x, double) { return x > 5 ? 1 : 0; }), 0);
 }
 
+TEST_P(Terms, DiffuseAboveAThresholdAsItsIntegralDoes) {
+  const Results results = run(typed(R"yaml(grid: {cells: [40, 3], spacing: 1}
+let: {start: 3 * (abs(x - 20) < 4)}
+fields:
+  u: {rate: 'lap(max(u - 1, 0))', initial: start}
+  v: {rate: 'diffuse(v > 1, v)', initial: start}
+  w: {rate: 'diffuse(w <= 1 ? 0 : 1, w)', initial: start}
+time: {end: 30}
+)yaml"));
+  EXPECT_GT(results.frame("u")(27, 0), 1);
+  for (const char* field : {"v", "w"})
+    EXPECT_LT(largest_difference(results.frame(field).values, results.frame("u").values), 1e-10) << field;
+}
+
 TEST_P(Terms, TakeInFluxesByTheTrueLengthOfAWall) {
   const Table table = run(typed(R"(grid: {size: [30, 24], spacing: [0.25, 0.3], origin: [-15, 0]}
 domain: [{shape: circle, center: [0.1, 12.05], radius: 7, subtract: true}]
