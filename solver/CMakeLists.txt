@@ -37,7 +37,8 @@ set(cold_paths bench/ case/ models output/ pictures/ run/ sweep/
 set(hot_exceptions case/formula/ case/tables/ case/text/ output/checksum output/csv_ pictures/shading
   fdtd/materials/pole_fit fdtd/materials/transparent
   fdtd/monitors/band_filter fdtd/monitors/map_phasors fdtd/monitors/matrix_pencil fdtd/monitors/resonance_fit
-  fdtd/sources/guide fdtd/sources/mode_solver fdtd/sources/signal_band fdtd/sources/wave_line)
+  fdtd/sources/guide fdtd/sources/mode_solver fdtd/sources/signal_band fdtd/sources/wave_line
+  fdtd/sources/filter_bank fdtd/sources/lane_transform)
 list(JOIN cold_paths | cold_paths)
 list(JOIN hot_exceptions | hot_exceptions)
 set(cold_sources ${sources})
@@ -59,9 +60,10 @@ foreach(target stencilsim_solver stencilsim_solver_cold)
 endforeach()
 embed_examples(stencilsim_solver_cold)
 target_compile_options(stencilsim_solver_cold PRIVATE $<$<CONFIG:Release>:-O1>)
-# The engines are not here, and -O3 compiles more slowly. The 1D grid of a plane wave does need its vectoriser.
+# The engines are not here, and -O3 compiles more slowly. The incident fields of plane waves do need its vectoriser.
 target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)
-set_source_files_properties(fdtd/sources/wave_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+set_source_files_properties(fdtd/sources/lane_transform.cpp fdtd/sources/wave_line.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # Each unit pays seconds for its headers and their templates, so small folders share one. Eigen and nlohmann/json cost
 # the most, and each is compiled in one unit only.

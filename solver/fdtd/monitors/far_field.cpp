@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "solver/fdtd/monitors/kinds.hpp"
-#include "solver/fdtd/monitors/surface.hpp"
+#include "solver/fdtd/monitors/layered_pattern.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -24,24 +24,47 @@ double intensity(const Surface& surface, const Surface::Phasors& phasors, Point 
   return wavenumber * std::norm(sum) / (16 * pi * optics.ratio);
 }
 
+/// The power per radian toward each of some angles, from the phasors on the surface at a frequency.
+using Pattern = std::function<std::vector<double>(const Surface::Phasors& phasors, double frequency,
+                                                  const std::vector<double>& angles, const Space& space)>;
+
+Pattern read_pattern(const Value& monitor, const Box& box, const Surface& surface, const Study& study,
+                     Diagnostics& diagnostics) {
+  const Space& space = study.space();
+  const std::optional<Medium> medium = space.clear_medium(surface.points(space));
+  if (!medium || crosses_pec_sheet(main_points_in(box, space), space)) {
+    // A whole side may well lie in a layer of metal.
+    if (space.grid.is_in_absorber(monitor["min"].pair()) || space.grid.is_in_absorber(monitor["max"].pair()))
+      surface.check(monitor, study, diagnostics);
+    return std::bind_front(&LayeredPattern::intensities, LayeredPattern(monitor, box, surface, space));
+  }
+  surface.check(monitor, study, diagnostics);
+  return [surface, optics = Optics(*medium, space)](const Surface::Phasors& phasors, double frequency,
+                                                    const std::vector<double>& angles,
+                                                    const Space& /*space*/) {
+    std::vector<double> all;
+    for (const double angle : angles)
+      all.push_back(intensity(surface, phasors, direction(angle), 2 * pi * frequency / optics.speed, optics));
+    return all;
+  };
+}
+
 MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const Space& space = study.space();
-  const Surface surface(read_box(monitor, space.mesh()), space);
-  const std::optional<Medium> medium = space.clear_medium(surface.points(space));
-  if (!medium)
-    monitor.fail("needs one material all along its box, without conductivity or poles: the waves go on "
-                 "through it for ever");
+  const Box box = read_box(monitor, space.mesh());
+  const Surface surface(box, space);
+  const Pattern pattern = read_pattern(monitor, box, surface, study, diagnostics);
   const auto is_open = [](const YeeLine& line) { return std::ranges::count(line.walls, Wall::pml) == 2; };
   if (!std::ranges::all_of(space.grid.lines, is_open)) {
     monitor.warn(diagnostics,
                  "counts only what lies in its box, and not the images in the walls or the other periods");
   }
-  surface.check(monitor, study, diagnostics);
-  const Optics optics(*medium, space);
   const Spectrum spectrum(monitor, study, diagnostics);
-  const auto angles = static_cast<int>(monitor["angles"].integer());
-  const double rows = angles * static_cast<double>(spectrum.size());
+  const auto count = static_cast<int>(monitor["angles"].integer());
+  const double rows = count * static_cast<double>(spectrum.size());
   if (rows > max_rows) monitor["angles"].fail("makes more than ten million rows, with the frequencies");
+  std::vector<double> angles(count);
+  for (int a = 0; a < count; ++a) angles[a] = 360.0 * a / count;
   const int request = surface.record(spectrum, study.main);
   return concluded<WaveModel>(
              spectrum.frequencies().columns({"angle", "intensity"}),
@@ -49,13 +72,10 @@ MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics&
                Findings findings = spectrum.begin_findings(model, {request});
                const std::vector<Surface::Phasors> phasors = surface.phasors(spectrum, request, model);
                for (std::size_t f = 0; f < spectrum.size(); ++f) {
-                 const double wavenumber = 2 * pi * spectrum.frequencies().values[f] / optics.speed;
-                 for (int a = 0; a < angles; ++a) {
-                   const double angle = 360.0 * a / angles;
-                   spectrum.frequencies().add_row(
-                       f, {angle, intensity(surface, phasors[f], direction(angle), wavenumber, optics)},
-                       findings.rows);
-                 }
+                 const std::vector<double> intensities =
+                     pattern(phasors[f], spectrum.frequencies().values[f], angles, model.setup().space);
+                 for (int a = 0; a < count; ++a)
+                   spectrum.frequencies().add_row(f, {angles[a], intensities[a]}, findings.rows);
                }
                return findings;
              })

@@ -1,23 +1,30 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <numeric>
 
 #include "solver/fdtd/monitors/kinds.hpp"
-#include "solver/fdtd/monitors/surface.hpp"
+#include "solver/fdtd/monitors/surface_reader.hpp"
+#include "solver/fdtd/sources/layered_light.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
-/// The box of node lines this many cells outside the TF/SF boundary, or inside it if negative.
-Box beside(const Box& total_field, double cells, const Space& space) {
-  const double beyond_last = space.polarization->is_tm() ? 0 : 1;
-  Box box = total_field;
-  for (Interval& side : box) side = {side.low - cells, side.high + beyond_last + cells};
+Box widened(Box box, double cells) {
+  for (Interval& side : box) side = {side.low - cells, side.high + cells};
   return box;
 }
 
-void require_free_cells(const Value& monitor, const Box& total_field, const Space& space) {
+/// The box of node lines this many cells outside the TF/SF boundary, or inside it if negative.
+Box beside(Box total_field, double cells, const Space& space) {
+  for (Interval& side : total_field) side.high += space.polarization->is_tm() ? 0 : 1;
+  return widened(total_field, cells);
+}
+
+void require_free_cells(const Value& monitor, const Illumination& light, const Space& space) {
+  const Box& total_field = light.box;
   const Box outer = beside(total_field, 3, space);
   const Box inner = beside(total_field, -2, space);
   std::vector<YeePoint> points;
@@ -29,14 +36,67 @@ void require_free_cells(const Value& monitor, const Box& total_field, const Spac
               line.depth(outer[axis].high) == 0;
   }
   for (int cells = -2; is_free && cells <= 2; ++cells) {
-    std::ranges::copy(Surface(beside(total_field, cells, space), space).points(space),
-                      std::back_inserter(points));
+    if (light.layered) {
+      is_free = light.layered->stack.is_bare(widened(total_field, cells), space);
+    } else {
+      std::ranges::copy(Surface(beside(total_field, cells, space), space).points(space),
+                        std::back_inserter(points));
+    }
   }
-  if (!is_free || !space.clear_medium(points)) {
-    monitor.fail("needs four free cells on either side of the edge of the plane wave's box: no shape, no "
-                 "absorber and no wall");
+  if (!is_free || !(light.layered || space.clear_medium(points))) {
+    monitor.fail("needs four free cells on either side of the edge of the plane wave's box: no absorber, no "
+                 "wall, and no shape but the layers that its sides cross");
   }
 }
+
+/// Two surfaces, one in the scattered field outside the TF/SF boundary and one in the total field inside.
+class PowerBalance {
+ public:
+  struct Powers {
+    double scattered;
+    double absorbed;
+  };
+
+  PowerBalance(const Illumination& light, const Space& space)
+      : light_(light), outside_(box_at(2, space), space), inside_(box_at(-2, space), space) {}
+
+  [[nodiscard]] const Surface& outside() const { return outside_; }
+  [[nodiscard]] const Surface& inside() const { return inside_; }
+
+  [[nodiscard]] Powers powers(const Surface::Phasors& scattered, const Surface::Phasors& total,
+                              double frequency, const Space& space) const {
+    const Powers plain{outside_.power(scattered), -inside_.power(total)};
+    if (!has_lossy_layers()) return plain;
+    // The layers also absorb between the two surfaces, so the powers at the box are the means of theirs.
+    const StackWave wave = *light_.layered->wave(frequency, space);
+    const Surface::Phasors bare_outside = SurfaceReader(outside_, space).phasors(wave, light_.amplitude);
+    const Surface::Phasors bare_inside = SurfaceReader(inside_, space).phasors(wave, light_.amplitude);
+    return {
+        std::midpoint(plain.scattered, inside_.power(combined(total, -1, bare_inside))),
+        std::midpoint(plain.absorbed + inside_.power(bare_inside),
+                      outside_.power(bare_outside) - outside_.power(combined(scattered, 1, bare_outside)))};
+  }
+
+ private:
+  [[nodiscard]] bool has_lossy_layers() const {
+    return light_.layered && std::ranges::any_of(light_.layered->stack.kinds(), &StackRow::has_losses);
+  }
+  /// With losses it matters where exactly the box lies.
+  [[nodiscard]] Box box_at(double cells, const Space& space) const {
+    return has_lossy_layers() ? widened(light_.layered->asked, cells) : beside(light_.box, cells, space);
+  }
+  static Surface::Phasors combined(Surface::Phasors sum, double factor, const Surface::Phasors& other) {
+    for (std::size_t i = 0; i < sum.main.size(); ++i) {
+      sum.main[i] += factor * other.main[i];
+      sum.partner[i] += factor * other.partner[i];
+    }
+    return sum;
+  }
+
+  Illumination light_;
+  Surface outside_;
+  Surface inside_;
+};
 
 /// What a body far below a wavelength absorbs is a tiny part of the power that passes through its box.
 double leverage_of(const Box& box, double frequency, const Space& space) {
@@ -52,10 +112,13 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   if (sources.size() > 1)
     monitor.warn(diagnostics, "takes the fields of the other sources for scattered light");
   const Illumination light = *source->illumination;
-  require_free_cells(monitor, light.box, study.space());
-  const Surface outside(beside(light.box, 2, study.space()), study.space());
-  const Surface inside(beside(light.box, -2, study.space()), study.space());
+  require_free_cells(monitor, light, study.space());
+  const PowerBalance balance(light, study.space());
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());
+  for (const double frequency : spectrum.frequencies().values) {
+    if (light.layered && light.power(frequency) == 0)
+      monitor.fail(fmt::format("asks for the frequency {:.6g}, at which no wave reaches the box", frequency));
+  }
   const double lowest = std::ranges::min(spectrum.frequencies().values);
   if (!study.space().polarization->is_tm()) {
     Point middle{};
@@ -66,26 +129,31 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
       monitor.warn(diagnostics, "has a scattering width that " + *doubt);
   }
   const std::vector requests{
-      outside.record(spectrum, study.main),
-      inside.record(spectrum, study.main, leverage_of(light.box, lowest, study.space()))};
+      balance.outside().record(spectrum, study.main),
+      balance.inside().record(spectrum, study.main, leverage_of(light.box, lowest, study.space()))};
   const ChartAxis widths{.columns = {"scattering", "absorption", "extinction"},
                          .unit = study.spec.length_unit,
                          .label = "width"};
-  return concluded<WaveModel>(
-             spectrum.frequencies().columns(widths.columns),
-             [=](WaveModel& model) {
-               Findings findings = spectrum.begin_findings(model, requests);
-               const std::vector<Surface::Phasors> scattered = outside.phasors(spectrum, requests[0], model);
-               const std::vector<Surface::Phasors> total = inside.phasors(spectrum, requests[1], model);
-               for (std::size_t f = 0; f < spectrum.size(); ++f) {
-                 const double incident = light.power(spectrum.frequencies().values[f]);
-                 const double scattering = outside.power(scattered[f]) / incident;
-                 const double absorption = -inside.power(total[f]) / incident;
-                 spectrum.frequencies().add_row(f, {scattering, absorption, scattering + absorption},
-                                                findings.rows);
-               }
-               return findings;
-             })
+  return concluded<WaveModel>(spectrum.frequencies().columns(widths.columns),
+                              [=](WaveModel& model) {
+                                Findings findings = spectrum.begin_findings(model, requests);
+                                const std::vector<Surface::Phasors> scattered =
+                                    balance.outside().phasors(spectrum, requests[0], model);
+                                const std::vector<Surface::Phasors> total =
+                                    balance.inside().phasors(spectrum, requests[1], model);
+                                for (std::size_t f = 0; f < spectrum.size(); ++f) {
+                                  const double frequency = spectrum.frequencies().values[f];
+                                  const double incident =
+                                      light.amplitude * light.amplitude * light.power(frequency);
+                                  const PowerBalance::Powers powers =
+                                      balance.powers(scattered[f], total[f], frequency, model.setup().space);
+                                  const double scattering = powers.scattered / incident;
+                                  const double absorption = powers.absorbed / incident;
+                                  spectrum.frequencies().add_row(
+                                      f, {scattering, absorption, scattering + absorption}, findings.rows);
+                                }
+                                return findings;
+                              })
       .with_rows(static_cast<double>(spectrum.size()))
       .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.spec), {widths}});
 }

@@ -1,10 +1,12 @@
-// A plane wave in a total-field/scattered-field (TF/SF) box. The incident wave comes from an auxiliary 1D
-// grid whose spacing gives it the 2D grid's dispersion in that direction, so little leaks out.
+// A plane wave in a total-field/scattered-field (TF/SF) box. In one plain material, the incident wave comes
+// from an auxiliary 1D grid whose spacing gives it the 2D grid's dispersion in that direction, so little
+// leaks out.
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
 
+#include "solver/fdtd/sources/layered_light.hpp"
 #include "solver/fdtd/sources/one_way.hpp"
 #include "solver/fdtd/sources/wave_line.hpp"
 
@@ -38,51 +40,22 @@ std::vector<Weighted> differencing(double low, double high) {
   return weights;
 }
 
-/// A main point just inside the TF/SF boundary, with its partner outside.
-struct Crossing {
-  int axis;
-  int inward;
-  int across;
-  int along;
-};
-
 class PlaneWave {
  public:
-  PlaneWave(const Value& keys, const Space& space)
+  PlaneWave(const Value& keys, const TotalFieldBox& box, const Space& space)
       : keys_(keys),
         space_(space),
-        heading_(direction(keys["angle"].number())),
-        asked_(read_box(keys, space.mesh())) {
-    const Mesh& mesh = space.mesh();
-    spacing_ = std::hypot(mesh.x().spacing * heading_[0] * heading_[0],
-                          mesh.y().spacing * heading_[1] * heading_[1]);
-    for (int axis = 0; axis < 2; ++axis) {
-      const double offset = offset_of(space.main().lattice[axis]);
-      box_[axis] = {std::ceil(asked_[axis].low - offset), std::floor(asked_[axis].high - offset)};
-      if (box_[axis].low > box_[axis].high) keys["max"].fail("leaves less than a cell inside the box");
-    }
-    for (int axis = 0; axis < 2; ++axis) {
-      if (is_open(axis))
-        box_[axis] = {0, space.grid.lines[axis].points() -
-                             (space.polarization->is_tm() || mesh.axes[axis].periodic ? 1.0 : 2.0)};
-    }
-    for (int axis = 0; axis < 2; ++axis) add_faces(axis);
-  }
+        box_(box),
+        heading_(box.heading()),
+        spacing_(std::hypot(space.mesh().x().spacing * heading_[0] * heading_[0],
+                            space.mesh().y().spacing * heading_[1] * heading_[1])) {}
 
-  void place(Source& source) const {
-    std::vector<YeePoint> border;
-    for (const Crossing& crossing : crossings_)
-      border.insert(border.end(), {main_point(crossing), partner_point(crossing)});
-    const std::optional<Medium> medium = space_.clear_medium(border);
-    if (!medium)
-      keys_.fail("needs one material all along the edge of its box, without conductivity or poles; move the "
-                 "edge, or use a line source");
-    const Optics optics(*medium, space_);
+  void place(const Optics& optics, Source& source) const {
     // The incident E has the amplitude 1.
     const double amplitude = space_.polarization->is_tm() ? 1 : optics.ratio;
-    const int nodes = static_cast<int>(std::ceil(on_line(far_corner()))) + margin();
+    const int nodes = static_cast<int>(std::ceil(on_line(box_.corner_of(box_.points(), -1)))) + margin();
     const double dt = space_.clock.step;
-    for (const Crossing& crossing : crossings_) {
+    for (const TotalFieldBox::Crossing& crossing : box_.crossings()) {
       const auto [axis, inward, across, along] = crossing;
       const auto at = [&](int index) {
         return on_line(axis == 0 ? Point{1.0 * index, 1.0 * along} : Point{1.0 * along, 1.0 * index});
@@ -95,15 +68,13 @@ class PlaneWave {
                                     space_.mesh().axes[axis].spacing;
       for (Weighted& term : main) term.weight *= amplitude;
       for (Weighted& term : partner) term = {nodes + term.index, term.weight * amplitude * per_difference};
-      admit_wave(space_, axis, inward, main_point(crossing), main, partner_point(crossing), partner, source);
+      admit_wave(space_, axis, inward, box_.main_point(crossing), main, box_.partner_point(crossing), partner,
+                 source);
     }
     source.signal_count = 2 * nodes;
     add_signals(source, nodes, optics.speed);
-    for (int axis = 0; axis < 2; ++axis) {
-      if (heading_[1 - axis] == 0) source.heading = {axis, heading_[axis] > 0 ? 1 : -1};
-    }
     source.lag = nodes * spacing_ / optics.speed;
-    source.illumination = {box_, [=, spacing = spacing_](double frequency) {
+    source.illumination = {box_.points(), [=, spacing = spacing_](double frequency) {
                              // On the grid, E and H of a wave are half a cell apart.
                              const double half_phase =
                                  std::sin(std::numbers::pi * frequency * dt) * spacing / (optics.speed * dt);
@@ -113,46 +84,6 @@ class PlaneWave {
   }
 
  private:
-  /// A box that spans the grid from side to side has no faces there, if the wave fits those sides.
-  [[nodiscard]] bool is_open(int axis) const {
-    const YeeLine& line = space_.grid.lines[axis];
-    return heading_[axis] == 0 && asked_[axis].low == 0 && asked_[axis].high == line.axis.cells &&
-           space_.fits_plane_wave(axis);
-  }
-
-  void add_faces(int axis) {
-    if (is_open(axis) && space_.grid.bloch.wave_vector[axis] != 0)
-      keys_.fail("has a box across an axis with a 'bloch' phase, which its wave lacks; give from, to and "
-                 "direction in its place");
-    if (is_open(axis)) return;
-    const YeeLine& line = space_.grid.lines[axis];
-    const double offset = offset_of(space_.main().lattice[axis]);
-    for (const auto& [across, inward] : {std::pair{box_[axis].low, 1}, {box_[axis].high, -1}}) {
-      const double outside = across + offset - inward / 2.0;
-      if (outside <= 0 || outside >= line.axis.cells || line.depth(outside) > 0) {
-        keys_[inward > 0 ? "min" : "max"].fail("puts an edge of the plane wave's box in the absorber (pml) "
-                                               "or on the grid's side; move it inward");
-      }
-      for (auto along = static_cast<int>(box_[1 - axis].low); along <= box_[1 - axis].high; ++along) {
-        crossings_.push_back({axis, inward, static_cast<int>(across), along});
-      }
-    }
-  }
-
-  [[nodiscard]] YeePoint main_point(const Crossing& crossing) const {
-    return space_.point(space_.main(), crossing.axis, crossing.across, crossing.along);
-  }
-  [[nodiscard]] YeePoint partner_point(const Crossing& crossing) const {
-    const int across = space_.polarization->partner_index(crossing.across, crossing.inward > 0 ? 0 : 1);
-    return space_.point(space_.polarization->partner(crossing.axis), crossing.axis, across, crossing.along);
-  }
-
-  [[nodiscard]] Point corner_of(const Box& box, double sign) const {
-    return {sign * heading_[0] >= 0 ? box[0].low : box[0].high,
-            sign * heading_[1] >= 0 ? box[1].low : box[1].high};
-  }
-  [[nodiscard]] Point far_corner() const { return corner_of(box_, -1); }
-
   /// The nodes that the 1D grid has before the box, and again after it.
   [[nodiscard]] int margin() const {
     const double cell = std::max(space_.mesh().x().spacing * std::abs(heading_[0]),
@@ -163,7 +94,7 @@ class PlaneWave {
 
   /// Where the main point with these indices lies on the 1D grid, in nodes.
   [[nodiscard]] double on_line(Point index) const {
-    const Point first = corner_of(box_, 1);
+    const Point first = box_.corner_of(box_.points(), 1);
     double distance = 0;
     for (int a = 0; a < 2; ++a)
       distance += (index[a] - first[a]) * space_.mesh().axes[a].spacing * heading_[a];
@@ -175,10 +106,8 @@ class PlaneWave {
   void add_signals(Source& source, int nodes, double speed) const {
     const double dt = space_.clock.step;
     const bool is_tm = space_.polarization->is_tm();
-    const Point offset = offset_of(space_.main().lattice);
-    const Point corner = corner_of(asked_, 1);
     // Node 0 lies before the user's corner, so it runs ahead of the waveform.
-    const double lead = on_line({corner[0] - offset[0], corner[1] - offset[1]}) * spacing_ / speed;
+    const double lead = on_line(box_.origin()) * spacing_ / speed;
     // The 1D grid is stepped through the lead here, before the run.
     if (!(lead / dt <= 1e6)) keys_.fail("hardly moves in a time step; check the step and the materials");
     const auto drive = [=, value = source.waveform.value](std::int64_t step) {
@@ -198,14 +127,23 @@ class PlaneWave {
 
   const Value& keys_;
   const Space& space_;
+  const TotalFieldBox& box_;
   Point heading_;
-  Box asked_;
-  /// The total-field region, in indices of main points.
-  Box box_{};
   /// The spacing of the 1D grid.
   double spacing_;
-  std::vector<Crossing> crossings_;
 };
+
+void place_in_box(const Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) {
+  const TotalFieldBox box(keys, space);
+  for (int axis = 0; axis < 2; ++axis) {
+    if (box.heading()[1 - axis] == 0) source.heading = {axis, box.heading()[axis] > 0 ? 1 : -1};
+  }
+  if (const std::optional<Medium> medium = box.clear_medium()) {
+    PlaneWave(keys, box, space).place(Optics(*medium, space), source);
+  } else {
+    place_layered_light(keys, box, space, source, diagnostics);
+  }
+}
 
 void place_plane_wave(Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) {
   const auto count = [&](std::initializer_list<const char*> names) {
@@ -215,7 +153,7 @@ void place_plane_wave(Value& keys, const Space& space, Source& source, Diagnosti
   if (given.first == 0 && given.second == 3) return place_line_wave(keys, space, source, diagnostics);
   if (given.first != 2 || given.second != 0) keys.fail("needs either min and max, or from, to and direction");
   if (!keys["angle"]) keys.assume("angle", "0");
-  PlaneWave(keys, space).place(source);
+  place_in_box(keys, space, source, diagnostics);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,12 +24,17 @@ struct Feed {
 /// `memory`.
 using Signals = std::function<void(std::int64_t step, std::span<double> memory, std::span<double> values)>;
 
+struct LayeredLight;
+
 /// What a scattering monitor needs to know of a plane wave.
 struct Illumination {
   /// The first and the last main point of the total field.
   Box box;
-  /// The incident intensity at a frequency.
+  /// The incident intensity at a frequency, for the amplitude 1.
   std::function<double(double)> power;
+  /// The wave's field, unless the edge of the box lies in one material without losses or poles.
+  std::shared_ptr<const LayeredLight> layered = {};
+  double amplitude = 1;
 };
 
 /// A direction along an axis: toward its high side (1) or its low side (−1).

@@ -18,11 +18,7 @@ Source read_source(Value& keys, const Space& space, Diagnostics& diagnostics) {
   schema::row_for(kinds, keys["type"].text()).place(keys, space, source, diagnostics);
   const double amplitude = keys["amplitude"].number();
   for (Feed& feed : source.feeds) feed.weight *= amplitude;
-  if (source.illumination) {
-    source.illumination->power = [unit = source.illumination->power, amplitude](double frequency) {
-      return amplitude * amplitude * unit(frequency);
-    };
-  }
+  if (source.illumination) source.illumination->amplitude = amplitude;
   if (source.feeds.empty()) keys.warn(diagnostics, "lies on a conducting wall, and drives nothing");
   if (source.waveform.end == keys["waveform"]["delay"].number() ||
       source.waveform.start >= space.clock.time_at(space.clock.steps)) {

@@ -78,12 +78,12 @@ class NodeStiffness {
 
 }  // namespace
 
-LocalLimits::LocalLimits(const Space& space, double scale)
-    : space_(space), scale_(scale), split_loads_(space.grid.points().height) {
+LocalLimits::LocalLimits(const Space& space)
+    : space_(space), scale_(space.permittivity_scale()), split_loads_(space.grid.points().height) {
   const std::vector<Material>& materials = space.materials.materials();
   for (Label label = 0; label < materials.size(); ++label) {
     if (!materials[label].is_perfect_conductor)
-      top_coefficient_ = std::max(top_coefficient_, 1 / (scale * space.materials.epsilon_range(label).low));
+      top_coefficient_ = std::max(top_coefficient_, 1 / (scale_ * space.materials.epsilon_range(label).low));
   }
   for (int y = 0; y < space.grid.points().height; ++y)
     has_cut_cells_.push_back(space.materials.has_cut_cells(y));
@@ -176,6 +176,11 @@ double LocalLimits::least_permittivity(int x, int y) const {
     is_cut |= medium.open != 1;
   }
   return is_cut ? margin * load : 0;
+}
+
+double LocalLimits::least_inertia(int x, int y) const {
+  return space_.polarization->is_tm() ? least_permittivity(x, y) / scale_
+                                      : least_permeability(x, y) * space_.materials.materials().front().mu;
 }
 
 }  // namespace stencilsim::fdtd

@@ -8,13 +8,14 @@ namespace stencilsim::fdtd {
 
 class LocalLimits {
  public:
-  /// `scale` is ε' per relative permittivity.
-  LocalLimits(const Space& space, double scale);
+  explicit LocalLimits(const Space& space);
 
   /// In TM, the least ε' of a node at the Nyquist frequency. It is 0 away from metal.
   [[nodiscard]] double least_permittivity(int x, int y) const;
   /// In TE, the least 1/reluctance of a cell. It is 0 away from metal and split nodes.
   [[nodiscard]] double least_permeability(int x, int y) const;
+  /// Whichever of these holds for the main field, as a relative ε or μ.
+  [[nodiscard]] double least_inertia(int x, int y) const;
 
  private:
   void share_out_split_nodes();

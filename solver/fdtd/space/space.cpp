@@ -63,6 +63,10 @@ std::optional<Medium> Space::clear_medium(const std::vector<YeePoint>& points) c
   return std::ranges::all_of(points, is_alike) ? std::optional(first) : std::nullopt;
 }
 
+double Space::current_scale() const {
+  return reference_permeability() * std::pow(mesh().x().spacing, 2) / clock.step;
+}
+
 double Space::scale_of(const Component& component) const {
   const double dx = mesh().x().spacing;
   const double dy = mesh().y().spacing;

@@ -59,6 +59,12 @@ struct Space {
   [[nodiscard]] double reference_permeability() const {
     return vacuum.permeability * materials.materials().front().mu;
   }
+  /// μ₀'·dx²/dt, which turns a current density or a conductivity into the rules' units.
+  [[nodiscard]] double current_scale() const;
+  /// ε' per relative permittivity.
+  [[nodiscard]] double permittivity_scale() const {
+    return vacuum.permittivity() * current_scale() / clock.step;
+  }
   /// The factor from what the rule stores to the component in the case's units.
   [[nodiscard]] double scale_of(const Component& component) const;
   /// The factor that makes a component comparable with an E: the vacuum's impedance for an H.

@@ -23,12 +23,11 @@ Coefficients::Coefficients(const Setup& setup, Precision precision)
     : space_(setup.space),
       layout_(space_.grid),
       equal_cells_(setup, layout_.x()),
-      current_scale_(space_.reference_permeability() * std::pow(space_.mesh().x().spacing, 2) /
-                     space_.clock.step),
-      permittivity_scale_(space_.vacuum.permittivity() * current_scale_ / space_.clock.step),
+      current_scale_(space_.current_scale()),
+      permittivity_scale_(space_.permittivity_scale()),
       rounding_(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
                                                 : std::numeric_limits<double>::epsilon()),
-      limits_(space_, permittivity_scale_),
+      limits_(space_),
       poles_(space_.clock.step, permittivity_scale_, space_.materials.materials()) {
   for (const Source& source : setup.sources) {
     if (!source.is_hard) continue;
