@@ -137,12 +137,16 @@ void FilterBank::tabulate(const Frame& frame, std::int64_t first, int rows,
   });
 }
 
+std::int64_t FilterBank::spline_phase(std::int64_t step) const {
+  return ((step + spline_center()) % stride_ + stride_) % stride_;
+}
+
 std::int64_t FilterBank::first_sample(std::int64_t step) const {
-  return (step + spline_center()) / stride_ - (blended_rows - 1);
+  return (step + spline_center() - spline_phase(step)) / stride_ - (blended_rows - 1);
 }
 
 std::array<float, blended_rows> FilterBank::weights(std::int64_t step) const {
-  const std::int64_t phase = (step + spline_center()) % stride_;
+  const std::int64_t phase = spline_phase(step);
   std::array<float, blended_rows> all{};
   for (int row = 0; row < blended_rows; ++row)
     all[row] = static_cast<float>(stride_ * spline_[phase + (blended_rows - 1 - row) * stride_]);

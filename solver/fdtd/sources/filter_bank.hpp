@@ -71,6 +71,8 @@ class FilterBank {
   [[nodiscard]] double input(std::int64_t sample) const;
   /// The lines that matter, for an input whose peak is scaled to 1.
   [[nodiscard]] std::vector<Line> spectrum(const Frame& frame, double& peak) const;
+  /// The steps by which the spline of the last sample that counts in a step has begun.
+  [[nodiscard]] std::int64_t spline_phase(std::int64_t step) const;
   [[nodiscard]] int spline_center() const { return blended_rows / 2 * (stride_ - 1); }
 
   std::function<double(double)> waveform_;

@@ -17,6 +17,10 @@ constexpr int longest_trial = 1 << 18;
 double cut_off_level(int frame_size) { return std::max(2e-6, 2e-9 * frame_size); }
 /// Below this fraction the source counts as off.
 constexpr double audible_level = 1e-3;
+/// A pulse's outputs are played from where they reach this fraction, even if that is before the time 0.
+constexpr double onset_level = 1e-4;
+/// A kink in the waveform rings ahead for up to this long, since the band is limited. That is no precursor.
+constexpr int ringing_ahead = 24;
 /// The periods of the band's centre over which a long waveform is faded at the ends of a frame.
 constexpr double fading_periods = 16;
 
@@ -126,9 +130,14 @@ std::optional<FilteredSignals> filter_waveform(const Waveform& waveform, Filters
   const std::optional<TrialRun> trial = fit_frame(*bank, start, length, fading, transit / interval);
   if (!trial) return std::nullopt;
 
+  const std::int64_t onset = trial->above(onset_level)[0];
+  const std::int64_t head_start =
+      is_pulse && onset < -ringing_ahead
+          ? std::llround(static_cast<double>(-onset) * interval / space.clock.step)
+          : 0;
   const auto [first, last] = trial->extent();
   BlockPlayer player{bank,
-                     {std::max(first, bank->first_sample(0)), last + 1 - blended_rows},
+                     {std::max(first, bank->first_sample(-head_start)), last + 1 - blended_rows},
                      longest_block,
                      [frame = trial->frame()](std::int64_t /*first*/) { return frame; }};
   if (!is_pulse) {
@@ -143,10 +152,8 @@ std::optional<FilteredSignals> filter_waveform(const Waveform& waveform, Filters
                                [=](int n) { return smooth_rise(1.0 * std::min(n, size - n) / fading); }};
     };
   }
-  const auto [onset, fall] = trial->above(audible_level);
-  return FilteredSignals{std::move(player),
-                         std::max(transit, static_cast<double>(fall - start - length) * interval),
-                         is_pulse ? std::max(0.0, static_cast<double>(-onset) * interval) : 0};
+  const double lag = static_cast<double>(trial->above(audible_level)[1] - start - length) * interval;
+  return FilteredSignals{std::move(player), std::max(transit, lag), head_start};
 }
 
 }  // namespace stencilsim::fdtd

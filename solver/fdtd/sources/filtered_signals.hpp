@@ -13,8 +13,8 @@ struct FilteredSignals {
   Signals signals;
   /// How long they outlast the waveform.
   double lag;
-  /// How long a pulse's signals are under way before the time 0. The run misses that part.
-  double head_start;
+  /// See Source::head_start.
+  std::int64_t head_start;
 };
 
 /// `transit` is about the longest delay of any filter, without its ringing. There is no result if the filters

@@ -9,13 +9,9 @@
 namespace stencilsim::fdtd {
 namespace {
 
-ComplexLanes turned_lanes(const ComplexLanes& lanes, std::complex<float> factor) {
-  ComplexLanes product;
-  for (int i = 0; i < lane_count; ++i) {
-    product.re[i] = lanes.re[i] * factor.real() - lanes.im[i] * factor.imag();
-    product.im[i] = lanes.re[i] * factor.imag() + lanes.im[i] * factor.real();
-  }
-  return product;
+std::complex<float> turned_lane(const ComplexLanes& lanes, int lane, std::complex<float> factor) {
+  return {lanes.re[lane] * factor.real() - lanes.im[lane] * factor.imag(),
+          lanes.re[lane] * factor.imag() + lanes.im[lane] * factor.real()};
 }
 
 /// Joins the transforms in the two halves of `values`. `roots` has the first half of the roots of unity.
@@ -23,12 +19,14 @@ void join_halves(std::span<ComplexLanes> values, std::span<const std::complex<fl
   const std::size_t half = values.size() / 2;
   const std::size_t stride = roots.size() / half;
   for (std::size_t n = 0; n < half; ++n) {
-    const ComplexLanes even = values[n];
-    const ComplexLanes odd = turned_lanes(values[half + n], roots[n * stride]);
+    ComplexLanes& low = values[n];
+    ComplexLanes& high = values[half + n];
+    const std::complex<float> root = roots[n * stride];
     STENCILSIM_INDEPENDENT_ITERATIONS
     for (int i = 0; i < lane_count; ++i) {
-      values[n].set(i, {even.re[i] + odd.re[i], even.im[i] + odd.im[i]});
-      values[half + n].set(i, {even.re[i] - odd.re[i], even.im[i] - odd.im[i]});
+      const std::complex<float> odd = turned_lane(high, i, root);
+      high.set(i, {low.re[i] - odd.real(), low.im[i] - odd.imag()});
+      low.set(i, {low.re[i] + odd.real(), low.im[i] + odd.imag()});
     }
   }
 }
@@ -53,7 +51,10 @@ void LaneTransform::run(std::span<ComplexLanes> values) const {
       for (std::size_t length = 2; (done & (length - 1)) == 0; length *= 2)
         join_halves(values.subspan(done - length, length), roots_);
     }
-    for (std::size_t n = 0; n < values.size(); ++n) values[n] = turned_lanes(values[n], shifts_[n]);
+    for (std::size_t n = 0; n < values.size(); ++n) {
+      const std::complex<float> shift = shifts_[n];
+      for (int i = 0; i < lane_count; ++i) values[n].set(i, turned_lane(values[n], i, shift));
+    }
   });
 }
 

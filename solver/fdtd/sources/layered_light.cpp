@@ -101,8 +101,7 @@ std::optional<StackWave> LayeredLight::wave(double frequency, const Space& space
   return found;
 }
 
-void place_layered_light(const Value& keys, const TotalFieldBox& box, const Space& space, Source& source,
-                         Diagnostics& diagnostics) {
+void place_layered_light(const Value& keys, const TotalFieldBox& box, const Space& space, Source& source) {
   const auto light = std::make_shared<const LayeredLight>(
       LayeredLight{{keys, box.points(), {box.has_faces(0), box.has_faces(1)}, space},
                    box.heading(),
@@ -136,14 +135,9 @@ void place_layered_light(const Value& keys, const TotalFieldBox& box, const Spac
     keys.fail("has a field in the layers that takes too many periods to die away. Give the layers a little "
               "loss, or the waveform a band that avoids their resonances and the frequency 0");
   }
-  if (filtered->head_start > 0) {
-    keys["waveform"].warn(
-        diagnostics, fmt::format("starts too soon: its field in the layers runs ahead of it, as under total "
-                                 "reflection, and the part before t = 0 is lost. Add {:.3g} to its delay",
-                                 filtered->head_start));
-  }
   source.signals = std::move(filtered->signals);
   source.lag = filtered->lag;
+  source.head_start = filtered->head_start;
   source.illumination = {box.points(),
                          [light, space](double frequency) {
                            const std::optional<StackWave> wave = light->wave(frequency, space);

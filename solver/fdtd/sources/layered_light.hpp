@@ -20,7 +20,6 @@ struct LayeredLight {
   [[nodiscard]] std::optional<StackWave> wave(double frequency, const Space& space) const;
 };
 
-void place_layered_light(const Value& keys, const TotalFieldBox& box, const Space& space, Source& source,
-                         Diagnostics& diagnostics);
+void place_layered_light(const Value& keys, const TotalFieldBox& box, const Space& space, Source& source);
 
 }  // namespace stencilsim::fdtd

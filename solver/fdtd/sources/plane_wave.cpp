@@ -133,7 +133,7 @@ class PlaneWave {
   double spacing_;
 };
 
-void place_in_box(const Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) {
+void place_in_box(const Value& keys, const Space& space, Source& source) {
   const TotalFieldBox box(keys, space);
   for (int axis = 0; axis < 2; ++axis) {
     if (box.heading()[1 - axis] == 0) source.heading = {axis, box.heading()[axis] > 0 ? 1 : -1};
@@ -141,7 +141,7 @@ void place_in_box(const Value& keys, const Space& space, Source& source, Diagnos
   if (const std::optional<Medium> medium = box.clear_medium()) {
     PlaneWave(keys, box, space).place(Optics(*medium, space), source);
   } else {
-    place_layered_light(keys, box, space, source, diagnostics);
+    place_layered_light(keys, box, space, source);
   }
 }
 
@@ -153,7 +153,7 @@ void place_plane_wave(Value& keys, const Space& space, Source& source, Diagnosti
   if (given.first == 0 && given.second == 3) return place_line_wave(keys, space, source, diagnostics);
   if (given.first != 2 || given.second != 0) keys.fail("needs either min and max, or from, to and direction");
   if (!keys["angle"]) keys.assume("angle", "0");
-  place_in_box(keys, space, source, diagnostics);
+  place_in_box(keys, space, source);
 }
 
 }  // namespace

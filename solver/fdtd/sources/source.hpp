@@ -61,6 +61,8 @@ struct Source {
   double step_offset = 0;
   /// How long after its waveform's end the source still acts.
   double lag = 0;
+  /// The steps before step 0 in which `signals` already acts. read_sources() delays all sources by that.
+  std::int64_t head_start = 0;
   bool is_hard = false;
   std::optional<Illumination> illumination = {};
   std::optional<Heading> heading = {};

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -26,6 +28,31 @@ Source read_source(Value& keys, const Space& space, Diagnostics& diagnostics) {
   }
   check_placement(keys, source.points(), source.waveform.frequency, space, diagnostics);
   return source;
+}
+
+void postpone(Source& source, std::int64_t steps, const Clock& clock) {
+  source.waveform.delay_by(clock.time_at(steps));
+  source.signals = [signals = std::move(source.signals), steps, first = steps - source.head_start](
+                       std::int64_t step, std::span<double> memory, std::span<double> values) {
+    if (step < first) return std::fill(values.begin(), values.end(), 0);
+    signals(step - steps, memory, values);
+  };
+  source.head_start = 0;
+}
+
+/// A run starts without fields, so no source may act before it. One delay for all keeps their phases.
+void make_room_for_head_starts(std::vector<Source>& sources, const Value& list, const Clock& clock,
+                               Diagnostics& diagnostics) {
+  const auto earliest = std::ranges::max_element(sources, {}, &Source::head_start);
+  if (earliest == sources.end() || earliest->head_start == 0) return;
+  const std::int64_t steps = earliest->head_start;
+  list.warn(
+      diagnostics,
+      fmt::format("start later by {:.6g}, since the field of a totally reflected pulse runs ahead of it. "
+                  "Spectra are not affected. To choose the time yourself, add at least that to the "
+                  "plane wave's delay",
+                  clock.time_at(steps)));
+  for (Source& source : sources) postpone(source, steps, clock);
 }
 
 }  // namespace
@@ -74,6 +101,7 @@ std::vector<Source> read_sources(Value& list, const Space& space, Diagnostics& d
         keys["position"].fail("falls on the node of an earlier hard source");
     });
   }
+  make_room_for_head_starts(sources, list, space.clock, diagnostics);
   return sources;
 }
 

@@ -132,6 +132,12 @@ double Waveform::excitation(double at, const Clock& clock) const {
   return bound > 0 ? std::abs(sum) / bound : 0;
 }
 
+void Waveform::delay_by(double delay) {
+  value = [shape = value, delay](double time) { return time < delay ? 0 : shape(time - delay); };
+  start += delay;
+  end += delay;
+}
+
 schema::Key waveform_key() {
   return schema::required("waveform", schema::tagged("type", schema::variants_of(waveform_kinds())),
                           "The source's course in time, such as {type: sine, frequency: 1}.");
@@ -139,10 +145,7 @@ schema::Key waveform_key() {
 
 Waveform read_waveform(const Value& waveform, const Space& space) {
   Waveform made = schema::row_for(waveform_kinds(), waveform["type"].text()).read(waveform, space);
-  const double delay = waveform["delay"].number();
-  made.value = [shape = made.value, delay](double time) { return time < delay ? 0 : shape(time - delay); };
-  made.start += delay;
-  made.end += delay;
+  made.delay_by(waveform["delay"].number());
   return made;
 }
 

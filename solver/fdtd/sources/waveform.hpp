@@ -28,6 +28,7 @@ struct Waveform {
 
   /// The spectrum at a frequency, as a rough fraction of its peak.
   [[nodiscard]] double excitation(double at, const Clock& clock) const;
+  void delay_by(double delay);
 };
 
 schema::Key waveform_key();

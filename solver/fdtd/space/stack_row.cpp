@@ -130,7 +130,7 @@ bool StackRow::resembles(const StackRow& other, const Space& space) const {
 }
 
 bool StackRow::is_isotropic(const Space& space) const {
-  return agree_over_band(partners[0], partners[1], space);
+  return !is_slanted && agree_over_band(partners[0], partners[1], space);
 }
 
 }  // namespace stencilsim::fdtd
