@@ -50,6 +50,8 @@ void require_free_cells(const Value& monitor, const Illumination& light, const S
 }
 
 /// Two surfaces, one in the scattered field outside the TF/SF boundary and one in the total field inside.
+/// Lossy layers would absorb between them. The second is then the box itself and gives both powers, and the
+/// first only tells when the scattered field has converged.
 class PowerBalance {
  public:
   struct Powers {
@@ -58,37 +60,32 @@ class PowerBalance {
   };
 
   PowerBalance(const Illumination& light, const Space& space)
-      : light_(light), outside_(box_at(2, space), space), inside_(box_at(-2, space), space) {}
+      : light_(light),
+        outside_(beside(light.box, 2, space), space),
+        inside_(has_lossy_layers() ? light.layered->asked : beside(light.box, -2, space), space) {}
 
   [[nodiscard]] const Surface& outside() const { return outside_; }
   [[nodiscard]] const Surface& inside() const { return inside_; }
 
-  [[nodiscard]] Powers powers(const Surface::Phasors& scattered, const Surface::Phasors& total,
-                              double frequency, const Space& space) const {
-    const Powers plain{outside_.power(scattered), -inside_.power(total)};
-    if (!has_lossy_layers()) return plain;
-    // The layers also absorb between the two surfaces, so the powers at the box are the means of theirs.
+  [[nodiscard]] Powers powers(const Surface::Phasors& outer, const Surface::Phasors& inner, double frequency,
+                              const Space& space) const {
+    if (!has_lossy_layers()) return {outside_.power(outer), -inside_.power(inner)};
+    // Some of the points from which the box is read hold the total field, and the rest the scattered one.
     const StackWave wave = *light_.layered->wave(frequency, space);
-    const Surface::Phasors bare_outside = SurfaceReader(outside_, space).phasors(wave, light_.amplitude);
-    const Surface::Phasors bare_inside = SurfaceReader(inside_, space).phasors(wave, light_.amplitude);
-    return {
-        std::midpoint(plain.scattered, inside_.power(combined(total, -1, bare_inside))),
-        std::midpoint(plain.absorbed + inside_.power(bare_inside),
-                      outside_.power(bare_outside) - outside_.power(combined(scattered, 1, bare_outside)))};
+    const Surface::Phasors bare = SurfaceReader(inside_, space).phasors(wave, light_.amplitude);
+    const Surface::Phasors scattered =
+        added(inner, SurfaceReader(inside_, space, light_.box).phasors(wave, -light_.amplitude));
+    return {inside_.power(scattered), inside_.power(bare) - inside_.power(added(scattered, bare))};
   }
 
  private:
   [[nodiscard]] bool has_lossy_layers() const {
     return light_.layered && std::ranges::any_of(light_.layered->stack.kinds(), &StackRow::has_losses);
   }
-  /// With losses it matters where exactly the box lies.
-  [[nodiscard]] Box box_at(double cells, const Space& space) const {
-    return has_lossy_layers() ? widened(light_.layered->asked, cells) : beside(light_.box, cells, space);
-  }
-  static Surface::Phasors combined(Surface::Phasors sum, double factor, const Surface::Phasors& other) {
+  static Surface::Phasors added(Surface::Phasors sum, const Surface::Phasors& other) {
     for (std::size_t i = 0; i < sum.main.size(); ++i) {
-      sum.main[i] += factor * other.main[i];
-      sum.partner[i] += factor * other.partner[i];
+      sum.main[i] += other.main[i];
+      sum.partner[i] += other.partner[i];
     }
     return sum;
   }
@@ -137,16 +134,16 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   return concluded<WaveModel>(spectrum.frequencies().columns(widths.columns),
                               [=](WaveModel& model) {
                                 Findings findings = spectrum.begin_findings(model, requests);
-                                const std::vector<Surface::Phasors> scattered =
+                                const std::vector<Surface::Phasors> outer =
                                     balance.outside().phasors(spectrum, requests[0], model);
-                                const std::vector<Surface::Phasors> total =
+                                const std::vector<Surface::Phasors> inner =
                                     balance.inside().phasors(spectrum, requests[1], model);
                                 for (std::size_t f = 0; f < spectrum.size(); ++f) {
                                   const double frequency = spectrum.frequencies().values[f];
                                   const double incident =
                                       light.amplitude * light.amplitude * light.power(frequency);
                                   const PowerBalance::Powers powers =
-                                      balance.powers(scattered[f], total[f], frequency, model.setup().space);
+                                      balance.powers(outer[f], inner[f], frequency, model.setup().space);
                                   const double scattering = powers.scattered / incident;
                                   const double absorption = powers.absorbed / incident;
                                   spectrum.frequencies().add_row(

@@ -4,15 +4,20 @@
 
 namespace stencilsim::fdtd {
 
-SurfaceReader::SurfaceReader(const Surface& surface, const Space& space)
+SurfaceReader::SurfaceReader(const Surface& surface, const Space& space, const std::optional<Box>& region)
     : elements_(surface.elements().size()), first_column_(space.grid.points().width), last_column_(0) {
   const Mesh& mesh = space.mesh();
+  const auto is_within = [&](const Component& component, int axis, int index) {
+    const double at = index + offset_of(component.lattice[axis]) - offset_of(space.main().lattice[axis]);
+    return !region || (at >= (*region)[axis].low && at <= (*region)[axis].high);
+  };
   const auto add = [&](std::vector<Tap>& taps, std::size_t element, const Component& component, int sign) {
     for (const auto& [x, y, weight, periods] :
          space.grid.around(component, surface.elements()[element].position)) {
-      if (weight == 0) continue;
-      const Tap& tap = taps.emplace_back(Tap{element, &component, x + periods[0] * mesh.x().cells,
-                                             y + periods[1] * mesh.y().cells, sign * weight});
+      const Tap tap{element, &component, x + periods[0] * mesh.x().cells, y + periods[1] * mesh.y().cells,
+                    sign * weight};
+      if (weight != 0 && is_within(component, 0, tap.x) && is_within(component, 1, tap.y))
+        taps.push_back(tap);
       first_column_ = std::min(first_column_, tap.x);
       last_column_ = std::max(last_column_, tap.x);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "solver/fdtd/monitors/surface.hpp"
@@ -11,7 +12,8 @@ namespace stencilsim::fdtd {
 /// fields.
 class SurfaceReader {
  public:
-  SurfaceReader(const Surface& surface, const Space& space);
+  /// With a `region`, in indices of main points, the waves are 0 outside it.
+  SurfaceReader(const Surface& surface, const Space& space, const std::optional<Box>& region = {});
 
   [[nodiscard]] Surface::Phasors phasors(const StackWave& wave, double amplitude = 1) const;
 

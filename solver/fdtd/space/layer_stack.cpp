@@ -113,11 +113,12 @@ void LayerStack::list_rows(const Space& space) {
 
 bool crosses_pec_sheet(const Box& box, const Space& space) {
   if (space.polarization->is_tm()) return false;
-  for (const double x : {box[0].low - 1, box[0].high + 1}) {
+  const auto is_closed = [&](int x, int y) {
+    return space.medium(space.point(space.polarization->partner(1), 1, y, x)).material->is_perfect_conductor;
+  };
+  for (const int x : {static_cast<int>(box[0].low) - 1, static_cast<int>(box[0].high)}) {
     for (auto y = static_cast<int>(box[1].low); y <= box[1].high + 1; ++y) {
-      if (space.medium(space.point(space.polarization->partner(1), 1, y, static_cast<int>(x)))
-              .material->is_perfect_conductor)
-        return true;
+      if (is_closed(x, y) && is_closed(x + 1, y)) return true;
     }
   }
   return false;

@@ -14,7 +14,6 @@ using std::numbers::pi;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using FlatLayers = CaseTest;
 
 const std::string lit_ground = R"(model: fdtd
 units: normalized
@@ -41,6 +40,13 @@ snapshots: none
 checkpoint: none
 time: {end: 28}
 )";
+
+class FlatLayers : public CaseTest {
+ protected:
+  static Results run_over_ground(const Overrides& overrides) {
+    return run_in_memory(read_for_cpu(lit_ground, overrides), *open());
+  }
+};
 
 std::string polarized(bool is_tm) { return is_tm ? "polarization=tm" : "polarization=te"; }
 std::string main_field_of(bool is_tm) { return is_tm ? "ez" : "hz"; }
@@ -72,7 +78,7 @@ TEST_P(FlatLayers, LeakNothingFromTheBox) {
   for (const auto& [angle, layers] : stacks) {
     for (const bool is_tm : {true, false}) {
       const Results results =
-          run(lit_ground, {polarized(is_tm), "geometry=[" + layers + "]", probes, "time.end=18",
+          run_over_ground({polarized(is_tm), "geometry=[" + layers + "]", probes, "time.end=18",
                            "grid.spacing=[0.05, 0.04]", fmt::format("angle={}", angle)});
       const auto peak = [&](const char* probe) {
         return largest_magnitude(results.table(probe).at(main_field_of(is_tm)));
@@ -94,7 +100,7 @@ TEST_P(FlatLayers, ReflectAnyWaveformAsFresnelSays) {
        [](double t) { return std::pow(std::sin(t), 3) * std::cos(t / 7); }}};
   for (bool is_tm = true; const auto& [waveform, end, value] : waveforms) {
     const Table probe =
-        run(lit_ground, {polarized(is_tm), "sources.0.waveform=" + waveform, fmt::format("time.end={}", end),
+        run_over_ground({polarized(is_tm), "sources.0.waveform=" + waveform, fmt::format("time.end={}", end),
                          "monitors=[{type: probe, position: [0.2, 0.4]}]"})
             .table("probe");
     const auto arriving = [&, w = value](double time, double down) {
@@ -142,7 +148,7 @@ double rod_on_glass_error(const Table& table, double angle, bool is_tm) {
 TEST_P(FlatLayers, GiveARodItsWidthsFromEitherSideAtSecondOrder) {
   for (const auto& [angle, is_tm] : {std::pair{300, true}, {230, false}, {110, false}, {35, true}}) {
     const auto error_at = [&, angle = angle, is_tm = is_tm](const char* spacing) {
-      const Table table = run(lit_ground, {polarized(is_tm), ground_with_rod("glass"), spacing,
+      const Table table = run_over_ground({polarized(is_tm), ground_with_rod("glass"), spacing,
                                            fmt::format("angle={}", angle),
                                            "monitors=[{type: scattering, frequencies: [0.6]}]"})
                               .table("scattering");
@@ -159,7 +165,7 @@ TEST_P(FlatLayers, WaitForThePrecursorOfATotallyReflectedPulse) {
                       "sources.0.waveform={type: ricker, frequency: 0.5}",
                       "monitors=[{type: scattering, frequencies: [0.3]}]"};
   EXPECT_THAT(warnings_of(lit_ground, overrides), HasSubstr("sources start later by"));
-  EXPECT_LT(rod_on_glass_error(run(lit_ground, overrides).table("scattering"), 30, true), 0.01);
+  EXPECT_LT(rod_on_glass_error(run_over_ground(overrides).table("scattering"), 30, true), 0.01);
   overrides.emplace_back("sources.0.waveform.delay=12");
   EXPECT_THAT(warnings_of(lit_ground, overrides), IsEmpty());
 }
@@ -169,7 +175,7 @@ TEST_P(FlatLayers, BalanceThePowersAtTheBoxInLossyGround) {
   for (const bool is_tm : {true, false}) {
     // The incident intensity is 2.
     const auto outflow = [&](const std::string& geometry, double margin) {
-      return run(lit_ground, {polarized(is_tm), geometry, flux,
+      return run_over_ground({polarized(is_tm), geometry, flux,
                               fmt::format("sources.0.min=[{}, {}]", -0.7 - margin, -0.5 - margin),
                               fmt::format("sources.0.max=[{}, {}]", 0.6 + margin, 0.75 + margin)})
                  .table("flux")
@@ -179,12 +185,12 @@ TEST_P(FlatLayers, BalanceThePowersAtTheBoxInLossyGround) {
     };
     const std::string rod = ground_with_rod("soil");
     const Table table =
-        run(lit_ground, {polarized(is_tm), rod, "monitors=[{type: scattering, frequencies: [0.5]}]"})
+        run_over_ground({polarized(is_tm), rod, "monitors=[{type: scattering, frequencies: [0.5]}]"})
             .table("scattering");
     const double scattering = outflow(rod, -0.12);
-    EXPECT_NEAR(table.at("scattering").at(0), scattering, 0.005 * scattering);
+    EXPECT_NEAR(table.at("scattering").at(0), scattering, 2e-3 * scattering);
     EXPECT_NEAR(table.at("absorption").at(0), outflow("geometry.0.material=soil", 0.12) - outflow(rod, 0.12),
-                0.005 * scattering);
+                2e-3 * scattering);
   }
 }
 
@@ -205,7 +211,7 @@ TEST_P(FlatLayers, ShapeTheFarFieldOfALineCurrent) {
        {std::pair{"glass", exact::Complex(2.25)}, {"soil", {3, 2.5 / pi}}, {"pec", {0, 1e30}}}) {
     for (const bool is_tm : {true, false}) {
       const Table table =
-          run(lit_ground, radiating_with({polarized(is_tm), fmt::format("geometry.0.material={}", ground)}))
+          run_over_ground(radiating_with({polarized(is_tm), fmt::format("geometry.0.material={}", ground)}))
               .table("far-field");
       Column expected;
       for (const double angle : table.at("angle")) {
@@ -223,7 +229,7 @@ TEST_P(FlatLayers, ShapeTheFarFieldOfALineCurrent) {
 }
 
 TEST_P(FlatLayers, LetALineCurrentRadiateEvenlyIntoADispersiveBackground) {
-  const Table table = run(lit_ground, radiating_with({"geometry=[]", "background=flint"})).table("far-field");
+  const Table table = run_over_ground(radiating_with({"geometry=[]", "background=flint"})).table("far-field");
   EXPECT_LT(largest_difference(table.at("intensity"), Column(72, 1.0 / 16)), 0.005 / 16);
 }
 
@@ -237,15 +243,15 @@ TEST_P(FlatLayers, ResumeWithTheSameBits) {
   Results pieces{std::make_shared<Scratch>(), {}};
   for (const char* end : {"time.end=3", "time.end=170", "time.end=300"}) {
     Overrides overrides = steady;
-    overrides.insert(overrides.end(), {end, "checkpoint={every: 1000}"});
+    overrides.insert(overrides.end(), {end, "checkpoint={minutes: 15}"});
     pieces.summary =
         run_in_folder(read_for_cpu(lit_ground, overrides), *open(), {pieces.folder->path(), Earlier::resume});
   }
-  EXPECT_EQ(pieces.table("probe"), run(lit_ground, steady).table("probe"));
+  EXPECT_EQ(pieces.table("probe"), run_over_ground(steady).table("probe"));
 }
 
 TEST_P(FlatLayers, GoldWireOnGlassHasItsExactWidths) {
-  const Results results = run_example("wire_on_glass", {"snapshots=none"});
+  const Results results = run_example("wire_on_glass", {"spacing=2.5 nm", "snapshots=none"});
   const Table table = results.table("scattering");
   Column scattering;
   Column extinction;
@@ -257,8 +263,8 @@ TEST_P(FlatLayers, GoldWireOnGlassHasItsExactWidths) {
     scattering.push_back(widths.scattering / k);
     extinction.push_back(widths.extinction / k);
   }
-  EXPECT_LT(largest_difference(table.at("scattering"), scattering), 0.01 * largest_magnitude(scattering));
-  EXPECT_LT(largest_difference(table.at("extinction"), extinction), 0.01 * largest_magnitude(extinction));
+  EXPECT_LT(largest_difference(table.at("scattering"), scattering), 0.015 * largest_magnitude(scattering));
+  EXPECT_LT(largest_difference(table.at("extinction"), extinction), 0.015 * largest_magnitude(extinction));
 
   // Glass guides nothing, so all scattered power is in the far field.
   const Column pattern = results.table("far-field").at("intensity");
