@@ -18,23 +18,6 @@ struct Param {
   bool done = false;
 };
 
-/// The words of a formula that are neither units nor functions.
-std::vector<std::string_view> names_in(const std::string& text) {
-  std::vector<Token> tokens;
-  try {
-    tokens = split_formula(text);
-  } catch (const FormulaError&) {
-    return {};  // The error is reported when the formula is parsed.
-  }
-  std::vector<std::string_view> names;
-  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-    const bool is_unit = i > 0 && tokens[i - 1].kind == Token::Kind::number;
-    if (tokens[i].kind == Token::Kind::word && !is_unit && tokens[i + 1].text != "(")
-      names.push_back(tokens[i].text);
-  }
-  return names;
-}
-
 std::vector<Param> with_dependencies(const Node& map) {
   std::vector<Param> params;
   std::unordered_map<std::string_view, std::size_t> index;

@@ -74,6 +74,22 @@ std::vector<Token> split_formula(std::string_view text) {
   return tokens;
 }
 
+std::vector<std::string_view> names_in(std::string_view text) {
+  std::vector<Token> tokens;
+  try {
+    tokens = split_formula(text);
+  } catch (const FormulaError&) {
+    return {};  // The error is reported when the formula is parsed.
+  }
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    const bool is_unit = i > 0 && tokens[i - 1].kind == Token::Kind::number;
+    if (tokens[i].kind == Token::Kind::word && !is_unit && tokens[i + 1].text != "(")
+      names.push_back(tokens[i].text);
+  }
+  return names;
+}
+
 bool is_formula_name(std::string_view name) {
   return !name.empty() && is_letter(name[0]) && std::ranges::all_of(name, continues_word) && name != "and" &&
          name != "or" && name != "not";

@@ -18,6 +18,9 @@ struct Token {
 /// Splits a formula into tokens, of which the last has the kind `end`. Throws FormulaError.
 std::vector<Token> split_formula(std::string_view text);
 
+/// The words of a formula that are neither units nor functions; none if it cannot be split.
+std::vector<std::string_view> names_in(std::string_view text);
+
 /// Whether a formula could refer to a param of this name.
 bool is_formula_name(std::string_view name);
 

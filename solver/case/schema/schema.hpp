@@ -60,6 +60,9 @@ struct Type {
   /// An earlier key of the same record. If that gives a count, this value is read once for each number up to
   /// it, which formulas know as `i`.
   std::string counted_by = {};
+  /// A key of this record that holds a pair named `count`. If the record's formulas use `i` or `j`, it is
+  /// read once for each pair of indices below that count, from 0, with `i` running fastest.
+  std::string repeated_by = {};
 };
 
 struct Key {

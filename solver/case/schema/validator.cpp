@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/case/formula/lexer.hpp"
 #include "solver/case/yaml/reader.hpp"
 
 namespace stencilsim {
@@ -105,6 +106,17 @@ bool counts_as_absent(const Node& node, const Key& key) {
 
 bool has_failed_part(const Value& value) {
   return value.kind() == Value::Kind::failed || std::ranges::any_of(value.items(), has_failed_part);
+}
+
+bool uses_name(const Node& node, std::string_view name) {
+  return std::ranges::count(names_in(node.text), name) > 0 ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return uses_name(child, name); });
+}
+
+double values_in(const Node& node) {
+  double count = 1;
+  for (const Node& child : node.children) count += values_in(child);
+  return count;
 }
 
 /// A scalar's text or, if that is just the name of a param, the text that defines the param.
@@ -254,7 +266,39 @@ void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
   Type fields = std::ranges::find(type.keys, name.text(), &Key::name)->type;
   fields.keys.insert(fields.keys.begin(),
                      schema::with_default(type.tag, schema::choice({name.text()}), name.text(), ""));
-  read_record(value, node, fields);
+  if (!read_copies(value, node, fields)) read_record(value, node, fields);
+}
+
+bool Validator::read_copies(Value& value, const Node& node, const Type& type) {
+  constexpr double most_copied_values = 2e6;
+  const Node* const repeat = type.repeated_by.empty() ? nullptr : node.find(type.repeated_by);
+  if (repeat == nullptr || repeat->is_none()) return false;
+  const auto is_free = [&](const char* index) { return !scope_.params.contains(index); };
+  if (!(is_free("i") && uses_name(node, "i")) && !(is_free("j") && uses_name(node, "j"))) return false;
+  const Value lattice = read_key(value, repeat, *std::ranges::find(type.keys, type.repeated_by, &Key::name));
+  if (has_failed_part(lattice)) throw AlreadyReported();
+  const auto [columns, rows] = lattice["count"].pair();
+  if ((copied_values_ += columns * rows * values_in(node)) > most_copied_values)
+    lattice.fail(
+        "makes too many copies that differ by i or j; written out, they would hold over two million values");
+
+  Scope scope = scope_;
+  Validator of_copy(scope, params_, diagnostics_, folder_);
+  std::vector<Value> copies;
+  for (int j = 0; j < rows; ++j) {
+    for (int i = 0; i < columns; ++i) {
+      if (is_free("i")) scope.params["i"] = {.value = 1.0 * i};
+      if (is_free("j")) scope.params["j"] = {.value = 1.0 * j};
+      Value& copy = copies.emplace_back(value);
+      if (i + j > 0) copy.path_ += fmt::format("[i={},j={}]", i, j);
+      of_copy.read_record(copy, node, type);
+      // The next copies would repeat the message.
+      if (has_failed_part(copy)) throw AlreadyReported();
+    }
+  }
+  value = copies.front();
+  value.members_ = std::move(copies);
+  return true;
 }
 
 void Validator::read_record(Value& value, const Node& node, const Type& type) {

@@ -24,6 +24,8 @@ class Validator {
   void read_items(Value& value, const Node& node, const schema::Type& type);
   void read_tagged(Value& value, const Node& node, const schema::Type& type);
   void read_record(Value& value, const Node& node, const schema::Type& type);
+  /// Returns false, and reads nothing, if all copies of the record are the same.
+  bool read_copies(Value& value, const Node& node, const schema::Type& type);
   std::vector<std::string> report_unknown_keys(const Value& value, const Node& node,
                                                const schema::Type& type);
   Value read_members(const Value& parent, const Node* node, const schema::Key& key);
@@ -33,6 +35,8 @@ class Validator {
   const Node* params_;
   Diagnostics& diagnostics_;
   std::filesystem::path folder_;
+  /// The values that read_copies() has made so far.
+  double copied_values_ = 0;
 };
 
 }  // namespace stencilsim

@@ -51,7 +51,8 @@ class Value {
   const Value& operator[](std::string_view key) const;
   /// Null if the key table does not declare the key here, or if it has no value.
   [[nodiscard]] const Value* find(std::string_view key) const;
-  /// The value as it was read for each `i`. Empty unless its type is counted by a key that has a value.
+  /// The value as it was read for each index: see `counted_by` and `repeated_by` in schema::Type. Empty if it
+  /// was read only once.
   [[nodiscard]] std::span<const Value> members() const { return checked().members_; }
 
   /// Whichever of these mutually exclusive keys has a value, or null. Throws InputError if several have.

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "solver/case/text/words.hpp"
-#include "solver/geometry/shapes/image.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -95,7 +94,10 @@ Scene Palette::read_scene(const Value& geometry, const Mesh& mesh, Diagnostics& 
       }
       const std::optional<Label> label = diagnostics.try_reading([&] { return label_of(item["material"]); });
       if (item["shape"].is("gds")) {
-        scene.add(read_gds(item, layout_unit_, diagnostics), item, label.value_or(0), diagnostics);
+        const auto draw = [&](const Value& keys) -> Scene::Drawing {
+          return {read_gds(keys, layout_unit_, diagnostics), label.value_or(0)};
+        };
+        scene.add(item, draw, diagnostics);
       } else {
         scene.add(item, label.value_or(0), diagnostics);
       }
@@ -125,28 +127,37 @@ Label Palette::add(const Material& material, const Value& cause) {
   return static_cast<Label>(used_.size() - 1);
 }
 
+Scene::Drawing Palette::draw_map(const Value& keys, const std::shared_ptr<const Image>& image) {
+  const auto to_epsilon = read_grey_scale(keys["epsilon"], image->pixels());
+  const auto label_for_copy = [this, &keys, image, to_epsilon](Point shift) {
+    const auto epsilon_at = [=, box = image->bounds()](Point at) {
+      const auto inside = [&](int a) {
+        return std::clamp(at[a] - shift[a], std::lerp(box[a].low, box[a].high, 1e-5),
+                          std::lerp(box[a].high, box[a].low, 1e-5));
+      };
+      return to_epsilon(image->at({inside(0), inside(1)}).value_or(NAN));
+    };
+    return add({.name = keys.path(), .graded = epsilon_at, .location = keys["file"].location()},
+               keys["epsilon"]);
+  };
+  return {pixels_where(image, [](double /*value*/) { return true; }), label_for_copy};
+}
+
 void Palette::add_image(const Value& item, Scene& scene, Diagnostics& diagnostics) {
   const auto image = std::make_shared<const Image>(item, scene.mesh());
-  if (const Value& epsilon = item["epsilon"]) {
-    const auto to_epsilon = read_grey_scale(epsilon, image->pixels());
-    const auto label_for_copy = [&](Point shift) {
-      const auto epsilon_at = [=, box = image->bounds()](Point at) {
-        const auto inside = [&](int a) {
-          return std::clamp(at[a] - shift[a], std::lerp(box[a].low, box[a].high, 1e-5),
-                            std::lerp(box[a].high, box[a].low, 1e-5));
-        };
-        return to_epsilon(image->at({inside(0), inside(1)}).value_or(NAN));
-      };
-      return add({.name = item.path(), .graded = epsilon_at, .location = item["file"].location()}, epsilon);
-    };
-    return scene.add(pixels_where(image, [](double /*value*/) { return true; }), item, label_for_copy,
-                     diagnostics);
-  }
+  const auto image_of = [&](const Value& keys) {
+    return &keys == &item ? image : std::make_shared<const Image>(keys, scene.mesh());
+  };
+  if (item["epsilon"])
+    return scene.add(item, [&](const Value& keys) { return draw_map(keys, image_of(keys)); }, diagnostics);
   std::vector<double> listed;
   for (const Value& entry : item["materials"].items()) {
     const double value = listed.emplace_back(pixel_value(entry));
-    scene.add(pixels_where(image, [value](double pixel) { return matches(pixel, value); }), item,
-              label_of(entry), diagnostics);
+    const auto draw = [&](const Value& keys) -> Scene::Drawing {
+      return {pixels_where(image_of(keys), [value](double pixel) { return matches(pixel, value); }),
+              label_of(entry)};
+    };
+    scene.add(item, draw, diagnostics);
   }
   const std::vector<double>& pixels = image->pixels().values;
   const auto is_listed = [&](double pixel) {

@@ -9,6 +9,7 @@
 #include "solver/fdtd/materials/material.hpp"
 #include "solver/geometry/gds/gds.hpp"
 #include "solver/geometry/raster/scene.hpp"
+#include "solver/geometry/shapes/image.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -35,6 +36,8 @@ class Palette {
  private:
   Label label_of(const Value& name);
   Label add(const Material& material, const Value& cause);
+  /// Reads an image as a map of permittivities. Each copy of it becomes a graded material.
+  Scene::Drawing draw_map(const Value& keys, const std::shared_ptr<const Image>& image);
   void add_image(const Value& item, Scene& scene, Diagnostics& diagnostics);
 
   std::map<std::string, std::optional<Material>> defined_;

@@ -86,52 +86,58 @@ schema::Type shape_list(const schema::Keys& own, const std::optional<schema::Key
            required("step",
                     either({number(dimension::length), pair(either({number(dimension::length), point()}))}),
                     "The distance between copies as [DX, DY], or two vectors for a skew lattice.")}),
-      "Repeats the shape on a lattice.");
+      "Repeats the shape on a lattice. The shape's numbers may use i and j, the copy's indices from 0.");
   Keys variants = variants_of(shape_kinds());
   for (Key& kind : variants) {
     kind.type.keys =
         kind.type.keys + (kind.name == "image" ? own_of_image.value_or(own) : own) + Keys{repeat};
+    kind.type.repeated_by = repeat.name;
   }
   return list(tagged("shape", variants));
 }
 
 void Scene::add(const Value& item, Label label, Diagnostics& diagnostics) {
-  if (item["shape"].is("gds"))
-    return add(read_gds(item, LayoutUnit::user_unit, diagnostics), item, label, diagnostics);
   static const std::vector<ShapeKind> kinds = shape_kinds();
-  add(schema::row_for(kinds, item["shape"].text()).read(item, mesh_), item, label, diagnostics);
+  const auto draw = [&](const Value& keys) -> Drawing {
+    if (keys["shape"].is("gds")) return {read_gds(keys, LayoutUnit::user_unit, diagnostics), label};
+    return {schema::row_for(kinds, keys["shape"].text()).read(keys, mesh_), label};
+  };
+  add(item, draw, diagnostics);
 }
 
-void Scene::add(std::shared_ptr<const Shape> made, const Value& item, Label label, Diagnostics& diagnostics) {
-  add(std::move(made), item, [label](Point /*shift*/) { return label; }, diagnostics);
+void Scene::add(const Value& item, const std::function<Drawing(const Value&)>& draw,
+                Diagnostics& diagnostics) {
+  const Repeat repeat = read_repeat(item["repeat"]);
+  if (repeat.copies() > 1 && static_cast<double>(copies_.size()) + repeat.copies() > max_copies) {
+    item["repeat"].fail("makes more than a million copies, with those of the shapes before it");
+  }
+  Drawing drawing = draw(item);
+  bool meets_grid = false;
+  std::size_t number = 0;
+  for (int j = 0; j < repeat.count[1]; ++j) {
+    for (int i = 0; i < repeat.count[0]; ++i, ++number) {
+      if (number > 0 && !item.members().empty()) drawing = draw(item.members()[number]);
+      meets_grid |= add_copy(drawing, repeat.shift(i, j), item);
+    }
+  }
+  if (!meets_grid) item.warn(diagnostics, "lies wholly outside the grid");
 }
 
-void Scene::add(std::shared_ptr<const Shape> made, const Value& item,
-                const std::function<Label(Point)>& label, Diagnostics& diagnostics) {
-  const Shape& shape = *shapes_.emplace_back(std::move(made));
+bool Scene::add_copy(const Drawing& drawing, Point shift, const Value& item) {
+  const Shape& shape = *drawing.shape;
   const std::array<Interval, 2> bounds = shape.bounds();
   if (mesh_.y().periodic && shape.wraps() &&
       bounds[1].high - bounds[1].low > max_periods * mesh_.y().length() && !shape.has_equal_rows()) {
     item.fail(fmt::format("wraps around the periodic y more than {} times; make it shorter", max_periods));
   }
-  const Repeat repeat = read_repeat(item["repeat"]);
-  if (repeat.copies() > 1 && static_cast<double>(copies_.size()) + repeat.copies() > max_copies) {
-    item["repeat"].fail("makes more than a million copies, with those of the shapes before it");
-  }
-  bool meets_grid = false;
-  for (int j = 0; j < repeat.count[1]; ++j) {
-    for (int i = 0; i < repeat.count[0]; ++i) {
-      const Point shift = repeat.shift(i, j);
-      copies_.push_back({&shape, shift, label(shift), &item});
-      const auto overlaps = [&](int a) {
-        const Axis& axis = mesh_.axes[a];
-        return (axis.periodic && shape.wraps()) || (axis.in_cells(bounds[a].high + shift[a]) >= 0 &&
-                                                    axis.in_cells(bounds[a].low + shift[a]) <= axis.cells);
-      };
-      meets_grid = meets_grid || (overlaps(0) && overlaps(1));
-    }
-  }
-  if (!meets_grid) item.warn(diagnostics, "lies wholly outside the grid");
+  if (shapes_.empty() || shapes_.back() != drawing.shape) shapes_.push_back(drawing.shape);
+  copies_.push_back({&shape, shift, drawing.label(shift), &item});
+  const auto overlaps = [&](int a) {
+    const Axis& axis = mesh_.axes[a];
+    return (axis.periodic && shape.wraps()) || (axis.in_cells(bounds[a].high + shift[a]) >= 0 &&
+                                                axis.in_cells(bounds[a].low + shift[a]) <= axis.cells);
+  };
+  return overlaps(0) && overlaps(1);
 }
 
 LabelGrid Scene::paint(Extent points, Point offset, int threads) const {

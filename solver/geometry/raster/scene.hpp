@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "solver/geometry/raster/label_grid.hpp"
@@ -21,12 +22,22 @@ class Scene {
  public:
   Scene(const Mesh& mesh, Label background) : mesh_(mesh), background_(background) {}
 
+  /// A shape, and the label of its copy at each shift.
+  struct Drawing {
+    std::shared_ptr<const Shape> shape;
+    std::function<Label(Point shift)> label;
+
+    Drawing(std::shared_ptr<const Shape> made, std::function<Label(Point)> label_at)
+        : shape(std::move(made)), label(std::move(label_at)) {}
+    Drawing(std::shared_ptr<const Shape> made, Label one)
+        : Drawing(std::move(made), [one](Point /*shift*/) { return one; }) {}
+  };
+
   /// Reads an item of a shape_list, and adds its shape with all the copies that `repeat` asks for.
   void add(const Value& item, Label label, Diagnostics& diagnostics);
-  /// Adds an item whose shape the caller has already made.
-  void add(std::shared_ptr<const Shape> made, const Value& item, Label label, Diagnostics& diagnostics);
-  /// Adds an item whose shape the caller has already made, and labels each copy with label(shift).
-  void add(std::shared_ptr<const Shape> made, const Value& item, const std::function<Label(Point)>& label,
+  /// The same for a shape that the caller makes. `draw` gets the item itself or, if that uses `i` or `j`, the
+  /// keys of each copy.
+  void add(const Value& item, const std::function<Drawing(const Value& keys)>& draw,
            Diagnostics& diagnostics);
 
   struct Copy {
@@ -47,6 +58,9 @@ class Scene {
   [[nodiscard]] LabelGrid paint(Extent points, Point offset, int threads) const;
 
  private:
+  /// Returns whether the copy reaches the grid.
+  bool add_copy(const Drawing& drawing, Point shift, const Value& item);
+
   Mesh mesh_;
   Label background_;
   std::vector<std::shared_ptr<const Shape>> shapes_;
