@@ -10,7 +10,9 @@
 #include "solver/fdtd/materials/palette.hpp"
 #include "solver/fdtd/materials/transparent.hpp"
 #include "solver/fdtd/media/lost_shapes.hpp"
+#include "solver/fdtd/sources/line_wave.hpp"
 #include "solver/fdtd/space/corrections.hpp"
+#include "solver/fdtd/space/crystal_limits.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -29,7 +31,8 @@ OutputSpec output_spec_of(const Value& root, const Space& space) {
                   .time_unit = is_si ? "s" : "1",
                   .has_waves = true};
   // Imaginary parts are listed with `bloch: [0, 0]` too, so that a sweep may pass through it.
-  for (const char* suffix : root["bloch"] ? std::vector{"", "_im"} : std::vector{""}) {
+  const bool has_bloch = root["bloch"] || std::ranges::any_of(root["sources"].items(), sets_bloch);
+  for (const char* suffix : has_bloch ? std::vector{"", "_im"} : std::vector{""}) {
     for (const Component& component : space.polarization->components) {
       const char* si_unit = component.is_electric ? "V/m" : "A/m";
       spec.fields.push_back({std::string(component.name) + suffix, is_si ? si_unit : "1"});
@@ -137,8 +140,16 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
     maps.emplace(key, map);
   }
   const Clock clock = read_clock(root["time"], limits, diagnostics);
-  const Absorber absorber({grid, options, all_maps, clock.step, has_hard_source(root["sources"])});
-  const Space space{vacuum, band, polarization, grid, maps.extract("").mapped(), clock, absorber};
+  const auto absorber_on = [&](const YeeGrid& its_grid) {
+    return Absorber({its_grid, options, all_maps, clock.step, has_hard_source(root["sources"])});
+  };
+  Space space{vacuum, band, polarization, grid, maps.extract("").mapped(), clock, absorber_on(grid)};
+  check_crystal_limits(root, space, diagnostics);
+  // A wave's angle needs the materials to give a Bloch vector, and the absorber depends on that.
+  if (const std::optional<Bloch> bloch = bloch_of_line_waves(root, space)) {
+    space.grid.bloch = *bloch;
+    space.absorber = absorber_on(space.grid);
+  }
   note_skin_depths(materials, space.materials, diagnostics);
 
   std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);

@@ -3,6 +3,8 @@
 #include <array>
 #include <numbers>
 
+#include "solver/case/formula/fractal.hpp"
+
 namespace stencilsim {
 namespace {
 
@@ -60,6 +62,7 @@ constexpr std::array table{
     named<Op::erf>("erf", plain),
     Operation{"radians", 1, plain, [](Arguments a) { return a[0] * a[0].graph().constant(degree); }},
     Operation{"degrees", 1, plain, [](Arguments a) { return a[0] / a[0].graph().constant(degree); }},
+    Operation{"fractal", 5, sampled, fractal_field},
 };
 
 }  // namespace

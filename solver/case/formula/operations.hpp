@@ -10,7 +10,17 @@
 namespace stencilsim {
 
 /// How the dimension of a result follows from those of the arguments.
-enum class DimensionRule : std::uint8_t { plain, kept, compared, product, quotient, power, root, chosen };
+enum class DimensionRule : std::uint8_t {
+  plain,
+  kept,
+  compared,
+  product,
+  quotient,
+  power,
+  root,
+  chosen,
+  sampled
+};
 
 struct Operation {
   std::string_view name;

@@ -51,6 +51,14 @@ Measure measure_of(const Operation& operation, std::span<const Measure> argument
       return settled(first.dimension.to_the(0.5), first.certainty);
     case DimensionRule::chosen:
       return common(operation, arguments[1], last);
+    case DimensionRule::sampled:
+      // Two coordinates and their scale, as in fractal().
+      common(operation, common(operation, first, arguments[1]), arguments[2]);
+      if (first.certainty == implied && first.dimension == dimension::length &&
+          arguments[2].conflicts_with(first.dimension))
+        throw FormulaError(
+            fmt::format("'{}' gets {} as its length", operation.name, arguments[2].dimension.describe()));
+      return {};
   }
   return {};
 }

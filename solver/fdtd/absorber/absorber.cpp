@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "solver/fdtd/absorber/ladder.hpp"
@@ -139,6 +140,7 @@ bool Absorber::is_safe_with(const Profile& quiet, const Survey& survey, int axis
   const YeeLine& line = grid_.lines[axis];
   const int open_beside = open_sides(grid_.lines[1 - axis]);
   if (has_hard_source_ && open_sides(line) + open_beside < 4) return false;
+  if (survey.has_turned_crystal(axis, side)) return false;
   // With nothing on its way, no wave is bound before the absorber.
   if (survey.is_extruded(axis)) {
     return options_.polarization->is_tm() || !survey.has_resonant_poles() || survey.is_extruded(1 - axis);
@@ -192,6 +194,35 @@ Absorber::Place Absorber::place(int axis, Stagger stagger, int index) const {
     if (stratum.sigma > 0 || stratum.loss > 0) return {&here, &stratum};
   }
   return {};
+}
+
+int Absorber::passive_depth(int axis, Stagger stagger, int index) const {
+  const int half_cells = 2 * index + (stagger == Stagger::midpoint ? 1 : 0);
+  int depth = std::numeric_limits<int>::min() / 2;
+  for (const int side : {0, 1}) {
+    const Side& here = sides_[axis][side];
+    const int to_wall = side == 0 ? half_cells : 2 * grid_.lines[axis].axis.cells - half_cells;
+    if (here.is_passive) depth = std::max(depth, static_cast<int>(here.profile.size()) - to_wall);
+  }
+  return depth;
+}
+
+Medium Absorber::untilted(Medium medium, const Component& component, int x, int y) const {
+  if (!medium.has_crystal() || medium.coupling == 0) return medium;
+  const std::array depths{passive_depth(0, component.lattice[0], x),
+                          passive_depth(1, component.lattice[1], y)};
+  // The rule couples two points by the mean of their couplings, so those next to the face keep a part.
+  const auto kept_at = [](int depth) { return std::clamp(0.25 - depth / 2.0, 0.0, 1.0); };
+  const double kept = kept_at(depths[0]) * kept_at(depths[1]);
+  if (kept == 1) return medium;
+  // The shear keeps the determinant, and changes only what the E across the face sees. In a corner, the two
+  // components share that change.
+  const auto reach = [&](int axis) { return std::max(0.0, depths[axis] + 2.0); };
+  const double lost =
+      (1 - kept * kept) * std::pow(medium.coupling, 2) * medium.epsilon * medium.epsilon_across;
+  medium.epsilon /= std::pow(1 - lost, reach(component.direction) / (reach(0) + reach(1)));
+  if (std::max(depths[0], depths[1]) >= 0) medium.coupling = 0;
+  return medium;
 }
 
 rules::EdgePoint<double> Absorber::edge_point(int axis, Stagger stagger, int index) const {

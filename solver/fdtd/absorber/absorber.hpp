@@ -52,6 +52,10 @@ class Absorber {
   [[nodiscard]] Permittivity tempered(Permittivity permittivity, const Tempering& tempering) const {
     return tempering.applied_to(std::move(permittivity), options_.band, options_.vacuum);
   }
+  /// A PML amplifies in a crystal whose axes are turned, since some waves there carry their power against
+  /// their phase. So within the absorber this shears such a medium along the face, until its axes lie along
+  /// the grid. A shear is a change of coordinates, and reflects nothing.
+  [[nodiscard]] Medium untilted(Medium medium, const Component& component, int x, int y) const;
 
  private:
   struct Side {
@@ -79,6 +83,9 @@ class Absorber {
   /// The largest rate of true loss in an axis's absorbers.
   [[nodiscard]] double largest_loss(int axis) const;
   [[nodiscard]] Place place(int axis, Stagger stagger, int index) const;
+  /// By how many half cells a point lies beyond the last one before a passive profile. It is negative
+  /// outside.
+  [[nodiscard]] int passive_depth(int axis, Stagger stagger, int index) const;
   /// The cells that the fastest wave crosses in a unit of time.
   [[nodiscard]] double pace(int axis) const { return top_speed_ / grid_.lines[axis].axis.spacing; }
 

@@ -148,6 +148,18 @@ bool Survey::changes_with_depth(int axis, int side) const {
   return !rows_where(axis, side, changes).empty();
 }
 
+bool Survey::has_turned_crystal(int axis, int side) const {
+  const auto is_turned = [&](const Component& component, Run run, int row) {
+    for (int index = run.first; index <= run.last; ++index) {
+      if (const Medium medium = at(component, axis, index, row); medium.has_crystal() && medium.coupling != 0)
+        return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(map_.materials(), &Material::is_crystal) &&
+         !rows_where(axis, side, is_turned).empty();
+}
+
 bool Survey::has_films(int axis, int side) const {
   const bool is_open = std::ranges::count(grid_.lines[1 - axis].walls, Wall::pml) == 2;
   return std::ranges::any_of(components_, [&](const Component& component) {

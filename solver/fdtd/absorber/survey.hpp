@@ -30,6 +30,8 @@ class Survey {
 
   /// Whether any row changes within a side's absorber.
   [[nodiscard]] bool changes_with_depth(int axis, int side) const;
+  /// Whether a crystal with turned axes reaches into a side's absorber.
+  [[nodiscard]] bool has_turned_crystal(int axis, int side) const;
   /// Whether more than one flat surface enters a side's absorber. A wall or a period repeats a surface.
   [[nodiscard]] bool has_films(int axis, int side) const;
   /// The rows in which the outline of metal, or of a material that resonates near the band, changes within a

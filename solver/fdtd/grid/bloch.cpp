@@ -20,24 +20,27 @@ schema::Key bloch_key() {
                   "phase 2 pi K L.");
 }
 
-Bloch read_bloch(const Value& bloch, const Mesh& mesh) {
+Bloch make_bloch(Point wave_vector, const Mesh& mesh, const Value& key) {
   constexpr double most_cycles = 1e9;
   // The real and the imaginary part of a field lie side by side, each with its margins.
   constexpr int longest_axis = longest_side / 4;
-  if (!bloch) return {};
-  Bloch made{bloch.pair()};
+  Bloch made{wave_vector};
   for (int a = 0; a < 2; ++a) {
     const Axis& axis = mesh.axes[a];
     made.cycles[a] = made.wave_vector[a] * axis.length();
     if (made.wave_vector[a] != 0 && !axis.periodic)
-      bloch.part(a).fail(
+      key.part(a).fail(
           fmt::format("must be 0, since the boundary along {} is not periodic", a == 0 ? 'x' : 'y'));
     if (std::abs(made.cycles[a]) > most_cycles)
-      bloch.part(a).fail("makes more than a billion cycles in a period");
+      key.part(a).fail("makes more than a billion cycles in a period");
     if (made.is_complex() && axis.cells > longest_axis)
-      bloch.fail(fmt::format("needs a grid of at most {} cells along an axis", longest_axis));
+      key.fail(fmt::format("needs a grid of at most {} cells along an axis", longest_axis));
   }
   return made;
+}
+
+Bloch read_bloch(const Value& bloch, const Mesh& mesh) {
+  return bloch ? make_bloch(bloch.pair(), mesh, bloch) : Bloch{};
 }
 
 }  // namespace stencilsim::fdtd

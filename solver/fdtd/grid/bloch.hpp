@@ -23,6 +23,8 @@ struct Bloch {
 
 schema::Key bloch_key();
 
+/// Throws an InputError about `key` if the grid cannot have this wave vector.
+Bloch make_bloch(Point wave_vector, const Mesh& mesh, const Value& key);
 Bloch read_bloch(const Value& bloch, const Mesh& mesh);
 
 }  // namespace stencilsim::fdtd

@@ -16,46 +16,102 @@ namespace {
 constexpr double two_pi = 2 * std::numbers::pi;
 constexpr std::size_t max_poles = 64;
 
-std::vector<Pole> read_poles(const Value& entry, double light_speed) {
-  std::vector<Pole> poles;
+using expression::Expr;
+using Of = Gradation::Of;
+
+/// Reads a conductivity or a pole's strength, times a factor. A formula goes to the grading, and gives 0
+/// here.
+double read_response(const Value& key, double factor, Of of, Material& material) {
+  if (key.formula().is_constant()) return passive(key) * factor;
+  expression::Graph graph;
+  const Formula scaled(factor * key.formula().of({graph.variable(0), graph.variable(1)}));
+  material.graded.parts.emplace_back(gradation_by(scaled, of, key.location())).pole = material.poles.size();
+  return 0;
+}
+
+void read_poles(const Value& entry, double light_speed, Material& material) {
+  if (entry["drude"].items().size() + entry["lorentz"].items().size() + entry["debye"].items().size() >
+      max_poles)
+    entry.fail(fmt::format("has more than {} poles", max_poles));
   const auto omega_squared = [&](const Value& pole) {
     return std::pow(two_pi * read_frequency(pole, light_speed), 2);
   };
+  const auto add = [&](const Value& strength, Pole of_unit_strength) {
+    Pole pole = of_unit_strength;
+    pole.strength = read_response(strength, pole.strength, Of::strength, material);
+    if (pole.strength != 0 || !strength.formula().is_constant()) material.poles.push_back(pole);
+  };
   for (const Value& pole : entry["drude"].items())
-    poles.push_back({omega_squared(pole), 0, two_pi * passive(pole["damping"]), 1});
-  for (const Value& pole : entry["lorentz"].items()) {
-    poles.push_back({passive(pole["strength"]) * omega_squared(pole), omega_squared(pole),
-                     two_pi * passive(pole["damping"]), 1});
-  }
-  for (const Value& pole : entry["debye"].items())
-    poles.push_back({passive(pole["strength"]), 1, pole["time"].number(), 0});
-  if (poles.size() > max_poles) entry.fail(fmt::format("has more than {} poles", max_poles));
-  std::erase_if(poles, [](const Pole& pole) { return pole.strength == 0; });
-  return poles;
+    material.poles.push_back({omega_squared(pole), 0, two_pi * passive(pole["damping"]), 1});
+  for (const Value& pole : entry["lorentz"].items())
+    add(pole["strength"], {omega_squared(pole), omega_squared(pole), two_pi * passive(pole["damping"]), 1});
+  for (const Value& pole : entry["debye"].items()) add(pole["strength"], {1, 1, pole["time"].number(), 0});
 }
 
-Material read_coefficients(const Value& entry, const Vacuum& vacuum) {
-  Material material{.name = entry.key(),
-                    .mu = entry["mu"].number(),
-                    .conductivity = passive(entry["conductivity"]),
-                    .poles = read_poles(entry, vacuum.speed)};
-  const Value* given = entry.one_of({"epsilon", "index"});
-  if (given == nullptr) return material;
-  // n² = ε·μ.
-  const auto epsilon_of = [is_index = given->key() == "index", mu = material.mu](double value) {
-    return is_index ? value * std::abs(value) / mu : value;
+/// The principal values of `epsilon` or `index`, as permittivities.
+std::array<Expr, 3> principal_values(const Value& given, double mu, const std::vector<Expr>& position) {
+  const auto along = [&](int axis) {
+    const Value& key = given.part(axis);
+    Expr value = key.formula().of(position);
+    // n² = ε·μ.
+    if (given.key() == "index")
+      value = value * apply(expression::Op::abs, value) / value.graph().constant(mu);
+    if (value.is_uniform() && value.node().value <= 0) {
+      key.fail("must be greater than 0: a permittivity that is not positive at all frequencies cannot be "
+               "stable. For a metal, give a drude pole");
+    }
+    return value;
   };
-  if (const Formula& formula = given->formula(); !formula.is_constant()) {
-    material.graded = [=](Point at) { return epsilon_of(formula(at[0], at[1])); };
-    material.graded_row = [=](double y, std::span<double> values) {
-      formula.evaluate_row(y, values);
-      std::ranges::transform(values, values.begin(), epsilon_of);
-    };
-    material.location = given->location();
-  } else if (material.epsilon = epsilon_of(formula()); material.epsilon <= 0) {
-    given->fail("must be greater than 0: a permittivity that is not positive at all frequencies cannot be "
-                "stable. For a metal, give a drude pole");
+  return {along(0), along(1), along(2)};
+}
+
+/// The cosine and the sine of twice the angle, which is how a deviator turns.
+std::array<Expr, 2> doubled_turn(const Value& angle, const std::vector<Expr>& position) {
+  expression::Graph& graph = position.front().graph();
+  if (angle && !angle.formula().is_constant()) {
+    const Expr doubled = std::numbers::pi / 90 * angle.formula().of(position);
+    return {apply(expression::Op::cos, doubled), apply(expression::Op::sin, doubled)};
   }
+  const auto [cosine, sine] = direction(angle ? 2 * angle.number() : 0);
+  return {graph.constant(cosine), graph.constant(sine)};
+}
+
+void read_epsilon(const Value& entry, const Value& given, bool is_tm, Material& material) {
+  expression::Graph graph;
+  const std::vector position{graph.variable(0), graph.variable(1)};
+  const auto number_or_graded = [&](Expr value, Of of, double otherwise) {
+    if (value.is_uniform()) return value.node().value;
+    material.graded.parts.push_back(gradation_by(Formula(value), of, given.location()));
+    return otherwise;
+  };
+  const auto [first, second, along_z] = principal_values(given, material.mu, position);
+  const Expr half_difference = 0.5 * (first - second);
+  const bool is_isotropic =
+      is_tm || first == second || (half_difference.is_uniform() && half_difference.node().value == 0);
+  material.epsilon = number_or_graded(is_tm          ? along_z
+                                      : is_isotropic ? first
+                                                     : 0.5 * (first + second),
+                                      Of::epsilon, 1);
+  if (is_isotropic) return;
+  const auto [cosine, sine] = doubled_turn(entry["angle"], position);
+  material.deviator = {number_or_graded(times(half_difference, cosine), Of::deviator_xx, 0),
+                       number_or_graded(times(half_difference, sine), Of::deviator_xy, 0)};
+  if (first.is_uniform() && second.is_uniform() && material.substance().is_too_anisotropic()) {
+    given.fail(
+        fmt::format("has permittivities in the plane that differ by more than the factor {}, which the grid "
+                    "resolves only with an angle that is a multiple of 90",
+                    Substance::most_turned_ratio));
+  }
+}
+
+Material read_coefficients(const Value& entry, const Vacuum& vacuum, bool is_tm) {
+  Material material{.name = entry.key(), .mu = entry["mu"].number()};
+  material.conductivity = read_response(entry["conductivity"], 1, Of::conductivity, material);
+  read_poles(entry, vacuum.speed, material);
+  const Value* given = entry.one_of({"epsilon", "index"});
+  if (entry["angle"] && (given == nullptr || given->kind() != Value::Kind::list))
+    entry["angle"].fail("turns principal axes, so it needs an epsilon or an index of the form [XX, YY, ZZ]");
+  if (given != nullptr) read_epsilon(entry, *given, is_tm, material);
   return material;
 }
 
@@ -66,8 +122,8 @@ bool has_form(const Value& entry, const std::vector<std::string>& marks,
   if (mark == marks.end()) return false;
   for (const Value& key : entry.items()) {
     // A stored case spells out these defaults.
-    const bool is_default =
-        (key.key() == "mu" && key.number() == 1) || (key.key() == "conductivity" && key.number() == 0);
+    const bool is_default = (key.key() == "mu" && key.number() == 1) ||
+                            (key.key() == "conductivity" && key.formula().is_constant() && key.number() == 0);
     if (key && !is_default &&
         std::ranges::count(marks, key.key()) + std::ranges::count(others, key.key()) == 0)
       key.fail(fmt::format("cannot stand beside '{}': they are two ways to give a material", *mark));
@@ -85,33 +141,41 @@ std::complex<double> Material::susceptibility(double frequency) const {
 
 schema::Type material_type() {
   using namespace schema;
-  const Key strength = required("strength", number(), "What the pole adds to the static permittivity.");
+  const Key strength =
+      required("strength", formula_of_position(), "What the pole adds to the static permittivity.");
+  const auto one_or_principal = [](const Type& value) { return either({value, list(value, 3, 3)}); };
+  Type conductivity = formula_of_position();
+  conductivity.dimension = dimension::conductivity;
   const Key damping = with_default("damping", number(dimension::frequency), "0",
                                    "The pole's damping: its line width, as a frequency.");
   return record(
-      Keys{optional("epsilon", formula_of_position(),
-                    "The relative permittivity, without the poles; the default is 1."),
-           optional("index", formula_of_position(positive), "The refractive index, in place of epsilon."),
-           with_default("mu", number({}, positive), "1", "The relative permeability."),
-           with_default("conductivity", number(dimension::conductivity), "0",
-                        "The electric conductivity, in S/m with SI units."),
-           optional("drude", list(record(frequency_keys("The plasma frequency.") + Keys{damping})),
-                    "Drude poles, which describe free electrons."),
-           optional("lorentz",
-                    list(record(Keys{strength} + frequency_keys("The pole's resonance frequency.") +
-                                Keys{damping})),
-                    "Lorentz poles, which describe resonances."),
-           optional("debye",
-                    list(record({strength, required("time", number(dimension::time, positive),
-                                                    "The pole's relaxation time.")})),
-                    "Debye poles, which describe relaxation."),
-           optional("extinction", number(),
-                    "The k of the complex index n + ik; it needs index and frequency."),
-           optional("table", file(),
-                    "Optical constants to fit with poles: a CSV file, or refractiveindex.info's YAML."),
-           optional("band", pair(frequency_or_wavelength(positive)),
-                    "The two ends of the range over which the table is fitted; by default, all of it."),
-           library_key()} +
+      Keys{
+          optional("epsilon", one_or_principal(formula_of_position()),
+                   "The relative permittivity without the poles, or its principal values [XX, YY, ZZ]; the "
+                   "default is 1."),
+          optional("index", one_or_principal(formula_of_position(positive)),
+                   "The refractive index or its principal values, in place of epsilon."),
+          optional("angle", formula_of_position(),
+                   "The direction of the first principal axis, in degrees from +x; the default is 0."),
+          with_default("mu", number({}, positive), "1", "The relative permeability."),
+          with_default("conductivity", conductivity, "0", "The electric conductivity, in S/m with SI units."),
+          optional("drude", list(record(frequency_keys("The plasma frequency.") + Keys{damping})),
+                   "Drude poles, which describe free electrons."),
+          optional("lorentz",
+                   list(record(Keys{strength} + frequency_keys("The pole's resonance frequency.") +
+                               Keys{damping})),
+                   "Lorentz poles, which describe resonances."),
+          optional("debye",
+                   list(record({strength, required("time", number(dimension::time, positive),
+                                                   "The pole's relaxation time.")})),
+                   "Debye poles, which describe relaxation."),
+          optional("extinction", number(),
+                   "The k of the complex index n + ik; it needs index and frequency."),
+          optional("table", file(),
+                   "Optical constants to fit with poles: a CSV file, or refractiveindex.info's YAML."),
+          optional("band", pair(frequency_or_wavelength(positive)),
+                   "The two ends of the range over which the table is fitted; by default, all of it."),
+          library_key()} +
       frequency_keys("The frequency at which index and extinction hold."));
 }
 
@@ -121,12 +185,12 @@ double passive(const Value& value) {
   return value.number();
 }
 
-Material read_material(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics) {
+Material read_material(const Value& entry, const Vacuum& vacuum, bool is_tm, Diagnostics& diagnostics) {
   if (has_form(entry, {"library"})) return read_library_material(entry, vacuum);
   if (has_form(entry, {"table", "band"})) return read_index_table(entry, vacuum, diagnostics);
   if (has_form(entry, {"extinction", "frequency", "wavelength"}, {"index", "mu"}))
     return read_complex_index(entry, vacuum);
-  return read_coefficients(entry, vacuum);
+  return read_coefficients(entry, vacuum, is_tm);
 }
 
 void check_validity(const Material& material, Interval used, const Vacuum& vacuum, Diagnostics& diagnostics) {

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <complex>
-#include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "solver/case/formula/units.hpp"
-#include "solver/fdtd/materials/permittivity.hpp"
+#include "solver/fdtd/materials/grading.hpp"
 #include "solver/geometry/shapes/shape.hpp"
 
 namespace stencilsim::fdtd {
@@ -25,26 +23,33 @@ struct Validity {
 
 struct Material {
   std::string name;
-  /// The relative permittivity at infinite frequency: without the poles.
+  /// The relative permittivity at infinite frequency: without the poles. For a crystal, see Substance.
   double epsilon = 1;
   double mu = 1;
   double conductivity = 0;
   std::vector<Pole> poles = {};
   bool is_perfect_conductor = false;
-  /// If set, this gives epsilon at each position.
-  std::function<double(Point)> graded = {};
-  /// If set, a quicker way to the same numbers along the line at one y. It replaces each x by its epsilon.
-  std::function<void(double y, std::span<double> values)> graded_row = {};
-  /// Where the case defines the graded permittivity, or the data that have a validity.
+  /// Only TE sees a deviator. In TM, `epsilon` is the principal value along z.
+  Deviator deviator = {};
+  /// The numbers that vary with position. In a MaterialMap, such a conductivity or strength has its largest
+  /// value above; a Medium has the local one.
+  Grading graded = {};
+  /// Where the case defines the data that have a validity.
   Location location = {};
   std::optional<Validity> validity = {};
 
+  [[nodiscard]] Substance substance() const { return {{epsilon, conductivity, poles}, deviator}; }
+  /// Whether it is anisotropic in the plane, and whether its axes then lie askew to the grid.
+  [[nodiscard]] bool is_crystal() const {
+    return deviator || graded.has(Gradation::Of::deviator_xx) || is_turned();
+  }
+  [[nodiscard]] bool is_turned() const { return deviator.xy != 0 || graded.has(Gradation::Of::deviator_xy); }
   /// What the poles add to the permittivity.
   [[nodiscard]] std::complex<double> susceptibility(double frequency) const;
 };
 
 schema::Type material_type();
-Material read_material(const Value& entry, const Vacuum& vacuum, Diagnostics& diagnostics);
+Material read_material(const Value& entry, const Vacuum& vacuum, bool is_tm, Diagnostics& diagnostics);
 
 /// Reads a number that would give the material gain if it were negative, and throws if it is.
 double passive(const Value& value);

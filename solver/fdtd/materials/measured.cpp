@@ -69,6 +69,8 @@ std::vector<Measurement> rows_spanning(const std::vector<TableRow>& rows, Interv
 Material read_complex_index(const Value& entry, const Vacuum& vacuum) {
   const Value& index = entry["index"];
   if (!index) entry.fail("needs an index beside its extinction and frequency");
+  if (index.kind() == Value::Kind::list)
+    index.fail("cannot have principal values beside an extinction; give a conductivity");
   if (!index.formula().is_constant()) index.fail("cannot depend on x and y beside an extinction");
   const double omega = 2 * std::numbers::pi * read_frequency(entry, vacuum.speed);
   const std::complex<double> n(index.number(), entry["extinction"] ? passive(entry["extinction"]) : 0);

@@ -75,8 +75,8 @@ Palette::Palette(const Value& root, const Vacuum& vacuum, Diagnostics& diagnosti
       diagnostics.error({entry.location(), fmt::format("the material {} is built in; choose another name",
                                                        in_quotes(entry.key()))});
     } else {
-      defined_[entry.key()] =
-          diagnostics.try_reading([&] { return read_material(entry, vacuum, diagnostics); });
+      defined_[entry.key()] = diagnostics.try_reading(
+          [&] { return read_material(entry, vacuum, root["polarization"].is("tm"), diagnostics); });
     }
   }
   has_background_ = diagnostics.attempt([&] { label_of(root["background"]); });
@@ -137,8 +137,8 @@ Scene::Drawing Palette::draw_map(const Value& keys, const std::shared_ptr<const 
       };
       return to_epsilon(image->at({inside(0), inside(1)}).value_or(NAN));
     };
-    return add({.name = keys.path(), .graded = epsilon_at, .location = keys["file"].location()},
-               keys["epsilon"]);
+    const Gradation map{Gradation::Of::epsilon, keys["file"].location(), epsilon_at};
+    return add({.name = keys.path(), .graded = {{map}}}, keys["epsilon"]);
   };
   return {pixels_where(image, [](double /*value*/) { return true; }), label_for_copy};
 }

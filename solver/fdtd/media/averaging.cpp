@@ -1,5 +1,6 @@
 #include "solver/fdtd/media/averaging.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -13,16 +14,18 @@ struct Normal {
   bool is_of_slanted_film = false;
 };
 
-Normal normal_of(std::span<const Ingredient> ingredients, double Constants::* property, const Mesh& mesh) {
+/// `property` gives a number of each ingredient, whose gradient the normal follows.
+template <class Property>
+Normal normal_of(std::span<const Ingredient> ingredients, const Property& property, const Mesh& mesh) {
   double mean = 0;
-  for (const auto& [share, constants, poles] : ingredients) mean += share.fraction * constants.*property;
+  for (const Ingredient& one : ingredients) mean += one.share.fraction * property(one);
   Point gradient{};
   Point variation{};
-  for (const auto& [share, constants, poles] : ingredients) {
+  for (const Ingredient& one : ingredients) {
     for (int a = 0; a < 2; ++a) {
-      const double per_length = (constants.*property - mean) * mesh.x().spacing / mesh.axes[a].spacing;
-      gradient[a] += per_length * share.gradient[a];
-      variation[a] += std::abs(per_length) * share.variation[a];
+      const double per_length = (property(one) - mean) * mesh.x().spacing / mesh.axes[a].spacing;
+      gradient[a] += per_length * one.share.gradient[a];
+      variation[a] += std::abs(per_length) * one.share.variation[a];
     }
   }
   // The two faces of a film cancel in the gradient. Their slope's sign is then not known.
@@ -40,7 +43,7 @@ struct Means {
   double of_inverse = 0;
 
   Means(std::span<const Ingredient> ingredients, double Constants::* property) {
-    for (const auto& [share, constants, poles] : ingredients) {
+    for (const auto& [share, constants, poles, deviator] : ingredients) {
       plain += share.fraction * constants.*property;
       of_inverse += share.fraction / constants.*property;
     }
@@ -51,25 +54,135 @@ struct Means {
   }
 };
 
+double epsilon_of(const Ingredient& one) { return one.constants.epsilon; }
+
+double mean_mu(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh) {
+  const Normal normal = normal_of(ingredients, [](const Ingredient& one) { return one.constants.mu; }, mesh);
+  return Means(ingredients, &Constants::mu).seen_at(normal.diagonal[direction]);
+}
+
+/// Poles and losses follow the average of ε(ω), to first order in what they add. `weight` gives an
+/// ingredient's part in that: its share of the cell, times its |E|² over that of the mean field.
+template <class Weight>
+Mean with_responses(Constants constants, std::span<const Ingredient> ingredients, const Normal& normal,
+                    const Weight& weight) {
+  Permittivity added;
+  for (const Ingredient& one : ingredients) {
+    const double part = weight(one);
+    constants.conductivity += part * one.constants.conductivity;
+    for (const Pole& pole : one.poles) added.add(pole, part);
+  }
+  return {constants, std::move(added.poles), normal.is_of_slanted_film};
+}
+
+/// A permittivity as the map from what is continuous at an interface, D across it and E along it, to the
+/// other two components. The mean of that map is exact for thin layers (Kottke et al., Phys. Rev. E 77,
+/// 036611).
+struct LayerResponse {
+  /// 1/εnn, εnt/εnn, and εtt − εnt²/εnn.
+  double inverse_across = 0;
+  double shear = 0;
+  double along = 0;
+
+  static LayerResponse of(const Ingredient& one, Point normal) {
+    const Deviator own = turned(one.deviator, {normal[0], -normal[1]});
+    const double across = one.constants.epsilon + own.xx;
+    return {1 / across, own.xy / across, one.constants.epsilon - own.xx - own.xy * own.xy / across};
+  }
+
+  /// Turns a deviator by the angle of a unit vector.
+  static Deviator turned(Deviator deviator, Point by) {
+    const double cosine = by[0] * by[0] - by[1] * by[1];
+    const double sine = 2 * by[0] * by[1];
+    return {cosine * deviator.xx - sine * deviator.xy, sine * deviator.xx + cosine * deviator.xy};
+  }
+
+  [[nodiscard]] Substance substance(Point normal) const {
+    const double across = 1 / inverse_across;
+    const double tangential = along + shear * shear * across;
+    return {{(across + tangential) / 2}, turned({(across - tangential) / 2, shear * across}, normal)};
+  }
+  [[nodiscard]] double squared_field(double d_across, double e_along) const {
+    return std::pow(inverse_across * d_across - shear * e_along, 2) + e_along * e_along;
+  }
+};
+
+/// Two crystals may differ in their axes alone, so this follows whichever part of the tensor varies most.
+Normal normal_of_crystals(std::span<const Ingredient> ingredients, const Mesh& mesh) {
+  using Part = double (*)(const Ingredient&);
+  const std::array<Part, 3> parts{epsilon_of, [](const Ingredient& one) { return one.deviator.xx; },
+                                  [](const Ingredient& one) { return one.deviator.xy; }};
+  const auto spread = [&](Part part) {
+    const auto [least, most] = std::ranges::minmax(ingredients, {}, part);
+    return part(most) - part(least);
+  };
+  return normal_of(ingredients, std::ranges::max(parts, {}, spread), mesh);
+}
+
+Mean average_of_crystals(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh) {
+  const Normal normal = normal_of_crystals(ingredients, mesh);
+  const double mu = mean_mu(ingredients, direction, mesh);
+  if (normal.diagonal[0] + normal.diagonal[1] == 0 || direction == 2) {
+    Substance plain;
+    for (const auto& [share, constants, poles, deviator] : ingredients) {
+      plain.epsilon += share.fraction * constants.epsilon;
+      plain.deviator.xx += share.fraction * deviator.xx;
+      plain.deviator.xy += share.fraction * deviator.xy;
+    }
+    return with_responses(seen_along(direction, {.epsilon = plain.epsilon, .mu = mu}, plain.deviator),
+                          ingredients, normal, [](const Ingredient& one) { return one.share.fraction; });
+  }
+  const Point n{std::sqrt(normal.diagonal[0]),
+                std::copysign(std::sqrt(normal.diagonal[1]), normal.off_diagonal)};
+  LayerResponse mean;
+  for (const Ingredient& one : ingredients) {
+    const LayerResponse own = LayerResponse::of(one, n);
+    mean.inverse_across += one.share.fraction * own.inverse_across;
+    mean.shear += one.share.fraction * own.shear;
+    mean.along += one.share.fraction * own.along;
+  }
+  // The fields of a unit D along this component's axis.
+  const double d_across = n[direction];
+  const double e_along = ((direction == 0 ? -n[1] : n[0]) - mean.shear * d_across) / mean.along;
+  const Substance layered = mean.substance(n);
+  return with_responses(seen_along(direction, {.epsilon = layered.epsilon, .mu = mu}, layered.deviator),
+                        ingredients, normal, [&](const Ingredient& one) {
+                          return one.share.fraction *
+                                 LayerResponse::of(one, n).squared_field(d_across, e_along) /
+                                 mean.squared_field(d_across, e_along);
+                        });
+}
+
 }  // namespace
 
-Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh) {
-  const Means epsilon(ingredients, &Constants::epsilon);
-  const Normal normal = normal_of(ingredients, &Constants::epsilon, mesh);
-  const double across = normal.diagonal[direction];
-  Constants result{.epsilon = epsilon.seen_at(across),
-                   .mu = Means(ingredients, &Constants::mu)
-                             .seen_at(normal_of(ingredients, &Constants::mu, mesh).diagonal[direction]),
-                   .coupling = normal.off_diagonal * (epsilon.of_inverse - 1 / epsilon.plain)};
-  // Poles and losses follow the same average of ε(ω), to first order in what they add.
-  Permittivity added;
-  for (const auto& [share, constants, poles] : ingredients) {
-    const double slope = across / std::pow(constants.epsilon, 2) + (1 - across) / std::pow(epsilon.plain, 2);
-    const double weight = share.fraction * slope * result.epsilon * result.epsilon;
-    result.conductivity += weight * constants.conductivity;
-    for (const Pole& pole : poles) added.add(pole, weight);
+Constants seen_along(int direction, Constants constants, Deviator deviator) {
+  if (!deviator) return constants;
+  const std::array diagonal{constants.epsilon + deviator.xx, constants.epsilon - deviator.xx};
+  if (direction == 2) {
+    constants.epsilon_across = diagonal[1];
+    return constants;
   }
-  return {result, std::move(added.poles), normal.is_of_slanted_film};
+  const double determinant = diagonal[0] * diagonal[1] - deviator.xy * deviator.xy;
+  constants.epsilon = determinant / diagonal[1 - direction];
+  constants.epsilon_across = determinant / diagonal[direction];
+  constants.coupling = -deviator.xy / determinant;
+  return constants;
+}
+
+Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh) {
+  if (std::ranges::any_of(ingredients, [](const Ingredient& one) { return bool(one.deviator); }))
+    return average_of_crystals(ingredients, direction, mesh);
+  const Means epsilon(ingredients, &Constants::epsilon);
+  const Normal normal = normal_of(ingredients, epsilon_of, mesh);
+  const double across = normal.diagonal[direction];
+  const Constants result{.epsilon = epsilon.seen_at(across),
+                         .mu = mean_mu(ingredients, direction, mesh),
+                         .coupling = normal.off_diagonal * (epsilon.of_inverse - 1 / epsilon.plain)};
+  return with_responses(result, ingredients, normal, [&](const Ingredient& one) {
+    const double slope =
+        across / std::pow(one.constants.epsilon, 2) + (1 - across) / std::pow(epsilon.plain, 2);
+    return one.share.fraction * slope * result.epsilon * result.epsilon;
+  });
 }
 
 }  // namespace stencilsim::fdtd

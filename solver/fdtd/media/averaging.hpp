@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "solver/fdtd/materials/permittivity.hpp"
+#include "solver/fdtd/materials/substance.hpp"
 #include "solver/geometry/mesh.hpp"
 #include "solver/geometry/raster/mixed_cells.hpp"
 
@@ -16,14 +16,23 @@ struct Constants {
   double mu = 1;
   /// The off-diagonal entry of the inverse permittivity.
   double coupling = 0;
+  /// 0 unless the cell holds a crystal. Then it is the `epsilon` that the other E in the plane would see
+  /// here; at a point of Hz, it is the mean εyy.
+  double epsilon_across = 0;
+
+  [[nodiscard]] bool has_crystal() const { return epsilon_across > 0; }
 
   friend bool operator==(const Constants&, const Constants&) = default;
 };
+
+/// What a field along x, y or z (0, 1 or 2) sees of a material whose mean `epsilon` is among these constants.
+Constants seen_along(int direction, Constants constants, Deviator deviator);
 
 struct Ingredient {
   Share share;
   Constants constants;
   std::span<const Pole> poles = {};
+  Deviator deviator = {};
 };
 
 struct Mean {

@@ -32,8 +32,7 @@ Weights balanced_weights(const CutNode& node, Point normal, const Media& media) 
   for (const EdgeAtNode& edge : node_edges) {
     weights[edge.index] =
         normal[edge.axis] /
-        std::abs(
-            mean_of(node.sides[edge.index], media).at(options.band.central, options.vacuum.permittivity()));
+        std::abs(mean_of(node.sides[edge.index]).at(options.band.central, options.vacuum.permittivity()));
     facing += weights[edge.index] * normal[edge.axis];
   }
   for (double& weight : weights) weight = facing > 0 ? weight / facing : 0;
@@ -71,13 +70,12 @@ bool has_dielectric_side(const CutNode& node, const Media& media) {
   return one_sided_weights(node, node.normal, media).has_value();
 }
 
-Permittivity mean_of(const CutNode::Mixture& mixture, const Media& media) {
+Permittivity mean_of(const CutNode::Mixture& mixture) {
   Permittivity mean;
-  for (const auto& [label, fraction, epsilon] : mixture) {
-    const Material& material = media.materials()[label];
-    mean.epsilon += fraction * epsilon;
-    mean.conductivity += fraction * material.conductivity;
-    for (const Pole& pole : material.poles) mean.add(pole, fraction);
+  for (const auto& [label, fraction, own] : mixture) {
+    mean.epsilon += fraction * own.epsilon;
+    mean.conductivity += fraction * own.conductivity;
+    for (const Pole& pole : own.poles) mean.add(pole, fraction);
   }
   return mean;
 }
@@ -97,7 +95,7 @@ std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Me
   std::vector<EnergyTerm> terms;
   const auto add = [&](Weights weights, const CutNode::Mixture& mixture) {
     for (double& weight : weights) weight = std::abs(weight) < 1e-9 ? 0 : weight;
-    if (weights != Weights{}) terms.push_back({weights, mean_of(mixture, media)});
+    if (weights != Weights{}) terms.push_back({weights, mean_of(mixture)});
   };
   constexpr double root_of_half = std::numbers::sqrt2 / 2;
   for (const EdgeAtNode& edge : node_edges) {
@@ -106,8 +104,8 @@ std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Me
     rest[edge.index] += root_of_half;
     add(rest, side);
   }
-  for (const auto& [label, fraction, epsilon] : node.area)
-    add(normal_part(media.behaviour(label).is_metallic ? 0 : 1, std::sqrt(fraction)), {{label, 1, epsilon}});
+  for (const auto& [label, fraction, own] : node.area)
+    add(normal_part(media.behaviour(label).is_metallic ? 0 : 1, std::sqrt(fraction)), {{label, 1, own}});
   return terms;
 }
 

@@ -22,8 +22,9 @@ struct CutNode {
   struct Part {
     Label label;
     double fraction;
-    /// The material's permittivity here, which may be graded.
-    double epsilon;
+    /// The material's permittivity here, which may be graded. For a crystal, it is that along the edge or the
+    /// normal.
+    Permittivity permittivity;
   };
   using Mixture = std::vector<Part>;
 
@@ -47,7 +48,7 @@ double metal_share(const CutNode::Mixture& mixture, const Media& media);
 /// Whether a side of the node lies wholly outside metal, and faces the interface.
 bool has_dielectric_side(const CutNode& node, const Media& media);
 
-Permittivity mean_of(const CutNode::Mixture& mixture, const Media& media);
+Permittivity mean_of(const CutNode::Mixture& mixture);
 
 /// The terms of a node's energy. `normal` may differ from the node's own where a wall asks for that.
 std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Media& media);

@@ -1,6 +1,7 @@
 #include "solver/fdtd/media/cut_node_survey.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "solver/fdtd/media/interface_normal.hpp"
@@ -55,14 +56,17 @@ bool is_cut(const Media& media, int x, int y, const Patch& patch, bool has_film)
 }
 
 /// The mixture of these shares, without perfect conductors and without slivers that only rounding has left.
-CutNode::Mixture mixture_of(const std::vector<LabelShare>& shares, Point position, Media& media) {
+/// A crystal enters with the one epsilon that `seen` takes from it.
+CutNode::Mixture mixture_of(const std::vector<LabelShare>& shares, Point position, Media& media,
+                            const std::function<double(const Substance&)>& seen) {
   CutNode::Mixture mixture;
   double all = 0;
   for (const auto [label, fraction] : shares) {
     const bool is_sliver = fraction < beside_rim && fraction * media.behaviour(label).density < 1e-3;
     if (media.is_perfect(label) || is_sliver) continue;
-    if (const std::optional<double> epsilon = media.epsilon_near(label, position)) {
-      mixture.push_back({label, fraction, *epsilon});
+    if (std::optional<Substance> own = media.substance_near(label, position)) {
+      if (own->deviator) own->epsilon = seen(*own);
+      mixture.push_back({label, fraction, std::move(*own)});
       all += fraction;
     }
   }
@@ -79,7 +83,7 @@ void survey_cut_node(Media& media, int x, int y, const Patch& patch) {
   const std::array<Interval, 2> cell = cell_around(media.grid(), x, y);
   const Point position = media.grid().position(cell_corners, x, y);
   const std::vector<LabelShare> area = patch.shares(cell[0], cell[1]);
-  CutNode node{.area = mixture_of(area, position, media), .is_film = has_film};
+  CutNode node{.area = mixture_of(area, position, media, &Substance::epsilon), .is_film = has_film};
   if (node.area.empty()) return;
   std::array<CellSide, 4> sides;
   for (const EdgeAtNode& edge : node_edges) {
@@ -88,11 +92,17 @@ void survey_cut_node(Media& media, int x, int y, const Patch& patch) {
     std::vector<LabelShare> shares;
     for (double start = 0; const auto [end, label] : sides[edge.index].runs)
       add_share(shares, label, end - std::exchange(start, end));
-    CutNode::Mixture& side = node.sides[edge.index] = mixture_of(shares, position, media);
+    CutNode::Mixture& side = node.sides[edge.index] = mixture_of(
+        shares, position, media,
+        [&](const Substance& own) { return seen_along(edge.axis, {own.epsilon}, own.deviator).epsilon; });
     if (side.empty()) side = node.area;
   }
   const auto is_perfect = [&](LabelShare share) { return media.is_perfect(share.label); };
   if (std::ranges::none_of(area, is_perfect)) node.normal = interface_normal(node, sides, patch, media);
+  if (std::ranges::any_of(area,
+                          [&](LabelShare share) { return media.materials()[share.label].is_crystal(); }))
+    node.area = mixture_of(area, position, media,
+                           [&](const Substance& own) { return own.epsilon_along(node.normal); });
   media.cut_nodes()(x, y) = std::move(node);
 }
 
@@ -113,7 +123,7 @@ void hand_over_slivers(Media& media) {
       if (media.behaviour(part.label).is_metallic) return false;
       for (CutNode* heir : heirs) {
         auto same = std::ranges::find(heir->area, part.label, &CutNode::Part::label);
-        if (same == heir->area.end()) same = heir->area.insert(same, {part.label, 0, part.epsilon});
+        if (same == heir->area.end()) same = heir->area.insert(same, {part.label, 0, part.permittivity});
         same->fraction += part.fraction / static_cast<double>(heirs.size());
       }
       return true;

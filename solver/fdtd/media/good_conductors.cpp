@@ -17,7 +17,7 @@ constexpr double opaque_admittance = 1000;
 
 /// The thickness in cells from which a material is as good as perfect; 0 if no cell of it is.
 double opaque_thickness(const Material& material, double spacing, const MediaOptions& options) {
-  if (material.is_perfect_conductor) return 0;
+  if (material.is_perfect_conductor || material.graded.has_response()) return 0;
   double thickness = 0;
   // A conductor is worst at low frequencies, and a metal with poles at high ones.
   for (const double frequency : {options.band.central, options.band.high}) {

@@ -92,7 +92,7 @@ class Interface {
     double largest = 0;
     for (int side = 0; side < 4; ++side) {
       const std::complex<double> mean =
-          mean_of(node_.sides[side], media_).at(options.band.central, options.vacuum.permittivity()) /
+          mean_of(node_.sides[side]).at(options.band.central, options.vacuum.permittivity()) /
           media_.grid().mesh.axes[side / 2].spacing;
       change[side / 2] += side % 2 == 0 ? mean : -mean;
       largest = std::max(largest, std::abs(mean));
@@ -109,8 +109,7 @@ class Interface {
     Interval range{HUGE_VAL, 0};
     bool is_plasmonic = false;
     for (const CutNode::Part& part : node_.area) {
-      const double size = std::abs(mean_of({{part.label, 1, part.epsilon}}, media_)
-                                       .at(options.band.central, options.vacuum.permittivity()));
+      const double size = std::abs(part.permittivity.at(options.band.central, options.vacuum.permittivity()));
       range = {std::min(range.low, size), std::max(range.high, size)};
       is_plasmonic |= media_.behaviour(part.label).is_plasmonic;
     }

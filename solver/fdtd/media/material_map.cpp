@@ -53,7 +53,10 @@ Medium MaterialMap::at(const Component& component, int x, int y) const {
 }
 
 double MaterialMap::coupling(const Component& component, int x, int y) const {
-  return extrusion_ || !media_->has_own(component, x, y) ? 0 : media_->at(component, x, y).coupling;
+  if (!media_->has_turned_crystal() && (extrusion_ || !media_->has_own(component, x, y))) return 0;
+  // A cross-section that is continued has no slanted interfaces.
+  const Medium medium = at(component, x, y);
+  return extrusion_ && !medium.has_crystal() ? 0 : medium.coupling;
 }
 
 bool MaterialMap::has_cut_cells(int y) const {
@@ -108,7 +111,7 @@ std::vector<EnergyTerm> MaterialMap::energy_terms(int x, int y) const {
   std::vector<EnergyTerm> terms = fdtd::energy_terms(node, usable_normal(node.normal, x, y), *media_);
   for (const EdgeAtNode& edge : node_edges) {
     if (const auto [far_x, far_y] = edge.far_node(grid, x, y); !is_split(far_x, far_y)) {
-      terms.push_back({{}, mean_of(node.sides[edge.index], *media_)});
+      terms.push_back({{}, mean_of(node.sides[edge.index])});
       terms.back().weights[edge.index] = std::numbers::sqrt2 / 2;
     }
     const Component& component = te_polarization.components[1 + edge.axis];
@@ -154,7 +157,8 @@ bool MaterialMap::is_metal(const Medium& medium) const {
 
 bool MaterialMap::is_metal(Label label) const {
   const Material& material = materials()[label];
-  return is_metal({{material.epsilon, material.conductivity, material.mu}, label, &material});
+  return !material.graded.has(Gradation::Of::conductivity) &&
+         is_metal({{material.epsilon, material.conductivity, material.mu}, label, &material});
 }
 
 bool MaterialMap::fills_a_cell(Label label) const {

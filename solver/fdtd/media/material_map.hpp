@@ -13,7 +13,7 @@ namespace stencilsim::fdtd {
 /// Copies share their data, and so are cheap.
 class MaterialMap {
  public:
-  /// Throws InputError where a graded permittivity is not positive.
+  /// Throws InputError where a graded material is not stable.
   MaterialMap(const Scene& scene, std::vector<Material> materials, const YeeGrid& grid,
               const MediaOptions& options);
 
@@ -47,6 +47,7 @@ class MaterialMap {
   [[nodiscard]] const std::vector<Material>& materials() const { return media_->materials(); }
   /// Whether a medium conducts so well that waves hardly enter it on this grid.
   [[nodiscard]] bool is_metal(const Medium& medium) const;
+  /// The same for a material throughout, which one with a graded conductivity is not taken to be.
   [[nodiscard]] bool is_metal(Label label) const;
   /// Whether a material fills any whole cell, unlike one that is only in films and specks. May look at every
   /// point.

@@ -24,7 +24,8 @@ Behaviour behaviour_of(const Material& material, double least_epsilon, const Med
   // Far below its centre a pulse may reach 0, where any conductivity would count as strong.
   const Interval band{std::max(options.band.low, options.band.central / 8), options.band.high};
   const Permittivity whole{material.epsilon, material.conductivity, material.poles};
-  Behaviour behaviour{material.epsilon, material.epsilon > weak_contrast * least_epsilon};
+  Behaviour behaviour{material.epsilon,
+                      material.epsilon + material.deviator.size() > weak_contrast * least_epsilon};
   for (int i = 0; i <= samples; ++i) {
     const std::complex<double> epsilon =
         whole.at(band.low * std::pow(band.high / band.low, 1.0 * i / samples), options.vacuum.permittivity());
@@ -38,7 +39,36 @@ Behaviour behaviour_of(const Material& material, double least_epsilon, const Med
   return behaviour;
 }
 
+/// Points with equal poles share an entry of the rules' table, so a graded strength keeps only 12 bits.
+double rounded_strength(double strength) {
+  constexpr int bits = 12;
+  int exponent = 0;
+  const double mantissa = std::frexp(strength, &exponent);
+  return std::ldexp(std::floor(std::ldexp(mantissa, bits) + 0.5), exponent - bits);
+}
+
 }  // namespace
+
+void Extremes::include(double mean_epsilon, Deviator deviator) {
+  const double spread = deviator ? deviator.size() : 0;
+  epsilon = {std::min(epsilon.low, mean_epsilon - spread), std::max(epsilon.high, mean_epsilon + spread)};
+}
+
+void Extremes::include(const Substance& substance) {
+  include(substance.epsilon, substance.deviator);
+  conductivity = std::max(conductivity, substance.conductivity);
+  strengths.resize(substance.poles.size());
+  for (std::size_t i = 0; i < strengths.size(); ++i)
+    strengths[i] = std::max(strengths[i], substance.poles[i].strength);
+}
+
+void Extremes::include(const Extremes& other) {
+  epsilon = {std::min(epsilon.low, other.epsilon.low), std::max(epsilon.high, other.epsilon.high)};
+  conductivity = std::max(conductivity, other.conductivity);
+  strengths.resize(std::max(strengths.size(), other.strengths.size()));
+  for (std::size_t i = 0; i < other.strengths.size(); ++i)
+    strengths[i] = std::max(strengths[i], other.strengths[i]);
+}
 
 Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid& grid,
              const MediaOptions& options)
@@ -47,10 +77,11 @@ Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid&
       options_(options),
       openings_(options.polarization->components.size(), SparseRows<double>(grid.points().height)),
       film_cells_(grid.points().height),
-      cut_nodes_(grid.points().height) {
-  for (const Material& material : materials_) {
-    epsilon_ranges_.push_back(material.graded ? Interval{HUGE_VAL, -HUGE_VAL}
-                                              : Interval{material.epsilon, material.epsilon});
+      cut_nodes_(grid.points().height),
+      extremes_(materials_.size()),
+      has_turned_crystal_(std::ranges::any_of(materials_, &Material::is_turned)) {
+  for (Label label = 0; label < materials_.size(); ++label) {
+    if (!materials_[label].graded) extremes_[label].include(materials_[label].substance());
   }
   for (const double least = least_epsilon(); const Material& material : materials_)
     behaviours_.push_back(behaviour_of(material, least, options));
@@ -78,6 +109,8 @@ Medium Media::at(const Component& component, int x, int y) const {
       medium.epsilon = *own.epsilons.find(x, y);
     }
     if (const std::vector<Pole>* poles = own.poles.find(x, y)) medium.poles = *poles;
+  } else if (material.deviator) {
+    static_cast<Constants&>(medium) = seen_along(component.direction, medium, material.deviator);
   }
   if (const double* open = openings(component).find(x, y)) medium.open = *open;
   return medium;
@@ -122,35 +155,56 @@ void Media::set_epsilon(const Component& component, int x, int y, double epsilon
 
 void Media::set_poles(const Component& component, int x, int y, std::vector<Pole> poles) {
   if (!has_own(component, x, y)) set_constants(component, x, y, at(component, x, y));
-  if (poles != materials_[label(component, x, y)].poles ||
+  const Material& material = materials_[label(component, x, y)];
+  if (poles != material.poles || material.graded.has_response() ||
       layers_[component.field].poles.find(x, y) != nullptr)
     layers_[component.field].poles(x, y) = std::move(poles);
 }
 
+void Media::set_graded_poles(const Component& component, int x, int y, std::span<const Pole> poles) {
+  std::vector<Pole>& own = layers_[component.field].poles(x, y);
+  own.clear();
+  for (Pole pole : poles) {
+    pole.strength = rounded_strength(pole.strength);
+    if (pole.strength > 0) own.push_back(pole);
+  }
+}
+
 void Media::set_mean(const Component& component, int x, int y, std::span<const Share> shares) {
   thread_local std::vector<Ingredient> ingredients;
+  // Holds the poles of the graded ingredients.
+  std::vector<Substance> graded;
   ingredients.clear();
   double open = 0;
   bool is_strong = false;
   for (const Share& share : shares) {
     if (is_perfect(share.label)) continue;
     const Material& material = materials_[share.label];
-    const std::optional<double> epsilon = epsilon_near(share.label, grid_.position(component.lattice, x, y));
-    if (!epsilon) return;
-    ingredients.push_back({share, {*epsilon, material.conductivity, material.mu}, material.poles});
+    if (material.graded) {
+      std::optional<Substance> near = substance_near(share.label, grid_.position(component.lattice, x, y));
+      if (!near) return;
+      graded.reserve(shares.size());
+      const Substance& own = graded.emplace_back(std::move(*near));
+      ingredients.push_back({share, {own.epsilon, own.conductivity, material.mu}, own.poles, own.deviator});
+    } else {
+      ingredients.push_back(
+          {share, {material.epsilon, material.conductivity, material.mu}, material.poles, material.deviator});
+    }
     open += share.fraction;
     is_strong |= behaviour(share.label).is_strong;
   }
   if (!(open > 0)) return;
-  const auto is_as_it_stands = [own = at(component, x, y)](const Ingredient& one) {
-    return one.constants == own && std::ranges::equal(one.poles, own.poles);
+  const auto is_as_it_stands = [&, own = at(component, x, y)](const Ingredient& one) {
+    return seen_along(component.direction, one.constants, one.deviator) == own &&
+           std::ranges::equal(one.poles, own.poles);
   };
   if (std::ranges::all_of(ingredients, is_as_it_stands)) return;
   if (ingredients.size() < shares.size()) {
     for (Ingredient& one : ingredients) one.share.fraction /= open;
   }
   Mean mean = average(ingredients, component.direction, grid_.mesh);
-  if (is_strong || ingredients.size() < shares.size()) mean.constants.coupling = 0;
+  if ((is_strong || ingredients.size() < shares.size()) && !mean.constants.has_crystal())
+    mean.constants.coupling = 0;
   if (mean.has_slanted_film && !options_.polarization->is_tm())
     film_cells_(x, y) = std::ranges::max(ingredients, {}, [](const Ingredient& one) {
                           return one.constants.epsilon;
@@ -159,24 +213,40 @@ void Media::set_mean(const Component& component, int x, int y, std::span<const S
   set_poles(component, x, y, std::move(mean.poles));
 }
 
-std::optional<double> Media::epsilon_near(Label label, Point position) {
+std::optional<Substance> Media::substance_near(Label label, Point position) {
   const Material& material = materials_[label];
-  if (!material.graded) return material.epsilon;
-  const std::optional<double> epsilon = graded_epsilon_near(material, position, grid_.mesh);
-  if (epsilon) widen_range(label, {*epsilon, *epsilon});
-  return epsilon;
+  if (!material.graded) return material.substance();
+  std::optional<Substance> substance = graded_substance_near(material, position, grid_.mesh);
+  if (substance) {
+    const std::scoped_lock guard(extremes_mutex_);
+    extremes_[label].include(*substance);
+  }
+  return substance;
 }
 
-void Media::widen_range(Label label, Interval seen) {
-  const std::scoped_lock guard(range_mutex_);
-  Interval& range = epsilon_ranges_[label];
-  range = {std::min(range.low, seen.low), std::max(range.high, seen.high)};
+void Media::widen(Label label, const Extremes& seen) {
+  const std::scoped_lock guard(extremes_mutex_);
+  extremes_[label].include(seen);
+}
+
+void Media::adopt_extremes() {
+  const double least = least_epsilon();
+  for (Label label = 0; label < materials_.size(); ++label) {
+    Material& material = materials_[label];
+    const auto& [epsilon, conductivity, strengths] = extremes_[label];
+    if (!material.graded.has_response() || epsilon.low > epsilon.high) continue;
+    material.conductivity = conductivity;
+    for (std::size_t i = 0; i < strengths.size(); ++i) material.poles[i].strength = strengths[i];
+    // The response is strongest beside the least epsilon.
+    behaviours_[label] = behaviour_of(
+        {.epsilon = epsilon.low, .conductivity = conductivity, .poles = material.poles}, least, options_);
+  }
 }
 
 double Media::least_epsilon() const {
   double least = HUGE_VAL;
   for (Label label = 0; label < materials_.size(); ++label) {
-    if (!is_perfect(label)) least = std::min(least, epsilon_ranges_[label].low);
+    if (!is_perfect(label)) least = std::min(least, epsilon_range(label).low);
   }
   return std::isfinite(least) ? least : 1;
 }

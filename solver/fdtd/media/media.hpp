@@ -34,6 +34,19 @@ struct Behaviour {
   bool is_metallic = false;
 };
 
+/// Bounds on a material's numbers.
+struct Extremes {
+  /// The range of the principal values.
+  Interval epsilon{HUGE_VAL, -HUGE_VAL};
+  double conductivity = 0;
+  /// The largest strength of each pole.
+  std::vector<double> strengths = {};
+
+  void include(double mean_epsilon, Deviator deviator = {});
+  void include(const Substance& substance);
+  void include(const Extremes& other);
+};
+
 /// The materials at the points of each component. Threads may change different rows.
 class Media {
  public:
@@ -64,6 +77,8 @@ class Media {
   /// Takes far less memory than set_constants(). The point must have no constants of its own yet.
   void set_epsilon(const Component& component, int x, int y, double epsilon);
   void set_poles(const Component& component, int x, int y, std::vector<Pole> poles);
+  /// Gives a point of a graded material its own poles.
+  void set_graded_poles(const Component& component, int x, int y, std::span<const Pole> poles);
   /// Gives a point the mean of what its cell holds, less any perfect conductor.
   void set_mean(const Component& component, int x, int y, std::span<const Share> shares);
 
@@ -79,11 +94,17 @@ class Media {
   [[nodiscard]] SparseRows<CutNode>& cut_nodes() { return cut_nodes_; }
   [[nodiscard]] const SparseRows<CutNode>& cut_nodes() const { return cut_nodes_; }
 
-  /// A material's epsilon in the cell around a position; none where a graded one has no usable value.
-  std::optional<double> epsilon_near(Label label, Point position);
-  /// The range of a material's epsilon on the grid. For a graded one that shows nowhere, low is above high.
-  [[nodiscard]] Interval epsilon_range(Label label) const { return epsilon_ranges_[label]; }
-  void widen_range(Label label, Interval seen);
+  /// A material in the cell around a position; none where a graded one has no usable value.
+  std::optional<Substance> substance_near(Label label, Point position);
+  /// The range of a material's principal values on the grid. For a graded one that shows nowhere, low is
+  /// above high.
+  [[nodiscard]] Interval epsilon_range(Label label) const { return extremes_[label].epsilon; }
+  /// Notes what has been seen of a graded material.
+  void widen(Label label, const Extremes& seen);
+  /// Gives the materials with a graded conductivity or strength the largest seen so far, and the behaviour
+  /// that goes with it.
+  void adopt_extremes();
+  [[nodiscard]] bool has_turned_crystal() const { return has_turned_crystal_; }
   /// The least epsilon of the materials in which waves travel.
   [[nodiscard]] double least_epsilon() const;
   /// The least μ, conductors included: H just inside a conductor still follows the E outside it.
@@ -111,8 +132,9 @@ class Media {
   std::vector<SparseRows<double>> openings_;
   SparseRows<Label> film_cells_;
   SparseRows<CutNode> cut_nodes_;
-  std::vector<Interval> epsilon_ranges_;
-  std::mutex range_mutex_;
+  std::vector<Extremes> extremes_;
+  std::mutex extremes_mutex_;
+  bool has_turned_crystal_;
 };
 
 /// The cell around a node, in cells from the node. On a wall, only its inner half.

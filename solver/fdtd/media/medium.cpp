@@ -16,8 +16,11 @@ bool Medium::resembles(const Medium& other) const {
   const auto is_alike = [&](Pole a, const Pole& b) {
     return near(std::exchange(a.strength, b.strength), b.strength) && a == b;
   };
-  return near(epsilon, other.epsilon) && near(mu, other.mu) && near(conductivity, other.conductivity) &&
-         near(open, other.open) && std::ranges::equal(poles, other.poles, is_alike) &&
+  const bool is_like_crystal = near(epsilon_across, other.epsilon_across) &&
+                               (!has_crystal() || std::abs(coupling - other.coupling) * epsilon <= 1e-3);
+  return is_like_crystal && near(epsilon, other.epsilon) && near(mu, other.mu) &&
+         near(conductivity, other.conductivity) && near(open, other.open) &&
+         std::ranges::equal(poles, other.poles, is_alike) &&
          material->is_perfect_conductor == other.material->is_perfect_conductor;
 }
 

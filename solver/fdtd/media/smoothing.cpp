@@ -28,6 +28,34 @@ std::map<Label, std::vector<int>> graded_columns(const Media& media, const Compo
   return columns;
 }
 
+/// Gives a point of a graded material its substance or, if there are any, the mean of these samples.
+void set_graded_point(Media& media, const Component& component, int x, int y, const Material& material,
+                      const Substance& own, std::span<const Ingredient> samples, Extremes& seen) {
+  const bool has_graded_poles = material.graded.has(Gradation::Of::strength);
+  if (samples.empty()) {
+    seen.include(own);
+    if (own.deviator || material.graded.has(Gradation::Of::conductivity)) {
+      media.set_constants(
+          component, x, y,
+          seen_along(component.direction, {own.epsilon, own.conductivity, material.mu}, own.deviator));
+    } else {
+      media.set_epsilon(component, x, y, own.epsilon);
+    }
+    if (has_graded_poles) media.set_graded_poles(component, x, y, own.poles);
+    return;
+  }
+  const Mean mean = average(samples, component.direction, media.grid().mesh);
+  media.set_constants(component, x, y, mean.constants);
+  if (has_graded_poles) media.set_graded_poles(component, x, y, mean.poles);
+  seen.include(mean.constants.epsilon);
+  if (!material.is_crystal() && !material.graded.has_response()) return;
+  for (const auto& [share, constants, poles, deviator] : samples) {
+    seen.include(Substance{{constants.epsilon, constants.conductivity,
+                            has_graded_poles ? std::vector(poles.begin(), poles.end()) : own.poles},
+                           deviator});
+  }
+}
+
 void sample_graded_row(Media& media, const Component& component, int y) {
   const YeeGrid& grid = media.grid();
   const double height = grid.position(component.lattice, 0, y)[1];
@@ -35,19 +63,13 @@ void sample_graded_row(Media& media, const Component& component, int y) {
     const Material& material = media.materials()[label];
     std::vector<double> centers;
     for (const int x : columns) centers.push_back(grid.position(component.lattice, x, y)[0]);
-    Interval range{HUGE_VAL, -HUGE_VAL};
-    for (std::size_t i = 0; auto [epsilon, is_uneven] : graded_cells(material, centers, height, grid.mesh)) {
-      if (is_uneven && media.options().smoothing) {
-        const Mean mean = average(graded_samples(material, {centers[i], height}, epsilon, grid.mesh),
-                                  component.direction, grid.mesh);
-        epsilon = mean.constants.epsilon;
-        media.set_constants(component, columns[i++], y, mean.constants);
-      } else {
-        media.set_epsilon(component, columns[i++], y, epsilon);
-      }
-      range = {std::min(range.low, epsilon), std::max(range.high, epsilon)};
-    }
-    media.widen_range(label, range);
+    Extremes seen;
+    for_graded_cells(
+        material, centers, height, grid.mesh, media.options().smoothing,
+        [&, &xs = columns](std::size_t i, const Substance& own, std::span<const Ingredient> samples) {
+          set_graded_point(media, component, xs[i], y, material, own, samples, seen);
+        });
+    media.widen(label, seen);
   }
 }
 
@@ -81,6 +103,7 @@ void sample_graded(Media& media) {
     parallel_for(media.options().threads, media.grid().points().height,
                  [&](int y) { sample_graded_row(media, component, y); });
   }
+  media.adopt_extremes();
 }
 
 void refine_outlines(const Scene& scene, Media& media) {
@@ -110,6 +133,7 @@ void refine_outlines(const Scene& scene, Media& media) {
     metal.apply();
     hand_over_slivers(media);
   }
+  media.adopt_extremes();
 }
 
 }  // namespace stencilsim::fdtd

@@ -9,7 +9,7 @@ namespace stencilsim::fdtd {
 void smooth_interfaces(const Scene& scene, Media& media);
 
 /// Gives the points of graded materials that have no mean their values. Throws InputError where one is not
-/// positive.
+/// stable.
 void sample_graded(Media& media);
 
 /// Goes over the outlines of strong materials, perfect conductors and slanted films again, with their exact

@@ -21,8 +21,9 @@ Medium own_medium(const Emitter& emitter, const Space& space) {
   Medium medium = space.medium({&space.main(), nearest.x, nearest.y});
   const Material& material = *medium.material;
   medium.epsilon = material.graded ? medium.epsilon : material.epsilon;
-  medium.conductivity = material.conductivity;
   medium.mu = material.mu;
+  if (material.graded.has_response()) return medium;
+  medium.conductivity = material.conductivity;
   medium.poles = material.poles;
   return medium;
 }

@@ -6,6 +6,7 @@
 
 #include "kernels/core/portable.hpp"
 #include "solver/fdtd/grid/grid_waves.hpp"
+#include "solver/fdtd/space/crystal_limits.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -29,6 +30,7 @@ void Guide::check(const Value& keys) const {
   const double position = across_ + offset_of(space_.main().lattice[0]) + line_offset_;
   if (!across.periodic && (position < 1 || position > across.cells - 1))
     keys.fail("lies on the grid's side; move it inward");
+  refuse_turned_crystal(keys, points(), space_);
 }
 
 YeePoint Guide::main(int i, int rows_on) const {
@@ -104,7 +106,9 @@ bool Guide::is_uniform() const {
 }
 
 double Guide::light_line(int i) const {
-  const Medium medium = space_.medium(main(i));
+  Medium medium = space_.medium(main(i));
+  // A wave across the line has its E along it.
+  if (medium.has_crystal()) medium = space_.medium(partner(i));
   if (space_.materials.is_metal(medium)) return 0;
   return std::pow(omega_ / space_.vacuum.speed, 2) * medium.mu *
          medium.permittivity(frequency_, space_.vacuum).real();
@@ -141,7 +145,7 @@ bool Guide::cuts_off_tails(const Mode& mode) const {
 
 std::optional<Mode> Guide::plane_wave(int order) const {
   const double along = 2 * std::numbers::pi * cycles_along(order);
-  Mode wave{light_line(0) - std::pow(differenced(along, line_.axis.spacing), 2), {}};
+  Mode wave{light_line(0) - ellipticity() * std::pow(differenced(along, line_.axis.spacing), 2), {}};
   const bool is_aliased = std::abs(along) * line_.axis.spacing >= std::numbers::pi;
   if (is_aliased || wave.wavenumber_squared <= 0 || wave.wavenumber() * spacing_across() >= 2)
     return std::nullopt;
@@ -151,7 +155,14 @@ std::optional<Mode> Guide::plane_wave(int order) const {
 }
 
 double Guide::grazing_frequency(int order) const {
-  return std::abs(cycles_along(order)) * omega_ / std::sqrt(light_line(0));
+  return std::abs(cycles_along(order)) * omega_ / std::sqrt(light_line(0) / ellipticity());
+}
+
+double Guide::ellipticity() const {
+  const Medium medium = space_.medium(partner(0));
+  if (!medium.has_crystal()) return 1;
+  const double along = medium.permittivity(frequency_, space_.vacuum).real();
+  return along / (along - medium.epsilon + medium.epsilon_across);
 }
 
 double Guide::admittance(int i, double wavenumber) const {

@@ -69,6 +69,8 @@ class Guide {
  private:
   /// 1/ε or 1/μ; 0 for an E in metal.
   [[nodiscard]] double compliance(const YeePoint& point) const;
+  /// On a uniform line, the ε along it over the ε across it.
+  [[nodiscard]] double ellipticity() const;
   [[nodiscard]] double link(int i) const;
   /// Whether metal parts point i from the one before it.
   [[nodiscard]] bool is_wall(int i) const;

@@ -26,7 +26,7 @@ std::array<double, 2> incident_step_offsets(const Polarization& polarization);
 /// Launches a mode one way, so that the main field on the line is amplitude·profile·w(t).
 void launch(const Guide& guide, const Mode& mode, double amplitude, Source& source);
 
-/// Places a `plane-wave` that has `from`, `to` and `direction`.
+/// Places a `plane-wave` that has `from` and `to`.
 void place_line_wave(Value& keys, const Space& space, Source& source, Diagnostics& diagnostics);
 
 }  // namespace stencilsim::fdtd

@@ -150,8 +150,10 @@ void place_plane_wave(Value& keys, const Space& space, Source& source, Diagnosti
     return std::ranges::count_if(names, [&](const char* name) { return bool(keys[name]); });
   };
   const std::pair given{count({"min", "max"}), count({"from", "to", "direction"})};
-  if (given.first == 0 && given.second == 3) return place_line_wave(keys, space, source, diagnostics);
-  if (given.first != 2 || given.second != 0) keys.fail("needs either min and max, or from, to and direction");
+  if (given.first == 0 && keys["from"] && keys["to"])
+    return place_line_wave(keys, space, source, diagnostics);
+  if (given.first != 2 || given.second != 0)
+    keys.fail("needs either min and max, or from and to with a direction or an angle");
   if (!keys["angle"]) keys.assume("angle", "0");
   place_in_box(keys, space, source);
 }
@@ -160,10 +162,10 @@ void place_plane_wave(Value& keys, const Space& space, Source& source, Diagnosti
 
 SourceKind plane_wave_kind() {
   using namespace schema;
-  const Keys box =
-      box_keys(Key::Presence::optional) +
-      Keys{optional("angle", number(),
-                    "The direction of the wave in a box, in degrees from +x; the default is 0.")};
+  const Keys box = box_keys(Key::Presence::optional) +
+                   Keys{optional("angle", number(),
+                                 "The direction of travel, in degrees from +x. From a line, it stands for "
+                                 "direction and sets bloch. In a box, the default is 0.")};
   const Keys line = section_keys(Key::Presence::optional) + Keys{direction_key(Key::Presence::optional)};
   return {variant("plane-wave", box + line,
                   "A plane wave in a TF/SF box, or launched one way from a line across a periodic cell."),

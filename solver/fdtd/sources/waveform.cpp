@@ -13,12 +13,16 @@ using std::numbers::pi;
 
 double squared(double value) { return value * value; }
 
+double carrier_phase(const Value& keys) { return keys["phase"].number() * pi / 180; }
+
 Waveform sine(const Value& keys, const Space& space) {
   const double frequency = read_frequency(keys, space.vacuum.speed);
   const double ramp = keys["ramp"].number();
+  const double phase = carrier_phase(keys);
   const auto value = [=](double time) {
     const double periods = frequency * time;
-    return std::sin(2 * pi * periods) * (periods < ramp ? squared(std::sin(pi / 2 * periods / ramp)) : 1);
+    return std::sin(2 * pi * periods + phase) *
+           (periods < ramp ? squared(std::sin(pi / 2 * periods / ramp)) : 1);
   };
   return {.value = value,
           .frequency = frequency,
@@ -31,11 +35,12 @@ Waveform sine(const Value& keys, const Space& space) {
 Waveform gaussian(const Value& keys, const Space& space) {
   const double frequency = read_frequency(keys, space.vacuum.speed);
   const double bandwidth = keys["bandwidth"] ? keys["bandwidth"].number() : frequency;
+  const double phase = carrier_phase(keys);
   const auto value = [=](double time) {
     const double from_peak = time - 5 / bandwidth;
-    return time < 10 / bandwidth
-               ? std::sin(2 * pi * frequency * from_peak) * std::exp(-squared(bandwidth * from_peak) / 2)
-               : 0;
+    return time < 10 / bandwidth ? std::sin(2 * pi * frequency * from_peak + phase) *
+                                       std::exp(-squared(bandwidth * from_peak) / 2)
+                                 : 0;
   };
   return {.value = value,
           .frequency = frequency,
@@ -90,15 +95,19 @@ const std::vector<WaveformKind>& waveform_kinds() {
   static const Keys common = frequency_keys("The waveform's central frequency.") +
                              Keys{with_default("delay", number(dimension::time, not_negative), "0",
                                                "The time by which the waveform's start is delayed.")};
+  static const Key phase =
+      with_default("phase", number(), "0", "What is added to the carrier's argument, in degrees.");
   static const std::vector<WaveformKind> kinds{
       {variant("sine",
                common + Keys{with_default("ramp", number({}, not_negative), "3",
-                                          "The number of periods over which the sine fades in.")},
+                                          "The number of periods over which the sine fades in."),
+                             phase},
                "A steady sine wave."),
        sine, sine_band},
       {variant("gaussian",
                common + Keys{optional("bandwidth", number(dimension::frequency, positive),
-                                      "The pulse's spectral width; by default, its frequency.")},
+                                      "The pulse's spectral width; by default, its frequency."),
+                             phase},
                "A pulse: a sine under a Gaussian envelope."),
        gaussian, gaussian_band},
       {variant("ricker", common, "A Ricker wavelet, the usual pulse of ground radar."), ricker, ricker_band},

@@ -50,6 +50,8 @@ double Space::inertia(const YeePoint& point, double frequency) const {
 
 bool Space::is_in_metal(const YeePoint& point, double frequency) const {
   const Medium here = medium(point);
+  if (here.material->graded.has_response())
+    return materials.is_metal(here) || here.permittivity(frequency, vacuum).real() < 0;
   // This asks the material itself, and not a mean that a film or a thin wall nearby has made negative.
   return materials.is_metal(here.label) || here.epsilon + here.material->susceptibility(frequency).real() < 0;
 }

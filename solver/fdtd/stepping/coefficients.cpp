@@ -52,7 +52,7 @@ void Coefficients::enter_poles() {
     for (const Component& component : space_.polarization->components) {
       if (!component.is_electric) continue;
       for (const auto [first, end, x] : runs) {
-        const Medium medium = materials.at(component, x, y);
+        const Medium medium = stepped_medium({&component, x, y});
         if (medium.poles.empty() || is_assigned(component, x, y)) continue;
         const std::optional<Permittivity> own = altered(medium, component, x, y);
         const std::span<const Pole> poles = own ? own->poles : medium.poles;
@@ -120,7 +120,7 @@ Coefficients::Electric Coefficients::update_for(double epsilon, double conductiv
 }
 
 Coefficients::Electric Coefficients::electric(const Component& component, int x, int y) const {
-  const Medium medium = space_.materials.at(component, x, y);
+  const Medium medium = stepped_medium({&component, x, y});
   if (medium.material->is_perfect_conductor || is_assigned(component, x, y)) return {};
   if (const std::optional<Permittivity> own = altered(medium, component, x, y))
     return update_for(own->epsilon, own->conductivity, poles_.of_point(own->poles));
@@ -148,7 +148,8 @@ bool Coefficients::may_couple(const YeePoint& point) const {
 
 double Coefficients::coupling(const YeePoint& point) const {
   const auto entry = [&](const YeePoint& at) {
-    return space_.materials.coupling(*at.component, at.x, at.y) / permittivity_scale_;
+    const bool couples = space_.materials.coupling(*at.component, at.x, at.y) != 0;
+    return couples ? stepped_medium(at).coupling / permittivity_scale_ : 0;
   };
   const double own = entry(point);
   if (own == 0) return 0;
@@ -158,7 +159,7 @@ double Coefficients::coupling(const YeePoint& point) const {
   // Losses that act within the step lower a point's E coefficient, and its coupling has to follow, or it
   // amplifies.
   const auto lowered = [&](const YeePoint& at, double its_coefficient) {
-    return std::min(1.0, its_coefficient * space_.medium(at).epsilon * permittivity_scale_);
+    return std::min(1.0, its_coefficient * stepped_medium(at).epsilon * permittivity_scale_);
   };
   const double own_coefficient = e_coefficient(point);
   double kept = 1;

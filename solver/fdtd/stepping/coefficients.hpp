@@ -71,6 +71,12 @@ class Coefficients {
   [[nodiscard]] double energy_scale() const;
 
  private:
+  /// The medium at a point of E, with a crystal as the absorber needs it.
+  [[nodiscard]] Medium stepped_medium(const YeePoint& point) const {
+    Medium medium = space_.medium(point);
+    if (medium.has_crystal()) medium = space_.absorber.untilted(medium, *point.component, point.x, point.y);
+    return medium;
+  }
   /// The permittivity that a point of E is stepped with, if metal, stability or the absorber make it differ
   /// from its medium's.
   [[nodiscard]] std::optional<Permittivity> altered(const Medium& medium, const Component& component, int x,

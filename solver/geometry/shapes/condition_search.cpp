@@ -6,6 +6,8 @@
 #include <optional>
 #include <utility>
 
+#include "solver/case/formula/fractal.hpp"
+
 namespace stencilsim {
 namespace {
 
@@ -60,6 +62,7 @@ expression::Function with_branch(const Formula& condition) {
   std::vector branches(result.id() + 1, none);
   for (const int id : nodes_behind(graph, {result})) {
     const Expr part(graph, id);
+    if (is_fractal(part.node())) continue;
     const Op op = part.node().op;
     for (int i = 0; i < arity(op); ++i) {
       Expr branch = branches[part.operand(i).id()];

@@ -1,0 +1,109 @@
+#include "solver/fdtd/space/crystal_limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "solver/case/text/words.hpp"
+#include "solver/fdtd/space/placement.hpp"
+
+namespace stencilsim::fdtd {
+namespace {
+
+/// The sides of a source's or a monitor's box, or its line.
+std::vector<Section> outline_of(const Value& keys, const Mesh& mesh) {
+  if (keys.find("from") != nullptr && keys.find("to") != nullptr) return {read_section(keys, mesh)};
+  if (keys.find("min") == nullptr || keys.find("max") == nullptr) return {};
+  const Box box = read_box(keys, mesh);
+  std::vector<Section> sides;
+  for (const int axis : {0, 1}) {
+    // A box that spans the grid has no sides there.
+    if (box[axis].low == 0 && box[axis].high == mesh.axes[axis].cells) continue;
+    sides.insert(sides.end(), {{axis, box[axis].low, box[1 - axis]}, {axis, box[axis].high, box[1 - axis]}});
+  }
+  return sides;
+}
+
+bool holds_crystal(const Space& space, int axis, double across, double along) {
+  const auto cell = [&](int a, double at) {
+    return std::min(static_cast<int>(at), space.mesh().axes[a].cells - 1);
+  };
+  return space.medium(space.point(space.main(), axis, cell(axis, across), cell(1 - axis, along)))
+      .has_crystal();
+}
+
+void require_isotropic_outline(const Value& keys, const Space& space) {
+  for (const auto [normal, position, span] : outline_of(keys, space.mesh())) {
+    for (auto along = static_cast<int>(span.low); along < span.high; ++along) {
+      if (!holds_crystal(space, normal, position, along)) continue;
+      keys.fail(
+          fmt::format("meets an anisotropic material, but a {} is made of the waves of an isotropic one; "
+                      "keep the crystal off its line or the edge of its box",
+                      keys["type"].text()));
+    }
+  }
+}
+
+void require_isotropic_emitter(const Value& monitor, const Value& sources, const Space& space) {
+  const Mesh& mesh = space.mesh();
+  for (const Value& source : sources.items()) {
+    if (!source["type"].is("point")) continue;
+    const Point at = mesh.point_within(source["position"]);
+    if (holds_crystal(space, 0, mesh.x().in_cells(at[0]), mesh.y().in_cells(at[1])))
+      monitor.fail("has its source in an anisotropic material, but divides by the power in an isotropic one; "
+                   "use a flux box around the source");
+  }
+}
+
+/// The grid stores E and not D, so the energy is a series in the coupling of Ex and Ey. It is off by up to
+/// the cube of that coupling, relative to the diagonal.
+void require_weak_coupling(const Value& monitor, const Space& space) {
+  constexpr double tolerated_error = 0.01;
+  const Extent points = space.grid.points();
+  for (int y = 0; y < points.height; ++y) {
+    for (int x = 0; x < points.width; ++x) {
+      const Medium medium = space.medium({&space.polarization->partner(0), x, y});
+      if (!medium.material->is_turned()) continue;
+      const double error =
+          std::pow(std::abs(medium.coupling) * std::sqrt(medium.epsilon * medium.epsilon_across), 3);
+      if (error <= tolerated_error) continue;
+      monitor.fail(fmt::format(
+          "would be off by over 1 % in the anisotropic material {}, whose turned axes couple Ex and Ey "
+          "strongly; use a probe or a flux monitor",
+          in_quotes(medium.material->name)));
+    }
+  }
+}
+
+}  // namespace
+
+void check_crystal_limits(const Value& root, const Space& space, Diagnostics& diagnostics) {
+  if (std::ranges::none_of(space.materials.materials(), &Material::is_crystal)) return;
+  bool is_sound = true;
+  for (const char* list : {"sources", "monitors"}) {
+    for (const Value& item : root[list].items()) {
+      is_sound &= diagnostics.attempt([&] {
+        const Value& type = item["type"];
+        if (type.is("plane-wave") || type.is("beam") || type.is("far-field") || type.is("projection"))
+          require_isotropic_outline(item, space);
+        if (type.is("ldos")) require_isotropic_emitter(item, root["sources"], space);
+        if (type.is("energy")) require_weak_coupling(item, space);
+      });
+    }
+  }
+  if (!is_sound) throw AlreadyReported();
+}
+
+void refuse_turned_crystal(const Value& keys, const std::vector<YeePoint>& points, const Space& space) {
+  for (const YeePoint& point : points) {
+    if (const Material& material = *space.medium(point).material; material.is_turned()) {
+      keys.fail(fmt::format(
+          "crosses the anisotropic material {}, whose axes are turned; the waves across a line are "
+          "known only with an angle that is a multiple of 90. Move the line, or use a flux monitor",
+          in_quotes(material.name)));
+    }
+  }
+}
+
+}  // namespace stencilsim::fdtd
