@@ -49,7 +49,7 @@ constexpr double wave_mean = 1.0 / 30;
 constexpr double wave_variance = 1.0 / 2100;
 
 Expr plus_wave(Expr sum, Expr cycles) {
-  const Expr part = apply(expression::Op::mod, cycles, cycles.graph().constant(1));
+  const Expr part = cycles - apply(expression::Op::floor, cycles);
   const Expr arch = part * (part + -1.0);
   return fused(arch, arch, sum);
 }

@@ -209,19 +209,34 @@ int Absorber::passive_depth(int axis, Stagger stagger, int index) const {
 
 Medium Absorber::untilted(Medium medium, const Component& component, int x, int y) const {
   if (!medium.has_crystal() || medium.coupling == 0) return medium;
+  const double tilt = medium.relative_coupling();
+  // Each side needs another shear, and layers that enter the absorber allow none, so corners and guides
+  // reflect. An open grid hides that deep in the absorber; less deep for a larger tilt, which is amplified
+  // more. In a duct or a period, slow waves linger and would grow, so there the shear is made at the face.
+  const bool is_gradual = open_sides(grid_.lines[0]) + open_sides(grid_.lines[1]) == 4;
+  const double ramp_end = 1 - 0.6 * tilt;
+  constexpr double ramp_length = 0.4;
   const std::array depths{passive_depth(0, component.lattice[0], x),
                           passive_depth(1, component.lattice[1], y)};
-  // The rule couples two points by the mean of their couplings, so those next to the face keep a part.
-  const auto kept_at = [](int depth) { return std::clamp(0.25 - depth / 2.0, 0.0, 1.0); };
-  const double kept = kept_at(depths[0]) * kept_at(depths[1]);
-  if (kept == 1) return medium;
+  const auto kept_along = [&](int axis) {
+    // The rule couples two points by the mean of their couplings, so those beside a sudden end keep a part.
+    const double part = is_gradual
+                            ? (ramp_end - depths[axis] / (2 * grid_.lines[axis].thickness)) / ramp_length
+                            : 0.25 - depths[axis] / 2.0;
+    return std::clamp(part, 0.0, 1.0);
+  };
+  const std::array kept{kept_along(0), kept_along(1)};
+  const double of_both = kept[0] * kept[1];
+  if (of_both == 1) return medium;
   // The shear keeps the determinant, and changes only what the E across the face sees. In a corner, the two
   // components share that change.
-  const auto reach = [&](int axis) { return std::max(0.0, depths[axis] + 2.0); };
-  const double lost =
-      (1 - kept * kept) * std::pow(medium.coupling, 2) * medium.epsilon * medium.epsilon_across;
-  medium.epsilon /= std::pow(1 - lost, reach(component.direction) / (reach(0) + reach(1)));
-  if (std::max(depths[0], depths[1]) >= 0) medium.coupling = 0;
+  const double share = (1 - kept[component.direction]) / (2 - kept[0] - kept[1]);
+  medium.epsilon /= std::pow(1 - (1 - of_both * of_both) * tilt * tilt, share);
+  if (is_gradual) {
+    medium.coupling *= of_both;
+  } else if (std::max(depths[0], depths[1]) >= 0) {
+    medium.coupling = 0;
+  }
   return medium;
 }
 

@@ -54,7 +54,7 @@ class Absorber {
   }
   /// A PML amplifies in a crystal whose axes are turned, since some waves there carry their power against
   /// their phase. So within the absorber this shears such a medium along the face, until its axes lie along
-  /// the grid. A shear is a change of coordinates, and reflects nothing.
+  /// the grid. A shear is a change of coordinates, so in a uniform crystal it reflects nothing.
   [[nodiscard]] Medium untilted(Medium medium, const Component& component, int x, int y) const;
 
  private:

@@ -8,16 +8,22 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// For a formula so long that it pays to plan its loops only once, and to use them for a few points too.
-auto planned_rows(const Formula& formula) {
-  return [program = std::make_shared<const expression::RowProgram<double>>(formula.function(), 2)](
-             double y, std::span<double> values) {
+/// For a formula so long that it pays to make machine code of it once, and to use that for a few points too.
+auto compiled_rows(const Formula& formula) {
+  using Program = expression::RowProgram<double>;
+  // The rows of x, y and the result.
+  const std::array<expression::RowPlace, 3> places{{{0, 0}, {0, stretch_length}, {0, 2 * stretch_length}}};
+  const auto program = std::make_shared<const Program>(
+      formula.function(), std::span(places).first(2), std::span(places).last(1), cpu::best_instruction_set());
+  return [program](double y, std::span<double> values) {
     alignas(64) double rows[3][stretch_length]{};
+    expression::RowBanks<double> banks = program->own_banks();
+    banks[0] = rows[0];
+    std::ranges::fill(rows[1], y);
     for (std::size_t first = 0; first < values.size(); first += stretch_length) {
       const auto count = static_cast<int>(std::min<std::size_t>(stretch_length, values.size() - first));
       std::copy_n(&values[first], count, rows[0]);
-      std::fill_n(rows[1], count, y);
-      program->run(rows[0], count);
+      program->run(banks, round_up(count, Program::block));
       std::copy_n(rows[2], count, &values[first]);
     }
   };
@@ -48,7 +54,7 @@ Gradation gradation_by(const Formula& formula, Gradation::Of of, const Location&
   Gradation made{of, location, [formula](Point at) { return formula(at[0], at[1]); }};
   made.is_rough = std::ranges::any_of(formula.function().nodes, is_fractal);
   if (made.is_rough) {
-    made.along_row = planned_rows(formula);
+    made.along_row = compiled_rows(formula);
     return made;
   }
   made.along_row = [formula](double y, std::span<double> values) {

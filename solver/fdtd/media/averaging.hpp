@@ -1,6 +1,7 @@
 // Subpixel smoothing: one effective material for a cell that holds several.
 #pragma once
 
+#include <cmath>
 #include <span>
 
 #include "solver/fdtd/materials/substance.hpp"
@@ -21,6 +22,10 @@ struct Constants {
   double epsilon_across = 0;
 
   [[nodiscard]] bool has_crystal() const { return epsilon_across > 0; }
+  /// A crystal's coupling over the geometric mean of the diagonal: from 0, for axes along the grid, to 1.
+  [[nodiscard]] double relative_coupling() const {
+    return std::abs(coupling) * std::sqrt(epsilon * epsilon_across);
+  }
 
   friend bool operator==(const Constants&, const Constants&) = default;
 };

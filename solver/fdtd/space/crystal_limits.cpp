@@ -64,10 +64,8 @@ void require_weak_coupling(const Value& monitor, const Space& space) {
   for (int y = 0; y < points.height; ++y) {
     for (int x = 0; x < points.width; ++x) {
       const Medium medium = space.medium({&space.polarization->partner(0), x, y});
-      if (!medium.material->is_turned()) continue;
-      const double error =
-          std::pow(std::abs(medium.coupling) * std::sqrt(medium.epsilon * medium.epsilon_across), 3);
-      if (error <= tolerated_error) continue;
+      if (!medium.material->is_turned() || std::pow(medium.relative_coupling(), 3) <= tolerated_error)
+        continue;
       monitor.fail(fmt::format(
           "would be off by over 1 % in the anisotropic material {}, whose turned axes couple Ex and Ey "
           "strongly; use a probe or a flux monitor",

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "kernels/expression/optimiser.hpp"
+#include "solver/case/formula/fractal.hpp"
 #include "solver/case/formula/operations.hpp"
 #include "solver/phase_field/system/formula_reader.hpp"
 #include "solver/phase_field/system/variation.hpp"
@@ -117,6 +118,8 @@ class Describer {
     const Expr copy = expression::Substitution(graph, [&](Expr part) -> std::optional<Expr> {
       const Symbol* symbol = system_.symbols.find(part);
       const bool is_param = part.node().op == Op::argument;
+      // A fractal's hundreds of waves would bury the equation.
+      if (is_fractal(part.node())) names_.try_emplace(part.id(), "fractal(...)");
       if (!names_.contains(part.id()) && symbol == nullptr && !is_param) return std::nullopt;
       const std::string text = symbol != nullptr ? text_of(*symbol)
                                : is_param        ? params_[part.node().operands[0]]
