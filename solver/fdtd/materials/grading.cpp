@@ -2,28 +2,22 @@
 
 #include <memory>
 
-#include "kernels/expression/row_program.hpp"
 #include "solver/case/formula/fractal.hpp"
+#include "solver/case/formula/point_program.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
-/// For a formula so long that it pays to make machine code of it once, and to use that for a few points too.
+/// For a formula so long that it pays to plan its evaluation only once, and to use that for a few points too.
 auto compiled_rows(const Formula& formula) {
-  using Program = expression::RowProgram<double>;
-  // The rows of x, y and the result.
-  const std::array<expression::RowPlace, 3> places{{{0, 0}, {0, stretch_length}, {0, 2 * stretch_length}}};
-  const auto program = std::make_shared<const Program>(
-      formula.function(), std::span(places).first(2), std::span(places).last(1), cpu::best_instruction_set());
-  return [program](double y, std::span<double> values) {
-    alignas(64) double rows[3][stretch_length]{};
-    expression::RowBanks<double> banks = program->own_banks();
-    banks[0] = rows[0];
-    std::ranges::fill(rows[1], y);
+  return [program = std::make_shared<const PointProgram>(formula.function())](double y,
+                                                                              std::span<double> values) {
+    alignas(64) double rows[3][stretch_length];
     for (std::size_t first = 0; first < values.size(); first += stretch_length) {
       const auto count = static_cast<int>(std::min<std::size_t>(stretch_length, values.size() - first));
       std::copy_n(&values[first], count, rows[0]);
-      program->run(banks, round_up(count, Program::block));
+      std::fill_n(rows[1], count, y);
+      program->run(rows[0], count);
       std::copy_n(rows[2], count, &values[first]);
     }
   };

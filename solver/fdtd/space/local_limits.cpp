@@ -76,6 +76,19 @@ class NodeStiffness {
   Matrix coupled_{};
 };
 
+/// An edge's coupling to the four that cross it, relative to their E coefficients. It adds at most this share
+/// to the edge's stiffness: a closer bound than the fastest material's, for a crystal that is far slower.
+double mean_coupling(const YeePoint& edge, const Space& space) {
+  const Medium own = space.medium(edge);
+  double sum = 0;
+  for (const YeePoint& point : space.crossing_edges(edge)) {
+    const Medium other = space.medium(point);
+    if (own.open != 1 || other.open != 1 || other.material->is_perfect_conductor) continue;
+    sum += (std::abs(own.coupling) + std::abs(other.coupling)) / 2 * std::sqrt(own.epsilon * other.epsilon);
+  }
+  return sum / 4;
+}
+
 }  // namespace
 
 LocalLimits::LocalLimits(const Space& space)
@@ -134,7 +147,11 @@ double LocalLimits::load_of(const Component& edge, int x, int y) const {
     return space_.materials.coupling(*at.component, at.x, at.y) != 0;
   };
   if (medium.coupling != 0 || std::ranges::any_of(space_.crossing_edges({&edge, x, y}), couples))
-    e_coefficient = std::max(e_coefficient, top_coefficient_);
+    e_coefficient =
+        medium.has_crystal()
+            ? std::max(e_coefficient,
+                       std::min(top_coefficient_, e_coefficient * (1 + mean_coupling({&edge, x, y}, space_))))
+            : std::max(e_coefficient, top_coefficient_);
   return e_coefficient * medium.open * (edge.direction == 0 ? space_.mesh().aspect() : 1) / 2;
 }
 

@@ -88,7 +88,7 @@ ConditionSearch::ConditionSearch(const Formula& condition, std::int64_t samples,
 
 ConditionSearch::ConditionSearch(const expression::Function& verdict, std::int64_t samples,
                                  const SampledFormula::Position& x)
-    : x_(x), rows_(verdict, samples, x), points_(verdict, 2) {}
+    : x_(x), rows_(verdict, samples, x), points_(verdict) {}
 
 void ConditionSearch::add_stretches(double y, std::vector<Interval>& stretches) const {
   const std::vector<Run> runs = runs_along(y);

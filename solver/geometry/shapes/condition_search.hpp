@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "solver/case/formula/point_program.hpp"
 #include "solver/case/formula/sampled_formula.hpp"
 #include "solver/geometry/shapes/shape.hpp"
 
@@ -64,7 +65,7 @@ class ConditionSearch {
 
   SampledFormula::Position x_;
   SampledFormula rows_;
-  expression::RowProgram<double> points_;
+  PointProgram points_;
 };
 
 }  // namespace stencilsim
