@@ -37,6 +37,7 @@ set(cold_paths bench/ case/ models output/ pictures/ run/ sweep/
 set(hot_exceptions case/formula/ case/tables/ case/text/ output/checksum output/csv_ pictures/shading
   fdtd/materials/pole_fit fdtd/materials/transparent
   fdtd/monitors/band_filter fdtd/monitors/map_phasors fdtd/monitors/matrix_pencil fdtd/monitors/resonance_fit
+  fdtd/monitors/hankel fdtd/monitors/radiation
   fdtd/sources/guide fdtd/sources/mode_solver fdtd/sources/signal_band fdtd/sources/wave_line
   fdtd/sources/filter_bank fdtd/sources/lane_transform)
 list(JOIN cold_paths | cold_paths)

@@ -13,8 +13,9 @@ namespace stencilsim::fdtd {
 namespace {
 
 std::vector<WaveMonitorKind> monitor_kinds() {
-  return {probe_kind(),      energy_kind(),    resonances_kind(), flux_kind(), transmission_kind(),
-          scattering_kind(), far_field_kind(), field_map_kind(),  port_kind(), ldos_kind()};
+  return {probe_kind(),      energy_kind(),     resonances_kind(), flux_kind(),  transmission_kind(),
+          scattering_kind(), far_field_kind(),  field_map_kind(),  port_kind(),  ldos_kind(),
+          absorption_kind(), projection_kind(), modes_kind(),      phasor_kind()};
 }
 
 std::string describe_steps(const Study& study) {

@@ -83,16 +83,15 @@ bool has_hard_source(const Value& sources) {
   return found;
 }
 
-std::map<std::string, Value> find_ports(const Value& monitors) {
-  std::map<std::string, Value> ports;
+std::map<std::string, Value> find_monitors(const Value& monitors, const std::string& type) {
+  std::map<std::string, Value> found;
   for (const Value& monitor : monitors.items()) {
     // A monitor's errors have been reported.
     Diagnostics().attempt([&] {
-      if (monitor["type"].is("port"))
-        ports.emplace(monitor["name"] ? monitor["name"].text() : "port", monitor);
+      if (monitor["type"].is(type)) found.emplace(monitor["name"] ? monitor["name"].text() : type, monitor);
     });
   }
-  return ports;
+  return found;
 }
 
 void note_skin_depths(const std::vector<Material>& given, const MaterialMap& map, Diagnostics& diagnostics) {
@@ -126,8 +125,12 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   const double least_bytes = least_field_bytes(BlochLayout(grid).extent(), read_precision(root));
   device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
   // All runs of a case take the same steps, and have the same absorber.
-  const MediaOptions options{polarization, vacuum, band, root["smoothing"].flag(),
-                             device().options().threads};
+  const MediaOptions options{polarization,
+                             vacuum,
+                             band,
+                             root["smoothing"].flag(),
+                             device().options().threads,
+                             !find_monitors(root["monitors"], "absorption").empty()};
   const std::vector<Material> materials = with_far_poles_reduced(palette.used(), band, grid.mesh, vacuum);
   std::map<std::string, MaterialMap> maps;
   std::vector<MaterialMap> all_maps;
@@ -158,7 +161,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   Study study{{space, std::move(sources)}, output_spec_of(root, space), std::move(maps)};
   study.corrected_since_format_1 = corrected_since_format_1(space, palette.used());
   if (space.clock.decay > 0) study.spec.busy_until = study.main.busy_until();
-  study.ports = find_ports(root["monitors"]);
+  study.ports = find_monitors(root["monitors"], "port");
   study.machines = 1.0 * device().team().size() / device().team().on_this_machine();
   if (space.clock.decay > 0 && study.main.sources_end() >= space.clock.time_at(space.clock.steps)) {
     root["time"]["decay"].warn(diagnostics, "has no effect, since a source is on until the end");

@@ -64,10 +64,10 @@ ChartAxis Frequencies::axis(const OutputSpec& spec) const {
   return {{"wavelength"}, spec.length_unit};
 }
 
-void Frequencies::add_row(std::size_t index, std::initializer_list<double> results,
+void Frequencies::add_row(std::size_t index, const std::vector<double>& results,
                           std::vector<double>& rows) const {
   rows.push_back(values[index]);
-  rows.insert(rows.end(), results);
+  rows.insert(rows.end(), results.begin(), results.end());
   if (!wavelengths.empty()) rows.push_back(wavelengths[index]);
 }
 

@@ -25,7 +25,7 @@ struct Frequencies {
   [[nodiscard]] std::vector<std::string> columns(const std::vector<std::string>& results) const;
   /// A chart's horizontal axis: the wavelength if the user gave wavelengths, else the frequency.
   [[nodiscard]] ChartAxis axis(const OutputSpec& spec) const;
-  void add_row(std::size_t index, std::initializer_list<double> results, std::vector<double>& rows) const;
+  void add_row(std::size_t index, const std::vector<double>& results, std::vector<double>& rows) const;
 };
 
 /// The keys `frequencies` and `wavelengths`.

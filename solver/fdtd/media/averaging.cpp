@@ -185,4 +185,24 @@ Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh&
   });
 }
 
+std::vector<Contribution> contributions_to_average(std::span<const Ingredient> ingredients, int direction,
+                                                   const Mesh& mesh) {
+  std::vector<Ingredient> bare(ingredients.begin(), ingredients.end());
+  for (Ingredient& one : bare) {
+    one.constants.conductivity = 0;
+    one.poles = {};
+  }
+  std::vector<Contribution> all;
+  for (std::size_t i = 0; i < bare.size(); ++i) {
+    const Ingredient& one = ingredients[i];
+    if (one.constants.conductivity == 0 && one.poles.empty()) continue;
+    const Ingredient without = std::exchange(bare[i], one);
+    Mean mean = average(bare, direction, mesh);
+    all.push_back(
+        {one.share.label, one.share.fraction, {0, mean.constants.conductivity, std::move(mean.poles)}});
+    bare[i] = without;
+  }
+  return all;
+}
+
 }  // namespace stencilsim::fdtd

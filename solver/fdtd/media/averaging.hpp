@@ -47,9 +47,21 @@ struct Mean {
   bool has_slanted_film = false;
 };
 
+/// What one material adds to a mean.
+struct Contribution {
+  Label label;
+  /// The part of the cell that the material fills.
+  double fraction;
+  Permittivity permittivity;
+};
+
 /// The effective material for a field along x, y or z (0, 1 or 2). Along an interface E is continuous, and
 /// sees the mean; across it D is, and E sees the harmonic mean. That is exact for a field along z; for the
 /// others, poles and losses enter to first order.
 Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh& mesh);
+
+/// What the conductivity and the poles of each ingredient that has any add to the average().
+std::vector<Contribution> contributions_to_average(std::span<const Ingredient> ingredients, int direction,
+                                                   const Mesh& mesh);
 
 }  // namespace stencilsim::fdtd

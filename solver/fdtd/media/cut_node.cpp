@@ -95,7 +95,7 @@ std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Me
   std::vector<EnergyTerm> terms;
   const auto add = [&](Weights weights, const CutNode::Mixture& mixture) {
     for (double& weight : weights) weight = std::abs(weight) < 1e-9 ? 0 : weight;
-    if (weights != Weights{}) terms.push_back({weights, mean_of(mixture)});
+    if (weights != Weights{}) terms.push_back({weights, mean_of(mixture), mixture});
   };
   constexpr double root_of_half = std::numbers::sqrt2 / 2;
   for (const EdgeAtNode& edge : node_edges) {

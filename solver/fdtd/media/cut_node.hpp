@@ -41,6 +41,8 @@ struct CutNode {
 struct EnergyTerm {
   std::array<double, 4> weights;
   Permittivity permittivity;
+  /// The materials whose mean that is.
+  CutNode::Mixture mixture;
 };
 
 /// The share of a mixture that is metallic.

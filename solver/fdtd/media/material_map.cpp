@@ -111,7 +111,7 @@ std::vector<EnergyTerm> MaterialMap::energy_terms(int x, int y) const {
   std::vector<EnergyTerm> terms = fdtd::energy_terms(node, usable_normal(node.normal, x, y), *media_);
   for (const EdgeAtNode& edge : node_edges) {
     if (const auto [far_x, far_y] = edge.far_node(grid, x, y); !is_split(far_x, far_y)) {
-      terms.push_back({{}, mean_of(node.sides[edge.index])});
+      terms.push_back({{}, mean_of(node.sides[edge.index]), node.sides[edge.index]});
       terms.back().weights[edge.index] = std::numbers::sqrt2 / 2;
     }
     const Component& component = te_polarization.components[1 + edge.axis];
@@ -127,22 +127,47 @@ std::vector<EnergyTerm> MaterialMap::energy_terms(int x, int y) const {
 
 std::complex<double> MaterialMap::permittivity(const Component& component, int x, int y,
                                                double frequency) const {
-  const Vacuum& vacuum = media_->options().vacuum;
-  if (!is_assigned(component, x, y)) {
-    const Medium medium = at(component, x, y);
-    return medium.permittivity(frequency, vacuum) / medium.open;
-  }
+  if (is_assigned(component, x, y))
+    return 1.0 / assigned_field(component, x, y, component.direction, frequency);
+  const Medium medium = at(component, x, y);
+  return medium.permittivity(frequency, options().vacuum) / medium.open;
+}
+
+std::complex<double> MaterialMap::coupling(const Component& component, int x, int y, double frequency) const {
+  return is_assigned(component, x, y) ? assigned_field(component, x, y, 1 - component.direction, frequency)
+                                      : coupling(component, x, y);
+}
+
+std::complex<double> MaterialMap::assigned_field(const Component& component, int x, int y, int axis,
+                                                 double frequency) const {
   const int forward = 2 * component.direction;
   const std::array ends{std::array{x, y}, node_edges[forward].far_node(media_->grid(), x, y)};
   std::complex<double> inverse;
   for (int end = 0; end < 2; ++end) {
     if (!is_split(ends[end][0], ends[end][1])) continue;
-    for (const auto& [weights, permittivity] : energy_terms(ends[end][0], ends[end][1])) {
-      inverse += weights[forward + end] * (weights[forward] + weights[forward + 1]) /
-                 permittivity.at(frequency, vacuum.permittivity());
+    for (const auto& [weights, permittivity, mixture] : energy_terms(ends[end][0], ends[end][1])) {
+      inverse += weights[forward + end] * (weights[2 * axis] + weights[2 * axis + 1]) /
+                 permittivity.at(frequency, options().vacuum.permittivity());
     }
   }
-  return 1.0 / inverse;
+  return inverse;
+}
+
+std::vector<Contribution> MaterialMap::contributions(const Component& component, int x, int y) const {
+  const auto [i, j] = source_of(x, y);
+  const std::vector<Contribution>* kept = media_->contributions(component, i, j);
+  return kept != nullptr ? *kept : std::vector<Contribution>{};
+}
+
+std::vector<Contribution> MaterialMap::contributions(const EnergyTerm& term, int x, int y) const {
+  const auto [i, j] = source_of(x, y);
+  const CutNode::Mixture& area = media_->cut_nodes().find(i, j)->area;
+  std::vector<Contribution> all;
+  for (const CutNode::Part& part : term.mixture) {
+    const auto in_cell = std::ranges::find(area, part.label, &CutNode::Part::label);
+    all.push_back({part.label, in_cell != area.end() ? in_cell->fraction : 0, mean_of({part})});
+  }
+  return all;
 }
 
 bool MaterialMap::is_metal(const Medium& medium) const {

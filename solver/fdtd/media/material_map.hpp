@@ -41,6 +41,15 @@ class MaterialMap {
   /// The relative D over the stored E, at a point of E where D is uniform.
   [[nodiscard]] std::complex<double> permittivity(const Component& component, int x, int y,
                                                   double frequency) const;
+  /// Like coupling(), but at an edge of a split node too.
+  [[nodiscard]] std::complex<double> coupling(const Component& component, int x, int y,
+                                              double frequency) const;
+
+  /// What each material adds to the medium at a point of E, if the options ask to keep that. Empty where the
+  /// medium is no mean.
+  [[nodiscard]] std::vector<Contribution> contributions(const Component& component, int x, int y) const;
+  /// What each material adds to one of the energy_terms() of a split node.
+  [[nodiscard]] std::vector<Contribution> contributions(const EnergyTerm& term, int x, int y) const;
 
   [[nodiscard]] const MediaOptions& options() const { return media_->options(); }
   /// The materials by label. A good conductor has become a perfect one here.
@@ -71,6 +80,9 @@ class MaterialMap {
 
   /// The point of the media that stands for this one.
   [[nodiscard]] std::array<int, 2> source_of(int x, int y) const;
+  /// The stored E at an assigned edge, for a uniform relative D of 1 along an axis.
+  [[nodiscard]] std::complex<double> assigned_field(const Component& component, int x, int y, int axis,
+                                                    double frequency) const;
   [[nodiscard]] Point usable_normal(Point normal, int x, int y) const;
 
   std::shared_ptr<const Media> media_;

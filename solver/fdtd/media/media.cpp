@@ -76,6 +76,7 @@ Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid&
       grid_(grid),
       options_(options),
       openings_(options.polarization->components.size(), SparseRows<double>(grid.points().height)),
+      contributions_(openings_.size(), SparseRows<std::vector<Contribution>>(grid.points().height)),
       film_cells_(grid.points().height),
       cut_nodes_(grid.points().height),
       extremes_(materials_.size()),
@@ -194,6 +195,9 @@ void Media::set_mean(const Component& component, int x, int y, std::span<const S
     is_strong |= behaviour(share.label).is_strong;
   }
   if (!(open > 0)) return;
+  if (options_.keeps_contributions && component.is_electric)
+    contributions_[component.field](x, y) =
+        contributions_to_average(ingredients, component.direction, grid_.mesh);
   const auto is_as_it_stands = [&, own = at(component, x, y)](const Ingredient& one) {
     return seen_along(component.direction, one.constants, one.deviator) == own &&
            std::ranges::equal(one.poles, own.poles);

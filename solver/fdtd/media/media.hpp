@@ -20,6 +20,8 @@ struct MediaOptions {
   Band band;
   bool smoothing;
   int threads;
+  /// Whether to remember what each material adds to a mean, as an `absorption` monitor needs it.
+  bool keeps_contributions = false;
 };
 
 /// How a material acts over a case's band.
@@ -89,6 +91,11 @@ class Media {
   [[nodiscard]] const SparseRows<double>& openings(const Component& component) const {
     return openings_[component.field];
   }
+  /// What makes up the mean at a point of E. Null if it has none, or unless the options ask to keep that.
+  [[nodiscard]] const std::vector<Contribution>* contributions(const Component& component, int x,
+                                                               int y) const {
+    return contributions_[component.field].find(x, y);
+  }
   /// The points of TE whose cells a slanted film crosses, each with the densest material there.
   [[nodiscard]] const SparseRows<Label>& film_cells() const { return film_cells_; }
   [[nodiscard]] SparseRows<CutNode>& cut_nodes() { return cut_nodes_; }
@@ -130,6 +137,7 @@ class Media {
   std::vector<Behaviour> behaviours_;
   std::vector<Layer> layers_;
   std::vector<SparseRows<double>> openings_;
+  std::vector<SparseRows<std::vector<Contribution>>> contributions_;
   SparseRows<Label> film_cells_;
   SparseRows<CutNode> cut_nodes_;
   std::vector<Extremes> extremes_;

@@ -20,6 +20,10 @@ WaveMonitorKind far_field_kind();
 WaveMonitorKind field_map_kind();
 WaveMonitorKind port_kind();
 WaveMonitorKind ldos_kind();
+WaveMonitorKind absorption_kind();
+WaveMonitorKind projection_kind();
+WaveMonitorKind modes_kind();
+WaveMonitorKind phasor_kind();
 
 /// Reads a monitor's `position`, with the warnings about it.
 Point read_monitor_position(const Value& monitor, const Study& study, Diagnostics& diagnostics);

@@ -10,22 +10,12 @@
 #include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/port_line.hpp"
-#include "solver/fdtd/sources/tilt.hpp"
+#include "solver/fdtd/monitors/power_scale.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
 constexpr int max_diffraction_order = 1000;
-
-std::vector<int> read_orders(const Value& list) {
-  std::vector<int> orders;
-  for (const Value& item : list.kind() == Value::Kind::list ? list.items() : std::span(&list, 1)) {
-    const auto order = static_cast<int>(item.integer());
-    if (std::ranges::count(orders, order) > 0) item.fail(fmt::format("lists {} twice", order));
-    orders.push_back(order);
-  }
-  return orders;
-}
 
 /// Warns of a port on an interface or a source: the waves on its two sides must be the same ones.
 void check_surroundings(const Value& port, const Guide& guide, const Study& study, Diagnostics& diagnostics) {
@@ -34,7 +24,8 @@ void check_surroundings(const Value& port, const Guide& guide, const Study& stud
   const Space& space = study.space();
   check_placement(port, guide.points(), guide.frequency(), space, diagnostics);
   int changing = 0;
-  for (int i = 0; i < guide.count(); ++i) {
+  // A tilted guide changes from row to row, and has been followed through many.
+  for (int i = 0; guide.slope() == 0 && i < guide.count(); ++i) {
     const Medium medium = space.medium(guide.main(i));
     changing += medium.resembles(space.medium(guide.main(i, guide.side()))) ? 0 : 1;
   }
@@ -64,7 +55,6 @@ void check_modes(const Value& port, const PortLine& line, const Spectrum& spectr
   for (const double frequency : {low, high}) {
     const Guide guide = line.guide(space, frequency);
     for (const std::optional<Mode>& mode : line.modes(guide)) {
-      if (mode && !line.has_plane_waves()) require_square_crossing(port, guide, *mode);
       has_mode = has_mode || mode;
       cuts_tails = cuts_tails || (mode && guide.cuts_off_tails(*mode));
     }
@@ -100,12 +90,11 @@ void check_incidence(const Value& name, const Guide& guide, const Source& source
         fmt::format("divides by the wave of order 0, but the first source launches order {}", source.order));
 }
 
-std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spectrum, Study& study,
-                                        Diagnostics& diagnostics) {
-  if (!name) return std::nullopt;
+Incidence read_incidence(const Value& name, const Spectrum& spectrum, Study& study,
+                         Diagnostics& diagnostics) {
   const auto port = study.ports.find(name.text());
   if (port == study.ports.end()) {
-    std::vector<std::string> names;
+    std::vector<std::string> names{"source"};
     for (const auto& entry : study.ports) names.push_back(entry.first);
     name.fail(fmt::format("names no port: {}{}", in_quotes(name.text()), suggestion(name.text(), names)));
   }
@@ -120,7 +109,7 @@ std::optional<Incidence> read_incidence(const Value& name, const Spectrum& spect
     name.fail("names a port that the first source's direction does not cross");
   check_incidence(name, line->guide(study.space(), study.usual_frequency()), study.main.sources.front(),
                   diagnostics);
-  return Incidence{*line, heading->sign > 0};
+  return {*line, heading->sign > 0};
 }
 
 /// The lowest frequency at which a pulse sends a diffraction order along the line.
@@ -144,7 +133,8 @@ struct Port {
   std::vector<int> orders;
   Spectrum spectrum;
   PortLine line;
-  std::optional<Incidence> incidence;
+  std::optional<Incidence> incidence = {};
+  PowerScale scale = {};
 
   Findings operator()(WaveModel& model) const {
     Findings findings =
@@ -171,7 +161,9 @@ struct Port {
 
   /// The incident amplitudes by which the port's waves are divided, for each frequency.
   std::vector<std::complex<double>> incident_waves(WaveModel& model, Findings& findings) const {
-    std::vector<std::complex<double>> incident(spectrum.size(), 1);
+    std::vector<std::complex<double>> incident;
+    for (const double power : scale.divisors(spectrum, model, findings))
+      incident.emplace_back(std::sqrt(power));
     if (!incidence) return incident;
     const std::vector<std::vector<PortWaves>> waves = incidence->line.waves(spectrum, model);
     for (std::size_t f = 0; f < incident.size(); ++f)
@@ -198,7 +190,7 @@ struct Port {
 };
 
 Chart chart_of(const Port& port, const OutputSpec& spec) {
-  const std::string unit = port.incidence ? "1" : spec.unit("W/m");
+  const std::string unit = port.incidence ? "1" : port.scale.unit(spec);
   const ChartAxis frequency = port.spectrum.frequencies().axis(spec);
   const ChartAxis order{{"order"}};
   if (port.orders.size() > 1 && port.spectrum.size() > 1) {
@@ -226,9 +218,14 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
   }
   check_surroundings(monitor, line.guide(study.space(), study.usual_frequency()), study, diagnostics);
   check_modes(monitor, line, spectrum, study.space(), diagnostics);
-  const Port port{monitor, orders, spectrum, line,
-                  read_incidence(monitor["relative_to"], spectrum, study, diagnostics)};
-  if (port.incidence) study.main.recording.set_incident(line.request(), port.incidence->line.request());
+  Port port{monitor, orders, spectrum, line};
+  if (const Value& name = monitor["relative_to"];
+      !name || (name.is("source") && !study.ports.contains("source"))) {
+    port.scale = PowerScale(name, study);
+  } else {
+    port.incidence = read_incidence(name, spectrum, study, diagnostics);
+    study.main.recording.set_incident(line.request(), port.incidence->line.request());
+  }
   return concluded<WaveModel>(spectrum.frequencies().columns(
                                   {"order", "forward", "backward", "forward_phase", "backward_phase"}),
                               port)
@@ -245,7 +242,9 @@ WaveMonitorKind port_kind() {
       with_default(
           "orders", either({order, list(order, 1)}), "[0]",
           "The guided modes to measure, from 0; across a uniform periodic cell, diffraction orders."),
-      optional("relative_to", text(), "The port by whose incident wave of order 0 the results are divided.")};
+      optional("relative_to", text(),
+               "The port by whose incident wave of order 0 the results are divided; or source, for powers "
+               "over that which the first source launches.")};
   return {variant("port", section_keys() + frequencies_keys() + own,
                   "Measures the power and phase of each mode or diffraction order, in both directions."),
           read_port};

@@ -1,18 +1,22 @@
 #include "solver/fdtd/monitors/port_line.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "kernels/core/parallel.hpp"
+#include "solver/fdtd/sources/tilt.hpp"
+#include "solver/fdtd/sources/tilted_wave.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
 /// The main field and its partner lie half a cell apart, and a mode's phase between them is known, so nothing
-/// is interpolated. `phasors` alternates between the two fields.
-PortWaves split_into_waves(const Guide& guide, const Mode& mode,
-                           const std::vector<std::complex<double>>& phasors) {
+/// is interpolated.
+PortWaves split_square_waves(const Guide& guide, const Mode& mode,
+                             const std::vector<std::complex<double>>& phasors) {
   std::complex<double> sum;
   std::complex<double> difference;
   double norm = 0;
@@ -29,16 +33,64 @@ PortWaves split_into_waves(const Guide& guide, const Mode& mode,
   const double half_cell = guide.half_cell_phase(mode);
   const std::complex<double> rising =
       (difference + sum * std::polar(1.0, -guide.side() * half_cell)) / (2 * std::cos(half_cell));
-  const double power = guide.power(mode);
   const std::complex<double> to_line =
-      std::polar(std::sqrt(std::abs(power)), 2 * half_cell * guide.line_offset());
-  PortWaves waves{rising * to_line, (sum - rising) * std::conj(to_line)};
-  // In a metal's gap, power may run against the phase.
-  if (power < 0) std::swap(waves.forward, waves.backward);
-  return waves;
+      std::polar(std::sqrt(std::abs(guide.power(mode))), 2 * half_cell * guide.line_offset());
+  return {rising * to_line, (sum - rising) * std::conj(to_line)};
+}
+
+PortWaves split_tilted_waves(const Guide& guide, const Mode& mode,
+                             const std::vector<std::complex<double>>& phasors) {
+  const TiltedWave wave(guide, mode);
+  return {wave.amplitude_in(phasors, 1), wave.amplitude_in(phasors, -1)};
+}
+
+/// The main fields of a mode's waves in the two directions, or the one that they share.
+std::vector<std::vector<std::complex<double>>> profiles_of(const Guide& guide, const Mode& mode) {
+  if (guide.slope() == 0) return {mode.profile};
+  const TiltedWave wave(guide, mode);
+  std::vector<std::vector<std::complex<double>>> both;
+  for (const int heading : {1, -1}) {
+    const std::vector<std::complex<double>> fields = wave.fields(heading);
+    both.emplace_back();
+    for (int i = 0; i < guide.count(); ++i) both.back().push_back(fields[2 * i]);
+  }
+  return both;
+}
+
+/// The overlap with a profile of the main field (`which` is 0) or of its partner (1).
+Gauge overlap_gauge(const Guide& line, const std::vector<std::complex<double>>& profile, int which) {
+  const Space& space = line.space();
+  const Component& component = which == 0 ? space.main() : space.polarization->partner(line.axis());
+  const double spacing = space.mesh().axes[1 - line.axis()].spacing;
+  Gauge gauge;
+  double squares = 0;
+  for (int i = 0; i < line.count(); ++i) {
+    gauge.push_back({2 * i + which, (which == 0 ? line.weight(i) : line.share(i)) * std::conj(profile[i])});
+    squares += std::norm(gauge.back().weight);
+  }
+  for (GaugeTerm& term : gauge) term.weight *= gauge_weight(component, space) * std::sqrt(spacing / squares);
+  return gauge;
 }
 
 }  // namespace
+
+PortWaves split_into_waves(const Guide& guide, const Mode& mode,
+                           const std::vector<std::complex<double>>& phasors) {
+  PortWaves waves = (guide.slope() == 0 ? split_square_waves : split_tilted_waves)(guide, mode, phasors);
+  // In a metal's gap, power may run against the phase.
+  if (guide.power(mode) < 0) std::swap(waves.forward, waves.backward);
+  return waves;
+}
+
+std::vector<int> read_orders(const Value& list) {
+  std::vector<int> orders;
+  for (const Value& item : list.kind() == Value::Kind::list ? list.items() : std::span(&list, 1)) {
+    const auto order = static_cast<int>(item.integer());
+    if (std::ranges::count(orders, order) > 0) item.fail(fmt::format("lists {} twice", order));
+    orders.push_back(order);
+  }
+  return orders;
+}
 
 PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Study& study)
     : known_modes_(study.port_modes),
@@ -49,6 +101,10 @@ PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& s
   const Guide line = guide(setup.space, spectrum.frequencies().values.front());
   line.check(port);
   has_plane_waves_ = line.spans_period() && line.is_uniform();
+  if (!has_plane_waves_) {
+    const Guide at_top = guide(setup.space, std::ranges::max(spectrum.frequencies().values));
+    slope_ = find_slope(port, at_top, orders_, known_modes_.get());
+  }
   SpectrumRequest request = spectrum.request(gauges(spectrum, setup.space));
   for (const YeePoint& point : line.points())
     request.channels.push_back(setup.recording.channel_at(point, setup.space.grid));
@@ -60,21 +116,11 @@ PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& s
 /// propagate, serves for all frequencies.
 std::vector<Gauge> PortLine::gauges(const Spectrum& spectrum, const Space& space) const {
   const Guide line = guide(space, std::ranges::max(spectrum.frequencies().values));
-  const double spacing = space.mesh().axes[1 - axis()].spacing;
   std::vector<Gauge> all;
   for (const std::optional<Mode>& mode : modes(line)) {
-    for (int which = 0; mode && which < 2; ++which) {
-      const Component& component = which == 0 ? space.main() : space.polarization->partner(axis());
-      Gauge& gauge = all.emplace_back();
-      double squares = 0;
-      for (int i = 0; i < line.count(); ++i) {
-        gauge.push_back(
-            {2 * i + which, (which == 0 ? line.weight(i) : line.share(i)) * std::conj(mode->profile[i])});
-        squares += std::norm(gauge.back().weight);
-      }
-      for (GaugeTerm& term : gauge)
-        term.weight *= gauge_weight(component, space) * std::sqrt(spacing / squares);
-    }
+    if (!mode) continue;
+    for (const std::vector<std::complex<double>>& profile : profiles_of(line, *mode))
+      all.insert(all.end(), {overlap_gauge(line, profile, 0), overlap_gauge(line, profile, 1)});
   }
   return all;
 }
@@ -82,7 +128,7 @@ std::vector<Gauge> PortLine::gauges(const Spectrum& spectrum, const Space& space
 Guide PortLine::guide(const Space& space, double frequency) const {
   // Takes the partners that lie on the same side of the main points as the line.
   const int side = Guide(section_, 1, space, frequency).line_offset() > 0 ? 1 : -1;
-  return {section_, side, space, frequency};
+  return Guide(section_, side, space, frequency).tilted(slope_);
 }
 
 std::vector<std::optional<Mode>> PortLine::modes(const Guide& guide) const {

@@ -16,6 +16,13 @@ struct PortWaves {
   std::complex<double> backward;
 };
 
+/// A mode's waves in the phasors at the guide's points().
+PortWaves split_into_waves(const Guide& guide, const Mode& mode,
+                           const std::vector<std::complex<double>>& phasors);
+
+/// Reads one order, or a list of them.
+std::vector<int> read_orders(const Value& list);
+
 class PortLine {
  public:
   /// Adds the line's DFT request to the run.
@@ -40,6 +47,7 @@ class PortLine {
   Section section_;
   std::vector<int> orders_;
   bool has_plane_waves_;
+  double slope_ = 0;
   int request_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "kernels/core/philox.hpp"
 #include "solver/case/text/words.hpp"
 #include "solver/fdtd/grid/wording.hpp"
 
@@ -51,18 +52,23 @@ std::string explain(const Doubt& doubt, std::string_view run, const Space& space
 
 }  // namespace
 
+Frequencies read_monitor_frequencies(const Value& monitor, Study& study) {
+  const Vacuum& vacuum = study.space().vacuum;
+  Frequencies frequencies = read_frequencies(monitor, vacuum.speed);
+  const auto [low, top] = std::ranges::minmax(frequencies.values);
+  if (const double step = study.space().clock.step; top * step >= 0.5)
+    monitor.fail(fmt::format("asks for the frequency {}, but the time step holds none above {}",
+                             frequency_in_words(top, vacuum), frequency_in_words(0.5 / step, vacuum)));
+  study.ask_for({low, top});
+  return frequencies;
+}
+
 Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics, std::size_t source)
-    : monitor_(monitor),
-      source_(source),
-      frequencies_(read_frequencies(monitor, study.space().vacuum.speed)) {
+    : monitor_(monitor), source_(source), frequencies_(read_monitor_frequencies(monitor, study)) {
   const Clock& clock = study.space().clock;
   const Vacuum& vacuum = study.space().vacuum;
   if (study.main.sources.empty()) monitor.fail("needs a source: its results are scaled by the first one");
   const double top = std::ranges::max(frequencies_.values);
-  if (top * clock.step >= 0.5)
-    monitor.fail(fmt::format("asks for the frequency {}, but the time step holds none above {}",
-                             frequency_in_words(top, vacuum), frequency_in_words(0.5 / clock.step, vacuum)));
-  study.ask_for({std::ranges::min(frequencies_.values), top});
 
   const Waveform& waveform = study.main.sources.at(source).waveform;
   sampling_ = {frequencies_.values, stride_for(top, study.main), clock.step};
@@ -92,6 +98,23 @@ SpectrumRequest Spectrum::request(const std::vector<Gauge>& gauges) const {
   return {sampling_, {folded(gauges, size()), source_}};
 }
 
+SpectrumRequest Spectrum::request(const std::vector<const Component*>& components, const Window& window,
+                                  const Space& space) const {
+  constexpr std::int64_t most_judged = 1024;
+  const std::int64_t values = std::ssize(components) * window.points.cells();
+  const std::int64_t judged = std::min(values, most_judged);
+  std::vector<Gauge> gauges;
+  for (int i = 0; i < judged; ++i) {
+    const auto scatter = static_cast<std::int64_t>(uniform_noise(1, i, 0) * static_cast<double>(values - 1));
+    const std::int64_t index = (i * values + scatter) / judged;
+    gauges.push_back({{index, gauge_weight(*components[index / window.points.cells()], space)}});
+  }
+  SpectrumRequest map = request(gauges);
+  map.components = components;
+  map.window = window;
+  return map;
+}
+
 std::vector<std::complex<double>> Spectrum::source_sums(const WaveModel& model) const {
   return sampling_.sums_of(model.setup().sources[source_], model.counters().steps);
 }
@@ -101,6 +124,21 @@ std::complex<double> Spectrum::factor(const Component& component, std::size_t fr
   const double phase =
       2 * std::numbers::pi * frequencies_.values[frequency] * component.step_offset() * sampling_.step;
   return std::polar(space.scale_of(component), phase) / source_sum;
+}
+
+std::vector<std::vector<std::complex<double>>> Spectrum::currents(std::span<const Feed> feeds,
+                                                                  const Source& source,
+                                                                  const WaveModel& model) const {
+  const std::vector<std::complex<double>> scale = source_sums(model);
+  std::vector<std::vector<std::complex<double>>> all =
+      sampling_.sums_of(feeds, source, model.counters().steps);
+  for (std::size_t f = 0; f < size(); ++f) {
+    const double per_step = 2 * std::numbers::pi * frequencies_.values[f] * sampling_.step;
+    // A current acts half a step before the time that its field reaches.
+    for (std::size_t i = 0; i < feeds.size(); ++i)
+      all[f][i] *= std::polar(1.0, per_step * (feeds[i].point.component->step_offset() - 0.5)) / scale[f];
+  }
+  return all;
 }
 
 Findings Spectrum::begin_findings(const WaveModel& model, const std::vector<int>& requests,

@@ -14,6 +14,9 @@ inline double gauge_weight(const Component& component, const Space& space) {
   return space.scale_of(component) * space.as_electric(component);
 }
 
+/// Reads a monitor's frequencies, which the time step must hold, and tells the study of them.
+Frequencies read_monitor_frequencies(const Value& monitor, Study& study);
+
 class Spectrum {
  public:
   /// Results are scaled as if the source with the index `source` were a steady wave.
@@ -24,12 +27,21 @@ class Spectrum {
   /// A request that still lacks its channels or its window. The gauges read what the monitor's results are
   /// made of.
   [[nodiscard]] SpectrumRequest request(const std::vector<Gauge>& gauges) const;
+  /// The request for a map. The convergence of a large one is judged by points that are scattered evenly over
+  /// it.
+  [[nodiscard]] SpectrumRequest request(const std::vector<const Component*>& components, const Window& window,
+                                        const Space& space) const;
 
   /// The DFT of the source's waveform over a finished run, by frequency.
   [[nodiscard]] std::vector<std::complex<double>> source_sums(const WaveModel& model) const;
   /// The factor from a component's DFT sum to its phasor.
   [[nodiscard]] std::complex<double> factor(const Component& component, std::size_t frequency,
                                             std::complex<double> source_sum, const Space& space) const;
+  /// The phasors of the current densities that some of a source's feeds carry: by frequency, and then by
+  /// feed.
+  [[nodiscard]] std::vector<std::vector<std::complex<double>>> currents(std::span<const Feed> feeds,
+                                                                        const Source& source,
+                                                                        const WaveModel& model) const;
 
   /// Starts a monitor's findings, with a warning if the run ended too soon for one of these requests. `run`
   /// is what the warning calls that run.

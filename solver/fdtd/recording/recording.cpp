@@ -47,6 +47,35 @@ std::vector<std::complex<double>> FourierSampling::sums_of(const Source& source,
   return sums;
 }
 
+std::vector<std::vector<std::complex<double>>> FourierSampling::sums_of(std::span<const Feed> feeds,
+                                                                        const Source& source,
+                                                                        std::int64_t last_step) const {
+  std::map<int, std::vector<std::complex<double>>> of_signals;
+  for (const Feed& feed : feeds) of_signals[feed.signal].resize(frequencies.size());
+  std::vector<double> memory = source.memory;
+  std::vector<double> values(source.signal_count);
+  std::vector<Phasor> phases;
+  // Signals without a memory end with their waveform, and need not be played at every step.
+  const double end = memory.empty() ? 2 * (source.waveform.end + source.lag) / step + 1 : HUGE_VAL;
+  for (std::int64_t n = 0; !feeds.empty() && n <= last_step && static_cast<double>(n) <= end;
+       n += memory.empty() ? stride : 1) {
+    source.signals(n, memory, values);
+    if (n % stride != 0) continue;
+    phases.clear();
+    add_phases(n, phases);
+    for (auto& [signal, sums] : of_signals) {
+      for (std::size_t f = 0; f < sums.size(); ++f)
+        sums[f] += values[signal] * std::complex(phases[f].re, phases[f].im);
+    }
+  }
+  std::vector<std::vector<std::complex<double>>> all(frequencies.size());
+  for (const Feed& feed : feeds) {
+    const std::vector<std::complex<double>>& sums = of_signals[feed.signal];
+    for (std::size_t f = 0; f < all.size(); ++f) all[f].push_back(feed.weight * sums[f]);
+  }
+  return all;
+}
+
 std::vector<FourierSampling> FourierSampling::stretches() const {
   if (!window || !sine) return {};
   const double sixth = (window->high - window->low) / 6;

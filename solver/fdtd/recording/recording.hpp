@@ -43,6 +43,11 @@ struct FourierSampling {
   [[nodiscard]] std::complex<double> sum_after(std::int64_t last_step, std::size_t frequency) const;
   /// The DFT of a source's waveform up to a step, by frequency.
   [[nodiscard]] std::vector<std::complex<double>> sums_of(const Source& source, std::int64_t last_step) const;
+  /// The DFT of what some of a source's feeds carry, with the phase of the step in which they act: by
+  /// frequency, and then by feed.
+  [[nodiscard]] std::vector<std::vector<std::complex<double>>> sums_of(std::span<const Feed> feeds,
+                                                                       const Source& source,
+                                                                       std::int64_t last_step) const;
   /// The samplings that judge a sine, at its frequency alone: the whole window, and then three shorter ones
   /// from early to late.
   [[nodiscard]] std::vector<FourierSampling> stretches() const;
@@ -57,11 +62,13 @@ struct SpectrumRequest {
   Window window = {};
   /// 2 if the fields are complex. The imaginary parts of all its values then follow the real ones.
   int parts = 1;
+  /// Whether a map takes each component at its own points, and does not interpolate it to the main ones.
+  bool is_staggered = false;
 
   [[nodiscard]] bool is_map() const { return !components.empty(); }
   /// The part of the request in these rows. It has no gauges, since their indices refer to the whole.
   [[nodiscard]] SpectrumRequest within(Rows rows) const {
-    return {sampling, {}, channels, components, window.within(rows), parts};
+    return {sampling, {}, channels, components, window.within(rows), parts, is_staggered};
   }
   [[nodiscard]] std::int64_t size() const {
     return std::ssize(channels) + parts * std::ssize(components) * window.points.cells();

@@ -7,17 +7,14 @@
 #include <numbers>
 
 #include "solver/fdtd/grid/grid_waves.hpp"
+#include "solver/fdtd/sources/echoes.hpp"
 #include "solver/fdtd/sources/one_way.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
 
 constexpr double full_turn = 2 * std::numbers::pi;
-/// The signals are copies of the waveform, each later than the last by this phase.
-constexpr double signal_phase = full_turn / 16;
-/// Fractions of the peak on the line. Points fainter than the first are left out; an end brighter than the
-/// second cuts the beam off.
-constexpr double faint_point = 1e-4;
+/// An end that has more than this of the peak on the line cuts the beam off.
 constexpr double bright_end = 0.05;
 
 struct Ray {
@@ -63,31 +60,10 @@ std::vector<Ray> rays_of(const Value& keys, double angle, const Guide& guide, Di
   return rays;
 }
 
-/// The waveform times a height, delayed by a phase that is not wrapped.
-struct Echo {
-  double height;
-  double phase;
-
-  /// Takes the phase of `phasor` that is nearest to `near`.
-  Echo(std::complex<double> phasor, double near)
-      : height(std::abs(phasor)), phase(near + std::remainder(std::arg(phasor) - near, full_turn)) {}
-
-  /// Makes the echo from the two signals around its delay, so weighted as to be exact at the waveform's
-  /// frequency.
-  [[nodiscard]] std::array<Weighted, 2> signals(double added_phase, double factor) const {
-    const auto earlier = static_cast<int>((phase + added_phase) / signal_phase);
-    const double rest = phase + added_phase - earlier * signal_phase;
-    const double scale = factor * height / std::sin(signal_phase);
-    return {{{earlier, scale * std::sin(signal_phase - rest)}, {earlier + 1, scale * std::sin(rest)}}};
-  }
-};
-
-struct LitPoint {
-  int index;
-  Echo main;
-  /// The partner field, over the admittance of a wave with K = 1 along the heading.
-  Echo partner;
-};
+/// The echo with the phase of `phasor` that is nearest to `near`.
+Echo echo_near(std::complex<double> phasor, double near) {
+  return {std::abs(phasor), near + std::remainder(std::arg(phasor) - near, full_turn)};
+}
 
 std::vector<LitPoint> light_on(const Guide& guide, const std::vector<Ray>& rays, Point focus) {
   const Space& space = guide.space();
@@ -104,8 +80,10 @@ std::vector<LitPoint> light_on(const Guide& guide, const std::vector<Ray>& rays,
       main += wave;
       partner += wave * std::polar(differenced(forward, spacing), -forward * spacing / 2);
     }
-    const Echo echo(main, points.empty() ? 0 : points.back().main.phase);
-    points.push_back({i, echo, {partner, echo.phase}});
+    const Echo of_main = echo_near(main, points.empty() ? 0 : points.back().main.phase);
+    Echo of_partner = echo_near(partner, of_main.phase);
+    of_partner.height *= guide.admittance(i, -guide.side());
+    points.push_back({i, of_main, {of_partner}});
   }
   return points;
 }
@@ -117,31 +95,6 @@ double read_beam_angle(Value& keys, const Section& section, const Mesh& mesh) {
   const int angle = 90 * axis + (is_behind ? 180 : 0);
   keys.assume("angle", std::to_string(angle));
   return angle;
-}
-
-void feed_beam(const Guide& guide, const std::vector<LitPoint>& points, Source& source) {
-  const Space& space = guide.space();
-  const double omega = full_turn * guide.frequency();
-  double earliest = HUGE_VAL;
-  for (const LitPoint& point : points) earliest = std::min({earliest, point.main.phase, point.partner.phase});
-  // Whole periods leave the phase at the focus as it is.
-  const double wait = -full_turn * std::floor(earliest / full_turn);
-  const auto [main_offset, partner_offset] = incident_step_offsets(*space.polarization);
-  const double per_step = omega * space.clock.step;
-  for (const auto& [i, main, partner] : points) {
-    if (guide.weight(i) == 0) continue;
-    admit_wave(space, guide.axis(), -guide.side(), guide.main(i),
-               main.signals(wait - main_offset * per_step, 1), guide.partner(i),
-               partner.signals(wait - partner_offset * per_step, guide.admittance(i, -guide.side())), source,
-               guide.main_per_electric());
-  }
-  for (const Feed& feed : source.feeds) source.signal_count = std::max(source.signal_count, feed.signal + 1);
-  source.lag = source.signal_count * signal_phase / omega;
-  source.signals = [value = source.waveform.value, dt = space.clock.step, delay = signal_phase / omega](
-                       std::int64_t step, std::span<double> /*memory*/, std::span<double> values) {
-    for (int j = 0; j < std::ssize(values); ++j)
-      values[j] = value(static_cast<double>(step) * dt - j * delay);
-  };
 }
 
 void place_beam(Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) {
@@ -161,7 +114,8 @@ void place_beam(Value& keys, const Space& space, Source& source, Diagnostics& di
     keys.warn(diagnostics,
               "cuts off the tails of its beam; make the line longer, or move it nearer to the focus");
   std::erase_if(points, [&](const LitPoint& point) { return point.main.height < faint_point * peak; });
-  feed_beam(guide, points, source);
+  source.launcher->wave = Launcher::Wave::beam;
+  launch_echoes(guide, points, guide.main_per_electric(), source);
 }
 
 }  // namespace

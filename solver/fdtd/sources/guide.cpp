@@ -24,6 +24,12 @@ Guide::Guide(const Section& section, int side, const Space& space, double freque
   count_ = std::min(line_.points(), static_cast<int>(std::floor(section.span.high - offset)) + 1 - first_);
 }
 
+Guide Guide::tilted(double slope) const {
+  Guide other = *this;
+  other.slope_ = slope;
+  return other;
+}
+
 void Guide::check(const Value& keys) const {
   if (count_ < 1) keys.fail("is shorter than a cell");
   const Axis& across = space_.mesh().axes[axis_];
@@ -37,10 +43,10 @@ YeePoint Guide::main(int i, int rows_on) const {
   return space_.point(space_.main(), axis_, across_ + rows_on, first_ + i);
 }
 
-YeePoint Guide::partner(int i) const {
+YeePoint Guide::partner(int i, int side) const {
   const Polarization& polarization = *space_.polarization;
   return space_.point(polarization.partner(axis_), axis_,
-                      polarization.partner_index(across_, side_ > 0 ? 1 : 0), first_ + i);
+                      polarization.partner_index(across_, side > 0 ? 1 : 0), first_ + i);
 }
 
 std::vector<YeePoint> Guide::points() const {
@@ -53,7 +59,11 @@ double Guide::share(int i) const {
   return line_.live_share(wrapped(first_ + i, line_.points()), space_.main().lattice[0]);
 }
 
-double Guide::weight(int i) const { return compliance(main(i)) == 0 ? 0 : share(i) * compliance(partner(i)); }
+double Guide::weight(int i) const {
+  if (compliance(main(i)) == 0) return 0;
+  if (slope_ == 0) return share(i) * compliance(partner(i));
+  return share(i) * (transverse_compliance(partner(i, -1)) + transverse_compliance(partner(i, 1))) / 2;
+}
 
 bool Guide::is_open(int end) const {
   const int last = line_.axis.cells - (space_.polarization->is_tm() ? 0 : 1);
@@ -132,12 +142,25 @@ std::vector<Mode> Guide::modes(int count, KnownModes* known) const {
   return known != nullptr ? known->solve(cross_section(), search) : solve_modes(cross_section(), search);
 }
 
+double Guide::wavenumber_squared_of(const Mode& mode) const {
+  const CrossSection section = cross_section();
+  double sum = 0;
+  double norm = 0;
+  for (int i = 0; i < count_; ++i) {
+    const std::complex<double> next =
+        i + 1 < count_ ? mode.profile[i + 1] : section.ring_phase * mode.profile[0];
+    sum += (section.potentials[i] - section.links[i] - section.links[i + 1]) * std::norm(mode.profile[i]) +
+           2 * section.links[i + 1] * (std::conj(mode.profile[i]) * next).real();
+    norm += section.weights[i] * std::norm(mode.profile[i]);
+  }
+  return sum / norm;
+}
+
 bool Guide::cuts_off_tails(const Mode& mode) const {
   constexpr double small_tail = 0.1;
   return std::ranges::any_of(std::array{0, 1}, [&](int end) {
     // The solver holds the mode at 0 one point further out, so its slope there tells what is missing.
-    const double decay_per_cell =
-        std::sqrt(mode.wavenumber_squared - light_line(end_point(end))) * line_.axis.spacing;
+    const double decay_per_cell = std::sqrt(mode.wavenumber_squared - light_line(end_point(end))) * pitch();
     return is_open(end) &&
            std::abs(mode.profile[end_point(end)]) > small_tail * 2 * std::sinh(decay_per_cell);
   });
@@ -189,14 +212,44 @@ double Guide::compliance(const YeePoint& point) const {
              : 1 / space_.inertia(point, frequency_);
 }
 
-/// The coupling between point i and the point before it. A magnetic wall holds Hz at 0 half a cell away,
-/// which doubles the link.
+std::array<double, 2> Guide::compliances(const YeePoint& point) const {
+  const MaterialMap& materials = space_.materials;
+  const double eps0 = space_.vacuum.permittivity();
+  return {(1.0 / materials.permittivity(*point.component, point.x, point.y, frequency_)).real() / eps0,
+          materials.coupling(*point.component, point.x, point.y, frequency_).real() / eps0};
+}
+
+/// The directions across and along the guide are the principal axes of a smoothed interface's tensor. So one
+/// row of that tensor gives either principal value.
+double Guide::transverse_compliance(const YeePoint& point) const {
+  if (!point.component->is_electric) return 1 / (space_.vacuum.permeability * space_.medium(point).mu);
+  if (compliance(point) == 0) return 0;
+  const auto [own, coupling] = compliances(point);
+  return own - slope_ * coupling;
+}
+
+double Guide::longitudinal_compliance(const YeePoint& point, int i) const {
+  if (!point.component->is_electric || compliance(point) == 0) return compliance(point);
+  if (space_.materials.is_assigned(*point.component, point.x, point.y)) {
+    // The field along an interface sees the mean of ε, which the main points hold and a split node does not.
+    const auto epsilon = [&](int at) {
+      return space_.medium(main(at)).permittivity(frequency_, space_.vacuum).real();
+    };
+    return 2 / (space_.vacuum.permittivity() * (epsilon(i - 1) + epsilon(i)));
+  }
+  // The guide's wall is parallel to this field, however much it cuts off the edge.
+  const auto [own, coupling] = compliances(point);
+  return own / space_.medium(point).open + slope_ * coupling;
+}
+
+/// A magnetic wall holds Hz at 0 half a cell away, which doubles the link.
 double Guide::link(int i) const {
   const Component& between = space_.polarization->partner(1 - axis_);
   const YeePoint point =
       space_.point(between, axis_, across_, space_.polarization->partner_index(first_ + i, 0));
   const double share = line_.live_share(axis_ == 0 ? point.y : point.x, between.lattice[1 - axis_]);
-  return share == 0 ? 0 : compliance(point) / share / std::pow(line_.axis.spacing, 2);
+  if (share == 0) return 0;
+  return (slope_ == 0 ? compliance(point) : longitudinal_compliance(point, i)) / share / std::pow(pitch(), 2);
 }
 
 CrossSection Guide::cross_section() const {

@@ -18,6 +18,9 @@ class Guide {
   /// `side` is 1 for the partners toward +x or +y, and −1 for the others.
   Guide(const Section& section, int side, const Space& space, double frequency);
 
+  /// The same line, across a guide that has this slope().
+  [[nodiscard]] Guide tilted(double slope) const;
+
   /// Throws unless the line has points, and room on both sides.
   void check(const Value& keys) const;
 
@@ -29,10 +32,15 @@ class Guide {
   [[nodiscard]] double frequency() const { return frequency_; }
   /// The distance from the row to the line, in cells.
   [[nodiscard]] double line_offset() const { return line_offset_; }
+  /// How far the guide moves along the line for each length toward +axis. The modes are those of the guide's
+  /// own cross-section, at the places where the row's points lie in it.
+  [[nodiscard]] double slope() const { return slope_; }
+  /// The distance between the row's points, measured across the guide.
+  [[nodiscard]] double pitch() const { return line_.axis.spacing / std::hypot(1, slope_); }
 
   /// Main point i of this row, or of the row `rows_on` further along the axis.
   [[nodiscard]] YeePoint main(int i, int rows_on = 0) const;
-  [[nodiscard]] YeePoint partner(int i) const;
+  [[nodiscard]] YeePoint partner(int i) const { return partner(i, side_); }
   [[nodiscard]] std::vector<YeePoint> points() const;
   /// The part of a point's cell that lies on the grid.
   [[nodiscard]] double share(int i) const;
@@ -51,6 +59,9 @@ class Guide {
 
   /// The first `count` guided modes from the fundamental on, or as many as there are.
   [[nodiscard]] std::vector<Mode> modes(int count, KnownModes* known = nullptr) const;
+  /// The K² that a mode's profile has here (its Rayleigh quotient). An error in the profile enters at second
+  /// order.
+  [[nodiscard]] double wavenumber_squared_of(const Mode& mode) const;
   [[nodiscard]] bool cuts_off_tails(const Mode& mode) const;
   /// The plane wave of a diffraction order across a uniform line, if that order propagates.
   [[nodiscard]] std::optional<Mode> plane_wave(int order) const;
@@ -66,12 +77,23 @@ class Guide {
   /// A mode's time-averaged power per length along z, in the direction in which its phase travels.
   [[nodiscard]] double power(const Mode& mode) const;
 
+  /// 1/ε or 1/μ at a partner's point, for the field across a tilted guide.
+  [[nodiscard]] double transverse_compliance(const YeePoint& point) const;
+  /// The coupling between point i and the point before it: the compliance for the field along the guide, over
+  /// the square of the pitch.
+  [[nodiscard]] double link(int i) const;
+
  private:
+  [[nodiscard]] YeePoint partner(int i, int side) const;
   /// 1/ε or 1/μ; 0 for an E in metal.
   [[nodiscard]] double compliance(const YeePoint& point) const;
   /// On a uniform line, the ε along it over the ε across it.
   [[nodiscard]] double ellipticity() const;
-  [[nodiscard]] double link(int i) const;
+  /// The compliance for the field along a tilted guide, at the point between main point i and the one before
+  /// it.
+  [[nodiscard]] double longitudinal_compliance(const YeePoint& point, int i) const;
+  /// The diagonal and the off-diagonal entry of the tensor 1/ε at a point of E.
+  [[nodiscard]] std::array<double, 2> compliances(const YeePoint& point) const;
   /// Whether metal parts point i from the one before it.
   [[nodiscard]] bool is_wall(int i) const;
   [[nodiscard]] CrossSection cross_section() const;
@@ -90,6 +112,7 @@ class Guide {
   double line_offset_;
   int first_;
   int count_;
+  double slope_ = 0;
 };
 
 /// The part of a line that a guide with metal walls takes up. The open space beyond a wall is no cladding.

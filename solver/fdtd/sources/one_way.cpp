@@ -1,6 +1,8 @@
 #include "solver/fdtd/sources/one_way.hpp"
 
+#include <map>
 #include <numbers>
+#include <tuple>
 
 namespace stencilsim::fdtd {
 
@@ -23,6 +25,7 @@ Guide guide_for(const Value& keys, const Section& section, Heading heading, cons
   if (guide.frequency() * space.clock.step >= 0.5)
     keys["waveform"].fail("has a frequency that the time step cannot hold");
   source.heading = heading;
+  source.launcher = Launcher{section};
   return guide;
 }
 
@@ -64,6 +67,21 @@ void launch(const Guide& guide, const Mode& mode, double amplitude, Source& sour
     values[0] = value((static_cast<double>(step) + offsets[0]) * dt + lead);
     values[1] = value((static_cast<double>(step) + offsets[1]) * dt + lead + cell_time / 2);
   };
+}
+
+std::vector<std::complex<double>> incident_fields(const Guide& guide, std::span<const Feed> feeds,
+                                                  std::span<const std::complex<double>> currents) {
+  std::map<std::tuple<const Component*, int, int>, std::size_t> places;
+  for (std::size_t i = 0; const YeePoint& point : guide.points())
+    places[{point.component, point.x, point.y}] = i++;
+  const double per_field = current_per_field(guide.space(), guide.axis(), -guide.side());
+  std::vector<std::complex<double>> fields(2 * guide.count());
+  for (std::size_t i = 0; i < feeds.size(); ++i) {
+    const YeePoint& point = feeds[i].point;
+    const std::size_t other_of_pair = places.at({point.component, point.x, point.y}) ^ 1U;
+    fields[other_of_pair] += currents[i] / per_field;
+  }
+  return fields;
 }
 
 }  // namespace stencilsim::fdtd

@@ -13,7 +13,7 @@ schema::Key direction_key(schema::Key::Presence presence);
 Heading read_heading(const Value& keys, const Section& section);
 
 /// The Guide of a source's line at its waveform's frequency, with the partners behind the line. Also sets
-/// source.heading.
+/// source.heading and source.launcher.
 Guide guide_for(const Value& keys, const Section& section, Heading heading, const Space& space,
                 Source& source);
 
@@ -25,6 +25,10 @@ std::array<double, 2> incident_step_offsets(const Polarization& polarization);
 
 /// Launches a mode one way, so that the main field on the line is amplitude·profile·w(t).
 void launch(const Guide& guide, const Mode& mode, double amplitude, Source& source);
+
+/// The incident fields at the guide's points() for which a source's feeds carry these currents.
+std::vector<std::complex<double>> incident_fields(const Guide& guide, std::span<const Feed> feeds,
+                                                  std::span<const std::complex<double>> currents);
 
 /// Places a `plane-wave` that has `from` and `to`.
 void place_line_wave(Value& keys, const Space& space, Source& source, Diagnostics& diagnostics);

@@ -43,6 +43,16 @@ struct Heading {
   int sign;
 };
 
+/// What monitors need to know of a source that launches a wave one way from a line.
+struct Launcher {
+  enum class Wave : std::uint8_t { plane, beam, mode };
+
+  Section section;
+  Wave wave = Wave::plane;
+  /// That of a mode's guide: see Guide::slope().
+  double slope = 0;
+};
+
 /// What an ldos monitor needs to know of a point current.
 struct Emitter {
   const Component* component;
@@ -69,6 +79,7 @@ struct Source {
   /// The order of the guided mode that the source launches.
   int order = 0;
   std::optional<Emitter> emitter = {};
+  std::optional<Launcher> launcher = {};
 
   [[nodiscard]] std::vector<YeePoint> points() const;
 };
@@ -85,6 +96,9 @@ SourceKind line_kind();
 SourceKind plane_wave_kind();
 SourceKind mode_kind();
 SourceKind beam_kind();
+
+/// The current density that admit_wave() feeds in at one point, for an incident field of 1 at the other.
+double current_per_field(const Space& space, int axis, int inward);
 
 /// Adds the TF/SF corrections at the face between a main point in the total field and its partner outside.
 /// `inward` is 1 if the total field lies toward +axis, else −1. The weighted signals, times `factor`, sum to

@@ -64,13 +64,16 @@ std::vector<YeePoint> Source::points() const {
   return all;
 }
 
+double current_per_field(const Space& space, int axis, int inward) {
+  return -space.polarization->signs[axis] * inward / space.mesh().axes[axis].spacing;
+}
+
 void admit_wave(const Space& space, int axis, int inward, YeePoint main,
                 std::span<const Weighted> main_signals, YeePoint partner,
                 std::span<const Weighted> partner_signals, Source& source, std::complex<double> factor) {
   // Each field's update reads the other across the TF/SF boundary, and so misses its incident part or has it
   // in excess.
-  const std::complex<double> per_field =
-      -space.polarization->signs[axis] * inward / space.mesh().axes[axis].spacing * factor;
+  const std::complex<double> per_field = current_per_field(space, axis, inward) * factor;
   for (const auto [signal, weight] : partner_signals)
     source.feeds.push_back({main, signal, per_field * weight});
   for (const auto [signal, weight] : main_signals)

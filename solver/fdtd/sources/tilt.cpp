@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "kernels/core/parallel.hpp"
 
@@ -66,6 +67,18 @@ std::vector<OnLine> sample_line(const Guide& guide, const Mode& mode) {
   return line;
 }
 
+/// The slope of the straight line that fits evenly spaced values best.
+double fitted_rise(const std::vector<double>& values) {
+  double rise = 0;
+  double squares = 0;
+  for (double from_middle = (1 - static_cast<double>(values.size())) / 2; const double value : values) {
+    rise += from_middle * value;
+    squares += from_middle * from_middle;
+    from_middle += 1;
+  }
+  return rise / squares;
+}
+
 /// Follows the edges that a mode touches from row to row, toward one side (1 or −1) and for about a
 /// wavelength. Returns how far they move along the line for each length across it, or nothing if the
 /// cross-section soon becomes another.
@@ -83,10 +96,9 @@ std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mod
   for (const OnLine& point : line) sharpness += point.intensity * std::pow(point.slope, 2);
   if (sharpness == 0) return 0;
 
-  double slope = 0;
-  int followed = 0;
-  for (int row = 1; row <= rows; followed = row++) {
-    double shift = slope * row;
+  std::vector<double> shifts{0};
+  for (int row = 1; row <= rows; ++row) {
+    double shift = shifts.back() / std::max(row - 1, 1) * row;
     const Blurred other = materials_in_row(guide, side * row, shift);
     double mismatch = 0;
     for (int refinement = 0; refinement < refinements; ++refinement) {
@@ -100,20 +112,10 @@ std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mod
       shift += std::clamp(correction, -2.0, 2.0);
     }
     if (!(mismatch < same_section)) break;
-    slope = shift / row;
+    shifts.push_back(shift);
   }
-  if (3 * followed < rows) return std::nullopt;
-  return side * slope * mesh.axes[1 - guide.axis()].spacing / row_spacing;
-}
-
-/// The tangent of the tilt. A guide that is straight on one side, or turns back, is square to the line.
-double slope_of(const Guide& guide, const Mode& mode) {
-  std::array<std::optional<double>, 2> slopes;
-  parallel_for(guide.space().materials.options().threads, 2,
-               [&](int side) { slopes[side] = slope_toward(2 * side - 1, guide, mode); });
-  const auto [before, after] = slopes;
-  if (!before || !after) return std::abs(before.value_or(after.value_or(0)));
-  return *before * *after > 0 ? std::min(std::abs(*before), std::abs(*after)) : 0;
+  if (3 * (std::ssize(shifts) - 1) < rows) return std::nullopt;
+  return side * fitted_rise(shifts) * mesh.axes[1 - guide.axis()].spacing / row_spacing;
 }
 
 /// The standard deviation of a mode's power along the line.
@@ -127,23 +129,65 @@ double spread_of(const Guide& guide, const Mode& mode) {
   return std::sqrt(std::max(0.0, variance)) * guide.space().mesh().axes[1 - guide.axis()].spacing;
 }
 
-}  // namespace
-
-void require_square_crossing(const Value& keys, const Guide& guide, const Mode& mode) {
+/// The error in a guide's slope that costs a mode a tolerable part of its power.
+double tolerated_slope(const Guide& guide, const Mode& mode) {
   // Between a source and a port, the error of a power is up to twice this loss.
   constexpr double tolerated_loss = 0.007;
   // The true mode's phase turns along the line, and its power crosses at a slant. Both take from its overlap
   // with the line's mode, as the square of the slope.
-  const double steepest =
-      std::sqrt(tolerated_loss / (1 + std::pow(mode.wavenumber() * spread_of(guide, mode), 2)));
-  const double slope = slope_of(guide, mode);
-  if (slope <= steepest) return;
-  const auto degrees = [](double tangent) { return std::atan(tangent) * 180 / std::numbers::pi; };
-  keys.fail(fmt::format(
-      "lies on a guide that is tilted by about {:.2g} degrees from the line's normal; beyond {:.2g} degrees "
-      "this mode's power would be wrong. Put the line where the guide runs along {}, or bend the guide that "
-      "way first",
-      degrees(slope), degrees(steepest), guide.axis() == 0 ? 'x' : 'y'));
+  return std::sqrt(tolerated_loss / (1 + std::pow(mode.wavenumber() * spread_of(guide, mode), 2)));
+}
+
+/// Two measurements of one slope may differ by this much.
+constexpr double slope_noise = 0.01;
+
+double degrees_of(double slope) { return std::abs(std::atan(slope)) * 180 / std::numbers::pi; }
+
+/// The slope of the guide that carries a mode. One that is straight on one side of the line, or turns back,
+/// is square to it.
+double slope_of(const Value& keys, const Guide& guide, const Mode& mode) {
+  constexpr double steepest_degrees = 46;
+  std::array<std::optional<double>, 2> slopes;
+  parallel_for(guide.space().materials.options().threads, 2,
+               [&](int side) { slopes[side] = slope_toward(2 * side - 1, guide, mode); });
+  const double before = slopes[0].value_or(slopes[1].value_or(0));
+  const double after = slopes[1].value_or(before);
+  const double least = before * after > 0 ? std::min(std::abs(before), std::abs(after)) : 0;
+  const double tolerated = tolerated_slope(guide, mode);
+  const bool bends = std::abs(after - before) > std::max(2 * tolerated, slope_noise);
+  // A tenth of the tolerated slope costs under 10⁻⁴ of the power.
+  if (least <= (bends || guide.spans_period() ? tolerated : tolerated / 10)) return 0;
+  if (bends) {
+    keys.fail(fmt::format(
+        "lies on a guide that bends there, from about {:.2g} to {:.2g} degrees off the line's normal. "
+        "Put the line where the guide is straight for a wavelength on either side",
+        degrees_of(before), degrees_of(after)));
+  }
+  const double slope = std::midpoint(before, after);
+  const std::string tilted = fmt::format(
+      "lies on a guide that is tilted by about {:.2g} degrees from the line's normal", degrees_of(slope));
+  if (degrees_of(slope) > steepest_degrees)
+    keys.fail(
+        fmt::format("{}, and the most is 45. Lay the line along {}", tilted, guide.axis() == 0 ? 'x' : 'y'));
+  if (guide.spans_period())
+    keys.fail(tilted + ", and so cannot span a whole period. Let it cross one guide only");
+  return slope;
+}
+
+}  // namespace
+
+double find_slope(const Value& keys, const Guide& guide, std::span<const int> orders, KnownModes* known) {
+  const std::vector<Mode> modes =
+      guide.modes(std::clamp(std::ranges::max(orders), 0, max_mode_order) + 1, known);
+  std::optional<double> first;
+  for (const int order : orders) {
+    if (order < 0 || order >= std::ssize(modes)) continue;
+    const double slope = slope_of(keys, guide, modes[order]);
+    first = first.value_or(slope);
+    if (std::abs(slope - *first) > std::max(tolerated_slope(guide, modes[order]), slope_noise))
+      keys.fail("crosses guides that are tilted against each other; give each a line of its own");
+  }
+  return first.value_or(0);
 }
 
 }  // namespace stencilsim::fdtd

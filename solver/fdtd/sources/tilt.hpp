@@ -1,12 +1,13 @@
-// A line's modes are those of a guide that crosses it at a right angle.
+// Finds the direction in which a guide crosses a line.
 #pragma once
 
 #include "solver/fdtd/sources/guide.hpp"
 
 namespace stencilsim::fdtd {
 
-/// Throws if the guide that carries this mode crosses the line at such a slant that the powers would be
-/// wrong.
-void require_square_crossing(const Value& keys, const Guide& guide, const Mode& mode);
+/// The Guide::slope() of what carries the modes of these orders, or 0 if none is guided. `guide` must not be
+/// tilted yet. Throws if the line's modes cannot be made those of a straight guide.
+double find_slope(const Value& keys, const Guide& guide, std::span<const int> orders,
+                  KnownModes* known = nullptr);
 
 }  // namespace stencilsim::fdtd

@@ -112,6 +112,7 @@ class MapSampler {
         const FieldView<Real> field = first_sample(component->field);
         auto first = main_points_of<Real>(space_, *component, static_cast<Part>(part), {field, field},
                                           request.window, 1, out);
+        if (request.is_staggered) first.source.offset = 0;
         first.source.first_x -= area.x;
         first.source.first_y -= area.y;
         for_each(device_, {points.width, samples * points.height},
