@@ -2,6 +2,7 @@
 """Prints the tabulated reference values of tests/solver/fdtd/exact.hpp, by methods that share no code with the program.
 
 scripts/reference_values.py [rod_bands] [grating_orders] [ridge_waves] [ring_modes] [coupler_cross_power] [bend]
+                            [fibre_coupling]
 
 It needs numpy and scipy. Every case is TM, so Ez obeys the scalar Helmholtz equation. Phasors go as exp(−iωt).
 """
@@ -188,8 +189,45 @@ def bend() -> Iterator[str]:
         yield f"{name} = {coarse:.5f} at resolution 10, {fine:.5f} at 20, extrapolated {extrapolate(coarse, fine):.4f}"
 
 
+def gaussian_beam(x: Array, k: float, waist: float, tilt: float, to_focus: float) -> tuple[Array, float]:
+    """The current on a row of cells that radiates a beam of amplitude 1, and its power in the units of Im(u*·∂u/∂n).
+
+    The focus lies at x = 0, `to_focus` ahead of the row. `tilt` is the angle toward +x, in radians.
+    """
+    spacing, off_axis = x[1] - x[0], np.linspace(-1, 1, 401) * 8 / (k * waist)
+    weights = np.cos(off_axis) * np.exp(-((k * waist * np.sin(off_axis) / 2) ** 2))
+    along, ahead = k * np.sin(tilt + off_axis), k * np.cos(tilt + off_axis)
+    waves = np.exp(1j * (np.outer(x, along) - ahead * to_focus)) * weights / weights.sum()
+    slope = waves @ (1j * np.sin(2 * np.arcsin(ahead * spacing / 2)) / spacing)
+    return 2 * slope / spacing, float(np.vdot(waves.sum(axis=1), slope).imag * spacing)
+
+
+def fibre_coupling_at(spacing: float) -> float:
+    """The fraction of the beam's power in the guide's mode. Lengths are in µm."""
+    k, silicon, silica = 2 * np.pi / 1.55, 3.476**2, 1.444**2
+    x, y = centres(-14.4, 7.2, spacing), centres(-3, 1.8, spacing)
+    trenches = sum(overlap(x, -0.62 * (n + 0.5), -0.62 * n) for n in range(20))
+    share = overlap(y, -9, -2) + overlap(y, 0, 0.22) - np.outer(trenches, overlap(y, 0.15, 0.22))
+    k_squared, row = k**2 * (silica + (silicon - silica) * share), np.searchsorted(y, 1)
+    current, incident = gaussian_beam(x + 4, k * 1.444, 5.2, np.radians(8), y[row] - 0.22)
+    along_y = second_derivative(y, k, 0.48)
+    field = solve_helmholtz(second_derivative(x, k, 0.48), along_y, k_squared, np.outer(current, np.arange(len(y)) == row))
+    cladded = np.abs(y) < 1.2
+    _, modes = linalg.eigh((along_y.toarray().real + np.diag(k_squared[-1]))[np.ix_(cladded, cladded)])
+    column = np.searchsorted(x, 6.2)
+    first, second = field[column : column + 2, cladded] @ modes[:, -1]
+    return float((first.conjugate() * second).imag / incident)
+
+
+def fibre_coupling() -> Iterator[str]:
+    """configs/grating_coupler.yaml at 1.55 µm."""
+    coarse, fine = fibre_coupling_at(0.03), fibre_coupling_at(0.015)
+    yield f"{coarse:.5f} at 30 nm, {fine:.5f} at 15 nm, extrapolated {extrapolate(coarse, fine):.4f}"
+
+
 def main() -> None:
-    known: list[Callable[[], Iterator[str]]] = [rod_bands, grating_orders, ridge_waves, ring_modes, coupler_cross_power, bend]
+    known: list[Callable[[], Iterator[str]]] = [rod_bands, grating_orders, ridge_waves, ring_modes, coupler_cross_power, bend,
+                                                fibre_coupling]  # fmt: skip
     by_name = {function.__name__: function for function in known}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help="default: all")

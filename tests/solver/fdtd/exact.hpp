@@ -170,6 +170,10 @@ inline constexpr std::array ridge_waves{RidgeWave{60e-9, 0.93384, 56.077},
 /// The power in the coupler's cross port at 1.55 µm, from FDFD at 20 and 10 nm, extrapolated.
 inline constexpr double coupler_cross_power = 0.4949;
 
+/// The fraction of the fibre's beam in the grating coupler's guide at 1.55 µm, from FDFD at 30 and 15 nm,
+/// extrapolated.
+inline constexpr double fibre_coupling = 0.5418;
+
 /// The power of a Gaussian beam of wavelength 1 and amplitude 1 in vacuum, summed over its plane waves.
 inline double beam_power(double waist) {
   constexpr int points = 1000;

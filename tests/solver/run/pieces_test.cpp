@@ -182,6 +182,31 @@ TEST_P(InPieces, SpectraOnAsManyRanksGoOnWithTheSameBits) {
   EXPECT_EQ(resumed.table("scattering"), whole.table("scattering"));
 }
 
+TEST_P(InPieces, AbsorptionAndProjectionsGoOnAsInOnePiece) {
+  const Overrides overrides{"snapshots=none",
+                            "monitors=[{type: absorption, frequencies: [0.9, 1]}, {type: projection, min: "
+                            "[0.7, 1.5], max: [2.8, 8], "
+                            "frequencies: 1, onto: {min: [4, 0], max: [6, 9], cells: [3, 4]}}]"};
+  Overrides shorter = overrides;
+  shorter.emplace_back("time.end=4.5");
+  const Results whole = run_on(*open(), lit_metal, overrides);
+  const Column field = whole.dataset("projection.h5", "hz_im");
+  for (const int ranks : {1, 3}) {
+    Results resumed{std::make_shared<Scratch>()};
+    run_cut(lit_metal, shorter, {ranks}, resumed);
+    run_cut(lit_metal, overrides, {ranks}, resumed);
+    const double rounding = ranks == 1 ? 0 : 1e-5;
+    EXPECT_LE(largest_difference(resumed.dataset("projection.h5", "hz_im"), field),
+              rounding * largest_magnitude(field));
+    for (const auto& [column, values] : whole.table("absorption")) {
+      EXPECT_GT(largest_magnitude(values), 0) << column;
+      EXPECT_LE(largest_difference(resumed.table("absorption").at(column), values),
+                rounding * largest_magnitude(values))
+          << column;
+    }
+  }
+}
+
 TEST(RanksOfARun, CountThoseThatHaveTheSameCard) {
   on_ranks(4, [](Team& team) {
     EXPECT_EQ(count_ranks_with(team.rank(), team), 1);
