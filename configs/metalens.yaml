@@ -2,9 +2,9 @@
 # carries the field on: open beyond.png for the whole cone, and spot.png for a cut through the focus. Try focal=25um.
 model: fdtd
 params:
-  spacing: 15 nm
+  spacing: 20 nm
   colour: 660 nm
-  focal: 12 um
+  focal: 12 um     # from the middle of the ridges
   period: 300 nm
   height: 720 nm
 grid: {size: [15 um, 2.1 um], spacing: spacing, origin: [-7.5 um, -0.75 um]}
@@ -29,7 +29,7 @@ sources:
     to: [7.1 um, -0.3 um]
     focus: [0, 0]
     waist: 3.8 um
-    waveform: {type: gaussian, wavelength: colour, bandwidth: 150 THz}
+    waveform: {type: gaussian, wavelength: colour, bandwidth: 50 THz}
 
 monitors:
   - &above
@@ -42,7 +42,7 @@ monitors:
     onto: {min: [-7 um, 1 um], max: [7 um, 1.6 * focal], cells: [141, 183]}
   - <<: *above
     name: spot
-    onto: {min: [-3 um, height + focal], max: [3 um, height + focal], cells: [241, 1]}
+    onto: {min: [-3 um, height / 2 + focal], max: [3 um, height / 2 + focal], cells: [241, 1]}
 
 snapshots: none
-time: {end: 2 ps, decay: 1e-6}
+time: {end: 2 ps, decay: 1e-5}

@@ -15,6 +15,7 @@ namespace {
 /// part of them that a port would find to go its way. Returns NaN if there is no such wave.
 double launched_power(const Source& source, std::span<const std::complex<double>> currents, double frequency,
                       const Space& space, KnownModes& known) {
+  if (source.waveform.is_steady && source.waveform.excitation(frequency, space.clock) == 0) return NAN;
   const auto& [section, wave, slope] = *source.launcher;
   const int heading = source.heading->sign;
   const Guide guide = Guide(section, -heading, space, frequency).tilted(slope);
@@ -64,8 +65,8 @@ std::vector<double> PowerScale::divisors(const Spectrum& spectrum, const WaveMod
                                *known_modes_);
   });
   if (std::ranges::any_of(powers, [](double power) { return std::isnan(power); })) {
-    findings.warnings.push_back(key_.warning(
-        "names a source whose wave does not propagate at some frequencies; a ratio to it is NaN"));
+    findings.warnings.push_back(
+        key_.warning("names a source that launches no wave at some frequencies; a ratio to it is NaN"));
   }
   return powers;
 }

@@ -42,7 +42,15 @@ Aperture read_aperture(const Value& monitor, const Mesh& mesh) {
   const auto given = [&](std::initializer_list<const char*> keys) {
     return std::ranges::count_if(keys, [&](const char* key) { return bool(monitor[key]); });
   };
-  if (given({"min", "max"}) == 2 && given({"from", "to", "direction"}) == 0) return {read_box(monitor, mesh)};
+  if (given({"min", "max"}) == 2 && given({"from", "to", "direction"}) == 0) {
+    const Box box = read_box(monitor, mesh);
+    for (const int axis : {0, 1}) {
+      if (box[axis].low == 0 && box[axis].high == mesh.axes[axis].cells)
+        monitor.fail("has a box that spans the grid, and so encloses nothing; use a line, with from, to and "
+                     "direction");
+    }
+    return {box};
+  }
   if (given({"min", "max"}) > 0 || given({"from", "to", "direction"}) < 3)
     monitor.fail("needs either min and max, or from, to and direction");
   const Section section = read_section(monitor, mesh);

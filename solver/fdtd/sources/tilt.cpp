@@ -67,55 +67,91 @@ std::vector<OnLine> sample_line(const Guide& guide, const Mode& mode) {
   return line;
 }
 
-/// The slope of the straight line that fits evenly spaced values best.
-double fitted_rise(const std::vector<double>& values) {
+/// The straight line that fits values at 0, 1, 2, … best.
+struct StraightFit {
+  double start = 0;
   double rise = 0;
-  double squares = 0;
-  for (double from_middle = (1 - static_cast<double>(values.size())) / 2; const double value : values) {
-    rise += from_middle * value;
-    squares += from_middle * from_middle;
-    from_middle += 1;
+  /// The root mean square of what it leaves.
+  double scatter = 0;
+
+  explicit StraightFit(const std::vector<double>& values) {
+    const auto count = static_cast<double>(values.size());
+    const double middle = (count - 1) / 2;
+    for (int i = 0; const double value : values) {
+      start += value / count;
+      rise += (i++ - middle) * value * 12 / (count * std::max(count * count - 1, 1.0));
+    }
+    start -= rise * middle;
+    for (int i = 0; const double value : values) scatter += std::pow(value - at(i++), 2) / count;
+    scatter = std::sqrt(scatter);
   }
-  return rise / squares;
+
+  [[nodiscard]] double at(int index) const { return start + rise * index; }
+};
+
+/// How many points further along the line a row has the cross-section of the line's own, searching from
+/// `shift`. Nothing if it has another.
+std::optional<double> shift_in_row(const Guide& guide, const std::vector<OnLine>& line, double sharpness,
+                                   int row, double shift) {
+  constexpr int refinements = 6;
+  // The largest mismatch of like cross-sections, in cells squared. The steps of two staircases are up to a
+  // cell apart.
+  constexpr double same_section = 1;
+  const Blurred other = materials_in_row(guide, row, shift);
+  double mismatch = 0;
+  for (int refinement = 0; refinement < refinements; ++refinement) {
+    double correction = 0;
+    mismatch = 0;
+    for (int i = 0; const OnLine& point : line) {
+      const double difference = point.material - other(i++ + shift);
+      correction += point.intensity * point.slope * difference / sharpness;
+      mismatch += point.intensity * difference * difference / sharpness;
+    }
+    shift += std::clamp(correction, -2.0, 2.0);
+  }
+  return mismatch < same_section ? std::optional(shift) : std::nullopt;
+}
+
+/// The rows that lie on one side (1 or −1) of the line, but no more than are ever worth following.
+int rows_toward(int side, const Guide& guide) {
+  constexpr int most_rows = 200;
+  const Axis& across = guide.space().mesh().axes[guide.axis()];
+  const int own = guide.axis() == 0 ? guide.main(0).x : guide.main(0).y;
+  return across.periodic ? most_rows : std::min(most_rows, side > 0 ? across.cells - 1 - own : own);
 }
 
 /// Follows the edges that a mode touches from row to row, toward one side (1 or −1) and for about a
 /// wavelength. Returns how far they move along the line for each length across it, or nothing if the
 /// cross-section soon becomes another.
 std::optional<double> slope_toward(int side, const Guide& guide, const Mode& mode) {
-  constexpr int refinements = 6;
-  // The largest mismatch of like cross-sections, in cells squared. The steps of two staircases are up to a
-  // cell apart.
-  constexpr double same_section = 1;
+  constexpr int fewest_rows = 6;
+  // In cells. Edges that scatter this much are a staircase, whose slope shows only over a longer way.
+  constexpr double stair_scatter = 0.08;
+  constexpr double largest_step = 1.5;
   const Mesh& mesh = guide.space().mesh();
   const double row_spacing = mesh.axes[guide.axis()].spacing;
-  const auto rows =
-      static_cast<int>(std::clamp(2 * std::numbers::pi / mode.wavenumber() / row_spacing, 6.0, 200.0));
+  const int room = rows_toward(side, guide);
+  if (room < fewest_rows) return std::nullopt;
+  const auto rows = static_cast<int>(
+      std::clamp<double>(2 * std::numbers::pi / mode.wavenumber() / row_spacing, fewest_rows, room));
   const std::vector<OnLine> line = sample_line(guide, mode);
   double sharpness = 0;
   for (const OnLine& point : line) sharpness += point.intensity * std::pow(point.slope, 2);
   if (sharpness == 0) return 0;
 
   std::vector<double> shifts{0};
-  for (int row = 1; row <= rows; ++row) {
-    double shift = shifts.back() / std::max(row - 1, 1) * row;
-    const Blurred other = materials_in_row(guide, side * row, shift);
-    double mismatch = 0;
-    for (int refinement = 0; refinement < refinements; ++refinement) {
-      double correction = 0;
-      mismatch = 0;
-      for (int i = 0; const OnLine& point : line) {
-        const double difference = point.material - other(i++ + shift);
-        correction += point.intensity * point.slope * difference / sharpness;
-        mismatch += point.intensity * difference * difference / sharpness;
-      }
-      shift += std::clamp(correction, -2.0, 2.0);
-    }
-    if (!(mismatch < same_section)) break;
-    shifts.push_back(shift);
+  StraightFit fit(shifts);
+  for (int row = 1; row <= rows || (row <= room && fit.scatter > stair_scatter); ++row) {
+    // Within a wavelength the guide may bend. Beyond that, only a straight one tells more.
+    const double expected = row <= rows ? shifts.back() + fit.rise : fit.at(row);
+    const std::optional<double> shift = shift_in_row(guide, line, sharpness, side * row, expected);
+    if (!shift || (row > fewest_rows && std::abs(*shift - expected) > (row <= rows ? largest_step : 1)))
+      break;
+    shifts.push_back(*shift);
+    fit = StraightFit(shifts);
   }
   if (3 * (std::ssize(shifts) - 1) < rows) return std::nullopt;
-  return side * fitted_rise(shifts) * mesh.axes[1 - guide.axis()].spacing / row_spacing;
+  return side * fit.rise * mesh.axes[1 - guide.axis()].spacing / row_spacing;
 }
 
 /// The standard deviation of a mode's power along the line.

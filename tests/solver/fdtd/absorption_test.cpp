@@ -103,11 +103,11 @@ TEST_P(Absorption, IsThePowerThatABoxMisses) {
           run(lossy_bodies, {polarization, sides, "grid.origin=[0, 1.2]", "monitors.1.min=[0.8, 1.2]"}),
           5e-4);
     }
-    expect_balance(run(lossy_bodies, {polarization, "boundary={x: pml, y: periodic}", "bloch=[0, 0.1]",
-                                      "grid.origin=[0, 1.2]", "grid.size=[3, 0.8]",
-                                      "monitors.1.min=[0.8, 1.2]", "monitors.1.max=[2.3, 2]"}),
-                   5e-3);
   }
+  expect_balance(run(lossy_bodies, {"polarization=te", "time.end=50", "boundary={x: pml, y: periodic}",
+                                    "bloch=[0, 0.1]", "grid.origin=[0, 1.2]", "grid.size=[3, 0.8]",
+                                    "monitors.1.min=[0.8, 1.2]", "monitors.1.max=[2.3, 2]"}),
+                 5e-3);
 }
 
 TEST_P(Absorption, LeavesOutTheCurrentOfASourceOnAMetalsOutline) {

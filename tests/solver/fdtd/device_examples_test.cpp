@@ -13,7 +13,7 @@ using std::numbers::pi;
 using DeviceExamples = CaseTest;
 
 TEST_P(DeviceExamples, SolarCellAbsorbsAsItsTransferMatricesSay) {
-  const Results results = run_example("solar_cell", {"spacing=2 nm"});
+  const Results results = run_example("solar_cell", {"spacing=2.5 nm", "time.decay=1e-7"});
   const Table table = results.table("absorption");
   const Column reflected = results.table("reflection").at("power");
   ASSERT_EQ(reflected.size(), 46);
@@ -21,8 +21,8 @@ TEST_P(DeviceExamples, SolarCellAbsorbsAsItsTransferMatricesSay) {
     const double wavelength = table.at("wavelength")[i];
     const double f = table.at("frequency")[i] / 1e12;
     const exact::FilmPowers expected =
-        exact::film_powers({{3.9 - 420 * 420 / Complex(f * f, 25 * f), 70e-9},
-                            {2.0 + 10 * 850 * 850 / Complex(850 * 850 - f * f, -130 * f), 300e-9},
+        exact::film_powers({{3.9 - 420.0 * 420 / Complex(f * f, 25 * f), 70e-9},
+                            {2.0 + 10.0 * 850 * 850 / Complex(850 * 850 - f * f, -130 * f), 300e-9},
                             {exact::silver.permittivity(wavelength), 150e-9}},
                            2 * pi / wavelength);
     const Column found{table.at("oxide")[i], table.at("silicon")[i], table.at("silver")[i]};
@@ -60,14 +60,16 @@ TEST_P(DeviceExamples, MetalensFocusesAsAnIdealLensDoes) {
   };
   const Column x = results.dataset("spot.h5", "x");
   const Column spot = magnitudes("spot.h5");
-  // The ridges reflect and scatter some of the power.
-  EXPECT_NEAR(std::pow(spot.at(120) / ideal(0), 2), 0.75, 0.1);
+  // The ridges reflect and scatter up to a fifth of the power.
+  EXPECT_THAT(std::pow(spot.at(120) / ideal(0), 2), testing::AllOf(testing::Gt(0.8), testing::Lt(1)));
   for (std::size_t i = 80; i <= 160; i += 4)
     EXPECT_NEAR(spot[i] / spot[120], ideal(x[i] * 1e6) / ideal(0), 0.07) << x[i];
   const Column cone = magnitudes("beyond.h5");
   const auto brightest = std::ranges::max_element(cone) - cone.begin();
   EXPECT_EQ(brightest % 141, 70);
-  EXPECT_NEAR(results.dataset("beyond.h5", "y").at(brightest / 141), 12.72e-6, 0.5e-6);
+  // A Gaussian beam's waist lies before the focal plane. Its depth of focus is 4 µm.
+  const double waist_at = 0.36 + 12 / (1 + std::pow(12 * 0.66 / (pi * 3.8 * 3.8), 2));
+  EXPECT_NEAR(results.dataset("beyond.h5", "y").at(brightest / 141) * 1e6, waist_at, 0.6);
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(DeviceExamples);

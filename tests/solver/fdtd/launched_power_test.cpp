@@ -15,7 +15,7 @@ void expect_all_near(const Column& values, double expected, double tolerance) {
 /// The wave's angle, and with it its power, change with the frequency.
 const std::string slanting_wave = R"(model: fdtd
 units: normalized
-grid: {size: [0.2, 4], spacing: 0.025}
+grid: {size: [0.2, 4], spacing: 0.05}
 boundary: {x: periodic, y: pml}
 bloch: [0.35, 0]
 pml: {thickness: 1}
@@ -46,18 +46,19 @@ TEST_P(LaunchedPower, OfAPlaneWaveKeepsSignsAndPhases) {
 TEST_P(LaunchedPower, IsThatOfASineToo) {
   const Results results = run(slanting_wave, {"sources.0.waveform={type: sine, frequency: 0.7, ramp: 8}"});
   EXPECT_NEAR(results.table("flux").at("power")[1], -1, 1e-3);
+  EXPECT_TRUE(std::isnan(results.table("flux").at("power")[0]));
 }
 
 TEST_P(LaunchedPower, IsNoNumberWhereTheWaveDoesNotPropagate) {
-  const Results results = run(slanting_wave, {"monitors.0.frequencies=0.2", "time.end=25"});
+  const Results results = run(slanting_wave, {"monitors.0.frequencies=0.2", "time.end=5"});
   EXPECT_TRUE(std::isnan(results.table("flux").at("power")[0]));
-  EXPECT_THAT(results.summary.warnings, testing::Contains(testing::HasSubstr("does not propagate")));
+  EXPECT_THAT(results.summary.warnings, testing::Contains(testing::HasSubstr("launches no wave")));
 }
 
 TEST_P(LaunchedPower, GivesWayToAPortNamedSource) {
   const Results results = run(slanting_wave, {"monitors.whole.from=[0, 2.4]", "monitors.whole.to=[0.2, 2.4]",
                                               "monitors.part.from=[0, 2.4]", "monitors.part.to=[0.2, 2.4]",
-                                              "monitors.whole.name=source"});
+                                              "monitors.whole.name=source", "time.end=20"});
   expect_all_near(results.table("part").at("backward_phase"), 0, 1e-9);
 }
 

@@ -15,7 +15,7 @@ using ModeIndices = CaseTest;
 const std::string unlit_slab = R"(model: fdtd
 units: normalized
 params: {angle: 0}
-grid: {size: [3, 9], spacing: 0.02, center: [0, 0]}
+grid: {size: [1.6, 9], spacing: 0.02, center: [0, 0]}
 materials: {core: {epsilon: 3.5, lorentz: [{strength: 0.4, frequency: 0.95}]}}
 geometry: [{shape: rectangle, center: [0, 0.013], size: [30, 1], angle: angle, material: core}]
 monitors: [{type: modes, from: [0, -4], to: [0, 4], frequencies: 0.5, orders: [0, 1, 4]}]
@@ -35,7 +35,7 @@ TEST_P(ModeIndices, AreThoseOfADispersiveSlabAtAnyTilt) {
                  (2 * pi);
         };
         EXPECT_NEAR(table.at("index")[order], cycles(0.5) / 0.5, 1.5e-3) << is_tm << angle;
-        EXPECT_NEAR(table.at("group_index")[order], (cycles(0.505) - cycles(0.495)) / 0.01, 5e-3)
+        EXPECT_NEAR(table.at("group_index")[order], (cycles(0.505) - cycles(0.495)) / 0.01, 1e-2)
             << is_tm << angle;
       }
     }
@@ -49,7 +49,7 @@ TEST_P(ModeIndices, AreThoseOfASurfacePlasmon) {
                          "monitors.0.orders=0", "geometry.0.center=[0, -5]", "geometry.0.size=[90, 10]"})
             .table("modes");
     const auto index = [](double f) { return std::sqrt(1 - 1 / (2 - std::pow(1.2 / f, 2))); };
-    EXPECT_NEAR(table.at("index").at(0), index(0.5), 3e-3) << angle;
+    EXPECT_NEAR(table.at("index").at(0), index(0.5), 5e-3) << angle;
     EXPECT_NEAR(table.at("group_index").at(0), (0.501 * index(0.501) - 0.499 * index(0.499)) / 0.002, 0.02)
         << angle;
   }

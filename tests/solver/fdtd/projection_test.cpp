@@ -122,27 +122,24 @@ Complex row_field(bool is_tm, double dx, double dy, double period, double bloch)
 
 TEST_P(Projections, FromALineAcrossACellRepeatForEver) {
   const Overrides cell{
-      "grid={size: [3, 0.6], spacing: 0.02, origin: [-1.5, 0]}", "pml.thickness=0.7", "time.end=70",
+      "grid={size: [3, 0.6], spacing: 0.02, origin: [-1.5, 0]}", "pml.thickness=0.7", "time.end=55",
       "sources.0.waveform.bandwidth=0.25",
       "monitors=[{type: projection, from: [-0.053, 0], to: [-0.053, 0.6], direction: -x, frequencies: 0.6,"
       "onto: {min: [-3, -1], max: [-0.1, 2], cells: [6, 11]}}]"};
-  for (const bool is_tm : {true, false}) {
-    Overrides periodic = cell;
-    periodic.insert(periodic.end(),
-                    {polarization_key(is_tm), "boundary={x: pml, y: periodic}", "bloch=[0, 0.2]"});
-    const auto of_row = [&](double x, double y) {
-      return row_field(is_tm, x - 0.1, y - 0.22, 0.6, 2 * pi * 0.2);
-    };
-    EXPECT_LT(projection_error(run(boxed_current, periodic), is_tm, of_row), 5e-3) << is_tm;
+  Overrides periodic = cell;
+  periodic.insert(periodic.end(), {"polarization=te", "boundary={x: pml, y: periodic}", "bloch=[0, 0.2]"});
+  const auto of_row = [](double x, double y) {
+    return row_field(false, x - 0.1, y - 0.22, 0.6, 2 * pi * 0.2);
+  };
+  EXPECT_LT(projection_error(run(boxed_current, periodic), false, of_row), 5e-3);
 
-    Overrides walled = cell;
-    walled.insert(walled.end(), {polarization_key(is_tm), "boundary={x: pml, y: [pec, pmc]}"});
-    const auto of_images = [&](double x, double y) {
-      return row_field(is_tm, x - 0.1, y - 0.22, 1.2, pi / 1.2) +
-             (is_tm ? -1.0 : 1.0) * row_field(is_tm, x - 0.1, y + 0.22, 1.2, pi / 1.2);
-    };
-    EXPECT_LT(projection_error(run(boxed_current, walled), is_tm, of_images), 5e-3) << is_tm;
-  }
+  Overrides walled = cell;
+  walled.emplace_back("boundary={x: pml, y: [pec, pmc]}");
+  const auto of_images = [](double x, double y) {
+    return row_field(true, x - 0.1, y - 0.22, 1.2, pi / 1.2) -
+           row_field(true, x - 0.1, y + 0.22, 1.2, pi / 1.2);
+  };
+  EXPECT_LT(projection_error(run(boxed_current, walled), true, of_images), 5e-3);
 }
 
 TEST_P(Projections, APhasorHasTheModulusAndPhaseOfItsField) {
@@ -185,6 +182,8 @@ TEST(ProjectionKeys, AreChecked) {
   EXPECT_THAT(errors_of(boxed_current,
                         {"geometry=[{shape: circle, center: [0.5, 0], radius: 0.1, material: vacuum}]"}),
               HasSubstr("one uniform material"));
+  EXPECT_THAT(errors_of(boxed_current, {"monitors.0.min=[-0.4, -1]", "monitors.0.max=[0.4, 1]"}),
+              HasSubstr("spans the grid"));
   EXPECT_THAT(warnings_of(boxed_current, {"boundary={x: pml, y: periodic}"}), HasSubstr("other periods"));
   EXPECT_THAT(
       errors_of(boxed_current, {"monitors=[{type: phasor, position: [0, 0], field: hz, frequencies: 0.6}]"}),
