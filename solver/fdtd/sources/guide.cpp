@@ -62,7 +62,15 @@ double Guide::share(int i) const {
 double Guide::weight(int i) const {
   if (compliance(main(i)) == 0) return 0;
   if (slope_ == 0) return share(i) * compliance(partner(i));
-  return share(i) * (transverse_compliance(partner(i, -1)) + transverse_compliance(partner(i, 1))) / 2;
+  // Beside a tilted metal wall, the main point's cell tells how much is open, and its partners only what
+  // fills it.
+  double sum = 0;
+  double open = 0;
+  for (const YeePoint& point : {partner(i, -1), partner(i, 1)}) {
+    sum += transverse_compliance(point);
+    open += !point.component->is_electric ? 1 : (compliance(point) == 0 ? 0 : space_.medium(point).open);
+  }
+  return open > 0 ? share(i) * space_.medium(main(i)).open * sum / open : 0;
 }
 
 bool Guide::is_open(int end) const {

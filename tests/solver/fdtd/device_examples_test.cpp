@@ -13,7 +13,7 @@ using std::numbers::pi;
 using DeviceExamples = CaseTest;
 
 TEST_P(DeviceExamples, SolarCellAbsorbsAsItsTransferMatricesSay) {
-  const Results results = run_example("solar_cell", {"spacing=2.5 nm", "time.decay=1e-7"});
+  const Results results = run_example("solar_cell", {"spacing=2.5 nm"});
   const Table table = results.table("absorption");
   const Column reflected = results.table("reflection").at("power");
   ASSERT_EQ(reflected.size(), 46);
