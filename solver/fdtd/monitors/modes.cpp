@@ -48,25 +48,6 @@ struct ModeLine {
   }
 };
 
-void check_mode_line(const Value& monitor, const ModeLine& line, Interval band, const Space& space,
-                     Diagnostics& diagnostics) {
-  bool has_mode = false;
-  bool cuts_tails = false;
-  for (const double frequency : {band.low, band.high}) {
-    const Guide guide = line.guide(space, frequency);
-    for (const auto& [order, mode] : line.modes(guide)) {
-      has_mode = true;
-      cuts_tails = cuts_tails || guide.cuts_off_tails(mode);
-    }
-  }
-  if (cuts_tails) monitor.warn(diagnostics, "cuts off the tails of a mode; make the line longer");
-  if (!has_mode) {
-    monitor.warn(
-        diagnostics,
-        "finds no guided mode of its orders. The line must cross a guide, and reach well into the cladding");
-  }
-}
-
 MonitorPlan<WaveModel> read_modes(Value& monitor, Study& study, Diagnostics& diagnostics) {
   const Space& space = study.space();
   const Frequencies frequencies = read_monitor_frequencies(monitor, study);
@@ -76,7 +57,8 @@ MonitorPlan<WaveModel> read_modes(Value& monitor, Study& study, Diagnostics& dia
   const Guide square = line.guide(space, high);
   square.check(monitor);
   line.slope = find_slope(monitor, square, line.orders, line.known.get());
-  check_mode_line(monitor, line, {low, high}, space, diagnostics);
+  check_guided_modes(monitor, {line.guide(space, low), line.guide(space, high)}, line.orders, *line.known,
+                     diagnostics);
 
   const auto conclude = [=](WaveModel& model) {
     std::vector<std::vector<double>> rows(frequencies.values.size());

@@ -46,27 +46,6 @@ void check_surroundings(const Value& port, const Guide& guide, const Study& stud
               "lies on a source, where it cannot tell the two directions apart; move it a cell or two away");
 }
 
-/// Checks a port's modes at both ends of its band.
-void check_modes(const Value& port, const PortLine& line, const Spectrum& spectrum, const Space& space,
-                 Diagnostics& diagnostics) {
-  const auto [low, high] = std::ranges::minmax(spectrum.frequencies().values);
-  bool has_mode = false;
-  bool cuts_tails = false;
-  for (const double frequency : {low, high}) {
-    const Guide guide = line.guide(space, frequency);
-    for (const std::optional<Mode>& mode : line.modes(guide)) {
-      has_mode = has_mode || mode;
-      cuts_tails = cuts_tails || (mode && guide.cuts_off_tails(*mode));
-    }
-  }
-  if (cuts_tails) port.warn(diagnostics, "cuts off the tails of a mode; make the line longer");
-  if (!has_mode && !line.has_plane_waves()) {
-    port.warn(diagnostics,
-              "finds no guided mode of its orders, so its powers are 0. The line must cross a guide "
-              "and reach well into the cladding, or span a periodic cell");
-  }
-}
-
 /// The port that `relative_to` names, and which of its waves comes from the source.
 struct Incidence {
   PortLine line;
@@ -217,7 +196,11 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
                     max_mode_order));
   }
   check_surroundings(monitor, line.guide(study.space(), study.usual_frequency()), study, diagnostics);
-  check_modes(monitor, line, spectrum, study.space(), diagnostics);
+  if (!line.has_plane_waves()) {
+    const auto [low, high] = std::ranges::minmax(spectrum.frequencies().values);
+    check_guided_modes(monitor, {line.guide(study.space(), low), line.guide(study.space(), high)}, orders,
+                       *study.port_modes, diagnostics);
+  }
   Port port{monitor, orders, spectrum, line};
   if (const Value& name = monitor["relative_to"];
       !name || (name.is("source") && !study.ports.contains("source"))) {

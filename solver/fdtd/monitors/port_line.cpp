@@ -92,6 +92,26 @@ std::vector<int> read_orders(const Value& list) {
   return orders;
 }
 
+void check_guided_modes(const Value& keys, const std::array<Guide, 2>& at_ends,
+                        const std::vector<int>& orders, KnownModes& known, Diagnostics& diagnostics) {
+  bool has_mode = false;
+  bool cuts_tails = false;
+  for (const Guide& guide : at_ends) {
+    const std::vector<Mode> modes = guide.modes(std::ranges::max(orders) + 1, &known);
+    for (const int order : orders) {
+      if (order >= std::ssize(modes)) continue;
+      has_mode = true;
+      cuts_tails = cuts_tails || guide.cuts_off_tails(modes[order]);
+    }
+  }
+  if (cuts_tails) keys.warn(diagnostics, "cuts off the tails of a mode; make the line longer");
+  if (!has_mode) {
+    keys.warn(diagnostics,
+              "finds no guided mode of its orders, and so measures nothing. The line must cross a guide "
+              "and reach well into the cladding, or span a periodic cell");
+  }
+}
+
 PortLine::PortLine(const Value& port, std::vector<int> orders, const Spectrum& spectrum, Study& study)
     : known_modes_(study.port_modes),
       section_(within_walls(read_section(port, study.space().mesh()), study.space(),

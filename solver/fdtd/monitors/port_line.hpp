@@ -23,6 +23,10 @@ PortWaves split_into_waves(const Guide& guide, const Mode& mode,
 /// Reads one order, or a list of them.
 std::vector<int> read_orders(const Value& list);
 
+/// Warns if a line has no mode of these orders at either end of its band, or is too short for one.
+void check_guided_modes(const Value& keys, const std::array<Guide, 2>& at_ends,
+                        const std::vector<int>& orders, KnownModes& known, Diagnostics& diagnostics);
+
 class PortLine {
  public:
   /// Adds the line's DFT request to the run.
