@@ -207,6 +207,10 @@ double slope_of(const Value& keys, const Guide& guide, const Mode& mode) {
         fmt::format("{}, and the most is 45. Lay the line along {}", tilted, guide.axis() == 0 ? 'x' : 'y'));
   if (guide.spans_period())
     keys.fail(tilted + ", and so cannot span a whole period. Let it cross one guide only");
+  if (std::ranges::any_of(guide.points(),
+                          [&](const YeePoint& point) { return guide.space().medium(point).has_crystal(); }))
+    keys.fail(tilted + ", in an anisotropic material whose axes are not the guide's. Put the line where the "
+                       "guide runs along the grid");
   return slope;
 }
 

@@ -110,6 +110,17 @@ TEST_P(Absorption, IsThePowerThatABoxMisses) {
                  5e-3);
 }
 
+TEST_P(Absorption, FollowsGradedLossesAndCrystals) {
+  for (const char* polarization : {"polarization=tm", "polarization=te"}) {
+    expect_balance(run(lossy_bodies, {polarization, "materials.dye.lorentz.0.strength=0.3 * x * y",
+                                      "materials.metal.conductivity=x^2"}),
+                   5e-4);
+  }
+  expect_balance(run(lossy_bodies,
+                     {"polarization=te", "materials.dye={epsilon: [4, 2.5, 3], angle: 30, conductivity: 1}"}),
+                 5e-4);
+}
+
 TEST_P(Absorption, LeavesOutTheCurrentOfASourceOnAMetalsOutline) {
   // All that the current puts in, less what leaves, is absorbed.
   const Results results =

@@ -37,6 +37,9 @@ TEST(TiltedGuides, AreRefusedWhereTheyHaveNoModeOnTheLine) {
   EXPECT_THAT(errors_of(slanted_guide, {"angle=20", "boundary={x: pml, y: periodic}",
                                         "sources.0.from=[-1, -2]", "sources.0.to=[-1, 2]"}),
               HasSubstr("cannot span a whole period"));
+  EXPECT_THAT(
+      errors_of(slanted_guide, {"angle=20", "polarization=te", "materials.core.index=[2.8, 2.6, 2.7]"}),
+      HasSubstr("anisotropic"));
   EXPECT_THAT(errors_of(slanted_guide,
                         {"geometry=[{shape: rectangle, center: [1, -0.8], size: [9, 0.25], material: core},"
                          "{shape: rectangle, center: [1, 0.7], size: [3, 0.2], angle: 15, material: core}]",
