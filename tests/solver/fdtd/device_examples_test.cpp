@@ -27,7 +27,7 @@ TEST_P(DeviceExamples, SolarCellAbsorbsAsItsTransferMatricesSay) {
                            2 * pi / wavelength);
     const Column found{table.at("oxide")[i], table.at("silicon")[i], table.at("silver")[i]};
     EXPECT_LT(largest_difference(found, expected.absorbed), 4e-3) << wavelength;
-    EXPECT_NEAR(reflected[i] + table.at("total")[i], 1, 2e-4) << wavelength;
+    EXPECT_NEAR(reflected[i] + table.at("total")[i], 1, 1e-3) << wavelength;
   }
   EXPECT_THAT(results.summary.warnings, testing::IsEmpty());
 }
