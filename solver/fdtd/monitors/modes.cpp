@@ -75,7 +75,11 @@ MonitorPlan<WaveModel> read_modes(Value& monitor, Study& study, Diagnostics& dia
     return findings;
   };
   Chart chart{Chart::Kind::spectrum, frequencies.axis(study.spec), {{{"index"}}, {{"group_index"}}}};
-  if (line.orders.size() > 1) chart.family = ChartAxis{{"order"}};
+  if (const ChartAxis order{{"order"}}; line.orders.size() > 1 && frequencies.values.size() > 1) {
+    chart.family = order;
+  } else if (line.orders.size() > 1) {
+    chart.x = order;
+  }
   return concluded<WaveModel>(frequencies.columns({"order", "index", "group_index"}), conclude)
       .with_rows(static_cast<double>(frequencies.values.size() * line.orders.size()))
       .shown_as(chart);
