@@ -44,13 +44,19 @@ string(JOIN : long_physics
   Absorbers.DoNotAmplifyBoundWaves/*
   Absorbers.NeverGiveARandomPassiveCaseEnergy/*
   Absorbers.ReturnLittleAroundABody/*
+  Absorption.IsThePowerThatABoxMisses/*
   Bands.LetALibraryGuideEndQuietlyAtThePlainStep/*
   BlochCell.GivesTheSameBitsHoweverItsStepsAreGrouped/*
   BlochCell.HasTheFieldsOfARealSupercell/*
   BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
+  DefaultStep.MissesNoPulseAndNoPeriod/*
+  DeviceExamples.*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*
   Domains.LetAContactLineSlideAlongARoundWall/*
   Domains.SeparateInTheTOfPfhub/*
+  FlatLayers.BalanceThePowersAtTheBoxInLossyGround/*
+  FlatLayers.GiveARodItsWidthsFromEitherSideAtSecondOrder/*
+  FlatLayers.GoldWireOnGlassHasItsExactWidths/*
   Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
   Interfaces.NeverGiveARandomClosedBoxEnergy/*
   Interfaces.OfARodFarBelowAWavelengthAreNotDisturbedByTheAbsorber/*
@@ -67,6 +73,7 @@ string(JOIN : long_physics
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*
   MixtureMaterials.SurviveADeepQuench/*
   Mixtures.SeparateAsPfhub1Says/*
+  ModeIndices.AreThoseOfADispersiveSlabAtAnyTilt*
   Patterns.OfABlockCopolymerStopAtTheirPeriod/*
   Patterns.OfAPolymerBlendCoarsen/*
   Patterns.RipenAsTheCubeRootOfTime/*
@@ -84,6 +91,7 @@ string(JOIN : long_physics
   Sweep.CallsThatAreOutOfTimeStillFinishItBitByBit/*
   TeEnergies.DoNotGrowFromAHardSourceOnAnOutline/*
   ThermalNoise.HasTheVarianceOfEquipartition*
+  TiltedModes.*
   Transforms.ConvergeAtFourthOrder/*
   Transforms.SeparateACornerOfTheCustenExample/*
   Transforms.SolveTheProblemOfRkcOnAnyRectangle/*

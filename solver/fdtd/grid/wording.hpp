@@ -9,6 +9,7 @@ namespace stencilsim::fdtd {
 
 /// Such as "749.5 THz (wavelength 400 nm)".
 std::string frequency_in_words(double frequency, const Vacuum& vacuum);
-std::string length_in_words(double length, const Vacuum& vacuum, int digits = 4);
+std::string length_in_words(double length, const Vacuum& vacuum, int digits = 6);
+std::string time_in_words(double time, const Vacuum& vacuum);
 
 }  // namespace stencilsim::fdtd

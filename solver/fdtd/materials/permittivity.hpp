@@ -6,6 +6,8 @@
 #include <numbers>
 #include <vector>
 
+#include "solver/fdtd/grid/grid_waves.hpp"
+
 namespace stencilsim::fdtd {
 
 /// Adds strength / (stiffness − iω·friction − ω²·inertia) to the relative permittivity. A Drude pole has no
@@ -48,6 +50,20 @@ struct Permittivity {
     const double omega = 2 * std::numbers::pi * frequency;
     std::complex<double> sum(epsilon, conductivity / (omega * eps0));
     for (const Pole& pole : poles) sum += pole.susceptibility(omega);
+    return sum;
+  }
+
+  /// As the time steps make it. A centred difference turns ω into Ω, and the mean of two steps multiplies a
+  /// field by a cosine. A Debye pole takes that mean of all its terms but the friction, and the others of the
+  /// friction alone.
+  [[nodiscard]] std::complex<double> as_stepped(double frequency, double time_step, double eps0) const {
+    const double omega = grid_omega(frequency, time_step);
+    const double of_mean = std::cos(std::numbers::pi * frequency * time_step);
+    std::complex<double> sum(epsilon, conductivity * of_mean / (omega * eps0));
+    for (Pole pole : poles) {
+      pole.friction *= pole.inertia > 0 ? of_mean : 1 / of_mean;
+      sum += pole.susceptibility(omega);
+    }
     return sum;
   }
 

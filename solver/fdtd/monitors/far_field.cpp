@@ -83,7 +83,8 @@ MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics&
       .shown_as({Chart::Kind::pattern,
                  {{"angle"}, "°"},
                  {{{"intensity"}, study.spec.unit("W/m/rad")}},
-                 spectrum.frequencies().axis(study.spec)});
+                 spectrum.frequencies().axis(study.spec),
+                 {{"intensity"}}});
 }
 
 }  // namespace

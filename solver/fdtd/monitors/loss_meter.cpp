@@ -14,20 +14,6 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// A relative permittivity as the time steps make it. They take the mean of two steps for a conduction
-/// current, for a pole's damping and for a Debye pole's E.
-std::complex<double> as_stepped(const Permittivity& permittivity, double frequency, const Space& space) {
-  const double omega = grid_omega(frequency, space.clock.step);
-  const double of_mean = std::cos(std::numbers::pi * frequency * space.clock.step);
-  std::complex<double> sum(permittivity.epsilon,
-                           permittivity.conductivity * of_mean / (omega * space.vacuum.permittivity()));
-  for (Pole pole : permittivity.poles) {
-    pole.friction *= pole.inertia > 0 ? of_mean : 1 / of_mean;
-    sum += pole.susceptibility(omega);
-  }
-  return sum;
-}
-
 Window window_around(const std::vector<LossyRun>& runs) {
   int first = runs.front().first.x;
   int end = 0;
@@ -70,7 +56,7 @@ class LossMeter::Tally {
         sums_(space.grid.points().height * labels.size()) {}
 
   void add_field(const Loss& loss, int row, double field_squared) {
-    const auto lossiness = [&](const Permittivity& of) { return as_stepped(of, frequency_, space_).imag(); };
+    const auto lossiness = [&](const Permittivity& of) { return stepped(of).imag(); };
     double of_parts = 0;
     for (const Loss::Part& part : loss.parts) of_parts += lossiness(part.permittivity);
     const double per_cell =
@@ -82,8 +68,7 @@ class LossMeter::Tally {
   }
 
   void add_current(const Loss& loss, int row, std::complex<double> current) {
-    add_field(loss, row,
-              std::norm(current / (admittance_ * as_stepped(loss.permittivity, frequency_, space_))));
+    add_field(loss, row, std::norm(current / (admittance_ * stepped(loss.permittivity))));
   }
 
   std::vector<double> total(Team& team) {
@@ -94,6 +79,10 @@ class LossMeter::Tally {
   }
 
  private:
+  [[nodiscard]] std::complex<double> stepped(const Permittivity& permittivity) const {
+    return permittivity.as_stepped(frequency_, space_.clock.step, space_.vacuum.permittivity());
+  }
+
   const std::vector<Label>& labels_;
   double frequency_;
   const Space& space_;

@@ -172,16 +172,22 @@ Chart chart_of(const Port& port, const OutputSpec& spec) {
   const std::string unit = port.incidence ? "1" : port.scale.unit(spec);
   const ChartAxis frequency = port.spectrum.frequencies().axis(spec);
   const ChartAxis order{{"order"}};
+  const WavePowers powers{{"forward", "backward"},
+                          {"forward_phase", "backward_phase"},
+                          port.incidence || port.scale.gives_ratios()};
   if (port.orders.size() > 1 && port.spectrum.size() > 1) {
     return {Chart::Kind::spectrum,
             frequency,
             {{{"forward"}, unit}, {{"backward"}, unit}, {{"forward_phase"}, "°"}, {{"backward_phase"}, "°"}},
-            order};
+            order,
+            powers};
   }
   return {Chart::Kind::spectrum,
           port.orders.size() > 1 ? order : frequency,
           {{{"forward", "backward"}, unit, false, "power"},
-           {{"forward_phase", "backward_phase"}, "°", false, "phase"}}};
+           {{"forward_phase", "backward_phase"}, "°", false, "phase"}},
+          {},
+          powers};
 }
 
 MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diagnostics) {

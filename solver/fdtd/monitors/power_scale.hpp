@@ -14,6 +14,7 @@ class PowerScale {
   /// Divides by the source's power if the key has a value.
   PowerScale(const Value& relative_to, const Study& study);
 
+  [[nodiscard]] bool gives_ratios() const { return static_cast<bool>(key_); }
   [[nodiscard]] std::string unit(const OutputSpec& spec) const { return key_ ? "1" : spec.unit("W/m"); }
   /// By frequency. Where the source launches nothing the divisor is NaN, and the findings get a warning.
   [[nodiscard]] std::vector<double> divisors(const Spectrum& spectrum, const WaveModel& model,

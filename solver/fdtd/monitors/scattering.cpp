@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/surface_reader.hpp"
 #include "solver/fdtd/sources/layered_light.hpp"
@@ -114,7 +115,8 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());
   for (const double frequency : spectrum.frequencies().values) {
     if (light.layered && light.power(frequency) == 0)
-      monitor.fail(fmt::format("asks for the frequency {:.6g}, at which no wave reaches the box", frequency));
+      monitor.fail(fmt::format("asks for the frequency {}, at which no wave reaches the box",
+                               frequency_in_words(frequency, study.space().vacuum)));
   }
   const double lowest = std::ranges::min(spectrum.frequencies().values);
   if (!study.space().polarization->is_tm()) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/sources/source.hpp"
 
 namespace stencilsim::fdtd {
@@ -41,18 +42,17 @@ void postpone(Source& source, std::int64_t steps, const Clock& clock) {
 }
 
 /// A run starts without fields, so no source may act before it. One delay for all keeps their phases.
-void make_room_for_head_starts(std::vector<Source>& sources, const Value& list, const Clock& clock,
+void make_room_for_head_starts(std::vector<Source>& sources, const Value& list, const Space& space,
                                Diagnostics& diagnostics) {
   const auto earliest = std::ranges::max_element(sources, {}, &Source::head_start);
   if (earliest == sources.end() || earliest->head_start == 0) return;
   const std::int64_t steps = earliest->head_start;
-  list.warn(
-      diagnostics,
-      fmt::format("start later by {:.6g}, since the field of a totally reflected pulse runs ahead of it. "
-                  "Spectra are not affected. To choose the time yourself, add at least that to the "
-                  "plane wave's delay",
-                  clock.time_at(steps)));
-  for (Source& source : sources) postpone(source, steps, clock);
+  list.warn(diagnostics,
+            fmt::format("start later by {}, since the field of a totally reflected pulse runs ahead of it. "
+                        "Spectra are not affected. To choose the time yourself, add at least that to the "
+                        "plane wave's delay",
+                        time_in_words(space.clock.time_at(steps), space.vacuum)));
+  for (Source& source : sources) postpone(source, steps, space.clock);
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ std::vector<Source> read_sources(Value& list, const Space& space, Diagnostics& d
         keys["position"].fail("falls on the node of an earlier hard source");
     });
   }
-  make_room_for_head_starts(sources, list, space.clock, diagnostics);
+  make_room_for_head_starts(sources, list, space, diagnostics);
   return sources;
 }
 

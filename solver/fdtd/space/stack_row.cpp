@@ -75,20 +75,9 @@ bool agree_over_band(const InverseInertia& a, const InverseInertia& b, const Spa
 }  // namespace
 
 std::complex<double> InverseInertia::at(double frequency, double time_step, const Vacuum& vacuum) const {
-  // A centred difference turns ω into Ω, and the mean of two steps multiplies a field by a cosine. A Debye
-  // pole takes that mean of all its terms but the friction, and the others of the friction alone.
-  const double omega = grid_omega(frequency, time_step);
-  const double mean = std::cos(std::numbers::pi * frequency * time_step);
   std::complex<double> sum;
-  for (const auto& [weight, relative] : terms) {
-    std::complex<double> value(relative.epsilon,
-                               relative.conductivity * mean / (omega * vacuum.permittivity()));
-    for (Pole pole : relative.poles) {
-      pole.friction *= pole.inertia > 0 ? mean : 1 / mean;
-      value += pole.susceptibility(omega);
-    }
-    sum += weight / value;
-  }
+  for (const auto& [weight, relative] : terms)
+    sum += weight / relative.as_stepped(frequency, time_step, vacuum.permittivity());
   return sum;
 }
 

@@ -206,7 +206,8 @@ INSTANTIATE_ON_TUNED_DEVICES(Ports);
 
 TEST(PortKeys, AreRefusedWhereTheyHaveNoMeaning) {
   EXPECT_THAT(errors_of(oblique_wave, {"sources.0.to=[0.4, 3.004]"}), HasSubstr("must span a periodic cell"));
-  EXPECT_THAT(errors_of(oblique_wave, {"sources.0.angle=10"}), HasSubstr("'bloch' sets the angle"));
+  EXPECT_THAT(errors_of(oblique_wave, {"sources.0.angle=10"}),
+              testing::AllOf(HasSubstr("direction"), HasSubstr("angle")));
   EXPECT_THAT(errors_of(oblique_wave, {"bloch=[1.3, 0]"}), HasSubstr("does not propagate"));
   EXPECT_THAT(errors_of(oblique_wave,
                         {"geometry=[{shape: circle, center: [0.4, 3], radius: 0.05, material: vacuum}]"}),
