@@ -1,6 +1,7 @@
 // The function `fractal`: a random field with a power-law spectrum.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "kernels/expression/graph.hpp"
@@ -13,5 +14,8 @@ expression::Expr fractal_field(std::span<const expression::Expr> arguments);
 
 /// Whether a node of a formula is the result of fractal_field(). That is continuous, whatever its parts are.
 inline bool is_fractal(const expression::Node& node) { return node.op == expression::Op::copy; }
+inline bool has_fractal(const expression::Function& formula) {
+  return std::ranges::any_of(formula.nodes, is_fractal);
+}
 
 }  // namespace stencilsim

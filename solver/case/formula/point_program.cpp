@@ -8,7 +8,7 @@ namespace stencilsim {
 namespace {
 
 expression::RowProgram<double> program_of_points(const expression::Function& formulas) {
-  if (std::ranges::none_of(formulas.nodes, is_fractal)) return {formulas, 2};
+  if (!has_fractal(formulas)) return {formulas, 2};
   std::vector<expression::RowPlace> rows;
   for (int row = 0; row < 2 + std::ssize(formulas.outputs); ++row) rows.push_back({0, row * stretch_length});
   return {formulas, std::span(rows).first(2), std::span(rows).subspan(2), cpu::best_instruction_set()};

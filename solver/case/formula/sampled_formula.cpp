@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "solver/case/formula/fractal.hpp"
+
 namespace stencilsim {
 namespace {
 
@@ -45,6 +47,10 @@ SampledFormula::Split SampledFormula::split(const expression::Function& function
 
 SampledFormula::SampledFormula(const expression::Function& formulas, std::int64_t samples, Position position)
     : samples_(samples), position_(std::move(position)), split_(split(formulas)), parts_(split_.parts, 1) {
+  if (has_fractal(split_.rest)) {
+    whole_.emplace(formulas);
+    return;
+  }
   std::vector<double> rows(std::size_t{stretch_length} * (1 + part_count()));
   const std::int64_t tabulated =
       part_count() > 0 ? std::min(samples, most_tabulated_values / part_count()) : 0;
@@ -63,7 +69,20 @@ void SampledFormula::work_out_parts(std::int64_t first, double* rows) const {
   parts_.run(rows, length_of_stretch(first));
 }
 
+void SampledFormula::whole_along_row(double y, const Visit& visit) const {
+  // The rows hold x, y and the results.
+  std::vector<double> rows(stretch_length * (2 + split_.rest.outputs.size()));
+  for (std::int64_t first = 0; first < samples_; first += stretch_length) {
+    const int count = length_of_stretch(first);
+    for (int i = 0; i < count; ++i) rows[i] = position_(first + i);
+    std::fill_n(&rows[stretch_length], count, y);
+    whole_->run(rows.data(), count);
+    visit(first, count, &rows[std::size_t{2} * stretch_length]);
+  }
+}
+
 void SampledFormula::along_row(double y, const Visit& visit) const {
+  if (whole_) return whole_along_row(y, visit);
   expression::Graph graph;
   std::vector<expression::Expr> variables;
   for (int i = 0; i < part_count(); ++i) variables.push_back(graph.variable(i));

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "kernels/expression/row_program.hpp"
 #include "solver/case/formula/formula.hpp"
+#include "solver/case/formula/point_program.hpp"
 
 namespace stencilsim {
 
@@ -35,6 +37,7 @@ class SampledFormula {
   [[nodiscard]] int length_of_stretch(std::int64_t first) const;
   /// Fills a row with a stretch's x, and the following rows with its parts.
   void work_out_parts(std::int64_t first, double* rows) const;
+  void whole_along_row(double y, const Visit& visit) const;
 
   std::int64_t samples_;
   Position position_;
@@ -42,6 +45,8 @@ class SampledFormula {
   expression::RowProgram<double> parts_;
   /// The rows of the parts, for as many of the first stretches as there is room for.
   std::vector<double> table_;
+  /// The formulas as they are, if a fractal of y makes them too long to be planned anew for each line.
+  std::optional<PointProgram> whole_;
 };
 
 }  // namespace stencilsim

@@ -46,7 +46,7 @@ bool Gradation::allows(double value) const {
 
 Gradation gradation_by(const Formula& formula, Gradation::Of of, const Location& location) {
   Gradation made{of, location, [formula](Point at) { return formula(at[0], at[1]); }};
-  made.is_rough = std::ranges::any_of(formula.function().nodes, is_fractal);
+  made.is_rough = has_fractal(formula.function());
   if (made.is_rough) {
     made.along_row = compiled_rows(formula);
     return made;

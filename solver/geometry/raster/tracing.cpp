@@ -24,6 +24,8 @@ struct Accuracy {
 };
 constexpr Accuracy of_exact_shapes{1, 1e-4, 0.01, 1e-8};
 constexpr Accuracy of_sampled_shapes{0.25, 1e-2, HUGE_VAL, 1.0 / 4096};
+/// Cuts lie 1/32 of a cell apart, or more. Following each turn of a fractal would never end.
+constexpr Accuracy of_rough_shapes{0.25, 1e-2, HUGE_VAL, 0.1};
 
 struct Cut {
   double y;
@@ -38,7 +40,9 @@ class Tracer {
         shift_(scene.copies()[rank].shift),
         rank_(rank),
         slack_(slack * std::min(mesh_.x().spacing, mesh_.y().spacing)),
-        accuracy_(shape.is_sampled() ? of_sampled_shapes : of_exact_shapes),
+        accuracy_(shape.is_rough()     ? of_rough_shapes
+                  : shape.is_sampled() ? of_sampled_shapes
+                                       : of_exact_shapes),
         out_(out) {}
 
   void trace(Interval range) {

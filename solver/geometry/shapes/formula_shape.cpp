@@ -2,6 +2,7 @@
 #include <cmath>
 #include <utility>
 
+#include "solver/case/formula/fractal.hpp"
 #include "solver/geometry/shapes/condition_search.hpp"
 
 namespace stencilsim {
@@ -17,6 +18,7 @@ class FormulaShape final : public Shape {
       : mesh_(mesh),
         box_(box),
         is_repeated_(is_repeated),
+        is_rough_(has_fractal(condition.function())),
         search_(condition, half_cells(0, box[0]).count,
                 [x = mesh.x(), first = half_cells(0, box[0]).first](std::int64_t i) {
                   return x.position(static_cast<double>(first + i) / 2);
@@ -25,6 +27,7 @@ class FormulaShape final : public Shape {
   [[nodiscard]] std::array<Interval, 2> bounds() const override { return box_; }
   [[nodiscard]] bool wraps() const override { return false; }
   [[nodiscard]] bool is_sampled() const override { return true; }
+  [[nodiscard]] bool is_rough() const override { return is_rough_; }
 
   void cut(double y, double /*slack*/, std::vector<Interval>& stretches) const override {
     if (y >= box_[1].low && y <= box_[1].high) search_.add_stretches(y, stretches);
@@ -78,6 +81,7 @@ class FormulaShape final : public Shape {
   Mesh mesh_;
   std::array<Interval, 2> box_;
   bool is_repeated_;
+  bool is_rough_;
   ConditionSearch search_;
 };
 

@@ -40,6 +40,8 @@ class Shape {
   }
   /// Whether the outline is found by sampling points, so that a cut is slow and not exact.
   [[nodiscard]] virtual bool is_sampled() const { return false; }
+  /// Whether the outline is a fractal's, which has turns at every scale.
+  [[nodiscard]] virtual bool is_rough() const { return false; }
 };
 
 /// Widens the pieces by `slack` at both ends, merges those that overlap, and appends them in order, as

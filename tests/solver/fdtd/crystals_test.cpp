@@ -90,6 +90,18 @@ TEST_P(Crystals, AlongTheGridTakeAPortThatGivesFresnelsPower) {
   EXPECT_LT(results.table("out").at("backward").at(0), 1e-6);
 }
 
+TEST_P(Crystals, OnPecReflectWithTheirPhaseThroughASmallCutCell) {
+  const Table in = run(crystal_plate,
+                       {"geometry=[{shape: rectangle, min: [0.803, -inf], max: [2, inf], material: crystal}, "
+                        "{shape: rectangle, min: [1.5229, -inf], max: [inf, inf], material: pec}]"})
+                       .table("in");
+  const double outside = 2 * pi * std::sqrt(0.49 - 0.09);
+  const double inside = 2 * pi * std::sqrt((0.49 - 0.09 / 2.75) / 0.275);
+  const double phase =
+      2 * (0.303 * outside + std::atan(0.275 * inside / outside * std::tan(0.7199 * inside)));
+  EXPECT_NEAR(std::remainder(in.at("backward_phase").at(0) * pi / 180 - phase, 2 * pi), 0, 0.01);
+}
+
 TEST_P(Crystals, AsARodScatterAlikeHoweverTheWholeIsTurned) {
   const auto widths = [](double turn) {
     return run(bulk_crystal,

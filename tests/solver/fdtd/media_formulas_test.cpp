@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "tests/solver/fdtd/exact.hpp"
 #include "tests/support/case_runner.hpp"
 
@@ -99,6 +101,20 @@ TEST_P(MediaFormulas, OfRoughSoilDelayThePipesEchoByTheirOpticalPath) {
   }
   EXPECT_NEAR(exact::time_of_difference(with.at("time"), with.at("ez"), without.table("receiver").at("ez")),
               std::numbers::sqrt2 / 1e9 + 2 * path / si_vacuum.speed, 1e-10);
+}
+
+TEST_P(MediaFormulas, OfFractalStonesAreSmoothedAsTheirFinelyDrawnMap) {
+  const auto mean_epsilon = [](Overrides all) {
+    all.insert(
+        all.end(),
+        {"boundary=periodic", "sources=none", "monitors=none", "snapshots={count: 1}", "time={steps: 1}",
+         "geometry=[{shape: formula, inside: 'fractal(x, y, 0.4, 1.2, 4) > 0.3', material: film}]"});
+    const Column epsilon = run(graded_strip, all).dataset("setup.h5", "epsilon");
+    return std::reduce(epsilon.begin(), epsilon.end()) / static_cast<double>(epsilon.size());
+  };
+  const double fine = mean_epsilon({"grid={size: 1, cells: 400}", "smoothing=false"});
+  EXPECT_NEAR(fine, 1.38, 0.15);
+  EXPECT_NEAR(mean_epsilon({"grid={size: 1, cells: 16}"}), fine, 3e-3);
 }
 
 const std::string indexed_rods = R"(model: fdtd
