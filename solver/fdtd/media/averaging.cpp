@@ -76,8 +76,7 @@ Mean with_responses(Constants constants, std::span<const Ingredient> ingredients
 }
 
 /// A permittivity as the map from what is continuous at an interface, D across it and E along it, to the
-/// other two components. The mean of that map is exact for thin layers (Kottke et al., Phys. Rev. E 77,
-/// 036611).
+/// other two components. The mean of that map is exact for thin layers (Kottke's average).
 struct LayerResponse {
   /// 1/εnn, εnt/εnn, and εtt − εnt²/εnn.
   double inverse_across = 0;
