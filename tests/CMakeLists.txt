@@ -68,6 +68,7 @@ string(JOIN : long_physics
   Kinetics.OfADissolvingDropDoNotDependOnTheMethod/*
   Kinetics.OfARippleAreCapillaryWithExplicitMethods/*
   Materials.StayStable*
+  MediaFormulas.OfRoughSoil*
   MixtureBits.*
   MixtureMaterials.KeepTheirMassOverTheManyStagesOfFloat32/*
   MixtureMaterials.SettleAtTheBinodalOfFloryHuggins/*

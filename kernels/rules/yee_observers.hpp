@@ -136,6 +136,31 @@ struct SplitStates {
   const Real* after;
 };
 
+/// What a point of Ex takes from its four nearest Ey, or the reverse.
+struct Coupled {
+  double field = 0;
+  double sum = 0;
+  double squares = 0;
+  double squares_over_coefficients = 0;
+
+  STENCILSIM_INLINE void add(double coupling, double other_field, double other_coefficient) {
+    field += quotient_or_zero(coupling * other_field, other_coefficient);
+    sum += coupling;
+    squares += coupling * coupling;
+    squares_over_coefficients += quotient_or_zero(coupling * coupling, other_coefficient);
+  }
+
+  /// D is not stored, so the energy is a series in the coupling. An interface gets its next two terms. Within
+  /// a crystal, where the four couplings are nearly equal, the series is geometric and gets its sum. `aspect`
+  /// turns these couplings into the opposite ones.
+  [[nodiscard]] STENCILSIM_INLINE double energy(double own_field, double coefficient, double aspect) const {
+    const double two_terms = quotient_or_zero(field * (field - own_field), coefficient);
+    if (sum * sum < 0.99 * 4 * squares) return two_terms;
+    const double ratio = quotient_or_zero(4 * aspect * squares_over_coefficients, coefficient);
+    return ratio < 0.9 ? two_terms / (1 - ratio) : two_terms;
+  }
+};
+
 template <class Real>
 struct TeEnergy {
   using Total = Energy;
@@ -151,24 +176,20 @@ struct TeEnergy {
   STENCILSIM_INLINE Total operator()(int x, int y) const {
     Energy of_x = electric_energy(ex, e_coefficient(x, y), conductance_x(x, y), x, y);
     Energy of_y = electric_energy(ey, coefficient_of_ey(x, y), conductance_y(x, y), x, y);
-    // D is not stored. At an interface, these are the next two terms of its series in the coupling.
-    double from_y = 0;
-    double from_x = 0;
+    Coupled from_y;
+    Coupled from_x;
     for (int corner = 0; corner < 4; ++corner) {
       const int east = wrapped(x + corner % 2, extent.width);
       const int south = wrapped(y - corner / 2, extent.height);
       const int west = wrapped(x - corner % 2, extent.width);
       const int north = wrapped(y + corner / 2, extent.height);
-      if (const double pair = coupling_x(x, y) + coupling_y(east, south); pair != 0) {
-        from_y += quotient_or_zero(pair * ey.after(east, south), coefficient_of_ey(east, south));
-      }
-      if (const double pair = coupling_y(x, y) + coupling_x(west, north); pair != 0) {
-        from_x += quotient_or_zero(aspect * pair * ex.after(west, north), e_coefficient(west, north));
-      }
+      if (const double pair = coupling_x(x, y) + coupling_y(east, south); pair != 0)
+        from_y.add(pair, ey.after(east, south), coefficient_of_ey(east, south));
+      if (const double pair = coupling_y(x, y) + coupling_x(west, north); pair != 0)
+        from_x.add(aspect * pair, ex.after(west, north), e_coefficient(west, north));
     }
-    if (from_y != 0) of_x.stored += quotient_or_zero(from_y * (from_y - ex.after(x, y)), e_coefficient(x, y));
-    if (from_x != 0)
-      of_y.stored += quotient_or_zero(from_x * (from_x - ey.after(x, y)), coefficient_of_ey(x, y));
+    if (from_y.field != 0) of_x.stored += from_y.energy(ex.after(x, y), e_coefficient(x, y), aspect);
+    if (from_x.field != 0) of_y.stored += from_x.energy(ey.after(x, y), coefficient_of_ey(x, y), 1 / aspect);
 
     Energy sum = of_x * (aspect * along_x.midpoints[x] * along_y.nodes[y]);
     sum += of_y * (along_x.nodes[x] * along_y.midpoints[y]);

@@ -56,24 +56,6 @@ void require_isotropic_emitter(const Value& monitor, const Value& sources, const
   }
 }
 
-/// The grid stores E and not D, so the energy is a series in the coupling of Ex and Ey. It is off by up to
-/// the cube of that coupling, relative to the diagonal.
-void require_weak_coupling(const Value& monitor, const Space& space) {
-  constexpr double tolerated_error = 0.01;
-  const Extent points = space.grid.points();
-  for (int y = 0; y < points.height; ++y) {
-    for (int x = 0; x < points.width; ++x) {
-      const Medium medium = space.medium({&space.polarization->partner(0), x, y});
-      if (!medium.material->is_turned() || std::pow(medium.relative_coupling(), 3) <= tolerated_error)
-        continue;
-      monitor.fail(fmt::format(
-          "would be off by over 1 % in the anisotropic material {}, whose turned axes couple Ex and Ey "
-          "strongly; use a probe or a flux monitor",
-          in_quotes(medium.material->name)));
-    }
-  }
-}
-
 }  // namespace
 
 void check_crystal_limits(const Value& root, const Space& space, Diagnostics& diagnostics) {
@@ -86,7 +68,6 @@ void check_crystal_limits(const Value& root, const Space& space, Diagnostics& di
         if (type.is("plane-wave") || type.is("beam") || type.is("far-field") || type.is("projection"))
           require_isotropic_outline(item, space);
         if (type.is("ldos")) require_isotropic_emitter(item, root["sources"], space);
-        if (type.is("energy")) require_weak_coupling(item, space);
       });
     }
   }

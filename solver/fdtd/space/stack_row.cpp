@@ -26,8 +26,8 @@ YeePoint main_point_near(const Space& space, int x, int y) {
 void add_split_node(const Space& space, std::array<int, 2> node, int edge, int other, InverseInertia& sum) {
   if (!space.materials.is_split(node[0], node[1])) return;
   for (const EnergyTerm& term : space.materials.energy_terms(node[0], node[1])) {
-    if (const double weight = weights[edge] * weights[other]; weight != 0)
-      sum.terms.push_back({weight / space.vacuum.permittivity(), permittivity});
+    if (const double weight = term.weights[edge] * term.weights[other]; weight != 0)
+      sum.terms.push_back({weight / space.vacuum.permittivity(), term.permittivity});
   }
 }
 

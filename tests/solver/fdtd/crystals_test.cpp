@@ -159,6 +159,14 @@ TEST_P(Crystals, StayStableBesideWallsMetalAndEachOther) {
               1, 0.3);
 }
 
+TEST_P(Crystals, ThatAreTurnedConserveTheirEnergy) {
+  const Overrides closed{"grid={size: 3, spacing: [0.025, 0.03], center: 0}", "boundary=periodic",
+                         "monitors=[{type: energy, times: [5, 6, 7, 8]}]",
+                         "sources.0.waveform={type: gaussian, frequency: 0.7, bandwidth: 2}", "time.end=8"};
+  const Column energy = run(bulk_crystal, closed).table("energy").at("energy");
+  for (const double later : energy) EXPECT_NEAR(later / energy.front(), 1, 0.005);
+}
+
 TEST_P(Crystals, AreTheSameOnTheReference) {
   Overrides all = crowded_crystals;
   all.insert(all.end(), {"boundary=pml", "pml.cells=5", "time.end=8"});
@@ -174,7 +182,7 @@ TEST(CrystalErrors, NameWhatNeedsAnIsotropicMaterial) {
                  "sources=[{type: mode, from: [0, -1], to: [0, 1], direction: +x, " + pulse,
                  "monitors=[{type: port, from: [0.5, -1], to: [0.5, 1], frequencies: [0.5]}]",
                  "monitors=[{type: far-field, min: [-0.5, -0.5], max: [0.5, 0.5], frequencies: [0.5]}]",
-                 "monitors=[{type: ldos, frequencies: [0.5]}]", "monitors=[{type: energy}]"}) {
+                 "monitors=[{type: ldos, frequencies: [0.5]}]"}) {
     EXPECT_THAT(errors_of(bulk_crystal, {change}), HasSubstr("anisotropic")) << change;
     EXPECT_THAT(errors_of(bulk_crystal, {change, "polarization=tm"}), testing::Not(HasSubstr("anisotropic")))
         << change;
