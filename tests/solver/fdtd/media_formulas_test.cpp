@@ -64,14 +64,16 @@ TEST_P(MediaFormulas, OfConductivityActAsThinLayers) {
 }
 
 TEST_P(MediaFormulas, OfStrengthsActAsThinLayers) {
-  const std::string film = "materials.film={epsilon: 1 + x, debye: [{strength: x^2, time: 0.1}], "
-                           "lorentz: [{strength: 0.3 + 0.3 * cos(5 * x), frequency: 0.9, damping: 0.5}]}";
+  const std::string graded_film =
+      "materials.film={epsilon: 1 + x, debye: [{strength: x^2, time: 0.1}], "
+      "lorentz: [{strength: 0.3 + 0.3 * cos(5 * x), frequency: 0.9, damping: 0.5}]}";
   const auto epsilon = [](double x, double f) {
     return 1 + x + x * x / Complex(1, -0.2 * pi * f) +
            (0.3 + 0.3 * std::cos(5 * x)) * 0.81 / Complex(0.81 - f * f, -0.5 * f);
   };
   for (const char* polarization : {"polarization=tm", "polarization=te"})
-    EXPECT_LT(error_of_graded_film(run(graded_strip, {polarization, film}), epsilon), 5e-4) << polarization;
+    EXPECT_LT(error_of_graded_film(run(graded_strip, {polarization, graded_film}), epsilon), 5e-4)
+        << polarization;
 }
 
 TEST_P(MediaFormulas, OfAStrengthSetTheStepByTheirLargestValue) {
