@@ -214,7 +214,7 @@ def fibre_coupling_at(spacing: float) -> float:
     field = solve_helmholtz(second_derivative(x, k, 0.48), along_y, k_squared, np.outer(current, np.arange(len(y)) == row))
     cladded = np.abs(y) < 1.2
     _, modes = linalg.eigh((along_y.toarray().real + np.diag(k_squared[-1]))[np.ix_(cladded, cladded)])
-    column = np.searchsorted(x, 6.2)
+    column = int(np.searchsorted(x, 6.2))
     first, second = field[column : column + 2, cladded] @ modes[:, -1]
     return float((first.conjugate() * second).imag / incident)
 
