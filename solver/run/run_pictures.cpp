@@ -125,7 +125,9 @@ std::optional<Picture> preview_of_pulse(const Case& job, const Folder& folder,
   const StoredFrames frames(job, folder, times, 1);
   const Window window = pictures::thinned_for_map(frames.whole());
   const std::optional<std::size_t> index = last_strong_frame(frames);
-  std::optional<pictures::StripFrame> frame = index ? frames.read(*index, window) : std::nullopt;
+  // The very last frame is from after the end.
+  std::optional<pictures::StripFrame> frame =
+      index && *index + 1 < frames.size() ? frames.read(*index, window) : std::nullopt;
   if (!frame) return std::nullopt;
   return Picture{file_names::preview, [under = frames.sketch(window), shown = *std::move(frame)] {
                    return field_sheet(under, shown.fields, pictures::FieldKind::wave, shown.time);

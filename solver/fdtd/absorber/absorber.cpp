@@ -62,6 +62,7 @@ Absorber::Absorber(const Surroundings& surroundings)
     const auto is_safe = [&](const Survey& survey) { return is_safe_with(made.profile, survey, axis, side); };
     if (!std::ranges::all_of(surveys, is_safe) || disturbs_near_fields(made.profile, axis))
       make_passive(made, axis, side);
+    if (grid_.bloch.wave_vector[1 - axis] != 0) fit_to_oblique_wave(made, surveys, axis, side);
   });
   // In a corner, the true loss of one side lies across the other's axis. Fields slower than that loss would
   // grow, unless the frequency shift α turns the stretch off for them.
@@ -71,6 +72,41 @@ Absorber::Absorber(const Surroundings& surroundings)
     if (shift > 2 * pi * options_.band.central / 10) return make_passive(made, axis, side);
     for (Stratum& stratum : made.profile) stratum.alpha = shift / pace(axis);
   });
+}
+
+/// An absorber's effect falls with the cosine of a wave's angle. In a Bloch cell that angle is known, so a
+/// side that would return much of the wave is made stronger.
+void Absorber::fit_to_oblique_wave(Side& made, std::span<const Survey> surveys, int axis, int side) {
+  constexpr double tolerable_echo = 2e-3;
+  const auto [clear_cells, index] = surveys.front().clearing(axis, side);
+  const double spacing = grid_.lines[axis].axis.spacing;
+  const double omega = 2 * pi * options_.band.central / pace(axis);
+  const double wavenumber = omega * index * top_speed_ / options_.vacuum.speed;
+  const double along = 2 * pi * std::abs(grid_.bloch.wave_vector[1 - axis]) * spacing;
+  // Below 60° the usual profiles serve, and beyond 90° there is no wave.
+  if (clear_cells < grid_.lines[axis].thickness || along < wavenumber * std::sin(pi / 3) ||
+      along >= wavenumber || wavenumber >= 1)
+    return;
+  const auto echo_of = [&](const Profile& profile) {
+    return Ladder(profile, pace(axis) * step_)
+        .echo(omega, along, std::sqrt(wavenumber * wavenumber - along * along));
+  };
+  const bool binds_no_wave =
+      !has_hard_source_ && open_sides(grid_.lines[axis]) == 2 &&
+      std::ranges::all_of(surveys, [&](const Survey& survey) { return survey.is_stepped_one_way(axis); });
+  double echo = echo_of(made.profile);
+  for (double strength = 1.5; echo > tolerable_echo && strength < 12; strength *= 1.5) {
+    Side stronger{binds_no_wave ? strengthened(quiet_profile_of(axis), strength)
+                                : passive_profile_of(axis, Aim::waves, strength),
+                  !binds_no_wave, true};
+    if (stronger.is_passive) {
+      for (const Survey& survey : surveys) guard(stronger, survey, axis, side);
+    }
+    if (echo_of(stronger.profile) >= echo) continue;
+    echo = echo_of(stronger.profile);
+    made = std::move(stronger);
+  }
+  oblique_echo_ = std::max(oblique_echo_, echo);
 }
 
 double Absorber::largest_loss(int axis) const {
@@ -114,14 +150,14 @@ double Absorber::near_field_error(Point position, double frequency) const {
   return sum;
 }
 
-const Profile& Absorber::passive_profile_of(int axis, Aim aim) {
+const Profile& Absorber::passive_profile_of(int axis, Aim aim, double strength) {
   // The profile begins at the first point of the main field that lies in the absorber.
   const double offset = offset_of(options_.polarization->main().lattice[axis]);
   const auto half_cells = static_cast<int>(2 * (std::floor(grid_.lines[axis].thickness - offset) + offset));
   // Rounded to a third of an octave, so that two spellings of a waveform get the same absorber.
   const double omega = std::exp2(std::round(3 * std::log2(2 * pi * options_.band.central / pace(axis))) / 3);
-  Profile& profile = passive_profiles_[{half_cells, pace(axis), aim}];
-  if (profile.empty()) profile = passive_profile(half_cells, omega, pace(axis) * step_, aim);
+  Profile& profile = passive_profiles_[{half_cells, pace(axis), aim, strength}];
+  if (profile.empty()) profile = passive_profile(half_cells, omega, pace(axis) * step_, aim, strength);
   return profile;
 }
 
@@ -180,8 +216,9 @@ void Absorber::guard(Side& made, const Survey& survey, int axis, int side) const
 }
 
 bool Absorber::is_quiet() const {
+  const auto is_changed = [](const Side& side) { return side.is_passive || side.is_strengthened; };
   return std::ranges::none_of(sides_,
-                              [](const auto& pair) { return pair[0].is_passive || pair[1].is_passive; });
+                              [&](const auto& pair) { return std::ranges::any_of(pair, is_changed); });
 }
 
 Absorber::Place Absorber::place(int axis, Stagger stagger, int index) const {

@@ -34,12 +34,16 @@ class Absorber {
 
   explicit Absorber(const Surroundings& surroundings);
 
-  /// Whether every side has the quiet profile, and no material is tempered.
+  /// Whether every side has the plain quiet profile, and no material is tempered.
   [[nodiscard]] bool is_quiet() const;
 
   /// The error that the absorber may cause in the power of an in-plane dipole at this position, as a fraction
   /// of that power.
   [[nodiscard]] double near_field_error(Point position, double frequency) const;
+
+  /// The largest share of its amplitude that a side returns of a Bloch cell's plane wave, at the central
+  /// frequency.
+  [[nodiscard]] double oblique_echo() const { return oblique_echo_; }
 
   /// The CPML coefficients at one point of an axis, with the walls' factors included.
   [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const;
@@ -62,6 +66,7 @@ class Absorber {
     /// Empty on a side without an absorber.
     Profile profile;
     bool is_passive = false;
+    bool is_strengthened = false;
     /// Tempering::backward_friction over σ/κ.
     double friction_ratio = 0;
     /// The rows that get an added loss, because a metal cavity may lie in them. Indexed by the main field's
@@ -75,10 +80,11 @@ class Absorber {
   };
 
   [[nodiscard]] Profile quiet_profile_of(int axis) const;
-  const Profile& passive_profile_of(int axis, Aim aim);
+  const Profile& passive_profile_of(int axis, Aim aim, double strength = 1);
   /// Whether the grid is so much smaller than a wavelength that the profile for near fields does better.
   bool disturbs_near_fields(const Profile& profile, int axis);
   [[nodiscard]] bool is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const;
+  void fit_to_oblique_wave(Side& made, std::span<const Survey> surveys, int axis, int side);
   void guard(Side& made, const Survey& survey, int axis, int side) const;
   /// The largest rate of true loss in an axis's absorbers.
   [[nodiscard]] double largest_loss(int axis) const;
@@ -94,9 +100,10 @@ class Absorber {
   double step_;
   bool has_hard_source_;
   double top_speed_ = 0;
+  double oblique_echo_ = 0;
   std::array<std::array<Side, 2>, 2> sides_;
-  /// By their half cells, pace and aim. Each takes milliseconds, and most serve all four sides.
-  std::map<std::tuple<int, double, Aim>, Profile> passive_profiles_;
+  /// By their half cells, pace, aim and strength. Each takes milliseconds, and most serve all four sides.
+  std::map<std::tuple<int, double, Aim, double>, Profile> passive_profiles_;
 };
 
 }  // namespace stencilsim::fdtd

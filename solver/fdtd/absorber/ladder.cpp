@@ -26,10 +26,9 @@ double Ladder::as_stepped(double omega) const {
   return omega / std::sqrt(1 - std::pow(omega * courant_ / 2, 2));
 }
 
-std::complex<double> Ladder::admittance(Tail tail) const {
+std::complex<double> Ladder::admittance(double omega, double along_squared, double decay_squared) const {
   using Complex = std::complex<double>;
-  const double omega = as_stepped(tail.omega);
-  const double along = tail.wavenumber_squared();
+  omega = as_stepped(omega);
   const int wall = static_cast<int>(profile_.size()) - 1;
 
   // Integrates the main field and its stretched slope from the wall to the absorber's inner face.
@@ -42,7 +41,8 @@ std::complex<double> Ladder::admittance(Tail tail) const {
       continue;
     }
     const Complex lossy(1, stratum.loss / omega);
-    const Complex across = along * std::conj(lossy) / std::norm(lossy) - (along - tail.decay * tail.decay);
+    const Complex across =
+        along_squared * std::conj(lossy) / std::norm(lossy) - (along_squared - decay_squared);
     slope += stratum.stretch(omega) * across * field;
     // Only the ratio of slope to field matters, so both are kept near 1.
     const double scale = 1 / std::sqrt(std::norm(field) + std::norm(slope));
@@ -50,6 +50,15 @@ std::complex<double> Ladder::admittance(Tail tail) const {
     slope *= scale;
   }
   return slope * std::conj(field) / std::norm(field);
+}
+
+double Ladder::echo(double omega, double along, double across) const {
+  const std::complex<double> sheet =
+      along * along * (1.0 / std::complex(1.0, profile_.front().loss / omega) - 1.0);
+  // The field one cell behind the face, over that on it.
+  const std::complex<double> behind = 1.0 - admittance(omega, along * along, -across * across) - sheet;
+  const std::complex<double> onward = std::polar(1.0, 2 * std::asin(across / 2));
+  return std::abs((onward - behind) / (behind - std::conj(onward)));
 }
 
 double Ladder::excess_gain(Tail tail, double distance) const {

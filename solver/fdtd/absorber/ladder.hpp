@@ -21,6 +21,9 @@ class Ladder {
   /// over the power that the dipole radiates. This error rises steeply with the wavelength.
   [[nodiscard]] double near_field_error(double omega, double distance) const;
 
+  /// The amplitude that returns of a plane wave with these wavenumbers along the face and across it.
+  [[nodiscard]] double echo(double omega, double along, double across) const;
+
  private:
   /// The evanescent tail of a bound wave, as the grid's differences see it. Toward the absorber it falls as
   /// exp(−decay·x).
@@ -35,7 +38,11 @@ class Ladder {
   /// The frequency as the trapezoidal rule sees it.
   [[nodiscard]] double as_stepped(double omega) const;
   /// The main field's slope over its value, just behind the face.
-  [[nodiscard]] std::complex<double> admittance(Tail tail) const;
+  [[nodiscard]] std::complex<double> admittance(double omega, double along_squared,
+                                                double decay_squared) const;
+  [[nodiscard]] std::complex<double> admittance(Tail tail) const {
+    return admittance(tail.omega, tail.wavenumber_squared(), tail.decay * tail.decay);
+  }
   /// The loss at the face that would cancel a tail's amplification, less a growth too slow for any run to
   /// show.
   [[nodiscard]] double excess_gain(Tail tail, double distance) const;

@@ -100,12 +100,12 @@ Stratum quiet_stratum(double depth, double courant) {
   return {.sigma = per_step / courant, .kappa = 1 + per_step / 2};
 }
 
-Profile passive_profile(int half_cells, double omega, double courant, Aim aim) {
+Profile passive_profile(int half_cells, double omega, double courant, Aim aim, double strength) {
   const Fit& fit = aim == Aim::waves ? for_waves : for_near_fields;
   const double cells = half_cells / 2.0;
   const auto of = [&](const Fit::Constant& constant) { return fit.value(constant, cells, omega); };
   const double thinning = std::sqrt(std::min(1.0, fit.thicknesses.back() / cells));
-  const Ramp sigma{thinning * of(fit.sigma_scale), of(fit.sigma_power), of(fit.sigma_steepening)};
+  const Ramp sigma{strength * thinning * of(fit.sigma_scale), of(fit.sigma_power), of(fit.sigma_steepening)};
   const Ramp kappa{thinning * of(fit.kappa_scale) / omega, of(fit.kappa_power), of(fit.kappa_steepening)};
   const Ramp loss{thinning * of(fit.loss_scale) * omega, 4, 1};
 
@@ -122,6 +122,14 @@ Profile passive_profile(int half_cells, double omega, double courant, Aim aim) {
   }
   // κ and α shrink what returns of an evanescent wave. A faint lossy sheet at the face outweighs the rest.
   profile.front().loss = sheet_margin * Ladder(profile, courant).sheet_for_any_wave(omega);
+  return profile;
+}
+
+Profile strengthened(Profile profile, double strength) {
+  for (Stratum& stratum : profile) {
+    stratum.sigma *= strength;
+    stratum.kappa = 1 + strength * (stratum.kappa - 1);
+  }
   return profile;
 }
 

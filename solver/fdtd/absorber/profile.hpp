@@ -35,7 +35,11 @@ Stratum quiet_stratum(double depth, double courant);
 /// What a passive profile disturbs least.
 enum class Aim : std::uint8_t { waves, near_fields };
 
-/// A profile that gives no energy to any wave, and reflects least around the angular frequency `omega`.
-Profile passive_profile(int half_cells, double omega, double courant, Aim aim);
+/// A profile that gives no energy to any wave, and reflects least around the angular frequency `omega`. A
+/// `strength` above 1 multiplies σ, for grazing waves.
+Profile passive_profile(int half_cells, double omega, double courant, Aim aim, double strength = 1);
+
+/// A profile whose stretch departs from 1 by this many times as much.
+Profile strengthened(Profile profile, double strength);
 
 }  // namespace stencilsim::fdtd

@@ -53,6 +53,7 @@ MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics&
   const Space& space = study.space();
   const Box box = read_box(monitor, space.mesh());
   const Surface surface(box, space);
+  surface.require_one_side_of_plane_waves(monitor, study);
   const Pattern pattern = read_pattern(monitor, box, surface, study, diagnostics);
   const auto is_open = [](const YeeLine& line) { return std::ranges::count(line.walls, Wall::pml) == 2; };
   if (!std::ranges::all_of(space.grid.lines, is_open)) {

@@ -96,13 +96,21 @@ void check_guided_modes(const Value& keys, const std::array<Guide, 2>& at_ends,
                         const std::vector<int>& orders, KnownModes& known, Diagnostics& diagnostics) {
   bool has_mode = false;
   bool cuts_tails = false;
+  bool meets_losses = false;
   for (const Guide& guide : at_ends) {
     const std::vector<Mode> modes = guide.modes(std::ranges::max(orders) + 1, &known);
     for (const int order : orders) {
       if (order >= std::ssize(modes)) continue;
       has_mode = true;
       cuts_tails = cuts_tails || guide.cuts_off_tails(modes[order]);
+      meets_losses = meets_losses || guide.meets_strong_losses(modes[order]);
     }
+  }
+  if (meets_losses) {
+    keys.warn(
+        diagnostics,
+        "has a mode that reaches into a material whose losses outweigh its permittivity. Modes leave "
+        "losses out, so their indices and powers may be off by several per cent. For a metal wall, take pec");
   }
   if (cuts_tails) keys.warn(diagnostics, "cuts off the tails of a mode; make the line longer");
   if (!has_mode) {

@@ -46,7 +46,7 @@ void require_free_cells(const Value& monitor, const Illumination& light, const S
   }
   if (!is_free || !(light.layered || space.clear_medium(points))) {
     monitor.fail("needs four free cells on either side of the edge of the plane wave's box: no absorber, no "
-                 "wall, and no shape but the layers that its sides cross");
+                 "wall or periodic side, and no shape but the layers that its sides cross");
   }
 }
 

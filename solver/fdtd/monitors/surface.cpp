@@ -68,6 +68,20 @@ void Surface::check(const Value& keys, const Study& study, Diagnostics& diagnost
   }
 }
 
+void Surface::require_one_side_of_plane_waves(const Value& keys, const Study& study) const {
+  const std::vector<YeePoint> all = points(study.space());
+  for (const Source& source : study.main.sources) {
+    if (!source.illumination) continue;
+    const auto is_lit = [&box = source.illumination->box](const YeePoint& point) {
+      return point.x >= box[0].low && point.x <= box[0].high && point.y >= box[1].low &&
+             point.y <= box[1].high;
+    };
+    if (std::ranges::any_of(all, is_lit) && !std::ranges::all_of(all, is_lit))
+      keys.fail("crosses the edge of a plane wave's box, and would take a part of the incident wave for "
+                "radiated light. Put it wholly outside that box");
+  }
+}
+
 int Surface::record(const Spectrum& spectrum, Setup& setup, double leverage) const {
   const Space& space = setup.space;
   std::vector<Channel> channels;

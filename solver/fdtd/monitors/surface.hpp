@@ -35,6 +35,8 @@ class Surface {
   [[nodiscard]] std::vector<YeePoint> points(const Space& space) const;
   /// Warns if one of the sides lies in the absorber or in metal.
   void check(const Value& keys, const Study& study, Diagnostics& diagnostics) const;
+  /// Throws if it crosses the edge of a plane wave's box. It would then radiate a part of the incident wave.
+  void require_one_side_of_plane_waves(const Value& keys, const Study& study) const;
 
   /// Adds the surface's DFT request to a run, and returns its index.
   int record(const Spectrum& spectrum, Setup& setup, double leverage = 1) const;

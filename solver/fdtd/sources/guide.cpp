@@ -174,6 +174,19 @@ bool Guide::cuts_off_tails(const Mode& mode) const {
   });
 }
 
+bool Guide::meets_strong_losses(const Mode& mode) const {
+  double lossy = 0;
+  double all = 0;
+  for (int i = 0; i < count_; ++i) {
+    const Medium medium = space_.medium(main(i));
+    if (space_.materials.is_metal(medium)) continue;
+    const std::complex<double> epsilon = medium.permittivity(frequency_, space_.vacuum);
+    all += std::norm(mode.profile[i]);
+    lossy += epsilon.imag() > std::abs(epsilon.real()) ? std::norm(mode.profile[i]) : 0;
+  }
+  return lossy > 0.01 * all;
+}
+
 std::optional<Mode> Guide::plane_wave(int order) const {
   const double along = 2 * std::numbers::pi * cycles_along(order);
   Mode wave{light_line(0) - ellipticity() * std::pow(differenced(along, line_.axis.spacing), 2), {}};

@@ -63,6 +63,8 @@ class Guide {
   /// order.
   [[nodiscard]] double wavenumber_squared_of(const Mode& mode) const;
   [[nodiscard]] bool cuts_off_tails(const Mode& mode) const;
+  /// Whether over 1 % of a mode lies where Im ε exceeds |Re ε|. The modes are those of Re ε.
+  [[nodiscard]] bool meets_strong_losses(const Mode& mode) const;
   /// The plane wave of a diffraction order across a uniform line, if that order propagates.
   [[nodiscard]] std::optional<Mode> plane_wave(int order) const;
   /// The frequency at which an order runs along a uniform line.

@@ -95,6 +95,14 @@ void place_line_wave(Value& keys, const Space& space, Source& source, Diagnostic
                           "part runs along the line and never leaves. Narrow its bandwidth",
                           frequency_in_words(grazing, space.vacuum)));
   }
+  if (const double echo = space.absorber.oblique_echo(); echo > 0.01) {
+    keys.warn(
+        diagnostics,
+        fmt::format(
+            "meets the absorber at so grazing an angle that {:.2g} % of its amplitude returns, and powers "
+            "may be off by twice that. Give pml more cells",
+            100 * echo));
+  }
   launch(guide, *wave, guide.main_per_electric(), source);
 }
 

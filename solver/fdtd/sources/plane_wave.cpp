@@ -1,11 +1,14 @@
 // A plane wave in a total-field/scattered-field (TF/SF) box. In one plain material, the incident wave comes
 // from an auxiliary 1D grid whose spacing gives it the 2D grid's dispersion in that direction, so little
 // leaks out.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
 
+#include "solver/case/text/words.hpp"
 #include "solver/fdtd/sources/layered_light.hpp"
 #include "solver/fdtd/sources/one_way.hpp"
 #include "solver/fdtd/sources/wave_line.hpp"
@@ -133,8 +136,31 @@ class PlaneWave {
   double spacing_;
 };
 
-void place_in_box(const Value& keys, const Space& space, Source& source) {
+/// A substrate beyond the box meets only scattered light, so its reflection of the wave is missing.
+void warn_of_unlit_layers(const Value& keys, const TotalFieldBox& box, const Space& space,
+                          Diagnostics& diagnostics) {
+  if (!box.has_faces(0) || !box.has_faces(1)) return;
+  const auto medium = [&](int x, int y) { return space.medium({&space.main(), x, y}); };
+  const int last_column = space.mesh().x().cells - 1;
+  for (const int outward : {-1, 1}) {
+    const auto edge =
+        static_cast<int>(outward < 0 ? box.points()[1].low : box.points()[1].high) + 2 * outward;
+    for (int y = edge; y > 0 && y < space.mesh().y().cells; y += outward) {
+      const auto is_layer = [&](int x) {
+        return medium(x, y).label == medium(1, y).label && medium(x, y).label != medium(x, edge).label;
+      };
+      if (!std::ranges::all_of(std::array{1, last_column / 2, last_column}, is_layer)) continue;
+      return keys.warn(diagnostics,
+                       fmt::format("does not reach the layer of {} {} its box, so the wave lacks that "
+                                   "layer's reflection. Let the box reach into it",
+                                   in_quotes(medium(1, y).material->name), outward < 0 ? "below" : "above"));
+    }
+  }
+}
+
+void place_in_box(const Value& keys, const Space& space, Source& source, Diagnostics& diagnostics) {
   const TotalFieldBox box(keys, space);
+  warn_of_unlit_layers(keys, box, space, diagnostics);
   for (int axis = 0; axis < 2; ++axis) {
     if (box.heading()[1 - axis] == 0) source.heading = {axis, box.heading()[axis] > 0 ? 1 : -1};
   }
@@ -155,7 +181,7 @@ void place_plane_wave(Value& keys, const Space& space, Source& source, Diagnosti
   if (given.first != 2 || given.second != 0)
     keys.fail("needs either min and max, or from and to with a direction or an angle");
   if (!keys["angle"]) keys.assume("angle", "0");
-  place_in_box(keys, space, source);
+  place_in_box(keys, space, source, diagnostics);
 }
 
 }  // namespace

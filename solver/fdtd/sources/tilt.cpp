@@ -193,7 +193,7 @@ double slope_of(const Value& keys, const Guide& guide, const Mode& mode) {
   const bool bends = std::abs(after - before) > std::max(2 * tolerated, slope_noise);
   // A tenth of the tolerated slope costs under 10⁻⁴ of the power.
   if (least <= (bends || guide.spans_period() ? tolerated : tolerated / 10)) return 0;
-  if (bends) {
+  if (bends && degrees_of(least) <= steepest_degrees) {
     keys.fail(fmt::format(
         "lies on a guide that bends there, from about {:.2g} to {:.2g} degrees off the line's normal. "
         "Put the line where the guide is straight for a wavelength on either side",

@@ -34,7 +34,9 @@ bool holds_crystal(const Space& space, int axis, double across, double along) {
 }
 
 void require_isotropic_outline(const Value& keys, const Space& space) {
+  const bool takes_layers = keys["type"].is("far-field") || (keys["type"].is("plane-wave") && keys["min"]);
   for (const auto [normal, position, span] : outline_of(keys, space.mesh())) {
+    if (takes_layers && normal == 0) continue;
     for (auto along = static_cast<int>(span.low); along < span.high; ++along) {
       if (!holds_crystal(space, normal, position, along)) continue;
       keys.fail(

@@ -77,7 +77,7 @@ void draw_level_axis(Canvas& canvas, const Ruler& ruler, const Rectangle& area) 
 }
 
 constexpr int degrees_between_spokes = 30;
-Graduation radial_ticks(const Panel& panel) { return panel.y.graduate(6); }
+Graduation radial_ticks(const Panel& panel) { return panel.y.graduate(4); }
 
 void draw_ring(Canvas& canvas, const Panel& panel, const Rectangle& area, double radius, Colour colour) {
   std::vector<Point> ring;
