@@ -89,6 +89,7 @@ string(JOIN : long_physics
   SharpLine.ThatASineIsStillFillingGetsAWarning/*
   SharpLine.ThatIsCutShortGetsAWarningWithItsError/*
   Spectra.OfAPlasmonInASlotCarryItsPower/*
+  SteepLight.IsReflectedAsFresnelSays/*
   Sweep.CallsThatAreOutOfTimeStillFinishItBitByBit/*
   TeEnergies.DoNotGrowFromAHardSourceOnAnOutline/*
   ThermalNoise.HasTheVarianceOfEquipartition*

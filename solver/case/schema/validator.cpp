@@ -278,7 +278,8 @@ bool Validator::read_copies(Value& value, const Node& node, const Type& type) {
   const Value lattice = read_key(value, repeat, *std::ranges::find(type.keys, type.repeated_by, &Key::name));
   if (has_failed_part(lattice)) throw AlreadyReported();
   const auto [columns, rows] = lattice["count"].pair();
-  if ((copied_values_ += columns * rows * values_in(node)) > most_copied_values)
+  copied_values_ += columns * rows * values_in(node);
+  if (copied_values_ > most_copied_values)
     lattice.fail(
         "makes too many copies that differ by i or j; written out, they would hold over two million values");
 

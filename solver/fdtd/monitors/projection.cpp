@@ -87,6 +87,7 @@ Radiator read_radiator(const Value& monitor, const Aperture& aperture, const Stu
                        Diagnostics& diagnostics) {
   const Space& space = study.space();
   const Surface surface = aperture.surface(space);
+  surface.require_one_side_of_plane_waves(monitor, study);
   const std::vector<YeePoint> points = surface.points(space);
   const Medium medium = space.medium(points.front());
   if (!std::ranges::all_of(points,

@@ -12,7 +12,7 @@ namespace stencilsim::fdtd {
 namespace {
 
 /// Samples in a period of the band's top frequency. The spline's images are then under 10⁻⁵ there.
-constexpr double samples_per_period = 8;
+constexpr double tabulated_per_period = 8;
 /// A waveform of the user's may have kinks, and so more beyond its band.
 constexpr double for_kinks = 3;
 constexpr double longest_sample_stride = 1 << 12;
@@ -22,7 +22,7 @@ constexpr double faint_line = 5e-7;
 int sample_stride(const Waveform& waveform, const Space& space) {
   const double top = space.band.high * (std::isfinite(waveform.band_limit) ? 1 : for_kinks);
   return static_cast<int>(
-      std::clamp(1 / (samples_per_period * top * space.clock.step), 1.0, longest_sample_stride));
+      std::clamp(1 / (tabulated_per_period * top * space.clock.step), 1.0, longest_sample_stride));
 }
 
 /// A running mean over `stride` steps, applied once for each of the rows that the spline blends.

@@ -131,8 +131,8 @@ TEST_P(Crystals, ThatAreTurnedDoNotAmplifySlowWavesInAPeriod) {
       run(bulk_crystal,
           {"grid.size=[2.5, 1.1]", "boundary={x: pml, y: periodic}", "materials.rod={epsilon: 15}",
            "geometry=[{shape: circle, center: [0, 0], radius: 0.4, material: rod}]",
-           "sources.0={type: point, position: [0.23, 0.12], component: ex, waveform: {type: gaussian, "
-           "frequency: 0.05}}",
+           ("sources.0={type: point, position: [0.23, 0.12], component: ex, waveform: {type: gaussian, "
+            "frequency: 0.05}}"),
            "time={steps: 40000}"})
           .table("probe")
           .at("hz");
@@ -142,12 +142,12 @@ TEST_P(Crystals, ThatAreTurnedDoNotAmplifySlowWavesInAPeriod) {
 const Overrides crowded_crystals{
     "grid={size: 1.5, spacing: [0.05, 0.06], center: 0}",
     "boundary={x: periodic, y: [pec, pmc]}",
-    "materials={crystal: {epsilon: [1, 9, 1], angle: 40 + 90 * sin(5 * x * y)}, other: {index: [3, 1, 1], "
-    "angle: 45}, metal: {drude: [{frequency: 3}]}}",
-    "geometry=[{shape: ellipse, center: [0.7, 0.2], radii: [0.5, 0.2], angle: 25, material: other}, "
-    "{shape: circle, center: [-0.2, 0.5], radius: 0.2, material: vacuum}, {shape: circle, center: [0.3, "
-    "-0.4], radius: 0.17, material: pec}, "
-    "{shape: circle, center: [-0.3, -0.3], radius: 0.2, material: metal}]",
+    ("materials={crystal: {epsilon: [1, 9, 1], angle: 40 + 90 * sin(5 * x * y)}, other: {index: [3, 1, 1], "
+     "angle: 45}, metal: {drude: [{frequency: 3}]}}"),
+    ("geometry=[{shape: ellipse, center: [0.7, 0.2], radii: [0.5, 0.2], angle: 25, material: other}, "
+     "{shape: circle, center: [-0.2, 0.5], radius: 0.2, material: vacuum}, {shape: circle, center: [0.3, "
+     "-0.4], radius: 0.17, material: pec}, "
+     "{shape: circle, center: [-0.3, -0.3], radius: 0.2, material: metal}]"),
     "monitors.0.position=[0.1, 0.3]",
     "time.end=1000"};
 

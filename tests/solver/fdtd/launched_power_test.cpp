@@ -81,10 +81,10 @@ TEST_P(LaunchedPower, OfABeamAndOfAModeAllArrives) {
     const Results guided =
         run(open_launch, {polarization, "grid.size=[3, 5]",
                           "geometry=[{shape: rectangle, center: [0, 0], size: [9, 0.5], material: core}]",
-                          "sources=[{type: mode, from: [-0.7, -1.8], to: [-0.7, 1.8], direction: +x, "
-                          "waveform: {type: gaussian, frequency: 0.7, bandwidth: 0.6}}]",
-                          "monitors=[{type: port, from: [0.5, -1.8], to: [0.5, 1.8], frequencies: [0.55, "
-                          "0.7, 0.85], relative_to: source}]"});
+                          ("sources=[{type: mode, from: [-0.7, -1.8], to: [-0.7, 1.8], direction: +x, "
+                           "waveform: {type: gaussian, frequency: 0.7, bandwidth: 0.6}}]"),
+                          ("monitors=[{type: port, from: [0.5, -1.8], to: [0.5, 1.8], frequencies: [0.55, "
+                           "0.7, 0.85], relative_to: source}]")});
     expect_all_near(guided.table("port").at("forward"), 1, 1e-3);
   }
 }

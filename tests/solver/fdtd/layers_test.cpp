@@ -120,8 +120,8 @@ TEST_P(FlatLayers, KeepTheAngleAndTheAmplitudeInADispersiveBackground) {
   const Results results =
       run(lit_ground, {"polarization=te", "geometry=[]", "background=flint", "angle=30", "time.end=45",
                        "sources.0.waveform.bandwidth=0.35",
-                       "monitors=[{name: map, type: field-map, min: [-0.5, -0.3], max: [0.4, 0.5], "
-                       "frequencies: [0.4, 0.6]}]"});
+                       ("monitors=[{name: map, type: field-map, min: [-0.5, -0.3], max: [0.4, 0.5], "
+                        "frequencies: [0.4, 0.6]}]")});
   const Column x = results.dataset("map.h5", "x");
   const Column y = results.dataset("map.h5", "y");
   Column expected;
@@ -146,8 +146,9 @@ double rod_on_glass_error(const Table& table, double angle, bool is_tm) {
 }
 
 TEST_P(FlatLayers, GiveARodItsWidthsFromEitherSideAtSecondOrder) {
-  for (const auto& [angle, is_tm] : {std::pair{300, true}, {230, false}, {110, false}, {35, true}}) {
-    const auto error_at = [&, angle = angle, is_tm = is_tm](const char* spacing) {
+  for (const int angle : {300, 230, 110, 35}) {
+    const bool is_tm = angle == 300 || angle == 35;
+    const auto error_at = [&](const char* spacing) {
       const Table table = run_over_ground({polarized(is_tm), ground_with_rod("glass"), spacing,
                                            fmt::format("angle={}", angle),
                                            "monitors=[{type: scattering, frequencies: [0.6]}]"})
@@ -206,6 +207,14 @@ Overrides radiating_with(const Overrides& more) {
   return all;
 }
 
+double pattern_over_ground(exact::Complex epsilon, double angle, bool is_tm) {
+  if (angle > 180 && epsilon.imag() > 0) return 0;
+  // Along the layers, this takes the limit from above.
+  const double from = angle + 180 + (angle == 0 ? 1e-4 : angle == 180 ? -1e-4 : 0);
+  const double weight = angle <= 180 || is_tm ? 1 : epsilon.real();
+  return weight / 16 * std::norm(exact::field_over_ground(epsilon, from, 0.21 * pi, is_tm));
+}
+
 TEST_P(FlatLayers, ShapeTheFarFieldOfALineCurrent) {
   for (const auto& [ground, epsilon] :
        {std::pair{"glass", exact::Complex(2.25)}, {"soil", {3, 2.5 / pi}}, {"pec", {0, 1e30}}}) {
@@ -214,14 +223,8 @@ TEST_P(FlatLayers, ShapeTheFarFieldOfALineCurrent) {
           run_over_ground(radiating_with({polarized(is_tm), fmt::format("geometry.0.material={}", ground)}))
               .table("far-field");
       Column expected;
-      for (const double angle : table.at("angle")) {
-        // Along the layers, this takes the limit from above.
-        const double from = angle + 180 + (angle == 0 ? 1e-4 : angle == 180 ? -1e-4 : 0);
-        const double weight = angle <= 180 ? 1 : epsilon.imag() > 0 ? 0 : is_tm ? 1 : epsilon.real();
-        expected.push_back(
-            weight > 0 ? weight / 16 * std::norm(exact::field_over_ground(epsilon, from, 0.21 * pi, is_tm))
-                       : 0);
-      }
+      for (const double angle : table.at("angle"))
+        expected.push_back(pattern_over_ground(epsilon, angle, is_tm));
       EXPECT_LT(largest_difference(table.at("intensity"), expected), 0.01 * largest_magnitude(expected))
           << ground << is_tm;
     }

@@ -124,8 +124,8 @@ TEST_P(Projections, FromALineAcrossACellRepeatForEver) {
   const Overrides cell{
       "grid={size: [3, 0.6], spacing: 0.02, origin: [-1.5, 0]}", "pml.thickness=0.7", "time.end=55",
       "sources.0.waveform.bandwidth=0.25",
-      "monitors=[{type: projection, from: [-0.053, 0], to: [-0.053, 0.6], direction: -x, frequencies: 0.6,"
-      "onto: {min: [-3, -1], max: [-0.1, 2], cells: [6, 11]}}]"};
+      ("monitors=[{type: projection, from: [-0.053, 0], to: [-0.053, 0.6], direction: -x, frequencies: 0.6,"
+       "onto: {min: [-3, -1], max: [-0.1, 2], cells: [6, 11]}}]")};
   Overrides periodic = cell;
   periodic.insert(periodic.end(), {"polarization=te", "boundary={x: pml, y: periodic}", "bloch=[0, 0.2]"});
   const auto of_row = [](double x, double y) {
