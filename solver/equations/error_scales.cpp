@@ -7,22 +7,21 @@
 
 namespace stencilsim::equations {
 
-namespace {
-
 /// A faint departure from a steady state is followed on its own scale while it grows, and also while it
 /// decays if steps are short anyway. The step need not fall far below the fastest time scale, since nothing
 /// grows faster.
-double allowed_in_faint_motion(const Attempt& attempt, std::size_t field, double scale) {
+double ErrorScales::allowed_in_faint_motion(const Attempt& attempt, std::size_t field, double scale) const {
   const double early = attempt.outcome.fields[field].early_changes.size();
   const double late = attempt.outcome.fields[field].late_changes.size();
   const double motion = std::max(early, late);
-  const bool is_followed = motion < scale / 100 && attempt.step * attempt.spectral_radius > 0.2 &&
-                           (late > early || attempt.outcome.is_third_order);
   // The error of a step goes as its length cubed, and its change as its length.
-  return is_followed ? std::pow(attempt.tolerance, 2.0 / 3) * motion : HUGE_VAL;
+  const double resolved_growth = std::cbrt(attempt.tolerance);
+  // Less growth is followed well anyway. At rest, rounding alone makes the rates rise and fall.
+  const bool grows = late - early > 2 * resolved_growth * early + 100 * attempt.step * rate_noise_[field];
+  const bool is_followed = motion < scale / 100 && attempt.step * attempt.spectral_radius > 0.2 &&
+                           (grows || attempt.outcome.is_third_order);
+  return is_followed ? resolved_growth * resolved_growth * motion : HUGE_VAL;
 }
-
-}  // namespace
 
 /// A field that decays may grow back, so it is followed until the rounding of the others drives it, or until
 /// it vanishes in a finite time. Either counts only far below its largest size, since a rate that jumps looks
@@ -59,9 +58,11 @@ double ErrorScales::relative_error(const Attempt& attempt, std::size_t field, do
   const bool is_very_short =
       stiffness < 0.01 && attempt.step < std::max(instant, 100 * rounding_) * time_scale;
   const double width = std::max(before.width(), after.width());
-  const double error =
-      std::max(errors.width() / 2 / allowed(width),
-               std::abs(errors.middle()) / allowed(std::max(width, std::min(size, visited.width()))));
+  const double shared_scale = std::max(width, std::min(size, visited.width()));
+  // A field that has become uniform has only its rounding for a pattern.
+  const double pattern_scale = width > 100 * rounding_ * size ? width : shared_scale;
+  const double error = std::max(errors.width() / 2 / allowed(pattern_scale),
+                                std::abs(errors.middle()) / allowed(shared_scale));
   return is_born && is_very_short ? std::min(error, 0.5) : error;
 }
 

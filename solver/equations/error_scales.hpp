@@ -29,6 +29,7 @@ class ErrorScales {
   void serialize(const Archive& archive);
 
  private:
+  [[nodiscard]] double allowed_in_faint_motion(const Attempt& attempt, std::size_t field, double scale) const;
   [[nodiscard]] double floor_of(const Attempt& attempt, std::size_t field, double largest_size) const;
 
   std::vector<std::optional<double>> given_;

@@ -63,6 +63,19 @@ time: {end: 20}
   EXPECT_LT(largest_error(ramp.frame("u"), [](double x, double) { return x + 0.0221 * std::sin(x); }), 1e-3);
 }
 
+TEST_P(DefaultStep, TakesLongStepsAtRest) {
+  for (const std::string mean : {"0.1", "1"}) {
+    const Results results = run(typed(R"(grid: {cells: [32, 16], spacing: 1}
+energy: (c^2 - 1)^2 / 4 + grad2(c)
+fields: {c: {conserved: 20, initial: )" +
+                                      mean + R"( + 0.8 * sin(pi * x / 16) + 0.1 * cos(pi * y / 8)}}
+monitors: [{type: energy, log: {from: 0.1, count: 61}}]
+time: {end: 1000}
+)"));
+    EXPECT_LT(results.summary.counters.steps, 700) << mean;
+  }
+}
+
 TEST_P(DefaultStep, PassesAnExtinctionAndStopsAtARateThatFlips) {
   for (const char* rate : {"-sqrt(max(u, 0))", "-(u > 0)"})
     EXPECT_NEAR(first_cell(std::string("{u: {initial: 1, rate: '") + rate + "'}}", "{end: 3}"), 0, 1e-9)
