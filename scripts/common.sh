@@ -76,7 +76,7 @@ cuda_option() {
 # Arguments go to CMake, as does $STENCILSIM_CMAKE_ARGS.
 configure() {
   need g++:g++ cmake:cmake make:make libhdf5-dev libyaml-cpp-dev libcli11-dev libfmt-dev libeigen3-dev nlohmann-json3-dev libpng-dev libfftw3-dev
-  want libminizip-dev libcairo2-dev fonts-dejavu-core
+  want libminizip-dev libnlopt-dev libcairo2-dev fonts-dejavu-core
   mpicc -E -include mpi.h -x c /dev/null &>/dev/null || want libopenmpi-dev openmpi-bin
   local options
   read -ra options <<<"${STENCILSIM_CMAKE_ARGS:-}"

@@ -27,11 +27,22 @@ else()
   message(STATUS "stencilsim: minizip was not found, so .npz files will be refused")
   list(FILTER sources EXCLUDE REGEX "/npz_array\\.cpp$")
 endif()
+find_library(NLOPT_LIBRARY nlopt)
+find_path(NLOPT_INCLUDE_DIR nlopt.h)
+if(NLOPT_LIBRARY AND NLOPT_INCLUDE_DIR)
+  add_library(NLopt::nlopt UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(NLopt::nlopt PROPERTIES IMPORTED_LOCATION ${NLOPT_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${NLOPT_INCLUDE_DIR})
+  list(FILTER sources EXCLUDE REGEX "/without_nlopt\\.cpp$")
+else()
+  message(STATUS "stencilsim: NLopt was not found, so designs cannot be optimised")
+  list(FILTER sources EXCLUDE REGEX "/nlopt_ascent\\.cpp$")
+endif()
 
 # Code that reads keys, keeps folders and reports results is "cold": a run spends no time there, and -O1 compiles it
 # faster. The exceptions, like all other code here, loop over cells, steps, bytes or the rows of large files.
 set(cold_paths bench/ case/ models output/ pictures/ run/ sweep/
-  fdtd/materials/ fdtd/monitors/ fdtd/problem fdtd/sources/ fdtd/study_reader
+  "fdtd/design/(clearances|design|optimization|wave_objective)" fdtd/materials/ fdtd/monitors/ fdtd/problem fdtd/sources/ fdtd/study_reader
   "cahn_hilliard/(estimate|mixture_rules|problem)" "equations/(keys|problem|typed_system)" phase_field/system/
   "phase_field/monitors/(measurement|monitors|[a-z]+_monitor)")
 set(hot_exceptions case/formula/ case/tables/ case/text/ output/checksum output/csv_ pictures/shading
@@ -53,7 +64,8 @@ foreach(target stencilsim_solver stencilsim_solver_cold)
   target_link_libraries(${target}
     PUBLIC stencilsim_rules fmt::fmt Threads::Threads
     PRIVATE Eigen3::Eigen hdf5::hdf5_hl hdf5::hdf5 PNG::PNG yaml-cpp::yaml-cpp nlohmann_json::nlohmann_json
-            $<TARGET_NAME_IF_EXISTS:Cairo::Cairo> $<TARGET_NAME_IF_EXISTS:minizip::minizip>)
+            $<TARGET_NAME_IF_EXISTS:Cairo::Cairo> $<TARGET_NAME_IF_EXISTS:minizip::minizip>
+            $<TARGET_NAME_IF_EXISTS:NLopt::nlopt>)
   target_compile_definitions(${target} PRIVATE STENCILSIM_VERSION="${PROJECT_VERSION}")
   # Eigen would take all cores whatever --threads says, and round by their number.
   target_compile_definitions(${target} PRIVATE EIGEN_DONT_PARALLELIZE)

@@ -57,6 +57,7 @@ string(JOIN : long_physics
   FlatLayers.BalanceThePowersAtTheBoxInLossyGround/*
   FlatLayers.GiveARodItsWidthsFromEitherSideAtSecondOrder/*
   FlatLayers.GoldWireOnGlassHasItsExactWidths/*
+  Gradients.OfFluxesPhasorsAndTheLdosAreThoseOfDifferences/*
   Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
   Interfaces.NeverGiveARandomClosedBoxEnergy/*
   Interfaces.OfARodFarBelowAWavelengthAreNotDisturbedByTheAbsorber/*
@@ -78,6 +79,8 @@ string(JOIN : long_physics
   Patterns.OfABlockCopolymerStopAtTheirPeriod/*
   Patterns.OfAPolymerBlendCoarsen/*
   Patterns.RipenAsTheCubeRootOfTime/*
+  Optimizations.FindTheQuarterWaveMirror/*
+  Optimizations.ImproveEachExample/*
   PeriodicExamples.*
   Ports.FindTheComplexModesOfGuidesSideBySide/*
   Ports.GiveFresnelsCoefficients/*

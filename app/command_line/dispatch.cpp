@@ -29,7 +29,7 @@ Exit status: 0 finished, 1 the machine failed it or a run of a sweep failed, 2 b
 std::string footer() {
   std::string text = "Commands, each with its own --help:\n";
   for (const Command& command : named_commands())
-    text += fmt::format("  {:<9}{}\n", command.name, command.purpose);
+    text += fmt::format("  {:<10}{}\n", command.name, command.purpose);
   return text + '\n' + closing_help;
 }
 

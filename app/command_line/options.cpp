@@ -109,8 +109,9 @@ Action shared_among_ranks(ExitStatus (*command)(const CaseOptions&), const CLI::
   };
 }
 
+template <ExitStatus (*Run)(const CaseOptions&)>
 Action define_run(CLI::App& parser) {
-  return shared_among_ranks(run_command, parser, add_run_options(parser, plain_overrides));
+  return shared_among_ranks(Run, parser, add_run_options(parser, plain_overrides));
 }
 
 Action define_sweep(CLI::App& parser) {
@@ -180,10 +181,13 @@ Action define_keys(CLI::App& parser) {
 
 constexpr Command run{"",
                       "Simulates 2D electromagnetic waves (FDTD) and phase fields, such as Cahn-Hilliard.",
-                      define_run, true};
+                      define_run<run_command>, true};
 constexpr std::array commands{
     Command{"check", "Validates a case without running it", define_check},
     Command{"sweep", "Runs a case for every combination of values", define_sweep, true},
+    Command{"gradient", "Runs a case, and finds the gradient of its design's objective",
+            define_run<gradient_command>, true},
+    Command{"optimize", "Optimises a case's design, and runs the result", define_run<optimize_command>, true},
     Command{"new", "Lists the examples, or prints one", define_new},
     Command{"keys", "Describes the keys of a case", define_keys},
     Command{"devices", "Lists the CPUs and GPUs, with their limits and measured copies", define_devices},

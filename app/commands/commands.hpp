@@ -70,6 +70,10 @@ Case read_single_case(const std::string& text, const CaseOptions& options,
 
 /// stencilsim CASE [KEY=VALUE ...]
 ExitStatus run_command(const CaseOptions& options);
+/// stencilsim gradient CASE [KEY=VALUE ...]
+ExitStatus gradient_command(const CaseOptions& options);
+/// stencilsim optimize CASE [KEY=VALUE ...]
+ExitStatus optimize_command(const CaseOptions& options);
 /// stencilsim check CASE [KEY=VALUE ...]
 ExitStatus check_command(const CaseOptions& options);
 /// stencilsim sweep CASE [KEY=A,B,C ...]

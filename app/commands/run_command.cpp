@@ -15,6 +15,8 @@ namespace {
 
 ProgressLine line_of(const Progress& progress) {
   return {progress.fraction, progress.first_fraction, progress.seconds, [&] {
+            if (const std::optional<double> objective = progress.summary.objective)
+              return fmt::format("iteration {}  objective {:.5g}", progress.summary.iterations, *objective);
             return fmt::format("t = {:.4g}  {}", progress.summary.counters.time,
                                describe_rate(progress.summary.cell_updates_per_second()));
           }};
@@ -32,14 +34,18 @@ void tell_results(const OutputSpec& spec, const FolderSink& sink, Console& conso
 
 void tell_outcome(const Case& job, const Summary& summary, const FolderSink& sink, Console& console) {
   const std::filesystem::path folder = sink.path();
-  console.tell(fmt::format("{}: {} {}steps to t = {:.6g} in {} ({})", summary.status, summary.counters.steps,
-                           summary.method ? *summary.method + " " : "", summary.counters.time,
-                           describe_seconds(summary.wall_seconds),
-                           describe_rate(summary.cell_updates_per_second())));
+  const std::string took = describe_seconds(summary.wall_seconds);
+  console.tell(job.problem->search() != nullptr
+                   ? fmt::format("{}: {} iterations in {}", summary.status, summary.iterations, took)
+                   : fmt::format("{}: {} {}steps to t = {:.6g} in {} ({})", summary.status,
+                                 summary.counters.steps, summary.method ? *summary.method + " " : "",
+                                 summary.counters.time, took,
+                                 describe_rate(summary.cell_updates_per_second())));
   if (summary.status == "stopped") {
     console.tell(fmt::format("the checkpoint is in {}; add --resume to go on", folder.string()));
     return;
   }
+  if (summary.objective) console.tell(fmt::format("  objective: {:.6g}", *summary.objective));
   tell_results(job.problem->output_spec(), sink, console);
   console.tell(fmt::format(
       "results: {}{}", folder.string(),
@@ -47,6 +53,11 @@ void tell_outcome(const Case& job, const Summary& summary, const FolderSink& sin
   std::vector<std::string> pictures = picture_files(job.problem->output_spec());
   if (job.snapshots) pictures.emplace_back(file_names::strip);
   console.offer_pictures(folder, pictures);
+}
+
+ExitStatus run_design_task(const std::string& task, CaseOptions options) {
+  options.overrides.push_back("design.task=" + task);
+  return run_command(options);
 }
 
 }  // namespace
@@ -99,5 +110,8 @@ ExitStatus run_command(const CaseOptions& options) {
   if (options.json) print_answer(text_of_file(folder / file_names::summary));
   return summary.status == "stopped" ? ExitStatus::stopped : ExitStatus::finished;
 }
+
+ExitStatus gradient_command(const CaseOptions& options) { return run_design_task("gradient", options); }
+ExitStatus optimize_command(const CaseOptions& options) { return run_design_task("optimize", options); }
 
 }  // namespace stencilsim::app

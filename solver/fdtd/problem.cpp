@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "solver/case/text/words.hpp"
+#include "solver/fdtd/design/design.hpp"
 #include "solver/fdtd/materials/palette.hpp"
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/space/sketch.hpp"
@@ -42,6 +43,7 @@ class WaveProblem final : public Problem {
         monitors_(read_monitors(root["monitors"], monitor_kinds(), study_, study_.spec, diagnostics)) {
     check_resolution(root["grid"], study_, diagnostics);
     check_material_ranges(study_, diagnostics);
+    if (study_.design) search_ = read_design(root, study_, monitors_, diagnostics);
   }
 
   [[nodiscard]] const OutputSpec& output_spec() const override { return study_.spec; }
@@ -49,6 +51,8 @@ class WaveProblem final : public Problem {
   [[nodiscard]] Simulation set_up(Device& device) const override {
     return with_monitors(make_model(study_.main, device), monitors_, output_spec());
   }
+
+  [[nodiscard]] Search* search() const override { return search_.get(); }
 
   [[nodiscard]] std::vector<ReferenceRun> reference_runs() const override {
     std::vector<ReferenceRun> runs;
@@ -82,7 +86,12 @@ class WaveProblem final : public Problem {
 
   [[nodiscard]] Estimate estimate(const Window& /*window*/, const Device& device) const override {
     const FieldBytes bytes = field_bytes(study_.main, output_spec().precision, device.options().threads);
-    return {describe_steps(study_), describe_resolution(study_), bytes.all, bytes.state};
+    Estimate estimate{describe_steps(study_), describe_resolution(study_), bytes.all, bytes.state};
+    if (study_.design) {
+      const design::PixelGrid& pixels = study_.design->pixels();
+      estimate.facts.emplace_back("design", fmt::format("{} x {} pixels", pixels.width(), pixels.height()));
+    }
+    return estimate;
   }
 
  private:
@@ -101,6 +110,7 @@ class WaveProblem final : public Problem {
 
   Study study_;
   std::vector<MonitorPlan<WaveModel>> monitors_;
+  std::shared_ptr<Search> search_;
 };
 
 }  // namespace
@@ -111,8 +121,9 @@ ModelKind model_kind() {
                                   "The system of units; normalized means c0 = eps0 = mu0 = 1."),
                      with_default("polarization", choice({"tm", "te"}), "tm",
                                   "The polarization: tm has ez, hx and hy; te has hz, ex and ey.")};
-  const Keys run{sources_key(), monitors_key(variants_of(monitor_kinds())), snapshots_key(component_list()),
-                 time_key(), precision_key("float32")};
+  const Keys run{sources_key(), monitors_key(variants_of(monitor_kinds())),
+                 design_key(),  snapshots_key(component_list()),
+                 time_key(),    precision_key("float32")};
   return {variant("fdtd", physics + boundary_keys() + media_keys() + run,
                   "Electromagnetic waves, by the finite-difference time-domain method."),
           [](Value& root, const DeviceSource& device, Diagnostics& diagnostics) -> std::unique_ptr<Problem> {

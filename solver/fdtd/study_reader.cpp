@@ -118,7 +118,9 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   check_positions(root, grid.mesh, diagnostics);
   const Band band = read_case_band(root, vacuum, grid.mesh);
   Palette palette(root, vacuum, diagnostics);
-  const std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
+  std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
+  std::optional<DesignRegion> design;
+  if (root["design"]) design.emplace(root["design"], grid, palette, scenes.at(""));
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
   // Refuses a grid that could never be run, before its geometry is worked out.
@@ -142,6 +144,11 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
     warn_of_lost_shapes(scene, map, diagnostics);
     maps.emplace(key, map);
   }
+  if (design) {
+    design->settle_on(maps.at(""));
+    all_maps.push_back(design->uneven_materials());
+    maps.at("") = design->materials_at(design->initial());
+  }
   const Clock clock = read_clock(root["time"], limits, diagnostics);
   const auto absorber_on = [&](const YeeGrid& its_grid) {
     return Absorber({its_grid, options, all_maps, clock.step, has_hard_source(root["sources"])});
@@ -159,6 +166,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   // Monitors would only repeat a source's error.
   if (sources.size() < root["sources"].items().size()) throw AlreadyReported();
   Study study{{space, std::move(sources)}, output_spec_of(root, space), std::move(maps)};
+  study.design = std::move(design);
   study.corrected_since_format_1 = corrected_since_format_1(space, palette.used());
   if (space.clock.decay > 0) study.spec.busy_until = study.main.busy_until();
   study.ports = find_monitors(root["monitors"], "port");
@@ -192,7 +200,8 @@ std::optional<Resolution> worst_resolution(const Study& study) {
         index > highest_index) {
       // A wave does not travel within a sheet.
       const bool is_coarse = frequency * index * spacing * enough_cells_per_wavelength > space.vacuum.speed;
-      if (is_coarse && !space.materials.fills_a_cell(label)) continue;
+      const bool is_designed = study.design && study.design->has_material(label);
+      if (is_coarse && !is_designed && !space.materials.fills_a_cell(label)) continue;
       highest_index = index;
       densest = &material;
     }

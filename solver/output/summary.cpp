@@ -37,6 +37,8 @@ std::string Summary::to_json() const {
     json["method"] = *method;
     json["evaluations"] = counters.evaluations;
   }
+  if (objective) json["objective"] = *objective;
+  if (iterations > 0) json["iterations"] = iterations;
   if (!error.empty()) json["error"] = error;
   // A warning may quote a file name that is not UTF-8.
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
@@ -59,6 +61,10 @@ std::optional<Summary> Summary::from_json(const std::string& text) {
         .warnings = json.at("warnings"),
         .error = json.value("error", "")};
     if (json.contains("method")) summary.method = json.at("method");
+    // JSON has null in place of a number that is not finite.
+    if (json.contains("objective"))
+      summary.objective = json.at("objective").is_null() ? NAN : json.at("objective").get<double>();
+    summary.iterations = json.value("iterations", 0);
     const double updates = summary.stepping_seconds * json.at("cell_updates_per_second").get<double>();
     summary.reference_evaluations =
         std::llround(updates / std::max(1.0, static_cast<double>(summary.cells.cells()))) -

@@ -35,6 +35,9 @@ struct Summary {
   Counters counters;
   /// The grid updates of the reference runs. They count toward the rate, as their time does.
   std::int64_t reference_evaluations = 0;
+  /// The objective of a design, and the evaluations of its optimisation.
+  std::optional<double> objective;
+  std::int64_t iterations = 0;
   double wall_seconds = 0;
   double stepping_seconds = 0;
   std::vector<std::string> warnings;

@@ -14,6 +14,7 @@ namespace parts {
 inline constexpr const char* main = "main";
 inline constexpr const char* reference = "reference";
 inline constexpr const char* reference_results = "reference_results";
+inline constexpr const char* search = "search";
 }  // namespace parts
 
 /// How far the case's own run has been written to the folder.

@@ -88,6 +88,8 @@ void FolderSink::begin(const Summary& summary, const std::vector<TableFormat>& t
     write_case(*folder_);
     remove_pictures(job_.problem->output_spec(), *folder_);
   }
+  copies_.clear();
+  copied_values_ = 0;
   if (folder_ && kept == nullptr) {
     for (const TableFormat& table : tables) copies_.push_back(std::make_shared<MemoryTable>(table.columns));
   }

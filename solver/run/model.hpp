@@ -65,6 +65,8 @@ struct Findings {
   std::vector<WholeFile> files = {};
   std::optional<PlanesFile> planes = {};
   std::vector<std::string> warnings = {};
+  /// That of a design, for the summary.
+  std::optional<double> objective = {};
 };
 
 /// Writes one table.
@@ -152,6 +154,8 @@ struct Estimate {
   std::vector<std::pair<std::string, std::string>> facts = {};
 };
 
+class Search;
+
 /// A valid case of one model.
 class Problem {
  public:
@@ -160,6 +164,8 @@ class Problem {
   [[nodiscard]] virtual const OutputSpec& output_spec() const = 0;
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
+  /// Null if the case has none. It has to be over before set_up().
+  [[nodiscard]] virtual Search* search() const { return nullptr; }
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
   /// Names what has been corrected in this case's equations since a checkpoint format, such as "the
   /// absorber". A state stored in that format must not be continued.

@@ -7,7 +7,9 @@
 #include "kernels/core/hindrances.hpp"
 #include "kernels/core/parallel.hpp"
 #include "solver/run/checkpoint_timer.hpp"
+#include "solver/run/search.hpp"
 #include "solver/run/stages.hpp"
+#include "solver/run/summaries.hpp"
 #include "solver/run/time_loop.hpp"
 
 namespace stencilsim {
@@ -61,18 +63,14 @@ class Run {
         sink_(sink),
         checkpoints_(sink.checkpoints()),
         team_(stages.device().team()),
-        summary_{.model = job.values["model"].text(),
-                 .device = stages.device().name(),
-                 .ranks = team_.size(),
-                 .precision = job.values["precision"].text(),
-                 .cells = job.problem->output_spec().mesh.extent(),
-                 .method = stages.current().model->method(),
-                 .stepping_seconds = stages.head().stepping_seconds,
-                 .warnings = job.diagnostics.warnings()},
+        summary_(blank_summary(job, stages.device())),
         earlier_wall_seconds_(stages.head().wall_seconds),
         earlier_stepping_seconds_(stages.head().stepping_seconds),
         first_fraction_(stages.fraction()),
         first_expected_fraction_(stages.expected_fraction()) {
+    summary_.method = stages.current().model->method();
+    summary_.stepping_seconds = earlier_stepping_seconds_;
+    if (const Search* search = job.problem->search()) summary_.iterations = search->iterations();
     warn(stages.current().remarks.warnings());
     for (const std::string& note : stages.current().remarks.notes()) request.note(note);
     std::istringstream earlier(stages.head().reference_warnings);
@@ -85,12 +83,8 @@ class Run {
       const bool has_finished = run_stages();
       sink_.end(summary_with(has_finished ? "finished" : "stopped"));
     } catch (const std::exception& failure) {
-      summary_.error = failure.what();
-      try {
-        sink_.end(summary_with(dynamic_cast<const BlowUp*>(&failure) != nullptr ? "diverged" : "failed"));
-      } catch (const std::exception& also) {
-        request_.note(also.what());
-      }
+      update_summary();
+      end_in_failure(sink_, summary_, failure, request_.note);
       throw;
     }
     return summary_;
@@ -105,7 +99,7 @@ class Run {
           if (finish()) return true;
           break;
         }
-        const std::vector<std::string> warnings = finish_monitors(stages_.current(), sink_);
+        const std::vector<std::string> warnings = finish_monitors(stages_.current(), sink_).warnings;
         warn(warnings);
         stages_.go_to_next(warnings);
       }
@@ -170,7 +164,9 @@ class Run {
     // An extended run goes on from before the rows that monitors add at the end.
     const bool ends_with_checkpoint = !has_long_work && wants_checkpoint;
     const OutputPosition position = ends_with_checkpoint ? checkpoints_->sync() : OutputPosition{};
-    warn(finish_monitors(stages_.current(), sink_));
+    const Findings findings = finish_monitors(stages_.current(), sink_);
+    warn(findings.warnings);
+    summary_.objective = findings.objective;
     sink_.flush();
     if (ends_with_checkpoint) write_checkpoint(position);
     sink_.draw_pictures(*stages_.current().model, stages_.device());
@@ -237,6 +233,9 @@ Summary run_case(const Case& job, Device& device, Sink& sink, const RunRequest& 
       checkpoints != nullptr ? checkpoints->resumption().finished : std::nullopt;
   request.starting(!finished);
   if (finished) return *finished;
+  if (job.problem->search() != nullptr) {
+    if (const std::optional<Summary> stopped = run_search(job, device, sink, request)) return *stopped;
+  }
   Stages stages(job, device, checkpoints);
   std::optional<FrameOutput> frames = prepare_frames(job, stages);
 

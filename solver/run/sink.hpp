@@ -12,7 +12,8 @@ namespace stencilsim {
 class CheckpointStore;
 
 /// Takes the results of one run. Each rank has a sink and makes the same calls on it, and the leader's gets
-/// the results. A run calls the functions in the order in which they stand here.
+/// the results. A run calls the functions in the order in which they stand here. A search goes through them
+/// before its run does.
 class Sink {
  public:
   Sink() = default;

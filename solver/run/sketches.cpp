@@ -70,6 +70,7 @@ pictures::Sketch sketch_of(const Problem& problem, const Value& root, const Wind
   sketch.bounds = {{{x.origin, y.origin}, {x.position(x.cells), y.position(y.cells)}}};
   problem.sketch_materials(window, sketch);
   for (const Value& list : root.items()) {
+    if (list.key() == "design") add_marks(list, {list.key()}, *sketch.bounds, sketch.marks);
     const bool is_source = list.key() == "sources";
     if (!is_source && list.key() != "monitors") continue;
     for (const Value& item : list.items())

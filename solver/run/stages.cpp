@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "solver/run/search.hpp"
+
 namespace stencilsim {
 
 Stages::Stages(const Case& job, Device& device, CheckpointStore* checkpoints)
@@ -24,6 +26,8 @@ Stages::Stages(const Case& job, Device& device, CheckpointStore* checkpoints)
   }
   if (!keeps_references) return;
   Archive::load(checkpoints_->checkpoint_file(), [&](const Archive& top) {
+    // A search's own checkpoints have no stages.
+    if (!top.has_part(parts::reference_results)) return;
     serialize_reference_results(top);
     if (is_at_reference()) serialize_simulation(top.part(parts::reference), current_);
   });
@@ -83,6 +87,7 @@ void Stages::write_checkpoint(const Summary& summary, OutputPosition position) {
   head_.stepping_seconds = summary.stepping_seconds;
   checkpoints_->store([&](const Archive& top) {
     head_.serialize(top, job_.problem->output_spec().tables.size());
+    if (Search* search = job_.problem->search()) search->serialize(top.part(parts::search));
     serialize_reference_results(top);
     serialize_simulation(top.part(is_at_reference() ? parts::reference : parts::main), current_);
     if (is_at_reference() && has_main_state_) top.copy_part(checkpoints_->checkpoint_file(), parts::main);

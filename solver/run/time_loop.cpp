@@ -84,17 +84,18 @@ bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, Sink& sink,
   return true;
 }
 
-std::vector<std::string> finish_monitors(Simulation& simulation, Sink& sink) {
-  std::vector<std::string> warnings;
+Findings finish_monitors(Simulation& simulation, Sink& sink) {
+  Findings rest;
   for (std::size_t i = 0; i < simulation.monitors.size(); ++i) {
     Findings findings = simulation.monitors[i]->finish();
     if (!findings.rows.empty()) sink.add_rows(i, std::move(findings.rows));
     // The files come first, so that their pictures are drawn while the planes are written.
     for (WholeFile& file : findings.files) sink.add_file(std::move(file));
     if (findings.planes) sink.add_planes(*findings.planes);
-    warnings.insert(warnings.end(), findings.warnings.begin(), findings.warnings.end());
+    rest.warnings.insert(rest.warnings.end(), findings.warnings.begin(), findings.warnings.end());
+    if (findings.objective) rest.objective = findings.objective;
   }
-  return warnings;
+  return rest;
 }
 
 }  // namespace stencilsim

@@ -22,7 +22,7 @@ struct TimeLoopPlan {
 bool run_time_loop(Simulation& simulation, const TimeLoopPlan& plan, Sink& sink,
                    const std::function<bool(bool)>& may_go_on);
 
-/// Hands the monitors' final results to the sink, and returns their warnings.
-std::vector<std::string> finish_monitors(Simulation& simulation, Sink& sink);
+/// Hands the monitors' final results to the sink, and returns the rest of their findings.
+Findings finish_monitors(Simulation& simulation, Sink& sink);
 
 }  // namespace stencilsim

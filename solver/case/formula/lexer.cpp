@@ -34,8 +34,13 @@ Token number_at(std::string_view rest) {
   return token;
 }
 
+/// A word may have a dot before a letter, as MONITOR.COLUMN does.
 Token word_at(std::string_view rest, bool after_number) {
-  auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest, continues_word) - rest.begin());
+  const auto has_dot = [&](std::size_t at) {
+    return rest[at] == '.' && at + 1 < rest.size() && is_letter(rest[at + 1]);
+  };
+  std::size_t length = 0;
+  while (length < rest.size() && (continues_word(rest[length]) || has_dot(length))) ++length;
   if (after_number && rest.substr(length - 1).starts_with("S/m")) length += 2;
   return {Token::Kind::word, rest.substr(0, length)};
 }

@@ -160,7 +160,7 @@ class Parser {
       expect(")");
     } else if (next().kind == Token::Kind::number) {
       literal(tokens_[at_++].number);
-    } else if (is_formula_name(next().text)) {
+    } else if (is_formula_name(next().text.substr(0, next().text.find('.')))) {
       const Token word = tokens_[at_++];
       accept({"("}) ? call(word) : named(word);
     } else {

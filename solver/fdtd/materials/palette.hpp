@@ -30,11 +30,12 @@ class Palette {
   /// Throws AlreadyReported if some shape had an error.
   Scene read_scene(const Value& geometry, const Mesh& mesh, Diagnostics& diagnostics);
 
+  /// The label of the material that a key names.
+  Label label_of(const Value& name);
   /// The materials in use, indexed by label.
   [[nodiscard]] const std::vector<Material>& used() const { return used_; }
 
  private:
-  Label label_of(const Value& name);
   Label add(const Material& material, const Value& cause);
   /// Reads an image as a map of permittivities. Each copy of it becomes a graded material.
   Scene::Drawing draw_map(const Value& keys, const std::shared_ptr<const Image>& image);

@@ -41,6 +41,12 @@ MaterialMap MaterialMap::extruded(int axis, int index) const {
   return map;
 }
 
+MaterialMap MaterialMap::overlaid(Overlay overlay) const {
+  MaterialMap map = *this;
+  map.overlay_ = std::make_shared<const Overlay>(std::move(overlay));
+  return map;
+}
+
 std::array<int, 2> MaterialMap::source_of(int x, int y) const {
   std::array point{x, y};
   if (extrusion_) point[extrusion_->axis] = extrusion_->index;
@@ -49,10 +55,19 @@ std::array<int, 2> MaterialMap::source_of(int x, int y) const {
 
 Medium MaterialMap::at(const Component& component, int x, int y) const {
   const auto [i, j] = source_of(x, y);
-  return media_->at(component, i, j);
+  Medium medium = media_->at(component, i, j);
+  if (const Overlay::Change* change = overlay_ ? overlay_->find(component, i, j) : nullptr) {
+    medium.epsilon += change->epsilon;
+    medium.conductivity = std::max(0.0, medium.conductivity + change->conductivity);
+    medium.label = change->label;
+    medium.material = &materials()[change->label];
+  }
+  return medium;
 }
 
 double MaterialMap::coupling(const Component& component, int x, int y) const {
+  // A design's gradient takes each E for itself.
+  if (overlay_ && !extrusion_ && overlay_->is_near(x, y)) return 0;
   if (!media_->has_turned_crystal() && (extrusion_ || !media_->has_own(component, x, y))) return 0;
   // A cross-section that is continued has no slanted interfaces.
   const Medium medium = at(component, x, y);
@@ -68,7 +83,12 @@ bool MaterialMap::has_cut_cells(int y) const {
 }
 
 void MaterialMap::mark_changes(int y, std::span<char> changes) const {
-  if (!extrusion_ || extrusion_->axis == 1) return media_->mark_changes(source_of(0, y)[1], changes);
+  if (!extrusion_ || extrusion_->axis == 1) {
+    const int row = source_of(0, y)[1];
+    if (overlay_ && overlay_->has_row(row))
+      std::ranges::fill(changes.subspan(overlay_->window.x, overlay_->window.points.width + 1), 1);
+    return media_->mark_changes(row, changes);
+  }
   // Equal split nodes share out their stiffness differently near a wall.
   if (is_split(0, y)) std::ranges::fill(changes, 1);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "solver/fdtd/media/media.hpp"
+#include "solver/fdtd/media/overlay.hpp"
 
 namespace stencilsim::fdtd {
 
@@ -19,6 +20,7 @@ class MaterialMap {
 
   /// The cross-section at one index of an axis, continued through the grid.
   [[nodiscard]] MaterialMap extruded(int axis, int index) const;
+  [[nodiscard]] MaterialMap overlaid(Overlay overlay) const;
 
   /// The medium at a point. Only what the component's update needs is sure to be set; for the main component,
   /// all is.
@@ -87,6 +89,7 @@ class MaterialMap {
 
   std::shared_ptr<const Media> media_;
   std::optional<Extrusion> extrusion_;
+  std::shared_ptr<const Overlay> overlay_;
 };
 
 }  // namespace stencilsim::fdtd

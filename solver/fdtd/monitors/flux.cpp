@@ -19,6 +19,16 @@ MonitorPlan<WaveModel> read_flux(Value& monitor, Study& study, Diagnostics& diag
   const Spectrum spectrum(monitor, study, diagnostics);
   const PowerScale scale(monitor["relative_to"], study);
   const int request = surface.record(spectrum, study.main);
+  const auto measure = [=](WaveModel& model) {
+    Findings ignored;
+    const std::vector<double> divisors = scale.divisors(spectrum, model, ignored);
+    Measurands::Table table;
+    for (const Observable& power : surface.powers(spectrum, request, model))
+      table.push_back(
+          {real_part_of(Amplitude{power.value, power.slopes} / Amplitude{divisors[table.size()]})});
+    return table;
+  };
+  study.measurands[monitor["name"].text()] = {{request}, {"power"}, measure};
   return concluded<WaveModel>(
              spectrum.frequencies().columns({"power"}),
              [=](WaveModel& model) {

@@ -15,8 +15,14 @@ namespace {
 /// The error of a smaller Purcell factor is measured against this value.
 constexpr double small_purcell_factor = 0.1;
 
-/// The medium at the emitter, without the average with its neighbours.
-Medium own_medium(const Emitter& emitter, const Space& space) {
+/// The medium at the emitter, without the average with its neighbours. In a design it is the first material.
+Medium own_medium(const Emitter& emitter, const Study& study) {
+  const Space& space = study.space();
+  if (study.design && study.design->contains(emitter.position)) {
+    const Label label = study.design->first_material();
+    const Material& first = space.materials.materials()[label];
+    return {{first.epsilon, first.conductivity, first.mu}, label, &first};
+  }
   const WeightedPoint nearest = space.grid.nearest(space.main(), emitter.position);
   Medium medium = space.medium({&space.main(), nearest.x, nearest.y});
   const Material& material = *medium.material;
@@ -40,10 +46,10 @@ double sharing_factor(const Emitter& emitter, Point wave_vector, const Mesh& mes
 }
 
 /// The power of a unit current in its own material, unbounded: a sum over the plane waves of that frequency.
-double free_power(const Value& monitor, const Emitter& emitter, double frequency, const Space& space) {
+double free_power(const Value& monitor, const Emitter& emitter, const Medium& medium, double frequency,
+                  const Space& space) {
   constexpr int directions = 64;
   const Mesh& mesh = space.mesh();
-  const Medium medium = own_medium(emitter, space);
   const double epsilon = space.vacuum.permittivity() * medium.permittivity(frequency, space.vacuum).real();
   const double mu = space.vacuum.permeability * medium.mu;
   if (space.materials.is_metal(medium.label) || epsilon <= 0)
@@ -110,22 +116,27 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
   const Emitter emitter = *sources[0].emitter;
   if (emitter.amplitude == 0) monitor.fail("needs a source whose amplitude is not 0");
   const Spectrum spectrum(monitor, study, diagnostics);
+  const Medium medium = own_medium(emitter, study);
   std::vector<double> unbounded;
   for (const double frequency : spectrum.frequencies().values)
-    unbounded.push_back(free_power(monitor, emitter, frequency, space));
-  check_losses(monitor, own_medium(emitter, space), spectrum, space.vacuum, diagnostics);
+    unbounded.push_back(free_power(monitor, emitter, medium, frequency, space));
+  check_losses(monitor, medium, spectrum, space.vacuum, diagnostics);
 
   const int request = record_work(emitter, spectrum, unbounded, study.main);
+  const auto measure = [=](WaveModel& model) {
+    Measurands::Table table;
+    // The work that the current does against its own field.
+    for (const Amplitude& field : spectrum.phasors(request, *emitter.component, model))
+      table.push_back({real_part_of(field / Amplitude{-2 * emitter.amplitude * unbounded[table.size()]})});
+    return table;
+  };
+  study.measurands[monitor["name"].text()] = {{request}, {"purcell"}, measure};
   const auto conclude = [=](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model, {request});
-    const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+    const Measurands::Table table = measure(model);
     std::optional<std::string> doubt;
     for (std::size_t f = 0; f < spectrum.size(); ++f) {
-      const std::complex<double> field =
-          model.fields().fourier_sums(request, f).front() *
-          spectrum.factor(*emitter.component, f, source[f], model.setup().space);
-      // The work that the current does against its own field.
-      const double purcell = -field.real() / (2 * emitter.amplitude) / unbounded[f];
+      const double purcell = table[f].front().value;
       spectrum.frequencies().add_row(f, {purcell}, findings.rows);
       if (!doubt && emitter.component->direction != 2) {
         doubt = near_field_doubt(emitter.position, spectrum.frequencies().values[f],

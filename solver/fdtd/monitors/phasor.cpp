@@ -1,5 +1,3 @@
-#include <numbers>
-
 #include "solver/fdtd/monitors/kinds.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"
 #include "solver/run/snapshots.hpp"
@@ -18,19 +16,22 @@ MonitorPlan<WaveModel> read_phasor(Value& monitor, Study& study, Diagnostics& di
   asked.channels = {study.main.recording.channel_at(*component, position, space.grid)};
   const int request = study.main.recording.add_spectrum(std::move(asked), space.grid);
 
+  const std::vector<std::string> columns{"intensity", "phase"};
+  const auto measure = [=](WaveModel& model) {
+    Measurands::Table table;
+    for (const Amplitude& phasor : spectrum.phasors(request, *component, model))
+      table.push_back({power_of(phasor), degrees_of(phasor)});
+    return table;
+  };
+  study.measurands[monitor["name"].text()] = {{request}, columns, measure};
   const auto conclude = [=](WaveModel& model) {
     Findings findings = spectrum.begin_findings(model, {request});
-    const std::vector<std::complex<double>> source = spectrum.source_sums(model);
-    for (std::size_t f = 0; f < spectrum.size(); ++f) {
-      const std::complex<double> phasor = model.fields().fourier_sums(request, f).front() *
-                                          spectrum.factor(*component, f, source[f], model.setup().space);
-      const double degrees = phasor == 0.0 ? 0 : std::arg(phasor) * 180 / std::numbers::pi;
-      spectrum.frequencies().add_row(f, {std::norm(phasor), degrees}, findings.rows);
-    }
+    for (std::size_t f = 0; const std::vector<Observable>& row : measure(model))
+      spectrum.frequencies().add_row(f++, {row[0].value, row[1].value}, findings.rows);
     return findings;
   };
   const ChartAxis intensity{{"intensity"}, study.spec.unit(component->is_electric ? "V²/m²" : "A²/m²")};
-  return concluded<WaveModel>(spectrum.frequencies().columns({"intensity", "phase"}), conclude)
+  return concluded<WaveModel>(spectrum.frequencies().columns(columns), conclude)
       .with_rows(static_cast<double>(spectrum.size()))
       .shown_as(
           {Chart::Kind::spectrum, spectrum.frequencies().axis(study.spec), {intensity, {{"phase"}, "°"}}});

@@ -115,9 +115,12 @@ struct Port {
   std::optional<Incidence> incidence = {};
   PowerScale scale = {};
 
+  [[nodiscard]] std::vector<int> requests() const {
+    return {line.request(), (incidence ? incidence->line : line).request()};
+  }
+
   Findings operator()(WaveModel& model) const {
-    Findings findings =
-        spectrum.begin_findings(model, {line.request(), (incidence ? incidence->line : line).request()});
+    Findings findings = spectrum.begin_findings(model, requests());
     if (!findings.warnings.empty()) warn_of_grazing(model, findings);
     const std::vector<std::vector<PortWaves>> waves = line.waves(spectrum, model);
     const std::vector<std::complex<double>> incident = incident_waves(model, findings);
@@ -136,6 +139,25 @@ struct Port {
       }
     }
     return findings;
+  }
+
+  /// The columns of the first order, with their slopes.
+  Measurands::Table measure(WaveModel& model) const {
+    Findings ignored;
+    std::vector<Amplitude> incident;
+    for (const double power : scale.divisors(spectrum, model, ignored))
+      incident.push_back({std::sqrt(power)});
+    if (incidence) {
+      std::ranges::transform(incidence->line.amplitudes(spectrum, model), incident.begin(),
+                             [&](const auto& waves) { return waves[incidence->is_forward ? 0 : 1]; });
+    }
+    Measurands::Table table;
+    for (const std::array<Amplitude, 2>& waves : line.amplitudes(spectrum, model)) {
+      const Amplitude forward = waves[0] / incident[table.size()];
+      const Amplitude backward = waves[1] / incident[table.size()];
+      table.push_back({power_of(forward), power_of(backward), degrees_of(forward), degrees_of(backward)});
+    }
+    return table;
   }
 
   /// The incident amplitudes by which the port's waves are divided, for each frequency.
@@ -215,6 +237,11 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
     port.incidence = read_incidence(name, spectrum, study, diagnostics);
     study.main.recording.set_incident(line.request(), port.incidence->line.request());
   }
+  study.measurands[monitor["name"].text()] = {
+      port.requests(),
+      {"forward", "backward", "forward_phase", "backward_phase"},
+      [port](WaveModel& model) { return port.measure(model); },
+      orders.size() > 1 ? "has several orders; add a port of its own for each order in an objective" : ""};
   return concluded<WaveModel>(spectrum.frequencies().columns(
                                   {"order", "forward", "backward", "forward_phase", "backward_phase"}),
                               port)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "kernels/core/parallel.hpp"
@@ -13,35 +14,46 @@
 namespace stencilsim::fdtd {
 namespace {
 
+/// For the forward wave and for the backward one: the weight of each phasor in its amplitude.
+using WaveWeights = std::array<std::vector<std::complex<double>>, 2>;
+
 /// The main field and its partner lie half a cell apart, and a mode's phase between them is known, so nothing
-/// is interpolated.
-PortWaves split_square_waves(const Guide& guide, const Mode& mode,
-                             const std::vector<std::complex<double>>& phasors) {
-  std::complex<double> sum;
-  std::complex<double> difference;
+/// is interpolated. The main field gives the sum of the two waves, and the partner their difference.
+WaveWeights weights_of_square_waves(const Guide& guide, const Mode& mode) {
   double norm = 0;
   double partner_norm = 0;
   for (int i = 0; i < guide.count(); ++i) {
-    const std::complex<double> profile = mode.profile[i];
-    sum += guide.weight(i) * std::conj(profile) * phasors[2 * i];
-    norm += guide.weight(i) * std::norm(profile);
-    difference += guide.share(i) * std::conj(profile) * phasors[2 * i + 1];
-    partner_norm += guide.share(i) * std::norm(profile) * guide.admittance(i, mode.wavenumber());
+    norm += guide.weight(i) * std::norm(mode.profile[i]);
+    partner_norm += guide.share(i) * std::norm(mode.profile[i]) * guide.admittance(i, mode.wavenumber());
   }
-  sum /= norm;
-  difference /= partner_norm;
   const double half_cell = guide.half_cell_phase(mode);
-  const std::complex<double> rising =
-      (difference + sum * std::polar(1.0, -guide.side() * half_cell)) / (2 * std::cos(half_cell));
+  const double rising_in_difference = 0.5 / std::cos(half_cell);
+  const std::complex<double> rising_in_sum =
+      std::polar(1.0, -guide.side() * half_cell) * rising_in_difference;
   const std::complex<double> to_line =
       std::polar(std::sqrt(std::abs(guide.power(mode))), 2 * half_cell * guide.line_offset());
-  return {rising * to_line, (sum - rising) * std::conj(to_line)};
+  WaveWeights weights;
+  for (int i = 0; i < guide.count(); ++i) {
+    const std::complex<double> in_sum = guide.weight(i) / norm * std::conj(mode.profile[i]);
+    const std::complex<double> in_rising =
+        guide.share(i) / partner_norm * rising_in_difference * std::conj(mode.profile[i]);
+    weights[0].insert(weights[0].end(), {in_sum * rising_in_sum * to_line, in_rising * to_line});
+    weights[1].insert(weights[1].end(),
+                      {in_sum * (1.0 - rising_in_sum) * std::conj(to_line), -in_rising * std::conj(to_line)});
+  }
+  return weights;
 }
 
-PortWaves split_tilted_waves(const Guide& guide, const Mode& mode,
-                             const std::vector<std::complex<double>>& phasors) {
+WaveWeights weights_of_tilted_waves(const Guide& guide, const Mode& mode) {
   const TiltedWave wave(guide, mode);
-  return {wave.amplitude_in(phasors, 1), wave.amplitude_in(phasors, -1)};
+  return {wave.amplitude_weights(1), wave.amplitude_weights(-1)};
+}
+
+WaveWeights weights_of_waves(const Guide& guide, const Mode& mode) {
+  WaveWeights weights = (guide.slope() == 0 ? weights_of_square_waves : weights_of_tilted_waves)(guide, mode);
+  // In a metal's gap, power may run against the phase.
+  if (guide.power(mode) < 0) std::swap(weights[0], weights[1]);
+  return weights;
 }
 
 /// The main fields of a mode's waves in the two directions, or the one that they share.
@@ -76,10 +88,9 @@ Gauge overlap_gauge(const Guide& line, const std::vector<std::complex<double>>& 
 
 PortWaves split_into_waves(const Guide& guide, const Mode& mode,
                            const std::vector<std::complex<double>>& phasors) {
-  PortWaves waves = (guide.slope() == 0 ? split_square_waves : split_tilted_waves)(guide, mode, phasors);
-  // In a metal's gap, power may run against the phase.
-  if (guide.power(mode) < 0) std::swap(waves.forward, waves.backward);
-  return waves;
+  const auto [forward, backward] = weights_of_waves(guide, mode);
+  return {std::inner_product(forward.begin(), forward.end(), phasors.begin(), std::complex<double>()),
+          std::inner_product(backward.begin(), backward.end(), phasors.begin(), std::complex<double>())};
 }
 
 std::vector<int> read_orders(const Value& list) {
@@ -191,6 +202,25 @@ std::vector<std::vector<PortWaves>> PortLine::waves(const Spectrum& spectrum, Wa
     for (const std::optional<Mode>& mode : modes(line))
       all[f].push_back(mode ? split_into_waves(line, *mode, phasors) : PortWaves{});
   });
+  return all;
+}
+
+std::vector<std::array<Amplitude, 2>> PortLine::amplitudes(const Spectrum& spectrum, WaveModel& model) const {
+  const Space& space = model.setup().space;
+  const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+  std::vector<std::array<Amplitude, 2>> all(spectrum.size());
+  for (std::size_t f = 0; f < all.size(); ++f) {
+    const std::vector<std::complex<double>> sums = model.fields().fourier_sums(request_, f);
+    const std::array factors{spectrum.factor(space.main(), f, source[f], space),
+                             spectrum.factor(space.polarization->partner(axis()), f, source[f], space)};
+    const Guide line = guide(space, spectrum.frequencies().values[f]);
+    const std::optional<Mode> mode = modes(line).front();
+    if (!mode) continue;
+    for (int way = 0; std::vector<std::complex<double>> & weights : weights_of_waves(line, *mode)) {
+      for (std::size_t i = 0; i < weights.size(); ++i) weights[i] *= factors[i % 2];
+      all[f][way++] = Amplitude::of(request_, sums, weights);
+    }
+  }
   return all;
 }
 

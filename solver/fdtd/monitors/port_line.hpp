@@ -43,6 +43,9 @@ class PortLine {
 
   /// The waves, indexed by frequency and then by order.
   [[nodiscard]] std::vector<std::vector<PortWaves>> waves(const Spectrum& spectrum, WaveModel& model) const;
+  /// The forward and the backward wave of the first order with their slopes, by frequency.
+  [[nodiscard]] std::vector<std::array<Amplitude, 2>> amplitudes(const Spectrum& spectrum,
+                                                                 WaveModel& model) const;
 
  private:
   [[nodiscard]] std::vector<Gauge> gauges(const Spectrum& spectrum, const Space& space) const;

@@ -12,17 +12,6 @@
 namespace stencilsim::fdtd {
 namespace {
 
-constexpr int longest_stride = 1024;
-
-/// The steps between DFT samples: many, to be cheap, but so few that nothing that the sources excite aliases
-/// to `top`.
-int stride_for(double top, const Setup& setup) {
-  double band_limit = 0;
-  for (const Source& source : setup.sources) band_limit = std::max(band_limit, source.waveform.band_limit);
-  return static_cast<int>(std::clamp<double>(1 / (setup.space.clock.step * (top + std::max(top, band_limit))),
-                                             1, longest_stride));
-}
-
 bool leaves_charge(const Setup& setup) {
   // A Gaussian pulse leaves a tenth of this charge, because it is cut off.
   constexpr double least_charge = 1e-5;
@@ -52,6 +41,29 @@ std::string explain(const Doubt& doubt, std::string_view run, const Space& space
 
 }  // namespace
 
+int dft_stride(double top, const Setup& setup) {
+  constexpr int longest_stride = 1024;
+  double band_limit = 0;
+  for (const Source& source : setup.sources) band_limit = std::max(band_limit, source.waveform.band_limit);
+  return static_cast<int>(std::clamp<double>(1 / (setup.space.clock.step * (top + std::max(top, band_limit))),
+                                             1, longest_stride));
+}
+
+SpectrumRequest map_request(const FourierSampling& sampling, std::size_t source,
+                            const std::vector<const Component*>& components, const Window& window,
+                            const Space& space) {
+  constexpr std::int64_t most_judged = 1024;
+  const std::int64_t values = std::ssize(components) * window.points.cells();
+  const std::int64_t judged = std::min(values, most_judged);
+  std::vector<Gauge> gauges;
+  for (int i = 0; i < judged; ++i) {
+    const auto scatter = static_cast<std::int64_t>(uniform_noise(1, i, 0) * static_cast<double>(values - 1));
+    const std::int64_t index = (i * values + scatter) / judged;
+    gauges.push_back({{index, gauge_weight(*components[index / window.points.cells()], space)}});
+  }
+  return {sampling, {folded(gauges, sampling.frequencies.size()), source}, {}, components, window};
+}
+
 Frequencies read_monitor_frequencies(const Value& monitor, Study& study) {
   const Vacuum& vacuum = study.space().vacuum;
   Frequencies frequencies = read_frequencies(monitor, vacuum.speed);
@@ -71,7 +83,7 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
   const double top = std::ranges::max(frequencies_.values);
 
   const Waveform& waveform = study.main.sources.at(source).waveform;
-  sampling_ = {frequencies_.values, stride_for(top, study.main), clock.step};
+  sampling_ = {frequencies_.values, dft_stride(top, study.main), clock.step};
   sampling_.has_static_field = leaves_charge(study.main);
   if (waveform.is_steady) {
     sampling_.window = {clock.time_at(clock.steps) / 2, clock.time_at(clock.steps)};
@@ -100,19 +112,7 @@ SpectrumRequest Spectrum::request(const std::vector<Gauge>& gauges) const {
 
 SpectrumRequest Spectrum::request(const std::vector<const Component*>& components, const Window& window,
                                   const Space& space) const {
-  constexpr std::int64_t most_judged = 1024;
-  const std::int64_t values = std::ssize(components) * window.points.cells();
-  const std::int64_t judged = std::min(values, most_judged);
-  std::vector<Gauge> gauges;
-  for (int i = 0; i < judged; ++i) {
-    const auto scatter = static_cast<std::int64_t>(uniform_noise(1, i, 0) * static_cast<double>(values - 1));
-    const std::int64_t index = (i * values + scatter) / judged;
-    gauges.push_back({{index, gauge_weight(*components[index / window.points.cells()], space)}});
-  }
-  SpectrumRequest map = request(gauges);
-  map.components = components;
-  map.window = window;
-  return map;
+  return map_request(sampling_, source_, components, window, space);
 }
 
 std::vector<std::complex<double>> Spectrum::source_sums(const WaveModel& model) const {
@@ -124,6 +124,16 @@ std::complex<double> Spectrum::factor(const Component& component, std::size_t fr
   const double phase =
       2 * std::numbers::pi * frequencies_.values[frequency] * component.step_offset() * sampling_.step;
   return std::polar(space.scale_of(component), phase) / source_sum;
+}
+
+std::vector<Amplitude> Spectrum::phasors(int request, const Component& component, WaveModel& model) const {
+  const std::vector<std::complex<double>> source = source_sums(model);
+  std::vector<Amplitude> all;
+  for (std::size_t f = 0; f < size(); ++f) {
+    all.push_back(Amplitude::of(request, model.fields().fourier_sums(request, f),
+                                {factor(component, f, source[f], model.setup().space)}));
+  }
+  return all;
 }
 
 std::vector<std::vector<std::complex<double>>> Spectrum::currents(std::span<const Feed> feeds,

@@ -14,6 +14,16 @@ inline double gauge_weight(const Component& component, const Space& space) {
   return space.scale_of(component) * space.as_electric(component);
 }
 
+/// The steps between DFT samples: many, to be cheap, but so few that nothing that the sources excite aliases
+/// to `top`.
+int dft_stride(double top, const Setup& setup);
+
+/// The request for a map. The convergence of a large one is judged by points that are scattered evenly over
+/// it.
+SpectrumRequest map_request(const FourierSampling& sampling, std::size_t source,
+                            const std::vector<const Component*>& components, const Window& window,
+                            const Space& space);
+
 /// Reads a monitor's frequencies, which the time step must hold, and tells the study of them.
 Frequencies read_monitor_frequencies(const Value& monitor, Study& study);
 
@@ -27,8 +37,7 @@ class Spectrum {
   /// A request that still lacks its channels or its window. The gauges read what the monitor's results are
   /// made of.
   [[nodiscard]] SpectrumRequest request(const std::vector<Gauge>& gauges) const;
-  /// The request for a map. The convergence of a large one is judged by points that are scattered evenly over
-  /// it.
+  /// See map_request().
   [[nodiscard]] SpectrumRequest request(const std::vector<const Component*>& components, const Window& window,
                                         const Space& space) const;
 
@@ -37,6 +46,9 @@ class Spectrum {
   /// The factor from a component's DFT sum to its phasor.
   [[nodiscard]] std::complex<double> factor(const Component& component, std::size_t frequency,
                                             std::complex<double> source_sum, const Space& space) const;
+  /// The phasor of a request whose one channel is of this component, by frequency.
+  [[nodiscard]] std::vector<Amplitude> phasors(int request, const Component& component,
+                                               WaveModel& model) const;
   /// The phasors of the current densities that some of a source's feeds carry: by frequency, and then by
   /// feed.
   [[nodiscard]] std::vector<std::vector<std::complex<double>>> currents(std::span<const Feed> feeds,

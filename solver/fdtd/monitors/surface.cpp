@@ -98,24 +98,45 @@ int Surface::record(const Spectrum& spectrum, Setup& setup, double leverage) con
   return setup.recording.add_spectrum(std::move(request), space.grid);
 }
 
+std::vector<std::complex<double>> Surface::factors(const Spectrum& spectrum, std::size_t frequency,
+                                                   std::complex<double> source_sum,
+                                                   const Space& space) const {
+  const Polarization& polarization = *space.polarization;
+  const auto factor = [&](const Component& component) {
+    return spectrum.factor(component, frequency, source_sum, space);
+  };
+  const std::complex<double> of_main = factor(polarization.main());
+  const std::array of_partner{factor(polarization.partner(0)), factor(polarization.partner(1))};
+  std::vector<std::complex<double>> all;
+  for (const Element& element : elements_)
+    all.insert(all.end(), {of_main, of_partner[element.axis] *
+                                        (1.0 * polarization.signs[element.axis] * element.outward)});
+  return all;
+}
+
 std::vector<Surface::Phasors> Surface::phasors(const Spectrum& spectrum, int request,
                                                WaveModel& model) const {
-  const Space& space = model.setup().space;
-  const Polarization& polarization = *space.polarization;
   const std::vector<std::complex<double>> source = spectrum.source_sums(model);
   std::vector<Phasors> all(spectrum.size());
   for (std::size_t f = 0; f < all.size(); ++f) {
     const std::vector<std::complex<double>> sums = model.fields().fourier_sums(request, f);
-    const auto factor = [&](const Component& component) {
-      return spectrum.factor(component, f, source[f], space);
-    };
-    const std::complex<double> of_main = factor(polarization.main());
-    const std::array of_partner{factor(polarization.partner(0)), factor(polarization.partner(1))};
-    for (std::size_t i = 0; i < elements_.size(); ++i) {
-      const int axis = elements_[i].axis;
-      all[f].main.push_back(sums[2 * i] * of_main);
-      all[f].partner.push_back(sums[2 * i + 1] * of_partner[axis] *
-                               (1.0 * polarization.signs[axis] * elements_[i].outward));
+    const std::vector<std::complex<double>> factor = factors(spectrum, f, source[f], model.setup().space);
+    for (std::size_t i = 0; i < factor.size(); ++i)
+      (i % 2 == 0 ? all[f].main : all[f].partner).push_back(sums[i] * factor[i]);
+  }
+  return all;
+}
+
+std::vector<Observable> Surface::powers(const Spectrum& spectrum, int request, WaveModel& model) const {
+  const std::vector<std::complex<double>> source = spectrum.source_sums(model);
+  std::vector<Observable> all;
+  for (const Phasors& own : phasors(spectrum, request, model)) {
+    const std::vector<std::complex<double>> factor =
+        factors(spectrum, all.size(), source[all.size()], model.setup().space);
+    Observable& flux = all.emplace_back(Observable{power(own)});
+    for (int i = 0; i < std::ssize(factor); ++i) {
+      const std::complex<double> other = (i % 2 == 0 ? own.partner : own.main)[i / 2];
+      flux.slopes.push_back({request, i, factor[i] * std::conj(other) * (elements_[i / 2].length / 2)});
     }
   }
   return all;

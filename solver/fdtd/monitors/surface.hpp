@@ -44,8 +44,15 @@ class Surface {
   [[nodiscard]] std::vector<Phasors> phasors(const Spectrum& spectrum, int request, WaveModel& model) const;
   /// The time-averaged power that flows outward, per length along z.
   [[nodiscard]] double power(const Phasors& phasors) const;
+  /// The same at each frequency, with its slopes.
+  [[nodiscard]] std::vector<Observable> powers(const Spectrum& spectrum, int request,
+                                                WaveModel& model) const;
 
  private:
+  /// The factors from the DFT sums of the channels to the phasors: main and partner of each element in turn.
+  [[nodiscard]] std::vector<std::complex<double>> factors(const Spectrum& spectrum, std::size_t frequency,
+                                                          std::complex<double> source_sum,
+                                                          const Space& space) const;
   void add_side(const Section& section, int outward, const Space& space);
 
   std::vector<Element> elements_;

@@ -1,5 +1,6 @@
 #include "solver/fdtd/recording/recording.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -118,6 +119,13 @@ int Recording::tap(int field, int x, int y) {
 int Recording::trace(Channel channel) {
   traces_.push_back(std::move(channel));
   return static_cast<int>(traces_.size()) - 1;
+}
+
+void Recording::keep_only(const std::vector<int>& requests) {
+  traces_.clear();
+  for (int index = 0; SpectrumRequest & request : spectra_) {
+    if (std::ranges::count(requests, index++) == 0) request = {spectra_[requests.front()].sampling, {}};
+  }
 }
 
 int Recording::add_spectrum(SpectrumRequest request, const YeeGrid& grid) {

@@ -91,6 +91,9 @@ class Recording {
   /// Notes that the results of `request` are fractions of the wave in `incident`, at the same frequencies.
   void set_incident(int request, int incident) { spectra_[request].gauging.incident = incident; }
 
+  /// Empties all other requests, which keep their indices, and drops the traces.
+  void keep_only(const std::vector<int>& requests);
+
   [[nodiscard]] const std::vector<Site>& taps() const { return taps_; }
   [[nodiscard]] const std::vector<Channel>& traces() const { return traces_; }
   [[nodiscard]] const std::vector<SpectrumRequest>& spectra() const { return spectra_; }

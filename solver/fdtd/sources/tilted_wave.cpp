@@ -80,10 +80,15 @@ std::vector<std::complex<double>> TiltedWave::fields(int heading) const {
   return all;
 }
 
-std::complex<double> TiltedWave::amplitude_in(const std::vector<std::complex<double>>& phasors,
-                                              int heading) const {
+/// They give the mutual power with the wave, over its own.
+std::vector<std::complex<double>> TiltedWave::amplitude_weights(int heading) const {
   const std::vector<std::complex<double>> own = fields(heading);
-  return mutual_power(guide_, phasors, own) / mutual_power(guide_, own, own).real();
+  std::vector<std::complex<double>> weights;
+  double power = 0;
+  for (int i = 0; i < std::ssize(own); ++i)
+    power += (weights.emplace_back(guide_.share(i / 2) * std::conj(own[i ^ 1])) * own[i]).real();
+  for (std::complex<double>& weight : weights) weight /= power;
+  return weights;
 }
 
 void TiltedWave::launch(Source& source) const {

@@ -17,9 +17,8 @@ class TiltedWave {
 
   /// The phasors at the guide's points().
   [[nodiscard]] std::vector<std::complex<double>> fields(int heading) const;
-  /// How much of this wave the phasors at those points hold.
-  [[nodiscard]] std::complex<double> amplitude_in(const std::vector<std::complex<double>>& phasors,
-                                                  int heading) const;
+  /// The weights in the sum of the phasors at those points that says how much of this wave they hold.
+  [[nodiscard]] std::vector<std::complex<double>> amplitude_weights(int heading) const;
   /// Launches the wave away from the guide's partners.
   void launch(Source& source) const;
 

@@ -8,7 +8,9 @@
 #include <optional>
 #include <string>
 
+#include "solver/fdtd/media/design_region.hpp"
 #include "solver/fdtd/sources/known_modes.hpp"
+#include "solver/fdtd/stepping/measurands.hpp"
 #include "solver/fdtd/stepping/wave_model.hpp"
 
 namespace stencilsim::fdtd {
@@ -34,6 +36,9 @@ struct Study {
   /// The keys of each port, by its name.
   std::map<std::string, Value> ports = {};
   std::shared_ptr<KnownModes> port_modes = std::make_shared<KnownModes>();
+  std::optional<DesignRegion> design = {};
+  /// What the monitors offer to a design's objective, by their names.
+  std::map<std::string, Measurands> measurands = {};
   /// From the lowest frequency that a monitor asks for to the highest.
   std::optional<Interval> band = {};
   /// The number of machines that the ranks are spread over.

@@ -7,40 +7,10 @@
 #include <utility>
 
 #include "solver/case/text/words.hpp"
+#include "solver/geometry/gds/records.hpp"
 
 namespace stencilsim::gds {
 namespace {
-
-/// The records that matter here, by their names in the format.
-enum class Code : std::uint8_t {
-  units = 0x03,
-  endlib = 0x04,
-  bgnstr = 0x05,
-  strname = 0x06,
-  endstr = 0x07,
-  boundary = 0x08,
-  path = 0x09,
-  sref = 0x0A,
-  aref = 0x0B,
-  text = 0x0C,
-  layer = 0x0D,
-  datatype = 0x0E,
-  width = 0x0F,
-  xy = 0x10,
-  endel = 0x11,
-  sname = 0x12,
-  colrow = 0x13,
-  node = 0x15,
-  strans = 0x1A,
-  mag = 0x1B,
-  angle = 0x1C,
-  pathtype = 0x21,
-  box = 0x2D,
-  boxtype = 0x2E,
-  bgnextn = 0x30,
-  endextn = 0x31,
-  last = 0x3B,
-};
 
 /// KLayout keeps its notes in a cell of this name, which places the others.
 constexpr std::string_view notes_cell = "$$$CONTEXT_INFO$$$";

@@ -39,6 +39,8 @@ class Scene {
   /// keys of each copy.
   void add(const Value& item, const std::function<Drawing(const Value& keys)>& draw,
            Diagnostics& diagnostics);
+  /// Adds a single copy, and returns whether it reaches the grid.
+  bool add_copy(const Drawing& drawing, Point shift, const Value& item);
 
   struct Copy {
     const Shape* shape;
@@ -58,9 +60,6 @@ class Scene {
   [[nodiscard]] LabelGrid paint(Extent points, Point offset, int threads) const;
 
  private:
-  /// Returns whether the copy reaches the grid.
-  bool add_copy(const Drawing& drawing, Point shift, const Value& item);
-
   Mesh mesh_;
   Label background_;
   std::vector<std::shared_ptr<const Shape>> shapes_;

@@ -9,15 +9,6 @@
 namespace stencilsim {
 namespace {
 
-Pixels read_pixels(const Value& keys) {
-  const Value& file = keys["file"];
-  try {
-    return read_array_file(file.text(), keys["dataset"] ? keys["dataset"].text() : "");
-  } catch (const ArrayFileError& error) {
-    file.fail(fmt::format("cannot use {}: {}", file.text(), error.what()));
-  }
-}
-
 class ChosenPixels final : public Shape {
  public:
   ChosenPixels(std::shared_ptr<const Image> image, std::function<bool(double)> test)
@@ -55,6 +46,15 @@ std::unique_ptr<Shape> read_mask(const Value& shape, const Mesh& mesh) {
 }
 
 }  // namespace
+
+Pixels read_pixels(const Value& keys) {
+  const Value& file = keys["file"];
+  try {
+    return read_array_file(file.text(), keys["dataset"] ? keys["dataset"].text() : "");
+  } catch (const ArrayFileError& error) {
+    file.fail(fmt::format("cannot use {}: {}", file.text(), error.what()));
+  }
+}
 
 schema::Keys image_keys(schema::Key::Presence of_file) {
   using namespace schema;

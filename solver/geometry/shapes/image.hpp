@@ -14,6 +14,9 @@ namespace stencilsim {
 /// The keys `file`, `dataset`, `min` and `max`.
 schema::Keys image_keys(schema::Key::Presence of_file = schema::Key::Presence::required);
 
+/// Reads the array that a record names by `file` and `dataset`.
+Pixels read_pixels(const Value& keys);
+
 /// An array laid over a window of the plane. A point between two pixels belongs to the right or upper one.
 /// The window's own edges are inside.
 class Image {

@@ -74,8 +74,7 @@ std::unique_ptr<Shape> read_rectangle(const Value& shape, const Mesh& /*mesh*/) 
         std::min(high[0], high[1]) == -HUGE_VAL) {
       shape["max"].fail("must lie above and to the right of min");
     }
-    return std::make_unique<Rectangle>(Point{}, direction(0), Interval{low[0], high[0]},
-                                       Interval{low[1], high[1]});
+    return rectangle(low, high);
   }
   if (!shape["center"] || !shape["size"] || shape["min"] || shape["max"])
     shape.fail("needs either min and max, or center and size");
@@ -86,6 +85,11 @@ std::unique_ptr<Shape> read_rectangle(const Value& shape, const Mesh& /*mesh*/) 
 }
 
 }  // namespace
+
+std::unique_ptr<Shape> rectangle(Point low, Point high) {
+  return std::make_unique<Rectangle>(Point{}, direction(0), Interval{low[0], high[0]},
+                                     Interval{low[1], high[1]});
+}
 
 ShapeKind rectangle_kind() {
   using namespace schema;

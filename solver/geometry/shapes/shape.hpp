@@ -51,6 +51,9 @@ void append_merged(std::vector<Interval> pieces, double slack, std::vector<Inter
 /// The unit vector at an angle. Exact at right angles, where rounding would tilt an infinite side.
 Point direction(double degrees);
 
+/// A rectangle along the axes, between two corners.
+std::unique_ptr<Shape> rectangle(Point low, Point high);
+
 /// Where a shape's `repeat` puts its copies.
 struct Repeat {
   std::array<double, 2> count{1, 1};
