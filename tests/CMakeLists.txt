@@ -50,14 +50,18 @@ string(JOIN : long_physics
   BlochCell.HasTheFieldsOfARealSupercell/*
   BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
   DefaultStep.MissesNoPulseAndNoPeriod/*
+  DefaultStep.DoesNotAmplifyShortWavesEvenBesideStiffDiffusion/*
   DeviceExamples.*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*
   Domains.LetAContactLineSlideAlongARoundWall/*
   Domains.SeparateInTheTOfPfhub/*
   FlatLayers.BalanceThePowersAtTheBoxInLossyGround/*
   FlatLayers.GiveARodItsWidthsFromEitherSideAtSecondOrder/*
+  FlatLayers.ReflectAnyWaveformAsFresnelSays/*
+  FlatLayers.ShapeTheFarFieldOfALineCurrent/*
   FlatLayers.GoldWireOnGlassHasItsExactWidths/*
   Gradients.OfFluxesPhasorsAndTheLdosAreThoseOfDifferences/*
+  Gradients.WaitForAModeThatOnlyTheAdjointRunWakes/*
   Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
   Interfaces.NeverGiveARandomClosedBoxEnergy/*
   Interfaces.OfARodFarBelowAWavelengthAreNotDisturbedByTheAbsorber/*

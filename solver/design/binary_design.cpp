@@ -62,6 +62,9 @@ void BinaryDesign::flip(int pixel) {
 
 bool BinaryDesign::is_narrow(int pixel) const {
   const auto [y, x] = std::div(pixel, grid_.width());
+  const auto differs = [&](int other) { return other >= 0 && is_solid_[other] != is_solid_[pixel]; };
+  if (diameter_[0] > 2 && differs(grid_.index(x - 1, y)) && differs(grid_.index(x + 1, y))) return true;
+  if (diameter_[1] > 2 && differs(grid_.index(x, y - 1)) && differs(grid_.index(x, y + 1))) return true;
   const std::vector<int>& covers = covers_[is_solid_[pixel] ? 1 : 0];
   for (const int dy : {0, -1, 1}) {
     for (const int dx : {0, -1, 1}) {

@@ -8,7 +8,8 @@
 namespace stencilsim::design {
 
 /// Pixels that are solid or void, and which of them are too narrow. A pixel is wide enough if it lies in, or
-/// touches, a disc of the grid's `feature` whose pixels are all of its kind.
+/// touches, a disc of the grid's `feature` whose pixels are all of its kind, and is no spike: it has a
+/// neighbour of its kind along x, and one along y.
 class BinaryDesign {
  public:
   /// Pixels above ½ are solid. The mirrors' images of a pixel follow the first of them.

@@ -15,7 +15,7 @@ struct Stage {
   /// The weight of narrow features, over the objective's size. A sudden large one wrecks a design.
   double penalty;
 };
-constexpr std::array<Stage, 5> stages{{{4, 0}, {8, 0.3}, {16, 1.5}, {32, 8}, {64, 40}}};
+constexpr std::array<Stage, 5> stages{{{8, 0}, {8, 0.1}, {16, 0.6}, {32, 4}, {64, 40}}};
 
 /// A longer stage is made of several climbs, since each keeps all its gradients.
 constexpr int longest_climb = 40;
@@ -57,7 +57,12 @@ Optimizer::Optimizer(const PixelGrid& grid, const Density& initial, int iteratio
     : grid_(grid),
       filter_(grid, filter_radius(grid)),
       iterations_(iterations),
-      pixels_(roughened(initial, grid, filter_.radius())) {}
+      pixels_(roughened(initial, grid, filter_.radius())) {
+  // A start that is a finished design is not given up for a worse one.
+  const auto solid = std::ranges::count(initial, 1);
+  if (solid > 0 && solid < grid.size() && solid + std::ranges::count(initial, 0) == grid.size())
+    add_candidate(initial);
+}
 
 void Optimizer::go_on(const Evaluate& evaluate, const std::function<void()>& look) {
   while (stage_ < polishing) climb(evaluate, look);
@@ -97,6 +102,11 @@ void Optimizer::climb(const Evaluate& evaluate, const std::function<void()>& loo
       look();
     }
     const Score& score = scores_[calls++];
+    if (std::isnan(score.objective)) {
+      // A poor value makes the line search turn back.
+      std::ranges::fill(gradient, 0);
+      return calls > 1 ? (best_value - best_size) * scale : 0;
+    }
     const auto [value, by_pixel] = projection.penalised(score.smooth, score.gradient, stage.penalty * size_);
     for (std::size_t i = 0; i < orbits.size(); ++i) gradient[i] = sum_over(orbits[i], by_pixel);
     if (value > best_value) std::tie(best_value, best_size, best) = std::tuple(value, score.size, variables);
@@ -112,12 +122,32 @@ void Optimizer::climb(const Evaluate& evaluate, const std::function<void()>& loo
   size_ = std::max(size_, best_size);
   scores_.clear();
   if (stage_ < polishing) return;
-  BinaryDesign binary(grid_, filter_.applied_to(pixels_));
+  add_candidate(filter_.applied_to(pixels_));
+  pixels_.assign(candidates_.begin(), candidates_.begin() + grid_.size());
+}
+
+void Optimizer::add_candidate(const Density& density) {
+  BinaryDesign binary(grid_, density);
   binary.repair();
-  pixels_ = binary.density();
-  batch_ = 1 + std::ranges::count_if(orbits, [&](const auto& orbit) {
-                 return binary.is_on_outline(orbit[0]);
-               }) / 20;
+  std::ranges::copy(binary.density(), std::back_inserter(candidates_));
+  const auto outline = std::ranges::count_if(
+      binary.orbits(), [&](const auto& orbit) { return binary.is_on_outline(orbit[0]); });
+  batch_ = 1 + outline / 20;
+}
+
+void Optimizer::try_candidates(const Evaluate& evaluate, const std::function<void()>& look) {
+  while (!candidates_.empty() && evaluations() < iterations_) {
+    const Density candidate(candidates_.begin(), candidates_.begin() + grid_.size());
+    Score score = evaluate(candidate);
+    record(score, candidate);
+    candidates_.erase(candidates_.begin(), candidates_.begin() + grid_.size());
+    if (scores_.empty() || std::isnan(scores_.front().objective) ||
+        score.objective > scores_.front().objective) {
+      pixels_ = candidate;
+      scores_ = {std::move(score)};
+    }
+    look();
+  }
 }
 
 std::vector<const std::vector<int>*> Optimizer::flip_the_best(BinaryDesign& trial) const {
@@ -136,10 +166,7 @@ std::vector<const std::vector<int>*> Optimizer::flip_the_best(BinaryDesign& tria
 
 /// Flips pixels along the outlines, a batch at a time, and keeps those batches that help.
 void Optimizer::polish(const Evaluate& evaluate, const std::function<void()>& look) {
-  if (scores_.empty() && evaluations() < iterations_) {
-    record(scores_.emplace_back(evaluate(pixels_)), pixels_);
-    look();
-  }
+  try_candidates(evaluate, look);
   while (evaluations() < iterations_) {
     BinaryDesign trial(grid_, pixels_);
     const std::vector<const std::vector<int>*> flipped = flip_the_best(trial);
@@ -166,6 +193,7 @@ void Optimizer::serialize(const Archive& archive) {
   archive.serialize("stage", stage_);
   archive.serialize("pixels", std::span(pixels_));
   archive.serialize("size", size_);
+  archive.serialize("candidates", candidates_);
   archive.serialize("batch", batch_);
   archive.serialize("history", history_);
   std::int64_t count = std::ssize(scores_);

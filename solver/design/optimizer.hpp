@@ -12,6 +12,7 @@ namespace stencilsim::design {
 
 /// What an evaluation finds at a density.
 struct Score {
+  /// NaN where the objective or its gradient is not finite. The gradient is then 0.
   double objective = 0;
   /// A stand-in for the objective that has no kinks, and its gradient by the pixels.
   double smooth = 0;
@@ -48,6 +49,8 @@ class Optimizer {
   static constexpr int polishing = 5;
 
   void climb(const Evaluate& evaluate, const std::function<void()>& look);
+  void add_candidate(const Density& density);
+  void try_candidates(const Evaluate& evaluate, const std::function<void()>& look);
   void polish(const Evaluate& evaluate, const std::function<void()>& look);
   /// Flips up to `batch_` of the orbits that promise most, and returns them.
   std::vector<const std::vector<int>*> flip_the_best(BinaryDesign& trial) const;
@@ -64,6 +67,9 @@ class Optimizer {
   std::vector<Score> scores_;
   /// The largest Score::size at the end of a climb.
   double size_ = 0;
+  /// The binary designs from which the polishing may start, one after another, that are still to be
+  /// evaluated.
+  std::vector<double> candidates_;
   std::int64_t batch_ = 0;
   std::vector<double> history_;
 };

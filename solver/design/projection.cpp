@@ -7,8 +7,15 @@
 
 namespace stencilsim::design {
 
+namespace {
+
+constexpr double radius_per_feature = 1.3;
+
+}  // namespace
+
 double filter_radius(const PixelGrid& grid) {
-  return std::max(1.3 * grid.feature, 1.5 * std::min(grid.mesh.x().spacing, grid.mesh.y().spacing));
+  return std::max(radius_per_feature * grid.feature,
+                  1.5 * std::min(grid.mesh.x().spacing, grid.mesh.y().spacing));
 }
 
 Projection::Projection(const PixelGrid& grid, const ConicFilter& filter, double steepness,
@@ -21,8 +28,7 @@ Projection::Projection(const PixelGrid& grid, const ConicFilter& filter, double 
 
 Projection::Penalised Projection::penalised(double objective, Density gradient, double weight) const {
   Density by_filtered(gradient.size());
-  if (weight > 0 && grid_.feature > 0)
-    objective -= weight * measure_narrowness(weight, gradient, by_filtered);
+  if (weight > 0) objective -= weight * measure_narrowness(weight, gradient, by_filtered);
   const double at_ends = std::tanh(steepness_ / 2);
   for (std::size_t i = 0; i < gradient.size(); ++i) {
     const double step = (2 * density_[i] - 1) * at_ends;
@@ -34,8 +40,8 @@ Projection::Penalised Projection::penalised(double objective, Density gradient, 
 /// The geometric constraints of Zhou et al. (2015). Along the middle of a feature the filtered values are
 /// level, and if it is wide enough they lie at least a margin away from ½.
 double Projection::measure_narrowness(double weight, Density& by_density, Density& by_filtered) const {
-  constexpr double selectivity = 16;
-  const double margin = std::pow(grid_.feature / filter_.radius(), 2) / 4;
+  constexpr double selectivity = 24;
+  const double margin = 1 / (4 * radius_per_feature * radius_per_feature);
   const double share = 1.0 / grid_.size() / margin / margin;
   const std::array per_pixel{filter_.radius() / grid_.mesh.x().spacing / 2,
                              filter_.radius() / grid_.mesh.y().spacing / 2};

@@ -50,21 +50,23 @@ class SearchRun {
  private:
   struct Stop : std::exception {};
 
-  void look() {
-    // The sink is left alone until a model has stood on the device.
+  /// The sink is left alone until an evaluation has ended, or a checkpoint is due. So a case that cannot be
+  /// evaluated replaces no earlier results.
+  void hand_over_rows() {
     if (!has_begun_) {
       sink_.acquire();
       has_begun_ = true;
       sink_.begin(summary_, {search_.table()}, std::nullopt);
     }
-    const std::span<const double> fresh =
-        search_.rows().subspan(summary_.iterations * search_.table().columns.size());
-    if (!fresh.empty()) {
-      sink_.add_rows(0, {fresh.begin(), fresh.end()});
-      summary_.objective = fresh.last(search_.table().columns.size())[1];
-    }
+    const std::span<const double> fresh = search_.rows().subspan(written_values_);
+    if (!fresh.empty()) sink_.add_rows(0, {fresh.begin(), fresh.end()});
+    written_values_ += fresh.size();
     sink_.check();
+  }
+
+  void look() {
     summary_.iterations = search_.iterations();
+    if (summary_.iterations > 0) summary_.objective = search_.rows().last(search_.table().columns.size())[1];
     summary_.wall_seconds = earlier_wall_seconds_ + seconds_since(request_.started);
     const double most = search_.most_rows();
     request_.progress({static_cast<double>(search_.iterations()) / most,
@@ -73,6 +75,7 @@ class SearchRun {
     // A signal may reach only some ranks, and their clocks differ.
     const CheckpointTimer::Due due =
         device_.team().combined(timer_.due(search_.iterations() > first_iterations_), std::ranges::max);
+    if (summary_.iterations > 0 || due != CheckpointTimer::Due::nothing) hand_over_rows();
     if (due == CheckpointTimer::Due::nothing) return;
     write_checkpoint();
     if (due == CheckpointTimer::Due::stop) throw Stop();
@@ -108,6 +111,7 @@ class SearchRun {
   WallClock::time_point started_ = WallClock::now();
   double earlier_wall_seconds_ = 0;
   std::int64_t first_iterations_ = 0;
+  std::size_t written_values_ = 0;
   bool has_begun_ = false;
 };
 

@@ -15,6 +15,9 @@ namespace {
 
 /// A frequency that adds less than this share of the gradient is left out, which shortens the pulse.
 constexpr double negligible_line = 1e-5;
+/// After its pulse, the adjoint run lasts at most this many times `time.end`.
+constexpr int longest_ringing = 4;
+constexpr double decay_for_a_fixed_end = 1e-10;
 
 double turn_per_step(double frequency, const Space& space) {
   return 2 * std::numbers::pi * frequency * space.clock.step;
@@ -94,9 +97,11 @@ double squared_length(const std::vector<std::complex<double>>& values) {
 
 /// The pulse is about as narrow in frequency as the forward one, so that it wakes no other modes.
 double least_pulse_steps(const Setup& forward, double lowest) {
+  constexpr double fewest_periods = 6;
   const Waveform& waveform = forward.sources.front().waveform;
-  const double periods = std::isfinite(waveform.end) ? 0.7 * (waveform.end - waveform.start) * lowest : 20;
-  return std::clamp(periods, 6.0, 100.0) / lowest / forward.space.clock.step;
+  const Clock& clock = forward.space.clock;
+  const double length = std::min(waveform.end, clock.time_at(clock.steps)) - waveform.start;
+  return std::max(0.7 * length, fewest_periods / lowest) / clock.step;
 }
 
 Source source_of(const AdjointPulse& pulse, const std::vector<double>& frequencies, const Space& space) {
@@ -151,7 +156,9 @@ bool advance_a_while(WaveModel& model) {
 
 Adjoint::Adjoint(WaveModel& forward, const DesignRegion& region, int request,
                  const std::vector<std::vector<Slope>>& slopes)
-    : region_(region), setup_{forward.setup().space, {}} {
+    : region_(region),
+      setup_{forward.setup().space, {}},
+      forward_error_(forward.settling().likely_error(request)) {
   Space& space = setup_.space;
   const std::vector<double>& all = forward.setup().recording.spectra()[request].sampling.frequencies;
   const Currents currents(forward.setup(), all, slopes);
@@ -202,10 +209,9 @@ Adjoint::Adjoint(WaveModel& forward, const DesignRegion& region, int request,
     if (other.is_hard) setup_.sources.push_back(silenced(other, source));
   }
 
-  // The fields get as long to ring down as in the forward run, and some more.
-  const double quiet =
-      std::min(forward.setup().sources_end() / space.clock.step, static_cast<double>(space.clock.steps));
-  space.clock.steps += 2 * pulse.centre() - static_cast<std::int64_t>(quiet / 2);
+  // The monitors may wake a mode that the sources do not, so this run ends by its own convergence.
+  space.clock.steps = 2 * pulse.centre() + longest_ringing * space.clock.steps;
+  if (space.clock.decay == 0) space.clock.decay = decay_for_a_fixed_end;
   for (Point* part : {&space.grid.bloch.wave_vector, &space.grid.bloch.cycles})
     *part = {-(*part)[0], -(*part)[1]};
   const FourierSampling sampling{.frequencies = frequencies,
@@ -221,9 +227,9 @@ WaveModel* Adjoint::model(Precision precision, Device& device) {
 }
 
 /// A change of the medium acts as the current (−iΩ·ε₀·Δε + cos(ωΔt/2)·Δσ)·E.
-design::Density Adjoint::gradient() {
+Adjoint::Gradient Adjoint::gradient() {
   design::Density by_pixels(region_.pixels().size());
-  if (!model_) return by_pixels;
+  if (!model_) return {by_pixels};
   const Space& space = setup_.space;
   const SpectrumRequest& request = setup_.recording.spectra().front();
   const Window& window = region_.window();
@@ -231,6 +237,7 @@ design::Density Adjoint::gradient() {
   const std::int64_t points = window.points.cells();
   const std::int64_t skipped = std::int64_t{own.y - window.y} * window.points.width;
   std::vector<double> by_points(request.components.size() * points);
+  std::array<double, 2> squares{};
   const Constants contrast = region_.contrast();
   for (std::size_t f = 0; f < lines_.size(); ++f) {
     const auto& [frequency, forward, scale] = lines_[f];
@@ -241,11 +248,14 @@ design::Density Adjoint::gradient() {
     const std::vector<std::complex<double>> adjoint = model_->fields().fourier_sums(0, f);
     for (std::int64_t i = 0; i < std::ssize(adjoint); ++i) {
       const auto [component, point] = std::div(i, own.points.cells());
-      by_points[component * points + skipped + point] += (factor * forward[i] * adjoint[i]).real();
+      const std::complex<double> term = factor * forward[i] * adjoint[i];
+      by_points[component * points + skipped + point] += term.real();
+      squares = {squares[0] + std::norm(term), squares[1] + term.real() * term.real()};
     }
   }
   // Each point is one rank's, so the sum has the same bits for any number of them.
   model_->fields().grid().team().add_up(by_points);
+  model_->fields().grid().team().add_up(squares);
   for (std::span rest(by_points); const Component* component : request.components) {
     for (int i = 0; i < points; ++i) {
       const auto [row, column] = std::div(i, window.points.width);
@@ -255,7 +265,9 @@ design::Density Adjoint::gradient() {
     region_.add_to_pixels(*component, rest.first(points), by_pixels);
     rest = rest.subspan(points);
   }
-  return by_pixels;
+  // Only the real parts count, and they may be far smaller than the terms, as near an extremum.
+  const double leverage = squares[1] > 0 ? std::sqrt(squares[0] / squares[1]) : 0;
+  return {by_pixels, leverage * std::max(forward_error_, model_->settling().likely_error(0))};
 }
 
 }  // namespace stencilsim::fdtd

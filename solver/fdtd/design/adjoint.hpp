@@ -28,8 +28,13 @@ class Adjoint {
 
   /// The run goes onto the device at the first call. Null if the objective has no slope.
   WaveModel* model(Precision precision, Device& device);
+  struct Gradient {
+    design::Density by_pixels;
+    /// Roughly the share of it that the ends of the two runs leave uncertain.
+    double error = 0;
+  };
   /// Call it once the model's run is over.
-  [[nodiscard]] design::Density gradient();
+  [[nodiscard]] Gradient gradient();
 
  private:
   /// A frequency at which the objective has a slope.
@@ -43,6 +48,7 @@ class Adjoint {
 
   const DesignRegion& region_;
   Setup setup_;
+  double forward_error_;
   std::vector<Line> lines_;
   std::unique_ptr<WaveModel> model_;
 };

@@ -14,6 +14,8 @@ namespace {
 
 using DesignPlan = MonitorPlan<WaveModel>;
 
+constexpr double notable_gradient_error = 0.02;
+
 /// Does the adjoint run after the case's own.
 class GradientMonitor final : public Monitor {
  public:
@@ -35,9 +37,17 @@ class GradientMonitor final : public Monitor {
   Findings finish() override {
     const DesignRegion& region = study_.design.value();
     Findings findings{.objective = objective_.value_in(forward_)};
-    design::add_maps(table().name, region.pixels(),
-                     {{"density", region.initial()}, {"gradient", adjoint_.value().gradient()}}, study_.spec,
-                     forward_.fields().grid().team(), findings);
+    const auto [gradient, error] =
+        adjoint_ ? adjoint_->gradient() : Adjoint::Gradient{design::Density(region.pixels().size(), NAN)};
+    if (!adjoint_) findings.warnings.push_back(objective_.key().warning(WaveObjective::not_finite));
+    if (error > notable_gradient_error) {
+      findings.warnings.push_back(objective_.key().warning(fmt::format(
+          "has a gradient that may be off by {} % or more, since the fields had not faded enough. Raise "
+          "time.end, and lower time.decay",
+          std::min(100.0, std::round(100 * error)))));
+    }
+    design::add_maps(table().name, region.pixels(), {{"density", region.initial()}, {"gradient", gradient}},
+                     study_.spec, forward_.fields().grid().team(), findings);
     return findings;
   }
 
@@ -52,8 +62,9 @@ class GradientMonitor final : public Monitor {
  private:
   WaveModel* adjoint_model() {
     if (!adjoint_) {
-      adjoint_.emplace(forward_, study_.design.value(), request_,
-                       objective_.linearised_in(forward_, design::Objective::Kinks::kept).slopes);
+      const auto linearised = objective_.linearised_in(forward_, design::Objective::Kinks::kept);
+      if (!linearised) return nullptr;
+      adjoint_.emplace(forward_, study_.design.value(), request_, linearised->slopes);
     }
     return adjoint_->model(study_.spec.precision, forward_.fields().grid().device());
   }
@@ -97,6 +108,8 @@ DesignPlan design_plan(const WaveObjective& objective, const Study& study, const
     const DesignRegion& region = study.design.value();
     const design::Density& density = optimization != nullptr ? optimization->design() : region.initial();
     Findings findings{.objective = objective.value_in(model)};
+    if (!std::isfinite(findings.objective.value()))
+      findings.warnings.push_back(objective.key().warning(WaveObjective::not_finite));
     design::add_maps("design", region.pixels(), {{"density", density}}, study.spec,
                      model.fields().grid().team(), findings);
     if (optimization != nullptr)

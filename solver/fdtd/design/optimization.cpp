@@ -31,12 +31,19 @@ design::Score Optimization::evaluate(const design::Density& density, Device& dev
   setup_.space.materials = region.materials_at(density);
   auto forward = std::make_unique<WaveModel>(setup_, study_.spec.precision, device);
   while (!advance_a_while(*forward)) look();
-  const auto [outcome, slopes] = objective_.linearised_in(*forward, design::Objective::Kinks::rounded);
+  const auto linearised = objective_.linearised_in(*forward, design::Objective::Kinks::rounded);
+  const bool is_first = optimizer_.evaluations() == 0;
+  if (!linearised && is_first) objective_.key().fail(WaveObjective::not_finite);
+  if (!linearised) return {NAN, NAN, design::Density(density.size())};
+  const auto& [outcome, slopes] = *linearised;
   Adjoint adjoint(*forward, region, region_request_, slopes);
   forward.reset();
   WaveModel* const backward = adjoint.model(study_.spec.precision, device);
+  if (backward == nullptr && is_first)
+    objective_.key().fail("does not change with the density, so there is nothing to optimise. A port's order "
+                          "may carry no wave");
   while (backward != nullptr && !advance_a_while(*backward)) look();
-  return {outcome.value, outcome.smooth, adjoint.gradient(), outcome.size};
+  return {outcome.value, outcome.smooth, adjoint.gradient().by_pixels, outcome.size};
 }
 
 }  // namespace stencilsim::fdtd

@@ -17,7 +17,8 @@ Measurands with_frequencies(Measurands own) {
   own.measure = [measure = own.measure, request = own.requests.front()](WaveModel& model) {
     Measurands::Table table = measure(model);
     const Setup& setup = model.setup();
-    for (std::size_t f = 0; const double frequency : setup.recording.spectra()[request].sampling.frequencies) {
+    for (std::size_t f = 0;
+         const double frequency : setup.recording.spectra()[request].sampling.frequencies) {
       table[f].insert(table[f].end(), {{frequency}, {setup.space.vacuum.speed / frequency}});
       ++f;
     }
@@ -26,8 +27,7 @@ Measurands with_frequencies(Measurands own) {
   return own;
 }
 
-Measurands measurands_for(const Objective::Variable& variable, const Value& monitors,
-                                 const Study& study) {
+Measurands measurands_for(const Objective::Variable& variable, const Value& monitors, const Study& study) {
   const std::string name = in_quotes(variable.monitor);
   const auto found = study.measurands.find(variable.monitor);
   if (found == study.measurands.end()) {
@@ -97,7 +97,8 @@ double WaveObjective::value_in(WaveModel& model) const {
   return objective_.at(values_of(measure(model))).value;
 }
 
-WaveObjective::Linearised WaveObjective::linearised_in(WaveModel& model, Objective::Kinks kinks) const {
+std::optional<WaveObjective::Linearised> WaveObjective::linearised_in(WaveModel& model,
+                                                                      Objective::Kinks kinks) const {
   const Measurands::Table observables = measure(model);
   Linearised found{objective_.at(values_of(observables), kinks), {}};
   bool is_finite = std::isfinite(found.outcome.smooth);
@@ -110,12 +111,7 @@ WaveObjective::Linearised WaveObjective::linearised_in(WaveModel& model, Objecti
     is_finite &=
         std::ranges::all_of(slopes, [](const Slope& slope) { return std::isfinite(std::abs(slope.weight)); });
   }
-  if (!is_finite) {
-    formulas_.fail(
-        "has no finite value or slope at this density. The likely cause is a logarithm or a root of "
-        "0 or less, a division by 0, or a port whose order carries no wave");
-  }
-  return found;
+  return is_finite ? std::optional(found) : std::nullopt;
 }
 
 }  // namespace stencilsim::fdtd

@@ -20,8 +20,15 @@ class WaveObjective {
     /// By frequency.
     std::vector<std::vector<Slope>> slopes;
   };
-  /// Throws InputError if the objective or a slope is not finite.
-  [[nodiscard]] Linearised linearised_in(WaveModel& model, design::Objective::Kinks kinks) const;
+  /// Empty if the objective or a slope is not finite.
+  [[nodiscard]] std::optional<Linearised> linearised_in(WaveModel& model,
+                                                        design::Objective::Kinks kinks) const;
+
+  /// The key `maximize`, and what to say of it where it is not finite.
+  [[nodiscard]] const Value& key() const { return formulas_; }
+  static constexpr const char* not_finite =
+      "has no finite value or slope at this density. The likely cause is a logarithm or a root of 0 or less, "
+      "a division by 0, or a port whose order carries no wave";
 
  private:
   /// By frequency, and then by variable.

@@ -303,4 +303,10 @@ std::optional<Doubt> Settling::doubt_about(int request) const {
   return doubt.error > notable_error ? std::optional(doubt) : std::nullopt;
 }
 
+double Settling::likely_error(int request) const {
+  if (const std::optional<Doubt> doubt = doubt_about(request)) return doubt->error;
+  if (energies_.empty() || !follows_decay_) return 0;
+  return std::min(tolerated_error, std::sqrt(energy_left(energies_.rbegin()->first)));
+}
+
 }  // namespace stencilsim::fdtd

@@ -40,6 +40,8 @@ class Settling {
   [[nodiscard]] double expected_end(std::int64_t step) const;
   /// Whether a request's spectrum may have been cut short, and why. Call this once the run is over.
   [[nodiscard]] std::optional<Doubt> doubt_about(int request) const;
+  /// Roughly the error that the run's end leaves in a request's phasors, as a fraction of them.
+  [[nodiscard]] double likely_error(int request) const;
 
  private:
   [[nodiscard]] std::int64_t next_for_peak(std::int64_t step) const;

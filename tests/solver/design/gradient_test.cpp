@@ -79,6 +79,33 @@ TEST_P(Gradients, AreThoseOfDifferencesAtEveryKindOfSide) {
   }
 }
 
+TEST_P(Gradients, WaitForAModeThatOnlyTheAdjointRunWakes) {
+  const std::string cavity = R"(model: fdtd
+units: normalized
+grid: {size: [7, 0.025], spacing: 0.025}
+boundary: {x: pml, y: periodic}
+materials: {glass: {index: 2}}
+geometry:
+  - {shape: rectangle, min: [1.25, -1], max: [1.375, 1], material: glass, repeat: {count: [5, 1], step: [0.375, 0]}}
+  - {shape: rectangle, min: [3.375, -1], max: [3.5, 1], material: glass, repeat: {count: [5, 1], step: [0.375, 0]}}
+design: {min: [2.875, 0], max: [3.375, 0.025], materials: [vacuum, glass], cells: [1, 1], initial: 0.003, maximize: in.backward}
+sources: [{type: plane-wave, from: [0.8, 0], to: [0.8, 0.025], direction: +x, waveform: {type: gaussian, frequency: 0.971, bandwidth: 0.02}}]
+monitors: [{name: in, type: port, from: [1, 0], to: [1, 0.025], frequencies: 0.971, relative_to: in}]
+snapshots: none
+time: {end: 600}
+)";
+  const auto at = [&](const std::string& density) {
+    return run(cavity, {"design.initial=" + density, "precision=float64"}).summary.objective.value();
+  };
+  const Results results = run(cavity, {"design.task=gradient"});
+  EXPECT_NEAR(results.dataset("gradient.h5", "gradient").at(0) / ((at("0.0031") - at("0.0029")) / 2e-4), 1,
+              0.01);
+  EXPECT_THAT(results.summary.warnings, testing::IsEmpty());
+  const Results cut = run(
+      cavity, {"design.task=gradient", "sources.0.waveform.bandwidth=0.5", "time={end: 9000, decay: 1e-6}"});
+  EXPECT_THAT(cut.summary.warnings, testing::Contains(HasSubstr("lower time.decay")));
+}
+
 TEST_P(Gradients, LeaveTheRunAsItIs) {
   const Overrides early{"time={end: 300, decay: 1e-4}", "precision=float32"};
   const Results plain = run(junction, early);

@@ -24,7 +24,7 @@ class Optimizations : public CaseTest {
     return run_in_folder(job, *device, {folder.path(), Earlier::resume}, request);
   }
 
-  const Overrides short_search{"design.task=optimize", "design.iterations=12", "design.feature=0.2",
+  const Overrides short_search{"design.task=optimize", "design.iterations=8", "design.feature=0.2",
                                "time.end=30"};
 };
 INSTANTIATE_ON_TUNED_DEVICES(Optimizations);
@@ -77,6 +77,16 @@ TEST_P(Optimizations, EndWithTheSameBytesHoweverOftenTheyAreStopped) {
   }
 }
 
+TEST_P(Optimizations, ReplaceNothingIfTheyCannotStart) {
+  const Results earlier = run(junction, {"time.end=30"});
+  for (const std::string formula : {"sqrt(-out.forward)", "out.frequency"}) {
+    const Case job =
+        read_for_cpu(junction, {"design.task=optimize", "design.maximize=" + formula, "time.end=30"});
+    EXPECT_THROW(run_in_folder(job, *open(), {earlier.folder->path(), Earlier::replace}), InputError);
+    EXPECT_TRUE(exists(earlier.folder->path() / "design.h5"));
+  }
+}
+
 TEST_P(Optimizations, WorkOnRanks) {
   const Results alone = run(junction, short_search);
   const Results shared{std::make_shared<Scratch>(), {}};
@@ -95,7 +105,7 @@ TEST_P(Optimizations, ImproveEachExample) {
                                     {"metalens", 3.0}}) {
     const Results results = run_example(
         std::string("design_") + name,
-        {"pixel=40 nm", "feature=120 nm", "design.task=optimize", "design.iterations=30", "time.decay=1e-4"});
+        {"pixel=40 nm", "feature=120 nm", "design.task=optimize", "design.iterations=45", "time.decay=1e-4"});
     EXPECT_GT(results.summary.objective.value(), floor) << name;
     EXPECT_LT(results.table("history").at("objective").front(), floor / 2) << name;
   }

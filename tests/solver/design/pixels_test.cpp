@@ -41,6 +41,13 @@ bool keeps_feature(const PixelGrid& grid, const Density& density) {
       }
     }
   }
+  for (int pixel = 0; pixel < grid.size() && diameter > 2; ++pixel) {
+    const auto differs = [&](int dx, int dy) {
+      const int other = grid.index(pixel % grid.width() + dx, pixel / grid.width() + dy);
+      return other >= 0 && density[other] != density[pixel];
+    };
+    if ((differs(-1, 0) && differs(1, 0)) || (differs(0, -1) && differs(0, 1))) return false;
+  }
   return std::ranges::count(wide_enough, 0) == 0;
 }
 
@@ -107,6 +114,21 @@ TEST(Optimizers, FindAWantedShapeInAnyUnitsAndKeepTheirBudget) {
     EXPECT_TRUE(keeps_feature(grid, optimizer.design()));
     EXPECT_TRUE(iterations < 80 || optimizer.design() == wanted) << unit;
   }
+}
+
+TEST(Optimizers, KeepAFinishedStartAndTurnBackFromWhatIsNotFinite) {
+  const PixelGrid grid = pixels(12, 1, 0);
+  const Density start{1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0};
+  Optimizer optimizer(grid, start, 40);
+  // The slope leads toward all solid, where the objective has no value, and away from the one good design.
+  const auto misleading = [&](const Density& density) {
+    const double mean = std::reduce(density.begin(), density.end()) / grid.size();
+    const double value = density == start ? 2 : mean;
+    return mean > 0.8 ? Score{NAN, NAN, Density(12)} : Score{value, value, Density(12, 1.0 / 12), value};
+  };
+  optimizer.go_on(misleading, [] {});
+  EXPECT_THAT(optimizer.history(), testing::Contains(testing::IsNan()));
+  EXPECT_EQ(optimizer.design(), start);
 }
 
 }  // namespace
