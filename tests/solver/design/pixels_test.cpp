@@ -72,7 +72,7 @@ TEST(BinaryDesigns, KeepTheirFeatureAndMirrorsThroughRepairsAndFlips) {
   }
 }
 
-TEST(Projections, HaveTheGradientOfTheirPenalisedObjective) {
+TEST(DensityProjections, HaveTheGradientOfTheirPenalisedObjective) {
   for (const bool is_periodic : {false, true}) {
     const PixelGrid grid = pixels(13, 9, 3, {}, is_periodic);
     const ConicFilter filter(grid, filter_radius(grid));
