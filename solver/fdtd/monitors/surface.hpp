@@ -45,8 +45,7 @@ class Surface {
   /// The time-averaged power that flows outward, per length along z.
   [[nodiscard]] double power(const Phasors& phasors) const;
   /// The same at each frequency, with its slopes.
-  [[nodiscard]] std::vector<Observable> powers(const Spectrum& spectrum, int request,
-                                                WaveModel& model) const;
+  [[nodiscard]] std::vector<Observable> powers(const Spectrum& spectrum, int request, WaveModel& model) const;
 
  private:
   /// The factors from the DFT sums of the channels to the phasors: main and partner of each element in turn.
