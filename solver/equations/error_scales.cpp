@@ -16,7 +16,7 @@ double ErrorScales::allowed_in_faint_motion(const Attempt& attempt, std::size_t 
   const double motion = std::max(early, late);
   // The error of a step goes as its length cubed, and its change as its length.
   const double resolved_growth = std::cbrt(attempt.tolerance);
-  // Less growth is followed well anyway. At rest, rounding alone makes the rates rise and fall.
+  // Slow growth needs no shorter step, and at rest rounding alone makes the rates rise and fall.
   const bool grows = late - early > 2 * resolved_growth * early + 100 * attempt.step * rate_noise_[field];
   const bool is_followed = motion < scale / 100 && attempt.step * attempt.spectral_radius > 0.2 &&
                            (grows || attempt.outcome.is_third_order);

@@ -65,7 +65,7 @@ struct Findings {
   std::vector<WholeFile> files = {};
   std::optional<PlanesFile> planes = {};
   std::vector<std::string> warnings = {};
-  /// That of a design, for the summary.
+  /// A design's objective, for the summary.
   std::optional<double> objective = {};
 };
 
@@ -164,7 +164,7 @@ class Problem {
   [[nodiscard]] virtual const OutputSpec& output_spec() const = 0;
   /// Throws DeviceError if it does not fit, and InputError for what only the grid's values show.
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
-  /// Null if the case has none. It has to be over before set_up().
+  /// The case's optimisation, which has to be over before set_up(). Null if it has none.
   [[nodiscard]] virtual Search* search() const { return nullptr; }
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
   /// Names what has been corrected in this case's equations since a checkpoint format, such as "the

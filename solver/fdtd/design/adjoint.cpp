@@ -9,6 +9,7 @@
 #include "solver/fdtd/design/adjoint_pulse.hpp"
 #include "solver/fdtd/grid/grid_waves.hpp"
 #include "solver/fdtd/monitors/spectrum.hpp"
+#include "solver/fdtd/watches/tail.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -89,12 +90,6 @@ struct Currents {
   }
 };
 
-double squared_length(const std::vector<std::complex<double>>& values) {
-  double sum = 0;
-  for (const std::complex<double> value : values) sum += std::norm(value);
-  return sum;
-}
-
 /// The pulse is about as narrow in frequency as the forward one, so that it wakes no other modes.
 double least_pulse_steps(const Setup& forward, double lowest) {
   constexpr double fewest_periods = 6;
@@ -167,7 +162,7 @@ Adjoint::Adjoint(WaveModel& forward, const DesignRegion& region, int request,
   for (std::size_t f = 0; f < all.size(); ++f) {
     const double strength = currents.product(f, f, space).real();
     if (strength > 0) sums[f] = forward.fields().fourier_sums(request, f);
-    effects.push_back(strength * squared_length(sums[f]));
+    effects.push_back(strength * std::pow(length_of(sums[f]), 2));
   }
   forward.fields().grid().team().add_up(effects);
 

@@ -66,7 +66,7 @@ Medium MaterialMap::at(const Component& component, int x, int y) const {
 }
 
 double MaterialMap::coupling(const Component& component, int x, int y) const {
-  // A design's gradient takes each E for itself.
+  // The adjoint gradient assumes that Ex and Ey are not coupled in a design, or at its edge.
   if (overlay_ && !extrusion_ && overlay_->is_near(x, y)) return 0;
   if (!media_->has_turned_crystal() && (extrusion_ || !media_->has_own(component, x, y))) return 0;
   // A cross-section that is continued has no slanted interfaces.

@@ -84,6 +84,14 @@ Gauge overlap_gauge(const Guide& line, const std::vector<std::complex<double>>& 
   return gauge;
 }
 
+/// The factors from DFT sums to phasors: for the main field, and for its partner along an axis.
+std::array<std::complex<double>, 2> factors_of_pair(const Spectrum& spectrum, std::size_t frequency,
+                                                    std::complex<double> source_sum, const Space& space,
+                                                    int axis) {
+  return {spectrum.factor(space.main(), frequency, source_sum, space),
+          spectrum.factor(space.polarization->partner(axis), frequency, source_sum, space)};
+}
+
 }  // namespace
 
 PortWaves split_into_waves(const Guide& guide, const Mode& mode,
@@ -194,8 +202,7 @@ std::vector<std::vector<PortWaves>> PortLine::waves(const Spectrum& spectrum, Wa
   for (std::size_t f = 0; f < sums.size(); ++f) sums[f] = model.fields().fourier_sums(request_, f);
   std::vector<std::vector<PortWaves>> all(spectrum.size());
   parallel_for(model.threads(), static_cast<int>(all.size()), [&](int f) {
-    const std::array factors{spectrum.factor(space.main(), f, source[f], space),
-                             spectrum.factor(space.polarization->partner(axis()), f, source[f], space)};
+    const std::array factors = factors_of_pair(spectrum, f, source[f], space, axis());
     std::vector<std::complex<double>>& phasors = sums[f];
     for (std::size_t i = 0; i < phasors.size(); ++i) phasors[i] *= factors[i % 2];
     const Guide line = guide(space, spectrum.frequencies().values[f]);
@@ -211,8 +218,7 @@ std::vector<std::array<Amplitude, 2>> PortLine::amplitudes(const Spectrum& spect
   std::vector<std::array<Amplitude, 2>> all(spectrum.size());
   for (std::size_t f = 0; f < all.size(); ++f) {
     const std::vector<std::complex<double>> sums = model.fields().fourier_sums(request_, f);
-    const std::array factors{spectrum.factor(space.main(), f, source[f], space),
-                             spectrum.factor(space.polarization->partner(axis()), f, source[f], space)};
+    const std::array factors = factors_of_pair(spectrum, f, source[f], space, axis());
     const Guide line = guide(space, spectrum.frequencies().values[f]);
     const std::optional<Mode> mode = modes(line).front();
     if (!mode) continue;

@@ -44,7 +44,7 @@ class Surface {
   [[nodiscard]] std::vector<Phasors> phasors(const Spectrum& spectrum, int request, WaveModel& model) const;
   /// The time-averaged power that flows outward, per length along z.
   [[nodiscard]] double power(const Phasors& phasors) const;
-  /// The same at each frequency, with its slopes.
+  /// The outward power at each frequency, with its derivatives by the DFT sums.
   [[nodiscard]] std::vector<Observable> powers(const Spectrum& spectrum, int request, WaveModel& model) const;
 
  private:

@@ -80,7 +80,7 @@ std::vector<std::complex<double>> TiltedWave::fields(int heading) const {
   return all;
 }
 
-/// They give the mutual power with the wave, over its own.
+/// The amplitude is the phasors' mutual power with the wave, over the wave's own power.
 std::vector<std::complex<double>> TiltedWave::amplitude_weights(int heading) const {
   const std::vector<std::complex<double>> own = fields(heading);
   std::vector<std::complex<double>> weights;
