@@ -52,6 +52,9 @@ string(JOIN : long_physics
   DefaultStep.MissesNoPulseAndNoPeriod/*
   DefaultStep.DoesNotAmplifyShortWavesEvenBesideStiffDiffusion/*
   DeviceExamples.*
+  KerrEffect.KeepsTheEnergyOfACavity/*
+  KerrEffect.MakesAFaintThirdHarmonicAtSecondOrder/*
+  KerrEffect.OfTheExampleFollowsTheMakerFringe/*
   Domains.HoldTheDropOfTheExampleAtItsAngle/*
   Domains.LetAContactLineSlideAlongARoundWall/*
   Domains.SeparateInTheTOfPfhub/*

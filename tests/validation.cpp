@@ -7,6 +7,7 @@
 #include "kernels/core/host_limits.hpp"
 #include "kernels/dispatch.hpp"
 #include "tests/solver/fdtd/exact.hpp"
+#include "tests/solver/fdtd/exact_layers.hpp"
 #include "tests/support/case_runner.hpp"
 
 namespace stencilsim {
@@ -93,6 +94,23 @@ void report_periodic(Report& report) {
                     "purcell")});
 }
 
+void report_devices(Report& report) {
+  report.begin_table("Substrates and the Kerr effect");
+  const double k = 2 * std::numbers::pi / 520e-9;
+  const exact::Widths wire =
+      exact::RodOverGround(k * 40e-9, k * 40e-9, exact::gold.permittivity(520e-9), 2.25, false).widths(300);
+  report.add(
+      "wire_on_glass", "spacing=2 nm", "spacing=1 nm",
+      {entry("scattering at 520 nm", wire.scattering / k, "scattering", "wavelength", 520e-9, "scattering"),
+       entry("extinction at 520 nm", wire.extinction / k, "scattering", "wavelength", 520e-9, "extinction")});
+  report.add("grating_coupler", "spacing=20 nm", "spacing=10 nm",
+             {entry("efficiency at 1.55 µm (FDFD)", exact::fibre_coupling, "efficiency", "wavelength",
+                    1.55e-6, "forward")});
+  report.add("third_harmonic", "spacing=4 nm", "spacing=2 nm",
+             {entry("the harmonic's share", exact::third_harmonic_share(), "harmonic", "wavelength", 517e-9,
+                    "power")});
+}
+
 void report_metals(Report& report) {
   report.begin_table("Interfaces and metal");
   report.add("gold_film", "spacing=10 nm", "spacing=5 nm",
@@ -163,6 +181,7 @@ void report_all(Device& device, std::vector<std::string> examples) {
              {{"the echo's time (a ray)", exact::radar_echo_time(), echo_time}});
   report_metals(report);
   report_periodic(report);
+  report_devices(report);
 }
 
 }  // namespace

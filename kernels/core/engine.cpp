@@ -76,4 +76,9 @@ Fault::Key EngineCore::take_fault() {
   return key;
 }
 
+std::array<bool, 2> walls_of(const Grid& grid, const EngineSetup& setup) {
+  return {setup.has_walls[0],
+          setup.has_walls[1] && grid.slab().halo == 0 && grid.stored_extent().height == grid.slab().period};
+}
+
 }  // namespace stencilsim

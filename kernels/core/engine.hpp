@@ -55,9 +55,12 @@ struct EngineSetup {
   /// The grid's margins, for an engine that can refill them itself.
   const TurnedCopies* margins = nullptr;
   /// Whether the rule closes the seam along x, and along y. It then makes no difference to any cell whether
-  /// those beyond the seam are stepped, and an engine needs no rim there.
+  /// those beyond the seam are stepped, or with which features.
   std::array<bool, 2> has_walls = {};
 };
+
+/// Whether walls close the seams of the stored cells, along x and y. That of a slab lies in its halo.
+std::array<bool, 2> walls_of(const Grid& grid, const EngineSetup& setup);
 
 /// What only some engines can do within an advance.
 struct EngineSkills {

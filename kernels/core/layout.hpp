@@ -54,6 +54,13 @@ struct FieldView {
   [[nodiscard]] STENCILSIM_INLINE const Real* row(int y) const {
     return data + layout.in_rows(0, stored_row(y));
   }
+  /// These two are only for a feature's field, and have no branch either.
+  [[nodiscard]] STENCILSIM_INLINE Real in_blocks(int x, int y) const {
+    return data[layout.in_blocks(x, stored_row(y))];
+  }
+  [[nodiscard]] STENCILSIM_INLINE bool has_feature(int x, int y) const {
+    return layout.block_at(x, stored_row(y)) != 0;
+  }
   [[nodiscard]] STENCILSIM_INLINE int stored_row(int y) const {
     return y + row_zero < period ? y + row_zero : y + row_zero - period;
   }

@@ -13,8 +13,8 @@
 namespace stencilsim {
 
 /// A bit for each optional part of a rule. Only the cells that have a feature pay for it.
-using Features = std::uint8_t;
-inline constexpr int max_features = 8;
+using Features = std::uint16_t;
+inline constexpr int max_features = 9;
 
 enum class Role : std::uint8_t {
   state,     ///< loaded, changed and stored
@@ -84,14 +84,16 @@ struct Writes {
 };
 
 /// One sweep over the grid. It may use every field of its own cell, and the listed ones of others. A pass
-/// that states `only_with`, a feature, does nothing without that feature and depends on no other. One that
-/// depends on only some features may say so in `depends_on`, and is then compiled less often.
+/// that states `only_with`, a feature, does nothing without that feature, and depends on no others but those
+/// in `also_with`. One that depends on only some features may say so in `depends_on`, and is then compiled
+/// less often.
 template <class Written, class... Reads>
 struct Pass {
   static_assert(!(Written::template has<Reads::field> || ...),
                 "a pass must not write a field that it reads from neighbours");
 
   static constexpr auto depends_on = static_cast<Features>(~0U);
+  static constexpr Features also_with = 0;
   static constexpr int read_count = sizeof...(Reads);
   template <int I>
   using Read = std::tuple_element_t<I, std::tuple<Reads...>>;
@@ -183,7 +185,7 @@ template <class Pass, Features With>
   requires requires { Pass::only_with; }
 struct PassWith<Pass, With> {
   static constexpr bool runs = (With & Pass::only_with) != 0;
-  static constexpr Features features = With & Pass::only_with;
+  static constexpr Features features = With & (Pass::only_with | Pass::also_with);
 };
 
 template <class Rule>

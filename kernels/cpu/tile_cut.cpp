@@ -187,11 +187,6 @@ class Cutter {
 
 }  // namespace
 
-std::array<bool, 2> walls_of(const Grid& grid, const EngineSetup& setup) {
-  return {setup.has_walls[0],
-          setup.has_walls[1] && grid.slab().halo == 0 && grid.stored_extent().height == grid.slab().period};
-}
-
 TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int step_lag) {
   const std::int64_t cells = grid.stored_extent().cells();
   const auto threads = static_cast<int>(

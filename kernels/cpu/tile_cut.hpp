@@ -20,9 +20,6 @@ struct TileCut {
   std::vector<std::vector<Region>> shares;
 };
 
-/// Whether walls close the seams of the stored cells, along x and y. That of a slab lies in its halo.
-std::array<bool, 2> walls_of(const Grid& grid, const EngineSetup& setup);
-
 /// Each step of a sweep trails the last by `step_lag` rows.
 TileCut cut_into_tiles(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule, int step_lag);
 

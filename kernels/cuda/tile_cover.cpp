@@ -24,7 +24,15 @@ struct Direction {
   int end;
   int rim_before;
   int rim_after;
+  bool has_walls;
 
+  /// The bounds of the cells whose features count, for a tile that starts or ends here.
+  [[nodiscard]] int start_of_rim(int at) const {
+    return has_walls ? std::max(0, at - rim_before) : at - rim_before;
+  }
+  [[nodiscard]] int end_of_rim(int at) const {
+    return has_walls ? std::min(period, at + rim_after) : at + rim_after;
+  }
   [[nodiscard]] int unit() const { return is_x ? tile_alignment : 1; }
   [[nodiscard]] int of(Extent extent) const { return is_x ? extent.width : extent.height; }
   [[nodiscard]] int blocks() const { return ceil_div(period, block_side); }
@@ -140,7 +148,7 @@ class Cover {
     for (const Choice& choice : choices_)
       found.insert(std::min(across_.of(choice.largest), across_.end - at));
     const int most = found.empty() ? 0 : *found.begin();
-    for (int edge = across_.next_block(at - across_.rim_before); edge < at + most + across_.rim_after;
+    for (int edge = across_.next_block(across_.start_of_rim(at)); edge < across_.end_of_rim(at + most);
          edge = across_.next_block(edge)) {
       if (lines_[across_.block_at(edge)].everywhere == lines_[across_.block_at(edge - 1)].everywhere)
         continue;
@@ -155,7 +163,8 @@ class Cover {
   /// How far a tile gets before its rim meets a feature that it lacks. `needed` has the band's blocks.
   [[nodiscard]] int longest(const Choice& choice, std::span<const Needs> needed, int from) const {
     const int most = std::min(along_.of(choice.largest), along_.end - from);
-    for (int at = from - along_.rim_before; at < from + most + along_.rim_after; at = along_.next_block(at)) {
+    for (int at = along_.start_of_rim(from); at < along_.end_of_rim(from + most);
+         at = along_.next_block(at)) {
       if ((needed[along_.block_at(at)] & ~choice.offers) != 0)
         return std::max(0, at - along_.rim_after - from) / along_.unit() * along_.unit();
     }
@@ -180,7 +189,7 @@ class Cover {
 
   [[nodiscard]] Way stacks_in(Band band) const {
     std::vector<Needs> needed(along_.blocks());
-    for (int line = band.at - across_.rim_before; line < band.at + band.thickness + across_.rim_after;
+    for (int line = across_.start_of_rim(band.at); line < across_.end_of_rim(band.at + band.thickness);
          line = across_.next_block(line)) {
       for (int j = 0, i = across_.block_at(line); j < along_.blocks(); ++j) needed[j] |= of_block(i, j);
     }
@@ -210,14 +219,15 @@ class Cover {
 
 }  // namespace
 
-std::vector<Tile> cover_with_tiles(const FeatureMap& features, std::span<const Rows> rows,
-                                   const TileCosts& costs, int axis, int breadth) {
+std::vector<Tile> cover_with_tiles(const Ground& ground, const TileCosts& costs, int axis, int breadth) {
+  const auto& [features, rows, has_walls] = ground;
   const auto [width, height] = features.extent();
   const Margin rim = costs.rim();
   std::vector<Tile> tiles;
   for (const Rows range : rows) {
-    const std::array directions{Direction{true, width, 0, width, rim.west, rim.east},
-                                Direction{false, height, range.first, range.end(), rim.south, rim.north}};
+    const std::array directions{
+        Direction{true, width, 0, width, rim.west, rim.east, has_walls[0]},
+        Direction{false, height, range.first, range.end(), rim.south, rim.north, has_walls[1]}};
     if (!Cover(features, costs, directions[axis], directions[1 - axis], breadth).add_tiles(tiles)) return {};
   }
   return tiles;

@@ -127,7 +127,7 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
       Tiling tiling = candidates[i].tiling;
       const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, request.layers, tiling); };
       const std::vector<Tile> tiles =
-          cover_with_tiles(features, rows, costs_of(), candidates[i].axis, breadth);
+          cover_with_tiles({features, rows, request.has_walls}, costs_of(), candidates[i].axis, breadth);
       const bool may_chain = request.rows.empty() && request.max_steps > tiling.depth &&
                              std::ssize(tiles) <= max_chained_tiles && tiling.staging == Tiling::Staging::off;
       for (const Tiling::Rounds rounds : {apart, chained}) {

@@ -17,6 +17,7 @@ struct PlanRequest {
   Tiling wanted = {};
   /// As in EngineSetup.
   std::span<const Rows> rows = {};
+  std::array<bool, 2> has_walls = {};
   int threads = 1;
 };
 

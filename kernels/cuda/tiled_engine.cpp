@@ -125,6 +125,7 @@ TilePlan TiledEngine::plan_for(const EngineSetup& setup) const {
        .period = refills ? setup.margins->interval : 0,
        .wanted = gpu_.tiling_for(rule().name, rule().value_bytes, grid().stored_extent().cells()),
        .rows = setup.rows,
+       .has_walls = walls_of(grid(), setup),
        .threads = host_threads()});
 }
 

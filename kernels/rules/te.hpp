@@ -17,44 +17,54 @@ struct Branch : BranchOutline<Real> {
   static constexpr int states_with(int poles) { return 1 + 2 * poles; }
 };
 
-#define STENCILSIM_TE_FIELDS(FIELD)                                                   \
-  FIELD(hz, .role = Role::state, .has_sites = true)                                   \
-  FIELD(ex, .role = Role::state, .has_sites = true)                                   \
-  FIELD(ey, .role = Role::state, .has_sites = true)                                   \
-  /* The displacement current: what is left of the curl of H to change E. */          \
-  FIELD(current_x, .role = Role::scratch, .feature = anisotropic, .has_sites = true)  \
-  FIELD(current_y, .role = Role::scratch, .feature = anisotropic, .has_sites = true)  \
-  FIELD(e_coefficient, .role = Role::constant)                                        \
-  /* Ey's own E coefficient. Where this is negative, Ey shares that of Ex. */         \
-  FIELD(ey_coefficient, .role = Role::constant, .feature = anisotropic, .absent = -1) \
-  /* The off-diagonal E coefficient at Ex and at Ey, times dy/dx, over 8. */          \
-  FIELD(coupling_x, .role = Role::constant, .feature = anisotropic)                   \
-  FIELD(coupling_y, .role = Role::constant, .feature = anisotropic)                   \
-  FIELD(conductance_x, .role = Role::constant, .feature = conducting)                 \
-  FIELD(conductance_y, .role = Role::constant, .feature = conducting)                 \
-  FIELD(reluctance, .role = Role::constant, .feature = magnetic, .absent = 1)         \
-  /* The CPML's auxiliary field of each difference. */                                \
-  FIELD(psi_hz_x, .role = Role::state, .feature = edge_x)                             \
-  FIELD(psi_ey_x, .role = Role::state, .feature = edge_x)                             \
-  FIELD(psi_hz_y, .role = Role::state, .feature = edge_y)                             \
-  FIELD(psi_ex_y, .role = Role::state, .feature = edge_y)                             \
-  /* The ADE of the one pole that transparent materials share. */                     \
-  FIELD(shared_drive_x, .role = Role::constant, .feature = transparent)               \
-  FIELD(shared_drive_y, .role = Role::constant, .feature = transparent)               \
-  FIELD(shared_polarization_x, .role = Role::state, .feature = transparent)           \
-  FIELD(shared_current_x, .role = Role::state, .feature = transparent)                \
-  FIELD(shared_polarization_y, .role = Role::state, .feature = transparent)           \
-  FIELD(shared_current_y, .role = Role::state, .feature = transparent)                \
-  /* E and the poles of each branch of the split nodes. */                            \
-  FIELD(branch_states, .role = Role::state, .feature = split, .in_nodes = true)       \
-  /* The ADEs of a point's own poles, a layer for each. */                            \
-  FIELD(pole_set_x, .role = Role::constant, .feature = dispersive)                    \
-  FIELD(pole_set_y, .role = Role::constant, .feature = dispersive)                    \
-  FIELD(pole_total_x, .role = Role::scratch, .feature = dispersive)                   \
-  FIELD(pole_total_y, .role = Role::scratch, .feature = dispersive)                   \
-  FIELD(polarization_x, .role = Role::state, .feature = dispersive, .layered = true)  \
-  FIELD(pole_current_x, .role = Role::state, .feature = dispersive, .layered = true)  \
-  FIELD(polarization_y, .role = Role::state, .feature = dispersive, .layered = true)  \
+#define STENCILSIM_TE_FIELDS(FIELD)                                                          \
+  FIELD(hz, .role = Role::state, .has_sites = true)                                          \
+  FIELD(ex, .role = Role::state, .has_sites = true)                                          \
+  FIELD(ey, .role = Role::state, .has_sites = true)                                          \
+  /* The displacement current: what is left of the curl of H to change E. */                 \
+  FIELD(current_x, .role = Role::scratch, .feature = anisotropic, .has_sites = true)         \
+  FIELD(current_y, .role = Role::scratch, .feature = anisotropic, .has_sites = true)         \
+  FIELD(e_coefficient, .role = Role::constant)                                               \
+  /* Ey's own E coefficient. Where this is negative, Ey shares that of Ex. */                \
+  FIELD(ey_coefficient, .role = Role::constant, .feature = anisotropic, .absent = -1)        \
+  /* The off-diagonal E coefficient at Ex and at Ey, times dy/dx, over 8. */                 \
+  FIELD(coupling_x, .role = Role::constant, .feature = anisotropic)                          \
+  FIELD(coupling_y, .role = Role::constant, .feature = anisotropic)                          \
+  FIELD(conductance_x, .role = Role::constant, .feature = conducting)                        \
+  FIELD(conductance_y, .role = Role::constant, .feature = conducting)                        \
+  FIELD(reluctance, .role = Role::constant, .feature = magnetic, .absent = 1)                \
+  /* The CPML's auxiliary field of each difference. */                                       \
+  FIELD(psi_hz_x, .role = Role::state, .feature = edge_x)                                    \
+  FIELD(psi_ey_x, .role = Role::state, .feature = edge_x)                                    \
+  FIELD(psi_hz_y, .role = Role::state, .feature = edge_y)                                    \
+  FIELD(psi_ex_y, .role = Role::state, .feature = edge_y)                                    \
+  /* The ADE of the one pole that transparent materials share. */                            \
+  FIELD(shared_drive_x, .role = Role::constant, .feature = transparent)                      \
+  FIELD(shared_drive_y, .role = Role::constant, .feature = transparent)                      \
+  FIELD(shared_polarization_x, .role = Role::state, .feature = transparent)                  \
+  FIELD(shared_current_x, .role = Role::state, .feature = transparent)                       \
+  FIELD(shared_polarization_y, .role = Role::state, .feature = transparent)                  \
+  FIELD(shared_current_y, .role = Role::state, .feature = transparent)                       \
+  /* The Kerr effect. An edge's intensity is |k|·G². Its strength is k·G², plus its cross */ \
+  /* coefficient times the intensities of the four edges around it. */                       \
+  FIELD(kerr_x, .role = Role::constant, .feature = nonlinear)                                \
+  FIELD(kerr_y, .role = Role::constant, .feature = nonlinear)                                \
+  FIELD(cross_kerr_x, .role = Role::constant, .feature = nonlinear)                          \
+  FIELD(cross_kerr_y, .role = Role::constant, .feature = nonlinear)                          \
+  FIELD(kerr_polarization_x, .role = Role::state, .feature = nonlinear)                      \
+  FIELD(kerr_polarization_y, .role = Role::state, .feature = nonlinear)                      \
+  FIELD(intensity_x, .role = Role::scratch, .feature = nonlinear)                            \
+  FIELD(intensity_y, .role = Role::scratch, .feature = nonlinear)                            \
+  /* E and the poles of each branch of the split nodes. */                                   \
+  FIELD(branch_states, .role = Role::state, .feature = split, .in_nodes = true)              \
+  /* The ADEs of a point's own poles, a layer for each. */                                   \
+  FIELD(pole_set_x, .role = Role::constant, .feature = dispersive)                           \
+  FIELD(pole_set_y, .role = Role::constant, .feature = dispersive)                           \
+  FIELD(pole_total_x, .role = Role::scratch, .feature = dispersive)                          \
+  FIELD(pole_total_y, .role = Role::scratch, .feature = dispersive)                          \
+  FIELD(polarization_x, .role = Role::state, .feature = dispersive, .layered = true)         \
+  FIELD(pole_current_x, .role = Role::state, .feature = dispersive, .layered = true)         \
+  FIELD(polarization_y, .role = Role::state, .feature = dispersive, .layered = true)         \
   FIELD(pole_current_y, .role = Role::state, .feature = dispersive, .layered = true)
 
 /// The fields, variants and passes of the TE rule, in either precision.
@@ -77,6 +87,10 @@ struct TeLayout : YeeFeatures {
       Variant{conducting | anisotropic | magnetic | dispersive | split, {1, 3, 5, 6}},
       Variant{edge_x | edge_y | conducting | anisotropic | magnetic | transparent | dispersive | split,
               {1, 4}},
+      Variant{anisotropic | nonlinear, {1, 5}},
+      Variant{edge_x | edge_y | conducting | anisotropic | magnetic | transparent | dispersive | split |
+                  nonlinear,
+              {1, 3}},
   };
   /// The features that a split node needs: it reads current_x and current_y, which only `anisotropic` has.
   static constexpr Features at_split_nodes = split | anisotropic;
@@ -90,15 +104,19 @@ struct TeLayout : YeeFeatures {
   struct PolesY : Pass<Writes<pole_total_y, polarization_y, pole_current_y>>, Keyed<pole_set_y> {
     static constexpr Features only_with = dispersive;
   };
-  struct Ampere
-      : Pass<Writes<ex, ey, current_x, current_y, psi_hz_x, psi_hz_y, shared_polarization_x, shared_current_x,
-                    shared_polarization_y, shared_current_y, pole_total_x, pole_total_y>,
-             At<hz, -1, 0>, At<hz, 0, -1>> {};
-  struct Couple : Pass<Writes<ex, ey>, At<current_y, 0, -1>, At<current_y, 1, -1>, At<current_y, 1, 0>,
-                       At<coupling_y, 0, -1>, At<coupling_y, 1, -1>, At<coupling_y, 1, 0>,
-                       At<current_x, -1, 0>, At<current_x, -1, 1>, At<current_x, 0, 1>, At<coupling_x, -1, 0>,
-                       At<coupling_x, -1, 1>, At<coupling_x, 0, 1>> {
+  struct Ampere : Pass<Writes<ex, ey, current_x, current_y, psi_hz_x, psi_hz_y, shared_polarization_x,
+                              shared_current_x, shared_polarization_y, shared_current_y, pole_total_x,
+                              pole_total_y, intensity_x, intensity_y>,
+                       At<hz, -1, 0>, At<hz, 0, -1>> {};
+  struct Couple
+      : Pass<Writes<ex, ey, kerr_polarization_x, kerr_polarization_y>, At<current_y, 0, -1>,
+             At<current_y, 1, -1>, At<current_y, 1, 0>, At<coupling_y, 0, -1>, At<coupling_y, 1, -1>,
+             At<coupling_y, 1, 0>, At<current_x, -1, 0>, At<current_x, -1, 1>, At<current_x, 0, 1>,
+             At<coupling_x, -1, 0>, At<coupling_x, -1, 1>, At<coupling_x, 0, 1>, At<intensity_y, 0, -1>,
+             At<intensity_y, 1, -1>, At<intensity_y, 1, 0>, At<intensity_x, -1, 0>, At<intensity_x, -1, 1>,
+             At<intensity_x, 0, 1>> {
     static constexpr Features only_with = anisotropic;
+    static constexpr Features also_with = nonlinear;
   };
   struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {
     static constexpr Features depends_on = edge_x | edge_y | magnetic;
@@ -147,6 +165,10 @@ struct Te : Yee<R>, TeLayout {
         fused(cell[Cell::has(anisotropic) ? ey_coefficient : e_coefficient], cell[current_y], cell[ey]);
     Base::template damp<edge_x, node, ex>(cell);
     Base::template damp<edge_y, node, ey>(cell);
+    if constexpr (Cell::has(nonlinear)) {
+      cell[intensity_x] = intensity(cell[kerr_x], cell[ex] + cell[kerr_polarization_x]);
+      cell[intensity_y] = intensity(cell[kerr_y], cell[ey] + cell[kerr_polarization_y]);
+    }
   }
 
   STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const Pole<Real>* __restrict__ poles,
@@ -172,6 +194,10 @@ struct Te : Yee<R>, TeLayout {
     cell[ex] = plus_four<coupling_y, current_y, 1, -1>(cell[ex], cell, cell[coupling_x]);
     cell[ey] =
         fused(this->aspect, plus_four<coupling_x, current_x, -1, 1>(0, cell, cell[coupling_y]), cell[ey]);
+    if constexpr (Cell::has(nonlinear)) {
+      apply_kerr<ex, kerr_x, cross_kerr_x, kerr_polarization_x, intensity_y, 1, -1>(cell);
+      apply_kerr<ey, kerr_y, cross_kerr_y, kerr_polarization_y, intensity_x, -1, 1>(cell);
+    }
   }
 
   template <class Cell>
@@ -186,6 +212,16 @@ struct Te : Yee<R>, TeLayout {
   }
 
  private:
+  STENCILSIM_INLINE static Real intensity(Real kerr, Real linear) { return std::abs(kerr) * linear * linear; }
+
+  template <Name E, Name Kerr, Name Cross, Name Polarization, Name Other, int Dx, int Dy, class Cell>
+  STENCILSIM_INLINE static void apply_kerr(Cell& cell) {
+    const Real around = (cell[Other] + neighbour<Other, Dx, 0>(cell)) +
+                        (neighbour<Other, 0, Dy>(cell) + neighbour<Other, Dx, Dy>(cell));
+    const Real linear = cell[E] + cell[Polarization];
+    solve_kerr(linear, fused(cell[Cross], around, cell[Kerr] * linear * linear), cell[E], cell[Polarization]);
+  }
+
   template <Name Coupling, Name Current, int Dx, int Dy, class Cell>
   STENCILSIM_INLINE static Real plus_four(Real sum, const Cell& cell, Real own) {
     sum = fused(own + cell[Coupling], cell[Current], sum);

@@ -23,6 +23,9 @@ namespace stencilsim::rules {
   FIELD(shared_drive, .role = Role::constant, .feature = transparent)              \
   FIELD(shared_polarization, .role = Role::state, .feature = transparent)          \
   FIELD(shared_current, .role = Role::state, .feature = transparent)               \
+  /* The Kerr effect's k and its polarization. */                                  \
+  FIELD(kerr, .role = Role::constant, .feature = nonlinear)                        \
+  FIELD(kerr_polarization, .role = Role::state, .feature = nonlinear)              \
   /* The ADEs of a point's own poles, a layer for each. */                         \
   FIELD(pole_set, .role = Role::constant, .feature = dispersive)                   \
   FIELD(pole_total, .role = Role::scratch, .feature = dispersive)                  \
@@ -46,12 +49,15 @@ struct TmLayout : YeeFeatures {
       Variant{edge_x | edge_y | conducting, {2, 4}},
       Variant{edge_x | edge_y | conducting | magnetic | dispersive, {2, 4, 4, 1}},
       Variant{edge_x | edge_y | conducting | magnetic | transparent | dispersive, {2, 4, 5}},
+      Variant{nonlinear, {2, 5}},
+      Variant{edge_x | edge_y | conducting | magnetic | transparent | dispersive | nonlinear, {1, 4}},
   };
 
   struct Poles : Pass<Writes<pole_total, polarization, pole_current>>, Keyed<pole_set> {
     static constexpr Features only_with = dispersive;
   };
-  struct Ampere : Pass<Writes<ez, psi_hy_x, psi_hx_y, shared_polarization, shared_current, pole_total>,
+  struct Ampere : Pass<Writes<ez, psi_hy_x, psi_hx_y, shared_polarization, shared_current, pole_total,
+                              kerr_polarization>,
                        At<hy, -1, 0>, At<hx, 0, -1>> {};
   struct Faraday : Pass<Writes<hx, hy, psi_ez_x, psi_ez_y>, At<ez, 1, 0>, At<ez, 0, 1>> {
     static constexpr Features depends_on = edge_x | edge_y | magnetic;
@@ -79,6 +85,10 @@ struct Tm : Yee<R>, TmLayout {
         fused(-this->aspect, along_y, along_x), cell);
     const Real current = Base::template displacement_current<ez, conductance, pole_total>(curl, cell);
     cell[ez] = fused(cell[e_coefficient], current, cell[ez]);
+    if constexpr (Cell::has(nonlinear)) {
+      const Real linear = cell[ez] + cell[kerr_polarization];
+      solve_kerr(linear, cell[kerr] * linear * linear, cell[ez], cell[kerr_polarization]);
+    }
   }
 
   template <class Cell>

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "kernels/core/rule.hpp"
+#include "kernels/rules/kerr.hpp"
 
 // A rule lists its fields once, in a macro that calls FIELD(identifier, members of its FieldSpec) for each.
 // These two turn that list into the enum of the fields' indices, and into their specs. A state's identifier
@@ -76,6 +77,8 @@ struct YeeFeatures {
     /// The point has the shared pole, which needs no table and no layer, unlike the poles of `dispersive`.
     transparent = 64,
     split = 128,
+    /// The point has a Kerr effect: see kerr.hpp.
+    nonlinear = 256,
   };
   /// Where along an axis a difference is taken.
   enum Point { node, midpoint };

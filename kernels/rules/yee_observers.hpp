@@ -1,6 +1,8 @@
 // What is read off a Yee grid between launches.
 #pragma once
 
+#include <array>
+
 #include "kernels/core/operations.hpp"
 #include "kernels/rules/te.hpp"
 
@@ -11,6 +13,10 @@ template <class Real>
 struct LastTwo {
   FieldView<Real> before;
   FieldView<Real> after;
+
+  [[nodiscard]] STENCILSIM_INLINE std::array<double, 2> at(int x, int y) const {
+    return {before.row(y)[x], after.row(y)[x]};
+  }
 };
 
 /// A component at the points of the main field: the mean over two times and two neighbouring points. Either
@@ -33,7 +39,8 @@ struct AtMainPoints {
     const auto in_time = [&](int at) {
       const int i = first_x + (along_x ? at : x);
       const int j = first_y + (along_x ? y : at);
-      return double{field.before(i, j)} + field.after(i, j);
+      const auto [before, after] = field.at(i, j);
+      return before + after;
     };
     const int here = along_x ? x : y;
     const int other = here + offset;
@@ -88,22 +95,20 @@ STENCILSIM_INLINE double quotient_or_zero(double value, double e_coefficient) {
   return e_coefficient > 0 ? value / e_coefficient : 0;
 }
 
-STENCILSIM_INLINE Energy electric_energy(double before, double now, double e_coefficient,
-                                         double conductance) {
-  const double permittivity = quotient_or_zero(1, e_coefficient) - conductance / 2;
-  return Energy{now * now, (now - before) * (now - before)} * (permittivity > 0 ? permittivity : 0.0);
+/// A Kerr effect stores 3/2 of the work that E times its polarization stands for.
+STENCILSIM_INLINE Energy electric_energy(std::array<double, 2> e, double e_coefficient, double conductance,
+                                         double kerr_polarization = 0) {
+  const auto [before, now] = e;
+  const double inverse = quotient_or_zero(1, e_coefficient);
+  const double permittivity = inverse - conductance / 2;
+  Energy energy =
+      Energy{now * now, (now - before) * (now - before)} * (permittivity > 0 ? permittivity : 0.0);
+  energy.stored += 1.5 * inverse * now * kerr_polarization;
+  return energy;
 }
 
-template <class Real>
-STENCILSIM_INLINE Energy electric_energy(const LastTwo<Real>& e, Real e_coefficient, Real conductance, int x,
-                                         int y) {
-  return electric_energy(e.before(x, y), e.after(x, y), e_coefficient, conductance);
-}
-
-template <class Real>
-STENCILSIM_INLINE Energy magnetic_energy(const LastTwo<Real>& h, Real reluctance, int x, int y) {
-  const double before = h.before(x, y);
-  const double after = h.after(x, y);
+STENCILSIM_INLINE Energy magnetic_energy(std::array<double, 2> h, double reluctance) {
+  const auto [before, after] = h;
   return Energy{before * after, (after - before) * (after - before)} *
          (reluctance == 1 ? 1.0 : quotient_or_zero(1, reluctance));
 }
@@ -113,15 +118,22 @@ struct TmEnergy {
   using Total = Energy;
 
   LastTwo<Real> ez, hx, hy;
-  FieldView<Real> e_coefficient, conductance, reluctance_x, reluctance_y;
+  FieldView<Real> e_coefficient, conductance, kerr_polarization, reluctance_x, reluctance_y;
   double aspect;
   EnergyShares along_x, along_y;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    Energy sum = electric_energy(ez, e_coefficient(x, y), conductance(x, y), x, y) *
-                 (along_x.nodes[x] * along_y.nodes[y]);
-    sum += magnetic_energy(hx, reluctance_x(x, y), x, y) * (aspect * along_x.nodes[x] * along_y.midpoints[y]);
-    return sum += magnetic_energy(hy, reluctance_y(x, y), x, y) * (along_x.midpoints[x] * along_y.nodes[y]);
+    // On a GPU, a load that follows a division waits for it.
+    const std::array fields{ez.at(x, y), hx.at(x, y), hy.at(x, y)};
+    const std::array reluctances{reluctance_x.in_blocks(x, y), reluctance_y.in_blocks(x, y)};
+    const std::array shares{along_x.nodes[x] * along_y.nodes[y],
+                            aspect * along_x.nodes[x] * along_y.midpoints[y],
+                            along_x.midpoints[x] * along_y.nodes[y]};
+    Energy sum = electric_energy(fields[0], e_coefficient.row(y)[x], conductance.in_blocks(x, y),
+                                 kerr_polarization.in_blocks(x, y)) *
+                 shares[0];
+    sum += magnetic_energy(fields[1], reluctances[0]) * shares[1];
+    return sum += magnetic_energy(fields[2], reluctances[1]) * shares[2];
   }
 };
 
@@ -144,10 +156,11 @@ struct Coupled {
   double squares_over_coefficients = 0;
 
   STENCILSIM_INLINE void add(double coupling, double other_field, double other_coefficient) {
-    field += quotient_or_zero(coupling * other_field, other_coefficient);
+    const double weight = quotient_or_zero(coupling, other_coefficient);
+    field += weight * other_field;
     sum += coupling;
     squares += coupling * coupling;
-    squares_over_coefficients += quotient_or_zero(coupling * coupling, other_coefficient);
+    squares_over_coefficients += weight * coupling;
   }
 
   /// D is not stored, so the energy is a series in the coupling. An interface gets its next two terms. Within
@@ -167,37 +180,60 @@ struct TeEnergy {
 
   LastTwo<Real> hz, ex, ey;
   FieldView<Real> e_coefficient, ey_coefficient, coupling_x, coupling_y, conductance_x, conductance_y,
-      reluctance;
+      kerr_polarization_x, kerr_polarization_y, reluctance;
   SplitStates<Real> split;
   double aspect;
   EnergyShares along_x, along_y;
   Extent extent;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    Energy of_x = electric_energy(ex, e_coefficient(x, y), conductance_x(x, y), x, y);
-    Energy of_y = electric_energy(ey, coefficient_of_ey(x, y), conductance_y(x, y), x, y);
-    Coupled from_y;
-    Coupled from_x;
-    for (int corner = 0; corner < 4; ++corner) {
-      const int east = wrapped(x + corner % 2, extent.width);
-      const int south = wrapped(y - corner / 2, extent.height);
-      const int west = wrapped(x - corner % 2, extent.width);
-      const int north = wrapped(y + corner / 2, extent.height);
-      if (const double pair = coupling_x(x, y) + coupling_y(east, south); pair != 0)
-        from_y.add(pair, ey.after(east, south), coefficient_of_ey(east, south));
-      if (const double pair = coupling_y(x, y) + coupling_x(west, north); pair != 0)
-        from_x.add(aspect * pair, ex.after(west, north), e_coefficient(west, north));
-    }
-    if (from_y.field != 0) of_x.stored += from_y.energy(ex.after(x, y), e_coefficient(x, y), aspect);
-    if (from_x.field != 0) of_y.stored += from_x.energy(ey.after(x, y), coefficient_of_ey(x, y), 1 / aspect);
+    // On a GPU, a load that follows a division waits for it.
+    const std::array fields{ex.at(x, y), ey.at(x, y), hz.at(x, y)};
+    const std::array coefficients{e_coefficient.row(y)[x], coefficient_of_ey(x, y),
+                                  reluctance.in_blocks(x, y)};
+    const std::array conductances{conductance_x.in_blocks(x, y), conductance_y.in_blocks(x, y)};
+    const std::array kerr{kerr_polarization_x.in_blocks(x, y), kerr_polarization_y.in_blocks(x, y)};
+    const std::array shares{aspect * along_x.midpoints[x] * along_y.nodes[y],
+                            along_x.nodes[x] * along_y.midpoints[y],
+                            along_x.midpoints[x] * along_y.midpoints[y]};
+    Energy of_x = electric_energy(fields[0], coefficients[0], conductances[0], kerr[0]);
+    Energy of_y = electric_energy(fields[1], coefficients[1], conductances[1], kerr[1]);
+    // Each cell beside a coupling or a split node has that feature.
+    const bool is_anisotropic = coupling_x.has_feature(x, y);
+    if (is_anisotropic) add_couplings(x, y, of_x, of_y);
 
-    Energy sum = of_x * (aspect * along_x.midpoints[x] * along_y.nodes[y]);
-    sum += of_y * (along_x.nodes[x] * along_y.midpoints[y]);
-    if (const ListedNode* node = split.nodes.at(x, y - split.first_row)) {
+    Energy sum = of_x * shares[0];
+    sum += of_y * shares[1];
+    if (const ListedNode* node = is_anisotropic ? split.nodes.at(x, y - split.first_row) : nullptr) {
       for (int b = 0; b < node->branch_count; ++b)
         sum += in_branch(split.branches[node->first_branch + b], node->first_state, x, y);
     }
-    return sum += magnetic_energy(hz, reluctance(x, y), x, y) * (along_x.midpoints[x] * along_y.midpoints[y]);
+    return sum += magnetic_energy(fields[2], coefficients[2]) * shares[2];
+  }
+
+  STENCILSIM_INLINE void add_couplings(int x, int y, Energy& of_x, Energy& of_y) const {
+    const std::array east{x, x + 1 < extent.width ? x + 1 : 0};
+    const std::array west{x, (x > 0 ? x : extent.width) - 1};
+    const std::array north{y, y + 1 < extent.height ? y + 1 : 0};
+    const std::array south{y, (y > 0 ? y : extent.height) - 1};
+    std::array<double, 4> with_y{};
+    std::array<double, 4> with_x{};
+    for_constants<4>([&]<int I>() {
+      with_y[I] = coupling_x.in_blocks(x, y) + coupling_y.in_blocks(east[I % 2], south[I / 2]);
+      with_x[I] = coupling_y.in_blocks(x, y) + coupling_x.in_blocks(west[I % 2], north[I / 2]);
+    });
+    Coupled from_y;
+    Coupled from_x;
+    for_constants<4>([&]<int I>() {
+      if (with_y[I] != 0)
+        from_y.add(with_y[I], ey.after.row(south[I / 2])[east[I % 2]],
+                   coefficient_of_ey(east[I % 2], south[I / 2]));
+      if (with_x[I] != 0)
+        from_x.add(aspect * with_x[I], ex.after.row(north[I / 2])[west[I % 2]],
+                   e_coefficient.row(north[I / 2])[west[I % 2]]);
+    });
+    if (from_y.field != 0) of_x.stored += from_y.energy(ex.after(x, y), e_coefficient(x, y), aspect);
+    if (from_x.field != 0) of_y.stored += from_x.energy(ey.after(x, y), coefficient_of_ey(x, y), 1 / aspect);
   }
 
   /// A branch's energy, weighted by how much the edges that feed it count.
@@ -213,13 +249,15 @@ struct TeEnergy {
       all += part;
     }
     const std::int64_t field = first_state + branch.first_state;
-    return electric_energy(split.before[field], split.after[field], branch.e_coefficient,
+    return electric_energy({split.before[field], split.after[field]}, branch.e_coefficient,
                            branch.conductance) *
            (all > 0 ? counted / all : 0);
   }
 
   [[nodiscard]] STENCILSIM_INLINE Real coefficient_of_ey(int x, int y) const {
-    return ey_coefficient(x, y) >= 0 ? ey_coefficient(x, y) : e_coefficient(x, y);
+    const Real own = ey_coefficient.in_blocks(x, y);
+    const Real shared = e_coefficient.row(y)[x];
+    return own >= 0 ? own : shared;
   }
 };
 

@@ -121,9 +121,11 @@ ModelKind model_kind() {
                                   "The system of units; normalized means c0 = eps0 = mu0 = 1."),
                      with_default("polarization", choice({"tm", "te"}), "tm",
                                   "The polarization: tm has ez, hx and hy; te has hz, ex and ey.")};
+  Key precision = precision_key("float32");
+  precision.help += " With chi3, the default is float64.";
   const Keys run{sources_key(), monitors_key(variants_of(monitor_kinds())),
                  design_key(),  snapshots_key(component_list()),
-                 time_key(),    precision_key("float32")};
+                 time_key(),    precision};
   return {variant("fdtd", physics + boundary_keys() + media_keys() + run,
                   "Electromagnetic waves, by the finite-difference time-domain method."),
           [](Value& root, const DeviceSource& device, Diagnostics& diagnostics) -> std::unique_ptr<Problem> {

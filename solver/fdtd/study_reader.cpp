@@ -13,6 +13,7 @@
 #include "solver/fdtd/sources/line_wave.hpp"
 #include "solver/fdtd/space/corrections.hpp"
 #include "solver/fdtd/space/crystal_limits.hpp"
+#include "solver/fdtd/space/kerr_limits.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -116,11 +117,16 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   const Vacuum vacuum = root["units"].is("si") ? si_vacuum : Vacuum{};
   const YeeGrid grid = read_yee_grid(root, diagnostics);
   check_positions(root, grid.mesh, diagnostics);
-  const Band band = read_case_band(root, vacuum, grid.mesh);
+  Band band = read_case_band(root, vacuum, grid.mesh);
   Palette palette(root, vacuum, diagnostics);
   std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
   std::optional<DesignRegion> design;
   if (root["design"]) design.emplace(root["design"], grid, palette, scenes.at(""));
+  if (std::ranges::any_of(palette.used(), &Material::is_nonlinear)) {
+    band.high = std::max(band.high, third_harmonic_of_sources(root, vacuum, grid.mesh));
+    // Most Kerr effects change a field by less than a thousand roundings of float32.
+    if (!root["precision"].is_given()) root.assume("precision", "float64");
+  }
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
   // Refuses a grid that could never be run, before its geometry is worked out.
@@ -160,6 +166,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
     space.grid.bloch = *bloch;
     space.absorber = absorber_on(space.grid);
   }
+  check_kerr_limits(root, space, diagnostics);
   note_skin_depths(materials, space.materials, diagnostics);
 
   std::vector<Source> sources = read_sources(root["sources"], space, diagnostics);

@@ -84,6 +84,20 @@ TEST(GpuTilePlan, OwnsEachCellOnceWithAVariantThatCoversItsRim) {
   }
 }
 
+TEST(GpuTilePlan, DisregardsTheFeaturesBeyondAWall) {
+  FeatureMap features({400, 400});
+  features.mark({0, 0, 400, 100}, Rule::transparent);
+  for (const bool has_wall : {false, true}) {
+    PlanRequest request = deep;
+    request.has_walls = {false, has_wall};
+    for (const Tile& tile : plan_tiles(features, rule, kernel, large, request).tiles) {
+      const bool is_transparent = (rule.variants[tile.variant].features & Rule::transparent) != 0;
+      EXPECT_TRUE(is_transparent || tile.owned.y >= 100 + 8);
+      EXPECT_TRUE(is_transparent != has_wall || !tile.owned.contains(200, 399));
+    }
+  }
+}
+
 TEST(GpuTilePlan, ChainsEachTileToTheOwnersOfAllThatItReadsAndBack) {
   FeatureMap features({333, 410});
   features.mark({-11, 0, 21, 410}, Rule::edge_x);

@@ -73,6 +73,7 @@ struct YeeTrial : Trial<Rule> {
     features.mark({width * 5 / 8, height * 3 / 4, width / 9 + 1, height / 4 + 1}, Rule::dispersive);
     features.mark({width - 1, height / 4, 1, 1}, Rule::magnetic);
     features.mark({width / 2, height / 4, width / 3 + 1, height / 3 + 1}, Rule::transparent);
+    features.mark({width / 2, height / 16, width / 2 + 1, height / 8 + 1}, Rule::nonlinear);
     features.mark({width / 3, height / 8, width / 3 + 1, height / 4 + 1},
                   Rule::anisotropic & Rule::variants.back().features);
   }

@@ -22,4 +22,7 @@ struct Band : Interval {
 /// over: their own readers report them.
 Band read_case_band(const Value& root, const Vacuum& vacuum, const Mesh& mesh);
 
+/// Three times the highest frequency that the sources cover.
+double third_harmonic_of_sources(const Value& root, const Vacuum& vacuum, const Mesh& mesh);
+
 }  // namespace stencilsim::fdtd

@@ -124,11 +124,20 @@ bool has_form(const Value& entry, const std::vector<std::string>& marks,
     // A stored case spells out these defaults.
     const bool is_default = (key.key() == "mu" && key.number() == 1) ||
                             (key.key() == "conductivity" && key.formula().is_constant() && key.number() == 0);
-    if (key && !is_default &&
+    if (key && !is_default && key.key() != "chi3" &&
         std::ranges::count(marks, key.key()) + std::ranges::count(others, key.key()) == 0)
       key.fail(fmt::format("cannot stand beside '{}': they are two ways to give a material", *mark));
   }
   return true;
+}
+
+Material read_linear_material(const Value& entry, const Vacuum& vacuum, bool is_tm,
+                              Diagnostics& diagnostics) {
+  if (has_form(entry, {"library"})) return read_library_material(entry, vacuum);
+  if (has_form(entry, {"table", "band"})) return read_index_table(entry, vacuum, diagnostics);
+  if (has_form(entry, {"extinction", "frequency", "wavelength"}, {"index", "mu"}))
+    return read_complex_index(entry, vacuum);
+  return read_coefficients(entry, vacuum, is_tm);
 }
 
 }  // namespace
@@ -169,6 +178,9 @@ schema::Type material_type() {
                    list(record({strength, required("time", number(dimension::time, positive),
                                                    "The pole's relaxation time.")})),
                    "Debye poles, which describe relaxation."),
+          optional("chi3", number(),
+                   "The Kerr effect: D gains the term eps0 * chi3 * |E|^2 * E. With SI units it is a plain "
+                   "number, in m^2/V^2."),
           optional("extinction", number(),
                    "The k of the complex index n + ik; it needs index and frequency."),
           optional("table", file(),
@@ -186,11 +198,12 @@ double passive(const Value& value) {
 }
 
 Material read_material(const Value& entry, const Vacuum& vacuum, bool is_tm, Diagnostics& diagnostics) {
-  if (has_form(entry, {"library"})) return read_library_material(entry, vacuum);
-  if (has_form(entry, {"table", "band"})) return read_index_table(entry, vacuum, diagnostics);
-  if (has_form(entry, {"extinction", "frequency", "wavelength"}, {"index", "mu"}))
-    return read_complex_index(entry, vacuum);
-  return read_coefficients(entry, vacuum, is_tm);
+  Material material = read_linear_material(entry, vacuum, is_tm, diagnostics);
+  if (const Value& chi3 = entry["chi3"]) material.chi3 = chi3.number();
+  if (material.is_nonlinear() && material.is_turned())
+    entry["chi3"].fail(
+        "cannot be in a crystal whose axes are turned in TE; its angle must be a multiple of 90");
+  return material;
 }
 
 void check_validity(const Material& material, Interval used, const Vacuum& vacuum, Diagnostics& diagnostics) {

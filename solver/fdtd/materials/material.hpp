@@ -31,6 +31,8 @@ struct Material {
   bool is_perfect_conductor = false;
   /// Only TE sees a deviator. In TM, `epsilon` is the principal value along z.
   Deviator deviator = {};
+  /// The Kerr effect: D has the term ε₀·chi3·|E|²·E.
+  double chi3 = 0;
   /// The numbers that vary with position. In a MaterialMap, such a conductivity or strength has its largest
   /// value above; a Medium has the local one.
   Grading graded = {};
@@ -44,6 +46,7 @@ struct Material {
     return deviator || graded.has(Gradation::Of::deviator_xx) || is_turned();
   }
   [[nodiscard]] bool is_turned() const { return deviator.xy != 0 || graded.has(Gradation::Of::deviator_xy); }
+  [[nodiscard]] bool is_nonlinear() const { return chi3 != 0; }
   /// What the poles add to the permittivity.
   [[nodiscard]] std::complex<double> susceptibility(double frequency) const;
 };

@@ -152,6 +152,15 @@ Mean average_of_crystals(std::span<const Ingredient> ingredients, int direction,
                         });
 }
 
+std::vector<Ingredient> without_responses(std::span<const Ingredient> ingredients) {
+  std::vector<Ingredient> bare(ingredients.begin(), ingredients.end());
+  for (Ingredient& one : bare) {
+    one.constants.conductivity = 0;
+    one.poles = {};
+  }
+  return bare;
+}
+
 }  // namespace
 
 Constants seen_along(int direction, Constants constants, Deviator deviator) {
@@ -186,11 +195,7 @@ Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh&
 
 std::vector<Contribution> contributions_to_average(std::span<const Ingredient> ingredients, int direction,
                                                    const Mesh& mesh) {
-  std::vector<Ingredient> bare(ingredients.begin(), ingredients.end());
-  for (Ingredient& one : bare) {
-    one.constants.conductivity = 0;
-    one.poles = {};
-  }
+  std::vector<Ingredient> bare = without_responses(ingredients);
   std::vector<Contribution> all;
   for (std::size_t i = 0; i < bare.size(); ++i) {
     const Ingredient& one = ingredients[i];
@@ -202,6 +207,22 @@ std::vector<Contribution> contributions_to_average(std::span<const Ingredient> i
     bare[i] = without;
   }
   return all;
+}
+
+Kerr average_kerr(std::span<const Ingredient> ingredients, std::span<const double> chi3, int direction,
+                  const Mesh& mesh) {
+  std::vector<Ingredient> bare = without_responses(ingredients);
+  Kerr kerr;
+  for (std::size_t i = 0; i < bare.size(); ++i) {
+    if (chi3[i] == 0 || bare[i].share.fraction == 0) continue;
+    // A conductivity is weighted by the ingredient's share times its |E|², and the Kerr effect by |E|⁴.
+    bare[i].constants.conductivity = 1;
+    const double weight = average(bare, direction, mesh).constants.conductivity;
+    bare[i].constants.conductivity = 0;
+    kerr.own += chi3[i] * weight * weight / bare[i].share.fraction;
+    kerr.cross += chi3[i] * weight;
+  }
+  return kerr;
 }
 
 }  // namespace stencilsim::fdtd

@@ -55,6 +55,17 @@ struct Contribution {
   Permittivity permittivity;
 };
 
+/// The Kerr effect at a point of E. In a cell with an interface, the field in each material is not the
+/// point's.
+struct Kerr {
+  /// The `chi3` that goes with the square of the point's own E.
+  double own = 0;
+  /// The one that goes with the square of the other component, as that is within the nonlinear material.
+  double cross = 0;
+
+  friend bool operator==(const Kerr&, const Kerr&) = default;
+};
+
 /// The effective material for a field along x, y or z (0, 1 or 2). Along an interface E is continuous, and
 /// sees the mean; across it D is, and E sees the harmonic mean. That is exact for a field along z; for the
 /// others, poles and losses enter to first order.
@@ -63,5 +74,10 @@ Mean average(std::span<const Ingredient> ingredients, int direction, const Mesh&
 /// What the conductivity and the poles of each ingredient that has any add to the average().
 std::vector<Contribution> contributions_to_average(std::span<const Ingredient> ingredients, int direction,
                                                    const Mesh& mesh);
+
+/// The Kerr effect that goes with the average(), to first order in `chi3`. That has a number for each
+/// ingredient.
+Kerr average_kerr(std::span<const Ingredient> ingredients, std::span<const double> chi3, int direction,
+                  const Mesh& mesh);
 
 }  // namespace stencilsim::fdtd

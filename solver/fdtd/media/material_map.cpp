@@ -14,6 +14,8 @@ namespace {
 
 /// A field that falls by this many factors of e within a cell is not resolved.
 constexpr double metallic_loss_per_cell = 1.5;
+/// A negative `chi3` speeds waves up. The step is stable until dD/dE has fallen to this share of ε.
+constexpr double least_defocused = 0.5;
 
 /// The square of the highest ω/2 on the grid, for ε = 1.
 double top_rate_squared(const Media& media) {
@@ -72,6 +74,11 @@ double MaterialMap::coupling(const Component& component, int x, int y) const {
   // A cross-section that is continued has no slanted interfaces.
   const Medium medium = at(component, x, y);
   return extrusion_ && !medium.has_crystal() ? 0 : medium.coupling;
+}
+
+Kerr MaterialMap::kerr(const Component& component, int x, int y) const {
+  const auto [i, j] = source_of(x, y);
+  return media_->kerr(component, i, j);
 }
 
 bool MaterialMap::has_cut_cells(int y) const {
@@ -234,8 +241,9 @@ double MaterialMap::step_limit() const {
       plasma += pole.inertia * pole.strength / 4;
       resonance += pole.inertia * pole.stiffness / 4;
     }
-    rate_squared =
-        std::max(rate_squared, (of_grid + plasma) / std::max(least, epsilon_range(label).low) + resonance);
+    const double epsilon =
+        std::max(least, epsilon_range(label).low) * (materials()[label].chi3 < 0 ? least_defocused : 1);
+    rate_squared = std::max(rate_squared, (of_grid + plasma) / epsilon + resonance);
   }
   return 1 / std::sqrt(rate_squared);
 }

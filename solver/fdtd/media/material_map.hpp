@@ -27,6 +27,9 @@ class MaterialMap {
   [[nodiscard]] Medium at(const Component& component, int x, int y) const;
   /// The off-diagonal of the inverse permittivity at a point of Ex or Ey.
   [[nodiscard]] double coupling(const Component& component, int x, int y) const;
+  [[nodiscard]] bool is_nonlinear() const { return media_->is_nonlinear(); }
+  /// The Kerr effect at a point of E.
+  [[nodiscard]] Kerr kerr(const Component& component, int x, int y) const;
   /// Whether a perfect conductor cuts any cell of this row, or any edge at its nodes.
   [[nodiscard]] bool has_cut_cells(int y) const;
   /// See Media::mark_changes().

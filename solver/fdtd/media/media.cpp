@@ -80,7 +80,8 @@ Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid&
       film_cells_(grid.points().height),
       cut_nodes_(grid.points().height),
       extremes_(materials_.size()),
-      has_turned_crystal_(std::ranges::any_of(materials_, &Material::is_turned)) {
+      has_turned_crystal_(std::ranges::any_of(materials_, &Material::is_turned)),
+      is_nonlinear_(std::ranges::any_of(materials_, &Material::is_nonlinear)) {
   for (Label label = 0; label < materials_.size(); ++label) {
     if (!materials_[label].graded) extremes_[label].include(materials_[label].substance());
   }
@@ -93,7 +94,7 @@ Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid&
                                         .first(options.polarization->is_tm() && !is_magnetic ? 1 : 3)) {
     layers_.push_back({scene.paint(grid.points(), offset_of(component.lattice), options.threads),
                        SparseRows<Constants>(rows), SparseRows<double>(rows),
-                       SparseRows<std::vector<Pole>>(rows)});
+                       SparseRows<std::vector<Pole>>(rows), SparseRows<Kerr>(rows)});
   }
 }
 
@@ -117,6 +118,12 @@ Medium Media::at(const Component& component, int x, int y) const {
   return medium;
 }
 
+Kerr Media::kerr(const Component& component, int x, int y) const {
+  if (const Kerr* mean = layer(component).kerr.find(x, y)) return *mean;
+  const double chi3 = materials_[label(component, x, y)].chi3;
+  return {chi3, chi3};
+}
+
 Label Media::label(const Component& component, int x, int y) const {
   return layer(component).labels(x, y) % max_labels;
 }
@@ -135,6 +142,7 @@ void Media::mark_changes(int y, std::span<char> changes) const {
     for (const int x : columns) changes[x] = changes[x + 1] = 1;
   };
   for (const SparseRows<double>& openings : openings_) single_out(openings.columns(y));
+  for (const Layer& one : layers_) single_out(one.kerr.columns(y));
   single_out(cut_nodes_.columns(y));
 }
 
@@ -202,10 +210,11 @@ void Media::set_mean(const Component& component, int x, int y, std::span<const S
     return seen_along(component.direction, one.constants, one.deviator) == own &&
            std::ranges::equal(one.poles, own.poles);
   };
-  if (std::ranges::all_of(ingredients, is_as_it_stands)) return;
   if (ingredients.size() < shares.size()) {
     for (Ingredient& one : ingredients) one.share.fraction /= open;
   }
+  if (is_nonlinear_ && component.is_electric) set_mean_kerr(component, x, y, ingredients);
+  if (std::ranges::all_of(ingredients, is_as_it_stands)) return;
   Mean mean = average(ingredients, component.direction, grid_.mesh);
   if ((is_strong || ingredients.size() < shares.size()) && !mean.constants.has_crystal())
     mean.constants.coupling = 0;
@@ -215,6 +224,14 @@ void Media::set_mean(const Component& component, int x, int y, std::span<const S
                         }).share.label;
   set_constants(component, x, y, mean.constants);
   set_poles(component, x, y, std::move(mean.poles));
+}
+
+void Media::set_mean_kerr(const Component& component, int x, int y, std::span<const Ingredient> ingredients) {
+  std::vector<double> chi3;
+  for (const Ingredient& one : ingredients) chi3.push_back(materials_[one.share.label].chi3);
+  if (const Kerr mean = average_kerr(ingredients, chi3, component.direction, grid_.mesh);
+      mean != kerr(component, x, y))
+    layers_[component.field].kerr(x, y) = mean;
 }
 
 std::optional<Substance> Media::substance_near(Label label, Point position) {

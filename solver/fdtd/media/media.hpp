@@ -68,6 +68,8 @@ class Media {
 
   [[nodiscard]] Medium at(const Component& component, int x, int y) const;
   [[nodiscard]] Label label(const Component& component, int x, int y) const;
+  /// The Kerr effect at a point of E.
+  [[nodiscard]] Kerr kerr(const Component& component, int x, int y) const;
   /// Whether a point has constants of its own, and not just its material's.
   [[nodiscard]] bool has_own(const Component& component, int x, int y) const;
   /// Marks each column x in which row y may hold something else than in column x − 1. `changes` has an entry
@@ -112,6 +114,7 @@ class Media {
   /// that goes with it.
   void adopt_extremes();
   [[nodiscard]] bool has_turned_crystal() const { return has_turned_crystal_; }
+  [[nodiscard]] bool is_nonlinear() const { return is_nonlinear_; }
   /// The least epsilon of the materials in which waves travel.
   [[nodiscard]] double least_epsilon() const;
   /// The least μ, conductors included: H just inside a conductor still follows the E outside it.
@@ -125,8 +128,12 @@ class Media {
     /// For the points that differ from their material in nothing else, and are not among `constants`.
     SparseRows<double> epsilons;
     SparseRows<std::vector<Pole>> poles;
+    /// For the points of E whose cells hold several materials, if any material is nonlinear.
+    SparseRows<Kerr> kerr;
   };
 
+  /// The ingredients' fractions add up to 1.
+  void set_mean_kerr(const Component& component, int x, int y, std::span<const Ingredient> ingredients);
   [[nodiscard]] const Layer& layer(const Component& component) const {
     return layers_[layers_.size() > 1 ? component.field : 0];
   }
@@ -143,6 +150,7 @@ class Media {
   std::vector<Extremes> extremes_;
   std::mutex extremes_mutex_;
   bool has_turned_crystal_;
+  bool is_nonlinear_;
 };
 
 /// The cell around a node, in cells from the node. On a wall, only its inner half.

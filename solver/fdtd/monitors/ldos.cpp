@@ -116,6 +116,7 @@ MonitorPlan<WaveModel> read_ldos(Value& monitor, Study& study, Diagnostics& diag
   const Emitter emitter = *sources[0].emitter;
   if (emitter.amplitude == 0) monitor.fail("needs a source whose amplitude is not 0");
   const Spectrum spectrum(monitor, study, diagnostics);
+  spectrum.require_incident_waves(monitor, study.main);
   const Medium medium = own_medium(emitter, study);
   std::vector<double> unbounded;
   for (const double frequency : spectrum.frequencies().values)

@@ -234,6 +234,7 @@ MonitorPlan<WaveModel> read_port(Value& monitor, Study& study, Diagnostics& diag
       !name || (name.is("source") && !study.ports.contains("source"))) {
     port.scale = PowerScale(name, study);
   } else {
+    spectrum.require_incident_waves(name, study.main);
     port.incidence = read_incidence(name, spectrum, study, diagnostics);
     study.main.recording.set_incident(line.request(), port.incidence->line.request());
   }

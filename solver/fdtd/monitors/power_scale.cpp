@@ -15,7 +15,6 @@ namespace {
 /// part of them that a port would find to go its way. Returns NaN if there is no such wave.
 double launched_power(const Source& source, std::span<const std::complex<double>> currents, double frequency,
                       const Space& space, KnownModes& known) {
-  if (source.waveform.is_steady && source.waveform.excitation(frequency, space.clock) == 0) return NAN;
   const auto& [section, wave, slope] = *source.launcher;
   const int heading = source.heading->sign;
   const Guide guide = Guide(section, -heading, space, frequency).tilted(slope);
@@ -58,10 +57,11 @@ std::vector<double> PowerScale::divisors(const Spectrum& spectrum, const WaveMod
   std::vector<double> powers(spectrum.size(), 1);
   if (!key_) return powers;
   const Source& source = model.setup().sources.front();
+  const Spectrum scaling = spectrum.for_scaling_by(source.waveform);
   const std::vector<std::vector<std::complex<double>>> currents =
-      spectrum.currents(source.feeds, source, model);
+      scaling.currents(source.feeds, source, model);
   parallel_for(model.threads(), static_cast<int>(powers.size()), [&](int f) {
-    powers[f] = launched_power(source, currents[f], spectrum.frequencies().values[f], model.setup().space,
+    powers[f] = launched_power(source, currents[f], scaling.frequencies().values[f], model.setup().space,
                                *known_modes_);
   });
   if (std::ranges::any_of(powers, [](double power) { return std::isnan(power); })) {

@@ -68,9 +68,11 @@ class PowerBalance {
   [[nodiscard]] const Surface& outside() const { return outside_; }
   [[nodiscard]] const Surface& inside() const { return inside_; }
 
+  /// A sine lights the box at its own frequency alone.
   [[nodiscard]] Powers powers(const Surface::Phasors& outer, const Surface::Phasors& inner, double frequency,
-                              const Space& space) const {
+                              bool is_lit, const Space& space) const {
     if (!has_lossy_layers()) return {outside_.power(outer), -inside_.power(inner)};
+    if (!is_lit) return {inside_.power(inner), -inside_.power(inner)};
     // Some of the points from which the box is read hold the total field, and the rest the scattered one.
     const StackWave wave = *light_.layered->wave(frequency, space);
     const Surface::Phasors bare = SurfaceReader(inside_, space).phasors(wave, light_.amplitude);
@@ -113,7 +115,8 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   require_free_cells(monitor, light, study.space());
   const PowerBalance balance(light, study.space());
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());
-  for (const double frequency : spectrum.frequencies().values) {
+  const std::vector<double> lit_at = spectrum.for_scaling_by(source->waveform).frequencies().values;
+  for (const double frequency : lit_at) {
     if (light.layered && light.power(frequency) == 0)
       monitor.fail(fmt::format("asks for the frequency {}, at which no wave reaches the box",
                                frequency_in_words(frequency, study.space().vacuum)));
@@ -133,26 +136,26 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   const ChartAxis widths{.columns = {"scattering", "absorption", "extinction"},
                          .unit = study.spec.length_unit,
                          .label = "width"};
-  return concluded<WaveModel>(spectrum.frequencies().columns(widths.columns),
-                              [=](WaveModel& model) {
-                                Findings findings = spectrum.begin_findings(model, requests);
-                                const std::vector<Surface::Phasors> outer =
-                                    balance.outside().phasors(spectrum, requests[0], model);
-                                const std::vector<Surface::Phasors> inner =
-                                    balance.inside().phasors(spectrum, requests[1], model);
-                                for (std::size_t f = 0; f < spectrum.size(); ++f) {
-                                  const double frequency = spectrum.frequencies().values[f];
-                                  const double incident =
-                                      light.amplitude * light.amplitude * light.power(frequency);
-                                  const PowerBalance::Powers powers =
-                                      balance.powers(outer[f], inner[f], frequency, model.setup().space);
-                                  const double scattering = powers.scattered / incident;
-                                  const double absorption = powers.absorbed / incident;
-                                  spectrum.frequencies().add_row(
-                                      f, {scattering, absorption, scattering + absorption}, findings.rows);
-                                }
-                                return findings;
-                              })
+  return concluded<WaveModel>(
+             spectrum.frequencies().columns(widths.columns),
+             [=](WaveModel& model) {
+               Findings findings = spectrum.begin_findings(model, requests);
+               const std::vector<Surface::Phasors> outer =
+                   balance.outside().phasors(spectrum, requests[0], model);
+               const std::vector<Surface::Phasors> inner =
+                   balance.inside().phasors(spectrum, requests[1], model);
+               for (std::size_t f = 0; f < spectrum.size(); ++f) {
+                 const double frequency = spectrum.frequencies().values[f];
+                 const double incident = light.amplitude * light.amplitude * light.power(lit_at[f]);
+                 const PowerBalance::Powers powers = balance.powers(
+                     outer[f], inner[f], frequency, lit_at[f] == frequency, model.setup().space);
+                 const double scattering = powers.scattered / incident;
+                 const double absorption = powers.absorbed / incident;
+                 spectrum.frequencies().add_row(f, {scattering, absorption, scattering + absorption},
+                                                findings.rows);
+               }
+               return findings;
+             })
       .with_rows(static_cast<double>(spectrum.size()))
       .shown_as({Chart::Kind::spectrum, spectrum.frequencies().axis(study.spec), {widths}});
 }

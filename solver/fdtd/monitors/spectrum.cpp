@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <set>
 
 #include "kernels/core/philox.hpp"
 #include "solver/case/text/words.hpp"
@@ -18,6 +19,29 @@ bool leaves_charge(const Setup& setup) {
   return std::isfinite(setup.sources_end()) && std::ranges::any_of(setup.sources, [&](const Source& source) {
            return source.waveform.excitation(0, setup.space.clock) > least_charge;
          });
+}
+
+/// Whether a steady state holds a frequency: that of any sine or, with a Kerr effect, a mixture of three.
+/// A single sine has all its odd harmonics.
+bool is_in_steady_state(double frequency, const Setup& setup) {
+  const Clock& clock = setup.space.clock;
+  // Further off, the DFT's window loses over 0.3 % of a power.
+  const double tolerance = 0.1 / clock.time_at(clock.steps);
+  const auto is_near = [&](double other) { return std::abs(std::abs(other) - frequency) < tolerance; };
+  const bool is_nonlinear = setup.space.materials.is_nonlinear();
+  std::set<double> tones;
+  for (const Source& source : setup.sources) {
+    if (source.waveform.is_steady) tones.insert({source.waveform.frequency, -source.waveform.frequency});
+  }
+  for (const double one : tones) {
+    if (is_near(is_nonlinear ? one * (2 * std::floor(frequency / one / 2) + 1) : one)) return true;
+    for (const double other : tones) {
+      if (is_nonlinear &&
+          std::ranges::any_of(tones, [&](double third) { return is_near(one + other + third); }))
+        return true;
+    }
+  }
+  return false;
 }
 
 /// What went wrong at the end of a run, and what to do.
@@ -43,8 +67,10 @@ std::string explain(const Doubt& doubt, std::string_view run, const Space& space
 
 int dft_stride(double top, const Setup& setup) {
   constexpr int longest_stride = 1024;
+  constexpr int highest_harmonic = 5;
   double band_limit = 0;
   for (const Source& source : setup.sources) band_limit = std::max(band_limit, source.waveform.band_limit);
+  if (setup.space.materials.is_nonlinear()) band_limit *= highest_harmonic;
   return static_cast<int>(std::clamp<double>(1 / (setup.space.clock.step * (top + std::max(top, band_limit))),
                                              1, longest_stride));
 }
@@ -85,10 +111,16 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
   const Waveform& waveform = study.main.sources.at(source).waveform;
   sampling_ = {frequencies_.values, dft_stride(top, study.main), clock.step};
   sampling_.has_static_field = leaves_charge(study.main);
+  const auto is_excited = [&](double frequency) {
+    return waveform.excitation(frequency, clock) >= weak_excitation ||
+           (waveform.is_steady && is_in_steady_state(frequency, study.main));
+  };
   if (waveform.is_steady) {
     sampling_.window = {clock.time_at(clock.steps) / 2, clock.time_at(clock.steps)};
     for (std::size_t f = 0; f < size(); ++f) {
-      if (waveform.excitation(frequencies_.values[f], clock) > 0) sampling_.sine = f;
+      const double frequency = frequencies_.values[f];
+      if (waveform.excitation(frequency, clock) > 0 || (!sampling_.sine && is_excited(frequency)))
+        sampling_.sine = f;
     }
   }
 
@@ -96,13 +128,33 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
   constexpr std::size_t most_judged = 200;
   std::vector<double> judged{frequencies_.values.back()};
   for (std::size_t i = 0; i < size(); i += 1 + size() / most_judged) judged.push_back(frequencies_.values[i]);
-  const auto weak = std::ranges::find_if(
-      judged, [&](double frequency) { return waveform.excitation(frequency, clock) < weak_excitation; });
-  if (weak != judged.end()) {
+  if (const auto weak = std::ranges::find_if_not(judged, is_excited); weak != judged.end()) {
+    const char* const remedy = !study.space().materials.is_nonlinear()
+                                   ? "Give the source a pulse whose bandwidth covers it"
+                               : waveform.is_steady ? "A harmonic's frequency has to be exact"
+                                                    : "For the power of a harmonic, give the source a sine";
     monitor.warn(diagnostics, fmt::format("asks for the frequency {}, which sources.{} hardly excites; "
-                                          "the result there is mostly noise. "
-                                          "Give the source a pulse whose bandwidth covers it",
-                                          frequency_in_words(*weak, vacuum), source));
+                                          "the result there is mostly noise. {}",
+                                          frequency_in_words(*weak, vacuum), source, remedy));
+  }
+}
+
+Spectrum Spectrum::for_scaling_by(const Waveform& waveform) const {
+  Spectrum scaling = *this;
+  scaling.sampling_ = sampling_.for_scaling_by(waveform);
+  scaling.frequencies_.values = scaling.sampling_.frequencies;
+  return scaling;
+}
+
+void Spectrum::require_incident_waves(const Value& key, const Setup& setup) const {
+  const Waveform& waveform = setup.sources[source_].waveform;
+  if (!setup.space.materials.is_nonlinear()) return;
+  for (const double frequency : frequencies_.values) {
+    // Rounded frequencies and wavelengths stay within this of the sine's.
+    if (std::abs(waveform.scaling_frequency(frequency) / frequency - 1) < 1e-3) continue;
+    key.fail(fmt::format("divides by a wave at the frequency {}, where the sine has none. For what chi3 "
+                         "generates, use a flux or a port, alone or with 'relative_to: source'",
+                         frequency_in_words(frequency, setup.space.vacuum)));
   }
 }
 

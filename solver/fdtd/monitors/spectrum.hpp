@@ -34,6 +34,10 @@ class Spectrum {
 
   [[nodiscard]] const Frequencies& frequencies() const { return frequencies_; }
   [[nodiscard]] std::size_t size() const { return frequencies_.values.size(); }
+  /// The same, at the frequencies at which a waveform scales the results.
+  [[nodiscard]] Spectrum for_scaling_by(const Waveform& waveform) const;
+  /// Throws InputError at `key` if some frequency has a wave, but none from the source itself.
+  void require_incident_waves(const Value& key, const Setup& setup) const;
   /// A request that still lacks its channels or its window. The gauges read what the monitor's results are
   /// made of.
   [[nodiscard]] SpectrumRequest request(const std::vector<Gauge>& gauges) const;

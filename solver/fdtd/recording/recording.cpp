@@ -29,8 +29,15 @@ std::complex<double> FourierSampling::sum_after(std::int64_t last_step, std::siz
          (1.0 - std::polar(1.0, angle * stride));
 }
 
+FourierSampling FourierSampling::for_scaling_by(const Waveform& waveform) const {
+  FourierSampling scaling = *this;
+  for (double& frequency : scaling.frequencies) frequency = waveform.scaling_frequency(frequency);
+  return scaling;
+}
+
 std::vector<std::complex<double>> FourierSampling::sums_of(const Source& source,
                                                            std::int64_t last_step) const {
+  const FourierSampling scaling = for_scaling_by(source.waveform);
   // The tail of a pulse is small, not 0.
   const double last = std::min(static_cast<double>(last_step), 2 * source.waveform.end / step + 1);
   const auto first = static_cast<std::int64_t>(window ? window->low / step : 0) / stride * stride;
@@ -40,11 +47,11 @@ std::vector<std::complex<double>> FourierSampling::sums_of(const Source& source,
     const double value = source.waveform.value((static_cast<double>(n) + source.step_offset) * step);
     if (value == 0) continue;
     phases.clear();
-    add_phases(n, phases);
+    scaling.add_phases(n, phases);
     for (std::size_t f = 0; f < sums.size(); ++f) sums[f] += value * std::complex(phases[f].re, phases[f].im);
   }
   for (std::size_t f = 0; f < sums.size(); ++f)
-    sums[f] *= std::polar(1.0, 2 * std::numbers::pi * frequencies[f] * source.step_offset * step);
+    sums[f] *= std::polar(1.0, 2 * std::numbers::pi * scaling.frequencies[f] * source.step_offset * step);
   return sums;
 }
 

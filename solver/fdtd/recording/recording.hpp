@@ -27,7 +27,7 @@ struct FourierSampling {
   /// The times that a Hann window spans, for a steady source. It lasts to the run's end, and leaves the start
   /// out of the sum.
   std::optional<Interval> window = {};
-  /// The index of the steady source's own frequency.
+  /// The index of the frequency by which steadiness is judged: the source's own, or else one that it causes.
   std::optional<std::size_t> sine = {};
   /// Whether a source leaves charge behind. Its field lasts for ever, so the sums continue the last sample.
   bool has_static_field = false;
@@ -41,7 +41,9 @@ struct FourierSampling {
   }
   /// What a constant of 1 adds to the sum at a frequency, over all samples after this step.
   [[nodiscard]] std::complex<double> sum_after(std::int64_t last_step, std::size_t frequency) const;
-  /// The DFT of a source's waveform up to a step, by frequency.
+  /// The same sampling, at the frequencies at which a waveform scales the results.
+  [[nodiscard]] FourierSampling for_scaling_by(const Waveform& waveform) const;
+  /// The DFT of a source's waveform up to a step, by which the result at each frequency is scaled.
   [[nodiscard]] std::vector<std::complex<double>> sums_of(const Source& source, std::int64_t last_step) const;
   /// The DFT of what some of a source's feeds carry, with the phase of the step in which they act: by
   /// frequency, and then by feed.

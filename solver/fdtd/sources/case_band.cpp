@@ -19,7 +19,8 @@ void for_sound_items(const Value& list, const Visit& visit) {
   for (const Value& item : list.items()) Diagnostics().attempt([&] { visit(item); });
 }
 
-Band band_of_sources(const Value& sources, const Vacuum& vacuum, double cell_time) {
+Band band_of_sources(const Value& sources, const Vacuum& vacuum, const Mesh& mesh) {
+  const double cell_time = std::min(mesh.x().spacing, mesh.y().spacing) / vacuum.speed;
   Interval covered{HUGE_VAL, 0};
   Interval centrals = covered;
   for_sound_items(sources, [&](const Value& source) {
@@ -36,8 +37,7 @@ Band band_of_sources(const Value& sources, const Vacuum& vacuum, double cell_tim
 }  // namespace
 
 Band read_case_band(const Value& root, const Vacuum& vacuum, const Mesh& mesh) {
-  const double cell_time = std::min(mesh.x().spacing, mesh.y().spacing) / vacuum.speed;
-  const Band excited = band_of_sources(root["sources"], vacuum, cell_time);
+  const Band excited = band_of_sources(root["sources"], vacuum, mesh);
   Interval all = excited;
   for_sound_items(root["monitors"], [&](const Value& monitor) {
     if (monitor["type"].is("resonances")) {
@@ -52,6 +52,10 @@ Band read_case_band(const Value& root, const Vacuum& vacuum, const Mesh& mesh) {
     }
   });
   return {all, excited.central};
+}
+
+double third_harmonic_of_sources(const Value& root, const Vacuum& vacuum, const Mesh& mesh) {
+  return 3 * band_of_sources(root["sources"], vacuum, mesh).high;
 }
 
 }  // namespace stencilsim::fdtd

@@ -127,7 +127,7 @@ const std::vector<WaveformKind>& waveform_kinds() {
 }  // namespace
 
 double Waveform::excitation(double at, const Clock& clock) const {
-  if (is_steady) return std::abs(at / frequency - 1) < 1e-6 ? 1 : 0;
+  if (is_steady) return scaling_frequency(at) == at ? 1 : 0;
   constexpr double most_samples = 1e5;
   const double length = std::min(end, clock.time_at(clock.steps)) - start;
   const double step = std::max({clock.step, 0.5 / (at + band_limit), length / most_samples});
@@ -139,6 +139,10 @@ double Waveform::excitation(double at, const Clock& clock) const {
     bound += std::abs(here);
   }
   return bound > 0 ? std::abs(sum) / bound : 0;
+}
+
+double Waveform::scaling_frequency(double of_result) const {
+  return is_steady && !(std::abs(of_result / frequency - 1) < 1e-6) ? frequency : of_result;
 }
 
 void Waveform::delay_by(double delay) {

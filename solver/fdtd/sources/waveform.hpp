@@ -28,6 +28,8 @@ struct Waveform {
 
   /// The spectrum at a frequency, as a rough fraction of its peak.
   [[nodiscard]] double excitation(double at, const Clock& clock) const;
+  /// The frequency at which it scales a result: a sine's own, or else the result's.
+  [[nodiscard]] double scaling_frequency(double of_result) const;
   void delay_by(double delay);
 };
 

@@ -11,20 +11,6 @@
 namespace stencilsim::fdtd {
 namespace {
 
-/// The sides of a source's or a monitor's box, or its line.
-std::vector<Section> outline_of(const Value& keys, const Mesh& mesh) {
-  if (keys.find("from") != nullptr && keys.find("to") != nullptr) return {read_section(keys, mesh)};
-  if (keys.find("min") == nullptr || keys.find("max") == nullptr) return {};
-  const Box box = read_box(keys, mesh);
-  std::vector<Section> sides;
-  for (const int axis : {0, 1}) {
-    // A box that spans the grid has no sides there.
-    if (box[axis].low == 0 && box[axis].high == mesh.axes[axis].cells) continue;
-    sides.insert(sides.end(), {{axis, box[axis].low, box[1 - axis]}, {axis, box[axis].high, box[1 - axis]}});
-  }
-  return sides;
-}
-
 bool holds_crystal(const Space& space, int axis, double across, double along) {
   const auto cell = [&](int a, double at) {
     return std::min(static_cast<int>(at), space.mesh().axes[a].cells - 1);

@@ -45,6 +45,19 @@ Box read_box(const Value& record, const Mesh& mesh) {
   return {{{low[0], high[0]}, {low[1], high[1]}}};
 }
 
+std::vector<Section> outline_of(const Value& keys, const Mesh& mesh) {
+  if (keys.find("from") != nullptr && keys.find("to") != nullptr) return {read_section(keys, mesh)};
+  if (keys.find("min") == nullptr || keys.find("max") == nullptr) return {};
+  const Box box = read_box(keys, mesh);
+  std::vector<Section> sides;
+  for (const int axis : {0, 1}) {
+    // A box that spans the grid has no sides there.
+    if (box[axis].low == 0 && box[axis].high == mesh.axes[axis].cells) continue;
+    sides.insert(sides.end(), {{axis, box[axis].low, box[1 - axis]}, {axis, box[axis].high, box[1 - axis]}});
+  }
+  return sides;
+}
+
 void check_placement(const Value& keys, const std::vector<YeePoint>& points, double frequency,
                      const Space& space, Diagnostics& diagnostics) {
   const auto in_absorber = [&](const YeePoint& point) {

@@ -24,6 +24,9 @@ using Box = std::array<Interval, 2>;
 schema::Keys box_keys(schema::Key::Presence presence = schema::Key::Presence::required);
 Box read_box(const Value& record, const Mesh& mesh);
 
+/// The sides of a source's or a monitor's box, or its line.
+std::vector<Section> outline_of(const Value& keys, const Mesh& mesh);
+
 /// Warns if all these points lie in the absorber, or all in metal.
 void check_placement(const Value& keys, const std::vector<YeePoint>& points, double frequency,
                      const Space& space, Diagnostics& diagnostics);

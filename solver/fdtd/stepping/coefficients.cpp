@@ -175,6 +175,32 @@ double Coefficients::coupling(const YeePoint& point) const {
   return kept * own / std::sqrt(space_.mesh().aspect()) / 8;
 }
 
+double Coefficients::compliance(const YeePoint& point) const {
+  if (space_.grid.live_share(*point.component, point.x, point.y) == 0) return 0;
+  const double e_coefficient = electric(*point.component, point.x, point.y).e_coefficient;
+  return e_coefficient > 0 ? e_coefficient * permittivity_scale_ / space_.medium(point).open : 0;
+}
+
+double Coefficients::kerr(const YeePoint& point) const {
+  if (!space_.materials.is_nonlinear()) return 0;
+  const double chi3 = space_.materials.kerr(*point.component, point.x, point.y).own;
+  const double factor = chi3 != 0 ? chi3 * compliance(point) : 0;
+  // A cut edge stores E times its open length.
+  return factor != 0 ? factor * std::pow(space_.scale_of(*point.component) / space_.medium(point).open, 2)
+                     : 0;
+}
+
+/// Each crossing edge counts by how much of the nonlinear material it has, so a field outside that does not.
+double Coefficients::cross_kerr(const YeePoint& point) const {
+  if (kerr(point) == 0) return 0;
+  const auto weight = [&](const YeePoint& at) {
+    return space_.materials.kerr(*at.component, at.x, at.y).cross * compliance(at);
+  };
+  double around = 0;
+  for (const YeePoint& other : space_.crossing_edges(point)) around += std::abs(weight(other));
+  return around > 0 ? weight(point) / around : 0;
+}
+
 Features Coefficients::features_of_cell(int x, int y) const {
   Features needed = 0;
   std::optional<double> e_coefficient;
@@ -187,6 +213,7 @@ Features Coefficients::features_of_cell(int x, int y) const {
     if (here.conductance != 0) needed |= YeeFeatures::conducting;
     if (here.shared_drive != 0) needed |= YeeFeatures::transparent;
     if (here.pole_set != 0) needed |= YeeFeatures::dispersive;
+    if (kerr({&component, x, y}) != 0) needed |= YeeFeatures::nonlinear;
     if (e_coefficient.value_or(here.e_coefficient) != here.e_coefficient) needed |= YeeFeatures::anisotropic;
     e_coefficient = here.e_coefficient;
   }
@@ -226,7 +253,8 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
   const Extent points = features.extent();
   const std::vector<Material>& materials = space_.materials.materials();
   const auto is_plain = [&](const Material& material) {
-    return material.conductivity == 0 && material.mu == materials[0].mu && material.poles.empty();
+    return material.conductivity == 0 && material.mu == materials[0].mu && material.poles.empty() &&
+           !material.is_nonlinear();
   };
   const bool only_metal_matters = space_.polarization->is_tm() && std::ranges::all_of(materials, is_plain);
   parallel_for(threads, features.blocks().height, [&](int row) {

@@ -42,6 +42,10 @@ class Coefficients {
   [[nodiscard]] double reluctance(const Component& component, int x, int y) const;
   /// The off-diagonal E coefficient at a point of Ex or Ey, as the rule stores it.
   [[nodiscard]] double coupling(const YeePoint& point) const;
+  /// The k of kernels/rules/kerr.hpp at a point of E, for the stored field.
+  [[nodiscard]] double kerr(const YeePoint& point) const;
+  /// The factor on the intensities of the four edges that cross a point of Ex or Ey.
+  [[nodiscard]] double cross_kerr(const YeePoint& point) const;
 
   [[nodiscard]] rules::EdgePoint<double> edge_point(int axis, Stagger stagger, int index) const {
     return space_.absorber.edge_point(axis, stagger, index);
@@ -89,6 +93,8 @@ class Coefficients {
     return held_.contains({point.component->field, point.x, point.y});
   }
   [[nodiscard]] bool may_couple(const YeePoint& point) const;
+  /// The change of a point's stored E that goes with a change of 1 in its relative ε, as a fraction.
+  [[nodiscard]] double compliance(const YeePoint& point) const;
   void enter_poles();
   void make_split_nodes();
   /// The features of the walls and the absorber.

@@ -52,6 +52,7 @@ void fill_materials(FieldStore<rules::Tm<Real>>& store, const Coefficients& from
                                            {Rule::conductance, e.conductance},
                                            {Rule::shared_drive, e.shared_drive},
                                            {Rule::pole_set, carrying<Real>(e.pole_set)},
+                                           {Rule::kerr, from.kerr({&ez, x, y})},
                                            {Rule::reluctance_x, from.reluctance(hx, x, y)},
                                            {Rule::reluctance_y, from.reluctance(hy, x, y)}});
   });
@@ -73,6 +74,10 @@ void fill_materials(FieldStore<rules::Te<Real>>& store, const Coefficients& from
                                            {Rule::reluctance, from.reluctance(hz, x, y)},
                                            {Rule::shared_drive_x, along_x.shared_drive},
                                            {Rule::shared_drive_y, along_y.shared_drive},
+                                           {Rule::kerr_x, from.kerr({&ex, x, y})},
+                                           {Rule::kerr_y, from.kerr({&ey, x, y})},
+                                           {Rule::cross_kerr_x, from.cross_kerr({&ex, x, y})},
+                                           {Rule::cross_kerr_y, from.cross_kerr({&ey, x, y})},
                                            {Rule::pole_set_x, carrying<Real>(along_x.pole_set)},
                                            {Rule::pole_set_y, carrying<Real>(along_y.pole_set)}});
   });
@@ -87,6 +92,7 @@ rules::TmEnergy<Real> energy_of(const rules::Tm<Real>& rule, const FieldStore<ru
           last_two(store, Rule::hy),
           store[Rule::e_coefficient].view(),
           store[Rule::conductance].view(),
+          store[Rule::kerr_polarization].view(),
           store[Rule::reluctance_x].view(),
           store[Rule::reluctance_y].view(),
           rule.aspect,
@@ -107,6 +113,8 @@ rules::TeEnergy<Real> energy_of(const rules::Te<Real>& rule, const FieldStore<ru
           store[Rule::coupling_y].view(),
           store[Rule::conductance_x].view(),
           store[Rule::conductance_y].view(),
+          store[Rule::kerr_polarization_x].view(),
+          store[Rule::kerr_polarization_y].view(),
           store[Rule::reluctance].view(),
           {grid.node_view(), grid.slab().stored().first, rule.branches,
            store.previous(Rule::branch_states).data(), store[Rule::branch_states].data()},

@@ -61,9 +61,13 @@ bool is_fading(const std::vector<Shortfall>& shortfalls) {
   return last < first / 10;
 }
 
+double sine_frequency(const SpectrumRequest& request, const Setup& setup) {
+  return setup.sources[request.gauging.source].waveform.frequency;
+}
+
 /// The start and the end of a sine's last quarter, at which its wave has the same phase.
-Looks last_quarter(const FourierSampling& sampling, const Clock& clock) {
-  const double period = 1 / (sampling.frequencies[*sampling.sine] * clock.step);
+Looks last_quarter(double frequency, const Clock& clock) {
+  const double period = 1 / (frequency * clock.step);
   const double periods = std::max(1.0, std::round(static_cast<double>(clock.steps) / 4 / period));
   return {clock.steps, std::llround(periods * period), 2};
 }
@@ -80,7 +84,7 @@ Settling::Settling(const Setup& setup)
   for (const SpectrumRequest& request : setup.recording.spectra()) {
     spectra_.emplace_back(request, setup, quiet_step_);
     stride_ = std::max<std::int64_t>(stride_, request.sampling.stride);
-    if (request.sampling.sine) at_the_end_ = {last_quarter(request.sampling, clock_)};
+    if (request.sampling.sine) at_the_end_ = {last_quarter(sine_frequency(request, setup), clock_)};
   }
   if (follows_decay_ && !spectra_.empty()) {
     const std::int64_t interval = std::max((clock_.steps - quiet_step_) / 8, quiet_step_ / 64);
@@ -284,7 +288,9 @@ Doubt Settling::doubt_about_sine(std::size_t request) const {
 
   // A front that is still advancing makes the energy rise. With its change, the energy hardly swings.
   constexpr double notable_rise = 0.05;
-  const double change_per_step = 2 * std::sin(std::numbers::pi * doubt.frequency * clock_.step);
+  const double change_per_step =
+      2 *
+      std::sin(std::numbers::pi * sine_frequency(setup_.recording.spectra()[request], setup_) * clock_.step);
   const auto level = [&](std::int64_t step) {
     return energies_.at(step).stored + energies_.at(step).changing / change_per_step / change_per_step;
   };

@@ -186,6 +186,17 @@ inline double beam_power(double waist) {
   return pi * waist * waist * sum / points;
 }
 
+/// The share of a weak pump's power that the example's silica turns into the third harmonic.
+inline double third_harmonic_share() {
+  // Malitson's indices at 1550 nm and at a third of that.
+  constexpr double of_pump = 1.4440236;
+  constexpr double of_harmonic = 1.4614467;
+  constexpr double phase = 3 * 2 * std::numbers::pi * 10e-6 / 1550e-9;
+  const double mismatch = phase * (of_harmonic - of_pump) / 2;
+  const double field = phase * 2e-22 * 1e18 / (8 * of_harmonic) * std::sin(mismatch) / mismatch;
+  return of_harmonic / of_pump * field * field;
+}
+
 inline double mirror_purcell(double wavelength) {
   return 1 - std::cyl_bessel_j(0, 4 * std::numbers::pi * 300e-9 / wavelength);
 }

@@ -46,7 +46,7 @@ TEST_P(LaunchedPower, OfAPlaneWaveKeepsSignsAndPhases) {
 TEST_P(LaunchedPower, IsThatOfASineToo) {
   const Results results = run(slanting_wave, {"sources.0.waveform={type: sine, frequency: 0.7, ramp: 8}"});
   EXPECT_NEAR(results.table("flux").at("power")[1], -1, 1e-3);
-  EXPECT_TRUE(std::isnan(results.table("flux").at("power")[0]));
+  EXPECT_NEAR(results.table("flux").at("power")[0], 0, 1e-4);
 }
 
 TEST_P(LaunchedPower, IsNoNumberWhereTheWaveDoesNotPropagate) {
