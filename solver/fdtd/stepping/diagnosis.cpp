@@ -97,6 +97,10 @@ std::string instability_at(int x, int y, bool reaches_absorber, const Space& spa
     return "The absorber amplifies the tail of a wave that is bound there: raise pml.cells, or leave more "
            "room before the absorber";
   }
+  if (space.materials.is_nonlinear()) {
+    return "The likely cause is a chi3 so strong that it has steepened the waves beyond what the grid "
+           "resolves: lower the amplitudes, or give the material its dispersion";
+  }
   if (surface != nullptr) {
     return fmt::format("The scheme is unstable at the surface of {}: lower time.courant, or try 'smoothing: "
                        "false'",

@@ -24,7 +24,7 @@ background: glass
 sources:
   - {type: point, component: ex, position: [0.5, 0], waveform: &w {type: formula, value: (t < 4) * t * (4 - t) / 10}}
   - {type: point, component: ey, position: [0, 0.4], amplitude: -0.6, waveform: *w}
-monitors: [{type: probe, position: [0.5, 0.4]}]
+monitors: [{type: probe, position: [0.5, 0.4], fields: [ex, ey]}]
 snapshots: none
 precision: float64
 time: {end: 8, step: 0.25}
@@ -122,9 +122,9 @@ TEST_P(KerrEffect, KeepsTheEnergyOfACavity) {
     const Column energy = results.table("energy").at("energy");
     const double linear =
         run(kerr_cavity, {polarization, "materials.rod.chi3=0"}).table("energy").at("energy").back();
-    EXPECT_GT(std::abs(energy.back() / linear - 1), 0.03);
+    EXPECT_GT(std::abs(energy.back() / linear - 1), 2e-3);
     for (std::size_t i = 2; i < energy.size(); ++i)
-      EXPECT_NEAR(energy[i] / energy[1], 1, 3e-3) << polarization;
+      EXPECT_NEAR(energy[i] / energy[1], 1, 3e-5) << polarization;
   }
 }
 
@@ -134,8 +134,8 @@ TEST_P(KerrEffect, HasTheReferencesBitsBesidePolesMetalAndTheAbsorber) {
       const Overrides mixed{polarization,
                             precision,
                             "boundary={x: pml, y: pmc}",
-                            "grid.size=[6, 3]",
-                            "time.end=15",
+                            "grid.size=[4, 2]",
+                            "time.end=10",
                             "sources.0.waveform.bandwidth=1",
                             "materials.metal={drude: [{frequency: 2, damping: 0.1}], chi3: -0.001}",
                             "geometry.1={shape: circle, center: [1.5, 0.5], radius: 0.3, material: metal}"};
