@@ -229,7 +229,8 @@ inline constexpr std::uint32_t sites_after =
 
 /// A rule may have `Nodes` of this kind: see nodes.hpp. They act after a pass and its sites, and the next
 /// pass has to look north. The rule then has a table of `branches`, each a BranchOutline and more, and
-/// advance(branch, its entries in the layer_table, what it takes, its states), which returns its value.
+/// advance<features>(branch, its entries in the layer_table, what it takes, its states), which returns its
+/// value.
 template <class AfterPass, int TakenX, int TakenY, int GivenX, int GivenY>
 struct NodesAfter {
   using Pass = AfterPass;

@@ -79,6 +79,7 @@ class Room {
   }
 
   /// A thread takes a branch.
+  template <Features With>
   __device__ __forceinline__ void advance_branches(const Rule& rule) const {
     const auto* const branches = reinterpret_cast<decltype(Rule::branches)>(at(header().branches));
     const auto* const layers = reinterpret_cast<decltype(Rule::layer_table)>(at(header().layers));
@@ -90,7 +91,8 @@ class Room {
       AtEdges<Real> taken;
 #pragma unroll
       for (int side = 0; side < NodeEdge::count; ++side) taken[side] = values()[places.taken[side]];
-      results[i] = rule.advance(branch, layers + branch.first_layer, taken, values() + places.states);
+      results[i] =
+          rule.template advance<With>(branch, layers + branch.first_layer, taken, values() + places.states);
     });
   }
 

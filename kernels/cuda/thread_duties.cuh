@@ -98,7 +98,7 @@ class ThreadDuties {
     };
     for_exposed.template operator()<0>([](const Word& held, Word& exposed) { exposed = held; });
     passes.meet();
-    room.advance_branches(rule_);
+    room.template advance_branches<Cells::with>(rule_);
     passes.meet();
     room.set_edges();
     passes.meet();

@@ -13,6 +13,8 @@ template <class Real>
 struct Branch : BranchOutline<Real> {
   Real e_coefficient;
   Real conductance;
+  /// The k of kerr.hpp, for the branch's own E. The cell of its node then has the feature `nonlinear`.
+  Real kerr = 0;
 
   static constexpr int states_with(int poles) { return 1 + 2 * poles; }
 };
@@ -171,6 +173,7 @@ struct Te : Yee<R>, TeLayout {
     }
   }
 
+  template <Features With>
   STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const Pole<Real>* __restrict__ poles,
                                  const AtEdges<Real>& currents, Real* __restrict__ states) const {
     const auto along = [&](int side, int opposite) {
@@ -185,7 +188,12 @@ struct Te : Yee<R>, TeLayout {
       poles[i].advance(field, states[2 * i + 1], states[2 * i + 2]);
       current -= states[2 * i + 2];
     }
-    return states[0] = fused(branch.e_coefficient, current, field);
+    Real next = fused(branch.e_coefficient, current, field);
+    if ((With & nonlinear) != 0 && branch.kerr != 0) {
+      next = fused(branch.kerr * field * field, field, next);
+      next /= kerr_factor(branch.kerr * next * next);
+    }
+    return states[0] = next;
   }
 
   /// Each Ex meets its four nearest Ey through the mean of their two couplings, so the update is symmetric.

@@ -249,8 +249,9 @@ struct TeEnergy {
       all += part;
     }
     const std::int64_t field = first_state + branch.first_state;
-    return electric_energy({split.before[field], split.after[field]}, branch.e_coefficient,
-                           branch.conductance) *
+    const double now = split.after[field];
+    return electric_energy({split.before[field], now}, branch.e_coefficient, branch.conductance,
+                           branch.kerr * now * now * now) *
            (all > 0 ? counted / all : 0);
   }
 

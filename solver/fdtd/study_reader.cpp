@@ -122,7 +122,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   std::map<std::string, Scene> scenes = read_scenes(root, palette, grid.mesh, diagnostics);
   std::optional<DesignRegion> design;
   if (root["design"]) design.emplace(root["design"], grid, palette, scenes.at(""));
-  if (std::ranges::any_of(palette.used(), &Material::is_nonlinear)) {
+  if (std::ranges::any_of(palette.used(), &Material::states_chi3)) {
     band.high = std::max(band.high, third_harmonic_of_sources(root, vacuum, grid.mesh));
     // Most Kerr effects change a field by less than a thousand roundings of float32.
     if (!root["precision"].is_given()) root.assume("precision", "float64");

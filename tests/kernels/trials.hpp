@@ -147,7 +147,8 @@ struct NodeTrial : YeeTrial<rules::Te<Real>> {
                           static_cast<std::uint16_t>(layers),
                           static_cast<unsigned>(most_layers + b % 5)},
                          random(4),
-                         random(5)});
+                         random(5),
+                         kind == kinds - 1 ? random(6) : 0});
         first_state += rules::Branch<Real>::states_with(layers);
       }
     }
@@ -164,7 +165,9 @@ struct NodeTrial : YeeTrial<rules::Te<Real>> {
       for (int x = 0; x < width; ++x) {
         const bool is_on_outline = (x + 2 * y) % 171 < 3 || ((y == 0 || y == height - 1) && x % 40 < 9);
         if (!is_on_outline && !crowd.contains(x, y)) continue;
-        const auto kind = static_cast<int>(philox(2, x, y).word[0] % kinds);
+        // Only nodes in the south are of the last kind, which is nonlinear.
+        const auto kind = static_cast<int>(philox(2, x, y).word[0] % (y < height / 4 ? kinds : kinds - 1));
+        if (branches[kind * most_branches].kerr != 0) features.mark({x, y, 1, 1}, Base::Rule::nonlinear);
         const rules::Branch<Real>& last = branches[kind * most_branches + branch_count(kind) - 1];
         nodes.push_back({x, y, kind * most_branches, branch_count(kind),
                          last.first_state + last.states_with(last.layers)});

@@ -250,6 +250,9 @@ class Parser {
     if (const auto constant = built_in.find(name); constant != built_in.end()) {
       return push(graph_.constant(constant->second.value), constant->second.measure);
     }
+    if (scope_.has_units && (name == "V" || name == "W"))
+      throw FormulaError(fmt::format("{} is neither a param nor a unit; write a plain number, in SI units",
+                                     in_quotes(name)));
     throw FormulaError(
         fmt::format("there is no param {}{}", in_quotes(name), suggestion(name, known_names())));
   }

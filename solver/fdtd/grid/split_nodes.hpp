@@ -22,6 +22,8 @@ struct Branch {
   /// The branch's range in Coefficients::poles(). It needs no padding, and may be longer than the layers.
   unsigned first_pole = 0;
   int pole_count = 0;
+  /// The k of kernels/rules/kerr.hpp.
+  double kerr = 0;
 };
 
 /// All four edges are *assigned*: at every step each becomes the sum of what its one or two split nodes give

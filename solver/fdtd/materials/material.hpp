@@ -33,6 +33,8 @@ struct Material {
   Deviator deviator = {};
   /// The Kerr effect: D has the term ε₀·chi3·|E|²·E.
   double chi3 = 0;
+  /// Even if it is 0, the case then has the numerics of a nonlinear one, and so is a baseline for it.
+  bool states_chi3 = false;
   /// The numbers that vary with position. In a MaterialMap, such a conductivity or strength has its largest
   /// value above; a Medium has the local one.
   Grading graded = {};

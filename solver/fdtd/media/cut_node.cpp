@@ -80,6 +80,14 @@ Permittivity mean_of(const CutNode::Mixture& mixture) {
   return mean;
 }
 
+EnergyTerm energy_term(const Weights& weights, const CutNode::Mixture& mixture, double area,
+                       const Media& media) {
+  EnergyTerm term{weights, mean_of(mixture), mixture};
+  for (const CutNode::Part& part : mixture)
+    term.chi3 += part.fraction * media.materials()[part.label].chi3 / area;
+  return term;
+}
+
 std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Media& media) {
   const auto has_metal = [&](const CutNode::Mixture& mixture) { return metal_share(mixture, media) > 0; };
   const bool is_clear_film =
@@ -93,19 +101,23 @@ std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Me
     return weights;
   };
   std::vector<EnergyTerm> terms;
-  const auto add = [&](Weights weights, const CutNode::Mixture& mixture) {
+  const auto add = [&](Weights weights, const CutNode::Mixture& mixture, double area) {
     for (double& weight : weights) weight = std::abs(weight) < 1e-9 ? 0 : weight;
-    if (weights != Weights{}) terms.push_back({weights, mean_of(mixture), mixture});
+    if (weights != Weights{}) terms.push_back(energy_term(weights, mixture, area, media));
   };
   constexpr double root_of_half = std::numbers::sqrt2 / 2;
+  // The tangential field's components lie in separate terms, whose fourth powers add up to this share of its
+  // own.
+  const double of_components = 1 - 2 * std::pow(normal[0] * normal[1], 2);
   for (const EdgeAtNode& edge : node_edges) {
     const CutNode::Mixture& side = node.sides[edge.index];
     Weights rest = normal_part(dielectric_part(side, media), -root_of_half * normal[edge.axis]);
     rest[edge.index] += root_of_half;
-    add(rest, side);
+    add(rest, side, of_components / 2);
   }
   for (const auto& [label, fraction, own] : node.area)
-    add(normal_part(media.behaviour(label).is_metallic ? 0 : 1, std::sqrt(fraction)), {{label, 1, own}});
+    add(normal_part(media.behaviour(label).is_metallic ? 0 : 1, std::sqrt(fraction)), {{label, 1, own}},
+        fraction);
   return terms;
 }
 

@@ -43,6 +43,9 @@ struct EnergyTerm {
   Permittivity permittivity;
   /// The materials whose mean that is.
   CutNode::Mixture mixture;
+  /// The Kerr effect, for the weighted sum of E. It leaves out what the normal and the tangential field do to
+  /// each other.
+  double chi3 = 0;
 };
 
 /// The share of a mixture that is metallic.
@@ -51,6 +54,10 @@ double metal_share(const CutNode::Mixture& mixture, const Media& media);
 bool has_dielectric_side(const CutNode& node, const Media& media);
 
 Permittivity mean_of(const CutNode::Mixture& mixture);
+
+/// A term that stands for this part of a cell's area.
+EnergyTerm energy_term(const std::array<double, 4>& weights, const CutNode::Mixture& mixture, double area,
+                       const Media& media);
 
 /// The terms of a node's energy. `normal` may differ from the node's own where a wall asks for that.
 std::vector<EnergyTerm> energy_terms(const CutNode& node, Point normal, const Media& media);

@@ -138,7 +138,7 @@ std::vector<EnergyTerm> MaterialMap::energy_terms(int x, int y) const {
   std::vector<EnergyTerm> terms = fdtd::energy_terms(node, usable_normal(node.normal, x, y), *media_);
   for (const EdgeAtNode& edge : node_edges) {
     if (const auto [far_x, far_y] = edge.far_node(grid, x, y); !is_split(far_x, far_y)) {
-      terms.push_back({{}, mean_of(node.sides[edge.index]), node.sides[edge.index]});
+      terms.push_back(energy_term({}, node.sides[edge.index], 0.5, *media_));
       terms.back().weights[edge.index] = std::numbers::sqrt2 / 2;
     }
     const Component& component = te_polarization.components[1 + edge.axis];
@@ -172,7 +172,7 @@ std::complex<double> MaterialMap::assigned_field(const Component& component, int
   std::complex<double> inverse;
   for (int end = 0; end < 2; ++end) {
     if (!is_split(ends[end][0], ends[end][1])) continue;
-    for (const auto& [weights, permittivity, mixture] : energy_terms(ends[end][0], ends[end][1])) {
+    for (const auto& [weights, permittivity, mixture, chi3] : energy_terms(ends[end][0], ends[end][1])) {
       inverse += weights[forward + end] * (weights[2 * axis] + weights[2 * axis + 1]) /
                  permittivity.at(frequency, options().vacuum.permittivity());
     }

@@ -44,6 +44,29 @@ bool is_in_steady_state(double frequency, const Setup& setup) {
   return false;
 }
 
+/// A sine leaks into the frequencies beside it. From so many periods of their beat within the window on, the
+/// leak is below 2·10⁻¹⁵ of its power with the window of a nonlinear case, and 4·10⁻⁸ with Hann's.
+constexpr double beats_to_part = 12;
+
+void warn_of_near_sines(const Value& monitor, const FourierSampling& sampling, const Setup& setup,
+                        Diagnostics& diagnostics) {
+  const Space& space = setup.space;
+  const double window = space.clock.time_at(space.clock.steps) / 2;
+  for (const double frequency : sampling.frequencies) {
+    for (const Source& source : setup.sources) {
+      const double beat = std::abs(frequency - source.waveform.scaling_frequency(frequency));
+      if (beat * window >= beats_to_part || beat * window < 0.05 || !is_in_steady_state(frequency, setup))
+        continue;
+      return monitor.warn(
+          diagnostics,
+          fmt::format("asks for the frequency {}, into which the sine of {} leaks; raise time.end to {:.3g}",
+                      frequency_in_words(frequency, space.vacuum),
+                      frequency_in_words(source.waveform.frequency, space.vacuum),
+                      2.01 * beats_to_part / beat));
+    }
+  }
+}
+
 /// What went wrong at the end of a run, and what to do.
 std::string explain(const Doubt& doubt, std::string_view run, const Space& space) {
   const char* remedy =
@@ -117,6 +140,9 @@ Spectrum::Spectrum(const Value& monitor, Study& study, Diagnostics& diagnostics,
   };
   if (waveform.is_steady) {
     sampling_.window = {clock.time_at(clock.steps) / 2, clock.time_at(clock.steps)};
+    if (std::ranges::any_of(study.space().materials.materials(), &Material::states_chi3))
+      sampling_.window_power = 8;
+    warn_of_near_sines(monitor, sampling_, study.main, diagnostics);
     for (std::size_t f = 0; f < size(); ++f) {
       const double frequency = frequencies_.values[f];
       if (waveform.excitation(frequency, clock) > 0 || (!sampling_.sine && is_excited(frequency)))

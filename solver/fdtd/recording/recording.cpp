@@ -11,7 +11,8 @@ double FourierSampling::weight_at(std::int64_t at_step) const {
   if (!window) return 1;
   const double time = static_cast<double>(at_step) * step;
   if (time <= window->low || time > window->high) return 0;
-  return std::pow(std::sin(std::numbers::pi * (time - window->low) / (window->high - window->low)), 2);
+  return std::pow(std::sin(std::numbers::pi * (time - window->low) / (window->high - window->low)),
+                  window_power);
 }
 
 void FourierSampling::add_turns(std::int64_t at_step, double weight, std::vector<Phasor>& phases) const {
@@ -89,7 +90,7 @@ std::vector<FourierSampling> FourierSampling::stretches() const {
   const double sixth = (window->high - window->low) / 6;
   const auto within = [&](int skipped_before, int skipped_after) {
     const Interval part{window->low + skipped_before * sixth, window->high - skipped_after * sixth};
-    return FourierSampling{{frequencies[*sine]}, stride, step, part};
+    return FourierSampling{{frequencies[*sine]}, stride, step, part, {}, false, window_power};
   };
   return {within(0, 0), within(0, 2), within(1, 1), within(2, 0)};
 }

@@ -24,13 +24,16 @@ struct FourierSampling {
   /// The steps that are multiples of this are sampled.
   int stride = 1;
   double step = 0;
-  /// The times that a Hann window spans, for a steady source. It lasts to the run's end, and leaves the start
+  /// The times that a window spans, for a steady source. It lasts to the run's end, and leaves the start
   /// out of the sum.
   std::optional<Interval> window = {};
   /// The index of the frequency by which steadiness is judged: the source's own, or else one that it causes.
   std::optional<std::size_t> sine = {};
   /// Whether a source leaves charge behind. Its field lasts for ever, so the sums continue the last sample.
   bool has_static_field = false;
+  /// The power of the sine that the window is: 2 for Hann's. A higher one keeps faint harmonics apart from
+  /// the pump.
+  int window_power = 2;
 
   /// The window's value; 1 if there is none.
   [[nodiscard]] double weight_at(std::int64_t at_step) const;

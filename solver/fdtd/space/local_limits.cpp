@@ -40,7 +40,7 @@ class NodeStiffness {
  public:
   NodeStiffness() = default;
   NodeStiffness(const std::vector<EnergyTerm>& terms, const Space& space, double scale) {
-    for (const auto& [weights, permittivity, mixture] : terms) {
+    for (const auto& [weights, permittivity, mixture, chi3] : terms) {
       Loads of_cells{};
       for (const EdgeAtNode& edge : node_edges) {
         const double weight = weights[edge.index] * (edge.axis == 0 ? std::sqrt(space.mesh().aspect()) : 1);

@@ -87,8 +87,8 @@ void Coefficients::make_split_nodes() {
       const Permittivity permittivity = tempered(term, x, y);
       const PoleTable::Entry poles = poles_.enter_branch(permittivity.poles);
       const Electric update = update_for(permittivity.epsilon, permittivity.conductivity, poles);
-      node.branches.push_back(
-          {term.weights, update.e_coefficient, update.conductance, poles.first, poles.count});
+      node.branches.push_back({term.weights, update.e_coefficient, update.conductance, poles.first,
+                               poles.count, update.e_coefficient * permittivity_scale_ * term.chi3});
     }
     for (const EdgeAtNode& edge : node_edges) {
       const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);

@@ -85,6 +85,10 @@ std::string instability_at(int x, int y, bool reaches_absorber, const Space& spa
         "outrun the step, and below -epsilon / 3 no field solves the equations. Lower the amplitudes",
         in_quotes(defocusing->name));
   }
+  if (space.materials.is_nonlinear() && !space.grid.is_in_absorber(place_of(x, y, space))) {
+    return "The likely cause is that chi3 * |E|^2 is not small beside epsilon, so that waves steepen until "
+           "no grid resolves them: lower chi3 or the amplitudes";
+  }
   const Material* surface = surface_near(x, y, space);
   if (space.grid.is_in_absorber(place_of(x, y, space))) {
     return surface != nullptr
@@ -96,10 +100,6 @@ std::string instability_at(int x, int y, bool reaches_absorber, const Space& spa
   if (reaches_absorber) {
     return "The absorber amplifies the tail of a wave that is bound there: raise pml.cells, or leave more "
            "room before the absorber";
-  }
-  if (space.materials.is_nonlinear()) {
-    return "The likely cause is a chi3 so strong that it has steepened the waves beyond what the grid "
-           "resolves: lower the amplitudes, or give the material its dispersion";
   }
   if (surface != nullptr) {
     return fmt::format("The scheme is unstable at the surface of {}: lower time.courant, or try 'smoothing: "

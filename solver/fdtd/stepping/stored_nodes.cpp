@@ -53,7 +53,10 @@ void place_nodes(FeatureMap& features, const Coefficients& coefficients, const S
     ListedNode& node =
         nodes.emplace_back(ListedNode{x, y, branches, static_cast<int>(split.branches.size()), 0});
     branches += node.branch_count;
-    for (const Branch& branch : split.branches) node.state_count += state_count(branch);
+    for (const Branch& branch : split.branches) {
+      node.state_count += state_count(branch);
+      if (branch.kerr != 0) features.mark({x, y, 1, 1}, rules::YeeFeatures::nonlinear);
+    }
     if (node.state_count > std::numeric_limits<std::uint16_t>::max())
       throw InputError({}, "too many materials with poles meet in one cell");
   });
@@ -69,7 +72,8 @@ std::vector<rules::Branch<Real>> branch_table(const Grid& grid, const Coefficien
       table.push_back({{stored_weights<Real>(node, branch, yee_grid), first_state,
                         static_cast<std::uint16_t>(branch.pole_count), branch.first_pole},
                        static_cast<Real>(branch.e_coefficient),
-                       static_cast<Real>(branch.conductance)});
+                       static_cast<Real>(branch.conductance),
+                       static_cast<Real>(branch.kerr)});
       first_state += state_count(branch);
     }
   });

@@ -41,17 +41,20 @@ TEST_P(KerrEffect, GivesTheEOfADOfAnyStrengthAndDirection) {
   }
 }
 
-TEST_P(KerrEffect, SaysWhenANegativeChi3LeavesNoSolution) {
+TEST_P(KerrEffect, EndsARunThatIsFarTooStrong) {
+  EXPECT_THAT([] { run(charged_cell, {"materials.glass.chi3=1e9"}); },
+              testing::ThrowsMessage<std::exception>(HasSubstr("lower chi3")));
   EXPECT_THAT([] { run(charged_cell, {"materials.glass.chi3=-5"}); },
               testing::ThrowsMessage<std::exception>(HasSubstr("negative chi3 of 'glass'")));
 }
 
 TEST_P(KerrEffect, TakesTheFieldWithinAFilmThatDCrosses) {
-  const auto energy = [&](double chi3) {
+  const auto energy = [&](double epsilon, double chi3) {
     return run(charged_cell,
                {"grid={size: [1, 0.1], spacing: 0.1}", "background=vacuum", "time.step=0.02",
                 "geometry=[{shape: rectangle, min: [0.33, -inf], max: [0.57, inf], material: glass}]",
-                fmt::format("materials.glass={{epsilon: 6, chi3: {}}}", chi3), "monitors=[{type: energy}]",
+                fmt::format("materials.glass={{epsilon: {}, chi3: {}}}", epsilon, chi3),
+                "monitors=[{type: energy}]",
                 "sources=[{type: line, component: ex, from: [0, 0], to: [1, 0], amplitude: 0.1, waveform: "
                 "{type: formula, value: (t < 4) * t * (4 - t) / 10}}]"})
         .table("energy")
@@ -59,8 +62,12 @@ TEST_P(KerrEffect, TakesTheFieldWithinAFilmThatDCrosses) {
         .back();
   };
   // At a given D the energy changes by −χ·E⁴/4 within the film.
-  const double inside = 32.0 / 30 / 6;
-  EXPECT_NEAR((energy(0.1) - energy(0)) / (-0.1 * std::pow(inside, 4) / 4 * 0.24 * 0.1), 1, 5e-3);
+  for (const double epsilon : {6, 25}) {
+    const double inside = 32.0 / 30 / epsilon;
+    EXPECT_NEAR((energy(epsilon, 0.1) - energy(epsilon, 0)) / (-0.1 * std::pow(inside, 4) / 4 * 0.24 * 0.1),
+                1, 5e-3)
+        << epsilon;
+  }
 }
 
 const std::string kerr_slab = R"(model: fdtd
@@ -91,6 +98,29 @@ TEST_P(KerrEffect, MakesAFaintThirdHarmonicAtSecondOrder) {
     EXPECT_GT(error("spacing=0.02"), 3 * fine);
   }
   EXPECT_NEAR(run(kerr_slab).table("flux").at("power").at(1) / exact, 1, 0.03);
+}
+
+TEST_P(KerrEffect, KeepsThePumpOutOfAHarmonicFarBelowIt) {
+  const auto power = [&](const char* chi3) {
+    return run(kerr_slab, {chi3, "time.end=121.3"}).table("flux").at("power").at(1);
+  };
+  EXPECT_NEAR(power("materials.slab.chi3=1e-9") / power("materials.slab.chi3=1e-5"), 1e-8, 2e-10);
+}
+
+/// At normal incidence the polarizations are the same, but only TE splits the nodes at such a film.
+TEST_P(KerrEffect, OfADenseOrMetalFilmIsTheSameInTeAsInTm) {
+  for (const char* film : {"materials.slab={index: 5, chi3: 1e-3}",
+                           "materials.slab={drude: [{frequency: 2, damping: 0.1}], chi3: 1e-3}"}) {
+    for (const char* far_face : {"geometry.0.max.0=1.011", "geometry.0.max.0=1.045"}) {
+      const auto power = [&](const char* polarization) {
+        return run(kerr_slab, {film, far_face, polarization, "background=vacuum", "time.end=60"})
+            .table("flux")
+            .at("power")
+            .at(1);
+      };
+      EXPECT_NEAR(power("polarization=te") / power("polarization=tm"), 1, 0.01) << film << far_face;
+    }
+  }
 }
 
 TEST_P(KerrEffect, MixesTwoSines) {
@@ -172,7 +202,8 @@ TEST(KerrLimits, RefuseWhatRestsOnSuperposition) {
     EXPECT_THAT(errors_of(kerr_slab, change), HasSubstr("chi3")) << change.back();
 }
 
-TEST(KerrLimits, WarnOfAFrequencyThatIsNoHarmonic) {
+TEST(KerrLimits, WarnOfAFrequencyThatHasNoClearHarmonic) {
+  EXPECT_THAT(warnings_of(kerr_slab, {"time.end=20"}), HasSubstr("raise time.end to 24.1"));
   EXPECT_THAT(warnings_of(kerr_slab, {"monitors.0.frequencies=[1.51]"}), HasSubstr("has to be exact"));
   EXPECT_THAT(warnings_of(kerr_slab, {"sources.0.waveform={type: gaussian, frequency: 0.5, bandwidth: 0.1}"}),
               HasSubstr("give the source a sine"));
