@@ -25,13 +25,16 @@ struct RowSums {
 }  // namespace cuda
 
 /// Calls map(x, y) on the device, for each point of an extent. No call may read what another writes. A map
-/// may instead give a row(y), which is called with each x below its own `length`.
+/// may instead give a row(y), which is called with each x below its own `length`. One that does much at each
+/// point may state its work_per_point(), in cells, and then gets more threads.
 template <class Map>
 void for_each(Device& device, Extent extent, const Map& map) {
   if constexpr (built_with_cuda) {
     if (device.kind() == DeviceKind::cuda) return cuda::Maps<Map>::run(device, extent, map);
   }
-  parallel_rows(device.options().threads, extent.height, extent.width, [&](int y) {
+  int row_work = extent.width;
+  if constexpr (requires { map.work_per_point(); }) row_work *= map.work_per_point();
+  parallel_rows(device.options().threads, extent.height, row_work, [&](int y) {
     // As on a GPU, so that both give the same bits.
     const cpu::FlushDenormals flush;
     cpu::run_with(device.options().widest_vectors, [&] {

@@ -74,6 +74,8 @@ struct AddToFourierSums {
     }
   };
 
+  [[nodiscard]] int work_per_point() const { return ceil_div(sample_count, 4); }
+
   [[nodiscard]] STENCILSIM_INLINE Row row(int y) const {
     const int frequency = y % frequencies;
     const std::int64_t first = std::int64_t{y / frequencies} * portion;

@@ -1,6 +1,7 @@
 // Compiles a rule for the GPU engine.
 #pragma once
 
+#include "kernels/cuda/rare_feature.hpp"
 #include "kernels/cuda/tile_kernel.cuh"
 #include "kernels/cuda/tiled_engine.cuh"
 
@@ -22,9 +23,22 @@ KernelFacts facts_of_kernel(const EngineSetup& setup) {
 }
 
 template <class Rule>
+std::unique_ptr<EngineCore> make_with(Kernel kernel, const Grid& grid, const EngineSetup& setup) {
+  return make_tiled_engine(grid, setup, spec_of<Rule>(), facts_of_kernel<Rule>(setup), kernel);
+}
+
+template <class Rule>
 std::unique_ptr<EngineCore> Engines<Rule>::make(const Grid& grid, const EngineSetup& setup) {
-  return make_tiled_engine(grid, setup, spec_of<Rule>(), facts_of_kernel<Rule>(setup),
-                           Kernel(&advance_tiles<Rule>));
+  if constexpr (HasRareFeature<Rule>) {
+    using Common = Narrowed<Rule, false>;
+    using Rare = Narrowed<Rule, true>;
+    if ((grid.features().anywhere() & Rule::rare) == 0)
+      return make_with<Common>(Kernel(&advance_tiles<Common>), grid, setup);
+    const std::string name = "advance_tiles<" + type_name(typeid(Rare)) + ">";
+    return make_with<Rare>(generated_kernel(Gpu::of(grid.device()), "", name), grid, setup);
+  } else {
+    return make_with<Rule>(Kernel(&advance_tiles<Rule>), grid, setup);
+  }
 }
 
 }  // namespace stencilsim::cuda

@@ -218,16 +218,8 @@ void Gpu::give_back(void* memory, Memory kind) noexcept {
 }
 
 void Gpu::upload(void* to, const void* from, std::size_t bytes) {
-  // From pageable memory, the call returns once the driver has its own copy. It makes that of a small piece
-  // at once, but that of a larger one only when the stream has run dry.
-  constexpr std::size_t small_piece = 64 << 10;
-  constexpr std::size_t most_in_pieces = 2 << 20;
-  const std::size_t piece = bytes <= most_in_pieces && !std::getenv("WHOLE") ? small_piece : bytes;
-  for (std::size_t done = 0; done < bytes; done += piece) {
-    check(cudaMemcpyAsync(static_cast<std::byte*>(to) + done, static_cast<const std::byte*>(from) + done,
-                          std::min(piece, bytes - done), cudaMemcpyDefault, stream()),
-          "copying to the GPU");
-  }
+  // From pageable memory, the call returns once the driver has its own copy.
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying to the GPU");
 }
 
 void Gpu::copy(void* to, const void* from, std::size_t bytes) {

@@ -3,7 +3,10 @@
 #pragma once
 
 #include "kernels/cuda/map_kernels.cuh"
+#include "kernels/cuda/rare_feature.hpp"
 #include "kernels/cuda/tile_kernel.cuh"
 #include "kernels/expression/operation.hpp"
 #include "kernels/generated/rule_data.hpp"
 #include "kernels/rules/cahn_hilliard_modes.hpp"
+#include "kernels/rules/te.hpp"
+#include "kernels/rules/tm.hpp"

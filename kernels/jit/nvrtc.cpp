@@ -11,10 +11,11 @@ namespace stencilsim::jit {
 namespace {
 
 const SharedLibrary& library() {
-  static const SharedLibrary nvrtc("libnvrtc.so." STENCILSIM_CUDA_MAJOR, STENCILSIM_CUDA_LIBRARIES,
-                                   "which a GPU needs for every phase-field case but the plain double well; "
-                                   "install NVRTC, which comes with the "
-                                   "CUDA Toolkit, or run with --device cpu");
+  static const SharedLibrary nvrtc(
+      "libnvrtc.so." STENCILSIM_CUDA_MAJOR, STENCILSIM_CUDA_LIBRARIES,
+      "which a GPU needs for chi3, and for every phase-field case but the plain double well; "
+      "install NVRTC, which comes with the "
+      "CUDA Toolkit, or run with --device cpu");
   return nvrtc;
 }
 

@@ -80,6 +80,8 @@ struct YeeFeatures {
     /// The point has a Kerr effect: see kerr.hpp.
     nonlinear = 256,
   };
+  /// See cuda/rare_feature.hpp.
+  static constexpr Features rare = nonlinear;
   /// Where along an axis a difference is taken.
   enum Point { node, midpoint };
 };

@@ -218,20 +218,20 @@ struct TeEnergy {
     const std::array south{y, (y > 0 ? y : extent.height) - 1};
     std::array<double, 4> with_y{};
     std::array<double, 4> with_x{};
-    for_constants<4>([&]<int I>() {
-      with_y[I] = coupling_x.in_blocks(x, y) + coupling_y.in_blocks(east[I % 2], south[I / 2]);
-      with_x[I] = coupling_y.in_blocks(x, y) + coupling_x.in_blocks(west[I % 2], north[I / 2]);
-    });
+    for (int i = 0; i < 4; ++i) {
+      with_y[i] = coupling_x.in_blocks(x, y) + coupling_y.in_blocks(east[i % 2], south[i / 2]);
+      with_x[i] = coupling_y.in_blocks(x, y) + coupling_x.in_blocks(west[i % 2], north[i / 2]);
+    }
     Coupled from_y;
     Coupled from_x;
-    for_constants<4>([&]<int I>() {
-      if (with_y[I] != 0)
-        from_y.add(with_y[I], ey.after.row(south[I / 2])[east[I % 2]],
-                   coefficient_of_ey(east[I % 2], south[I / 2]));
-      if (with_x[I] != 0)
-        from_x.add(aspect * with_x[I], ex.after.row(north[I / 2])[west[I % 2]],
-                   e_coefficient.row(north[I / 2])[west[I % 2]]);
-    });
+    for (int i = 0; i < 4; ++i) {
+      if (with_y[i] != 0)
+        from_y.add(with_y[i], ey.after.row(south[i / 2])[east[i % 2]],
+                   coefficient_of_ey(east[i % 2], south[i / 2]));
+      if (with_x[i] != 0)
+        from_x.add(aspect * with_x[i], ex.after.row(north[i / 2])[west[i % 2]],
+                   e_coefficient.row(north[i / 2])[west[i % 2]]);
+    }
     if (from_y.field != 0) of_x.stored += from_y.energy(ex.after(x, y), e_coefficient(x, y), aspect);
     if (from_x.field != 0) of_y.stored += from_x.energy(ey.after(x, y), coefficient_of_ey(x, y), 1 / aspect);
   }

@@ -43,6 +43,7 @@ TEST(Nvrtc, CompilesEveryKindOfGeneratedKernel) {
   expect_rule({.states = 2, .value_bytes = 8}, 90);
   expect_rule({.states = 1, .value_bytes = 4, .is_wide = true}, 86);
   expect_rule({.states = 16, .value_bytes = 4}, 75);
+  expect_cubin("", "advance_tiles<stencilsim::cuda::Narrowed<stencilsim::rules::Te<double>, true>>", 90);
   for (const bool is_wide : {false, true}) expect_cubin(with_all_operations(is_wide), potential_map, 90);
 }
 

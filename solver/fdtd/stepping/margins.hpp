@@ -25,13 +25,13 @@ class Margins {
                                    [&](const Site& tap) { return layout_.y().period(tap.y) != 0; });
     const StretchCutter cutter(grid, Rule::fields, copies_.pitch, stretch_length_);
     std::vector<TurnedStretch> stretches;
-    const Rows used = layout_.rows_with_margins(interval() + 1);
-    for (const TurnedRun& run : copies_.runs) {
-      if (used.contains(run.y)) cutter.add(run, stretches);
-    }
-    used_stretches_ = stretches.size();
-    for (const TurnedRun& run : copies_.runs) {
-      if (!used.contains(run.y)) cutter.add(run, stretches);
+    for (int width = 0; width <= layout_.y().margin; ++width) {
+      for (const TurnedRun& run : copies_.runs) {
+        if (layout_.rows_with_margins(width).contains(run.y) &&
+            (width == 0 || !layout_.rows_with_margins(width - 1).contains(run.y)))
+          cutter.add(run, stretches);
+      }
+      stretches_within_.push_back(stretches.size());
     }
     stretches_ = Buffer(device_, stretches);
   }
@@ -48,13 +48,15 @@ class Margins {
     const auto spoilt = static_cast<int>(step % interval());
     options.refills_margins = skills.refills_margins && spoilt == 0 && steps >= interval();
     if (options.refills_margins) return steps - steps % interval();
-    // Unused rows that are stepped have to be refilled too, or they might grow without bound.
-    if (spoilt == 0) refill(store, skills.skips_unwanted_rows ? used_stretches_ : stretches_.size());
     const int taken = std::min(steps, interval() - spoilt);
     // Most rows of a thin strip are margin. Those that are spoilt need not be worked out, and neither does
     // the last if nothing reads it before the next refill.
     const int left = interval() - spoilt - taken + (taken < steps && !is_read_ ? 0 : 1);
-    if (layout_.y().margin > 0) options.wanted_rows = layout_.rows_with_margins(left);
+    const int margin = layout_.y().margin;
+    // Unused rows that are stepped have to be refilled too, or they might grow without bound.
+    if (spoilt == 0)
+      refill(store, stretches_within_[skills.skips_unwanted_rows ? std::min(taken + left, margin) : margin]);
+    if (margin > 0) options.wanted_rows = layout_.rows_with_margins(left);
     return taken;
   }
 
@@ -73,9 +75,10 @@ class Margins {
   int stretch_length_;
   /// Whether monitors look one row into the margins while the fields are stepped.
   bool is_read_ = false;
-  /// Those in the rows that an interval's steps read come first.
+  /// From the inner rows to the outer ones.
   Buffer<TurnedStretch> stretches_;
-  std::size_t used_stretches_ = 0;
+  /// How many of them lie within 0, 1, … rows of the Yee grid.
+  std::vector<std::size_t> stretches_within_;
 };
 
 }  // namespace stencilsim::fdtd
