@@ -25,11 +25,14 @@ class Margins {
                                    [&](const Site& tap) { return layout_.y().period(tap.y) != 0; });
     const StretchCutter cutter(grid, Rule::fields, copies_.pitch, stretch_length_);
     std::vector<TurnedStretch> stretches;
-    for (int width = 0; width <= layout_.y().margin; ++width) {
+    const int margin = layout_.y().margin;
+    // A rank's rows are counted otherwise, but it refills them all.
+    const auto depth_of = [&](int row) {
+      return std::clamp(std::max(margin - row, row + 1 - margin - layout_.y().points), 0, margin);
+    };
+    for (int depth = 0; depth <= margin; ++depth) {
       for (const TurnedRun& run : copies_.runs) {
-        if (layout_.rows_with_margins(width).contains(run.y) &&
-            (width == 0 || !layout_.rows_with_margins(width - 1).contains(run.y)))
-          cutter.add(run, stretches);
+        if (depth_of(run.y) == depth) cutter.add(run, stretches);
       }
       stretches_within_.push_back(stretches.size());
     }
