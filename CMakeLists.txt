@@ -7,6 +7,7 @@ option(STENCILSIM_INSTALL "Let cmake --install put the library in place" ${PROJE
 option(STENCILSIM_CUDA "Build the CUDA engine if nvcc is found" ON)
 option(STENCILSIM_CAIRO "Draw pictures if Cairo is found" ON)
 option(STENCILSIM_MPI "Run under mpirun if MPI is found" ON)
+option(STENCILSIM_PYTHON_PACKAGE "Build the Python package (needs nanobind)" OFF)
 option(STENCILSIM_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(STENCILSIM_UNITY "Compile the sources of a folder together" ON)
 option(STENCILSIM_WERROR "Treat compiler warnings as errors" OFF)
@@ -24,10 +25,17 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(cmake/cuda.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/sanitize.cmake)
 include(cmake/unity.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/warnings.cmake)
+endif()
+
+if(NOT STENCILSIM_LIBRARY_ONLY AND NOT STENCILSIM_SANITIZE)
+  # The Python package links the solver too. The second option keeps the inlining that a program has.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 endif()
 
 add_subdirectory(kernels)

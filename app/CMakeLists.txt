@@ -1,4 +1,4 @@
-find_package(CLI11 REQUIRED)
+require_package(CLI11 libcli11-dev cli11)
 
 file(GLOB sources CONFIGURE_DEPENDS main.cpp command_line/*.cpp commands/*.cpp process/*.cpp)
 add_executable(stencilsim ${sources})
@@ -17,6 +17,9 @@ else()
 endif()
 
 include(install.cmake)
+if(STENCILSIM_PYTHON_PACKAGE)
+  add_subdirectory(python)
+endif()
 
 # One unit, but for the generated file that changes with every commit.
 set_target_properties(stencilsim PROPERTIES UNITY_BUILD ${STENCILSIM_UNITY} UNITY_BUILD_BATCH_SIZE 0)

@@ -1,7 +1,10 @@
 # The engines as compiled for the program's own rules, with its formulas, transforms and baselines.
-find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
-find_library(FFTW_DOUBLE fftw3 REQUIRED)
-find_library(FFTW_FLOAT fftw3f REQUIRED)
+find_path(FFTW_INCLUDE_DIR fftw3.h)
+find_library(FFTW_DOUBLE fftw3)
+find_library(FFTW_FLOAT fftw3f)
+if(NOT FFTW_INCLUDE_DIR OR NOT FFTW_DOUBLE OR NOT FFTW_FLOAT)
+  report_missing("FFTW, in both precisions," libfftw3-dev fftw)
+endif()
 
 file(GLOB instances CONFIGURE_DEPENDS instances/*.cpp)
 file(GLOB formulas CONFIGURE_DEPENDS expression/*.cpp generated/*.cpp)

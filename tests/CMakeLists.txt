@@ -130,6 +130,12 @@ if(NOT STENCILSIM_SANITIZE)
   add_test(NAME Packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/package_test.sh ${CMAKE_CPACK_COMMAND} ${PROJECT_BINARY_DIR})
 endif()
 
+if(STENCILSIM_PYTHON_PACKAGE)
+  add_test(NAME PythonPackage COMMAND ${STENCILSIM_PACKAGE_PYTHON} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(PythonPackage PROPERTIES ENVIRONMENT
+    "STENCILSIM=$<TARGET_FILE:stencilsim>;PYTHONPATH=${PROJECT_BINARY_DIR}/python;PYTHONDONTWRITEBYTECODE=1")
+endif()
+
 add_subdirectory(docs)
 
 # No test runs this program, which prints the table of docs/validation.md, so it is built only on request.

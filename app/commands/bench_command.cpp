@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/commands/console.hpp"
+#include "app/process/progress_words.hpp"
 #include "solver/bench/speed_table.hpp"
 #include "solver/bench/tuning.hpp"
 #include "solver/case/text/words.hpp"

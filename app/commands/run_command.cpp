@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/commands/console.hpp"
+#include "app/process/progress_words.hpp"
 #include "app/process/signals.hpp"
 #include "solver/case/text/text_file.hpp"
 #include "solver/models.hpp"
@@ -14,12 +15,8 @@ namespace stencilsim::app {
 namespace {
 
 ProgressLine line_of(const Progress& progress) {
-  return {progress.fraction, progress.first_fraction, progress.seconds, [&] {
-            if (const std::optional<double> objective = progress.summary.objective)
-              return fmt::format("iteration {}  objective {:.5g}", progress.summary.iterations, *objective);
-            return fmt::format("t = {:.4g}  {}", progress.summary.counters.time,
-                               describe_rate(progress.summary.cell_updates_per_second()));
-          }};
+  return {progress.fraction, progress.first_fraction, progress.seconds,
+          [&] { return describe_progress(progress.summary); }};
 }
 
 void tell_results(const OutputSpec& spec, const FolderSink& sink, Console& console) {

@@ -30,11 +30,6 @@ std::size_t terminal_columns() {
 
 }  // namespace
 
-std::string describe_rate(double cells_per_second) {
-  return cells_per_second >= 1e9 ? fmt::format("{:.4g} Gcell/s", cells_per_second / 1e9)
-                                 : fmt::format("{:.3g} Mcell/s", cells_per_second / 1e6);
-}
-
 std::string describe_seconds(double seconds) {
   if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 2 : 1);
   if (seconds >= 1e6) return fmt::format("{:.0f} days", seconds / 86400);

@@ -5,8 +5,6 @@
 
 namespace stencilsim::app {
 
-/// Formats a rate, as in "1.52 Gcell/s".
-std::string describe_rate(double cells_per_second);
 /// Formats a duration, as in "12.3 s", "4 min 05 s" or "2 h 10 min".
 std::string describe_seconds(double seconds);
 

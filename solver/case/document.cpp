@@ -56,9 +56,9 @@ Draft read_draft(const std::string& text, const std::string& source, std::span<c
 
 Value read_document(const std::string& text, const std::string& source,
                     std::span<const std::string> overrides, const schema::Type& table,
-                    Diagnostics& diagnostics) {
+                    Diagnostics& diagnostics, const HeldFiles& held) {
   const Draft draft = read_draft(text, source, overrides, table, diagnostics);
-  return Validator(draft.scope, draft.root.find("params"), diagnostics, folder_of(source))
+  return Validator(draft.scope, draft.root.find("params"), diagnostics, folder_of(source), held)
       .validate(draft.root, table);
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "solver/case/schema/held_files.hpp"
 #include "solver/case/schema/schema.hpp"
 #include "solver/case/schema/value.hpp"
 #include "solver/case/yaml/node.hpp"
@@ -22,6 +23,6 @@ Draft read_draft(const std::string& text, const std::string& source, std::span<c
 /// recorded; errors that leave no case at all are thrown.
 Value read_document(const std::string& text, const std::string& source,
                     std::span<const std::string> overrides, const schema::Type& table,
-                    Diagnostics& diagnostics);
+                    Diagnostics& diagnostics, const HeldFiles& held = {});
 
 }  // namespace stencilsim

@@ -54,6 +54,10 @@ class WaveProblem final : public Problem {
 
   [[nodiscard]] Search* search() const override { return search_.get(); }
 
+  [[nodiscard]] std::optional<Extent> design_pixels() const override {
+    return study_.design ? std::optional(study_.design->pixels().mesh.extent()) : std::nullopt;
+  }
+
   [[nodiscard]] std::vector<ReferenceRun> reference_runs() const override {
     std::vector<ReferenceRun> runs;
     for (const auto& entry : study_.references) {
@@ -87,10 +91,8 @@ class WaveProblem final : public Problem {
   [[nodiscard]] Estimate estimate(const Window& /*window*/, const Device& device) const override {
     const FieldBytes bytes = field_bytes(study_.main, output_spec().precision, device.options().threads);
     Estimate estimate{describe_steps(study_), describe_resolution(study_), bytes.all, bytes.state};
-    if (study_.design) {
-      const design::PixelGrid& pixels = study_.design->pixels();
-      estimate.facts.emplace_back("design", fmt::format("{} x {} pixels", pixels.width(), pixels.height()));
-    }
+    if (const std::optional<Extent> pixels = design_pixels())
+      estimate.facts.emplace_back("design", fmt::format("{} x {} pixels", pixels->width, pixels->height));
     return estimate;
   }
 

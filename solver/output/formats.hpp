@@ -36,6 +36,8 @@ struct Scale {
   int count = 0;
   double first = 0;
   double step = 0;
+
+  [[nodiscard]] double at(int index) const { return first + index * step; }
 };
 
 struct FrameFormat {

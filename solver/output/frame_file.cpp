@@ -44,7 +44,7 @@ Handle make_dataset(hid_t file, const Quantity& quantity, std::span<const hsize_
 
 std::vector<double> values_of(Scale scale) {
   std::vector<double> values(scale.count);
-  for (int i = 0; i < scale.count; ++i) values[i] = scale.first + i * scale.step;
+  for (int i = 0; i < scale.count; ++i) values[i] = scale.at(i);
   return values;
 }
 

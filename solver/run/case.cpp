@@ -30,12 +30,12 @@ schema::Type key_table(const std::vector<ModelKind>& models) {
 }
 
 Case read_case(const std::string& text, const std::string& source, std::span<const std::string> overrides,
-               const std::vector<ModelKind>& models, const DeviceSource& device) {
+               const std::vector<ModelKind>& models, const DeviceSource& device, const HeldFiles& held) {
   Case job{.keys = key_table(models)};
   Diagnostics& diagnostics = job.diagnostics;
   try {
     diagnostics.attempt([&] {
-      job.values = read_document(text, source, overrides, job.keys, diagnostics);
+      job.values = read_document(text, source, overrides, job.keys, diagnostics, held);
       if (const Value& sweep = job.values["sweep"];
           sweep.kind() == Value::Kind::map && !sweep.items().empty())
         sweep.fail("makes this a sweep, where one run is needed");

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "solver/case/schema/held_files.hpp"
 #include "solver/run/model.hpp"
 #include "solver/run/snapshots.hpp"
 
@@ -42,6 +43,6 @@ schema::Type key_table(const std::vector<ModelKind>& models);
 
 /// Throws InputError with all of the case's errors. `source` names the text in messages.
 Case read_case(const std::string& text, const std::string& source, std::span<const std::string> overrides,
-               const std::vector<ModelKind>& models, const DeviceSource& device);
+               const std::vector<ModelKind>& models, const DeviceSource& device, const HeldFiles& held = {});
 
 }  // namespace stencilsim

@@ -166,6 +166,7 @@ class Problem {
   [[nodiscard]] virtual Simulation set_up(Device& device) const = 0;
   /// The case's optimisation, which has to be over before set_up(). Null if it has none.
   [[nodiscard]] virtual Search* search() const { return nullptr; }
+  [[nodiscard]] virtual std::optional<Extent> design_pixels() const { return std::nullopt; }
   [[nodiscard]] virtual std::vector<ReferenceRun> reference_runs() const { return {}; }
   /// Names what has been corrected in this case's equations since a checkpoint format, such as "the
   /// absorber". A state stored in that format must not be continued.

@@ -187,6 +187,7 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
       if (node.text.empty()) wrong_shape(value, node, type);
       value.content_ = Value::Content::file;
       value.text_ = absolute(folder_ / node.text).string();
+      if (const auto held = held_.find(node.text); held != held_.end()) value.held_bytes_ = held->second;
       return;
     case Form::choice:
       value.text_ = find_choice(value, node.text, type.keys).name;
@@ -284,7 +285,7 @@ bool Validator::read_copies(Value& value, const Node& node, const Type& type) {
         "makes too many copies that differ by i or j; written out, they would hold over two million values");
 
   Scope scope = scope_;
-  Validator of_copy(scope, params_, diagnostics_, folder_);
+  Validator of_copy(scope, params_, diagnostics_, folder_, held_);
   std::vector<Value> copies;
   for (int j = 0; j < rows; ++j) {
     for (int i = 0; i < columns; ++i) {
@@ -344,7 +345,7 @@ Value Validator::read_members(const Value& parent, const Node* node, const Key& 
   std::vector<Value> members;
   for (int i = 1; i <= count->integer(); ++i) {
     scope.params["i"] = {.value = 1.0 * i};
-    members.push_back(Validator(scope, params_, diagnostics_, folder_).read_key(parent, node, key));
+    members.push_back(Validator(scope, params_, diagnostics_, folder_, held_).read_key(parent, node, key));
     // The next members would repeat the message.
     if (has_failed_part(members.back())) throw AlreadyReported();
   }

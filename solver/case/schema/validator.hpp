@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "solver/case/schema/held_files.hpp"
 #include "solver/case/schema/schema.hpp"
 #include "solver/case/schema/value.hpp"
 #include "solver/case/yaml/node.hpp"
@@ -13,8 +14,9 @@ namespace stencilsim {
 class Validator {
  public:
   /// `params` is the document's map of that name, or null. Relative paths start at `folder`.
-  Validator(const Scope& scope, const Node* params, Diagnostics& diagnostics, std::filesystem::path folder)
-      : scope_(scope), params_(params), diagnostics_(diagnostics), folder_(std::move(folder)) {}
+  Validator(const Scope& scope, const Node* params, Diagnostics& diagnostics, std::filesystem::path folder,
+            const HeldFiles& held)
+      : scope_(scope), params_(params), diagnostics_(diagnostics), folder_(std::move(folder)), held_(held) {}
 
   Value validate(const Node& node, const schema::Type& type, const std::string& path = "");
 
@@ -35,6 +37,7 @@ class Validator {
   const Node* params_;
   Diagnostics& diagnostics_;
   std::filesystem::path folder_;
+  const HeldFiles& held_;
   /// The values that read_copies() has made so far.
   double copied_values_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,6 +36,8 @@ class Value {
   /// A scalar's text. A choice is in lower case, and a number is as it was written.
   [[nodiscard]] const std::string& text() const { return checked().text_; }
   [[nodiscard]] bool is(std::string_view word) const { return text() == word; }
+  /// A file's bytes, if it is one of the HeldFiles; otherwise null.
+  [[nodiscard]] const std::string* held_bytes() const { return checked().held_bytes_.get(); }
   [[nodiscard]] const Formula& formula() const { return checked().formula_; }
   [[nodiscard]] double number() const { return formula()(); }
   [[nodiscard]] std::int64_t integer() const { return static_cast<std::int64_t>(number()); }
@@ -87,6 +90,7 @@ class Value {
   std::string path_;
   Location location_;
   std::string text_;
+  std::shared_ptr<const std::string> held_bytes_;
   Formula formula_;
   std::vector<Value> children_;
   std::vector<Value> members_;

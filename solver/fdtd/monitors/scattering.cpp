@@ -112,6 +112,7 @@ MonitorPlan<WaveModel> read_scattering(Value& monitor, Study& study, Diagnostics
   if (sources.size() > 1)
     monitor.warn(diagnostics, "takes the fields of the other sources for scattered light");
   const Illumination light = *source->illumination;
+  if (light.amplitude == 0) monitor.fail("needs a plane wave whose amplitude is not 0");
   require_free_cells(monitor, light, study.space());
   const PowerBalance balance(light, study.space());
   const Spectrum spectrum(monitor, study, diagnostics, source - sources.begin());

@@ -81,7 +81,9 @@ Pixels read_array_file(const std::filesystem::path& path, const std::string& dat
   }
   if (!dataset.empty()) throw ArrayFileError("only HDF5 and .npz files have datasets; leave out 'dataset'");
   if (is_png) return read_png(path);
-  return is_npy ? read_npy(path) : read_text_array(path);
+  if (!is_npy) return read_text_array(path);
+  in.clear();
+  return read_npy(in.seekg(0), static_cast<double>(file_size(path)));
 }
 
 }  // namespace stencilsim

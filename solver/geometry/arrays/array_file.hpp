@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
+#include <iosfwd>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -55,7 +56,8 @@ std::string choose_array(const std::vector<StoredArray>& arrays, const std::stri
 bool is_hdf5_file(const std::filesystem::path& path);
 /// Reads HDF5, including netCDF-4 and MATLAB 7.3, and follows the attributes that describe the array.
 Pixels read_hdf5_array(const std::filesystem::path& path, const std::string& dataset);
-Pixels read_npy(const std::filesystem::path& path);
+/// The stream holds at most `bytes`.
+Pixels read_npy(std::istream& in, double bytes);
 Pixels read_npz(const std::filesystem::path& path, const std::string& dataset);
 /// Reads a matrix in which each line is a row, and the first has the lowest y. Throws InputError with the
 /// line.

@@ -5,7 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <fstream>
+#include <istream>
 #include <string_view>
 
 #include "solver/case/text/words.hpp"
@@ -124,10 +124,9 @@ Pixels read_npy_values(std::istream& in, double bytes) {
   return pixels;
 }
 
-Pixels read_npy(const std::filesystem::path& path) {
-  std::ifstream in(path, std::ios::binary);
+Pixels read_npy(std::istream& in, double bytes) {
   const bool is_x_first = is_layer_of_volume(read_npy_shape(in));
-  return oriented(read_npy_values(in.seekg(0), static_cast<double>(file_size(path))), is_x_first);
+  return oriented(read_npy_values(in.seekg(0), bytes), is_x_first);
 }
 
 }  // namespace stencilsim

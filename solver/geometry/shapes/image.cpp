@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 namespace stencilsim {
@@ -50,6 +51,11 @@ std::unique_ptr<Shape> read_mask(const Value& shape, const Mesh& mesh) {
 Pixels read_pixels(const Value& keys) {
   const Value& file = keys["file"];
   try {
+    if (const std::string* const held = file.held_bytes()) {
+      if (keys["dataset"]) keys["dataset"].fail("cannot stand beside an array");
+      std::istringstream stream(*held);
+      return read_npy(stream, static_cast<double>(held->size()));
+    }
     return read_array_file(file.text(), keys["dataset"] ? keys["dataset"].text() : "");
   } catch (const ArrayFileError& error) {
     file.fail(fmt::format("cannot use {}: {}", file.text(), error.what()));

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <random>
+#include <sstream>
 
 #include "solver/case/document.hpp"
 #include "solver/case/examples.hpp"
@@ -257,7 +258,8 @@ TEST_F(Fuzz, NpyFiles) {
     return below(4) == 0 ? damaged(bytes, words) : bytes;
   };
   const auto read = [&](const std::string& bytes) {
-    const Pixels pixels = read_npy(scratch_.write("a.npy", bytes));
+    std::istringstream stream(bytes);
+    const Pixels pixels = read_npy(stream, static_cast<double>(bytes.size()));
     EXPECT_EQ(std::ssize(pixels.values), pixels.extent.cells());
     EXPECT_LE(pixels.values.size(), bytes.size());
   };

@@ -1,0 +1,19 @@
+#include "app/process/progress_words.hpp"
+
+#include <fmt/format.h>
+
+namespace stencilsim::app {
+
+std::string describe_rate(double cells_per_second) {
+  return cells_per_second >= 1e9 ? fmt::format("{:.4g} Gcell/s", cells_per_second / 1e9)
+                                 : fmt::format("{:.3g} Mcell/s", cells_per_second / 1e6);
+}
+
+std::string describe_progress(const Summary& summary) {
+  if (summary.objective)
+    return fmt::format("iteration {}  objective {:.5g}", summary.iterations, *summary.objective);
+  return fmt::format("t = {:.4g}  {}", summary.counters.time,
+                     describe_rate(summary.cell_updates_per_second()));
+}
+
+}  // namespace stencilsim::app
