@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "solver/case/differences.hpp"
 #include "solver/output/csv_reader.hpp"
 #include "solver/run/run_pictures.hpp"
 
@@ -21,6 +22,9 @@ std::vector<std::string> files_of(const Case& job) {
     for (const std::string& suffix : table.other_suffixes) files.push_back(table.name + suffix);
   }
   std::ranges::copy(picture_files(job.problem->output_spec()), std::back_inserter(files));
+  for_each_file(job.values, [&](const Value& file) {
+    if (file.held_bytes() != nullptr) files.push_back(file.text());
+  });
   return files;
 }
 
@@ -149,6 +153,9 @@ void FolderSink::write_case(Folder& folder) {
   const std::string name = folder.case_name();
   if (name != "case.yaml")
     note_(fmt::format("the folder has a case.yaml of yours, so the case as run is {}", name));
+  for_each_file(job_.values, [&](const Value& file) {
+    if (const std::string* const held = file.held_bytes()) write_whole_text(folder.claim(file.text()), *held);
+  });
   write_whole_text(folder.claim(name), stored_case_.to_text());
 }
 

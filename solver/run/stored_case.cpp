@@ -19,7 +19,12 @@ constexpr std::string_view checksum_mark = "# Length and sum of ";
 std::string checksums_of_files(const Value& values) {
   std::string lines;
   for_each_file(values, [&](const Value& file) {
-    const Checksum checksum = Checksum::of(file.text());
+    Checksum checksum;
+    if (const std::string* const held = file.held_bytes()) {
+      checksum.add(*held);
+    } else {
+      checksum = Checksum::of(file.text());
+    }
     lines += fmt::format("{}\t{} {}\n", file.path(), checksum.bytes, checksum.sum);
   });
   return lines;
@@ -81,6 +86,7 @@ std::string StoredCase::to_text() const {
 std::set<FileId> inputs_of(const Value& values) {
   std::set<FileId> inputs;
   for_each_file(values, [&](const Value& file) {
+    if (file.held_bytes() != nullptr) return;
     if (const std::optional<FileId> id = FileId::of(file.text())) inputs.insert(*id);
   });
   return inputs;

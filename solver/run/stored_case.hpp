@@ -30,7 +30,7 @@ struct StoredCase {
   }
 };
 
-/// The files that a case names.
+/// The files on the disk that a case names.
 std::set<FileId> inputs_of(const Value& values);
 
 /// What two cases may differ in.

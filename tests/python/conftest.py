@@ -52,6 +52,7 @@ def mixture():
         "grid": {"cells": [32, 24], "spacing": 0.5},
         "kappa": 1,
         "initial": {"value": 0, "noise": 0.1},
+        "monitors": [{"type": "energy"}],
         "snapshots": {"count": 3},
         "time": {"end": 20},
     }

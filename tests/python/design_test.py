@@ -42,6 +42,13 @@ def test_scipy_finds_the_quarter_wave_layer(design):
     assert -best.fun == pytest.approx((3 / 5) ** 2, abs=0.01)
 
 
+def test_keeps_its_last_call_in_a_folder():
+    design = stencilsim.Design(MIRROR, device="cpu", out="out")
+    design.value_and_grad(np.full(design.shape, 0.3))
+    _, gradient = design.value_and_grad(np.full(design.shape, 0.6))
+    np.testing.assert_array_equal(stencilsim.open("out").map("gradient")["gradient"], gradient)
+
+
 def test_refuses_a_density_of_another_shape_or_range(design):
     assert design.shape == (1, 5)
     with pytest.raises(stencilsim.CaseError, match="shape"):

@@ -39,6 +39,19 @@ def test_leaves_gaps_for_runs_that_are_missing(wave, command):
     command(wave, "radius=0.1,0.2,0.3", "--index", "1", verb=["sweep"])
     is_missing = stencilsim.open("out").table("near")["ez"].isnull().all("time")
     assert is_missing.values.tolist() == [True, False, True]
+    assert stencilsim.open("out").statuses == ["pending", "finished", "pending"]
+
+
+def test_counts_points_where_runs_have_other_grids(wave, command):
+    command(wave, "grid.spacing=0.04,0.05", verb=["sweep"])
+    sweep = stencilsim.open("out")
+    maps = sweep.map("phasors")
+    assert maps["ez"].dims == ("grid.spacing", "frequency", "y_index", "x_index")
+    for index, run in sweep.runs.items():
+        own = run.map("phasors")
+        part = maps.isel({"grid.spacing": index, "x_index": slice(own.sizes["x"]), "y_index": slice(own.sizes["y"])})
+        np.testing.assert_array_equal(part["ez"], own["ez"])
+        np.testing.assert_array_equal(part["x"], own["x"])
 
 
 def test_counts_rows_where_runs_have_other_times(wave, command):

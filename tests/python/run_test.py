@@ -1,6 +1,9 @@
+import contextlib
 import copy
 import logging
+import multiprocessing
 import os
+import shutil
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +11,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import pandas
 import pytest
 import stencilsim
 import xarray
@@ -71,6 +75,7 @@ def test_takes_overrides_as_text_or_as_values(wave, command):
     command(wave, "radius=0.25", "monitors.1.frequencies=[0.4, 0.6]", "materials.glass={epsilon: 3}")
     values = {"radius": np.float32(0.25), "monitors.1.frequencies": np.array([0.4, 0.6]), "materials.glass": {"epsilon": 3}}
     texts = {"radius": "1 / 4", "monitors.1.frequencies": "[0.4, 0.6]", "materials.glass": "{epsilon: 3}"}
+    texts |= {"smoothing": "true", "snapshots.count": "3"}
     assert_same(run(wave, values), stencilsim.open("out"))
     assert_same(run(wave, texts), stencilsim.open("out"))
 
@@ -80,6 +85,8 @@ def test_keeps_text_as_text(wave):
     wave["materials"] = {name: {"epsilon": 5}}
     wave["geometry"][0]["material"] = name
     assert float(run(wave).setup()["epsilon"].max()) == 5
+    wave["geometry"][0]["material"] = "vacuum"
+    assert float(run(wave, {"geometry.0.material": name}).setup()["epsilon"].max()) == 5
 
 
 def test_reads_an_array_as_its_file(wave):
@@ -100,6 +107,8 @@ def test_reads_two_columns_as_samples(wave):
     wave["sources"][0]["waveform"] = {"type": "samples", "file": "pulse.csv"}
     del wave["monitors"][1]
     assert_same(run(wave, {"sources.0.waveform.file": samples}), run(wave))
+    frame = pandas.DataFrame({"value": samples[:, 1], "time": times})
+    assert_same(run(wave, {"sources.0.waveform.file": frame}), run(wave))
     with pytest.raises(stencilsim.CaseError, match="two columns"):
         run(wave, {"sources.0.waveform.file": samples.T})
 
@@ -108,7 +117,37 @@ def test_stores_arrays_so_that_the_folder_repeats_the_run(mixture):
     mixture["initial"] = {"file": np.random.default_rng(2).uniform(-0.1, 0.1, (24, 32))}
     first = run(mixture, out="out")
     np.testing.assert_array_equal(first.frames()["c"][0], mixture["initial"]["file"])
-    assert_same(run("out/case.yaml"), first)
+    shutil.copytree("out", "copy")
+    shutil.rmtree("out")
+    assert_same(run("copy/case.yaml"), run(mixture))
+    assert run(mixture, {"time.end": 30}, out="copy", resume=True).summary["time"] == 30
+
+
+def test_keeps_only_the_arrays_of_the_last_run(mixture):
+    def arrays_after(value, **options):
+        with contextlib.suppress(stencilsim.CaseError):
+            run(mixture, {"initial": {"file": np.full((24, 32), value)}}, out="out", **options)
+        return [np.load(file)[0, 0] for file in Path("out").glob("array-*")]
+
+    assert arrays_after(0.1) == [0.1]
+    assert arrays_after(0.2) == [0.1]
+    assert arrays_after(0.2, resume=True) == [0.1]
+    assert arrays_after(0.2, force=True) == [0.2]
+
+
+def test_never_gives_the_numbers_of_a_later_run(wave):
+    first = run(wave, out="out")
+    run(wave, {"radius": 0.1}, out="out", force=True)
+    for read in (first.frames, first.setup, lambda: first.table("near"), lambda: first.map("phasors")):
+        with pytest.raises(stencilsim.OutputError, match="replaced"):
+            read()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_refuses_a_fork_that_would_hang(wave):
+    run(wave, threads=2)
+    with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(stencilsim.DeviceError, match="spawn"):
+        pool.apply_async(run, [wave]).get(60)
 
 
 def test_replaces_results_only_when_forced(mixture):
@@ -127,6 +166,8 @@ def test_replaces_results_only_when_forced(mixture):
         ({"radius": float("nan")}, {}, "nan"),
         ({"monitors.1.frequencies": np.array([1j])}, {}, "real numbers"),
         ({"monitors.1.frequencies": np.ma.masked_equal([1, 2], 2)}, {}, "masked"),
+        ({"geometry.0.file": xarray.DataArray(np.eye(2), dims=("lon", "lat"))}, {}, "rename them"),
+        ({"geometry.0.file": xarray.DataArray(np.eye(2), attrs={"units": "%"})}, {}, "percent"),
         ({"sweep": {"radius": [0.1, 0.2]}}, {}, "is a sweep"),
         ({}, {"threads": 0}, "threads"),
         ({}, {"resume": True}, "need a folder"),
@@ -161,7 +202,7 @@ def test_names_what_a_result_has(wave):
     with pytest.raises(KeyError, match="near"):
         run(wave).table("far")
     with pytest.raises(KeyError, match="no snapshots"):
-        run(wave, {"snapshots": "none"}).frames()
+        run(wave, {"snapshots": None}).frames()
 
 
 def test_changes_neither_the_case_nor_its_own_results(wave):

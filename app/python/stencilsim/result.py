@@ -3,7 +3,8 @@
 import abc
 import csv
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,8 @@ class Result(abc.ABC):
             field = real.removesuffix("_re")
             arrays[field] = arrays[real].copy(data=arrays[real].values + 1j * arrays[f"{field}_im"].values)
             arrays = arrays.drop_vars([real, f"{field}_im"])
-        return arrays
+        # A design's files have a time only for ParaView's sake.
+        return arrays.isel(time=0, drop=True) if "time" in arrays.dims else arrays
 
     def frames(self) -> xarray.Dataset:
         """The snapshots: each stored field over (time, y, x)."""
@@ -102,22 +104,25 @@ class StoredResult(Result):
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()
-        self.summary = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
+        self._summary_bytes = (folder / "summary.json").read_bytes()
+        self.summary = json.loads(self._summary_bytes)
         if self.summary.get("format", 0) not in range(1, _native.format_version + 1):
             raise OutputError(f"{folder} is not a run of a format that version {_native.version} reads")
         self.tables = sorted(file.stem for file in folder.glob("*.csv"))
         self.maps = sorted({file.stem for file in folder.glob("*.h5")} - {"setup", "checkpoint"})
 
     def _table(self, name: str) -> Table:
-        headings, *rows = read_csv(self._folder / f"{name}.csv")
+        with self._same_run():
+            headings, *rows = read_csv(self._folder / f"{name}.csv")
         return dict(zip(headings, np.array(rows, float).reshape(-1, len(headings)).T.copy()))
 
     def _map(self, name: str) -> Stack:
-        return _read_stack(self._folder / f"{name}.h5")
+        with self._same_run():
+            return _read_stack(self._folder / f"{name}.h5")
 
     def _frames(self) -> Stack | None:
-        files = sorted(self._folder.glob("snapshots/[0-9][0-9][0-9][0-9][0-9][0-9].h5"))
-        frames = [_read_stack(file) for file in files]
+        with self._same_run():
+            frames = [_read_stack(file) for file in sorted(self._folder.glob(f"snapshots/{'[0-9]' * 6}.h5"))]
         if not frames:
             return None
         times = _joined(scales[0] for scales, _ in frames)
@@ -125,7 +130,21 @@ class StoredResult(Result):
 
     def _setup(self) -> Stack | None:
         file = self._folder / "setup.h5"
-        return _read_stack(file) if file.exists() else None
+        with self._same_run():
+            return _read_stack(file) if file.exists() else None
+
+    @contextmanager
+    def _same_run(self) -> Iterator[None]:
+        """Refuses what has been read if another run has taken the folder. Each run's summary has its own times."""
+        try:
+            yield
+        finally:
+            file = self._folder / "summary.json"
+            if not file.exists() or file.read_bytes() != self._summary_bytes:
+                raise OutputError(
+                    f"{self._folder} has been replaced, continued or moved since this result was opened. "
+                    "Open it again, or give each run its own folder"
+                )
 
 
 def known(name: str, names: Sequence[str], kind: str) -> str:

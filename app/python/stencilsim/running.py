@@ -13,10 +13,12 @@ from tqdm.auto import tqdm
 
 from stencilsim import _native
 from stencilsim.case_text import CaseLike, CaseText, Overrides
-from stencilsim.errors import CaseError, CaseWarning
+from stencilsim.errors import CaseError, CaseWarning, DeviceError
 from stencilsim.result import HeldResult, Result, StoredResult
 
 _MOST_THREADS = 4096
+# The processes that have started threads or a GPU, neither of which works in a fork of them.
+_unforkable: set[int] = set()
 
 
 def run(
@@ -82,17 +84,20 @@ class Runner:
         if self.out == "":
             raise CaseError("out must name a folder")
 
-    def read(self, case: CaseLike, overrides: Overrides) -> tuple[CaseText, _native.Job]:
-        given = CaseText(case, overrides, None if self.out is None else Path(self.out))
-        hardware = self.device, self.threads or 0, self.gpu_memory
-        return given, _native.Job(given.text, given.source, given.overrides, given.files, *hardware)
+    def read(self, case: CaseLike, overrides: Overrides) -> _native.Job:
+        if _unforkable - {os.getpid()}:
+            raise DeviceError("this process is a fork of one that has run a case; use the start method 'spawn'")
+        if (self.device, self.threads) != ("cpu", 1):
+            _unforkable.add(os.getpid())
+        given = CaseText(case, overrides)
+        hardware = str(self.device), self.threads or 0, None if self.gpu_memory is None else str(self.gpu_memory)
+        return _native.Job(given.text, given.source, given.overrides, given.files, *hardware)
 
     def run(self, case: CaseLike, overrides: Overrides) -> Result:
-        given, job = self.read(case, overrides)
+        job = self.read(case, overrides)
         with self._watching(job) as watch:
             if self.out is None:
                 return HeldResult(job.run_in_memory(watch))
-            given.store_files()
             job.run_in_folder(os.fsencode(self.out), self.force, self.resume, watch)
             return StoredResult(Path(self.out))
 

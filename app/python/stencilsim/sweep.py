@@ -21,12 +21,14 @@ class Sweep:
     Attributes:
         keys: Each swept key's values: numbers in SI, or texts.
         runs: The finished runs, by their index.
+        statuses: Each run's status, such as `finished` or `pending`.
         tables: The names that `table` takes.
         maps: The names that `map` takes.
     """
 
     keys: dict[str, list[float] | list[str]]
     runs: dict[int, Result]
+    statuses: list[str]
     tables: list[str]
     maps: list[str]
 
@@ -36,7 +38,7 @@ class Sweep:
         self.keys = {key: _values_of(list(dict.fromkeys(cells))) for key, cells in zip(headings[1:-1], columns)}
         if np.prod([len(values) for values in self.keys.values()]) != len(rows):
             raise OutputError(f"{folder} repeats a value of a swept key; open its runs one by one")
-        self._count = len(rows)
+        self.statuses = [row[-1] for row in rows]
         folders = {int(path.name): path for path in folder.iterdir() if path.name.isdecimal()}
         self.runs = {int(row[0]): StoredResult(folders[int(row[0])]) for row in rows if row[-1] == "finished"}
         self.tables = sorted({name for run in self.runs.values() for name in run.tables})
@@ -61,23 +63,27 @@ class Sweep:
         return self._over_keys(lambda run: _laid_out(tables[run], scales) if run in tables else None)
 
     def map(self, name: str) -> xarray.Dataset:
-        """`Result.map` of every run."""
+        """`Result.map` of every run. If `x` differs among the runs, it is a variable over `x_index`, and so on."""
         known(name, self.maps, "map")
         return self._over_keys(lambda run: run.map(name) if name in run.maps else None)
 
     def frames(self) -> xarray.Dataset:
-        """`Result.frames` of every run."""
+        """`Result.frames` of every run. Scales that differ are treated as in `map`."""
         return self._over_keys(Result.frames)
 
     def __repr__(self) -> str:
-        return f"<stencilsim.Sweep over {list(self.keys)}: {len(self.runs)} of {self._count} runs have finished>"
+        return f"<stencilsim.Sweep over {list(self.keys)}: {len(self.runs)} of {len(self.statuses)} runs have finished>"
 
     def _over_keys(self, read: Callable[[Result], xarray.Dataset | None]) -> xarray.Dataset:
         parts = {index: part for index, run in self.runs.items() if (part := read(run)) is not None}
         if not parts:
             raise KeyError("no run of the sweep has finished")
+        first = next(iter(parts.values()))
+        for scale in [str(dim) for dim in first.dims if dim != "row"]:
+            if not all(part[scale].equals(first[scale]) for part in parts.values()):
+                parts = {index: _counted(part, scale) for index, part in parts.items()}
         template = xarray.concat(list(parts.values()), "run", data_vars="all", coords="minimal", join="outer")
-        stacked = template.assign_coords(run=list(parts)).reindex(run=range(self._count))
+        stacked = template.assign_coords(run=list(parts)).reindex(run=range(len(self.statuses)))
         # As in the stacked CSV files, a key gives way to a column of its name.
         keys = {f"params.{key}" if key in template.variables else key: values for key, values in self.keys.items()}
         lengths = [len(values) for values in keys.values()]
@@ -118,6 +124,12 @@ def _shared_scales(tables: list[Table]) -> list[str]:
         scales.append(heading)
     is_unique = scales and len(set(zip(*(first[scale] for scale in scales)))) == len(first[scales[0]])
     return scales if is_unique else []
+
+
+def _counted(arrays: xarray.Dataset, scale: str) -> xarray.Dataset:
+    """Makes a scale a variable over its index, since runs that do not share it would otherwise fill each other with gaps."""
+    index = f"{scale}_index"
+    return arrays.assign_coords({index: (scale, np.arange(arrays.sizes[scale]))}).swap_dims({scale: index}).reset_coords(scale)
 
 
 def _laid_out(table: Table, scales: list[str]) -> xarray.Dataset:

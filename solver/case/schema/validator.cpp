@@ -186,8 +186,8 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
     case Form::file:
       if (node.text.empty()) wrong_shape(value, node, type);
       value.content_ = Value::Content::file;
-      value.text_ = absolute(folder_ / node.text).string();
       if (const auto held = held_.find(node.text); held != held_.end()) value.held_bytes_ = held->second;
+      value.text_ = value.held_bytes_ ? node.text : absolute(folder_ / node.text).string();
       return;
     case Form::choice:
       value.text_ = find_choice(value, node.text, type.keys).name;
