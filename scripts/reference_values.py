@@ -220,9 +220,10 @@ def fibre_coupling_at(spacing: float) -> float:
 
 
 def fibre_coupling() -> Iterator[str]:
-    """configs/grating_coupler.yaml at 1.55 µm."""
-    coarse, fine = fibre_coupling_at(0.03), fibre_coupling_at(0.015)
-    yield f"{coarse:.5f} at 30 nm, {fine:.5f} at 15 nm, extrapolated {extrapolate(coarse, fine):.4f}"
+    """configs/grating_coupler.yaml at 1.55 µm. This takes five minutes and over 10 GB."""
+    # Only spacings that divide 10 nm put every interface between cells, as the extrapolation needs.
+    coarse, fine = fibre_coupling_at(0.01), fibre_coupling_at(0.005)
+    yield f"{coarse:.5f} at 10 nm, {fine:.5f} at 5 nm, extrapolated {extrapolate(coarse, fine):.4f}"
 
 
 def main() -> None:

@@ -170,9 +170,9 @@ inline constexpr std::array ridge_waves{RidgeWave{60e-9, 0.93384, 56.077},
 /// The power in the coupler's cross port at 1.55 µm, from FDFD at 20 and 10 nm, extrapolated.
 inline constexpr double coupler_cross_power = 0.4949;
 
-/// The fraction of the fibre's beam in the grating coupler's guide at 1.55 µm, from FDFD at 30 and 15 nm,
+/// The fraction of the fibre's beam in the grating coupler's guide at 1.55 µm, from FDFD at 10 and 5 nm,
 /// extrapolated.
-inline constexpr double fibre_coupling = 0.5418;
+inline constexpr double fibre_coupling = 0.5360;
 
 /// The power of a Gaussian beam of wavelength 1 and amplitude 1 in vacuum, summed over its plane waves.
 inline double beam_power(double waist) {
