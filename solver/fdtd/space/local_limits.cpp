@@ -13,7 +13,7 @@ namespace stencilsim::fdtd {
 namespace {
 
 /// A point that is cut off on all sides would be exactly at its limit, and rounding could take it over.
-constexpr double margin = 1.01;
+constexpr double rounding_allowance = 1.01;
 
 /// Each of a node's edges parts two of its cells, and its D is the first one's Hz less the second's.
 constexpr std::array<std::array<int, 2>, 4> cells_beside{{{0, 2}, {1, 3}, {1, 0}, {3, 2}}};
@@ -172,7 +172,7 @@ double LocalLimits::least_permeability(int x, int y) const {
     if (!materials.is_assigned(*side.component, side.x, side.y))
       load += load_of(*side.component, side.x, side.y);
   }
-  return margin * load;
+  return rounding_allowance * load;
 }
 
 double LocalLimits::least_permittivity(int x, int y) const {
@@ -192,7 +192,7 @@ double LocalLimits::least_permittivity(int x, int y) const {
     load += reluctance * (edge.axis == 0 ? 1 : space_.mesh().aspect()) / (ends_in_metal ? 4 : 2);
     is_cut |= medium.open != 1;
   }
-  return is_cut ? margin * load : 0;
+  return is_cut ? rounding_allowance * load : 0;
 }
 
 double LocalLimits::least_inertia(int x, int y) const {

@@ -55,8 +55,8 @@ TEST_P(KerrEffect, TakesTheFieldWithinAFilmThatDCrosses) {
                 "geometry=[{shape: rectangle, min: [0.33, -inf], max: [0.57, inf], material: glass}]",
                 fmt::format("materials.glass={{epsilon: {}, chi3: {}}}", epsilon, chi3),
                 "monitors=[{type: energy}]",
-                "sources=[{type: line, component: ex, from: [0, 0], to: [1, 0], amplitude: 0.1, waveform: "
-                "{type: formula, value: (t < 4) * t * (4 - t) / 10}}]"})
+                "sources=[{type: line, component: ex, from: [0, 0], to: [1, 0], amplitude: 0.1}]",
+                "sources.0.waveform={type: formula, value: (t < 4) * t * (4 - t) / 10}"})
         .table("energy")
         .at("energy")
         .back();
