@@ -7,7 +7,7 @@ if(NOT FFTW_INCLUDE_DIR OR NOT FFTW_DOUBLE OR NOT FFTW_FLOAT)
 endif()
 
 file(GLOB instances CONFIGURE_DEPENDS instances/*.cpp)
-file(GLOB formulas CONFIGURE_DEPENDS expression/*.cpp generated/*.cpp)
+file(GLOB formulas CONFIGURE_DEPENDS expression/*.cpp generated/*.cpp march/*.cpp)
 add_library(stencilsim_rules STATIC
   ${instances} ${formulas} baselines/baselines.cpp transforms/fourier.cpp transforms/shared_fourier.cpp)
 target_include_directories(stencilsim_rules PRIVATE ${FFTW_INCLUDE_DIR})
@@ -18,7 +18,8 @@ target_compile_options(stencilsim_rules PRIVATE ${STENCILSIM_SANITIZED_LOOPS})
 
 if(STENCILSIM_WITH_CUDA)
   target_sources(stencilsim_rules PRIVATE
-    cuda/generated_kernel.cpp cuda/generated_rule.cpp cuda/gpu_limits.cpp jit/kernel_cache.cpp jit/nvrtc.cpp transforms/cufft.cpp)
+    cuda/generated_kernel.cpp cuda/generated_rule.cpp cuda/gpu_limits.cpp cuda/march_engine.cpp
+    jit/kernel_cache.cpp jit/nvrtc.cpp transforms/cufft.cpp)
   file(GLOB maps CONFIGURE_DEPENDS cuda/instances/*.cu)
   set(small_instances ${instances})
   list(FILTER small_instances EXCLUDE REGEX "/t[em]\\.cpp$")
@@ -40,4 +41,5 @@ endif()
 compile_by_folder(stencilsim_rules)
 # Each of these is long enough by itself, and they compile side by side.
 set_source_files_properties(${instances} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-compile_together(stencilsim_rules formulas ${CMAKE_CURRENT_SOURCE_DIR}/expression/ ${CMAKE_CURRENT_SOURCE_DIR}/generated/)
+compile_together(stencilsim_rules formulas ${CMAKE_CURRENT_SOURCE_DIR}/expression/ ${CMAKE_CURRENT_SOURCE_DIR}/generated/
+                 ${CMAKE_CURRENT_SOURCE_DIR}/march/)

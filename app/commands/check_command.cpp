@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/commands/console.hpp"
 #include "solver/case/text/text_file.hpp"
@@ -15,9 +16,13 @@ void print_fact(std::string_view name, std::string_view text) {
 }
 
 std::string describe_cells(const OutputSpec& spec) {
-  const auto& [x, y] = spec.mesh.axes;
-  return fmt::format("{} x {}, each {} x {}", x.cells, y.cells, with_unit(x.spacing, spec.length_unit),
-                     with_unit(y.spacing, spec.length_unit));
+  std::vector<int> cells;
+  std::vector<std::string> spacings;
+  for (int a = 0; a < spec.mesh.dimensions(); ++a) {
+    cells.push_back(spec.mesh.axis(a).cells);
+    spacings.push_back(with_unit(spec.mesh.axis(a).spacing, spec.length_unit));
+  }
+  return fmt::format("{}, each {}", fmt::join(cells, " x "), fmt::join(spacings, " x "));
 }
 
 std::string describe_disk(const Case& job, const DiskUse& use) {

@@ -26,13 +26,13 @@ nb::object text_of(const std::string& text) {
 
 /// Hands values over to NumPy without a copy.
 template <class Value>
-Array array_of(std::vector<Value> values, std::initializer_list<std::size_t> shape, nb::dlpack::dtype type) {
+Array array_of(std::vector<Value> values, const std::vector<std::size_t>& shape, nb::dlpack::dtype type) {
   auto held = std::make_unique<std::vector<Value>>(std::move(values));
   void* const data = held->data();
   const nb::capsule owner(held.release(), [](void* one) noexcept {
     const std::unique_ptr<std::vector<Value>> freed(static_cast<std::vector<Value>*>(one));
   });
-  return {data, shape, owner, {}, type};
+  return {data, shape.size(), shape.data(), owner, nullptr, type};
 }
 
 Array column_of(std::vector<double> values) {
@@ -50,18 +50,18 @@ Array points_of(Scale scale) {
 nb::object stack_of(FieldStack& stack) {
   const FrameFormat& format = stack.format;
   const auto type = format.precision == Precision::float32 ? nb::dtype<float>() : nb::dtype<double>();
-  const auto [rows, columns] =
-      std::array<std::size_t, 2>{std::size_t{1} * format.y.count, std::size_t{1} * format.x.count};
+  std::vector shape{stack.planes.size()};
+  nb::list scales;
+  scales.append(nb::make_tuple(stack.axis.name, column_of(stack.planes), stack.axis.unit));
+  for (const auto& [name, scale] : format.scales()) {
+    shape.push_back(scale.count);
+    scales.append(nb::make_tuple(name, points_of(scale), format.length_unit));
+  }
   nb::list fields;
   for (std::size_t i = 0; const auto& [name, unit] : format.fields) {
-    fields.append(nb::make_tuple(
-        name, array_of(std::move(stack.fields[i++]), {stack.planes.size(), rows, columns}, type), unit));
+    fields.append(nb::make_tuple(name, array_of(std::move(stack.fields[i++]), shape, type), unit));
   }
-  return nb::make_tuple(
-      nb::make_tuple(nb::make_tuple(stack.axis.name, column_of(stack.planes), stack.axis.unit),
-                     nb::make_tuple("y", points_of(format.y), format.length_unit),
-                     nb::make_tuple("x", points_of(format.x), format.length_unit)),
-      fields);
+  return nb::make_tuple(nb::tuple(scales), fields);
 }
 
 nb::dict dict_of(RunResults results) {

@@ -78,20 +78,34 @@ struct Region {
   }
 };
 
-/// Every stride-th point of a grid, from (x, y) on.
+/// Every stride-th point of a grid, from column x and row y on. A volume's planes lie one after another, so
+/// that whatever goes through a grid row by row needs no third axis.
 struct Window {
   int x = 0;
   int y = 0;
   int stride = 1;
+  /// The rows are those of all its planes.
   Extent points;
+  /// In a volume: the rows that the window has in each of its planes, and those of a plane of the grid.
+  int plane_points = 1;
+  int plane_rows = 1;
 
-  /// The window's part in these rows. It may have no points.
+  [[nodiscard]] constexpr int column(int i) const { return x + i * stride; }
+  [[nodiscard]] constexpr int row(int j) const {
+    return y + (j / plane_points * plane_rows + j % plane_points) * stride;
+  }
+
+  /// The window's part in these rows, which are whole planes. It may have no points.
   [[nodiscard]] constexpr Window within(Rows rows) const {
-    const auto points_before = [&](int row) {
-      return std::clamp((row - y + stride - 1) / stride, 0, points.height);
+    const std::int64_t step = std::int64_t{stride} * plane_rows;
+    const auto points_before = [&](int end) {
+      return static_cast<int>(
+          std::clamp<std::int64_t>((end - y + step - 1) / step * plane_points, 0, points.height));
     };
-    const int skipped = points_before(rows.first);
-    return {x, y + skipped * stride, stride, {points.width, points_before(rows.end()) - skipped}};
+    Window part = *this;
+    part.points.height = points_before(rows.end()) - points_before(rows.first);
+    if (part.points.height > 0) part.y = row(points_before(rows.first));
+    return part;
   }
 };
 

@@ -41,6 +41,10 @@ void FeatureMap::mark(Region region, Features features) {
   });
 }
 
+void FeatureMap::keep_only_with(Features feature) {
+  std::ranges::replace_if(features_, [&](Features found) { return (found & feature) == 0; }, Features{0});
+}
+
 void FeatureMap::place(std::vector<ListedNode> nodes, Features features) {
   nodes_ = NodeList(extent_, std::move(nodes));
   for (const ListedNode& node : nodes_.all()) mark({node.x - 1, node.y - 1, 2, 2}, features);

@@ -19,6 +19,8 @@ class FeatureMap {
 
   /// The region wraps around the grid. Threads may mark different rows of blocks at once.
   void mark(Region region, Features features);
+  /// Takes all features from the blocks that lack this one.
+  void keep_only_with(Features feature);
   /// Lists the nodes, and marks the cells of their edges.
   void place(std::vector<ListedNode> nodes, Features features);
 

@@ -26,16 +26,17 @@ class Field {
   }
 
   [[nodiscard]] Real* data() const { return values_.data(); }
+  [[nodiscard]] Features feature() const { return feature_; }
   [[nodiscard]] FieldView<Real> view() const {
     const Slab& slab = grid_->slab();
     return {data(), layout_, wrapped(-slab.stored().first, slab.period), slab.period};
   }
 
-  /// Fetches one cell of a field that covers the grid, for all ranks. It waits for the device.
+  /// Fetches one cell, for all ranks. It waits for the device.
   [[nodiscard]] Real at(int x, int y) const {
     Real value = 0;
     if (const Slab& slab = grid_->slab(); slab.own.contains(y))
-      values_.download({&value, 1}, layout_.in_rows(x, y - slab.stored().first));
+      values_.download({&value, 1}, index_on_host(x, y - slab.stored().first));
     return grid_->team().combined(value, std::plus());
   }
 
@@ -77,6 +78,14 @@ class Field {
  private:
   /// Values go up in bands, so that the host never holds a second copy of a large field.
   static constexpr int band_cells = 1 << 19;
+
+  [[nodiscard]] std::int64_t index_on_host(int x, int row) const {
+    if (feature_ == 0) return layout_.in_rows(x, row);
+    std::int32_t block = 0;
+    grid_->device().download(&block, layout_.blocks + layout_.in_rows(x / block_side, row / block_side),
+                             sizeof block);
+    return Layout::in_block(block, x, row);
+  }
 
   const Grid* grid_ = nullptr;
   Features feature_ = 0;

@@ -49,7 +49,11 @@ struct FieldView {
   int row_zero = 0;
   int period = std::numeric_limits<int>::max();
 
-  STENCILSIM_INLINE Real operator()(int x, int y) const { return data[layout.index(x, stored_row(y))]; }
+  STENCILSIM_INLINE Real operator()(int x, int y) const { return data[index(x, y)]; }
+  [[nodiscard]] STENCILSIM_INLINE std::int64_t index(int x, int y) const {
+    return layout.index(x, stored_row(y));
+  }
+  [[nodiscard]] STENCILSIM_INLINE bool stores(int x, int y) const { return layout.stores(index(x, y)); }
   /// Only for a field that covers the grid. A loop over a row then has no branch.
   [[nodiscard]] STENCILSIM_INLINE const Real* row(int y) const {
     return data + layout.in_rows(0, stored_row(y));

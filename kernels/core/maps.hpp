@@ -9,6 +9,7 @@
 #include "kernels/core/grid.hpp"
 #include "kernels/core/instruction_set.hpp"
 #include "kernels/core/parallel.hpp"
+#include "kernels/core/row_groups.hpp"
 
 namespace stencilsim {
 
@@ -20,7 +21,7 @@ struct Maps {
 template <class Term>
 struct RowSums {
   /// `sums` is on the host.
-  static void run(Device& device, int width, Rows rows, const Term& term, typename Term::Total* sums);
+  static void run(Device& device, int width, RowGroups groups, const Term& term, typename Term::Total* sums);
 };
 }  // namespace cuda
 
@@ -65,13 +66,21 @@ class Reduction {
  public:
   using Total = typename Term::Total;
 
-  Reduction(Device& device, Extent extent)
-      : device_(device), team_(Team::alone()), width_(extent.width), rows_{0, extent.height} {}
-  explicit Reduction(const Grid& grid) : Reduction(grid, grid.extent()) {}
+  /// `plane` is that of a Slab.
+  Reduction(Device& device, Extent extent, int plane = 1)
+      : device_(device), team_(Team::alone()), width_(extent.width), groups_{{0, extent.height}, plane} {}
+  /// With a feature, it may leave out the blocks that lack it.
+  explicit Reduction(const Grid& grid, Features where = 0) : Reduction(grid, grid.extent()) {
+    if (where != 0) sparse_ = {&grid, where};
+  }
   /// Over the grid's nodes, say. Rows beyond the grid's own go to the last rank.
   Reduction(const Grid& grid, Extent extent)
-      : device_(grid.device()), team_(grid.team()), width_(extent.width), rows_(grid.slab().own) {
-    if (rows_.end() == grid.extent().height) rows_.count = extent.height - rows_.first;
+      : device_(grid.device()),
+        team_(grid.team()),
+        width_(extent.width),
+        groups_{grid.slab().own, grid.slab().plane} {
+    if (Rows& rows = groups_.rows; rows.end() == grid.extent().height)
+      rows.count = extent.height - rows.first;
   }
 
   Total operator()(const Term& term) const {
@@ -84,32 +93,45 @@ class Reduction {
 
  private:
   [[nodiscard]] std::vector<Total> sum_rows(const Term& term) const {
-    std::vector<Total> sums(rows_.count);
+    std::vector<Total> sums(groups_.count());
     if constexpr (built_with_cuda) {
       if (device_.kind() == DeviceKind::cuda) {
-        cuda::RowSums<Term>::run(device_, width_, rows_, term, sums.data());
+        cuda::RowSums<Term>::run(device_, width_, groups_, term, sums.data());
         return sums;
       }
     }
-    parallel_rows(device_.options().threads, rows_.count, width_, [&](int row) {
+    parallel_rows(device_.options().threads, groups_.count(), width_ * groups_[0].count, [&](int group) {
       Total total{};
-      const int y = rows_.first + row;
-      if constexpr (HasRunTimeFormulas<Term>) {
-        term.formulas.template over_cells<true>(
-            width_, [&](int x) { return term.formula_inputs(x, y); },
-            [&](int x, const auto& outputs) { total += term(x, y, outputs); });
-      } else {
-        for (int x = 0; x < width_; ++x) total += call_at(term, x, y);
-      }
-      sums[row] = total;
+      const Rows rows = groups_[group];
+      for (int y = rows.first; y < rows.end(); ++y) add_row(term, y, total);
+      sums[group] = total;
     });
     return sums;
+  }
+
+  [[gnu::always_inline]] void add_row(const Term& term, int y, Total& total) const {
+    if constexpr (HasRunTimeFormulas<Term>) {
+      term.formulas.template over_cells<true>(
+          width_, [&](int x) { return term.formula_inputs(x, y); },
+          [&](int x, const auto& outputs) { total += term(x, y, outputs); });
+    } else {
+      const auto [grid, where] = sparse_;
+      const int length = grid != nullptr ? block_side : width_;
+      for (int first = 0; first < width_; first += length) {
+        if (grid != nullptr &&
+            (grid->features().of_block(first / block_side, (y - grid->slab().stored().first) / block_side) &
+             where) == 0)
+          continue;
+        for (int x = first; x < std::min(first + length, width_); ++x) total += call_at(term, x, y);
+      }
+    }
   }
 
   Device& device_;
   Team& team_;
   int width_;
-  Rows rows_;
+  RowGroups groups_;
+  std::pair<const Grid*, Features> sparse_;
 };
 
 }  // namespace stencilsim

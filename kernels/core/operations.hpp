@@ -15,7 +15,7 @@ struct PackWindow {
   Real* out;
 
   STENCILSIM_INLINE void operator()(int i, int j) const {
-    const double value = source(window.x + i * window.stride, window.y + j * window.stride);
+    const double value = source(window.column(i), window.row(j));
     // The sign of a zero depends on which variant of a rule made it; adding 0 drops the sign.
     out[std::int64_t{j} * window.points.width + i] = static_cast<Real>(scale * value) + Real{0};
   }

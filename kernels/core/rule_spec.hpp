@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "kernels/core/rule.hpp"
+#include "kernels/core/slab.hpp"
 
 namespace stencilsim {
 
@@ -25,7 +26,7 @@ struct VariantWork {
 /// All that the host's side of an engine knows of a rule.
 struct RuleSpec {
   std::span<const FieldSpec> fields;
-  /// How far one step looks.
+  /// How far one step looks. In a volume, south and north count planes.
   Margin reach;
   int value_bytes;
   /// The name under which the rule is tuned and profiled, if it has one.
@@ -36,7 +37,9 @@ struct RuleSpec {
   Features read_beyond = 0;
 
   /// The rows of a halo that one step uses up.
-  [[nodiscard]] int rows_per_step() const { return std::max({1, reach.south, reach.north}); }
+  [[nodiscard]] int rows_per_step(const Slab& slab) const {
+    return std::max({1, reach.south, reach.north}) * slab.plane;
+  }
   [[nodiscard]] int layered_count() const {
     return static_cast<int>(std::ranges::count(fields, true, &FieldSpec::layered));
   }

@@ -4,10 +4,12 @@
 
 namespace stencilsim {
 
-Slab Slab::part_of(int height, int part, int parts, int halo) {
-  if (parts == 1) return whole(height);
-  if (height < parts) throw std::invalid_argument("a grid has fewer rows than the slabs that it is cut into");
-  return {Rows{0, height}.part(part, parts), halo, height};
+Slab Slab::part_of(int height, int part, int parts, int halo, int plane) {
+  if (parts == 1) return {{0, height}, 0, height, plane};
+  if (height / plane < parts)
+    throw std::invalid_argument("a grid has fewer rows than the slabs that it is cut into");
+  const Rows planes = Rows{0, height / plane}.part(part, parts);
+  return {{planes.first * plane, planes.count * plane}, halo, height, plane};
 }
 
 std::vector<Slab::Copy> Slab::copies_of(Rows rows) const {

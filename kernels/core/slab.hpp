@@ -17,10 +17,12 @@ struct Slab {
   int halo = 0;
   /// The grid's height.
   int period = 0;
+  /// The rows of one plane of a volume, or else 1. A slab and its halo are whole planes.
+  int plane = 1;
 
   static Slab whole(int height) { return {{0, height}, 0, height}; }
-  /// One of several slabs that differ by a row at most. A single slab has no halo.
-  static Slab part_of(int height, int part, int parts, int halo);
+  /// One of several slabs that differ by a plane at most. A single slab has no halo.
+  static Slab part_of(int height, int part, int parts, int halo, int plane = 1);
 
   /// The stored rows as rows of the grid, not wrapped into it.
   [[nodiscard]] Rows stored() const { return {own.first - halo, own.count + 2 * halo}; }

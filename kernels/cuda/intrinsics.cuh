@@ -124,13 +124,13 @@ __device__ __forceinline__ int most_in_warp(int value) {
 
 /// Copies from main memory, by await_copies() at the latest. From Ampere on, a copy to shared memory takes no
 /// register and does not wait.
-template <int Bytes>
+template <int Bytes, bool StaysInCache = false>
 __device__ __forceinline__ void copy_later(void* to, const void* from,
                                            [[maybe_unused]] bool is_shared = true) {
 #if __CUDA_ARCH__ >= 800
   if (is_shared) {
     // Only the widest copies can go past the first-level cache.
-    if constexpr (Bytes == 16) {
+    if constexpr (Bytes == 16 && !StaysInCache) {
       asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(to)), "l"(from));
     } else {
       asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared_address(to)), "l"(from),
@@ -149,6 +149,24 @@ __device__ __forceinline__ void await_copies() {
 #else
   asm volatile("" ::: "memory");
 #endif
+}
+
+/// Keeps the compiler from moving a load or a store past this point.
+__device__ __forceinline__ void order_memory() { asm volatile("" ::: "memory"); }
+
+/// The thread's copies since the last call form a group.
+__device__ __forceinline__ void close_group_of_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;");
+#endif
+}
+
+template <int Latest>
+__device__ __forceinline__ void await_all_groups_but() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(Latest));
+#endif
+  order_memory();
 }
 
 /// A barrier for the block's first threads, in whole warps.

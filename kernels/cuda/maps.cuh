@@ -49,15 +49,15 @@ void Maps<Map>::run(Device& device, Extent extent, const Map& map) {
 }
 
 template <class Term>
-void RowSums<Term>::run(Device& device, int width, Rows rows, const Term& term, typename Term::Total* sums) {
+void RowSums<Term>::run(Device& device, int width, RowGroups groups, const Term& term,
+                        typename Term::Total* sums) {
   using Total = typename Term::Total;
   Gpu& gpu = Gpu::of(device);
   auto* const mailbox = reinterpret_cast<Total*>(gpu.mailbox().data());
   const auto portion = static_cast<int>(gpu.mailbox().size() / sizeof(Total));
-  for (int done = 0; done < rows.count; done += portion) {
-    const int count = std::min(portion, rows.count - done);
-    const int first_row = rows.first + done;
-    sum_kernel(gpu, term).launch(gpu, count, map_threads, {&term, &width, &first_row, &mailbox});
+  for (int done = 0; done < groups.count(); done += portion) {
+    const int count = std::min(portion, groups.count() - done);
+    sum_kernel(gpu, term).launch(gpu, count, map_threads, {&term, &width, &groups, &done, &mailbox});
     gpu.wait();
     std::memcpy(sums + done, mailbox, count * sizeof(Total));
   }

@@ -24,9 +24,9 @@ class Seams final : public Pieces {
  public:
   Seams(const Grid& grid, EngineSetup setup, const RuleSpec& rule) : grid_(grid), rule_(rule) {
     const Slab& slab = grid.slab();
-    if (slab.halo < rule.rows_per_step()) throw std::invalid_argument("a rule reaches beyond the halo");
+    if (slab.halo < rule.rows_per_step(slab)) throw std::invalid_argument("a rule reaches beyond the halo");
     setup.sites = sites_in(slab, setup.sites);
-    setup.max_steps = std::min(setup.max_steps, slab.halo / rule.rows_per_step());
+    setup.max_steps = std::min(setup.max_steps, slab.halo / rule.rows_per_step(slab));
     const Rows own = slab.own_as_stored();
     const Rows interior{own.first + slab.halo, own.count - 2 * slab.halo};
     setup.rows = {own};
@@ -73,7 +73,7 @@ class Seams final : public Pieces {
     };
     std::int64_t most_values = 0;
     for (int rank = 0; rank < grid_.team().size(); ++rank) {
-      const Slab other = Slab::part_of(own.period, rank, grid_.team().size(), own.halo);
+      const Slab other = Slab::part_of(own.period, rank, grid_.team().size(), own.halo, own.plane);
       Link out{rank};
       for (const Slab::Copy& copy : other.copies_of(own.own)) {
         if (is_in_halo(other, copy))

@@ -20,11 +20,11 @@ class Streaming final : public Pieces {
  public:
   Streaming(const Grid& grid, const EngineSetup& setup, const RuleSpec& rule)
       : grid_(grid), rule_(rule), streams_(*grid.streams()) {
-    const int per_step = rule.rows_per_step();
+    const int per_step = rule.rows_per_step(grid.slab());
     const double rows_in_room = static_cast<double>(streams_.room_bytes()) * grid.stored_extent().height /
                                 static_cast<double>(bytes_of(grid.features()));
-    const double halo =
-        std::min({rows_in_room / rows_per_halo, 1.0 * deepest_halo, 1.0 * grid.stored_extent().height});
+    const double halo = std::min({rows_in_room / rows_per_halo, 1.0 * deepest_halo * grid.slab().plane,
+                                  1.0 * grid.stored_extent().height});
     steps_ = std::clamp(static_cast<int>(halo) / per_step, 1, setup.max_steps);
     // Where features crowd, fewer rows fit than on average.
     while (!plan_slabs(setup.rows.empty() ? std::vector{grid.slab().own_as_stored()} : setup.rows))
@@ -33,9 +33,9 @@ class Streaming final : public Pieces {
     const Slab& parent = grid.slab();
     for (const Slab& slab : slabs_) {
       const Rows in_whole_grid{parent.stored().first + slab.own.first, slab.own.count};
-      const Grid& own =
-          grids_.emplace_back(*streams_.for_slab(grids_.size()).device, grid.features().slice(slab.stored()),
-                              grid.layers(), Placement{Slab{in_whole_grid, slab.halo, parent.period}});
+      const Grid& own = grids_.emplace_back(
+          *streams_.for_slab(grids_.size()).device, grid.features().slice(slab.stored()), grid.layers(),
+          Placement{Slab{in_whole_grid, slab.halo, parent.period, parent.plane}});
       add({&own,
            {.sites = sites_in(slab, setup.sites),
             .max_steps = steps_,
@@ -84,26 +84,27 @@ class Streaming final : public Pieces {
   /// Makes each slab as tall as fits. Returns false if the halo is too deep for that.
   bool plan_slabs(const std::vector<Rows>& ranges) {
     const int height = grid_.stored_extent().height;
-    const int halo = steps_ * rule_.rows_per_step();
+    const int halo = steps_ * rule_.rows_per_step(grid_.slab());
+    const int plane = grid_.slab().plane;
     slabs_.clear();
     for (const Rows range : ranges) {
       for (int first = range.first; first < range.end(); first = slabs_.back().own.end()) {
-        const auto slab_of = [&](int rows) { return Slab{{first, rows}, halo, height}; };
+        const auto slab_of = [&](int rows) { return Slab{{first, rows}, halo, height, plane}; };
         const auto bytes = [&](int rows) { return bytes_of(grid_.features().slice(slab_of(rows).stored())); };
         const auto room = static_cast<std::int64_t>(streams_.room_bytes());
-        const std::int64_t row_bytes = Grid::field_size({grid_.extent().width, 1}) * rule_.value_bytes;
         int fitting = 0;
-        for (int too_many =
-                 1 + static_cast<int>(std::min<std::int64_t>(range.end() - first, room / row_bytes));
-             too_many - fitting > 1;) {
-          const int rows = std::midpoint(fitting, too_many);
+        for (int too_many = range.end() - first + plane; too_many - fitting > plane;) {
+          // Doubling first, since the features of a tall slab take long to slice.
+          const int rows =
+              std::min(2 * fitting + plane, std::midpoint(fitting / plane, too_many / plane) * plane);
           (bytes(rows) <= room ? fitting : too_many) = rows;
         }
         if (steps_ > 1 && fitting < std::min(halo, range.end() - first)) return false;
         if (fitting == 0) {
-          throw OutOfMemory::of("streaming even one row of this grid", "GPU memory",
-                                SlabStreams::bytes_for(static_cast<double>(bytes(1))),
-                                SlabStreams::bytes_for(static_cast<double>(room)));
+          throw OutOfMemory::of(
+              plane == 1 ? "streaming even one row of this grid" : "streaming even one plane of this grid",
+              "GPU memory", SlabStreams::bytes_for(static_cast<double>(bytes(plane))),
+              SlabStreams::bytes_for(static_cast<double>(room)));
         }
         slabs_.push_back(slab_of(fitting));
       }

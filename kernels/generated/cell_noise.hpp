@@ -16,6 +16,8 @@ struct CellNoise {
   /// AxisTables of the wrapped coordinates.
   const std::uint32_t* column;
   const std::uint32_t* row;
+  /// The rows of the whole grid.
+  int rows;
 
   struct Draw {
     int numbers[2];

@@ -11,8 +11,9 @@ void compile_ahead([[maybe_unused]] const Grid& grid,
                    [[maybe_unused]] const std::vector<const RuleProgram*>& programs) {
   if constexpr (built_with_cuda) {
     if (grid.device().kind() != DeviceKind::cuda) return;
-    parallel_for(grid.device().options().threads, static_cast<int>(programs.size()),
-                 [&](int i) { compile_for_gpu(grid, *programs[i]); });
+    parallel_for(grid.device().options().threads, static_cast<int>(programs.size()), [&](int i) {
+      (programs[i]->is_for_volumes ? compile_march_for_gpu : compile_for_gpu)(grid, *programs[i]);
+    });
   }
 }
 
@@ -25,16 +26,18 @@ GeneratedEngine<Real>::GeneratedEngine(const Grid& grid, const RuleProgram& prog
   if (std::ranges::count(program.inputs, Input::Kind::draw, &Input::kind) > 0) {
     for (const int length : {grid.extent().width, grid.extent().height})
       coordinates_.emplace_back(device_, length, std::identity());
-    rule_.noise = {seed, 0, coordinates_[0].origin(), coordinates_[1].origin()};
+    rule_.noise = {seed, 0, coordinates_[0].origin(), coordinates_[1].origin(), 0};
   }
   MakeEngine make = make_reference_engine;
   if (device_.kind() == DeviceKind::cpu) {
-    make = make_cpu_engine;
-    cpu_passes_ = CpuPasses::make(program, device_.options().widest_vectors);
+    make = program.is_for_volumes ? make_cpu_march : make_cpu_engine;
+    if (!program.is_for_volumes) cpu_passes_ = CpuPasses::make(program, device_.options().widest_vectors);
   }
   if constexpr (built_with_cuda) {
-    if (device_.kind() == DeviceKind::cuda) make = make_gpu_engine;
+    if (device_.kind() == DeviceKind::cuda) make = program.is_for_volumes ? make_gpu_march : make_gpu_engine;
   }
+  rule_.noise.rows = grid.extent().height;
+  rule_.plane_rows = grid.slab().plane;
   rule_.program = &program;
   rule_.cpu_passes = cpu_passes_.get();
   core_ = make_in_pieces(grid, {.max_steps = max_steps, .program = &program}, program.spec(), make);
@@ -56,6 +59,12 @@ void GeneratedEngine<Real>::set_numbers(int steps, const Numbers& numbers, T* ar
     table.insert(table.end(), found.begin(), found.end());
   }
   const std::span bytes = std::as_bytes(std::span(table));
+  if (program_.is_for_volumes) {
+    // A march hands each launch its own steps' values.
+    step_values_on_host_.assign(bytes.begin(), bytes.end());
+    rule_.step_values = step_values_on_host_.data();
+    return;
+  }
   if (bytes.size() > step_values_.size()) {
     // A launch may still be reading the old table.
     device_.wait();

@@ -38,6 +38,7 @@ class GeneratedEngine {
   std::unique_ptr<CpuPasses> cpu_passes_;
   std::vector<AxisTable<std::uint32_t>> coordinates_;
   Buffer<std::byte> step_values_;
+  std::vector<std::byte> step_values_on_host_;
   HostRule rule_{};
   std::unique_ptr<EngineCore> core_;
 };

@@ -19,24 +19,6 @@ constexpr int free_registers = 112;
 /// A longer loop over a thread's cells would compile slowly, and not stay in the cache.
 constexpr int most_unrolled_work = 4000;
 
-/// The most values that a function holds at once, beside its inputs.
-int most_live_values(const Function& function) {
-  std::vector<int> last_use(function.nodes.size());
-  for (int id = 0; const Node& node : function.nodes) {
-    for (int i = 0; i < arity(node.op); ++i) last_use[node.operands[i]] = id;
-    ++id;
-  }
-  std::vector<int> ending(function.nodes.size());
-  int most = 0;
-  for (int id = 0, live = 0; id < std::ssize(function.nodes); ++id) {
-    live -= ending[id];
-    if (arity(function.nodes[id].op) == 0 || last_use[id] == 0) continue;
-    ++ending[last_use[id]];
-    most = std::max(most, ++live);
-  }
-  return most;
-}
-
 /// The most fields that a cell holds between two passes.
 int most_live_fields(const RuleProgram& program, int variant) {
   std::set<int> scratch;
@@ -161,6 +143,23 @@ class SourceWriter {
 };
 
 }  // namespace
+
+int most_live_values(const Function& function) {
+  std::vector<int> last_use(function.nodes.size());
+  for (int id = 0; const Node& node : function.nodes) {
+    for (int i = 0; i < arity(node.op); ++i) last_use[node.operands[i]] = id;
+    ++id;
+  }
+  std::vector<int> ending(function.nodes.size());
+  int most = 0;
+  for (int id = 0, live = 0; id < std::ssize(function.nodes); ++id) {
+    live -= ending[id];
+    if (arity(function.nodes[id].op) == 0 || last_use[id] == 0) continue;
+    ++ending[last_use[id]];
+    most = std::max(most, ++live);
+  }
+  return most;
+}
 
 GpuRule::GpuRule(const RuleProgram& program, double cells_per_multiprocessor) {
   int edge_bytes = 0;

@@ -9,6 +9,9 @@
 
 namespace stencilsim::generated {
 
+/// The most values that a function holds at once, beside its inputs.
+int most_live_values(const expression::Function& function);
+
 struct GpuRule {
   static constexpr const char* kernel_name = "advance_tiles<stencilsim::GeneratedRule>";
 
@@ -23,9 +26,11 @@ struct GpuRule {
   std::string source;
 };
 
-// These two need a build with CUDA.
+// These need a build with CUDA.
 std::unique_ptr<EngineCore> make_gpu_engine(const Grid& grid, const EngineSetup& setup);
-/// Compiles the kernel that make_gpu_engine() will need. Any thread may call it.
+std::unique_ptr<EngineCore> make_gpu_march(const Grid& grid, const EngineSetup& setup);
+/// Each compiles the kernel that the engine above will need. Any thread may call them.
 void compile_for_gpu(const Grid& grid, const RuleProgram& program);
+void compile_march_for_gpu(const Grid& grid, const RuleProgram& program);
 
 }  // namespace stencilsim::generated

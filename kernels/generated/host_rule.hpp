@@ -16,9 +16,12 @@ struct HostRule : RuleData<void, most_arguments> {
       return static_cast<const T*>(step_values)[step * program->step_values.outputs.size() + input.index];
     return sizeof(T) == sizeof(double) ? static_cast<T>(wide[input.index]) : narrow[input.index];
   }
+
+  /// See Slab::plane.
+  int plane_rows;
 };
 
-/// The tuned engine's loops.
+/// The tuned engine's loops on a 2D grid.
 class CpuPasses {
  public:
   static std::unique_ptr<CpuPasses> make(const RuleProgram& program, InstructionSet vectors);
@@ -28,6 +31,7 @@ class CpuPasses {
 };
 
 std::unique_ptr<EngineCore> make_cpu_engine(const Grid& grid, const EngineSetup& setup);
+std::unique_ptr<EngineCore> make_cpu_march(const Grid& grid, const EngineSetup& setup);
 std::unique_ptr<EngineCore> make_reference_engine(const Grid& grid, const EngineSetup& setup);
 
 }  // namespace stencilsim::generated

@@ -14,7 +14,9 @@ struct StepDraft {
   std::vector<Assignment> assignments;
 
   Expr input(Input wanted);
-  Expr tap(int field, int dx = 0, int dy = 0) { return input({Input::Kind::tap, field, dx, dy}); }
+  Expr tap(int field, int dx = 0, int dy = 0, int dz = 0) {
+    return input({Input::Kind::tap, field, dx, dy, dz});
+  }
   int add_field(FieldSpec spec);
   [[nodiscard]] std::vector<Input> taps_in(Expr value) const;
 

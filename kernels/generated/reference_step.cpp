@@ -20,6 +20,7 @@ class ReferenceStep {
     for (const RuleProgram::Pass& pass : program_.passes) run_pass(pass.of_variant.back(), pass.writes);
     const auto watched = std::ranges::find_if(program_.fields, &FieldSpec::stored) - program_.fields.begin();
     for_fields(&FieldSpec::stored, [&](int f, int x, int y, std::int64_t index) {
+      if (!layout_of(f).stores(index)) return;
       static_cast<Real*>(advance_.arrays[f].target(round_))[index] = at(f, x, y);
       if (f == watched && !std::isfinite(at(f, x, y)))
         *series_.fault = std::min(*series_.fault, series_.fault_at(step_ + 1, x, y));
@@ -27,9 +28,18 @@ class ReferenceStep {
   }
 
  private:
+  [[nodiscard]] Layout layout_of(int field) const {
+    return series_.layouts[layout_index(program_.fields[field].feature)];
+  }
+
   Real& at(int field, int x, int y) {
     const auto [width, height] = series_.extent;
     return values_[(std::int64_t{field} * height + wrapped(y, height)) * width + wrapped(x, width)];
+  }
+
+  [[nodiscard]] int row_beside(int y, Input tap) const {
+    const int plane = program_.is_for_volumes ? rule_.plane_rows : series_.extent.height;
+    return (y / plane + tap.dz) * plane + wrapped(y % plane + tap.dy, plane);
   }
 
   template <class Visit>
@@ -42,17 +52,18 @@ class ReferenceStep {
   template <class Visit>
   void for_fields(bool (FieldSpec::*is_wanted)() const, const Visit& visit) const {
     for (int f = 0; f < std::ssize(program_.fields); ++f) {
-      const Layout layout = series_.layouts[layout_index(program_.fields[f].feature)];
+      const Layout layout = layout_of(f);
       if ((program_.fields[f].*is_wanted)())
         for_cells([&](int x, int y) { visit(f, x, y, layout.index(x, y)); });
     }
   }
 
   T value_of(Input input, int x, int y) {
-    if (input.kind == Input::Kind::tap) return at(input.index, x + input.dx, y + input.dy);
+    if (input.kind == Input::Kind::tap) return at(input.index, x + input.dx, row_beside(y, input));
     if (input.kind != Input::Kind::draw) return rule_.number<T>(input, step_);
     return static_cast<T>(
-        rule_.noise.draw(x, series_.first_row + y, step_ + input.dy, input.index).numbers[input.dx]);
+        rule_.noise.draw(x, wrapped(series_.first_row + y, rule_.noise.rows), step_ + input.dy, input.index)
+            .numbers[input.dx]);
   }
 
   void run_pass(const expression::Function& function, const std::vector<int>& writes) {

@@ -131,9 +131,9 @@ class Drafter {
     }
     if (causes == place && !is_rescaling(value)) return draft_.tap(add_fixed_field(value));
     if (node.op != Op::variable) return std::nullopt;
-    const auto [kind, index, dx, dy] = stencil_.leaves()[node.operands[0]];
+    const auto [kind, index, dx, dy, dz] = stencil_.leaves()[node.operands[0]];
     if (kind == Leaf::Kind::draw) return draft_.input({Input::Kind::draw, index, dx, dy});
-    return draft_.tap(kind == Leaf::Kind::field ? index : field_of_source_.at(index), dx, dy);
+    return draft_.tap(kind == Leaf::Kind::field ? index : field_of_source_.at(index), dx, dy, dz);
   }
 
   int add_fixed_field(Expr value) {
@@ -240,6 +240,13 @@ VariantWork work_of(const RuleProgram& program, std::size_t variant) {
   return work;
 }
 
+void make_sparse(RuleProgram& program) {
+  for (FieldSpec& field : program.fields) {
+    if (field.feature == 0 && field.role != Role::scratch) field.feature = filled;
+  }
+  for (Variant& variant : program.variants) variant.features |= filled;
+}
+
 void check_size(const RuleProgram& program) {
   std::size_t nodes = 0;
   for (const RuleProgram::Pass& pass : program.passes) nodes += pass.of_variant.back().nodes.size();
@@ -247,8 +254,7 @@ void check_size(const RuleProgram& program) {
     throw TooLarge("takes over " + std::to_string(most_operations) + " operations in each cell");
   if (program.passes.size() > most_passes)
     throw TooLarge("takes over " + std::to_string(most_passes) + " passes over the grid");
-  if (program.reach.widest() > widest_reach)
-    throw TooLarge("reaches over " + std::to_string(widest_reach) + " cells");
+  if (program.rim > widest_reach) throw TooLarge("reaches over " + std::to_string(widest_reach) + " cells");
 }
 
 }  // namespace
@@ -262,8 +268,12 @@ Margin RuleProgram::Pass::reach() const {
 RuleProgram::RuleProgram(StencilGraph& stencil, const RuleRequest& request)
     : value_bytes(request.value_bytes),
       is_wide(request.is_wide || value_bytes == sizeof(double)),
+      is_for_volumes(request.is_for_volumes),
       number_count(static_cast<int>(stencil.numbers().size())) {
-  for (const Assignment& assignment : request.assignments) reach = reach | stencil.reach(assignment.value);
+  Reach all;
+  for (const Assignment& assignment : request.assignments) all = all | stencil.reach(assignment.value);
+  reach = all.in_plane;
+  rim = all.widest();
   StepDraft draft;
   const Drafter drafter(stencil, request, *this, draft);
   const auto scheduled = schedule(draft, is_wide == (value_bytes == sizeof(double)));
@@ -284,6 +294,7 @@ RuleProgram::RuleProgram(StencilGraph& stencil, const RuleRequest& request)
   inputs = draft.inputs;
   drop_unread_constants(*this, request.roles.size());
   for (std::size_t v = 0; v < variants.size(); ++v) work.push_back(work_of(*this, v));
+  if (request.is_sparse) make_sparse(*this);
   check_size(*this);
 }
 

@@ -6,8 +6,9 @@
 
 namespace stencilsim::generated {
 
-/// The one feature that such a rule knows.
+/// The features that such a rule knows. A sparse volume stores and steps only the blocks that are `filled`.
 inline constexpr Features at_walls = 1;
+inline constexpr Features filled = 2;
 /// The limits on a rule. With this reach, the GPU's smallest tile still owns some cells.
 inline constexpr int widest_reach = 6;
 inline constexpr int most_passes = 64;
@@ -25,8 +26,9 @@ struct Input {
   /// For a draw these are `which` and `steps_ahead`.
   int dx = 0;
   int dy = 0;
+  int dz = 0;
 
-  [[nodiscard]] bool is_of_neighbour() const { return kind == Kind::tap && (dx != 0 || dy != 0); }
+  [[nodiscard]] bool is_of_neighbour() const { return kind == Kind::tap && (dx != 0 || dy != 0 || dz != 0); }
   auto operator<=>(const Input&) const = default;
 };
 
@@ -43,6 +45,9 @@ struct RuleRequest {
   int value_bytes;
   /// Whether a pass works in float64, even if the fields are float32.
   bool is_wide;
+  bool is_for_volumes = false;
+  /// Whether all fields lie only in the `filled` blocks. No cell of those may depend on one of the others.
+  bool is_sparse = false;
 };
 
 struct RuleProgram {
@@ -67,10 +72,13 @@ struct RuleProgram {
   RuleProgram(StencilGraph& stencil, const RuleRequest& request);
 
   /// The program has to outlive it.
-  [[nodiscard]] RuleSpec spec() const { return {fields, reach, value_bytes, {}, variants, work}; }
+  [[nodiscard]] RuleSpec spec() const {
+    return {fields, is_for_volumes ? Margin{rim, rim, rim, rim} : reach, value_bytes, {}, variants, work};
+  }
 
   int value_bytes;
   bool is_wide;
+  bool is_for_volumes;
   /// The caller's, the fixed ones, and scratch. A constant that nothing reads has become scratch.
   std::vector<FieldSpec> fields;
   std::vector<FixedField> fixed_fields;
@@ -79,7 +87,9 @@ struct RuleProgram {
   /// The last one has the feature at_walls.
   std::vector<Variant> variants;
   std::vector<VariantWork> work;
+  /// How far a step looks within a plane, and at most along any axis.
   Margin reach;
+  int rim = 0;
   /// From the graph's numbers to the inputs that are the same in all cells.
   int number_count;
   expression::Function arguments;

@@ -4,14 +4,15 @@
 
 namespace stencilsim::generated {
 
-Expr StencilGraph::shifted(Expr value, int dx, int dy) {
+Expr StencilGraph::shifted(Expr value, int dx, int dy, int dz) {
   if (value.is_uniform()) return value;
   if (const expression::Node node = value.node(); node.op == expression::Op::variable) {
     const Leaf inner = leaves_[node.operands[0]];
-    if (inner.kind == Leaf::Kind::field && dx == 0 && dy == 0) return value;
-    if (inner.kind == Leaf::Kind::shifted && inner.dx == 0 && inner.dy == 0) value = {graph_, inner.index};
+    if (inner.kind == Leaf::Kind::field && dx == 0 && dy == 0 && dz == 0) return value;
+    if (inner.kind == Leaf::Kind::shifted && inner.dx == 0 && inner.dy == 0 && inner.dz == 0)
+      value = {graph_, inner.index};
   }
-  return leaf({Leaf::Kind::shifted, value.id(), dx, dy});
+  return leaf({Leaf::Kind::shifted, value.id(), dx, dy, dz});
 }
 
 Expr StencilGraph::fixed(int number, std::optional<double> away_from_walls) {
@@ -25,8 +26,8 @@ Expr StencilGraph::add_number(bool changes_in_steps) {
   return numbers_.emplace_back(Number{node, changes_in_steps}).node;
 }
 
-Margin StencilGraph::reach(Expr value) const {
-  Margin found;
+Reach StencilGraph::reach(Expr value) const {
+  Reach found;
   for (const int variable : variables_in(value)) found = found | reaches_[variable];
   return found;
 }
@@ -34,9 +35,8 @@ Margin StencilGraph::reach(Expr value) const {
 Expr StencilGraph::leaf(Leaf wanted) {
   const auto [entry, is_new] = variables_.try_emplace(wanted, leaves_.size());
   if (is_new) {
-    const Margin offset{-wanted.dx, wanted.dx, -wanted.dy, wanted.dy};
-    reaches_.push_back(wanted.kind == Leaf::Kind::shifted ? reach({graph_, wanted.index}) + offset
-                                                          : Margin{});
+    const Reach offset{{-wanted.dx, wanted.dx, -wanted.dy, wanted.dy}, -wanted.dz, wanted.dz};
+    reaches_.push_back(wanted.kind == Leaf::Kind::shifted ? reach({graph_, wanted.index}) + offset : Reach{});
     leaves_.push_back(wanted);
   }
   return graph_.variable(entry->second);

@@ -13,6 +13,21 @@ using expression::Expr;
 /// The most nodes of any graph on the way from a case to a rule.
 inline constexpr int most_nodes = 200'000;
 
+/// How far an expression looks toward each side.
+struct Reach {
+  Margin in_plane;
+  int below = 0;
+  int above = 0;
+
+  [[nodiscard]] int widest() const { return std::max({in_plane.widest(), below, above}); }
+  friend Reach operator+(Reach a, Reach b) {
+    return {a.in_plane + b.in_plane, a.below + b.below, a.above + b.above};
+  }
+  friend Reach operator|(Reach a, Reach b) {
+    return {a.in_plane | b.in_plane, std::max(a.below, b.below), std::max(a.above, b.above)};
+  }
+};
+
 class StencilGraph {
  public:
   /// What a variable of the graph stands for.
@@ -24,6 +39,7 @@ class StencilGraph {
     int index;
     int dx = 0;
     int dy = 0;
+    int dz = 0;
 
     auto operator<=>(const Leaf&) const = default;
   };
@@ -36,9 +52,9 @@ class StencilGraph {
 
   /// A field that the rule's caller binds.
   Expr field(int number) { return leaf({Leaf::Kind::field, number}); }
-  /// An expression's value in the cell at (dx, dy), each of which is −1, 0 or 1. It is worked out once in
-  /// each cell and stored, so all who read it get the same bits.
-  Expr shifted(Expr value, int dx, int dy);
+  /// An expression's value in the cell itself, or in the one that lies beyond a face. It is worked out once
+  /// in each cell and stored, so all who read it get the same bits.
+  Expr shifted(Expr value, int dx, int dy, int dz = 0);
   /// A value that the host knows for each cell, and that never changes. It may have one value wherever the
   /// grid lacks the feature `at_walls`.
   Expr fixed(int number, std::optional<double> away_from_walls);
@@ -49,8 +65,7 @@ class StencilGraph {
   /// Numbers are counted in the order in which they are added.
   Expr add_number(bool changes_in_steps);
 
-  /// How far an expression looks.
-  [[nodiscard]] Margin reach(Expr value) const;
+  [[nodiscard]] Reach reach(Expr value) const;
 
   [[nodiscard]] expression::Graph& graph() { return graph_; }
   [[nodiscard]] const std::vector<Leaf>& leaves() const { return leaves_; }
@@ -62,7 +77,7 @@ class StencilGraph {
 
   expression::Graph graph_{most_nodes};
   std::vector<Leaf> leaves_;
-  std::vector<Margin> reaches_;
+  std::vector<Reach> reaches_;
   std::map<Leaf, int> variables_;
   std::vector<Number> numbers_;
   std::map<int, std::optional<double>> away_from_walls_;

@@ -7,6 +7,7 @@
 #include "kernels/cuda/tile_kernel.cuh"
 #include "kernels/expression/operation.hpp"
 #include "kernels/generated/rule_data.hpp"
+#include "kernels/march/gpu_kernel.cuh"
 #include "kernels/rules/cahn_hilliard_modes.hpp"
 #include "kernels/rules/te.hpp"
 #include "kernels/rules/tm.hpp"

@@ -32,10 +32,11 @@ struct Range {
   }
 };
 
-/// Whether a cell holds no material. A grid without a domain gives no `walls`.
+/// Whether a cell holds no material. A grid without a domain gives no `walls`, and a sparse one's `field`
+/// leaves out the blocks that hold none.
 template <class Real>
-STENCILSIM_INLINE bool is_empty_at(const FieldView<Real>& walls, int x, int y) {
-  return walls.data != nullptr && Wall<Real>{walls(x, y)}.is_empty();
+STENCILSIM_INLINE bool is_empty_at(const FieldView<Real>& field, const FieldView<Real>& walls, int x, int y) {
+  return walls.data != nullptr && (!field.stores(x, y) || Wall<Real>{walls(x, y)}.is_empty());
 }
 
 template <class Real>
@@ -45,7 +46,7 @@ struct RangeOf {
   FieldView<Real> walls = {};
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    return is_empty_at(walls, x, y) ? Range{} : Range::of(field.row(y)[x]);
+    return is_empty_at(field, walls, x, y) ? Range{} : Range::of(field(x, y));
   }
 };
 
@@ -56,7 +57,8 @@ struct InDomain {
   FieldView<Real> walls;
 
   STENCILSIM_INLINE Real operator()(int x, int y) const {
-    return Wall<Real>{walls(x, y)}.has(outside_domain) ? not_a_number<Real> : field(x, y);
+    return !field.stores(x, y) || Wall<Real>{walls(x, y)}.has(outside_domain) ? not_a_number<Real>
+                                                                              : field(x, y);
   }
 };
 
@@ -82,10 +84,10 @@ struct TotalsOf {
   FieldView<Real> capacities;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    const double value = field.row(y)[x];
+    const double value = field(x, y);
     if (walls.data == nullptr) return {value, 1, Range::of(value)};
     const Wall<Real> wall{walls(x, y)};
-    if (wall.is_empty()) return {};
+    if (is_empty_at(field, walls, x, y)) return {};
     const double capacity = capacities(x, y);
     return {capacity * value, capacity, wall.has(outside_domain) ? Range{} : Range::of(value)};
   }
@@ -122,12 +124,13 @@ struct RkcError {
   double scaled_step;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    if (is_empty_at(walls, x, y)) return {};
-    const double value = end.row(y)[x];
-    const double error = 0.8 * (start.row(y)[x] - value) +
-                         0.4 * scaled_step * (double{start_rate.row(y)[x]} + end_rate.row(y)[x]);
-    const double early = scaled_step * start_rate.row(y)[x];
-    const double late = scaled_step * end_rate.row(y)[x];
+    if (is_empty_at(end, walls, x, y)) return {};
+    const std::int64_t i = end.index(x, y);
+    const double value = end.data[i];
+    const double error =
+        0.8 * (start.data[i] - value) + 0.4 * scaled_step * (double{start_rate.data[i]} + end_rate.data[i]);
+    const double early = scaled_step * start_rate.data[i];
+    const double late = scaled_step * end_rate.data[i];
     return {error * error, {error, error}, {value, value}, {early, early}, {late, late}};
   }
 };
@@ -150,7 +153,7 @@ struct Response {
   FieldView<Real> perturbed_rate;
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    const double change = double{perturbed_rate.row(y)[x]} - rate.row(y)[x];
+    const double change = double{perturbed_rate(x, y)} - rate(x, y);
     return std::abs(change) < HUGE_VAL ? Total{{change, change}, 0} : Total{{0, 0}, 1};
   }
 };
@@ -158,7 +161,7 @@ struct Response {
 /// Writes state + factor·direction, in each stored cell of arrays with one layout. The direction is the
 /// Response or, `AtFirst`, an uneven checkerboard: that is near the fastest mode of most equations, and has a
 /// share of all others.
-template <class Real, bool AtFirst>
+template <class Real, bool AtFirst, bool IsSparse>
 struct Perturb {
   Layout layout;
   const Real* state;
@@ -171,20 +174,25 @@ struct Perturb {
   /// The row of the whole grid that is stored first, and that grid's extent.
   int first_row;
   Extent extent;
+  /// See Slab::plane.
+  int plane;
 
   struct Row {
     const Perturb& map;
-    std::int64_t start;
+    int stored;
     unsigned y;
+    /// The sum of the row's indices along y and z.
+    unsigned lines;
     int length;
 
     STENCILSIM_INLINE void operator()(int x) const {
-      const std::int64_t i = start + x;
+      const std::int64_t i = IsSparse ? map.layout.in_blocks(x, stored) : map.layout.in_rows(x, stored);
+      if (IsSparse && !map.layout.stores(i)) return;
       double direction = 0;
       if constexpr (AtFirst) {
         unsigned hash = (x + (y + map.salt * 0x51ED27U) * 0x9E3779B9U) * 0x85EBCA6BU;
         hash = (hash ^ hash >> 15) * 0xC2B2AE35U;
-        direction = (1 - static_cast<int>(hash >> 1) * 0x1p-32) * (1 - 2 * static_cast<int>((x + y) % 2));
+        direction = (1 - static_cast<int>(hash >> 1) * 0x1p-32) * (1 - 2 * static_cast<int>((x + lines) % 2));
       } else {
         const double change = double{map.perturbed_rate[i]} - map.rate[i];
         direction = either(std::abs(change) < HUGE_VAL, change, 0.0);
@@ -194,8 +202,8 @@ struct Perturb {
   };
 
   [[nodiscard]] STENCILSIM_INLINE Row row(int stored) const {
-    return {*this, layout.in_rows(0, stored),
-            static_cast<unsigned>(wrapped(first_row + stored, extent.height)), extent.width};
+    const auto y = static_cast<unsigned>(wrapped(first_row + stored, extent.height));
+    return {*this, stored, y, y / plane + y % plane, extent.width};
   }
 };
 

@@ -145,7 +145,7 @@ struct WaveNumbers {
 };
 
 /// Sums the squared amplitudes of the modes whose |k| rounds to the ring's number. A ring is cut into lines
-/// along the axis with more wave numbers, and these are dealt out to several parts.
+/// along x or y, whichever has more wave numbers, and these are dealt out to several parts.
 struct RingSums {
   /// The field's transform. Between walls, Untangle must have been run on it.
   const double* spectrum;
@@ -155,6 +155,8 @@ struct RingSums {
   int end_column;
   WaveNumbers along_x;
   WaveNumbers along_y;
+  /// A 2D grid has one cell along it.
+  WaveNumbers along_z;
   int parts;
   PowerSums* out;
 
@@ -163,24 +165,26 @@ struct RingSums {
     const WaveNumbers& lines = in_rows ? along_y : along_x;
     const WaveNumbers& points = in_rows ? along_x : along_y;
     PowerSums sums;
-    for (int line = part; line < lines.count(); line += parts) {
-      const double across = line * lines.unit;
+    for (int line = part; line < lines.count() * along_z.count(); line += parts) {
+      const int j = line % lines.count();
+      const int z = line / lines.count();
+      const double across = z == 0 ? j * lines.unit : std::hypot(j * lines.unit, z * along_z.unit);
       const auto first_beyond = [&](double radius) {
         const double along = radius > across ? std::sqrt(radius * radius - across * across) : 0;
         return static_cast<int>(std::fmin(std::ceil(along / points.unit), 1.0 * points.count()));
       };
       for (int i = first_beyond(ring - 0.5), end = first_beyond(ring + 0.5); i < end; ++i) {
-        sums += in_rows ? with_mirror_images(i, line) : with_mirror_images(line, i);
+        sums += in_rows ? with_mirror_images(i, j, z) : with_mirror_images(j, i, z);
       }
     }
     out[std::int64_t{ring} * parts + part] = sums;
   }
 
  private:
-  [[nodiscard]] STENCILSIM_INLINE PowerSums with_mirror_images(int x, int y) const {
+  [[nodiscard]] STENCILSIM_INLINE PowerSums with_mirror_images(int x, int y, int z) const {
     // Between walls, a column's pair of numbers holds the cosines k and cells − k.
     const int column = 2 * x > along_x.cells ? along_x.cells - x : x;
-    if ((x == 0 && y == 0) || column < first_column || column >= end_column) return {};
+    if ((x == 0 && y == 0 && z == 0) || column < first_column || column >= end_column) return {};
     const bool is_paired = column != 0 && 2 * column != along_x.cells;
     const auto power_in = [&](std::int64_t row) {
       const double* pair = spectrum + row * pitch + 2 * (column - first_column);
@@ -188,12 +192,19 @@ struct RingSums {
       return along_x.walled && is_paired ? own * own : pair[0] * pair[0] + pair[1] * pair[1];
     };
     const bool has_other_row = along_y.has_mirror_image(y);
+    const auto power_in_plane = [&](std::int64_t plane) {
+      const std::int64_t first = plane * along_y.cells;
+      return power_in(first + y) + (has_other_row ? power_in(first + along_y.cells - y) : 0);
+    };
+    const bool has_other_plane = along_z.has_mirror_image(z);
     const double power =
-        (is_paired ? 2 : 1) * (power_in(y) + (has_other_row ? power_in(along_y.cells - y) : 0));
+        (is_paired ? 2 : 1) * (power_in_plane(z) + (has_other_plane ? power_in_plane(along_z.cells - z) : 0));
     const double kx = x * along_x.unit;
     const double ky = y * along_y.unit;
-    return {(along_x.has_mirror_image(x) ? 2.0 : 1.0) * (has_other_row ? 2 : 1), power,
-            power * std::sqrt(kx * kx + ky * ky), power / (along_x.eigenvalues[x] + along_y.eigenvalues[y])};
+    const double kz = z * along_z.unit;
+    return {(along_x.has_mirror_image(x) ? 2.0 : 1.0) * (has_other_row ? 2 : 1) * (has_other_plane ? 2 : 1),
+            power, power * std::sqrt(kx * kx + ky * ky + kz * kz),
+            power / (along_x.eigenvalues[x] + along_y.eigenvalues[y] + along_z.eigenvalues[z])};
   }
 };
 

@@ -10,10 +10,10 @@ enum WallFlag : unsigned {
   closed_east = 2,
   closed_south = 4,
   closed_north = 8,
-  closed_all_round = 15,
-  /// The cell's centre is outside. Such a cell is closed all round and keeps the field's first mean, unless a
-  /// sliver of it is inside.
+  /// The cell's centre is outside. Such a cell is closed all round and has no material, unless a sliver of it
+  /// is inside.
   outside_domain = 16,
+  no_material = 32,
 };
 
 /// The faces are counted west, east, south and north.
@@ -26,7 +26,7 @@ struct Wall {
   Real entry;
 
   [[nodiscard]] STENCILSIM_INLINE bool has(unsigned flags) const { return (tag_in(entry) & flags) == flags; }
-  [[nodiscard]] STENCILSIM_INLINE bool is_empty() const { return has(outside_domain | closed_all_round); }
+  [[nodiscard]] STENCILSIM_INLINE bool is_empty() const { return has(no_material); }
   template <int Dx, int Dy>
   [[nodiscard]] STENCILSIM_INLINE bool closes() const {
     return (tag_in(entry) & 1U << face_toward<Dx, Dy>) != 0;

@@ -28,11 +28,12 @@ void check_fft(cufftResult status, const char* doing) {
 
 class Plan {
  public:
-  Plan(Gpu& gpu, Extent extent, cufftType type) : Plan() {
-    long long sides[]{extent.height, extent.width};
+  Plan(Gpu& gpu, Extent extent, int planes, cufftType type) : Plan() {
+    long long sides[]{planes, extent.height / planes, extent.width};
+    const int rank = planes > 1 ? 3 : 2;
     std::size_t work_bytes = 0;
-    check_fft(STENCILSIM_CUFFT(cufftMakePlanMany64)(handle_, 2, sides, nullptr, 1, 0, nullptr, 1, 0, type, 1,
-                                                    &work_bytes),
+    check_fft(STENCILSIM_CUFFT(cufftMakePlanMany64)(handle_, rank, std::end(sides) - rank, nullptr, 1, 0,
+                                                    nullptr, 1, 0, type, 1, &work_bytes),
               "planning");
     check_fft(STENCILSIM_CUFFT(cufftSetStream)(handle_, gpu.stream()), "planning");
   }
@@ -52,10 +53,10 @@ class Plan {
 template <class Real>
 class GpuFourier final : public Fourier<Real> {
  public:
-  GpuFourier(Gpu& gpu, Extent extent)
+  GpuFourier(Gpu& gpu, Extent extent, int planes)
       : width_(extent.width),
-        forward_(gpu, extent, is_double ? CUFFT_D2Z : CUFFT_R2C),
-        inverse_(gpu, extent, is_double ? CUFFT_Z2D : CUFFT_C2R) {
+        forward_(gpu, extent, planes, is_double ? CUFFT_D2Z : CUFFT_R2C),
+        inverse_(gpu, extent, planes, is_double ? CUFFT_Z2D : CUFFT_C2R) {
     if constexpr (is_double) {
       from_real_ = STENCILSIM_CUFFT(cufftExecD2Z);
       to_real_ = STENCILSIM_CUFFT(cufftExecZ2D);
@@ -89,11 +90,11 @@ class GpuFourier final : public Fourier<Real> {
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent) {
-  return std::make_unique<GpuFourier<Real>>(Gpu::of(device), extent);
+std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent, int planes) {
+  return std::make_unique<GpuFourier<Real>>(Gpu::of(device), extent, planes);
 }
 
-template std::unique_ptr<Fourier<float>> make_fourier(Device&, Extent);
-template std::unique_ptr<Fourier<double>> make_fourier(Device&, Extent);
+template std::unique_ptr<Fourier<float>> make_fourier(Device&, Extent, int);
+template std::unique_ptr<Fourier<double>> make_fourier(Device&, Extent, int);
 
 }  // namespace stencilsim::cuda

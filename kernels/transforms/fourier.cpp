@@ -52,11 +52,11 @@ std::unique_lock<std::mutex> lock_planner() {
 template <class Real>
 class HostFourier final : public Fourier<Real> {
  public:
-  HostFourier(Device& host, Extent extent)
+  HostFourier(Device& host, Extent extent, int planes)
       : extent_(extent),
         workers_(static_cast<int>(
             std::clamp<std::int64_t>(extent.cells() / cells_per_worker, 1, host.options().threads))),
-        column_pitch_(round_up(2 * extent.height, line) + line),
+        column_pitch_(round_up(2 * std::max(extent.height / planes, planes), line) + line),
         columns_(host, std::size_t{1} * workers_ * (batch + 1) * column_pitch_) {
     const Buffer<Real> samples(host, sample_pitch());
     const Buffer<Real> spectrum(host, spectrum_pitch());
@@ -65,9 +65,14 @@ class HostFourier final : public Fourier<Real> {
     constexpr unsigned flags = FFTW_ESTIMATE | FFTW_DESTROY_INPUT;
     rows_forward_.reset(Api::plan_from_real(extent.width, samples.data(), pairs(spectrum.data()), flags));
     rows_inverse_.reset(Api::plan_to_real(extent.width, pairs(spectrum.data()), samples.data(), flags));
-    columns_forward_.reset(Api::plan_complex(extent.height, column(0, 1), column(0, 0), FFTW_FORWARD, flags));
-    columns_inverse_.reset(
-        Api::plan_complex(extent.height, column(0, 1), column(0, 0), FFTW_BACKWARD, flags));
+    const auto add_axis = [&](int length, int apart) {
+      axes_.push_back({length, apart,
+                       Plan(Api::plan_complex(length, column(0, 1), column(0, 0), FFTW_FORWARD, flags)),
+                       Plan(Api::plan_complex(length, column(0, 1), column(0, 0), FFTW_BACKWARD, flags))});
+    };
+    axes_.reserve(2);
+    add_axis(extent.height / planes, 1);
+    if (planes > 1) add_axis(planes, extent.height / planes);
   }
 
   [[nodiscard]] int sample_pitch() const override { return round_up(extent_.width, line); }
@@ -78,11 +83,11 @@ class HostFourier final : public Fourier<Real> {
       Api::from_real(rows_forward_.get(), samples + y * sample_pitch(),
                      pairs(spectrum + y * spectrum_pitch()));
     });
-    transform_columns(columns_forward_, spectrum);
+    for (const ColumnAxis& axis : axes_) transform_columns(axis, axis.forward, spectrum);
   }
 
   void inverse(Real* spectrum, Real* samples) override {
-    transform_columns(columns_inverse_, spectrum);
+    for (const ColumnAxis& axis : axes_) transform_columns(axis, axis.inverse, spectrum);
     share(extent_.height, [&](int /*worker*/, std::int64_t y) {
       Api::to_real(rows_inverse_.get(), pairs(spectrum + y * spectrum_pitch()), samples + y * sample_pitch());
     });
@@ -98,6 +103,14 @@ class HostFourier final : public Fourier<Real> {
     }
   };
   using Plan = std::unique_ptr<typename Api::Plan, Destroy>;
+
+  /// y or z, along which a column's values lie so many rows `apart`.
+  struct ColumnAxis {
+    int length;
+    int apart;
+    Plan forward;
+    Plan inverse;
+  };
 
   /// The Reals in a cache line. Every row starts on a line, since FFTW needs the alignment that it planned
   /// for.
@@ -122,16 +135,17 @@ class HostFourier final : public Fourier<Real> {
 
   /// Transforms the columns in strips one cache line wide, which are copied to contiguous buffers. Each
   /// result goes to the buffer of the column before it.
-  void transform_columns(const Plan& plan, Real* spectrum) {
-    const std::int64_t pitch = spectrum_pitch() / 2;
-    share(pitch / batch, [&](int worker, std::int64_t b) {
-      Complex* const strip = pairs(spectrum) + b * batch;
-      for (int y = 0; y < extent_.height; ++y) {
+  void transform_columns(const ColumnAxis& axis, const Plan& plan, Real* spectrum) {
+    const std::int64_t pitch = std::int64_t{spectrum_pitch() / 2} * axis.apart;
+    const std::int64_t strips = pitch / batch;
+    share(strips * (extent_.height / axis.apart / axis.length), [&](int worker, std::int64_t b) {
+      Complex* const strip = pairs(spectrum) + b / strips * pitch * axis.length + b % strips * batch;
+      for (int y = 0; y < axis.length; ++y) {
         for (int i = 0; i < batch; ++i)
           std::memcpy(column(worker, i + 1)[y], strip[y * pitch + i], sizeof(Complex));
       }
       for (int i = 0; i < batch; ++i) Api::complex(plan.get(), column(worker, i + 1), column(worker, i));
-      for (int y = 0; y < extent_.height; ++y) {
+      for (int y = 0; y < axis.length; ++y) {
         for (int i = 0; i < batch; ++i)
           std::memcpy(strip[y * pitch + i], column(worker, i)[y], sizeof(Complex));
       }
@@ -144,21 +158,20 @@ class HostFourier final : public Fourier<Real> {
   Buffer<Real> columns_;
   Plan rows_forward_;
   Plan rows_inverse_;
-  Plan columns_forward_;
-  Plan columns_inverse_;
+  std::vector<ColumnAxis> axes_;
 };
 
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent) {
+std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent, int planes) {
   if constexpr (built_with_cuda) {
-    if (device.kind() == DeviceKind::cuda) return cuda::make_fourier<Real>(device, extent);
+    if (device.kind() == DeviceKind::cuda) return cuda::make_fourier<Real>(device, extent, planes);
   }
-  return std::make_unique<HostFourier<Real>>(device, extent);
+  return std::make_unique<HostFourier<Real>>(device, extent, planes);
 }
 
-template std::unique_ptr<Fourier<float>> make_fourier(Device&, Extent);
-template std::unique_ptr<Fourier<double>> make_fourier(Device&, Extent);
+template std::unique_ptr<Fourier<float>> make_fourier(Device&, Extent, int);
+template std::unique_ptr<Fourier<double>> make_fourier(Device&, Extent, int);
 
 }  // namespace stencilsim

@@ -1,4 +1,4 @@
-// The 2D Fourier transform of real values on a device, through FFTW or cuFFT.
+// The Fourier transform of a real plane or volume on a device, through FFTW or cuFFT.
 #pragma once
 
 #include <memory>
@@ -8,8 +8,8 @@
 
 namespace stencilsim {
 
-/// A spectrum has a row for each ky, of pairs (real, imaginary) for kx from 0 to width/2. Neither direction
-/// is normalised. The bits depend on neither the thread count nor timing.
+/// A spectrum has a row for each kz and ky, of pairs (real, imaginary) for kx from 0 to width/2. Neither
+/// direction is normalised. The bits depend on neither the thread count nor timing.
 template <class Real>
 class Fourier {
  public:
@@ -24,12 +24,14 @@ class Fourier {
   virtual void inverse(Real* spectrum, Real* samples) = 0;
 };
 
+/// The extent has the rows of all planes.
+
 template <class Real>
-std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent);
+std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent, int planes = 1);
 
 namespace cuda {
 template <class Real>
-std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent);
+std::unique_ptr<Fourier<Real>> make_fourier(Device& device, Extent extent, int planes = 1);
 }  // namespace cuda
 
 }  // namespace stencilsim

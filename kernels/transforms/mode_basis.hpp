@@ -12,12 +12,9 @@
 
 namespace stencilsim {
 
-struct ModeBox {
-  Extent cells;
-  bool walled_x = false;
-  bool walled_y = false;
-  /// The squared ratio of the spacings, dx²/dy².
-  double aspect = 1;
+struct ModeBox : ModeAxes {
+  /// For each axis, the squared ratio of the spacing along x to its own.
+  std::array<double, 3> aspects = {1, 1, 1};
 };
 
 enum class Laplacian : std::uint8_t { five_point, spectral };
@@ -41,19 +38,30 @@ auto tabulate(Device& device, int count, const Function& value) {
 template <class Real>
 class Untangler {
  public:
-  Untangler(Device& device, const ModeBox& box)
+  Untangler(Device& device, const ModeAxes& box)
       : device_(device),
         box_(box),
-        turns_x_(turns(box.cells.width, box.walled_x)),
-        turns_y_(turns(box.cells.height, box.walled_y)) {}
+        turns_{turns(box.cells[0], box.walled[0]), turns(box.cells[1], box.walled[1]),
+               turns(box.cells[2], box.walled[2])},
+        no_turns_(turns(box.cells[0], false)) {}
 
   /// `spectrum` holds `columns` values of kx, starting at `first`. `Back` undoes the untangling.
   template <bool Back>
   void run(Real* spectrum, int pitch, int first, int columns) const {
-    if (!box_.walled_x && !box_.walled_y) return;
-    for_each(device_, {columns, box_.cells.height / 2 + 1},
-             Untangle<Real, Back>{reinterpret_cast<Complex<Real>*>(spectrum), pitch / 2, box_.cells.height,
-                                  turns_x_.data() + first, turns_y_.data()});
+    if (std::ranges::count(box_.walled, true) == 0) return;
+    const auto along = [&](int axis) {
+      const int length = box_.cells[axis];
+      // The turn along x belongs to the step along y.
+      if (axis == 1 || length > 1) {
+        for_each(
+            device_, {columns, (length / 2 + 1) * box_.cells[3 - axis]},
+            Untangle<Real, Back>{reinterpret_cast<Complex<Real>*>(spectrum), pitch / 2, length,
+                                 axis == 1 ? 1 : box_.cells[1],
+                                 (axis == 1 ? turns_[0] : no_turns_).data() + first, turns_[axis].data()});
+      }
+    };
+    along(Back ? 2 : 1);
+    along(Back ? 1 : 2);
   }
 
  private:
@@ -65,55 +73,55 @@ class Untangler {
   }
 
   Device& device_;
-  ModeBox box_;
-  Buffer<Complex<Real>> turns_x_;
-  Buffer<Complex<Real>> turns_y_;
+  ModeAxes box_;
+  std::array<Buffer<Complex<Real>>, 3> turns_;
+  Buffer<Complex<Real>> no_turns_;
 };
 
-/// The eigenfunctions of the Laplacian on a rectangle: waves along a periodic axis, and cosines between
-/// walls.
+/// The eigenfunctions of the Laplacian on a rectangle or a box: waves along a periodic axis, and cosines
+/// between walls.
 template <class Real>
 class ModeBasis {
  public:
   ModeBasis(Device& device, const ModeBox& box, Laplacian laplacian)
       : device_(device),
         box_(box),
-        fourier_(make_fourier<Real>(device, box.cells)),
-        samples_(device, std::size_t{1} * fourier_->sample_pitch() * box.cells.height) {
-    const int width = box.cells.width;
-    const int height = box.cells.height;
+        fourier_(make_fourier<Real>(device, box.extent(), box.cells[2])),
+        samples_(device, std::size_t{1} * fourier_->sample_pitch() * box.extent().height) {
+    const int width = box.cells[0];
+    const auto along = [&](int axis, int k) {
+      return box.aspects[axis] * mode_eigenvalue(k, box.cells[axis], box.walled[axis], laplacian);
+    };
     // The second number of a column's pair belongs to the mode width − k.
     eigenvalues_x_ = tabulate(device, extent().width, [&](int x) {
-      return static_cast<Real>(
-          mode_eigenvalue(x % 2 == 0 ? x / 2 : width - x / 2, width, box.walled_x, laplacian));
+      return static_cast<Real>(along(0, x % 2 == 0 ? x / 2 : width - x / 2));
     });
-    eigenvalues_y_ = tabulate(device, height, [&](int y) {
-      return static_cast<Real>(box.aspect * mode_eigenvalue(y, height, box.walled_y, laplacian));
+    eigenvalues_y_ = tabulate(device, extent().height, [&](int row) {
+      return static_cast<Real>(along(1, row % box.cells[1]) + along(2, row / box.cells[1]));
     });
   }
 
   /// The extent of an array of amplitudes.
-  [[nodiscard]] Extent extent() const { return {2 * (box_.cells.width / 2 + 1), box_.cells.height}; }
+  [[nodiscard]] Extent extent() const { return {2 * (box_.cells[0] / 2 + 1), box_.extent().height}; }
   [[nodiscard]] std::size_t size() const {
-    return std::size_t{1} * fourier_->spectrum_pitch() * box_.cells.height;
+    return std::size_t{1} * fourier_->spectrum_pitch() * extent().height;
   }
   [[nodiscard]] Modes<Real> modes() const {
-    return {eigenvalues_x_.data(), eigenvalues_y_.data(), fourier_->spectrum_pitch(), box_.cells.width};
+    return {eigenvalues_x_.data(), eigenvalues_y_.data(), fourier_->spectrum_pitch(), box_.cells[0]};
   }
 
-  [[nodiscard]] Samples<Real> samples() const {
-    return {samples_.data(), fourier_->sample_pitch(), box_.cells, box_.walled_x, box_.walled_y};
-  }
+  [[nodiscard]] Samples<Real> samples() const { return {samples_.data(), fourier_->sample_pitch(), box_}; }
   /// The factor by which samples must be scaled before analyse(), since the transforms are not normalised.
   [[nodiscard]] Real normalisation() const {
-    return static_cast<Real>(1 / static_cast<double>(box_.cells.cells()));
+    return static_cast<Real>(1 / static_cast<double>(box_.extent().cells()));
   }
 
   void load(const Field<Real>& field, Real offset) {
-    for_each(device_, box_.cells, LoadSamples<Real>{field.view(), offset, normalisation(), samples()});
+    for_each(device_, box_.extent(), LoadSamples<Real>{field.view(), offset, normalisation(), samples()});
   }
   void store(Field<Real>& field, Real offset) {
-    for_each(device_, box_.cells, StoreSamples<Real>{samples(), offset, field.data(), field.view().layout});
+    for_each(device_, box_.extent(),
+             StoreSamples<Real>{samples(), offset, field.data(), field.view().layout});
   }
 
   // analyse() transforms the samples to amplitudes, and synthesise() back. Each overwrites its input.

@@ -43,11 +43,12 @@ Rows columns_of(int rank, const Team& team, Extent extent) {
 }
 
 /// Transforms this rank's rows along x. Returns a message for each rank, with the columns that are its share.
-std::vector<Team::Message> transform_rows(const Team& team, Extent extent, const double* rows, int pitch) {
+std::vector<Team::Message> transform_rows(const Team& team, Extent extent, std::span<const double> rows,
+                                          int pitch) {
   RealLine along_x(extent.width);
   std::vector<Team::Message> messages(team.size());
-  for (std::int64_t y = 0; y < Rows{0, extent.height}.part(team.rank(), team.size()).count; ++y) {
-    const std::vector<Amplitude> row = along_x(rows + y * pitch, 1);
+  for (std::size_t first_value = 0; first_value < rows.size(); first_value += pitch) {
+    const std::vector<Amplitude> row = along_x(&rows[first_value], 1);
     for (int rank = 0; rank < team.size(); ++rank) {
       const auto [first, count] = columns_of(rank, team, extent);
       const std::span bytes = as_bytes(std::span(row).subspan(first, count));
@@ -57,27 +58,27 @@ std::vector<Team::Message> transform_rows(const Team& team, Extent extent, const
   return messages;
 }
 
-/// Transforms the complex columns along y. The real and imaginary parts are transformed separately, and then
-/// combined for ky and −ky.
-void transform_columns(SpectrumColumns& columns, int height, bool folds) {
-  RealLine along_y(height, folds);
-  const std::int64_t pitch = std::int64_t{2} * columns.count;
+/// Transforms the complex columns of a table with so many rows. The real and imaginary parts are transformed
+/// separately, and then combined for k and −k.
+void transform_columns(std::span<double> values, int height, RealLine& along_y) {
+  const std::int64_t pitch = std::ssize(values) / height;
   for (std::int64_t x = 0; x < pitch; x += 2) {
-    const std::vector<Amplitude> real = along_y(&columns.values[x], pitch);
-    const std::vector<Amplitude> imaginary = along_y(&columns.values[x + 1], pitch);
+    const std::vector<Amplitude> real = along_y(&values[x], pitch);
+    const std::vector<Amplitude> imaginary = along_y(&values[x + 1], pitch);
     for (int y = 0; y < height; ++y) {
       const int k = std::min(y, height - y);
       const double sign = k == y ? 1 : -1;
-      columns.values[y * pitch + x] = real[k].real() - sign * imaginary[k].imag();
-      columns.values[y * pitch + x + 1] = sign * real[k].imag() + imaginary[k].real();
+      values[y * pitch + x] = real[k].real() - sign * imaginary[k].imag();
+      values[y * pitch + x + 1] = sign * real[k].imag() + imaginary[k].real();
     }
   }
 }
 
 }  // namespace
 
-SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows, int pitch,
-                               bool folds_rows) {
+SpectrumColumns shared_fourier(Team& team, const ModeAxes& axes, std::span<const double> own_rows,
+                               int pitch) {
+  const Extent extent = axes.extent();
   std::vector<Team::Message> messages = transform_rows(team, extent, own_rows, pitch);
   for (int rank = 0; rank < team.size(); ++rank) {
     if (rank != team.rank()) team.send(rank, std::move(messages[rank]));
@@ -88,7 +89,12 @@ SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows
   for (int rank = 0; rank < team.size(); ++rank)
     next = std::ranges::copy(rank == team.rank() ? std::move(messages[rank]) : team.receive(rank), next).out;
   team.await_sent();
-  transform_columns(columns, extent.height, folds_rows);
+  const std::size_t plane = columns.values.size() / axes.cells[2];
+  RealLine along_y(axes.cells[1], axes.walled[1]);
+  for (int z = 0; z < axes.cells[2]; ++z)
+    transform_columns(std::span(columns.values).subspan(z * plane, plane), axes.cells[1], along_y);
+  RealLine along_z(axes.cells[2], axes.walled[2]);
+  if (axes.cells[2] > 1) transform_columns(columns.values, axes.cells[2], along_z);
   return columns;
 }
 

@@ -4,6 +4,7 @@
 
 #include "kernels/core/extent.hpp"
 #include "kernels/core/team.hpp"
+#include "kernels/transforms/mode_maps.hpp"
 
 namespace stencilsim {
 
@@ -14,9 +15,8 @@ struct SpectrumColumns {
   std::vector<double> values;
 };
 
-/// The 2D transform, on the host, of a grid whose rows are shared among ranks. Each rank passes its own rows,
-/// `pitch` apart, and gets a share of the columns. With `folds_rows`, the rows are reordered as Samples does
-/// between walls.
-SpectrumColumns shared_fourier(Team& team, Extent extent, const double* own_rows, int pitch, bool folds_rows);
+/// The transform, on the host, of a grid whose rows are shared among ranks. Each rank passes its own rows,
+/// `pitch` apart and folded along x alone, and gets a share of the columns.
+SpectrumColumns shared_fourier(Team& team, const ModeAxes& axes, std::span<const double> own_rows, int pitch);
 
 }  // namespace stencilsim

@@ -30,7 +30,8 @@ std::vector<std::pair<std::string, std::string>> describe_phases(const Scales& s
     spinodal += fmt::format("{} from {} to {}", spinodal.empty() ? "c" : ", and", text(low), text(high));
   return {{"phases", fmt::format("c = {} and {}", text(phases.values.low), text(phases.values.high))},
           {"spinodal", spinodal.empty() ? "none" : spinodal},
-          {"tension", fmt::format("{:.4g}, the energy of a flat interface per length", phases.tension)}};
+          {"tension", fmt::format("{:.4g}, the energy of a flat interface per {}", phases.tension,
+                                  scales.physics().mesh.z ? "area" : "length")}};
 }
 
 }  // namespace

@@ -37,10 +37,10 @@ class Mixture final : public ModelBase<Real> {
   }
 
   void add_energy(std::vector<double>& row) override {
-    const double area = physics().mesh.cell_area();
+    const double volume = physics().mesh.cell_volume();
     const rules::Totals totals = space_.totals_of(c());
-    row.insert(row.end(), {(scaled_energy() * scales().energy_unit() + long_range_energy()) * area,
-                           totals.sum * area, totals.range.low, totals.range.high});
+    row.insert(row.end(), {(scaled_energy() * scales().energy_unit() + long_range_energy()) * volume,
+                           totals.sum * volume, totals.range.low, totals.range.high});
   }
 
   double midway(int /*quantity*/) override {
@@ -91,7 +91,7 @@ class Mixture final : public ModelBase<Real> {
     observer.run([&](int) -> const Field<Real>& { return c(); }, std::array{0.0}, shown_);
   }
 
-  /// F/U per area of a cell, without the long-range term.
+  /// F/U per volume of a cell, without the long-range term.
   double scaled_energy() {
     const std::optional<double> spectral = own_dynamics_ ? own_dynamics_->gradient_sum(c()) : std::nullopt;
     const double of_modes = scales().stiffness() * spectral.value_or(0) / 2;
@@ -116,7 +116,7 @@ class Mixture final : public ModelBase<Real> {
       return strength * all.power_over_k2 / static_cast<double>(physics().mesh.extent().cells());
     }
     const std::vector<Real> values = space_.grid().team().template joined<Real>(
-        FieldRows(space_.grid(), c()).download(0, this->own_rows()));
+        FieldRows(space_.grid(), c(), c().feature()).download(0, this->own_rows()));
     return poisson_ ? strength * poisson_->energy_sum(std::vector<double>(values.begin(), values.end())) : 0;
   }
 

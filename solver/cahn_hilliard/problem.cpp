@@ -28,9 +28,9 @@ void ask_for_energy(const Value& monitor, Setup& setup, Diagnostics& diagnostics
     return leave_out("with a mobility that depends on c, that term has no energy");
   if (physics.domain.is_whole_grid()) {
     ask_for_spectrum(monitor, physics.mesh, setup.needs);
-  } else if (physics.mesh.extent().cells() > Poisson::most_cells) {
-    return leave_out(
-        fmt::format("with a domain, that term is worked out for {} cells at most", Poisson::most_cells));
+  } else if (physics.mesh.extent().cells() > Poisson::most_cells(physics.mesh)) {
+    return leave_out(fmt::format("with a domain, that term is worked out for {} cells at most",
+                                 Poisson::most_cells(physics.mesh)));
   }
   setup.needs_long_range_energy = true;
 }
@@ -53,7 +53,7 @@ std::vector<MonitorPlan<PhaseField>> read_mixture_monitors(Value& root, Setup& s
                                                            Diagnostics& diagnostics) {
   System system;
   system.fields = {{"c"}, {"mu"}};
-  FormulaReader formulas(system.symbols, root["params"]);
+  FormulaReader formulas(system.symbols, root["params"], setup.physics.mesh.dimensions());
   formulas.define("c", system.field(composition));
   formulas.define("mu", system.symbols.make(Symbol::Kind::number, Measurement::unit_number) *
                             system.field(chemical_potential));
@@ -127,7 +127,7 @@ class MixtureProblem final : public Problem {
 
 ModelKind model_kind() {
   using namespace schema;
-  const Keys run{required("initial", initial_type(formula_of_position(), "c"),
+  const Keys run{required("initial", initial_type(formula_in_space(), "c"),
                           "The field c at t = 0, such as {value: 0, noise: 0.1}."),
                  seed_key(),
                  monitors_key(variants_of(monitor_kinds())),

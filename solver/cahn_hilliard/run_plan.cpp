@@ -36,8 +36,9 @@ GridPlan plan_grid(const Setup& setup, Precision precision, const Device& device
   const Physics& physics = setup.physics;
   const int fields = count_fields(physics, setup.stepping.method);
   check_ranks(setup, device.team());
-  place(setup, setup.stepping.method, fields * GridPlan::bytes_of_field(physics.mesh, precision, device),
-        device);
+  if (physics.domain.is_whole_grid())
+    place(setup, setup.stepping.method, fields * GridPlan::bytes_of_field(physics.mesh, precision, device),
+          device);
   return {physics.mesh, physics.domain, precision, fields, device};
 }
 
@@ -76,7 +77,7 @@ RunPlan::RunPlan(const Setup& of, Precision precision, const Device& device, Dia
   std::vector<const RuleProgram*> programs = rules->all();
   std::ranges::copy(of.needs.rules(), std::back_inserter(programs));
   device_bytes = grid.field_bytes * count_fields(of.physics, stepping.method) +
-                 grid.bytes_of_constants(programs) + bytes_for_monitors(of.needs, grid, precision);
+                 grid.bytes_of_constants(programs) + bytes_for_monitors(of.needs, grid);
   memory = place(of, stepping.method, device_bytes, device);
   advise(scales, initial, *grid.walls, diagnostics);
   check_probes(of.needs, grid.mesh, *grid.walls);

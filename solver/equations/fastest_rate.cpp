@@ -65,11 +65,14 @@ class PowerMethod {
   template <bool AtFirst>
   void perturb(std::size_t i, double factor) {
     const Grid& grid = space_.grid();
-    for_each(
-        space_.device(), grid.stored_extent(),
-        rules::Perturb<Real, AtFirst>{grid.layout(0), moment_.state[i].data(), rate_[i].data(),
-                                      perturbed_rate_[i].data(), perturbed_[i].data(), factor,
-                                      static_cast<unsigned>(i), grid.slab().stored().first, grid.extent()});
+    const auto run = [&]<bool IsSparse>() {
+      for_each(space_.device(), grid.stored_extent(),
+               rules::Perturb<Real, AtFirst, IsSparse>{
+                   grid.layout(space_.everywhere()), moment_.state[i].data(), rate_[i].data(),
+                   perturbed_rate_[i].data(), perturbed_[i].data(), factor, static_cast<unsigned>(i),
+                   grid.slab().stored().first, grid.extent(), grid.slab().plane});
+    };
+    space_.everywhere() != 0 ? run.template operator()<true>() : run.template operator()<false>();
   }
 
   /// Each field keeps the estimate from the last rounds in which its perturbation was large enough to tell.
@@ -112,7 +115,7 @@ class PowerMethod {
   State<Real>& rate_ = *moment_.idle[0];
   State<Real>& perturbed_ = *moment_.idle[1];
   State<Real>& perturbed_rate_ = *moment_.idle[2];
-  Reduction<rules::Response<Real>> find_response_{space_.grid()};
+  Reduction<rules::Response<Real>> find_response_{space_.grid(), space_.everywhere()};
   FastestRate found_;
 };
 

@@ -54,8 +54,8 @@ Forcing::Forcing(phase_field::Symbols& symbols, const std::vector<Expr>& formula
   const auto somewhere = [&](const Axis& axis) { return graph.constant(axis.position(0.382 * axis.cells)); };
   expression::Substitution in_time(graph, [&](Expr part) -> std::optional<Expr> {
     if (symbols.find(part) == nullptr) return std::nullopt;
-    const Kind kind = symbols.find(part)->kind;
-    return kind == Kind::t ? graph.variable(0) : somewhere(kind == Kind::x ? mesh.x() : mesh.y());
+    const phase_field::Symbol& symbol = *symbols.find(part);
+    return symbol.kind == Kind::t ? graph.variable(0) : somewhere(mesh.axis(symbol.axis()));
   });
   std::set<int> given;
   std::vector<Expr> marks;
@@ -64,7 +64,7 @@ Forcing::Forcing(phase_field::Symbols& symbols, const std::vector<Expr>& formula
     const phase_field::Symbol* symbol = symbols.find(part);
     const expression::Node node = part.node();
     const bool is_given = symbol != nullptr
-                              ? symbol->kind == Kind::t || symbol->kind == Kind::x || symbol->kind == Kind::y
+                              ? symbol->kind == Kind::t || symbol->is_coordinate()
                               : std::all_of(node.operands.begin(), node.operands.begin() + arity(node.op),
                                             [&](int operand) { return given.contains(operand); });
     if (!is_given) continue;

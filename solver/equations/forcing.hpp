@@ -10,7 +10,7 @@ namespace stencilsim::equations {
 /// changes its sign or its branch, or has run through a quarter of a period.
 class Forcing {
  public:
-  /// Parts that also depend on x and y are watched at one place.
+  /// Parts that also depend on position are watched at one place.
   Forcing(phase_field::Symbols& symbols, const std::vector<expression::Expr>& formulas, const Mesh& mesh);
 
   /// The time just after the first turn between these two, if there is one.

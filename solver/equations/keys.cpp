@@ -9,20 +9,21 @@ using namespace schema;
 
 Key field_boundary_key() {
   const Keys condition{
-      optional("value", open_formula(), "The field's value on the wall, which may depend on x, y and t."),
+      optional("value", open_formula(), "The field's value on the wall, which may depend on position and t."),
       optional("flux", open_formula(),
-               "The amount of the field that enters through the wall, per time and length.")};
+               "The amount of the field that enters through the wall, per time and length, or area in 3D.")};
   const Type side = either({choice({"no-flux"}), record(condition)});
   const Type sides = either({choice({"no-flux"}), record(condition), pair(side)});
-  return optional("boundary",
-                  record(Keys{optional("x", sides, "The field's condition on the left and right sides."),
-                              optional("y", sides, "The field's condition on the bottom and top sides."),
-                              optional("domain", side, "The field's condition on the domain's edge.")} +
-                             condition,
-                         {"x", "y"}),
-                  "The field's conditions on the walls, such as {x: [{value: 1}, no-flux]}. A value or a "
-                  "flux beside x, y "
-                  "and domain holds on all other walls. The default is no-flux.");
+  return optional(
+      "boundary",
+      record(Keys{optional("x", sides, "The field's condition on the left and right sides."),
+                  optional("y", sides, "The field's condition on the bottom and top sides."),
+                  optional("z", sides, "The field's condition on the two ends of z, on a 3D grid."),
+                  optional("domain", side, "The field's condition on the domain's edge.")} +
+                 condition,
+             {"x", "y", "z"}),
+      "The field's conditions on the walls, such as {x: [{value: 1}, no-flux]}. A value or a "
+      "flux beside x, y, z and domain holds on all other walls. The default is no-flux.");
 }
 
 Type field_type() {
@@ -37,7 +38,7 @@ Type field_type() {
                 "of several fields."),
        optional("relaxes", open_formula(not_negative), "The rate constant L of the term -L mu(u)."),
        optional("rate", open_formula(), "Any other term of the field's rate of change."),
-       optional("velocity", pair(open_formula()), "The velocity v of the term -div(v u)."),
+       optional("velocity", for_each_axis(open_formula()), "The velocity v of the term -div(v u)."),
        with_default("initial", initial, "0", "The field at t = 0, such as {value: 0.5, noise: 0.1}."),
        field_boundary_key(),
        optional("scale", number({}, positive),
@@ -62,9 +63,11 @@ Keys system_keys() {
           "wall_energy",
           record({with_default("x", sides, "0", "The energy per length of the left and right sides."),
                   with_default("y", sides, "0", "The energy per length of the bottom and top sides."),
+                  with_default("z", sides, "0", "The energy per area of the two ends of z, on a 3D grid."),
                   with_default("domain", open_formula(), "0", "The energy per length of the domain's edge.")},
-                 {"x", "y", "domain"}),
-          "The part of F that lies on the walls, per length: one formula of the fields, or one for each "
+                 {"x", "y", "z", "domain"}),
+          "The part of F that lies on the walls, per length or, in 3D, per area: one formula of the fields, "
+          "or one for each "
           "side."),
       required("fields", fields,
                "The fields by their names, each with the terms of its rate, such as {c: {conserved: 1}}."),

@@ -20,8 +20,8 @@ struct SystemPlan {
     if (setup.transit_rate) rules.push_back(&*setup.transit_rate);
     if (setup.frequency) rules.push_back(&*setup.frequency);
     for (const auto& [quantity, rule] : setup.lets) rules.push_back(&rule);
-    device_bytes = grid.field_bytes * fields + grid.bytes_of_constants(rules) +
-                   bytes_for_monitors(setup.needs, grid, setup.precision);
+    device_bytes =
+        grid.field_bytes * fields + grid.bytes_of_constants(rules) + bytes_for_monitors(setup.needs, grid);
     memory = device.place_fields(setup.mesh.describe(), device_bytes);
     check_probes(setup.needs, setup.mesh, *grid.walls);
   }
@@ -74,7 +74,7 @@ class TypedModel final : public ModelBase<Real> {
   Field<Real> first_values(std::size_t field) {
     const InitialField initial(*setup_.fields[field].initial, setup_.mesh, space_.geometry(),
                                space_.device());
-    Field<Real> values(space_.grid());
+    Field<Real> values(space_.grid(), space_.everywhere());
     values.fill_rows([&](int y) { return initial.row(y); });
     if (!std::isfinite(space_.range_of(values).width()))
       setup_.fields[field].initial->keys.fail("has values that are too large for this precision");

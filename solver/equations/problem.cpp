@@ -198,6 +198,9 @@ std::unique_ptr<Problem> read_problem(Value& root, const DeviceSource& /*device*
   const std::optional<Stepping> stepping =
       diagnostics.try_reading([&] { return read_method(root, diagnostics); });
   const Mesh mesh = read_grid(root, diagnostics);
+  diagnostics.attempt([&] { fit_to_axes(root["wall_energy"], mesh.dimensions()); });
+  for (Value& field : root["fields"].items())
+    diagnostics.attempt([&] { fit_to_axes(field["boundary"], mesh.dimensions()); });
   TypedSystem typed(root, mesh, diagnostics);
   if (!stepping) throw AlreadyReported();
   return std::make_unique<TypedProblem>(root, mesh, typed, *stepping, diagnostics);

@@ -40,7 +40,7 @@ void in_order_of_use(int count, const std::function<std::vector<int>(int)>& uses
 }  // namespace
 
 TypedSystem::TypedSystem(const Value& root, const Mesh& mesh, Diagnostics& diagnostics)
-    : formulas(system.symbols, root["params"]), root_(root), mesh_(mesh) {
+    : formulas(system.symbols, root["params"], mesh.dimensions()), root_(root), mesh_(mesh) {
   for (const Value& keys : root["fields"].items()) attempt(diagnostics, [&] { declare_field(keys); });
   // Without all fields, their names would be reported as unknown.
   if (has_failed_) throw AlreadyReported();
@@ -127,7 +127,7 @@ void TypedSystem::read_lets(Diagnostics& diagnostics) {
 }
 
 bool TypedSystem::has_wall(int wall) const {
-  return wall == edge_wall ? !root_["domain"].items().empty() : !mesh_.axes[axis_of(wall)].periodic;
+  return wall == edge_wall ? !root_["domain"].items().empty() : !mesh_.axis(axis_of(wall)).periodic;
 }
 
 void TypedSystem::read_energy() {
@@ -138,11 +138,11 @@ void TypedSystem::read_energy() {
   if (!root_["energy"]) walls.fail("needs the key 'energy' beside it");
   std::vector<Expr> used;
   std::array<std::optional<Expr>, wall_count> given;
-  for (int wall = 0; wall < wall_count; ++wall) {
+  for (const int wall : possible_walls(mesh_)) {
     given[wall] = formulas.read(at_wall(walls, wall), Place::energy);
     if (has_wall(wall)) used.push_back(*(system.wall_energy[wall] = given[wall]));
   }
-  for (int wall = 0; wall < wall_count; ++wall) {
+  for (const int wall : possible_walls(mesh_)) {
     if (!given[wall]->is_constant(0) && std::ranges::count(used, *given[wall]) == 0)
       at_wall(walls, wall)
           .fail("has no wall to lie on: the sides are periodic there, or the case has no domain");
@@ -180,7 +180,7 @@ void TypedSystem::read_walls(int field) {
   const Value& boundary = own.keys["boundary"];
   if (!boundary) return;
   bool is_default_used = false;
-  for (int wall = 0; wall < wall_count; ++wall) {
+  for (const int wall : possible_walls(mesh_)) {
     const Value& given = at_wall(boundary, wall);
     if (given && !has_wall(wall)) {
       given.fail(wall == edge_wall
@@ -206,7 +206,7 @@ Formula TypedSystem::initial_formula(const Value& formula, int field) {
   return Formula(expression::Substitution(graph, [&](Expr part) -> std::optional<Expr> {
     const Symbol* symbol = system.symbols.find(part);
     if (symbol == nullptr) return std::nullopt;
-    return symbol->kind == Kind::t ? graph.constant(0) : graph.variable(symbol->kind == Kind::x ? 0 : 1);
+    return symbol->kind == Kind::t ? graph.constant(0) : graph.variable(symbol->axis());
   })(formulas.read(formula, Place::initial, fields[field].member)));
 }
 
@@ -226,6 +226,7 @@ void TypedSystem::read_terms(int field, Diagnostics& diagnostics) {
     });
   }
   attempt(diagnostics, [&] {
+    mesh_.check_axes(own.keys["velocity"]);
     std::ranges::transform(own.keys["velocity"].items(), std::back_inserter(law.velocity), read);
   });
   attempt(diagnostics, [&] { read_walls(field); });

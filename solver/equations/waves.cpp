@@ -18,7 +18,7 @@ class Couplings {
   bool form_a_wave(int field, int other) {
     return is_undamped(field) && is_undamped(other) && holds(*system_.fields[other].rate, field) &&
            applies(*system_.fields[field].rate,
-                   {Kind::ddx, Kind::ddy, Kind::grad2, Kind::lap, Kind::diffuse, Kind::mu}, other);
+                   {Kind::ddx, Kind::ddy, Kind::ddz, Kind::grad2, Kind::lap, Kind::diffuse, Kind::mu}, other);
   }
 
  private:
@@ -37,12 +37,14 @@ class Couplings {
   bool is_undamped(int field) {
     const phase_field::FieldLaw& law = system_.fields[field];
     if (!law.rate || !law.conserved.empty()) return false;
-    if (law.relaxes && applies(system_.energy, {Kind::ddx, Kind::ddy, Kind::grad2, Kind::lap}, field))
+    if (law.relaxes &&
+        applies(system_.energy, {Kind::ddx, Kind::ddy, Kind::ddz, Kind::grad2, Kind::lap}, field))
       return false;
     return !applies(*law.rate, {Kind::lap, Kind::diffuse, Kind::mu}, field) &&
-           std::ranges::none_of(symbols_.all_in(*law.rate, {Kind::ddx, Kind::ddy}), [&](Expr outer) {
-             return applies(operand_of(outer), {Kind::ddx, Kind::ddy}, field);
-           });
+           std::ranges::none_of(symbols_.all_in(*law.rate, {Kind::ddx, Kind::ddy, Kind::ddz}),
+                                [&](Expr outer) {
+                                  return applies(operand_of(outer), {Kind::ddx, Kind::ddy, Kind::ddz}, field);
+                                });
   }
 
   phase_field::System& system_;

@@ -7,7 +7,6 @@
 namespace stencilsim {
 namespace {
 
-constexpr std::array axis_names{"x", "y"};
 /// One less than the longest side, since an FDTD grid with walls stores one more node than it has cells.
 constexpr int max_cells = longest_side - 1;
 
@@ -61,50 +60,97 @@ double Axis::in_cells(double position) const {
   return std::abs(exact - nearest) <= cell_tolerance ? nearest : exact;
 }
 
-std::string Mesh::describe() const { return fmt::format("a grid of {} x {} cells", x().cells, y().cells); }
+Point3 Mesh::centre(int column, int row) const {
+  return {x().position(column + 0.5), y().position(index(1, column, row) + 0.5),
+          axis(2).position(index(2, column, row) + 0.5)};
+}
+
+std::string Mesh::describe() const {
+  return fmt::format("a grid of {} x {}{} cells", x().cells, y().cells,
+                     z ? fmt::format(" x {}", z->cells) : "");
+}
+
+std::string Mesh::describe_place(int column, int row) const {
+  const Point3 place = centre(column, row);
+  return fmt::format("x = {:.6g}, y = {:.6g}{}", place[0], place[1],
+                     z ? fmt::format(", z = {:.6g}", place[2]) : "");
+}
+
+void Mesh::check_axes(const Value& list) const {
+  if (list.kind() != Value::Kind::list || std::ssize(list.items()) == dimensions()) return;
+  list.fail(fmt::format("has {} items, but the grid is {}D{}", list.items().size(), dimensions(),
+                        z ? "" : "; write decimals with a point, and quote a formula that has a comma"));
+}
+
+void Mesh::require_3d(const Value& key, std::string_view problem) const {
+  if (!z)
+    key.fail(fmt::format("{}, and this one is 2D; give grid.size, cells or spacing three numbers", problem));
+}
 
 Point Mesh::point_within(const Value& position) const {
-  const Point point = position.pair();
-  for (int a = 0; a < 2; ++a) {
-    if (const double at = axes[a].in_cells(point[a]); at < 0 || at > axes[a].cells) {
+  check_axes(position);
+  for (int a = 0; a < dimensions(); ++a) {
+    const Axis& along = axis(a);
+    const double place = position.part(a).number();
+    if (const double at = along.in_cells(place); at < 0 || at > along.cells) {
       position.fail(fmt::format("lies outside the grid: {} is {:.7g}, and the grid spans {:.7g} to {:.7g}",
-                                axis_names[a], point[a], axes[a].origin, axes[a].position(axes[a].cells)));
+                                axis_names[a], place, along.origin, along.position(along.cells)));
     }
   }
-  return point;
+  return position.pair();
 }
 
 schema::Key grid_key() {
   using namespace schema;
-  const Type length = one_or_pair(number(dimension::length, positive));
-  return required(
-      "grid",
-      record({optional("size", length, "The width and height of the grid."),
-              optional("cells", one_or_pair(integer(1, max_cells)), "The number of cells along x and y."),
-              optional("spacing", length, "The width and height of a cell."),
-              optional("origin", one_or_pair(number(dimension::length)),
-                       "The position of the grid's lower left corner. The default is [0, 0]."),
-              optional("center", one_or_pair(number(dimension::length)),
-                       "The position of the grid's centre, in place of origin.")}),
-      "The grid of cells, given by two of size, cells and spacing.");
+  const Type length = one_or_for_each_axis(number(dimension::length, positive));
+  return required("grid",
+                  record({optional("size", length, "The lengths of the grid along x, y and, in 3D, z."),
+                          optional("cells", one_or_for_each_axis(integer(1, max_cells)),
+                                   "The number of cells along each axis."),
+                          optional("spacing", length, "The lengths of a cell."),
+                          optional("origin", one_or_for_each_axis(number(dimension::length)),
+                                   "The position of the grid's lowest corner. The default is 0."),
+                          optional("center", one_or_for_each_axis(number(dimension::length)),
+                                   "The position of the grid's centre, in place of origin.")}),
+                  "The grid of cells, given by two of size, cells and spacing. For phase fields, it is 3D if "
+                  "one of those lists three numbers.");
 }
 
-schema::Key boundary_key(std::vector<std::string> walls, const std::string& default_kind) {
+schema::Key boundary_key(std::vector<std::string> walls, const std::string& default_kind, int dimensions) {
   using namespace schema;
   walls.emplace_back("periodic");
   const Type sides = one_or_pair(choice(walls));
-  return with_default(
-      "boundary",
-      record({with_default("x", sides, default_kind, "The boundary condition on the left and right sides."),
-              with_default("y", sides, default_kind, "The boundary condition on the bottom and top sides.")},
-             {"x", "y"}),
-      default_kind, "The boundary conditions: one kind for all sides, or {x: KIND, y: [LOW, HIGH]}.");
+  constexpr std::array places{"the left and right sides", "the bottom and top sides",
+                              "the two ends of z, on a 3D grid"};
+  Keys axes;
+  for (int a = 0; a < dimensions; ++a)
+    axes.push_back(with_default(axis_names[a], sides, default_kind,
+                                fmt::format("The boundary condition on {}.", places[a])));
+  return with_default("boundary", record(axes, names_of(axes)), default_kind,
+                      "The boundary conditions: one kind for all sides, or {x: KIND, y: [LOW, HIGH]}.");
+}
+
+int dimensions_of(const Value& grid) {
+  return std::ranges::any_of(std::array{"size", "cells", "spacing"},
+                             [&](const char* key) { return grid[key].items().size() == 3; })
+             ? 3
+             : 2;
 }
 
 Mesh read_mesh(const Value& grid, const Value& boundary, Diagnostics& diagnostics) {
   Mesh mesh;
-  for (int a = 0; a < 2; ++a)
-    mesh.axes[a] = read_axis(grid, a, is_periodic(boundary[axis_names[a]]), diagnostics);
+  if (dimensions_of(grid) == 3) mesh.z.emplace();
+  for (const Value& key : grid.items()) mesh.check_axes(key);
+  for (int a = 0; a < mesh.dimensions(); ++a)
+    (a < 2 ? mesh.axes[a] : mesh.z.emplace()) =
+        read_axis(grid, a, is_periodic(boundary[axis_names[a]]), diagnostics);
+  // The cells of a plane are counted in 32 bits.
+  constexpr double most_in_plane = 2e9;
+  if (mesh.z && (1.0 * mesh.y().cells * mesh.z->cells > max_cells ||
+                 (mesh.x().cells + 32.0) * mesh.y().cells > most_in_plane))
+    grid.fail(fmt::format(
+        "is too large: the cells along y times those along z may be {} at most, and a plane may have {:.0g}",
+        max_cells, most_in_plane));
   return mesh;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -48,9 +49,16 @@ struct FrameFormat {
   std::string length_unit;
   std::string time_unit;
   bool compress = false;
+  std::optional<Scale> z = {};
 
+  /// The scales by their names, from the slowest axis of a dataset to the fastest.
+  [[nodiscard]] std::vector<std::pair<const char*, Scale>> scales() const {
+    if (z) return {{"z", *z}, {"y", y}, {"x", x}};
+    return {{"y", y}, {"x", x}};
+  }
+  [[nodiscard]] int rows() const { return y.count * (z ? z->count : 1); }
   [[nodiscard]] std::size_t field_bytes() const {
-    return std::size_t{1} * x.count * y.count * bytes_of(precision);
+    return std::size_t{1} * x.count * rows() * bytes_of(precision);
   }
   [[nodiscard]] std::size_t frame_bytes() const { return field_bytes() * fields.size(); }
 

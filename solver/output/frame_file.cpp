@@ -29,7 +29,7 @@ Handle make_dataset(hid_t file, const Quantity& quantity, std::span<const hsize_
   const Handle properties = without_times(H5P_DATASET_CREATE);
   if (compress) {
     std::vector<hsize_t> chunk(shape.begin(), shape.end());
-    for (hsize_t& side : chunk) side = std::min<hsize_t>(side, 256);
+    for (hsize_t& side : chunk) side = std::min<hsize_t>(side, rank > 3 ? 64 : 256);
     checked(H5Pset_chunk(properties, rank, chunk.data()));
     checked(H5Pset_shuffle(properties));
     checked(H5Pset_deflate(properties, 1));
@@ -56,20 +56,22 @@ Handle write_scale(hid_t file, const Quantity& quantity, std::span<const double>
   return dataset;
 }
 
-void write_plane(hid_t dataset, const FrameFormat& format, hsize_t plane, const NextPlane& next_plane) {
-  const hsize_t width = format.x.count;
-  std::array<hsize_t, 3> start{plane, 0, 0};
+void write_plane(hid_t dataset, const FrameFormat& format, std::vector<hsize_t> count, hsize_t plane,
+                 const NextPlane& next_plane) {
+  const hsize_t length = count[1];
+  std::vector<hsize_t> start(count.size());
+  start[0] = plane;
+  count[0] = 1;
   next_plane([&](std::span<const std::byte> band) {
     if (band.empty()) return;
-    const std::array<hsize_t, 3> count{1, band.size() / bytes_of(format.precision) / width, width};
+    count[1] = band.size() / (format.field_bytes() / length);
     const Handle in_file(H5Dget_space(dataset), H5Sclose);
     checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
-    const Handle in_memory(H5Screate_simple(count.size(), count.data(), nullptr), H5Sclose);
+    const Handle in_memory(H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr), H5Sclose);
     checked(H5Dwrite(dataset, hdf5::type_of(format.precision), in_memory, in_file, H5P_DEFAULT, band.data()));
     start[1] += count[1];
   });
-  if (std::cmp_not_equal(start[1], format.y.count))
-    throw std::logic_error("a frame does not have its format's size");
+  if (start[1] != length) throw std::logic_error("a frame does not have its format's size");
 }
 
 void write_contents(const std::filesystem::path& path, const FrameFormat& format, const Quantity& first_axis,
@@ -77,16 +79,18 @@ void write_contents(const std::filesystem::path& path, const FrameFormat& format
   Handle file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, without_times(H5P_FILE_CREATE), hdf5::unlocked_access()),
               H5Fclose);
   checked(H5LTset_attribute_int(file, "/", "format", &format_version, 1));
-  std::array scales{write_scale(file, first_axis, planes),
-                    write_scale(file, {"y", format.length_unit}, values_of(format.y)),
-                    write_scale(file, {"x", format.length_unit}, values_of(format.x))};
-  const std::array shape{hsize_t{planes.size()}, static_cast<hsize_t>(format.y.count),
-                         static_cast<hsize_t>(format.x.count)};
+  std::vector<Handle> scales;
+  scales.push_back(write_scale(file, first_axis, planes));
+  std::vector<hsize_t> shape{planes.size()};
+  for (const auto& [name, scale] : format.scales()) {
+    scales.push_back(write_scale(file, {name, format.length_unit}, values_of(scale)));
+    shape.push_back(scale.count);
+  }
   std::vector<Handle> datasets;
   for (const Quantity& field : format.fields)
     datasets.push_back(make_dataset(file, field, shape, format.precision, format.compress));
   for (hsize_t plane = 0; plane < planes.size(); ++plane) {
-    for (const Handle& dataset : datasets) write_plane(dataset, format, plane, next_plane);
+    for (const Handle& dataset : datasets) write_plane(dataset, format, shape, plane, next_plane);
   }
   for (Handle& dataset : datasets) {
     for (unsigned axis = 0; axis < scales.size(); ++axis)

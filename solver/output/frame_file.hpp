@@ -9,11 +9,12 @@
 
 namespace stencilsim {
 
-/// Hands over the next plane of a file's values, in bands of whole rows.
+/// Hands over the next plane of a file's values, in bands of whole rows or, of a volume, of whole layers
+/// along z.
 using NextPlane = std::function<void(const std::function<void(std::span<const std::byte>)>& take)>;
 
-/// One HDF5 file with a dataset (planes, ny, nx) for each field, on the scales `axis`, y and x. A plane of
-/// each field comes before the next plane of any.
+/// One HDF5 file with a dataset (planes, ny, nx) or (planes, nz, ny, nx) for each field, on `axis` and the
+/// format's scales. A plane of each field comes before the next plane of any.
 void write_planes_file(const Destination& destination, const FrameFormat& format, const Quantity& axis,
                        std::span<const double> planes, const NextPlane& next_plane);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "solver/output/formats.hpp"
 
@@ -11,9 +12,12 @@ namespace stencilsim {
 
 std::string_view version() { return STENCILSIM_VERSION; }
 
+double Summary::cell_count() const {
+  return std::accumulate(cells.begin(), cells.end(), 1.0, std::multiplies());
+}
+
 double Summary::cell_updates_per_second() const {
-  const double updates =
-      static_cast<double>(cells.cells()) * static_cast<double>(counters.evaluations + reference_evaluations);
+  const double updates = cell_count() * static_cast<double>(counters.evaluations + reference_evaluations);
   return stepping_seconds > 0 ? updates / stepping_seconds : 0;
 }
 
@@ -26,7 +30,7 @@ std::string Summary::to_json() const {
                               {"ranks", ranks},
                               {"slabs", slabs},
                               {"precision", precision},
-                              {"cells", {cells.width, cells.height}},
+                              {"cells", cells},
                               {"steps", counters.steps},
                               {"time", counters.time},
                               {"wall_seconds", wall_seconds},
@@ -54,7 +58,7 @@ std::optional<Summary> Summary::from_json(const std::string& text) {
         .ranks = json.at("ranks"),
         .slabs = json.at("slabs"),
         .precision = json.at("precision"),
-        .cells = {json.at("cells").at(0), json.at("cells").at(1)},
+        .cells = json.at("cells"),
         .counters = {json.at("time"), json.at("steps"), json.value("evaluations", json.at("steps"))},
         .wall_seconds = json.at("wall_seconds"),
         .stepping_seconds = json.at("stepping_seconds"),
@@ -67,8 +71,7 @@ std::optional<Summary> Summary::from_json(const std::string& text) {
     summary.iterations = json.value("iterations", 0);
     const double updates = summary.stepping_seconds * json.at("cell_updates_per_second").get<double>();
     summary.reference_evaluations =
-        std::llround(updates / std::max(1.0, static_cast<double>(summary.cells.cells()))) -
-        summary.counters.evaluations;
+        std::llround(updates / std::max(1.0, summary.cell_count())) - summary.counters.evaluations;
     return summary;
   } catch (const nlohmann::json::exception&) {
     return std::nullopt;

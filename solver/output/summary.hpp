@@ -29,7 +29,8 @@ struct Summary {
   /// The number of slabs in which the grid was streamed.
   int slabs = 1;
   std::string precision;
-  Extent cells;
+  /// Along each axis.
+  std::vector<int> cells;
   /// The integrator, if the model has a choice.
   std::optional<std::string> method;
   Counters counters;
@@ -44,6 +45,7 @@ struct Summary {
   /// Why the run diverged or failed.
   std::string error;
 
+  [[nodiscard]] double cell_count() const;
   [[nodiscard]] double cell_updates_per_second() const;
   [[nodiscard]] std::string to_json() const;
   /// Empty if the text is not a summary.

@@ -18,13 +18,14 @@ std::string escaped(const std::string& text) {
 }
 
 std::string mesh(const FrameFormat& format, std::size_t planes) {
+  const Scale z = format.z.value_or(Scale{0, 0, format.x.step});
   return fmt::format(R"(        <Topology TopologyType="3DCoRectMesh" Dimensions="{} {} {}"/>
         <Geometry GeometryType="ORIGIN_DXDYDZ">
-          <DataItem Format="XML" NumberType="Float" Precision="8" Dimensions="3">0 {} {}</DataItem>
+          <DataItem Format="XML" NumberType="Float" Precision="8" Dimensions="3">{} {} {}</DataItem>
           <DataItem Format="XML" NumberType="Float" Precision="8" Dimensions="3">{} {} {}</DataItem>
         </Geometry>
 )",
-                     planes, format.y.count, format.x.count, format.y.first, format.x.first, format.x.step,
+                     planes, format.y.count, format.x.count, z.first, format.y.first, format.x.first, z.step,
                      format.y.step, format.x.step);
 }
 
@@ -70,7 +71,8 @@ double time_factor(std::span<const double> times) {
 
 void write_xdmf_index(const Destination& destination, const FrameFormat& frames, const FrameFormat& setup,
                       std::span<const double> times) {
-  const std::string unchanging = mesh(frames, 1) + attributes(setup, 1, file_names::setup);
+  const std::size_t planes = frames.z ? frames.z->count : 1;
+  const std::string unchanging = mesh(frames, planes) + attributes(setup, planes, file_names::setup);
   const double factor = time_factor(times);
   write_whole_in_pieces(destination, [&](const AddText& add) {
     add(opening());
@@ -80,7 +82,7 @@ void write_xdmf_index(const Destination& destination, const FrameFormat& frames,
       if (std::isnan(times[i])) continue;
       add(fmt::format("      <Grid Name=\"frame\" GridType=\"Uniform\">\n        <Time "
                       "Value=\"{:.17g}\"/>\n{}{}      </Grid>\n",
-                      times[i] * factor, unchanging, attributes(frames, 1, file_names::frame(i))));
+                      times[i] * factor, unchanging, attributes(frames, planes, file_names::frame(i))));
     }
     add("    </Grid>\n");
     add(closing);

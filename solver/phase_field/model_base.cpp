@@ -1,14 +1,15 @@
 #include "solver/phase_field/model_base.hpp"
 
 #include "kernels/core/operations.hpp"
+#include "kernels/rules/surface_area.hpp"
 
 namespace stencilsim::phase_field {
 
 using Kind = Symbol::Kind;
 
-double bytes_for_monitors(const Needs& needs, const GridPlan& plan, Precision precision) {
-  return plan.field_bytes *
-         (static_cast<double>(needs.result_fields()) + (needs.phase_map ? 1.0 / bytes_of(precision) : 0));
+double bytes_for_monitors(const Needs& needs, const GridPlan& plan) {
+  const double phase_map = needs.phase_map ? 1.0 * plan.mesh.x().cells * plan.slab.own.count : 0;
+  return plan.field_bytes * static_cast<double>(needs.result_fields()) + phase_map;
 }
 
 template <class Real>
@@ -54,7 +55,7 @@ void ModelBase<Real>::measure(const Measurement& measurement, std::vector<double
     for (const auto& [kind, field, result, number] : level.reductions) {
       const auto [sum, cells, range] = space_.totals_of(field ? stored(*field) : results_[result]);
       const double extreme = std::isnan(sum) ? sum : kind == Kind::minimum ? range.low : range.high;
-      numbers[number] = kind == Kind::integral ? sum * space_.mesh().cell_area()
+      numbers[number] = kind == Kind::integral ? sum * space_.mesh().cell_volume()
                         : kind == Kind::mean   ? sum / cells
                                                : extreme;
     }
@@ -70,7 +71,7 @@ std::vector<double> ModelBase<Real>::profile(int quantity, int axis) {
   const auto [width, height] = space_.mesh().extent();
   const int band_rows = std::min(height, ceil_div(1 << 20, width));
   const Buffer<Real> band(space_.device(), std::size_t{1} * width * band_rows);
-  std::vector<double> sums(axis == 0 ? width : height);
+  std::vector<double> sums(space_.mesh().axis(axis).cells);
   std::vector<double> counts(sums.size());
   for (int first = 0; first < height; first += band_rows) {
     const Window own = Window{0, first, 1, {width, std::min(band_rows, height - first)}}.within(own_rows());
@@ -82,8 +83,9 @@ std::vector<double> ModelBase<Real>::profile(int quantity, int axis) {
       for (; !rows.empty(); rows = rows.subspan(width), ++y) {
         for (int x = 0; x < width; ++x) {
           if (!walls().contains(x, y)) continue;
-          sums[axis == 0 ? x : y] += rows[x];
-          ++counts[axis == 0 ? x : y];
+          const int place = space_.mesh().index(axis, x, y);
+          sums[place] += rows[x];
+          ++counts[place];
         }
       }
     });
@@ -103,6 +105,12 @@ std::vector<rules::PowerSums> ModelBase<Real>::rings(int quantity) {
 template <class Real>
 double ModelBase<Real>::interface_length(int quantity, double level) {
   const auto& [x, y] = space_.mesh().axes;
+  if (const std::optional<Axis>& z = space_.mesh().z) {
+    return Reduction<rules::SurfaceArea<Real>>(space_.grid())({space_.in_domain(stored(quantity)),
+                                                               level,
+                                                               mode_box(space_.mesh()),
+                                                               {x.spacing, y.spacing, z->spacing}});
+  }
   const rules::ContourLength<Real> contour{space_.in_domain(stored(quantity)),
                                            level,
                                            space_.mesh().extent(),

@@ -56,6 +56,6 @@ class ModelBase : public PhaseField {
 };
 
 /// What a ModelBase takes on its device for these needs, beside constants and the spectrum.
-double bytes_for_monitors(const Needs& needs, const GridPlan& plan, Precision precision);
+double bytes_for_monitors(const Needs& needs, const GridPlan& plan);
 
 }  // namespace stencilsim::phase_field

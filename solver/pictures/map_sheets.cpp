@@ -18,9 +18,11 @@ Panel panel_in_domain(Sketch sketch, const Plane& field, const ColourBar& bar) {
   return field_panel(sketch, field.values, bar);
 }
 
-ColourBar bar_through_time(const std::vector<StripFrame>& frames, std::size_t field, FieldKind kind) {
+/// One colour scale for a field in several frames or cuts.
+template <class Frame>
+ColourBar common_bar(const std::vector<Frame>& frames, std::size_t field, FieldKind kind) {
   std::vector<double> all;
-  for (const StripFrame& frame : frames)
+  for (const Frame& frame : frames)
     all.insert(all.end(), frame.fields[field].values.begin(), frame.fields[field].values.end());
   const Quantity& quantity = frames.front().fields[field].quantity;
   return colour_bar_for(all, quantity.name, quantity.unit, kind);
@@ -58,6 +60,25 @@ Figure field_sheet(const Sketch& sketch, const std::vector<Plane>& fields, Field
   return figure;
 }
 
+Figure cut_sheet(const std::vector<Cut>& cuts, FieldKind kind, const std::string& time) {
+  const std::vector<Plane>& fields = cuts.front().fields;
+  const int side = sheet_side(cuts.size() * fields.size());
+  Figure figure{.title = fmt::format("{} at {}",
+                                     fields.size() == 1 ? fields.front().quantity.name : "the fields", time),
+                .columns = static_cast<int>(cuts.size()),
+                .tile = Extent{side, side}};
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    const ColourBar bar = common_bar(cuts, field, kind);
+    for (const Cut& cut : cuts) {
+      Panel& panel = figure.panels.emplace_back(panel_in_domain(cut.sketch, cut.fields[field], bar));
+      if (field == 0) panel.title = cut.place;
+      if (&cut != &cuts.back()) panel.bar.reset();
+    }
+  }
+  figure.share_x();
+  return figure;
+}
+
 std::vector<std::size_t> strip_choice(std::size_t frames) {
   const std::size_t shown = std::min(frames, most_strip_frames);
   std::vector<std::size_t> chosen(shown);
@@ -71,7 +92,7 @@ Figure frame_strip(const Sketch& sketch, const std::vector<StripFrame>& frames, 
                    std::string title) {
   Figure figure{.title = std::move(title), .columns = static_cast<int>(frames.size()), .tile = strip_tile};
   for (std::size_t field = 0; field < frames.at(0).fields.size(); ++field) {
-    const ColourBar bar = bar_through_time(frames, field, kind);
+    const ColourBar bar = common_bar(frames, field, kind);
     for (const StripFrame& frame : frames) {
       Panel& panel = figure.panels.emplace_back(panel_in_domain(sketch, frame.fields[field], bar));
       if (field == 0) panel.title = frame.time;

@@ -12,6 +12,17 @@ Window thinned_for_sheet(const Window& grid, std::size_t fields);
 Figure field_sheet(const Sketch& sketch, const std::vector<Plane>& fields, FieldKind kind,
                    const std::string& time);
 
+/// A plane through a volume.
+struct Cut {
+  /// In words, such as "z = 32".
+  std::string place;
+  Sketch sketch;
+  std::vector<Plane> fields;
+};
+
+/// A column for each cut, and a row with one colour scale for each field.
+Figure cut_sheet(const std::vector<Cut>& cuts, FieldKind kind, const std::string& time);
+
 inline constexpr std::size_t most_strip_frames = 6;
 inline constexpr std::size_t most_strip_fields = 4;
 

@@ -13,8 +13,8 @@ constexpr Colour monitor_colour = 0x00782d;
 Panel empty_map(const Sketch& sketch) {
   const auto [from, to] = sketch.shown();
   return {.shape = Panel::Shape::map,
-          .x = {"x", sketch.length_unit, from[0], to[0]},
-          .y = {"y", sketch.length_unit, from[1], to[1]}};
+          .x = {sketch.axis_names[0], sketch.length_unit, from[0], to[0]},
+          .y = {sketch.axis_names[1], sketch.length_unit, from[1], to[1]}};
 }
 
 Raster raster_of(const Sketch& sketch, std::vector<Colour> pixels) {

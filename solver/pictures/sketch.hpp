@@ -58,6 +58,8 @@ struct Sketch {
   /// What the absorber leaves free, if there is one.
   std::optional<Corners> interior = {};
   std::vector<Mark> marks = {};
+  /// What `x` and `y` are called, in a cut through a volume.
+  std::array<std::string, 2> axis_names = {"x", "y"};
 
   /// The rectangle around the points, with half a step of margin.
   [[nodiscard]] Corners extent() const;

@@ -20,7 +20,7 @@ FieldStack empty_stack(const FrameFormat& format, Quantity axis) {
 std::vector<double> FieldStack::values(const std::string& field) const {
   const auto found = std::ranges::find(format.fields, field, &Quantity::name);
   if (found == format.fields.end()) throw std::out_of_range(fmt::format("there is no field '{}'", field));
-  const Extent all_planes{format.x.count, format.y.count * static_cast<int>(planes.size())};
+  const Extent all_planes{format.x.count, format.rows() * static_cast<int>(planes.size())};
   return unpack(fields[found - format.fields.begin()], format.precision, all_planes.width,
                 {.points = all_planes});
 }

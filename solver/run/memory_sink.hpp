@@ -16,7 +16,7 @@ struct FieldStack {
   Quantity axis;
   /// Where each plane lies on the axis.
   std::vector<double> planes;
-  /// For each of the format's fields, an array (plane, y, x) in the format's precision.
+  /// For each of the format's fields, an array (plane, y, x) or (plane, z, y, x) in the format's precision.
   std::vector<std::vector<std::byte>> fields;
 
   /// One field's array, widened to double. Throws std::out_of_range if there is no such field.

@@ -23,6 +23,8 @@ namespace stencilsim {
 class BlowUp : public std::runtime_error {
  public:
   BlowUp(double time, std::optional<Point> place, std::string_view cause);
+  /// `place` is in words, or empty.
+  BlowUp(double time, const std::string& place, std::string_view cause);
 };
 
 /// A state on a device. The ranks of the device's team share it, and all of them make each call.

@@ -16,11 +16,13 @@ namespace stencilsim {
 namespace {
 
 void require_a_row_for_each_rank(const Case& job, const Team& team) {
-  const int rows = job.problem->output_spec().mesh.y().cells;
+  const Mesh& mesh = job.problem->output_spec().mesh;
+  const int last = mesh.dimensions() - 1;
+  const int rows = mesh.axis(last).cells;
   if (rows >= team.size()) return;
   job.values["grid"].fail(
-      fmt::format("has {} cell{} along y, too few to share among {} ranks; use fewer ranks", rows,
-                  rows == 1 ? "" : "s", team.size()));
+      fmt::format("has {} cell{} along {}, too few to share among {} ranks; use fewer ranks", rows,
+                  rows == 1 ? "" : "s", axis_names[last], team.size()));
 }
 
 std::vector<float> setup_values(const Problem& problem, const Window& window, const Device& device) {
@@ -30,8 +32,7 @@ std::vector<float> setup_values(const Problem& problem, const Window& window, co
   std::vector<float> values(window.points.cells());
   parallel_rows(device.options().threads, window.points.height, window.points.width, [&](int j) {
     for (int i = 0; i < window.points.width; ++i)
-      values[std::int64_t{j} * window.points.width + i] =
-          value_at(window.x + i * window.stride, window.y + j * window.stride);
+      values[std::int64_t{j} * window.points.width + i] = value_at(window.column(i), window.row(j));
   });
   return values;
 }

@@ -28,6 +28,55 @@ std::string time_in_words(double time, const OutputSpec& spec) {
   return "t = " + with_unit(time, spec.time_unit, 5);
 }
 
+std::string place_in_words(int axis, double position, const std::string& unit) {
+  return fmt::format("{} = {}", axis_names[axis], with_unit(position, unit, 5));
+}
+
+/// For the leader, a window of each of the first fields.
+std::vector<pictures::Plane> fetch_planes(const OutputSpec& spec, int fields, const Window& window,
+                                          Model& model, Device& device) {
+  const Window own = window.within(model.own_rows());
+  const std::unique_ptr<Transfer> transfer =
+      device.make_transfer(own.points.cells() * bytes_of(spec.precision));
+  std::vector<pictures::Plane> planes;
+  for (int field = 0; field < fields; ++field) {
+    model.pack(field, own, transfer->device_data());
+    transfer->start();
+    planes.push_back(
+        {spec.fields[field], joined_rows(device.team(), unpack(transfer->wait(), spec.precision,
+                                                               own.points.width, {.points = own.points}))});
+  }
+  return planes;
+}
+
+std::optional<Picture> preview_of_volume(const OutputSpec& spec, Model& model, Device& device) {
+  constexpr int most_fields = 8;
+  const int fields = std::min(spec.usual_fields, most_fields);
+  std::vector<pictures::Cut> cuts;
+  for (const int across : {2, 1, 0}) {
+    const auto [x, y] = axes_across(across);
+    const Window thinned = pictures::thinned_for_sheet(
+        {.points = {spec.mesh.axis(x).cells, spec.mesh.axis(y).cells}}, std::size_t{3} * fields);
+    const auto scale = [&](int a, int count) {
+      return Scale{count, spec.mesh.axis(a).position(spec.offset),
+                   thinned.stride * spec.mesh.axis(a).spacing};
+    };
+    const int middle = spec.mesh.axis(across).cells / 2;
+    cuts.push_back(
+        {place_in_words(across, spec.mesh.axis(across).position(middle + spec.offset), spec.length_unit),
+         {.x = scale(x, thinned.points.width),
+          .y = scale(y, thinned.points.height),
+          .length_unit = spec.length_unit,
+          .axis_names = {axis_names[x], axis_names[y]}},
+         fetch_planes(spec, fields, middle_plane(spec.mesh, across, thinned.stride), model, device)});
+  }
+  if (!device.team().leads()) return std::nullopt;
+  return Picture{file_names::preview, [shown = std::move(cuts), kind = field_kind(spec),
+                                       time = time_in_words(model.counters().time, spec)] {
+                   return cut_sheet(shown, kind, time);
+                 }};
+}
+
 /// The frames in a folder. The user may have deleted some, to make room on a full disk, or changed them. That
 /// must not fail a finished run.
 class StoredFrames {
@@ -41,7 +90,18 @@ class StoredFrames {
   }
 
   [[nodiscard]] std::size_t size() const { return numbers_.size(); }
-  [[nodiscard]] Window whole() const { return {.points = plan_.window.points}; }
+  [[nodiscard]] Window whole() const {
+    const auto [x, y] = axes_across(thinnest_axis(format_));
+    return {.points = {scale_along(x).count, scale_along(y).count}};
+  }
+
+  /// Where a volume is cut, in words. Empty for a 2D grid.
+  [[nodiscard]] std::string place() const {
+    const int across = thinnest_axis(format_);
+    return format_.z ? " at " + place_in_words(across, scale_along(across).at(scale_along(across).count / 2),
+                                               format_.length_unit)
+                     : "";
+  }
 
   [[nodiscard]] std::optional<pictures::StripFrame> read(std::size_t index, const Window& window) const {
     pictures::StripFrame frame{time_in_words(times_[numbers_[index]], job_.problem->output_spec()), {}};
@@ -57,6 +117,16 @@ class StoredFrames {
 
   /// The materials under a window of the frames.
   [[nodiscard]] pictures::Sketch sketch(const Window& window) const {
+    if (format_.z) {
+      const auto scale = [&](int a, int count) {
+        return Scale{count, scale_along(a).first, window.stride * scale_along(a).step};
+      };
+      const auto [x, y] = axes_across(thinnest_axis(format_));
+      return {.x = scale(x, window.points.width),
+              .y = scale(y, window.points.height),
+              .length_unit = format_.length_unit,
+              .axis_names = {axis_names[x], axis_names[y]}};
+    }
     const Window in_grid{plan_.window.x, plan_.window.y, plan_.window.stride * window.stride, window.points};
     pictures::Sketch sketch = blank_sketch(job_.problem->output_spec(), in_grid);
     job_.problem->sketch_materials(in_grid, sketch);
@@ -64,6 +134,10 @@ class StoredFrames {
   }
 
  private:
+  [[nodiscard]] Scale scale_along(int a) const {
+    return a == 0 ? format_.x : a == 1 ? format_.y : format_.z.value_or(Scale{});
+  }
+
   const Case& job_;
   const SnapshotPlan& plan_;
   const Folder& folder_;
@@ -98,18 +172,9 @@ std::vector<std::string> picture_files(const OutputSpec& spec) {
 std::optional<Picture> preview_of(const Case& job, Model& model, Device& device) {
   if (!pictures::can_draw()) return std::nullopt;
   const OutputSpec& spec = job.problem->output_spec();
+  if (spec.mesh.z) return preview_of_volume(spec, model, device);
   const Window whole = pictures::thinned_for_sheet({0, 0, 1, spec.mesh.extent()}, spec.usual_fields);
-  const Window own = whole.within(model.own_rows());
-  const std::unique_ptr<Transfer> transfer =
-      device.make_transfer(own.points.cells() * bytes_of(spec.precision));
-  std::vector<pictures::Plane> fields;
-  for (int field = 0; field < spec.usual_fields; ++field) {
-    model.pack(field, own, transfer->device_data());
-    transfer->start();
-    fields.push_back(
-        {spec.fields[field], joined_rows(device.team(), unpack(transfer->wait(), spec.precision,
-                                                               own.points.width, {.points = own.points}))});
-  }
+  std::vector<pictures::Plane> fields = fetch_planes(spec, spec.usual_fields, whole, model, device);
   if (!device.team().leads()) return std::nullopt;
   return Picture{file_names::preview, [sketch = sketch_of(*job.problem, job.values, whole),
                                        shown = std::move(fields), kind = field_kind(spec),
@@ -140,6 +205,7 @@ std::optional<Picture> strip_of(const Case& job, const Folder& folder, std::span
   if (const std::size_t fields = job.snapshots->fields.size(); fields > pictures::most_strip_fields)
     title += fmt::format(" of the first {} of {} fields", pictures::most_strip_fields, fields);
   const StoredFrames stored(job, folder, times, pictures::most_strip_fields);
+  title += stored.place();
   const Window window = pictures::thinned_for_strip(stored.whole());
   std::vector<pictures::StripFrame> frames;
   for (const std::size_t index : pictures::strip_choice(stored.size())) {

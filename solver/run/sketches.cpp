@@ -49,14 +49,32 @@ std::vector<double> unpack_as(std::span<const std::byte> bytes, int width, const
 
 }  // namespace
 
-Window map_window(const OutputSpec& spec) { return pictures::thinned_for_map({0, 0, 1, spec.mesh.extent()}); }
+Window middle_plane(const Mesh& mesh, int across, int stride) {
+  std::array<int, 3> first{};
+  std::array<int, 3> points{};
+  for (int a = 0; a < 3; ++a) {
+    first[a] = a == across ? mesh.axis(a).cells / 2 : 0;
+    points[a] = a == across ? 1 : ceil_div(mesh.axis(a).cells, stride);
+  }
+  return {first[0],
+          first[2] * mesh.plane_rows() + first[1],
+          stride,
+          {points[0], points[1] * points[2]},
+          mesh.z ? points[1] : 1,
+          mesh.plane_rows()};
+}
+
+Window map_window(const OutputSpec& spec) {
+  return middle_plane(spec.mesh, 2, pictures::thinned_for_map({.points = spec.mesh.plane().extent()}).stride);
+}
 
 pictures::Sketch blank_sketch(const OutputSpec& spec, const Window& window) {
   const auto scale = [&](const Axis& axis, int first, int count) {
     return Scale{count, axis.position(first + spec.offset), window.stride * axis.spacing};
   };
   return {scale(spec.mesh.x(), window.x, window.points.width),
-          scale(spec.mesh.y(), window.y, window.points.height), spec.length_unit};
+          scale(spec.mesh.y(), spec.mesh.index(1, window.x, window.y), window.points.height),
+          spec.length_unit};
 }
 
 pictures::Sketch sketch_of(const Problem& problem, const Value& root) {

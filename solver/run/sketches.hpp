@@ -5,7 +5,13 @@
 
 namespace stencilsim {
 
-/// The whole grid, at about as many points as a map has pixels.
+/// The two axes of a plane across a third.
+constexpr std::array<int, 2> axes_across(int axis) { return {axis == 0 ? 1 : 0, axis == 2 ? 1 : 2}; }
+
+/// Every stride-th point of the grid's middle plane across an axis, in the order of a picture's pixels.
+Window middle_plane(const Mesh& mesh, int across, int stride);
+
+/// The whole grid or, in 3D, its middle plane across z, at about as many points as a map has pixels.
 Window map_window(const OutputSpec& spec);
 
 /// A sketch of the window's points, with nothing on it yet.

@@ -21,12 +21,16 @@ struct Stretch {
 
 /// The points of one axis that the window holds.
 Stretch read_stretch(const Value& record, const OutputSpec& spec, int index, double stride) {
-  const Axis& axis = spec.mesh.axes[index];
+  const Axis& axis = spec.mesh.axis(index);
   const auto bound = [&](const char* key, double otherwise) {
     return record[key] ? axis.in_cells(record[key].part(index).number()) - spec.offset : otherwise;
   };
-  const double first = std::max(0.0, std::ceil(bound("min", 0)));
-  const double last = std::min(axis.cells - 1.0, std::floor(bound("max", axis.cells)));
+  double low = bound("min", 0);
+  double high = bound("max", axis.cells);
+  if (low == high && low >= -spec.offset && low <= axis.cells - spec.offset)
+    low = high = std::clamp(std::round(low), 0.0, axis.cells - 1.0);
+  const double first = std::max(0.0, std::ceil(low));
+  const double last = std::min(axis.cells - 1.0, std::floor(high));
   if (first > last) record.fail("has a window, from min to max, that holds no point of the grid");
 
   return {static_cast<int>(first),
@@ -88,19 +92,30 @@ std::vector<int> read_fields(Value& record, const OutputSpec& spec) {
 }
 
 std::pair<Window, FrameFormat> read_window(const Value& record, const OutputSpec& spec, int stride) {
+  for (const char* corner : {"min", "max"}) spec.mesh.check_axes(record[corner]);
   const Stretch x = read_stretch(record, spec, 0, stride);
   const Stretch y = read_stretch(record, spec, 1, stride);
-  return {{x.first, y.first, stride, {x.scale.count, y.scale.count}},
-          {{}, spec.precision, x.scale, y.scale, spec.length_unit, spec.time_unit}};
+  Window window{x.first, y.first, stride, {x.scale.count, y.scale.count}};
+  FrameFormat format{{}, spec.precision, x.scale, y.scale, spec.length_unit, spec.time_unit};
+  if (spec.mesh.z) {
+    const Stretch z = read_stretch(record, spec, 2, stride);
+    format.z = z.scale;
+    const int plane = spec.mesh.plane_rows();
+    window = {x.first, z.first * plane + y.first, stride, {x.scale.count, format.rows()}, y.scale.count,
+              plane};
+  }
+  return {window, format};
 }
 
 schema::Key snapshots_key(const schema::Type& fields, const std::string& usual) {
   using namespace schema;
-  const Type corner = pair(number(dimension::length, {.may_be_infinite = true}));
+  const Type corner = for_each_axis(number(dimension::length, {.may_be_infinite = true}));
   const Keys own{
       optional("fields", fields, "The fields that each frame holds. The default is " + usual + "."),
-      optional("min", corner, "The lower left corner of the window that the frames cover."),
-      optional("max", corner, "The upper right corner of the window that the frames cover."),
+      optional("min", corner, "The lowest corner of the window that the frames cover."),
+      optional("max", corner,
+               "The highest corner of the window that the frames cover. Along an axis on which it equals "
+               "min, the frames hold the nearest plane."),
       with_default("stride", integer(1, longest_side), "1",
                    "The frames keep every n-th point along each axis."),
       with_default("compress", boolean(), "false", "Compresses the frames with deflate, which is slow.")};

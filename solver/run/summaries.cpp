@@ -3,11 +3,14 @@
 namespace stencilsim {
 
 Summary blank_summary(const Case& job, Device& device) {
+  const Mesh& mesh = job.problem->output_spec().mesh;
+  std::vector<int> cells(mesh.dimensions());
+  for (int a = 0; a < mesh.dimensions(); ++a) cells[a] = mesh.axis(a).cells;
   return {.model = job.values["model"].text(),
           .device = device.name(),
           .ranks = device.team().size(),
           .precision = job.values["precision"].text(),
-          .cells = job.problem->output_spec().mesh.extent(),
+          .cells = cells,
           .warnings = job.diagnostics.warnings()};
 }
 

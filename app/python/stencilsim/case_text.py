@@ -82,9 +82,10 @@ def numbers_of(value: Any, path: str) -> NDArray[Any]:
     """A DataArray is put into the solver's order. What plain numbers would lose is refused."""
     if isinstance(value, xarray.DataArray):
         if {"x", "y"} <= set(value.dims):
-            value = value.transpose(..., "y", "x").sortby([axis for axis in "yx" if axis in value.coords])
-        elif value.ndim > 1 and value.dims != ("dim_0", "dim_1"):
-            raise CaseError(f"{path} has the dimensions {value.dims}; rename them to x and y, or give its .values")
+            axes = [axis for axis in "zyx" if axis in value.dims]
+            value = value.transpose(..., *axes).sortby([axis for axis in axes if axis in value.coords])
+        elif value.ndim > 1 and value.dims != tuple(f"dim_{i}" for i in range(value.ndim)):
+            raise CaseError(f"{path} has the dimensions {value.dims}; rename them to x, y and z, or give its .values")
         if value.attrs.get("units") in ("%", "percent") or {"scale_factor", "add_offset"} & set(value.attrs):
             raise CaseError(f"{path} is packed or in percent; give the plain values")
     if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):

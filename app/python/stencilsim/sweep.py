@@ -12,7 +12,7 @@ from stencilsim.errors import OutputError
 from stencilsim.result import Result, StoredResult, Table, known, read_csv
 
 # The columns by which a table's rows can be laid out.
-_SCALES = {"time", "frequency", "order", "angle", "k", "x", "y", "iteration"}
+_SCALES = {"time", "frequency", "order", "angle", "k", "x", "y", "z", "iteration"}
 
 
 class Sweep:

@@ -2,6 +2,7 @@
 #include "kernels/cuda/maps.cuh"
 #include "kernels/rules/cahn_hilliard_modes.hpp"
 #include "kernels/rules/phase_field_patterns.hpp"
+#include "kernels/rules/surface_area.hpp"
 
 namespace stencilsim::cuda {
 
@@ -22,14 +23,20 @@ template struct RowSums<DoubleWellEnergy<float>>;
 template struct RowSums<DoubleWellEnergy<double>>;
 template struct RowSums<Response<float>>;
 template struct RowSums<Response<double>>;
-template struct Maps<Perturb<float, true>>;
-template struct Maps<Perturb<double, true>>;
-template struct Maps<Perturb<float, false>>;
-template struct Maps<Perturb<double, false>>;
+template struct Maps<Perturb<float, true, false>>;
+template struct Maps<Perturb<float, true, true>>;
+template struct Maps<Perturb<double, true, false>>;
+template struct Maps<Perturb<double, true, true>>;
+template struct Maps<Perturb<float, false, false>>;
+template struct Maps<Perturb<float, false, true>>;
+template struct Maps<Perturb<double, false, false>>;
+template struct Maps<Perturb<double, false, true>>;
 template struct RowSums<RkcError<float>>;
 template struct RowSums<RkcError<double>>;
 template struct RowSums<ContourLength<float>>;
+template struct RowSums<SurfaceArea<float>>;
 template struct RowSums<ContourLength<double>>;
+template struct RowSums<SurfaceArea<double>>;
 
 template struct Maps<LoadSamples<float>>;
 template struct Maps<LoadSamples<double>>;

@@ -126,8 +126,8 @@ class Etdrk4 final : public Scheme<Real> {
                                      modes_.make_amplitudes(), modes_.make_amplitudes()};
   Buffer<rules::Phi<Real>> phi_{space_.device(),
                                 space_.device().kind() == DeviceKind::cuda ? 0 : modes_.size()};
-  Reduction<rules::EtdStage<Real, 4>> finish_{space_.device(), modes_.extent()};
-  Reduction<rules::EtdLag<Real>> sum_lag_{space_.device(), modes_.extent()};
+  Reduction<rules::EtdStage<Real, 4>> finish_{space_.device(), modes_.extent(), space_.grid().slab().plane};
+  Reduction<rules::EtdLag<Real>> sum_lag_{space_.device(), modes_.extent(), space_.grid().slab().plane};
   State<Real> end_ = space_.shared().make_state(1);
   Range values_;
   double step_ = 0;

@@ -6,6 +6,7 @@
 #include "kernels/transforms/mode_basis.hpp"
 #include "solver/cahn_hilliard/integrators/mixture_space.hpp"
 #include "solver/cahn_hilliard/physics/material.hpp"
+#include "solver/phase_field/monitors/spectrum.hpp"
 
 namespace stencilsim::cahn_hilliard {
 
@@ -14,7 +15,7 @@ template <class Real>
 class ModeSpace : public ModeBasis<Real> {
  public:
   explicit ModeSpace(const MixtureSpace<Real>& space)
-      : ModeBasis<Real>(space.device(), box_of(space.physics().mesh), space.physics().laplacian),
+      : ModeBasis<Real>(space.device(), mode_box(space.physics().mesh), space.physics().laplacian),
         space_(space) {
     const Scales& scales = space.scales();
     if (!scales.is_plain()) {
@@ -63,10 +64,6 @@ class ModeSpace : public ModeBasis<Real> {
   }
 
  private:
-  static ModeBox box_of(const Mesh& mesh) {
-    return {mesh.extent(), !mesh.x().periodic, !mesh.y().periodic, mesh.aspect()};
-  }
-
   const MixtureSpace<Real>& space_;
   /// Unless the case is the plain double well.
   std::optional<FormulaProgram> slope_;

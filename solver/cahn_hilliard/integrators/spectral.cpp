@@ -63,7 +63,8 @@ class Spectral final : public RightHandSide<Real> {
   Buffer<Real> local_ = modes_.make_amplitudes();
   Field<Real> rate_{space_.grid()};
   Buffer<rules::RkcWeights<Real>> euler_weights_{space_.device(), 1};
-  Reduction<rules::GradientOfModes<Real>> sum_gradient_{space_.device(), modes_.extent()};
+  Reduction<rules::GradientOfModes<Real>> sum_gradient_{space_.device(), modes_.extent(),
+                                                        space_.grid().slab().plane};
 };
 
 }  // namespace

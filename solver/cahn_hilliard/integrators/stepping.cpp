@@ -45,10 +45,11 @@ double longest_noisy_step(const Scales& scales) {
   const auto [range, limits] = std::pair(physics.energy.range, physics.energy.limits);
   const double room = std::min(limits.low == range.low ? HUGE_VAL : scales.mean() - range.low,
                                limits.high == range.high ? HUGE_VAL : range.high - scales.mean());
-  const double spacing = std::min(physics.mesh.x().spacing, physics.mesh.y().spacing);
+  const double spacing = std::min({physics.mesh.x().spacing, physics.mesh.y().spacing,
+                                   physics.mesh.z ? physics.mesh.z->spacing : HUGE_VAL});
   const double strength = physics.thermal_noise * physics.mobility(scales.mean());
   if (!(strength > 0)) return HUGE_VAL;
-  return std::pow(physics.confining_share() * room * spacing / 2, 2) * physics.mesh.cell_area() / strength;
+  return std::pow(physics.confining_share() * room * spacing / 2, 2) * physics.mesh.cell_volume() / strength;
 }
 
 void check_noisy_step(const Stepping& stepping, const Scales& scales, Diagnostics& diagnostics) {

@@ -65,14 +65,20 @@ void check_purity(const Scales& scales, Diagnostics& diagnostics) {
 void check_seam(const Scales& scales, const InitialField& initial, const Walls& walls, int a,
                 Diagnostics& diagnostics) {
   const Mesh& mesh = scales.physics().mesh;
-  const int cells = mesh.axes[a].cells;
-  if (!mesh.axes[a].periodic || cells < 4) return;
+  const int cells = mesh.axis(a).cells;
+  if (!mesh.axis(a).periodic || cells < 4) return;
   double across = 0;
   double beside = 0;
   double largest = 0;
-  for (int line = 0; line < mesh.axes[1 - a].cells; ++line) {
+  const std::array others{mesh.axis((a + 1) % 3).cells, mesh.axis((a + 2) % 3).cells};
+  for (int line = 0; line < others[0] * others[1]; ++line) {
     const auto at = [&](int i) {
-      const auto [x, y] = a == 0 ? std::array{i, line} : std::array{line, i};
+      std::array<int, 3> cell{};
+      cell[a] = i;
+      cell[(a + 1) % 3] = line % others[0];
+      cell[(a + 2) % 3] = line / others[0];
+      const int x = cell[0];
+      const int y = cell[2] * mesh.y().cells + cell[1];
       return walls.contains(x, y) ? initial.without_noise(x, y) : NAN;
     };
     const double jump = std::abs(at(0) - at(cells - 1));
@@ -88,7 +94,7 @@ void check_seam(const Scales& scales, const InitialField& initial, const Walls& 
       diagnostics,
       fmt::format("has a jump of up to {:.3g} across the periodic sides along {}, which will seed a "
                   "pattern there. Make it periodic, or use 'boundary: no-flux'",
-                  largest, a == 0 ? "x" : "y"));
+                  largest, axis_names[a]));
 }
 
 void check_spinodal(const Scales& scales, Diagnostics& diagnostics) {
@@ -120,8 +126,8 @@ void check_spinodal(const Scales& scales, Diagnostics& diagnostics) {
 
 double widest_spacing(const Mesh& mesh) {
   double spacing = 0;
-  for (const Axis& axis : mesh.axes) {
-    if (axis.cells > 1) spacing = std::max(spacing, axis.spacing);
+  for (int a = 0; a < mesh.dimensions(); ++a) {
+    if (const Axis& axis = mesh.axis(a); axis.cells > 1) spacing = std::max(spacing, axis.spacing);
   }
   return spacing;
 }
@@ -132,7 +138,8 @@ void advise(const Scales& scales, const InitialField& initial, const Walls& wall
     check_staircase(scales.physics(), *scales.phases(), walls, diagnostics);
     check_purity(scales, diagnostics);
   }
-  for (int a = 0; a < 2; ++a) check_seam(scales, initial, walls, a, diagnostics);
+  for (int a = 0; a < scales.physics().mesh.dimensions(); ++a)
+    check_seam(scales, initial, walls, a, diagnostics);
   check_spinodal(scales, diagnostics);
 }
 

@@ -13,8 +13,10 @@ schema::Key contact_angle_key() {
       "contact_angle",
       record({with_default("x", one_or_pair(angle), "90", "The contact angle on the left and right sides."),
               with_default("y", one_or_pair(angle), "90", "The contact angle on the bottom and top sides."),
+              with_default("z", one_or_pair(angle), "90",
+                           "The contact angle on the two ends of z, on a 3D grid."),
               with_default("domain", angle, "90", "The contact angle on the domain's edge.")},
-             {"x", "y", "domain"}),
+             {"x", "y", "z", "domain"}),
       "90",
       "The angle in degrees at which interfaces meet the walls, measured through the phase of higher c.");
 }
@@ -23,9 +25,9 @@ Wetting read_wetting(const Value& angles, const Mesh& mesh, bool has_edge, Diagn
   std::vector<double> used{90};
   std::vector<double> unused;
   Wetting wetting;
-  for (int wall = 0; wall < wall_count; ++wall) {
+  for (const int wall : possible_walls(mesh)) {
     const double angle = at_wall(angles, wall).number();
-    const bool has_wall = wall == edge_wall ? has_edge : !mesh.axes[axis_of(wall)].periodic;
+    const bool has_wall = wall == edge_wall ? has_edge : !mesh.axis(axis_of(wall)).periodic;
     (has_wall ? used : unused).push_back(angle);
     wetting.cosines[wall] = has_wall ? direction(angle)[0] : 0;
   }
@@ -43,7 +45,8 @@ double Wetting::strongest() const {
 }
 
 double Physics::largest_eigenvalue() const {
-  return (laplacian == Laplacian::spectral ? std::numbers::pi * std::numbers::pi : 4) * (1 + mesh.aspect());
+  return (laplacian == Laplacian::spectral ? std::numbers::pi * std::numbers::pi : 4) *
+         (1 + mesh.aspect() + mesh.aspect(2));
 }
 
 std::optional<std::string> Physics::obstacle_to_modes() const {
@@ -65,7 +68,7 @@ schema::Keys physics_keys() {
       with_default("long_range", number({}, not_negative), "0",
                    "Adds this times (mean c - c) to the rate of c."),
       with_default("laplacian", choice({"five-point", "spectral"}), "five-point",
-                   "How the Laplacian is discretised."),
+                   "How the Laplacian is discretised. In 3D, five-point stands for seven points."),
       domain_key(),
       contact_angle_key()};
 }
@@ -74,6 +77,7 @@ Physics read_physics(Value& root, Diagnostics& diagnostics) {
   const std::optional<FreeEnergy> energy =
       diagnostics.try_reading([&] { return read_free_energy(root["free_energy"]); });
   const Mesh mesh = read_grid(root, diagnostics);
+  fit_to_axes(root["contact_angle"], mesh.dimensions());
   const Wetting wetting =
       read_wetting(root["contact_angle"], mesh, !root["domain"].items().empty(), diagnostics);
   const Domain domain(

@@ -32,7 +32,9 @@ struct Physics {
   [[nodiscard]] double largest_eigenvalue() const;
   /// Under thermal noise, the most that a face moves in a step, of a cell's way to a singular end of f. A cut
   /// cell may hold as little as half of what a whole one does.
-  [[nodiscard]] double confining_share() const { return domain.cuts_cells() ? 0.12 : 0.24; }
+  [[nodiscard]] double confining_share() const {
+    return (domain.cuts_cells() ? 0.12 : 0.24) * (2.0 / mesh.dimensions());
+  }
   /// What keeps the equation from being diagonal among the Laplacian's modes, if anything does.
   [[nodiscard]] std::optional<std::string> obstacle_to_modes() const;
 };

@@ -19,7 +19,7 @@ Poisson::Poisson(const Mesh& mesh, Walls walls)
   std::vector<int> index_of(mesh.extent().cells(), -1);
   std::vector<bool> is_grounded(pieces_.count());
   std::vector<Eigen::Triplet<double>> entries;
-  for (int y = 0; y < mesh.y().cells; ++y) {
+  for (int y = 0; y < mesh.extent().height; ++y) {
     for (int x = 0; x < width_; ++x) {
       const int piece = pieces_.of(x, y);
       if (piece < 0) continue;
@@ -34,9 +34,9 @@ Poisson::Poisson(const Mesh& mesh, Walls walls)
   for (int i = 0; i < std::ssize(unknowns_); ++i) {
     const auto [x, y] = unknowns_[i];
     const std::array apertures = walls_.apertures(x, y);
-    for (int face = 0; face < 4; ++face) {
+    for (const int face : phase_field::all_faces) {
       if (apertures[face] == 0) continue;
-      const double conductance = apertures[face] * (face < 2 ? 1 : mesh.aspect());
+      const double conductance = apertures[face] * mesh.aspect(phase_field::axis_of(face));
       entries.emplace_back(i, i, conductance);
       entries.emplace_back(i, index_of[place_of(*walls_.beyond({x, y}, face))], -conductance);
     }

@@ -15,7 +15,7 @@ using phase_field::Walls;
 class Poisson {
  public:
   /// Factorising this many cells takes about a minute, and over a gigabyte.
-  static constexpr std::int64_t most_cells = 1 << 21;
+  static std::int64_t most_cells(const Mesh& mesh) { return mesh.z ? 1 << 16 : 1 << 21; }
 
   Poisson(const Mesh& mesh, Walls walls);
   ~Poisson();

@@ -62,7 +62,7 @@ void Scales::check_mobility() const {
 bool Scales::is_plain() const {
   // The double well's rules take the cube of c, which float32 has to hold.
   const bool is_moderate = wells_.width() > 1e-6 && wells_.width() < 1e6;
-  return physics_.energy.double_well && is_moderate && physics_.mobility.is_constant() &&
+  return !physics_.mesh.z && physics_.energy.double_well && is_moderate && physics_.mobility.is_constant() &&
          physics_.long_range == 0 && physics_.thermal_noise == 0 && physics_.wetting.strongest() == 0;
 }
 
@@ -99,7 +99,7 @@ Range Scales::ahead_of(Range values) const {
   const double typical_k2 = physics_.largest_eigenvalue() / dx_squared() / 4;
   const double restoring =
       physics_.kappa * typical_k2 + std::min(at(wells_.low).curvature, at(wells_.high).curvature);
-  const double fluctuation = std::sqrt(physics_.thermal_noise / (physics_.mesh.cell_area() * restoring));
+  const double fluctuation = std::sqrt(physics_.thermal_noise / (physics_.mesh.cell_volume() * restoring));
   if (!physics_.energy.double_well) values = near(values);
   return values += widened(wells_, overshoot * wells_.width() + deviations * fluctuation, 0.5);
 }
@@ -119,7 +119,8 @@ void Scales::Extremes::include(const Extremes& other) {
 
 Scales::Extremes Scales::at(double c) const {
   const Mesh& mesh = physics_.mesh;
-  const double exposure = physics_.wetting.strongest() * (1 / mesh.x().spacing + 1 / mesh.y().spacing);
+  const double exposure = physics_.wetting.strongest() *
+                          (1 / mesh.x().spacing + 1 / mesh.y().spacing + (mesh.z ? 1 / mesh.z->spacing : 0));
   const double of_walls = 2 * exposure * wetting_strength() * std::abs(c - wells_.middle());
   const double curvature = std::max(0.0, physics_.energy(c).curvature + of_walls);
   const double mobility = std::max(0.0, physics_.mobility(c));

@@ -23,7 +23,7 @@ class Scales {
   /// The phases or, for a mixture that cannot separate, the initial values.
   [[nodiscard]] Range wells() const { return wells_; }
 
-  /// Whether the rules for the bare double well will do.
+  /// Whether the rules for the bare double well in 2D will do.
   [[nodiscard]] bool is_plain() const;
   /// The rules' U and M₀.
   [[nodiscard]] double energy_unit() const;

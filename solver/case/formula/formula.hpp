@@ -28,13 +28,14 @@ class Formula {
 
   [[nodiscard]] bool is_constant() const { return result().is_uniform; }
   /// The variables come in the order that the key declares.
-  double operator()(double first = 0, double second = 0) const;
+  double operator()(double first = 0, double second = 0, double third = 0) const;
+  [[nodiscard]] bool uses(int variable) const;
   /// The formula as a part of another graph, with these expressions for its variables.
   [[nodiscard]] expression::Expr of(const std::vector<expression::Expr>& variables) const;
   /// Whether both do the same operations on the same numbers, be those params or literals.
   [[nodiscard]] bool is_same_as(const Formula& other) const;
-  /// Replaces each x by the value at (x, y), in vectorised loops.
-  void evaluate_row(double y, std::span<double> values) const;
+  /// Replaces each x by the value at (x, y, z), in vectorised loops.
+  void evaluate_row(double y, std::span<double> values, double z = 0) const;
   [[nodiscard]] const expression::Function& function() const { return function_; }
   [[nodiscard]] const std::vector<Reference>& references() const { return references_; }
 

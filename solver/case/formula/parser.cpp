@@ -231,7 +231,7 @@ class Parser {
     const std::string_view name = word.text;
     const auto variable = std::ranges::find(variables_, name, &Variable::name);
     const auto param = scope_.params.find(name);
-    if (variable != variables_.end()) {
+    if (variable != variables_.end() && !(variable->yields_to_param && param != scope_.params.end())) {
       if (param != scope_.params.end()) {
         blamed_ = word.offset;
         throw FormulaError(

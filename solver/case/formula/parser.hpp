@@ -14,6 +14,8 @@ namespace stencilsim {
 struct Variable {
   std::string_view name;
   Dimension dimension;
+  /// Whether a param may take its name, as z may on a 2D grid.
+  bool yields_to_param = false;
 };
 
 struct NamedNumber {

@@ -33,12 +33,17 @@ std::string number_in_words(const Type& type) {
   for (const Variable& variable : type.variables) variables.push_back(variable.name);
   return quantity_in_words(type.dimension) + limits_in_words(type.limits) +
          (type.takes_wavelength ? ", or a wavelength with its unit" : "") +
-         (variables.empty() ? "" : fmt::format(", or a formula of {}", fmt::join(variables, " and ")));
+         (variables.empty() ? ""
+                            : fmt::format(", or a formula of {}{}{}",
+                                          fmt::join(variables.begin(), variables.end() - 1, ", "),
+                                          variables.size() > 1 ? " and " : "", variables.back()));
 }
 
 std::string list_in_words(const Limits& length) {
   if (length.low == length.high) return length.low == 2 ? "a pair" : fmt::format("a list of {}", length.low);
-  if (std::isfinite(length.high)) return fmt::format("a list of {} to {}", length.low, length.high);
+  if (std::isfinite(length.high))
+    return fmt::format("a list of {} {} {}", length.low, length.high == length.low + 1 ? "or" : "to",
+                       length.high);
   return length.low > 1 ? fmt::format("a list of {} or more", length.low) : "a list";
 }
 

@@ -46,6 +46,10 @@ Type formula_of_position(Limits limits) {
   return formula({{"x", dimension::length}, {"y", dimension::length}}, limits);
 }
 
+Type formula_in_space() {
+  return formula({{"x", dimension::length}, {"y", dimension::length}, {"z", dimension::length, true}});
+}
+
 Type open_formula(Limits limits) {
   return {.form = Form::number,
           .limits = limits,
@@ -71,6 +75,12 @@ Type list(Type item, double shortest, double longest) {
 Type pair(Type item) { return list(std::move(item), 2, 2); }
 Type one_or_pair(const Type& item) { return either({item, pair(item)}); }
 Type point() { return pair(number(dimension::length)); }
+Type for_each_axis(Type item) { return list(std::move(item), 2, 3); }
+
+Type one_or_for_each_axis(const Type& item) { return either({item, for_each_axis(item)}); }
+
+Type point_in_space() { return for_each_axis(number(dimension::length)); }
+
 Type named(Type item) { return {.form = Form::named, .parts = {std::move(item)}}; }
 
 Type record(Keys keys, std::vector<std::string> shorthand) {

@@ -60,8 +60,8 @@ struct Type {
   /// An earlier key of the same record. If that gives a count, this value is read once for each number up to
   /// it, which formulas know as `i`.
   std::string counted_by = {};
-  /// A key of this record that holds a pair named `count`. If the record's formulas use `i` or `j`, it is
-  /// read once for each pair of indices below that count, from 0, with `i` running fastest.
+  /// A key of this record that holds a list named `count`. If the record's formulas use `i`, `j` or `k`, it
+  /// is read once for each set of indices below that count, from 0, with `i` running fastest.
   std::string repeated_by = {};
 };
 
@@ -92,6 +92,8 @@ Type number(Dimension dimension = {}, Limits limits = any_finite);
 Type frequency_or_wavelength(Limits limits);
 Type formula(std::vector<Variable> variables, Limits limits = any_finite);
 Type formula_of_position(Limits limits = any_finite);
+/// A formula of x, y and, on a 3D grid, z.
+Type formula_in_space();
 /// A formula of x, y and t, and of the names that a model defines.
 Type open_formula(Limits limits = any_finite);
 Type integer(double low, double high);
@@ -104,6 +106,10 @@ Type pair(Type item);
 /// One value for both axes, or [x, y].
 Type one_or_pair(const Type& item);
 Type point();
+// These three have a third item on a 3D grid. Mesh::check_axes() holds them to the grid's number.
+Type for_each_axis(Type item);
+Type one_or_for_each_axis(const Type& item);
+Type point_in_space();
 Type named(Type item);
 Type record(Keys keys, std::vector<std::string> shorthand = {});
 Type tagged(std::string tag, Keys variants, std::string default_tag = "");

@@ -1,6 +1,7 @@
 #include "solver/case/schema/validator.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -234,11 +235,14 @@ void Validator::read_items(Value& value, const Node& node, const Type& type) {
   const bool is_list = type.form == Form::list;
   const auto count = static_cast<double>(node.children.size());
   if (count < type.limits.low || count > type.limits.high) {
-    const bool is_exact = type.limits.low == type.limits.high;
-    value.fail(fmt::format(
-        "must have {}{} item(s), not {}{}", is_exact ? "" : "at least ", type.limits.low, count,
-        count > type.limits.high ? "; write decimals with a point, and quote a formula that has a comma"
-                                 : ""));
+    const auto [low, high] = std::pair(type.limits.low, type.limits.high);
+    const std::string wanted = low == high           ? fmt::format("{}", low)
+                               : std::isfinite(high) ? fmt::format("{} to {}", low, high)
+                                                     : fmt::format("at least {}", low);
+    value.fail(fmt::format("must have {} item(s), not {}{}", wanted, count,
+                           count > type.limits.high
+                               ? "; write decimals with a point, and quote a formula that has a comma"
+                               : ""));
   }
   value.kind_ = is_list ? Value::Kind::list : Value::Kind::map;
   for (const Node& item : node.children) {
@@ -274,12 +278,18 @@ bool Validator::read_copies(Value& value, const Node& node, const Type& type) {
   constexpr double most_copied_values = 2e6;
   const Node* const repeat = type.repeated_by.empty() ? nullptr : node.find(type.repeated_by);
   if (repeat == nullptr || repeat->is_none()) return false;
+  constexpr std::array indices{"i", "j", "k"};
+  const Node* const counts = repeat->find("count");
+  const int axes = counts != nullptr && counts->children.size() == 3 ? 3 : 2;
   const auto is_free = [&](const char* index) { return !scope_.params.contains(index); };
-  if (!(is_free("i") && uses_name(node, "i")) && !(is_free("j") && uses_name(node, "j"))) return false;
+  if (std::none_of(indices.begin(), indices.begin() + axes,
+                   [&](const char* index) { return is_free(index) && uses_name(node, index); }))
+    return false;
   const Value lattice = read_key(value, repeat, *std::ranges::find(type.keys, type.repeated_by, &Key::name));
   if (has_failed_part(lattice)) throw AlreadyReported();
   const auto [columns, rows] = lattice["count"].pair();
-  copied_values_ += columns * rows * values_in(node);
+  const double count = columns * rows * (axes == 3 ? lattice["count"].part(2).number() : 1);
+  copied_values_ += count * values_in(node);
   if (copied_values_ > most_copied_values)
     lattice.fail(
         "makes too many copies that differ by i or j; written out, they would hold over two million values");
@@ -287,16 +297,19 @@ bool Validator::read_copies(Value& value, const Node& node, const Type& type) {
   Scope scope = scope_;
   Validator of_copy(scope, params_, diagnostics_, folder_, held_);
   std::vector<Value> copies;
-  for (int j = 0; j < rows; ++j) {
-    for (int i = 0; i < columns; ++i) {
-      if (is_free("i")) scope.params["i"] = {.value = 1.0 * i};
-      if (is_free("j")) scope.params["j"] = {.value = 1.0 * j};
-      Value& copy = copies.emplace_back(value);
-      if (i + j > 0) copy.path_ += fmt::format("[i={},j={}]", i, j);
-      of_copy.read_record(copy, node, type);
-      // The next copies would repeat the message.
-      if (has_failed_part(copy)) throw AlreadyReported();
+  for (int number = 0; number < count; ++number) {
+    const std::array place{std::fmod(number, columns), std::fmod(std::floor(number / columns), rows),
+                           std::floor(number / (columns * rows))};
+    std::vector<std::string> words;
+    for (int a = 0; a < axes; ++a) {
+      if (is_free(indices[a])) scope.params[indices[a]] = {.value = place[a]};
+      words.push_back(fmt::format("{}={}", indices[a], place[a]));
     }
+    Value& copy = copies.emplace_back(value);
+    if (number > 0) copy.path_ += fmt::format("[{}]", fmt::join(words, ","));
+    of_copy.read_record(copy, node, type);
+    // The next copies would repeat the message.
+    if (has_failed_part(copy)) throw AlreadyReported();
   }
   value = copies.front();
   value.members_ = std::move(copies);

@@ -45,7 +45,7 @@ class Value {
 
   /// The items of a list or the entries of a map. Empty if the value is absent.
   [[nodiscard]] std::span<const Value> items() const { return checked().children_; }
-  /// Item 0 or 1 of a pair. A single value stands for both items.
+  /// An item of a list. A single value stands for all items.
   [[nodiscard]] const Value& part(int index) const {
     return kind_ == Kind::list ? children_.at(index) : checked();
   }
@@ -72,6 +72,8 @@ class Value {
   /// Records a default that depends on other keys, so that the stored case shows it.
   void assume(std::string_view key, std::string text);
   void assume_list(std::string_view key, const std::vector<std::string>& texts);
+  /// Leaves out a default that does not apply, so that the stored case lacks it.
+  void drop(std::string_view key) { (*this)[key].kind_ = Kind::absent; }
   Value& operator[](std::string_view key);
   [[nodiscard]] std::span<Value> items() { return {children_.data(), checked().children_.size()}; }
 

@@ -110,6 +110,9 @@ schema::Keys boundary_keys() {
 }
 
 YeeGrid read_yee_grid(Value& root, Diagnostics& diagnostics) {
+  if (dimensions_of(root["grid"]) == 3)
+    root["grid"].fail(
+        "is 3D, since it lists three numbers, but 'model: fdtd' is 2D only. Write decimals with a point");
   const Mesh mesh = read_mesh(root["grid"], root["boundary"], diagnostics);
   const YeeGrid grid{mesh,
                      {read_line(root, mesh.x(), "x"), read_line(root, mesh.y(), "y")},

@@ -50,7 +50,7 @@ void require_spatial(const StoredAxis& axis, int length) {
   for (const std::string_view word : words_of_name(lower)) {
     if (is_any_of(word, {"time", "t", "frequency", "wavelength"}))
       throw ArrayFileError(
-          fmt::format("its array runs along {}, where x and y are needed", in_quotes(axis.name)));
+          fmt::format("its array runs along {}, where positions are needed", in_quotes(axis.name)));
   }
 }
 
@@ -100,6 +100,15 @@ bool falls(const StoredAxis& axis) {
   return step < 0;
 }
 
+/// 0, 1 or 2 for a name of x, y or z.
+std::optional<int> axis_named(std::string_view name) {
+  if (const Bearing bearing = bearing_of(name); bearing != Bearing::unknown)
+    return bearing == Bearing::x ? 0 : 1;
+  const std::string lower = lower_case(name);
+  const auto is_z = [](std::string_view word) { return is_any_of(word, {"z", "zs", "zz", "nz", "zc"}); };
+  return std::ranges::any_of(words_of_name(lower), is_z) ? std::optional(2) : std::nullopt;
+}
+
 Pixels transposed(const Pixels& stored) {
   Pixels pixels{
       {stored.extent.height, stored.extent.width}, std::vector<double>(stored.values.size()), stored.white};
@@ -124,11 +133,12 @@ std::size_t first_plane_axis(std::span<const std::uint64_t> shape) {
 
 bool names_x_or_y(std::string_view name) { return bearing_of(name) != Bearing::unknown; }
 
-bool could_be_coordinate(const StoredArray& array, Extent extent) {
+bool could_be_coordinate(const StoredArray& array, const Pixels& values) {
   std::vector<std::uint64_t> sides = array.shape;
   std::erase(sides, 1);
-  const std::uint64_t width = extent.width;
-  const std::uint64_t height = extent.height;
+  if (values.planes > 1) return sides.size() == 1 && is_any_of(lower_case(array.name), {"x", "y", "z"});
+  const std::uint64_t width = values.extent.width;
+  const std::uint64_t height = values.extent.height;
   const bool fits = sides.size() == 1 ? sides[0] - width <= 1 || sides[0] - height <= 1
                                       : array.shape == std::vector{height, width};
   return fits && names_position(array.name);
@@ -162,6 +172,49 @@ Pixels oriented(Pixels stored, bool is_x_first, std::array<StoredAxis, 2> axes,
   }
   if (is_x_first) return transposed(stored);
   return stored;
+}
+
+Pixels oriented_volume(const Pixels& stored, bool is_x_first, std::array<StoredAxis, 3> axes,
+                       std::span<const StoredCoordinate> beside) {
+  const std::array lengths{stored.planes, stored.extent.height / stored.planes, stored.extent.width};
+  const auto coordinate = [&](int axis, int length) {
+    return std::ranges::find_if(beside, [&](const StoredCoordinate& one) {
+      return axis_named(one.name) == axis && one.points.values.size() - length <= 1;
+    });
+  };
+  // Each order lists the axis that is stored first, second and third. The usual one wins a tie.
+  std::array<std::array<int, 3>, 6> orders{
+      {{2, 1, 0}, {0, 1, 2}, {1, 0, 2}, {2, 0, 1}, {0, 2, 1}, {1, 2, 0}}};
+  if (is_x_first) std::swap(orders[0], orders[1]);
+  const std::array order = std::ranges::max(orders, {}, [&](const std::array<int, 3>& one) {
+    int fit = 0;
+    for (int a = 0; a < 3; ++a)
+      fit += (axis_named(axes[a].name) == one[a] ? 4 : 0) +
+             (coordinate(one[a], lengths[a]) != beside.end() ? 1 : 0);
+    return fit;
+  });
+
+  std::array<int, 3> cells{};
+  std::array<std::int64_t, 3> strides{};
+  std::int64_t corner = 0;
+  for (std::int64_t stride = 1; const int a : {2, 1, 0}) {
+    require_spatial(axes[a], lengths[a]);
+    if (const auto found = coordinate(order[a], lengths[a]);
+        found != beside.end() && !varies(axes[a].coordinates))
+      axes[a] = {found->name, found->points.values};
+    const bool is_flipped = falls(axes[a]);
+    cells[order[a]] = lengths[a];
+    strides[order[a]] = is_flipped ? -stride : stride;
+    if (is_flipped) corner += (lengths[a] - 1) * stride;
+    stride *= lengths[a];
+  }
+  Pixels pixels{{cells[0], cells[1] * cells[2]}, std::vector<double>(stored.values.size()), {}, cells[2]};
+  for (int row = 0; row < pixels.extent.height; ++row) {
+    for (int x = 0; x < cells[0]; ++x)
+      pixels(x, row) =
+          stored.values[corner + x * strides[0] + row % cells[1] * strides[1] + row / cells[1] * strides[2]];
+  }
+  return pixels;
 }
 
 }  // namespace stencilsim

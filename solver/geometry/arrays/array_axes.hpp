@@ -34,13 +34,16 @@ struct StoredCoordinate {
 /// Whether a name says that an axis is x or y, as X_um, ny and latitude do.
 bool names_x_or_y(std::string_view name);
 
-/// Whether an array's name and shape fit a StoredCoordinate for values of this extent.
-bool could_be_coordinate(const StoredArray& array, Extent extent);
+/// Whether an array's name and shape fit a StoredCoordinate for these values.
+bool could_be_coordinate(const StoredArray& array, const Pixels& values);
 
 /// Transposes and flips a stored array, so that x runs along its rows and both coordinates ascend.
 /// `is_x_first` holds unless the axes' names, or else the coordinates `beside` the array, say otherwise.
 /// Throws for an axis that is not spatial, and for uneven coordinates.
 Pixels oriented(Pixels stored, bool is_x_first, std::array<StoredAxis, 2> axes = {},
                 std::span<const StoredCoordinate> beside = {});
+/// The same for a volume, which is stored [z, y, x] or, if `is_x_first`, [x, y, z]. Names may give any order.
+Pixels oriented_volume(const Pixels& stored, bool is_x_first, std::array<StoredAxis, 3> axes,
+                       std::span<const StoredCoordinate> beside);
 
 }  // namespace stencilsim

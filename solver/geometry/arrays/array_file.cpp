@@ -29,12 +29,20 @@ void require_text(std::string_view start) {
 
 }  // namespace
 
-Pixels Pixels::for_shape(std::span<const std::uint64_t> shape, double most_values) {
+bool is_volume(std::span<const std::uint64_t> shape) {
+  return shape.end() - std::ranges::find_if(shape, [](std::uint64_t side) { return side != 1; }) == 3;
+}
+
+Pixels Pixels::for_shape(std::span<const std::uint64_t> shape, double most_values, Rank rank) {
   const auto refuse = [&](std::string_view reason) {
     return ArrayFileError(fmt::format("its array has the shape ({}), {}", fmt::join(shape, ", "), reason));
   };
-  const std::size_t first = first_plane_axis(shape);
-  const std::uint64_t height = shape[first];
+  const bool has_planes = rank == Rank::plane_or_volume && is_volume(shape);
+  const std::size_t first = has_planes ? shape.size() - 2 : first_plane_axis(shape);
+  const std::uint64_t planes = has_planes ? shape[first - 1] : 1;
+  // Either side alone is too long before the product can overflow.
+  const std::uint64_t height = std::min<std::uint64_t>(planes, longest_side + 1) *
+                               std::min<std::uint64_t>(shape[first], longest_side + 1);
   const std::uint64_t width = shape[first + 1];
   if (std::min(width, height) == 0) throw refuse("which is empty");
   if (std::max(width, height) > longest_side ||
@@ -42,7 +50,10 @@ Pixels Pixels::for_shape(std::span<const std::uint64_t> shape, double most_value
     throw refuse("which does not fit into memory");
   }
   if (static_cast<double>(width * height) > most_values) throw refuse("but the file is cut short");
-  return {{static_cast<int>(width), static_cast<int>(height)}, std::vector<double>(width * height), {}};
+  return {{static_cast<int>(width), static_cast<int>(height)},
+          std::vector<double>(width * height),
+          {},
+          static_cast<int>(planes)};
 }
 
 std::string choose_array(const std::vector<StoredArray>& arrays, const std::string& dataset) {
@@ -64,7 +75,7 @@ std::string choose_array(const std::vector<StoredArray>& arrays, const std::stri
   return names.front();
 }
 
-Pixels read_array_file(const std::filesystem::path& path, const std::string& dataset) {
+Pixels read_array_file(const std::filesystem::path& path, const std::string& dataset, Rank rank) {
   if (std::error_code ignored; exists(path, ignored) && !is_regular_file(path, ignored)) {
     throw ArrayFileError("it is not a plain file");
   }
@@ -72,18 +83,18 @@ Pixels read_array_file(const std::filesystem::path& path, const std::string& dat
   if (!in) throw ArrayFileError(std::generic_category().message(errno));
   std::string start(512, '\0');
   start.resize(in.read(start.data(), std::ssize(start)).gcount());
-  if (start.starts_with("PK\3\4")) return read_npz(path, dataset);
+  if (start.starts_with("PK\3\4")) return read_npz(path, dataset, rank);
   const bool is_npy = start.starts_with("\x93NUMPY");
   const bool is_png = start.starts_with("\x89PNG");
   if (!is_npy && !is_png) {
-    if (is_hdf5_file(path)) return read_hdf5_array(path, dataset);
+    if (is_hdf5_file(path)) return read_hdf5_array(path, dataset, rank);
     require_text(start);
   }
   if (!dataset.empty()) throw ArrayFileError("only HDF5 and .npz files have datasets; leave out 'dataset'");
   if (is_png) return read_png(path);
   if (!is_npy) return read_text_array(path);
   in.clear();
-  return read_npy(in.seekg(0), static_cast<double>(file_size(path)));
+  return read_npy(in.seekg(0), static_cast<double>(file_size(path)), rank);
 }
 
 }  // namespace stencilsim

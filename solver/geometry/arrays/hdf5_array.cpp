@@ -115,7 +115,7 @@ StoredAxis axis_of(hid_t dataset, hid_t group, std::span<const std::uint64_t> sh
 
 /// The arrays of x and y in a dataset's group. `first` is the index of the axis of the dataset's rows.
 std::vector<StoredCoordinate> coordinates_beside(hid_t dataset, hid_t group, std::size_t first,
-                                                 Extent extent) {
+                                                 const Pixels& values) {
   const auto dimension_of = [](hid_t array, std::size_t index) {
     const std::optional<Handle> scale = scale_of(array, index);
     return scale ? path_of(*scale) : std::filesystem::path();
@@ -125,9 +125,11 @@ std::vector<StoredCoordinate> coordinates_beside(hid_t dataset, hid_t group, std
     if (name.find('/') != std::string::npos || name == path_of(dataset).filename()) continue;
     const Handle array(H5Dopen2(group, name.c_str(), H5P_DEFAULT), H5Dclose);
     if (!names_x_or_y(name)) name = coordinate_name(array);
-    if (!could_be_coordinate({name, shape}, extent) || !holds_real_numbers(array)) continue;
+    if (!could_be_coordinate({name, shape}, values) || !holds_real_numbers(array)) continue;
     std::optional<int> axis;
-    if (shape.size() == 1) {
+    if (shape.size() == 1 && values.planes > 1) {
+      shape.insert(shape.begin(), 1);
+    } else if (shape.size() == 1) {
       // In netCDF a vector lies along a dimension, which is a scale that is attached to it, or itself.
       const std::filesystem::path dimension =
           H5DSis_scale(array) > 0 ? path_of(array) : dimension_of(array, 0);
@@ -150,20 +152,25 @@ bool is_x_first(hid_t dataset, std::span<const std::uint64_t> shape) {
     return H5Aexists_by_name(dataset, object.c_str(), attribute, H5P_DEFAULT) > 0;
   };
   return has(".", "MATLAB_class") || has(path_of(dataset).parent_path(), "OCTAVE_NEW_FORMAT") ||
-         (has("/", "dx_dy_dz") && shape.size() == 3) || is_layer_of_volume(shape);
+         (has("/", "dx_dy_dz") && shape.size() == 3);
 }
 
-Pixels read_contents(const std::filesystem::path& path, const std::string& name) {
+Pixels read_contents(const std::filesystem::path& path, const std::string& name, Rank rank) {
   const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::unlocked_access()), H5Fclose);
   const Handle dataset = open_dataset(file, name);
   if (!holds_real_numbers(dataset)) throw ArrayFileError("its dataset does not hold real numbers");
   const std::vector<std::uint64_t> shape = shape_of(dataset);
-  Pixels pixels = Pixels::for_shape(shape);
+  Pixels pixels = Pixels::for_shape(shape, HUGE_VAL, rank);
   read_quantity(dataset, pixels.values);
-  const std::size_t first = first_plane_axis(shape);
+  const std::size_t first = pixels.planes > 1 ? shape.size() - 2 : first_plane_axis(shape);
   const Handle group(H5Gopen2(dataset, path_of(dataset).parent_path().c_str(), H5P_DEFAULT), H5Gclose);
-  const std::vector<StoredCoordinate> beside = coordinates_beside(dataset, group, first, pixels.extent);
-  return oriented(std::move(pixels), is_x_first(dataset, shape),
+  const std::vector<StoredCoordinate> beside = coordinates_beside(dataset, group, first, pixels);
+  if (pixels.planes > 1) {
+    const auto axis = [&](std::size_t index) { return axis_of(dataset, group, shape, index); };
+    return oriented_volume(pixels, is_x_first(dataset, shape),
+                           {axis(first - 1), axis(first), axis(first + 1)}, beside);
+  }
+  return oriented(std::move(pixels), is_x_first(dataset, shape) || is_layer_of_volume(shape),
                   {axis_of(dataset, group, shape, first), axis_of(dataset, group, shape, first + 1)}, beside);
 }
 
@@ -174,10 +181,10 @@ bool is_hdf5_file(const std::filesystem::path& path) {
   return H5Fis_hdf5(path.c_str()) > 0;
 }
 
-Pixels read_hdf5_array(const std::filesystem::path& path, const std::string& dataset) {
+Pixels read_hdf5_array(const std::filesystem::path& path, const std::string& dataset, Rank rank) {
   const auto lock = hdf5::lock_library();
   try {
-    return read_contents(path, dataset);
+    return read_contents(path, dataset, rank);
   } catch (const OutputError&) {
     throw ArrayFileError("it is damaged, or compressed with a filter that this HDF5 library lacks");
   }

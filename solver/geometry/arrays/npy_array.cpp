@@ -104,7 +104,7 @@ std::vector<std::uint64_t> read_shape(std::string_view header) {
 
 std::vector<std::uint64_t> read_npy_shape(std::istream& in) { return read_shape(read_header(in)); }
 
-Pixels read_npy_values(std::istream& in, double bytes) {
+Pixels read_npy_values(std::istream& in, double bytes, Rank rank) {
   const std::string header = read_header(in);
   if (between(header, "'descr':", ",").starts_with('['))
     throw ArrayFileError("it holds records, not numbers");
@@ -112,21 +112,25 @@ Pixels read_npy_values(std::istream& in, double bytes) {
   const bool in_columns = between(header, "'fortran_order':", ",}") == "True";
   std::vector<std::uint64_t> shape = read_shape(header);
   if (shape.size() == 1) shape.insert(shape.begin(), 1);
-  Pixels pixels = Pixels::for_shape(shape, bytes / static_cast<double>(type.size()));
+  Pixels pixels = Pixels::for_shape(shape, bytes / static_cast<double>(type.size()), rank);
   const auto [width, height] = pixels.extent;
   const int length = in_columns ? height : width;
   for (int line = 0; line < (in_columns ? width : height); ++line) {
     const std::string data = take(in, length * type.size());
     for (int i = 0; i < length; ++i) {
-      (in_columns ? pixels(line, i) : pixels(i, line)) = type.decode({&data[i * type.size()], type.size()});
+      const int row_in_column = i % pixels.planes * (height / pixels.planes) + i / pixels.planes;
+      (in_columns ? pixels(line, row_in_column) : pixels(i, line)) =
+          type.decode({&data[i * type.size()], type.size()});
     }
   }
   return pixels;
 }
 
-Pixels read_npy(std::istream& in, double bytes) {
-  const bool is_x_first = is_layer_of_volume(read_npy_shape(in));
-  return oriented(read_npy_values(in.seekg(0), bytes), is_x_first);
+Pixels read_npy(std::istream& in, double bytes, Rank rank) {
+  const std::vector<std::uint64_t> shape = read_npy_shape(in);
+  Pixels pixels = read_npy_values(in.seekg(0), bytes, rank);
+  if (pixels.planes > 1) return pixels;
+  return oriented(std::move(pixels), is_layer_of_volume(shape));
 }
 
 }  // namespace stencilsim

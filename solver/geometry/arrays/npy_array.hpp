@@ -9,6 +9,6 @@ namespace stencilsim {
 
 std::vector<std::uint64_t> read_npy_shape(std::istream& in);
 /// Reads the array, not yet oriented, from a stream that holds at most `bytes`. A vector becomes one row.
-Pixels read_npy_values(std::istream& in, double bytes);
+Pixels read_npy_values(std::istream& in, double bytes, Rank rank);
 
 }  // namespace stencilsim

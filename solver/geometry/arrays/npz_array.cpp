@@ -74,28 +74,29 @@ std::vector<StoredArray> arrays_in_archive(const std::filesystem::path& path) {
   return arrays;
 }
 
-Pixels read_member(const std::filesystem::path& path, const std::string& name) {
+Pixels read_member(const std::filesystem::path& path, const std::string& name, Rank rank = Rank::plane) {
   ZipMembers members(path);
   while (members.next().value_or(name) != name) continue;
   std::istream in(&members);
-  Pixels pixels =
-      read_npy_values(in, std::min(members.size(), best_deflation * static_cast<double>(file_size(path))));
+  Pixels pixels = read_npy_values(
+      in, std::min(members.size(), best_deflation * static_cast<double>(file_size(path))), rank);
   members.finish();
   return pixels;
 }
 
 }  // namespace
 
-Pixels read_npz(const std::filesystem::path& path, const std::string& dataset) {
+Pixels read_npz(const std::filesystem::path& path, const std::string& dataset, Rank rank) {
   const std::vector<StoredArray> arrays = arrays_in_archive(path);
   const std::string name = choose_array(arrays, dataset);
-  const bool is_x_first = is_layer_of_volume(std::ranges::find(arrays, name, &StoredArray::name)->shape);
-  Pixels pixels = read_member(path, name);
+  Pixels pixels = read_member(path, name, rank);
   std::vector<StoredCoordinate> beside;
   for (const StoredArray& array : arrays) {
-    if (array.name != name && could_be_coordinate(array, pixels.extent))
+    if (array.name != name && could_be_coordinate(array, pixels))
       beside.push_back({array.name, read_member(path, array.name)});
   }
+  if (pixels.planes > 1) return oriented_volume(pixels, false, {}, beside);
+  const bool is_x_first = is_layer_of_volume(std::ranges::find(arrays, name, &StoredArray::name)->shape);
   return oriented(std::move(pixels), is_x_first, {}, beside);
 }
 

@@ -3,7 +3,7 @@
 
 namespace stencilsim {
 
-Pixels read_npz(const std::filesystem::path& /*path*/, const std::string& /*dataset*/) {
+Pixels read_npz(const std::filesystem::path& /*path*/, const std::string& /*dataset*/, Rank /*rank*/) {
   throw ArrayFileError("it is a zip file, and this build has no minizip to open one; save the array as .npy");
 }
 

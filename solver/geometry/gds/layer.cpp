@@ -33,7 +33,7 @@ Point posed(const Pose& pose, Point point) {
 }
 
 /// The overall pose of one copy of a placed cell. `offset` is the copy's shift within its array.
-Pose pose_within(const Pose& outer, const Placement& placement, Point offset) {
+Pose pose_within(const Pose& outer, const Placement& placement, Point3 offset) {
   const Pose& own = placement.pose;
   return {outer.is_mirrored != own.is_mirrored,
           own.magnification * (placement.has_absolute_magnification ? 1 : outer.magnification),
@@ -119,10 +119,8 @@ class Flattener {
     }
     for (const auto& [placement, inner] : stock.placed) {
       const Repeat& array = placement->array;
-      for (int j = 0; j < array.count[1]; ++j) {
-        for (int i = 0; i < array.count[0]; ++i)
-          draw(*inner, pose_within(pose, *placement, array.shift(i, j)));
-      }
+      for (int copy = 0; copy < array.copies(); ++copy)
+        draw(*inner, pose_within(pose, *placement, array.shift(copy)));
     }
   }
 

@@ -47,6 +47,9 @@ class LabelGrid {
     row.mixed.shrink_to_fit();
   }
 
+  /// Takes over all rows of another grid, from row `first` on.
+  void set_rows(int first, LabelGrid rows) { std::ranges::move(rows.rows_, rows_.begin() + first); }
+
   void set(int x, int y, Label label) {
     Row& row = rows_[y];
     spell_out(row, row.stretches[x / stretch_length])[x % stretch_length] = label;

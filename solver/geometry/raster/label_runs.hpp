@@ -16,6 +16,10 @@ struct LinePiece {
   Label label;
 };
 
+/// Appends a piece that is measured in cells of an axis. A periodic one gets it from −½ to the end of the
+/// period.
+void add_piece(LinePiece piece, const Axis& axis, bool wraps, std::vector<LinePiece>& pieces);
+
 /// A run of one label, which begins where the previous run ends.
 struct LabelRun {
   double end;

@@ -13,8 +13,7 @@ namespace stencilsim {
 namespace {
 
 constexpr double max_copies = 1e6;
-/// How often a slanted or round shape may wrap around a periodic y.
-constexpr double max_periods = 1000;
+
 constexpr int band_rows = 32;
 
 std::vector<ShapeKind> shape_kinds() {
@@ -76,18 +75,43 @@ void fill(Label* row, const Lattice& columns, Interval stretch, Label label) {
 
 }  // namespace
 
+schema::Key repeat_key(int dimensions) {
+  using namespace schema;
+  const auto each = [&](Type item) { return list(std::move(item), 2, dimensions); };
+  const Type length = number(dimension::length);
+  const bool is_flat = dimensions == 2;
+  return optional(
+      "repeat",
+      record({required("count", each(integer(1, max_copies)),
+                       "The number of copies along each step, counting the original."),
+              required("step", either({length, each(either({length, each(length)}))}),
+                       is_flat ? "The distance between copies as [DX, DY], or two vectors for a skew lattice."
+                               : "The distance between copies as [DX, DY] or [DX, DY, DZ], or a vector for "
+                                 "each step of a skew lattice.")}),
+      fmt::format(
+          "Repeats the shape on a lattice. The shape's numbers may use {}, the copy's indices from 0.",
+          is_flat ? "i and j" : "i, j and k"));
+}
+
+Repeat read_copies(const Value& item, const Mesh& mesh, std::size_t earlier) {
+  const Repeat repeat = read_repeat(item["repeat"], mesh);
+  if (repeat.copies() > 1 && static_cast<double>(earlier) + repeat.copies() > max_copies)
+    item["repeat"].fail("makes more than a million copies, with those of the shapes before it");
+  return repeat;
+}
+
+schema::Keys shape_variants() { return schema::variants_of(shape_kinds()); }
+
+std::unique_ptr<Shape> read_shape(const Value& keys, const Mesh& mesh, Diagnostics& diagnostics) {
+  static const std::vector<ShapeKind> kinds = shape_kinds();
+  if (keys["shape"].is("gds")) return read_gds(keys, LayoutUnit::user_unit, diagnostics);
+  return schema::row_for(kinds, keys["shape"].text()).read(keys, mesh);
+}
+
 schema::Type shape_list(const schema::Keys& own, const std::optional<schema::Keys>& own_of_image) {
   using namespace schema;
-  const Key repeat = optional(
-      "repeat",
-      record(
-          {required("count", pair(integer(1, max_copies)),
-                    "The number of copies along each of the two steps, counting the original."),
-           required("step",
-                    either({number(dimension::length), pair(either({number(dimension::length), point()}))}),
-                    "The distance between copies as [DX, DY], or two vectors for a skew lattice.")}),
-      "Repeats the shape on a lattice. The shape's numbers may use i and j, the copy's indices from 0.");
-  Keys variants = variants_of(shape_kinds());
+  const Key repeat = repeat_key(2);
+  Keys variants = shape_variants();
   for (Key& kind : variants) {
     kind.type.keys =
         kind.type.keys + (kind.name == "image" ? own_of_image.value_or(own) : own) + Keys{repeat};
@@ -97,28 +121,20 @@ schema::Type shape_list(const schema::Keys& own, const std::optional<schema::Key
 }
 
 void Scene::add(const Value& item, Label label, Diagnostics& diagnostics) {
-  static const std::vector<ShapeKind> kinds = shape_kinds();
-  const auto draw = [&](const Value& keys) -> Drawing {
-    if (keys["shape"].is("gds")) return {read_gds(keys, LayoutUnit::user_unit, diagnostics), label};
-    return {schema::row_for(kinds, keys["shape"].text()).read(keys, mesh_), label};
-  };
-  add(item, draw, diagnostics);
+  add(
+      item, [&](const Value& keys) { return Drawing(read_shape(keys, mesh_, diagnostics), label); },
+      diagnostics);
 }
 
 void Scene::add(const Value& item, const std::function<Drawing(const Value&)>& draw,
                 Diagnostics& diagnostics) {
-  const Repeat repeat = read_repeat(item["repeat"]);
-  if (repeat.copies() > 1 && static_cast<double>(copies_.size()) + repeat.copies() > max_copies) {
-    item["repeat"].fail("makes more than a million copies, with those of the shapes before it");
-  }
+  const Repeat repeat = read_copies(item, mesh_, copies_.size());
   Drawing drawing = draw(item);
   bool meets_grid = false;
-  std::size_t number = 0;
-  for (int j = 0; j < repeat.count[1]; ++j) {
-    for (int i = 0; i < repeat.count[0]; ++i, ++number) {
-      if (number > 0 && !item.members().empty()) drawing = draw(item.members()[number]);
-      meets_grid |= add_copy(drawing, repeat.shift(i, j), item);
-    }
+  for (int copy = 0; copy < repeat.copies(); ++copy) {
+    if (copy > 0 && !item.members().empty()) drawing = draw(item.members()[copy]);
+    const Point3 shift = repeat.shift(copy);
+    meets_grid |= add_copy(drawing, {shift[0], shift[1]}, item);
   }
   if (!meets_grid) item.warn(diagnostics, "lies wholly outside the grid");
 }

@@ -18,6 +18,17 @@ namespace stencilsim {
 schema::Type shape_list(const schema::Keys& own,
                         const std::optional<schema::Keys>& own_of_image = std::nullopt);
 
+/// The key `repeat`, for so many dimensions.
+schema::Key repeat_key(int dimensions);
+/// Reads an item's `repeat`. Throws InputError if that makes too many copies, with the `earlier` ones.
+Repeat read_copies(const Value& item, const Mesh& mesh, std::size_t earlier);
+/// The 2D shapes, without the keys of a list.
+schema::Keys shape_variants();
+std::unique_ptr<Shape> read_shape(const Value& keys, const Mesh& mesh, Diagnostics& diagnostics);
+
+/// How often a slanted or round shape may wrap around a periodic axis.
+inline constexpr double max_periods = 1000;
+
 class Scene {
  public:
   Scene(const Mesh& mesh, Label background) : mesh_(mesh), background_(background) {}

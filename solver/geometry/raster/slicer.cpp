@@ -20,15 +20,6 @@ double snapped(double cells) {
   return std::abs(cells - nearest) <= edge_tolerance ? nearest : cells;
 }
 
-void add_wrapped(LinePiece piece, double period, std::vector<LinePiece>& pieces) {
-  if (piece.x.high - piece.x.low >= period) piece.x = {0, period};
-  const double home = -std::floor(piece.x.low / period) * period;
-  for (const double shift : {home - 2 * period, home - period, home}) {
-    if (piece.x.high + shift > -0.5)
-      pieces.push_back({{piece.x.low + shift, piece.x.high + shift}, piece.rank, piece.label});
-  }
-}
-
 }  // namespace
 
 Slicer::Slicer(const Scene& scene) : scene_(scene), bands_(ceil_div(scene.mesh().y().cells, rows_per_band)) {
@@ -73,13 +64,7 @@ Slice Slicer::slice(const std::vector<Image>& images, double y) const {
       return snapped((position + shift[0] - x.origin) / x.spacing);
     };
     for (const auto [low, high] : stretches) {
-      const LinePiece piece{{in_cells(low), in_cells(high)}, rank, label};
-      x.periodic && shape->wraps() ? add_wrapped(piece, x.cells, pieces) : pieces.push_back(piece);
-      // The cell of node 0 begins at the far end, also for a shape that does not wrap.
-      if (x.periodic && !shape->wraps()) {
-        pieces.back().x.low = std::max(piece.x.low, 0.0);
-        pieces.push_back({{piece.x.low - x.cells, std::min(piece.x.high - x.cells, 0.0)}, rank, label});
-      }
+      add_piece({{in_cells(low), in_cells(high)}, rank, label}, x, shape->wraps(), pieces);
     }
   }
   return {y, visible_runs(pieces, scene_.background(), {start(), static_cast<double>(x.cells)})};

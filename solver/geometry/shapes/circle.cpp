@@ -28,14 +28,18 @@ class Circle final : public Shape {
 
 }  // namespace
 
+std::unique_ptr<Shape> circle(Point center, double radius) {
+  return std::make_unique<Circle>(center, radius);
+}
+
 ShapeKind circle_kind() {
   using namespace schema;
   return {variant("circle",
                   {required("center", point(), "The centre of the circle."),
                    required("radius", number(dimension::length, positive), "The radius of the circle.")},
                   "A filled circle."),
-          [](const Value& shape, const Mesh& /*mesh*/) -> std::unique_ptr<Shape> {
-            return std::make_unique<Circle>(shape["center"].pair(), shape["radius"].number());
+          [](const Value& shape, const Mesh& /*mesh*/) {
+            return circle(shape["center"].pair(), shape["radius"].number());
           }};
 }
 

@@ -85,28 +85,32 @@ class FormulaShape final : public Shape {
   ConditionSearch search_;
 };
 
-/// All that some copy brings onto the grid, or within a cell of it.
-Interval visible_along(int a, const Axis& axis, const Repeat& repeat) {
-  const double first = repeat.shift(repeat.count[0] - 1, 0)[a];
-  const double second = repeat.shift(0, repeat.count[1] - 1)[a];
-  return {axis.position(-1) - std::max(first, 0.0) - std::max(second, 0.0),
-          axis.position(axis.cells + 1) - std::min(first, 0.0) - std::min(second, 0.0)};
+std::array<Interval, 2> visible_box(const Mesh& mesh, const Repeat& repeat) {
+  return {repeat.visible_along(0, mesh.x()), repeat.visible_along(1, mesh.y())};
 }
 
 std::unique_ptr<Shape> read_formula(const Value& shape, const Mesh& mesh) {
-  const Repeat repeat = read_repeat(shape["repeat"]);
-  const std::array box{visible_along(0, mesh.x(), repeat), visible_along(1, mesh.y(), repeat)};
-  const Formula& condition = shape["inside"].formula();
-  if (repeat.copies() == 1) return std::make_unique<FormulaShape>(condition, mesh, box, false);
-  if ((box[0].high - box[0].low) * (box[1].high - box[1].low) > max_searched_cells * mesh.cell_area()) {
+  const Repeat repeat = read_repeat(shape["repeat"], mesh);
+  check_formula_shape(shape, mesh, repeat);
+  return points_where(shape["inside"].formula(), mesh, repeat);
+}
+
+}  // namespace
+
+void check_formula_shape(const Value& shape, const Mesh& mesh, const Repeat& repeat) {
+  if (shape["inside"].formula().uses(2)) mesh.require_3d(shape["inside"], "has z, which needs a 3D grid");
+  const auto [x, y] = visible_box(mesh, repeat);
+  if (repeat.copies() > 1 && (x.high - x.low) * (y.high - y.low) > max_searched_cells * mesh.cell_area())
     shape["repeat"].fail("spreads a formula over too many cells; repeat it with mod() instead");
-  }
+}
+
+std::unique_ptr<Shape> points_where(const Formula& condition, const Mesh& mesh, const Repeat& repeat) {
+  const std::array box = visible_box(mesh, repeat);
+  if (repeat.copies() == 1) return std::make_unique<FormulaShape>(condition, mesh, box, false);
   // Tight bounds spare each copy a search of the whole grid.
   return std::make_unique<FormulaShape>(condition, mesh,
                                         FormulaShape(condition, mesh, box, true).tight_bounds(), true);
 }
-
-}  // namespace
 
 ShapeKind formula_kind() {
   using namespace schema;

@@ -12,15 +12,15 @@ namespace {
 
 class ChosenPixels final : public Shape {
  public:
-  ChosenPixels(std::shared_ptr<const Image> image, std::function<bool(double)> test)
-      : image_(std::move(image)), test_(std::move(test)) {}
+  ChosenPixels(std::shared_ptr<const Image> image, std::function<bool(double)> test, int plane)
+      : image_(std::move(image)), test_(std::move(test)), plane_(plane) {}
 
   [[nodiscard]] std::array<Interval, 2> bounds() const override { return image_->bounds(); }
   [[nodiscard]] bool wraps() const override { return false; }
 
   void cut(double y, double /*slack*/, std::vector<Interval>& stretches) const override {
     std::vector<Image::Run> runs;
-    image_->cut(y, runs);
+    image_->cut(y, runs, plane_);
     bool was_chosen = false;
     for (const auto& [x, value] : runs) {
       const bool chosen = test_(value);
@@ -31,66 +31,71 @@ class ChosenPixels final : public Shape {
   }
 
   void add_corner_heights(Interval /*range*/, std::vector<double>& heights) const override {
-    for (int row = 1; row < image_->pixels().extent.height; ++row)
-      heights.push_back(image_->edge_along(1, row));
+    for (int row = 1; row < image_->pixels_along(1); ++row) heights.push_back(image_->edge_along(1, row));
   }
 
  private:
   std::shared_ptr<const Image> image_;
   std::function<bool(double)> test_;
+  int plane_;
 };
 
 std::unique_ptr<Shape> read_mask(const Value& shape, const Mesh& mesh) {
-  auto image = std::make_shared<const Image>(shape, mesh);
-  const double threshold = image->pixels().white.value_or(0) / 2;
-  return pixels_where(std::move(image), [threshold](double value) { return std::abs(value) > threshold; });
+  const auto image = std::make_shared<const Image>(shape, mesh);
+  return pixels_where(image, [image](double value) { return image->is_light(value); });
 }
 
 }  // namespace
 
-Pixels read_pixels(const Value& keys) {
+Pixels read_pixels(const Value& keys, Rank rank) {
   const Value& file = keys["file"];
   try {
     if (const std::string* const held = file.held_bytes()) {
       if (keys["dataset"]) keys["dataset"].fail("cannot stand beside an array");
       std::istringstream stream(*held);
-      return read_npy(stream, static_cast<double>(held->size()));
+      return read_npy(stream, static_cast<double>(held->size()), rank);
     }
-    return read_array_file(file.text(), keys["dataset"] ? keys["dataset"].text() : "");
+    return read_array_file(file.text(), keys["dataset"] ? keys["dataset"].text() : "", rank);
   } catch (const ArrayFileError& error) {
     file.fail(fmt::format("cannot use {}: {}", file.text(), error.what()));
   }
 }
 
-schema::Keys image_keys(schema::Key::Presence of_file) {
+schema::Keys image_keys(schema::Key::Presence of_file, Rank rank) {
   using namespace schema;
+  const Type corner = rank == Rank::plane ? point() : point_in_space();
   return {{.name = "file",
            .type = file(),
            .presence = of_file,
-           .help = "A file with a 2D array, in HDF5, netCDF-4, MATLAB 7.3, .npy, .npz, CSV or PNG."},
+           .help = fmt::format("A file with {}, in HDF5, netCDF-4, MATLAB 7.3, .npy, .npz, CSV or PNG.",
+                               rank == Rank::plane ? "a 2D array" : "an array indexed [y, x] or [z, y, x]")},
           optional("dataset", text(),
                    "The name of the array, in a file that holds several. The default is the only one."),
-          optional("min", point(),
+          optional("min", corner,
                    "The lower left corner of the area that the array covers. The default is the grid's."),
-          optional("max", point(),
+          optional("max", corner,
                    "The upper right corner of the area that the array covers. The default is the grid's.")};
 }
 
-Image::Image(const Value& keys, const Mesh& mesh) : pixels_(read_pixels(keys)) {
-  const std::array counts{pixels_.extent.width, pixels_.extent.height};
-  for (int a = 0; a < 2; ++a) {
-    const Axis& grid = mesh.axes[a];
-    const double low = keys["min"] ? keys["min"].pair()[a] : grid.origin;
-    const double high = keys["max"] ? keys["max"].pair()[a] : grid.position(grid.cells);
+Image::Image(const Value& keys, const Mesh& mesh)
+    : pixels_(read_pixels(keys, mesh.z ? Rank::plane_or_volume : Rank::plane)) {
+  const std::array counts{pixels_.extent.width, pixels_.extent.height / pixels_.planes, pixels_.planes};
+  for (const Value* corner : {&keys["min"], &keys["max"]}) {
+    if (pixels_.planes > 1 || corner->items().size() == 3) mesh.check_axes(*corner);
+  }
+  for (int a = 0; a < 3; ++a) {
+    const Axis& grid = mesh.axis(a);
+    const auto end = [&](const Value& corner, double otherwise) {
+      return a < std::ssize(corner.items()) ? corner.part(a).number() : otherwise;
+    };
+    const double low = end(keys["min"], grid.origin);
+    const double high = end(keys["max"], grid.position(grid.cells));
     if (!(high > low)) keys["max"].fail("must lie above and to the right of min");
     axes_[a] = {.cells = counts[a], .spacing = (high - low) / counts[a], .origin = low};
   }
 }
 
-std::array<Interval, 2> Image::bounds() const {
-  return {
-      {{edge_along(0, 0), edge_along(0, axes_[0].cells)}, {edge_along(1, 0), edge_along(1, axes_[1].cells)}}};
-}
+std::array<Interval, 2> Image::bounds() const { return {window_along(0), window_along(1)}; }
 
 std::optional<double> Image::at(Point point) const {
   const std::optional<int> column = index_along(0, point[0]);
@@ -98,9 +103,10 @@ std::optional<double> Image::at(Point point) const {
   return column && row ? std::optional(pixels_(*column, *row)) : std::nullopt;
 }
 
-void Image::cut(double y, std::vector<Run>& runs) const {
-  const std::optional<int> row = index_along(1, y);
+void Image::cut(double y, std::vector<Run>& runs, int plane) const {
+  std::optional<int> row = index_along(1, y);
   if (!row) return;
+  *row += plane * pixels_along(1);
   for (int first = 0, end = 0; first < pixels_.extent.width; first = end) {
     const double value = pixels_(first, *row);
     for (end = first + 1; end < pixels_.extent.width && pixels_(end, *row) == value;) ++end;
@@ -119,8 +125,9 @@ double Image::edge_along(int a, int index) const {
   return axes_[a].position(index + (index == axes_[a].cells ? cell_tolerance : -cell_tolerance));
 }
 
-std::unique_ptr<Shape> pixels_where(std::shared_ptr<const Image> image, std::function<bool(double)> test) {
-  return std::make_unique<ChosenPixels>(std::move(image), std::move(test));
+std::unique_ptr<Shape> pixels_where(std::shared_ptr<const Image> image, std::function<bool(double)> test,
+                                    int plane) {
+  return std::make_unique<ChosenPixels>(std::move(image), std::move(test), plane);
 }
 
 ShapeKind image_kind() {

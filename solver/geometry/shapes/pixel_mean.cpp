@@ -34,22 +34,28 @@ struct PixelSpan {
 
 }  // namespace
 
-PixelMean mean_of_pixels(const Image& image, const std::array<Interval, 2>& box) {
-  const Pixels& pixels = image.pixels();
-  const PixelSpan columns(box[0], image.bounds()[0], pixels.extent.width);
-  const PixelSpan rows(box[1], image.bounds()[1], pixels.extent.height);
-  bool is_covered = columns.is_within_image() && rows.is_within_image();
+PixelMean mean_of_pixels(const Image& image, const std::array<Interval, 3>& box) {
+  const auto span_along = [&](int a) {
+    return PixelSpan(box[a], image.window_along(a), image.pixels_along(a));
+  };
+  const PixelSpan columns = span_along(0);
+  const PixelSpan rows = span_along(1);
+  const PixelSpan planes = span_along(2);
+  bool is_covered = columns.is_within_image() && rows.is_within_image() && planes.is_within_image();
   PixelMean mean{NAN, 0};
-  for (int y = rows.first(); y < rows.end(); ++y) {
+  const auto add_row = [&](int y, int z) {
     for (int x = columns.first(); x < columns.end(); ++x) {
-      const double value = pixels(x, y);
+      const double value = image.pixels()(x, z * rows.count + y);
       is_covered = is_covered && !std::isnan(value);
       if (std::isnan(value)) continue;
       // A running mean, which leaves equal pixels exactly as they are.
-      const double share = columns.share_of(x) * rows.share_of(y);
+      const double share = columns.share_of(x) * rows.share_of(y) * planes.share_of(z);
       mean.value = mean.cover == 0 ? value : mean.value + (value - mean.value) * share / (mean.cover + share);
       mean.cover += share;
     }
+  };
+  for (int z = planes.first(); z < planes.end(); ++z) {
+    for (int y = rows.first(); y < rows.end(); ++y) add_row(y, z);
   }
   if (is_covered) mean.cover = 1;
   return mean;

@@ -13,6 +13,6 @@ struct PixelMean {
 
 /// The mean of the pixels in a box, skipping those that are NaN. A box within one pixel gets exactly that
 /// pixel's value.
-PixelMean mean_of_pixels(const Image& image, const std::array<Interval, 2>& box);
+PixelMean mean_of_pixels(const Image& image, const std::array<Interval, 3>& box);
 
 }  // namespace stencilsim

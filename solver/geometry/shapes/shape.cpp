@@ -24,13 +24,41 @@ Point direction(double degrees) {
   return std::fmod(degrees, 90) == 0 ? Point{std::round(unit[0]), std::round(unit[1])} : unit;
 }
 
-Repeat read_repeat(const Value& repeat) {
-  if (!repeat) return {};
+Point3 Repeat::shift(int copy) const {
+  const std::array indices{copy % count[0], copy / count[0] % count[1], copy / count[0] / count[1]};
+  Point3 sum{};
+  for (int a = 0; a < 3; ++a)
+    sum[a] = indices[0] * steps[0][a] + indices[1] * steps[1][a] + indices[2] * steps[2][a];
+  return sum;
+}
+
+Interval Repeat::visible_along(int a, const Axis& axis) const {
+  Interval visible{axis.position(-1), axis.position(axis.cells + 1)};
+  for (int step = 0; step < 3; ++step) {
+    const double last = (count[step] - 1) * steps[step][a];
+    visible = {visible.low - std::max(last, 0.0), visible.high - std::min(last, 0.0)};
+  }
+  return visible;
+}
+
+Repeat read_repeat(const Value& repeat, const Mesh& mesh) {
+  Repeat found;
+  if (!repeat) return found;
   const Value& step = repeat["step"];
-  const auto is_vector = [&](int i) { return step.part(i).kind() == Value::Kind::list; };
-  if (is_vector(0) != is_vector(1)) step.fail("must be [DX, DY], or two vectors [[X1, Y1], [X2, Y2]]");
-  if (is_vector(0)) return {repeat["count"].pair(), {step.part(0).pair(), step.part(1).pair()}};
-  return {repeat["count"].pair(), {Point{step.part(0).number(), 0}, Point{0, step.part(1).number()}}};
+  const std::span<const Value> counts = repeat["count"].items();
+  if (counts.size() == 3) mesh.check_axes(repeat["count"]);
+  if (step.kind() == Value::Kind::list && step.items().size() != counts.size())
+    step.fail("must have as many items as count");
+  for (int i = 0; i < std::ssize(counts); ++i) {
+    const Value& one = step.part(i);
+    if (one.kind() != step.part(0).kind())
+      step.fail("must be [DX, DY], or vectors such as [[X1, Y1], [X2, Y2]]");
+    if (one.items().size() == 3) mesh.check_axes(one);
+    found.count[i] = static_cast<int>(counts[i].integer());
+    if (one.kind() == Value::Kind::scalar) found.steps[i][i] = one.number();
+    std::ranges::transform(one.items(), found.steps[i].begin(), &Value::number);
+  }
+  return found;
 }
 
 }  // namespace stencilsim

@@ -54,18 +54,27 @@ Point direction(double degrees);
 /// A rectangle along the axes, between two corners.
 std::unique_ptr<Shape> rectangle(Point low, Point high);
 
+std::unique_ptr<Shape> circle(Point center, double radius);
+
 /// Where a shape's `repeat` puts its copies.
 struct Repeat {
-  std::array<double, 2> count{1, 1};
-  std::array<Point, 2> steps{};
+  std::array<int, 3> count{1, 1, 1};
+  std::array<Point3, 3> steps{};
 
-  [[nodiscard]] double copies() const { return count[0] * count[1]; }
-  [[nodiscard]] Point shift(double i, double j) const {
-    return {i * steps[0][0] + j * steps[1][0], i * steps[0][1] + j * steps[1][1]};
-  }
+  [[nodiscard]] double copies() const { return 1.0 * count[0] * count[1] * count[2]; }
+  /// The copies are numbered along the first step first.
+  [[nodiscard]] Point3 shift(int copy) const;
+  /// All that some copy brings onto the grid along an axis, or within a cell of it.
+  [[nodiscard]] Interval visible_along(int a, const Axis& axis) const;
 };
 
-Repeat read_repeat(const Value& repeat);
+Repeat read_repeat(const Value& repeat, const Mesh& mesh);
+
+/// The points where a condition of x and y holds, as far as the copies can bring them onto the grid.
+std::unique_ptr<Shape> points_where(const Formula& condition, const Mesh& mesh, const Repeat& repeat);
+
+/// Throws InputError if the keys of a shape of the kind `formula` do not suit the grid.
+void check_formula_shape(const Value& shape, const Mesh& mesh, const Repeat& repeat);
 
 /// A row of the table of shapes.
 struct ShapeKind {

@@ -3,15 +3,23 @@
 
 #include <array>
 #include <optional>
+#include <span>
 
 namespace stencilsim::phase_field {
 
-/// Faces are counted west, east, south and north. So are the walls at the grid's sides, after which comes the
-/// domain's edge.
-inline constexpr int face_count = 4;
+/// Faces are counted west, east, south, north, bottom and top. So are the walls at the grid's sides, after
+/// which comes the domain's edge.
+inline constexpr int face_count = 6;
 inline constexpr int edge_wall = face_count;
 inline constexpr int wall_count = face_count + 1;
-inline constexpr std::array all_faces{0, 1, 2, 3};
+inline constexpr std::array all_faces{0, 1, 2, 3, 4, 5};
+
+/// A number for each face. Those that a 2D cell lacks have 0.
+using PerFace = std::array<double, face_count>;
+
+constexpr std::span<const int> faces_in(int dimensions) {
+  return std::span(all_faces).first(std::size_t{2} * dimensions);
+}
 
 constexpr int axis_of(int face) { return face / 2; }
 constexpr int outward(int face) { return face % 2 == 0 ? -1 : 1; }
@@ -29,9 +37,9 @@ struct CellFact {
   enum Number {
     position = 0,
     /// The middle of the domain's edge within the cell.
-    edge_position = position + 2,
+    edge_position = position + 3,
     /// The mean of a field in the cell's piece of the domain, less that in the whole.
-    mean_offset = edge_position + 2,
+    mean_offset = edge_position + 3,
     /// A whole number: which faces are closed, which of those lie at a side of the grid, and whether the cell
     /// holds no material.
     flags,
@@ -40,7 +48,8 @@ struct CellFact {
     padding,
     /// The share of a face that the edge covers, unless that face is closed.
     covered,
-    /// The true length of a wall that the cell stands for, over the area of its capacity.
+    /// The true area of a wall that the cell stands for, over the volume of its capacity. In 2D those are a
+    /// length and an area.
     exposure = covered + face_count,
   };
 

@@ -31,7 +31,7 @@ Chord chord_of(const Slice& slice, int x) {
 /// Measures a cell's open shares, by the trapezoidal rule over the slices of its row.
 CutCell measure_cell(const std::vector<Slice>& slices, int x) {
   CutCell cell{.x = x};
-  auto& [west, east, south, north] = cell.open.faces;
+  auto& [west, east, south, north, bottom, top] = cell.open.faces;
   Chord below = chord_of(slices.front(), x);
   south = below.open_length;
   int edges_around = below.edges;
@@ -64,9 +64,9 @@ std::vector<int> cut_columns(const std::vector<Slice>& slices, double start, int
   return found;
 }
 
-}  // namespace
+using CutRows = std::vector<std::vector<CutCell>>;
 
-std::vector<std::vector<CutCell>> find_cut_cells(const Scene& scene, int threads) {
+CutRows cut_cells_of_plane(const Scene& scene, int threads) {
   const Extent extent = scene.mesh().extent();
   const Slicer slicer(scene);
   std::vector<std::vector<CutCell>> rows(extent.height);
@@ -75,6 +75,95 @@ std::vector<std::vector<CutCell>> find_cut_cells(const Scene& scene, int threads
     std::ranges::move(slicer.slice_half_row(2 * y + 1), std::back_inserter(slices));
     for (const int x : cut_columns(slices, slicer.start(), extent.width))
       rows[y].push_back(measure_cell(slices, x));
+  });
+  return rows;
+}
+
+/// A plane within a layer of cells.
+struct Section {
+  double height;
+  LabelGrid centres;
+  CutRows cuts;
+
+  [[nodiscard]] CutCell at(int x, int y) const {
+    const auto cut = std::ranges::lower_bound(cuts[y], x, {}, &CutCell::x);
+    if (cut != cuts[y].end() && cut->x == x) return *cut;
+    return {x, centres(x, y) != 0 ? OpenShares{1, {1, 1, 1, 1}} : OpenShares{}, true};
+  }
+};
+
+/// Evenly spaced, and on both sides of each ledge.
+std::vector<Section> sections_of_layer(const SolidScene& scene, const std::vector<double>& ledges, int z) {
+  constexpr int gaps = 8;
+  constexpr std::ptrdiff_t most_ledges = 16;
+  const Interval span{z + edge_tolerance, z + 1 - edge_tolerance};
+  std::vector<double> heights;
+  for (int i = 0; i <= gaps; ++i) heights.push_back(std::lerp(span.low, span.high, 1.0 * i / gaps));
+  const std::span own(std::ranges::upper_bound(ledges, span.low + edge_tolerance),
+                      std::ranges::lower_bound(ledges, span.high - edge_tolerance));
+  for (std::ptrdiff_t i = 0; i < std::ssize(own); i += ceil_div(std::ssize(own), most_ledges))
+    heights.insert(heights.end(), {own[i] - edge_tolerance, own[i] + edge_tolerance});
+  std::ranges::sort(heights);
+  std::vector<Section> sections;
+  for (const double height : heights) {
+    const Scene plane = scene.section(height);
+    sections.push_back(
+        {height, plane.paint(plane.mesh().extent(), {0.5, 0.5}, 1), cut_cells_of_plane(plane, 1)});
+  }
+  return sections;
+}
+
+/// By the trapezoidal rule over the sections of its layer.
+CutCell measure_cell(const std::vector<Section>& sections, int x, int y) {
+  CutCell below = sections.front().at(x, y);
+  CutCell cell{x, {}, below.is_open_in_one_piece};
+  const double bottom = cell.open.faces[low_face(2)] = below.open.area;
+  bool has_closed = false;
+  bool has_been_whole = false;
+  for (std::size_t i = 1; i < sections.size(); ++i) {
+    const CutCell above = sections[i].at(x, y);
+    const double weight = (sections[i].height - sections[i - 1].height) /
+                          (sections.back().height - sections.front().height) / 2;
+    cell.open.area += weight * (below.open.area + above.open.area);
+    for (const int face : faces_in(2))
+      cell.open.faces[face] += weight * (below.open.faces[face] + above.open.faces[face]);
+    cell.is_open_in_one_piece &= above.is_open_in_one_piece && !(has_closed && above.open.area > 0);
+    has_closed |= below.open.area > 0 && above.open.area == 0;
+    has_been_whole |= above.open.area == 1;
+    below = above;
+  }
+  cell.open.faces[high_face(2)] = below.open.area;
+  // A film has two edges.
+  cell.is_open_in_one_piece &= !(has_been_whole && bottom == 0 && below.open.area == 0);
+  return cell;
+}
+
+/// Those that a section cuts, or in which two sections differ.
+std::vector<CutCell> cut_cells_of_row(const std::vector<Section>& sections, int y, int width) {
+  std::vector<std::uint8_t> is_cut(width);
+  for (const Section& section : sections) {
+    for (const CutCell& cut : section.cuts[y]) is_cut[cut.x] = 1;
+    for (int x = 0; x < width; ++x)
+      is_cut[x] |= section.centres(x, y) != sections.front().centres(x, y) ? 1 : 0;
+  }
+  std::vector<CutCell> cells;
+  for (int x = 0; x < width; ++x) {
+    if (is_cut[x] != 0) cells.push_back(measure_cell(sections, x, y));
+  }
+  return cells;
+}
+
+}  // namespace
+
+CutRows find_cut_cells(const SolidScene& scene, int threads) {
+  const Mesh& mesh = scene.mesh();
+  if (!mesh.z) return cut_cells_of_plane(scene.section(0), threads);
+  CutRows rows(mesh.extent().height);
+  const std::vector<double> ledges = scene.ledges();
+  parallel_for(threads, mesh.z->cells, [&](int z) {
+    const std::vector<Section> sections = sections_of_layer(scene, ledges, z);
+    for (int y = 0; y < mesh.y().cells; ++y)
+      rows[z * mesh.y().cells + y] = cut_cells_of_row(sections, y, mesh.x().cells);
   });
   return rows;
 }

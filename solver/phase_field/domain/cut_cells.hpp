@@ -4,25 +4,26 @@
 #include <array>
 #include <vector>
 
-#include "solver/geometry/raster/scene.hpp"
+#include "solver/geometry/solids/solid_scene.hpp"
+#include "solver/phase_field/domain/cell_facts.hpp"
 
 namespace stencilsim::phase_field {
 
-/// What a wall leaves open of a cell and of its four faces, from 0 to 1.
+/// What a wall leaves open of a cell and of its faces, from 0 to 1.
 struct OpenShares {
   double area = 0;
-  std::array<double, 4> faces{};
+  PerFace faces{};
 };
 
 struct CutCell {
   int x = 0;
-  /// The open shares of the cell's area and faces, with each face as seen from within the cell.
+  /// The open shares of the cell's area, or volume, and faces, with each face as seen from within the cell.
   OpenShares open;
   /// False if a thin wall may split the cell's open area.
   bool is_open_in_one_piece = false;
 };
 
 /// The cut cells of each row, sorted by x. Whatever has a label other than 0 is open.
-std::vector<std::vector<CutCell>> find_cut_cells(const Scene& scene, int threads);
+std::vector<std::vector<CutCell>> find_cut_cells(const SolidScene& scene, int threads);
 
 }  // namespace stencilsim::phase_field

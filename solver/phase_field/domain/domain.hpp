@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "solver/geometry/raster/scene.hpp"
+#include "solver/geometry/solids/solid_scene.hpp"
 #include "solver/phase_field/domain/cell_facts.hpp"
 
 namespace stencilsim::phase_field {
@@ -15,8 +15,12 @@ schema::Key sides_key();
 /// Reads the grid and its sides. With a domain, the sides that the case leaves open are walls.
 Mesh read_grid(Value& root, Diagnostics& diagnostics);
 
-/// The entry for a wall, in a record with the keys x, y and domain.
+/// The entry for a wall, in a record with the keys x, y, z and domain.
 const Value& at_wall(const Value& record, int wall);
+/// The walls that a grid may have: its sides, and the domain's edge.
+std::vector<int> possible_walls(const Mesh& mesh);
+/// Holds such a record to the grid's axes. On a 2D grid its z is refused if it is given, and else left out.
+void fit_to_axes(Value& record, int dimensions);
 
 class Domain {
  public:
@@ -37,7 +41,7 @@ class Domain {
   [[nodiscard]] bool measures_edge() const { return !is_whole_grid() && edge_ != Edge::staircase; }
   [[nodiscard]] bool cuts_cells() const { return !is_whole_grid() && edge_ == Edge::cut; }
   /// The domain's shapes. The label is 1 inside the domain, and 0 outside.
-  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const SolidScene& scene() const { return scene_; }
   /// A mask that is 1 in the cells whose centres lie in the domain. Empty if the domain is the whole grid.
   [[nodiscard]] std::optional<LabelGrid> paint(int threads) const;
   /// See Problem::setup_values().
@@ -45,8 +49,7 @@ class Domain {
 
  private:
   Value keys_;
-  Extent cells_;
-  Scene scene_;
+  SolidScene scene_;
   Edge edge_;
 };
 

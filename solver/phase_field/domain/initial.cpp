@@ -33,9 +33,14 @@ std::shared_ptr<const Image> read_image(const Value& keys, const Mesh& mesh) {
   return image;
 }
 
+Formula of_position(const Value& value, const Mesh& mesh, const Initial::Resolve& resolve) {
+  Formula formula = resolve(value);
+  if (formula.uses(2)) mesh.require_3d(value, "has z, which needs a 3D grid");
+  return formula;
+}
+
 [[noreturn]] void fail_at(const Value& source, std::string_view problem, const Mesh& mesh, int x, int y) {
-  source.fail(fmt::format("{} at x = {:.6g}, y = {:.6g}", problem, mesh.x().position(x + 0.5),
-                          mesh.y().position(y + 0.5)));
+  source.fail(fmt::format("{} at {}", problem, mesh.describe_place(x, y)));
 }
 
 }  // namespace
@@ -44,11 +49,11 @@ schema::Type initial_type(const schema::Type& formula, const std::string& field)
   using namespace schema;
   const Keys parts =
       Keys{optional("value", formula,
-                    fmt::format("The value of {}, as a number or a formula of x and y.", field))} +
-      image_keys(Key::Presence::optional) +
+                    fmt::format("The value of {}, as a number or a formula of position.", field))} +
+      image_keys(Key::Presence::optional, Rank::plane_or_volume) +
       Keys{optional("range", pair(number()), "The values [AT_BLACK, AT_WHITE] of a PNG."),
            optional("shapes",
-                    shape_list({required("value", formula,
+                    solid_list({required("value", formula,
                                          fmt::format("The value of {} inside the shape.", field))}),
                     "Shapes that are painted over the value or the file."),
            with_default("noise", number({}, not_negative), "0",
@@ -66,7 +71,7 @@ Initial::Initial(const Value& initial, std::uint64_t random_key, const Mesh& mes
     : keys(initial),
       image(read_image(keys, mesh)),
       shapes(mesh, 0),
-      formulas{keys["value"] ? resolve(keys["value"]) : Formula()},
+      formulas{keys["value"] ? of_position(keys["value"], mesh, resolve) : Formula()},
       noise(keys["noise"].number()),
       key(random_key) {
   if (image && keys["value"] && !keys["min"] && !keys["max"] &&
@@ -78,7 +83,7 @@ Initial::Initial(const Value& initial, std::uint64_t random_key, const Mesh& mes
     if (label == std::numeric_limits<Label>::max())
       shape.fail("is one shape too many; use repeat, or a file");
     diagnostics.attempt([&] { shapes.add(shape, ++label, diagnostics); });
-    diagnostics.attempt([&] { formulas.push_back(resolve(shape["value"])); });
+    diagnostics.attempt([&] { formulas.push_back(of_position(shape["value"], mesh, resolve)); });
   }
 }
 
@@ -92,9 +97,8 @@ InitialField::InitialField(const Initial& initial, const Mesh& mesh, const Walls
     : initial_(initial),
       mesh_(mesh),
       walls_(walls),
-      labels_(initial.shapes.is_empty()
-                  ? std::nullopt
-                  : std::optional(initial.shapes.paint(mesh.extent(), {0.5, 0.5}, device.options().threads))),
+      labels_(initial.shapes.is_empty() ? std::nullopt
+                                        : std::optional(initial.shapes.paint(device.options().threads))),
       mean_draw_(initial.noise > 0 ? mean_draw(device) : 0),
       summary_(summarise(device)) {}
 
@@ -106,8 +110,8 @@ pictures::Plane InitialField::plane(const std::string& name, const Window& windo
   pictures::Plane found{{"initial " + name, "1"}, {}};
   for (int j = 0; j < window.points.height; ++j) {
     for (int i = 0; i < window.points.width; ++i) {
-      const int x = window.x + i * window.stride;
-      const int y = window.y + j * window.stride;
+      const int x = window.column(i);
+      const int y = window.row(j);
       found.values.push_back(walls_.contains(x, y) ? (*this)(x, y) : NAN);
     }
   }
@@ -118,7 +122,8 @@ InitialField::FormulaRow InitialField::evaluate_row(int y) const {
   if (initial_.image || initial_.formulas[0].is_constant()) return {};
   std::vector<double> values(mesh_.x().cells);
   for (int x = 0; x < mesh_.x().cells; ++x) values[x] = mesh_.x().position(x + 0.5);
-  initial_.formulas[0].evaluate_row(mesh_.y().position(y + 0.5), values);
+  const Point3 place = mesh_.centre(0, y);
+  initial_.formulas[0].evaluate_row(place[1], values, place[2]);
   return {y, std::move(values)};
 }
 
@@ -136,8 +141,11 @@ double InitialField::without_noise(int x, int y, const FormulaRow& formula) cons
 
 /// The mean over the cell, so that the composition does not depend on the grid.
 double InitialField::from_image(int x, int y) const {
-  const auto side = [](const Axis& axis, int i) { return Interval{axis.position(i), axis.position(i + 1)}; };
-  auto [value, cover] = mean_of_pixels(*initial_.image, {side(mesh_.x(), x), side(mesh_.y(), y)});
+  const auto side = [&](int a) {
+    const int i = mesh_.index(a, x, y);
+    return Interval{mesh_.axis(a).position(i), mesh_.axis(a).position(i + 1)};
+  };
+  auto [value, cover] = mean_of_pixels(*initial_.image, {side(0), side(1), side(2)});
   if (levels_)
     value = std::lerp(levels_.pair()[0], levels_.pair()[1], value / *initial_.image->pixels().white);
   if (cover == 0 && value_) return from_formula(0, x, y);
@@ -147,7 +155,7 @@ double InitialField::from_image(int x, int y) const {
 }
 
 double InitialField::from_formula(Label label, int x, int y) const {
-  const double value = initial_.formulas[label](mesh_.x().position(x + 0.5), mesh_.y().position(y + 0.5));
+  const double value = std::apply(initial_.formulas[label], mesh_.centre(x, y));
   if (!std::isfinite(value))
     fail_at(label == 0 ? value_ : initial_.keys["shapes"].items()[label - 1]["value"], "is not finite", mesh_,
             x, y);

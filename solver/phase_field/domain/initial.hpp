@@ -23,7 +23,7 @@ schema::Key seed_key();
 
 /// Shapes, over a file, over a value; and noise on top.
 struct Initial {
-  /// Gives one of its values as a formula of x and y.
+  /// Gives one of its values as a formula of x, y and z.
   using Resolve = std::function<Formula(const Value&)>;
 
   /// `random_key` selects the noise.
@@ -36,7 +36,7 @@ struct Initial {
   Value keys;
   std::shared_ptr<const Image> image;
   /// Label n is the shape n − 1.
-  Scene shapes;
+  SolidScene shapes;
   /// By labels: that of `value` comes first.
   std::vector<Formula> formulas;
   double noise;

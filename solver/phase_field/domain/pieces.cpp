@@ -21,7 +21,7 @@ DomainPieces::DomainPieces(const Mesh& mesh, const Walls& walls)
     for (reach(seed); !front.empty(); front.pop()) {
       const Walls::Cell cell = front.front();
       const std::array apertures = walls.apertures(cell[0], cell[1]);
-      for (int face = 0; face < 4; ++face) {
+      for (const int face : all_faces) {
         if (apertures[face] > 0) reach(*walls.beyond(cell, face));
       }
     }

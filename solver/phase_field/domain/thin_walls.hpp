@@ -4,13 +4,14 @@
 #include <array>
 #include <vector>
 
-#include "solver/geometry/raster/scene.hpp"
+#include "solver/geometry/solids/solid_scene.hpp"
 
 namespace stencilsim::phase_field {
 
-/// For each row, the sorted columns of the cells whose west face such a wall seals, and likewise for their
-/// south faces. The label 0 is wall.
-std::array<std::vector<std::vector<int>>, 2> find_sealed_faces(const Scene& scene, const LabelGrid& mask,
-                                                               int threads);
+/// For each axis and each row, the sorted columns of some cells. It stands for their low faces.
+using FaceList = std::array<std::vector<std::vector<int>>, 3>;
+
+/// The faces that such a wall seals. The label 0 is wall.
+FaceList find_sealed_faces(const SolidScene& scene, const LabelGrid& mask, int threads);
 
 }  // namespace stencilsim::phase_field

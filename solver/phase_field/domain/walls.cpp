@@ -39,7 +39,7 @@ Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
 /// leak through it.
 void Walls::drop_loose_slivers() {
   std::vector<std::vector<CutCell>> kept(cuts_.size());
-  for (int y = 0; y < mesh_.y().cells; ++y) {
+  for (int y = 0; y < mesh_.extent().height; ++y) {
     std::ranges::copy_if(cuts_[y], std::back_inserter(kept[y]), [&](const CutCell& cell) {
       return contains(cell.x, y) || (cell.open.area >= smallest_sliver && cell.is_open_in_one_piece &&
                                      anchor(cell.x, y) != Cell{cell.x, y});
@@ -48,14 +48,19 @@ void Walls::drop_loose_slivers() {
   cuts_ = std::move(kept);
 }
 
-std::optional<Walls::Cell> Walls::beyond(Cell cell, int face) const {
-  const Axis& axis = mesh_.axes[axis_of(face)];
-  const int next = cell[axis_of(face)] + outward(face);
-  cell[axis_of(face)] = wrapped(next, axis.cells);
-  return axis.periodic || cell[axis_of(face)] == next ? std::optional(cell) : std::nullopt;
+std::optional<Walls::Cell> Walls::moved(Cell cell, int axis, int by) const {
+  const Axis& along = mesh_.axis(axis);
+  const int from = index(cell, axis);
+  const int to = wrapped(from + by, along.cells);
+  cell[std::min(axis, 1)] += (to - from) * (axis == 2 ? mesh_.y().cells : 1);
+  return along.periodic || to == from + by ? std::optional(cell) : std::nullopt;
 }
 
-/// Whether a thin wall closes the cell's west or south face.
+std::optional<Walls::Cell> Walls::beyond(Cell cell, int face) const {
+  return moved(cell, axis_of(face), outward(face));
+}
+
+/// Whether a thin wall closes the cell's low face along an axis.
 bool Walls::is_sealed(Cell cell, int axis) const {
   return !sealed_[axis].empty() && std::ranges::binary_search(sealed_[axis][cell[1]], cell[0]);
 }
@@ -70,10 +75,11 @@ OpenShares Walls::own_shares(Cell cell) const {
     for (double& share : open.faces) share = rounded_aperture(share);
     return open;
   }
-  return contains(cell[0], cell[1]) ? OpenShares{1, {1, 1, 1, 1}} : OpenShares{};
+  const double along_z = mesh_.z ? 1 : 0;
+  return contains(cell[0], cell[1]) ? OpenShares{1, {1, 1, 1, 1, along_z, along_z}} : OpenShares{};
 }
 
-std::array<double, 4> Walls::apertures(int x, int y) const {
+PerFace Walls::apertures(int x, int y) const {
   std::array shares = own_shares({x, y}).faces;
   for (const int face : all_faces) {
     if (shares[face] == 0) continue;
@@ -89,9 +95,10 @@ std::array<double, 4> Walls::apertures(int x, int y) const {
 double Walls::capacity(int x, int y) const {
   const CutCell* const cut = cut_at({x, y});
   if (cut == nullptr) return contains(x, y) ? 1 : 0;
-  const auto [west, east, south, north] = apertures(x, y);
-  return std::max(
-      {cut->open.area, 0.5, (west + east + mesh_.aspect() * (south + north)) / (2 + 2 * mesh_.aspect())});
+  const auto [west, east, south, north, bottom, top] = apertures(x, y);
+  return std::max({cut->open.area, 0.5,
+                   (west + east + mesh_.aspect() * (south + north) + mesh_.aspect(2) * (bottom + top)) /
+                       (2 + 2 * mesh_.aspect() + 2 * mesh_.aspect(2))});
 }
 
 Walls::Cell Walls::anchor(int x, int y) const {
@@ -111,21 +118,21 @@ Walls::Cell Walls::anchor(int x, int y) const {
 unsigned Walls::flags(int x, int y) const {
   unsigned found = contains(x, y) ? 0U : rules::outside_domain;
   const std::array shares = apertures(x, y);
-  for (const int face : all_faces) found |= shares[face] == 0 ? 1U << face : 0U;
-  return found;
+  for (const int face : faces_in(2)) found |= shares[face] == 0 ? 1U << face : 0U;
+  return found | (!contains(x, y) && std::ranges::max(shares) == 0 ? rules::no_material : 0U);
 }
 
 int Walls::all_flags(Cell cell) const {
-  const unsigned own = flags(cell[0], cell[1]);
-  int found = own == (rules::outside_domain | rules::closed_all_round) ? empty_flag : 0;
-  for (const int face : all_faces)
-    found |= ((own >> face & 1) != 0 ? closed_flag(face) : 0) | (beyond(cell, face) ? 0 : side_flag(face));
+  const PerFace shares = apertures(cell[0], cell[1]);
+  int found = !contains(cell[0], cell[1]) && std::ranges::max(shares) == 0 ? empty_flag : 0;
+  for (const int face : faces())
+    found |= (shares[face] == 0 ? closed_flag(face) : 0) | (beyond(cell, face) ? 0 : side_flag(face));
   return found;
 }
 
 double Walls::fact(int number, int x, int y) const {
   const Cell cell{x, y};
-  if (number < CellFact::edge_position) return mesh_.axes[number].position(cell[number] + 0.5);
+  if (number < CellFact::edge_position) return mesh_.axis(number).position(index(cell, number) + 0.5);
   if (number < CellFact::mean_offset) return edge_position(cell, number - CellFact::edge_position);
   if (number == CellFact::flags) return all_flags(cell);
   if (number >= CellFact::exposure) return exposure(cell, number - CellFact::exposure);
@@ -141,28 +148,46 @@ bool Walls::has_cut_cells() const {
   return std::ranges::any_of(cuts_, [](const auto& row) { return !row.empty(); });
 }
 
-FeatureMap Walls::features(const Slab& slab) const {
-  constexpr Features walled = generated::at_walls;
-  const Extent extent{mesh_.x().cells, slab.stored().count};
+FeatureMap Walls::mark_walls() const {
+  const Extent extent = mesh_.extent();
   FeatureMap features(extent);
-  // This strip straddles the seam, and so marks both the west and the east wall.
-  if (!mesh_.x().periodic) features.mark({-1, 0, 2, extent.height}, walled);
-  for (int y = 0; !mesh_.y().periodic && y < extent.height; ++y) {
-    if (slab.grid_row(y) == 0 || slab.grid_row(y) == slab.period - 1)
-      features.mark({0, y, extent.width, 1}, walled);
-  }
-  if (!mask_) return features;
-  parallel_for(threads_, features.blocks().height, [&](int row) {
-    for (int y = row * block_side; y < std::min(extent.height, (row + 1) * block_side); ++y) {
-      for (int x = 0; x < extent.width; ++x) {
-        if (features.of_block(x / block_side, row) == 0 && flags(x, slab.grid_row(y)) != 0)
-          features.mark({x, y, 1, 1}, walled);
-      }
+  const auto mark_with_neighbours = [&](int y, int first, int end) {
+    features.mark({first - 1, y, end - first + 2, 1}, generated::at_walls);
+    for (const int face : faces().subspan(2)) {
+      if (const std::optional<Cell> other = beyond({first, y}, face))
+        features.mark({first, (*other)[1], end - first, 1}, generated::at_walls);
     }
-  });
-  for (int y = 0; !edge_.empty() && y < extent.height; ++y) {
-    for (const EdgeCell& cell : edge_[slab.grid_row(y)]) features.mark({cell.x, y, 1, 1}, walled);
+  };
+  // This strip straddles the seam, and so marks both the west and the east wall.
+  if (!mesh_.x().periodic) features.mark({-1, 0, 2, extent.height}, generated::at_walls);
+  for (int y = 0; y < extent.height; ++y) {
+    if (std::ranges::any_of(faces().subspan(2), [&](int face) { return !beyond({0, y}, face); }))
+      features.mark({0, y, extent.width, 1}, generated::at_walls);
+    if (!mask_) continue;
+    mask_->for_runs(y, extent.width, [&](int first, int end, Label label) {
+      if (label == 0) mark_with_neighbours(y, first, end);
+    });
+    for (const auto& rows : sealed_) {
+      for (const int x : rows[y]) mark_with_neighbours(y, x, x + 1);
+    }
+    if (edge_.empty()) continue;
+    for (const EdgeCell& cell : edge_[y]) mark_with_neighbours(y, cell.x, cell.x + 1);
   }
+  return features;
+}
+
+FeatureMap Walls::features(const Slab& slab) const {
+  FeatureMap features = mark_walls().slice(slab.stored());
+  if (!mesh_.z || !mask_) return features;
+  for (int row = 0; row < slab.stored().count; ++row) {
+    const int y = slab.grid_row(row);
+    mask_->for_runs(y, mesh_.x().cells, [&](int first, int end, Label label) {
+      if (label != 0) features.mark({first, row, end - first, 1}, generated::filled);
+    });
+    if (cuts_.empty()) continue;
+    for (const CutCell& cut : cuts_[y]) features.mark({cut.x, row, 1, 1}, generated::filled);
+  }
+  features.keep_only_with(generated::filled);
   return features;
 }
 

@@ -8,6 +8,7 @@
 #include "solver/phase_field/domain/cell_facts.hpp"
 #include "solver/phase_field/domain/cut_cells.hpp"
 #include "solver/phase_field/domain/domain.hpp"
+#include "solver/phase_field/domain/thin_walls.hpp"
 
 namespace stencilsim::phase_field {
 
@@ -17,6 +18,7 @@ namespace stencilsim::phase_field {
 /// though no output shows them.
 class Walls {
  public:
+  /// A column, and a row of Mesh::extent().
   using Cell = std::array<int, 2>;
 
   Walls(const Mesh& mesh, const Domain& domain, int threads);
@@ -28,14 +30,17 @@ class Walls {
   /// The cell itself or, for a sliver, the contained neighbour to which it is most open.
   [[nodiscard]] Cell anchor(int x, int y) const;
   /// The share of each face through which material passes, in the order of all_faces.
-  [[nodiscard]] std::array<double, 4> apertures(int x, int y) const;
+  [[nodiscard]] PerFace apertures(int x, int y) const;
   /// The neighbour across a face. Empty beyond a side that is not periodic.
   [[nodiscard]] std::optional<Cell> beyond(Cell cell, int face) const;
   /// The cell's rules::WallFlag bits.
   [[nodiscard]] unsigned flags(int x, int y) const;
   /// Any CellFact but the mean_offset.
   [[nodiscard]] double fact(int number, int x, int y) const;
-  /// Marks the blocks of a slab's stored rows that a wall touches.
+  /// Whether blocks without material are left out: in a volume with a domain.
+  [[nodiscard]] bool is_sparse() const { return mesh_.z && mask_; }
+  /// Marks the blocks of a slab's stored rows that a wall touches and, if it is sparse, those that are
+  /// filled.
   [[nodiscard]] FeatureMap features(const Slab& slab) const;
 
   /// Throws the InputError for a domain that holds no material.
@@ -49,9 +54,9 @@ class Walls {
   /// A cell that holds a piece of the edge.
   struct EdgeCell {
     int x;
-    /// How much of the edge each face looks out on, in lengths of that face.
-    std::array<double, 4> facing;
-    /// The true length that the cell stands for.
+    /// How much of the edge each face looks out on, in sizes of that face.
+    PerFace facing;
+    /// The true length, or area, that the cell stands for.
     double length = 0;
   };
 
@@ -62,13 +67,18 @@ class Walls {
     return found != row.end() && found->x == x ? &*found : nullptr;
   }
 
+  [[nodiscard]] std::span<const int> faces() const { return faces_in(mesh_.dimensions()); }
+  [[nodiscard]] int index(Cell cell, int axis) const { return mesh_.index(axis, cell[0], cell[1]); }
+  /// The cell so many further along an axis. Empty beyond a side that is not periodic.
+  [[nodiscard]] std::optional<Cell> moved(Cell cell, int axis, int by) const;
+  [[nodiscard]] FeatureMap mark_walls() const;
   [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
   [[nodiscard]] const CutCell* cut_at(Cell cell) const;
   [[nodiscard]] OpenShares own_shares(Cell cell) const;
   void drop_loose_slivers();
   void measure_edge(const std::vector<std::vector<CutCell>>& crossed);
   void add_chord(Cell cell, const OpenShares& open);
-  [[nodiscard]] std::array<double, 4> facing(Cell cell) const;
+  [[nodiscard]] PerFace facing(Cell cell) const;
   [[nodiscard]] double alignment(Cell cell, int face) const;
   [[nodiscard]] double exposure(Cell cell, int wall) const;
   [[nodiscard]] double edge_position(Cell cell, int axis) const;
@@ -79,7 +89,7 @@ class Walls {
   std::optional<LabelGrid> mask_;
   int threads_;
   /// See find_sealed_faces(). Empty without a domain.
-  std::array<std::vector<std::vector<int>>, 2> sealed_;
+  FaceList sealed_;
   /// The cut cells and the edge's cells of each row, sorted by x. Each is empty unless the Domain asks for
   /// it.
   std::vector<std::vector<CutCell>> cuts_;

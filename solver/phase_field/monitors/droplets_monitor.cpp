@@ -45,7 +45,8 @@ void measure_drops(PhaseField& model, int quantity, std::optional<double> thresh
   for (const Drops::Drop& drop : drops) {
     if (drop.phase != (is_high ? Phase::high : Phase::low)) continue;
     ++count;
-    radii += std::sqrt(drop.cells * mesh.cell_area() / std::numbers::pi);
+    const double size_over_pi = drop.cells * mesh.cell_volume() / std::numbers::pi;
+    radii += mesh.z ? std::cbrt(0.75 * size_over_pi) : std::sqrt(size_over_pi);
   }
   rows.insert(rows.end(),
               {count, count > 0 ? radii / count : 0, (is_high ? high : low).all / (low.all + high.all)});
@@ -53,7 +54,8 @@ void measure_drops(PhaseField& model, int quantity, std::optional<double> thresh
 
 MonitorPlan<PhaseField> read_droplets(Value& monitor, MonitorSetup& setup, Diagnostics& diagnostics) {
   setup.needs.phase_map = true;
-  return sampled<PhaseField>({"time", "count", "mean_radius", "area_fraction"},
+  const char* const fraction = setup.spec.mesh.z ? "volume_fraction" : "area_fraction";
+  return sampled<PhaseField>({"time", "count", "mean_radius", fraction},
                              read_timetable(monitor, setup.spec.timeline, diagnostics),
                              [quantity = setup.quantity_of(monitor), threshold = threshold_of(monitor),
                               mesh = setup.spec.mesh](PhaseField& model, std::vector<double>& rows) {
@@ -61,7 +63,7 @@ MonitorPlan<PhaseField> read_droplets(Value& monitor, MonitorSetup& setup, Diagn
                              })
       .shown_as({Chart::Kind::history,
                  {{"time"}},
-                 {{{"count"}, "1", true}, {{"mean_radius"}, "1", true}, {{"area_fraction"}}}});
+                 {{{"count"}, "1", true}, {{"mean_radius"}, "1", true}, {{fraction}}}});
 }
 
 }  // namespace

@@ -21,31 +21,31 @@ void Drops::join(Index a, Index b) {
 }
 
 void Drops::add_row(std::span<const rules::Phase> row) {
-  last_row_.resize(row.size(), none);
+  const int plane = mesh_.plane_rows();
+  const int y = rows_++ % plane;
+  last_.resize(row.size() * plane, none);
+  Index* const parts = &last_[y * row.size()];
   for (std::size_t x = 0; x < row.size(); ++x) {
-    const auto continues = [&](Index part) { return part != none && parts_[part].phase == row[x]; };
-    const Index south = last_row_[x];
-    Index& own = last_row_[x];
-    if (row[x] == rules::Phase::none) {
-      own = none;
-      continue;
-    }
-    if (x > 0 && continues(last_row_[x - 1])) {
-      own = last_row_[x - 1];
-    } else if (!continues(south)) {
-      own = std::ssize(parts_);
-      parts_.push_back({{row[x], 0, own}, own});
-    }
-    join(own, south);
-    if (x > 0) join(own, last_row_[x - 1]);
+    // In 2D, the cell that this one replaces is the one to the south.
+    const std::array neighbours{x > 0 ? parts[x - 1] : none, parts[x],
+                                y > 0 ? (parts - row.size())[x] : none};
+    Index& own = parts[x] = none;
+    if (row[x] == rules::Phase::none) continue;
+    const auto same = std::ranges::find_if(
+        neighbours, [&](Index part) { return part != none && parts_[part].phase == row[x]; });
+    own = same != neighbours.end() ? *same : std::ssize(parts_);
+    if (same == neighbours.end()) parts_.push_back({{row[x], 0, own}, own});
+    for (const Index neighbour : neighbours) join(own, neighbour);
+    if (y + 1 == plane && mesh_.y().periodic) join(own, last_[x]);
     ++parts_[own].cells;
   }
-  if (mesh_.x().periodic) join(last_row_.front(), last_row_.back());
-  if (first_row_.empty()) first_row_ = last_row_;
+  if (mesh_.x().periodic) join(parts[0], parts[row.size() - 1]);
+  if (rows_ == plane) first_ = last_;
 }
 
 std::vector<Drops::Drop> Drops::finish() {
-  for (std::size_t x = 0; mesh_.y().periodic && x < first_row_.size(); ++x) join(first_row_[x], last_row_[x]);
+  for (std::size_t i = 0; mesh_.axis(mesh_.dimensions() - 1).periodic && i < first_.size(); ++i)
+    join(first_[i], last_[i]);
   for (Index part = 0; part < std::ssize(parts_); ++part) {
     if (const Index first = first_part(part, &Part::earlier); first != part)
       parts_[first].cells += parts_[part].cells;

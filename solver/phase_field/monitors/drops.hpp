@@ -10,7 +10,7 @@
 namespace stencilsim::phase_field {
 
 /// Finds the connected regions of each phase, where cells connect across faces. It takes the grid row by row,
-/// and stores only the first and the latest row.
+/// and stores only the first and the latest row or, of a volume, plane.
 class Drops {
  public:
   using Index = std::int64_t;
@@ -45,8 +45,10 @@ class Drops {
 
   const Mesh& mesh_;
   std::vector<Part> parts_;
-  std::vector<Index> first_row_;
-  std::vector<Index> last_row_;
+  /// The part of each cell in a row or a plane. `last_` is replaced row by row.
+  std::vector<Index> first_;
+  std::vector<Index> last_;
+  int rows_ = 0;
 };
 
 }  // namespace stencilsim::phase_field

@@ -41,6 +41,7 @@ class PhaseField : public Model {
   virtual std::vector<rules::PowerSums> rings(int quantity) = 0;
   /// The level that parts two phases, if the case gives none.
   virtual double midway(int quantity) = 0;
+  /// In 3D it is an area.
   virtual double interface_length(int quantity, double level) = 0;
   /// Calls visit() on the leading rank for each row in turn, with the side of the level on which each cell
   /// is.

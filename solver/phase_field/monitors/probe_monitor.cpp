@@ -11,16 +11,21 @@ struct WeightedCell {
   double weight;
 };
 
-/// The cells around a position with their bilinear weights, renormalised over the cells that lie in the
+/// The cells around a position with their linear weights, renormalised over the cells that lie in the
 /// domain.
 std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Walls& domain) {
   std::vector<WeightedCell> cells;
   double total = 0;
-  for (const Weighted y : between_centers(mesh.y(), position.pair()[1])) {
-    for (const Weighted x : between_centers(mesh.x(), position.pair()[0])) {
-      if (!domain.contains(x.index, y.index)) continue;
-      cells.push_back({x.index, y.index, x.weight * y.weight});
-      total += cells.back().weight;
+  const std::vector<Weighted> planes =
+      mesh.z ? between_centers(*mesh.z, position.part(2).number()) : std::vector<Weighted>{{0, 1}};
+  for (const Weighted z : planes) {
+    for (const Weighted y : between_centers(mesh.y(), position.pair()[1])) {
+      for (const Weighted x : between_centers(mesh.x(), position.pair()[0])) {
+        const int row = z.index * mesh.y().cells + y.index;
+        if (!domain.contains(x.index, row)) continue;
+        cells.push_back({x.index, row, x.weight * y.weight * z.weight});
+        total += cells.back().weight;
+      }
     }
   }
   if (cells.empty()) position.fail("lies outside the domain");
@@ -63,7 +68,7 @@ void check_probes(const Needs& needs, const Mesh& mesh, const Walls& walls) {
 
 FieldMonitorKind probe_kind(FieldChoice choice) {
   using namespace schema;
-  const Keys place{required("position", point(), "The position of the probe.")};
+  const Keys place{required("position", point_in_space(), "The position of the probe.")};
   if (choice == FieldChoice::main_field) {
     return {variant("probe", place + schedule_keys(), "Records c and the chemical potential mu at a point."),
             [](Value& monitor, MonitorSetup& setup, Diagnostics& diagnostics) {

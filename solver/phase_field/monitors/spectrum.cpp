@@ -11,16 +11,19 @@ namespace {
 
 /// The period of an axis's longest mode.
 double period_of(const Axis& axis) { return axis.periodic ? axis.length() : 2 * axis.length(); }
-double longest_period(const Mesh& mesh) { return std::max(period_of(mesh.x()), period_of(mesh.y())); }
+double longest_period(const Mesh& mesh) {
+  return std::max({period_of(mesh.x()), period_of(mesh.y()), mesh.z ? period_of(*mesh.z) : 0});
+}
 
 rules::WaveNumbers wave_numbers(const Mesh& mesh, int a, const double* eigenvalues = nullptr) {
-  const Axis& axis = mesh.axes[a];
+  const Axis& axis = mesh.axis(a);
   return {axis.cells, !axis.periodic, longest_period(mesh) / period_of(axis), eigenvalues};
 }
 
 Extent plan_work(const Mesh& mesh) {
-  const int lines = std::min(wave_numbers(mesh, 0).count(), wave_numbers(mesh, 1).count());
-  return {std::min(lines, 32), static_cast<int>(ring_count(mesh))};
+  const int lines =
+      std::min(wave_numbers(mesh, 0).count(), wave_numbers(mesh, 1).count()) * wave_numbers(mesh, 2).count();
+  return {std::min(lines, mesh.z ? 256 : 32), static_cast<int>(ring_count(mesh))};
 }
 
 /// Opens the host as the device for the spectrum, or returns null if the grid's own device can do the work.
@@ -39,13 +42,23 @@ std::unique_ptr<Device> host_for(const Grid& grid, const Mesh& mesh, Extent work
 
 }  // namespace
 
+ModeBox mode_box(const Mesh& mesh) {
+  ModeBox box{};
+  for (int a = 0; a < 3; ++a) {
+    box.cells[a] = mesh.axis(a).cells;
+    box.walled[a] = !mesh.axis(a).periodic;
+    box.aspects[a] = mesh.aspect(a);
+  }
+  return box;
+}
+
 double ring_width(const Mesh& mesh) { return 2 * std::numbers::pi / longest_period(mesh); }
 
 double ring_count(const Mesh& mesh) {
   const auto highest = [&](int a) {
     return (wave_numbers(mesh, a).count() - 1) * wave_numbers(mesh, a).unit;
   };
-  return std::ceil(std::hypot(highest(0), highest(1))) + 1;
+  return std::ceil(std::hypot(std::hypot(highest(0), highest(1)), highest(2))) + 1;
 }
 
 Spectrum::Spectrum(const Grid& grid, const Mesh& mesh, Laplacian laplacian)
@@ -53,15 +66,16 @@ Spectrum::Spectrum(const Grid& grid, const Mesh& mesh, Laplacian laplacian)
       mesh_(mesh),
       work_(plan_work(mesh)),
       host_(host_for(grid, mesh, work_)),
-      fourier_(grid.team().size() == 1 ? make_fourier<double>(worker(), mesh.extent()) : nullptr),
+      fourier_(grid.team().size() == 1 ? make_fourier<double>(worker(), mesh.extent(), mesh.axis(2).cells)
+                                       : nullptr),
       sample_pitch_(fourier_ ? fourier_->sample_pitch() : mesh.x().cells),
       samples_(grid.device(), std::size_t{1} * sample_pitch_ * grid.slab().own.count,
                host_ ? Memory::host : Memory::device),
-      spectrum_(worker(), fourier_ ? std::size_t{1} * fourier_->spectrum_pitch() * mesh.y().cells : 0),
+      spectrum_(worker(), fourier_ ? std::size_t{1} * fourier_->spectrum_pitch() * mesh.extent().height : 0),
       sums_(worker(), work_.cells()),
-      untangler_(worker(), {mesh.extent(), !mesh.x().periodic, !mesh.y().periodic}) {
-  for (int a = 0; a < 2; ++a) {
-    const Axis& axis = mesh.axes[a];
+      untangler_(worker(), mode_box(mesh)) {
+  for (int a = 0; a < 3; ++a) {
+    const Axis& axis = mesh.axis(a);
     eigenvalues_[a] = tabulate(worker(), wave_numbers(mesh, a).count(), [&](int k) {
       return mode_eigenvalue(k, axis.cells, !axis.periodic, laplacian) / axis.spacing / axis.spacing;
     });
@@ -73,7 +87,8 @@ void Spectrum::sum_parts(double* spectrum, int pitch, int first_column, int colu
   for_each(worker(), work_,
            rules::RingSums{spectrum, pitch, first_column, first_column + columns,
                            wave_numbers(mesh_, 0, eigenvalues_[0].data()),
-                           wave_numbers(mesh_, 1, eigenvalues_[1].data()), work_.width, sums_.data()});
+                           wave_numbers(mesh_, 1, eigenvalues_[1].data()),
+                           wave_numbers(mesh_, 2, eigenvalues_[2].data()), work_.width, sums_.data()});
 }
 
 std::vector<rules::PowerSums> Spectrum::sum_rings() {
@@ -83,7 +98,7 @@ std::vector<rules::PowerSums> Spectrum::sum_rings() {
     sum_parts(spectrum_.data(), fourier_->spectrum_pitch(), 0, mesh_.x().cells / 2 + 1);
   } else {
     SpectrumColumns own =
-        shared_fourier(grid_.team(), mesh_.extent(), samples_.data(), sample_pitch_, !mesh_.y().periodic);
+        shared_fourier(grid_.team(), mode_box(mesh_), {samples_.data(), samples_.size()}, sample_pitch_);
     sum_parts(own.values.data(), 2 * own.count, own.first, own.count);
   }
   std::vector<rules::PowerSums> rings(work_.height);

@@ -10,7 +10,10 @@
 
 namespace stencilsim::phase_field {
 
-/// The width of a ring: the lowest wave number, which is 2π/L along a periodic axis and π/L between walls.
+ModeBox mode_box(const Mesh& mesh);
+
+/// In 3D, a ring is a shell. The width of a ring: the lowest wave number, which is 2π/L along a periodic axis
+/// and π/L between walls.
 double ring_width(const Mesh& mesh);
 /// The number of rings that hold every wave vector.
 double ring_count(const Mesh& mesh);
@@ -24,9 +27,9 @@ class Spectrum {
   template <class Real>
   std::vector<rules::PowerSums> rings_of(const rules::InDomain<Real>& c, double mean) {
     const Rows own = grid_.slab().own;
+    Samples<double> samples{samples_.data(), sample_pitch_, mode_box(mesh_)};
     // If ranks share the grid, shared_fourier() reorders the rows later, once each rank has whole columns.
-    const Samples<double> samples{samples_.data(), sample_pitch_, mesh_.extent(), !mesh_.x().periodic,
-                                  !mesh_.y().periodic && fourier_};
+    if (!fourier_) samples.axes.walled[1] = samples.axes.walled[2] = false;
     for_each(grid_.device(), {mesh_.x().cells, own.count},
              rules::PackDeviation<Real>{c, mean, samples, own.first});
     return sum_rings();
@@ -49,8 +52,8 @@ class Spectrum {
   Buffer<double> spectrum_;
   Buffer<rules::PowerSums> sums_;
   Untangler<double> untangler_;
-  /// The eigenvalues of −∇² along x and along y.
-  std::array<Buffer<double>, 2> eigenvalues_;
+  /// The eigenvalues of −∇² along each axis.
+  std::array<Buffer<double>, 3> eigenvalues_;
 };
 
 }  // namespace stencilsim::phase_field

@@ -10,7 +10,7 @@ MonitorPlan<PhaseField> read_structure_factor(Value& monitor, MonitorSetup& setu
   ask_for_spectrum(monitor, setup.spec.mesh, setup.needs);
   const Mesh& mesh = setup.spec.mesh;
   const auto sample = [quantity = setup.quantity_of(monitor), width = ring_width(mesh),
-                       scale = mesh.cell_area() / static_cast<double>(mesh.extent().cells())](
+                       scale = mesh.cell_volume() / static_cast<double>(mesh.extent().cells())](
                           PhaseField& model, std::vector<double>& rows) {
     const double time = take_back_time(rows);
     const std::vector<rules::PowerSums> rings = model.rings(quantity);
@@ -50,16 +50,17 @@ void ask_for_spectrum(const Value& monitor, const Mesh& mesh, Needs& needs) {
 }
 
 FieldMonitorKind structure_factor_kind(FieldChoice choice) {
-  return {schema::variant("structure-factor", pattern_keys(choice, false),
-                          "Records the power spectrum, averaged over rings of equal wave number."),
+  return {schema::variant(
+              "structure-factor", pattern_keys(choice, false),
+              "Records the power spectrum, averaged over rings, or shells in 3D, of equal wave number."),
           read_structure_factor};
 }
 
 FieldMonitorKind coarsening_kind(FieldChoice choice) {
-  return {
-      schema::variant("coarsening", pattern_keys(choice, true),
-                      "Records the pattern's characteristic length, and the total length of its interfaces."),
-      read_coarsening};
+  return {schema::variant("coarsening", pattern_keys(choice, true),
+                          "Records the pattern's characteristic length, and the total length of its "
+                          "interfaces, or their area in 3D."),
+          read_coarsening};
 }
 
 }  // namespace stencilsim::phase_field

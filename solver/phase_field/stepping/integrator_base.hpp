@@ -25,7 +25,7 @@ class IntegratorBase : public Integrator<Real> {
 
   void serialize_state(const Archive& archive) {
     for (std::size_t i = 0; i < state_.size(); ++i)
-      serialize_field(archive, names_[i], space_.grid(), state_[i]);
+      serialize_field(archive, names_[i], space_.grid(), state_[i], {.feature = space_.everywhere()});
     archive.serialize("time", time_);
     archive.serialize("steps", steps_);
     control_.serialize(archive);

@@ -71,7 +71,7 @@ class Rkc final : public Scheme<Real> {
   Dynamics<Real>& dynamics_;
   Control<Real>& control_;
   std::size_t fields_;
-  Reduction<rules::RkcError<Real>> sum_error_{space_.grid()};
+  Reduction<rules::RkcError<Real>> sum_error_{space_.grid(), space_.everywhere()};
   State<Real> start_rate_ = space_.make_state(fields_);
   State<Real> end_ = space_.make_state(fields_);
   State<Real> spare_ = space_.make_state(fields_);

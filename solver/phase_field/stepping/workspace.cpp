@@ -4,12 +4,23 @@ namespace stencilsim::phase_field {
 namespace {
 
 Slab slab_of(const Mesh& mesh, const Device& device) {
-  return Slab::part_of(mesh.y().cells, device.team().rank(), device.team().size(), usual_halo);
+  // A plane is far more to store and to send than a row.
+  const int halo = mesh.z ? generated::widest_reach * mesh.plane_rows() : usual_halo;
+  return Slab::part_of(mesh.extent().height, device.team().rank(), device.team().size(), halo,
+                       mesh.plane_rows());
 }
 
-double checked_field_bytes(const Mesh& mesh, Precision precision, int fields, const Device& device) {
+double checked_field_bytes(const Mesh& mesh, const Domain& domain, Precision precision, int fields,
+                           const Device& device) {
   const double bytes = GridPlan::bytes_of_field(mesh, precision, device);
-  device.place_fields(mesh.describe(), bytes * fields);
+  // How much of a volume its domain fills is not known yet, but the host has to map that.
+  constexpr double bytes_to_map_a_cell = 0.25;
+  if (mesh.z && !domain.is_whole_grid()) {
+    device.require_memory(mesh.describe(), 0,
+                          bytes_to_map_a_cell * static_cast<double>(mesh.extent().cells()));
+  } else {
+    device.place_fields(mesh.describe(), bytes * fields);
+  }
   return bytes;
 }
 
@@ -25,11 +36,14 @@ GridPlan::GridPlan(const Mesh& of, const Domain& domain, Precision precision, in
     : mesh(of),
       has_domain(!domain.is_whole_grid()),
       slab(slab_of(mesh, device)),
-      field_bytes(checked_field_bytes(mesh, precision, least_fields, device)),
+      field_bytes(checked_field_bytes(mesh, domain, precision, least_fields, device)),
       walls(std::make_shared<const Walls>(mesh, domain, device.options().threads)),
       features(walls->features(slab)) {
-  wall_field_bytes =
-      static_cast<double>(Grid::field_size(features, generated::at_walls)) * bytes_of(precision);
+  const auto bytes_with = [&](Features feature) {
+    return static_cast<double>(Grid::field_size(features, feature)) * bytes_of(precision);
+  };
+  wall_field_bytes = bytes_with(generated::at_walls);
+  if (walls->is_sparse()) field_bytes = bytes_with(generated::filled);
 }
 
 double GridPlan::bytes_of_constants(const std::vector<const RuleProgram*>& rules) const {
@@ -39,7 +53,7 @@ double GridPlan::bytes_of_constants(const std::vector<const RuleProgram*>& rules
     for (const auto& [field, definition] : rule->fixed_fields) {
       const std::pair key(definition, rule->fields[field].feature);
       if (std::ranges::count(seen, key) == 0)
-        bytes += seen.emplace_back(key).second == 0 ? field_bytes : wall_field_bytes;
+        bytes += seen.emplace_back(key).second == generated::at_walls ? wall_field_bytes : field_bytes;
     }
   }
   return bytes;
@@ -85,7 +99,7 @@ const Field<Real>& Workspace<Real>::fixed_field(const expression::Function& defi
 template <class Real>
 State<Real> Workspace<Real>::make_state(std::size_t fields) const {
   State<Real> state;
-  while (state.size() < fields) state.emplace_back(grid_);
+  while (state.size() < fields) state.emplace_back(grid_, everywhere());
   return state;
 }
 
@@ -109,8 +123,7 @@ std::vector<Range> Workspace<Real>::ranges_of(const State<Real>& state) const {
 template <class Real>
 BlowUp Workspace<Real>::blow_up(double time, const std::optional<Fault>& fault,
                                 std::string_view cause) const {
-  if (!fault) return {time, std::nullopt, cause};
-  return {time, Point{mesh_.x().position(fault->x + 0.5), mesh_.y().position(fault->y + 0.5)}, cause};
+  return {time, fault ? mesh_.describe_place(fault->x, fault->y) : "", cause};
 }
 
 template <class Real>

@@ -22,7 +22,7 @@ struct GridPlan {
   /// Refuses a grid that is too large even for so many fields, before anything is worked out for each cell.
   GridPlan(const Mesh& of, const Domain& domain, Precision precision, int least_fields, const Device& device);
 
-  /// The size of one field in this rank's rows.
+  /// The size of one field in this rank's rows, unless it is sparse.
   static double bytes_of_field(const Mesh& mesh, Precision precision, const Device& device);
   /// What the walls take on the device, with the fixed fields of these rules.
   [[nodiscard]] double bytes_of_constants(const std::vector<const RuleProgram*>& rules) const;
@@ -50,6 +50,8 @@ class Workspace {
   [[nodiscard]] const Walls& geometry() const { return *geometry_; }
   /// It carries rules::WallFlags.
   [[nodiscard]] const Field<Real>& walls() const { return walls_; }
+  /// The feature of the fields that cover the domain.
+  [[nodiscard]] Features everywhere() const { return geometry_->is_sparse() ? generated::filled : 0; }
   /// Empty without a domain, which spares observers a look-up.
   [[nodiscard]] FieldView<Real> domain_walls() const {
     return has_domain_ ? walls_.view() : FieldView<Real>{};
@@ -92,8 +94,8 @@ class Workspace {
   Field<Real> capacities_{grid_, generated::at_walls, 1};
   /// Each is made when a rule first needs it.
   mutable std::deque<Fixed> fixed_;
-  Reduction<rules::RangeOf<Real>> find_range_{grid_};
-  Reduction<rules::TotalsOf<Real>> add_up_{grid_};
+  Reduction<rules::RangeOf<Real>> find_range_{grid_, everywhere()};
+  Reduction<rules::TotalsOf<Real>> add_up_{grid_, everywhere()};
 };
 
 /// Runs one of observer_rule()'s or rate_rule()'s programs. Its engine is made when it is first needed.

@@ -34,8 +34,14 @@ Expr Differences::share_at(int wall, int face) const {
 }
 
 Expr Differences::spacing(int axis) const {
-  const bool is_as_x = mesh_.axes[axis].spacing == mesh_.x().spacing;
-  return symbols_.graph().argument(is_as_x ? "spacing.x" : "spacing.y", mesh_.axes[axis].spacing);
+  const double own = mesh_.axis(axis).spacing;
+  return symbols_.graph().argument(std::string("spacing.") + axis_names[own == mesh_.x().spacing ? 0 : axis],
+                                   own);
+}
+
+Expr Differences::aspect(int axis) const {
+  const Expr ratio = spacing(0) == spacing(axis) ? constant(1) : spacing(0) / spacing(axis);
+  return ratio * ratio;
 }
 
 /// Whether it is the same in all cells.
@@ -59,7 +65,7 @@ Expr Differences::difference(int face, Expr value) const {
 }
 
 Expr Differences::moved_to(int face, Expr symbol, double share) const {
-  const bool is_along = symbols_.find(symbol)->kind == (axis_of(face) == 0 ? Kind::x : Kind::y);
+  const bool is_along = symbols_.find(symbol)->kind == Symbol::coordinate_along(axis_of(face));
   return is_along ? symbol + 0.5 * share * outward(face) * spacing(axis_of(face)) : symbol;
 }
 
@@ -67,7 +73,7 @@ Expr Differences::at_face(int face, Expr value) const {
   return symbols_.with_outermost(value, [&](Expr symbol) {
     const Kind kind = symbols_.find(symbol)->kind;
     if (kind == Kind::on_face) return symbols_.find(symbol)->arguments.front();
-    if (kind == Kind::x || kind == Kind::y || is_even(symbol)) return moved_to(face, symbol);
+    if (symbols_.find(symbol)->is_coordinate() || is_even(symbol)) return moved_to(face, symbol);
     return 0.5 * apply(Op::copy, here(symbol) + beyond(face, symbol));
   });
 }
@@ -144,8 +150,9 @@ Expr Differences::gain(int axis, Expr through_high_face) const {
 
 Expr Differences::over_faces(const std::function<Expr(int)>& term) const {
   const auto along = [&](int axis) { return apply(Op::copy, term(low_face(axis)) + term(high_face(axis))); };
-  const Expr ratio = spacing(0) == spacing(1) ? constant(1) : spacing(0) / spacing(1);
-  return over_capacity(apply(Op::copy, along(0) + ratio * ratio * along(1))) / (spacing(0) * spacing(0));
+  Expr sum = along(0) + aspect(1) * along(1);
+  if (mesh_.z) sum = apply(Op::copy, sum) + aspect(2) * along(2);
+  return over_capacity(apply(Op::copy, sum)) / (spacing(0) * spacing(0));
 }
 
 Expr Differences::conductance(Expr coefficient) const {
@@ -164,10 +171,11 @@ Expr Differences::laplacian(Expr value) const {
   const auto along = [&](int axis) {
     return apply(Op::copy, across(low_face(axis)) + across(high_face(axis)));
   };
-  const Expr ratio = spacing(0) / spacing(1);
-  const Expr sum = spacing(0) == spacing(1) ? fused(constant(-4), own, along(0) + along(1))
-                                            : fused(ratio * ratio, fused(constant(-2), own, along(1)),
-                                                    fused(constant(-2), own, along(0)));
+  const auto second_difference = [&](int axis) { return fused(constant(-2), own, along(axis)); };
+  const bool is_square = spacing(0) == spacing(1);
+  Expr sum = is_square ? fused(constant(-4), own, along(0) + along(1))
+                       : fused(aspect(1), second_difference(1), second_difference(0));
+  if (mesh_.z) sum = fused(aspect(2), second_difference(2), sum);
   return over_capacity(sum) / (spacing(0) * spacing(0));
 }
 

@@ -11,6 +11,10 @@ class Differences {
  public:
   Differences(System& system, const Mesh& mesh, const Domain& domain);
 
+  [[nodiscard]] int dimensions() const { return mesh_.dimensions(); }
+  /// See Walls::is_sparse().
+  [[nodiscard]] bool is_sparse() const { return mesh_.z && has_edge_; }
+
   // What a cell knows of its walls. Each is a constant where the case has no such wall.
   [[nodiscard]] Expr is_closed(int face) const;
   [[nodiscard]] Expr is_empty() const;
@@ -20,7 +24,7 @@ class Differences {
   [[nodiscard]] Expr capacity() const { return has_cuts_ ? fact(CellFact::capacity) : constant(1); }
   [[nodiscard]] Expr fact(int number) const { return symbols_.make(Symbol::Kind::fact, number); }
   [[nodiscard]] bool has_wall(int wall) const {
-    return wall == edge_wall ? has_edge_ : !mesh_.axes[axis_of(wall)].periodic;
+    return wall == edge_wall ? has_edge_ : !mesh_.axis(axis_of(wall)).periodic;
   }
 
   /// Spacings are arguments, so that a sweep over them compiles once.
@@ -32,7 +36,7 @@ class Differences {
   [[nodiscard]] Expr here(Expr value) const;
   [[nodiscard]] Expr beyond(int face, Expr value) const;
   [[nodiscard]] Expr difference(int face, Expr value) const;
-  /// x or y, moved by this share of the way to a face. Any other symbol stays.
+  /// A coordinate, moved by this share of the way to a face. Any other symbol stays.
   [[nodiscard]] Expr moved_to(int face, Expr symbol, double share = 1) const;
   /// A formula at a face: of the mean of its two cells' fields, so that a jump from one pure phase to another
   /// can move, whatever the mobility.
@@ -61,6 +65,8 @@ class Differences {
   [[nodiscard]] bool may_jump(Expr value) const;
   [[nodiscard]] Expr in_half_cell(int face, Expr value, bool is_beyond) const;
   [[nodiscard]] Expr with_thresholds_spread(int face, Expr coefficient) const;
+  /// (dx over the spacing)².
+  [[nodiscard]] Expr aspect(int axis) const;
   /// Σ over the faces of term(face)/spacing², over the capacity.
   [[nodiscard]] Expr over_faces(const std::function<Expr(int face)>& term) const;
   [[nodiscard]] Expr laplacian(Expr value) const;

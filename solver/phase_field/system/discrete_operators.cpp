@@ -62,8 +62,8 @@ std::optional<Expr> DiscreteSystem::discrete_form(const Symbol& symbol) {
     return result(outward(face) * outward_difference(face, value, weight) /
                   differences_.spacing(axis_of(face)));
   }
-  if (kind == Kind::ddx || kind == Kind::ddy) {
-    const int axis = kind == Kind::ddx ? 0 : 1;
+  if (symbol.is_derivative()) {
+    const int axis = symbol.axis();
     const auto toward = [&](int face) { return outward_difference(face, value, symbols_.constant(1)); };
     return result((toward(high_face(axis)) - toward(low_face(axis))) / (2 * differences_.spacing(axis)));
   }
@@ -73,7 +73,7 @@ std::optional<Expr> DiscreteSystem::discrete_form(const Symbol& symbol) {
                      : kind == Kind::grad2 ? Kind::inner_grad2
                                            : Kind::inner_diffuse;
   Expr sum = symbols_.make(inner, 0, symbol.arguments);
-  for (const int face : all_faces) {
+  for (const int face : faces_in(mesh_.dimensions())) {
     const Expr at_walls = over_held(face, value, [&](int wall, Expr rise) {
       if (kind == Kind::diffuse) return toward_wall(wall, face, symbol.arguments[0], 0.5) * rise;
       return kind == Kind::lap ? rise : rise * rise;
@@ -86,13 +86,13 @@ std::optional<Expr> DiscreteSystem::discrete_form(const Symbol& symbol) {
 
 /// A derivative within another along the same axis looks the other way, so that both make a second
 /// difference.
-Expr DiscreteSystem::one_sided(Expr value, std::array<int, 2> faces) {
+Expr DiscreteSystem::one_sided(Expr value, std::array<int, 3> faces) {
   return symbols_.with_outermost(value, [&](Expr variable) {
     Symbol symbol = *symbols_.find(variable);
-    if (!symbols_.has(variable, {Kind::ddx, Kind::ddy})) return variable;
+    if (!symbols_.has(variable, {Kind::ddx, Kind::ddy, Kind::ddz})) return variable;
     std::array inner = faces;
-    if (symbol.kind == Kind::ddx || symbol.kind == Kind::ddy) {
-      const int axis = symbol.kind == Kind::ddx ? 0 : 1;
+    if (symbol.is_derivative()) {
+      const int axis = symbol.axis();
       inner[axis] = opposite(faces[axis]);
       symbol = {Kind::slope, faces[axis], symbol.arguments};
     }
@@ -101,13 +101,14 @@ Expr DiscreteSystem::one_sided(Expr value, std::array<int, 2> faces) {
   });
 }
 
-/// Central differences would leave a checkerboard free of cost. So each quarter of a cell takes the
-/// differences across its own two faces. Terms and factors without such derivatives are worked out only once.
+/// Central differences would leave a checkerboard free of cost. So each corner of a cell takes the
+/// differences across its own faces. Terms and factors without such derivatives are worked out only once.
 Expr DiscreteSystem::mean_over_corners(Expr density) {
   std::map<int, bool> has_slopes;
   for (const int id : nodes_behind(symbols_.graph(), {density})) {
     const expression::Node node = symbols_.graph()[id];
-    bool has = node.op == Op::variable && symbols_.variable_has(node.operands[0], {Kind::ddx, Kind::ddy});
+    bool has =
+        node.op == Op::variable && symbols_.variable_has(node.operands[0], {Kind::ddx, Kind::ddy, Kind::ddz});
     for (int i = 0; i < arity(node.op); ++i) has = has || has_slopes[node.operands[i]];
     has_slopes[id] = has;
   }
@@ -119,11 +120,11 @@ Expr DiscreteSystem::mean_over_corners(Expr density) {
         ((op == Op::multiply || op == Op::divide) && is_plain(1)))
       return std::nullopt;
     Expr sum = zero();
-    for (const int along_x : {low_face(0), high_face(0)}) {
-      for (const int along_y : {low_face(1), high_face(1)})
-        sum = plus(sum, one_sided(part, {along_x, along_y}));
-    }
-    return 0.25 * sum;
+    const int corners = 1 << mesh_.dimensions();
+    for (int corner = 0; corner < corners; ++corner)
+      sum = plus(sum, one_sided(part, {low_face(0) + corner / 2 % 2, low_face(1) + corner % 2,
+                                       low_face(2) + corner / 4}));
+    return 1.0 / corners * sum;
   })(density);
 }
 
@@ -133,9 +134,9 @@ Expr DiscreteSystem::along_walls(const std::array<std::optional<Expr>, wall_coun
   for (int wall = 0; wall < wall_count; ++wall) {
     if (!formulas[wall] || formulas[wall]->is_constant(0) || !differences_.has_wall(wall)) continue;
     const Expr at_wall = symbols_.with_outermost(discrete(*formulas[wall]), [&](Expr variable) {
-      const Kind kind = symbols_.find(variable)->kind;
-      if (kind != Kind::x && kind != Kind::y) return variable;
-      return wall == edge_wall ? differences_.fact(CellFact::edge_position + (kind == Kind::x ? 0 : 1))
+      const Symbol& symbol = *symbols_.find(variable);
+      if (!symbol.is_coordinate()) return variable;
+      return wall == edge_wall ? differences_.fact(CellFact::edge_position + symbol.axis())
                                : differences_.moved_to(wall, variable);
     });
     Expr& exposure = exposures.try_emplace(at_wall.id(), zero()).first->second;

@@ -61,13 +61,13 @@ Expr DiscreteSystem::rate(int field) {
 
 /// A step takes the mean of its own draw and the next one's (Leimkuhler and Matthews). That gives every wave
 /// of a linear problem its exact variance at any stable step, where Euler-Maruyama's grows without bound
-/// toward the limit. The variance is 2·kT·step over the cell's area.
+/// toward the limit. The variance is 2·kT·step over the cell's volume.
 Expr DiscreteSystem::kick(int stream, int which) {
   const auto draw = [&](int steps_ahead) {
     return symbols_.make(Kind::draw, 4 * stream + 2 * steps_ahead + which);
   };
   const Expr variance =
-      symbols_.graph().argument("noise.variance", 2 * system_.thermal_noise / mesh_.cell_area());
+      symbols_.graph().argument("noise.variance", 2 * system_.thermal_noise / mesh_.cell_volume());
   return apply(Op::sqrt, variance) *
          (symbols_.make(Kind::number, own_draw) * draw(0) + symbols_.make(Kind::number, next_draw) * draw(1));
 }
@@ -99,17 +99,18 @@ Expr DiscreteSystem::noisy_change(int field) {
     const Expr mobility = differences_.over_capacity(discrete(*law.relaxes));
     // Sampling exp(−F/kT) needs the drift kT·∂L/∂u. The overlap of successive draws brings a quarter of it.
     const Expr drift =
-        symbols_.graph().argument("noise.drift", 0.75 * system_.thermal_noise / mesh_.cell_area());
+        symbols_.graph().argument("noise.drift", 0.75 * system_.thermal_noise / mesh_.cell_volume());
     change = change + root(mobility) * kick(2 * field + 1, 0);
     change = plus(change, times(step * drift, derivative(mobility, system_.field(field))));
   }
-  for (int axis = 0; axis < 2 && !law.conserved.empty(); ++axis) {
+  for (int axis = 0; axis < mesh_.dimensions() && !law.conserved.empty(); ++axis) {
     const int face = high_face(axis);
     const auto [factor, rest] = factor_and_rest(discrete(law.conserved.front().mobility));
     const Expr mobility = factor * (differences_.aperture(face) * differences_.in_series(face, rest));
     const Expr spacing = differences_.spacing(axis);
+    // The faces along z take the number that `relaxes` leaves over.
     const Expr leaving =
-        root(mobility) * kick(2 * field, axis) / spacing -
+        root(mobility) * (axis < 2 ? kick(2 * field, axis) : kick(2 * field + 1, 1)) / spacing -
         step * mobility * differences_.difference(face, system_.mu(field)) / (spacing * spacing);
     change =
         plus(change, differences_.over_capacity(differences_.gain(axis, confined(leaving, field, face))));

@@ -18,9 +18,9 @@ class DiscreteSystem {
 
   /// A formula with its operators in their discrete forms. mu() and rate() stay.
   Expr discrete(Expr typed) { return discrete_(typed); }
-  /// Its sum over the cells, by their capacities and areas, is F. The walls' energy is included.
+  /// Its sum over the cells, by their capacities and volumes, is F. The walls' energy is included.
   Expr energy_density();
-  /// The exact derivative of that sum by a field's value in a cell, over the cell's capacity and area.
+  /// The exact derivative of that sum by a field's value in a cell, over the cell's capacity and volume.
   Expr potential(int field);
   Expr rate(int field);
   /// What an Euler step adds to a field, with thermal noise.
@@ -46,7 +46,7 @@ class DiscreteSystem {
   /// The outward difference over one spacing.
   Expr outward_difference(int face, Expr value, Expr weight);
   Expr mean_over_corners(Expr density);
-  Expr one_sided(Expr value, std::array<int, 2> faces);
+  Expr one_sided(Expr value, std::array<int, 3> faces);
   /// Σ exposure·formula over the walls.
   Expr along_walls(const std::array<std::optional<Expr>, wall_count>& formulas);
   Expr advection(int field);

@@ -16,8 +16,9 @@ struct Operator {
   int arguments = 1;
 };
 
-constexpr std::array<Operator, 11> operator_table{{{"ddx", Kind::ddx},
+constexpr std::array<Operator, 12> operator_table{{{"ddx", Kind::ddx},
                                                    {"ddy", Kind::ddy},
+                                                   {"ddz", Kind::ddz},
                                                    {"lap", Kind::lap},
                                                    {"grad2", Kind::grad2},
                                                    {"diffuse", Kind::diffuse, 2},
@@ -29,7 +30,6 @@ constexpr std::array<Operator, 11> operator_table{{{"ddx", Kind::ddx},
                                                    {"maximum", Kind::maximum}}};
 
 [[noreturn]] void refuse_function(const std::string& name) {
-  if (name == "ddz") throw FormulaError("'ddz' needs three dimensions, and the grid has two");
   if (name.starts_with("lapla"))
     throw FormulaError(fmt::format("there is no function {}; write 'lap'", in_quotes(name)));
   std::vector<std::string> names{"sum"};
@@ -45,10 +45,12 @@ std::string_view operator_name(Kind kind) {
   return found == operator_table.end() ? "" : found->name;
 }
 
-FormulaReader::FormulaReader(Symbols& symbols, const Value& params)
+FormulaReader::FormulaReader(Symbols& symbols, const Value& params, int dimensions)
     : symbols_(symbols),
+      dimensions_(dimensions),
       names_{{"x", symbols.make(Kind::x)}, {"y", symbols.make(Kind::y)}, {"t", symbols.make(Kind::t)}} {
   for (const Value& param : params.items()) params_.push_back(param.key());
+  if (dimensions == 3) define("z", symbols.make(Kind::z));
 }
 
 void FormulaReader::define(const Family& family) {
@@ -87,6 +89,8 @@ Expr FormulaReader::sum(Expr term) {
 
 Expr FormulaReader::meaning_of(const Reference& reference, const std::vector<Expr>& arguments) {
   const std::string& name = reference.name;
+  if (dimensions_ == 2 && name == (arguments.empty() ? "z" : "ddz"))
+    throw FormulaError(fmt::format("'{}' needs three dimensions, and the grid has two", name));
   if (arguments.empty()) {
     const auto found = names_.find(name);
     if (found != names_.end() && !found->second) throw AlreadyReported();
@@ -160,12 +164,12 @@ std::optional<std::string> FormulaReader::objection(Expr value, Place place) {
   if (const Symbol* found = first_of({Kind::mu, Kind::rate, Kind::diffuse});
       found != nullptr && place == Place::energy)
     return fmt::format("an energy cannot hold {}()", operator_name(found->kind));
-  const bool is_local =
-      first_of({Kind::field, Kind::ddx, Kind::ddy, Kind::lap, Kind::grad2, Kind::diffuse}) == nullptr;
+  const bool is_local = first_of({Kind::field, Kind::ddx, Kind::ddy, Kind::ddz, Kind::lap, Kind::grad2,
+                                  Kind::diffuse}) == nullptr;
   if (place == Place::wall_value && !is_local)
-    return "a wall's value may depend on x, y and t, but on no field or derivative";
+    return "a wall's value may depend on position and t, but on no field or derivative";
   if (place == Place::initial && !is_local)
-    return "an initial value may depend on x and y, but on no field or derivative; share a formula through "
+    return "an initial value may depend on position, but on no field or derivative; share a formula through "
            "'let'";
   return std::nullopt;
 }

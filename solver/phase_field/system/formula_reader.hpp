@@ -23,7 +23,7 @@ class FormulaReader {
   enum class Place : std::uint8_t { rate, energy, wall_value, initial, values };
 
   /// `params` is the case's map of that name.
-  FormulaReader(Symbols& symbols, const Value& params);
+  FormulaReader(Symbols& symbols, const Value& params, int dimensions);
 
   /// With nothing, the name's own definition had an error.
   void define(const std::string& name, std::optional<Expr> meaning) { names_[name] = meaning; }
@@ -46,6 +46,7 @@ class FormulaReader {
   Expr for_member(Expr value, int number, const std::function<bool(int family)>& is_bound);
 
   Symbols& symbols_;
+  int dimensions_;
   std::vector<std::string> params_;
   std::map<std::string, std::optional<Expr>> names_;
   std::vector<Family> families_;

@@ -38,7 +38,9 @@ class RuleWriter {
     assignments_.push_back({stencil_.leaves()[field.node().operands[0]].index, value});
   }
   RuleProgram finish(Precision precision, bool is_wide) {
-    return {stencil_, {roles_, assignments_, static_cast<int>(bytes_of(precision)), is_wide}};
+    return {stencil_,
+            {roles_, assignments_, static_cast<int>(bytes_of(precision)), is_wide,
+             discrete_.differences().dimensions() == 3, discrete_.differences().is_sparse()}};
   }
 
  private:
@@ -50,7 +52,8 @@ class RuleWriter {
         return values_[symbol.index];
       case Kind::x:
       case Kind::y:
-        return fact(CellFact::position + (symbol.kind == Kind::x ? 0 : 1));
+      case Kind::z:
+        return fact(CellFact::position + symbol.axis());
       case Kind::t:
         return numbers_.front();
       case Kind::fact:
@@ -76,9 +79,10 @@ class RuleWriter {
   }
 
   Expr beyond(int face, Expr value) {
-    const int along_x = axis_of(face) == 0 ? 1 : 0;
+    std::array<int, 3> step{};
+    step[axis_of(face)] = outward(face);
     return choose(lower(discrete_.differences().is_closed(face)), stencil_.shifted(value, 0, 0),
-                  stencil_.shifted(value, outward(face) * along_x, outward(face) * (1 - along_x)));
+                  stencil_.shifted(value, step[0], step[1], step[2]));
   }
 
   DiscreteSystem& discrete_;

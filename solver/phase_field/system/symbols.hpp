@@ -20,11 +20,13 @@ struct Symbol {
     member_number,
     x,
     y,
+    z,
     t,
     mu,
     rate,
     ddx,
     ddy,
+    ddz,
     lap,
     grad2,
     diffuse,
@@ -70,6 +72,15 @@ struct Symbol {
   /// The number of the field, the family, the face, the fact or the number.
   int index = 0;
   std::vector<Expr> arguments = {};
+
+  static Kind coordinate_along(int axis) { return static_cast<Kind>(static_cast<int>(Kind::x) + axis); }
+  static Kind derivative_along(int axis) { return static_cast<Kind>(static_cast<int>(Kind::ddx) + axis); }
+  [[nodiscard]] bool is_coordinate() const { return kind >= Kind::x && kind <= Kind::z; }
+  [[nodiscard]] bool is_derivative() const { return kind >= Kind::ddx && kind <= Kind::ddz; }
+  /// Of a coordinate or a derivative.
+  [[nodiscard]] int axis() const {
+    return static_cast<int>(kind) - static_cast<int>(is_coordinate() ? Kind::x : Kind::ddx);
+  }
 };
 
 class Symbols {

@@ -20,7 +20,7 @@ struct Confinement {
   /// Infinite where the energy is not singular.
   double low;
   double high;
-  /// The share of a cell's way to an end that one face may move. Four faces together must not go all of it.
+  /// The share of a cell's way to an end that one face may move. All faces together must not go all of it.
   double share;
 };
 
@@ -50,7 +50,7 @@ struct FieldLaw {
 struct System {
   Symbols symbols;
   std::vector<FieldLaw> fields;
-  /// F per area, and per length of each wall.
+  /// F per volume, and per area of each wall. In 2D those are an area and a length.
   Expr energy = symbols.constant(0);
   std::array<std::optional<Expr>, wall_count> wall_energy;
   /// kT.

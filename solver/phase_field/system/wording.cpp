@@ -8,6 +8,7 @@
 #include "kernels/expression/optimiser.hpp"
 #include "solver/case/formula/fractal.hpp"
 #include "solver/case/formula/operations.hpp"
+#include "solver/geometry/mesh.hpp"
 #include "solver/phase_field/system/formula_reader.hpp"
 #include "solver/phase_field/system/variation.hpp"
 
@@ -161,7 +162,7 @@ class Describer {
 
   std::string text_of(const Symbol& symbol) {
     if (symbol.kind == Kind::field) return system_.fields[symbol.index].name;
-    if (symbol.arguments.empty()) return symbol.kind == Kind::x ? "x" : symbol.kind == Kind::y ? "y" : "t";
+    if (symbol.arguments.empty()) return symbol.is_coordinate() ? axis_names[symbol.axis()] : "t";
     std::vector<std::string> arguments;
     for (const Expr argument : symbol.arguments) arguments.push_back(words_for(argument).text);
     return fmt::format("{}({})", operator_name(symbol.kind), fmt::join(arguments, ", "));
@@ -194,7 +195,7 @@ Expr continuous_rate(System& system, int field) {
   if (law.relaxes) sum = sum - *law.relaxes * system.mu(field);
   for (std::size_t axis = 0; axis < law.velocity.size(); ++axis) {
     if (!law.velocity[axis].is_constant(0))
-      sum = sum - system.symbols.make(axis == 0 ? Kind::ddx : Kind::ddy, 0,
+      sum = sum - system.symbols.make(Symbol::derivative_along(static_cast<int>(axis)), 0,
                                       {law.velocity[axis] * system.field(field)});
   }
   return sum;

@@ -1,0 +1,240 @@
+// A march on one CPU thread. Each sheet keeps its last few planes of the column's tile in the cache.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "kernels/core/grid.hpp"
+#include "kernels/generated/pass_rows.hpp"
+#include "kernels/march/column.hpp"
+#include "kernels/march/pipeline.hpp"
+
+namespace stencilsim::march {
+
+/// Where a pipeline's planes lie in a thread's memory. Plane z of all sheets is in one slot, z modulo their
+/// number. Rows follow one another without a gap, so a pass can take several as one.
+struct Ring {
+  Ring(const Pipeline& line, Extent tile, int value_bytes)
+      : line_values(64 / value_bytes),
+        rim_x(round_up(line.rim, line_values)),
+        pitch(round_up(tile.width + 2 * rim_x, line_values)),
+        // A row on either side may be read. With an odd number of lines, planes start in different sets of a
+        // cache.
+        plane_values((((tile.height + 2 * line.rim + 2) * pitch / line_values + 2) | 1) * line_values),
+        slot_values(plane_values * static_cast<int>(line.sheets.size())),
+        slots(std::ranges::max(line.sheets, {}, &Sheet::oldest).oldest + 1) {}
+
+  [[nodiscard]] int start_of(int sheet) const { return sheet * plane_values + pitch + line_values; }
+  [[nodiscard]] std::size_t values() const { return std::size_t{1} * slots * slot_values; }
+
+  int line_values;
+  int rim_x;
+  int pitch;
+  int plane_values;
+  int slot_values;
+  int slots;
+};
+
+/// A pipeline with its passes as machine code.
+template <class Real, class T>
+struct CpuPipeline {
+  CpuPipeline(const RuleProgram& program, int steps, Extent tile, InstructionSet vectors)
+      : line(program, static_cast<int>(program.variants.size()) - 1, steps, Pipeline::Constants::kept),
+        ring(line, tile, sizeof(Real)) {
+    for (const Stage& stage : line.stages) {
+      const auto place_of = [&](Input tap) {
+        return expression::RowPlace{
+            1 + tap.dz, ring.start_of(stage.sheet_of.at(tap.index)) + tap.dy * ring.pitch + tap.dx};
+      };
+      std::vector<expression::RowPlace> outputs;
+      for (const int sheet : stage.writes) outputs.push_back({1, ring.start_of(sheet)});
+      passes.emplace_back();
+      for (const expression::Function& function : stage.pass->of_variant)
+        passes.back().emplace_back(program, function, place_of, outputs, vectors);
+    }
+  }
+
+  Pipeline line;
+  Ring ring;
+  /// For each stage, its variants.
+  std::vector<std::vector<generated::PassRows<Real, T>>> passes;
+};
+
+template <class Real, class T>
+class ColumnMarch {
+ public:
+  ColumnMarch(const Grid& grid, const CpuPipeline<Real, T>& code, const Advance& advance, int round,
+              const Column& column)
+      : grid_(grid), code_(code), advance_(advance), round_(round), column_(column), spans_(line_.lag + 1) {
+    struct alignas(64) Line {
+      Real values[64 / sizeof(Real)];
+    };
+    thread_local std::vector<Line> memory;
+    memory.resize(std::max(memory.size(), ring_.values() / ring_.line_values));
+    memory_ = memory.front().values;
+  }
+
+  /// Returns the first fault.
+  Fault::Key run() {
+    constexpr int band_bytes = 6 << 10;
+    const int band_rows = std::max<int>(1, band_bytes / sizeof(Real) / ring_.pitch);
+    for (int turn = column_.z - line_.rim; turn < column_.z + column_.depth + line_.lag; ++turn) {
+      find_spans(turn);
+      // Band by band, so that a stage finds the newest plane in the first-level cache.
+      for (int first = 0; first < rows_; first += band_rows) work(turn, {first, band_rows});
+    }
+    return fault_;
+  }
+
+ private:
+  /// Cells of the tile's rows, in whole cache lines, that one variant serves.
+  struct Span {
+    Rows rows;
+    int begin;
+    int end;
+    int variant;
+  };
+
+  [[nodiscard]] int column_of(int cell) const { return column_.x - ring_.rim_x + cell; }
+  [[nodiscard]] int stored_row(int z, int row) const {
+    return wrapped(z, planes_) * plane_ + wrapped(column_.y - line_.rim + row, plane_);
+  }
+  [[nodiscard]] Real* slot_of(int z) const {
+    return memory_ + std::size_t{1} * wrapped(z, ring_.slots) * ring_.slot_values;
+  }
+  std::vector<Span>& spans_of(int z) { return spans_[wrapped(z, line_.lag + 1)]; }
+  [[nodiscard]] Layout layout_of(int field) const {
+    return series_.layouts[layout_index(program_.fields[field].feature)];
+  }
+
+  void find_spans(int z) {
+    std::vector<Span>& spans = spans_of(z);
+    spans.clear();
+    const Features needed = program_.variants.front().features & generated::filled;
+    if (needed == 0 && !grid_.has(generated::at_walls))
+      return spans.push_back({{0, rows_}, 0, ring_.pitch, 0});
+    const int end = round_up(column_.width + 2 * ring_.rim_x, ring_.line_values);
+    for (Rows rows{0, 0}; rows.end() < rows_;) {
+      const int y = stored_row(z, rows.end());
+      rows = {rows.end(), std::min({block_side - y % block_side, plane_ - y % plane_, rows_ - rows.end()})};
+      for (int x = 0; x < end; x += ring_.line_values) {
+        const Features found = grid_.features().within({column_of(x), y, ring_.line_values, 1});
+        if ((found & needed) != needed) continue;
+        const int variant =
+            (found & generated::at_walls) != 0 ? static_cast<int>(program_.variants.size()) - 1 : 0;
+        const bool goes_on = !spans.empty() && spans.back().rows.first == rows.first &&
+                             spans.back().end == x && spans.back().variant == variant;
+        if (!goes_on) spans.push_back({rows, x, x, variant});
+        spans.back().end += ring_.line_values;
+      }
+    }
+  }
+
+  /// Calls visit(span) for the parts of a band that lie within `rim` of the column.
+  template <class Visit>
+  void for_spans(int z, Rows band, int rim, const Visit& visit) {
+    if (z < column_.z - rim || z >= column_.z + column_.depth + rim) return;
+    band = band & Rows{line_.rim - rim, column_.height + 2 * rim};
+    for (Span span : spans_of(z)) {
+      span.rows = span.rows & band;
+      if (span.rows.count > 0) visit(span);
+    }
+  }
+
+  void work(int turn, Rows band) {
+    for (int s = 0; s < std::ssize(line_.sheets); ++s) {
+      const int z = turn - line_.sheets[s].lag;
+      if (line_.sheets[s].is_loaded)
+        for_spans(z, band, line_.rim, [&](const Span& span) { load(s, z, span); });
+    }
+    for (int s = 0; s < std::ssize(line_.stages); ++s) {
+      const int z = turn - line_.stages[s].lag;
+      for_spans(z, band, line_.stages[s].rim, [&](const Span& span) { apply(s, z, span); });
+    }
+    for (const int s : line_.results) {
+      const int z = turn - line_.sheets[s].lag;
+      for_spans(z, band, 0, [&](const Span& span) { store(s, z, span); });
+    }
+  }
+
+  /// Calls move(place in the ring, index in the field, count, x, stored row) for each piece that is
+  /// contiguous in both.
+  template <class Move>
+  void for_pieces(int sheet, int z, const Span& span, const Move& move) const {
+    const Layout layout = layout_of(line_.sheets[sheet].field);
+    const int width = series_.extent.width;
+    for (int row = span.rows.first; row < span.rows.end(); ++row) {
+      Real* const cells = slot_of(z) + ring_.start_of(sheet) + row * ring_.pitch;
+      const int y = stored_row(z, row);
+      for (int cell = span.begin, count = 0; cell < span.end; cell += count) {
+        const int x = wrapped(column_of(cell), width);
+        count = std::min(
+            {span.end - cell, width - x, layout.blocks != nullptr ? block_side - x % block_side : width});
+        move(cells + cell, layout.index(x, y), count, x, y);
+      }
+    }
+  }
+
+  void load(int sheet, int z, const Span& span) const {
+    const int field = line_.sheets[sheet].field;
+    if (!program_.fields[field].used_with(program_.variants[span.variant].features)) return;
+    const auto* const values = static_cast<const Real*>(advance_.arrays[field].source(round_));
+    for_pieces(sheet, z, span, [&](Real* cells, std::int64_t index, int count, int, int) {
+      std::copy_n(values + index, count, cells);
+    });
+  }
+
+  void apply(int stage, int z, const Span& span) const {
+    typename generated::PassRows<Real, T>::Runner run_on(
+        code_.passes[stage][span.variant], rule_, series_.first_step(round_) + line_.stages[stage].step);
+    const bool is_one_stretch = span.end - span.begin == ring_.pitch && rule_.noise.row == nullptr;
+    const int together = is_one_stretch ? span.rows.count : 1;
+    const std::array slots{slot_of(z - 1), slot_of(z), slot_of(z + 1)};
+    for (int row = span.rows.first; row < span.rows.end(); row += together) {
+      const int first = row * ring_.pitch + span.begin;
+      run_on({slots[0] + first, slots[1] + first, slots[2] + first}, together * (span.end - span.begin),
+             column_of(span.begin), wrapped(series_.first_row + stored_row(z, row), rule_.noise.rows));
+    }
+  }
+
+  void store(int sheet, int z, Span span) {
+    const int field = line_.sheets[sheet].field;
+    auto* const values = static_cast<Real*>(advance_.arrays[field].target(round_));
+    span.begin = std::max(span.begin, ring_.rim_x);
+    span.end = std::min(span.end, ring_.rim_x + column_.width);
+    cpu::run_with(grid_.device().options().widest_vectors, [&] {
+      for_pieces(sheet, z, span, [&](const Real* cells, std::int64_t index, int count, int x, int y) {
+        if (!layout_of(field).stores(index)) return;
+        Tag<Real> faults = 0;
+        STENCILSIM_INDEPENDENT_ITERATIONS
+        for (int i = 0; i < count; ++i) faults |= tag_in((values[index + i] = cells[i]) * 0) << 1;
+        if (faults == 0 || sheet != line_.results.front()) return;
+        const auto first =
+            std::find_if(cells, cells + count, [](Real value) { return !std::isfinite(value); }) - cells;
+        fault_ = std::min(fault_,
+                          series_.fault_at(series_.first_step(round_ + 1), x + static_cast<int>(first), y));
+      });
+    });
+  }
+
+  const Grid& grid_;
+  const CpuPipeline<Real, T>& code_;
+  const Pipeline& line_ = code_.line;
+  const Ring& ring_ = code_.ring;
+  const Advance& advance_;
+  const Series& series_ = advance_.series;
+  const generated::HostRule& rule_ = *static_cast<const generated::HostRule*>(advance_.rule);
+  const RuleProgram& program_ = *rule_.program;
+  int round_;
+  Column column_;
+  int plane_ = grid_.slab().plane;
+  int planes_ = series_.extent.height / plane_;
+  int rows_ = column_.height + 2 * line_.rim;
+  /// For the planes that some stage still has to do.
+  std::vector<std::vector<Span>> spans_;
+  Real* memory_;
+  Fault::Key fault_ = Fault::none;
+};
+
+}  // namespace stencilsim::march

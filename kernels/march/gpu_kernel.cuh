@@ -1,0 +1,266 @@
+// A march on a GPU. A block takes a column, and holds the last planes of each sheet in its registers. Cells
+// of other lanes come by shuffles, and those of other warps through shared memory. gpu_code.cpp writes the
+// `Body`.
+#pragma once
+
+#include "kernels/cuda/intrinsics.cuh"
+#include "kernels/march/gpu_launch.hpp"
+
+namespace stencilsim::march {
+
+template <class Real, int Columns>
+struct alignas(sizeof(Real) * Columns) Pack {
+  Real cells[Columns];
+};
+
+/// A thread's cells of a sheet, by the turns since they were made.
+template <class Row, int Rows, int Oldest>
+struct Planes {
+  Row aged[Oldest + 1][Rows];
+
+  __device__ __forceinline__ void grow_older() {
+    STENCILSIM_UNROLL
+    for (int age = Oldest; age > 0; --age) {
+      STENCILSIM_UNROLL
+      for (int r = 0; r < Rows; ++r) aged[age][r] = aged[age - 1][r];
+    }
+  }
+};
+
+template <class Body>
+class Marcher {
+  using Real = typename Body::Real;
+  using Row = typename Body::Row;
+  static constexpr int columns = Body::shape.columns;
+  static constexpr int rows = Body::shape.rows;
+  static constexpr int threads = Body::shape.threads();
+  static constexpr int piece = Body::shape.piece;
+  static constexpr int ahead = Body::shape.ahead;
+  static constexpr int rim = Body::shape.rim;
+  static constexpr int rim_x = Body::shape.rim_x();
+  static constexpr int lag = Body::shape.lag;
+  static constexpr int sides = Body::shape.sides();
+  static constexpr int edges = Body::shape.edges;
+  static constexpr int loads = Body::shape.loads;
+  static constexpr int no_fault = std::numeric_limits<int>::max();
+  using Piece = Pack<Real, piece>;
+  using Plane = Row[rows];
+
+ public:
+  __device__ __forceinline__ Marcher(const MarchRound& round, Column column, Row* staged, Row* shown)
+      : round_(round), column_(column), staged_(staged + threadIdx.x), shown_(shown + threadIdx.x) {
+    const int across = static_cast<int>(threadIdx.x % 32) * columns - rim_x;
+    const int along = static_cast<int>(threadIdx.x / 32) * rows - rim;
+    is_needed_ = across < column.width + rim && along < column.height + rim;
+    STENCILSIM_UNROLL
+    for (int k = 0; k < columns; k += piece) {
+      x_[k / piece] = wrapped(column.x + across + k, round.width);
+      own_pieces_ |= (across + k >= 0 && across + k < column.width ? 1U : 0U) << k;
+    }
+    STENCILSIM_UNROLL
+    for (int r = 0; r < rows; ++r) {
+      y_[r] = wrapped(column.y + along + r, round.plane_rows);
+      own_rows_ |= (along + r >= 0 && along + r < column.height ? 1U : 0U) << r;
+    }
+    STENCILSIM_UNROLL
+    for (int i = 0; i <= ahead + lag; ++i)
+      plane_starts_[i] =
+          wrapped(column.z + turn_ + ahead - i, round.rows / round.plane_rows) * round.plane_rows;
+  }
+
+  __device__ __forceinline__ void run(const typename Body::Arguments& arguments) {
+    Body body{};
+    for (; turn_ < -rim; next_turn()) {
+      STENCILSIM_UNROLL
+      for (int r = 0; r < rows; ++r) fetch_row(arguments, r);
+    }
+    while (turn_ < column_.depth + lag) {
+      // In two turns, the registers of most sheets come back to their roles.
+      STENCILSIM_UNROLL
+      for (int half = 0; half < Body::unrolled_turns; ++half) take_turn(body, arguments);
+    }
+    cuda::await_copies();
+    report_fault();
+  }
+
+  // What the body calls. `r` counts the thread's rows, and `k` its columns.
+
+  /// Starts the copy of a row of the plane that a sheet needs `ahead` turns from now.
+  template <int Load, int Lag, int Where>
+  __device__ __forceinline__ void fetch(const Real* field, int r) {
+    auto* const to = reinterpret_cast<Piece*>(staged(Load, r));
+    STENCILSIM_UNROLL
+    for (int p = 0; p < columns / piece; ++p) {
+      // The cells away from walls all read one block, which the first-level cache had better keep.
+      if (is_needed_)
+        cuda::copy_later<sizeof(Piece), Where == 1>(to + p, field + index<Where>(plane_starts_[Lag], r, p));
+    }
+  }
+
+  template <int Load, int Lag, int Where>
+  __device__ __forceinline__ Row take(const Real* field, int r) const {
+    if constexpr (ahead > 0) return *staged(Load, r);
+    Row row;
+    STENCILSIM_UNROLL
+    for (int p = 0; p < columns / piece; ++p)
+      reinterpret_cast<Piece*>(&row)[p] =
+          *reinterpret_cast<const Piece*>(field + index<Where>(plane_starts_[Lag], r, p));
+    return row;
+  }
+
+  template <int Edge>
+  __device__ __forceinline__ void show(const Plane& plane) {
+    *shown(Edge, 0) = plane[0];
+    if constexpr (sides > 1) *shown(Edge, 1) = plane[rows - 1];
+  }
+
+  template <int Edge, int Dy>
+  __device__ __forceinline__ Row along_y(const Plane& plane, int r) const {
+    if (r + Dy >= 0 && r + Dy < rows) return plane[(r + Dy + rows) % rows];
+    // The outermost warps read their own rows, for cells of the rim.
+    const bool has_neighbour = Dy < 0 ? threadIdx.x >= 32 : threadIdx.x < threads - 32;
+    return shown(Edge, Dy < 0 ? sides - 1 : 0)[has_neighbour ? 32 * Dy : 0];
+  }
+
+  template <int Dx>
+  __device__ __forceinline__ Row along_x(const Plane& plane, int r) const {
+    Row row;
+    STENCILSIM_UNROLL
+    for (int k = 0; k < columns; ++k) row.cells[k] = plane[r].cells[(k + Dx + columns) % columns];
+    Real& outer = row.cells[Dx < 0 ? 0 : columns - 1];
+    outer = Dx < 0 ? __shfl_up_sync(~0U, outer, 1) : __shfl_down_sync(~0U, outer, 1);
+    return row;
+  }
+
+  template <int Lag>
+  __device__ __forceinline__ generated::CellNoise::Draw draw(int r, int k, int step, int stream) const {
+    const int row = wrapped(round_.first_row + plane_starts_[ahead + Lag] + y_[r], round_.noise.rows);
+    return round_.noise.draw(x_[k / piece] + k % piece, row, round_.first_step + step, stream);
+  }
+
+  template <int Lag, int Where, bool IsWatched>
+  __device__ __forceinline__ void store(Real* field, int r, const Row& row) {
+    const bool is_own_row = (own_rows_ >> r & 1) != 0 && turn_ >= Lag && turn_ - Lag < column_.depth;
+    STENCILSIM_UNROLL
+    for (int p = 0; p < columns / piece; ++p) {
+      const std::int64_t at = index<Where>(plane_starts_[ahead + Lag], r, p);
+      const bool is_own =
+          is_own_row && (own_pieces_ >> p * piece & 1) != 0 && (Where == 0 || at >= block_cells);
+      if (is_own) *reinterpret_cast<Piece*>(field + at) = reinterpret_cast<const Piece*>(&row)[p];
+      STENCILSIM_UNROLL
+      for (int k = p * piece; IsWatched && k < (p + 1) * piece; ++k) {
+        // By its bits, which leaves the floating-point units to the rule.
+        const auto high = static_cast<unsigned>(tag_in(row.cells[k]) >> 8 * (sizeof(Real) - 4));
+        constexpr unsigned exponent = sizeof(Real) == 4 ? 0x7F800000 : 0x7FF00000;
+        if (is_own && (high & exponent) == exponent)
+          fault_ = min(fault_, ((turn_ - Lag) * rows + r) * columns + k);
+      }
+    }
+  }
+
+ private:
+  template <int Where>
+  __device__ __forceinline__ std::int64_t index(int plane_start, int r, int p) const {
+    const Layout& layout = round_.layouts[Where];
+    if constexpr (Where != 0) return layout.in_blocks(x_[p], plane_start + y_[r]);
+    return layout.in_rows(0, plane_start) + (static_cast<unsigned>(y_[r]) * layout.pitch + x_[p]);
+  }
+  __device__ __forceinline__ Row* staged(int load, int r) const {
+    return staged_ + ((slot_ * loads + load) * rows + r) * threads;
+  }
+  __device__ __forceinline__ Row* shown(int edge, int side) const {
+    return shown_ + ((parity_ * edges + edge) * sides + side) * threads;
+  }
+
+  __device__ __forceinline__ void fetch_row(const typename Body::Arguments& arguments, int r) {
+    if constexpr (ahead > 0) {
+      cuda::order_memory();
+      Body::fetch(*this, arguments, r);
+      cuda::close_group_of_copies();
+    }
+  }
+
+  __device__ __forceinline__ void take_turn(Body& body, const typename Body::Arguments& arguments) {
+    body.show(*this);
+    if constexpr (edges > 0) __syncthreads();
+    STENCILSIM_UNROLL
+    for (int r = 0; r < rows; ++r) {
+      // A row's place is refilled as soon as it has been taken. With planes to spare, one wait serves all
+      // rows.
+      if constexpr (ahead == 1) cuda::await_all_groups_but<rows - 1>();
+      if (ahead > 1 && r == 0) cuda::await_all_groups_but<(ahead > 1 ? ahead - 1 : 0) * rows>();
+      body.work(*this, arguments, r);
+      if constexpr (ahead == 1) fetch_row(arguments, r);
+    }
+    STENCILSIM_UNROLL
+    for (int r = 0; ahead > 1 && r < rows; ++r) fetch_row(arguments, r);
+    body.grow_older();
+    parity_ ^= 1;
+    next_turn();
+  }
+
+  __device__ __forceinline__ void next_turn() {
+    STENCILSIM_UNROLL
+    for (int i = ahead + lag; i > 0; --i) plane_starts_[i] = plane_starts_[i - 1];
+    const int next = plane_starts_[0] + round_.plane_rows;
+    plane_starts_[0] = next == round_.rows ? 0 : next;
+    if constexpr (ahead > 1) slot_ = slot_ + 1 == ahead ? 0 : slot_ + 1;
+    ++turn_;
+  }
+
+  __device__ __forceinline__ void report_fault() const {
+    if (fault_ == no_fault) return;
+    const int x = column_.x - rim_x + static_cast<int>(threadIdx.x % 32) * columns + fault_ % columns;
+    const int y = column_.y - rim + static_cast<int>(threadIdx.x / 32) * rows + fault_ / columns % rows;
+    const int row = (column_.z + fault_ / columns / rows) * round_.plane_rows + y;
+    if (row >= round_.first_own_row && row < round_.first_own_row + round_.own_rows)
+      atomicMin(round_.fault, Fault{round_.end_step, x, round_.first_row + row}.key());
+  }
+
+  const MarchRound& round_;
+  Column column_;
+  Row* staged_;
+  Row* shown_;
+  /// The thread's cells in the grid, and bits for those that the column stores.
+  int x_[columns / piece];
+  int y_[rows];
+  unsigned own_pieces_ = 0;
+  unsigned own_rows_ = 0;
+  /// Whether any of the thread's cells lies within the rim.
+  bool is_needed_;
+  /// The plane of the lag 0, counted from the column's first.
+  int turn_ = -rim - ahead;
+  /// The first stored row of each plane from the one that is `ahead` back to the greatest lag.
+  int plane_starts_[ahead + lag + 1];
+  int slot_ = 0;
+  int parity_ = 0;
+  /// The first cell that is not finite, counted through the thread's own.
+  int fault_ = no_fault;
+};
+
+}  // namespace stencilsim::march
+
+namespace stencilsim::cuda {
+
+template <class Body>
+__global__ void __launch_bounds__(Body::shape.threads(), 1)
+    march_columns(const __grid_constant__ march::MarchRound round,
+                  const __grid_constant__ typename Body::Arguments arguments) {
+  using Row = typename Body::Row;
+  extern __shared__ uint4 march_memory[];
+  constexpr int load_bytes = Body::shape.load_bytes();
+  constexpr std::int64_t edge_bytes = Body::shape.edge_bytes();
+  constexpr bool spills = Body::shape.spills;
+  char* const shared = reinterpret_cast<char*>(march_memory);
+  char* const edges = spills ? round.spilled_edges + blockIdx.x * edge_bytes : shared + load_bytes;
+  for (int i = blockIdx.x; i < round.column_count; i += gridDim.x) {
+    march::Marcher<Body>(round, round.columns[i], reinterpret_cast<Row*>(shared),
+                         reinterpret_cast<Row*>(edges))
+        .run(arguments);
+    // Only blocks whose edges spill take several columns.
+    if constexpr (!spills) return;
+    __syncthreads();
+  }
+}
+
+}  // namespace stencilsim::cuda
