@@ -36,7 +36,9 @@ class RowProgram {
   /// This thread's own banks, which last until its next call for any program. The caller adds the others,
   /// and fills a block for each of the numbers.
   [[nodiscard]] RowBanks<Real> own_banks() const;
-  /// `count` is at most stretch_length, in whole cache lines. One more line of each variable may be read.
+  /// Whether it has rows of its own, which limit a run to stretch_length.
+  [[nodiscard]] bool has_scratch() const { return scratch_rows_ > 0; }
+  /// `count` is in whole cache lines. One more line of each variable may be read.
   void run(const RowBanks<Real>& banks, int count) const;
 
   struct Operand {

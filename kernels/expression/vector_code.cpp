@@ -31,7 +31,22 @@ class RegisterAllocator {
     }
   }
 
+  /// Loads up to so many of the values that are the same in every turn of the loop, and keeps their
+  /// registers.
+  void pin_uniform_values(int most) {
+    for (int i = 0; i < std::ssize(steps_) && pinned_ < most; ++i) {
+      if (values_[i].uses.empty() || !values_[i].home || values_[i].home->is_row()) continue;
+      values_[i].uses.insert(values_[i].uses.begin(), static_cast<int>(steps_.size()));
+      hold(i, pinned_++);
+      out_.load(values_[i].held_in, *values_[i].home);
+    }
+  }
+
+  /// The registers that a run has never needed.
+  [[nodiscard]] int spare_registers() const { return out_.register_count() - 1 - highest_; }
+
   int run() {
+    out_.begin_loop();
     for (; now_ < std::ssize(steps_); ++now_) emit(steps_[now_]);
     return ceil_div(spills_ * out_.vector_bytes(), RowPlace::block_bytes);
   }
@@ -110,7 +125,10 @@ class RegisterAllocator {
     return values_[now_].held_in;
   }
 
-  void hold(int value, Register in) { holders_[values_[value].held_in = in] = value; }
+  void hold(int value, Register in) {
+    holders_[values_[value].held_in = in] = value;
+    highest_ = std::max(highest_, in);
+  }
 
   void release_operands() {
     for (const int operand : steps_[now_].operands) {
@@ -125,8 +143,9 @@ class RegisterAllocator {
     const auto next_use = [&](int value) {
       return value == none ? steps_.size() : values_[value].uses.back();
     };
-    const auto chosen =
-        static_cast<Register>(std::ranges::max_element(holders_, {}, next_use) - holders_.begin());
+    const auto chosen = static_cast<Register>(
+        std::ranges::max_element(holders_.begin() + pinned_, holders_.end(), {}, next_use) -
+        holders_.begin());
     if (holders_[chosen] == none) return chosen;
     Value& value = values_[std::exchange(holders_[chosen], none)];
     if (!value.home) {
@@ -145,6 +164,9 @@ class RegisterAllocator {
   std::vector<Value> values_;
   /// The value in each register.
   std::vector<int> holders_;
+  /// The first registers are pinned.
+  int pinned_ = 0;
+  Register highest_ = 0;
   int now_ = 0;
   int spills_ = 0;
 };
@@ -153,7 +175,12 @@ class RegisterAllocator {
 
 int assemble(const std::vector<VectorStep>& steps, int first_spill, int value_bytes,
              X86Assembler& assembler) {
-  return RegisterAllocator(steps, first_spill, value_bytes, assembler).run();
+  X86Assembler draft = assembler;
+  RegisterAllocator trial(steps, first_spill, value_bytes, draft);
+  trial.run();
+  RegisterAllocator allocator(steps, first_spill, value_bytes, assembler);
+  allocator.pin_uniform_values(trial.spare_registers());
+  return allocator.run();
 }
 
 }  // namespace stencilsim::expression

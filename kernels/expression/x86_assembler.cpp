@@ -21,7 +21,6 @@ X86Assembler::X86Assembler(InstructionSet vectors, int value_bytes)
   for (int bank = 0; const int to : bank_registers)
     emit({0x48 | to >> 3 << 2, 0x8B, 0x40 | (to & 7) << 3 | rdi, 8 * bank++});  // mov to, [rdi + 8·bank]
   emit({0x31, 0xC0});                                                           // xor eax, eax
-  loop_start_ = code_.size();
 }
 
 std::vector<std::uint8_t> X86Assembler::finish() {

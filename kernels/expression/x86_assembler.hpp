@@ -40,6 +40,9 @@ class X86Assembler {
   [[nodiscard]] int register_count() const { return is_avx512_ ? 32 : 15; }
   [[nodiscard]] int vector_bytes() const { return is_avx512_ ? 64 : 32; }
 
+  /// What has been assembled so far runs only once, before the loop.
+  void begin_loop() { loop_start_ = code_.size(); }
+
   void load(Register to, Source from);
   void store(RowPlace to, Register from);
   void arithmetic(Arithmetic what, Register to, Register a, Source b);
@@ -63,7 +66,7 @@ class X86Assembler {
   bool is_avx512_;
   int value_bytes_;
   std::vector<std::uint8_t> code_;
-  std::size_t loop_start_;
+  std::size_t loop_start_ = 0;
 };
 
 }  // namespace stencilsim::expression

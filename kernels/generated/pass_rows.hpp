@@ -46,8 +46,10 @@ class PassRows {
     /// Runs on so many cells, in whole cache lines. Only draws need the first one's column and row.
     void operator()(Banks fields, int count, int x, int y) {
       T* const prepared = banks_[prepared_bank];
-      for (int first = 0; first < count; first += stretch_length) {
-        const int length = std::min(stretch_length, count - first);
+      const int longest =
+          converts || pass_.rows_.has_scratch() || !pass_.prepared_.empty() ? stretch_length : count;
+      for (int first = 0; first < count; first += longest) {
+        const int length = std::min(longest, count - first);
         if constexpr (!converts) std::ranges::copy(fields, banks_.begin());
         if (!pass_.prepared_.empty())
           pass_.prepare(noise_, fields, {x + first, y, step_, 0}, length, prepared);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "kernels/core/grid.hpp"
@@ -15,10 +16,11 @@ namespace stencilsim::march {
 /// Where a pipeline's planes lie in a thread's memory. Plane z of all sheets is in one slot, z modulo their
 /// number. Rows follow one another without a gap, so a pass can take several as one.
 struct Ring {
-  Ring(const Pipeline& line, Extent tile, int value_bytes)
+  Ring(const Pipeline& line, Extent tile, int grid_width, int value_bytes)
       : line_values(64 / value_bytes),
-        rim_x(round_up(line.rim, line_values)),
-        pitch(round_up(tile.width + 2 * rim_x, line_values)),
+        closes_rows(tile.width >= grid_width),
+        rim_x(closes_rows ? 0 : round_up(line.rim, line_values)),
+        pitch(round_up(closes_rows ? grid_width + 2 : tile.width + 2 * rim_x, line_values)),
         // A row on either side may be read. With an odd number of lines, planes start in different sets of a
         // cache.
         plane_values((((tile.height + 2 * line.rim + 2) * pitch / line_values + 2) | 1) * line_values),
@@ -29,6 +31,8 @@ struct Ring {
   [[nodiscard]] std::size_t values() const { return std::size_t{1} * slots * slot_values; }
 
   int line_values;
+  /// Whole rows need no rim along x: each end of a row is copied beyond the other.
+  bool closes_rows;
   int rim_x;
   int pitch;
   int plane_values;
@@ -39,9 +43,9 @@ struct Ring {
 /// A pipeline with its passes as machine code.
 template <class Real, class T>
 struct CpuPipeline {
-  CpuPipeline(const RuleProgram& program, int steps, Extent tile, InstructionSet vectors)
+  CpuPipeline(const RuleProgram& program, int steps, Extent tile, int grid_width, InstructionSet vectors)
       : line(program, static_cast<int>(program.variants.size()) - 1, steps, Pipeline::Constants::kept),
-        ring(line, tile, sizeof(Real)) {
+        ring(line, tile, grid_width, sizeof(Real)) {
     for (const Stage& stage : line.stages) {
       const auto place_of = [&](Input tap) {
         return expression::RowPlace{
@@ -77,12 +81,9 @@ class ColumnMarch {
 
   /// Returns the first fault.
   Fault::Key run() {
-    constexpr int band_bytes = 6 << 10;
-    const int band_rows = std::max<int>(1, band_bytes / sizeof(Real) / ring_.pitch);
     for (int turn = column_.z - line_.rim; turn < column_.z + column_.depth + line_.lag; ++turn) {
       find_spans(turn);
-      // Band by band, so that a stage finds the newest plane in the first-level cache.
-      for (int first = 0; first < rows_; first += band_rows) work(turn, {first, band_rows});
+      work(turn);
     }
     return fault_;
   }
@@ -128,33 +129,49 @@ class ColumnMarch {
         if (!goes_on) spans.push_back({rows, x, x, variant});
         spans.back().end += ring_.line_values;
       }
+      // With the padding, whole rows are one stretch.
+      if (!spans.empty() && spans.back().begin == 0 && spans.back().end == end)
+        spans.back().end = ring_.pitch;
     }
   }
 
-  /// Calls visit(span) for the parts of a band that lie within `rim` of the column.
+  /// Calls visit(span) for the parts of a plane that lie within `rim` of the column.
   template <class Visit>
-  void for_spans(int z, Rows band, int rim, const Visit& visit) {
+  void for_spans(int z, int rim, const Visit& visit) {
     if (z < column_.z - rim || z >= column_.z + column_.depth + rim) return;
-    band = band & Rows{line_.rim - rim, column_.height + 2 * rim};
+    const Rows band{line_.rim - rim, column_.height + 2 * rim};
     for (Span span : spans_of(z)) {
       span.rows = span.rows & band;
       if (span.rows.count > 0) visit(span);
     }
   }
 
-  void work(int turn, Rows band) {
+  void work(int turn) {
     for (int s = 0; s < std::ssize(line_.sheets); ++s) {
+      if (!line_.sheets[s].is_loaded) continue;
       const int z = turn - line_.sheets[s].lag;
-      if (line_.sheets[s].is_loaded)
-        for_spans(z, band, line_.rim, [&](const Span& span) { load(s, z, span); });
+      for_spans(z, line_.rim, [&](const Span& span) { load(s, z, span); });
+      close_rows(s, z);
     }
+
     for (int s = 0; s < std::ssize(line_.stages); ++s) {
       const int z = turn - line_.stages[s].lag;
-      for_spans(z, band, line_.stages[s].rim, [&](const Span& span) { apply(s, z, span); });
+      for_spans(z, line_.stages[s].rim, [&](const Span& span) { apply(s, z, span); });
+      for (const int sheet : line_.stages[s].writes) close_rows(sheet, z);
     }
     for (const int s : line_.results) {
       const int z = turn - line_.sheets[s].lag;
-      for_spans(z, band, 0, [&](const Span& span) { store(s, z, span); });
+      for_spans(z, 0, [&](const Span& span) { store(s, z, span); });
+    }
+  }
+
+  void close_rows(int sheet, int z) const {
+    if (!ring_.closes_rows || !line_.sheets[sheet].is_read_along_x) return;
+    const int width = column_.width;
+    Real* row = slot_of(z) + ring_.start_of(sheet);
+    for (int i = 0; i < rows_; ++i, row += ring_.pitch) {
+      row[-1] = row[width - 1];
+      row[width] = row[0];
     }
   }
 
@@ -176,25 +193,52 @@ class ColumnMarch {
     }
   }
 
-  void load(int sheet, int z, const Span& span) const {
+  /// Copies a piece and fetches what lies further on in the field, since the hardware's prefetcher is slow to
+  /// take up each row. Returns whether all values are finite.
+  [[gnu::always_inline]] static bool copy(const Real* from, Real* to, int count, const Real* in_field) {
+    using Values [[gnu::vector_size(32)]] = Real;
+    using Bits [[gnu::vector_size(32)]] = Tag<Real>;
+    constexpr int lanes = sizeof(Values) / sizeof(Real);
+    constexpr int ahead = 2048 / sizeof(Real);
+    // 0 times a value is NaN unless that is finite.
+    Bits faults{};
+    int i = 0;
+    for (Values values; i + lanes <= count; i += lanes) {
+      __builtin_prefetch(in_field + i + ahead);
+      std::memcpy(&values, from + i, sizeof values);
+      std::memcpy(to + i, &values, sizeof values);
+      faults |= reinterpret_cast<Bits>(values * Values{});
+    }
+    Tag<Real> any = 0;
+    for (; i < count; ++i) any |= tag_in((to[i] = from[i]) * 0);
+    for (int lane = 0; lane < lanes; ++lane) any |= faults[lane];
+    return any << 1 == 0;
+  }
+
+  void load(int sheet, int z, Span span) const {
+    span.end = std::min(span.end, column_.width + 2 * ring_.rim_x);
     const int field = line_.sheets[sheet].field;
     if (!program_.fields[field].used_with(program_.variants[span.variant].features)) return;
     const auto* const values = static_cast<const Real*>(advance_.arrays[field].source(round_));
-    for_pieces(sheet, z, span, [&](Real* cells, std::int64_t index, int count, int, int) {
-      std::copy_n(values + index, count, cells);
+    cpu::run_with(grid_.device().options().widest_vectors, [&] {
+      for_pieces(sheet, z, span, [&](Real* cells, std::int64_t index, int count, int /*x*/, int /*y*/) {
+        copy(values + index, cells, count, values + index);
+      });
     });
   }
 
   void apply(int stage, int z, const Span& span) const {
     typename generated::PassRows<Real, T>::Runner run_on(
         code_.passes[stage][span.variant], rule_, series_.first_step(round_) + line_.stages[stage].step);
-    const bool is_one_stretch = span.end - span.begin == ring_.pitch && rule_.noise.row == nullptr;
-    const int together = is_one_stretch ? span.rows.count : 1;
+    const bool draws = rule_.noise.row != nullptr;
+    const int together = span.end - span.begin == ring_.pitch && !draws ? span.rows.count : 1;
     const std::array slots{slot_of(z - 1), slot_of(z), slot_of(z + 1)};
     for (int row = span.rows.first; row < span.rows.end(); row += together) {
       const int first = row * ring_.pitch + span.begin;
+
       run_on({slots[0] + first, slots[1] + first, slots[2] + first}, together * (span.end - span.begin),
-             column_of(span.begin), wrapped(series_.first_row + stored_row(z, row), rule_.noise.rows));
+             column_of(span.begin),
+             draws ? wrapped(series_.first_row + stored_row(z, row), rule_.noise.rows) : 0);
     }
   }
 
@@ -206,10 +250,7 @@ class ColumnMarch {
     cpu::run_with(grid_.device().options().widest_vectors, [&] {
       for_pieces(sheet, z, span, [&](const Real* cells, std::int64_t index, int count, int x, int y) {
         if (!layout_of(field).stores(index)) return;
-        Tag<Real> faults = 0;
-        STENCILSIM_INDEPENDENT_ITERATIONS
-        for (int i = 0; i < count; ++i) faults |= tag_in((values[index + i] = cells[i]) * 0) << 1;
-        if (faults == 0 || sheet != line_.results.front()) return;
+        if (copy(cells, values + index, count, values + index) || sheet != line_.results.front()) return;
         const auto first =
             std::find_if(cells, cells + count, [](Real value) { return !std::isfinite(value); }) - cells;
         fault_ = std::min(fault_,
@@ -233,6 +274,7 @@ class ColumnMarch {
   int rows_ = column_.height + 2 * line_.rim;
   /// For the planes that some stage still has to do.
   std::vector<std::vector<Span>> spans_;
+
   Real* memory_;
   Fault::Key fault_ = Fault::none;
 };

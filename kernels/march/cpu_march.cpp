@@ -8,6 +8,8 @@
 #include "kernels/cpu/cache_room.hpp"
 #include "kernels/march/column_cut.hpp"
 #include "kernels/march/cpu_column.hpp"
+#include "kernels/march/gpu_code.hpp"  // TUNE
+#include "kernels/march/gpu_plan.hpp"  // TUNE
 
 namespace stencilsim::march {
 namespace {
@@ -27,7 +29,7 @@ CpuPlan plan_with(const Grid& grid, const EngineSetup& setup, const Pipeline& li
   constexpr double beyond_second_level = 1.2;
   const RuleProgram& program = *setup.program;
   const int threads = grid.device().options().threads;
-  const Ring ring(line, tile, program.value_bytes);
+  const Ring ring(line, tile, grid.extent().width, program.value_bytes);
   CpuPlan plan{depth, tile,
                cut_into_columns(grid, setup, {tile, ring.line_values, line.rim + line.lag, threads})};
   const cpu::CacheRoom room = cpu::cache_room(threads);
@@ -49,13 +51,26 @@ CpuPlan fastest_plan(const Grid& grid, const EngineSetup& setup) {
   const auto equal_part = [](int length, int most) { return ceil_div(length, ceil_div(length, most)); };
   const int width =
       round_up(equal_part(grid.extent().width, widest_bytes / program.value_bytes), line_values);
+  if (getenv("MG") && setup.max_steps > 1)
+    for (int st : {1, 2}) {
+      int v = grid.has(1) ? program.variants.size() - 1 : 0;
+      GpuPlan p(program, v, st, {512, 512}, 227 << 10);
+      printf("steps %d K %d warps %d rows %d ahead %d loads %d edges %d spills %d time %g\n", st,
+             p.shape.columns, p.shape.warps, p.shape.rows, p.shape.ahead, p.shape.loads, p.shape.edges,
+             p.shape.spills, p.time);
+      if (p.time < 1e300) {
+        FILE* f = fopen(st == 1 ? "/tmp/x/v/k1.inc" : "/tmp/x/v/k2.inc", "w");
+        fputs(GpuCode(program, v, p.line, p.shape).source.c_str(), f);
+        fclose(f);
+      }
+    }  // TUNE
   const int asked = std::min(grid.device().options().tiling.depth, setup.max_steps);
   CpuPlan best;
   for (int depth = std::max(asked, 1); depth <= (asked > 0 ? asked : std::min(deepest, setup.max_steps));
        ++depth) {
     const Pipeline line(program, static_cast<int>(program.variants.size()) - 1, depth,
                         Pipeline::Constants::kept);
-    for (const int height : {4, 8, 12, 16, 24, 32, 48, 64}) {
+    for (const int height : {4, 8, 12, 16, 24, 32, 48, 64, 96}) {
       CpuPlan plan = plan_with(grid, setup, line, depth, {width, equal_part(grid.slab().plane, height)});
       if (getenv("MD"))
         plan.time = depth == std::min(setup.max_steps, atoi(getenv("MD"))) && height == atoi(getenv("MH"))
@@ -86,7 +101,8 @@ class CpuMarch final : public EngineCore {
     for (int round = 0; round < advance.series.rounds; ++round) {
       const int steps = advance.series.steps_of(round);
       const auto& code =
-          code_.try_emplace(steps, program_, steps, plan_.tile, options.widest_vectors).first->second;
+          code_.try_emplace(steps, program_, steps, plan_.tile, grid().extent().width, options.widest_vectors)
+              .first->second;
       parallel_for(options.threads, static_cast<int>(columns.size()), [&](int i) {
         const cpu::FlushDenormals flush;
         faults[i] = ColumnMarch<Real, T>(grid(), code, advance, round, columns[i]).run();

@@ -53,6 +53,7 @@ void find_ages_and_rims(Pipeline& line) {
       const int sheet = stage.sheet_of.at(tap.index);
       rims[sheet] = std::max(rims[sheet], stage.rim + (tap.is_of_neighbour() ? 1 : 0));
       line.sheets[sheet].oldest = std::max(line.sheets[sheet].oldest, line.age_of(stage, tap));
+      line.sheets[sheet].is_read_along_x |= tap.dx != 0;
     }
   }
 }

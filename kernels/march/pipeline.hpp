@@ -20,6 +20,7 @@ struct Sheet {
   int lag;
   /// The most turns after which a plane is still read.
   int oldest = 0;
+  bool is_read_along_x = false;
 };
 
 /// One pass of one step. In turn t it works on the plane t − lag.

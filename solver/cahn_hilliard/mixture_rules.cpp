@@ -1,5 +1,6 @@
 #include "solver/cahn_hilliard/mixture_rules.hpp"
 
+#include "kernels/rules/cahn_hilliard.hpp"
 #include "solver/cahn_hilliard/physics/material.hpp"
 
 namespace stencilsim::cahn_hilliard {
@@ -51,7 +52,13 @@ class MixtureSystem : public System {
   /// In a cut cell's padding, f follows the common tangent between the phases. An interface then costs
   /// nothing there, and does not stick.
   Expr bulk_energy(const Material& material) {
-    const Expr f = symbols.make(Kind::with_slope, 0, {material.energy(c_), material.slope(c_), c_});
+    const Range wells = scales_.wells();
+    // This form of the slope takes half of the operations.
+    const rules::DoubleWell<Expr> well{number("middle", wells.middle()),
+                                       number("half_gap_squared", wells.width() * wells.width() / 4)};
+    const Expr f =
+        symbols.make(Kind::with_slope, 0,
+                     {material.energy(c_), scales_.is_bare_well() ? well.slope(c_) : material.slope(c_), c_});
     if (!physics_.domain.cuts_cells()) return f;
     const Expr low = number("low", scales_.wells().low);
     const Expr tangent = material.energy(low) + number("tangent", scales_.tangent_slope()) * (c_ - low);

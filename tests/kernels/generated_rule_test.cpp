@@ -15,11 +15,14 @@ namespace {
 
 /// All stored fields after some steps.
 template <class Real>
-std::vector<Real> results_on(Device& device, const RuleProgram& program, int states, Extent extent) {
+std::vector<Real> results_on(Device& device, const RuleProgram& program, int states, Extent extent,
+                             int planes) {
+  const int plane = program.is_for_volumes ? extent.height : 1;
+  extent.height *= planes;
   const Region walls{-3, 5, 21, 9};
   FeatureMap features(extent);
   features.mark(walls, at_walls);
-  const Grid grid(device, features);
+  const Grid grid(device, features, 0, {Slab::part_of(extent.height, 0, 1, 0, plane)});
   std::deque<Field<Real>> fields;
   const auto add = [&](FieldSpec spec, const auto& value) {
     fields.emplace_back(grid, spec).fill(value);
@@ -60,16 +63,16 @@ std::vector<Real> results_on(Device& device, const RuleProgram& program, int sta
 class GeneratedRules : public OnDevice {
  protected:
   template <class Real>
-  static void expect_reference_bits(RandomRule::Kind kind, unsigned seed, Extent extent) {
+  static void expect_reference_bits(RandomRule::Kind kind, unsigned seed, Extent extent, int planes = 1) {
     const RandomRule rule(kind, seed);
     const std::vector wanted =
-        results_on<Real>(*open_device(DeviceKind::reference), rule.program, kind.states, extent);
+        results_on<Real>(*open_device(DeviceKind::reference), rule.program, kind.states, extent, planes);
     ASSERT_TRUE(std::ranges::all_of(wanted, [](Real value) { return std::isfinite(value); }));
     for (const DeviceOptions& options :
          {DeviceOptions{.threads = 2},
           {.widest_vectors = InstructionSet::baseline, .tiling = {.depth = 2}},
           {.widest_vectors = InstructionSet::avx2, .tiling = {.depth = 1, .rounds = Tiling::Rounds::apart}}})
-      EXPECT_TRUE(results_on<Real>(*open(options), rule.program, kind.states, extent) == wanted)
+      EXPECT_TRUE(results_on<Real>(*open(options), rule.program, kind.states, extent, planes) == wanted)
           << seed << ' ' << options.tiling.depth;
   }
 };
@@ -84,6 +87,15 @@ TEST_P(GeneratedRules, HaveTheReferencesBits) {
 
 TEST_P(GeneratedRules, WithMoreRowsThanAPassCanReadHaveThemToo) {
   expect_reference_bits<double>({16, 8}, 5, {45, 37});
+}
+
+TEST_P(GeneratedRules, InVolumesHaveThemToo) {
+  expect_reference_bits<double>({1, 8, false, true}, 6, {3, 2}, 1);
+  expect_reference_bits<double>({2, 8, false, true}, 7, {270, 7}, 5);
+  expect_reference_bits<double>({1, 8, false, true}, 8, {67, 75}, 9);
+  expect_reference_bits<float>({3, 4, false, true}, 9, {36, 1}, 41);
+  expect_reference_bits<float>({2, 4, true, true}, 10, {19, 13}, 11);
+  expect_reference_bits<double>({32, 8, false, true}, 11, {9, 18}, 4);
 }
 
 TEST(GeneratedRule, OfDiffusionTakesOnePassAndACopy) {

@@ -7,6 +7,8 @@
 #include "kernels/expression/formula_program.hpp"
 #include "kernels/generated/gpu_rule.hpp"
 #include "kernels/jit/kernel_cache.hpp"
+#include "kernels/march/gpu_code.hpp"
+#include "kernels/march/gpu_plan.hpp"
 #include "tests/kernels/random_rule.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -45,6 +47,20 @@ TEST(Nvrtc, CompilesEveryKindOfGeneratedKernel) {
   expect_rule({.states = 16, .value_bytes = 4}, 75);
   expect_cubin("", "advance_tiles<stencilsim::cuda::Narrowed<stencilsim::rules::Te<double>, true>>", 90);
   for (const bool is_wide : {false, true}) expect_cubin(with_all_operations(is_wide), potential_map, 90);
+}
+
+TEST(Nvrtc, CompilesMarchesThatFitTheirCards) {
+  const auto expect_march = [](RandomRule::Kind kind, int steps, int capability, int shared_bytes) {
+    const RandomRule rule(kind, 1);
+    const march::GpuPlan plan(rule.program, 1, steps, {101, 64}, shared_bytes);
+    EXPECT_LE(plan.shape.shared_bytes(), shared_bytes);
+    const march::GpuCode code(rule.program, 1, plan.line, plan.shape);
+    EXPECT_THAT(compile({code.source, march::GpuCode::kernel_name, capability}).image,
+                testing::StartsWith("\177ELF"));
+    return plan.shape;
+  };
+  EXPECT_GT(expect_march({1, 8, false, true}, 2, 90, 227 << 10).ahead, 0);
+  EXPECT_TRUE(expect_march({8, 4, true, true}, 1, 75, 8 << 10).spills);
 }
 
 TEST(Nvrtc, GivesPtxToAGpuThatItDoesNotKnow) {

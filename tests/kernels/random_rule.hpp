@@ -13,6 +13,7 @@ class RandomRule {
     int states;
     int value_bytes;
     bool is_wide = false;
+    bool is_for_volumes = false;
   };
   enum Fixed { position, flags, weight };
 
@@ -22,16 +23,18 @@ class RandomRule {
  private:
   generated::RuleRequest request_for(Kind kind) {
     using namespace expression;
-    generated::RuleRequest request{std::vector(kind.states, Role::state), {}, kind.value_bytes, kind.is_wide};
+    generated::RuleRequest request{
+        std::vector(kind.states, Role::state), {}, kind.value_bytes, kind.is_wide, kind.is_for_volumes};
     request.roles.insert(request.roles.end(), {Role::constant, Role::result});
     const Expr zero = stencil_.graph().constant(0);
     const Expr per_step = stencil_.add_number(true);
     const Expr per_advance = stencil_.add_number(false) * stencil_.graph().argument("a", 0.7);
     const Expr is_closed = apply(Op::has_flag, stencil_.fixed(flags, 0), stencil_.graph().constant(2));
     const auto any_neighbour = [&](Expr value) {
-      const int along_x = static_cast<int>(random_() % 2);
-      const int sign = random_() % 2 == 0 ? 1 : -1;
-      return stencil_.shifted(value, sign * along_x, sign * (1 - along_x));
+      std::array<int, 3> step{};
+      int& along = step[random_() % (kind.is_for_volumes ? 3 : 2)];
+      along = random_() % 2 == 0 ? 1 : -1;
+      return stencil_.shifted(value, step[0], step[1], step[2]);
     };
     const auto any_field = [&] { return stencil_.field(static_cast<int>(random_() % (kind.states + 1))); };
     Expr all = zero;

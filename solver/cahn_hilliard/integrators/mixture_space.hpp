@@ -18,7 +18,7 @@ class MixtureSpace {
   [[nodiscard]] Device& device() const { return shared_.device(); }
   [[nodiscard]] const Grid& grid() const { return shared_.grid(); }
 
-  /// Only for a case that Scales::is_plain().
+  /// Only for a case that Scales::is_bare_well().
   template <class Number = Real>
   [[nodiscard]] rules::DoubleWell<Number> double_well() const {
     const Range wells = scales_.wells();

@@ -18,7 +18,7 @@ class ModeSpace : public ModeBasis<Real> {
       : ModeBasis<Real>(space.device(), mode_box(space.physics().mesh), space.physics().laplacian),
         space_(space) {
     const Scales& scales = space.scales();
-    if (!scales.is_plain()) {
+    if (!scales.is_bare_well()) {
       const Material material(scales);
       expression::Graph graph;
       slope_.emplace(optimised(graph.function({material.slope(graph.variable(0))})), 1,
@@ -55,7 +55,7 @@ class ModeSpace : public ModeBasis<Real> {
                                                   space_.mean(), shift, this->normalisation(),
                                                   this->samples(), c});
     };
-    if (space_.scales().is_plain()) {
+    if (space_.scales().is_bare_well()) {
       sample(rules::DoubleWellSlope<Real>{space_.double_well()});
     } else {
       sample(slope_->template handle<rules::SlopeFormula<Real>>());

@@ -59,15 +59,15 @@ void Scales::check_mobility() const {
   }
 }
 
-bool Scales::is_plain() const {
+bool Scales::is_bare_well() const {
   // The double well's rules take the cube of c, which float32 has to hold.
   const bool is_moderate = wells_.width() > 1e-6 && wells_.width() < 1e6;
-  return !physics_.mesh.z && physics_.energy.double_well && is_moderate && physics_.mobility.is_constant() &&
+  return physics_.energy.double_well && is_moderate && physics_.mobility.is_constant() &&
          physics_.long_range == 0 && physics_.thermal_noise == 0 && physics_.wetting.strongest() == 0;
 }
 
 double Scales::energy_unit() const {
-  return is_plain() ? 4 * physics_.energy.double_well->scale : physics_.kappa / dx_squared();
+  return is_bare_well() ? 4 * physics_.energy.double_well->scale : physics_.kappa / dx_squared();
 }
 
 double Scales::wetting_strength() const {

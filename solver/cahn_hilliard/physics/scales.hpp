@@ -23,8 +23,10 @@ class Scales {
   /// The phases or, for a mixture that cannot separate, the initial values.
   [[nodiscard]] Range wells() const { return wells_; }
 
-  /// Whether the rules for the bare double well in 2D will do.
-  [[nodiscard]] bool is_plain() const;
+  /// Whether the equation has the double well and nothing else, and whether the compiled rules, which are 2D,
+  /// will then do.
+  [[nodiscard]] bool is_bare_well() const;
+  [[nodiscard]] bool is_plain() const { return is_bare_well() && !physics_.mesh.z; }
   /// The rules' U and M₀.
   [[nodiscard]] double energy_unit() const;
   [[nodiscard]] double mobility_unit() const { return mobility_unit_; }
