@@ -17,6 +17,9 @@ int count_gpus();
 
 template <StencilRule Rule>
 std::unique_ptr<Engine<Rule>> make_engine(const Grid& grid, const EngineSetup& setup = {}) {
+  // The stencil library's 3D grids have a layer for each plane.
+  if (grid.layers() > 0 && spec_of<Rule>().layered_count() == 0)
+    throw std::invalid_argument("a rule needs a 2D grid");
   MakeEngine make = cpu::Engines<Rule>::make;
   if constexpr (built_with_cuda) {
     if (grid.device().kind() == DeviceKind::cuda) make = cuda::Engines<Rule>::make;

@@ -40,19 +40,22 @@ struct Margin {
   int east = 0;
   int south = 0;
   int north = 0;
+  int below = 0;
+  int above = 0;
 
   [[nodiscard]] constexpr int widest() const { return std::max({west, east, south, north}); }
 
   friend constexpr Margin operator+(Margin a, Margin b) {
-    return {a.west + b.west, a.east + b.east, a.south + b.south, a.north + b.north};
+    return {a.west + b.west,   a.east + b.east,   a.south + b.south,
+            a.north + b.north, a.below + b.below, a.above + b.above};
   }
   /// The smallest one that holds both.
   friend constexpr Margin operator|(Margin a, Margin b) {
-    return {std::max(a.west, b.west), std::max(a.east, b.east), std::max(a.south, b.south),
-            std::max(a.north, b.north)};
+    return {std::max(a.west, b.west),   std::max(a.east, b.east),   std::max(a.south, b.south),
+            std::max(a.north, b.north), std::max(a.below, b.below), std::max(a.above, b.above)};
   }
   friend constexpr Margin operator*(int n, Margin a) {
-    return {n * a.west, n * a.east, n * a.south, n * a.north};
+    return {n * a.west, n * a.east, n * a.south, n * a.north, n * a.below, n * a.above};
   }
 };
 
