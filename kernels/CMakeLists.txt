@@ -38,6 +38,7 @@ add_library(stencilsim_kernels STATIC
   reference/plain_engine.cpp
   stencil/array.cpp
   stencil/domain.cpp
+  stencil/pencil.cpp
   stencil/runner.cpp
   stencil/statistics.cpp
   stencil/stencil.cpp

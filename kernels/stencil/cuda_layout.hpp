@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/tuning.hpp"
-#include "kernels/stencil/tile.hpp"
+#include "kernels/stencil/pencil.hpp"
 
 namespace stencilsim::detail {
 
@@ -14,6 +14,17 @@ inline constexpr TileLimits gpu_tile_limits{.row_bytes = 512,
                                             .rows_for_several = 48,
                                             .most_bytes = cuda::max_shared_bytes,
                                             .most_steps = 4};
+
+/// A pencil's row is a word for each lane of a warp.
+constexpr PencilLimits gpu_pencil_limits(int shared_bytes) {
+  return {.row_bytes = gpu_tile_limits.row_bytes,
+          .least_rows = 8,
+          .most_rows = 32,
+          .most_bytes = shared_bytes,
+          .least_ahead = 1,
+          .most_ahead = 3,
+          .bytes_per_piece = sizeof(int)};
+}
 
 /// The size of the batch of cells that one thread computes. The columns lie a warp apart, so that a warp
 /// spans a tile and reads consecutive banks, whatever the stencil's offsets are.

@@ -1,4 +1,4 @@
-// Stencils on the GPU: a block for each tile, which lies in shared memory.
+// 2D stencils on the GPU: a block for each tile, which lies in shared memory.
 #pragma once
 
 #include <cuda_pipeline_primitives.h>
@@ -134,8 +134,8 @@ template <class Real, class Formula>
 void run_on_gpu(const Formula& formula, Device& device, const Round<Real>& round,
                 const std::optional<TileShape>& shape) {
   if (!shape) {
-    return cuda::Maps<PlainStep<Real, Formula>>::run(device, {round.domain.along_x.size, round.written.count},
-                                                     {round, formula});
+    const PlainStep<Real, Formula> step{round, formula};
+    return cuda::Maps<PlainStep<Real, Formula>>::run(device, step.extent(), step);
   }
   constexpr int usual_limit = 48 << 10;
   const int bytes = shape->planes * shape->plane_size * static_cast<int>(sizeof(Real));

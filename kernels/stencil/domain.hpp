@@ -3,6 +3,7 @@
 
 #include "kernels/core/extent.hpp"
 #include "kernels/core/portable.hpp"
+#include "kernels/stencil/extent3.hpp"
 #include "kernels/stencil/sides.hpp"
 
 namespace stencilsim::detail {
@@ -26,6 +27,7 @@ struct Axis {
   [[nodiscard]] STENCILSIM_INLINE bool is_beyond(int i) const {
     return !is_periodic() && (i < 0 || i >= size);
   }
+  [[nodiscard]] STENCILSIM_INLINE Real value_beyond(int i) const { return i < 0 ? low_value : high_value; }
 
   /// Reflects an index at the sides until it is inside. With `heeds_fixed`, an index beyond a fixed side
   /// stays there.
@@ -36,12 +38,13 @@ struct Axis {
   }
 };
 
-/// Where a cell's value comes from: from the cell (x, y), which is not yet wrapped along periodic axes, or
-/// from a fixed side.
+/// Where a cell's value comes from: from the cell (x, y, z) or from a fixed side. x and y are not yet
+/// wrapped along periodic axes.
 template <class Real>
 struct Origin {
   int x;
   int y;
+  int z;
   bool is_fixed;
   Real value;
 };
@@ -51,22 +54,31 @@ template <class Real>
 struct Domain {
   Axis<Real> along_x;
   Axis<Real> along_y;
+  Axis<Real> along_z;
   /// How far a change can travel in one step. A mirror reverses the direction of reads, so the reach is
-  /// symmetric along an axis that is not periodic.
+  /// symmetric along x and y unless they are periodic.
   Margin reach;
-  /// The cells that the formula is applied to. The region is unbounded along a periodic axis.
+  /// The cells that the formula is applied to. They are unbounded along a periodic axis.
   Region updated;
+  Rows updated_planes;
 
   /// Throws std::invalid_argument for a lone periodic side, or a reach that is negative.
-  static Domain of(Extent extent, Margin reach, const Sides& sides);
+  static Domain of(Extent3 extent, Margin reach, const Sides& sides);
 
   /// Where an input's value at (x, y) comes from. Fixed values apply only to input 0, the stencil's own
   /// field; the constants are mirrored at such sides.
   [[nodiscard]] STENCILSIM_INLINE Origin<Real> origin_of(int input, int x, int y) const {
     x = along_x.folded(x, input == 0);
     y = along_y.folded(y, input == 0);
-    if (along_x.is_beyond(x)) return {x, y, true, x < 0 ? along_x.low_value : along_x.high_value};
-    return {x, y, along_y.is_beyond(y), y < 0 ? along_y.low_value : along_y.high_value};
+    if (along_x.is_beyond(x)) return {x, y, 0, true, along_x.value_beyond(x)};
+    return {x, y, 0, along_y.is_beyond(y), along_y.value_beyond(y)};
+  }
+  /// Beyond several fixed sides, the first axis gives the value.
+  [[nodiscard]] STENCILSIM_INLINE Origin<Real> origin_of(int input, int x, int y, int z) const {
+    const Origin<Real> in_plane = origin_of(input, x, y);
+    if (in_plane.is_fixed) return in_plane;
+    z = along_z.folded(z, input == 0);
+    return {in_plane.x, in_plane.y, wrapped(z, along_z.size), along_z.is_beyond(z), along_z.value_beyond(z)};
   }
 };
 

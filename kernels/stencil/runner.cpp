@@ -1,5 +1,6 @@
 #include "kernels/stencil/runner.hpp"
 
+#include "kernels/stencil/array.hpp"
 #include "kernels/stencil/cuda_layout.hpp"
 
 namespace stencilsim::detail {
@@ -16,7 +17,8 @@ TileLimits limits_of(const Device& device) {
 }  // namespace
 
 template <class Real>
-Job<Real> Job<Real>::of(const Kernel<Real>& kernel, const Domain<Real>& domain, bool is_iterated) {
+Job<Real> Job<Real>::of(const Kernel<Real>& kernel, const Domain<Real>& domain, bool is_iterated,
+                        bool is_3d) {
   std::vector<FieldSpec> fields(1 + kernel.constants, {Role::constant});
   if (is_iterated) {
     fields.front().role = Role::state;
@@ -24,9 +26,11 @@ Job<Real> Job<Real>::of(const Kernel<Real>& kernel, const Domain<Real>& domain, 
     // An output with untouched cells counts as state, so that streaming preserves those cells.
     const Region all{0, 0, domain.along_x.size, domain.along_y.size};
     const Region written = common_part(all, domain.updated);
-    fields.push_back(
-        {written.width == all.width && written.height == all.height ? Role::result : Role::state});
+    const bool is_all_written = written.width == all.width && written.height == all.height &&
+                                domain.updated_planes.count >= domain.along_z.size;
+    fields.push_back({is_all_written ? Role::result : Role::state});
   }
+  for (FieldSpec& field : fields) field.layered = is_3d;
   return {kernel, domain, is_iterated, fields};
 }
 
@@ -42,7 +46,7 @@ Runner<Real>::Runner(const Grid& grid, Job<Real> job, const EngineSetup& setup)
       depth_ = std::min(depth_, of_pieces_.emplace_back(*piece.grid, job_, piece.setup).depth_);
     depth_ = pieces_->depth(depth_);
   } else {
-    const int most = std::min(depth_, limits_of(grid.device()).most_steps);
+    const int most = is_3d(grid) ? 1 : std::min(depth_, limits_of(grid.device()).most_steps);
     for (depth_ = 1; depth_ < most && shape_for(depth_ + 1);) ++depth_;
   }
 }
@@ -83,6 +87,7 @@ void Runner<Real>::launch(std::span<const ArrayBinding> bindings, int steps, int
   Round<Real> round{.domain = job_.domain,
                     .output = static_cast<Real*>(bindings[job_.output()].to),
                     .pitch = grid_.layout(0).pitch,
+                    .plane_pitch = plane_pitch_of(grid_),
                     .stored = stored,
                     .steps = steps,
                     .carries_rim = job_.is_iterated};
@@ -94,7 +99,11 @@ void Runner<Real>::launch(std::span<const ArrayBinding> bindings, int steps, int
   for (const Rows rows : rows_) {
     round.written = Rows{stored.first + rows.first - halo.south, halo.south + rows.count + halo.north} &
                     Rows{plain.y, plain.height};
-    job_.kernel.run(grid_.device(), round, shape_for(steps));
+    if (is_3d(grid_)) {
+      job_.kernel.march(grid_.device(), round);
+    } else {
+      job_.kernel.run(grid_.device(), round, shape_for(steps));
+    }
   }
 }
 

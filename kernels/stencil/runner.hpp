@@ -18,7 +18,7 @@ struct Job {
   /// The inputs, followed by the output. An iterated stencil's output is its first input.
   std::vector<FieldSpec> fields;
 
-  static Job of(const Kernel<Real>& kernel, const Domain<Real>& domain, bool is_iterated);
+  static Job of(const Kernel<Real>& kernel, const Domain<Real>& domain, bool is_iterated, bool is_3d);
   [[nodiscard]] std::size_t output() const { return is_iterated ? 0 : fields.size() - 1; }
 };
 

@@ -22,14 +22,16 @@ struct Side {
   static constexpr Side mirrored() { return {Kind::mirrored}; }
 };
 
-/// x grows to the east, and y to the north.
+/// x grows to the east, y to the north, and z upward. A 2D grid has nothing below or above.
 struct Sides {
   Side west = {};
   Side east = {};
   Side south = {};
   Side north = {};
+  Side below = {};
+  Side above = {};
 
-  static constexpr Sides all(Side side) { return {side, side, side, side}; }
+  static constexpr Sides all(Side side) { return {side, side, side, side, side, side}; }
 };
 
 }  // namespace stencilsim

@@ -11,14 +11,19 @@ template <class Real>
 detail::Kernel<Real> weighted_kernel(Device& device, const Weights& weights) {
   using Sum = detail::WeightedSum<Real>;
   std::vector<typename Sum::Term> terms;
-  for (const auto [dx, dy, weight] : weights.terms()) {
-    if (weight != 0) terms.push_back({static_cast<Real>(weight), dx, dy});
+  std::vector<int> planes;
+  for (const auto [dx, dy, dz, weight] : weights.terms()) {
+    if (weight == 0) continue;
+    terms.push_back({static_cast<Real>(weight), dx, dy});
+    planes.push_back(dz);
   }
   const auto table = std::make_shared<Buffer<typename Sum::Term>>(device, terms);
+  const auto plane_table = std::make_shared<Buffer<int>>(device, planes);
   detail::Kernel<Real> kernel = detail::kernel_of<Real, built_with_cuda>(
-      Sum{weights.reach(), table->data(), static_cast<int>(terms.size())}, device.kind());
-  // The table lives as long as any copy of the kernel.
-  kernel.run = [table, run = kernel.run](auto&&... launch) { run(launch...); };
+      Sum{weights.reach(), table->data(), plane_table->data(), static_cast<int>(terms.size())},
+      device.kind());
+  // The tables live as long as any copy of the kernel.
+  kernel.run = [table, plane_table, run = kernel.run](auto&&... launch) { run(launch...); };
   return kernel;
 }
 
@@ -28,7 +33,11 @@ template <class Real>
 class Stencil<Real>::State {
  public:
   State(const Grid& grid, const Sides& sides, const detail::Kernel<Real>& kernel)
-      : grid_(grid), kernel_(kernel), domain_(detail::Domain<Real>::of(grid.extent(), kernel.reach, sides)) {
+      : grid_(grid),
+        kernel_(kernel),
+        domain_(detail::Domain<Real>::of(extent3_of(grid), kernel.reach, sides)) {
+    if (!is_3d(grid) && kernel.reach.below + kernel.reach.above > 0)
+      throw std::invalid_argument("a stencil reaches along z, but its grid is 2D");
     const int rows = std::max(kernel.reach.south, kernel.reach.north);
     if (grid.team().size() > 1 && rows > grid.slab().halo) {
       throw std::invalid_argument("a stencil reaches over " + std::to_string(rows) +
@@ -56,7 +65,7 @@ class Stencil<Real>::State {
   bool advance(bool is_iterated, std::span<const ArrayBinding> bindings, int steps) {
     std::optional<detail::Runner<Real>>& runner = is_iterated ? iterated_ : single_;
     if (!runner) {
-      runner.emplace(grid_, detail::Job<Real>::of(kernel_, domain_, is_iterated),
+      runner.emplace(grid_, detail::Job<Real>::of(kernel_, domain_, is_iterated, is_3d(grid_)),
                      is_iterated ? EngineSetup{} : EngineSetup{.max_steps = 1});
     }
     const ProfiledRange range(grid_.device(), "stencil");

@@ -12,9 +12,9 @@
 
 namespace stencilsim {
 
-/// A functor that computes a cell's new value from cell(dx, dy), cell.constant(index, dx, dy), cell.x and
-/// cell.y. Its `reach` bounds the offsets. If it reads other fields, a `static constexpr int constants` says
-/// how many.
+/// A functor that computes a cell's new value from cell(dx, dy, dz), cell.constant(index, dx, dy, dz),
+/// cell.x, cell.y and cell.z. dz may be left out. Its `reach` bounds the offsets. If it reads other fields, a
+/// `static constexpr int constants` says how many.
 template <class F, class Real>
 concept StencilFormula =
     std::is_trivially_copyable_v<F> && requires(const F formula, const detail::TileCell<Real> cell) {
@@ -38,7 +38,7 @@ class Stencil {
   ~Stencil();
 
   void apply(const Array<Real>& from, Array<Real>& to, const Constants& constants = {});
-  /// Applies the stencil to `field` repeatedly, several times per launch. The two arrays may swap their
+  /// Applies the stencil to `field` repeatedly, in 2D several times per launch. The two arrays may swap their
   /// memory, and the contents of `spare` are undefined afterwards.
   void iterate(Array<Real>& field, Array<Real>& spare, int times, const Constants& constants = {});
 

@@ -1,4 +1,4 @@
-// The reduction behind statistics_of.
+// The reductions behind statistics_of.
 #pragma once
 
 #include "kernels/core/field.hpp"
@@ -29,6 +29,25 @@ struct Tally {
   STENCILSIM_INLINE Total operator()(int x, int y) const {
     const double value = field(x, y);
     return {value, ::fabs(value), value * value, value, value};
+  }
+};
+
+/// The tally of the cell (x, y) in all planes.
+template <class Real>
+struct TallyAlongZ {
+  using Total = typename Tally<Real>::Total;
+
+  FieldView<Real> field;
+  std::int64_t plane_pitch;
+  int depth;
+
+  [[nodiscard]] STENCILSIM_INLINE Tally<Real> of_plane(int z) const {
+    return {{field.data + z * plane_pitch, {nullptr, field.layout.pitch}, field.row_zero, field.period}};
+  }
+  STENCILSIM_INLINE Total operator()(int x, int y) const {
+    Total total;
+    for (int z = 0; z < depth; ++z) total += of_plane(z)(x, y);
+    return total;
   }
 };
 

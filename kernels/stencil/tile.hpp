@@ -46,6 +46,8 @@ inline constexpr int max_batch_rows = 4;
 /// What a formula sees of a tile.
 template <class Real>
 struct TileCell {
+  static constexpr int z = 0;
+
   int x;
   int y;
   const Real* field;
@@ -53,9 +55,14 @@ struct TileCell {
   int pitch;
   int plane_size;
 
-  STENCILSIM_INLINE const Real& operator()(int dx, int dy) const { return field[dy * pitch + dx]; }
-  [[nodiscard]] STENCILSIM_INLINE Real constant(int index, int dx = 0, int dy = 0) const {
+  STENCILSIM_INLINE const Real& operator()(int dx, int dy, int /*dz*/ = 0) const {
+    return field[dy * pitch + dx];
+  }
+  [[nodiscard]] STENCILSIM_INLINE Real constant(int index, int dx = 0, int dy = 0, int /*dz*/ = 0) const {
     return constants[index * plane_size + dy * pitch + dx];
+  }
+  [[nodiscard]] STENCILSIM_INLINE TileCell east_by(int dx) const {
+    return {x + dx, y, field + dx, constants + dx, pitch, plane_size};
   }
 };
 

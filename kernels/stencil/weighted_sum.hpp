@@ -17,6 +17,8 @@ struct WeightedSum {
   Margin reach;
   /// The terms lie in the device's memory.
   const Term* terms;
+  /// Each term's dz. It lies apart, so that a term stays within 16 bytes and 2D stencils never load it.
+  const int* planes;
   int count;
 
   /// Writes the sums for a batch of cells, row by row. The batch's columns lie `Stride` apart. The cells
@@ -27,8 +29,8 @@ struct WeightedSum {
     Real sums[Columns * Rows];
     for_constants<Columns * Rows>([&]<int I>() { sums[I] = 0; });
     for (int i = 0; i < count; ++i) {
-      const Term term = terms[i];
-      const Real& of_first = first(term.dx, term.dy);
+      const Term term = term_at(i);
+      const Real& of_first = first(term.dx, term.dy, planes[i]);
       for_constants<Columns * Rows>([&]<int I>() {
         sums[I] = fused(term.weight, (&of_first)[I / Columns * pitch + I % Columns * Stride], sums[I]);
       });
@@ -41,6 +43,19 @@ struct WeightedSum {
     Real sum = 0;
     sum_batch<1, 1, 1>(cell, 0, &sum);
     return sum;
+  }
+
+ private:
+  /// nvcc would load a float64 term in two parts, which compete with the cells for shared memory's data path.
+  [[nodiscard]] STENCILSIM_INLINE Term term_at(int i) const {
+#ifdef __CUDA_ARCH__
+    const uint4 bytes = reinterpret_cast<const uint4*>(terms)[i];
+    Term term;
+    memcpy(&term, &bytes, sizeof term);
+    return term;
+#else
+    return terms[i];
+#endif
   }
 };
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <utility>
 
 namespace stencilsim {
@@ -15,23 +16,34 @@ int first_of_centred(const std::vector<double>& values) {
   return -static_cast<int>(values.size() / 2);
 }
 
-std::vector<Weights::Term> terms_in(Region region, const std::vector<double>& values) {
+/// The offsets of a line of weights.
+Rows line_of(const std::vector<double>& values, int first) {
+  return {first, static_cast<int>(values.size())};
+}
+/// The offsets within a reach, along one axis.
+Rows line_within(int before, int after) { return {-before, before + 1 + after}; }
+
+constexpr Rows own_cell{0, 1};
+
+std::vector<Weights::Term> terms_in(Rows x, Rows y, Rows z, const std::vector<double>& values) {
   if (values.empty()) throw std::invalid_argument("a stencil needs at least one weight");
-  if (region.width < 0 || Extent{region.width, region.height}.cells() != std::ssize(values)) {
-    throw std::invalid_argument("a stencil of " + std::to_string(region.width) + " x " +
-                                std::to_string(region.height) + " cells was given " +
+  if (x.count < 0 || y.count < 0 || 1.0 * x.count * y.count * z.count != static_cast<double>(values.size())) {
+    throw std::invalid_argument("a stencil of " + std::to_string(x.count) + " x " + std::to_string(y.count) +
+                                (z.count == 1 ? "" : " x " + std::to_string(z.count)) + " cells was given " +
                                 std::to_string(values.size()) + " weights");
   }
   std::vector<Weights::Term> terms;
-  for (int i = 0; i < std::ssize(values); ++i)
-    terms.push_back({region.x + i % region.width, region.y + i / region.width, values[i]});
+  for (int i = 0; i < std::ssize(values); ++i) {
+    const int row = i / x.count;
+    terms.push_back({x.first + i % x.count, y.first + row % y.count, z.first + row / y.count, values[i]});
+  }
   return terms;
 }
 
 }  // namespace
 
 Weights::Weights(std::vector<Term> terms) {
-  const auto place = [](const Term& term) { return std::pair(term.dy, term.dx); };
+  const auto place = [](const Term& term) { return std::tuple(term.dz, term.dy, term.dx); };
   std::ranges::stable_sort(terms, {}, place);
   for (const Term& term : terms) {
     if (!std::isfinite(term.weight)) throw std::invalid_argument("a stencil's weights have to be finite");
@@ -44,7 +56,8 @@ Weights::Weights(std::vector<Term> terms) {
 }
 
 Weights::Weights(Margin reach, const std::vector<double>& values)
-    : Weights(terms_in(Region{0, 0, 1, 1}.grown(reach), values)) {}
+    : Weights(terms_in(line_within(reach.west, reach.east), line_within(reach.south, reach.north),
+                       line_within(reach.below, reach.above), values)) {}
 
 Weights Weights::along_x(const std::vector<double>& values) {
   return along_x(values, first_of_centred(values));
@@ -52,21 +65,24 @@ Weights Weights::along_x(const std::vector<double>& values) {
 Weights Weights::along_y(const std::vector<double>& values) {
   return along_y(values, first_of_centred(values));
 }
-
-Weights Weights::along_x(const std::vector<double>& values, int first) {
-  return Weights(terms_in({first, 0, static_cast<int>(values.size()), 1}, values));
+Weights Weights::along_z(const std::vector<double>& values) {
+  return along_z(values, first_of_centred(values));
 }
 
+Weights Weights::along_x(const std::vector<double>& values, int first) {
+  return Weights(terms_in(line_of(values, first), own_cell, own_cell, values));
+}
 Weights Weights::along_y(const std::vector<double>& values, int first) {
-  return Weights(terms_in({0, first, 1, static_cast<int>(values.size())}, values));
+  return Weights(terms_in(own_cell, line_of(values, first), own_cell, values));
+}
+Weights Weights::along_z(const std::vector<double>& values, int first) {
+  return Weights(terms_in(own_cell, own_cell, line_of(values, first), values));
 }
 
 Margin Weights::reach() const {
   Margin reach;
-  for (const Term& term : terms_) {
-    reach = {std::max(reach.west, -term.dx), std::max(reach.east, term.dx), std::max(reach.south, -term.dy),
-             std::max(reach.north, term.dy)};
-  }
+  for (const Term& term : terms_)
+    reach = reach | Margin{-term.dx, term.dx, -term.dy, term.dy, -term.dz, term.dz};
   return reach;
 }
 
@@ -82,7 +98,8 @@ Weights operator*(const Weights& a, const Weights& b) {
   std::vector<Weights::Term> terms;
   for (const Weights::Term& outer : a.terms_) {
     for (const Weights::Term& inner : b.terms_)
-      terms.push_back({outer.dx + inner.dx, outer.dy + inner.dy, outer.weight * inner.weight});
+      terms.push_back(
+          {outer.dx + inner.dx, outer.dy + inner.dy, outer.dz + inner.dz, outer.weight * inner.weight});
   }
   return Weights(std::move(terms));
 }

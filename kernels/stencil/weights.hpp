@@ -12,20 +12,24 @@ class Weights {
   struct Term {
     int dx;
     int dy;
+    int dz;
     double weight;
   };
 
-  /// Takes a weight for each cell within the reach, row by row from the south-west.
+  /// Takes a weight for each cell within the reach, row by row from the south-west and plane by plane from
+  /// below.
   Weights(Margin reach, const std::vector<double>& values);
   /// Takes an odd number of weights, centred on the cell.
   static Weights along_x(const std::vector<double>& values);
   static Weights along_y(const std::vector<double>& values);
+  static Weights along_z(const std::vector<double>& values);
   /// Takes the weights of consecutive cells, beginning at the offset `first`.
   static Weights along_x(const std::vector<double>& values, int first);
   static Weights along_y(const std::vector<double>& values, int first);
+  static Weights along_z(const std::vector<double>& values, int first);
   static Weights identity() { return along_x({1.0}); }
 
-  /// The terms row by row, which is the order in which they are summed.
+  /// The terms row by row and plane by plane, which is the order in which they are summed.
   [[nodiscard]] const std::vector<Term>& terms() const { return terms_; }
   [[nodiscard]] Margin reach() const;
 

@@ -9,11 +9,12 @@ struct Tangle {
 
   template <class Cell>
   STENCILSIM_INLINE float operator()(const Cell& cell) const {
-    const auto [west, east, south, north] = reach;
     const float product =
-        cell(-west, north) * cell.constant(0) + cell(east, -south) * cell.constant(1, east, north);
-    return product + cell(-west, -south) / (2 + cell(0, 0) * cell(0, 0)) + cell.constant(0, -west, -south) +
-           static_cast<float>((cell.x + 3 * cell.y) % 7) / 16;
+        cell(-reach.west, reach.north, reach.above) * cell.constant(0) +
+        cell(reach.east, -reach.south) * cell.constant(1, reach.east, reach.north, -reach.below);
+    return product + cell(-reach.west, -reach.south, -reach.below) / (2 + cell(0, 0) * cell(0, 0)) +
+           cell.constant(0, -reach.west, -reach.south, reach.above) +
+           static_cast<float>((cell.x + 3 * cell.y + 5 * cell.z) % 7) / 16;
   }
 };
 

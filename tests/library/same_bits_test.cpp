@@ -1,4 +1,4 @@
-// Tiles, depth, streaming and ranks against single steps of the reference, bit for bit.
+// Tiles, pencils, depth, streaming and ranks against single steps of the reference, bit for bit.
 #include "tests/library/formulas.hpp"
 #include "tests/library/support.hpp"
 #include "tests/support/thread_team.hpp"
@@ -7,7 +7,12 @@ namespace stencilsim {
 namespace {
 
 struct Setting {
-  Extent extent;
+  /// A depth of 0 stands for a 2D grid.
+  struct {
+    int width;
+    int height;
+    int depth = 0;
+  } extent;
   Margin reach;
   int steps;
 };
@@ -21,16 +26,45 @@ struct OfWeights {
   }
 };
 
+/// Weights along the axes only, of which a wide stencil has few.
+struct OfStar {
+  using Real = double;
+  static constexpr int constants = 0;
+  static Stencil<Real> make(const Grid& grid, Margin reach, const Sides& sides) {
+    return {grid,
+            random_weights({.west = reach.west, .east = reach.east}) +
+                random_weights({.south = reach.south, .north = reach.north}) +
+                random_weights({.below = reach.below, .above = reach.above}),
+            sides};
+  }
+};
+
 struct OfFormula {
   using Real = float;
   static constexpr int constants = 2;
   static constexpr auto make = tangled_stencil;
 };
 
-/// The values after one application, followed by those after iterating, as the leading rank gathers them.
+/// All of an array's values, as the leading rank gathers them.
+template <class Real>
+std::vector<Real> gathered(const Array<Real>& array) {
+  const std::vector<Real> own = array.to_host();
+  const std::size_t in_plane = own.size() / extent3_of(array.grid()).depth;
+  std::vector<Real> all;
+  for (std::size_t first = 0; first < own.size(); first += in_plane) {
+    const std::vector<Real> plane =
+        array.grid().team().template joined<Real>(std::span(own).subspan(first, in_plane));
+    all.insert(all.end(), plane.begin(), plane.end());
+  }
+  return all;
+}
+
+/// The values after one application, followed by those after iterating.
 template <class Kind, class Real = typename Kind::Real>
 std::vector<Real> outcome_on(Device& device, const Setting& setting, const Sides& sides) {
-  const Grid grid = make_grid<Real>(device, setting.extent, 2 + Kind::constants, 9);
+  const auto [width, height, depth] = setting.extent;
+  const Grid grid = depth == 0 ? make_grid<Real>(device, {width, height}, 2 + Kind::constants, 9)
+                               : make_grid<Real>(device, {width, height, depth}, 2 + Kind::constants, 9);
   EXPECT_EQ(grid.memory() == Memory::host, std::isfinite(device.options().memory_cap));
   Array<Real> field = noise_on<Real>(grid, 1);
   Array<Real> other = noise_on<Real>(grid, 2);
@@ -40,7 +74,7 @@ std::vector<Real> outcome_on(Device& device, const Setting& setting, const Sides
 
   Stencil<Real> stencil = Kind::make(grid, setting.reach, sides);
   stencil.apply(field, other, constants);
-  std::vector<Real> outcome = grid.team().template joined<Real>(other.to_host());
+  std::vector<Real> outcome = gathered(other);
   if (device.kind() == DeviceKind::reference) {
     field.assign(outcome);
     for (int step = 0; step < setting.steps; ++step) {
@@ -50,7 +84,7 @@ std::vector<Real> outcome_on(Device& device, const Setting& setting, const Sides
   } else {
     stencil.iterate(other, field, setting.steps, constants);
   }
-  const std::vector<Real> iterated = grid.team().template joined<Real>(other.to_host());
+  const std::vector<Real> iterated = gathered(other);
   outcome.insert(outcome.end(), iterated.begin(), iterated.end());
   return outcome;
 }
@@ -61,9 +95,9 @@ class SameBits : public OnDevice {
   static void expect(const Setting& setting, const std::vector<DeviceOptions>& variants = {{.threads = 2}},
                      int ranks = 1) {
     for (int i = 0; const Sides& sides : many_sides) {
-      const auto trace = testing::Message()
-                         << setting.extent.width << " x " << setting.extent.height << ", reach to the west "
-                         << setting.reach.west << ", sides " << i++;
+      const auto trace = testing::Message() << setting.extent.width << " x " << setting.extent.height << " x "
+                                            << setting.extent.depth << ", reach to the west "
+                                            << setting.reach.west << ", sides " << i++;
       const std::string name = trace.GetString();
       const auto expected = outcome_on<Kind>(*open_device(DeviceKind::reference), setting, sides);
       for (const DeviceOptions& variant : variants) {
@@ -117,6 +151,42 @@ TEST_P(SameBits, WhenRanksShareTheGrid) {
   expect<OfWeights<double>>({{20, 70}, one, 21}, {{}}, 3);
   expect<OfFormula>({{20, 7}, lopsided, 9}, {{}}, 4);
   expect<OfFormula>({{20, 300}, lopsided, 9}, {{.memory_cap = 50e3}}, 2);
+}
+
+constexpr Margin one_in_3d{1, 1, 1, 1, 1, 1};
+constexpr Margin lopsided_in_3d{3, 0, 0, 2, 0, 1};
+
+TEST_P(SameBits, OnGridsOfSeveralPencils) {
+  expect<OfWeights<float>>({{515, 35, 3}, {1, 0, 0, 1, 1, 0}, 1});
+  expect<OfWeights<double>>({{259, 37, 3}, {0, 1, 1, 0, 0, 1}, 2});
+  expect<OfFormula>({{517, 34, 3}, one_in_3d, 1});
+  expect<OfStar>({{67, 35, 11}, {4, 4, 4, 4, 4, 4}, 1});
+}
+
+TEST_P(SameBits, WhenPencilsAreCutAlongZ) {
+  const std::vector<DeviceOptions> variants{{.threads = 2, .widest_vectors = InstructionSet::baseline},
+                                            {.threads = 3, .widest_vectors = InstructionSet::avx2}};
+  expect<OfWeights<double>>({{11, 5, 901}, {0, 0, 0, 0, 3, 1}, 1}, variants);
+  expect<OfFormula>({{10, 4, 901}, one_in_3d, 1}, variants);
+}
+
+TEST_P(SameBits, OnThin3dGridsAndWithWideStencils) {
+  for (const Setting& setting :
+       {Setting{{1, 1, 1}, one_in_3d, 3}, Setting{{1, 2, 3}, lopsided_in_3d, 4},
+        Setting{{9, 1, 2}, one_in_3d, 2}, Setting{{7, 6, 1}, one, 2},
+        Setting{{2, 3, 1}, {4, 4, 4, 4, 4, 4}, 2}, Setting{{3, 11, 13}, {5, 0, 0, 1, 2, 3}, 3},
+        Setting{{3, 2, 7}, {0, 0, 0, 0, 1000, 21}, 2}}) {
+    expect<OfWeights<float>>(setting);
+    expect<OfWeights<double>>(setting);
+    expect<OfFormula>(setting);
+  }
+}
+
+TEST_P(SameBits, WhenA3dGridIsStreamedOrShared) {
+  expect<OfWeights<float>>({{9, 200, 4}, {1, 0, 1, 1, 1, 0}, 11}, {{.memory_cap = 100e3}});
+  expect<OfWeights<double>>({{5, 70, 3}, one_in_3d, 11}, {{}}, 3);
+  expect<OfFormula>({{5, 7, 4}, lopsided_in_3d, 9}, {{}}, 4);
+  expect<OfFormula>({{5, 120, 3}, lopsided_in_3d, 5}, {{.memory_cap = 80e3}}, 2);
 }
 
 INSTANTIATE_ON_TUNED_DEVICES(SameBits);

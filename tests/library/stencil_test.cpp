@@ -1,6 +1,7 @@
 // What stencils give, against answers that are known by hand.
 #include "tests/library/formulas.hpp"
 #include "tests/library/support.hpp"
+#include "tests/support/thread_team.hpp"
 
 namespace stencilsim {
 namespace {
@@ -10,11 +11,11 @@ using Values = std::vector<double>;
 
 class Stencils : public OnDevice {
  protected:
-  /// Takes each value from `offset` cells further on, in a line of 1, 2, 3, 4 along x and in one along y.
+  /// Takes each value from `offset` cells further on, in a line of 1, 2, 3, 4 along each axis.
   /// The target is 9 at first.
   static Values shifted(int offset, Side low, Side high) {
     const auto device = open();
-    const auto along = [&](Extent extent, const Weights& weights, const Sides& sides) {
+    const auto along = [&](auto extent, const Weights& weights, const Sides& sides) {
       const Grid grid = make_grid<double>(*device, extent, 2);
       Array<double> from(grid);
       Array<double> to(grid);
@@ -23,8 +24,9 @@ class Stencils : public OnDevice {
       Stencil<double>(grid, weights, sides).apply(from, to);
       return to.to_host();
     };
-    Values along_x = along({4, 1}, Weights::along_x({1}, offset), {.west = low, .east = high});
-    EXPECT_EQ(along({1, 4}, Weights::along_y({1}, offset), {.south = low, .north = high}), along_x);
+    Values along_x = along(Extent{4, 1}, Weights::along_x({1}, offset), {.west = low, .east = high});
+    EXPECT_EQ(along(Extent{1, 4}, Weights::along_y({1}, offset), {.south = low, .north = high}), along_x);
+    EXPECT_EQ(along(Extent3{1, 1, 4}, Weights::along_z({1}, offset), {.below = low, .above = high}), along_x);
     return along_x;
   }
 };
@@ -67,6 +69,46 @@ TEST_P(Stencils, DampAWaveByItsEigenvalue) {
   }
 }
 
+TEST_P(Stencils, DampA3dWaveByItsEigenvalue) {
+  constexpr Extent3 extent{70, 35, 11};
+  constexpr int steps = 5;
+  const double k = 3 * std::acos(-1.0) / extent.width;
+  const double l = 4 * std::acos(-1.0) / extent.height;
+  const double m = 2 * std::acos(-1.0) / (extent.depth + 1);
+  const auto wave = [&](int x, int y, int z) {
+    return std::cos(k * (x + 0.5)) * std::sin(l * y) * std::sin(m * (z + 1));
+  };
+  const auto device = open();
+  const Grid grid = make_grid<double>(*device, extent, 2);
+  Array<double> heat(grid);
+  Array<double> spare(grid);
+  heat.fill(wave);
+  const Values second{1, -2, 1};
+  const Weights laplacian = Weights::along_x(second) + Weights::along_y(second) + Weights::along_z(second);
+  const Sides sides{
+      .west = Side::mirrored(), .east = Side::mirrored(), .below = Side::fixed(0), .above = Side::fixed(0)};
+  Stencil<double>(grid, Weights::identity() + 0.1 * laplacian, sides).iterate(heat, spare, steps);
+  const double damping = std::pow(1 + 0.2 * (std::cos(k) + std::cos(l) + std::cos(m) - 3), steps);
+  for (int i = 0; const double value : heat.to_host()) {
+    const int row = i / extent.width;
+    ASSERT_NEAR(value, damping * wave(i % extent.width, row % extent.height, row / extent.height), 1e-14)
+        << i;
+    ++i;
+  }
+}
+
+TEST_P(Stencils, TakeTheFixedValueOfTheFirstAxisBeyondACorner) {
+  const auto device = open();
+  const Grid grid = make_grid<double>(*device, {2, 2, 2}, 2);
+  const Array<double> zero(grid);
+  Array<double> result(grid);
+  const Weights corner = Weights::along_x({1}, 1) * Weights::along_y({1}, 1) * Weights::along_z({1}, 1);
+  const Side zeros = Side::fixed(0);
+  Stencil<double>(grid, corner, {zeros, Side::fixed(1), zeros, Side::fixed(2), zeros, Side::fixed(3)})
+      .apply(zero, result);
+  EXPECT_THAT(result.to_host(), ElementsAre(0, 1, 2, 1, 3, 1, 2, 1));
+}
+
 TEST_P(Stencils, RelaxToTheValuesAtUntouchedSides) {
   const auto device = open();
   const Grid grid = make_grid<double>(*device, {5, 1}, 2);
@@ -87,6 +129,17 @@ TEST_P(Stencils, GiveAFormulaItsPlaceAndMirrorItsConstantsAtFixedSides) {
   constant.assign(std::vector<float>{10, 20, 30, 40});
   tangled_stencil(grid, {.west = 1}, Sides::all(Side::fixed(0))).apply(zero, result, {constant, zero});
   EXPECT_THAT(result.to_host(), ElementsAre(10, 10 + 1 / 16.0, 30 + 3 / 16.0, 30 + 4 / 16.0));
+}
+
+TEST_P(Stencils, GiveAFormulaItsPlaneAndMirrorItsConstantsAbove) {
+  const auto device = open();
+  const Grid grid = make_grid<float>(*device, {1, 1, 3}, 4);
+  const Array<float> zero(grid);
+  Array<float> constant(grid);
+  Array<float> result(grid);
+  constant.assign(std::vector<float>{10, 20, 30});
+  tangled_stencil(grid, {.above = 1}, Sides::all(Side::fixed(0))).apply(zero, result, {constant, zero});
+  EXPECT_THAT(result.to_host(), ElementsAre(20, 30 + 5 / 16.0, 30 + 3 / 16.0));
 }
 
 TEST_P(Stencils, FlushDenormalsOnlyInFloat32) {
@@ -113,6 +166,22 @@ TEST_P(Stencils, HaveStatistics) {
               ElementsAre(-45150, -600, 300, 3 * 45150, std::sqrt(5.0 * 300 * 301 * 601 / 6), 600));
   array.fill([](int x, int /*y*/) { return x == 200 ? NAN : 1; });
   EXPECT_TRUE(std::isnan(statistics_of(array).max_norm));
+}
+
+TEST_P(Stencils, ShowA3dArrayToAllRanks) {
+  for (const int ranks : {1, 2}) {
+    on_ranks(ranks, [&](Team& team) {
+      const auto device = open({.team = &team});
+      const Grid grid = make_grid<float>(*device, {5, 4, 3}, 1);
+      Array<float> array(grid);
+      array.fill([](int x, int y, int z) { return x + 5 * y + 20 * z - 9; });
+      EXPECT_EQ(array.at(4, 0, 1), 15);
+      EXPECT_EQ(array.at(1, 3, 2), 47);
+      const Statistics all = statistics_of(array);
+      EXPECT_THAT((Values{all.sum, all.least, all.greatest, all.l1_norm, all.l2_norm, all.max_norm}),
+                  ElementsAre(1275 - 45, -9, 50, 1275 + 45, std::sqrt(42925 + 285), 50));
+    });
+  }
 }
 
 INSTANTIATE_ON_ALL_DEVICES(Stencils);
@@ -152,17 +221,37 @@ TEST(StencilMisuse, IsNamed) {
   EXPECT_THROW(make_grid<double>(*device, {1 << 23, 1 << 23}, 2), OutOfMemory);
 }
 
+TEST(StencilMisuse, OfTheThirdAxisIsNamed) {
+  const auto device = open_device(DeviceKind::reference);
+  const Grid flat = make_grid<float>(*device, {4, 3}, 1);
+  const Grid box = make_grid<float>(*device, {4, 3, 2}, 1);
+  Array<float> array(box);
+  expect_refusal([&] { Stencil<float>(flat, Weights::along_z({1, -2, 1})); }, "its grid is 2D");
+  expect_refusal([&] { tangled_stencil(box, {}, {.above = Side::mirrored()}); }, "below and above");
+  expect_refusal([&] { tangled_stencil(box, {.below = -1}, {}); }, "reach");
+  expect_refusal([&] { array.fill([](int x, int y) { return x + y; }); }, "x, y and z");
+  expect_refusal([&] { std::ignore = array.at(0, 0); }, "x, y and z");
+  expect_refusal([&] { std::ignore = array.at(0, 0, 2); }, "outside its grid");
+  expect_refusal([&] { array.assign(std::vector<float>(12)); }, "24 cells was given 12");
+  expect_refusal([&] { make_grid<float>(*device, {4, 3, 0}, 1); }, "sides");
+  expect_refusal([&] { make_grid<float>(*device, {1, 1 << 16, 1 << 15}, 1); }, "height times its depth");
+  expect_refusal([] { Weights({1, 1, 1, 0, 0, 1}, Values(6)); }, "3 x 2 x 2 cells was given 6");
+  EXPECT_THROW(make_grid<double>(*device, {1 << 15, 1 << 15, 1 << 15}, 2), OutOfMemory);
+}
+
 struct Overreaching {
   static constexpr Margin reach{1, 1, 0, 0};
-  float operator()(const auto& cell) const { return cell(0, 1); }
+  int dy;
+  int dz;
+  float operator()(const auto& cell) const { return cell(0, dy, dz); }
 };
 
 TEST(StencilMisuse, OfTheReachIsFoundByTheReference) {
   const auto device = open_device(DeviceKind::reference);
   const Grid grid = make_grid<float>(*device, {4, 3}, 2);
   Array<float> to(grid);
-  expect_refusal([&] { Stencil<float>(grid, Overreaching{}).apply(Array<float>(grid), to); },
-                 "beyond its reach");
+  for (const Overreaching formula : {Overreaching{1, 0}, {0, -1}})
+    expect_refusal([&] { Stencil<float>(grid, formula).apply(Array<float>(grid), to); }, "beyond its reach");
 }
 
 }  // namespace

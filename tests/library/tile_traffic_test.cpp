@@ -18,7 +18,7 @@ TileTraffic traffic_of(Margin reach) {
   using coalescing::Dimensions;
   constexpr int side = 8192;
   constexpr int word = word_bytes / sizeof(Real);
-  const Round<Real> round{.domain = Domain<Real>::of({side, side}, reach, {}),
+  const Round<Real> round{.domain = Domain<Real>::of({side, side, 1}, reach, {}),
                           .pitch = side,
                           .stored = {0, side},
                           .written = {0, side},

@@ -35,9 +35,17 @@ TEST(StencilWeights, AddAndCompose) {
   using testing::FieldsAre;
   const Weights forward = Weights::along_x({-1, 1}, 0);
   const Weights weights = forward * Weights::along_x({-1, 1}, -1) + 3 * Weights({.south = 1}, {5, 1});
-  EXPECT_THAT(weights.terms(), testing::ElementsAre(FieldsAre(0, -1, 15), FieldsAre(-1, 0, 1),
-                                                    FieldsAre(0, 0, 1), FieldsAre(1, 0, 1)));
-  EXPECT_THAT(weights.reach(), FieldsAre(1, 1, 1, 0));
+  EXPECT_THAT(weights.terms(), testing::ElementsAre(FieldsAre(0, -1, 0, 15), FieldsAre(-1, 0, 0, 1),
+                                                    FieldsAre(0, 0, 0, 1), FieldsAre(1, 0, 0, 1)));
+  EXPECT_THAT(weights.reach(), FieldsAre(1, 1, 1, 0, 0, 0));
+}
+
+TEST(StencilWeights, LiePlaneByPlaneFromBelow) {
+  using testing::FieldsAre;
+  const Weights weights = Weights({.north = 1, .below = 1}, {1, 2, 3, 4}) * Weights::along_z({10}, 3);
+  EXPECT_THAT(weights.terms(), testing::ElementsAre(FieldsAre(0, 0, 2, 10), FieldsAre(0, 1, 2, 20),
+                                                    FieldsAre(0, 0, 3, 30), FieldsAre(0, 1, 3, 40)));
+  EXPECT_THAT(weights.reach(), FieldsAre(0, 0, 0, 1, 0, 3));
 }
 
 }  // namespace

@@ -16,5 +16,6 @@
 #include "kernels/stencil/stencil.hpp"
 
 #if defined(__CUDACC__) && defined(STENCILSIM_WITH_CUDA)
+#include "kernels/stencil/cuda_pencils.cuh"
 #include "kernels/stencil/cuda_tiles.cuh"
 #endif
