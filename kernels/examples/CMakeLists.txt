@@ -1,5 +1,5 @@
 add_custom_target(stencilsim_examples)
-foreach(source coalescing.cpp derivatives.cpp projection.cu weno_advection.cu)
+foreach(source acoustic_wave.cu coalescing.cpp derivatives.cpp projection.cu projection_3d.cu weno_advection.cu)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE stencilsim::kernels)

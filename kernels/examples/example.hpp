@@ -29,13 +29,20 @@ inline int run_example(int count, char** arguments, bool (*is_right_on)(stencils
   }
 }
 
-/// The largest difference between an array and exact(x, y).
+/// The largest difference between an array and exact(x, y) or, in 3D, exact(x, y, z).
 template <class Real, class Exact>
 double largest_error(const stencilsim::Array<Real>& array, const Exact& exact) {
-  const int width = array.grid().extent().width;
+  const stencilsim::Extent extent = array.grid().extent();
+  const auto exact_at = [&](int x, int row) {
+    if constexpr (std::invocable<const Exact&, int, int>) {
+      return exact(x, row);
+    } else {
+      return exact(x, row % extent.height, row / extent.height);
+    }
+  };
   double largest = 0;
   for (int i = 0; const Real value : array.to_host()) {
-    const double error = std::abs(value - exact(i % width, i / width));
+    const double error = std::abs(value - exact_at(i % extent.width, i / extent.width));
     if (error > largest || std::isnan(error)) largest = error;
     ++i;
   }

@@ -2,25 +2,12 @@
 // staggered: u lies on each cell's east face and v on its north face, and the spacing is 1.
 #include <numbers>
 
+#include "add_difference.hpp"
 #include "example.hpp"
 
 using namespace stencilsim;
 
 namespace {
-
-/// Adds the difference between two cells to another field.
-struct AddDifference {
-  static constexpr int constants = 1;
-
-  /// The difference is taken between the north-east and the south-west corner of the reach.
-  Margin reach;
-  double factor;
-
-  template <class Cell>
-  STENCILSIM_INLINE double operator()(const Cell& cell) const {
-    return cell.constant(0) + factor * (cell(reach.east, reach.north) - cell(-reach.west, -reach.south));
-  }
-};
 
 /// One Jacobi iteration toward the pressure whose Laplacian is the constant field.
 struct JacobiSweep {

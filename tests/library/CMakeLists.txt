@@ -11,7 +11,7 @@ endif()
 gtest_discover_tests(library_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST)
 
 add_test(NAME LibraryExample.coalescing COMMAND coalescing)
-foreach(example derivatives projection weno_advection)
+foreach(example acoustic_wave derivatives projection projection_3d weno_advection)
   foreach(device cpu cuda)
     add_test(NAME LibraryExample.${example}/${device} COMMAND ${example} ${device})
     set_tests_properties(LibraryExample.${example}/${device} PROPERTIES SKIP_RETURN_CODE 77)
