@@ -16,6 +16,19 @@ struct Upwind {
   }
 };
 
+double heat_left_in_a_box(const std::unique_ptr<Device>& device) {
+  const Grid grid = make_grid<double>(*device, {64, 48, 32}, 2);
+  Array<double> heat(grid);
+  Array<double> spare(grid);
+  heat.fill([](int /*x*/, int /*y*/, int z) { return z < 16 ? 1 : 0; });
+
+  const std::vector<double> second = central_weights(2, 8);
+  const Weights laplacian = Weights::along_x(second) + Weights::along_y(second) + Weights::along_z(second);
+  const Sides sides{.below = Side::mirrored(), .above = Side::mirrored()};
+  Stencil<double>(grid, Weights::identity() + 0.05 * laplacian, sides).iterate(heat, spare, 10);
+  return statistics_of(heat).sum;
+}
+
 int main() try {
   const auto device = open_device(DeviceKind::cpu, {.threads = usable_cores()});  // or DeviceKind::cuda
   const Grid grid = make_grid<float>(*device, {128, 64}, 3);                      // for three arrays
@@ -33,6 +46,7 @@ int main() try {
   speed.fill([](int /*x*/, int /*y*/) { return 2; });
   Stencil<float>(grid, Upwind{0.5F}).iterate(heat, spare, 10, {speed});
 
+  if (std::abs(heat_left_in_a_box(device) - 64 * 48 * 16) > 1e-6) return 1;
   // The step has spread as an error function, and moved by ten cells.
   return std::abs(heat.at(80, 5) - std::erfc(6.5 / std::sqrt(101.0)) / 2) < 1e-3 ? 0 : 1;
 } catch (const std::exception&) {
