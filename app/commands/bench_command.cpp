@@ -22,7 +22,7 @@ std::vector<bench::Workload> chosen_workloads(const BenchOptions& options) {
       throw InputError({}, fmt::format("--cases cannot have {}{}", in_quotes(name), suggestion(name, names)));
   }
   std::erase_if(chosen, [&](const bench::Workload& workload) {
-    const bool is_usual = workload.only_side == 0 || options.sides.empty();
+    const bool is_usual = (workload.only_side == 0 && workload.axes == 2) || options.sides.empty();
     return (options.cases.empty() ? !is_usual : std::ranges::count(options.cases, workload.name) == 0) ||
            (!options.precision.empty() && options.precision != workload.precision_name());
   });
@@ -33,6 +33,7 @@ std::vector<int> chosen_sides(const BenchOptions& options, const bench::Workload
                               const Device& device) {
   if (workload.only_side > 0) return {workload.only_side};
   if (!options.sides.empty()) return options.sides;
+  if (workload.axes == 3) return {device.kind() == DeviceKind::cuda ? 512 : 160};
   if (device.kind() == DeviceKind::cuda) return {256, 512, 1024, 2048, 4096, 8192};
   return {256, 1024, 2048};
 }
@@ -82,7 +83,7 @@ ExitStatus bench_command(const BenchOptions& options) {
   for (const bench::Workload& workload : workloads) {
     for (const int side : chosen_sides(options, workload, *device)) {
       const std::optional<bench::SpeedRow> row = table.add(workload, side);
-      if (!row) console.note(fmt::format("{} on {} x {} does not fit", workload.name, side, side));
+      if (!row) console.note(fmt::format("{} with the side {} does not fit", workload.name, side));
       if (row && !options.json) print_answer(row->to_text());
     }
   }

@@ -43,7 +43,7 @@ struct Margin {
   int below = 0;
   int above = 0;
 
-  [[nodiscard]] constexpr int widest() const { return std::max({west, east, south, north}); }
+  [[nodiscard]] constexpr int widest() const { return std::max({west, east, south, north, below, above}); }
 
   friend constexpr Margin operator+(Margin a, Margin b) {
     return {a.west + b.west,   a.east + b.east,   a.south + b.south,

@@ -101,6 +101,14 @@ __device__ __forceinline__ Integer afresh(Integer value) {
 }
 __device__ __forceinline__ void pin(float& value) { asm volatile("" : "+f"(value)); }
 __device__ __forceinline__ void pin(double& value) { asm volatile("" : "+d"(value)); }
+/// Has the optimiser take an address as it is, and not take it apart to add an offset.
+template <class Value>
+__device__ __forceinline__ Value* as_a_whole(Value* address) {
+  asm("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
 __device__ __forceinline__ unsigned this_thread() {
   unsigned thread = 0;
   asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));

@@ -1,67 +1,44 @@
-// The GPU's engine for volumes: a launch for each round, and a block for each column.
-#include <cstring>
+// The GPU's engine for volumes: a launch or two for each round, and a block for each column.
+#include <deque>
+#include <future>
 #include <map>
 
 #include "kernels/cuda/gpu.cuh"
 #include "kernels/cuda/kernel.cuh"
 #include "kernels/generated/gpu_rule.hpp"
 #include "kernels/generated/host_rule.hpp"
-#include "kernels/march/column_cut.hpp"
 #include "kernels/march/gpu_code.hpp"
-#include "kernels/march/gpu_plan.hpp"
+#include "kernels/march/gpu_round.hpp"
 
 namespace stencilsim::march {
 namespace {
 
-/// One variant serves the whole grid.
-int variant_on(const Grid& grid, const RuleProgram& program) {
-  return grid.has(generated::at_walls) ? static_cast<int>(program.variants.size()) - 1 : 0;
+GpuRoom room_on(const Grid& grid) {
+  const cuda::Gpu& gpu = cuda::Gpu::of(grid.device());
+  return {gpu.facts().multiprocessors, gpu.shared_bytes_per_block()};
 }
 
-GpuPlan plan_for(const Grid& grid, const RuleProgram& program, int steps) {
-  return {program,
-          variant_on(grid, program),
-          steps,
-          {grid.extent().width, grid.slab().plane},
-          cuda::Gpu::of(grid.device()).shared_bytes_per_block()};
+cuda::Kernel kernel_of(const Grid& grid, const RuleProgram& program, const PlannedLaunch& launch) {
+  return cuda::generated_kernel(cuda::Gpu::of(grid.device()),
+                                gpu_source(program, launch.variant, launch.plan.line, launch.plan.shape),
+                                gpu_kernel_name);
 }
-
-int best_depth(const Grid& grid, const RuleProgram& program, int max_steps) {
-  if (max_steps == 1 || std::ranges::count(program.fields, Role::state, &FieldSpec::role) == 0) return 1;
-  const int asked = grid.device().options().tiling.depth;
-  const double limit = asked == 0 ? plan_for(grid, program, 1).time : asked == 1 ? 0 : HUGE_VAL;
-  return plan_for(grid, program, GpuPlan::deepest).time < limit ? GpuPlan::deepest : 1;
-}
-
-/// The kernel for rounds of one length.
-struct MarchKernel {
-  MarchKernel(const Grid& grid, const RuleProgram& program, int steps)
-      : plan(plan_for(grid, program, steps)),
-        code(program, variant_on(grid, program), plan.line, plan.shape),
-        kernel(cuda::generated_kernel(cuda::Gpu::of(grid.device()), code.source, GpuCode::kernel_name)) {}
-
-  GpuPlan plan;
-  GpuCode code;
-  cuda::Kernel kernel;
-};
 
 class MarchLaunch {
  public:
-  MarchLaunch(const Grid& grid, const EngineSetup& setup, int steps)
-      : grid_(grid), march_(grid, *setup.program, steps) {
-    const int multiprocessors = gpu_.facts().multiprocessors;
-    const ColumnRequest request{{shape_.own_width(), shape_.own_height()},
-                                shape_.columns,
-                                shape_.rim + shape_.lag + shape_.ahead,
-                                multiprocessors};
-    columns_ = Buffer(gpu_, cut_into_columns(grid, setup, request).columns);
-    blocks_ = shape_.spills ? std::min<std::size_t>(columns_.size(), multiprocessors) : columns_.size();
-    if (shape_.spills) spilled_edges_ = Buffer<char>(gpu_, blocks_ * shape_.edge_bytes());
-    march_.kernel.allow_shared_bytes(gpu_.shared_bytes_per_block());
+  MarchLaunch(const Grid& grid, const RuleProgram& program, const PlannedLaunch& launch)
+      : grid_(grid),
+        plan_(launch.plan),
+        kernel_(kernel_of(grid, program, launch)),
+        columns_(gpu_, launch.columns),
+        blocks_(shape_.spills ? std::min<std::size_t>(columns_.size(), gpu_.facts().multiprocessors)
+                              : columns_.size()),
+        spilled_edges_(gpu_, shape_.spills ? blocks_ * shape_.edge_bytes() : 0) {
+    kernel_.allow_shared_bytes(gpu_.shared_bytes_per_block());
     if (getenv("MV"))
-      printf("steps %d K %d warps %d rows %d ahead %d loads %d edges %d spills %d blocks %zu work %d\n",
-             steps, shape_.columns, shape_.warps, shape_.rows, shape_.ahead, shape_.loads, shape_.edges,
-             shape_.spills, blocks_, setup.program->work.back().step);  // TUNE
+      printf("steps %d K %d w %d r %d a %d sp %d blocks %zu v %d\n", plan_.line.stages.back().step + 1,
+             shape_.columns, shape_.warps, shape_.rows, shape_.ahead, shape_.spills, blocks_,
+             launch.variant);  // TUNE
   }
 
   void run(const Advance& advance, int round) const {
@@ -83,18 +60,20 @@ class MarchLaunch {
                            rule.noise,
                            spilled_edges_.data()};
     const std::vector<std::byte> arguments = arguments_for(advance, round, rule);
-    march_.kernel.launch(gpu_, blocks_, shape_.threads(), {&given, arguments.data()}, shape_.shared_bytes());
+    kernel_.launch(gpu_, blocks_, shape_.threads(), {&given, arguments.data()}, shape_.shared_bytes());
   }
 
  private:
-  /// See GpuCode.
+  /// See gpu_source().
   [[nodiscard]] std::vector<std::byte> arguments_for(const Advance& advance, int round,
                                                      const generated::HostRule& rule) const {
     std::vector<const void*> arrays;
-    for (const int field : march_.code.loaded_fields) arrays.push_back(advance.arrays[field].source(round));
+    for (const Sheet& sheet : plan_.line.sheets) {
+      if (sheet.is_loaded) arrays.push_back(advance.arrays[sheet.field].source(round));
+    }
     if (arrays.empty()) arrays.push_back(nullptr);
-    for (const int sheet : march_.plan.line.results)
-      arrays.push_back(advance.arrays[march_.plan.line.sheets[sheet].field].target(round));
+    for (const int sheet : plan_.line.results)
+      arrays.push_back(advance.arrays[plan_.line.sheets[sheet].field].target(round));
 
     std::vector<std::byte> bytes;
     const auto add = [&](const void* from, std::size_t first, std::size_t count) {
@@ -112,8 +91,9 @@ class MarchLaunch {
 
   const Grid& grid_;
   cuda::Gpu& gpu_ = cuda::Gpu::of(grid_.device());
-  MarchKernel march_;
-  const MarchShape& shape_ = march_.plan.shape;
+  GpuPlan plan_;
+  const MarchShape& shape_ = plan_.shape;
+  cuda::Kernel kernel_;
   Buffer<Column> columns_;
   std::size_t blocks_;
   Buffer<char> spilled_edges_;
@@ -124,22 +104,30 @@ class GpuMarch final : public EngineCore {
   GpuMarch(const Grid& grid, const EngineSetup& setup)
       : EngineCore(grid, setup.program->spec()),
         setup_(setup),
-        depth_(best_depth(grid, *setup.program, setup.max_steps)) {}
+        depth_(best_depth(grid, setup, room_on(grid))) {}
 
   [[nodiscard]] int depth() const override { return depth_; }
 
  private:
   void run(const Advance& advance) override {
     for (int round = 0; round < advance.series.rounds; ++round) {
-      const int steps = advance.series.steps_of(round);
-      launches_.try_emplace(steps, grid(), setup_, steps).first->second.run(advance, round);
+      for (const MarchLaunch& launch : launches_for(advance.series.steps_of(round)))
+        launch.run(advance, round);
     }
+  }
+
+  const std::deque<MarchLaunch>& launches_for(int steps) {
+    std::deque<MarchLaunch>& launches = launches_[steps];
+    if (!launches.empty()) return launches;
+    for (const PlannedLaunch& launch : plan_round(grid(), setup_, steps, room_on(grid())))
+      launches.emplace_back(grid(), *setup_.program, launch);
+    return launches;
   }
 
   EngineSetup setup_;
   int depth_;
   /// By the steps of a round.
-  std::map<int, MarchLaunch> launches_;
+  std::map<int, std::deque<MarchLaunch>> launches_;
 };
 
 }  // namespace
@@ -148,8 +136,16 @@ class GpuMarch final : public EngineCore {
 namespace stencilsim::generated {
 
 void compile_march_for_gpu(const Grid& grid, const RuleProgram& program) {
-  parallel_for(grid.device().options().threads, march::best_depth(grid, program, Fault::last_step),
-               [&](int i) { const march::MarchKernel compiled(grid, program, i + 1); });
+  const EngineSetup setup{.program = &program};
+  std::vector<march::PlannedLaunch> launches;
+  for (int steps = best_depth(grid, setup, march::room_on(grid)); steps > 0; --steps)
+    std::ranges::move(plan_round(grid, setup, steps, march::room_on(grid)), std::back_inserter(launches));
+  // A loop of OpenMP's within compile_ahead()'s would run on one thread.
+  std::vector<std::future<cuda::Kernel>> kernels;
+  for (const march::PlannedLaunch& launch : launches)
+    kernels.push_back(
+        std::async(std::launch::async, [&] { return march::kernel_of(grid, program, launch); }));
+  for (std::future<cuda::Kernel>& kernel : kernels) kernel.get();
 }
 
 std::unique_ptr<EngineCore> make_gpu_march(const Grid& grid, const EngineSetup& setup) {

@@ -27,7 +27,15 @@ std::string cuda_statements(const Function& function, bool is_wide,
       print_if_leaf(node.operands[i]);
       call += (i > 0 ? ", v" : "v") + std::to_string(node.operands[i]);
     }
-    print(id, call + ")");
+    // A flag is never NaN, which spares a choice half of its work.
+    const Node& first = function.nodes[node.operands[0]];
+    if (node.op == Op::choose && first.op == Op::has_flag && !first.is_uniform) {
+      const auto name = [](int operand) { return "v" + std::to_string(operand); };
+      print(id, "has_flag(" + name(first.operands[0]) + ", " + name(first.operands[1]) + ") ? " +
+                    name(node.operands[1]) + " : " + name(node.operands[2]));
+    } else {
+      print(id, call + ")");
+    }
   }
   for (const int output : function.outputs) print_if_leaf(output);
   return text;

@@ -81,6 +81,14 @@ constexpr bool calls_library(Op op) {
   return (op >= Op::sinh && op <= Op::erf) || op == Op::log10 || op == Op::power || op == Op::atan2;
 }
 
+/// Whether a whole number has a bit set. Adding the scale puts both numbers into the lowest bits.
+template <class Real>
+STENCILSIM_INLINE bool has_flag(Real flags, Real flag) {
+  constexpr Real scale = Floating<Real>::integer_scale;
+  return (static_cast<std::uint32_t>(tag_in(flags + scale)) &
+          static_cast<std::uint32_t>(tag_in(flag + scale) ^ tag_in(scale))) != 0;
+}
+
 template <Op op, class Real>
 STENCILSIM_INLINE Real evaluate_unary(Real a) {
   switch (op) {
@@ -179,10 +187,8 @@ STENCILSIM_INLINE Real evaluate_binary(Real a, Real b) {
       return unless_nan(a, b, a != b ? one : zero);
     case Op::logical_and:
       return a == 0 || b == 0 ? zero : unless_nan(a, b, one);
-    case Op::has_flag: {
-      constexpr Real scale = Floating<Real>::integer_scale;
-      return (tag_in(a + scale) & tag_in(b + scale)) != tag_in(scale) ? one : zero;
-    }
+    case Op::has_flag:
+      return has_flag(a, b) ? one : zero;
     default:
       return std::abs(a) > 0 || std::abs(b) > 0 ? one : unless_nan(a, b, zero);
   }

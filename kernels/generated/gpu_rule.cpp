@@ -91,7 +91,7 @@ class SourceWriter {
 
  private:
   void write_tables(const cuda::KernelShape& shape) {
-    const auto [west, east, south, north] = program_.reach;
+    const auto [west, east, south, north, below, above] = program_.reach;
     text_ << "static constexpr Margin reach{" << west << ", " << east << ", " << south << ", " << north
           << "};\n"
           << "static constexpr std::array<FieldSpec, " << program_.fields.size() << "> fields{{";

@@ -254,7 +254,8 @@ void check_size(const RuleProgram& program) {
     throw TooLarge("takes over " + std::to_string(most_operations) + " operations in each cell");
   if (program.passes.size() > most_passes)
     throw TooLarge("takes over " + std::to_string(most_passes) + " passes over the grid");
-  if (program.rim > widest_reach) throw TooLarge("reaches over " + std::to_string(widest_reach) + " cells");
+  if (program.reach.widest() > widest_reach)
+    throw TooLarge("reaches over " + std::to_string(widest_reach) + " cells");
 }
 
 }  // namespace
@@ -270,10 +271,7 @@ RuleProgram::RuleProgram(StencilGraph& stencil, const RuleRequest& request)
       is_wide(request.is_wide || value_bytes == sizeof(double)),
       is_for_volumes(request.is_for_volumes),
       number_count(static_cast<int>(stencil.numbers().size())) {
-  Reach all;
-  for (const Assignment& assignment : request.assignments) all = all | stencil.reach(assignment.value);
-  reach = all.in_plane;
-  rim = all.widest();
+  for (const Assignment& assignment : request.assignments) reach = reach | stencil.reach(assignment.value);
   StepDraft draft;
   const Drafter drafter(stencil, request, *this, draft);
   const auto scheduled = schedule(draft, is_wide == (value_bytes == sizeof(double)));

@@ -73,6 +73,7 @@ struct RuleProgram {
 
   /// The program has to outlive it.
   [[nodiscard]] RuleSpec spec() const {
+    const int rim = reach.widest();
     return {fields, is_for_volumes ? Margin{rim, rim, rim, rim} : reach, value_bytes, {}, variants, work};
   }
 
@@ -87,9 +88,7 @@ struct RuleProgram {
   /// The last one has the feature at_walls.
   std::vector<Variant> variants;
   std::vector<VariantWork> work;
-  /// How far a step looks within a plane, and at most along any axis.
   Margin reach;
-  int rim = 0;
   /// From the graph's numbers to the inputs that are the same in all cells.
   int number_count;
   expression::Function arguments;

@@ -26,8 +26,8 @@ Expr StencilGraph::add_number(bool changes_in_steps) {
   return numbers_.emplace_back(Number{node, changes_in_steps}).node;
 }
 
-Reach StencilGraph::reach(Expr value) const {
-  Reach found;
+Margin StencilGraph::reach(Expr value) const {
+  Margin found;
   for (const int variable : variables_in(value)) found = found | reaches_[variable];
   return found;
 }
@@ -35,8 +35,9 @@ Reach StencilGraph::reach(Expr value) const {
 Expr StencilGraph::leaf(Leaf wanted) {
   const auto [entry, is_new] = variables_.try_emplace(wanted, leaves_.size());
   if (is_new) {
-    const Reach offset{{-wanted.dx, wanted.dx, -wanted.dy, wanted.dy}, -wanted.dz, wanted.dz};
-    reaches_.push_back(wanted.kind == Leaf::Kind::shifted ? reach({graph_, wanted.index}) + offset : Reach{});
+    const Margin offset{-wanted.dx, wanted.dx, -wanted.dy, wanted.dy, -wanted.dz, wanted.dz};
+    reaches_.push_back(wanted.kind == Leaf::Kind::shifted ? reach({graph_, wanted.index}) + offset
+                                                          : Margin{});
     leaves_.push_back(wanted);
   }
   return graph_.variable(entry->second);

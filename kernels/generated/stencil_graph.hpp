@@ -13,21 +13,6 @@ using expression::Expr;
 /// The most nodes of any graph on the way from a case to a rule.
 inline constexpr int most_nodes = 200'000;
 
-/// How far an expression looks toward each side.
-struct Reach {
-  Margin in_plane;
-  int below = 0;
-  int above = 0;
-
-  [[nodiscard]] int widest() const { return std::max({in_plane.widest(), below, above}); }
-  friend Reach operator+(Reach a, Reach b) {
-    return {a.in_plane + b.in_plane, a.below + b.below, a.above + b.above};
-  }
-  friend Reach operator|(Reach a, Reach b) {
-    return {a.in_plane | b.in_plane, std::max(a.below, b.below), std::max(a.above, b.above)};
-  }
-};
-
 class StencilGraph {
  public:
   /// What a variable of the graph stands for.
@@ -65,7 +50,8 @@ class StencilGraph {
   /// Numbers are counted in the order in which they are added.
   Expr add_number(bool changes_in_steps);
 
-  [[nodiscard]] Reach reach(Expr value) const;
+  /// How far an expression looks.
+  [[nodiscard]] Margin reach(Expr value) const;
 
   [[nodiscard]] expression::Graph& graph() { return graph_; }
   [[nodiscard]] const std::vector<Leaf>& leaves() const { return leaves_; }
@@ -77,7 +63,7 @@ class StencilGraph {
 
   expression::Graph graph_{most_nodes};
   std::vector<Leaf> leaves_;
-  std::vector<Reach> reaches_;
+  std::vector<Margin> reaches_;
   std::map<Leaf, int> variables_;
   std::vector<Number> numbers_;
   std::map<int, std::optional<double>> away_from_walls_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 #include "kernels/generated/rule_program.hpp"
 
@@ -13,14 +15,43 @@ int even_size(int length, int most, int unit) {
   return round_up(ceil_div(length, ceil_div(length, most)), unit);
 }
 
-/// Appends a tile's runs of filled planes. It goes on through a gap that is shorter than a new start.
-void add_filled(const Grid& grid, const Column& whole, int extra_turns, std::vector<Column>& columns) {
-  const std::size_t earlier = columns.size();
+bool has_wall_near(const Grid& grid, const Column& tile, int z, int rim) {
+  const int plane = grid.slab().plane;
+  const Rows rows{tile.y - rim, tile.height + 2 * rim};
+  return std::ranges::any_of(std::array{-plane, 0, plane}, [&](int shift) {
+    const Rows part = Rows{rows.first + shift, rows.count} & Rows{0, plane};
+    const Region region{tile.x - rim, z * plane + part.first, tile.width + 2 * rim, part.count};
+    return (grid.features().within(region) & generated::at_walls) != 0;
+  });
+}
+
+/// For each plane of a column, whether it has to be marched with the walls. A gap that is hardly longer than
+/// a new start counts as walled.
+std::vector<bool> walled_planes(const Grid& grid, const Column& whole, const ColumnRequest& request) {
+  std::vector<bool> is_walled(whole.depth);
+  std::optional<int> last;
+  for (int z = -request.rim; z < whole.depth + request.rim; ++z) {
+    if (!has_wall_near(grid, whole, whole.z + z, request.rim)) continue;
+    const int first = last && z - *last < 2 * (request.rim + request.extra_turns) ? *last : z - request.rim;
+    for (int i = std::max(first, 0); i <= std::min(z + request.rim, whole.depth - 1); ++i)
+      is_walled[i] = true;
+    last = z;
+  }
+  return is_walled;
+}
+
+/// Appends a tile's runs of wanted planes. It goes on through an empty gap that is shorter than a new start.
+void add_wanted(const Grid& grid, const Column& whole, Features needed, const ColumnRequest& request,
+                std::vector<Column>& columns) {
+  const std::vector<bool> is_walled =
+      request.near == Near::anything ? std::vector<bool>() : walled_planes(grid, whole, request);
+  bool goes_on = false;
   for (int z = whole.z; z < whole.z + whole.depth; ++z) {
+    const bool is_wanted = is_walled.empty() || is_walled[z - whole.z] == (request.near == Near::walls);
+    goes_on = goes_on && is_wanted && z - columns.back().z - columns.back().depth <= request.extra_turns;
     const Region tile{whole.x, z * grid.slab().plane + whole.y, whole.width, whole.height};
-    if ((grid.features().within(tile) & generated::filled) == 0) continue;
-    if (columns.size() == earlier || z - columns.back().z - columns.back().depth > extra_turns)
-      columns.emplace_back(whole).z = z;
+    if (!is_wanted || (needed != 0 && (grid.features().within(tile) & needed) == 0)) continue;
+    if (!std::exchange(goes_on, true)) columns.emplace_back(whole).z = z;
     columns.back().depth = z + 1 - columns.back().z;
   }
 }
@@ -30,7 +61,7 @@ std::vector<Column> longest_columns(const Grid& grid, const EngineSetup& setup,
   const Extent plane{grid.extent().width, grid.slab().plane};
   const Extent tile{even_size(plane.width, request.tile.width, request.alignment),
                     even_size(plane.height, request.tile.height, 1)};
-  const bool is_sparse = (setup.program->variants.front().features & generated::filled) != 0;
+  const Features needed = setup.program->variants.front().features & generated::filled;
   std::vector<Column> columns;
   for (const Rows rows :
        setup.rows.empty() ? std::vector{Rows{0, grid.stored_extent().height}} : setup.rows) {
@@ -42,7 +73,7 @@ std::vector<Column> longest_columns(const Grid& grid, const EngineSetup& setup,
                            std::min(tile.width, plane.width - x),
                            std::min(tile.height, plane.height - y),
                            rows.count / plane.height};
-        is_sparse ? add_filled(grid, whole, request.extra_turns, columns) : columns.push_back(whole);
+        add_wanted(grid, whole, needed, request, columns);
       }
     }
   }

@@ -8,14 +8,19 @@
 
 namespace stencilsim::march {
 
+/// Which of the columns are wanted, by whether a wall lies within their rim.
+enum class Near : std::uint8_t { anything, walls, no_walls };
+
 struct ColumnRequest {
   /// The most cells of a tile, and the number of which its x is a multiple.
   Extent tile;
   int alignment;
+  int rim;
   /// The turns of a column beyond its planes.
   int extra_turns;
   /// How many columns are marched at once.
   int workers;
+  Near near = Near::anything;
 };
 
 struct ColumnCut {

@@ -44,7 +44,7 @@ struct Ring {
 template <class Real, class T>
 struct CpuPipeline {
   CpuPipeline(const RuleProgram& program, int steps, Extent tile, int grid_width, InstructionSet vectors)
-      : line(program, static_cast<int>(program.variants.size()) - 1, steps, Pipeline::Constants::kept),
+      : line(program, static_cast<int>(program.variants.size()) - 1, steps),
         ring(line, tile, grid_width, sizeof(Real)) {
     for (const Stage& stage : line.stages) {
       const auto place_of = [&](Input tap) {

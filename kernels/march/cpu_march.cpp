@@ -30,8 +30,9 @@ CpuPlan plan_with(const Grid& grid, const EngineSetup& setup, const Pipeline& li
   const RuleProgram& program = *setup.program;
   const int threads = grid.device().options().threads;
   const Ring ring(line, tile, grid.extent().width, program.value_bytes);
-  CpuPlan plan{depth, tile,
-               cut_into_columns(grid, setup, {tile, ring.line_values, line.rim + line.lag, threads})};
+  CpuPlan plan{
+      depth, tile,
+      cut_into_columns(grid, setup, {tile, ring.line_values, line.rim, line.rim + line.lag, threads})};
   const cpu::CacheRoom room = cpu::cache_room(threads);
   const double bytes = static_cast<double>(ring.values()) * program.value_bytes;
   const double slowness =
@@ -60,7 +61,7 @@ CpuPlan fastest_plan(const Grid& grid, const EngineSetup& setup) {
              p.shape.spills, p.time);
       if (p.time < 1e300) {
         FILE* f = fopen(st == 1 ? "/tmp/x/v/k1.inc" : "/tmp/x/v/k2.inc", "w");
-        fputs(GpuCode(program, v, p.line, p.shape).source.c_str(), f);
+        fputs(gpu_source(program, v, p.line, p.shape).c_str(), f);
         fclose(f);
       }
     }  // TUNE
@@ -68,8 +69,7 @@ CpuPlan fastest_plan(const Grid& grid, const EngineSetup& setup) {
   CpuPlan best;
   for (int depth = std::max(asked, 1); depth <= (asked > 0 ? asked : std::min(deepest, setup.max_steps));
        ++depth) {
-    const Pipeline line(program, static_cast<int>(program.variants.size()) - 1, depth,
-                        Pipeline::Constants::kept);
+    const Pipeline line(program, static_cast<int>(program.variants.size()) - 1, depth);
     for (const int height : {4, 8, 12, 16, 24, 32, 48, 64, 96}) {
       CpuPlan plan = plan_with(grid, setup, line, depth, {width, equal_part(grid.slab().plane, height)});
       if (getenv("MD"))

@@ -13,9 +13,8 @@ namespace {
 
 class BodyWriter {
  public:
-  BodyWriter(const RuleProgram& program, int variant, const Pipeline& line,
-             const std::vector<int>& loaded_fields)
-      : program_(program), variant_(variant), line_(line), loaded_fields_(loaded_fields) {
+  BodyWriter(const RuleProgram& program, int variant, const Pipeline& line)
+      : program_(program), variant_(variant), line_(line) {
     text_.imbue(std::locale::classic());
   }
 
@@ -23,16 +22,18 @@ class BodyWriter {
     write_types(shape);
     text_ << "template <class M> __device__ __forceinline__ static void fetch(M& m, const Arguments& a, int "
              "r) {\n";
-    for_loads([&](int, const std::string& call) { text_ << "m.template fetch" << call; });
+    for_loads([&](int sheet) { text_ << "m.template fetch<L" << sheet << ">(a, r);\n"; });
     text_ << "}\ntemplate <class M> __device__ __forceinline__ void show(M& m) const {\n";
     for (int i = 0; const auto [sheet, age] : edges_)
       text_ << "m.template show<" << i++ << ">(" << plane(sheet, age) << ");\n";
     text_ << "}\n__device__ __forceinline__ void grow_older() {\n";
-    for (std::size_t s = 0; s < line_.sheets.size(); ++s) text_ << "s" << s << ".grow_older();\n";
+    for (std::size_t s = 0; s < line_.sheets.size(); ++s) {
+      if (!is_parked(line_.sheets[s])) text_ << "s" << s << ".grow_older();\n";
+    }
     text_
         << "}\ntemplate <class M> __device__ __forceinline__ void work(M& m, const Arguments& a, int r) {\n";
-    for_loads([&](int sheet, const std::string& call) {
-      text_ << plane(sheet, 0) << "[r] = m.template take" << call;
+    for_loads([&](int sheet) {
+      if (!is_parked(line_.sheets[sheet])) text_ << plane(sheet, 0) << "[r] = " << taken(sheet, 0);
     });
     for (const Stage& stage : line_.stages) write_stage(stage, shape.columns);
     for (int i = 0; const int sheet : line_.results) {
@@ -49,9 +50,15 @@ class BodyWriter {
     return "s" + std::to_string(sheet) + ".aged[" + std::to_string(age) + "]";
   }
 
+  static std::string taken(int sheet, int age) {
+    return "m.template take<L" + std::to_string(sheet) + ", " + std::to_string(age) + ">(a, r);\n";
+  }
+
+  [[nodiscard]] int layout_of(int sheet) const {
+    return layout_index(program_.fields[line_.sheets[sheet].field].feature);
+  }
   [[nodiscard]] std::string lag_and_layout(int sheet) const {
-    const Sheet& one = line_.sheets[sheet];
-    return std::to_string(one.lag) + ", " + std::to_string(layout_index(program_.fields[one.field].feature));
+    return std::to_string(line_.sheets[sheet].lag) + ", " + std::to_string(layout_of(sheet));
   }
 
   [[nodiscard]] std::size_t numbers_before(int step) const {
@@ -60,7 +67,7 @@ class BodyWriter {
 
   void write_types(const MarchShape& shape) {
     // Two turns of a long rule would compile slowly, and not stay in the cache.
-    constexpr int most_unrolled_work = 1500;
+    constexpr int most_unrolled_work = 1000;
     const int steps = line_.stages.back().step + 1;
     const bool is_short =
         program_.work[variant_].step * steps * shape.rows * shape.columns <= most_unrolled_work;
@@ -70,24 +77,31 @@ class BodyWriter {
           << ";\nusing Row = march::Pack<Real, " << shape.columns
           << ">;\nstatic constexpr march::MarchShape shape{";
     for (const int number : {shape.value_bytes, shape.columns, shape.rows, shape.warps, shape.piece,
-                             shape.rim, shape.lag, shape.loads, shape.ahead, shape.edges})
+                             shape.rim, shape.lag, shape.loads, shape.ahead, shape.parked, shape.edges})
       text_ << number << ", ";
-    text_ << shape.spills << "};\nstatic constexpr int unrolled_turns = " << (is_short ? 2 : 1) << ";\n"
-          << "struct Arguments { const Real* in[" << std::max<std::size_t>(loaded_fields_.size(), 1)
-          << "]; Real* out[" << line_.results.size() << "]; T numbers[" << numbers_before(steps) + 1
-          << "]; };\n";
-    for (int s = 0; const Sheet& sheet : line_.sheets)
-      text_ << "march::Planes<Row, " << shape.rows << ", " << sheet.oldest << "> s" << s++ << ";\n";
+    text_ << shape.spills << "};\nstatic constexpr int unrolled_turns = "
+          << (getenv("MU") ? atoi(getenv("MU"))
+              : is_short   ? 2
+                           : 1)
+          << ";\nstatic constexpr int watched_layout = " << layout_of(line_.results.front()) << ";\n"
+          << "struct Arguments { const Real* in[" << std::max(shape.loads, 1) << "]; Real* out["
+          << line_.results.size() << "]; T numbers[" << numbers_before(steps) + 1 << "]; };\n";
+    for (int s = 0, array = 0, first_plane = 0; s < std::ssize(line_.sheets); ++s) {
+      const Sheet& sheet = line_.sheets[s];
+      if (!is_parked(sheet))
+        text_ << "march::Planes<Row, " << shape.rows << ", " << sheet.oldest << "> s" << s << ";\n";
+      if (!sheet.is_loaded) continue;
+      const int planes = shape.ahead + (is_parked(sheet) ? sheet.oldest : 0);
+      text_ << "using L" << s << " = march::Load<" << array++ << ", " << lag_and_layout(s) << ", "
+            << first_plane << ", " << planes << ">;\n";
+      first_plane += planes;
+    }
   }
 
-  /// Calls visit(sheet, the end of a call of fetch or take).
   template <class Visit>
   void for_loads(const Visit& visit) const {
-    for (int load = 0, s = 0; s < std::ssize(line_.sheets); ++s) {
-      if (!line_.sheets[s].is_loaded) continue;
-      const auto array = std::ranges::find(loaded_fields_, line_.sheets[s].field) - loaded_fields_.begin();
-      visit(s, "<" + std::to_string(load++) + ", " + lag_and_layout(s) + ">(a.in[" + std::to_string(array) +
-                   "], r);\n");
+    for (int s = 0; s < std::ssize(line_.sheets); ++s) {
+      if (line_.sheets[s].is_loaded) visit(s);
     }
   }
 
@@ -96,6 +110,10 @@ class BodyWriter {
     for (int i = 0; const Input tap : stage.taps) {
       const Edge read{stage.sheet_of.at(tap.index), line_.age_of(stage, tap)};
       text_ << "const Row t" << i++ << " = ";
+      if (is_parked(line_.sheets[read.sheet])) {
+        text_ << taken(read.sheet, read.age);
+        continue;
+      }
       if (tap.dx != 0) text_ << "m.template along_x<" << tap.dx << ">(";
       if (tap.dy != 0)
         text_ << "m.template along_y<" << std::ranges::find(edges_, read) - edges_.begin() << ", " << tap.dy
@@ -130,7 +148,7 @@ class BodyWriter {
   const RuleProgram& program_;
   int variant_;
   const Pipeline& line_;
-  const std::vector<int>& loaded_fields_;
+
   std::vector<Edge> edges_ = edges_of(line_);
   std::ostringstream text_;
 };
@@ -147,12 +165,9 @@ std::vector<Edge> edges_of(const Pipeline& line) {
   return {edges.begin(), edges.end()};
 }
 
-GpuCode::GpuCode(const RuleProgram& program, int variant, const Pipeline& line, const MarchShape& shape) {
-  for (const Sheet& sheet : line.sheets) {
-    if (sheet.is_loaded && std::ranges::count(loaded_fields, sheet.field) == 0)
-      loaded_fields.push_back(sheet.field);
-  }
-  source = BodyWriter(program, variant, line, loaded_fields).write(shape);
+std::string gpu_source(const RuleProgram& program, int variant, const Pipeline& line,
+                       const MarchShape& shape) {
+  return BodyWriter(program, variant, line).write(shape);
 }
 
 }  // namespace stencilsim::march

@@ -17,18 +17,16 @@ struct Edge {
   auto operator<=>(const Edge&) const = default;
 };
 
+/// Whether a sheet's older planes stay in shared memory.
+inline bool is_parked(const Sheet& sheet) { return sheet.is_loaded && !sheet.is_read_by_neighbours; }
+
 std::vector<Edge> edges_of(const Pipeline& line);
 
-/// The kernel's second argument has a pointer for each field that it loads, and for each of the results. Then
-/// come the rule's arguments, and the values of each step.
-struct GpuCode {
-  static constexpr const char* kernel_name = "march_columns<stencilsim::GeneratedMarch>";
+inline constexpr const char* gpu_kernel_name = "march_columns<stencilsim::GeneratedMarch>";
 
-  GpuCode(const RuleProgram& program, int variant, const Pipeline& line, const MarchShape& shape);
-
-  std::vector<int> loaded_fields;
-  /// It depends on the value of no param.
-  std::string source;
-};
+/// It depends on the value of no param. The kernel's second argument has a pointer for each sheet that is
+/// loaded, and for each of the results. Then come the rule's arguments, and the values of each step.
+std::string gpu_source(const RuleProgram& program, int variant, const Pipeline& line,
+                       const MarchShape& shape);
 
 }  // namespace stencilsim::march

@@ -27,6 +27,17 @@ struct Planes {
   }
 };
 
+/// A loaded sheet: the number of its array, its lag, the number of its layout, and its ring of planes in
+/// shared memory.
+template <int Array, int Lag, int Where, int FirstPlane, int PlaneCount>
+struct Load {
+  static constexpr int array = Array;
+  static constexpr int lag = Lag;
+  static constexpr int where = Where;
+  static constexpr int first_plane = FirstPlane;
+  static constexpr int planes = PlaneCount;
+};
+
 template <class Body>
 class Marcher {
   using Real = typename Body::Real;
@@ -41,34 +52,37 @@ class Marcher {
   static constexpr int lag = Body::shape.lag;
   static constexpr int sides = Body::shape.sides();
   static constexpr int edges = Body::shape.edges;
-  static constexpr int loads = Body::shape.loads;
-  static constexpr int no_fault = std::numeric_limits<int>::max();
+
+  static constexpr unsigned exponent = sizeof(Real) == 4 ? 0x7F800000 : 0x7FF00000;
   using Piece = Pack<Real, piece>;
   using Plane = Row[rows];
+  using Arguments = typename Body::Arguments;
 
  public:
   __device__ __forceinline__ Marcher(const MarchRound& round, Column column, Row* staged, Row* shown)
       : round_(round), column_(column), staged_(staged + threadIdx.x), shown_(shown + threadIdx.x) {
     const int across = static_cast<int>(threadIdx.x % 32) * columns - rim_x;
     const int along = static_cast<int>(threadIdx.x / 32) * rows - rim;
+    unsigned own_pieces = 0;
     is_needed_ = across < column.width + rim && along < column.height + rim;
     STENCILSIM_UNROLL
     for (int k = 0; k < columns; k += piece) {
       x_[k / piece] = wrapped(column.x + across + k, round.width);
-      own_pieces_ |= (across + k >= 0 && across + k < column.width ? 1U : 0U) << k;
+      own_pieces |= (across + k >= 0 && across + k < column.width ? 1U : 0U) << k;
     }
     STENCILSIM_UNROLL
     for (int r = 0; r < rows; ++r) {
       y_[r] = wrapped(column.y + along + r, round.plane_rows);
-      own_rows_ |= (along + r >= 0 && along + r < column.height ? 1U : 0U) << r;
+      own_ |= (along + r >= 0 && along + r < column.height ? own_pieces : 0U) << r * columns;
     }
+    own_ = cuda::afresh(own_);
     STENCILSIM_UNROLL
     for (int i = 0; i <= ahead + lag; ++i)
       plane_starts_[i] =
           wrapped(column.z + turn_ + ahead - i, round.rows / round.plane_rows) * round.plane_rows;
   }
 
-  __device__ __forceinline__ void run(const typename Body::Arguments& arguments) {
+  __device__ __forceinline__ void run(const Arguments& arguments) {
     Body body{};
     for (; turn_ < -rim; next_turn()) {
       STENCILSIM_UNROLL
@@ -80,32 +94,37 @@ class Marcher {
       for (int half = 0; half < Body::unrolled_turns; ++half) take_turn(body, arguments);
     }
     cuda::await_copies();
-    report_fault();
+    if (exponents_ == exponent) report_fault(arguments.out[0]);
   }
 
   // What the body calls. `r` counts the thread's rows, and `k` its columns.
 
   /// Starts the copy of a row of the plane that a sheet needs `ahead` turns from now.
-  template <int Load, int Lag, int Where>
-  __device__ __forceinline__ void fetch(const Real* field, int r) {
-    auto* const to = reinterpret_cast<Piece*>(staged(Load, r));
+  template <class L>
+  __device__ __forceinline__ void fetch(const Arguments& arguments, int r) {
+    auto* const to = reinterpret_cast<Piece*>(staged<L, -ahead>(r));
     STENCILSIM_UNROLL
     for (int p = 0; p < columns / piece; ++p) {
       // The cells away from walls all read one block, which the first-level cache had better keep.
       if (is_needed_)
-        cuda::copy_later<sizeof(Piece), Where == 1>(to + p, field + index<Where>(plane_starts_[Lag], r, p));
+        cuda::copy_later<sizeof(Piece), L::where == 1>(
+            to + p, address<L::where>(arguments.in[L::array], plane_starts_[L::lag], r, p));
     }
   }
 
-  template <int Load, int Lag, int Where>
-  __device__ __forceinline__ Row take(const Real* field, int r) const {
-    if constexpr (ahead > 0) return *staged(Load, r);
-    Row row;
-    STENCILSIM_UNROLL
-    for (int p = 0; p < columns / piece; ++p)
-      reinterpret_cast<Piece*>(&row)[p] =
-          *reinterpret_cast<const Piece*>(field + index<Where>(plane_starts_[Lag], r, p));
-    return row;
+  template <class L, int Age>
+  __device__ __forceinline__ Row take(const Arguments& arguments, int r) const {
+    if constexpr (ahead > 0) {
+      return *staged<L, Age>(r);
+    } else {
+      Row row;
+      STENCILSIM_UNROLL
+      for (int p = 0; p < columns / piece; ++p) {
+        const Real* const from = address<L::where>(arguments.in[L::array], plane_starts_[L::lag + Age], r, p);
+        reinterpret_cast<Piece*>(&row)[p] = *reinterpret_cast<const Piece*>(from);
+      }
+      return row;
+    }
   }
 
   template <int Edge>
@@ -140,39 +159,41 @@ class Marcher {
 
   template <int Lag, int Where, bool IsWatched>
   __device__ __forceinline__ void store(Real* field, int r, const Row& row) {
-    const bool is_own_row = (own_rows_ >> r & 1) != 0 && turn_ >= Lag && turn_ - Lag < column_.depth;
+    const unsigned own = static_cast<unsigned>(turn_ - Lag) < static_cast<unsigned>(column_.depth) ? own_ : 0;
     STENCILSIM_UNROLL
     for (int p = 0; p < columns / piece; ++p) {
-      const std::int64_t at = index<Where>(plane_starts_[ahead + Lag], r, p);
-      const bool is_own =
-          is_own_row && (own_pieces_ >> p * piece & 1) != 0 && (Where == 0 || at >= block_cells);
-      if (is_own) *reinterpret_cast<Piece*>(field + at) = reinterpret_cast<const Piece*>(&row)[p];
+      if ((own >> (r * columns + p * piece) & 1) == 0) continue;
+      Real* const to = address<Where>(field, plane_starts_[ahead + Lag], r, p);
+      if (Where != 0 && to < field + block_cells) continue;
+      *reinterpret_cast<Piece*>(to) = reinterpret_cast<const Piece*>(&row)[p];
       STENCILSIM_UNROLL
-      for (int k = p * piece; IsWatched && k < (p + 1) * piece; ++k) {
-        // By its bits, which leaves the floating-point units to the rule.
-        const auto high = static_cast<unsigned>(tag_in(row.cells[k]) >> 8 * (sizeof(Real) - 4));
-        constexpr unsigned exponent = sizeof(Real) == 4 ? 0x7F800000 : 0x7FF00000;
-        if (is_own && (high & exponent) == exponent)
-          fault_ = min(fault_, ((turn_ - Lag) * rows + r) * columns + k);
-      }
+      for (int k = p * piece; IsWatched && k < (p + 1) * piece; ++k)
+        exponents_ = max(exponents_, high_word(row.cells[k]) & exponent);
     }
   }
 
  private:
-  template <int Where>
-  __device__ __forceinline__ std::int64_t index(int plane_start, int r, int p) const {
-    const Layout& layout = round_.layouts[Where];
-    if constexpr (Where != 0) return layout.in_blocks(x_[p], plane_start + y_[r]);
-    return layout.in_rows(0, plane_start) + (static_cast<unsigned>(y_[r]) * layout.pitch + x_[p]);
+  __device__ __forceinline__ static unsigned high_word(Real value) {
+    return static_cast<unsigned>(tag_in(value) >> 8 * (sizeof(Real) - 4));
   }
-  __device__ __forceinline__ Row* staged(int load, int r) const {
-    return staged_ + ((slot_ * loads + load) * rows + r) * threads;
+
+  template <int Where, class Value>
+  __device__ __forceinline__ Value* address(Value* field, int plane_start, int r, int p) const {
+    const Layout& layout = round_.layouts[Where];
+    if constexpr (Where != 0) return field + layout.in_blocks(x_[p], plane_start + y_[r]);
+    return cuda::as_a_whole(field + layout.in_rows(0, plane_start)) +
+           (static_cast<unsigned>(cuda::afresh(y_[r])) * layout.pitch + x_[p]);
+  }
+  template <class L, int Age>
+  __device__ __forceinline__ Row* staged(int r) const {
+    const unsigned plane = static_cast<unsigned>(turn_ + rim + ahead + lag * L::planes - Age) % L::planes;
+    return staged_ + ((L::first_plane + plane) * rows + r) * threads;
   }
   __device__ __forceinline__ Row* shown(int edge, int side) const {
     return shown_ + ((parity_ * edges + edge) * sides + side) * threads;
   }
 
-  __device__ __forceinline__ void fetch_row(const typename Body::Arguments& arguments, int r) {
+  __device__ __forceinline__ void fetch_row(const Arguments& arguments, int r) {
     if constexpr (ahead > 0) {
       cuda::order_memory();
       Body::fetch(*this, arguments, r);
@@ -180,20 +201,17 @@ class Marcher {
     }
   }
 
-  __device__ __forceinline__ void take_turn(Body& body, const typename Body::Arguments& arguments) {
+  __device__ __forceinline__ void take_turn(Body& body, const Arguments& arguments) {
+    own_ = cuda::afresh(own_);
     body.show(*this);
     if constexpr (edges > 0) __syncthreads();
     STENCILSIM_UNROLL
     for (int r = 0; r < rows; ++r) {
-      // A row's place is refilled as soon as it has been taken. With planes to spare, one wait serves all
-      // rows.
-      if constexpr (ahead == 1) cuda::await_all_groups_but<rows - 1>();
-      if (ahead > 1 && r == 0) cuda::await_all_groups_but<(ahead > 1 ? ahead - 1 : 0) * rows>();
+      // A row's place is refilled as soon as it has been taken.
+      if constexpr (ahead > 0) cuda::await_all_groups_but<ahead * rows - 1>();
       body.work(*this, arguments, r);
-      if constexpr (ahead == 1) fetch_row(arguments, r);
+      fetch_row(arguments, r);
     }
-    STENCILSIM_UNROLL
-    for (int r = 0; ahead > 1 && r < rows; ++r) fetch_row(arguments, r);
     body.grow_older();
     parity_ ^= 1;
     next_turn();
@@ -204,17 +222,28 @@ class Marcher {
     for (int i = ahead + lag; i > 0; --i) plane_starts_[i] = plane_starts_[i - 1];
     const int next = plane_starts_[0] + round_.plane_rows;
     plane_starts_[0] = next == round_.rows ? 0 : next;
-    if constexpr (ahead > 1) slot_ = slot_ + 1 == ahead ? 0 : slot_ + 1;
+
     ++turn_;
   }
 
-  __device__ __forceinline__ void report_fault() const {
-    if (fault_ == no_fault) return;
-    const int x = column_.x - rim_x + static_cast<int>(threadIdx.x % 32) * columns + fault_ % columns;
-    const int y = column_.y - rim + static_cast<int>(threadIdx.x / 32) * rows + fault_ / columns % rows;
-    const int row = (column_.z + fault_ / columns / rows) * round_.plane_rows + y;
-    if (row >= round_.first_own_row && row < round_.first_own_row + round_.own_rows)
-      atomicMin(round_.fault, Fault{round_.end_step, x, round_.first_row + row}.key());
+  /// Looks for the first cell that is not finite, among those that the thread has stored.
+  __device__ __forceinline__ void report_fault(const Real* field) const {
+    const int first_x = column_.x - rim_x + static_cast<int>(threadIdx.x % 32) * columns;
+    const int first_y = column_.y - rim + static_cast<int>(threadIdx.x / 32) * rows;
+    for (int z = column_.z; z < column_.z + column_.depth; ++z) {
+      STENCILSIM_FEW_REGISTERS
+      for (int cell = 0; cell < rows * columns; ++cell) {
+        const int x = first_x + cell % columns;
+        const int row = z * round_.plane_rows + first_y + cell / columns;
+        if ((own_ >> cell / piece * piece & 1) == 0 || row < round_.first_own_row ||
+            row >= round_.first_own_row + round_.own_rows)
+          continue;
+        if ((high_word(field[round_.layouts[Body::watched_layout].index(x, row)]) & exponent) != exponent)
+          continue;
+        atomicMin(round_.fault, Fault{round_.end_step, x, round_.first_row + row}.key());
+        return;
+      }
+    }
   }
 
   const MarchRound& round_;
@@ -224,18 +253,18 @@ class Marcher {
   /// The thread's cells in the grid, and bits for those that the column stores.
   int x_[columns / piece];
   int y_[rows];
-  unsigned own_pieces_ = 0;
-  unsigned own_rows_ = 0;
+  unsigned own_ = 0;
   /// Whether any of the thread's cells lies within the rim.
   bool is_needed_;
   /// The plane of the lag 0, counted from the column's first.
   int turn_ = -rim - ahead;
   /// The first stored row of each plane from the one that is `ahead` back to the greatest lag.
   int plane_starts_[ahead + lag + 1];
-  int slot_ = 0;
+
   int parity_ = 0;
-  /// The first cell that is not finite, counted through the thread's own.
-  int fault_ = no_fault;
+  /// The greatest exponent among the stored values of the first result. It leaves the floating-point units to
+  /// the rule.
+  unsigned exponents_ = 0;
 };
 
 }  // namespace stencilsim::march

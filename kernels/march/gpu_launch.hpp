@@ -23,6 +23,8 @@ struct MarchShape {
   /// loaded directly.
   int loads;
   int ahead;
+  /// The planes that stay there afterwards, in place of registers.
+  int parked;
   /// The planes of which warps show each other their outer rows. If shared memory is too small, those
   /// `spill`.
   int edges;
@@ -34,7 +36,9 @@ struct MarchShape {
   [[nodiscard]] constexpr int own_height() const { return warps * rows - 2 * rim; }
   [[nodiscard]] constexpr int sides() const { return rows > 1 ? 2 : 1; }
   [[nodiscard]] constexpr int row_bytes() const { return threads() * columns * value_bytes; }
-  [[nodiscard]] constexpr int load_bytes() const { return loads * ahead * rows * row_bytes(); }
+  [[nodiscard]] constexpr int load_bytes() const {
+    return ahead > 0 ? (loads * ahead + parked) * rows * row_bytes() : 0;
+  }
   /// Even and odd turns have their own, so that one barrier serves a turn.
   [[nodiscard]] constexpr int edge_bytes() const { return 2 * edges * sides() * row_bytes(); }
   [[nodiscard]] constexpr int shared_bytes() const { return load_bytes() + (spills ? 0 : edge_bytes()); }

@@ -25,7 +25,8 @@ Demands demands_of(const RuleProgram& program, int variant, const Pipeline& line
   const int steps = line.stages.back().step + 1;
   Demands demands{.operations = 1.0 * steps * program.work[variant].step,
                   .bytes = 1.0 * program.work[variant].moved * program.value_bytes};
-  for (const Sheet& sheet : line.sheets) demands.per_cell += sheet.oldest * program.value_bytes / 4;
+  for (const Sheet& sheet : line.sheets)
+    demands.per_cell += is_parked(sheet) ? 0 : sheet.oldest * program.value_bytes / 4;
   for (const Stage& stage : line.stages) {
     demands.between = std::max(demands.between, generated::most_live_values(stage.pass->of_variant[variant]) *
                                                     (program.is_wide ? 2 : 1));
@@ -38,15 +39,17 @@ Demands demands_of(const RuleProgram& program, int variant, const Pipeline& line
 /// Fills the shared memory: with the edges if they fit, and then with planes that are on their way.
 MarchShape with_shared_memory(MarchShape shape, int shared_bytes) {
   // So much on its way hides the memory's latency.
-  constexpr int enough_bytes = 48 << 10;
+  constexpr int enough_bytes = 32 << 10;
   shape.spills = shape.edge_bytes() > shared_bytes;
-  while (shape.loads > 0 && shape.ahead < 3 && shape.load_bytes() < enough_bytes) ++shape.ahead;
+  while (shape.loads > 0 && shape.ahead < 3 &&
+         shape.loads * shape.ahead * shape.rows * shape.row_bytes() < enough_bytes)
+    ++shape.ahead;
   while (shape.ahead > 0 && shape.shared_bytes() > shared_bytes) --shape.ahead;
   return shape;
 }
 
 double time_of(const MarchShape& shape, const Demands& demands, Extent plane) {
-  constexpr int registers_for_places = 44;
+  constexpr int registers_for_places = 62;
   constexpr double bytes_per_cycle = 12;
   constexpr double cycles_per_turn = 150;
   if (shape.own_width() <= 0 || shape.own_height() <= 0) return HUGE_VAL;
@@ -57,8 +60,8 @@ double time_of(const MarchShape& shape, const Demands& demands, Extent plane) {
   // Each of a thread's words takes a warp a cycle, be it through shared memory or the first-level cache.
   const double traffic = words * (shape.rows * demands.shuffles +
                                   shape.columns * (2 * shape.sides() * shape.edges * (shape.spills ? 3 : 1) +
-                                                   2 * shape.loads * shape.rows)) +
-                         6 * spilled;
+                                                   (2 * shape.loads + shape.parked) * shape.rows)) +
+                         12 * spilled;
   const double arithmetic = cells * demands.operations * words / 4;
   const double tiles =
       1.0 * ceil_div(plane.width, shape.own_width()) * ceil_div(plane.height, shape.own_height());
@@ -70,11 +73,13 @@ double time_of(const MarchShape& shape, const Demands& demands, Extent plane) {
 }  // namespace
 
 GpuPlan::GpuPlan(const RuleProgram& program, int variant, int steps, Extent plane, int shared_bytes)
-    : line(program, variant, steps, Pipeline::Constants::loaded_again) {
+    : line(program, variant, steps) {
   // More would compile slowly.
   constexpr double most_operations_in_a_turn = 4000;
   const Demands demands = demands_of(program, variant, line);
   const auto loads = static_cast<int>(std::ranges::count(line.sheets, true, &Sheet::is_loaded));
+  int parked = 0;
+  for (const Sheet& sheet : line.sheets) parked += is_parked(sheet) ? sheet.oldest : 0;
   const auto edges = static_cast<int>(edges_of(line).size());
   for (int columns = 16 / program.value_bytes; columns > 0; columns /= 2) {
     for (const int warps : {8, 12, 16}) {
@@ -82,13 +87,13 @@ GpuPlan::GpuPlan(const RuleProgram& program, int variant, int steps, Extent plan
                                        rows * columns * demands.operations <= most_operations_in_a_turn);
            ++rows) {
         const int piece = plane.width % columns == 0 ? columns : 1;
-        MarchShape one = with_shared_memory(
-            {program.value_bytes, columns, rows, warps, piece, line.rim, line.lag, loads, 0, edges, false},
-            shared_bytes);
+        MarchShape one = with_shared_memory({program.value_bytes, columns, rows, warps, piece, line.rim,
+                                             line.lag, loads, 0, parked, edges, false},
+                                            shared_bytes);
         double its_time = time_of(one, demands, plane) / steps;
-        if (int s, c, w, r, a; getenv("MS") &&
-                               sscanf(getenv("MS"), "%d,%d,%d,%d,%d", &s, &c, &w, &r, &a) == 5 &&
-                               steps == s && c == columns && w == warps && r == rows && program.rim > 0) {
+        if (int s, c, w, r, a;
+            getenv("MS") && sscanf(getenv("MS"), "%d,%d,%d,%d,%d", &s, &c, &w, &r, &a) == 5 && steps == s &&
+            c == columns && w == warps && r == rows && program.reach.widest() > 0) {
           one.ahead = a;
           if (one.shared_bytes() <= shared_bytes) its_time = 0;
         }  // TUNE

@@ -23,19 +23,12 @@ std::vector<Input> taps_of(const RuleProgram& program, const RuleProgram::Pass& 
 }
 
 /// Each field is loaded as late as its readers allow.
-void add_loads(Pipeline& line, Pipeline::Constants constants) {
-  std::set<int> of_neighbours;
-  for (const Stage& stage : line.stages) {
-    for (const Input tap : stage.pass->reads) of_neighbours.insert(tap.index);
-  }
-  std::map<std::pair<int, int>, int> loads;
+void add_loads(Pipeline& line) {
+  std::map<int, int> loads;
   for (Stage& stage : line.stages) {
     for (const Input tap : stage.taps) {
-      const bool is_own =
-          constants == Pipeline::Constants::loaded_again && !of_neighbours.contains(tap.index);
       if (!stage.sheet_of.contains(tap.index)) {
-        const auto [load, is_new] =
-            loads.try_emplace({tap.index, is_own ? stage.lag : -1}, line.sheets.size());
+        const auto [load, is_new] = loads.try_emplace(tap.index, line.sheets.size());
         if (is_new) line.sheets.push_back({tap.index, true, stage.lag});
         stage.sheet_of[tap.index] = load->second;
       }
@@ -54,14 +47,14 @@ void find_ages_and_rims(Pipeline& line) {
       rims[sheet] = std::max(rims[sheet], stage.rim + (tap.is_of_neighbour() ? 1 : 0));
       line.sheets[sheet].oldest = std::max(line.sheets[sheet].oldest, line.age_of(stage, tap));
       line.sheets[sheet].is_read_along_x |= tap.dx != 0;
+      line.sheets[sheet].is_read_by_neighbours |= tap.is_of_neighbour();
     }
   }
 }
 
 }  // namespace
 
-Pipeline::Pipeline(const RuleProgram& program, int variant, int steps, Constants constants)
-    : rim(steps * program.rim) {
+Pipeline::Pipeline(const RuleProgram& program, int variant, int steps) : rim(steps * program.reach.widest()) {
   std::map<int, int> latest;
   for (int step = 0; step < steps; ++step) {
     for (const RuleProgram::Pass& pass : program.passes) {
@@ -83,7 +76,7 @@ Pipeline::Pipeline(const RuleProgram& program, int variant, int steps, Constants
   for (const auto& [field, sheet] : latest) {
     if (program.fields[field].stored()) results.push_back(sheet);
   }
-  add_loads(*this, constants);
+  add_loads(*this);
   find_ages_and_rims(*this);
 }
 

@@ -21,6 +21,7 @@ struct Sheet {
   /// The most turns after which a plane is still read.
   int oldest = 0;
   bool is_read_along_x = false;
+  bool is_read_by_neighbours = false;
 };
 
 /// One pass of one step. In turn t it works on the plane t − lag.
@@ -37,12 +38,9 @@ struct Stage {
 };
 
 struct Pipeline {
-  /// What a field costs that several stages read, each in its own cell alone.
-  enum class Constants : std::uint8_t { kept, loaded_again };
-
   /// It serves the program's variants up to `variant`. Other cells of a plane are read only from the turn
   /// after they were made, so the stages of a turn need not wait for one another's neighbours.
-  Pipeline(const RuleProgram& program, int variant, int steps, Constants constants);
+  Pipeline(const RuleProgram& program, int variant, int steps);
 
   /// The turns that have passed since the plane of a stage's tap was made.
   [[nodiscard]] int age_of(const Stage& stage, Input tap) const {

@@ -4,19 +4,20 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/dispatch.hpp"
 
 namespace stencilsim::bench {
 namespace {
 
-constexpr int largest_side_beside_a_gpu = 2048;
+constexpr int most_cells_beside_a_gpu = 2048 * 2048;
 
 double rate_on(Device& device, const Workload& workload, int side, Patience patience) {
   if (!workload.stencil) return rate_of(workload.at(side, device), device, patience);
   const Work work = workload.precision == Precision::float32 ? workload.stencil->on<float>(device, side)
                                                              : workload.stencil->on<double>(device, side);
-  return 1.0 * side * side * workload.stencil->applications * rate_of(work, device, patience);
+  return workload.stencil->updates(side) * rate_of(work, device, patience);
 }
 
 std::string beside(double rate, std::optional<double> other) {
@@ -28,7 +29,7 @@ std::string beside(double rate, std::optional<double> other) {
 }  // namespace
 
 std::string SpeedRow::to_text() const {
-  return fmt::format("{:<14}{:<9}{:>5}{:10.4g}{:18}{}{}{}\n", workload, precision, side, rate / 1e9,
+  return fmt::format("{:<14}{:<9}{:>5}{:10.4g}{:18}{}{}{}\n", workload, precision, cells.front(), rate / 1e9,
                      beside(rate, two_pass), beside(rate, copy_limit), beside(rate, one_thread),
                      beside(rate, all_threads));
 }
@@ -37,7 +38,7 @@ SpeedTable::SpeedTable(Device& device, Patience patience)
     : device_(device), patience_(patience), copy_bandwidth_(copy_bandwidth(device, patience)) {}
 
 std::optional<SpeedRow> SpeedTable::add(const Workload& workload, int side) {
-  SpeedRow row{workload.name, workload.precision_name(), side};
+  SpeedRow row{workload.name, workload.precision_name(), std::vector(workload.axes, side)};
   try {
     row.rate = rate_on(device_, workload, side, patience_);
   } catch (const OutOfMemory&) {
@@ -46,7 +47,7 @@ std::optional<SpeedRow> SpeedTable::add(const Workload& workload, int side) {
   if (workload.two_pass != nullptr)
     row.two_pass = 1.0 * side * side * rate_of(workload.two_pass(device_, side), device_, patience_);
   row.copy_limit = copy_bandwidth_ / workload.values_per_step / bytes_of(workload.precision);
-  if (device_.kind() == DeviceKind::cuda && side <= largest_side_beside_a_gpu) {
+  if (device_.kind() == DeviceKind::cuda && std::pow(side, workload.axes) <= most_cells_beside_a_gpu) {
     row.one_thread = rate_on(*open_device(DeviceKind::cpu), workload, side, patience_);
     row.all_threads = rate_on(*open_device(DeviceKind::cpu, {.threads = device_.options().threads}), workload,
                               side, patience_);
@@ -75,7 +76,7 @@ std::string SpeedTable::to_json() const {
   for (const SpeedRow& row : rows_) {
     nlohmann::ordered_json entry{{"case", row.workload},
                                  {"precision", row.precision},
-                                 {"cells", {row.side, row.side}},
+                                 {"cells", row.cells},
                                  {"cell_updates_per_second", row.rate}};
     for (const auto& [name, other] : {std::pair<std::string, std::optional<double>>{"two_pass", row.two_pass},
                                       {"copy_limit", row.copy_limit},

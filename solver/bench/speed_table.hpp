@@ -13,9 +13,10 @@ namespace stencilsim::bench {
 struct SpeedRow {
   std::string workload;
   std::string precision;
-  int side;
+  /// Along each axis.
+  std::vector<int> cells;
   double rate = 0;
-  /// The rate of a plain two-pass kernel. Only the solver's cases have one.
+  /// The rate of a plain two-pass kernel. Only the solver's 2D cases have one.
   std::optional<double> two_pass = {};
   /// The most that a kernel can reach if it goes to memory in each step.
   double copy_limit = 0;

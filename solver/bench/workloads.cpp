@@ -57,6 +57,25 @@ void add_in(Precision precision, std::vector<Workload>& all) {
   add_stencil("5-point-x24", Weights::identity() + 0.125 * laplacian, 24);
 }
 
+void add_volumes(std::vector<Workload>& all) {
+  const std::string cube = common + "grid: {cells: [n, n, n], spacing: 1}\n";
+  const std::string built_in = cube + "model: cahn-hilliard\nkappa: 1\ninitial: {value: 0, noise: 0.1}\n";
+  const std::string typed = cube + "model: equations\nenergy: (c^2 - 1)^2 / 4 + grad2(c) / 2\n"
+                                   "fields: {c: {conserved: 1, initial: {value: 0, noise: 0.1}}}\n";
+  const std::string euler = "time: {method: euler, step: 0.005, steps: 1e9}\n";
+  const auto add = [&](const char* name, const std::string& yaml, int values_per_step,
+                       std::optional<StencilWork> stencil = {}) {
+    all.push_back(
+        {name, Precision::float64, yaml, "", 0, values_per_step, nullptr, std::move(stencil), 0, 3});
+  };
+  add("euler-3d", built_in + euler, 2);
+  add("typed-3d", typed + euler, 2);
+  add("walled-3d", built_in + euler + "boundary: no-flux\n", 2);
+  add("rkc-3d", built_in + "time: {method: rkc, step: 1.4, steps: 1e9}\n", 5);
+  add("7-point", "", 2, StencilWork{laplacian_3d(2)});
+  add("25-point", "", 2, StencilWork{laplacian_3d(8)});
+}
+
 }  // namespace
 
 Case Workload::at(int side, Device& device) const {
@@ -73,6 +92,7 @@ std::vector<Workload> workloads() {
         {name, Precision::float32, endless_waves + yaml, "", 1, 7, two_pass_waves<float>, {}, side});
   }
   add_in<double>(Precision::float64, all);
+  add_volumes(all);
   return all;
 }
 

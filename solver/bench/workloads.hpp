@@ -25,6 +25,7 @@ struct Workload {
   std::optional<StencilWork> stencil = {};
   /// If positive, the one side that the case is made for.
   int only_side = 0;
+  int axes = 2;
 
   [[nodiscard]] const char* precision_name() const {
     return precision == Precision::float32 ? "float32" : "float64";

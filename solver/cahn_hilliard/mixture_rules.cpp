@@ -72,13 +72,19 @@ class MixtureSystem : public System {
   /// cosine.
   void add_wetting() {
     const Range wells = scales_.wells();
-    const Expr offset = c_ - number("middle", wells.middle());
-    const Expr cubic = offset * ((1.0 / 3) * (offset * offset) -
-                                 number("half_gap_squared", wells.width() * wells.width() / 4));
+    const auto cubic = [&](Expr c) {
+      const Expr offset = c - number("middle", wells.middle());
+      return offset *
+             ((1.0 / 3) * (offset * offset) - number("half_gap_squared", wells.width() * wells.width() / 4));
+    };
+    // Where grains touch, there is so much wall that the cubic would draw c far beyond a phase.
+    const Expr between_phases =
+        apply(expression::Op::min, apply(expression::Op::max, c_, number("low", wells.low)),
+              number("high", wells.high));
     for (int wall = 0; wall < wall_count; ++wall) {
       if (const double cosine = physics_.wetting.cosines[wall]; cosine != 0)
-        wall_energy[wall] =
-            number("wetting", cosine * scales_.wetting_strength() / scales_.energy_unit()) * cubic;
+        wall_energy[wall] = number("wetting", cosine * scales_.wetting_strength() / scales_.energy_unit()) *
+                            cubic(wall == edge_wall && physics_.mesh.z ? between_phases : c_);
     }
   }
 

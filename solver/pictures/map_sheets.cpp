@@ -67,10 +67,19 @@ Figure cut_sheet(const std::vector<Cut>& cuts, FieldKind kind, const std::string
                                      fields.size() == 1 ? fields.front().quantity.name : "the fields", time),
                 .columns = static_cast<int>(cuts.size()),
                 .tile = Extent{side, side}};
+  // All panels have one shape, so each shows as much as the widest and the highest cut.
+  std::array<double, 2> size{};
+  for (const Cut& cut : cuts) {
+    for (int a = 0; a < 2; ++a)
+      size[a] = std::max(size[a], cut.sketch.extent()[1][a] - cut.sketch.extent()[0][a]);
+  }
   for (std::size_t field = 0; field < fields.size(); ++field) {
     const ColourBar bar = common_bar(cuts, field, kind);
     for (const Cut& cut : cuts) {
-      Panel& panel = figure.panels.emplace_back(panel_in_domain(cut.sketch, cut.fields[field], bar));
+      Sketch sketch = cut.sketch;
+      const Point corner = sketch.extent()[0];
+      sketch.bounds = {corner, {corner[0] + size[0], corner[1] + size[1]}};
+      Panel& panel = figure.panels.emplace_back(panel_in_domain(sketch, cut.fields[field], bar));
       if (field == 0) panel.title = cut.place;
       if (&cut != &cuts.back()) panel.bar.reset();
     }

@@ -113,7 +113,7 @@ TEST(GeneratedRule, OfDiffusionTakesOnePassAndACopy) {
   EXPECT_EQ(program.passes.size(), 2);
   EXPECT_EQ(program.fixed_fields.size(), 1);
   EXPECT_FALSE(program.fields[1].loaded());
-  EXPECT_THAT(program.reach, testing::FieldsAre(1, 0, 0, 1));
+  EXPECT_THAT(program.reach, testing::FieldsAre(1, 0, 0, 1, 0, 0));
   EXPECT_EQ(GpuRule(program, 1e5).source, GpuRule(program_for(0.2), 1e5).source);
 }
 

@@ -54,9 +54,8 @@ TEST(Nvrtc, CompilesMarchesThatFitTheirCards) {
     const RandomRule rule(kind, 1);
     const march::GpuPlan plan(rule.program, 1, steps, {101, 64}, shared_bytes);
     EXPECT_LE(plan.shape.shared_bytes(), shared_bytes);
-    const march::GpuCode code(rule.program, 1, plan.line, plan.shape);
-    EXPECT_THAT(compile({code.source, march::GpuCode::kernel_name, capability}).image,
-                testing::StartsWith("\177ELF"));
+    const std::string source = march::gpu_source(rule.program, 1, plan.line, plan.shape);
+    EXPECT_THAT(compile({source, march::gpu_kernel_name, capability}).image, testing::StartsWith("\177ELF"));
     return plan.shape;
   };
   EXPECT_GT(expect_march({1, 8, false, true}, 2, 90, 227 << 10).ahead, 0);

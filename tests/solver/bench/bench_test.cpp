@@ -25,15 +25,17 @@ TEST_P(Bench, HasARowForEachCaseAndNoneForAGridThatDoesNotFit) {
                 workload.only_side);
       continue;
     }
-    const SpeedRow row = table.add(workload, std::max(128, workload.only_side)).value_or(SpeedRow{});
+    const SpeedRow row =
+        table.add(workload, workload.axes == 3 ? 24 : std::max(128, workload.only_side)).value_or(SpeedRow{});
     EXPECT_EQ(row.workload, workload.name);
     EXPECT_TRUE(std::isnormal(row.rate) && std::isnormal(row.copy_limit)) << row.to_text();
-    EXPECT_EQ(std::isnormal(row.two_pass.value_or(0)), !workload.stencil) << row.to_text();
+    EXPECT_EQ(std::isnormal(row.two_pass.value_or(0)), !workload.stencil && workload.axes == 2)
+        << row.to_text();
     EXPECT_EQ(row.one_thread.has_value(), GetParam() == DeviceKind::cuda);
   }
   for (const Workload& workload : workloads()) {
     if (workload.name == "rkc" || workload.stencil) {
-      EXPECT_FALSE(table.add(workload, 1 << 20));
+      EXPECT_FALSE(table.add(workload, workload.axes == 3 ? 1 << 14 : 1 << 20));
     }
   }
   EXPECT_THAT(table.to_json(), testing::HasSubstr("\"ratio_to_two_pass\""));

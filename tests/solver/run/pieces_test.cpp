@@ -93,6 +93,26 @@ snapshots: {every: 2, fields: [c, mu]}
 time: {end: 6}
 )";
 
+const std::string driven_volume = R"(model: equations
+grid: {cells: [21, 19, 60], spacing: [1, 0.9, 1.1]}
+boundary: {x: periodic, y: no-flux, z: periodic}
+domain: [{shape: cylinder, from: [0, 3, 0], to: [21, 12, 66], radius: 6}]
+energy: (c^2 - 1)^2 / 4 + grad2(c) / 2 + (u^2 + ddz(u)^2) / 2
+wall_energy: 0.1 * c
+fields:
+  c: {conserved: 1, initial: {value: 0.1, noise: 0.5}, boundary: {domain: {flux: 0.001 * z / (1 + t)}}}
+  u: {relaxes: 1, velocity: [0.3, 0, x / 50], rate: c}
+monitors:
+  - {type: energy, every: 1}
+  - {type: profile, field: u, along: z, every: 2}
+  - {type: probe, position: [10, 7, 33], every: 1}
+  - {type: droplets, every: 2}
+  - {type: coarsening, every: 2}
+  - {type: structure-factor, every: 2}
+snapshots: {every: 2, stride: 2}
+time: {end: 6}
+)";
+
 class InPieces : public OnDevice {
  protected:
   struct Cut {
@@ -123,11 +143,11 @@ class InPieces : public OnDevice {
       until.push_back("time.end=" + std::to_string(2 * (i + 1)));
       run_cut(yaml, until, cuts[i], cut);
     }
-    ASSERT_GT(largest_magnitude(
-                  whole.dataset(file_names::frame(3), yaml == wetted_blend || yaml == driven_system ? "c"
-                                                      : yaml == bloch_cell                          ? "ez"
-                                                                                                    : "hz")),
-              0);
+    ASSERT_GT(
+        largest_magnitude(whole.dataset(file_names::frame(3), yaml.find("fdtd") == std::string::npos ? "c"
+                                                              : yaml == bloch_cell                   ? "ez"
+                                                                                                     : "hz")),
+        0);
     for (const std::string& name : Folder::listed_in(whole.folder->path())) {
       if (name.ends_with(".h5") && name != file_names::checkpoint) {
         EXPECT_TRUE(read_file(cut.folder->path() / name) == read_file(whole.folder->path() / name)) << name;
@@ -145,6 +165,17 @@ class InPieces : public OnDevice {
 
 TEST_P(InPieces, WavesKeepTheirBits) {
   expect_results_of_one_piece(lit_metal, {}, {{{3}, {1, 5e5}, {2, 3.5e5}}}, 1e-5);
+}
+
+TEST_P(InPieces, SparseVolumesKeepTheirBits) {
+  expect_results_of_one_piece(driven_volume, {}, {{{3, 3e6}, {1}, {1, 3e6}}}, 1e-11);
+}
+
+TEST_P(InPieces, NoisyVolumesKeepTheirBits) {
+  expect_results_of_one_piece(
+      driven_volume,
+      {"domain=[]", "fields.c.boundary=none", "boundary=no-flux", "thermal_noise=1e-4", "time.step=1/256"},
+      {{{7}, {1, 1.5e6}, {1}}}, 1e-11);
 }
 
 TEST_P(InPieces, BlochWavesKeepTheirBits) {
