@@ -179,9 +179,9 @@ Action define_keys(CLI::App& parser) {
   return [options](const Join&) { return keys_command(*options); };
 }
 
-constexpr Command run{"",
-                      "Simulates 2D electromagnetic waves (FDTD) and phase fields, such as Cahn-Hilliard.",
-                      define_run<run_command>, true};
+constexpr Command run{
+    "", "Simulates 2D electromagnetic waves (FDTD), and 2D or 3D phase fields such as Cahn-Hilliard.",
+    define_run<run_command>, true};
 constexpr std::array commands{
     Command{"check", "Validates a case without running it", define_check},
     Command{"sweep", "Runs a case for every combination of values", define_sweep, true},

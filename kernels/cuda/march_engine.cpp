@@ -35,10 +35,6 @@ class MarchLaunch {
                               : columns_.size()),
         spilled_edges_(gpu_, shape_.spills ? blocks_ * shape_.edge_bytes() : 0) {
     kernel_.allow_shared_bytes(gpu_.shared_bytes_per_block());
-    if (getenv("MV"))
-      printf("steps %d K %d w %d r %d a %d sp %d blocks %zu v %d\n", plan_.line.stages.back().step + 1,
-             shape_.columns, shape_.warps, shape_.rows, shape_.ahead, shape_.spills, blocks_,
-             launch.variant);  // TUNE
   }
 
   void run(const Advance& advance, int round) const {

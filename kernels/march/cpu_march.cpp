@@ -1,6 +1,5 @@
 // The CPU's engine for volumes: it chooses the depth and the tiles, and deals the columns out to threads.
 #include <cmath>
-#include <cstdlib>
 #include <map>
 
 #include "kernels/core/flush_denormals.hpp"
@@ -8,8 +7,6 @@
 #include "kernels/cpu/cache_room.hpp"
 #include "kernels/march/column_cut.hpp"
 #include "kernels/march/cpu_column.hpp"
-#include "kernels/march/gpu_code.hpp"  // TUNE
-#include "kernels/march/gpu_plan.hpp"  // TUNE
 
 namespace stencilsim::march {
 namespace {
@@ -52,19 +49,7 @@ CpuPlan fastest_plan(const Grid& grid, const EngineSetup& setup) {
   const auto equal_part = [](int length, int most) { return ceil_div(length, ceil_div(length, most)); };
   const int width =
       round_up(equal_part(grid.extent().width, widest_bytes / program.value_bytes), line_values);
-  if (getenv("MG") && setup.max_steps > 1)
-    for (int st : {1, 2}) {
-      int v = grid.has(1) ? program.variants.size() - 1 : 0;
-      GpuPlan p(program, v, st, {512, 512}, 227 << 10);
-      printf("steps %d K %d warps %d rows %d ahead %d loads %d edges %d spills %d time %g\n", st,
-             p.shape.columns, p.shape.warps, p.shape.rows, p.shape.ahead, p.shape.loads, p.shape.edges,
-             p.shape.spills, p.time);
-      if (p.time < 1e300) {
-        FILE* f = fopen(st == 1 ? "/tmp/x/v/k1.inc" : "/tmp/x/v/k2.inc", "w");
-        fputs(gpu_source(program, v, p.line, p.shape).c_str(), f);
-        fclose(f);
-      }
-    }  // TUNE
+
   const int asked = std::min(grid.device().options().tiling.depth, setup.max_steps);
   CpuPlan best;
   for (int depth = std::max(asked, 1); depth <= (asked > 0 ? asked : std::min(deepest, setup.max_steps));
@@ -72,16 +57,11 @@ CpuPlan fastest_plan(const Grid& grid, const EngineSetup& setup) {
     const Pipeline line(program, static_cast<int>(program.variants.size()) - 1, depth);
     for (const int height : {4, 8, 12, 16, 24, 32, 48, 64, 96}) {
       CpuPlan plan = plan_with(grid, setup, line, depth, {width, equal_part(grid.slab().plane, height)});
-      if (getenv("MD"))
-        plan.time = depth == std::min(setup.max_steps, atoi(getenv("MD"))) && height == atoi(getenv("MH"))
-                        ? 0
-                        : 1e300;  // TUNE
+
       if (plan.time < best.time) best = std::move(plan);
     }
   }
-  if (getenv("MV"))
-    printf("depth %d tile %d x %d cols %zu work %d\n", best.depth, best.tile.width, best.tile.height,
-           best.cut.columns.size(), program.work.front().step);  // TUNE
+
   return best;
 }
 

@@ -66,11 +66,8 @@ class BodyWriter {
   }
 
   void write_types(const MarchShape& shape) {
-    // Two turns of a long rule would compile slowly, and not stay in the cache.
-    constexpr int most_unrolled_work = 1000;
     const int steps = line_.stages.back().step + 1;
-    const bool is_short =
-        program_.work[variant_].step * steps * shape.rows * shape.columns <= most_unrolled_work;
+
     text_ << "using namespace expression;\nstruct GeneratedMarch {\nusing T = "
           << (program_.is_wide ? "double" : "float")
           << ";\nusing Real = " << (program_.value_bytes == sizeof(double) ? "double" : "float")
@@ -79,11 +76,8 @@ class BodyWriter {
     for (const int number : {shape.value_bytes, shape.columns, shape.rows, shape.warps, shape.piece,
                              shape.rim, shape.lag, shape.loads, shape.ahead, shape.parked, shape.edges})
       text_ << number << ", ";
-    text_ << shape.spills << "};\nstatic constexpr int unrolled_turns = "
-          << (getenv("MU") ? atoi(getenv("MU"))
-              : is_short   ? 2
-                           : 1)
-          << ";\nstatic constexpr int watched_layout = " << layout_of(line_.results.front()) << ";\n"
+    text_ << shape.spills << "};\nstatic constexpr int watched_layout = " << layout_of(line_.results.front())
+          << ";\n"
           << "struct Arguments { const Real* in[" << std::max(shape.loads, 1) << "]; Real* out["
           << line_.results.size() << "]; T numbers[" << numbers_before(steps) + 1 << "]; };\n";
     for (int s = 0, array = 0, first_plane = 0; s < std::ssize(line_.sheets); ++s) {

@@ -88,11 +88,8 @@ class Marcher {
       STENCILSIM_UNROLL
       for (int r = 0; r < rows; ++r) fetch_row(arguments, r);
     }
-    while (turn_ < column_.depth + lag) {
-      // In two turns, the registers of most sheets come back to their roles.
-      STENCILSIM_UNROLL
-      for (int half = 0; half < Body::unrolled_turns; ++half) take_turn(body, arguments);
-    }
+    STENCILSIM_FEW_REGISTERS
+    while (turn_ < column_.depth + lag) take_turn(body, arguments);
     cuda::await_copies();
     if (exponents_ == exponent) report_fault(arguments.out[0]);
   }

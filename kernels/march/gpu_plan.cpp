@@ -1,8 +1,6 @@
 #include "kernels/march/gpu_plan.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 
 #include "kernels/generated/gpu_rule.hpp"
 #include "kernels/march/gpu_code.hpp"
@@ -39,7 +37,7 @@ Demands demands_of(const RuleProgram& program, int variant, const Pipeline& line
 /// Fills the shared memory: with the edges if they fit, and then with planes that are on their way.
 MarchShape with_shared_memory(MarchShape shape, int shared_bytes) {
   // So much on its way hides the memory's latency.
-  constexpr int enough_bytes = 32 << 10;
+  constexpr int enough_bytes = 16 << 10;
   shape.spills = shape.edge_bytes() > shared_bytes;
   while (shape.loads > 0 && shape.ahead < 3 &&
          shape.loads * shape.ahead * shape.rows * shape.row_bytes() < enough_bytes)
@@ -52,6 +50,8 @@ double time_of(const MarchShape& shape, const Demands& demands, Extent plane) {
   constexpr int registers_for_places = 62;
   constexpr double bytes_per_cycle = 12;
   constexpr double cycles_per_turn = 150;
+  // If a turn moves more, a block no longer finds its neighbours' rims in the second-level cache.
+  constexpr double most_bytes_in_a_turn = 80 << 10;
   if (shape.own_width() <= 0 || shape.own_height() <= 0) return HUGE_VAL;
   const int cells = shape.columns * shape.rows;
   const int spilled = std::max(0, cells * demands.per_cell + demands.between * shape.columns +
@@ -67,7 +67,14 @@ double time_of(const MarchShape& shape, const Demands& demands, Extent plane) {
       1.0 * ceil_div(plane.width, shape.own_width()) * ceil_div(plane.height, shape.own_height());
   const double working =
       tiles * (shape.warps * (arithmetic + traffic / 2) + cycles_per_turn * (shape.ahead > 0 ? 1 : 6));
-  return std::hypot(working, static_cast<double>(plane.cells()) * demands.bytes / bytes_per_cycle);
+  // Spills go to memory and back. A row costs a sector more than its cells, and a rim in that cache half of
+  // one from memory.
+  const double tile_bytes = (demands.bytes * cells + 8 * spilled) * shape.threads();
+  const double bytes =
+      tile_bytes > most_bytes_in_a_turn
+          ? tiles * tile_bytes
+          : std::max(static_cast<double>(plane.cells()) * demands.bytes, tiles * tile_bytes / 2);
+  return std::hypot(working, bytes * (1 + 1.0 / (shape.columns * shape.value_bytes)) / bytes_per_cycle);
 }
 
 }  // namespace
@@ -87,16 +94,11 @@ GpuPlan::GpuPlan(const RuleProgram& program, int variant, int steps, Extent plan
                                        rows * columns * demands.operations <= most_operations_in_a_turn);
            ++rows) {
         const int piece = plane.width % columns == 0 ? columns : 1;
-        MarchShape one = with_shared_memory({program.value_bytes, columns, rows, warps, piece, line.rim,
-                                             line.lag, loads, 0, parked, edges, false},
-                                            shared_bytes);
-        double its_time = time_of(one, demands, plane) / steps;
-        if (int s, c, w, r, a;
-            getenv("MS") && sscanf(getenv("MS"), "%d,%d,%d,%d,%d", &s, &c, &w, &r, &a) == 5 && steps == s &&
-            c == columns && w == warps && r == rows && program.reach.widest() > 0) {
-          one.ahead = a;
-          if (one.shared_bytes() <= shared_bytes) its_time = 0;
-        }  // TUNE
+        const MarchShape one = with_shared_memory({program.value_bytes, columns, rows, warps, piece, line.rim,
+                                                   line.lag, loads, 0, parked, edges, false},
+                                                  shared_bytes);
+        const double its_time = time_of(one, demands, plane) / steps;
+
         if (its_time < time) std::tie(shape, time) = std::pair(one, its_time);
       }
     }

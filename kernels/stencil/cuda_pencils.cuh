@@ -30,7 +30,7 @@ __device__ __forceinline__ void compute_plane(const Formula& formula, const Penc
     Real* const out = pencil.result(x, y, z);
     [[maybe_unused]] Real sums[columns * rows];
     if constexpr (is_weighted)
-      formula.template sum_batch<columns, rows, cuda::warp_lanes>(first, first.pitch, sums);
+      formula.template sum_batch<columns, rows, cuda::warp_lanes, true>(first, first.pitch, sums);
 #pragma unroll
     for (int i = 0; i < columns * rows; ++i) {
       const int dx = i % columns * cuda::warp_lanes;

@@ -19,9 +19,10 @@ detail::Kernel<Real> weighted_kernel(Device& device, const Weights& weights) {
   }
   const auto table = std::make_shared<Buffer<typename Sum::Term>>(device, terms);
   const auto plane_table = std::make_shared<Buffer<int>>(device, planes);
-  detail::Kernel<Real> kernel = detail::kernel_of<Real, built_with_cuda>(
-      Sum{weights.reach(), table->data(), plane_table->data(), static_cast<int>(terms.size())},
-      device.kind());
+  Sum sum{weights.reach(), table->data(), plane_table->data(), static_cast<int>(terms.size())};
+  std::copy_n(terms.begin(), std::min(sum.count, Sum::most_held), sum.held_terms);
+  std::copy_n(planes.begin(), std::min(sum.count, Sum::most_held), sum.held_planes);
+  detail::Kernel<Real> kernel = detail::kernel_of<Real, built_with_cuda>(sum, device.kind());
   // The tables live as long as any copy of the kernel.
   kernel.run = [table, plane_table, run = kernel.run](auto&&... launch) { run(launch...); };
   return kernel;

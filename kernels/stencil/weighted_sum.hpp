@@ -20,21 +20,31 @@ struct WeightedSum {
   /// Each term's dz. It lies apart, so that a term stays within 16 bytes and 2D stencils never load it.
   const int* planes;
   int count;
+  /// The first terms once more. A kernel's parameters do not compete with its cells for shared memory's data
+  /// path.
+  static constexpr int most_held = 32;
+  Term held_terms[most_held] = {};
+  int held_planes[most_held] = {};
 
   /// Writes the sums for a batch of cells, row by row. The batch's columns lie `Stride` apart. The cells
   /// share the cost of fetching each term, and the loops over them are unrolled, so that the sums stay in
   /// registers.
-  template <int Columns, int Rows, int Stride, class Cell>
+  template <int Columns, int Rows, int Stride, bool TakesHeld = false, class Cell>
   STENCILSIM_INLINE void sum_batch(const Cell& first, int pitch, Real* out) const {
     Real sums[Columns * Rows];
     for_constants<Columns * Rows>([&]<int I>() { sums[I] = 0; });
-    for (int i = 0; i < count; ++i) {
-      const Term term = term_at(i);
-      const Real& of_first = first(term.dx, term.dy, planes[i]);
+    const auto add = [&](Term term, int dz) {
+      const Real& of_first = first(term.dx, term.dy, dz);
       for_constants<Columns * Rows>([&]<int I>() {
         sums[I] = fused(term.weight, (&of_first)[I / Columns * pitch + I % Columns * Stride], sums[I]);
       });
-    }
+    };
+    const int held = !TakesHeld ? 0 : count < most_held ? count : most_held;
+#ifdef __CUDA_ARCH__
+#pragma unroll 4
+#endif
+    for (int i = 0; i < held; ++i) add(held_terms[i], held_planes[i]);
+    for (int i = held; i < count; ++i) add(term_at(i), planes[i]);
     for_constants<Columns * Rows>([&]<int I>() { out[I] = sums[I]; });
   }
 
