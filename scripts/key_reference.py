@@ -113,9 +113,13 @@ def except_for(keys: tuple[Key, ...], others: tuple[Key, ...]) -> tuple[Key, ...
 
 
 def plain_shapes(models: tuple[Key, ...]) -> Key:
-    """Each shape, with the keys that it has wherever it stands."""
-    places = [key.variants for key in all_below(models) if key.tag == SHAPE_TAG]
-    shapes = tuple(replace(uses[0], keys=shared_by(uses)) for uses in zip(*places, strict=True))
+    """Each shape, with the keys that it has wherever it stands. Those that all shapes of a place have are its own."""
+    uses: dict[str, tuple[Key, ...]] = {}
+    for place in (key for key in all_below(models) if key.tag == SHAPE_TAG):
+        for shape in place.variants:
+            own = replace(shape, keys=except_for(shape.keys, shared_by(place.variants)))
+            uses[shape.name] = (*uses.get(shape.name, ()), own)
+    shapes = tuple(replace(all_uses[0], keys=shared_by(all_uses)) for all_uses in uses.values())
     return Key(SHAPES_TITLE, tag=SHAPE_TAG, variants=shapes)
 
 
@@ -200,12 +204,16 @@ class Page:
     def add_shape_list(self, key: Key, title: str) -> None:
         """Only what this place adds to the shapes. Those that gain the same keys share a table."""
         takers: dict[tuple[Key, ...], list[str]] = {}
-        for variant, plain in zip(key.variants, self.shapes.variants, strict=True):
-            takers.setdefault(except_for(variant.keys, plain.keys), []).append(f"`{variant.name}`")
+        plain = {shape.name: shape.keys for shape in self.shapes.variants}
+        common = shared_by(key.variants)
+        for variant in key.variants:
+            takers.setdefault(except_for(variant.keys, plain[variant.name] + common), []).append(f"`{variant.name}`")
+        self.add(f"Beside the keys of its {link('shape', SHAPES_TITLE)}, each takes:")
+        self.add_table(common, title)
         for added, names in takers.items():
-            which = "each" if len(takers) == 1 else " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-            self.add(f"Beside the keys of its {link('shape', SHAPES_TITLE)}, {which} takes:")
-            self.add_table(added, title)
+            if added:
+                self.add(f"{' or '.join(filter(None, (', '.join(names[:-1]), names[-1])))} also takes:")
+                self.add_table(added, title)
 
     def add_waiting(self) -> None:
         """Depth first, so that a section follows the one that holds it."""

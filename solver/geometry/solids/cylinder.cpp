@@ -122,7 +122,7 @@ SolidKind cylinder_kind() {
                   {required("from", end, "The centre of one end of the cylinder."),
                    required("to", end, "The centre of the other end."),
                    required("radius", number(dimension::length, positive), "The radius of the cylinder.")},
-                  "A filled cylinder with flat ends, on a 3D grid."),
+                  "A filled cylinder with flat ends, for phase fields on a 3D grid."),
           read_cylinder};
 }
 

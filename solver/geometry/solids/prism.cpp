@@ -54,7 +54,7 @@ SolidKind box_kind() {
   return {variant("box",
                   {required("min", corner, "The lowest corner of the box."),
                    required("max", corner, "The highest corner of the box.")},
-                  "A box along the axes of a 3D grid, whose sides may lie at infinity."),
+                  "A box whose sides may lie at infinity, for phase fields on a 3D grid."),
           read_box};
 }
 

@@ -43,7 +43,7 @@ SolidKind sphere_kind() {
   return {variant("sphere",
                   {required("center", list(number(dimension::length), 3, 3), "The centre of the sphere."),
                    required("radius", number(dimension::length, positive), "The radius of the sphere.")},
-                  "A filled sphere, on a 3D grid."),
+                  "A filled sphere, for phase fields on a 3D grid."),
           [](const Value& sphere, const Mesh& /*mesh*/) -> std::unique_ptr<Solid> {
             return std::make_unique<Sphere>(point_of(sphere["center"]), sphere["radius"].number());
           }};
