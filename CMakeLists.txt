@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stencilsim VERSION 1.0.0 LANGUAGES CXX)
+project(stencilsim VERSION 2.0.0 LANGUAGES CXX)
 
 string(COMPARE NOTEQUAL ${PROJECT_SOURCE_DIR} ${CMAKE_SOURCE_DIR} is_subproject)
 option(STENCILSIM_LIBRARY_ONLY "Build only the stencil library, which needs nothing but OpenMP" ${is_subproject})

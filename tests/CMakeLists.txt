@@ -65,6 +65,7 @@ string(JOIN : long_physics
   FlatLayers.GoldWireOnGlassHasItsExactWidths/*
   Gradients.OfFluxesPhasorsAndTheLdosAreThoseOfDifferences/*
   Gradients.WaitForAModeThatOnlyTheAdjointRunWakes/*
+  InPieces.NoisyVolumesKeepTheirBits/*
   Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
   Interfaces.NeverGiveARandomClosedBoxEnergy/*
   Interfaces.OfARodFarBelowAWavelengthAreNotDisturbedByTheAbsorber/*
@@ -109,6 +110,11 @@ string(JOIN : long_physics
   Transforms.SolveTheProblemOfRkcOnAnyRectangle/*
   TypedExamples.*
   Terms.SampleTheBoltzmannWeightUnderNoise/*
+  Volumes.ABedDrawsInALiquidThatWetsIt/*
+  Volumes.ASpinodalIsBicontinuousUnlessOnePhaseIsScarce/*
+  Volumes.AThreadBreaksOnlyIfItsRippleIsLongerThanItsCircumference/*
+  Volumes.AWaveDecaysAtItsExactRateWithEveryMethodAndKindOfSide/*
+  Volumes.NoThirdPhaseFormsWhereWettedGrainsTouch/*
   WaveExamples.MetalNanowireHasItsPlasmon/*
   WaveExamples.MieCylinderConvergesAtSecondOrder/*
   WaveExamples.RingResonatorRingsAtTheRootsOfItsDeterminant/*

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "solver/case/tables/spelt_units.hpp"
 #include "solver/case/text/words.hpp"
@@ -30,18 +31,27 @@ Bearing bearing_of(std::string_view name) {
   return Bearing::unknown;
 }
 
+/// 0, 1 or 2 for a name of x, y or z.
+std::optional<int> axis_named(std::string_view name) {
+  if (const Bearing bearing = bearing_of(name); bearing != Bearing::unknown)
+    return bearing == Bearing::x ? 0 : 1;
+  const std::string lower = lower_case(name);
+  const auto is_z = [](std::string_view word) { return is_any_of(word, {"z", "zs", "zz", "nz", "zc"}); };
+  return std::ranges::any_of(words_of_name(lower), is_z) ? std::optional(2) : std::nullopt;
+}
+
 /// Whether a name is that of a position and nothing more: x_um is, but x_probe, field_x and row are not.
 bool names_position(std::string_view name) {
   const std::string lower = lower_case(name);
   const auto belongs = [](std::string_view word) {
     const std::optional<Unit> unit =
         word.size() > 1 || word == "m" ? unit_spelt(word, UnitKind::spectrum) : std::nullopt;
-    return (names_x_or_y(word) && !word.starts_with("col") && !word.starts_with("row")) ||
+    return (axis_named(word) && !word.starts_with("col") && !word.starts_with("row")) ||
            (unit && unit->dimension == dimension::length) || word.starts_with("coord") ||
            word.starts_with("pos") ||
            is_any_of(word, {"km", "axis", "grid", "centers", "centres", "edges", "projection"});
   };
-  return names_x_or_y(name) && std::ranges::all_of(words_of_name(lower), belongs);
+  return axis_named(name) && std::ranges::all_of(words_of_name(lower), belongs);
 }
 
 void require_spatial(const StoredAxis& axis, int length) {
@@ -100,15 +110,6 @@ bool falls(const StoredAxis& axis) {
   return step < 0;
 }
 
-/// 0, 1 or 2 for a name of x, y or z.
-std::optional<int> axis_named(std::string_view name) {
-  if (const Bearing bearing = bearing_of(name); bearing != Bearing::unknown)
-    return bearing == Bearing::x ? 0 : 1;
-  const std::string lower = lower_case(name);
-  const auto is_z = [](std::string_view word) { return is_any_of(word, {"z", "zs", "zz", "nz", "zc"}); };
-  return std::ranges::any_of(words_of_name(lower), is_z) ? std::optional(2) : std::nullopt;
-}
-
 Pixels transposed(const Pixels& stored) {
   Pixels pixels{
       {stored.extent.height, stored.extent.width}, std::vector<double>(stored.values.size()), stored.white};
@@ -136,12 +137,26 @@ bool names_x_or_y(std::string_view name) { return bearing_of(name) != Bearing::u
 bool could_be_coordinate(const StoredArray& array, const Pixels& values) {
   std::vector<std::uint64_t> sides = array.shape;
   std::erase(sides, 1);
-  if (values.planes > 1) return sides.size() == 1 && is_any_of(lower_case(array.name), {"x", "y", "z"});
+  if (values.planes > 1)
+    return names_position(array.name) &&
+           (sides.size() == 1 || std::reduce(sides.begin(), sides.end(), std::uint64_t{1},
+                                             std::multiplies()) == values.values.size());
   const std::uint64_t width = values.extent.width;
   const std::uint64_t height = values.extent.height;
   const bool fits = sides.size() == 1 ? sides[0] - width <= 1 || sides[0] - height <= 1
                                       : array.shape == std::vector{height, width};
-  return fits && names_position(array.name);
+  return fits && names_x_or_y(array.name) && names_position(array.name);
+}
+
+StoredCoordinate volume_coordinate(const StoredArray& array, Pixels points) {
+  std::size_t stride = 1;
+  for (int axis = 2; axis >= 0 && array.shape.size() >= 3; --axis) {
+    std::vector<double> line(array.shape[array.shape.size() - 3 + axis]);
+    for (std::size_t i = 0; i < line.size(); ++i) line[i] = points.values[i * stride];
+    stride *= line.size();
+    if (varies(line)) return {array.name, {{static_cast<int>(line.size()), 1}, line}, axis};
+  }
+  return {array.name, std::move(points)};
 }
 
 Pixels oriented(Pixels stored, bool is_x_first, std::array<StoredAxis, 2> axes,
@@ -161,7 +176,7 @@ Pixels oriented(Pixels stored, bool is_x_first, std::array<StoredAxis, 2> axes,
   }
   for (int a = 0; a < 2; ++a) {
     require_spatial(axes[a], lengths[a]);
-    if (names_position(axes[a].name) && varies(axes[a].coordinates)) continue;
+    if (names_x_or_y(axes[a].name) && names_position(axes[a].name) && varies(axes[a].coordinates)) continue;
     if (AxisMatch found = match(a, is_x_first == (a == 0)); found.score > 0) axes[a] = std::move(found.axis);
   }
   // Reversing all values flips both axes.
@@ -177,9 +192,10 @@ Pixels oriented(Pixels stored, bool is_x_first, std::array<StoredAxis, 2> axes,
 Pixels oriented_volume(const Pixels& stored, bool is_x_first, std::array<StoredAxis, 3> axes,
                        std::span<const StoredCoordinate> beside) {
   const std::array lengths{stored.planes, stored.extent.height / stored.planes, stored.extent.width};
-  const auto coordinate = [&](int axis, int length) {
+  const auto coordinate = [&](int axis, int a) {
     return std::ranges::find_if(beside, [&](const StoredCoordinate& one) {
-      return axis_named(one.name) == axis && one.points.values.size() - length <= 1;
+      return axis_named(one.name) == axis && one.axis.value_or(a) == a &&
+             one.points.values.size() - lengths[a] <= 1;
     });
   };
   // Each order lists the axis that is stored first, second and third. The usual one wins a tie.
@@ -189,8 +205,7 @@ Pixels oriented_volume(const Pixels& stored, bool is_x_first, std::array<StoredA
   const std::array order = std::ranges::max(orders, {}, [&](const std::array<int, 3>& one) {
     int fit = 0;
     for (int a = 0; a < 3; ++a)
-      fit += (axis_named(axes[a].name) == one[a] ? 4 : 0) +
-             (coordinate(one[a], lengths[a]) != beside.end() ? 1 : 0);
+      fit += (axis_named(axes[a].name) == one[a] ? 4 : 0) + (coordinate(one[a], a) != beside.end() ? 1 : 0);
     return fit;
   });
 
@@ -199,8 +214,7 @@ Pixels oriented_volume(const Pixels& stored, bool is_x_first, std::array<StoredA
   std::int64_t corner = 0;
   for (std::int64_t stride = 1; const int a : {2, 1, 0}) {
     require_spatial(axes[a], lengths[a]);
-    if (const auto found = coordinate(order[a], lengths[a]);
-        found != beside.end() && !varies(axes[a].coordinates))
+    if (const auto found = coordinate(order[a], a); found != beside.end() && !varies(axes[a].coordinates))
       axes[a] = {found->name, found->points.values};
     const bool is_flipped = falls(axes[a]);
     cells[order[a]] = lengths[a];

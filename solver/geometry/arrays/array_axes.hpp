@@ -27,7 +27,7 @@ struct StoredAxis {
 struct StoredCoordinate {
   std::string name;
   Pixels points;
-  /// The axis of the values, 0 or 1, that the file ties it to.
+  /// The axis of the values that the file ties it to.
   std::optional<int> axis = {};
 };
 
@@ -36,6 +36,9 @@ bool names_x_or_y(std::string_view name);
 
 /// Whether an array's name and shape fit a StoredCoordinate for these values.
 bool could_be_coordinate(const StoredArray& array, const Pixels& values);
+
+/// A coordinate beside a volume, as a vector. One from meshgrid is tied to the axis along which it varies.
+StoredCoordinate volume_coordinate(const StoredArray& array, Pixels points);
 
 /// Transposes and flips a stored array, so that x runs along its rows and both coordinates ascend.
 /// `is_x_first` holds unless the axes' names, or else the coordinates `beside` the array, say otherwise.

@@ -113,13 +113,14 @@ StoredAxis axis_of(hid_t dataset, hid_t group, std::span<const std::uint64_t> sh
   return axis;
 }
 
-/// The arrays of x and y in a dataset's group. `first` is the index of the axis of the dataset's rows.
+/// The coordinates in a dataset's group. `first` is the index of the dataset's first spatial axis.
 std::vector<StoredCoordinate> coordinates_beside(hid_t dataset, hid_t group, std::size_t first,
                                                  const Pixels& values) {
   const auto dimension_of = [](hid_t array, std::size_t index) {
     const std::optional<Handle> scale = scale_of(array, index);
     return scale ? path_of(*scale) : std::filesystem::path();
   };
+  const bool has_planes = values.planes > 1;
   std::vector<StoredCoordinate> beside;
   for (auto [name, shape] : arrays_in(group)) {
     if (name.find('/') != std::string::npos || name == path_of(dataset).filename()) continue;
@@ -127,20 +128,20 @@ std::vector<StoredCoordinate> coordinates_beside(hid_t dataset, hid_t group, std
     if (!names_x_or_y(name)) name = coordinate_name(array);
     if (!could_be_coordinate({name, shape}, values) || !holds_real_numbers(array)) continue;
     std::optional<int> axis;
-    if (shape.size() == 1 && values.planes > 1) {
-      shape.insert(shape.begin(), 1);
-    } else if (shape.size() == 1) {
+    if (shape.size() == 1) {
       // In netCDF a vector lies along a dimension, which is a scale that is attached to it, or itself.
       const std::filesystem::path dimension =
           H5DSis_scale(array) > 0 ? path_of(array) : dimension_of(array, 0);
-      for (int a = 0; a < 2 && !dimension.empty(); ++a) {
+      for (int a = 0; a < (has_planes ? 3 : 2) && !dimension.empty(); ++a) {
         if (dimension == dimension_of(dataset, first + a)) axis = a;
       }
       if (!axis && !dimension.empty() && !dimension_of(dataset, first).empty()) continue;
       shape.insert(shape.begin(), 1);
     }
-    beside.push_back({name, Pixels::for_shape(shape), axis});
-    read_unpacked(array, beside.back().points.values);
+    Pixels points = Pixels::for_shape(shape, HUGE_VAL, has_planes ? Rank::plane_or_volume : Rank::plane);
+    read_unpacked(array, points.values);
+    beside.push_back(has_planes && !axis ? volume_coordinate({name, shape}, std::move(points))
+                                         : StoredCoordinate{name, std::move(points), axis});
   }
   return beside;
 }
@@ -162,13 +163,13 @@ Pixels read_contents(const std::filesystem::path& path, const std::string& name,
   const std::vector<std::uint64_t> shape = shape_of(dataset);
   Pixels pixels = Pixels::for_shape(shape, HUGE_VAL, rank);
   read_quantity(dataset, pixels.values);
-  const std::size_t first = pixels.planes > 1 ? shape.size() - 2 : first_plane_axis(shape);
+  const std::size_t first = pixels.planes > 1 ? shape.size() - 3 : first_plane_axis(shape);
   const Handle group(H5Gopen2(dataset, path_of(dataset).parent_path().c_str(), H5P_DEFAULT), H5Gclose);
   const std::vector<StoredCoordinate> beside = coordinates_beside(dataset, group, first, pixels);
   if (pixels.planes > 1) {
     const auto axis = [&](std::size_t index) { return axis_of(dataset, group, shape, index); };
     return oriented_volume(pixels, is_x_first(dataset, shape),
-                           {axis(first - 1), axis(first), axis(first + 1)}, beside);
+                           {axis(first), axis(first + 1), axis(first + 2)}, beside);
   }
   return oriented(std::move(pixels), is_x_first(dataset, shape) || is_layer_of_volume(shape),
                   {axis_of(dataset, group, shape, first), axis_of(dataset, group, shape, first + 1)}, beside);

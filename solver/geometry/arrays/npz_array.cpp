@@ -92,8 +92,9 @@ Pixels read_npz(const std::filesystem::path& path, const std::string& dataset, R
   Pixels pixels = read_member(path, name, rank);
   std::vector<StoredCoordinate> beside;
   for (const StoredArray& array : arrays) {
-    if (array.name != name && could_be_coordinate(array, pixels))
-      beside.push_back({array.name, read_member(path, array.name)});
+    if (array.name == name || !could_be_coordinate(array, pixels)) continue;
+    beside.push_back(pixels.planes > 1 ? volume_coordinate(array, read_member(path, array.name, rank))
+                                       : StoredCoordinate{array.name, read_member(path, array.name)});
   }
   if (pixels.planes > 1) return oriented_volume(pixels, false, {}, beside);
   const bool is_x_first = is_layer_of_volume(std::ranges::find(arrays, name, &StoredArray::name)->shape);

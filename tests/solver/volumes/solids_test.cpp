@@ -89,6 +89,18 @@ TEST(Solids, AVolumeIsTurnedByTheNamesAndCoordinatesOfItsAxes) {
   EXPECT_THROW(oriented_volume(stored, false, {{{"time"}, {"y"}, {"x"}}}, {}), ArrayFileError);
 }
 
+TEST(Solids, ACubeIsTurnedByItsMeshgrid) {
+  // numpy's meshgrid gives [y, x, z] by default, and a cube's lengths do not show that.
+  Pixels stored{{2, 2 * 2}, {0, 4, 1, 5, 2, 6, 3, 7}, {}, 2};
+  const auto grid = [](const char* name, std::vector<double> points) {
+    return volume_coordinate({name, {2, 2, 2}}, {{2, 2 * 2}, std::move(points), {}, 2});
+  };
+  const std::vector beside{grid("X", {0, 0, 1, 1, 0, 0, 1, 1}), grid("Y", {0, 0, 0, 0, 1, 1, 1, 1}),
+                           grid("Z", {0, 1, 0, 1, 0, 1, 0, 1})};
+  EXPECT_THAT(oriented_volume(stored, false, {}, beside).values,
+              testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
 TEST(Solids, WhatDoesNotSuitTheGridsAxesIsRefusedByName) {
   const auto in_2d = [](const std::string& change) {
     return errors_of(heated_box, {"grid={cells: 8, spacing: 1}", "boundary=no-flux", change});
