@@ -72,6 +72,8 @@ struct Raster {
   std::vector<Colour> pixels;
   Point from;
   Point to;
+  /// Whether its outermost pixels run on to the panel's sides.
+  bool is_padded = true;
 };
 
 struct Panel {

@@ -80,6 +80,7 @@ Figure cut_sheet(const std::vector<Cut>& cuts, FieldKind kind, const std::string
       const Point corner = sketch.extent()[0];
       sketch.bounds = {corner, {corner[0] + size[0], corner[1] + size[1]}};
       Panel& panel = figure.panels.emplace_back(panel_in_domain(sketch, cut.fields[field], bar));
+      if (panel.raster) panel.raster->is_padded = false;
       if (field == 0) panel.title = cut.place;
       if (&cut != &cuts.back()) panel.bar.reset();
     }

@@ -205,7 +205,7 @@ class Parser {
       for (const Operation& known : operations()) names.emplace_back(known.name);
       throw FormulaError(fmt::format("there is no function {}{}", in_quotes(name), suggestion(name, names)));
     }
-    const bool folds = name == "min" || name == "max";
+    const bool folds = name == "min" || name == "max" || name == "hypot";
     int count = 0;
     for (bool more = true; more; more = accept({","}).has_value()) {
       nested(&Parser::conditional);
@@ -218,7 +218,7 @@ class Parser {
     if (function == nullptr) return refer(word, count);
     if (count != function->arity) {
       blamed_ = word.offset;
-      if (refers_ && folds)
+      if (refers_ && folds && name != "hypot")
         throw FormulaError(
             fmt::format("{0}() compares several values; over the domain, write {0}imum()", name));
       throw FormulaError(

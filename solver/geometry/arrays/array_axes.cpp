@@ -31,15 +31,6 @@ Bearing bearing_of(std::string_view name) {
   return Bearing::unknown;
 }
 
-/// 0, 1 or 2 for a name of x, y or z.
-std::optional<int> axis_named(std::string_view name) {
-  if (const Bearing bearing = bearing_of(name); bearing != Bearing::unknown)
-    return bearing == Bearing::x ? 0 : 1;
-  const std::string lower = lower_case(name);
-  const auto is_z = [](std::string_view word) { return is_any_of(word, {"z", "zs", "zz", "nz", "zc"}); };
-  return std::ranges::any_of(words_of_name(lower), is_z) ? std::optional(2) : std::nullopt;
-}
-
 /// Whether a name is that of a position and nothing more: x_um is, but x_probe, field_x and row are not.
 bool names_position(std::string_view name) {
   const std::string lower = lower_case(name);
@@ -130,6 +121,14 @@ std::size_t first_plane_axis(std::span<const std::uint64_t> shape) {
   }
   throw ArrayFileError(
       fmt::format("its array has the shape ({}), where rows and columns are needed", fmt::join(shape, ", ")));
+}
+
+std::optional<int> axis_named(std::string_view name) {
+  if (const Bearing bearing = bearing_of(name); bearing != Bearing::unknown)
+    return bearing == Bearing::x ? 0 : 1;
+  const std::string lower = lower_case(name);
+  const auto is_z = [](std::string_view word) { return is_any_of(word, {"z", "zs", "zz", "nz", "zc"}); };
+  return std::ranges::any_of(words_of_name(lower), is_z) ? std::optional(2) : std::nullopt;
 }
 
 bool names_x_or_y(std::string_view name) { return bearing_of(name) != Bearing::unknown; }

@@ -31,6 +31,9 @@ struct StoredCoordinate {
   std::optional<int> axis = {};
 };
 
+/// 0, 1 or 2 for a name of x, y or z.
+std::optional<int> axis_named(std::string_view name);
+
 /// Whether a name says that an axis is x or y, as X_um, ny and latitude do.
 bool names_x_or_y(std::string_view name);
 

@@ -166,13 +166,14 @@ Pixels read_contents(const std::filesystem::path& path, const std::string& name,
   const std::size_t first = pixels.planes > 1 ? shape.size() - 3 : first_plane_axis(shape);
   const Handle group(H5Gopen2(dataset, path_of(dataset).parent_path().c_str(), H5P_DEFAULT), H5Gclose);
   const std::vector<StoredCoordinate> beside = coordinates_beside(dataset, group, first, pixels);
-  if (pixels.planes > 1) {
-    const auto axis = [&](std::size_t index) { return axis_of(dataset, group, shape, index); };
-    return oriented_volume(pixels, is_x_first(dataset, shape),
-                           {axis(first), axis(first + 1), axis(first + 2)}, beside);
-  }
+  const auto axis = [&](std::size_t index) { return axis_of(dataset, group, shape, first + index); };
+  if (pixels.planes > 1)
+    return oriented_volume(pixels, is_x_first(dataset, shape), {axis(0), axis(1), axis(2)}, beside);
+  // On a 3D grid, an upright section stays upright.
+  if (rank == Rank::plane_or_volume && (axis_named(axis(0).name) == 2 || axis_named(axis(1).name) == 2))
+    return oriented_volume(pixels, false, {StoredAxis{}, axis(0), axis(1)}, {});
   return oriented(std::move(pixels), is_x_first(dataset, shape) || is_layer_of_volume(shape),
-                  {axis_of(dataset, group, shape, first), axis_of(dataset, group, shape, first + 1)}, beside);
+                  {axis(0), axis(1)}, beside);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ Chord chord_of(const Slice& slice, int x) {
 }
 
 /// Measures a cell's open shares, by the trapezoidal rule over the slices of its row.
-CutCell measure_cell(const std::vector<Slice>& slices, int x) {
+CutCell measure_cell(const Mesh& mesh, const std::vector<Slice>& slices, int x) {
   CutCell cell{.x = x};
   auto& [west, east, south, north, bottom, top] = cell.open.faces;
   Chord below = chord_of(slices.front(), x);
@@ -41,6 +41,8 @@ CutCell measure_cell(const std::vector<Slice>& slices, int x) {
     cell.open.area += weight * (below.open_length + above.open_length);
     west += weight * (below.is_open_at_west + above.is_open_at_west);
     east += weight * (below.is_open_at_east + above.is_open_at_east);
+    cell.traced_length += std::hypot((above.open_length - below.open_length) * mesh.x().spacing,
+                                     weight * (below.edges + above.edges) * mesh.y().spacing);
     edges_around +=
         (below.is_open_at_west != above.is_open_at_west) + (below.is_open_at_east != above.is_open_at_east);
     below = above;
@@ -64,8 +66,6 @@ std::vector<int> cut_columns(const std::vector<Slice>& slices, double start, int
   return found;
 }
 
-using CutRows = std::vector<std::vector<CutCell>>;
-
 CutRows cut_cells_of_plane(const Scene& scene, int threads) {
   const Extent extent = scene.mesh().extent();
   const Slicer slicer(scene);
@@ -74,7 +74,7 @@ CutRows cut_cells_of_plane(const Scene& scene, int threads) {
     std::vector<Slice> slices = slicer.slice_half_row(2 * y);
     std::ranges::move(slicer.slice_half_row(2 * y + 1), std::back_inserter(slices));
     for (const int x : cut_columns(slices, slicer.start(), extent.width))
-      rows[y].push_back(measure_cell(slices, x));
+      rows[y].push_back(measure_cell(scene.mesh(), slices, x));
   });
   return rows;
 }
@@ -114,7 +114,7 @@ std::vector<Section> sections_of_layer(const SolidScene& scene, const std::vecto
 }
 
 /// By the trapezoidal rule over the sections of its layer.
-CutCell measure_cell(const std::vector<Section>& sections, int x, int y) {
+CutCell measure_cell(const Mesh& mesh, const std::vector<Section>& sections, int x, int y) {
   CutCell below = sections.front().at(x, y);
   CutCell cell{x, {}, below.is_open_in_one_piece};
   const double bottom = cell.open.faces[low_face(2)] = below.open.area;
@@ -127,6 +127,8 @@ CutCell measure_cell(const std::vector<Section>& sections, int x, int y) {
     cell.open.area += weight * (below.open.area + above.open.area);
     for (const int face : faces_in(2))
       cell.open.faces[face] += weight * (below.open.faces[face] + above.open.faces[face]);
+    cell.traced_length += std::hypot((above.open.area - below.open.area) * mesh.face_area(2),
+                                     weight * (below.traced_length + above.traced_length) * mesh.z->spacing);
     cell.is_open_in_one_piece &= above.is_open_in_one_piece && !(has_closed && above.open.area > 0);
     has_closed |= below.open.area > 0 && above.open.area == 0;
     has_been_whole |= above.open.area == 1;
@@ -139,7 +141,8 @@ CutCell measure_cell(const std::vector<Section>& sections, int x, int y) {
 }
 
 /// Those that a section cuts, or in which two sections differ.
-std::vector<CutCell> cut_cells_of_row(const std::vector<Section>& sections, int y, int width) {
+std::vector<CutCell> cut_cells_of_row(const Mesh& mesh, const std::vector<Section>& sections, int y) {
+  const int width = mesh.x().cells;
   std::vector<std::uint8_t> is_cut(width);
   for (const Section& section : sections) {
     for (const CutCell& cut : section.cuts[y]) is_cut[cut.x] = 1;
@@ -148,7 +151,7 @@ std::vector<CutCell> cut_cells_of_row(const std::vector<Section>& sections, int 
   }
   std::vector<CutCell> cells;
   for (int x = 0; x < width; ++x) {
-    if (is_cut[x] != 0) cells.push_back(measure_cell(sections, x, y));
+    if (is_cut[x] != 0) cells.push_back(measure_cell(mesh, sections, x, y));
   }
   return cells;
 }
@@ -163,7 +166,7 @@ CutRows find_cut_cells(const SolidScene& scene, int threads) {
   parallel_for(threads, mesh.z->cells, [&](int z) {
     const std::vector<Section> sections = sections_of_layer(scene, ledges, z);
     for (int y = 0; y < mesh.y().cells; ++y)
-      rows[z * mesh.y().cells + y] = cut_cells_of_row(sections, y, mesh.x().cells);
+      rows[z * mesh.y().cells + y] = cut_cells_of_row(mesh, sections, y);
   });
   return rows;
 }

@@ -21,9 +21,15 @@ struct CutCell {
   OpenShares open;
   /// False if a thin wall may split the cell's open area.
   bool is_open_in_one_piece = false;
+  /// The edge's length, or area, summed from slice to slice. It is rougher than a chord, but follows a
+  /// corner.
+  double traced_length = 0;
 };
 
-/// The cut cells of each row, sorted by x. Whatever has a label other than 0 is open.
-std::vector<std::vector<CutCell>> find_cut_cells(const SolidScene& scene, int threads);
+/// The cut cells of each row, sorted by x.
+using CutRows = std::vector<std::vector<CutCell>>;
+
+/// Whatever has a label other than 0 is open.
+CutRows find_cut_cells(const SolidScene& scene, int threads);
 
 }  // namespace stencilsim::phase_field

@@ -7,41 +7,128 @@
 #include "solver/phase_field/domain/walls.hpp"
 
 namespace stencilsim::phase_field {
+namespace {
 
-/// Where the edge crosses a cell in one piece, that piece is measured as a chord. Elsewhere, as along an
-/// image's pixels, it follows the faces.
-void Walls::measure_edge(const std::vector<std::vector<CutCell>>& crossed) {
+/// In sizes of a face. Slices of a smooth edge add up to less than this beyond its chord.
+constexpr double least_corner = 0.1;
+
+bool has_chord(const CutCell* cut) { return cut != nullptr && cut->is_open_in_one_piece; }
+
+}  // namespace
+
+/// Where the edge crosses a cell in one piece, that piece is measured. Along an image's pixels and a wall
+/// with both sides in one cell, it follows the faces.
+void Walls::measure_edge(const CutRows& crossed) {
+  const bool has_pixels =
+      std::ranges::any_of(keys_.items(), [](const Value& one) { return one["shape"].text() == "image"; });
+  const CellRows thin = find_thin_walls(crossed);
+  const bool has_thin_walls = !std::ranges::all_of(thin, &std::vector<int>::empty);
+  const auto is_thin = [&](Cell cell) { return has_thin_walls && is_near(thin, cell); };
   edge_.resize(mesh_.extent().height);
   parallel_for(threads_, mesh_.extent().height, [&](int y) {
     for (int x = 0; x < mesh_.x().cells; ++x) {
-      const std::array lengths = facing({x, y});
-      if (std::ranges::max(lengths) > 0 || cut_at({x, y}) != nullptr) edge_[y].push_back({x, lengths});
+      const EdgeCell own{x, facing({x, y}), has_thin_walls ? steps({x, y}) : PerFace{}};
+      if (std::ranges::max(own.facing) + std::ranges::max(own.steps) > 0 || cut_at({x, y}) != nullptr)
+        edge_[y].push_back(own);
     }
   });
-  const auto has_chord = [&](std::optional<Cell> cell) {
-    const CutCell* const cut = cell ? find_in_row(crossed[(*cell)[1]], (*cell)[0]) : nullptr;
-    return cut != nullptr && cut->is_open_in_one_piece;
-  };
   parallel_for(threads_, mesh_.extent().height, [&](int y) {
     for (EdgeCell& own : edge_[y]) {
-      for (const Cell cell{own.x, y}; const int face : all_faces) {
-        if (own.facing[face] > 0 && !has_chord(cell) && !has_chord(beyond(cell, face)))
-          own.length += own.facing[face] * alignment(cell, face) * mesh_.face_area(axis_of(face));
+      const Cell cell{own.x, y};
+      const bool follows_steps = is_thin(cell);
+      for (const int face : faces()) {
+        const double share = follows_steps ? own.steps[face] : own.facing[face];
+        if (share == 0) continue;
+        const CutCell* const cut = find_in_row(crossed[y], own.x);
+        const Cell other = beyond(cell, face).value_or(cell);
+        const CutCell* const next = find_in_row(crossed[other[1]], other[0]);
+        if (!follows_steps && (has_chord(cut) || has_chord(next))) continue;
+        const bool is_staircase = follows_steps || has_pixels || cut != nullptr || next != nullptr;
+        own.length += share * (is_staircase ? alignment(cell, face, follows_steps) : 1) *
+                      mesh_.face_area(axis_of(face));
       }
     }
   });
   for (int y = 0; y < mesh_.extent().height; ++y) {
     for (const CutCell& cut : crossed[y]) {
-      if (cut.is_open_in_one_piece) add_chord({cut.x, y}, cut.open);
+      if (cut.is_open_in_one_piece && !is_thin({cut.x, y})) add_within({cut.x, y}, crossed, has_pixels);
     }
   }
 }
 
-/// A cell without material hands its chord to the neighbour that lies most directly inward.
-void Walls::add_chord(Cell cell, const OpenShares& open) {
+/// The cells that hold both sides of a wall.
+Walls::CellRows Walls::find_thin_walls(const CutRows& crossed) const {
+  CellRows thin(crossed.size());
+  parallel_for(threads_, mesh_.extent().height, [&](int y) {
+    for (const CutCell& cut : crossed[y]) {
+      const Cell cell{cut.x, y};
+      const auto parts_domain = [&](int face) {
+        const std::optional<Cell> next = beyond(cell, face);
+        const std::optional<Cell> last = contains(cut.x, y) ? cell : beyond(cell, opposite(face));
+        return next && last && contains((*last)[0], (*last)[1]) && contains((*next)[0], (*next)[1]) &&
+               steps(*next)[opposite(face)] > 0;
+      };
+      if (!cut.is_open_in_one_piece && std::ranges::any_of(faces(), parts_domain)) thin[y].push_back(cut.x);
+    }
+  });
+  return thin;
+}
+
+bool Walls::is_near(const CellRows& marked, Cell cell) const {
+  constexpr int reach = 2;
+  const int planes = mesh_.z ? reach : 0;
+  for (int k = -planes; k <= planes; ++k) {
+    const std::optional<Cell> in_plane = moved(cell, 2, k);
+    for (int j = -reach; in_plane && j <= reach; ++j) {
+      const std::optional<Cell> in_row = moved(*in_plane, 1, j);
+      for (int i = -reach; in_row && !marked[(*in_row)[1]].empty() && i <= reach; ++i) {
+        const std::optional<Cell> near = moved(*in_row, 0, i);
+        if (near && std::ranges::binary_search(marked[(*near)[1]], (*near)[0])) return true;
+      }
+    }
+  }
+  return false;
+}
+
+PerFace Walls::steps(Cell cell) const {
+  PerFace found{};
+  if (!contains(cell[0], cell[1])) return found;
+  for (const int face : faces()) {
+    const std::optional<Cell> next = beyond(cell, face);
+    if (next &&
+        (!contains((*next)[0], (*next)[1]) || is_sealed(outward(face) < 0 ? cell : *next, axis_of(face))))
+      found[face] = 1;
+  }
+  return found;
+}
+
+/// The piece of edge in a crossed cell is a chord, unless it has a corner. An image's corners are only those
+/// of its pixels.
+void Walls::add_within(Cell cell, const CutRows& crossed, bool has_pixels) {
+  const CutCell& cut = *find_in_row(crossed[cell[1]], cell[0]);
   Point3 inward{};
   for (int a = 0; a < 3; ++a)
-    inward[a] = (open.faces[high_face(a)] - open.faces[low_face(a)]) * mesh_.face_area(a);
+    inward[a] = (cut.open.faces[high_face(a)] - cut.open.faces[low_face(a)]) * mesh_.face_area(a);
+  double length = std::hypot(std::hypot(inward[0], inward[1]), inward[2]);
+  if (has_pixels) return add_length(cell, inward, length);
+
+  if (cut.traced_length - length > least_corner * mesh_.face_area(0)) length = cut.traced_length;
+  // Beside a corner, more of the edge may lie on the cell's faces.
+  for (const int face : faces()) {
+    const std::optional<Cell> other = beyond(cell, face);
+    if (!other) continue;
+    const CutCell* const next = find_in_row(crossed[(*other)[1]], (*other)[0]);
+    const double excess = cut.open.faces[face] - (next != nullptr ? next->open.faces[opposite(face)]
+                                                  : contains((*other)[0], (*other)[1]) ? 1
+                                                                                       : 0);
+    const double share = next != nullptr ? excess : std::abs(excess);
+    if (share > least_corner) length += share * mesh_.face_area(axis_of(face));
+  }
+  add_length(cell, inward, length);
+}
+
+/// A cell without material hands its edge to the neighbour that lies most directly inward.
+void Walls::add_length(Cell cell, const Point3& inward, double length) {
   std::optional<Cell> taker;
   double best = 0;
   for (const int k : {0, -1, 1}) {
@@ -61,7 +148,7 @@ void Walls::add_chord(Cell cell, const OpenShares& open) {
   std::vector<EdgeCell>& row = edge_[(*taker)[1]];
   auto entry = std::ranges::lower_bound(row, (*taker)[0], {}, &EdgeCell::x);
   if (entry == row.end() || entry->x != (*taker)[0]) entry = row.insert(entry, {(*taker)[0], {}});
-  entry->length += std::hypot(std::hypot(inward[0], inward[1]), inward[2]);
+  entry->length += length;
 }
 
 /// The length of edge that each face looks out on. Along an axis, the open width rises from one face's and
@@ -79,8 +166,8 @@ PerFace Walls::facing(Cell cell) const {
 
 /// The cosine between a face's normal and the wall's, which is the mean normal of the nearby edge, leaving
 /// out any opposite wall. With this weight, a staircase counts for the length of the smooth wall that it
-/// follows.
-double Walls::alignment(Cell cell, int face) const {
+/// follows. The two sides of a thin wall are parallel, so its faces count whichever way they look.
+double Walls::alignment(Cell cell, int face, bool is_thin) const {
   // A volume has far more faces near each one.
   const int reach = mesh_.z ? 5 : 7;
   const double blur = mesh_.z ? 1.5 : 2;
@@ -88,13 +175,13 @@ double Walls::alignment(Cell cell, int face) const {
   const auto add = [&](const EdgeCell& near, Point3 apart) {
     apart[axis_of(face)] -= outward(face) / 2.0;
     for (const int other : faces()) {
-      if (other == opposite(face) || near.facing[other] == 0) continue;
+      const double share = is_thin ? near.steps[other] : near.facing[other] * outward(other);
+      if (share == 0 || (!is_thin && other == opposite(face))) continue;
       Point3 to_face = apart;
       to_face[axis_of(other)] += outward(other) / 2.0;
       const double weight = std::exp(
           -(to_face[0] * to_face[0] + to_face[1] * to_face[1] + to_face[2] * to_face[2]) / (2 * blur * blur));
-      normal[axis_of(other)] +=
-          outward(other) * weight * near.facing[other] / mesh_.axis(axis_of(other)).spacing;
+      normal[axis_of(other)] += weight * share / mesh_.axis(axis_of(other)).spacing;
     }
   };
   const auto add_row = [&](const std::vector<EdgeCell>& row, int j, int k) {

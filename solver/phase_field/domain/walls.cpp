@@ -27,7 +27,7 @@ Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
     : mesh_(mesh), keys_(domain.keys()), mask_(domain.paint(threads)), threads_(threads) {
   if (mask_) sealed_ = find_sealed_faces(domain.scene(), *mask_, threads);
   if (!domain.measures_edge()) return;
-  const std::vector<std::vector<CutCell>> crossed = find_cut_cells(domain.scene(), threads);
+  const CutRows crossed = find_cut_cells(domain.scene(), threads);
   if (domain.cuts_cells()) {
     cuts_ = crossed;
     drop_loose_slivers();
@@ -38,7 +38,7 @@ Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
 /// Drops the slivers that are tiny, have no neighbour in the domain, or are split by a thin wall and so would
 /// leak through it.
 void Walls::drop_loose_slivers() {
-  std::vector<std::vector<CutCell>> kept(cuts_.size());
+  CutRows kept(cuts_.size());
   for (int y = 0; y < mesh_.extent().height; ++y) {
     std::ranges::copy_if(cuts_[y], std::back_inserter(kept[y]), [&](const CutCell& cell) {
       return contains(cell.x, y) || (cell.open.area >= smallest_sliver && cell.is_open_in_one_piece &&

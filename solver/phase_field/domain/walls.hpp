@@ -51,11 +51,16 @@ class Walls {
   [[nodiscard]] bool has_wetted_staircase() const;
 
  private:
+  /// The sorted columns of some cells, for each row.
+  using CellRows = std::vector<std::vector<int>>;
+
   /// A cell that holds a piece of the edge.
   struct EdgeCell {
     int x;
     /// How much of the edge each face looks out on, in sizes of that face.
     PerFace facing;
+    /// 1 for each face that parts the cell's centre from the next. It is set only if there are thin walls.
+    PerFace steps{};
     /// The true length, or area, that the cell stands for.
     double length = 0;
   };
@@ -76,10 +81,14 @@ class Walls {
   [[nodiscard]] const CutCell* cut_at(Cell cell) const;
   [[nodiscard]] OpenShares own_shares(Cell cell) const;
   void drop_loose_slivers();
-  void measure_edge(const std::vector<std::vector<CutCell>>& crossed);
-  void add_chord(Cell cell, const OpenShares& open);
+  void measure_edge(const CutRows& crossed);
+  [[nodiscard]] CellRows find_thin_walls(const CutRows& crossed) const;
+  [[nodiscard]] bool is_near(const CellRows& marked, Cell cell) const;
+  void add_within(Cell cell, const CutRows& crossed, bool has_pixels);
+  void add_length(Cell cell, const Point3& inward, double length);
+  [[nodiscard]] PerFace steps(Cell cell) const;
   [[nodiscard]] PerFace facing(Cell cell) const;
-  [[nodiscard]] double alignment(Cell cell, int face) const;
+  [[nodiscard]] double alignment(Cell cell, int face, bool is_thin) const;
   [[nodiscard]] double exposure(Cell cell, int wall) const;
   [[nodiscard]] double edge_position(Cell cell, int axis) const;
   [[nodiscard]] int all_flags(Cell cell) const;
@@ -92,7 +101,7 @@ class Walls {
   FaceList sealed_;
   /// The cut cells and the edge's cells of each row, sorted by x. Each is empty unless the Domain asks for
   /// it.
-  std::vector<std::vector<CutCell>> cuts_;
+  CutRows cuts_;
   std::vector<std::vector<EdgeCell>> edge_;
 };
 

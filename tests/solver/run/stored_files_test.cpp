@@ -75,6 +75,9 @@ TEST_P(StoredFiles, OfFdtdInFormat1GoOnWithTheCorrectedMetalAndKeepWhatTheyHad) 
 
 TEST_P(StoredFiles, OfABlochCellInFormat1) { expect_to_resume("format-1/bloch", "ez", 1e-4); }
 TEST_P(StoredFiles, OfCahnHilliardInFormat1) { expect_to_resume("format-1/cahn-hilliard", "c", 1e-7); }
+TEST_P(StoredFiles, OfFdtdInFormat2) { expect_to_resume("format-2/fdtd", "hz", 1e-4); }
+TEST_P(StoredFiles, OfTypedEquationsInFormat2) { expect_to_resume("format-2/equations", "u", 1e-7); }
+TEST_P(StoredFiles, OfAVolumeInFormat2) { expect_to_resume("format-2/volume", "c", 1e-7); }
 
 INSTANTIATE_ON_TUNED_DEVICES(StoredFiles);
 

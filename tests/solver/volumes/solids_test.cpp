@@ -48,6 +48,26 @@ TEST(Solids, HaveTheirVolumesAndAreas) {
       4 * pi / 3 * (std::pow(3.6, 3) + std::pow(3.1, 3)), 4 * pi * (3.6 * 3.6 + 3.1 * 3.1));
 }
 
+TEST(Solids, KeepTheirAreasAtCornersAndWhenThin) {
+  const auto area_of = [](const std::string& solid) {
+    return run_heated({"grid={size: [12, 12, 12], spacing: 0.5}", "domain=[{" + solid + "}]",
+                       "fields.u.boundary={domain: {flux: 1}}", "time.end=0.01"})
+               .table("values")
+               .at("mass")[1] /
+           0.01;
+  };
+  EXPECT_NEAR(area_of("shape: box, min: [4, 4, 4], max: [8, 8, 8]"), 96, 1e-9);
+  EXPECT_NEAR(area_of("shape: box, min: [4.2, 4.2, 4.2], max: [8.2, 8.2, 8.2]"), 96, 0.1);
+  EXPECT_NEAR(area_of("shape: box, min: [4, 4.3, 4.1], max: [8, 8.3, 8.1]"), 96, 0.3);
+  for (const double half : {0.01, 0.1, 0.25}) {
+    EXPECT_NEAR(area_of(fmt::format(
+                    "shape: formula, subtract: true, inside: abs(z - 2 - 0.3 * x - 0.4 * y) < {}", half)) /
+                    (288 * std::sqrt(1.25)),
+                1, 0.015)
+        << half;
+  }
+}
+
 TEST(Solids, AsThinWallsLetNothingThrough) {
   const auto expect_tight = [](const std::string& wall, const std::string& side) {
     for (const char* energy : {"wall_energy=0", "wall_energy={domain: u^2 / 100}"}) {
