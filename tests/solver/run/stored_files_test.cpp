@@ -36,7 +36,8 @@ class StoredFiles : public CaseTest {
   static void expect_to_resume(const std::string& name, const std::string& field, double rounding) {
     std::string notes;
     const Results resumed = resume(name, notes);
-    EXPECT_EQ(notes, "resuming after t = 8");
+    EXPECT_THAT(notes, testing::AllOf(testing::StartsWith("resuming after t = 8"),
+                                      testing::Not(testing::HasSubstr("corrected"))));
 
     const Results straight = run_straight(name);
     const auto expect_alike = [&](const Column& found, const Column& expected) {
