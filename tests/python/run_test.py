@@ -61,6 +61,18 @@ def test_lays_frames_out_by_their_coordinates(diffusion):
     assert float(abs(u - np.exp(-u.time) * np.sin(u.x)).max()) < 1e-3
 
 
+def test_gives_a_volume_its_third_coordinate():
+    u = run({
+        "model": "equations",
+        "grid": {"cells": [6, 5, 4], "spacing": [1, 2, 3]},
+        "fields": {"u": {"rate": 0, "initial": "x + 10 * y + 100 * z"}},
+        "snapshots": {"count": 2},
+        "time": {"end": 1},
+    }).frames()["u"]  # fmt: skip
+    assert u.dims == ("time", "z", "y", "x")
+    assert float(abs(u - (u.x + 10 * u.y + 100 * u.z)).max()) < 1e-12
+
+
 def test_joins_the_parts_of_a_phasor(wave, command):
     command(wave)
     with h5py.File("out/phasors.h5") as file:
