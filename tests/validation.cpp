@@ -172,7 +172,7 @@ void report_all(Device& device, std::vector<std::string> examples) {
   report.add("dipole_array", "spacing=10 mm", "spacing=5 mm",
              {entry("W/(m·rad) at 60°", exact::array_intensity(60), "far-field", "angle", 60, "intensity")});
   const auto echo_time = [&](const Results& results) {
-    const std::string spacing = fmt::format("spacing=0.3 / {}", results.summary.cells.width);
+    const std::string spacing = fmt::format("spacing=0.3 / {}", results.summary.cells[0]);
     const Table without = report.run("ground_radar", spacing, {"geometry.1.material=sand"}).table("receiver");
     return exact::time_of_difference(without.at("time"), results.table("receiver").at("ez"),
                                      without.at("ez"));

@@ -113,13 +113,23 @@ StoredAxis axis_of(hid_t dataset, hid_t group, std::span<const std::uint64_t> sh
   return axis;
 }
 
+std::filesystem::path dimension_of(hid_t array, std::size_t index) {
+  const std::optional<Handle> scale = scale_of(array, index);
+  return scale ? path_of(*scale) : std::filesystem::path();
+}
+
+/// Which of a dataset's axes, counted from `first`, is a dimension.
+std::optional<int> axis_along(const std::filesystem::path& dimension, hid_t dataset, std::size_t first,
+                              int axes) {
+  for (int a = 0; a < axes && !dimension.empty(); ++a) {
+    if (dimension == dimension_of(dataset, first + a)) return a;
+  }
+  return std::nullopt;
+}
+
 /// The coordinates in a dataset's group. `first` is the index of the dataset's first spatial axis.
 std::vector<StoredCoordinate> coordinates_beside(hid_t dataset, hid_t group, std::size_t first,
                                                  const Pixels& values) {
-  const auto dimension_of = [](hid_t array, std::size_t index) {
-    const std::optional<Handle> scale = scale_of(array, index);
-    return scale ? path_of(*scale) : std::filesystem::path();
-  };
   const bool has_planes = values.planes > 1;
   std::vector<StoredCoordinate> beside;
   for (auto [name, shape] : arrays_in(group)) {
@@ -132,9 +142,7 @@ std::vector<StoredCoordinate> coordinates_beside(hid_t dataset, hid_t group, std
       // In netCDF a vector lies along a dimension, which is a scale that is attached to it, or itself.
       const std::filesystem::path dimension =
           H5DSis_scale(array) > 0 ? path_of(array) : dimension_of(array, 0);
-      for (int a = 0; a < (has_planes ? 3 : 2) && !dimension.empty(); ++a) {
-        if (dimension == dimension_of(dataset, first + a)) axis = a;
-      }
+      axis = axis_along(dimension, dataset, first, has_planes ? 3 : 2);
       if (!axis && !dimension.empty() && !dimension_of(dataset, first).empty()) continue;
       shape.insert(shape.begin(), 1);
     }

@@ -33,27 +33,30 @@ void Walls::measure_edge(const CutRows& crossed) {
     }
   });
   parallel_for(threads_, mesh_.extent().height, [&](int y) {
-    for (EdgeCell& own : edge_[y]) {
-      const Cell cell{own.x, y};
-      const bool follows_steps = is_thin(cell);
-      for (const int face : faces()) {
-        const double share = follows_steps ? own.steps[face] : own.facing[face];
-        if (share == 0) continue;
-        const CutCell* const cut = find_in_row(crossed[y], own.x);
-        const Cell other = beyond(cell, face).value_or(cell);
-        const CutCell* const next = find_in_row(crossed[other[1]], other[0]);
-        if (!follows_steps && (has_chord(cut) || has_chord(next))) continue;
-        const bool is_staircase = follows_steps || has_pixels || cut != nullptr || next != nullptr;
-        own.length += share * (is_staircase ? alignment(cell, face, follows_steps) : 1) *
-                      mesh_.face_area(axis_of(face));
-      }
-    }
+    for (EdgeCell& own : edge_[y])
+      own.length = length_on_faces(own, y, crossed, is_thin({own.x, y}), has_pixels);
   });
   for (int y = 0; y < mesh_.extent().height; ++y) {
     for (const CutCell& cut : crossed[y]) {
       if (cut.is_open_in_one_piece && !is_thin({cut.x, y})) add_within({cut.x, y}, crossed, has_pixels);
     }
   }
+}
+
+double Walls::length_on_faces(const EdgeCell& own, int y, const CutRows& crossed, bool is_thin,
+                              bool has_pixels) const {
+  const Cell cell{own.x, y};
+  const CutCell* const cut = find_in_row(crossed[y], own.x);
+  double length = 0;
+  for (const int face : faces()) {
+    const double share = is_thin ? own.steps[face] : own.facing[face];
+    const Cell other = beyond(cell, face).value_or(cell);
+    const CutCell* const next = find_in_row(crossed[other[1]], other[0]);
+    if (share == 0 || (!is_thin && (has_chord(cut) || has_chord(next)))) continue;
+    const bool is_staircase = is_thin || has_pixels || cut != nullptr || next != nullptr;
+    length += share * (is_staircase ? alignment(cell, face, is_thin) : 1) * mesh_.face_area(axis_of(face));
+  }
+  return length;
 }
 
 /// The cells that hold both sides of a wall.

@@ -84,6 +84,8 @@ class Walls {
   void measure_edge(const CutRows& crossed);
   [[nodiscard]] CellRows find_thin_walls(const CutRows& crossed) const;
   [[nodiscard]] bool is_near(const CellRows& marked, Cell cell) const;
+  [[nodiscard]] double length_on_faces(const EdgeCell& own, int y, const CutRows& crossed, bool is_thin,
+                                       bool has_pixels) const;
   void add_within(Cell cell, const CutRows& crossed, bool has_pixels);
   void add_length(Cell cell, const Point3& inward, double length);
   [[nodiscard]] PerFace steps(Cell cell) const;
