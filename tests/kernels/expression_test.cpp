@@ -125,7 +125,12 @@ Function random_function(std::mt19937& random, const std::vector<Op>& operations
   const auto pick = [&] { return pool[random() % 3 == 0 ? random() % 2 : random() % pool.size()]; };
   for (int i = 0; i < size; ++i) {
     const Op op = operations[random() % operations.size()];
-    pool.push_back(apply_to_first(op, {pick(), op == Op::has_flag ? graph.constant(2) : pick(), pick()}));
+    if (op == Op::has_flag) {
+      const Expr flags = apply(Op::min, apply(Op::floor, apply(Op::abs, pick())), graph.constant(7));
+      pool.push_back(apply(op, flags, graph.constant(2)));
+    } else {
+      pool.push_back(apply_to_first(op, {pick(), pick(), pick()}));
+    }
   }
   return graph.function({pool[pool.size() - 1], pool[pool.size() - 2], pool[pool.size() - 3], pick()});
 }

@@ -43,7 +43,7 @@ std::string reference(const std::string& path, std::size_t width = 200) {
 TEST(KeyReference, GivesTypeUnitLimitsAndDefault) {
   EXPECT_THAT(reference("fdtd.time.courant"),
               AllOf(HasSubstr("a number > 0 and <= 1"), HasSubstr("default: 0.99")));
-  EXPECT_THAT(reference("grid.spacing"), HasSubstr("Takes a length (m) > 0, or a pair of them."));
+  EXPECT_THAT(reference("grid.spacing"), HasSubstr("Takes a length (m) > 0, or a list of 2 or 3 of them."));
   EXPECT_THAT(reference("mobility"), HasSubstr("a formula of c"));
   EXPECT_THAT(reference("model"), HasSubstr("fdtd, cahn-hilliard or equations; required."));
 }
