@@ -46,6 +46,7 @@ string(JOIN : long_physics
   Absorbers.ReturnLittleAroundABody/*
   Absorption.IsThePowerThatABoxMisses/*
   Bands.LetALibraryGuideEndQuietlyAtThePlainStep/*
+  Bench.HasARowForEachCaseAndNoneForAGridThatDoesNotFit/*
   BlochCell.GivesTheSameBitsHoweverItsStepsAreGrouped/*
   BlochCell.HasTheFieldsOfARealSupercell/*
   BlochCell.OfOneRowRingsAtTheFoldedLightLine/*
@@ -66,6 +67,8 @@ string(JOIN : long_physics
   Gradients.OfFluxesPhasorsAndTheLdosAreThoseOfDifferences/*
   Gradients.WaitForAModeThatOnlyTheAdjointRunWakes/*
   InPieces.NoisyVolumesKeepTheirBits/*
+  InPieces.SparseVolumesKeepTheirBits/*
+  InPieces.TypedEquationsKeepTheirBits/*
   Interfaces.MovedByAFractionOfACellHardlyChangeAResult/*
   Interfaces.NeverGiveARandomClosedBoxEnergy/*
   Interfaces.OfARodFarBelowAWavelengthAreNotDisturbedByTheAbsorber/*
@@ -99,6 +102,8 @@ string(JOIN : long_physics
   SharpLine.GetsItsLorentzianHoweverLooseTheDecay/*
   SharpLine.ThatASineIsStillFillingGetsAWarning/*
   SharpLine.ThatIsCutShortGetsAWarningWithItsError/*
+  Solids.AsThinWallsLetNothingThrough
+  Solids.HaveTheirVolumesAndAreas
   Spectra.OfAPlasmonInASlotCarryItsPower/*
   SteepLight.IsReflectedAsFresnelSays/*
   Sweep.CallsThatAreOutOfTimeStillFinishItBitByBit/*
