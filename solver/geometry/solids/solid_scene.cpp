@@ -32,6 +32,15 @@ std::shared_ptr<const Solid> read_solid(const Value& keys, const Mesh& mesh, Dia
   return kind != nullptr ? kind->read(keys, mesh) : prism(read_shape(keys, mesh.plane(), diagnostics));
 }
 
+/// All copies of an item get one label, so they would silently take the first one's `value`.
+void require_one_value(const Value& item) {
+  for (const Value& copy : item.members()) {
+    const Value* const value = copy.find("value");
+    if (value != nullptr && !value->formula().is_same_as(item["value"].formula()))
+      item["value"].fail("cannot use the indices of a repeat, since all copies share it; use the position");
+  }
+}
+
 }  // namespace
 
 schema::Type solid_list(const schema::Keys& own) {
@@ -58,6 +67,7 @@ void SolidScene::add(const Value& item, Label label, Diagnostics& diagnostics) {
   if (const Value& kind = item["shape"]; !is_also_flat(kind.text()))
     mesh_.require_3d(kind, fmt::format("'{}' needs a 3D grid", kind.text()));
   if (const Value* const heights = item.find("z")) mesh_.require_3d(*heights);
+  require_one_value(item);
   if (!mesh_.z) return flat_.add(item, label, diagnostics);
 
   const Repeat repeat = read_copies(item, mesh_, copies_.size());

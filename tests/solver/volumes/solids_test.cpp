@@ -142,6 +142,17 @@ TEST(Solids, WhatDoesNotSuitTheGridsAxesIsRefusedByName) {
       HasSubstr("2D only"));
 }
 
+TEST(Solids, TheCopiesOfAShapeShareItsValue) {
+  const auto errors_with = [](const char* value) {
+    return errors_of(heated_box,
+                     {fmt::format("fields.u.initial={{value: 0, shapes: [{{shape: sphere, center: [0, 0, 0], "
+                                  "radius: 1 + k, value: {}, repeat: {{count: [1, 1, 2], step: 4}}}}]}}",
+                                  value)});
+  };
+  EXPECT_THAT(errors_with("1 + k"), HasSubstr("value cannot use the indices of a repeat"));
+  EXPECT_EQ(errors_with("1 + z"), "");
+}
+
 TEST(Solids, AParamMayBeCalledZOnA2dGrid) {
   EXPECT_EQ(errors_of("model: cahn-hilliard\nparams: {z: 2}\ngrid: {cells: 8, spacing: 0.5}\nkappa: "
                       "1\ninitial: sin(x) / z\n"
