@@ -55,6 +55,8 @@ struct Type {
   bool takes_wavelength = false;
   /// Whether a pair may be written A/B, which is then not read as a quotient.
   bool takes_slash = false;
+  /// For a pair that users may take for a position in 3D: what to tell them if it has three items.
+  std::string advice_in_3d = {};
   /// Whether a formula may have names that only the model knows.
   Names names = Names::known;
   /// An earlier key of the same record. If that gives a count, this value is read once for each number up to

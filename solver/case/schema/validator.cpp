@@ -64,6 +64,19 @@ std::string describe(const Type& type) {
                          split_formula ? "; quote a formula that has ': '" : ""));
 }
 
+[[noreturn]] void wrong_length(const Value& value, double count, const Type& type) {
+  const auto [low, high] = std::pair(type.limits.low, type.limits.high);
+  const std::string wanted = low == high           ? fmt::format("{}", low)
+                             : std::isfinite(high) ? fmt::format("{} to {}", low, high)
+                                                   : fmt::format("at least {}", low);
+  const std::string problem = fmt::format("must have {} item(s), not {}", wanted, count);
+  if (count < low) value.fail(problem);
+  // The grid is not known yet, so the advice has to cover both kinds.
+  const bool may_be_3d = count == 3 && !type.advice_in_3d.empty();
+  value.fail(fmt::format("{}; {}write decimals with a point, and quote a formula that has a comma", problem,
+                         may_be_3d ? type.advice_in_3d + ". On a 2D grid, " : ""));
+}
+
 const Key& find_choice(const Value& value, const std::string& word, const schema::Keys& choices) {
   const auto found = std::ranges::find(choices, lower_case(word), &Key::name);
   if (found == choices.end()) {
@@ -234,16 +247,7 @@ void Validator::read_number(Value& value, const Type& type) const {
 void Validator::read_items(Value& value, const Node& node, const Type& type) {
   const bool is_list = type.form == Form::list;
   const auto count = static_cast<double>(node.children.size());
-  if (count < type.limits.low || count > type.limits.high) {
-    const auto [low, high] = std::pair(type.limits.low, type.limits.high);
-    const std::string wanted = low == high           ? fmt::format("{}", low)
-                               : std::isfinite(high) ? fmt::format("{} to {}", low, high)
-                                                     : fmt::format("at least {}", low);
-    value.fail(fmt::format("must have {} item(s), not {}{}", wanted, count,
-                           count > type.limits.high
-                               ? "; write decimals with a point, and quote a formula that has a comma"
-                               : ""));
-  }
+  if (count < type.limits.low || count > type.limits.high) wrong_length(value, count, type);
   value.kind_ = is_list ? Value::Kind::list : Value::Kind::map;
   for (const Node& item : node.children) {
     const std::string step = is_list ? std::to_string(value.children_.size()) : item.key;
@@ -291,8 +295,8 @@ bool Validator::read_copies(Value& value, const Node& node, const Type& type) {
   const double count = columns * rows * (axes == 3 ? lattice["count"].part(2).number() : 1);
   copied_values_ += count * values_in(node);
   if (copied_values_ > most_copied_values)
-    lattice.fail(
-        "makes too many copies that differ by i or j; written out, they would hold over two million values");
+    lattice.fail("makes too many copies that differ by their indices; written out, they would hold over two "
+                 "million values");
 
   Scope scope = scope_;
   Validator of_copy(scope, params_, diagnostics_, folder_, held_);

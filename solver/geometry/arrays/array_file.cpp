@@ -27,17 +27,25 @@ void require_text(std::string_view start) {
   throw ArrayFileError("it is not an HDF5, netCDF-4, MATLAB 7.3, .npy, .npz, PNG or text file");
 }
 
-}  // namespace
-
+/// Whether a stored shape is (nz, ny, nx), with more than one plane, after any sides of 1.
 bool is_volume(std::span<const std::uint64_t> shape) {
   return shape.end() - std::ranges::find_if(shape, [](std::uint64_t side) { return side != 1; }) == 3;
 }
+
+std::ptrdiff_t count_long_sides(std::span<const std::uint64_t> shape) {
+  return std::ranges::count_if(shape, [](std::uint64_t side) { return side > 1; });
+}
+
+}  // namespace
 
 Pixels Pixels::for_shape(std::span<const std::uint64_t> shape, double most_values, Rank rank) {
   const auto refuse = [&](std::string_view reason) {
     return ArrayFileError(fmt::format("its array has the shape ({}), {}", fmt::join(shape, ", "), reason));
   };
   const bool has_planes = rank == Rank::plane_or_volume && is_volume(shape);
+  if (!has_planes && count_long_sides(shape) > 2)
+    throw refuse(rank == Rank::plane ? "where a 2D grid needs rows and columns"
+                                     : "where a 3D grid needs [y, x] or [z, y, x]");
   const std::size_t first = has_planes ? shape.size() - 2 : first_plane_axis(shape);
   const std::uint64_t planes = has_planes ? shape[first - 1] : 1;
   // Either side alone is too long before the product can overflow.
@@ -63,8 +71,7 @@ std::string choose_array(const std::vector<StoredArray>& arrays, const std::stri
     if (name == dataset) return name;
     if (shape.size() >= 2) names.push_back(name);
     // In MATLAB a number or a vector has two axes too.
-    if (std::ranges::count_if(shape, [](std::uint64_t side) { return side > 1; }) >= 2)
-      matrices.push_back(name);
+    if (count_long_sides(shape) >= 2) matrices.push_back(name);
   }
   if (names.empty()) throw ArrayFileError("it holds no 2D array");
   if (!dataset.empty())

@@ -24,9 +24,6 @@ class ArrayFileError : public std::runtime_error {
 /// Whether an array may have a third axis.
 enum class Rank : std::uint8_t { plane, plane_or_volume };
 
-/// Whether a stored shape is (nz, ny, nx), with more than one plane, after any sides of 1.
-bool is_volume(std::span<const std::uint64_t> shape);
-
 struct Pixels {
   /// The rows are those of all planes.
   Extent extent;

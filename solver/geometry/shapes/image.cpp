@@ -90,7 +90,8 @@ Image::Image(const Value& keys, const Mesh& mesh)
     };
     const double low = end(keys["min"], grid.origin);
     const double high = end(keys["max"], grid.position(grid.cells));
-    if (!(high > low)) keys["max"].fail("must lie above and to the right of min");
+    if (!(high > low))
+      keys["max"].fail(a < 2 ? "must lie above and to the right of min" : "must lie beyond min along z");
     axes_[a] = {.cells = counts[a], .spacing = (high - low) / counts[a], .origin = low};
   }
 }

@@ -52,7 +52,8 @@ Repeat read_repeat(const Value& repeat, const Mesh& mesh) {
   for (int i = 0; i < std::ssize(counts); ++i) {
     const Value& one = step.part(i);
     if (one.kind() != step.part(0).kind())
-      step.fail("must be [DX, DY], or vectors such as [[X1, Y1], [X2, Y2]]");
+      step.fail(counts.size() == 2 ? "must be [DX, DY], or vectors such as [[X1, Y1], [X2, Y2]]"
+                                   : "must be [DX, DY, DZ], or three vectors");
     if (one.items().size() == 3) mesh.check_axes(one);
     found.count[i] = static_cast<int>(counts[i].integer());
     if (one.kind() == Value::Kind::scalar) found.steps[i][i] = one.number();

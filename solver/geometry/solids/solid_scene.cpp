@@ -27,6 +27,22 @@ bool is_also_flat(const std::string& kind) {
   return kind == "formula" || kind == "image" || solid_kind(kind) == nullptr;
 }
 
+/// Gives the advice to each pair of numbers within a type.
+void advise_pairs(schema::Type& type, const std::string& advice) {
+  using Form = schema::Type::Form;
+  if (type.form == Form::list && type.parts.front().form == Form::number) type.advice_in_3d = advice;
+  for (schema::Type& part : type.parts) advise_pairs(part, advice);
+  for (schema::Key& key : type.keys) advise_pairs(key.type, advice);
+}
+
+std::string advice_for_flat(const std::string& kind) {
+  const char* const solids = kind == "circle"      ? "'sphere' or 'cylinder'"
+                             : kind == "rectangle" ? "'box'"
+                                                   : "'formula'";
+  return fmt::format("'{}' is a 2D shape. On a 3D grid, use {}, or give the heights as 'z: [LOW, HIGH]'",
+                     kind, solids);
+}
+
 std::shared_ptr<const Solid> read_solid(const Value& keys, const Mesh& mesh, Diagnostics& diagnostics) {
   const SolidKind* const kind = solid_kind(keys["shape"].text());
   return kind != nullptr ? kind->read(keys, mesh) : prism(read_shape(keys, mesh.plane(), diagnostics));
@@ -50,7 +66,11 @@ schema::Type solid_list(const schema::Keys& own) {
                "The heights [LOW, HIGH] through which a 2D shape runs on a 3D grid. The default is all.");
   Keys variants = shape_variants();
   for (Key& kind : variants) {
-    if (const SolidKind* const deeper = solid_kind(kind.name)) kind = deeper->keys;
+    if (const SolidKind* const deeper = solid_kind(kind.name)) {
+      kind = deeper->keys;
+    } else {
+      advise_pairs(kind.type, advice_for_flat(kind.name));
+    }
     kind.type.keys.push_back(heights);
   }
   for (const SolidKind& kind : solid_kinds()) {
@@ -65,7 +85,8 @@ schema::Type solid_list(const schema::Keys& own) {
 
 void SolidScene::add(const Value& item, Label label, Diagnostics& diagnostics) {
   if (const Value& kind = item["shape"]; !is_also_flat(kind.text()))
-    mesh_.require_3d(kind, fmt::format("'{}' needs a 3D grid", kind.text()));
+    mesh_.require_3d(kind, fmt::format("'{}', unlike '{}', needs a 3D grid", kind.text(),
+                                       kind.is("box") ? "rectangle" : "circle"));
   if (const Value* const heights = item.find("z")) mesh_.require_3d(*heights);
   require_one_value(item);
   if (!mesh_.z) return flat_.add(item, label, diagnostics);

@@ -153,6 +153,16 @@ TEST(Solids, TheCopiesOfAShapeShareItsValue) {
   EXPECT_EQ(errors_with("1 + z"), "");
 }
 
+TEST(Solids, AShapeOfTheWrongDimensionsPointsToItsCounterpart) {
+  EXPECT_THAT(errors_of(heated_box, {"domain=[{shape: circle, center: [1, 1, 1], radius: 2}]"}),
+              HasSubstr("'circle' is a 2D shape. On a 3D grid, use 'sphere' or 'cylinder'"));
+  EXPECT_THAT(errors_of(heated_box, {"domain=[{shape: rectangle, center: [1, 1], size: [2, 2, 2]}]"}),
+              HasSubstr("use 'box'"));
+  EXPECT_THAT(errors_of(heated_box,
+                        {"grid={cells: 8, spacing: 1}", "domain=[{shape: box, min: [1, 1], max: [2, 2]}]"}),
+              HasSubstr("'box', unlike 'rectangle', needs a 3D grid"));
+}
+
 TEST(Solids, AParamMayBeCalledZOnA2dGrid) {
   EXPECT_EQ(errors_of("model: cahn-hilliard\nparams: {z: 2}\ngrid: {cells: 8, spacing: 0.5}\nkappa: "
                       "1\ninitial: sin(x) / z\n"
