@@ -133,8 +133,8 @@ Action define_bench(CLI::App& parser) {
       .add_option(
           "--cases", options->cases,
           "Some of tm, te-smoothed, te-scattering, euler and rkc; of ring, crystal, dimer, radar and lens, "
-          "which have one size each; and of the library's stencils 5-point, 9-wide-x, 9-wide-y and "
-          "5-point-x24")
+          "which have one size each; of euler-3d, typed-3d, walled-3d and rkc-3d; and of the library's "
+          "stencils 5-point, 9-wide-x, 9-wide-y, 5-point-x24, 7-point and 25-point")
       ->delimiter(',')
       ->type_name("A,B");
   parser.add_option("--precision", options->precision, "Time only this precision")
