@@ -40,12 +40,6 @@ Array column_of(std::vector<double> values) {
   return array_of(std::move(values), {size}, nb::dtype<double>());
 }
 
-Array points_of(Scale scale) {
-  std::vector<double> points(scale.count);
-  for (int i = 0; i < scale.count; ++i) points[i] = scale.at(i);
-  return column_of(std::move(points));
-}
-
 /// The scales, and then the fields. Each is a name, values and a unit.
 nb::object stack_of(FieldStack& stack) {
   const FrameFormat& format = stack.format;
@@ -55,7 +49,7 @@ nb::object stack_of(FieldStack& stack) {
   scales.append(nb::make_tuple(stack.axis.name, column_of(stack.planes), stack.axis.unit));
   for (const auto& [name, scale] : format.scales()) {
     shape.push_back(scale.count);
-    scales.append(nb::make_tuple(name, points_of(scale), format.length_unit));
+    scales.append(nb::make_tuple(name, column_of(scale.points()), format.length_unit));
   }
   nb::list fields;
   for (std::size_t i = 0; const auto& [name, unit] : format.fields) {

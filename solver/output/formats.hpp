@@ -39,6 +39,11 @@ struct Scale {
   double step = 0;
 
   [[nodiscard]] double at(int index) const { return first + index * step; }
+  [[nodiscard]] std::vector<double> points() const {
+    std::vector<double> all(count);
+    for (int i = 0; i < count; ++i) all[i] = at(i);
+    return all;
+  }
 };
 
 struct FrameFormat {

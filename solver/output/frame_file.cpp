@@ -42,12 +42,6 @@ Handle make_dataset(hid_t file, const Quantity& quantity, std::span<const hsize_
   return dataset;
 }
 
-std::vector<double> values_of(Scale scale) {
-  std::vector<double> values(scale.count);
-  for (int i = 0; i < scale.count; ++i) values[i] = scale.at(i);
-  return values;
-}
-
 Handle write_scale(hid_t file, const Quantity& quantity, std::span<const double> values) {
   Handle dataset =
       make_dataset(file, quantity, std::array{hsize_t{values.size()}}, Precision::float64, false);
@@ -83,7 +77,7 @@ void write_contents(const std::filesystem::path& path, const FrameFormat& format
   scales.push_back(write_scale(file, first_axis, planes));
   std::vector<hsize_t> shape{planes.size()};
   for (const auto& [name, scale] : format.scales()) {
-    scales.push_back(write_scale(file, {name, format.length_unit}, values_of(scale)));
+    scales.push_back(write_scale(file, {name, format.length_unit}, scale.points()));
     shape.push_back(scale.count);
   }
   std::vector<Handle> datasets;
