@@ -33,7 +33,7 @@ struct Axis {
 
 /// A 3D grid is a stack of planes. Its rows are counted through all of them.
 struct Mesh {
-  /// Those of a plane.
+  /// The axes x and y.
   std::array<Axis, 2> axes;
   std::optional<Axis> z = {};
 
@@ -44,7 +44,7 @@ struct Mesh {
   [[nodiscard]] const Axis& axis(int a) const { return a < 2 ? axes[a] : z ? *z : flat; }
   [[nodiscard]] Mesh plane() const { return {axes}; }
   [[nodiscard]] Extent extent() const { return {x().cells, y().cells * axis(2).cells}; }
-  /// See Slab::plane.
+  /// The rows that a slab keeps together: a whole plane in 3D. See Slab::plane.
   [[nodiscard]] int plane_rows() const { return z ? y().cells : 1; }
   /// A cell's index along an axis.
   [[nodiscard]] int index(int a, int column, int row) const {
@@ -55,7 +55,7 @@ struct Mesh {
   [[nodiscard]] Point3 centre(int column, int row) const;
 
   [[nodiscard]] double cell_area() const { return x().spacing * y().spacing; }
-  /// These two are an area and a length in 2D.
+  /// In 2D, a cell's volume is its area, and a face's area is its length.
   [[nodiscard]] double cell_volume() const { return cell_area() * axis(2).spacing; }
   [[nodiscard]] double face_area(int a) const {
     return axis((a + 1) % 3).spacing * axis((a + 2) % 3).spacing;
@@ -67,11 +67,11 @@ struct Mesh {
   /// The mesh in words, such as "a grid of 100 x 50 cells".
   [[nodiscard]] std::string describe() const;
 
-  /// Reads a position, which must lie on the grid.
+  /// Checks that a position lies on the grid, along z too, and returns its x and y.
   [[nodiscard]] Point point_within(const Value& position) const;
   /// Throws InputError for a list that does not have an item for each axis.
   void check_axes(const Value& list) const;
-  /// Throws InputError, if the grid is 2D.
+  /// Throws InputError at `key` if the grid is 2D.
   void require_3d(const Value& key, std::string_view problem = "needs a 3D grid") const;
   /// A cell's centre in words, such as "x = 1.5, y = 2.5".
   [[nodiscard]] std::string describe_place(int column, int row) const;

@@ -51,11 +51,11 @@ class Result(abc.ABC):
         return arrays.isel(time=0, drop=True) if "time" in arrays.dims else arrays
 
     def frames(self) -> xarray.Dataset:
-        """The snapshots: each stored field over (time, y, x)."""
+        """The snapshots: each stored field over (time, y, x), or (time, z, y, x)."""
         return _dataset_of(_if_stored(self._frames()))
 
     def setup(self) -> xarray.Dataset:
-        """The `epsilon` or the `domain` on the snapshots' points, over (y, x)."""
+        """The `epsilon` or the `domain` on the snapshots' points, over (y, x) or (z, y, x)."""
         return _dataset_of(_if_stored(self._setup())).isel(time=0, drop=True)
 
     def __repr__(self) -> str:

@@ -30,9 +30,8 @@ class Shape {
   /// Whether what sticks out of a periodic side comes in at the other.
   [[nodiscard]] virtual bool wraps() const { return true; }
 
-  /// Appends the heights at which the outline has a corner or turns back; for a sampled shape, one
-  /// within each thin film. The shape's bounds, and heights
-  /// outside `range`, may be left out.
+  /// Appends the heights at which the outline has a corner or turns back; for a sampled shape, one within
+  /// each thin film. The shape's bounds, and heights outside `range`, may be left out.
   virtual void add_corner_heights(Interval /*range*/, std::vector<double>& /*heights*/) const {}
   /// Appends those parts of a union that reach into a range of heights. Any other shape appends itself.
   virtual void add_parts(Interval /*range*/, std::vector<const Shape*>& parts) const {

@@ -38,10 +38,10 @@ class SolidScene {
   struct Copy {
     std::shared_ptr<const Solid> solid;
     Point3 shift;
-    /// The solid's own, within its key `z`.
+    /// The solid's bounds before the shift, narrowed by its key `z`.
     std::array<Interval, 3> bounds;
     Label label;
-    /// Its place among the items.
+    /// The index in items_ of the item that it comes from.
     std::size_t item;
   };
 
