@@ -43,7 +43,8 @@ Estimate estimate_mixture(const Setup& setup, Precision precision, const Window&
   return {describe_stepping(plan.stepping),
           describe_interfaces(plan.scales),
           plan.device_bytes,
-          plan.grid.field_bytes * (plan.stepping.method == "etdrk4" ? 2 : 1),
+          GridPlan::bytes_of_field(plan.grid.mesh, precision, device) *
+              (plan.stepping.method == "etdrk4" ? 2 : 1),
           remarks,
           plan.initial.plane("c", window),
           describe_phases(plan.scales)};

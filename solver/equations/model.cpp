@@ -137,7 +137,8 @@ Estimate estimate_model(const Setup& setup, const Window& window, const Device& 
   const SystemPlan plan(setup, device);
   Estimate estimate{describe_stepping(setup.stepping),
                     "not judged for typed equations: compare with a run at half the spacing",
-                    plan.device_bytes, plan.grid.field_bytes * plan.changing};
+                    plan.device_bytes,
+                    GridPlan::bytes_of_field(setup.mesh, setup.precision, device) * plan.changing};
   for (std::size_t field = 0; field < setup.fields.size(); ++field) {
     const InitialField values(*setup.fields[field].initial, setup.mesh, *plan.grid.walls, device);
     if (field == 0) estimate.initial = values.plane(setup.names.front(), window);

@@ -145,8 +145,9 @@ struct Estimate {
   /// The time step and the resolution, in words.
   std::string step;
   std::string resolution;
-  /// What the model takes on its device, and how much of that a checkpoint holds.
+  /// What the model takes on its device.
   double device_bytes = 0;
+  /// About the most that a checkpoint takes. It holds whole rows, even of fields that are sparse.
   double state_bytes = 0;
   /// Warnings and notes that only the set-up could find.
   Diagnostics remarks = {};

@@ -106,6 +106,15 @@ TEST(SparseVolume, TakesMemoryOnlyWhereItsDomainIs) {
             0.08 * bytes_with("[]"));
 }
 
+TEST(SparseVolume, HasCheckpointsOfTheWholeBox) {
+  const std::string typed = "model: equations\nfields: {u: {rate: lap(u)}}\ntime: {end: 1}\n";
+  for (const std::string& yaml : {box_of_mixture, typed}) {
+    const Case job = read_for_cpu(yaml, {"grid={cells: [64, 64, 8], spacing: 1}",
+                                         "domain=[{shape: box, min: [0, 0, 0], max: [8, 64, 8]}]"});
+    EXPECT_GE(inspect(job, *open_device(DeviceKind::cpu)).state_bytes, 64.0 * 64 * 8 * sizeof(double));
+  }
+}
+
 TEST_P(Volumes, ASpinodalIsBicontinuousUnlessOnePhaseIsScarce) {
   const auto pieces_with = [](const std::string& mean) {
     return run_example("bicontinuous", {"grid.cells=[44,44,44]", "time.end=150", "snapshots=none", mean})
