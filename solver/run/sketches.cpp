@@ -36,9 +36,9 @@ template <class Real>
 std::vector<double> unpack_as(std::span<const std::byte> bytes, int width, const Window& window) {
   std::vector<double> values;
   values.reserve(window.points.cells());
-  for (std::int64_t j = 0; j < window.points.height; ++j) {
+  for (int j = 0; j < window.points.height; ++j) {
     for (int i = 0; i < window.points.width; ++i) {
-      const std::int64_t index = (window.y + j * window.stride) * width + window.x + i * window.stride;
+      const std::int64_t index = std::int64_t{window.row(j)} * width + window.column(i);
       Real value;
       std::memcpy(&value, &bytes[index * sizeof(Real)], sizeof(Real));
       values.push_back(value);
