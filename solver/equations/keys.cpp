@@ -67,8 +67,7 @@ Keys system_keys() {
                   with_default("domain", open_formula(), "0", "The energy per length of the domain's edge.")},
                  {"x", "y", "z", "domain"}),
           "The part of F that lies on the walls, per length or, in 3D, per area: one formula of the fields, "
-          "or one for each "
-          "side."),
+          "or one for each side."),
       required("fields", fields,
                "The fields by their names, each with the terms of its rate, such as {c: {conserved: 1}}."),
       with_default("thermal_noise", number({}, not_negative), "0",

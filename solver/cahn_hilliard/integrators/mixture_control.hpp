@@ -58,8 +58,7 @@ class MixtureControl final : public Control<Real> {
     if (!is_too_short && !(failed && touches_an_end(attempt.before[0]))) return std::nullopt;
     if (!std::isfinite(energy_.range.width())) {
       return "No step is short enough. The likely cause is an initial field far outside the wells, or values "
-             "too "
-             "large for this precision";
+             "too large for this precision";
     }
     return fmt::format(
         "c is leaving the range from {:.6g} to {:.6g}, however short the step. The likely cause is a "

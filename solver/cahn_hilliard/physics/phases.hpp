@@ -12,7 +12,7 @@ struct Phases {
   Range values;
   /// f′ in both: the slope of their common tangent.
   double potential;
-  /// The interface's energy per length.
+  /// The interface's energy per length or, in 3D, per area.
   double tension;
   /// From 10 % to 90 % of the way.
   double interface_width;

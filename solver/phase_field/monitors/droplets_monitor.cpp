@@ -11,22 +11,23 @@ namespace {
 
 using rules::Phase;
 
-struct PhaseAreas {
+/// In cells.
+struct PhaseSizes {
   double all = 0;
-  /// The area that remains without the largest region in each connected piece of the domain.
+  /// What remains without the largest region in each connected piece of the domain.
   double broken_off = 0;
 };
 
-PhaseAreas areas_of(Phase wanted, const std::vector<Drops::Drop>& drops) {
-  PhaseAreas areas;
+PhaseSizes sizes_of(Phase wanted, const std::vector<Drops::Drop>& drops) {
+  PhaseSizes sizes;
   std::map<Drops::Index, double> largest;
   for (const auto [phase, cells, piece] : drops) {
     if (phase != wanted) continue;
-    areas.all += cells;
-    areas.broken_off += std::min(cells, largest[piece]);
+    sizes.all += cells;
+    sizes.broken_off += std::min(cells, largest[piece]);
     largest[piece] = std::max(cells, largest[piece]);
   }
-  return areas;
+  return sizes;
 }
 
 /// Without a threshold, the drops are the phase that is broken into pieces.
@@ -36,8 +37,8 @@ void measure_drops(PhaseField& model, int quantity, std::optional<double> thresh
   model.for_phase_rows(quantity, threshold ? *threshold : model.midway(quantity),
                        [&](std::span<const Phase> row) { finder.add_row(row); });
   const std::vector<Drops::Drop> drops = finder.finish();
-  const PhaseAreas low = areas_of(Phase::low, drops);
-  const PhaseAreas high = areas_of(Phase::high, drops);
+  const PhaseSizes low = sizes_of(Phase::low, drops);
+  const PhaseSizes high = sizes_of(Phase::high, drops);
   const bool is_high = threshold || (high.broken_off == low.broken_off ? high.all <= low.all
                                                                        : high.broken_off > low.broken_off);
   double count = 0;

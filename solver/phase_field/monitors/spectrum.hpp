@@ -12,8 +12,8 @@ namespace stencilsim::phase_field {
 
 ModeBox mode_box(const Mesh& mesh);
 
-/// In 3D, a ring is a shell. The width of a ring: the lowest wave number, which is 2π/L along a periodic axis
-/// and π/L between walls.
+/// The width of a ring, which in 3D is a shell: the lowest wave number of any axis. That is 2π/L along a
+/// periodic one, and π/L between walls.
 double ring_width(const Mesh& mesh);
 /// The number of rings that hold every wave vector.
 double ring_count(const Mesh& mesh);

@@ -30,7 +30,7 @@ class Differences {
   /// Spacings are arguments, so that a sweep over them compiles once.
   [[nodiscard]] Expr spacing(int axis) const;
   [[nodiscard]] Expr over_capacity(Expr amount) const { return times(amount, 1 / capacity()); }
-  /// An amount that passes a face of this axis, per length, as a density in the cell.
+  /// An amount that passes a face of this axis, over the face's size, as a density in the cell.
   [[nodiscard]] Expr as_density(Expr amount, int axis) const { return over_capacity(amount) / spacing(axis); }
 
   [[nodiscard]] Expr here(Expr value) const;

@@ -29,7 +29,7 @@ class DiscreteSystem {
   Expr transit_rate(int field);
 
  private:
-  /// How a wall that holds fields at its values makes an expression differ from that in the cell.
+  /// The share of a face that lies at a wall which holds one of an expression's fields at a value.
   struct HeldFace {
     Expr share;
     int wall;

@@ -54,8 +54,7 @@ struct Symbol {
     inner_lap,
     inner_grad2,
     /// These three differ in a face's coefficient. It is Differences::in_series(); or at_face(), which keeps
-    /// a
-    /// matrix of mobilities positive; or the mean of the two cells' coefficients.
+    /// a matrix of mobilities positive; or the mean of the two cells' coefficients.
     inner_diffuse,
     cross_diffuse,
     mean_diffuse,
