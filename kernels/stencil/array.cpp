@@ -74,7 +74,7 @@ void Array<Real>::fill_by_rows(const std::function<void(int y, int z, std::span<
 template <class Real>
 Real Array<Real>::at(int x, int y) const {
   require_2d();
-  return Field<Real>::at(x, y);
+  return at(x, y, 0);
 }
 
 template <class Real>

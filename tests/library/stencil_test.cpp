@@ -210,6 +210,9 @@ TEST(StencilMisuse, IsNamed) {
   expect_refusal([&] { tangled.apply(a, b, {c}); }, "reads 2 constant arrays, but was given 1");
   expect_refusal([&] { tangled_stencil(grid, {}, {.north = Side::mirrored()}); }, "south and north");
   expect_refusal([&] { tangled_stencil(grid, {-1}, {}); }, "reach");
+  expect_refusal([&] { std::ignore = a.at(4, 0); }, "outside its grid");
+  expect_refusal([&] { std::ignore = a.at(-1, 1); }, "outside its grid");
+  expect_refusal([&] { std::ignore = a.at(0, 3); }, "outside its grid");
   expect_refusal([&] { a.assign(std::vector<float>(11)); }, "12 cells was given 11");
   expect_refusal([&] { make_grid<float>(*device, {4, 0}, 1); }, "sides");
   expect_refusal([] { Weights({1, 1, 1, 0}, Values(5)); }, "3 x 2 cells was given 5");
