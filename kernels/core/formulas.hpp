@@ -24,7 +24,7 @@ struct FormulaArguments {
   float narrow[most];
 };
 
-/// The cells of a stretch. It holds a row of a CPU tile in float64.
+/// The cells of a stretch. It holds a row of the CPU's usual tile in float64.
 inline constexpr int stretch_length = 320;
 
 #ifdef __CUDACC_RTC__

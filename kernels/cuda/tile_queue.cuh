@@ -119,6 +119,8 @@ class TileQueue {
       const bool must_wait = work.index >= 0 && !is_ready(work);
       if (lane() == 0) work.must_wait = must_wait;
     }
+    // Warps that had no part in the last tile have waited here since it began. Its own warps met at another
+    // barrier meanwhile: see sync_first_threads().
     __syncthreads();
     // Announcing comes before waiting, since a neighbour may wait for the tile just done. It takes until the
     // stores have arrived, and the other warps load meanwhile.
