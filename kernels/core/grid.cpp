@@ -3,7 +3,6 @@
 #include <bit>
 #include <stdexcept>
 #include <utility>
-#include <vector>
 
 #include "kernels/core/slab_streams.hpp"
 

@@ -1,7 +1,6 @@
 #include "kernels/cuda/tiled_engine.cuh"
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 #include <vector>
 

@@ -8,8 +8,10 @@
 #include <cstring>
 #include <mutex>
 
+#include "kernels/core/buffer.hpp"
 #include "kernels/core/flush_denormals.hpp"
-#include "kernels/core/maps.hpp"
+#include "kernels/core/parallel.hpp"
+#include "kernels/core/portable.hpp"
 
 namespace stencilsim {
 namespace {

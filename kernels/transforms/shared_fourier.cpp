@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <complex>
-#include <cstring>
 
 #include "kernels/core/buffer.hpp"
 #include "kernels/cpu/host_device.hpp"
