@@ -48,15 +48,6 @@ std::shared_ptr<const Solid> read_solid(const Value& keys, const Mesh& mesh, Dia
   return kind != nullptr ? kind->read(keys, mesh) : prism(read_shape(keys, mesh.plane(), diagnostics));
 }
 
-/// All copies of an item get one label, so they would silently take the first one's `value`.
-void require_one_value(const Value& item) {
-  for (const Value& copy : item.members()) {
-    const Value* const value = copy.find("value");
-    if (value != nullptr && !value->formula().is_same_as(item["value"].formula()))
-      item["value"].fail("cannot use the indices of a repeat, since all copies share it; use the position");
-  }
-}
-
 }  // namespace
 
 schema::Type solid_list(const schema::Keys& own) {
@@ -83,21 +74,29 @@ schema::Type solid_list(const schema::Keys& own) {
   return list(tagged("shape", variants));
 }
 
-void SolidScene::add(const Value& item, Label label, Diagnostics& diagnostics) {
+void SolidScene::add(const Value& item, const LabelOf& label_of, Diagnostics& diagnostics) {
   if (const Value& kind = item["shape"]; !is_also_flat(kind.text()))
     mesh_.require_3d(kind, fmt::format("'{}', unlike '{}', needs a 3D grid", kind.text(),
                                        kind.is("box") ? "rectangle" : "circle"));
   if (const Value* const heights = item.find("z")) mesh_.require_3d(*heights);
-  require_one_value(item);
-  if (!mesh_.z) return flat_.add(item, label, diagnostics);
+  if (!mesh_.z) {
+    const auto draw = [&](const Value& keys) {
+      return Scene::Drawing(read_shape(keys, mesh_, diagnostics), label_of(keys));
+    };
+    return flat_.add(item, draw, diagnostics);
+  }
 
   const Repeat repeat = read_copies(item, mesh_, copies_.size());
   items_.push_back(item["shape"]);
   std::shared_ptr<const Solid> solid;
+  Label label = 0;
   bool meets_grid = false;
   for (int copy = 0; copy < repeat.copies(); ++copy) {
     const Value& keys = item.members().empty() ? item : item.members()[copy];
-    if (copy == 0 || &keys != &item) solid = read_solid(keys, mesh_, diagnostics);
+    if (copy == 0 || &keys != &item) {
+      solid = read_solid(keys, mesh_, diagnostics);
+      label = label_of(keys);
+    }
     meets_grid |= add_copy({solid, repeat.shift(copy), solid->bounds(), label, items_.size() - 1}, keys);
   }
   if (!meets_grid) item.warn(diagnostics, "lies wholly outside the grid");

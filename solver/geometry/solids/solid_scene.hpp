@@ -1,6 +1,7 @@
 // Shapes and solids with labels, later ones over earlier, on a 2D or a 3D grid.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "solver/geometry/raster/label_runs.hpp"
@@ -16,8 +17,11 @@ class SolidScene {
  public:
   SolidScene(const Mesh& mesh, Label background) : mesh_(mesh), flat_(mesh.plane(), background) {}
 
+  /// Gets an item itself or, if that uses the indices of its `repeat`, the keys of each copy.
+  using LabelOf = std::function<Label(const Value& keys)>;
+
   /// Reads an item of a solid_list, and adds it with all the copies that `repeat` asks for.
-  void add(const Value& item, Label label, Diagnostics& diagnostics);
+  void add(const Value& item, const LabelOf& label_of, Diagnostics& diagnostics);
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] bool is_empty() const { return flat_.is_empty() && copies_.empty(); }

@@ -6,8 +6,9 @@ namespace {
 SolidScene read_scene(const Value& shapes, const Mesh& mesh, Diagnostics& diagnostics) {
   const bool starts_full = shapes.items().empty() || shapes.items().front()["subtract"].flag();
   SolidScene scene(mesh, starts_full ? 1 : 0);
+  const auto label_of = [](const Value& keys) -> Label { return keys["subtract"].flag() ? 0 : 1; };
   for (const Value& shape : shapes.items()) {
-    diagnostics.attempt([&] { scene.add(shape, shape["subtract"].flag() ? 0 : 1, diagnostics); });
+    diagnostics.attempt([&] { scene.add(shape, label_of, diagnostics); });
   }
   return scene;
 }

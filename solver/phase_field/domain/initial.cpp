@@ -71,6 +71,7 @@ Initial::Initial(const Value& initial, std::uint64_t random_key, const Mesh& mes
     : keys(initial),
       image(read_image(keys, mesh)),
       shapes(mesh, 0),
+      sources{keys["value"]},
       formulas{keys["value"] ? of_position(keys["value"], mesh, resolve) : Formula()},
       noise(keys["noise"].number()),
       key(random_key) {
@@ -78,12 +79,20 @@ Initial::Initial(const Value& initial, std::uint64_t random_key, const Mesh& mes
       std::ranges::none_of(image->pixels().values, [](double value) { return std::isnan(value); })) {
     keys["value"].warn(diagnostics, "has no effect, since the file covers the grid");
   }
-  Label label = 0;
+  const auto label_of = [&](const Value& shape) {
+    const Value& value = shape["value"];
+    Formula formula = of_position(value, mesh, resolve);
+    // Labels are few, and copies often differ in their outlines alone.
+    if (formulas.size() == 1 || !formula.is_same_as(formulas.back())) {
+      if (formulas.size() > std::numeric_limits<Label>::max())
+        value.fail("is one value too many; use a formula of position, or a file");
+      formulas.push_back(std::move(formula));
+      sources.push_back(value);
+    }
+    return static_cast<Label>(sources.size() - 1);
+  };
   for (const Value& shape : keys["shapes"].items()) {
-    if (label == std::numeric_limits<Label>::max())
-      shape.fail("is one shape too many; use repeat, or a file");
-    diagnostics.attempt([&] { shapes.add(shape, ++label, diagnostics); });
-    diagnostics.attempt([&] { formulas.push_back(of_position(shape["value"], mesh, resolve)); });
+    diagnostics.attempt([&] { shapes.add(shape, label_of, diagnostics); });
   }
 }
 
@@ -156,9 +165,7 @@ double InitialField::from_image(int x, int y) const {
 
 double InitialField::from_formula(Label label, int x, int y) const {
   const double value = std::apply(initial_.formulas[label], mesh_.centre(x, y));
-  if (!std::isfinite(value))
-    fail_at(label == 0 ? value_ : initial_.keys["shapes"].items()[label - 1]["value"], "is not finite", mesh_,
-            x, y);
+  if (!std::isfinite(value)) fail_at(initial_.sources[label], "is not finite", mesh_, x, y);
   return value;
 }
 

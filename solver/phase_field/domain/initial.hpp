@@ -35,9 +35,9 @@ struct Initial {
 
   Value keys;
   std::shared_ptr<const Image> image;
-  /// Label n is the shape n − 1.
   SolidScene shapes;
-  /// By labels: that of `value` comes first.
+  /// By the shapes' labels: the key that gives the value there, and its formula. Label 0 has `value`.
+  std::vector<Value> sources;
   std::vector<Formula> formulas;
   double noise;
   std::uint64_t key;

@@ -142,15 +142,20 @@ TEST(Solids, WhatDoesNotSuitTheGridsAxesIsRefusedByName) {
       HasSubstr("2D only"));
 }
 
-TEST(Solids, TheCopiesOfAShapeShareItsValue) {
-  const auto errors_with = [](const char* value) {
-    return errors_of(heated_box,
-                     {fmt::format("fields.u.initial={{value: 0, shapes: [{{shape: sphere, center: [0, 0, 0], "
-                                  "radius: 1 + k, value: {}, repeat: {{count: [1, 1, 2], step: 4}}}}]}}",
-                                  value)});
+TEST(Solids, EachCopyOfAShapeHasItsOwnValue) {
+  const auto mass_of = [](const std::string& grid, const std::string& shape) {
+    return run_heated({"grid=" + grid, "fields.u.initial={value: 0, shapes: [{" + shape + "}]}"})
+        .table("values")
+        .at("mass")[0];
   };
-  EXPECT_THAT(errors_with("1 + k"), HasSubstr("value cannot use the indices of a repeat"));
-  EXPECT_EQ(errors_with("1 + z"), "");
+  EXPECT_EQ(mass_of("{cells: [8, 8, 8], spacing: 1}",
+                    "shape: box, min: [0, 0, 0], max: [2, 2, 2], value: 1 + i + 10 * k, "
+                    "repeat: {count: [2, 1, 2], step: 4}"),
+            8 * (1 + 2 + 11 + 12));
+  EXPECT_EQ(
+      mass_of("{cells: [8, 8], spacing: 1}",
+              "shape: rectangle, min: [0, 0], max: [2, 2], value: 1 + j, repeat: {count: [2, 2], step: 4}"),
+      4 * (1 + 1 + 2 + 2));
 }
 
 TEST(Solids, AShapeOfTheWrongDimensionsPointsToItsCounterpart) {
