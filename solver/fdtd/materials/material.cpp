@@ -199,8 +199,7 @@ double passive(const Value& value) {
 
 Material read_material(const Value& entry, const Vacuum& vacuum, bool is_tm, Diagnostics& diagnostics) {
   Material material = read_linear_material(entry, vacuum, is_tm, diagnostics);
-  material.states_chi3 = bool(entry["chi3"]);
-  if (material.states_chi3) material.chi3 = entry["chi3"].number();
+  if (entry["chi3"]) material.stated_chi3 = entry["chi3"].number();
   if (material.is_nonlinear() && material.is_turned())
     entry["chi3"].fail(
         "cannot be in a crystal whose axes are turned in TE; its angle must be a multiple of 90");

@@ -31,10 +31,7 @@ struct Material {
   bool is_perfect_conductor = false;
   /// Only TE sees a deviator. In TM, `epsilon` is the principal value along z.
   Deviator deviator = {};
-  /// The Kerr effect: D has the term ε₀·chi3·|E|²·E.
-  double chi3 = 0;
-  /// Even if it is 0, the case then has the numerics of a nonlinear one, and so is a baseline for it.
-  bool states_chi3 = false;
+  std::optional<double> stated_chi3 = {};
   /// The numbers that vary with position. In a MaterialMap, such a conductivity or strength has its largest
   /// value above; a Medium has the local one.
   Grading graded = {};
@@ -48,7 +45,11 @@ struct Material {
     return deviator || graded.has(Gradation::Of::deviator_xx) || is_turned();
   }
   [[nodiscard]] bool is_turned() const { return deviator.xy != 0 || graded.has(Gradation::Of::deviator_xy); }
-  [[nodiscard]] bool is_nonlinear() const { return chi3 != 0; }
+  /// The Kerr effect: D has the term ε₀·chi3·|E|²·E.
+  [[nodiscard]] double chi3() const { return stated_chi3.value_or(0); }
+  /// Even with a 0, the case then has the numerics of a nonlinear one, and so is a baseline for it.
+  [[nodiscard]] bool states_chi3() const { return stated_chi3.has_value(); }
+  [[nodiscard]] bool is_nonlinear() const { return chi3() != 0; }
   /// What the poles add to the permittivity.
   [[nodiscard]] std::complex<double> susceptibility(double frequency) const;
 };

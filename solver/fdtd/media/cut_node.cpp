@@ -84,7 +84,7 @@ EnergyTerm energy_term(const Weights& weights, const CutNode::Mixture& mixture, 
                        const Media& media) {
   EnergyTerm term{weights, mean_of(mixture), mixture};
   for (const CutNode::Part& part : mixture)
-    term.chi3 += part.fraction * media.materials()[part.label].chi3 / area;
+    term.chi3 += part.fraction * media.materials()[part.label].chi3() / area;
   return term;
 }
 

@@ -242,7 +242,7 @@ double MaterialMap::step_limit() const {
       resonance += pole.inertia * pole.stiffness / 4;
     }
     const double epsilon =
-        std::max(least, epsilon_range(label).low) * (materials()[label].chi3 < 0 ? least_defocused : 1);
+        std::max(least, epsilon_range(label).low) * (materials()[label].chi3() < 0 ? least_defocused : 1);
     rate_squared = std::max(rate_squared, (of_grid + plasma) / epsilon + resonance);
   }
   return 1 / std::sqrt(rate_squared);

@@ -120,7 +120,7 @@ Medium Media::at(const Component& component, int x, int y) const {
 
 Kerr Media::kerr(const Component& component, int x, int y) const {
   if (const Kerr* mean = layer(component).kerr.find(x, y)) return *mean;
-  const double chi3 = materials_[label(component, x, y)].chi3;
+  const double chi3 = materials_[label(component, x, y)].chi3();
   return {chi3, chi3};
 }
 
@@ -228,7 +228,7 @@ void Media::set_mean(const Component& component, int x, int y, std::span<const S
 
 void Media::set_mean_kerr(const Component& component, int x, int y, std::span<const Ingredient> ingredients) {
   std::vector<double> chi3;
-  for (const Ingredient& one : ingredients) chi3.push_back(materials_[one.share.label].chi3);
+  for (const Ingredient& one : ingredients) chi3.push_back(materials_[one.share.label].chi3());
   if (const Kerr mean = average_kerr(ingredients, chi3, component.direction, grid_.mesh);
       mean != kerr(component, x, y))
     layers_[component.field].kerr(x, y) = mean;

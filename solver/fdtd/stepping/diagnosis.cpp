@@ -79,7 +79,7 @@ const Material* surface_near(int x, int y, const Space& space) {
 std::string instability_at(int x, int y, bool reaches_absorber, const Space& space) {
   const std::vector<Material>& materials = space.materials.materials();
   if (const auto defocusing = std::ranges::min_element(materials, {}, &Material::chi3);
-      defocusing->chi3 < 0) {
+      defocusing->chi3() < 0) {
     return fmt::format(
         "The likely cause is the negative chi3 of {}: where chi3 * |E|^2 falls below -epsilon / 6, waves "
         "outrun the step, and below -epsilon / 3 no field solves the equations. Lower the amplitudes",
