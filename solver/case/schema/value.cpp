@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "solver/case/text/text_file.hpp"
 #include "solver/case/text/words.hpp"
 
 namespace stencilsim {
@@ -39,6 +40,10 @@ void emit(YAML::Emitter& out, const Value& value, int level) {
 }
 
 }  // namespace
+
+std::string Value::file_text() const {
+  return held_bytes() != nullptr ? *held_bytes() : read_text_file(text());
+}
 
 const Value& Value::operator[](std::string_view key) const { return entry(checked().children_, key); }
 

@@ -38,6 +38,8 @@ class Value {
   [[nodiscard]] bool is(std::string_view word) const { return text() == word; }
   /// A file's bytes, if it is one of the HeldFiles; otherwise null.
   [[nodiscard]] const std::string* held_bytes() const { return checked().held_bytes_.get(); }
+  /// What a text file holds, whether it is one of the HeldFiles or lies on the disk.
+  [[nodiscard]] std::string file_text() const;
   [[nodiscard]] const Formula& formula() const { return checked().formula_; }
   [[nodiscard]] double number() const { return formula()(); }
   [[nodiscard]] std::int64_t integer() const { return static_cast<std::int64_t>(number()); }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/case/text/text_file.hpp"
 #include "solver/fdtd/grid/frequency.hpp"
 #include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/materials/index_database.hpp"
@@ -16,7 +15,7 @@ namespace {
 
 /// Reads a table's rows, sorted by rising frequency.
 std::vector<TableRow> read_rows(const Value& file, const Vacuum& vacuum, Diagnostics& diagnostics) {
-  const std::string text = read_text_file(file.text());
+  const std::string text = file.file_text();
   const OpticalCurves curves = is_database_page(text, file)
                                    ? read_database_page(text, file, vacuum)
                                    : read_optical_table(text, file, vacuum, diagnostics);

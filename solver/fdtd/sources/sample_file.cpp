@@ -6,7 +6,6 @@
 
 #include "solver/case/tables/csv_remarks.hpp"
 #include "solver/case/tables/csv_table.hpp"
-#include "solver/case/text/text_file.hpp"
 #include "solver/case/text/words.hpp"
 
 namespace stencilsim::fdtd {
@@ -84,8 +83,7 @@ std::vector<Point> read_sample_file(const Value& file, const Vacuum& vacuum) {
   const auto knows = [](const CsvHeading& heading) {
     return fit_as_time(heading) + fit_as_value(heading) > 0;
   };
-  const CsvTable table(file.held_bytes() != nullptr ? *file.held_bytes() : read_text_file(file.text()),
-                       file.text(), {"time and value", knows});
+  const CsvTable table(file.file_text(), file.text(), {"time and value", knows});
   const auto [indices, headings, rows] = table.read({{"time", fit_as_time}, {"value", fit_as_value}});
   if (rows.size() < 2) file.fail("needs at least two rows of time and value");
   const auto to_time = read_time_scale(table, headings[0], vacuum);
