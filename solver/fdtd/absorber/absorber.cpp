@@ -21,8 +21,6 @@ constexpr double friction_for_films = 3;
 /// Rounds a rate up to one of eight levels per octave, so that few distinct pole sets arise.
 double quantised(double rate) { return rate > 0 ? std::exp2(std::ceil(8 * std::log2(rate)) / 8) : 0; }
 
-int open_sides(const YeeLine& line) { return static_cast<int>(std::ranges::count(line.walls, Wall::pml)); }
-
 /// The smallest wavenumber, in radians per length, that an oblique wave can have along an axis without
 /// absorbers.
 double least_wavenumber(const YeeGrid& grid, int axis) {
@@ -39,7 +37,7 @@ Absorber::Absorber(const Surroundings& surroundings)
       options_(surroundings.options),
       step_(surroundings.step),
       has_hard_source_(surroundings.has_hard_source) {
-  if (open_sides(grid_.lines[0]) + open_sides(grid_.lines[1]) == 0) return;
+  if (grid_.lines[0].absorbers() + grid_.lines[1].absorbers() == 0) return;
   std::vector<Survey> surveys;
   for (const MaterialMap& map : surroundings.maps) {
     top_speed_ = std::max(top_speed_, map.top_speed());
@@ -92,7 +90,7 @@ void Absorber::fit_to_oblique_wave(Side& made, std::span<const Survey> surveys, 
         .echo(omega, along, std::sqrt(wavenumber * wavenumber - along * along));
   };
   const bool binds_no_wave =
-      !has_hard_source_ && open_sides(grid_.lines[axis]) == 2 &&
+      !has_hard_source_ && grid_.lines[axis].absorbers() == 2 &&
       std::ranges::all_of(surveys, [&](const Survey& survey) { return survey.is_stepped_one_way(axis); });
   double echo = echo_of(made.profile);
   for (double strength = 1.5; echo > tolerable_echo && strength < 12; strength *= 1.5) {
@@ -124,9 +122,9 @@ bool Absorber::disturbs_near_fields(const Profile& profile, int axis) {
   // The error allowed for one side; four add up to 1 %.
   constexpr double tolerable = 0.0025;
   // TM's sources and scatterers are monopoles, with a weak near field. In a duct or a period it dies out.
-  if (options_.polarization->is_tm() || open_sides(grid_.lines[1 - axis]) == 0) return false;
+  if (options_.polarization->is_tm() || grid_.lines[1 - axis].absorbers() == 0) return false;
   const YeeLine& line = grid_.lines[axis];
-  const double to_middle = std::max(1.0, 1.0 * line.axis.cells / open_sides(line) - line.thickness);
+  const double to_middle = std::max(1.0, 1.0 * line.axis.cells / line.absorbers() - line.thickness);
   const auto error_with = [&](const Profile& one) {
     return Ladder(one, pace(axis) * step_)
         .near_field_error(2 * pi * 0.7 * options_.band.central / pace(axis), to_middle);
@@ -140,7 +138,7 @@ double Absorber::near_field_error(Point position, double frequency) const {
   for (const int axis : {0, 1}) {
     const YeeLine& line = grid_.lines[axis];
     for (const int side : {0, 1}) {
-      if (line.walls[side] != Wall::pml || open_sides(grid_.lines[1 - axis]) == 0) continue;
+      if (line.walls[side] != Wall::pml || grid_.lines[1 - axis].absorbers() == 0) continue;
       const double at = line.axis.in_cells(position[axis]);
       const double to_wall = side == 0 ? at : line.axis.cells - at;
       sum += Ladder(sides_[axis][side].profile, pace(axis) * step_)
@@ -174,14 +172,14 @@ Profile Absorber::quiet_profile_of(int axis) const {
 
 bool Absorber::is_safe_with(const Profile& quiet, const Survey& survey, int axis, int side) const {
   const YeeLine& line = grid_.lines[axis];
-  const int open_beside = open_sides(grid_.lines[1 - axis]);
-  if (has_hard_source_ && open_sides(line) + open_beside < 4) return false;
+  const int open_beside = grid_.lines[1 - axis].absorbers();
+  if (has_hard_source_ && line.absorbers() + open_beside < 4) return false;
   if (survey.has_turned_crystal(axis, side)) return false;
   // With nothing on its way, no wave is bound before the absorber.
   if (survey.is_extruded(axis)) {
     return options_.polarization->is_tm() || !survey.has_resonant_poles() || survey.is_extruded(1 - axis);
   }
-  if (open_beside > 0) return open_sides(line) == 2 && survey.is_stepped_one_way(axis);
+  if (open_beside > 0) return line.absorbers() == 2 && survey.is_stepped_one_way(axis);
   // In a narrow cell, a wave either meets the absorber head-on or has a short tail.
   const auto [cells, index] = survey.clearing(axis, side);
   const double distance = cells - line.thickness - 2;
@@ -201,7 +199,7 @@ void Absorber::guard(Side& made, const Survey& survey, int axis, int side) const
   }
   const YeeLine& along = grid_.lines[1 - axis];
   const std::vector<int> rows = survey.rows_with_metal_edge(axis, side);
-  if (!rows.empty() && open_sides(along) == 0) {
+  if (!rows.empty() && along.absorbers() == 0) {
     // Metal that ends in the absorber can close a duct or a period as a whole. This loss makes the whole
     // layer passive, and spares waves at normal incidence.
     for (std::size_t i = 2; i < made.profile.size(); i += 2)
@@ -250,7 +248,7 @@ Medium Absorber::untilted(Medium medium, const Component& component, int x, int 
   // Each side needs another shear, and layers that enter the absorber allow none, so corners and guides
   // reflect. An open grid hides that deep in the absorber; less deep for a larger tilt, which is amplified
   // more. In a duct or a period, slow waves linger and would grow, so there the shear is made at the face.
-  const bool is_gradual = open_sides(grid_.lines[0]) + open_sides(grid_.lines[1]) == 4;
+  const bool is_gradual = grid_.lines[0].absorbers() + grid_.lines[1].absorbers() == 4;
   const double ramp_end = 1 - 0.6 * tilt;
   constexpr double ramp_length = 0.4;
   const std::array depths{passive_depth(0, component.lattice[0], x),

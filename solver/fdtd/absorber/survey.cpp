@@ -161,7 +161,7 @@ bool Survey::has_turned_crystal(int axis, int side) const {
 }
 
 bool Survey::has_films(int axis, int side) const {
-  const bool is_open = std::ranges::count(grid_.lines[1 - axis].walls, Wall::pml) == 2;
+  const bool is_open = grid_.lines[1 - axis].absorbers() == 2;
   return std::ranges::any_of(components_, [&](const Component& component) {
     const auto [first, last] = live(component, 1 - axis);
     const auto in_row = [&](int row) {

@@ -30,7 +30,7 @@ YeeLine read_line(const Value& root, const Axis& axis, const char* name) {
                {read_wall(sides.part(0)), read_wall(sides.part(1))},
                read_thickness(root["pml"], axis),
                root["polarization"].is("tm") ? Wall::pec : Wall::pmc};
-  const auto absorbers = static_cast<double>(std::ranges::count(line.walls, Wall::pml));
+  const int absorbers = line.absorbers();
   if (absorbers > 0 && line.thickness < 1)
     root["pml"].fail(fmt::format("is thinner than one cell along {}", name));
   if (absorbers * line.thickness >= axis.cells) {

@@ -25,6 +25,7 @@ struct YeeLine {
   Wall backing = Wall::pec;
 
   [[nodiscard]] int points() const { return axis.cells + (axis.periodic ? 0 : 1); }
+  [[nodiscard]] int absorbers() const { return int{walls[0] == Wall::pml} + int{walls[1] == Wall::pml}; }
   /// How deep a position in cells lies in an absorber, from 0 at its face to 1 at the wall behind it.
   [[nodiscard]] double depth(double at) const;
   /// The part of the cell around a point that lies on the grid; 0 on a wall that holds the point at zero.

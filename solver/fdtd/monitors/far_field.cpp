@@ -55,7 +55,7 @@ MonitorPlan<WaveModel> read_far_field(Value& monitor, Study& study, Diagnostics&
   const Surface surface(box, space);
   surface.require_one_side_of_plane_waves(monitor, study);
   const Pattern pattern = read_pattern(monitor, box, surface, study, diagnostics);
-  const auto is_open = [](const YeeLine& line) { return std::ranges::count(line.walls, Wall::pml) == 2; };
+  const auto is_open = [](const YeeLine& line) { return line.absorbers() == 2; };
   if (!std::ranges::all_of(space.grid.lines, is_open)) {
     monitor.warn(diagnostics,
                  "counts only what lies in its box, and not the images in the walls or the other periods");

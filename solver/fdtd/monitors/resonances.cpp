@@ -16,7 +16,7 @@ namespace {
 
 /// Whether no wall absorbs and no material has losses.
 bool conserves_energy(const Space& space) {
-  const auto absorbs = [](const YeeLine& line) { return std::ranges::count(line.walls, Wall::pml) > 0; };
+  const auto absorbs = [](const YeeLine& line) { return line.absorbers() > 0; };
   const auto is_lossy = [](const Material& material) {
     return material.conductivity > 0 ||
            std::ranges::any_of(material.poles, [](const Pole& pole) { return pole.friction > 0; });
