@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <complex>
 #include <numbers>
+#include <span>
 #include <vector>
 
 #include "solver/fdtd/grid/grid_waves.hpp"
@@ -25,6 +26,11 @@ struct Pole {
 
   friend auto operator<=>(const Pole&, const Pole&) = default;
 };
+
+inline bool has_losses(double conductivity, std::span<const Pole> poles) {
+  return conductivity > 0 ||
+         std::ranges::any_of(poles, [](const Pole& pole) { return pole.friction > 0 && pole.strength > 0; });
+}
 
 /// ε(ω) = epsilon + i·conductivity/(ω·eps0) + the poles, relative to the vacuum's.
 struct Permittivity {

@@ -149,9 +149,4 @@ LossRegion::LossRegion(const Box& box, const Space& space) {
   }
 }
 
-bool has_losses(double conductivity, std::span<const Pole> poles) {
-  return conductivity > 0 ||
-         std::ranges::any_of(poles, [](const Pole& pole) { return pole.friction > 0 && pole.strength > 0; });
-}
-
 }  // namespace stencilsim::fdtd

@@ -51,6 +51,4 @@ struct LossRegion {
   LossRegion(const Box& box, const Space& space);
 };
 
-bool has_losses(double conductivity, std::span<const Pole> poles);
-
 }  // namespace stencilsim::fdtd

@@ -18,8 +18,7 @@ namespace {
 bool conserves_energy(const Space& space) {
   const auto absorbs = [](const YeeLine& line) { return line.absorbers() > 0; };
   const auto is_lossy = [](const Material& material) {
-    return material.conductivity > 0 ||
-           std::ranges::any_of(material.poles, [](const Pole& pole) { return pole.friction > 0; });
+    return has_losses(material.conductivity, material.poles);
   };
   return std::ranges::none_of(space.grid.lines, absorbs) &&
          std::ranges::none_of(space.materials.materials(), is_lossy);

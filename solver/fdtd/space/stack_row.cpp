@@ -83,8 +83,7 @@ std::complex<double> InverseInertia::at(double frequency, double time_step, cons
 
 bool InverseInertia::has_losses() const {
   return std::ranges::any_of(terms, [](const Term& term) {
-    return term.relative.conductivity > 0 ||
-           std::ranges::any_of(term.relative.poles, [](const Pole& pole) { return pole.friction > 0; });
+    return fdtd::has_losses(term.relative.conductivity, term.relative.poles);
   });
 }
 
