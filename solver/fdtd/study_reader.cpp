@@ -197,10 +197,7 @@ std::optional<Resolution> worst_resolution(const Study& study) {
   const double spacing = std::max(space.mesh().x().spacing, space.mesh().y().spacing);
   for (Label label = 0; label < materials.size() && frequency > 0; ++label) {
     const Material& material = materials[label];
-    const Medium medium{{space.materials.epsilon_range(label).high, material.conductivity, material.mu},
-                        label,
-                        &material,
-                        material.poles};
+    const Medium medium = space.materials.densest(label);
     if (space.materials.is_metal(label) || !(medium.epsilon > 0)) continue;
     // In a metal with poles, this is the depth to which light enters.
     if (const double index = std::sqrt(std::abs(medium.permittivity(frequency, space.vacuum)) * material.mu);

@@ -15,17 +15,13 @@ bool is_same(const Medium& a, const Medium& b) {
   return a.resembles(b) && std::abs(a.epsilon - b.epsilon) <= 1e-6 * a.epsilon;
 }
 
-bool is_magnetic(const MaterialMap& map) {
-  const std::vector<Material>& materials = map.materials();
-  return std::ranges::any_of(materials, [&](const Material& other) { return other.mu != materials[0].mu; });
-}
-
 }  // namespace
 
 Survey::Survey(const MaterialMap& map, const YeeGrid& grid) : map_(map), grid_(grid) {
   const bool has_conductor = std::ranges::any_of(map.materials(), &Material::is_perfect_conductor);
   for (const Component& component : map.options().polarization->components) {
-    if (component.is_electric || has_conductor || is_magnetic(map)) components_.push_back(component);
+    if (component.is_electric || has_conductor || differ_in_mu(map.materials()))
+      components_.push_back(component);
   }
   const bool is_empty = map.materials().size() == 1 && !map.materials().front().graded;
   // A coarse look finds most bodies at once.
@@ -80,7 +76,7 @@ bool Survey::has_resonant_poles() const {
 }
 
 bool Survey::is_stepped_one_way(int axis) const {
-  if (!is_extruded(1 - axis) || has_resonant_poles() || is_magnetic(map_)) return false;
+  if (!is_extruded(1 - axis) || has_resonant_poles() || differ_in_mu(map_.materials())) return false;
   bool rises = false;
   bool falls = false;
   for (const Component& component : components_) {

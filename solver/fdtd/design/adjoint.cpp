@@ -24,14 +24,6 @@ double turn_per_step(double frequency, const Space& space) {
   return 2 * std::numbers::pi * frequency * space.clock.step;
 }
 
-std::vector<const Component*> electric_components(const Space& space) {
-  std::vector<const Component*> found;
-  for (const Component& component : space.polarization->components) {
-    if (component.is_electric) found.push_back(&component);
-  }
-  return found;
-}
-
 /// One over the weight of a point in the reciprocity theorem: its share of a cell, times the absorber's
 /// stretch.
 std::complex<double> inverse_weight(const YeePoint& point, double turn, const Space& space) {
@@ -138,7 +130,7 @@ int add_region_request(SpectrumRequest request, Setup& setup) {
 
 /// Without gauges the request has no say in when the run ends, so the objective is that of a plain run.
 int record_region(const DesignRegion& region, const FourierSampling& sampling, Setup& setup) {
-  return add_region_request({sampling, {}, {}, electric_components(setup.space), region.window()}, setup);
+  return add_region_request({sampling, {}, {}, setup.space.polarization->electric(), region.window()}, setup);
 }
 
 bool advance_a_while(WaveModel& model) {
@@ -213,7 +205,8 @@ Adjoint::Adjoint(WaveModel& forward, const DesignRegion& region, int request,
                                  .stride = dft_stride(std::ranges::max(frequencies), setup_),
                                  .step = space.clock.step,
                                  .has_static_field = !space.polarization->is_tm()};
-  add_region_request(map_request(sampling, 0, electric_components(space), region.window(), space), setup_);
+  add_region_request(map_request(sampling, 0, space.polarization->electric(), region.window(), space),
+                     setup_);
 }
 
 WaveModel* Adjoint::model(Precision precision, Device& device) {

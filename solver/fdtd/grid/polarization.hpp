@@ -44,6 +44,10 @@ struct Polarization {
   [[nodiscard]] const Component& partner(int axis) const { return components[2 - axis]; }
   [[nodiscard]] bool is_tm() const { return main().is_electric; }
 
+  [[nodiscard]] std::vector<const Component*> electric() const {
+    if (is_tm()) return {&main()};
+    return {&components[1], &components[2]};
+  }
   /// The index of the partner's point that lies next to a main point, on its low (0) or high (1) side.
   [[nodiscard]] int partner_index(int main_index, int side) const {
     return main_index + side - (is_tm() ? 1 : 0);

@@ -148,6 +148,10 @@ std::complex<double> Material::susceptibility(double frequency) const {
   return sum;
 }
 
+bool differ_in_mu(const std::vector<Material>& materials) {
+  return std::ranges::any_of(materials, [&](const Material& other) { return other.mu != materials[0].mu; });
+}
+
 schema::Type material_type() {
   using namespace schema;
   const Key strength =

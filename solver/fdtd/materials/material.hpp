@@ -54,6 +54,8 @@ struct Material {
   [[nodiscard]] std::complex<double> susceptibility(double frequency) const;
 };
 
+bool differ_in_mu(const std::vector<Material>& materials);
+
 schema::Type material_type();
 Material read_material(const Value& entry, const Vacuum& vacuum, bool is_tm, Diagnostics& diagnostics);
 

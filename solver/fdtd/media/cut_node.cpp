@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "solver/fdtd/media/media.hpp"
-#include "solver/fdtd/media/node_edges.hpp"
 
 namespace stencilsim::fdtd {
 namespace {
@@ -78,6 +77,11 @@ Permittivity mean_of(const CutNode::Mixture& mixture) {
     for (const Pole& pole : own.poles) mean.add(pole, fraction);
   }
   return mean;
+}
+
+const EdgeAtNode& EnergyTerm::main_edge() const {
+  return *std::ranges::max_element(node_edges, {},
+                                   [&](const EdgeAtNode& edge) { return std::abs(weights[edge.index]); });
 }
 
 EnergyTerm energy_term(const Weights& weights, const CutNode::Mixture& mixture, double area,

@@ -12,6 +12,7 @@
 
 #include "solver/fdtd/grid/yee_grid.hpp"
 #include "solver/fdtd/materials/permittivity.hpp"
+#include "solver/fdtd/media/node_edges.hpp"
 #include "solver/geometry/raster/label_grid.hpp"
 
 namespace stencilsim::fdtd {
@@ -46,6 +47,9 @@ struct EnergyTerm {
   /// The Kerr effect, for the weighted sum of E. It leaves out what the normal and the tangential field do to
   /// each other.
   double chi3 = 0;
+
+  /// The edge with the largest weight.
+  [[nodiscard]] const EdgeAtNode& main_edge() const;
 };
 
 /// The share of a mixture that is metallic.

@@ -213,6 +213,11 @@ bool MaterialMap::is_metal(Label label) const {
          is_metal({{material.epsilon, material.conductivity, material.mu}, label, &material});
 }
 
+Medium MaterialMap::densest(Label label) const {
+  const Material& material = materials()[label];
+  return {{epsilon_range(label).high, material.conductivity, material.mu}, label, &material, material.poles};
+}
+
 bool MaterialMap::fills_a_cell(Label label) const {
   const Component& main = media_->options().polarization->main();
   const Extent points = media_->grid().points();

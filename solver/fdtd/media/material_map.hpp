@@ -68,6 +68,8 @@ class MaterialMap {
   [[nodiscard]] bool fills_a_cell(Label label) const;
   /// The range of a material's epsilon on the grid: see Media::epsilon_range().
   [[nodiscard]] Interval epsilon_range(Label label) const { return media_->epsilon_range(label); }
+  /// A material by itself, with the highest epsilon of that range.
+  [[nodiscard]] Medium densest(Label label) const;
   [[nodiscard]] const Behaviour& behaviour(Label label) const { return media_->behaviour(label); }
 
   /// A bound on the speed of any wave, and the CFL limit: the longest step that is stable.

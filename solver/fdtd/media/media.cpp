@@ -87,8 +87,7 @@ Media::Media(const Scene& scene, std::vector<Material> materials, const YeeGrid&
   }
   for (const double least = least_epsilon(); const Material& material : materials_)
     behaviours_.push_back(behaviour_of(material, least, options));
-  const bool is_magnetic =
-      std::ranges::any_of(materials_, [&](const Material& other) { return other.mu != materials_[0].mu; });
+  const bool is_magnetic = differ_in_mu(materials_);
   const int rows = grid.points().height;
   for (const Component& component : std::span(options.polarization->components)
                                         .first(options.polarization->is_tm() && !is_magnetic ? 1 : 3)) {

@@ -94,11 +94,8 @@ class LossMeter::Tally {
 LossMeter::LossMeter(LossRegion region, const Spectrum& spectrum, Setup& setup) : region_(std::move(region)) {
   const Space& space = setup.space;
   if (!region_.runs.empty()) {
-    std::vector<const Component*> electric;
-    for (const Component& component : space.polarization->components) {
-      if (component.is_electric) electric.push_back(&component);
-    }
-    SpectrumRequest request = spectrum.request(electric, window_around(region_.runs), space);
+    SpectrumRequest request =
+        spectrum.request(space.polarization->electric(), window_around(region_.runs), space);
     request.is_staggered = true;
     map_ = setup.recording.add_spectrum(std::move(request), space.grid);
   }

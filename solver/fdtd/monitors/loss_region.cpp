@@ -46,8 +46,7 @@ class LossSurvey {
     for (const EnergyTerm& term : space_.materials.energy_terms(x, y)) {
       if (!has_losses(term.permittivity.conductivity, term.permittivity.poles)) continue;
       // On a wall, a branch has either edges along it, which lie half outside, or the one across it.
-      const EdgeAtNode& edge = *std::ranges::max_element(
-          node_edges, {}, [&](const EdgeAtNode& one) { return std::abs(term.weights[one.index]); });
+      const EdgeAtNode& edge = term.main_edge();
       const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);
       const double area = space_.grid.live_share(te_polarization.components[1 + edge.axis], edge_x, edge_y);
       node.branches.push_back(

@@ -26,10 +26,7 @@ void sketch_space(const Space& space, const Window& window, pictures::Sketch& sk
   const std::vector<Material>& materials = space.materials.materials();
   for (Label label = 0; label < materials.size(); ++label) {
     const Material& material = materials[label];
-    const Medium medium{{space.materials.epsilon_range(label).high, material.conductivity, material.mu},
-                        label,
-                        &material,
-                        material.poles};
+    const Medium medium = space.materials.densest(label);
     sketch.areas.push_back(
         material.is_perfect_conductor
             ? pictures::Area{material.name, pictures::conductor_colour}

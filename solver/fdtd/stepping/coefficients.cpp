@@ -67,8 +67,7 @@ void Coefficients::enter_poles() {
 
 /// The absorber treats a branch as it does the edge that feeds it most.
 Permittivity Coefficients::tempered(const EnergyTerm& term, int x, int y) const {
-  const EdgeAtNode& edge = *std::ranges::max_element(
-      node_edges, {}, [&](const EdgeAtNode& one) { return std::abs(term.weights[one.index]); });
+  const EdgeAtNode& edge = term.main_edge();
   const auto [edge_x, edge_y] = edge.point(space_.grid, x, y);
   const Tempering tempering =
       space_.absorber.tempering(te_polarization.components[1 + edge.axis], edge_x, edge_y);
