@@ -55,15 +55,23 @@ std::function<double(double)> read_formula(const Value& keys) {
   return [formula = keys["value"].formula()](double time) { return formula(time); };
 }
 
-std::function<double(double)> read_samples(const Value& keys, const Vacuum& vacuum) {
-  const auto samples = std::make_shared<const std::vector<Point>>(read_sample_file(keys["file"], vacuum));
-  return [samples](double time) {
+std::function<double(double)> line_through(std::vector<Point> points) {
+  return [samples = std::make_shared<const std::vector<Point>>(std::move(points))](double time) {
     if (time < samples->front()[0] || time > samples->back()[0]) return 0.0;
     const auto after = std::ranges::lower_bound(samples->begin() + 1, samples->end(), time, {},
                                                 [](Point sample) { return sample[0]; });
     const Point before = *(after - 1);
     return std::lerp(before[1], (*after)[1], (time - before[0]) / ((*after)[0] - before[0]));
   };
+}
+
+bool has_signal_before_0(const std::vector<Point>& samples) {
+  // An oscilloscope's noise before its trigger is no loss.
+  constexpr double noise = 0.05;
+  double peak = 0;
+  for (const auto [time, value] : samples) peak = std::max(peak, std::abs(value));
+  return std::ranges::any_of(samples,
+                             [&](Point one) { return one[0] < 0 && std::abs(one[1]) > noise * peak; });
 }
 
 }  // namespace
@@ -73,12 +81,16 @@ Waveform read_formula_waveform(const Value& keys, const Space& space) {
 }
 
 Waveform read_sampled_waveform(const Value& keys, const Space& space) {
-  return measured(read_samples(keys, space.vacuum), keys, space);
+  const std::vector<Point> samples = read_sample_file(keys["file"], space.vacuum);
+  Waveform waveform = measured(line_through(samples), keys, space);
+  waveform.lacks_early_samples = has_signal_before_0(samples);
+  return waveform;
 }
 
 std::optional<Band> read_own_band(const Value& keys, const Vacuum& vacuum, double cell_time) {
-  const std::optional<Band> band =
-      measure_band(keys["type"].is("formula") ? read_formula(keys) : read_samples(keys, vacuum), cell_time);
+  const std::optional<Band> band = measure_band(
+      keys["type"].is("formula") ? read_formula(keys) : line_through(read_sample_file(keys["file"], vacuum)),
+      cell_time);
   const std::optional<double> given = find_frequency(keys, vacuum.speed);
   if (!band || !given) return band;
   return Band{{std::min(band->low, *given), std::max(band->high, *given)}, *given};

@@ -27,6 +27,10 @@ Source read_source(Value& keys, const Space& space, Diagnostics& diagnostics) {
       source.waveform.start >= space.clock.time_at(space.clock.steps)) {
     keys["waveform"].warn(diagnostics, "is 0 throughout the run");
   }
+  if (source.waveform.lacks_early_samples) {
+    keys["waveform"]["file"].warn(diagnostics, "has a signal before the time 0, which is left out even with "
+                                               "a delay; shift the file's times so that they start at 0");
+  }
   check_placement(keys, source.points(), source.waveform.frequency, space, diagnostics);
   return source;
 }

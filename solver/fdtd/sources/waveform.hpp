@@ -25,6 +25,8 @@ struct Waveform {
   bool is_steady = false;
   /// How long a sine takes to reach its amplitude.
   double fade_in = 0;
+  /// Whether its file has more than noise at negative times, which no run reaches.
+  bool lacks_early_samples = false;
 
   /// The spectrum at a frequency, as a rough fraction of its peak.
   [[nodiscard]] double excitation(double at, const Clock& clock) const;

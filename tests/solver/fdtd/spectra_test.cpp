@@ -155,6 +155,16 @@ TEST_P(Spectra, FollowAWaveformFromAFile) {
 
 INSTANTIATE_ON_TUNED_DEVICES(Spectra);
 
+TEST(WaveWarnings, TellOfSamplesAtNegativeTimes) {
+  const Scratch scratch;
+  const auto warnings_with = [&](const char* rows) {
+    const std::string file = scratch.write("w.csv", rows);
+    return warnings_of(open_space, {"sources.0.waveform={type: samples, delay: 2, file: " + file + "}"});
+  };
+  EXPECT_THAT(warnings_with("-2,0\n-1,1\n1,-1\n2,0\n"), HasSubstr("before the time 0"));
+  EXPECT_THAT(warnings_with("-1,0.01\n0,0\n1,1\n2,0\n"), testing::Not(HasSubstr("before the time 0")));
+}
+
 TEST(WaveWarnings, SaveFromAWrongAnswer) {
   EXPECT_EQ(warnings_of(open_space), "");
   EXPECT_THAT(warnings_of(open_space, {"materials.host.epsilon=40"}),
