@@ -174,5 +174,20 @@ TEST(Designs, AreRefusedWithTheirCause) {
     EXPECT_THAT(errors_of(junction, {word}), HasSubstr(cause)) << word;
 }
 
+TEST(Designs, KeepClearOfWhereScatteringIsMeasured) {
+  const std::string lit_box = R"(
+model: fdtd
+units: normalized
+grid: {cells: [100, 60], spacing: 0.05}
+materials: {lossy: {epsilon: 2, conductivity: 1}}
+sources: [{type: plane-wave, min: [1, 0.9], max: [4, 2.1], waveform: {type: gaussian, frequency: 0.5}}]
+monitors: [{type: scattering, frequencies: 0.5}, {type: phasor, position: [3, 1.5], frequencies: 0.5}]
+design: {min: [1.25, 1.15], max: [2, 1.85], materials: [vacuum, lossy], initial: 0, maximize: phasor.phase}
+time: {end: 40}
+)";
+  EXPECT_EQ(errors_of(lit_box), "");
+  EXPECT_THAT(errors_of(lit_box, {"design.min=[1.06, 1.15]"}), HasSubstr("needs four cells between"));
+}
+
 }  // namespace
 }  // namespace stencilsim
