@@ -72,8 +72,6 @@ struct Raster {
   std::vector<Colour> pixels;
   Point from;
   Point to;
-  /// Whether its outermost pixels run on to the panel's sides.
-  bool is_padded = true;
 };
 
 struct Panel {
@@ -99,6 +97,8 @@ struct Panel {
   /// False for an axis whose numbers a neighbouring panel shows.
   bool labels_x = true;
   bool labels_y = true;
+  /// The part of its place's width and height that it takes, from the lower left corner.
+  std::array<double, 2> fill = {1, 1};
 };
 
 struct Figure {

@@ -67,7 +67,7 @@ Figure cut_sheet(const std::vector<Cut>& cuts, FieldKind kind, const std::string
                                      fields.size() == 1 ? fields.front().quantity.name : "the fields", time),
                 .columns = static_cast<int>(cuts.size()),
                 .tile = Extent{side, side}};
-  // All panels have one shape, so each shows as much as the widest and the highest cut.
+  // All cuts have one scale, so the widest and the highest fill their places.
   std::array<double, 2> size{};
   for (const Cut& cut : cuts) {
     for (int a = 0; a < 2; ++a)
@@ -76,11 +76,9 @@ Figure cut_sheet(const std::vector<Cut>& cuts, FieldKind kind, const std::string
   for (std::size_t field = 0; field < fields.size(); ++field) {
     const ColourBar bar = common_bar(cuts, field, kind);
     for (const Cut& cut : cuts) {
-      Sketch sketch = cut.sketch;
-      const Point corner = sketch.extent()[0];
-      sketch.bounds = {corner, {corner[0] + size[0], corner[1] + size[1]}};
-      Panel& panel = figure.panels.emplace_back(panel_in_domain(sketch, cut.fields[field], bar));
-      if (panel.raster) panel.raster->is_padded = false;
+      Panel& panel = figure.panels.emplace_back(panel_in_domain(cut.sketch, cut.fields[field], bar));
+      const auto [low, high] = cut.sketch.extent();
+      panel.fill = {(high[0] - low[0]) / size[0], (high[1] - low[1]) / size[1]};
       if (field == 0) panel.title = cut.place;
       if (&cut != &cuts.back()) panel.bar.reset();
     }

@@ -108,10 +108,6 @@ void Canvas::paint(const Raster& raster, Point from, Point to) {
   cairo_save(context);
   cairo_translate(context, from[0], from[1]);
   cairo_scale(context, scale[0], scale[1]);
-  if (!raster.is_padded) {
-    cairo_rectangle(context, 0, 0, raster.size.width, raster.size.height);
-    cairo_clip(context);
-  }
   cairo_set_source_surface(context, image.get(), 0, 0);
   cairo_pattern_set_extend(cairo_get_source(context), CAIRO_EXTEND_PAD);
   // Averaging is slow, and needed only where interpolation would skip pixels.

@@ -9,11 +9,13 @@ namespace {
 
 constexpr int title_room = 38;
 constexpr int narrowest_figure = 480;
+constexpr double thinnest_tile = 100;
 constexpr Lettering title_lettering{.anchor = 0.5, .size = 19};
 
 /// A map's size within `room`. One that would be only a sliver is stretched.
 Extent map_size(const Panel& panel, Extent room, double thinnest) {
-  const double aspect = (panel.x.last - panel.x.first) / (panel.y.last - panel.y.first);
+  const double aspect =
+      (panel.x.last - panel.x.first) / panel.fill[0] / ((panel.y.last - panel.y.first) / panel.fill[1]);
   return {static_cast<int>(std::clamp<double>(room.height * aspect, thinnest, room.width)),
           static_cast<int>(std::clamp<double>(room.width / aspect, thinnest, room.height))};
 }
@@ -22,12 +24,21 @@ Extent map_size(const Panel& panel, Extent room, double thinnest) {
 Extent panel_size(const Figure& figure, Extent grid) {
   const Panel& panel = figure.panels.at(0);
   if (figure.tile)
-    return panel.shape == Panel::Shape::map ? map_size(panel, *figure.tile, 100) : *figure.tile;
+    return panel.shape == Panel::Shape::map ? map_size(panel, *figure.tile, thinnest_tile) : *figure.tile;
   const int width = grid.width == 1 ? 760 : 440;
   if (panel.shape == Panel::Shape::plot) return {width, grid.height == 1 ? 460 : 230};
   const int height = grid.cells() == 1 ? 600 : 400;
   if (panel.shape == Panel::Shape::polar) return {std::min(width, height - 80), std::min(width, height - 80)};
   return map_size(panel, {width, height}, 130);
+}
+
+/// The part of its place that a panel takes. One that would be only a sliver is stretched.
+Rectangle filled_by(const Panel& panel, Rectangle place) {
+  const auto part = [](double side, double fill) {
+    return std::max(std::round(side * fill), std::min(side, thinnest_tile));
+  };
+  const double height = part(place.height, panel.fill[1]);
+  return {place.left, place.top + place.height - height, part(place.width, panel.fill[0]), height};
 }
 
 /// Where a figure's panels lie. Those of a row or a column share their margins, so that their axes line up.
@@ -97,7 +108,7 @@ void draw(const Figure& figure, const Destination& destination) {
                title_lettering);
   for (int i = 0; i < std::ssize(figure.panels); ++i) {
     const Panel& panel = figure.panels[i];
-    const Rectangle area = layout.area(i, {indent, title_room});
+    const Rectangle area = filled_by(panel, layout.area(i, {indent, title_room}));
     if (!panel.raster) draw_grid(canvas, panel, area);
     draw_contents(canvas, panel, area);
     draw_axes(canvas, panel, area, layout.room(i));
