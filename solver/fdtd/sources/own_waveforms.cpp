@@ -65,6 +65,20 @@ std::function<double(double)> line_through(std::vector<Point> points) {
   };
 }
 
+/// A file's samples, and by how much they were moved to later times.
+struct Samples {
+  std::vector<Point> points;
+  double lead;
+};
+
+/// Oscilloscopes count from their trigger, so a delay first goes to make room for negative times.
+Samples read_samples(const Value& keys, const Vacuum& vacuum) {
+  std::vector<Point> points = read_sample_file(keys["file"], vacuum);
+  const double lead = std::clamp(-points.front()[0], 0.0, keys["delay"].number());
+  for (Point& point : points) point[0] += lead;
+  return {std::move(points), lead};
+}
+
 bool has_signal_before_0(const std::vector<Point>& samples) {
   // An oscilloscope's noise before its trigger is no loss.
   constexpr double noise = 0.05;
@@ -81,15 +95,16 @@ Waveform read_formula_waveform(const Value& keys, const Space& space) {
 }
 
 Waveform read_sampled_waveform(const Value& keys, const Space& space) {
-  const std::vector<Point> samples = read_sample_file(keys["file"], space.vacuum);
-  Waveform waveform = measured(line_through(samples), keys, space);
-  waveform.lacks_early_samples = has_signal_before_0(samples);
+  const auto [points, lead] = read_samples(keys, space.vacuum);
+  Waveform waveform = measured(line_through(points), keys, space);
+  waveform.lead = lead;
+  waveform.lacks_early_samples = has_signal_before_0(points);
   return waveform;
 }
 
 std::optional<Band> read_own_band(const Value& keys, const Vacuum& vacuum, double cell_time) {
   const std::optional<Band> band = measure_band(
-      keys["type"].is("formula") ? read_formula(keys) : line_through(read_sample_file(keys["file"], vacuum)),
+      keys["type"].is("formula") ? read_formula(keys) : line_through(read_samples(keys, vacuum).points),
       cell_time);
   const std::optional<double> given = find_frequency(keys, vacuum.speed);
   if (!band || !given) return band;

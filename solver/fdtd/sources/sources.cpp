@@ -28,8 +28,8 @@ Source read_source(Value& keys, const Space& space, Diagnostics& diagnostics) {
     keys["waveform"].warn(diagnostics, "is 0 throughout the run");
   }
   if (source.waveform.lacks_early_samples) {
-    keys["waveform"]["file"].warn(diagnostics, "has a signal before the time 0, which is left out even with "
-                                               "a delay; shift the file's times so that they start at 0");
+    keys["waveform"]["file"].warn(
+        diagnostics, "has a signal before the run begins at t = 0; give the waveform a longer delay");
   }
   check_placement(keys, source.points(), source.waveform.frequency, space, diagnostics);
   return source;

@@ -158,7 +158,7 @@ schema::Key waveform_key() {
 
 Waveform read_waveform(const Value& waveform, const Space& space) {
   Waveform made = schema::row_for(waveform_kinds(), waveform["type"].text()).read(waveform, space);
-  made.delay_by(waveform["delay"].number());
+  made.delay_by(waveform["delay"].number() - made.lead);
   return made;
 }
 

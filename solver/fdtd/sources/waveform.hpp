@@ -25,7 +25,9 @@ struct Waveform {
   bool is_steady = false;
   /// How long a sine takes to reach its amplitude.
   double fade_in = 0;
-  /// Whether its file has more than noise at negative times, which no run reaches.
+  /// The part of its `delay` that makes room for a file's negative times.
+  double lead = 0;
+  /// Whether its file has more than noise before the run begins.
   bool lacks_early_samples = false;
 
   /// The spectrum at a frequency, as a rough fraction of its peak.

@@ -153,6 +153,16 @@ TEST_P(Spectra, FollowAWaveformFromAFile) {
   EXPECT_LT(largest_difference(run(open_space, hard).table("probe").at("ez"), Column{0, 2, 1.2, 0}), 1e-6);
 }
 
+TEST_P(Spectra, FollowSamplesFromBeforeTheirTrigger) {
+  const Scratch scratch;
+  const std::string file = scratch.write("w.csv", "time,value\n-1,0\n-0.5,3\n1,0\n");
+  const Overrides hard{
+      "sources.0={type: point, position: [0, 0], hard: true, waveform: {type: samples, delay: 2, file: " +
+          file + "}}",
+      "monitors=[{type: probe, position: [0, 0], times: [0.5, 1.2, 2, 4]}]", "time={end: 4, step: 0.02}"};
+  EXPECT_LT(largest_difference(run(open_space, hard).table("probe").at("ez"), Column{0, 1.2, 2, 0}), 1e-6);
+}
+
 INSTANTIATE_ON_TUNED_DEVICES(Spectra);
 
 TEST(WaveWarnings, TellOfSamplesAtNegativeTimes) {
@@ -161,8 +171,8 @@ TEST(WaveWarnings, TellOfSamplesAtNegativeTimes) {
     const std::string file = scratch.write("w.csv", rows);
     return warnings_of(open_space, {"sources.0.waveform={type: samples, delay: 2, file: " + file + "}"});
   };
-  EXPECT_THAT(warnings_with("-2,0\n-1,1\n1,-1\n2,0\n"), HasSubstr("before the time 0"));
-  EXPECT_THAT(warnings_with("-1,0.01\n0,0\n1,1\n2,0\n"), testing::Not(HasSubstr("before the time 0")));
+  EXPECT_THAT(warnings_with("-4,0\n-3,1\n1,-1\n2,0\n"), HasSubstr("before the run begins"));
+  EXPECT_THAT(warnings_with("-3,0.01\n-2,0\n-1,1\n2,0\n"), testing::Not(HasSubstr("before the run")));
 }
 
 TEST(WaveWarnings, SaveFromAWrongAnswer) {
