@@ -9,6 +9,7 @@ The group pfhub_3 runs only with --device cuda.
 from __future__ import annotations
 
 import argparse
+import json
 import tempfile
 from pathlib import Path
 
@@ -16,7 +17,7 @@ import numpy as np
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 from scipy.special import i0, i1, k0, k1
-from validate_cahn_hilliard import Array, Program, Rows, error_of, listed, within
+from validate_cahn_hilliard import Array, Program, Rows, Run, error_of, listed, within
 
 
 def values(schedule: str, **formulas: str) -> str:
@@ -165,8 +166,34 @@ def crystal(program: Program) -> Rows:
     yield "amplitude of a perfect crystal, at undercoolings of 0.25 and 0.04", "the one-mode approximation", within(errors)
 
 
+def run_typed(program: Program, **keys: object) -> Run:
+    case = program.scratch / "case.yaml"
+    case.write_text(json.dumps({"model": "equations", "boundary": "no-flux", "snapshots": "none"} | keys), encoding="utf-8")
+    return program.run(case)
+
+
+def spheres(program: Program) -> Rows:
+    radius, flux = 8, 0.1
+    table = run_typed(program, grid={"size": [20, 20, 20], "spacing": 0.5, "center": [0, 0, 0]}, time={"end": 30},
+                      domain=[{"shape": "sphere", "center": [0, 0, 0], "radius": radius}],
+                      fields={"u": {"rate": "lap(u)", "boundary": {"domain": {"flux": flux}}}},
+                      monitors=[{"type": "values", "count": 1, "of": {"total": "integral(u)", "spread": "sqrt(mean((u - mean(u))^2))"}}],
+                      ).table("values")  # fmt: skip
+    yield ("solute that enters a ball, whose radius is 16 cells", "flux × area × time",
+           within([error_of(table["total"], flux * 4 * np.pi * radius**2 * 30)]))  # fmt: skip
+    yield ("standard deviation of the solute in that ball", "√(3/175)·JR/D, from the parabola of Fick's law",
+           within([error_of(table["spread"], np.sqrt(3 / 175) * flux * radius)]))  # fmt: skip
+    # The grid holds an eighth of the sphere.
+    table = run_typed(program, grid={"size": [16, 16, 16], "spacing": 0.4}, time={"end": 20}, energy="(phi^2 - 1)^2 / 4 + grad2(phi) / 2",
+                      fields={"phi": {"relaxes": 1, "initial": "tanh((12 - hypot(x, y, z)) / sqrt(2))"}},
+                      monitors=[{"type": "values", "every": 5, "of": {"volume": "8 * integral(phi > 0)"}}]).table("values")  # fmt: skip
+    yield ("radius of an Allen-Cahn sphere that shrinks from 30 cells to 20", "R² = R₀² − 4t",
+           within([error_of(np.cbrt(3 * table["volume"] / (4 * np.pi)), np.sqrt(12**2 - 4 * table["time"]))]))  # fmt: skip
+
+
 def main() -> None:
-    groups = {group.__name__: group for group in (pfhub_2, pfhub_3, dendrite, pfhub_7, pfhub_8, blend, drops, battery, gray_scott, crystal)}
+    in_order = (pfhub_2, pfhub_3, dendrite, pfhub_7, pfhub_8, blend, drops, battery, gray_scott, crystal, spheres)
+    groups = {group.__name__: group for group in in_order}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("program")
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"some of {', '.join(groups)}; default: all that the device allows")
