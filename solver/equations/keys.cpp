@@ -61,10 +61,10 @@ Keys system_keys() {
                "The density of the free energy F, of which mu(u) is the variational derivative."),
       optional(
           "wall_energy",
-          record({with_default("x", sides, "0", "The energy per length of the left and right sides."),
-                  with_default("y", sides, "0", "The energy per length of the bottom and top sides."),
-                  with_default("z", sides, "0", "The energy per area of the two ends of z, on a 3D grid."),
-                  with_default("domain", open_formula(), "0", "The energy per length of the domain's edge.")},
+          record({with_default("x", sides, "0", "The energy of the left and right sides."),
+                  with_default("y", sides, "0", "The energy of the bottom and top sides."),
+                  with_default("z", sides, "0", "The energy of the two ends of z, on a 3D grid."),
+                  with_default("domain", open_formula(), "0", "The energy of the domain's edge.")},
                  {"x", "y", "z", "domain"}),
           "The part of F that lies on the walls, per length or, in 3D, per area: one formula of the fields, "
           "or one for each side."),

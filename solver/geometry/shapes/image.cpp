@@ -72,9 +72,9 @@ schema::Keys image_keys(schema::Key::Presence of_file, Rank rank) {
           optional("dataset", text(),
                    "The name of the array, in a file that holds several. The default is the only one."),
           optional("min", corner,
-                   "The lower left corner of the area that the array covers. The default is the grid's."),
+                   "The lowest corner of the box that the array covers. The default is the grid's."),
           optional("max", corner,
-                   "The upper right corner of the area that the array covers. The default is the grid's.")};
+                   "The highest corner of the box that the array covers. The default is the grid's.")};
 }
 
 Image::Image(const Value& keys, const Mesh& mesh)
