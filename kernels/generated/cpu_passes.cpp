@@ -34,8 +34,7 @@ class PassesOf final : public CpuPasses {
     const Margin reach = reaches_[pass];
     for (int y = rows.first; y < rows.end(); ++y) {
       const Where first = tile.where(begin, y);
-      run_on({tile.row<Real>(y - reach.south) + begin, tile.row<Real>(y) + begin,
-              tile.row<Real>(y + reach.north) + begin},
+      run_on({tile.row<Real>(y - reach.south), tile.row<Real>(y), tile.row<Real>(y + reach.north)}, begin,
              end - begin, first.x, first.y);
     }
   }

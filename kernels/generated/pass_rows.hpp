@@ -43,23 +43,26 @@ class PassRows {
         std::fill_n(banks_[RowPlace::numbers] + block * n++, block, rule.number<T>(number, step));
     }
 
-    /// Runs on so many cells, in whole cache lines. Only draws need the first one's column and row.
-    void operator()(Banks fields, int count, int x, int y) {
+    /// Runs on `count` cells from `start` in each bank, in whole cache lines. Only draws need the first one's
+    /// column and row.
+    void operator()(const Banks& banks, int start, int count, int x, int y) {
       T* const prepared = banks_[prepared_bank];
       const int longest =
           converts || pass_.rows_.has_scratch() || !pass_.prepared_.empty() ? stretch_length : count;
       for (int first = 0; first < count; first += longest) {
         const int length = std::min(longest, count - first);
-        if constexpr (!converts) std::ranges::copy(fields, banks_.begin());
+        const auto bank = [&](int b) { return banks[b] + start + first; };
+        if constexpr (!converts) {
+          for (int b = 0; b < prepared_bank; ++b) banks_[b] = bank(b);
+        }
         if (!pass_.prepared_.empty())
-          pass_.prepare(noise_, fields, {x + first, y, step_, 0}, length, prepared);
+          pass_.prepare(noise_, {bank(0), bank(1), bank(2)}, {x + first, y, step_, 0}, length, prepared);
         pass_.rows_.run(banks_, length);
         for (std::size_t k = 0; converts && k < pass_.outputs_.size(); ++k) {
-          const auto [bank, offset] = pass_.outputs_[k];
+          const RowPlace output = pass_.outputs_[k];
           std::copy_n(prepared + (pass_.prepared_.size() + k) * stretch_length, length,
-                      fields[bank] + offset);
+                      bank(output.bank) + output.offset);
         }
-        for (Real*& bank : fields) bank += length;
       }
     }
 

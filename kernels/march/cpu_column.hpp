@@ -4,41 +4,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <span>
 #include <vector>
 
 #include "kernels/core/grid.hpp"
 #include "kernels/generated/pass_rows.hpp"
 #include "kernels/march/column.hpp"
-#include "kernels/march/pipeline.hpp"
+#include "kernels/march/cpu_ring.hpp"
 
 namespace stencilsim::march {
-
-/// Where a pipeline's planes lie in a thread's memory. Plane z of all sheets is in one slot, z modulo their
-/// number. Rows follow one another without a gap, so a pass can take several as one.
-struct Ring {
-  Ring(const Pipeline& line, Extent tile, int grid_width, int value_bytes)
-      : line_values(64 / value_bytes),
-        closes_rows(tile.width >= grid_width),
-        rim_x(closes_rows ? 0 : round_up(line.rim, line_values)),
-        pitch(round_up(closes_rows ? grid_width + 2 : tile.width + 2 * rim_x, line_values)),
-        // A row on either side may be read. With an odd number of lines, planes start in different sets of a
-        // cache.
-        plane_values((((tile.height + 2 * line.rim + 2) * pitch / line_values + 2) | 1) * line_values),
-        slot_values(plane_values * static_cast<int>(line.sheets.size())),
-        slots(std::ranges::max(line.sheets, {}, &Sheet::oldest).oldest + 1) {}
-
-  [[nodiscard]] int start_of(int sheet) const { return sheet * plane_values + pitch + line_values; }
-  [[nodiscard]] std::size_t values() const { return std::size_t{1} * slots * slot_values; }
-
-  int line_values;
-  /// Whole rows need no rim along x: each end of a row is copied beyond the other.
-  bool closes_rows;
-  int rim_x;
-  int pitch;
-  int plane_values;
-  int slot_values;
-  int slots;
-};
 
 /// A pipeline with its passes as machine code.
 template <class Real, class T>
@@ -113,8 +87,7 @@ class ColumnMarch {
     std::vector<Span>& spans = spans_of(z);
     spans.clear();
     const Features needed = program_.variants.front().features & generated::filled;
-    if (needed == 0 && !grid_.has(generated::at_walls))
-      return spans.push_back({{0, rows_}, 0, ring_.pitch, 0});
+    if (needed == 0 && !grid_.has(generated::at_walls)) return spans.push_back(whole_plane_);
     const int end = round_up(column_.width + 2 * ring_.rim_x, ring_.line_values);
     for (Rows rows{0, 0}; rows.end() < rows_;) {
       const int y = stored_row(z, rows.end());
@@ -135,12 +108,18 @@ class ColumnMarch {
     }
   }
 
-  /// Calls visit(span) for the parts of a plane that lie within `rim` of the column.
+  /// A field that covers the grid is moved in whole rows, whatever their variants.
+  std::span<const Span> spans_to_move(int sheet, int z) {
+    if (program_.fields[line_.sheets[sheet].field].feature == 0) return {&whole_plane_, 1};
+    return spans_of(z);
+  }
+
+  /// Calls visit(span) for the parts of plane z's spans that lie within `rim` of the column.
   template <class Visit>
-  void for_spans(int z, int rim, const Visit& visit) {
+  void for_spans(std::span<const Span> spans, int z, int rim, const Visit& visit) const {
     if (z < column_.z - rim || z >= column_.z + column_.depth + rim) return;
     const Rows band{line_.rim - rim, column_.height + 2 * rim};
-    for (Span span : spans_of(z)) {
+    for (Span span : spans) {
       span.rows = span.rows & band;
       if (span.rows.count > 0) visit(span);
     }
@@ -150,18 +129,17 @@ class ColumnMarch {
     for (int s = 0; s < std::ssize(line_.sheets); ++s) {
       if (!line_.sheets[s].is_loaded) continue;
       const int z = turn - line_.sheets[s].lag;
-      for_spans(z, line_.rim, [&](const Span& span) { load(s, z, span); });
+      for_spans(spans_to_move(s, z), z, line_.rim, [&](const Span& span) { load(s, z, span); });
       close_rows(s, z);
     }
-
     for (int s = 0; s < std::ssize(line_.stages); ++s) {
       const int z = turn - line_.stages[s].lag;
-      for_spans(z, line_.stages[s].rim, [&](const Span& span) { apply(s, z, span); });
+      for_spans(spans_of(z), z, line_.stages[s].rim, [&](const Span& span) { apply(s, z, span); });
       for (const int sheet : line_.stages[s].writes) close_rows(sheet, z);
     }
     for (const int s : line_.results) {
       const int z = turn - line_.sheets[s].lag;
-      for_spans(z, 0, [&](const Span& span) { store(s, z, span); });
+      for_spans(spans_to_move(s, z), z, 0, [&](const Span& span) { store(s, z, span); });
     }
   }
 
@@ -181,15 +159,18 @@ class ColumnMarch {
   void for_pieces(int sheet, int z, const Span& span, const Move& move) const {
     const Layout layout = layout_of(line_.sheets[sheet].field);
     const int width = series_.extent.width;
-    for (int row = span.rows.first; row < span.rows.end(); ++row) {
-      Real* const cells = slot_of(z) + ring_.start_of(sheet) + row * ring_.pitch;
-      const int y = stored_row(z, row);
-      for (int cell = span.begin, count = 0; cell < span.end; cell += count) {
-        const int x = wrapped(column_of(cell), width);
+    const int first_x = wrapped(column_of(span.begin), width);
+    const int plane_end = stored_row(z, 0) / plane_ * plane_ + plane_;
+    Real* cells = slot_of(z) + ring_.start_of(sheet) + span.rows.first * ring_.pitch;
+    for (int rows = span.rows.count, y = stored_row(z, span.rows.first); rows > 0; --rows) {
+      for (int cell = span.begin, x = first_x, count = 0; cell < span.end; cell += count) {
         count = std::min(
             {span.end - cell, width - x, layout.blocks != nullptr ? block_side - x % block_side : width});
         move(cells + cell, layout.index(x, y), count, x, y);
+        if ((x += count) == width) x = 0;
       }
+      cells += ring_.pitch;
+      if (++y == plane_end) y -= plane_;
     }
   }
 
@@ -234,10 +215,7 @@ class ColumnMarch {
     const int together = span.end - span.begin == ring_.pitch && !draws ? span.rows.count : 1;
     const std::array slots{slot_of(z - 1), slot_of(z), slot_of(z + 1)};
     for (int row = span.rows.first; row < span.rows.end(); row += together) {
-      const int first = row * ring_.pitch + span.begin;
-
-      run_on({slots[0] + first, slots[1] + first, slots[2] + first}, together * (span.end - span.begin),
-             column_of(span.begin),
+      run_on(slots, row * ring_.pitch + span.begin, together * (span.end - span.begin), column_of(span.begin),
              draws ? wrapped(series_.first_row + stored_row(z, row), rule_.noise.rows) : 0);
     }
   }
@@ -272,9 +250,9 @@ class ColumnMarch {
   int plane_ = grid_.slab().plane;
   int planes_ = series_.extent.height / plane_;
   int rows_ = column_.height + 2 * line_.rim;
+  Span whole_plane_{{0, rows_}, 0, ring_.pitch, 0};
   /// For the planes that some stage still has to do.
   std::vector<std::vector<Span>> spans_;
-
   Real* memory_;
   Fault::Key fault_ = Fault::none;
 };

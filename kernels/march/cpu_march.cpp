@@ -24,6 +24,8 @@ CpuPlan plan_with(const Grid& grid, const EngineSetup& setup, const Pipeline& li
   // second-level cache is.
   constexpr double operations_per_move = 12;
   constexpr double beyond_second_level = 1.2;
+  // The planes that are loaded and stored pass through that cache too.
+  constexpr double usable_share = 0.85;
   const RuleProgram& program = *setup.program;
   const int threads = grid.device().options().threads;
   const Ring ring(line, tile, grid.extent().width, program.value_bytes);
@@ -32,8 +34,9 @@ CpuPlan plan_with(const Grid& grid, const EngineSetup& setup, const Pipeline& li
       cut_into_columns(grid, setup, {tile, ring.line_values, line.rim, line.rim + line.lag, threads})};
   const cpu::CacheRoom room = cpu::cache_room(threads);
   const double bytes = static_cast<double>(ring.values()) * program.value_bytes;
-  const double slowness =
-      bytes <= room.second_level_bytes ? 1 : beyond_second_level * std::max(1.0, bytes / room.ring_bytes);
+  const double slowness = bytes <= usable_share * room.second_level_bytes
+                              ? 1
+                              : beyond_second_level * std::max(1.0, bytes / room.ring_bytes);
   const VariantWork work = program.work.front();
   plan.time = plan.cut.turns * ring.pitch *
               (slowness * work.step * (tile.height + line.rim) +
@@ -57,11 +60,9 @@ CpuPlan fastest_plan(const Grid& grid, const EngineSetup& setup) {
     const Pipeline line(program, static_cast<int>(program.variants.size()) - 1, depth);
     for (const int height : {4, 8, 12, 16, 24, 32, 48, 64, 96}) {
       CpuPlan plan = plan_with(grid, setup, line, depth, {width, equal_part(grid.slab().plane, height)});
-
       if (plan.time < best.time) best = std::move(plan);
     }
   }
-
   return best;
 }
 
