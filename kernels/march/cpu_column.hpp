@@ -167,7 +167,7 @@ class ColumnMarch {
         count = std::min(
             {span.end - cell, width - x, layout.blocks != nullptr ? block_side - x % block_side : width});
         move(cells + cell, layout.index(x, y), count, x, y);
-        if ((x += count) == width) x = 0;
+        x = x + count < width ? x + count : 0;
       }
       cells += ring_.pitch;
       if (++y == plane_end) y -= plane_;
