@@ -18,5 +18,5 @@ add_link_options(${sanitizers})
 # Instrumented loops do not vectorise, so their copies for AVX2 and AVX-512 would add nothing.
 add_compile_definitions(STENCILSIM_BASELINE_ONLY _GLIBCXX_ASSERTIONS)
 
-# For the engines, which are too slow without it. Watching scopes would keep every value of a rule in memory.
+# For the engines and the solver's loops, which are too slow without it. Watching scopes would keep every value of a rule in memory.
 set(STENCILSIM_SANITIZED_LOOPS "$<$<COMPILE_LANGUAGE:CXX>:-O1;-fno-sanitize-address-use-after-scope>")

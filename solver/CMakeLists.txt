@@ -74,7 +74,7 @@ endforeach()
 embed_examples(stencilsim_solver_cold)
 target_compile_options(stencilsim_solver_cold PRIVATE $<$<CONFIG:Release>:-O1>)
 # The engines are not here, and -O3 compiles more slowly. The incident fields of plane waves do need its vectoriser.
-target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(stencilsim_solver PRIVATE $<$<CONFIG:Release>:-O2> ${STENCILSIM_SANITIZED_LOOPS})
 set_source_files_properties(fdtd/sources/lane_transform.cpp fdtd/sources/wave_line.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 

@@ -104,6 +104,7 @@ string(JOIN : long_physics
   SharpLine.ThatIsCutShortGetsAWarningWithItsError/*
   Solids.AsThinWallsLetNothingThrough
   Solids.HaveTheirVolumesAndAreas
+  Solids.KeepTheirAreasAtCornersAndWhenThin
   Spectra.OfAPlasmonInASlotCarryItsPower/*
   SteepLight.IsReflectedAsFresnelSays/*
   Sweep.CallsThatAreOutOfTimeStillFinishItBitByBit/*
