@@ -72,12 +72,15 @@ class Program:
     def example(self, name: str, *overrides: str) -> Run:
         return self.run(CONFIGS / f"{name}.yaml", "snapshots=none", *overrides)
 
+    def run_keys(self, keys: dict[str, Any]) -> Run:
+        case = self.scratch / "case.yaml"
+        case.write_text(json.dumps(keys), encoding="utf-8")
+        return self.run(case)
+
     def solve(self, **keys: Any) -> Run:
         """Runs these keys. By default the box is closed, κ is 1, and there is a frame at the start and at the end."""
-        case = self.scratch / "case.yaml"
         defaults = {"model": "cahn-hilliard", "boundary": "no-flux", "kappa": 1, "snapshots": {"count": 2}}
-        case.write_text(json.dumps(defaults | keys), encoding="utf-8")
-        return self.run(case)
+        return self.run_keys(defaults | keys)
 
 
 def listed(items: list[str]) -> str:

@@ -9,7 +9,6 @@ The group pfhub_3 runs only with --device cuda.
 from __future__ import annotations
 
 import argparse
-import json
 import tempfile
 from pathlib import Path
 
@@ -167,9 +166,7 @@ def crystal(program: Program) -> Rows:
 
 
 def run_typed(program: Program, **keys: object) -> Run:
-    case = program.scratch / "case.yaml"
-    case.write_text(json.dumps({"model": "equations", "boundary": "no-flux", "snapshots": "none"} | keys), encoding="utf-8")
-    return program.run(case)
+    return program.run_keys({"model": "equations", "boundary": "no-flux", "snapshots": "none"} | keys)
 
 
 def spheres(program: Program) -> Rows:

@@ -143,23 +143,24 @@ TEST_P(Spectra, WarnWhenTheyAreCutShort) {
               testing::ElementsAre(HasSubstr("a source is still on")));
 }
 
+/// A hard source that plays a file, and a probe on it.
+Overrides probed_samples(const std::string& file, const std::string& delay, const std::string& times) {
+  return {"sources.0={type: point, position: [0, 0], hard: true, waveform: {type: samples, delay: " + delay +
+              ", file: " + file + "}}",
+          "monitors=[{type: probe, position: [0, 0], times: " + times + "}]", "time={end: 4, step: 0.02}"};
+}
+
 TEST_P(Spectra, FollowAWaveformFromAFile) {
   const Scratch scratch;
   const std::string file = scratch.write("w.csv", "Pulse\r\nE (mV/m);time\r\n0;0\r\n3000;1,5\r\n0;2\r\n");
-  const Overrides hard{
-      "sources.0={type: point, position: [0, 0], hard: true, waveform: {type: samples, delay: 1, file: " +
-          file + "}}",
-      "monitors=[{type: probe, position: [0, 0], times: [0.5, 2, 2.8, 4]}]", "time={end: 4, step: 0.02}"};
+  const Overrides hard = probed_samples(file, "1", "[0.5, 2, 2.8, 4]");
   EXPECT_LT(largest_difference(run(open_space, hard).table("probe").at("ez"), Column{0, 2, 1.2, 0}), 1e-6);
 }
 
 TEST_P(Spectra, FollowSamplesFromBeforeTheirTrigger) {
   const Scratch scratch;
   const std::string file = scratch.write("w.csv", "time,value\n-1,0\n-0.5,3\n1,0\n");
-  const Overrides hard{
-      "sources.0={type: point, position: [0, 0], hard: true, waveform: {type: samples, delay: 2, file: " +
-          file + "}}",
-      "monitors=[{type: probe, position: [0, 0], times: [0.5, 1.2, 2, 4]}]", "time={end: 4, step: 0.02}"};
+  const Overrides hard = probed_samples(file, "2", "[0.5, 1.2, 2, 4]");
   EXPECT_LT(largest_difference(run(open_space, hard).table("probe").at("ez"), Column{0, 1.2, 2, 0}), 1e-6);
 }
 
