@@ -24,7 +24,7 @@ CpuPlan plan_with(const Grid& grid, const EngineSetup& setup, const Pipeline& li
   // second-level cache is.
   constexpr double operations_per_move = 12;
   constexpr double beyond_second_level = 1.2;
-  // The planes that are loaded and stored pass through that cache too.
+  // The ring cannot have all of the second level, since loads and stores pass through it too.
   constexpr double usable_share = 0.85;
   const RuleProgram& program = *setup.program;
   const int threads = grid.device().options().threads;
