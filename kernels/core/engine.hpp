@@ -55,7 +55,7 @@ struct EngineSetup {
   /// The grid's margins, for an engine that can refill them itself.
   const TurnedCopies* margins = nullptr;
   /// Whether the rule closes the seam along x, and along y. It then makes no difference to any cell whether
-  /// those beyond the seam are stepped, or with which features.
+  /// those beyond the seam are stepped, or with which features, as long as they stay finite.
   std::array<bool, 2> has_walls = {};
 };
 

@@ -14,35 +14,52 @@ Extent checked(Extent extent) {
   return extent;
 }
 
-/// Visits the blocks that `length` cells from `first` touch along a periodic axis.
+/// Visits the squares that `length` cells from `first` touch along a periodic axis.
+template <class Visit>
+void for_squares(int side, int first, int length, int period, const Visit& visit) {
+  int at = wrapped(first, period);
+  for (int left = std::min(length, period), square = at / side; left > 0;) {
+    visit(square);
+    const int end = std::min(++square * side, period);
+    left -= end - at;
+    at = end;
+    if (end == period) at = square = 0;
+  }
+}
+
 template <class Visit>
 void for_blocks(int first, int length, int period, const Visit& visit) {
-  int at = wrapped(first, period);
-  for (int left = std::min(length, period); left > 0;) {
-    const int block = at / block_side;
-    visit(block);
-    const int end = std::min((block + 1) * block_side, period);
-    left -= end - at;
-    at = end == period ? 0 : end;
-  }
+  for_squares(block_side, first, length, period, visit);
 }
 
 }  // namespace
 
-FeatureMap::FeatureMap(Extent extent)
-    : extent_(checked(extent)),
-      blocks_{ceil_div(extent.width, block_side), ceil_div(extent.height, block_side)},
-      features_(blocks_.cells()) {}
+FeatureMap::Squares::Squares(Extent extent, int square_side)
+    : side(square_side),
+      count{ceil_div(extent.width, side), ceil_div(extent.height, side)},
+      features(count.cells()) {}
 
-void FeatureMap::mark(Region region, Features features) {
-  for_blocks(region.y, region.height, extent_.height, [&](int row) {
-    for_blocks(region.x, region.width, extent_.width,
-               [&](int column) { features_[index(column, row)] |= features; });
+void FeatureMap::Squares::mark(Extent extent, Region region, Features added) {
+  for_squares(side, region.y, region.height, extent.height, [&](int row) {
+    for_squares(side, region.x, region.width, extent.width,
+                [&](int column) { features[index(column, row)] |= added; });
   });
 }
 
+FeatureMap::FeatureMap(Extent extent, int patch_side)
+    : extent_(checked(extent)), blocks_(extent, block_side) {
+  if (patch_side != block_side) patches_.emplace(extent, patch_side);
+}
+
+void FeatureMap::mark(Region region, Features features) {
+  blocks_.mark(extent_, region, features);
+  if (patches_) patches_->mark(extent_, region, features);
+}
+
 void FeatureMap::keep_only_with(Features feature) {
-  std::ranges::replace_if(features_, [&](Features found) { return (found & feature) == 0; }, Features{0});
+  std::ranges::replace_if(
+      blocks_.features, [&](Features found) { return (found & feature) == 0; }, Features{0});
+  patches_.reset();
 }
 
 void FeatureMap::place(std::vector<ListedNode> nodes, Features features) {
@@ -60,11 +77,11 @@ Features FeatureMap::within(Region region) const {
 
 FeatureMap FeatureMap::slice(Rows rows) const {
   FeatureMap part({extent_.width, rows.count});
-  for (int to = 0; to < part.blocks_.height; ++to) {
+  for (int to = 0; to < part.blocks().height; ++to) {
     const int y = to * block_side;
     for_blocks(rows.first + y, std::min(block_side, rows.count - y), extent_.height, [&](int from) {
-      for (int column = 0; column < blocks_.width; ++column)
-        part.features_[part.index(column, to)] |= of_block(column, from);
+      for (int column = 0; column < blocks().width; ++column)
+        part.blocks_.features[part.blocks_.index(column, to)] |= of_block(column, from);
     });
   }
   part.nodes_ = nodes_.slice(rows);
@@ -73,14 +90,14 @@ FeatureMap FeatureMap::slice(Rows rows) const {
 
 std::vector<std::int32_t> FeatureMap::number_blocks(Features feature) const {
   std::vector<std::int32_t> numbers;
-  numbers.reserve(features_.size());
-  for (std::int32_t count = 0; const Features found : features_)
+  numbers.reserve(blocks_.features.size());
+  for (std::int32_t count = 0; const Features found : blocks_.features)
     numbers.push_back((found & feature) != 0 ? ++count : 0);
   return numbers;
 }
 
 std::int64_t FeatureMap::count_blocks(Features feature) const {
-  return std::ranges::count_if(features_, [&](Features found) { return (found & feature) != 0; });
+  return std::ranges::count_if(blocks_.features, [&](Features found) { return (found & feature) != 0; });
 }
 
 }  // namespace stencilsim

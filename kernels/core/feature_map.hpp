@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "kernels/core/extent.hpp"
@@ -10,12 +11,19 @@
 namespace stencilsim {
 
 /// Which of a rule's features each block of a grid needs, and which of its nodes are listed.
+///
+/// It may also know that of smaller *patches*. In a patch that lacks a feature of its block, that feature's
+/// fields must then hold, and keep, values with which it changes nothing. An engine may leave them as they
+/// are.
 class FeatureMap {
  public:
-  explicit FeatureMap(Extent extent);
+  /// `patch_side` has to divide block_side.
+  explicit FeatureMap(Extent extent, int patch_side = block_side);
 
   [[nodiscard]] Extent extent() const { return extent_; }
-  [[nodiscard]] Extent blocks() const { return blocks_; }
+  [[nodiscard]] Extent blocks() const { return blocks_.count; }
+  [[nodiscard]] Extent patches() const { return finest().count; }
+  [[nodiscard]] int patch_side() const { return finest().side; }
 
   /// The region wraps around the grid. Threads may mark different rows of blocks at once.
   void mark(Region region, Features features);
@@ -25,24 +33,36 @@ class FeatureMap {
   void place(std::vector<ListedNode> nodes, Features features);
 
   [[nodiscard]] const NodeList& nodes() const { return nodes_; }
-  [[nodiscard]] Features of_block(int column, int row) const { return features_[index(column, row)]; }
-  /// All features in a region, which wraps around the grid.
+  [[nodiscard]] Features of_block(int column, int row) const { return blocks_.at(column, row); }
+  [[nodiscard]] Features of_patch(int column, int row) const { return finest().at(column, row); }
+  /// All features of the blocks in a region, which wraps around the grid.
   [[nodiscard]] Features within(Region region) const;
   [[nodiscard]] Features anywhere() const { return within({0, 0, extent_.width, extent_.height}); }
   [[nodiscard]] std::int64_t count_blocks(Features feature) const;
   /// For each block, row by row: its number among those with a feature, counted from 1, or else 0.
   [[nodiscard]] std::vector<std::int32_t> number_blocks(Features feature) const;
-  /// The map for a grid of just these rows, which may wrap around this grid.
+  /// The map for a grid of just these rows, which may wrap around this grid. Its patches are its blocks.
   [[nodiscard]] FeatureMap slice(Rows rows) const;
 
  private:
-  [[nodiscard]] std::size_t index(int column, int row) const {
-    return static_cast<std::size_t>(row) * blocks_.width + column;
-  }
+  struct Squares {
+    int side;
+    Extent count;
+    std::vector<Features> features;
+
+    Squares(Extent extent, int square_side);
+    [[nodiscard]] std::size_t index(int column, int row) const {
+      return static_cast<std::size_t>(row) * count.width + column;
+    }
+    [[nodiscard]] Features at(int column, int row) const { return features[index(column, row)]; }
+    void mark(Extent extent, Region region, Features added);
+  };
+
+  [[nodiscard]] const Squares& finest() const { return patches_ ? *patches_ : blocks_; }
 
   Extent extent_;
-  Extent blocks_;
-  std::vector<Features> features_;
+  Squares blocks_;
+  std::optional<Squares> patches_;
   NodeList nodes_;
 };
 

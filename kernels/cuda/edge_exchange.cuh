@@ -39,6 +39,7 @@ class EdgeExchange {
 
  public:
   static constexpr bool shares_rows = totals<pass_count<Rule>>.are_shared(sizeof(Word));
+  static constexpr int rows = totals<pass_count<Rule>>.rows(sizeof(Word));
   static constexpr int bytes = totals<pass_count<Rule>>.bytes(sizeof(Word));
   static_assert(bytes <= max_shared_bytes, "a pass reads more rows of other warps than shared memory holds");
 

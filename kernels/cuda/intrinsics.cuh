@@ -109,6 +109,18 @@ __device__ __forceinline__ Value* as_a_whole(Value* address) {
   return address;
 }
 
+/// An address in main memory plus count·bytes, in one instruction. The optimiser would take three or four.
+template <class Value>
+__device__ __forceinline__ Value* displaced(Value* address, unsigned count, unsigned bytes) {
+  // ptxas joins these two, whereas it would split a mad.wide.
+  asm("{ .reg .b32 low, high; mov.b64 {low, high}, %0; mad.lo.cc.u32 low, %1, %2, low; "
+      "madc.hi.u32 high, %1, %2, high; mov.b64 %0, {low, high}; }"
+      : "+l"(address)
+      : "r"(count), "r"(bytes));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
 __device__ __forceinline__ unsigned this_thread() {
   unsigned thread = 0;
   asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));

@@ -17,18 +17,19 @@ class LayerEntries {
   template <int Key>
   __device__ __forceinline__ void find(const Rule& rule, const Cells& cells, int layers) {
     static_assert(cell_count < 32);
-    int least = std::numeric_limits<int>::max();
+    unsigned most = 0;
+    // A tag of 0 wraps around, and so does not count.
+    unsigned below_least = ~0U;
     STENCILSIM_UNROLL
     for (int i = 0; i < cell_count; ++i) {
-      const auto tag =
-          static_cast<int>(tag_in(cells.template banked<Key>(i / Cells::columns).values[i % Cells::columns]));
-      if (tag == 0) continue;
-      tagged_ |= 1U << i;
-      tag_ = std::max(tag_, tag);
-      least = std::min(least, tag);
+      const auto tag = static_cast<unsigned>(
+          tag_in(cells.template banked<Key>(i / Cells::columns).values[i % Cells::columns]));
+      tagged_ += afresh(min(tag, 1U)) << i;
+      most = max(most, tag);
+      below_least = min(below_least, tag - 1);
     }
-    tag_ = most_in_warp(tag_);
-    if (__any_sync(~0U, tag_ > least)) {
+    tag_ = most_in_warp(static_cast<int>(most));
+    if (__any_sync(~0U, below_least < tag_ - 1U)) {
       tagged_ = mixed;
     } else if (const auto layer = static_cast<int>(lane()); layer < Cells::held_layers) {
       // Held layers that the grid lacks take the entry of tag 0, which spares a branch between the layers.

@@ -57,7 +57,7 @@ MarginPlan plan_margins(const TilePlan& tiles, const Grid& grid, const TurnedCop
   MarginPlan plan{{0}, {}, {}};
   for (const Tile& tile : tiles.tiles) {
     const std::vector<TurnedRun> runs =
-        runs_within(copies, tile.owned.grown(tiles.costs.rim()), grid.stored_extent());
+        runs_within(copies, tiles.costs.needed_by(tile), grid.stored_extent());
     for (const TurnedRun& run : runs) cutter.add(run, plan.stretches);
     plan.starts.push_back(static_cast<int>(plan.stretches.size()));
     plan.sources.push_back(sources_of(runs, copies.pitch));

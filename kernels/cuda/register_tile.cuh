@@ -41,7 +41,7 @@ class RegisterTile {
   }
 
  private:
-  __device__ __forceinline__ Transfer transfer(const Work& work) { return {launch_, table_, work, cells_}; }
+  __device__ __forceinline__ Transfer transfer(const Work& work) { return {launch_, work, cells_}; }
 
   /// Loads this tile, and asks for the next if that is staged.
   __device__ __forceinline__ void load(const Work& work) {
@@ -74,12 +74,15 @@ class RegisterTile {
   /// Waits for the tile's bank and room. Each turn has one barrier for the whole block, which also keeps this
   /// tile's edges from those of the last. If warps are idle, they have passed that one already.
   __device__ __forceinline__ static void finish_loading(const Tile& tile) {
+    const auto meet = [&] {
+      may_spare_warps<Rule, V>&& spares_warps(tile) ? sync_first_threads(tile.warps * warp_lanes)
+                                                    : __syncthreads();
+    };
+    // The barrier comes first: ptxas would otherwise wait for the copies before it begins the other loads.
+    meet();
     await_copies();
-    if (may_spare_warps<Rule, V> && spares_warps(tile)) {
-      sync_first_threads(tile.warps * warp_lanes);
-    } else {
-      __syncthreads();
-    }
+    if (has_room<Rule>(tile)) [[unlikely]]
+      meet();
   }
 
   __device__ __forceinline__ void take_steps(const Work& work, ThreadEntry entry) {

@@ -32,7 +32,7 @@ class Room {
     const Tile& tile = work.tile;
     const bool is_shared = tile.room_at >= 0;
     const std::byte* const original = table.images + std::int64_t{tile.image} * image_unit;
-    std::byte* const copy = SharedLayout<Rule>::stage() + tile.room_at;
+    std::byte* const copy = SharedLayout<Rule>::stage() + tile.room_at * image_unit;
     const auto& header = *reinterpret_cast<const RoomHeader*>(original);
     Room room({original,
                is_shared ? copy + tile.image_length * image_unit

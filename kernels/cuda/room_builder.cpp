@@ -19,7 +19,8 @@ class RoomBuilder {
               std::vector<ListedNode> nodes)
       : facts_(facts),
         owned_(tile.owned),
-        computed_(tile.owned.grown(costs.rim())),
+        first_column_(tile.first_column()),
+        first_row_(tile.first_row()),
         shape_(costs.variants()[tile.variant].thread),
         depth_(costs.tiling().depth),
         sites_(std::move(sites)),
@@ -51,11 +52,11 @@ class RoomBuilder {
   enum Exposed { taken = 0, given = 2 };
 
   [[nodiscard]] int thread_at(int x, int y) const {
-    return (y - computed_.y) / shape_.rows * warp_lanes + (x - computed_.x) / shape_.columns;
+    return (y - first_row_) / shape_.rows * warp_lanes + (x - first_column_) / shape_.columns;
   }
   /// The number of a cell among those of its thread.
   [[nodiscard]] int cell_at(int x, int y) const {
-    return (y - computed_.y) % shape_.rows * shape_.columns + (x - computed_.x) % shape_.columns;
+    return (y - first_row_) % shape_.rows * shape_.columns + (x - first_column_) % shape_.columns;
   }
   [[nodiscard]] ItemKey key_of(const Site& site) const {
     return {thread_at(site.x, site.y),
@@ -219,31 +220,27 @@ class RoomBuilder {
   }
 
   void add_edges(const std::vector<int>& value_places) {
-    struct Sum {
-      /// The value that pads it. That of a node in the rim would not do, since it may be NaN.
-      int padding;
-      std::array<std::vector<EdgeTerm<Real>>, 2> ends = {};
-    };
-    std::map<int, Sum> sums;
+    // By the edge's place, the terms of its two ends.
+    std::map<int, std::array<std::vector<EdgeTerm<Real>>, 2>> sums;
     std::size_t longest = 0;
     for (std::size_t number = 0; const ListedNode& node : nodes_) {
       for (int side = 0; side < NodeEdge::count; ++side) {
-        Sum& sum = sums.try_emplace(place_at(node, side, given), Sum{value_places[number]}).first->second;
+        std::vector<EdgeTerm<Real>>& end = sums[place_at(node, side, given)][side % 2];
         for (int b = 0; b < node.branch_count; ++b) {
           const Real weight = outline(node.first_branch + b).weights[side];
-          if (weight != 0) sum.ends[side % 2].push_back({weight, value_places[number + b]});
+          if (weight != 0) end.push_back({weight, value_places[number + b]});
         }
-        longest = std::max(longest, sum.ends[side % 2].size());
+        longest = std::max(longest, end.size());
       }
       number += node.branch_count;
     }
     std::vector<int> edges;
     std::vector<EdgeTerm<Real>> terms(2 * longest * sums.size());
-    for (const auto& [place, sum] : sums) {
+    for (const auto& [place, ends] : sums) {
       for (std::size_t i = 0; i < 2 * longest; ++i) {
-        const std::vector<EdgeTerm<Real>>& end = sum.ends[i % 2];
-        terms[i * sums.size() + edges.size()] =
-            i / 2 < end.size() ? end[i / 2] : EdgeTerm<Real>{0, sum.padding};
+        const std::vector<EdgeTerm<Real>>& end = ends[i % 2];
+        // The edge's own value pads its sum. A branch's would not do, since one in the rim may be NaN.
+        terms[i * sums.size() + edges.size()] = i / 2 < end.size() ? end[i / 2] : EdgeTerm<Real>{0, place};
       }
       edges.push_back(place);
     }
@@ -253,7 +250,8 @@ class RoomBuilder {
 
   const RoomFacts& facts_;
   Region owned_;
-  Region computed_;
+  int first_column_;
+  int first_row_;
   ThreadShape shape_;
   int depth_;
   std::vector<Site> sites_;
@@ -269,11 +267,18 @@ class RoomBuilder {
 
 }  // namespace
 
+std::vector<ListedNode> nodes_of(const Tile& tile, const TileCosts& costs, const NodeList& nodes) {
+  const Region needed = costs.needed_by(tile);
+  const Region whole = tile.owned.grown(costs.rim());
+  // A node on the west or the south wall has an edge beyond it.
+  return nodes.for_tile(
+      needed.grown({.west = whole.x < needed.x ? 1 : 0, .south = whole.y < needed.y ? 1 : 0}));
+}
+
 BuiltRoom build_room(const Tile& tile, const TileCosts& costs, const RoomFacts& facts, const SiteIndex& sites,
                      const NodeList& nodes) {
-  const Region computed = tile.owned.grown(costs.rim());
-  std::vector<Site> own_sites = sites.for_tile(computed, tile.owned);
-  std::vector<ListedNode> own_nodes = nodes.for_tile(computed);
+  std::vector<Site> own_sites = sites.for_tile(costs.needed_by(tile), tile.owned);
+  std::vector<ListedNode> own_nodes = nodes_of(tile, costs, nodes);
   if (own_sites.empty() && own_nodes.empty()) return {};
   if (costs.rule().value_bytes == sizeof(float))
     return RoomBuilder<float>(tile, costs, facts, std::move(own_sites), std::move(own_nodes)).build();

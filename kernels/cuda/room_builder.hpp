@@ -43,6 +43,9 @@ struct BuiltRoom {
   bool has_nodes = false;
 };
 
+/// The nodes that a tile has to advance.
+std::vector<ListedNode> nodes_of(const Tile& tile, const TileCosts& costs, const NodeList& nodes);
+
 /// The result is empty if the tile has neither sites nor nodes.
 BuiltRoom build_room(const Tile& tile, const TileCosts& costs, const RoomFacts& facts, const SiteIndex& sites,
                      const NodeList& nodes);

@@ -56,7 +56,7 @@ RoomPlan plan_rooms(TilePlan& tiles, const RoomFacts& facts, const SiteIndex& si
       plan.images.insert(plan.images.end(), one.room.bytes.begin(), one.room.bytes.end());
       tile.image = static_cast<int>((std::ssize(plan.images) - one.room.image_bytes) / image_unit);
       tile.image_length = static_cast<int>(one.room.image_bytes / image_unit);
-      tile.room_at = fits(one) ? static_cast<int>(one.bank_bytes) : -1;
+      tile.room_at = static_cast<std::int16_t>(fits(one) ? one.bank_bytes / image_unit : -1);
       const std::int64_t bank_bytes = costs.bank_bytes(tile.variant, tile.warps);
       tile.keeps_stage = bank_bytes > 0 || tile.image_length > 0;
       raise(plan.shared_bytes, fits(one) ? one.bytes() : one.bank_bytes);

@@ -32,9 +32,11 @@ struct EdgeRows {
   [[nodiscard]] constexpr bool are_shared(int word_bytes) const {
     return of_all_passes == of_largest_pass || of_all_passes * row_words * word_bytes > max_edge_bytes;
   }
+  [[nodiscard]] constexpr int rows(int word_bytes) const {
+    return are_shared(word_bytes) ? of_largest_pass : of_all_passes;
+  }
   [[nodiscard]] constexpr int bytes(int word_bytes) const {
-    return ((are_shared(word_bytes) ? of_largest_pass : of_all_passes) * row_words + guard_words) *
-           word_bytes;
+    return (rows(word_bytes) * row_words + guard_words) * word_bytes;
   }
 };
 

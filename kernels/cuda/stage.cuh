@@ -67,10 +67,10 @@ class Stage {
     const Layout& layout = launch_.series.layouts[layout_index(feature)];
     // Beyond the grid any block will do, since the tile owns nothing that depends on those cells.
     const unsigned x =
-        std::min<unsigned>(first_column(tile) + copied_column(), launch_.series.extent.width - 1);
+        std::min<unsigned>(tile.first_column() + copied_column(), launch_.series.extent.width - 1);
     const auto at_row = [&](int r) {
       return layout.block_at(
-          x, std::min<unsigned>(first_row(tile) + copied_row() + r, launch_.series.extent.height - 1));
+          x, std::min<unsigned>(tile.first_row() + copied_row() + r, launch_.series.extent.height - 1));
     };
     return {at_row(0), at_row(shape.rows - 2)};
   }
@@ -81,8 +81,8 @@ class Stage {
     static_assert(2 * shape.columns == thread_shape<Rule, 0>.columns && slots<feature> <= slots<0>,
                   "the stage has room for the first variant's tile");
     Real* const to = start() + (copied_row() * box_width + copied_column());
-    const unsigned x = first_column(tile) + copied_column();
-    const unsigned y = first_row(tile) + copied_row();
+    const unsigned x = tile.first_column() + copied_column();
+    const unsigned y = tile.first_row() + copied_row();
     __syncwarp();
     STENCILSIM_UNROLL
     for (int r = 0; r < shape.rows; r += 2) {
@@ -105,7 +105,7 @@ class Stage {
     if (lane() != 0 || box >= boxes) return;
     if (box == 0) filled().arrive_and_expect(boxes * box_values() * sizeof(Real));
     filled().fetch(start() + box * box_values(), &table_.stage_sources[box / boxes_across],
-                   first_column(tile) + box % boxes_across * box_width, first_row(tile));
+                   tile.first_column() + box % boxes_across * box_width, tile.first_row());
   }
 
  private:
@@ -131,10 +131,6 @@ class Stage {
     constexpr int slot = FieldOf<Rule, F>::feature == 0 ? slots<0, F> : slots<0> + slots<feature, F>;
     return slot * boxes_across * box_values() + rows * box_width;
   }
-  __device__ __forceinline__ int first_column(const Tile& tile) const {
-    return tile.owned.x - table_.rim.west;
-  }
-  __device__ __forceinline__ int first_row(const Tile& tile) const { return tile.owned.y - table_.rim.south; }
 
   const Launch<Rule>& launch_;
   const TileTable& table_;

@@ -65,14 +65,14 @@ class ThreadCells : public ThreadLayout<Rule, V> {
     });
   }
 
-  /// Calls visit(layer) for each of the grid's layers.
+  /// Calls visit(layer) for each of the grid's layers. A variant that holds layers serves no grid without.
   template <class Visit>
   __device__ __forceinline__ static void for_layers([[maybe_unused]] int layers, const Visit& visit) {
     if constexpr (held_layers > 0) {
       STENCILSIM_UNROLL
       for (int layer = 0; layer < held_layers; ++layer) {
         // Each layer follows from the one before, so the compiler finds the blocks' addresses only once.
-        if (layer >= layers) return;
+        if (layer > 0 && layer >= layers) return;
         visit(layer);
       }
     } else if constexpr (Layout::has_layers) {

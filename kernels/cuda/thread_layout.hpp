@@ -83,6 +83,17 @@ template <class Rule, int V>
 inline constexpr bool loads_split_words =
     !HasAxisValues<Rule> || needs_axis_values<Rule, Rule::variants[V].features, 0>;
 
+/// Whether a tile needs only one step's rim beyond a wall across this axis. The rule's feature for those
+/// sides shuts out whatever is finite, and the variants with a rare feature may come to other values in a
+/// rim.
+template <class Rule, int V, int Axis>
+inline constexpr bool may_thin_rim = [] {
+  if constexpr (requires { Rule::rare; }) {
+    if ((Rule::variants[V].features & Rule::rare) != 0) return false;
+  }
+  return needs_axis_values<Rule, Rule::variants[V].features, Axis>;
+}();
+
 /// The width of the narrowest tile that is staged.
 template <class Rule>
 inline constexpr int stage_box_width = [] {

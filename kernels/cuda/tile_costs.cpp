@@ -10,16 +10,41 @@ constexpr int driver_bytes = 1 << 10;
 
 }  // namespace
 
-TileCosts::TileCosts(const RuleSpec& rule, const KernelShape& kernel, const GpuFacts& gpu, int layers,
-                     Tiling tiling)
+TileCosts::TileCosts(const RuleSpec& rule, const KernelShape& kernel, const GpuFacts& gpu,
+                     const GridFacts& grid, Tiling tiling)
     : rule_(&rule),
       kernel_(&kernel),
       gpu_(gpu),
-      layers_(layers),
+      grid_(grid),
       tiling_(tiling),
-      rim_(tiling.depth * rule.reach),
-      dense_fields_(static_cast<int>(std::ranges::count_if(rule.fields, &FieldSpec::loaded_everywhere))) {
-  rim_.west = round_up(rim_.west, tile_alignment);
+      dense_fields_(static_cast<int>(std::ranges::count_if(rule.fields, &FieldSpec::loaded_everywhere))) {}
+
+Region TileCosts::needed_by(const Tile& tile) const {
+  const Region whole = tile.owned.grown(rim());
+  Rows columns{whole.x, whole.width};
+  Rows rows{whole.y, whole.height};
+  if (grid_.has_walls[0]) columns = columns & Rows{0, grid_.extent.width};
+  if (grid_.has_walls[1]) rows = rows & Rows{0, grid_.extent.height};
+  return {columns.first, rows.first, columns.count, rows.count};
+}
+
+Margin TileCosts::rim_of(int variant, bool at_walls) const {
+  const VariantShape& shape = variants()[variant];
+  const auto along = [&](int axis) {
+    return at_walls && grid_.has_walls[axis] && shape.may_thin_rim[axis] ? rule_->reach : rim();
+  };
+  const int word = shape.may_be_staged ? tile_alignment : shape.thread.columns;
+  return {round_up(along(0).west, word), along(0).east, along(1).south, along(1).north};
+}
+
+Margin TileCosts::gain_at_walls(int variant) const {
+  const Margin open = rim_of(variant, false);
+  const Margin thin = rim_of(variant, true);
+  // With more, a tile's half that lies away from the wall could be too large.
+  const Extent most = largest(variant);
+  const auto along_x = [&](int gain) { return std::min(gain / tile_alignment * tile_alignment, most.width); };
+  return {along_x(open.west - thin.west), along_x(open.east - thin.east),
+          std::min(open.south - thin.south, most.height), std::min(open.north - thin.north, most.height)};
 }
 
 int TileCosts::blocks_per_multiprocessor() const {
@@ -32,7 +57,7 @@ std::int64_t TileCosts::free_shared_bytes() const {
 
 std::int64_t TileCosts::bank_bytes(int variant, int warps) const {
   const VariantShape& shape = variants()[variant];
-  return (shape.constant_slots + layers_ * shape.slots_per_layer) * shape.tile(warps).cells() *
+  return (shape.constant_slots + grid_.layers * shape.slots_per_layer) * shape.tile(warps).cells() *
          rule_->value_bytes;
 }
 
@@ -51,18 +76,27 @@ bool TileCosts::spills_bank(int variant) const {
 Extent TileCosts::largest(int variant) const {
   const VariantShape& shape = variants()[variant];
   const Extent computed = shape.tile(spills_bank(variant) ? tiling_.warps : fitting_warps(variant));
-  const Extent owned{(computed.width - rim_.west - rim_.east) / tile_alignment * tile_alignment,
-                     computed.height - rim_.south - rim_.north};
+  const Margin lost = rim_of(variant, false);
+  const Extent owned{(computed.width - lost.west - lost.east) / tile_alignment * tile_alignment,
+                     computed.height - lost.south - lost.north};
   // Held layers that the grid lacks come from the absent block, which only a grid with layers has.
-  const bool suits_layers = shape.held_layers == 0 || (layers_ > 0 && layers_ <= shape.held_layers);
+  const bool suits_layers = shape.held_layers == 0 || (grid_.layers > 0 && grid_.layers <= shape.held_layers);
   return suits_layers && !shape.is_redundant && std::min(owned.width, owned.height) > 0 ? owned : Extent{};
 }
 
 Tile TileCosts::tile(Region owned, int variant) const {
   const VariantShape& shape = variants()[variant];
+  const Margin open = rim_of(variant, false);
+  const Margin thin = rim_of(variant, true);
+  const int south = (owned.y == 0 ? thin : open).south;
+  const int north = (owned.y + owned.height == grid_.extent.height ? thin : open).north;
   const int warps =
-      shape.may_spare_warps ? ceil_div(owned.grown(rim_).height, shape.thread.rows) : tiling_.warps;
-  return {owned, static_cast<std::uint8_t>(variant), static_cast<std::uint8_t>(warps)};
+      shape.may_spare_warps ? ceil_div(south + owned.height + north, shape.thread.rows) : tiling_.warps;
+  return {.owned = owned,
+          .variant = static_cast<std::uint8_t>(variant),
+          .warps = static_cast<std::uint8_t>(warps),
+          .rim_west = static_cast<std::uint8_t>((owned.x == 0 ? thin : open).west),
+          .rim_south = static_cast<std::uint8_t>(south)};
 }
 
 std::int64_t TileCosts::stage_bytes() const {
@@ -73,7 +107,7 @@ std::int64_t TileCosts::stage_bytes() const {
 }
 
 double TileCosts::bytes_per_cell(int variant) const {
-  return rule_->work[variant].per_round(layers_) * rule_->value_bytes;
+  return rule_->work[variant].per_round(grid_.layers) * rule_->value_bytes;
 }
 
 double TileCosts::time_to_move(const Tile& tile) const {
@@ -82,7 +116,7 @@ double TileCosts::time_to_move(const Tile& tile) const {
   const bool is_staged_whole = tile.variant == 0 || shape.thread.is_staged_whole;
   if (stage_bytes() > 0)
     return timings.staged_tile + bytes * (is_staged_whole ? timings.staged_byte : timings.crowded_byte);
-  const int words = tile.warps * shape.thread.rows * rule_->work[tile.variant].per_round(layers_);
+  const int words = tile.warps * shape.thread.rows * rule_->work[tile.variant].per_round(grid_.layers);
   return timings.tile + words * timings.word + bytes * timings.byte;
 }
 
@@ -91,7 +125,7 @@ double TileCosts::time_of(const Tile& tile) const {
   const VariantWork work = rule_->work[tile.variant];
   const auto warp_cells = static_cast<double>(shape.tile(1).cells());
   const double layer_units =
-      layers_ * work.layer_step * (shape.slots_per_layer > 0 ? timings.banked_layers : 1);
+      grid_.layers * work.layer_step * (shape.slots_per_layer > 0 ? timings.banked_layers : 1);
   const double units = (work.step + layer_units) * (tile.variant == 0 ? 1 : timings.featured);
   const double slowness = rule_->value_bytes == 4 ? 1 : timings.float64 * gpu_.float64_slowness;
   const double issuing = std::max<double>(round_up<int>(tile.warps, 4), timings.least_warps);

@@ -22,6 +22,8 @@ struct VariantShape {
   bool may_be_staged = false;
   bool loads_split_words = true;
   bool is_redundant = false;
+  /// By axis.
+  std::array<bool, 2> may_thin_rim = {};
 
   [[nodiscard]] Extent tile(int warps) const { return {warp_lanes * thread.columns, warps * thread.rows}; }
 };
@@ -34,9 +36,16 @@ KernelShape shape_of_kernel() {
   KernelShape shape;
   for_constants<variant_count<Rule>>([&]<int V>() {
     using Layout = ThreadLayout<Rule, V>;
-    shape.push_back({thread_shape<Rule, V>, constant_slots<Rule, V>, slots_per_layer<Rule, V>,
-                     Layout::held_layers, Layout::has_nodes, may_spare_warps<Rule, V>, may_be_staged<Rule, V>,
-                     loads_split_words<Rule, V>, is_redundant<Rule, V>});
+    shape.push_back({thread_shape<Rule, V>,
+                     constant_slots<Rule, V>,
+                     slots_per_layer<Rule, V>,
+                     Layout::held_layers,
+                     Layout::has_nodes,
+                     may_spare_warps<Rule, V>,
+                     may_be_staged<Rule, V>,
+                     loads_split_words<Rule, V>,
+                     is_redundant<Rule, V>,
+                     {may_thin_rim<Rule, V, 0>, may_thin_rim<Rule, V, 1>}});
   });
   return shape;
 }
@@ -53,19 +62,34 @@ struct GpuFacts {
   std::int64_t cache_bytes = 0;
 };
 
+/// What a tile has to know of its grid.
+struct GridFacts {
+  Extent extent;
+  int layers = 0;
+  /// As in EngineSetup.
+  std::array<bool, 2> has_walls = {};
+};
+
 /// The costs under one tiling. Times are in microseconds, for a round.
 class TileCosts {
  public:
-  TileCosts(const RuleSpec& rule, const KernelShape& kernel, const GpuFacts& gpu, int layers, Tiling tiling);
+  TileCosts(const RuleSpec& rule, const KernelShape& kernel, const GpuFacts& gpu, const GridFacts& grid,
+            Tiling tiling);
 
   [[nodiscard]] const RuleSpec& rule() const { return *rule_; }
   [[nodiscard]] const GpuFacts& gpu() const { return gpu_; }
   [[nodiscard]] const KernelShape& variants() const { return *kernel_; }
   [[nodiscard]] Tiling tiling() const { return tiling_; }
-  [[nodiscard]] Margin rim() const { return rim_; }
+  [[nodiscard]] const GridFacts& grid() const { return grid_; }
+  /// How far a round looks.
+  [[nodiscard]] Margin rim() const { return tiling_.depth * rule_->reach; }
+  /// The cells on which a tile's own depend. They end at a wall.
+  [[nodiscard]] Region needed_by(const Tile& tile) const;
 
   /// The most that a tile of a variant can own. It is empty if the variant cannot serve.
   [[nodiscard]] Extent largest(int variant) const;
+  /// How much more it can own at each side, if it lies against a wall there.
+  [[nodiscard]] Margin gain_at_walls(int variant) const;
   [[nodiscard]] Tile tile(Region owned, int variant) const;
 
   /// The size of a tile's bank, wherever that lies.
@@ -88,6 +112,8 @@ class TileCosts {
   [[nodiscard]] std::int64_t free_shared_bytes() const;
 
  private:
+  /// The rim that a variant's threads compute, away from walls and at them.
+  [[nodiscard]] Margin rim_of(int variant, bool at_walls) const;
   [[nodiscard]] int fitting_warps(int variant) const;
   [[nodiscard]] double bytes_per_cell(int variant) const;
   [[nodiscard]] double time_to_move(const Tile& tile) const;
@@ -95,9 +121,8 @@ class TileCosts {
   const RuleSpec* rule_;
   const KernelShape* kernel_;
   GpuFacts gpu_;
-  int layers_;
+  GridFacts grid_;
   Tiling tiling_;
-  Margin rim_;
   int dense_fields_;
 };
 

@@ -33,6 +33,7 @@ class TilePasses {
       if constexpr (IsKeyed<PassOf<Rule, P>> && runs<P>)
         entries_[P].template find<PassOf<Rule, P>::key>(rule, cells, layers);
     });
+    if constexpr (may_thin_rim<Rule, V, 0> || may_thin_rim<Rule, V, 1>) clear_guards();
     if constexpr (Prepares<Rule>) prepare<typename Rule::Prepare>();
     if constexpr (!Exchange::shares_rows)
       for_constants<pass_count<Rule>>([&]<int P>() { show_edges<P, true>(); });
@@ -110,6 +111,22 @@ class TilePasses {
   __device__ __forceinline__ Word& edge(int row, int warps_north = 0, int lanes_east = 0) const {
     Word* const own = reinterpret_cast<Word*>(SharedLayout<Rule>::edges()) + thread_;
     return own[EdgeRows::guard_words + row * EdgeRows::row_words + warps_north * warp_lanes + lanes_east];
+  }
+
+  /// What the tile reads beyond its border has to be finite where that lies just beyond a wall.
+  __device__ __forceinline__ void clear_guards() const {
+    constexpr int guard = EdgeRows::guard_words;
+    Word* const words = reinterpret_cast<Word*>(SharedLayout<Rule>::edges());
+#pragma unroll 1
+    for (unsigned i = thread_; i < 2 * guard; i += threads_) {
+      // A row's own guard, and then what follows the words of the last warp.
+      const unsigned at = i < guard ? i : i + threads_;
+      STENCILSIM_UNROLL
+      for (int row = 0; row <= Exchange::rows; ++row) {
+        if (at < (row < Exchange::rows ? EdgeRows::row_words : guard))
+          words[row * EdgeRows::row_words + at] = {};
+      }
+    }
   }
 
   /// Leaves the rows that other warps read in a pass: those of the constants, or those of the other fields.

@@ -1,12 +1,16 @@
 #include "kernels/cuda/tile_plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
+#include <numeric>
+#include <ranges>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
 
 #include "kernels/core/parallel.hpp"
+#include "kernels/cuda/room_builder.hpp"
 
 namespace stencilsim::cuda {
 namespace {
@@ -15,15 +19,59 @@ namespace {
 constexpr int refined_covers = 4;
 constexpr int refined_breadth = 8;
 
-double time_of_nodes(const TileCosts& tile_costs, const Tile& tile, const NodeList& nodes) {
-  if (!tile_costs.variants()[tile.variant].has_nodes) return 0;
+/// A round's time with all that the tile has to do. Its sites count once it has a room.
+double time_of(const TileCosts& costs, const Tile& tile, const NodeList& nodes) {
   int branches = 0;
   int states = 0;
-  for (const ListedNode& node : nodes.for_tile(tile.owned.grown(tile_costs.rim()))) {
-    branches += node.branch_count;
-    states += node.state_count;
+  if (costs.variants()[tile.variant].has_nodes) {
+    for (const ListedNode& node : nodes_of(tile, costs, nodes)) {
+      branches += node.branch_count;
+      states += node.state_count;
+    }
   }
-  return tile_costs.time_of_nodes(branches, states);
+  const bool has_sites = branches == 0 && tile.image_length > 0;
+  return costs.time_of(tile) + costs.time_of_nodes(branches, states) +
+         (has_sites ? timings.room + costs.tiling().depth * timings.sites : 0);
+}
+
+/// The halves of a tile, along x or along y, of which the slower is the quickest. The tile if that is
+/// quicker.
+std::vector<Tile> best_halves(const TileCosts& costs, const Tile& whole, const NodeList& nodes) {
+  const auto [x, y, width, height] = whole.owned;
+  const int west = width / 2 / tile_alignment * tile_alignment;
+  const int south = height / 2;
+  const auto tile = [&](Region owned) { return costs.tile(owned, whole.variant); };
+  std::vector<std::vector<Tile>> ways{{whole}};
+  if (west > 0) ways.push_back({tile({x, y, west, height}), tile({x + west, y, width - west, height})});
+  if (south > 0) ways.push_back({tile({x, y, width, south}), tile({x, y + south, width, height - south})});
+  return std::ranges::min(ways, {}, [&](const std::vector<Tile>& parts) {
+    return std::max(time_of(costs, parts.front(), nodes), time_of(costs, parts.back(), nodes));
+  });
+}
+
+/// Halves the chained tiles whose nodes would keep all others waiting in every round.
+void relieve_slowest(TilePlan& plan, const NodeList& nodes) {
+  constexpr int most_cuts = 64;
+  std::vector<Tile> tiles = plan.tiles;
+  std::vector<double> times;
+  for (const Tile& tile : tiles) times.push_back(time_of(plan.costs, tile, nodes));
+  double best = HUGE_VAL;
+  for (int cuts = 0; cuts <= most_cuts; ++cuts) {
+    const auto slowest = std::ranges::max_element(times) - times.begin();
+    const double waiting = timings.queued * times[slowest];
+    const double working = std::reduce(times.begin(), times.end()) / plan.costs.gpu().multiprocessors;
+    if (std::max(waiting, working) < best) {
+      best = std::max(waiting, working);
+      plan.tiles = tiles;
+    }
+    if (waiting <= working) return;
+    const std::vector<Tile> halves = best_halves(plan.costs, tiles[slowest], nodes);
+    if (halves.size() == 1) return;
+    tiles[slowest] = halves[0];
+    times[slowest] = time_of(plan.costs, halves[0], nodes);
+    tiles.push_back(halves[1]);
+    times.push_back(time_of(plan.costs, halves[1], nodes));
+  }
 }
 
 double time_per_step(const TilePlan& plan, const NodeList& nodes) {
@@ -33,7 +81,7 @@ double time_per_step(const TilePlan& plan, const NodeList& nodes) {
   double owned_bytes = 0;
   double memory_bytes = 0;
   for (const Tile& tile : plan.tiles) {
-    const double time = plan.costs.time_of(tile) + time_of_nodes(plan.costs, tile, nodes);
+    const double time = time_of(plan.costs, tile, nodes);
     total += time;
     slowest = std::max(slowest, time);
     owned_bytes += plan.costs.owned_bytes(tile);
@@ -111,12 +159,13 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   std::int64_t cells = 0;
   for (const Rows range : rows) cells += Extent{features.extent().width, range.count}.cells();
   const bool fills_gpu = cells > 2 * kernel[0].tile(block_warps).cells() * gpu.multiprocessors;
+  const GridFacts grid{features.extent(), request.layers, request.has_walls};
+  const Ground ground(features, rows);
   std::vector<Candidate> candidates;
   for (Tiling tiling : tilings_to_try(rule, request, fills_gpu)) {
     for (const Tiling::Staging staging : {Tiling::Staging::off, Tiling::Staging::on}) {
       tiling.staging = staging;
-      const bool may_stage =
-          fills_gpu && TileCosts(rule, kernel, gpu, request.layers, tiling).stage_bytes() > 0;
+      const bool may_stage = fills_gpu && TileCosts(rule, kernel, gpu, grid, tiling).stage_bytes() > 0;
       if (staging == Tiling::Staging::on && !may_stage) continue;
       for (const int axis : {0, 1}) candidates.push_back({tiling, axis});
     }
@@ -125,15 +174,16 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   const auto search = [&](std::ptrdiff_t count, int breadth) {
     parallel_for(request.threads, static_cast<int>(std::min(count, std::ssize(candidates))), [&](int i) {
       Tiling tiling = candidates[i].tiling;
-      const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, request.layers, tiling); };
-      const std::vector<Tile> tiles =
-          cover_with_tiles({features, rows, request.has_walls}, costs_of(), candidates[i].axis, breadth);
+      const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, grid, tiling); };
+      const std::vector<Tile> tiles = cover_with_tiles(ground, costs_of(), candidates[i].axis, breadth);
       const bool may_chain = request.rows.empty() && request.max_steps > tiling.depth &&
                              std::ssize(tiles) <= max_chained_tiles && tiling.staging == Tiling::Staging::off;
       for (const Tiling::Rounds rounds : {apart, chained}) {
         if (tiles.empty() || (rounds == chained && !may_chain)) continue;
         tiling.rounds = rounds;
-        candidates[i].consider({costs_of(), tiles}, features.nodes(), request.wanted);
+        TilePlan plan{costs_of(), tiles};
+        if (rounds == chained && !features.nodes().all().empty()) relieve_slowest(plan, features.nodes());
+        candidates[i].consider(std::move(plan), features.nodes(), request.wanted);
       }
     });
     std::ranges::stable_sort(candidates, {}, &Candidate::rank);
@@ -150,25 +200,36 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   if (Tiling tiling = plan.costs.tiling(); fills_gpu && has_many_plain && tiling.rounds == apart &&
                                            request.wanted.staging == Tiling::Staging::any) {
     tiling.staging = Tiling::Staging::on;
-    plan.costs = TileCosts(rule, kernel, gpu, request.layers, tiling);
+    plan.costs = TileCosts(rule, kernel, gpu, grid, tiling);
   }
   return plan;
 }
 
-void order_tiles(TilePlan& plan, Extent extent) {
+void order_tiles(TilePlan& plan, const NodeList& nodes) {
   if (plan.costs.tiling().rounds == Tiling::Rounds::apart) {
     // Each block takes every n-th tile, so like tiles go together, the slower ones first. Rows of tiles keep
     // the rims that they share in the cache.
     std::ranges::stable_sort(plan.tiles, {}, [](const Tile& tile) {
       return std::tuple(!tile.keeps_stage, -tile.variant, tile.image_length == 0, tile.owned.y);
     });
-  } else {
-    // Tiles are taken in order, round after round, so neighbours should lie near one another in it, also
-    // across the seam. The order runs from both sides of the grid toward its middle.
-    std::ranges::stable_sort(plan.tiles, {}, [&](const Tile& tile) {
-      return std::min(tile.owned.y, extent.height - tile.owned.y - tile.owned.height);
-    });
+    return;
   }
+  // Tiles are taken in order, round after round, so neighbours should lie near one another in it. If they
+  // meet across the seam, the order runs from both sides of the grid toward its middle.
+  const GridFacts& grid = plan.costs.grid();
+  std::ranges::stable_sort(plan.tiles, {}, [&](const Tile& tile) {
+    const int middle = tile.owned.y + tile.owned.height / 2;
+    return grid.has_walls[1] ? middle : std::min(middle, grid.extent.height - middle);
+  });
+  // A slow tile goes earlier, so that it is half done when its neighbours are.
+  std::vector<std::pair<double, Tile>> starts;
+  for (double due = 0; const Tile& tile : plan.tiles) {
+    const double time = time_of(plan.costs, tile, nodes);
+    starts.emplace_back(due - time / 2, tile);
+    due += time / (plan.costs.gpu().multiprocessors * plan.costs.blocks_per_multiprocessor());
+  }
+  std::ranges::stable_sort(starts, {}, &std::pair<double, Tile>::first);
+  std::ranges::copy(starts | std::views::values, plan.tiles.begin());
 }
 
 void stage_tiles(TilePlan& plan, Extent extent, int blocks,
@@ -180,7 +241,7 @@ void stage_tiles(TilePlan& plan, Extent extent, int blocks,
     const Tile& before = plan.tiles[i - blocks];
     const Region computed = tile.owned.grown(plan.costs.rim());
     // TMA does not wrap around.
-    const bool is_inside = computed.x >= 0 && computed.y >= 0 &&
+    const bool is_inside = tile.first_column() >= 0 && computed.y >= 0 &&
                            computed.x + computed.width <= extent.width &&
                            computed.y + computed.height <= extent.height;
     if (is_inside && plan.costs.variants()[tile.variant].may_be_staged && before.variant == tile.variant &&
@@ -203,7 +264,7 @@ Neighbours find_neighbours(const TilePlan& plan, Extent extent,
   const auto count = static_cast<int>(plan.tiles.size());
   const auto reads = [&](int tile, int other) {
     const auto is_theirs = [&](Region read) { return overlap(read, plan.tiles[other].owned, extent); };
-    return is_theirs(plan.tiles[tile].owned.grown(plan.costs.rim())) ||
+    return is_theirs(plan.costs.needed_by(plan.tiles[tile])) ||
            (!also_read.empty() && std::ranges::any_of(also_read[tile], is_theirs));
   };
   std::vector<std::vector<int>> lists(count);

@@ -31,7 +31,7 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
                     const GpuFacts& gpu, const PlanRequest& request);
 
 /// Puts the tiles in the order in which blocks take them.
-void order_tiles(TilePlan& plan, Extent extent);
+void order_tiles(TilePlan& plan, const NodeList& nodes);
 
 /// Chooses the tiles that come through the stage, among those for which `may_come_early` holds. Each of the
 /// blocks takes every n-th tile.

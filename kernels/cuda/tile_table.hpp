@@ -20,14 +20,20 @@ struct alignas(16) Tile {
   /// Whether it has a bank or a room in the stage's place, so that the block's next tile has to wait for its
   /// end. See also share_banks().
   bool keeps_stage = false;
-  /// The distance of its room from the stage in bytes; negative if that does not fit into shared memory.
-  int room_at = 0;
-  /// Where its room's image begins among the images, in their units of 16 bytes, and its length; 0 without a
-  /// room.
+  /// Beyond a wall the rim is thin.
+  std::uint8_t rim_west = 0;
+  std::uint8_t rim_south = 0;
+  /// The distance of its room from the stage, in the images' units of 16 bytes; negative if the room does not
+  /// fit into shared memory.
+  std::int16_t room_at = 0;
+  /// Where its room's image begins among the images, and its length; 0 without a room.
   int image = 0;
   int image_length = 0;
 
   [[nodiscard]] constexpr bool is_staged() const { return stage_phase >= 0; }
+  /// The first cell that it computes.
+  [[nodiscard]] constexpr int first_column() const { return owned.x - rim_west; }
+  [[nodiscard]] constexpr int first_row() const { return owned.y - rim_south; }
 };
 
 /// How blocks learn from one another when a launch has several rounds. The counts run on from launch to
@@ -75,7 +81,6 @@ struct TileTable {
 
   const Tile* tiles;
   int tile_count;
-  Margin rim;
   int first_step;
   int first_round;
   int rounds;

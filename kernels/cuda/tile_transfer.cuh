@@ -1,4 +1,8 @@
 // Loads a thread's cells from the grid, and stores those that its tile owns.
+//
+// Finding addresses can take as long as several steps. So each is one multiply-add: a field's address in the
+// thread's column, plus a row's number times the length of a row. A feature's blocks are stacks of short
+// rows.
 #pragma once
 
 #include "kernels/cuda/stage.cuh"
@@ -17,17 +21,25 @@ class TileTransfer {
   template <int F>
   using Field = FieldOf<Rule, F, Cells::with>;
 
+  static constexpr int layout_count = 1 + max_features;
+  static constexpr unsigned block_row_bytes = block_side * sizeof(Real);
+  template <int F>
+  static constexpr int layout_of = layout_index(Field<F>::feature);
+  /// Whether any field that is loaded, or stored, has this layout.
+  template <int L, bool (FieldSpec::*Is)() const>
+  static constexpr bool has_layout = std::ranges::any_of(Rule::fields, [](FieldSpec field) {
+    return layout_index(field.feature) == L && field.used_with(Cells::with) && (field.*Is)();
+  });
+
  public:
-  __device__ __forceinline__ TileTransfer(const Launch<Rule>& launch, const TileTable& table,
-                                          const Work& work, Cells& cells)
+  __device__ __forceinline__ TileTransfer(const Launch<Rule>& launch, const Work& work, Cells& cells)
       : launch_(launch),
         series_(launch.series),
-        table_(table),
         cells_(cells),
         owned_(work.tile.owned),
         round_(work.round),
-        x_(owned_.x - table.rim.west + static_cast<int>(lane()) * columns),
-        y_(owned_.y - table.rim.south + static_cast<int>(warp()) * rows) {}
+        x_(work.tile.first_column() + static_cast<int>(lane()) * columns),
+        y_(work.tile.first_row() + static_cast<int>(warp()) * rows) {}
 
   /// The thread's first cell, not wrapped into the grid.
   [[nodiscard]] __device__ __forceinline__ int x() const { return x_; }
@@ -39,7 +51,7 @@ class TileTransfer {
       const int width = series_.extent.width;
       // A seam may split a word. A loop that shifts each column in keeps the code small.
       // The whole tile goes one way: if lanes could part, each way would take registers of its own.
-      const int first = owned_.x - table_.rim.west;
+      const auto first = static_cast<int>(uniform(x_));
       if (width % columns != 0 && (first < 0 || first + warp_lanes * columns > width)) [[unlikely]] {
 #pragma unroll 1
         for (int k = 0, x = wrapped(x_, width); k < columns; ++k, x = x + 1 == width ? 0 : x + 1) {
@@ -59,29 +71,25 @@ class TileTransfer {
 
   /// A word that crosses the grid's east side ends in padding, which nothing reads.
   __device__ __forceinline__ void store() const {
-    if (!owns_column()) return;
+    const unsigned owned = rows_before(owned_.y + owned_.height) & ~rows_before(owned_.y);
+    if (!owns_column() || owned == 0) return;
+    // All blocks are looked up before the first store, behind which each would have to wait.
+    BlockPair blocks[layout_count];
+    for_constants<layout_count, 1>([&]<int L>() {
+      if constexpr (has_layout<L, &FieldSpec::stored>) blocks[L] = find_blocks(series_.layouts[L]);
+    });
     // The watch turns NaN with any value that is not finite.
     Real watch = 0;
-    for_owned_rows([&](int r) {
+    for_rows(owned, [&](int r) {
       STENCILSIM_UNROLL
       for (int k = 0; k < columns; ++k) watch = fused(watched(r, k), Real{0}, watch);
     });
-    const Blocks blocks = find_blocks();
-    for_owned_rows([&](int r) {
-      const int y = y_ + r;
-      const int half = (y ^ blocks.first_y) < block_side ? 0 : 1;
-      const auto store_fields = [&]<int First, int End>(int layer) {
-        for_constants<End, First>([&]<int F>() {
-          constexpr int layout = layout_index(Field<F>::feature);
-          if constexpr (Field<F>::stored)
-            store_word<F>(r, layer, half == 0 ? blocks.numbers[layout][0] : blocks.numbers[layout][1]);
-        });
-      };
-      store_fields.template operator()<0, first_layered<Rule>>(0);
-      Cells::for_layers(series_.layers, [&](int layer) {
-        store_fields.template operator()<first_layered<Rule>, field_count<Rule>>(layer);
-      });
+    for_constants<layout_count>([&]<int L>() {
+      if constexpr (has_layout<L, &FieldSpec::stored>) store_fields<L, false>(owned, blocks[L], 0);
     });
+    constexpr int of_layers = layout_of<field_count<Rule> - 1>;
+    Cells::for_layers(series_.layers,
+                      [&](int layer) { store_fields<of_layers, true>(owned, blocks[of_layers], layer); });
     if (watch != 0) [[unlikely]]
       report_fault();
   }
@@ -115,37 +123,56 @@ class TileTransfer {
     return wrapped(x_, series_.extent.width) & -columns;
   }
 
-  /// Calls visit(r, y) for each row.
-  template <class Visit>
-  __device__ __forceinline__ void for_wrapped_rows(const Visit& visit) const {
-    const int height = series_.extent.height;
-    int y = wrapped(y_, height);
-    STENCILSIM_UNROLL
-    for (int r = 0; r < rows; ++r, y = y + 1 == height ? 0 : y + 1) visit(r, y);
+  [[nodiscard]] __device__ __forceinline__ unsigned dense_row_bytes() const {
+    return series_.layouts[0].pitch * sizeof(Real);
   }
 
   /// A `Part` is a word, or its value number k. Dense fields are those that cover the grid.
   template <class Part, bool Dense>
-  __device__ __forceinline__ void load_rows(int x, int k) {
-    [[maybe_unused]] std::int64_t in_layer[rows];
-    for_wrapped_rows([&](int r, int y) {
-      for_constants<first_layered<Rule>>([&]<int F>() {
-        if constexpr (Field<F>::loaded && (Dense || Field<F>::feature != 0))
-          load_part<F, Part>(launch_.template in<F>(round_) + launch_.template index<F>(x, y), r, k, 0);
-      });
-      if constexpr (Cells::has_layers) in_layer[r] = launch_.template index<first_layered<Rule>>(x, y);
+  __device__ __forceinline__ void load_rows(unsigned x, int k) {
+    // The numbers of the thread's rows in each layout.
+    unsigned numbers[layout_count][rows];
+    const int height = series_.extent.height;
+    STENCILSIM_UNROLL
+    for (int r = 0, y = wrapped(y_, height); r < rows; ++r, y = y + 1 == height ? 0 : y + 1)
+      numbers[0][r] = y;
+    for_constants<layout_count, 1>([&]<int L>() {
+      if constexpr (has_layout<L, &FieldSpec::loaded>)
+        find_rows(series_.layouts[L], x, numbers[0], numbers[L]);
     });
-    if constexpr (Cells::has_layers) {
-      // Held layers that the grid lacks come from the absent block, which spares a branch between the layers.
-      Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : series_.layers, [&](int layer) {
-        const bool is_there = layer < series_.layers;
-        STENCILSIM_UNROLL
-        for (int r = 0; r < rows; ++r) {
-          const std::int64_t index = is_there ? in_layer[r] + layer * series_.layer_size : 0;
-          for_constants<field_count<Rule>, first_layered<Rule>>(
-              [&]<int F>() { load_part<F, Part>(launch_.template in<F>(round_) + index, r, k, layer); });
-        }
+
+    const auto load_field = [&]<int F>(std::int64_t start, unsigned row_bytes, int layer) {
+      const Real* const column = as_a_whole(launch_.template in<F>(round_) + start);
+      STENCILSIM_UNROLL
+      for (int r = 0; r < rows; ++r)
+        load_part<F, Part>(displaced(column, numbers[layout_of<F>][r], row_bytes), r, k, layer);
+    };
+    for_constants<first_layered<Rule>>([&]<int F>() {
+      if constexpr (Field<F>::loaded && Field<F>::feature != 0) {
+        load_field.template operator()<F>(x % block_side, block_row_bytes, 0);
+      } else if constexpr (Field<F>::loaded && Dense) {
+        load_field.template operator()<F>(x, dense_row_bytes(), 0);
+      }
+    });
+    // Held layers that the grid lacks come from the absent block, which spares a branch between the layers.
+    Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : series_.layers, [&](int layer) {
+      const bool is_there = Cells::held_layers <= 1 || layer < series_.layers;
+      for_constants<field_count<Rule>, first_layered<Rule>>([&]<int F>() {
+        load_field.template operator()<F>(x % block_side + (is_there ? layer * series_.layer_size : 0),
+                                          is_there ? block_row_bytes : 0, layer);
       });
+    });
+  }
+
+  /// Finds the numbers that some of the grid's rows have in a feature's layout.
+  __device__ __forceinline__ static void find_rows(const Layout& layout, unsigned x, const unsigned* in_grid,
+                                                   unsigned* numbers) {
+    const std::int32_t* const column = as_a_whole(layout.blocks + x / block_side);
+    STENCILSIM_UNROLL
+    for (int r = 0; r < rows; ++r) {
+      const int block =
+          unchanging(*displaced(column, in_grid[r] / block_side, layout.pitch * sizeof *column));
+      numbers[r] = block * unsigned{block_side} + in_grid[r] % block_side;
     }
   }
 
@@ -172,54 +199,61 @@ class TileTransfer {
   [[nodiscard]] __device__ __forceinline__ bool has_row(Rows wanted, int r) const {
     return static_cast<unsigned>(y_ + r - wanted.first) < static_cast<unsigned>(wanted.count);
   }
+  /// A bit for each of the thread's rows that lies below y.
+  [[nodiscard]] __device__ __forceinline__ unsigned rows_before(int y) const {
+    return (1U << std::clamp(y - y_, 0, int{rows})) - 1;
+  }
   template <class Visit>
-  __device__ __forceinline__ void for_owned_rows(const Visit& visit) const {
+  __device__ __forceinline__ static void for_rows(unsigned chosen, const Visit& visit) {
     STENCILSIM_UNROLL
     for (int r = 0; r < rows; ++r) {
-      if (has_row({owned_.y, owned_.height}, r)) visit(r);
+      if ((chosen >> r & 1) != 0) visit(r);
     }
   }
 
-  /// By layout: the stored blocks of the thread's first owned row and of its last. Other rows lie in either.
-  struct Blocks {
-    int first_y;
-    int numbers[1 + max_features][2];
+  /// The stored blocks of the thread's first owned row and of its last. Other rows lie in either.
+  struct BlockPair {
+    unsigned lower;
+    unsigned upper;
   };
 
-  /// All are looked up before the first store, behind which each would have to wait.
-  __device__ __forceinline__ Blocks find_blocks() const {
+  __device__ __forceinline__ BlockPair find_blocks(const Layout& layout) const {
     static_assert(rows <= block_side);
-    const int last_owned = owned_.y + owned_.height - 1;
-    Blocks blocks{std::clamp(y_, owned_.y, last_owned), {}};
-    for_constants<max_features>([&]<int Bit>() {
-      constexpr bool is_stored = std::ranges::any_of(Rule::fields, [](FieldSpec field) {
-        return field.feature == 1 << Bit && field.stored() && field.used_with(Cells::with);
-      });
-      if constexpr (is_stored) {
-        const Layout& layout = series_.layouts[1 + Bit];
-        const int first = layout.block_at(x_, blocks.first_y);
-        const int last = layout.block_at(x_, std::clamp(y_ + rows - 1, owned_.y, last_owned));
-        blocks.numbers[1 + Bit][0] = afresh(first);
-        blocks.numbers[1 + Bit][1] = afresh(last);
-      }
-    });
-    return blocks;
+    const unsigned lower = layout.block_at(x_, std::max(y_, owned_.y));
+    const unsigned upper = layout.block_at(x_, std::min(y_ + rows, owned_.y + owned_.height) - 1);
+    return {afresh(lower), afresh(upper)};
   }
 
-  /// `block` counts only for a feature's field.
-  template <int F>
-  __device__ __forceinline__ void store_word(int r, int layer, int block) const {
-    constexpr bool is_dense = Field<F>::feature == 0;
+  /// Stores the fields of one layout. `owned` has a bit for each row, and `blocks` count only for a feature.
+  template <int L, bool Layered>
+  __device__ __forceinline__ void store_fields(unsigned owned, const BlockPair& blocks, int layer) const {
+    const auto for_fields = [](const auto& visit) {
+      for_constants<field_count<Rule>>([&]<int F>() {
+        if constexpr (Field<F>::stored && layout_of<F> == L && Field<F>::layered == Layered)
+          visit.template operator()<F>();
+      });
+    };
+    const std::int64_t start = L == 0 ? series_.layouts[0].in_rows(x_, y_)
+                                      : Layout::in_block(0, x_, y_) + layer * series_.layer_size;
+    Real* first[field_count<Rule>];
+    for_fields([&]<int F>() { first[F] = as_a_whole(launch_.template out<F>(round_) + start); });
+    const int in_lower = block_side - (y_ & (block_side - 1));
     // Absent cells share block 0.
-    if (!is_dense && block == 0) return;
-    Real* const to = launch_.template out<F>(round_) +
-                     (is_dense ? series_.layouts[0].in_rows(x_, y_ + r)
-                               : Layout::in_block(block, x_, y_ + r) + layer * series_.layer_size);
-    if constexpr (is_banked<Rule, V, F>) {
-      store_past_cache(to, cells_.template banked<F>(r, layer));
-    } else {
-      store_past_cache(to, cells_.template held<F>(r, layer));
-    }
+    if (L != 0 && blocks.lower == 0) owned &= ~0U << in_lower;
+    if (L != 0 && blocks.upper == 0) owned &= ~(~0U << in_lower);
+    for_rows(afresh(owned), [&](int r) {
+      for_fields([&]<int F>() {
+        Real* const to = L == 0 ? displaced(first[F], r, dense_row_bytes())
+                                : displaced(first[F], r < in_lower ? blocks.lower : blocks.upper - 1,
+                                            block_side * block_row_bytes) +
+                                      r * block_side;
+        if constexpr (is_banked<Rule, V, F>) {
+          store_past_cache(to, cells_.template banked<F>(r, layer));
+        } else {
+          store_past_cache(to, cells_.template held<F>(r, layer));
+        }
+      });
+    });
   }
 
   [[nodiscard]] __device__ __forceinline__ Real watched(int r, int k) const {
@@ -247,7 +281,6 @@ class TileTransfer {
 
   const Launch<Rule>& launch_;
   const Series& series_;
-  const TileTable& table_;
   Cells& cells_;
   Region owned_;
   int round_;

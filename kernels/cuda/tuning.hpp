@@ -41,10 +41,13 @@ inline constexpr struct {
   double banked_layers = 1.7;
   /// Four warps issue at once. Too few wait for their own results, as if there were this many.
   double least_warps = 10;
+  /// Loading a room, and a step of its sites.
+  double room = 1.5;
+  double sites = 0.4;
   /// A step of a tile's nodes: for its barriers, each branch and each state.
-  double nodes = 1.2;
-  double branch = 600e-6;
-  double node_state = 80e-6;
+  double nodes = 0.4;
+  double branch = 1.5e-3;
+  double node_state = 150e-6;
   /// Moving a tile in and out: for the first value, for each word of a warp, and for each byte.
   double tile = 3.2;
   double word = 1.3e-3;
@@ -53,7 +56,7 @@ inline constexpr struct {
   double staged_tile = 1.4;
   double staged_byte = 5e-6;
   /// In place of `byte` for the other tiles of such a plan, which find the cache taken and memory busy.
-  double crowded_byte = 30e-6;
+  double crowded_byte = 55e-6;
   /// A tile's time if two share a multiprocessor, over its time alone.
   double paired = 1.35;
   /// The factor on the slowest chained tile, if it may have to wait for a block.

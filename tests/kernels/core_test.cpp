@@ -50,6 +50,17 @@ TEST(FeatureMap, WrapsRegionsAroundTheGrid) {
   EXPECT_EQ(features.count_blocks(2), 1);
 }
 
+TEST(FeatureMap, KnowsPatchesWithinItsBlocksButNotInASlice) {
+  FeatureMap features({50, 40}, 4);
+  features.mark({-1, 5, 6, 1}, 2);
+  EXPECT_EQ(features.count_blocks(2), 2);
+  for (int column = 0; column < features.patches().width; ++column) {
+    EXPECT_EQ(features.of_patch(column, 0), 0);
+    EXPECT_EQ(features.of_patch(column, 1), column < 2 || column == 12 ? 2 : 0) << column;
+  }
+  EXPECT_EQ(features.slice({0, 20}).patch_side(), block_side);
+}
+
 TEST(FieldStore, TakesUnder29BytesACellForPlainTmWithAnAbsorber) {
   using Rule = rules::Tm<float>;
   constexpr int side = 8193;

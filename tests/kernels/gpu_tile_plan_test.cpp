@@ -20,17 +20,44 @@ constexpr GpuFacts large{
     .multiprocessors = 132, .shared_bytes = 227'000, .fixed_bytes = 27'000, .has_tma = true};
 constexpr PlanRequest deep{.max_steps = 100, .wanted = {8, 16, Tiling::Rounds::apart}};
 
+Features in_patches(const FeatureMap& features, Region region) {
+  const auto [width, height] = features.extent();
+  Features found = 0;
+  for (int y = region.y; y < region.y + region.height; ++y) {
+    for (int x = region.x; x < region.x + region.width; ++x)
+      found |= features.of_patch(wrapped(x, width) / features.patch_side(),
+                                 wrapped(y, height) / features.patch_side());
+  }
+  return found;
+}
+
+/// The rim that a tile's threads have to compute: that of a round, or of one step beyond a wall.
+Margin least_rim(const TilePlan& plan, const Tile& tile) {
+  const auto [extent, layers, has_walls] = plan.costs.grid();
+  const auto rim = [&](int axis, bool is_at_side) {
+    const Features own = rule.variants[tile.variant].features;
+    const bool is_shut = has_walls[axis] && is_at_side && (own & Rule::axis_features[axis]) != 0;
+    return is_shut && (own & Rule::rare) == 0 ? 1 : plan.costs.tiling().depth;
+  };
+  const auto [x, y, width, height] = tile.owned;
+  return {rim(0, x == 0), rim(0, x + width == extent.width), rim(1, y == 0),
+          rim(1, y + height == extent.height)};
+}
+
 void expect_valid(const TilePlan& plan, const FeatureMap& features) {
   const Extent extent = features.extent();
   std::vector<int> owners(extent.cells());
   for (const Tile& tile : plan.tiles) {
-    const Region computed = tile.owned.grown(plan.costs.rim());
+    const Region least = tile.owned.grown(least_rim(plan, tile));
     const VariantShape shape = kernel.at(tile.variant);
+    const Region computed{tile.first_column(), tile.first_row(), shape.tile(tile.warps).width,
+                          shape.tile(tile.warps).height};
     ASSERT_LE(tile.warps, plan.costs.tiling().warps);
-    ASSERT_LE(computed.width, shape.tile(tile.warps).width);
-    ASSERT_LE(computed.height, shape.tile(tile.warps).height);
+    ASSERT_TRUE(computed.contains(least.x, least.y));
+    ASSERT_TRUE(computed.contains(least.x + least.width - 1, least.y + least.height - 1));
     ASSERT_EQ(computed.x % shape.thread.columns, 0);
-    ASSERT_EQ(features.within(computed) & ~rule.variants[tile.variant].features, 0);
+    ASSERT_EQ(tile.owned.x % tile_alignment, 0);
+    ASSERT_EQ(in_patches(features, plan.costs.needed_by(tile)) & ~rule.variants[tile.variant].features, 0);
     ASSERT_TRUE(plan.costs.spills_bank(tile.variant) ||
                 plan.costs.bank_bytes(tile.variant, tile.warps) <= plan.costs.free_shared_bytes());
     for (int i = 0; i < tile.owned.width * tile.owned.height; ++i) {
@@ -67,11 +94,17 @@ RoomFacts facts_for(int branches) {
 TEST(GpuTilePlan, OwnsEachCellOnceWithAVariantThatCoversItsRim) {
   std::minstd_rand random(1);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  for (int trial = 0; trial < 60; ++trial) {
-    FeatureMap features({1 + below(700), 1 + below(700)});
+  for (int trial = 0; trial < 90; ++trial) {
+    const Extent extent{1 + below(700), 1 + below(700)};
+    FeatureMap features(extent, trial % 2 == 0 ? block_side : 4);
     for (int patch = below(8); patch > 0; --patch)
       features.mark({below(700), below(700), 1 + below(99), 1 + below(99)}, 1 << below(max_features));
-    const PlanRequest request{.layers = below(9), .max_steps = 1 + below(20), .period = 8 * below(3)};
+    const std::array has_walls{below(2) == 0, below(2) == 0};
+    const int absorber = 1 + below(70);
+    if (has_walls[0]) features.mark({-absorber, 0, 2 * absorber, extent.height}, Rule::edge_x);
+    if (has_walls[1]) features.mark({0, -absorber, extent.width, 2 * absorber}, Rule::edge_y);
+    const PlanRequest request{
+        .layers = below(9), .max_steps = 1 + below(20), .period = 8 * below(3), .has_walls = has_walls};
     const TilePlan plan = plan_tiles(features, rule, kernel,
                                      {1 + below(200), 65'000 + 80'000 * below(3), 27'000, true}, request);
     EXPECT_LE(plan.costs.tiling().depth, request.max_steps);
@@ -94,6 +127,55 @@ TEST(GpuTilePlan, DisregardsTheFeaturesBeyondAWall) {
       const bool is_transparent = (rule.variants[tile.variant].features & Rule::transparent) != 0;
       EXPECT_TRUE(is_transparent || tile.owned.y >= 100 + 8);
       EXPECT_TRUE(is_transparent != has_wall || !tile.owned.contains(200, 399));
+    }
+  }
+}
+
+TEST(GpuTilePlan, CoversAnAbsorberWithOneLineOfTilesThanksToItsThinRim) {
+  // With its rim, the absorber is wider than the 48 cells that such a tile owns elsewhere.
+  constexpr int absorber = 44;
+  FeatureMap features({1200, 1200}, 4);
+  features.mark({-absorber, 0, 2 * absorber, 1200}, Rule::edge_x);
+  PlanRequest request = deep;
+  request.has_walls = {true, false};
+  const TilePlan plan = plan_tiles(features, rule, kernel, large, request);
+  expect_valid(plan, features);
+  for (const Tile& tile : plan.tiles)
+    EXPECT_EQ(tile.variant != 0, tile.owned.x == 0 || tile.owned.x + tile.owned.width == 1200);
+}
+
+TEST(GpuTilePlan, HalvesATileWhoseNodesWouldKeepTheOthersWaiting) {
+  const auto most_nodes_owned = [](Tiling::Rounds rounds) {
+    FeatureMap features({200, 200}, 4);
+    std::vector<ListedNode> nodes;
+    for (int y = 70; y < 130; ++y) {
+      for (int x = 90; x < 96; ++x) nodes.push_back({x, y, 0, 4, 40});
+    }
+    features.place(nodes, Rule::at_split_nodes);
+    const TilePlan plan =
+        plan_tiles(features, rule, kernel, large, {.max_steps = 100, .wanted = {8, 16, rounds}});
+    expect_valid(plan, features);
+    std::size_t most = 0;
+    for (const Tile& tile : plan.tiles) most = std::max(most, features.nodes().for_tile(tile.owned).size());
+    return most;
+  };
+  EXPECT_LE(2 * most_nodes_owned(Tiling::Rounds::chained), most_nodes_owned(Tiling::Rounds::apart));
+}
+
+TEST(GpuTilePlan, CutsTilesAtWallsIntoPartsThatHaveRoomForTheirRims) {
+  FeatureMap features({60, 60}, 4);
+  features.mark({-4, 0, 8, 60}, Rule::edge_x);
+  features.mark({0, -4, 60, 8}, Rule::edge_y);
+  std::vector<ListedNode> nodes;
+  for (int i = 0; i < 59 * 59; i += 7) nodes.push_back({1 + i % 59, 1 + i / 59, 0, 4, 40});
+  features.place(nodes, Rule::at_split_nodes);
+  for (const int warps : warp_counts) {
+    for (int depth = 10; depth <= 14; ++depth) {
+      TilePlan plan = plan_tiles(
+          features, rule, kernel, large,
+          {.max_steps = 100, .wanted = {depth, warps, Tiling::Rounds::chained}, .has_walls = {true, true}});
+      plan_rooms(plan, facts_for(4), SiteIndex({60, 60}, {}), features.nodes(), 1);
+      expect_valid(plan, features);
     }
   }
 }
@@ -155,7 +237,7 @@ TEST(GpuTilePlan, StagesPlainAndSmoothedTilesAfterOneOfTheirVariant) {
       plan_tiles(features, rule, kernel, gpu,
                  {.max_steps = 100, .wanted = {8, 16, Tiling::Rounds::apart, Tiling::Staging::on}});
   plan_rooms(plan, facts_for(0), SiteIndex(features.extent(), {}), features.nodes(), 1);
-  order_tiles(plan, features.extent());
+  order_tiles(plan, features.nodes());
   stage_tiles(plan, features.extent(), blocks, [](int) { return true; });
   std::array<int, blocks> staged_by_block{};
   std::set<Features> staged_features;
@@ -192,6 +274,34 @@ TEST(GpuTilePlan, GivesNeighbouringNodesOneSumForTheirEdge) {
   EXPECT_EQ(header.edges.count, 10);
   EXPECT_EQ(header.branch_places.count, 4);
   EXPECT_EQ(header.terms.count, 2);
+}
+
+TEST(GpuTilePlan, GivesATileTheNodesOnItsWalls) {
+  FeatureMap features({24, 24});
+  features.mark({0, 0, 24, 24}, Rule::edge_x);
+  features.place({{0, 10, 0, 1, 1}, {10, 0, 1, 1, 1}, {23, 23, 2, 1, 1}}, Rule::at_split_nodes);
+  PlanRequest request = deep;
+  request.has_walls = {true, true};
+  TilePlan plan = plan_tiles(features, rule, kernel, large, request);
+  const RoomPlan rooms = plan_rooms(plan, facts_for(3), SiteIndex({24, 24}, {}), features.nodes(), 1);
+  ASSERT_EQ(plan.tiles.size(), 1);
+  EXPECT_EQ(header_of(plan.tiles[0], rooms).branch_places.count, 3);
+}
+
+TEST(GpuTilePlan, PadsTheSumsOfANodeWithoutBranchesWithItsOwnEdges) {
+  FeatureMap features({24, 24});
+  features.place({{5, 5, 0, 1, 1}, {15, 15, 1, 0, 0}}, Rule::at_split_nodes);
+  TilePlan plan = plan_tiles(features, rule, kernel, large, deep);
+  const RoomPlan rooms = plan_rooms(plan, facts_for(1), SiteIndex({24, 24}, {}), features.nodes(), 1);
+  const RoomHeader header = header_of(plan.tiles.at(0), rooms);
+  const auto* const image = &rooms.images.at(std::size_t{image_unit} * plan.tiles[0].image);
+  std::vector<int> edges(header.edges.count);
+  std::vector<EdgeTerm<float>> terms(2 * edges.size() * header.terms.count);
+  std::memcpy(edges.data(), image + header.edges.offset, std::span(edges).size_bytes());
+  std::memcpy(terms.data(), image + header.terms.offset, std::span(terms).size_bytes());
+  ASSERT_FALSE(terms.empty());
+  for (std::size_t i = 0; i < terms.size(); ++i)
+    EXPECT_EQ(terms[i].place == edges[i % edges.size()], terms[i].weight == 0);
 }
 
 TEST(GpuTilePlan, CutsATileUntilItsNodesFitIntoSharedMemory) {

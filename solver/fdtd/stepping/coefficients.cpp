@@ -237,7 +237,9 @@ FeatureMap Coefficients::edges(const Slab& slab) const {
                                  return edge.decay == 0 && edge.direct == 1 && edge.keep == 1;
                                });
   };
-  FeatureMap features(points);
+  // On a larger grid, closer outlines would save a GPU less time than they cost its planner.
+  constexpr std::int64_t most_cells_in_patches = 1 << 24;
+  FeatureMap features(points, points.cells() <= most_cells_in_patches ? 4 : block_side);
   for (int x = 0; x < points.width; ++x) {
     if (!is_plain(0, x)) features.mark({x, 0, 1, points.height}, YeeFeatures::edge_x);
   }
@@ -261,11 +263,8 @@ FeatureMap Coefficients::features(const Slab& slab, int threads) const {
       const int point_y = layout_.y().point(slab.grid_row(y));
       if (only_metal_matters && !space_.materials.has_cut_cells(point_y)) continue;
       for (const auto [first, end, x] : equal_cells_.runs(point_y)) {
-        const Features needed = features_of_cell(x, point_y);
-        for (int column = first / block_side; column * block_side < end; ++column) {
-          if ((needed & ~features.of_block(column, row)) != 0)
-            features.mark({column * block_side, y, 1, 1}, needed);
-        }
+        if (const Features needed = features_of_cell(x, point_y); needed != 0)
+          features.mark({first, y, end - first, 1}, needed);
       }
     }
   });

@@ -322,6 +322,25 @@ TEST_P(Interfaces, NeverGiveARandomClosedBoxEnergy) {
   }
 }
 
+TEST_P(Interfaces, AreTheSameOnTheReferenceAmongManyTilesAndAcrossWalls) {
+  if (GetParam() != DeviceKind::cuda) GTEST_SKIP() << "only a GPU cuts so small a grid into many tiles";
+  const std::array boundaries{"pmc", "{x: [pml, pec], y: [pec, pml]}", "{x: pec, y: [pmc, pec]}"};
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    Overrides overrides = random_clutter(seed);
+    const char* const field = overrides.front() == polarization(true) ? "ez" : "hz";
+    overrides.insert(overrides.end(),
+                     {"grid={cells: [201, 150], spacing: 1}", "precision=float32",
+                      fmt::format("boundary={}", boundaries[seed % boundaries.size()]),
+                      "sources.0.position=[60, 40]", "sources.0.waveform={type: ricker, frequency: 0.05}",
+                      "monitors=[]", "snapshots={count: 2}", "time={steps: 400}"});
+    for (int shape = 0; shape < 6; ++shape)
+      overrides.push_back(fmt::format("geometry.{}.repeat={{count: [3, 3], step: [99, 74]}}", shape));
+    const Column plain = run_on_reference(can, overrides).frame(field).values;
+    ASSERT_GT(largest_magnitude(plain), 0);
+    EXPECT_EQ(run(can, overrides).frame(field).values, plain) << seed;
+  }
+}
+
 INSTANTIATE_ON_TUNED_DEVICES(Interfaces);
 
 TEST(LostShapes, GetAWarningWithTheReason) {
