@@ -45,6 +45,14 @@ std::vector<Choice> choices_for(const Ground& ground, const TileCosts& costs) {
   return choices;
 }
 
+/// Memory moves in sectors. Tiles that share them are slower, so they begin at one if their widths allow it.
+int column_unit(const TileCosts& costs) {
+  constexpr int sector_bytes = 32;
+  const int sector = sector_bytes / costs.rule().value_bytes;
+  const Margin rim = costs.rim();
+  return rim.west % tile_alignment == 0 && (rim.west + rim.east) % sector == 0 ? sector : tile_alignment;
+}
+
 /// One of the two axes, as the cover sees it.
 struct Direction {
   int axis;
@@ -55,10 +63,12 @@ struct Direction {
   int rim_before;
   int rim_after;
   bool has_walls;
+  /// Tiles begin at multiples of this, if they can.
+  int unit;
   const Ground::Stretches* stretches;
 
   [[nodiscard]] Direction part(int from, int to) const {
-    return {axis, period, from, to, rim_before, rim_after, has_walls, stretches};
+    return {axis, period, from, to, rim_before, rim_after, has_walls, unit, stretches};
   }
 
   /// The bounds of the cells whose features count, for a tile that starts or ends here.
@@ -68,15 +78,14 @@ struct Direction {
   [[nodiscard]] int end_of_rim(int at) const {
     return has_walls ? std::min(period, at + rim_after) : at + rim_after;
   }
-  [[nodiscard]] int unit() const { return axis == 0 ? tile_alignment : 1; }
-  [[nodiscard]] int rounded_down(int length) const { return length / unit() * unit(); }
+  [[nodiscard]] int rounded_down(int length) const { return length / unit * unit; }
 
   /// The most that a choice's tile owns away from walls, and what it gains by starting or ending here.
   [[nodiscard]] int largest(const Choice& choice) const {
     return axis == 0 ? choice.largest.width : choice.largest.height;
   }
   [[nodiscard]] int gain_from(const Choice& choice, int at) const {
-    return at != 0 ? 0 : axis == 0 ? choice.gain_at_walls.west : choice.gain_at_walls.south;
+    return at != 0 ? 0 : rounded_down(axis == 0 ? choice.gain_at_walls.west : choice.gain_at_walls.south);
   }
   [[nodiscard]] int gain_until(const Choice& choice, int at) const {
     return at != period ? 0 : axis == 0 ? choice.gain_at_walls.east : choice.gain_at_walls.north;
@@ -161,8 +170,9 @@ class Cover {
       return gain + round_up(std::max(1, length + rim - gain), across_.largest(*best));
     };
     const int last = thickness(across_.period - 1, -1, across_.rim_after);
-    return across_.part(thickness(0, 1, across_.rim_before),
-                        last == 0 ? across_.period : round_up(across_.period - last, across_.unit()));
+    return across_.part(
+        thickness(0, 1, across_.rim_before),
+        last == 0 ? across_.period : round_up(across_.period - last, across_.axis == 0 ? tile_alignment : 1));
   }
 
  private:
@@ -189,7 +199,7 @@ class Cover {
          edge = across_.next_stretch(edge)) {
       if (everywhere_[across_.stretch_at(edge)] == everywhere_[across_.stretch_at(edge - 1)]) continue;
       for (const int thickness : {across_.rounded_down(edge - across_.rim_after - at),
-                                  round_up(edge + across_.rim_before - at, across_.unit())}) {
+                                  round_up(edge + across_.rim_before - at, across_.unit)}) {
         if (thickness > 0 && thickness < most) found.insert(thickness);
       }
     }
@@ -243,8 +253,8 @@ class Cover {
     const int count = count_across(band, choice);
     const auto start = [&](int i) {
       if (i == 0 || i == count) return i == 0 ? 0 : band.thickness;
-      const int units = ceil_div(to_share(band, choice), across_.unit()) * i / count;
-      return across_.gain_from(choice, band.at) + units * across_.unit();
+      const int units = ceil_div(to_share(band, choice), across_.unit) * i / count;
+      return across_.gain_from(choice, band.at) + units * across_.unit;
     };
     return costs_.tile(
         region(band.at + start(part), start(part + 1) - start(part), stack.start, stack.length),
@@ -326,10 +336,10 @@ std::vector<Tile> cover_with_tiles(const Ground& ground, const TileCosts& costs,
     return across.first == across.end || Cover(ground, costs, across, along, breadth).add_tiles(tiles);
   };
   for (const Rows range : ground.rows()) {
-    const std::array directions{
-        Direction{0, width, 0, width, rim.west, rim.east, has_walls[0], &ground.stretches(0)},
-        Direction{1, height, range.first, range.end(), rim.south, rim.north, has_walls[1],
-                  &ground.stretches(1)}};
+    const std::array directions{Direction{0, width, 0, width, rim.west, rim.east, has_walls[0],
+                                          column_unit(costs), &ground.stretches(0)},
+                                Direction{1, height, range.first, range.end(), rim.south, rim.north,
+                                          has_walls[1], 1, &ground.stretches(1)}};
     const Direction across = directions[axis];
     Direction along = directions[1 - axis];
     if (along.has_walls && along.end - along.first == along.period) {

@@ -138,6 +138,22 @@ struct Candidate {
     rank = its_rank;
     plan = std::make_unique<TilePlan>(std::move(other));
   }
+
+  /// Considers a cover with its rounds apart, and chained.
+  void consider_each_way(const std::vector<Tile>& tiles, const TileCosts& costs, const NodeList& nodes,
+                         const PlanRequest& request) {
+    const auto with = [&](Tiling::Rounds rounds) {
+      const Tiling way{tiling.depth, tiling.warps, rounds, tiling.staging};
+      return TilePlan{{costs.rule(), costs.variants(), costs.gpu(), costs.grid(), way}, tiles};
+    };
+    consider(with(Tiling::Rounds::apart), nodes, request.wanted);
+    if (!request.rows.empty() || request.max_steps <= tiling.depth || std::ssize(tiles) > max_chained_tiles ||
+        tiling.staging != Tiling::Staging::off)
+      return;
+    TilePlan chained = with(Tiling::Rounds::chained);
+    if (!nodes.all().empty()) relieve_slowest(chained, nodes);
+    consider(std::move(chained), nodes, request.wanted);
+  }
 };
 
 bool overlap(Region a, Region b, Extent extent) {
@@ -173,18 +189,9 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
 
   const auto search = [&](std::ptrdiff_t count, int breadth) {
     parallel_for(request.threads, static_cast<int>(std::min(count, std::ssize(candidates))), [&](int i) {
-      Tiling tiling = candidates[i].tiling;
-      const auto costs_of = [&] { return TileCosts(rule, kernel, gpu, grid, tiling); };
-      const std::vector<Tile> tiles = cover_with_tiles(ground, costs_of(), candidates[i].axis, breadth);
-      const bool may_chain = request.rows.empty() && request.max_steps > tiling.depth &&
-                             std::ssize(tiles) <= max_chained_tiles && tiling.staging == Tiling::Staging::off;
-      for (const Tiling::Rounds rounds : {apart, chained}) {
-        if (tiles.empty() || (rounds == chained && !may_chain)) continue;
-        tiling.rounds = rounds;
-        TilePlan plan{costs_of(), tiles};
-        if (rounds == chained && !features.nodes().all().empty()) relieve_slowest(plan, features.nodes());
-        candidates[i].consider(std::move(plan), features.nodes(), request.wanted);
-      }
+      const TileCosts costs(rule, kernel, gpu, grid, candidates[i].tiling);
+      const std::vector<Tile> tiles = cover_with_tiles(ground, costs, candidates[i].axis, breadth);
+      if (!tiles.empty()) candidates[i].consider_each_way(tiles, costs, features.nodes(), request);
     });
     std::ranges::stable_sort(candidates, {}, &Candidate::rank);
     if (!candidates[0].plan)

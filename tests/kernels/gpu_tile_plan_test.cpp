@@ -132,16 +132,19 @@ TEST(GpuTilePlan, DisregardsTheFeaturesBeyondAWall) {
 }
 
 TEST(GpuTilePlan, CoversAnAbsorberWithOneLineOfTilesThanksToItsThinRim) {
-  // With its rim, the absorber is wider than the 48 cells that such a tile owns elsewhere.
-  constexpr int absorber = 44;
+  // With its rim, the absorber is wider than the 40 cells that such a tile owns elsewhere.
+  constexpr int absorber = 36;
   FeatureMap features({1200, 1200}, 4);
   features.mark({-absorber, 0, 2 * absorber, 1200}, Rule::edge_x);
   PlanRequest request = deep;
+  request.wanted.depth = 12;
   request.has_walls = {true, false};
   const TilePlan plan = plan_tiles(features, rule, kernel, large, request);
   expect_valid(plan, features);
-  for (const Tile& tile : plan.tiles)
+  for (const Tile& tile : plan.tiles) {
     EXPECT_EQ(tile.variant != 0, tile.owned.x == 0 || tile.owned.x + tile.owned.width == 1200);
+    EXPECT_EQ(tile.owned.x * sizeof(float) % 32, 0) << "a tile begins within a sector of memory";
+  }
 }
 
 TEST(GpuTilePlan, HalvesATileWhoseNodesWouldKeepTheOthersWaiting) {
@@ -277,13 +280,13 @@ TEST(GpuTilePlan, GivesNeighbouringNodesOneSumForTheirEdge) {
 }
 
 TEST(GpuTilePlan, GivesATileTheNodesOnItsWalls) {
-  FeatureMap features({24, 24});
-  features.mark({0, 0, 24, 24}, Rule::edge_x);
-  features.place({{0, 10, 0, 1, 1}, {10, 0, 1, 1, 1}, {23, 23, 2, 1, 1}}, Rule::at_split_nodes);
+  FeatureMap features({16, 16});
+  features.mark({0, 0, 16, 16}, Rule::edge_x);
+  features.place({{0, 10, 0, 1, 1}, {10, 0, 1, 1, 1}, {15, 15, 2, 1, 1}}, Rule::at_split_nodes);
   PlanRequest request = deep;
   request.has_walls = {true, true};
   TilePlan plan = plan_tiles(features, rule, kernel, large, request);
-  const RoomPlan rooms = plan_rooms(plan, facts_for(3), SiteIndex({24, 24}, {}), features.nodes(), 1);
+  const RoomPlan rooms = plan_rooms(plan, facts_for(3), SiteIndex({16, 16}, {}), features.nodes(), 1);
   ASSERT_EQ(plan.tiles.size(), 1);
   EXPECT_EQ(header_of(plan.tiles[0], rooms).branch_places.count, 3);
 }
