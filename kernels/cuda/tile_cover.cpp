@@ -45,9 +45,8 @@ std::vector<Choice> choices_for(const Ground& ground, const TileCosts& costs) {
   return choices;
 }
 
-/// Memory moves in sectors. Tiles that share them are slower, so they begin at one if their widths allow it.
+/// Tiles that share sectors of memory are slower, so they begin at one if their widths allow it.
 int column_unit(const TileCosts& costs) {
-  constexpr int sector_bytes = 32;
   const int sector = sector_bytes / costs.rule().value_bytes;
   const Margin rim = costs.rim();
   return rim.west % tile_alignment == 0 && (rim.west + rim.east) % sector == 0 ? sector : tile_alignment;

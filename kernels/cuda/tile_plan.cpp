@@ -74,19 +74,30 @@ void relieve_slowest(TilePlan& plan, const NodeList& nodes) {
   }
 }
 
+bool shares_sectors(const TileCosts& costs, const Tile& tile) {
+  const auto splits = [&](int x) {
+    return x < costs.grid().extent.width && x % (sector_bytes / costs.rule().value_bytes) != 0;
+  };
+  return splits(tile.owned.x) || splits(tile.owned.x + tile.owned.width);
+}
+
 double time_per_step(const TilePlan& plan, const NodeList& nodes) {
   const GpuFacts& gpu = plan.costs.gpu();
   double total = 0;
   double slowest = 0;
   double owned_bytes = 0;
   double memory_bytes = 0;
+  double with_shared_sectors = 0;
   for (const Tile& tile : plan.tiles) {
     const double time = time_of(plan.costs, tile, nodes);
     total += time;
+    with_shared_sectors += shares_sectors(plan.costs, tile) ? time : 0;
     slowest = std::max(slowest, time);
     owned_bytes += plan.costs.owned_bytes(tile);
     memory_bytes += plan.costs.memory_bytes(tile);
   }
+  const double cache_share = owned_bytes / static_cast<double>(std::max<std::int64_t>(gpu.cache_bytes, 1));
+  if (cache_share >= timings.crowded_cache) total += (timings.shared_sectors - 1) * with_shared_sectors;
   const bool is_apart = plan.costs.tiling().rounds == Tiling::Rounds::apart;
   const int each = std::ssize(plan.tiles) > gpu.multiprocessors ? plan.costs.blocks_per_multiprocessor() : 1;
   const int blocks = each * gpu.multiprocessors;
@@ -95,8 +106,7 @@ double time_per_step(const TilePlan& plan, const NodeList& nodes) {
   double round = std::max(slowest, slowdown * total / blocks);
   // A launch ends with its last tile.
   if (is_apart) round += slowest / 2 + timings.launch;
-  if (owned_bytes >= static_cast<double>(gpu.cache_bytes))
-    round = std::max(round, memory_bytes * timings.memory_byte / gpu.multiprocessors);
+  if (cache_share >= 1) round = std::max(round, memory_bytes * timings.memory_byte / gpu.multiprocessors);
   return round / plan.costs.tiling().depth;
 }
 

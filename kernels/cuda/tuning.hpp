@@ -16,6 +16,8 @@ inline constexpr int block_warps = 16;
 inline constexpr int max_shared_bytes = 64 << 10;
 /// Tiles start at multiples of this, so that a thread's widest load is aligned.
 inline constexpr int tile_alignment = 4;
+/// Memory moves in sectors.
+inline constexpr int sector_bytes = 32;
 /// The most fields that TMA brings for a tile.
 inline constexpr int max_staged_fields = 8;
 /// The most steps of a launch if the rule has step values. Those lie in shared memory: any load from main
@@ -61,6 +63,9 @@ inline constexpr struct {
   double paired = 1.35;
   /// The factor on the slowest chained tile, if it may have to wait for a block.
   double queued = 1.2;
+  /// The factor on a tile that shares sectors with a neighbour, once the grid fills this share of the cache.
+  double shared_sectors = 1.06;
+  double crowded_cache = 0.75;
   double launch = 5;
   /// A byte of main memory when all multiprocessors ask at once, and the share of the rims that comes from
   /// there.

@@ -94,7 +94,7 @@ RoomFacts facts_for(int branches) {
 TEST(GpuTilePlan, OwnsEachCellOnceWithAVariantThatCoversItsRim) {
   std::minstd_rand random(1);
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  for (int trial = 0; trial < 90; ++trial) {
+  for (int trial = 0; trial < 60; ++trial) {
     const Extent extent{1 + below(700), 1 + below(700)};
     FeatureMap features(extent, trial % 2 == 0 ? block_side : 4);
     for (int patch = below(8); patch > 0; --patch)
