@@ -75,8 +75,11 @@ class RegisterTile {
   /// tile's edges from those of the last. If warps are idle, they have passed that one already.
   __device__ __forceinline__ static void finish_loading(const Tile& tile) {
     const auto meet = [&] {
-      may_spare_warps<Rule, V>&& spares_warps(tile) ? sync_first_threads(tile.warps * warp_lanes)
-                                                    : __syncthreads();
+      if (may_spare_warps<Rule, V> && spares_warps(tile)) {
+        sync_first_threads(tile.warps * warp_lanes);
+      } else {
+        __syncthreads();
+      }
     };
     // The barrier comes first: ptxas would otherwise wait for the copies before it begins the other loads.
     meet();

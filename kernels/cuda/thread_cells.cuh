@@ -65,7 +65,7 @@ class ThreadCells : public ThreadLayout<Rule, V> {
     });
   }
 
-  /// Calls visit(layer) for each of the grid's layers. A variant that holds layers serves no grid without.
+  /// Calls visit(layer) for each of the grid's layers. A variant that holds layers runs only if there is one.
   template <class Visit>
   __device__ __forceinline__ static void for_layers([[maybe_unused]] int layers, const Visit& visit) {
     if constexpr (held_layers > 0) {

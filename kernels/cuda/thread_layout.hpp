@@ -83,9 +83,8 @@ template <class Rule, int V>
 inline constexpr bool loads_split_words =
     !HasAxisValues<Rule> || needs_axis_values<Rule, Rule::variants[V].features, 0>;
 
-/// Whether a tile needs only one step's rim beyond a wall across this axis. The rule's feature for those
-/// sides shuts out whatever is finite, and the variants with a rare feature may come to other values in a
-/// rim.
+/// Whether a tile needs only one step's rim beyond a wall across this axis. A wall multiplies what lies
+/// beyond it by 0, which lets NaN through, and a rare feature such as the Kerr effect may give NaN in a rim.
 template <class Rule, int V, int Axis>
 inline constexpr bool may_thin_rim = [] {
   if constexpr (requires { Rule::rare; }) {

@@ -40,7 +40,7 @@ Margin TileCosts::rim_of(int variant, bool at_walls) const {
 Margin TileCosts::gain_at_walls(int variant) const {
   const Margin open = rim_of(variant, false);
   const Margin thin = rim_of(variant, true);
-  // With more, a tile's half that lies away from the wall could be too large.
+  // A tile may be halved later, and the half away from the wall must fit without any gain.
   const Extent most = largest(variant);
   const auto along_x = [&](int gain) { return std::min(gain / tile_alignment * tile_alignment, most.width); };
   return {along_x(open.west - thin.west), along_x(open.east - thin.east),

@@ -113,7 +113,8 @@ class TilePasses {
     return own[EdgeRows::guard_words + row * EdgeRows::row_words + warps_north * warp_lanes + lanes_east];
   }
 
-  /// What the tile reads beyond its border has to be finite where that lies just beyond a wall.
+  /// Zeroes what the tile's border reads in place of neighbours. With a thin rim, a NaN left there would pass
+  /// the wall.
   __device__ __forceinline__ void clear_guards() const {
     constexpr int guard = EdgeRows::guard_words;
     Word* const words = reinterpret_cast<Word*>(SharedLayout<Rule>::edges());

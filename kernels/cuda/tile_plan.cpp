@@ -34,8 +34,7 @@ double time_of(const TileCosts& costs, const Tile& tile, const NodeList& nodes) 
          (has_sites ? timings.room + costs.tiling().depth * timings.sites : 0);
 }
 
-/// The halves of a tile, along x or along y, of which the slower is the quickest. The tile if that is
-/// quicker.
+/// Halves a tile along the axis that leaves the quicker halves. Returns the tile alone if neither cut gains.
 std::vector<Tile> best_halves(const TileCosts& costs, const Tile& whole, const NodeList& nodes) {
   const auto [x, y, width, height] = whole.owned;
   const int west = width / 2 / tile_alignment * tile_alignment;
@@ -249,8 +248,8 @@ void order_tiles(TilePlan& plan, const NodeList& nodes) {
   std::ranges::copy(starts | std::views::values, plan.tiles.begin());
 }
 
-void stage_tiles(TilePlan& plan, Extent extent, int blocks,
-                 const std::function<bool(int tile)>& may_come_early) {
+void stage_tiles(TilePlan& plan, int blocks, const std::function<bool(int tile)>& may_come_early) {
+  const Extent extent = plan.costs.grid().extent;
   if (plan.costs.stage_bytes() == 0) return;
   std::vector<int> staged_by_block(blocks);
   for (int i = blocks; i < std::ssize(plan.tiles); ++i) {
@@ -276,8 +275,9 @@ void share_banks(TilePlan& plan, int blocks) {
   }
 }
 
-Neighbours find_neighbours(const TilePlan& plan, Extent extent,
-                           std::span<const std::vector<Region>> also_read, int threads) {
+Neighbours find_neighbours(const TilePlan& plan, std::span<const std::vector<Region>> also_read,
+                           int threads) {
+  const Extent extent = plan.costs.grid().extent;
   const auto count = static_cast<int>(plan.tiles.size());
   const auto reads = [&](int tile, int other) {
     const auto is_theirs = [&](Region read) { return overlap(read, plan.tiles[other].owned, extent); };

@@ -35,8 +35,7 @@ void order_tiles(TilePlan& plan, const NodeList& nodes);
 
 /// Chooses the tiles that come through the stage, among those for which `may_come_early` holds. Each of the
 /// blocks takes every n-th tile.
-void stage_tiles(TilePlan& plan, Extent extent, int blocks,
-                 const std::function<bool(int tile)>& may_come_early);
+void stage_tiles(TilePlan& plan, int blocks, const std::function<bool(int tile)>& may_come_early);
 
 /// Spares tiles the barrier at their end, where the block's next tile lays its bank out alike.
 void share_banks(TilePlan& plan, int blocks);
@@ -49,7 +48,6 @@ struct Neighbours {
 };
 
 /// `also_read` has, for each tile, the regions that it reads besides its own rim. It may be empty.
-Neighbours find_neighbours(const TilePlan& plan, Extent extent,
-                           std::span<const std::vector<Region>> also_read, int threads);
+Neighbours find_neighbours(const TilePlan& plan, std::span<const std::vector<Region>> also_read, int threads);
 
 }  // namespace stencilsim::cuda

@@ -146,7 +146,7 @@ void TiledEngine::furnish(TilePlan& plan, const EngineSetup& setup) {
 }
 
 void TiledEngine::stage(TilePlan& plan, const MarginPlan& margins) {
-  stage_tiles(plan, grid().stored_extent(), count_blocks(1),
+  stage_tiles(plan, count_blocks(1),
               [&](int tile) { return margins.sources.empty() || margins.sources[tile].empty(); });
   share_banks(plan, count_blocks(1));
   if (std::ranges::none_of(plan.tiles, &Tile::is_staged)) return;
@@ -158,8 +158,7 @@ void TiledEngine::stage(TilePlan& plan, const MarginPlan& margins) {
 }
 
 void TiledEngine::chain(const TilePlan& plan, const MarginPlan& margins) {
-  const Neighbours neighbours =
-      find_neighbours(plan, grid().stored_extent(), margins.sources, host_threads());
+  const Neighbours neighbours = find_neighbours(plan, margins.sources, host_threads());
   neighbours_ = Buffer(gpu_, neighbours.lists);
   counters_ = Buffer<unsigned>(gpu_, first_tile_counter + plan.tiles.size());
   const int blocks = gpu_.facts().multiprocessors * blocks_per_multiprocessor_;

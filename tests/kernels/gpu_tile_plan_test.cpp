@@ -188,7 +188,7 @@ TEST(GpuTilePlan, ChainsEachTileToTheOwnersOfAllThatItReadsAndBack) {
   features.mark({-11, 0, 21, 410}, Rule::edge_x);
   const TilePlan plan = plan_tiles(features, rule, kernel, large,
                                    {.max_steps = 100, .wanted = {6, 8, Tiling::Rounds::chained}});
-  const Neighbours neighbours = find_neighbours(plan, features.extent(), {}, 1);
+  const Neighbours neighbours = find_neighbours(plan, {}, 1);
   for (int tile = 0; tile < std::ssize(plan.tiles); ++tile) {
     const Region read = plan.tiles[tile].owned.grown(plan.costs.rim());
     for (int i = 0; i < read.width * read.height; i += 3) {
@@ -206,7 +206,7 @@ TEST(GpuTilePlan, RefillsOnlyTheMarginsThatATileLoadsFromCellsOfItsNeighbours) {
   for (int y = 0; y < 300; ++y) copies.runs.push_back({0, y, 302, y, 9, 0.6, 0.8});
   const TilePlan plan = plan_tiles(grid.features(), rule, kernel, large, deep);
   const MarginPlan margins = plan_margins(plan, grid, copies);
-  const Neighbours neighbours = find_neighbours(plan, grid.extent(), margins.sources, 1);
+  const Neighbours neighbours = find_neighbours(plan, margins.sources, 1);
   for (int tile = 0; tile < std::ssize(plan.tiles); ++tile) {
     const Region read = plan.tiles[tile].owned.grown(plan.costs.rim());
     int values = 0;
@@ -241,7 +241,7 @@ TEST(GpuTilePlan, StagesPlainAndSmoothedTilesAfterOneOfTheirVariant) {
                  {.max_steps = 100, .wanted = {8, 16, Tiling::Rounds::apart, Tiling::Staging::on}});
   plan_rooms(plan, facts_for(0), SiteIndex(features.extent(), {}), features.nodes(), 1);
   order_tiles(plan, features.nodes());
-  stage_tiles(plan, features.extent(), blocks, [](int) { return true; });
+  stage_tiles(plan, blocks, [](int) { return true; });
   std::array<int, blocks> staged_by_block{};
   std::set<Features> staged_features;
   for (int i = 0; i < std::ssize(plan.tiles); ++i) {
