@@ -77,8 +77,7 @@ Fault::Key EngineCore::take_fault() {
 }
 
 std::array<bool, 2> walls_of(const Grid& grid, const EngineSetup& setup) {
-  return {setup.has_walls[0],
-          setup.has_walls[1] && grid.slab().halo == 0 && grid.stored_extent().height == grid.slab().period};
+  return {setup.has_walls[0], setup.has_walls[1] && grid.slab().is_whole()};
 }
 
 }  // namespace stencilsim

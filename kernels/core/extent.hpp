@@ -72,6 +72,10 @@ struct Region {
   [[nodiscard]] constexpr bool contains(int column, int row) const {
     return column >= x && column < x + width && row >= y && row < y + height;
   }
+  [[nodiscard]] constexpr bool meets(Region other) const {
+    return x < other.x + other.width && other.x < x + width && y < other.y + other.height &&
+           other.y < y + height;
+  }
   /// The smallest region that holds both.
   friend constexpr Region operator|(Region a, Region b) {
     const int west = std::min(a.x, b.x);

@@ -56,10 +56,26 @@ void FeatureMap::mark(Region region, Features features) {
   if (patches_) patches_->mark(extent_, region, features);
 }
 
+void FeatureMap::assume_uniform(Features features) {
+  variations_.emplace(extent_, patch_side());
+  uniform_features_ = features;
+}
+
+void FeatureMap::mark_variations(Region region, Variations found) {
+  variations_.value().mark(extent_, region, (found.of_base ? 1 : 0) | (found.of_features ? 2 : 0));
+}
+
+Variations FeatureMap::variations(int column, int row) const {
+  if (!variations_) return {true, true};
+  const Features bits = variations_->at(column, row);
+  return {(bits & 1) != 0, (bits & 2) != 0 || (of_patch(column, row) & ~uniform_features_) != 0};
+}
+
 void FeatureMap::keep_only_with(Features feature) {
   std::ranges::replace_if(
       blocks_.features, [&](Features found) { return (found & feature) == 0; }, Features{0});
   patches_.reset();
+  variations_.reset();
 }
 
 void FeatureMap::place(std::vector<ListedNode> nodes, Features features) {

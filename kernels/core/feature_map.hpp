@@ -10,6 +10,13 @@
 
 namespace stencilsim {
 
+/// Whether a rule's constants differ from those of the cells to the west and the south, across the seams too.
+struct Variations {
+  /// The constants that cover the grid.
+  bool of_base = false;
+  bool of_features = false;
+};
+
 /// Which of a rule's features each block of a grid needs, and which of its nodes are listed.
 ///
 /// It may also know that of smaller *patches*. In a patch that lacks a feature of its block, that feature's
@@ -29,12 +36,18 @@ class FeatureMap {
   void mark(Region region, Features features);
   /// Takes all features from the blocks that lack this one.
   void keep_only_with(Features feature);
+  /// Promises that the constants which cover the grid, and those of these features, vary only in the cells
+  /// that are then given to mark_variations(). Threads may call that as they may mark().
+  void assume_uniform(Features features);
+  void mark_variations(Region region, Variations found);
   /// Lists the nodes, and marks the cells of their edges.
   void place(std::vector<ListedNode> nodes, Features features);
 
   [[nodiscard]] const NodeList& nodes() const { return nodes_; }
   [[nodiscard]] Features of_block(int column, int row) const { return blocks_.at(column, row); }
   [[nodiscard]] Features of_patch(int column, int row) const { return finest().at(column, row); }
+  /// Those that a patch may have.
+  [[nodiscard]] Variations variations(int column, int row) const;
   /// All features of the blocks in a region, which wraps around the grid.
   [[nodiscard]] Features within(Region region) const;
   [[nodiscard]] Features anywhere() const { return within({0, 0, extent_.width, extent_.height}); }
@@ -63,6 +76,9 @@ class FeatureMap {
   Extent extent_;
   Squares blocks_;
   std::optional<Squares> patches_;
+  /// For each patch, its Variations as two bits.
+  std::optional<Squares> variations_;
+  Features uniform_features_ = 0;
   NodeList nodes_;
 };
 

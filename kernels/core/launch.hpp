@@ -67,7 +67,7 @@ struct Series {
 };
 
 /// Which of Series::layouts a feature's fields have.
-constexpr int layout_index(Features feature) { return std::bit_width(unsigned{feature}); }
+constexpr int layout_index(Features feature) { return std::bit_width(unsigned{storing(feature)}); }
 
 /// A rule's typed view of a series and of its fields' arrays.
 template <class Rule>

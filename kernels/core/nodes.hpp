@@ -71,8 +71,9 @@ STENCILSIM_INLINE AtEdges<Real> advance_node(const Rule& rule, const ListedNode&
   AtEdges<Real> given{};
   for (int b = node.first_branch; b < node.first_branch + node.branch_count; ++b) {
     const auto& branch = rule.branches[b];
-    const Real value = rule.template advance<Rule::variants.back().features>(
-        branch, rule.layer_table + branch.first_layer, taken, states + branch.first_state);
+    Real* const own = states + branch.first_state;
+    const Real total = rule.advance_layers(branch.layers, rule.layer_table + branch.first_layer, own);
+    const Real value = rule.template advance<Rule::variants.back().features>(branch, taken, total, *own);
     for (int side = 0; side < NodeEdge::count; ++side)
       given[side] = give(branch.weights[side], value, given[side]);
   }

@@ -19,11 +19,14 @@
 #define STENCILSIM_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #endif
 
-// Keeps a GPU from unrolling the loop that follows, which would push a tile's cells out of the registers.
 #ifdef __CUDA_ARCH__
+// Keeps a GPU from unrolling the loop that follows, which would push a tile's cells out of the registers.
 #define STENCILSIM_FEW_REGISTERS _Pragma("unroll 1")
+// Lets a GPU load for several turns of the loop that follows, before it waits for the first.
+#define STENCILSIM_LOADS_AHEAD _Pragma("unroll 4")
 #else
 #define STENCILSIM_FEW_REGISTERS
+#define STENCILSIM_LOADS_AHEAD
 #endif
 
 namespace stencilsim {

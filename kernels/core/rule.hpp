@@ -14,7 +14,7 @@ namespace stencilsim {
 
 /// A bit for each optional part of a rule. Only the cells that have a feature pay for it.
 using Features = std::uint16_t;
-inline constexpr int max_features = 9;
+inline constexpr int max_features = 11;
 
 enum class Role : std::uint8_t {
   state,     ///< loaded, changed and stored
@@ -23,10 +23,14 @@ enum class Role : std::uint8_t {
   result,    ///< only stored
 };
 
+/// Of the features that a field needs, the one in whose blocks it is stored.
+constexpr Features storing(Features needed) { return static_cast<Features>(needed & -unsigned{needed}); }
+
 struct FieldSpec {
   Role role = Role::state;
   /// If set, the field is stored only where this feature is, and is `absent` elsewhere. There, the rule
-  /// must give the same bits with the feature as without.
+  /// must give the same bits with the feature as without. A field that needs several features is stored with
+  /// the lowest, so the others may be only where that one is.
   Features feature = 0;
   double absent = 0;
   /// Whether sites may drive and record it. With a feature, it can have them only at the edges of nodes.
@@ -59,6 +63,17 @@ struct ThreadShape {
   /// Whether the fields of the variant's one feature come through the stage too. The shape is then half as
   /// wide as that of the first variant, and as high.
   bool is_staged_whole = false;
+  /// The constants of which one register holds the value for all cells. The variant then serves only where
+  /// the FeatureMap knows them to be uniform.
+  enum class Uniform : std::uint8_t { none, of_features, all } uniform = Uniform::none;
+
+  [[nodiscard]] constexpr bool has_uniform() const { return uniform != Uniform::none; }
+  /// Shapes that are meant for wide, even areas leave sites to other variants, and so spare their code.
+  [[nodiscard]] constexpr bool serves_sites() const { return !has_uniform() && !is_staged_whole; }
+  [[nodiscard]] constexpr bool holds_once(FieldSpec field) const {
+    return field.role == Role::constant &&
+           uniform >= (field.feature != 0 ? Uniform::of_features : Uniform::all);
+  }
 };
 
 /// A set of features for which the engines compile the rule.
@@ -128,6 +143,14 @@ template <class Rule>
 inline constexpr int field_count = static_cast<int>(Rule::fields.size());
 template <class Rule>
 inline constexpr int variant_count = static_cast<int>(Rule::variants.size());
+/// The first variant that has all features of variant V. If that is another, V exists only for its tuned
+/// shape.
+template <class Rule, int V>
+inline constexpr int first_covering = [] {
+  int first = 0;
+  while ((Rule::variants[V].features & ~Rule::variants[first].features) != 0) ++first;
+  return first;
+}();
 template <class Rule>
 inline constexpr int pass_count = static_cast<int>(std::tuple_size_v<typename Rule::Passes>);
 template <class Rule, int P>
@@ -228,9 +251,9 @@ inline constexpr std::uint32_t sites_after =
     fields_with_sites_after<Rule, P>(std::make_integer_sequence<int, field_count<Rule>>{});
 
 /// A rule may have `Nodes` of this kind: see nodes.hpp. They act after a pass and its sites, and the next
-/// pass has to look north. The rule then has a table of `branches`, each a BranchOutline and more, and
-/// advance<features>(branch, its entries in the layer_table, what it takes, its states), which returns its
-/// value.
+/// pass has to look north. The rule then has a table of `branches`, each a BranchOutline and more. A step of
+/// a branch has two parts. advance_layers(their number, its entries in the layer_table, its states) returns a
+/// total, and advance<features>(branch, what it takes, that total, its first state) returns its value.
 template <class AfterPass, int TakenX, int TakenY, int GivenX, int GivenY>
 struct NodesAfter {
   using Pass = AfterPass;

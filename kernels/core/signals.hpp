@@ -33,11 +33,18 @@ struct alignas(16) Phasor {
   double im;
 };
 
+/// The channels of a Fourier sum that a GPU's thread takes. They share the loads of the phases.
+inline constexpr int channels_per_thread = 4;
+
 /// Adds samples to running Fourier sums, in the order of the samples however they are grouped into calls.
-/// The map's x is a portion of a frequency's channels, and its y counts those portions and the frequencies.
+/// The map's y counts the portions of the channels, and the frequencies.
 template <class Real>
 struct AddToFourierSums {
-  static constexpr int portion = 1024;
+#ifdef __CUDA_ARCH__
+  static constexpr int each = channels_per_thread;
+#else
+  static constexpr int each = 1;
+#endif
 
   /// [sample][channel].
   const Real* samples;
@@ -48,6 +55,8 @@ struct AddToFourierSums {
   int frequencies;
   /// [frequency][channel].
   Phasor* sums;
+  /// The map's width.
+  int width;
 
   /// A portion at one frequency. Its pointers are those of its first channel.
   struct Row {
@@ -57,20 +66,34 @@ struct AddToFourierSums {
     const Phasor* phases;
     int frequencies;
     Phasor* sums;
+    int count;
     int length;
 
     STENCILSIM_INLINE void operator()(int x) const {
-      double re = sums[x].re;
-      double im = sums[x].im;
+      const auto has = [&](int i) { return i == 0 || x + i * length < count; };
+      // Beyond the portion's end, the first channel stands in, so that no load needs a test.
+      const auto at = [&](int i) { return has(i) ? x + i * length : x; };
+      double re[each];
+      double im[each];
+      for (int i = 0; i < each; ++i) {
+        re[i] = sums[at(i)].re;
+        im[i] = sums[at(i)].im;
+      }
       // There is at least one sample. With no test before it, the CPU runs this loop on vectors of channels.
       std::int64_t s = 0;
+      STENCILSIM_LOADS_AHEAD
       do {
-        const double value = samples[s * channels + x];
-        re += value * phases[s * frequencies].re;
-        im += value * phases[s * frequencies].im;
+        for (int i = 0; i < each; ++i) {
+          const double value = samples[s * channels + at(i)];
+          re[i] += value * phases[s * frequencies].re;
+          im[i] += value * phases[s * frequencies].im;
+        }
       } while (++s < sample_count);
-      sums[x].re = re;
-      sums[x].im = im;
+      for (int i = 0; i < each; ++i) {
+        if (!has(i)) continue;
+        sums[at(i)].re = re[i];
+        sums[at(i)].im = im[i];
+      }
     }
   };
 
@@ -78,14 +101,13 @@ struct AddToFourierSums {
 
   [[nodiscard]] STENCILSIM_INLINE Row row(int y) const {
     const int frequency = y % frequencies;
+    const int portion = each * width;
     const std::int64_t first = std::int64_t{y / frequencies} * portion;
-    return {samples + first,
-            sample_count,
-            channels,
-            phases + frequency,
-            frequencies,
-            sums + frequency * channels + first,
-            static_cast<int>(channels - first < portion ? channels - first : portion)};
+    const auto count = static_cast<int>(channels - first < portion ? channels - first : portion);
+    return {samples + first, sample_count,
+            channels,        phases + frequency,
+            frequencies,     sums + frequency * channels + first,
+            count,           count < width ? count : width};
   }
 };
 

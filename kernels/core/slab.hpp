@@ -26,6 +26,7 @@ struct Slab {
 
   /// The stored rows as rows of the grid, not wrapped into it.
   [[nodiscard]] Rows stored() const { return {own.first - halo, own.count + 2 * halo}; }
+  [[nodiscard]] bool is_whole() const { return halo == 0 && own.count == period; }
   [[nodiscard]] Rows own_as_stored() const { return {halo, own.count}; }
   [[nodiscard]] int grid_row(int stored_row) const { return wrapped(stored().first + stored_row, period); }
 

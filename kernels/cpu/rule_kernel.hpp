@@ -15,6 +15,10 @@ Loop loop_for(InstructionSet set) {
   return compiled_for<Job, const TileView&, Rows, int, int>(set);
 }
 
+/// The engine always takes the first variant that will do, so the others need no loops of their own.
+template <class Rule, int V>
+inline constexpr Features features_of = Rule::variants[first_covering<Rule, V>].features;
+
 /// Variants that differ only in features on which the pass does not depend get the same loop.
 template <class Rule, class Pass, Features With, bool IsRare = false>
 Loop pass_loop([[maybe_unused]] InstructionSet set) {
@@ -47,11 +51,12 @@ FusedLoop fused_loop([[maybe_unused]] InstructionSet set) {
 template <class Rule, int P, int... V>
 PassLoops loops_of_pass(InstructionSet set, std::integer_sequence<int, V...> /*variants*/) {
   using Pass = PassOf<Rule, P>;
-  PassLoops loops{.lag = lags<Rule>.of_pass[P],
-                  .reach = Pass::reach,
-                  .of_variant = {pass_loop<Rule, Pass, Rule::variants[V].features,
-                                           is_fused<Rule, P, Rule::variants[V].features>>(set)...},
-                  .sites_after = sites_after<Rule, P>};
+  PassLoops loops{
+      .lag = lags<Rule>.of_pass[P],
+      .reach = Pass::reach,
+      .of_variant = {pass_loop<Rule, Pass, features_of<Rule, V>, is_fused<Rule, P, features_of<Rule, V>>>(
+          set)...},
+      .sites_after = sites_after<Rule, P>};
   if constexpr (IsKeyed<Pass>)
     loops.find_key_runs = loop_for<FindKeyRuns<typename Rule::Real, Pass::key>>(set);
   if constexpr (has_nodes_after<Rule, P>) loops.nodes = loop_for<NodeLoop<Rule>>(set);
@@ -63,10 +68,10 @@ TileKernel kernel_of(InstructionSet set, std::integer_sequence<int, P...> /*pass
                      std::integer_sequence<int, V...> variants) {
   TileKernel kernel{.passes = {loops_of_pass<Rule, P>(set, variants)...},
                     .step_lag = lags<Rule>.of_step,
-                    .fused = {fused_loop<Rule, Rule::variants[V].features>(set)...},
+                    .fused = {fused_loop<Rule, features_of<Rule, V>>(set)...},
                     .sites = run_sites<typename Rule::Real>};
   if constexpr (Prepares<Rule>)
-    kernel.prepare = {pass_loop<Rule, typename Rule::Prepare, Rule::variants[V].features, true>(set)...};
+    kernel.prepare = {pass_loop<Rule, typename Rule::Prepare, features_of<Rule, V>, true>(set)...};
   return kernel;
 }
 

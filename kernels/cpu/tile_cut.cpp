@@ -24,6 +24,8 @@ constexpr struct {
   /// Moving a value into the ring or out of it, if a thread's share stays in its cache, and if not.
   double cached_move = 6;
   double move = 14;
+  /// A step's part in moving a value of a feature's field, which goes in short pieces, block by block.
+  double feature_move = 1.1;
 } costs;
 
 /// Rows with many poles overflow any cache. A shallower round then pays, but only down to some depth.
@@ -67,8 +69,9 @@ class Cutter {
       for (int x = 0; x < extent_.width; x += block_side) {
         const VariantWork work =
             rule.work[rule.variant_for(grid.features().of_block(x / block_side, y / block_side))];
+        const double of_features = costs.feature_move * (work.moved - rule.work[0].moved);
         for (int row = y; row < std::min(extent_.height, y + block_side); ++row) {
-          add(x, row, block_side * work.per_step(grid.layers()));
+          add(x, row, block_side * (work.per_step(grid.layers()) + of_features));
           moved_ += block_side * work.per_round(grid.layers());
         }
       }

@@ -85,6 +85,15 @@ __device__ __forceinline__ Word load_past_cache(const void* from) {
   return word;
 }
 
+/// Reads what no kernel writes, so the compiler may do it once before a loop.
+template <class Entry>
+__device__ __forceinline__ Entry load_unchanging(const Entry* from) {
+  const Bits<sizeof(Entry)> bits = __ldg(reinterpret_cast<const Bits<sizeof(Entry)>*>(from));
+  Entry entry;
+  memcpy(&entry, &bits, sizeof entry);
+  return entry;
+}
+
 template <class Word>
 __device__ __forceinline__ void store_past_cache(void* to, Word word) {
   Bits<sizeof(Word)> bits;

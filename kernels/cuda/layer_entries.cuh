@@ -29,6 +29,8 @@ class LayerEntries {
       below_least = min(below_least, tag - 1);
     }
     tag_ = most_in_warp(static_cast<int>(most));
+    // The entries will overwrite keys that other lanes have just read.
+    __syncwarp();
     if (__any_sync(~0U, below_least < tag_ - 1U)) {
       tagged_ = mixed;
     } else if (const auto layer = static_cast<int>(lane()); layer < Cells::held_layers) {

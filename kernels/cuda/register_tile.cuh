@@ -18,6 +18,8 @@ class RegisterTile {
   using Passes = TilePasses<Rule, V>;
   using Transfer = TileTransfer<Rule, V>;
   using Duties = ThreadDuties<Rule, V>;
+  static constexpr bool serves_sites = thread_shape<Rule, V>.serves_sites();
+  static_assert(serves_sites || !Cells::has_nodes);
 
  public:
   __device__ __forceinline__ RegisterTile(const Launch<Rule>& launch, const TileTable& table,
@@ -31,7 +33,7 @@ class RegisterTile {
   __device__ __forceinline__ void run() {
     const Work& work = queue_.work();
     ThreadEntry entry;
-    if (has_room<Rule>(work.tile)) [[unlikely]]
+    if (has_own_room(work.tile)) [[unlikely]]
       entry = Room<Rule>::own_entry(table_, work.tile);
     load(work);
     // From here on the work is looked up again where it is needed, which spares registers.
@@ -41,6 +43,9 @@ class RegisterTile {
   }
 
  private:
+  __device__ __forceinline__ static bool has_own_room(const Tile& tile) {
+    return serves_sites && has_room<Rule>(tile);
+  }
   __device__ __forceinline__ Transfer transfer(const Work& work) { return {launch_, work, cells_}; }
 
   /// Loads this tile, and asks for the next if that is staged.
@@ -84,7 +89,7 @@ class RegisterTile {
     // The barrier comes first: ptxas would otherwise wait for the copies before it begins the other loads.
     meet();
     await_copies();
-    if (has_room<Rule>(tile)) [[unlikely]]
+    if (has_own_room(tile)) [[unlikely]]
       meet();
   }
 
@@ -99,18 +104,21 @@ class RegisterTile {
     } else {
       const AreaTaps& taps = series_.area_taps;
       const auto end = [&] { return series_.first_step(queue_.work().round + 1); };
+      const auto is_tapped = [&] {
+        return taps.samples != nullptr && queue_.work().tile.owned.meets(taps.area);
+      };
 #pragma unroll 1
       do {
         int stop = end();
-        if (taps.samples != nullptr) [[unlikely]]
+        if (is_tapped()) [[unlikely]]
           stop = std::min(stop, taps.first_step + taps.samples_before(step) * taps.stride + 1);
         // Most tiles of all are bare and without sites, so they get a loop without a branch.
-        if (V == 0 && !has_room<Rule>(queue_.work().tile)) [[likely]] {
+        if ((V == 0 || !serves_sites) && !has_own_room(queue_.work().tile)) [[likely]] {
           take_steps<false>(passes, duties, step, stop);
         } else {
           take_steps<true>(passes, duties, step, stop);
         }
-        if (taps.samples == nullptr) [[likely]]
+        if (!is_tapped()) [[likely]]
           break;
         step = stop;
         if (const int sample = taps.samples_before(step - 1);
@@ -118,7 +126,7 @@ class RegisterTile {
           transfer(queue_.work()).store_sample(sample);
       } while (step < end());
       // Other threads store what this one has tapped.
-      if (has_room<Rule>(queue_.work().tile)) [[unlikely]]
+      if (has_own_room(queue_.work().tile)) [[unlikely]]
         passes.meet();
     }
   }
@@ -134,7 +142,8 @@ class RegisterTile {
         if constexpr (MayHaveSites && sites_after<Rule, P> != 0 &&
                       (!has_nodes_after<Rule, P> || Cells::has_nodes))
           duties.template run_sites<sites_after<Rule, P>>(step);
-        if constexpr (has_nodes_after<Rule, P> && Cells::has_nodes) duties.run_nodes(passes);
+        if constexpr (has_nodes_after<Rule, P> && Cells::has_nodes)
+          passes.template around_nodes<P + 1>([&] { return duties.run_nodes(passes, step); });
       });
     }
   }

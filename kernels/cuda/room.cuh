@@ -26,23 +26,26 @@ class Room {
     }
   }
 
-  /// The tile's threads call this. The room comes by copy_later(), and is ready after a barrier.
+  /// The tile's threads call this. The values come by copy_later(), and are ready after a barrier.
   __device__ __forceinline__ static void load(const Launch<Rule>& launch, const TileTable& table,
                                               const Work& work) {
     const Tile& tile = work.tile;
     const bool is_shared = tile.room_at >= 0;
     const std::byte* const original = table.images + std::int64_t{tile.image} * image_unit;
     std::byte* const copy = SharedLayout<Rule>::stage() + tile.room_at * image_unit;
-    const auto& header = *reinterpret_cast<const RoomHeader*>(original);
-    Room room({original,
+    Room room({is_shared ? copy : original,
                is_shared ? copy + tile.image_length * image_unit
                          : table.rooms.start + blockIdx.x * table.rooms.block_bytes,
-               launch.series.first_step(work.round), header.sheet_length, tile.warps * warp_lanes,
-               header.edges.count > 0});
+               launch.series.first_step(work.round), 0, launch.series.first_step(work.round + 1) - 1,
+               static_cast<short>(tile.warps * warp_lanes), false});
+    // The image comes first. Each look into its lists would otherwise be a trip to main memory.
     room.for_items(is_shared ? tile.image_length : 0,
                    [&](int i) { copy_later<image_unit>(copy + i * image_unit, original + i * image_unit); });
+    await_copies();
+    sync_first_threads(room.address_.threads);
+    room.address_.sheet_length = room.header().sheet_length;
+    room.address_.has_nodes = room.header().edges.count > 0;
     room.request_values(launch, work.round, is_shared);
-    room.address_.image = is_shared ? copy : original;
     if (this_thread() == 0) SharedLayout<Rule>::room_address() = room.address_;
   }
 
@@ -53,6 +56,8 @@ class Room {
     return end[static_cast<int>(this_thread()) - tile.warps * warp_lanes];
   }
   [[nodiscard]] __device__ __forceinline__ bool has_nodes() const { return address_.has_nodes; }
+
+  [[nodiscard]] __device__ __forceinline__ bool is_last(int step) const { return step == address_.last_step; }
 
   [[nodiscard]] __device__ __forceinline__ RoomItem item(ThreadEntry entry, int duty) const {
     const auto* const items = reinterpret_cast<const RoomItem*>(&header() + 1);
@@ -78,21 +83,36 @@ class Room {
     }
   }
 
+  /// Advances the layers for the coming step. A thread takes a branch, counting from the last thread.
+  __device__ __forceinline__ void prepare_branches(const Rule& rule) const {
+    const int count = header().layered_branches;
+    const auto* const branches = reinterpret_cast<decltype(Rule::branches)>(at(header().branches));
+    const auto* const layers = reinterpret_cast<decltype(Rule::layer_table)>(at(header().layers));
+    const BranchPlaces* const all_places = at(header().branch_places);
+    Real* const totals = values() + header().layer_totals;
+#pragma unroll 1
+    for (int i = address_.threads - 1 - static_cast<int>(this_thread()); i < count; i += address_.threads) {
+      const auto& branch = branches[i];
+      totals[i] =
+          rule.advance_layers(branch.layers, layers + branch.first_layer, values() + all_places[i].states);
+    }
+  }
+
   /// A thread takes a branch.
   template <Features With>
   __device__ __forceinline__ void advance_branches(const Rule& rule) const {
     const auto* const branches = reinterpret_cast<decltype(Rule::branches)>(at(header().branches));
-    const auto* const layers = reinterpret_cast<decltype(Rule::layer_table)>(at(header().layers));
     const BranchPlaces* const all_places = at(header().branch_places);
+    const Real* const totals = values() + header().layer_totals;
+    const int layered = header().layered_branches;
     Real* const results = values() + header().branch_values;
     for_items(header().branch_places.count, [&](int i) {
-      const auto branch = branches[i];
       const BranchPlaces places = all_places[i];
       AtEdges<Real> taken;
 #pragma unroll
       for (int side = 0; side < NodeEdge::count; ++side) taken[side] = values()[places.taken[side]];
-      results[i] =
-          rule.template advance<With>(branch, layers + branch.first_layer, taken, values() + places.states);
+      results[i] = rule.template advance<With>(branches[i], taken, i < layered ? totals[i] : 0,
+                                               values()[places.states]);
     });
   }
 
@@ -101,15 +121,18 @@ class Room {
     const int edges = header().edges.count;
     const int length = header().terms.count;
     const int* const places = at(header().edges);
-    const auto* const terms = reinterpret_cast<const EdgeTerm<Real>*>(at(header().terms));
+    const auto* const terms = reinterpret_cast<const EdgeTerms<Real>*>(at(header().terms));
     for_items(edges, [&](int edge) {
       Real sums[2]{};
-#pragma unroll 3
-      for (int i = 0; i < length; ++i) {
-#pragma unroll
-        for (int end = 0; end < 2; ++end) {
-          const EdgeTerm<Real> term = terms[(2 * i + end) * edges + edge];
-          sums[end] = give(term.weight, values()[term.place], sums[end]);
+#pragma unroll 1
+      for (int first = 0; first < length; first += terms_at_once) {
+        EdgeTerms<Real> some[terms_at_once];
+        STENCILSIM_UNROLL
+        for (int i = 0; i < terms_at_once; ++i) some[i] = terms[(first + i) * edges + edge];
+        STENCILSIM_UNROLL
+        for (int i = 0; i < 2 * terms_at_once; ++i) {
+          const EdgeTerm<Real> term = some[i / 2].of_end[i % 2];
+          sums[i % 2] = give(term.weight, values()[term.place], sums[i % 2]);
         }
       }
       values()[places[edge]] = sums[0] + sums[1];
@@ -168,16 +191,15 @@ class Room {
     });
   }
 
-  /// Calls visit(a state in the room, its index in the field). A warp takes a run.
+  /// Calls visit(a state in the room, its index in the field).
   template <class Visit>
   __device__ __forceinline__ void for_states(bool only_owned, const Visit& visit) const {
-    const ImageArray<StateRun> runs = header().runs;
-    for_items(runs.count * warp_lanes, [&](int item) {
-      const StateRun run = at(runs)[static_cast<unsigned>(item) / warp_lanes];
-#pragma unroll 1
-      for (auto i = static_cast<int>(lane()); i < (only_owned ? run.owned_count : run.count); i += warp_lanes)
-        visit(values() + run.place + i, run.first_state + i);
-    });
+    const unsigned* const indices = at(header().states);
+    const int count = only_owned ? header().owned_states : header().states.count;
+    Real* const states = values() + header().state_values;
+#pragma unroll 4
+    for (int i = static_cast<int>(this_thread()); i < count; i += address_.threads)
+      visit(states + i, indices[i]);
   }
 
   RoomAddress address_;

@@ -4,13 +4,11 @@
 #include <bit>
 #include <cstring>
 #include <map>
+#include <stdexcept>
 #include <utility>
 
 namespace stencilsim::cuda {
 namespace {
-
-/// A longer run of states would keep one warp busy while the others wait.
-constexpr int longest_run = 8 * warp_lanes;
 
 template <class Real>
 class RoomBuilder {
@@ -142,20 +140,21 @@ class RoomBuilder {
 
   /// Returns the place of each node's states.
   std::vector<int> add_states() {
-    std::vector<int> places;
-    std::vector<StateRun> runs;
-    for (const ListedNode& node : nodes_) {
-      const int place = places.emplace_back(reserve(node.state_count));
-      const bool is_owned = owned_.contains(node.x, node.y);
-      for (int i = 0; i < node.state_count; ++i) {
-        if (runs.empty() || (runs.back().owned_count > 0) != is_owned || runs.back().count == longest_run ||
-            runs.back().first_state + runs.back().count != node.first_state + i)
-          runs.push_back({node.first_state + i, place + i, 0, 0});
-        ++runs.back().count;
-        runs.back().owned_count += is_owned ? 1 : 0;
+    std::vector<int> places(nodes_.size());
+    std::vector<unsigned> indices;
+    header_.state_values = values_;
+    for (const bool is_owned : {true, false}) {
+      for (std::size_t n = 0; n < nodes_.size(); ++n) {
+        const ListedNode& node = nodes_[n];
+        if (owned_.contains(node.x, node.y) != is_owned) continue;
+        if (!std::in_range<unsigned>(node.first_state + node.state_count))
+          throw std::length_error("the grid's nodes have too many states for a GPU");
+        places[n] = reserve(node.state_count);
+        for (int i = 0; i < node.state_count; ++i) indices.push_back(node.first_state + i);
       }
+      if (is_owned) header_.owned_states = static_cast<int>(indices.size());
     }
-    header_.runs = append(runs);
+    header_.states = append(indices);
     return places;
   }
 
@@ -166,19 +165,24 @@ class RoomBuilder {
       int branch;
       Outline outline;
       BranchPlaces places;
+      /// How many before it have as many layers, and their states in the same bank of shared memory.
+      int rivals;
     };
     std::vector<Listed> listed;
+    std::map<std::pair<int, int>, int> in_bank;
     for (std::size_t n = 0; n < nodes_.size(); ++n) {
       BranchPlaces places{};
       for (int side = 0; side < NodeEdge::count; ++side)
         places.taken[side] = place_at(nodes_[n], side, taken);
       for (int b = nodes_[n].first_branch; b < nodes_[n].first_branch + nodes_[n].branch_count; ++b) {
         places.states = node_places[n] + outline(b).first_state;
-        listed.push_back({static_cast<int>(listed.size()), b, outline(b), places});
+        listed.push_back({static_cast<int>(listed.size()), b, outline(b), places,
+                          in_bank[{outline(b).layers, places.states % warp_lanes}]++});
       }
     }
-    // The lanes of a warp then have equally long loops.
-    std::ranges::stable_sort(listed, std::greater(), [](const Listed& one) { return one.outline.layers; });
+    // The lanes of a warp then have equally long loops, and few bank conflicts.
+    std::ranges::stable_sort(listed, {},
+                             [](const Listed& one) { return std::pair(-one.outline.layers, one.rivals); });
 
     std::vector<int> value_places(listed.size());
     std::vector<std::byte> branches;
@@ -193,6 +197,9 @@ class RoomBuilder {
       std::memcpy(copy + offsetof(Outline, first_layer), &first_layer, sizeof first_layer);
       places.push_back(one.places);
     }
+    header_.layered_branches = static_cast<int>(
+        std::ranges::count_if(listed, [](const Listed& one) { return one.outline.layers > 0; }));
+    header_.layer_totals = reserve(header_.layered_branches);
     header_.branches = append(branches);
     header_.layers = append(layers.bytes);
     header_.branch_places = append(places);
@@ -234,13 +241,15 @@ class RoomBuilder {
       }
       number += node.branch_count;
     }
+    longest = round_up<std::size_t>(longest, terms_at_once);
     std::vector<int> edges;
     std::vector<EdgeTerm<Real>> terms(2 * longest * sums.size());
     for (const auto& [place, ends] : sums) {
       for (std::size_t i = 0; i < 2 * longest; ++i) {
         const std::vector<EdgeTerm<Real>>& end = ends[i % 2];
-        // The edge's own value pads its sum. A branch's would not do, since one in the rim may be NaN.
-        terms[i * sums.size() + edges.size()] = i / 2 < end.size() ? end[i / 2] : EdgeTerm<Real>{0, place};
+        // What is taken at the edge pads its sum. A branch's value would not do: one in the rim may be NaN.
+        terms[2 * (i / 2 * sums.size() + edges.size()) + i % 2] =
+            i / 2 < end.size() ? end[i / 2] : EdgeTerm<Real>{0, place - given * shape_.rows * shape_.columns};
       }
       edges.push_back(place);
     }
@@ -280,6 +289,8 @@ BuiltRoom build_room(const Tile& tile, const TileCosts& costs, const RoomFacts& 
   std::vector<Site> own_sites = sites.for_tile(costs.needed_by(tile), tile.owned);
   std::vector<ListedNode> own_nodes = nodes_of(tile, costs, nodes);
   if (own_sites.empty() && own_nodes.empty()) return {};
+  if (!costs.variants()[tile.variant].thread.serves_sites())
+    throw std::logic_error("the tiles were planned without their sites");
   if (costs.rule().value_bytes == sizeof(float))
     return RoomBuilder<float>(tile, costs, facts, std::move(own_sites), std::move(own_nodes)).build();
   return RoomBuilder<double>(tile, costs, facts, std::move(own_sites), std::move(own_nodes)).build();

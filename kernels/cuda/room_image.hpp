@@ -78,15 +78,6 @@ struct alignas(8) RoomSite {
   int column;
 };
 
-/// States of nodes that lie side by side, both in their field and in the room.
-struct alignas(16) StateRun {
-  std::int64_t first_state;
-  int place;
-  std::uint16_t count;
-  /// The count if the tile owns them, and else 0.
-  std::uint16_t owned_count;
-};
-
 /// Where a branch finds what it takes at each side, and its states.
 struct alignas(16) BranchPlaces {
   std::uint16_t taken[NodeEdge::count];
@@ -100,23 +91,39 @@ struct alignas(2 * sizeof(Real)) EdgeTerm {
   int place;
 };
 
+/// A term for each end of an edge.
+template <class Real>
+struct alignas(16) EdgeTerms {
+  EdgeTerm<Real> of_end[2];
+};
+
+/// How many of those a thread loads before it waits for any.
+inline constexpr int terms_at_once = 2;
+
 /// The start of an image. The RoomItems follow it. The tile's ThreadEntries lie just before it, and are not
 /// copied.
 struct alignas(16) RoomHeader {
   ImageArray<RoomSite> drives;
   ImageArray<RoomSite> taps;
   int sheet_length;
+  /// The place of the first node's states.
+  int state_values;
+  /// The index in their field of each of the nodes' states. Those that the tile owns come first.
+  ImageArray<unsigned> states;
+  int owned_states;
   /// The place of the first branch's value.
   int branch_values;
-  ImageArray<StateRun> runs;
+  /// How many branches have layers, and the place of the first one's total of them.
+  int layered_branches;
+  int layer_totals;
   /// Copies of the rule's branches, those with the most layers first, and of their layers.
   ImageArray<std::byte> branches;
   ImageArray<std::byte> layers;
   ImageArray<BranchPlaces> branch_places;
   /// The place of each edge that the nodes set.
   ImageArray<int> edges;
-  /// EdgeTerms, by [term][end of the edge][edge]. The count is that of the terms of one end, and shorter sums
-  /// are padded with weights of 0.
+  /// EdgeTerms, by [term][edge]. The count is that of the terms of one end: a multiple of
+  /// terms_at_once, to which sums are padded with weights of 0.
   ImageArray<std::byte> terms;
 };
 

@@ -14,8 +14,9 @@ struct alignas(16) RoomAddress {
   std::byte* values;
   int first_step;
   int sheet_length;
+  int last_step;
   /// The threads that work in it.
-  int threads;
+  short threads;
   bool has_nodes;
 };
 

@@ -20,11 +20,11 @@ class Stage {
   static constexpr int box_width = stage_box_width<Rule>;
   static constexpr int boxes_across = shape.columns * warp_lanes / box_width;
 
-  /// Counts the loaded fields before `End` that have just this feature.
-  template <Features Feature, int End = field_count<Rule>>
+  /// Counts the fields before `End` that come from blocks, or the others.
+  template <bool InBlocks, int End = field_count<Rule>>
   static constexpr int slots =
       static_cast<int>(std::count_if(Rule::fields.begin(), Rule::fields.begin() + End, [](FieldSpec field) {
-        return field.feature == Feature && field.loaded();
+        return (field.feature != 0) == InBlocks && field.used_with(feature) && field.loaded();
       }));
 
  public:
@@ -63,7 +63,12 @@ class Stage {
   };
 
   [[nodiscard]] __device__ __forceinline__ Blocks find_blocks(const Tile& tile) const {
-    static_assert(feature == 1 << (layout_index(feature) - 1), "only one feature can be staged");
+    static_assert(std::ranges::all_of(Rule::fields,
+                                      [](FieldSpec field) {
+                                        return !field.used_with(feature) || field.feature == 0 ||
+                                               layout_index(field.feature) == layout_index(feature);
+                                      }),
+                  "only one layout of blocks can be staged");
     const Layout& layout = launch_.series.layouts[layout_index(feature)];
     // Beyond the grid any block will do, since the tile owns nothing that depends on those cells.
     const unsigned x =
@@ -78,7 +83,7 @@ class Stage {
   /// Each warp brings its own rows of the feature, two at a time, when it has read those of the tile before.
   __device__ __forceinline__ void fetch_feature(const Tile& tile, Blocks blocks) const {
     static_assert(2 * copying_lanes == warp_lanes && shape.rows % 2 == 0);
-    static_assert(2 * shape.columns == thread_shape<Rule, 0>.columns && slots<feature> <= slots<0>,
+    static_assert(2 * shape.columns == thread_shape<Rule, 0>.columns && slots<true> <= slots<false>,
                   "the stage has room for the first variant's tile");
     Real* const to = start() + (copied_row() * box_width + copied_column());
     const unsigned x = tile.first_column() + copied_column();
@@ -99,7 +104,7 @@ class Stage {
 
   /// All threads call this, when all have read the tile before. A warp asks for a box.
   __device__ __forceinline__ void fetch_boxes(const Tile& tile) const {
-    constexpr int boxes = slots<0> * boxes_across;
+    constexpr int boxes = slots<false> * boxes_across;
     static_assert(boxes <= warp_counts.back());
     const unsigned box = warp();
     if (lane() != 0 || box >= boxes) return;
@@ -128,7 +133,7 @@ class Stage {
   /// From a place in the first field to that in another, some rows higher.
   template <int F>
   __device__ __forceinline__ int offset(int rows) const {
-    constexpr int slot = FieldOf<Rule, F>::feature == 0 ? slots<0, F> : slots<0> + slots<feature, F>;
+    constexpr int slot = FieldOf<Rule, F>::feature == 0 ? slots<false, F> : slots<false> + slots<true, F>;
     return slot * boxes_across * box_values() + rows * box_width;
   }
 

@@ -16,6 +16,10 @@ class ThreadCells : public ThreadLayout<Rule, V> {
   using typename Layout::Word;
 
   __device__ __forceinline__ ThreadCells(const TileTable& table, int layers) {
+    for_constants<field_count<Rule>>([&]<int F>() {
+      // Rules reset their sums to this zero, and the compiler should see that all steps start with it.
+      if constexpr (FieldOf<Rule, F, Layout::with>::cleared) fill<F>(-typename Rule::Real{0});
+    });
     if constexpr (has_bank<Rule, V>) {
       is_bank_shared_ = V + 1 < variant_count<Rule> || table.banks.start == nullptr;
       const int slots = constant_slots<Rule, V> + layers * slots_per_layer<Rule, V>;
@@ -37,6 +41,12 @@ class ThreadCells : public ThreadLayout<Rule, V> {
                          ? constant_slots<Rule, V> + layer * layered_count<Rule> + F - first_layered<Rule>
                          : constant_slot<Rule, V, F>;
     return bank_[(slot * rows + r) * warp_lanes];
+  }
+  template <int F>
+  __device__ __forceinline__ void fill(typename Rule::Real value) {
+    STENCILSIM_UNROLL
+    for (int i = 0; i < rows * Layout::columns; ++i)
+      held<F>(i / Layout::columns).values[i % Layout::columns] = value;
   }
   [[nodiscard]] __device__ __forceinline__ bool is_bank_shared() const { return is_bank_shared_; }
 

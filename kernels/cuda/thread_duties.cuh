@@ -20,6 +20,7 @@ class ThreadDuties {
     if constexpr (Cells::has_nodes) {
       if (has_room<Rule>(tile) && Room<Rule>().has_nodes()) nodes_ = tile.room_at >= 0 ? shared : spilled;
       nodes_ = static_cast<NodesIn>(uniform(nodes_));
+      if (nodes_ != nowhere) Room<Rule>().prepare_branches(rule);
     }
   }
 
@@ -40,15 +41,18 @@ class ThreadDuties {
     });
   }
 
-  __device__ __forceinline__ void run_nodes(const Passes& passes) {
+  /// Returns whether the tile has any.
+  __device__ __forceinline__ bool run_nodes(const Passes& passes, int step) {
     using Nodes = typename Rule::Nodes;
     cells_.template settle<1U << Nodes::taken[0] | 1U << Nodes::taken[1] | 1U << Nodes::given[0] |
                            1U << Nodes::given[1]>();
-    if (nodes_ == nowhere) return;
-    if constexpr (has_tuned_shapes<Rule>) {
-      if (nodes_ == shared) return run_nodes_in(Room<Rule, true>(), passes);
+    if (nodes_ == nowhere) return false;
+    if (has_tuned_shapes<Rule> && nodes_ == shared) {
+      run_nodes_in(Room<Rule, has_tuned_shapes<Rule>>(), passes, step);
+    } else {
+      run_nodes_in(Room<Rule>(), passes, step);
     }
-    run_nodes_in(Room<Rule>(), passes);
+    return true;
   }
 
  private:
@@ -83,7 +87,7 @@ class ThreadDuties {
     }
   }
 
-  __device__ __forceinline__ void run_nodes_in(const auto& room, const Passes& passes) {
+  __device__ __forceinline__ void run_nodes_in(const auto& room, const Passes& passes, int step) {
     const ThreadEntry entry{afresh(entry_.bits)};
     // Calls visit(a word in registers, the same in the room) for the exposed fields from `First` on.
     const auto for_exposed = [&]<int First>(const auto& visit) {
@@ -100,7 +104,9 @@ class ThreadDuties {
     passes.meet();
     room.template advance_branches<Cells::with>(rule_);
     passes.meet();
+    // These two are long chains of loads for few threads, so different warps do them at once.
     room.set_edges();
+    if (!room.is_last(step)) room.prepare_branches(rule_);
     passes.meet();
     // Value by value: a whole word would need a second set of aligned registers, in all the steps.
     for_exposed.template operator()<2>([](Word& held, const volatile Word& exposed) {

@@ -49,7 +49,9 @@ struct ThreadLayout {
   static constexpr int slots_before(int end) {
     int slots = 0;
     for (int f = 0, left = thread_shape<Rule, V>.banked_constants; f < end; ++f) {
-      if (Rule::fields[f].role != Role::constant || !Rule::fields[f].used_with(with)) continue;
+      const FieldSpec field = Rule::fields[f];
+      if (field.role != Role::constant || !field.used_with(with) || thread_shape<Rule, V>.holds_once(field))
+        continue;
       const auto is_key = [&](auto... pass) { return (has_key<decltype(pass)>(f) || ...); };
       if (std::apply(is_key, typename Rule::Passes{}) || (!is_read_by_others<Rule>(f) && left-- > 0)) ++slots;
     }
@@ -57,6 +59,8 @@ struct ThreadLayout {
   }
 };
 
+template <class Rule, int V, int F>
+inline constexpr bool is_held_once = thread_shape<Rule, V>.holds_once(Rule::fields[F]);
 template <class Rule, int V, int F>
 inline constexpr int constant_slot = ThreadLayout<Rule, V>::slots_before(F);
 /// The layers' slots follow those of the constants.
@@ -112,13 +116,10 @@ constexpr bool fits_stage(const Fields& fields, ThreadShape own, ThreadShape fir
 
 /// The stage lies where a bank would.
 template <class Rule, int V>
-inline constexpr bool may_be_staged =
-    !has_bank<Rule, V> && fits_stage(Rule::fields, thread_shape<Rule, V>, thread_shape<Rule, 0>);
+inline constexpr bool may_be_staged = !has_bank<Rule, V> && !thread_shape<Rule, V>.has_uniform() &&
+                                      fits_stage(Rule::fields, thread_shape<Rule, V>, thread_shape<Rule, 0>);
 
-/// A variant that differs from the one before only in its tuned shape is of no use without those shapes.
 template <class Rule, int V>
-inline constexpr bool is_redundant =
-    V > 0 && !has_tuned_shapes<Rule> &&
-    Rule::variants[V].features == Rule::variants[std::max(V - 1, 0)].features;
+inline constexpr bool is_redundant = !has_tuned_shapes<Rule> && first_covering<Rule, V> != V;
 
 }  // namespace stencilsim::cuda

@@ -1,6 +1,7 @@
 #include "kernels/cuda/tile_costs.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace stencilsim::cuda {
 namespace {
@@ -106,9 +107,12 @@ std::int64_t TileCosts::stage_bytes() const {
   return can_stage ? bytes : 0;
 }
 
-double TileCosts::bytes_per_cell(int variant) const {
-  return rule_->work[variant].per_round(grid_.layers) * rule_->value_bytes;
+int TileCosts::values_per_cell(int variant) const {
+  const VariantShape& shape = variants()[variant];
+  return rule_->work[variant].per_round(grid_.layers) - shape.uniform_constants;
 }
+
+double TileCosts::bytes_per_cell(int variant) const { return values_per_cell(variant) * rule_->value_bytes; }
 
 double TileCosts::time_to_move(const Tile& tile) const {
   const VariantShape& shape = variants()[tile.variant];
@@ -116,7 +120,7 @@ double TileCosts::time_to_move(const Tile& tile) const {
   const bool is_staged_whole = tile.variant == 0 || shape.thread.is_staged_whole;
   if (stage_bytes() > 0)
     return timings.staged_tile + bytes * (is_staged_whole ? timings.staged_byte : timings.crowded_byte);
-  const int words = tile.warps * shape.thread.rows * rule_->work[tile.variant].per_round(grid_.layers);
+  const int words = tile.warps * shape.thread.rows * values_per_cell(tile.variant);
   return timings.tile + words * timings.word + bytes * timings.byte;
 }
 
@@ -126,17 +130,22 @@ double TileCosts::time_of(const Tile& tile) const {
   const auto warp_cells = static_cast<double>(shape.tile(1).cells());
   const double layer_units =
       grid_.layers * work.layer_step * (shape.slots_per_layer > 0 ? timings.banked_layers : 1);
-  const double units = (work.step + layer_units) * (tile.variant == 0 ? 1 : timings.featured);
+  const double units =
+      (work.step + layer_units) * (tile.variant == 0 || shape.thread.has_uniform() ? 1 : timings.featured);
   const double slowness = rule_->value_bytes == 4 ? 1 : timings.float64 * gpu_.float64_slowness;
   const double issuing = std::max<double>(round_up<int>(tile.warps, 4), timings.least_warps);
   return tiling_.depth * (timings.step + issuing * warp_cells * units * timings.work * slowness) +
          time_to_move(tile);
 }
 
-double TileCosts::time_of_nodes(int branches, int states) const {
-  return branches == 0
-             ? 0
-             : tiling_.depth * (timings.nodes + branches * timings.branch + states * timings.node_state);
+double TileCosts::time_of_sites() const { return timings.room + tiling_.depth * timings.sites; }
+
+double TileCosts::time_of_nodes(const Tile& tile, int branches, int states) const {
+  if (branches == 0) return 0;
+  // Fewer warps hide less of the nodes' latency.
+  const double scarcity = std::sqrt(double{block_warps} / tile.warps);
+  return timings.room +
+         scarcity * tiling_.depth * (timings.nodes + branches * timings.branch + states * timings.node_state);
 }
 
 double TileCosts::owned_bytes(const Tile& tile) const {

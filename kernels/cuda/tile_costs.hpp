@@ -24,6 +24,7 @@ struct VariantShape {
   bool is_redundant = false;
   /// By axis.
   std::array<bool, 2> may_thin_rim = {};
+  int uniform_constants = 0;
 
   [[nodiscard]] Extent tile(int warps) const { return {warp_lanes * thread.columns, warps * thread.rows}; }
 };
@@ -45,7 +46,10 @@ KernelShape shape_of_kernel() {
                      may_be_staged<Rule, V>,
                      loads_split_words<Rule, V>,
                      is_redundant<Rule, V>,
-                     {may_thin_rim<Rule, V, 0>, may_thin_rim<Rule, V, 1>}});
+                     {may_thin_rim<Rule, V, 0>, may_thin_rim<Rule, V, 1>},
+                     static_cast<int>(std::ranges::count_if(Rule::fields, [](FieldSpec field) {
+                       return field.used_with(Layout::with) && thread_shape<Rule, V>.holds_once(field);
+                     }))});
   });
   return shape;
 }
@@ -99,9 +103,10 @@ class TileCosts {
   /// 0 if no tile is to be staged, or none can be.
   [[nodiscard]] std::int64_t stage_bytes() const;
 
-  /// The time on a multiprocessor of its own, without its nodes.
+  /// The time on a multiprocessor of its own, without its sites and nodes.
   [[nodiscard]] double time_of(const Tile& tile) const;
-  [[nodiscard]] double time_of_nodes(int branches, int states) const;
+  [[nodiscard]] double time_of_sites() const;
+  [[nodiscard]] double time_of_nodes(const Tile& tile, int branches, int states) const;
   /// The bytes that a tile would move to and from main memory, if the grid were not in the cache.
   [[nodiscard]] double memory_bytes(const Tile& tile) const;
   /// The bytes of its own cells among those.
@@ -115,6 +120,8 @@ class TileCosts {
   /// The rim that a variant's threads compute, away from walls and at them.
   [[nodiscard]] Margin rim_of(int variant, bool at_walls) const;
   [[nodiscard]] int fitting_warps(int variant) const;
+  /// Those that are loaded, and those that are stored.
+  [[nodiscard]] int values_per_cell(int variant) const;
   [[nodiscard]] double bytes_per_cell(int variant) const;
   [[nodiscard]] double time_to_move(const Tile& tile) const;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <set>
 
@@ -23,16 +22,23 @@ struct Choice {
   [[nodiscard]] bool serves(Needs needed) const { return (needed & ~offers) == 0; }
 };
 
+Needs offers_of(const TileCosts& costs, int variant) {
+  const VariantShape& shape = costs.variants()[variant];
+  Needs offers = costs.rule().variants[variant].features;
+  if (shape.loads_split_words || costs.grid().extent.width % shape.thread.columns == 0) offers |= split_words;
+  if (shape.thread.uniform != ThreadShape::Uniform::all) offers |= varying_base;
+  if (!shape.thread.has_uniform()) offers |= varying_features;
+  if (shape.thread.serves_sites()) offers |= with_sites;
+  return offers;
+}
+
 /// The choices, the quickest first.
 std::vector<Choice> choices_for(const Ground& ground, const TileCosts& costs) {
   std::vector<Choice> choices;
   for (int v = 0; v < std::ssize(costs.variants()); ++v) {
     const Extent largest = costs.largest(v);
     if (largest.cells() == 0) continue;
-    const VariantShape& shape = costs.variants()[v];
-    const bool crosses_seam =
-        shape.loads_split_words || costs.grid().extent.width % shape.thread.columns == 0;
-    const Needs offers = costs.rule().variants[v].features | (crosses_seam ? split_words : 0);
+    const Needs offers = offers_of(costs, v);
     const Region off_walls{-largest.width, -largest.height, largest.width, largest.height};
     const Choice choice{v, static_cast<Needs>(offers & ground.anywhere()), largest, costs.gain_at_walls(v),
                         costs.time_of(costs.tile(off_walls, v)) / static_cast<double>(largest.cells())};
@@ -112,8 +118,8 @@ class Cover {
         along_(along),
         breadth_(breadth),
         choices_(choices_for(ground, costs)),
-        everywhere_(across.stretches->count(), ~Needs{0}) {
-    std::array<double, 2 * split_words> cell_times{};
+        everywhere_(across.stretches->count(), ~Needs{0}),
+        dearest_cells_(everywhere_.size()) {
     std::vector<double> line_times(everywhere_.size());
     for (int at = across.start_of_rim(across.first); at < across.end_of_rim(across.end);
          at = across.next_stretch(at)) {
@@ -124,12 +130,13 @@ class Cover {
       for (int from = along.first, to = 0; from < along.end; from = to) {
         const int j = along.stretch_at(from);
         to = std::min(along.next_stretch(from), along.end);
-        if (cell_times[line[j]] == 0) {
-          const Choice* const best = quickest_for(line[j]);
-          cell_times[line[j]] = best != nullptr ? best->cell_time : HUGE_VAL;
-        }
+        while (to < along.end && line[along.stretch_at(to)] == line[j])
+          to = std::min(along.next_stretch(to), along.end);
         everywhere &= line[j];
-        time += (to - from) * cell_times[line[j]];
+        const Choice* const best = quickest_for(line[j]);
+        const double cell_time = best != nullptr ? best->cell_time : HUGE_VAL;
+        time += (to - from) * cell_time;
+        dearest_cells_[i] = std::max(dearest_cells_[i], cell_time);
       }
       everywhere_[i] = everywhere;
       line_times[i] = time;
@@ -138,8 +145,8 @@ class Cover {
       least_before_.push_back(least_before_.back() + line_times[across.stretch_at(at)]);
   }
 
-  /// Returns false if it cannot.
-  bool add_tiles(std::vector<Tile>& tiles) const {
+  /// Returns their time, which is infinite if it cannot.
+  double add_tiles(std::vector<Tile>& tiles) const {
     const auto bands_at = [&](int at, const auto& offer) {
       for (const int thickness : thicknesses(at)) offer({at, thickness, stacks_in({at, thickness}).time});
     };
@@ -152,7 +159,23 @@ class Cover {
           tiles.push_back(tile_of(band, stack, part));
       }
     }
-    return !bands.pieces.empty();
+    return bands.time;
+  }
+
+  /// The lines across the bands that hold the dearest cells, with their rim.
+  [[nodiscard]] Direction around_dearest() const {
+    const auto stretches = dearest_cells_.begin();
+    const auto [cheapest, dearest] = std::minmax_element(stretches + across_.stretch_at(across_.first),
+                                                         stretches + across_.stretch_at(across_.end - 1) + 1);
+    int first = across_.end;
+    int end = across_.first;
+    for (int at = across_.first; at < across_.end; at = across_.next_stretch(at)) {
+      if (dearest_cells_[across_.stretch_at(at)] < (*cheapest + *dearest) / 2) continue;
+      first = std::min(first, at);
+      end = across_.next_stretch(at);
+    }
+    return across_.part(std::max(across_.first, across_.rounded_down(first - across_.rim_after)),
+                        std::min(across_.end, round_up(end + across_.rim_before, across_.unit)));
   }
 
   /// What is left across the bands, when whole tiles have covered the absorber at either wall.
@@ -166,7 +189,13 @@ class Cover {
       const Choice* const best = quickest_for(of_line(wall));
       if (length == 0 || best == nullptr) return 0;
       const int gain = inward > 0 ? across_.gain_from(*best, 0) : across_.gain_until(*best, across_.period);
-      return gain + round_up(std::max(1, length + rim - gain), across_.largest(*best));
+      const int whole_tiles = gain + round_up(std::max(1, length + rim - gain), across_.largest(*best));
+      // Where a structure begins close to the absorber, its own tiles take over at once.
+      for (int inside = length; inside < std::min(whole_tiles + rim, middle); ++inside) {
+        if (is_mostly_richer(wall + inside * inward, wall, best->offers))
+          return std::min(whole_tiles, round_up(std::max(length + rim, inside - rim), across_.unit));
+      }
+      return whole_tiles;
     };
     const int last = thickness(across_.period - 1, -1, across_.rim_after);
     return across_.part(
@@ -186,6 +215,17 @@ class Cover {
   [[nodiscard]] const Choice* quickest_for(Needs needed) const {
     const auto found = std::ranges::find_if(choices_, [&](const Choice& one) { return one.serves(needed); });
     return found == choices_.end() ? nullptr : &*found;
+  }
+
+  /// Whether most cells of a line need more than is offered, and more than those of another line do.
+  [[nodiscard]] bool is_mostly_richer(int at, int other, Needs offered) const {
+    const std::span<const Needs> line = ground_.line(across_.axis, across_.stretch_at(at));
+    const std::span<const Needs> other_line = ground_.line(across_.axis, across_.stretch_at(other));
+    const std::vector<int>& starts = along_.stretches->starts;
+    int richer = 0;
+    for (std::size_t j = 0; j < line.size(); ++j)
+      richer += (line[j] & ~(offered | other_line[j])) != 0 ? starts[j + 1] - starts[j] : 0;
+    return 2 * richer > along_.period;
   }
 
   /// Those of the variants' tiles, and those that end just before or beyond a feature that fills whole lines,
@@ -237,6 +277,13 @@ class Cover {
     return most;
   }
 
+  [[nodiscard]] bool has_sites(std::span<const Run> runs, const Piece& stack) const {
+    for (int at = stack.start; at < stack.start + stack.length; at = runs[along_.stretch_at(at)].end) {
+      if ((runs[along_.stretch_at(at)].needed & with_sites) != 0) return true;
+    }
+    return false;
+  }
+
   /// The part of a band's thickness that no gain at a wall takes care of.
   [[nodiscard]] int to_share(Band band, const Choice& choice) const {
     return band.thickness - across_.gain_from(choice, band.at) -
@@ -268,6 +315,7 @@ class Cover {
         if (stack.length == 0) continue;
         const int count = count_across(band, choices_[kind]);
         stack.time = count * costs_.time_of(tile_of(band, stack, count - 1));
+        if (has_sites(runs, stack)) stack.time += costs_.time_of_sites();
         offer(stack);
       }
     };
@@ -283,75 +331,82 @@ class Cover {
   std::vector<Choice> choices_;
   /// For each stretch across the bands, what all its cells need.
   std::vector<Needs> everywhere_;
+  /// For each of those, the most time that one of its cells takes.
+  std::vector<double> dearest_cells_;
   /// In proportion to the time up to each cell across the bands, if each cell had its quickest choice.
   std::vector<double> least_before_{0};
 };
 
+/// Covers rectangles one after another. Each is given as the directions across its bands and along them.
+struct Patchwork {
+  const Ground& ground;
+  const TileCosts& costs;
+  int breadth;
+  std::vector<Tile> tiles = {};
+  double time = 0;
+
+  [[nodiscard]] Cover cover_of(Direction across, Direction along) const {
+    return {ground, costs, across, along, breadth};
+  }
+
+  void add(Direction across, Direction along) {
+    if (across.first < across.end && along.first < along.end)
+      time += cover_of(across, along).add_tiles(tiles);
+  }
+
+  void add_either_way(Direction one, Direction other) {
+    Patchwork crosswise = *this;
+    crosswise.add(other, one);
+    add(one, other);
+    if (crosswise.time >= time) return;
+    tiles = std::move(crosswise.tiles);
+    time = crosswise.time;
+  }
+
+  /// The small tiles of a dear object would otherwise cut the cheap cells beside it into thin bands.
+  void add_around_dearest(Direction across, Direction along) {
+    if (across.first == across.end || along.first == along.end) return;
+    const Direction middle = cover_of(across, along).around_dearest();
+    const Direction core = cover_of(along, middle).around_dearest();
+    add_either_way(across.part(across.first, middle.first), along);
+    add_either_way(across.part(middle.end, across.end), along);
+    add_either_way(middle, along.part(along.first, core.first));
+    add_either_way(middle, along.part(core.end, along.end));
+    add_either_way(middle, core);
+  }
+};
+
 }  // namespace
 
-Ground::Ground(const FeatureMap& features, std::span<const Rows> rows) : rows_(rows) {
-  const Extent patches = features.patches();
-  const bool may_split = features.extent().width % tile_alignment != 0;
-  const auto needs_of = [&](int column, int row) -> Needs {
-    const bool is_at_seam = may_split && (column == 0 || column + 1 == patches.width);
-    return features.of_patch(column, row) | (is_at_seam ? split_words : 0);
-  };
-  std::array differs{std::vector<Needs>(patches.width), std::vector<Needs>(patches.height)};
-  for (int row = 0; row < patches.height; ++row) {
-    for (int column = 0; column < patches.width; ++column) {
-      const Needs needed = needs_of(column, row);
-      differs[0][column] |= needed ^ needs_of(std::max(column - 1, 0), row);
-      differs[1][row] |= needed ^ needs_of(column, std::max(row - 1, 0));
-      anywhere_ |= needed;
-    }
-  }
-  const int side = features.patch_side();
-  for (const int axis : {0, 1}) {
-    Stretches& cut = stretches_[axis];
-    cut.patch_bits = std::countr_zero<unsigned>(side);
-    for (int patch = 0; patch < std::ssize(differs[axis]); ++patch) {
-      if (patch == 0 || differs[axis][patch] != 0) cut.starts.push_back(patch * side);
-      cut.of_patch.push_back(cut.count());
-    }
-    cut.starts.push_back(axis == 0 ? features.extent().width : features.extent().height);
-  }
-  for (const int axis : {0, 1}) {
-    for (int i = 0; i < stretches_[axis].count(); ++i) {
-      for (int j = 0; j < stretches_[1 - axis].count(); ++j) {
-        const auto [column, row] = axis == 0 ? std::pair(i, j) : std::pair(j, i);
-        lines_[axis].push_back(
-            needs_of(stretches_[0].starts[column] / side, stretches_[1].starts[row] / side));
-      }
-    }
-  }
-}
-
-std::vector<Tile> cover_with_tiles(const Ground& ground, const TileCosts& costs, int axis, int breadth) {
+std::vector<Tile> cover_with_tiles(const Ground& ground, const TileCosts& costs, const CoverStyle& style) {
   const auto [width, height] = costs.grid().extent;
   const std::array<bool, 2> has_walls = costs.grid().has_walls;
   const Margin rim = costs.rim();
-  std::vector<Tile> tiles;
-  const auto cover = [&](Direction across, Direction along) {
-    return across.first == across.end || Cover(ground, costs, across, along, breadth).add_tiles(tiles);
-  };
+  Patchwork whole{ground, costs, style.breadth};
   for (const Rows range : ground.rows()) {
     const std::array directions{Direction{0, width, 0, width, rim.west, rim.east, has_walls[0],
                                           column_unit(costs), &ground.stretches(0)},
                                 Direction{1, height, range.first, range.end(), rim.south, rim.north,
                                           has_walls[1], 1, &ground.stretches(1)}};
-    const Direction across = directions[axis];
-    Direction along = directions[1 - axis];
-    if (along.has_walls && along.end - along.first == along.period) {
-      if (const Direction inner = Cover(ground, costs, along, across, breadth).between_absorbers();
-          inner.first < inner.end) {
-        if (!cover(along.part(0, inner.first), across) || !cover(along.part(inner.end, along.end), across))
-          return {};
-        along = inner;
-      }
+    const auto set_absorbers_apart = [&](Direction& walled, Direction other) {
+      if (!walled.has_walls || walled.end - walled.first != walled.period) return;
+      const Direction inner = whole.cover_of(walled, other).between_absorbers();
+      if (inner.first >= inner.end) return;
+      whole.add(walled.part(0, inner.first), other);
+      whole.add(walled.part(inner.end, walled.end), other);
+      walled = inner;
+    };
+    Direction across = directions[style.axis];
+    Direction along = directions[1 - style.axis];
+    set_absorbers_apart(along, across);
+    if (style.sets_dearest_apart) {
+      set_absorbers_apart(across, along);
+      whole.add_around_dearest(across, along);
+    } else {
+      whole.add(across, along);
     }
-    if (!cover(across, along)) return {};
   }
-  return tiles;
+  return std::isfinite(whole.time) ? whole.tiles : std::vector<Tile>{};
 }
 
 }  // namespace stencilsim::cuda

@@ -30,8 +30,7 @@ class TilePasses {
         x_(x),
         y_(y) {
     for_constants<pass_count<Rule>>([&]<int P>() {
-      if constexpr (IsKeyed<PassOf<Rule, P>> && runs<P>)
-        entries_[P].template find<PassOf<Rule, P>::key>(rule, cells, layers);
+      if constexpr (has_tags<P>) entries_[P].template find<PassOf<Rule, P>::key>(rule, cells, layers);
     });
     if constexpr (may_thin_rim<Rule, V, 0> || may_thin_rim<Rule, V, 1>) clear_guards();
     if constexpr (Prepares<Rule>) prepare<typename Rule::Prepare>();
@@ -57,6 +56,13 @@ class TilePasses {
     }
   }
 
+  /// Between passes P − 1 and P. run_nodes() returns whether the tile has any, and so has met.
+  template <int P>
+  __device__ __forceinline__ void around_nodes(const auto& run_nodes) {
+    if constexpr (shows_before_nodes<P>) show_edges<P, false>();
+    if (!run_nodes() && shows_before_nodes<P>) meet();
+  }
+
   template <int P>
   __device__ __forceinline__ void run(int step) {
     using Pass = PassOf<Rule, P>;
@@ -66,7 +72,7 @@ class TilePasses {
       static_assert(Pass::read_count == 0, "a pass over layers reads no other cell");
       run_layers<P>(step);
     } else {
-      share_edges<P>();
+      if constexpr (!shows_before_nodes<P>) share_edges<P>();
       STENCILSIM_UNROLL
       for (int r = 0; r < rows; ++r) {
         if constexpr (P > 0 && is_trailed<P - 1>()) {
@@ -81,6 +87,26 @@ class TilePasses {
  private:
   template <int P>
   static constexpr bool runs = PassWith<PassOf<Rule, P>, with>::runs;
+  /// Whether pass P has a key that may differ from cell to cell.
+  template <int P>
+  static constexpr bool has_tags = [] {
+    if constexpr (IsKeyed<PassOf<Rule, P>>) return runs<P> && !is_held_once<Rule, V, PassOf<Rule, P>::key>;
+    return false;
+  }();
+  /// The rows of other warps that pass P reads of a field.
+  template <int P, int F>
+  static constexpr int rows_read =
+      PassOf<Rule, P>::template rows_south<F> + PassOf<Rule, P>::template rows_north<F>;
+  /// Whether pass P follows nodes and reads nothing of theirs from other warps. Its edges are then shown
+  /// before the nodes, whose barriers serve them too.
+  template <int P>
+  static constexpr bool shows_before_nodes = [] {
+    if constexpr (P > 0 && has_nodes_after<Rule, std::max(P - 1, 0)> && Cells::has_nodes) {
+      return runs<P> && !Exchange::shares_rows &&
+             rows_read<P, Rule::Nodes::given[0]> + rows_read<P, Rule::Nodes::given[1]> == 0;
+    }
+    return false;
+  }();
   template <int F>
   static constexpr bool is_constant = FieldOf<Rule, F, with>::loaded && !FieldOf<Rule, F, with>::stored;
 
@@ -217,7 +243,7 @@ class TilePasses {
     cells_.template fetch<PassOf<Rule, P>>(r, layer);
     STENCILSIM_UNROLL
     for (int k = 0; k < columns; ++k) {
-      if (sizeof...(entry) == 0 || entries_[P].is_tagged(r, k))
+      if (sizeof...(entry) == 0 || !has_tags<P> || entries_[P].is_tagged(r, k))
         update_cell<PassOf<Rule, P>, with>(rule_, Place<PassOf<Rule, P>, P>{*this, r, k, layer},
                                            {x_ + k, y_ + r, step, layer}, entry...);
     }
@@ -230,7 +256,11 @@ class TilePasses {
       STENCILSIM_UNROLL
       for (int r = 0; r < rows; ++r) run_row<P>(r, step, layer, entry...);
     };
-    if constexpr (IsKeyed<PassOf<Rule, P>>) {
+    if constexpr (IsKeyed<PassOf<Rule, P>> && !has_tags<P>) {
+      const auto* const entries =
+          rule_.layer_table + tag_in(cells_.template held<PassOf<Rule, P>::key>(0).values[0]);
+      Cells::for_layers(layers_, [&](int layer) { run_rows(layer, load_unchanging(entries + layer)); });
+    } else if constexpr (IsKeyed<PassOf<Rule, P>>) {
       LayerEntries<Rule, V>& entries = entries_[P];
       entries.refresh();
       if (entries.is_empty()) return;
@@ -239,8 +269,10 @@ class TilePasses {
           run_rows(layer, entries.template of_layer<PassOf<Rule, P>::key>(rule_, cells_, layer));
         });
       }
+      Cells::for_layers(layers_, run_rows);
+    } else {
+      Cells::for_layers(layers_, run_rows);
     }
-    Cells::for_layers(layers_, run_rows);
   }
 
   const Rule& rule_;

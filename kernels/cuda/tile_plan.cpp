@@ -15,27 +15,36 @@
 namespace stencilsim::cuda {
 namespace {
 
-/// The best few covers of a greedy search are made again by a broader one, if a few tiles can matter.
+/// The best few covers of a greedy search are made again by a broader one.
 constexpr int refined_covers = 4;
 constexpr int refined_breadth = 8;
+constexpr int refined_breadth_if_large = 3;
 
-/// A round's time with all that the tile has to do. Its sites count once it has a room.
-double time_of(const TileCosts& costs, const Tile& tile, const NodeList& nodes) {
-  int branches = 0;
-  int states = 0;
-  if (costs.variants()[tile.variant].has_nodes) {
-    for (const ListedNode& node : nodes_of(tile, costs, nodes)) {
-      branches += node.branch_count;
-      states += node.state_count;
+/// What tiles have to do beside their cells.
+struct Chores {
+  const NodeList& nodes;
+  /// Has a feature where there are sites. Without it, a tile's room tells.
+  const FeatureMap* sites = nullptr;
+
+  /// A round's time with all that.
+  [[nodiscard]] double time_of(const TileCosts& costs, const Tile& tile) const {
+    int branches = 0;
+    int states = 0;
+    if (costs.variants()[tile.variant].has_nodes) {
+      for (const ListedNode& node : nodes_of(tile, costs, nodes)) {
+        branches += node.branch_count;
+        states += node.state_count;
+      }
     }
+    const bool has_sites =
+        sites != nullptr ? sites->within(tile.owned) != 0 : branches == 0 && tile.image_length > 0;
+    return costs.time_of(tile) + costs.time_of_nodes(tile, branches, states) +
+           (has_sites ? costs.time_of_sites() : 0);
   }
-  const bool has_sites = branches == 0 && tile.image_length > 0;
-  return costs.time_of(tile) + costs.time_of_nodes(branches, states) +
-         (has_sites ? timings.room + costs.tiling().depth * timings.sites : 0);
-}
+};
 
 /// Halves a tile along the axis that leaves the quicker halves. Returns the tile alone if neither cut gains.
-std::vector<Tile> best_halves(const TileCosts& costs, const Tile& whole, const NodeList& nodes) {
+std::vector<Tile> best_halves(const TileCosts& costs, const Tile& whole, const Chores& chores) {
   const auto [x, y, width, height] = whole.owned;
   const int west = width / 2 / tile_alignment * tile_alignment;
   const int south = height / 2;
@@ -44,16 +53,16 @@ std::vector<Tile> best_halves(const TileCosts& costs, const Tile& whole, const N
   if (west > 0) ways.push_back({tile({x, y, west, height}), tile({x + west, y, width - west, height})});
   if (south > 0) ways.push_back({tile({x, y, width, south}), tile({x, y + south, width, height - south})});
   return std::ranges::min(ways, {}, [&](const std::vector<Tile>& parts) {
-    return std::max(time_of(costs, parts.front(), nodes), time_of(costs, parts.back(), nodes));
+    return std::max(chores.time_of(costs, parts.front()), chores.time_of(costs, parts.back()));
   });
 }
 
-/// Halves the chained tiles whose nodes would keep all others waiting in every round.
-void relieve_slowest(TilePlan& plan, const NodeList& nodes) {
+/// Halves the chained tiles whose nodes or sites would keep all others waiting in every round.
+void relieve_slowest(TilePlan& plan, const Chores& chores) {
   constexpr int most_cuts = 64;
   std::vector<Tile> tiles = plan.tiles;
   std::vector<double> times;
-  for (const Tile& tile : tiles) times.push_back(time_of(plan.costs, tile, nodes));
+  for (const Tile& tile : tiles) times.push_back(chores.time_of(plan.costs, tile));
   double best = HUGE_VAL;
   for (int cuts = 0; cuts <= most_cuts; ++cuts) {
     const auto slowest = std::ranges::max_element(times) - times.begin();
@@ -64,12 +73,12 @@ void relieve_slowest(TilePlan& plan, const NodeList& nodes) {
       plan.tiles = tiles;
     }
     if (waiting <= working) return;
-    const std::vector<Tile> halves = best_halves(plan.costs, tiles[slowest], nodes);
+    const std::vector<Tile> halves = best_halves(plan.costs, tiles[slowest], chores);
     if (halves.size() == 1) return;
     tiles[slowest] = halves[0];
-    times[slowest] = time_of(plan.costs, halves[0], nodes);
+    times[slowest] = chores.time_of(plan.costs, halves[0]);
     tiles.push_back(halves[1]);
-    times.push_back(time_of(plan.costs, halves[1], nodes));
+    times.push_back(chores.time_of(plan.costs, halves[1]));
   }
 }
 
@@ -80,7 +89,7 @@ bool shares_sectors(const TileCosts& costs, const Tile& tile) {
   return splits(tile.owned.x) || splits(tile.owned.x + tile.owned.width);
 }
 
-double time_per_step(const TilePlan& plan, const NodeList& nodes) {
+double time_per_step(const TilePlan& plan, const Chores& chores) {
   const GpuFacts& gpu = plan.costs.gpu();
   double total = 0;
   double slowest = 0;
@@ -88,7 +97,7 @@ double time_per_step(const TilePlan& plan, const NodeList& nodes) {
   double memory_bytes = 0;
   double with_shared_sectors = 0;
   for (const Tile& tile : plan.tiles) {
-    const double time = time_of(plan.costs, tile, nodes);
+    const double time = chores.time_of(plan.costs, tile);
     total += time;
     with_shared_sectors += shares_sectors(plan.costs, tile) ? time : 0;
     slowest = std::max(slowest, time);
@@ -136,32 +145,32 @@ struct Candidate {
   std::tuple<bool, bool, int, bool, bool, double> rank{true, false, 0, false, false, 0};
   std::unique_ptr<TilePlan> plan = {};
 
-  void consider(TilePlan other, const NodeList& nodes, Tiling wanted) {
+  void consider(TilePlan other, const Chores& chores, Tiling wanted) {
     const Tiling found = other.costs.tiling();
     const decltype(rank) its_rank(false, wanted.warps > 0 && found.warps != wanted.warps,
                                   wanted.depth > 0 ? wanted.depth - found.depth : 0,
                                   wanted.rounds != Tiling::Rounds::any && found.rounds != wanted.rounds,
                                   wanted.staging != Tiling::Staging::any && found.staging != wanted.staging,
-                                  time_per_step(other, nodes));
+                                  time_per_step(other, chores));
     if (its_rank >= rank) return;
     rank = its_rank;
     plan = std::make_unique<TilePlan>(std::move(other));
   }
 
   /// Considers a cover with its rounds apart, and chained.
-  void consider_each_way(const std::vector<Tile>& tiles, const TileCosts& costs, const NodeList& nodes,
+  void consider_each_way(const std::vector<Tile>& tiles, const TileCosts& costs, const Chores& chores,
                          const PlanRequest& request) {
     const auto with = [&](Tiling::Rounds rounds) {
       const Tiling way{tiling.depth, tiling.warps, rounds, tiling.staging};
       return TilePlan{{costs.rule(), costs.variants(), costs.gpu(), costs.grid(), way}, tiles};
     };
-    consider(with(Tiling::Rounds::apart), nodes, request.wanted);
+    consider(with(Tiling::Rounds::apart), chores, request.wanted);
     if (!request.rows.empty() || request.max_steps <= tiling.depth || std::ssize(tiles) > max_chained_tiles ||
         tiling.staging != Tiling::Staging::off)
       return;
     TilePlan chained = with(Tiling::Rounds::chained);
-    if (!nodes.all().empty()) relieve_slowest(chained, nodes);
-    consider(std::move(chained), nodes, request.wanted);
+    relieve_slowest(chained, chores);
+    consider(std::move(chained), chores, request.wanted);
   }
 };
 
@@ -185,7 +194,10 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   for (const Rows range : rows) cells += Extent{features.extent().width, range.count}.cells();
   const bool fills_gpu = cells > 2 * kernel[0].tile(block_warps).cells() * gpu.multiprocessors;
   const GridFacts grid{features.extent(), request.layers, request.has_walls};
-  const Ground ground(features, rows);
+  FeatureMap sites(features.extent(), features.patch_side());
+  for (const Site& site : request.sites) sites.mark({site.x, site.y, 1, 1}, 1);
+  const Chores chores{features.nodes(), &sites};
+  const Ground ground(features, sites, rows);
   std::vector<Candidate> candidates;
   for (Tiling tiling : tilings_to_try(rule, request, fills_gpu)) {
     for (const Tiling::Staging staging : {Tiling::Staging::off, Tiling::Staging::on}) {
@@ -199,17 +211,21 @@ TilePlan plan_tiles(const FeatureMap& features, const RuleSpec& rule, const Kern
   const auto search = [&](std::ptrdiff_t count, int breadth) {
     parallel_for(request.threads, static_cast<int>(std::min(count, std::ssize(candidates))), [&](int i) {
       const TileCosts costs(rule, kernel, gpu, grid, candidates[i].tiling);
-      const std::vector<Tile> tiles = cover_with_tiles(ground, costs, candidates[i].axis, breadth);
-      if (!tiles.empty()) candidates[i].consider_each_way(tiles, costs, features.nodes(), request);
+      const auto consider = [&](bool sets_dearest_apart) {
+        const std::vector<Tile> tiles =
+            cover_with_tiles(ground, costs, {candidates[i].axis, breadth, sets_dearest_apart});
+        if (!tiles.empty()) candidates[i].consider_each_way(tiles, costs, chores, request);
+      };
+      consider(false);
+      if (breadth == refined_breadth) consider(true);
     });
     std::ranges::stable_sort(candidates, {}, &Candidate::rank);
     if (!candidates[0].plan)
       throw std::invalid_argument("no tile fits this rule's reach and the grid's features");
     return *candidates[0].plan;
   };
-  TilePlan greedy = search(std::ssize(candidates), 1);
-  TilePlan plan =
-      std::ssize(greedy.tiles) > max_chained_tiles ? greedy : search(refined_covers, refined_breadth);
+  const bool is_large = std::ssize(search(std::ssize(candidates), 1).tiles) > max_chained_tiles;
+  TilePlan plan = search(refined_covers, is_large ? refined_breadth_if_large : refined_breadth);
   // The model charges a stage with the cache that it takes from the other tiles, but mostly their rooms and
   // banks take that anyway.
   const bool has_many_plain = 4 * std::ranges::count(plan.tiles, 0, &Tile::variant) >= std::ssize(plan.tiles);
@@ -240,7 +256,7 @@ void order_tiles(TilePlan& plan, const NodeList& nodes) {
   // A slow tile goes earlier, so that it is half done when its neighbours are.
   std::vector<std::pair<double, Tile>> starts;
   for (double due = 0; const Tile& tile : plan.tiles) {
-    const double time = time_of(plan.costs, tile, nodes);
+    const double time = Chores{nodes}.time_of(plan.costs, tile);
     starts.emplace_back(due - time / 2, tile);
     due += time / (plan.costs.gpu().multiprocessors * plan.costs.blocks_per_multiprocessor());
   }

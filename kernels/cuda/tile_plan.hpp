@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "kernels/core/sites.hpp"
 #include "kernels/cuda/tile_cover.hpp"
 
 namespace stencilsim::cuda {
@@ -18,6 +19,7 @@ struct PlanRequest {
   /// As in EngineSetup.
   std::span<const Rows> rows = {};
   std::array<bool, 2> has_walls = {};
+  std::span<const Site> sites = {};
   int threads = 1;
 };
 

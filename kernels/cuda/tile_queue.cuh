@@ -100,7 +100,8 @@ class TileQueue {
   }
 
   __device__ __forceinline__ unsigned draw_ticket() const {
-    return is_chained() && this_thread() == 0 ? atomicAdd(table_.chain.tickets_taken, 1) : 0;
+    // The compiler would share out an atomicAdd among the lanes, and so wait for it at once.
+    return is_chained() && this_thread() == 0 ? atomicInc(table_.chain.tickets_taken, ~0U) : 0;
   }
 
   /// Returns when the turn's neighbours are ready.
@@ -108,7 +109,6 @@ class TileQueue {
     const unsigned now = turn();
     if (!is_chained()) return refill_list(now);
     await_neighbours(now);
-    // The other warps load the tile meanwhile.
     if (table_.chain.draws_ahead && is_taking_warp()) take(now + 1);
   }
 
@@ -116,6 +116,8 @@ class TileQueue {
     Work& work = work_of(turn);
     if (is_taking_warp()) {
       if (!table_.chain.draws_ahead) take(turn);
+      await_copies();
+      __syncwarp();
       const bool must_wait = work.index >= 0 && !is_ready(work);
       if (lane() == 0) work.must_wait = must_wait;
     }
@@ -124,7 +126,7 @@ class TileQueue {
     __syncthreads();
     // Announcing comes before waiting, since a neighbour may wait for the tile just done. It takes until the
     // stores have arrived, and the other warps load meanwhile.
-    if (const Work& done = work_of(turn - 1); this_thread() == blockDim.x - 1 && turn > 0)
+    if (const Work& done = work_of(turn - 1); this_thread() + 1 == afresh(blockDim.x) && turn > 0)
       announce(table_.chain.rounds_done + done.index, rounds_until(done.round + 1));
     if (!work.must_wait) return;
     while (is_taking_warp() && !is_ready(work)) {
@@ -147,17 +149,24 @@ class TileQueue {
     return __all_sync(~0U, has_all);
   }
 
-  /// Gives a turn the work of the ticket that was drawn last.
+  /// Gives a turn the work of the ticket that was drawn last. The tile and its neighbours come by
+  /// copy_later().
   __device__ __forceinline__ void take(unsigned turn) const {
+    constexpr int half = sizeof(Tile) / 2;
     const Chain& chain = table_.chain;
     const unsigned ticket = __shfl_sync(~0U, ticket_, 0) - chain.tickets_before;
     const auto later_rounds = static_cast<int>(ticket / table_.tile_count);
     const auto index = static_cast<int>(ticket % table_.tile_count);
-    const Work found{table_.tiles[index], later_rounds < table_.rounds ? index : -1,
-                     table_.first_round + later_rounds};
-    state().neighbours[lane()] = chain.neighbours[index * chain.neighbours_per_tile + lane()];
-    if (lane() == 0) work_of(turn) = found;
-    __syncwarp();
+    Work& work = work_of(turn);
+    copy_later<sizeof(int)>(state().neighbours + lane(),
+                            chain.neighbours + index * chain.neighbours_per_tile + lane());
+    if (lane() < 2) {
+      copy_later<half>(reinterpret_cast<std::byte*>(&work.tile) + lane() * half,
+                       reinterpret_cast<const std::byte*>(table_.tiles + index) + lane() * half);
+    }
+    if (lane() != 0) return;
+    work.index = later_rounds < table_.rounds ? index : -1;
+    work.round = table_.first_round + later_rounds;
   }
 
   const TileTable& table_;

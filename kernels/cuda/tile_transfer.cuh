@@ -148,7 +148,10 @@ class TileTransfer {
         load_part<F, Part>(displaced(column, numbers[layout_of<F>][r], row_bytes), r, k, layer);
     };
     for_constants<first_layered<Rule>>([&]<int F>() {
-      if constexpr (Field<F>::loaded && Field<F>::feature != 0) {
+      if constexpr (Field<F>::loaded && is_held_once<Rule, V, F>) {
+        cells_.template fill<F>(
+            launch_.template in<F>(round_)[launch_.template index<F>(owned_.x, owned_.y)]);
+      } else if constexpr (Field<F>::loaded && Field<F>::feature != 0) {
         load_field.template operator()<F>(x % block_side, block_row_bytes, 0);
       } else if constexpr (Field<F>::loaded && Dense) {
         load_field.template operator()<F>(x, dense_row_bytes(), 0);

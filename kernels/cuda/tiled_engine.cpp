@@ -116,8 +116,6 @@ TilePlan TiledEngine::plan_for(const EngineSetup& setup) const {
   // An advance that refills the margins by itself may be longer than their interval.
   const bool refills = setup.margins != nullptr && facts_.has_sites;
   const int most_steps = facts_.steps_with_values > 0 ? facts_.steps_with_values : Fault::last_step;
-  // A used-up halo may hold what is not finite, which a thin rim would let through a wall.
-  const bool is_whole = grid().slab().halo == 0 && grid().stored_extent().height == grid().slab().period;
   return plan_tiles(
       grid().features(), rule(), facts_.shape, gpu,
       {.layers = grid().layers(),
@@ -125,7 +123,9 @@ TilePlan TiledEngine::plan_for(const EngineSetup& setup) const {
        .period = refills ? setup.margins->interval : 0,
        .wanted = gpu_.tiling_for(rule().name, rule().value_bytes, grid().stored_extent().cells()),
        .rows = setup.rows,
-       .has_walls = is_whole ? walls_of(grid(), setup) : std::array{false, false},
+       // A used-up halo may hold what is not finite, which a thin rim would let through a wall.
+       .has_walls = grid().slab().is_whole() ? setup.has_walls : std::array{false, false},
+       .sites = setup.sites,
        .threads = host_threads()});
 }
 

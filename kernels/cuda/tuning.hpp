@@ -45,11 +45,11 @@ inline constexpr struct {
   double least_warps = 10;
   /// Loading a room, and a step of its sites.
   double room = 1.5;
-  double sites = 0.4;
+  double sites = 0.7;
   /// A step of a tile's nodes: for its barriers, each branch and each state.
   double nodes = 0.4;
-  double branch = 1.5e-3;
-  double node_state = 150e-6;
+  double branch = 1.2e-3;
+  double node_state = 120e-6;
   /// Moving a tile in and out: for the first value, for each word of a warp, and for each byte.
   double tile = 3.2;
   double word = 1.3e-3;

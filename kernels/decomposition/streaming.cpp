@@ -143,7 +143,7 @@ class Streaming final : public Pieces {
                           std::size_t{block_cells} * rule_.value_bytes);
       }
     }
-    if (!own.has(field.feature)) return;
+    if (!own.has(storing(field.feature))) return;
     for (const auto [rows, stored_row] : slabs_[slab].copies_of({0, slabs_[slab].period})) {
       copy_rows(own.device(), rule_.value_bytes, {own.extent().width, rows.count}, {from, whole, rows.first},
                 {to.to, part, stored_row});
@@ -153,7 +153,7 @@ class Streaming final : public Pieces {
   void download(std::size_t slab, std::size_t f, const void* from, void* to) const {
     const Grid& own = grids_[slab];
     const FieldSpec field = rule_.fields[f];
-    if (!own.has(field.feature)) return;
+    if (!own.has(storing(field.feature))) return;
     const Slab& rows = slabs_[slab];
     copy_rows(own.device(), rule_.value_bytes, {own.extent().width, rows.own.count},
               {from, own.shape(field), rows.halo}, {to, grid_.shape(field), rows.own.first});

@@ -19,54 +19,54 @@ struct Branch : BranchOutline<Real> {
   static constexpr int states_with(int poles) { return 1 + 2 * poles; }
 };
 
-#define STENCILSIM_TE_FIELDS(FIELD)                                                          \
-  FIELD(hz, .role = Role::state, .has_sites = true)                                          \
-  FIELD(ex, .role = Role::state, .has_sites = true)                                          \
-  FIELD(ey, .role = Role::state, .has_sites = true)                                          \
-  /* The displacement current: what is left of the curl of H to change E. */                 \
-  FIELD(current_x, .role = Role::scratch, .feature = anisotropic, .has_sites = true)         \
-  FIELD(current_y, .role = Role::scratch, .feature = anisotropic, .has_sites = true)         \
-  FIELD(e_coefficient, .role = Role::constant)                                               \
-  /* Ey's own E coefficient. Where this is negative, Ey shares that of Ex. */                \
-  FIELD(ey_coefficient, .role = Role::constant, .feature = anisotropic, .absent = -1)        \
-  /* The off-diagonal E coefficient at Ex and at Ey, times dy/dx, over 8. */                 \
-  FIELD(coupling_x, .role = Role::constant, .feature = anisotropic)                          \
-  FIELD(coupling_y, .role = Role::constant, .feature = anisotropic)                          \
-  FIELD(conductance_x, .role = Role::constant, .feature = conducting)                        \
-  FIELD(conductance_y, .role = Role::constant, .feature = conducting)                        \
-  FIELD(reluctance, .role = Role::constant, .feature = magnetic, .absent = 1)                \
-  /* The CPML's auxiliary field of each difference. */                                       \
-  FIELD(psi_hz_x, .role = Role::state, .feature = edge_x)                                    \
-  FIELD(psi_ey_x, .role = Role::state, .feature = edge_x)                                    \
-  FIELD(psi_hz_y, .role = Role::state, .feature = edge_y)                                    \
-  FIELD(psi_ex_y, .role = Role::state, .feature = edge_y)                                    \
-  /* The ADE of the one pole that transparent materials share. */                            \
-  FIELD(shared_drive_x, .role = Role::constant, .feature = transparent)                      \
-  FIELD(shared_drive_y, .role = Role::constant, .feature = transparent)                      \
-  FIELD(shared_polarization_x, .role = Role::state, .feature = transparent)                  \
-  FIELD(shared_current_x, .role = Role::state, .feature = transparent)                       \
-  FIELD(shared_polarization_y, .role = Role::state, .feature = transparent)                  \
-  FIELD(shared_current_y, .role = Role::state, .feature = transparent)                       \
-  /* The Kerr effect. An edge's intensity is |k|·G². Its strength is k·G², plus its cross */ \
-  /* coefficient times the intensities of the four edges around it. */                       \
-  FIELD(kerr_x, .role = Role::constant, .feature = nonlinear)                                \
-  FIELD(kerr_y, .role = Role::constant, .feature = nonlinear)                                \
-  FIELD(cross_kerr_x, .role = Role::constant, .feature = nonlinear)                          \
-  FIELD(cross_kerr_y, .role = Role::constant, .feature = nonlinear)                          \
-  FIELD(kerr_polarization_x, .role = Role::state, .feature = nonlinear)                      \
-  FIELD(kerr_polarization_y, .role = Role::state, .feature = nonlinear)                      \
-  FIELD(intensity_x, .role = Role::scratch, .feature = nonlinear)                            \
-  FIELD(intensity_y, .role = Role::scratch, .feature = nonlinear)                            \
-  /* E and the poles of each branch of the split nodes. */                                   \
-  FIELD(branch_states, .role = Role::state, .feature = split, .in_nodes = true)              \
-  /* The ADEs of a point's own poles, a layer for each. */                                   \
-  FIELD(pole_set_x, .role = Role::constant, .feature = dispersive)                           \
-  FIELD(pole_set_y, .role = Role::constant, .feature = dispersive)                           \
-  FIELD(pole_total_x, .role = Role::scratch, .feature = dispersive)                          \
-  FIELD(pole_total_y, .role = Role::scratch, .feature = dispersive)                          \
-  FIELD(polarization_x, .role = Role::state, .feature = dispersive, .layered = true)         \
-  FIELD(pole_current_x, .role = Role::state, .feature = dispersive, .layered = true)         \
-  FIELD(polarization_y, .role = Role::state, .feature = dispersive, .layered = true)         \
+#define STENCILSIM_TE_FIELDS(FIELD)                                                               \
+  FIELD(hz, .role = Role::state, .has_sites = true)                                               \
+  FIELD(ex, .role = Role::state, .has_sites = true)                                               \
+  FIELD(ey, .role = Role::state, .has_sites = true)                                               \
+  /* The displacement current: what is left of the curl of H to change E. */                      \
+  FIELD(current_x, .role = Role::scratch, .feature = diagonal | shows_current, .has_sites = true) \
+  FIELD(current_y, .role = Role::scratch, .feature = diagonal | shows_current, .has_sites = true) \
+  FIELD(e_coefficient, .role = Role::constant)                                                    \
+  /* Ey's own E coefficient. Where this is negative, Ey shares that of Ex. */                     \
+  FIELD(ey_coefficient, .role = Role::constant, .feature = diagonal, .absent = -1)                \
+  /* The off-diagonal E coefficient at Ex and at Ey, times dy/dx, over 8. */                      \
+  FIELD(coupling_x, .role = Role::constant, .feature = anisotropic)                               \
+  FIELD(coupling_y, .role = Role::constant, .feature = anisotropic)                               \
+  FIELD(conductance_x, .role = Role::constant, .feature = conducting)                             \
+  FIELD(conductance_y, .role = Role::constant, .feature = conducting)                             \
+  FIELD(reluctance, .role = Role::constant, .feature = magnetic, .absent = 1)                     \
+  /* The CPML's auxiliary field of each difference. */                                            \
+  FIELD(psi_hz_x, .role = Role::state, .feature = edge_x)                                         \
+  FIELD(psi_ey_x, .role = Role::state, .feature = edge_x)                                         \
+  FIELD(psi_hz_y, .role = Role::state, .feature = edge_y)                                         \
+  FIELD(psi_ex_y, .role = Role::state, .feature = edge_y)                                         \
+  /* The ADE of the one pole that transparent materials share. */                                 \
+  FIELD(shared_drive_x, .role = Role::constant, .feature = transparent)                           \
+  FIELD(shared_drive_y, .role = Role::constant, .feature = transparent)                           \
+  FIELD(shared_polarization_x, .role = Role::state, .feature = transparent)                       \
+  FIELD(shared_current_x, .role = Role::state, .feature = transparent)                            \
+  FIELD(shared_polarization_y, .role = Role::state, .feature = transparent)                       \
+  FIELD(shared_current_y, .role = Role::state, .feature = transparent)                            \
+  /* The Kerr effect. An edge's intensity is |k|·G². Its strength is k·G², plus its cross */      \
+  /* coefficient times the intensities of the four edges around it. */                            \
+  FIELD(kerr_x, .role = Role::constant, .feature = nonlinear)                                     \
+  FIELD(kerr_y, .role = Role::constant, .feature = nonlinear)                                     \
+  FIELD(cross_kerr_x, .role = Role::constant, .feature = nonlinear)                               \
+  FIELD(cross_kerr_y, .role = Role::constant, .feature = nonlinear)                               \
+  FIELD(kerr_polarization_x, .role = Role::state, .feature = nonlinear)                           \
+  FIELD(kerr_polarization_y, .role = Role::state, .feature = nonlinear)                           \
+  FIELD(intensity_x, .role = Role::scratch, .feature = nonlinear)                                 \
+  FIELD(intensity_y, .role = Role::scratch, .feature = nonlinear)                                 \
+  /* E and the poles of each branch of the split nodes. */                                        \
+  FIELD(branch_states, .role = Role::state, .feature = split, .in_nodes = true)                   \
+  /* The ADEs of a point's own poles, a layer for each. */                                        \
+  FIELD(pole_set_x, .role = Role::constant, .feature = dispersive)                                \
+  FIELD(pole_set_y, .role = Role::constant, .feature = dispersive)                                \
+  FIELD(pole_total_x, .role = Role::scratch, .feature = dispersive)                               \
+  FIELD(pole_total_y, .role = Role::scratch, .feature = dispersive)                               \
+  FIELD(polarization_x, .role = Role::state, .feature = dispersive, .layered = true)              \
+  FIELD(pole_current_x, .role = Role::state, .feature = dispersive, .layered = true)              \
+  FIELD(polarization_y, .role = Role::state, .feature = dispersive, .layered = true)              \
   FIELD(pole_current_y, .role = Role::state, .feature = dispersive, .layered = true)
 
 /// The fields, variants and passes of the TE rule, in either precision.
@@ -74,19 +74,26 @@ struct TeLayout : YeeFeatures {
   static constexpr const char* name = "te";
   enum Name { STENCILSIM_TE_FIELDS(STENCILSIM_FIELD_INDEX) };
   static constexpr std::array fields{STENCILSIM_TE_FIELDS(STENCILSIM_FIELD_SPEC)};
+  /// The features that a split node needs.
+  static constexpr Features at_split_nodes = split | diagonal | shows_current;
   static constexpr std::array variants{
       Variant{0, {4, 6}},
+      Variant{0, {.columns = 4, .rows = 8, .uniform = ThreadShape::Uniform::all}},
       Variant{edge_x, {2, 7}},
       Variant{edge_y, {4, 4}},
+      Variant{diagonal, {4, 6, 1}},
       Variant{anisotropic, {2, 8, 2}},
       Variant{anisotropic, {.columns = 2, .rows = 6, .is_staged_whole = true}},
       Variant{transparent, {2, 6, 3}},
       Variant{conducting | dispersive, {2, 6}},
+      Variant{conducting | dispersive,
+              {.columns = 1, .rows = 3, .layers = 6, .uniform = ThreadShape::Uniform::all}},
       Variant{conducting | anisotropic | magnetic | split, {2, 5, 5}},
       Variant{anisotropic | transparent, {2, 5, 4}},
       Variant{edge_x | edge_y | conducting | anisotropic, {2, 4, 4}},
       Variant{conducting | anisotropic | magnetic | dispersive | split, {2, 3, 5, 1}},
       Variant{conducting | anisotropic | magnetic | dispersive | split, {1, 3, 5, 6}},
+      Variant{conducting | magnetic | dispersive | at_split_nodes, {1, 3, 5, 6}},
       Variant{edge_x | edge_y | conducting | anisotropic | magnetic | transparent | dispersive | split,
               {1, 4}},
       Variant{anisotropic | nonlinear, {1, 5}},
@@ -94,11 +101,9 @@ struct TeLayout : YeeFeatures {
                   nonlinear,
               {1, 3}},
   };
-  /// The features that a split node needs: it reads current_x and current_y, which only `anisotropic` has.
-  static constexpr Features at_split_nodes = split | anisotropic;
 
   struct Prepare : Pass<Writes<ey_coefficient>> {
-    static constexpr Features only_with = anisotropic;
+    static constexpr Features only_with = diagonal;
   };
   struct PolesX : Pass<Writes<pole_total_x, polarization_x, pole_current_x>>, Keyed<pole_set_x> {
     static constexpr Features only_with = dispersive;
@@ -117,8 +122,8 @@ struct TeLayout : YeeFeatures {
              At<coupling_x, -1, 0>, At<coupling_x, -1, 1>, At<coupling_x, 0, 1>, At<intensity_y, 0, -1>,
              At<intensity_y, 1, -1>, At<intensity_y, 1, 0>, At<intensity_x, -1, 0>, At<intensity_x, -1, 1>,
              At<intensity_x, 0, 1>> {
-    static constexpr Features only_with = anisotropic;
-    static constexpr Features also_with = nonlinear;
+    static constexpr Features only_with = coupled;
+    static constexpr Features also_with = diagonal | shows_current | nonlinear;
   };
   struct Faraday : Pass<Writes<hz, psi_ey_x, psi_ex_y>, At<ey, 1, 0>, At<ex, 0, 1>> {
     static constexpr Features depends_on = edge_x | edge_y | magnetic;
@@ -163,8 +168,7 @@ struct Te : Yee<R>, TeLayout {
     cell[current_x] = Base::template displacement_current<ex, conductance_x, pole_total_x>(curl_x, cell);
     cell[current_y] = Base::template displacement_current<ey, conductance_y, pole_total_y>(curl_y, cell);
     cell[ex] = fused(cell[e_coefficient], cell[current_x], cell[ex]);
-    cell[ey] =
-        fused(cell[Cell::has(anisotropic) ? ey_coefficient : e_coefficient], cell[current_y], cell[ey]);
+    cell[ey] = fused(cell[Cell::has(diagonal) ? ey_coefficient : e_coefficient], cell[current_y], cell[ey]);
     Base::template damp<edge_x, node, ex>(cell);
     Base::template damp<edge_y, node, ey>(cell);
     if constexpr (Cell::has(nonlinear)) {
@@ -173,27 +177,34 @@ struct Te : Yee<R>, TeLayout {
     }
   }
 
+  /// Advances a branch's poles, and returns their current.
+  STENCILSIM_INLINE static Real advance_layers(int count, const Pole<Real>* __restrict__ poles,
+                                               Real* __restrict__ states) {
+    const Real field = states[0];
+    Real total = 0;
+    STENCILSIM_FEW_REGISTERS
+    for (int i = 0; i < count; ++i) {
+      poles[i].advance(field, states[2 * i + 1], states[2 * i + 2]);
+      total += states[2 * i + 2];
+    }
+    return total;
+  }
+
   template <Features With>
-  STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const Pole<Real>* __restrict__ poles,
-                                 const AtEdges<Real>& currents, Real* __restrict__ states) const {
+  STENCILSIM_INLINE Real advance(const Branch<Real>& branch, const AtEdges<Real>& currents, Real pole_current,
+                                 Real& field) const {
     const auto along = [&](int side, int opposite) {
       return fused(branch.weights[side], currents[side], branch.weights[opposite] * currents[opposite]);
     };
-    const Real field = states[0];
     Real current =
         fused(this->aspect, along(NodeEdge::east, NodeEdge::west), along(NodeEdge::north, NodeEdge::south));
-    current = fused(-branch.conductance, field, current);
-    STENCILSIM_FEW_REGISTERS
-    for (int i = 0; i < branch.layers; ++i) {
-      poles[i].advance(field, states[2 * i + 1], states[2 * i + 2]);
-      current -= states[2 * i + 2];
-    }
+    current = fused(-branch.conductance, field, current) - pole_current;
     Real next = fused(branch.e_coefficient, current, field);
     if ((With & nonlinear) != 0 && branch.kerr != 0) {
       next = fused(branch.kerr * field * field, field, next);
       next /= kerr_factor(branch.kerr * next * next);
     }
-    return states[0] = next;
+    return field = next;
   }
 
   /// Each Ex meets its four nearest Ey through the mean of their two couplings, so the update is symmetric.

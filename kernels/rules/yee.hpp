@@ -73,12 +73,18 @@ struct YeeFeatures {
     conducting = 4,
     magnetic = 8,
     dispersive = 16,
-    anisotropic = 32,
+    /// Ex and Ey see different permittivities.
+    diagonal = 32,
     /// The point has the shared pole, which needs no table and no layer, unlike the poles of `dispersive`.
     transparent = 64,
     split = 128,
     /// The point has a Kerr effect: see kerr.hpp.
     nonlinear = 256,
+    /// The point's displacement current is kept for others to read.
+    shows_current = 512,
+    /// The permittivity has off-diagonal entries too. Such a point is always `anisotropic`.
+    coupled = 1024,
+    anisotropic = diagonal | shows_current | coupled,
   };
   /// See cuda/rare_feature.hpp.
   static constexpr Features rare = nonlinear;
@@ -164,7 +170,8 @@ struct Yee {
     if constexpr (Cell::has(YeeFeatures::conducting)) curl = fused(-cell[Conductance], cell[E], curl);
     if constexpr (Cell::has(YeeFeatures::dispersive)) {
       curl -= cell[PoleCurrent];
-      cell[PoleCurrent] = 0;
+      // A sum that starts with this zero is exactly its first term, which spares an addition.
+      cell[PoleCurrent] = -Real{0};
     }
     return curl;
   }

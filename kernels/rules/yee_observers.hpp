@@ -50,22 +50,24 @@ struct AtMainPoints {
   }
 };
 
-/// Writes a window of a component for each of several samples. The map's rows count those of all windows.
+/// Writes a window of a component for each of several samples.
 template <class Real>
 struct PackSamples {
   /// Its field and its output are those of the first sample.
   PackWindow<Real, AtMainPoints<Real>> first;
+  int count;
   /// The distances from one sample to the next.
   std::int64_t field_stride;
   std::int64_t out_stride;
 
-  STENCILSIM_INLINE void operator()(int i, int row) const {
-    const int sample = row / first.window.points.height;
+  STENCILSIM_INLINE void operator()(int i, int j) const {
     PackWindow<Real, AtMainPoints<Real>> own = first;
-    own.source.field.after.data += sample * field_stride;
-    own.source.field.before = own.source.field.after;
-    own.out += sample * out_stride;
-    own(i, row - sample * first.window.points.height);
+    for (int sample = 0; sample < count; ++sample) {
+      own.source.field.before = own.source.field.after;
+      own(i, j);
+      own.source.field.after.data += field_stride;
+      own.out += out_stride;
+    }
   }
 };
 

@@ -73,7 +73,7 @@ std::vector<std::vector<typename TheTrial::Real>> outcome(Device& device, Extent
   TheTrial::mark(features);
   const Slab slab = Slab::part_of(extent.height, device.team().rank(), device.team().size(), block_side);
   const Memory memory = device.place_fields("a trial", FieldStore<Rule>::bytes(features, layers));
-  const Grid grid(device, features.slice(slab.stored()), layers, {slab, memory});
+  const Grid grid(device, slab.is_whole() ? features : features.slice(slab.stored()), layers, {slab, memory});
   const TheTrial trial(grid);
   FieldStore<Rule> store(grid);
   const auto is_empty = [&](int f) { return Rule::fields[f].layered && layers == 0; };
@@ -193,6 +193,16 @@ TEST_P(Engines, StagedTiles) {
                                            {.sharers = 30, .tiling = {5, 8, apart, on}}};
   expect_reference_bits<SmoothedTrial>({1001, 803}, tunings);
   expect_reference_bits<RkcTrial<double>>({530, 701}, tunings);
+}
+
+TEST_P(Engines, UniformTiles) {
+  if (GetParam() != DeviceKind::cuda) GTEST_SKIP() << "only a GPU has such tiles";
+  using Tm = UniformTrial<rules::Tm<float>>;
+  using Te = UniformTrial<rules::Te<float>>;
+  const std::vector<DeviceOptions> tunings{{.tiling = {8, 16, Tiling::Rounds::chained}},
+                                           {.sharers = 30, .tiling = {5, 12, Tiling::Rounds::apart}}};
+  expect_reference_bits<Tm>(Tm::extent, tunings, 1);
+  expect_reference_bits<Te>(Te::extent, tunings, 4);
 }
 
 TEST_P(Engines, TakeTheLongestRows) {

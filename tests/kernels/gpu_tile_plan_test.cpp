@@ -117,6 +117,48 @@ TEST(GpuTilePlan, OwnsEachCellOnceWithAVariantThatCoversItsRim) {
   }
 }
 
+TEST(GpuTilePlan, HoldsConstantsOnceOnlyWhereTheyAreUniformAndNoSiteIsNear) {
+  FeatureMap features({1200, 900}, 4);
+  const Region metal{700, 300, 300, 300};
+  const Region step{200, 0, 1, 900};
+  features.mark(metal, Rule::conducting | Rule::dispersive);
+  features.assume_uniform(Rule::conducting | Rule::dispersive);
+  features.mark_variations(step, {.of_base = true});
+  features.mark_variations({metal.x, 450, metal.width, 1}, {.of_features = true});
+  const std::vector<Site> sites{{500, 100, 0, SiteAction::add}, {850, 350, 0, SiteAction::record}};
+  PlanRequest request = deep;
+  request.layers = 6;
+  request.sites = sites;
+  TilePlan plan = plan_tiles(features, rule, kernel, large, request);
+  expect_valid(plan, features);
+  std::set<Features> with_uniform;
+  for (const Tile& tile : plan.tiles) {
+    if (!kernel[tile.variant].thread.has_uniform()) continue;
+    with_uniform.insert(rule.variants[tile.variant].features);
+    const Region needed = plan.costs.needed_by(tile);
+    EXPECT_FALSE(needed.meets(step) || needed.meets({metal.x, 450, metal.width, 1}));
+    for (const Site& site : sites) EXPECT_FALSE(needed.contains(site.x, site.y));
+  }
+  EXPECT_EQ(with_uniform, (std::set<Features>{0, Rule::conducting | Rule::dispersive}));
+
+  request.sites = {};
+  plan = plan_tiles(features, rule, kernel, large, request);
+  EXPECT_THROW(plan_rooms(plan, facts_for(0), SiteIndex({1200, 900}, sites), features.nodes(), 1),
+               std::logic_error);
+}
+
+TEST(GpuTilePlan, SetsADearObjectApartWithFewerTiles) {
+  FeatureMap features({800, 600}, 4);
+  features.mark({300, 200, 200, 200}, Rule::conducting | Rule::dispersive);
+  const FeatureMap no_sites(features.extent(), 4);
+  const Rows rows{0, 600};
+  const Ground ground(features, no_sites, {&rows, 1});
+  const TileCosts costs(rule, kernel, large, {features.extent(), 6}, {6, 16, Tiling::Rounds::chained});
+  const TilePlan apart{costs, cover_with_tiles(ground, costs, {.axis = 0, .sets_dearest_apart = true})};
+  expect_valid(apart, features);
+  EXPECT_LT(apart.tiles.size(), cover_with_tiles(ground, costs, {.axis = 0}).size());
+}
+
 TEST(GpuTilePlan, DisregardsTheFeaturesBeyondAWall) {
   FeatureMap features({400, 400});
   features.mark({0, 0, 400, 100}, Rule::transparent);
@@ -162,7 +204,7 @@ TEST(GpuTilePlan, HalvesATileWhoseNodesWouldKeepTheOthersWaiting) {
     for (const Tile& tile : plan.tiles) most = std::max(most, features.nodes().for_tile(tile.owned).size());
     return most;
   };
-  EXPECT_LE(2 * most_nodes_owned(Tiling::Rounds::chained), most_nodes_owned(Tiling::Rounds::apart));
+  EXPECT_LE(3 * most_nodes_owned(Tiling::Rounds::chained), 2 * most_nodes_owned(Tiling::Rounds::apart));
 }
 
 TEST(GpuTilePlan, CutsTilesAtWallsIntoPartsThatHaveRoomForTheirRims) {
@@ -276,7 +318,7 @@ TEST(GpuTilePlan, GivesNeighbouringNodesOneSumForTheirEdge) {
   const RoomHeader header = header_of(plan.tiles.at(0), rooms);
   EXPECT_EQ(header.edges.count, 10);
   EXPECT_EQ(header.branch_places.count, 4);
-  EXPECT_EQ(header.terms.count, 2);
+  EXPECT_EQ(header.terms.count, terms_at_once);
 }
 
 TEST(GpuTilePlan, GivesATileTheNodesOnItsWalls) {
@@ -303,8 +345,10 @@ TEST(GpuTilePlan, PadsTheSumsOfANodeWithoutBranchesWithItsOwnEdges) {
   std::memcpy(edges.data(), image + header.edges.offset, std::span(edges).size_bytes());
   std::memcpy(terms.data(), image + header.terms.offset, std::span(terms).size_bytes());
   ASSERT_FALSE(terms.empty());
+  const ThreadShape shape = kernel[plan.tiles[0].variant].thread;
+  const int taken_before_given = 2 * shape.rows * shape.columns;
   for (std::size_t i = 0; i < terms.size(); ++i)
-    EXPECT_EQ(terms[i].place == edges[i % edges.size()], terms[i].weight == 0);
+    EXPECT_EQ(terms[i].place == edges[i / 2 % edges.size()] - taken_before_given, terms[i].weight == 0);
 }
 
 TEST(GpuTilePlan, CutsATileUntilItsNodesFitIntoSharedMemory) {

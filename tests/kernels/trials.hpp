@@ -76,6 +76,8 @@ struct YeeTrial : Trial<Rule> {
     features.mark({width / 2, height / 16, width / 2 + 1, height / 8 + 1}, Rule::nonlinear);
     features.mark({width / 3, height / 8, width / 3 + 1, height / 4 + 1},
                   Rule::anisotropic & Rule::variants.back().features);
+    features.mark({0, height * 3 / 8, width, height / 12 + 1},
+                  Rule::diagonal & Rule::variants.back().features);
   }
 
   static Real first_value(int field, int x, int y) {
@@ -114,6 +116,36 @@ struct SmoothedTrial : YeeTrial<rules::Te<float>> {
       for (int x = width / 3; x + block_side <= width; x += block_side)
         features.mark({x, y, 1, 1}, uniform_noise(92, x, y) < 0.7 ? Rule::anisotropic : 0);
     }
+  }
+};
+
+/// Wide areas whose constants are uniform: vacuum in the west, and poles in the east. North of the middle,
+/// the E coefficient of those varies.
+template <class Rule>
+struct UniformTrial : YeeTrial<Rule> {
+  using Base = YeeTrial<Rule>;
+  using Base::Base;
+  static constexpr Extent extent{1500, 1000};
+  static constexpr Region poles{800, 96, 592, 800};
+  static constexpr Region graded{800, 496, 592, 400};
+
+  static void mark(FeatureMap& features) {
+    features.mark({0, 0, Base::absorber, extent.height}, Rule::edge_x);
+    features.mark({0, 0, extent.width, Base::absorber}, Rule::edge_y);
+    features.mark(poles, Rule::conducting | Rule::dispersive);
+    features.assume_uniform(Rule::conducting | Rule::dispersive);
+    features.mark_variations(graded.grown({.east = 1, .north = 1}), {.of_base = true});
+    for (const int x : {poles.x, poles.x + poles.width})
+      features.mark_variations({x, poles.y, 1, poles.height}, {.of_features = true});
+    for (const int y : {poles.y, poles.y + poles.height})
+      features.mark_variations({poles.x, y, poles.width, 1}, {.of_features = true});
+  }
+
+  static float first_value(int field, int x, int y) {
+    const FieldSpec spec = Rule::fields[field];
+    if (spec.role == Role::state || (spec.feature == 0 && graded.contains(x, y)))
+      return Base::first_value(field, x, y);
+    return spec.feature == Rule::dispersive ? carrying<float>(most_layers) : Base::first_value(field, 5, 5);
   }
 };
 

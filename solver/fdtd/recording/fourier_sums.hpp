@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/core/parallel.hpp"
+#include "solver/fdtd/recording/add_to_sums.hpp"
 #include "solver/fdtd/recording/gauge_sums.hpp"
 #include "solver/fdtd/recording/mixer.hpp"
 #include "solver/fdtd/recording/phase_table.hpp"
@@ -26,10 +27,13 @@ class FourierSums {
         request_(request.within(own_rows)),
         phase_table_(request.sampling),
         mixer_(device_, request.channels),
-        samples_(device_, capacity(request_) * request_.size()),
-        phases_(device_, capacity(request_) * frequencies()),
+        capacity_(capacity_on(device_, request_)),
+        samples_(device_, capacity_ * request_.size()),
+        phases_(device_, capacity_ * frequencies()),
         sums_(device_, 2 * request_.size() * frequencies()),
-        gauges_(grid, whole_, request_, capacity(request_)) {}
+        gauges_(grid, whole_, request_, capacity_) {
+    waiting_phases_.reserve(phases_.size());
+  }
 
   static double bytes(const SpectrumRequest& request) {
     return static_cast<double>(request.size()) *
@@ -53,8 +57,8 @@ class FourierSums {
 
   /// How many more samples fit into the buffer: at least 1, since a full buffer is flushed first.
   int room() {
-    if (waiting_ == capacity(request_)) flush();
-    return capacity(request_) - waiting_;
+    if (waiting_ == capacity_) flush();
+    return capacity_ - waiting_;
   }
 
   /// Samples the channels from a chunk's taps.
@@ -132,8 +136,6 @@ class FourierSums {
   }
 
  private:
-  using Add = AddToFourierSums<Real>;
-
   static int capacity(const SpectrumRequest& request) {
     constexpr std::int64_t usual_values = 1 << 22;
     const std::int64_t widest =
@@ -141,6 +143,17 @@ class FourierSums {
     // For a large map, the samples take no more memory than the sums whose traffic they save.
     const std::int64_t least = std::clamp<std::int64_t>(3 * std::ssize(request.sampling.frequencies), 4, 16);
     return static_cast<int>(std::clamp<std::int64_t>(usual_values / widest, least, 128));
+  }
+  /// A GPU's time goes to the traffic of a large map's sums, so it lets more samples wait if it has memory to
+  /// spare.
+  static int capacity_on(const Device& device, const SpectrumRequest& request) {
+    constexpr int ample = 48;
+    constexpr double most_bytes = 512 << 20;
+    const int usual = capacity(request);
+    if (device.kind() != DeviceKind::cuda || usual >= ample || !request.is_map()) return usual;
+    const double fitting =
+        std::min(most_bytes, device.free_bytes() / 64) / static_cast<double>(request.size() * sizeof(Real));
+    return std::max(usual, static_cast<int>(std::min<double>(fitting, ample)));
   }
   [[nodiscard]] std::size_t frequencies() const { return request_.sampling.frequencies.size(); }
   [[nodiscard]] bool is_summed_over_ranks() const { return team_.size() > 1 && !request_.is_map(); }
@@ -189,12 +202,8 @@ class FourierSums {
   void flush() {
     if (waiting_ > 0 && request_.size() > 0) {
       phases_.upload(waiting_phases_);
-      const auto count = static_cast<int>(frequencies());
-      const auto portions = static_cast<int>(ceil_div<std::int64_t>(request_.size(), Add::portion));
-      for_each(device_,
-               {static_cast<int>(std::min<std::int64_t>(request_.size(), Add::portion)), portions * count},
-               Add{samples_.data(), waiting_, request_.size(), phases_.data(), count,
-                   reinterpret_cast<Phasor*>(sums_.data())});
+      add_to_sums(device_, samples_.data(), waiting_, request_.size(), phases_.data(),
+                  static_cast<int>(frequencies()), sums_.data());
     }
     gauges_.add(samples_.data(), waiting_);
     waiting_ = 0;
@@ -207,6 +216,7 @@ class FourierSums {
   SpectrumRequest request_;
   PhaseTable phase_table_;
   Mixer<Real> mixer_;
+  int capacity_;
   Buffer<Real> samples_;
   Buffer<Phasor> phases_;
   /// The sums, as pairs of a real and an imaginary part.

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "solver/fdtd/recording/add_to_sums.hpp"
 #include "solver/fdtd/recording/mixer.hpp"
 #include "solver/output/archive.hpp"
 #include "solver/run/ranks.hpp"
@@ -44,9 +45,7 @@ class GaugeSums {
       const auto rows = static_cast<int>(stretches_.size());
       phases_.upload(waiting_phases_);
       of_samples_.mix(samples, pitch_, count, samples_.data());
-      for_each(device_, {of_samples_.size(), rows},
-               AddToFourierSums<Real>{samples_.data(), count, of_samples_.size(), phases_.data(), rows,
-                                      reinterpret_cast<Phasor*>(sums_.data())});
+      add_to_sums(device_, samples_.data(), count, of_samples_.size(), phases_.data(), rows, sums_.data());
     }
     waiting_phases_.clear();
   }

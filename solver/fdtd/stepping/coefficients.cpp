@@ -213,7 +213,7 @@ Features Coefficients::features_of_cell(int x, int y) const {
     if (here.shared_drive != 0) needed |= YeeFeatures::transparent;
     if (here.pole_set != 0) needed |= YeeFeatures::dispersive;
     if (kerr({&component, x, y}) != 0) needed |= YeeFeatures::nonlinear;
-    if (e_coefficient.value_or(here.e_coefficient) != here.e_coefficient) needed |= YeeFeatures::anisotropic;
+    if (e_coefficient.value_or(here.e_coefficient) != here.e_coefficient) needed |= YeeFeatures::diagonal;
     e_coefficient = here.e_coefficient;
   }
   if (space_.polarization->is_tm()) return needed;
@@ -228,7 +228,7 @@ Features Coefficients::features_of_cell(int x, int y) const {
   return needed;
 }
 
-FeatureMap Coefficients::edges(const Slab& slab) const {
+FeatureMap Coefficients::edges(const Slab& slab, bool in_detail) const {
   const Extent points{layout_.extent().width, slab.stored().count};
   const auto is_plain = [&](int axis, int stored) {
     return std::ranges::all_of(std::array{Stagger::node, Stagger::midpoint},
@@ -239,7 +239,7 @@ FeatureMap Coefficients::edges(const Slab& slab) const {
   };
   // On a larger grid, closer outlines would save a GPU less time than they cost its planner.
   constexpr std::int64_t most_cells_in_patches = 1 << 24;
-  FeatureMap features(points, points.cells() <= most_cells_in_patches ? 4 : block_side);
+  FeatureMap features(points, in_detail && points.cells() <= most_cells_in_patches ? 4 : block_side);
   for (int x = 0; x < points.width; ++x) {
     if (!is_plain(0, x)) features.mark({x, 0, 1, points.height}, YeeFeatures::edge_x);
   }
@@ -249,8 +249,8 @@ FeatureMap Coefficients::edges(const Slab& slab) const {
   return features;
 }
 
-FeatureMap Coefficients::features(const Slab& slab, int threads) const {
-  FeatureMap features = edges(slab);
+FeatureMap Coefficients::features(const Slab& slab, bool in_detail, int threads) const {
+  FeatureMap features = edges(slab, in_detail);
   const Extent points = features.extent();
   const std::vector<Material>& materials = space_.materials.materials();
   const auto is_plain = [&](const Material& material) {

@@ -67,8 +67,10 @@ class Coefficients {
   /// Features, drives and runs of equal cells use this layout's stored indices. All else uses the Yee grid's
   /// own.
   [[nodiscard]] const BlochLayout& layout() const { return layout_; }
+  [[nodiscard]] const Polarization& polarization() const { return *space_.polarization; }
   [[nodiscard]] const EqualCells& equal_cells() const { return equal_cells_; }
-  [[nodiscard]] FeatureMap features(const Slab& slab, int threads) const;
+  /// With `in_detail`, it has the patches by which a GPU chooses its tiles.
+  [[nodiscard]] FeatureMap features(const Slab& slab, bool in_detail, int threads) const;
   [[nodiscard]] Drives drives(const std::vector<Source>& sources) const;
 
   /// The energy per length that one unit of rules::Energy stands for.
@@ -98,7 +100,7 @@ class Coefficients {
   void enter_poles();
   void make_split_nodes();
   /// The features of the walls and the absorber.
-  [[nodiscard]] FeatureMap edges(const Slab& slab) const;
+  [[nodiscard]] FeatureMap edges(const Slab& slab, bool in_detail) const;
   [[nodiscard]] Features features_of_cell(int x, int y) const;
   /// What one unit of current density at a point does to the stored fields in a step.
   [[nodiscard]] std::vector<std::pair<YeePoint, double>> response(const YeePoint& point) const;

@@ -11,7 +11,9 @@
 #include "solver/fdtd/stepping/map_sampler.hpp"
 #include "solver/fdtd/stepping/margins.hpp"
 #include "solver/fdtd/stepping/rule_fields.hpp"
+#include "solver/fdtd/stepping/signal_queue.hpp"
 #include "solver/fdtd/stepping/stored_nodes.hpp"
+#include "solver/fdtd/stepping/variations.hpp"
 #include "solver/run/field_archive.hpp"
 
 namespace stencilsim::fdtd {
@@ -74,9 +76,10 @@ std::vector<Site> joined(std::vector<Site> first, const std::vector<Site>& secon
   return first;
 }
 
-FeatureMap features_of(const Coefficients& coefficients, const Slab& slab, int threads) {
-  FeatureMap features = coefficients.features(slab, threads);
+FeatureMap features_of(const Coefficients& coefficients, const Slab& slab, bool in_detail, int threads) {
+  FeatureMap features = coefficients.features(slab, in_detail, threads);
   place_nodes(features, coefficients, slab);
+  if (features.patch_side() < block_side) mark_variations(features, coefficients, slab, threads);
   return features;
 }
 
@@ -129,7 +132,8 @@ class FieldsOf final : public Fields {
   static std::unique_ptr<Fields> make(const Setup& setup, Precision precision, Device& device) {
     const Coefficients coefficients(setup, precision);
     const Slab slab = coefficients.layout().slab_for(device.team());
-    FeatureMap features = features_of(coefficients, slab, device.options().threads);
+    FeatureMap features =
+        features_of(coefficients, slab, device.kind() == DeviceKind::cuda, device.options().threads);
     const FieldBytes bytes =
         bytes_for<Rule>(setup, coefficients, features, coefficients.layout().own_points(slab));
     const Memory memory =
@@ -160,20 +164,20 @@ class FieldsOf final : public Fields {
         tap_count_(static_cast<int>(setup.recording.taps().size())),
         drive_mixer_(device, drives.sums),
         trace_mixer_(device, setup.recording.traces()),
-        max_steps_(
-            std::clamp<std::size_t>(std::min(signal_values / std::max(signal_count_, 1),
-                                             table_values / std::max({drive_mixer_.size(), tap_count_, 1})),
-                                    engine_->depth(), table_steps)),
-        signals_(device, max_steps_ * signal_count_),
+        max_steps_(longest_chunk()),
+        signals_(device, std::size_t{1} * signal_rows() * signal_count_),
         drives_(device, max_steps_ * drive_mixer_.size()),
         taps_(device, max_steps_ * tap_count_),
         traces_(device, max_steps_ * trace_mixer_.size()),
+        staging_(signals_.size()),
         energy_scale_(coefficients.energy_scale()),
         sum_energy_(grid_) {
     fill_materials(store_, coefficients);
     for (const SpectrumRequest& request : setup.recording.spectra())
       spectra_.emplace_back(grid_, request, own_rows());
     maps_.emplace(space_, grid_, spectra_, engine_->skills().taps_areas);
+    // A GPU loads the code of all maps when it first runs one. Those milliseconds are set-up, not stepping.
+    mix_drives(0, 1);
   }
 
   [[nodiscard]] const Grid& grid() const override { return grid_; }
@@ -182,13 +186,18 @@ class FieldsOf final : public Fields {
   [[nodiscard]] int depth() const override { return engine_->depth(); }
   [[nodiscard]] int max_steps() const override { return static_cast<int>(max_steps_); }
 
-  void load_signals(std::span<const double> signals) override {
+  void load_signals(std::int64_t first_step, std::span<const double> signals) override {
+    const std::size_t width = std::max(signal_count_, 1);
     staging_.assign(signals.begin(), signals.end());
-    signals_.upload(staging_);
+    for_stretches_of_ring(signal_rows(), first_step, static_cast<int>(signals.size() / width),
+                          [&](int row, int done, int count) {
+                            signals_.upload(std::span(staging_).subspan(done * width, count * width),
+                                            row * width);
+                          });
   }
 
   void start(std::int64_t first_step, int steps, bool to_observe) override {
-    drive_mixer_.mix(signals_.data(), signal_count_, steps, drives_.data());
+    mix_drives(first_step, steps);
     const SiteTables<Real> tables{drives_.data(), drive_mixer_.size(), taps_.data(), tap_count_};
     for (int done = 0; done < steps;) {
       const std::int64_t step = first_step + done;
@@ -254,6 +263,22 @@ class FieldsOf final : public Fields {
   using EnergyTerm =
       decltype(energy_of(std::declval<Rule>(), std::declval<FieldStore<Rule>>(), {}, std::declval<Grid>()));
 
+  [[nodiscard]] std::size_t longest_chunk() const {
+    const std::size_t whole_run = round_up<std::int64_t>(space_.clock.steps + 1, engine_->depth());
+    return std::clamp<std::size_t>(
+        std::min({signal_values / std::max(signal_count_, 1),
+                  table_values / std::max({drive_mixer_.size(), tap_count_, 1}), whole_run}),
+        engine_->depth(), table_steps);
+  }
+
+  void mix_drives(std::int64_t first_step, int steps) {
+    for_stretches_of_ring(signal_rows(), first_step, steps,
+                          [&](std::int64_t row, std::int64_t done, int count) {
+                            drive_mixer_.mix(signals_.data() + row * signal_count_, signal_count_, count,
+                                             drives_.data() + done * drive_mixer_.size());
+                          });
+  }
+
   [[nodiscard]] rules::LastTwo<Real> latest(const Component& component) const {
     return {store_[component.field].view(), store_[component.field].view()};
   }
@@ -281,6 +306,7 @@ class FieldsOf final : public Fields {
   Mixer<Real> drive_mixer_;
   Mixer<Real> trace_mixer_;
   std::size_t max_steps_;
+  /// A ring of rows, by step.
   Buffer<Real> signals_;
   Buffer<Real> drives_;
   Buffer<Real> taps_;
@@ -308,7 +334,7 @@ double least_field_bytes(Extent points, Precision precision) {
 FieldBytes field_bytes(const Setup& setup, Precision precision, int threads) {
   const Coefficients coefficients(setup, precision);
   const FeatureMap features =
-      features_of(coefficients, coefficients.layout().slab_for(Team::alone()), threads);
+      features_of(coefficients, coefficients.layout().slab_for(Team::alone()), false, threads);
   return precision == Precision::float32 ? bytes_in<float>(setup, coefficients, features)
                                          : bytes_in<double>(setup, coefficients, features);
 }

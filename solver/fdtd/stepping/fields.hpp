@@ -25,9 +25,11 @@ class Fields {
   [[nodiscard]] virtual int depth() const = 0;
   /// The most steps of one chunk.
   [[nodiscard]] virtual int max_steps() const = 0;
+  /// For how many steps the signals are kept.
+  [[nodiscard]] int signal_rows() const { return 2 * max_steps(); }
 
-  /// Uploads the sources' signals: a row for each step of the next chunk, or more.
-  virtual void load_signals(std::span<const double> signals) = 0;
+  /// Uploads the sources' signals: a row for each step from this one on.
+  virtual void load_signals(std::int64_t first_step, std::span<const double> signals) = 0;
   /// Sets the device to work on a chunk of steps. With `to_observe`, pack() and
   /// energy() may follow.
   virtual void start(std::int64_t first_step, int steps, bool to_observe) = 0;

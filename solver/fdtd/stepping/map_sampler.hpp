@@ -115,8 +115,11 @@ class MapSampler {
         if (request.is_staggered) first.source.offset = 0;
         first.source.first_x -= area.x;
         first.source.first_y -= area.y;
-        for_each(device_, {points.width, samples * points.height},
-                 rules::PackSamples<Real>{first, sample_size_, request.size()});
+        if (samples == 1) {
+          for_each(device_, points, first);
+        } else {
+          for_each(device_, points, rules::PackSamples<Real>{first, samples, sample_size_, request.size()});
+        }
         out += points.cells();
       }
     }

@@ -1,6 +1,7 @@
 #include "solver/fdtd/stepping/wave_model.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "solver/fdtd/stepping/diagnosis.hpp"
 
@@ -12,9 +13,8 @@ WaveModel::WaveModel(const Setup& setup, Precision precision, Device& device)
       fields_(make_fields(setup, precision, device)),
       settling_(setup),
       growth_(GrowthWatch::Drive::of(setup)),
-      traces_(setup.recording.traces().size()) {
-  for (const Source& source : setup.sources) memories_.push_back(source.memory);
-}
+      signals_(setup.sources, fields_->signal_rows()),
+      traces_(setup.recording.traces().size()) {}
 
 Counters WaveModel::counters() const {
   const std::int64_t steps = std::max<std::int64_t>(step_, 0);
@@ -32,15 +32,15 @@ bool WaveModel::advance_toward(double stop, int effort) {
   const int chunk = std::min(round_up(effort, depth), longest);
   const auto steps = static_cast<int>(std::min<std::int64_t>(left, chunk));
 
-  if (loaded_steps_ < steps) load_signals(step_, steps);
+  load_signals(step_ + steps);
   fields_->start(step_ + 1, steps, steps == left);
-  // The next signals are tabulated while a GPU works. Stops tend to be evenly spaced, and the effort to
-  // double.
-  const int expected = step_ + steps == target ? steps : std::min(2 * chunk, longest);
-  const std::int64_t used = std::int64_t{steps} * setup_.signal_count();
-  growth_.add_signals(std::span(signals_).first(used));
-  signals_.erase(signals_.begin(), signals_.begin() + used);
-  load_signals(step_ + steps, std::min<std::int64_t>(expected, clock.steps - step_ - steps));
+  signals_.for_rows(step_, step_ + steps, [&](std::int64_t /*first_step*/, std::span<const double> rows) {
+    growth_.add_signals(rows);
+  });
+  // Later signals are tabulated while a GPU works. Each chunk adds to the lead, so that a short one need not
+  // wait for the signals of the next.
+  const int more = steps + std::min(steps, longest / 4);
+  load_signals(std::min({last_loaded_ + more, step_ + steps + fields_->signal_rows(), clock.steps}));
 
   const auto row = std::ssize(setup_.recording.traces());
   traces_.erase(traces_.begin(), traces_.end() - row);
@@ -85,13 +85,8 @@ void WaveModel::serialize(const Archive& archive) {
   if (archive.is_loading() || has_ended_early() || step_ == setup_.space.clock.steps)
     fields_->serialize_for_viewing(archive);
   archive.serialize("last_traces", std::span(traces_).last(setup_.recording.traces().size()));
-
-  const Archive sources = archive.part("sources");
-  sources.serialize("last_tabulated", last_tabulated_);
-  sources.serialize("signals_ahead", signals_);
-  for (std::size_t i = 0; i < memories_.size(); ++i) {
-    if (!memories_[i].empty()) sources.serialize(std::to_string(i), std::span(memories_[i]));
-  }
+  signals_.serialize(archive.part("sources"), step_);
+  if (archive.is_loading()) last_loaded_ = step_;
 }
 
 double WaveModel::trace(const Component& component, int index, std::int64_t step) const {
@@ -103,19 +98,10 @@ double WaveModel::trace(const Component& component, int index, std::int64_t step
          (component.is_electric ? at(step) : (at(step - 1) + at(step)) / 2);
 }
 
-void WaveModel::load_signals(std::int64_t after, std::int64_t steps) {
-  const int count = setup_.signal_count();
-  while (last_tabulated_ < after + steps) {
-    ++last_tabulated_;
-    signals_.resize(signals_.size() + count);
-    std::span<double> row = std::span(signals_).last(count);
-    for (std::size_t i = 0; i < memories_.size(); ++i) {
-      setup_.sources[i].signals(last_tabulated_, memories_[i], row.first(setup_.sources[i].signal_count));
-      row = row.subspan(setup_.sources[i].signal_count);
-    }
-  }
-  fields_->load_signals(std::span(signals_).first(steps * count));
-  loaded_steps_ = steps;
+void WaveModel::load_signals(std::int64_t last) {
+  signals_.tabulate_until(last);
+  signals_.for_rows(last_loaded_, last, std::bind_front(&Fields::load_signals, fields_.get()));
+  last_loaded_ = std::max(last_loaded_, last);
 }
 
 }  // namespace stencilsim::fdtd

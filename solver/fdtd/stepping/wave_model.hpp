@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solver/fdtd/stepping/fields.hpp"
+#include "solver/fdtd/stepping/signal_queue.hpp"
 #include "solver/fdtd/watches/growth.hpp"
 #include "solver/fdtd/watches/settling.hpp"
 #include "solver/run/model.hpp"
@@ -38,9 +39,8 @@ class WaveModel final : public Model {
   [[nodiscard]] double trace(const Component& component, int index, std::int64_t step) const;
 
  private:
-  /// Tabulates the signals of the `steps` steps that follow `after`, and hands them to the fields. `signals_`
-  /// must begin with the first of them.
-  void load_signals(std::int64_t after, std::int64_t steps);
+  /// Hands the fields the signals that they lack up to this step.
+  void load_signals(std::int64_t last);
   /// The first step after the present one at which a watch looks at the fields.
   [[nodiscard]] std::int64_t next_look() const;
   /// Shows the fields to the watches whose turn it is. Throws BlowUp.
@@ -53,11 +53,9 @@ class WaveModel final : public Model {
   GrowthWatch growth_;
   /// The last step taken. Step 0 is one too: it sets hard sources at t = 0, and H half a step later.
   std::int64_t step_ = -1;
-  /// Each source's memory after the step last_tabulated_.
-  std::vector<std::vector<double>> memories_;
-  std::vector<double> signals_;
-  std::int64_t last_tabulated_ = -1;
-  std::int64_t loaded_steps_ = 0;
+  SignalQueue signals_;
+  /// The last step whose signals the fields have.
+  std::int64_t last_loaded_ = -1;
   /// A row of traces for each step, from the one before the last chunk on.
   std::vector<double> traces_;
   std::int64_t first_traced_ = -1;

@@ -1,9 +1,12 @@
 #include <gmock/gmock.h>
 
+#include <functional>
+
 #include "kernels/dispatch.hpp"
 #include "solver/case/document.hpp"
 #include "solver/fdtd/media/sparse_rows.hpp"
 #include "solver/fdtd/stepping/coefficients.hpp"
+#include "solver/fdtd/stepping/variations.hpp"
 #include "solver/fdtd/study_reader.hpp"
 #include "solver/models.hpp"
 #include "tests/support/case_runner.hpp"
@@ -67,7 +70,8 @@ void expect_equal_runs(const Setup& setup) {
   EXPECT_LT(runs, stored.size() * rows * 2 / 3);
 }
 
-TEST(EqualCells, HaveEqualCoefficients) {
+/// Calls check(study) for the jumble in each polarization, between several kinds of sides.
+void for_jumbles(const std::function<void(Study&)>& check) {
   const auto device = open_device(DeviceKind::cpu, {});
   const schema::Type keys = key_table(models());
   for (const char* polarization : {"polarization=tm", "polarization=te"}) {
@@ -78,14 +82,48 @@ TEST(EqualCells, HaveEqualCoefficients) {
       Diagnostics diagnostics;
       Value root = read_document(jumble, "jumble.yaml", words, keys, diagnostics);
       Study study = read_study(root, [&]() -> Device& { return *device; }, diagnostics);
-      expect_equal_runs(study.main);
-      const MaterialMap whole = study.space().materials;
-      for (const int axis : {0, 1}) {
-        study.main.space.materials = whole.extruded(axis, 22);
-        expect_equal_runs(study.main);
-      }
+      check(study);
     }
   }
+}
+
+TEST(EqualCells, HaveEqualCoefficients) {
+  for_jumbles([](Study& study) {
+    expect_equal_runs(study.main);
+    const MaterialMap whole = study.space().materials;
+    for (const int axis : {0, 1}) {
+      study.main.space.materials = whole.extruded(axis, 22);
+      expect_equal_runs(study.main);
+    }
+  });
+}
+
+TEST(Variations, AreMarkedJustWhereACellDiffersFromItsNeighbours) {
+  for_jumbles([](const Study& study) {
+    const Coefficients from(study.main, Precision::float32);
+    const Extent extent = from.layout().extent();
+    FeatureMap features(extent, 1);
+    mark_variations(features, from, Slab::whole(extent.height), 2);
+    const auto at = [&](const Component* component, int x, int y) {
+      return from.electric(*component, from.layout().x().point(wrapped(x, extent.width)),
+                           from.layout().y().point(wrapped(y, extent.height)));
+    };
+    const std::vector<const Component*> components = from.polarization().electric();
+    for (int i = 0; i < extent.cells(); ++i) {
+      const int x = i % extent.width;
+      const int y = i / extent.width;
+      Variations expected;
+      for (const Component* component : components) {
+        const Coefficients::Electric own = at(component, x, y);
+        for (const Coefficients::Electric& other : {at(component, x - 1, y), at(component, x, y - 1)}) {
+          expected.of_base |= component == components[0] && own.e_coefficient != other.e_coefficient;
+          expected.of_features |= own.conductance != other.conductance || own.pole_set != other.pole_set;
+        }
+      }
+      ASSERT_EQ(features.variations(x, y).of_base, expected.of_base) << x << ", " << y;
+      ASSERT_EQ(features.variations(x, y).of_features, expected.of_features) << x << ", " << y;
+    }
+  });
 }
 
 TEST(SparseRows, FindValuesAmongAnyGaps) {
