@@ -65,8 +65,7 @@ ExitStatus devices_command(bool as_json);
 FolderChoice folder_choice(const CaseOptions& options);
 
 /// Reads the case as one run, ignoring its `sweep` key.
-Case read_single_case(const std::string& text, const CaseOptions& options,
-                      const std::function<Device&()>& device);
+Case read_single_case(const std::string& text, const CaseOptions& options, const DeviceSource& device);
 
 /// stencilsim CASE [KEY=VALUE ...]
 ExitStatus run_command(const CaseOptions& options);

@@ -86,7 +86,7 @@ ExitStatus run_command(const CaseOptions& options) {
   request.progress = [&](const Progress& progress) { console.show(line_of(progress)); };
   const FolderChoice choice = folder_choice(options);
   DeviceOpener opener(with_sharers(options.device, *options.team), request.note);
-  const DeviceSource device = opener.on_first_use(options.threads, options.team);
+  const DeviceSource device = opener.with_head_start(options.threads, options.team);
   const Case job = read_single_case(text, options, device);
   request.starting = [&](bool has_work) {
     if (!has_work) return console.note("this run has finished already");

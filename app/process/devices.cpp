@@ -127,4 +127,20 @@ std::function<Device&()> DeviceOpener::on_first_use(int threads, Team* team) {
   };
 }
 
+DeviceSource DeviceOpener::with_head_start(int threads, Team* team) {
+  const auto start_gpu = [choice = choice_] {
+    try {
+      open_device(DeviceKind::cuda, {}, gpu_of(choice));
+    } catch (const std::exception&) {
+      return;  // Opening it again reports the cause.
+    }
+  };
+  return {on_first_use(threads, team), [this, threads, team, start_gpu] {
+            const bool may_be_gpu =
+                built_with_cuda && choice_.kind.value_or(DeviceKind::cuda) == DeviceKind::cuda;
+            if (may_be_gpu && !opened_ && !starting_.joinable()) starting_ = std::jthread(start_gpu);
+            return DeviceOptions{.threads = threads, .team = team};
+          }};
+}
+
 }  // namespace stencilsim::app

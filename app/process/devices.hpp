@@ -5,8 +5,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <thread>
 
 #include "kernels/core/device.hpp"
+#include "solver/run/case.hpp"
 
 namespace stencilsim::app {
 
@@ -47,6 +49,9 @@ class DeviceOpener {
   std::unique_ptr<Device> open_untuned(const DeviceOptions& options);
   /// One device, which is opened when it is first asked for.
   std::function<Device&()> on_first_use(int threads, Team* team = nullptr);
+  /// Likewise, but once its options are asked for, a GPU starts up on another thread. That takes half a
+  /// second.
+  DeviceSource with_head_start(int threads, Team* team);
 
  private:
   [[nodiscard]] std::unique_ptr<Device> open_kind(DeviceKind kind, DeviceOptions options);
@@ -58,6 +63,7 @@ class DeviceOpener {
   /// This rank's share of the GPU's memory, in bytes.
   std::optional<double> share_;
   std::optional<std::vector<TunedTiling>> tuned_;
+  std::jthread starting_;
 };
 
 }  // namespace stencilsim::app

@@ -129,15 +129,20 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   }
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
-  // Refuses a grid that could never be run, before its geometry is worked out.
-  const double least_bytes = least_field_bytes(BlochLayout(grid).extent(), read_precision(root));
-  device().place_fields(grid.mesh.describe(), least_bytes / device().team().size());
+  const DeviceOptions hardware = device.options();
+  const Team& team = hardware.team != nullptr ? *hardware.team : Team::alone();
+  // A large grid that could never be run is refused before its geometry is worked out. A smaller one's is
+  // worked out while a GPU starts.
+  constexpr std::int64_t large_cells = 1 << 24;
+  if (const Extent stored = BlochLayout(grid).extent(); stored.cells() > large_cells)
+    device().place_fields(grid.mesh.describe(),
+                          least_field_bytes(stored, read_precision(root)) / team.size());
   // All runs of a case take the same steps, and have the same absorber.
   const MediaOptions options{polarization,
                              vacuum,
                              band,
                              root["smoothing"].flag(),
-                             device().options().threads,
+                             hardware.threads,
                              !find_monitors(root["monitors"], "absorption").empty()};
   const std::vector<Material> materials = with_far_poles_reduced(palette.used(), band, grid.mesh, vacuum);
   std::map<std::string, MaterialMap> maps;
@@ -177,7 +182,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
   study.corrected_since_format_1 = corrected_since_format_1(space, palette.used());
   if (space.clock.decay > 0) study.spec.busy_until = study.main.busy_until();
   study.ports = find_monitors(root["monitors"], "port");
-  study.machines = 1.0 * device().team().size() / device().team().on_this_machine();
+  study.machines = 1.0 * team.size() / team.on_this_machine();
   if (space.clock.decay > 0 && study.main.sources_end() >= space.clock.time_at(space.clock.steps)) {
     root["time"]["decay"].warn(diagnostics, "has no effect, since a source is on until the end");
   }

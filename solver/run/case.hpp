@@ -1,9 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 #include "solver/case/schema/held_files.hpp"
 #include "solver/run/model.hpp"
@@ -11,8 +14,23 @@
 
 namespace stencilsim {
 
-/// Opens the device on first use. A model asks for it before it reads anything as large as the grid.
-using DeviceSource = std::function<Device&()>;
+/// Opens the device on first use.
+class DeviceSource {
+ public:
+  /// `foretell` returns the options that the device will have, and may have it start up meanwhile.
+  template <class Open>
+    requires std::is_invocable_r_v<Device&, Open> && (!std::is_same_v<Open, DeviceSource>)
+  DeviceSource(Open open, std::function<DeviceOptions()> foretell = {})
+      : open_(std::move(open)), foretell_(std::move(foretell)) {}
+
+  Device& operator()() const { return open_(); }
+  /// A model asks for this, or for the device, before it reads anything as large as the grid.
+  [[nodiscard]] DeviceOptions options() const { return foretell_ ? foretell_() : open_().options(); }
+
+ private:
+  std::function<Device&()> open_;
+  std::function<DeviceOptions()> foretell_;
+};
 
 /// A row of the table of models.
 struct ModelKind {

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "kernels/dispatch.hpp"
 #include "solver/run/folder_sink.hpp"
 #include "solver/run/run.hpp"
 #include "solver/run/stored_case.hpp"
@@ -233,8 +234,15 @@ Survey validate(const Plan& plan, const Request& request,
   look_at(indices.first, *device);
   if (indices.size() > 1) look_at(indices.end - 1, *device);
   if (indices.size() > 2) {
+    // A small grid is set up sooner on the host than through a GPU's driver, which serves one thread at a
+    // time.
+    constexpr std::int64_t small_cells = 1 << 16;
+    const bool uses_host = device->kind() == DeviceKind::cuda && survey.most_cells <= small_cells;
+    const auto open = [&](const DeviceOptions& options) {
+      return uses_host ? open_device(DeviceKind::cpu, options) : request.open_device(options);
+    };
     WorkerPool::for_runs(*device, indices.size() - 2, survey.most_cells)
-        .deal(indices.first + 1, indices.end - 1, request.open_device, look_at);
+        .deal(indices.first + 1, indices.end - 1, open, look_at);
   }
   return survey;
 }
