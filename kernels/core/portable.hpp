@@ -98,20 +98,47 @@ STENCILSIM_INLINE constexpr Integer round_up(Integer a, Integer multiple) {
   return ceil_div(a, multiple) * multiple;
 }
 
-/// Calls body.operator()<I>() for I in [0, Count), so that I is a constant inside it.
+/// The numbers in [0, Count) that pass a test, which is a lambda without captures.
+template <int Count, class Test>
+struct Chosen {
+  int count = 0;
+  int numbers[Count + 1]{};
+
+  constexpr Chosen() {
+    for (int i = 0; i < Count; ++i) {
+      if (Test{}(i)) numbers[count++] = i;
+    }
+  }
+};
+
+template <int Count, class Test>
+inline constexpr Chosen<Count, Test> chosen{};
+
+template <int Count, class Test, int... I>
+auto sequence_of_chosen(std::integer_sequence<int, I...>)
+    -> std::integer_sequence<int, chosen<Count, Test>.numbers[I]...>;
+
 #ifdef __CUDACC__
 #pragma nv_exec_check_disable
 #endif
-template <int Count, int First = 0, class Body>
+template <int... I, class Body>
+STENCILSIM_INLINE constexpr void for_constants(std::integer_sequence<int, I...> /*numbers*/,
+                                               [[maybe_unused]] const Body& body) {
+  (body.template operator()<I>(), ...);
+}
+
+/// Calls body.operator()<I>() for I in [0, Count), so that I is a constant inside it.
+template <int Count, class Body>
 STENCILSIM_INLINE constexpr void for_constants(const Body& body) {
-  // Compilers limit the depth of templates, and a generated rule may have hundreds of fields.
-  if constexpr (constexpr int longest = 24; Count - First > longest) {
-    for_constants<(First + Count) / 2, First>(body);
-    for_constants<Count, (First + Count) / 2>(body);
-  } else if constexpr (First < Count) {
-    body.template operator()<First>();
-    for_constants<Count, First + 1>(body);
-  }
+  for_constants(std::make_integer_sequence<int, Count>{}, body);
+}
+
+/// The same for those that pass a test. An `if constexpr` in the body would compile a function for each of
+/// the others too, and a rule's many fields would then make the build several times as long.
+template <int Count, class Test, class Body>
+STENCILSIM_INLINE constexpr void for_constants(Test /*test*/, const Body& body) {
+  using Places = std::make_integer_sequence<int, chosen<Count, Test>.count>;
+  for_constants(decltype(sequence_of_chosen<Count, Test>(Places{})){}, body);
 }
 
 }  // namespace stencilsim

@@ -48,6 +48,9 @@ struct FieldSpec {
   [[nodiscard]] constexpr bool used_with(Features features) const {
     return !in_nodes && (feature & ~features) == 0;
   }
+  [[nodiscard]] constexpr bool cleared_with(Features features) const {
+    return used_with(features) && feature != 0 && role == Role::scratch;
+  }
   [[nodiscard]] constexpr bool loaded_everywhere() const { return used_with(0) && loaded(); }
 };
 
@@ -93,8 +96,7 @@ struct At {
 
 template <int... Fields>
 struct Writes {
-  template <int Field>
-  static constexpr bool has = ((Field == Fields) || ...);
+  static constexpr bool has([[maybe_unused]] int field) { return ((field == Fields) || ...); }
   static constexpr int last = std::max({-1, Fields...});
 };
 
@@ -104,7 +106,7 @@ struct Writes {
 /// less often.
 template <class Written, class... Reads>
 struct Pass {
-  static_assert(!(Written::template has<Reads::field> || ...),
+  static_assert(!(Written::has(Reads::field) || ...),
                 "a pass must not write a field that it reads from neighbours");
 
   static constexpr auto depends_on = static_cast<Features>(~0U);
@@ -112,15 +114,23 @@ struct Pass {
   static constexpr int read_count = sizeof...(Reads);
   template <int I>
   using Read = std::tuple_element_t<I, std::tuple<Reads...>>;
-  template <int Field>
-  static constexpr bool writes = Written::template has<Field>;
+  static constexpr bool writes(int field) { return Written::has(field); }
+  /// Whether it reads a field from other cells.
+  static constexpr bool reads([[maybe_unused]] int field) { return ((Reads::field == field) || ...); }
 
   static constexpr Margin reach{std::max({0, -Reads::dx...}), std::max({0, Reads::dx...}),
                                 std::max({0, -Reads::dy...}), std::max({0, Reads::dy...})};
-  template <int Field>
-  static constexpr int rows_south = std::max({0, (Reads::field == Field ? -Reads::dy : 0)...});
-  template <int Field>
-  static constexpr int rows_north = std::max({0, (Reads::field == Field ? Reads::dy : 0)...});
+  static constexpr int rows_south([[maybe_unused]] int field) {
+    return std::max({0, (Reads::field == field ? -Reads::dy : 0)...});
+  }
+  static constexpr int rows_north([[maybe_unused]] int field) {
+    return std::max({0, (Reads::field == field ? Reads::dy : 0)...});
+  }
+  static constexpr int rows_read(int field) { return rows_south(field) + rows_north(field); }
+  static constexpr int field_read(int read) {
+    constexpr int fields[]{Reads::field..., 0};
+    return fields[read];
+  }
 
   /// The place of a read in the list; read_count if it is not there.
   template <class Wanted>
@@ -228,7 +238,7 @@ struct FieldOf {
   static constexpr bool stored = used && Rule::fields[Field].stored();
   static constexpr bool has_sites = used && Rule::fields[Field].has_sites;
   static constexpr bool layered = Rule::fields[Field].layered;
-  static constexpr bool cleared = used && feature != 0 && Rule::fields[Field].role == Role::scratch;
+  static constexpr bool cleared = Rule::fields[Field].cleared_with(With);
 };
 
 template <class Rule, int Field, int P = pass_count<Rule> - 1>
@@ -236,7 +246,7 @@ constexpr int last_pass_writing() {
   if constexpr (P < 0) {
     return P;
   } else {
-    return PassOf<Rule, P>::template writes<Field> ? P : last_pass_writing<Rule, Field, P - 1>();
+    return PassOf<Rule, P>::writes(Field) ? P : last_pass_writing<Rule, Field, P - 1>();
   }
 }
 
@@ -362,17 +372,14 @@ STENCILSIM_INLINE void read_cell([[maybe_unused]] const Rule& rule, const Place&
   }
   if constexpr (needs_axis_values<Rule, With, 0>) cell.of_axis[0] = axis_values_at<0>(rule, place, cell.x);
   if constexpr (needs_axis_values<Rule, With, 1>) cell.of_axis[1] = axis_values_at<1>(rule, place, cell.y);
-  for_constants<field_count<Rule>>([&]<int F>() {
-    using Field = FieldOf<Rule, F, With>;
-    if constexpr (Field::used && (!Field::layered || is_per_layer<Rule, Pass>))
-      cell.own[F] = place.template get<F, 0, 0>();
-  });
-  for_constants<Pass::read_count>([&]<int I>() {
-    using Read = typename Pass::template Read<I>;
-    if constexpr (FieldOf<Rule, Read::field, With>::used) {
-      cell.others[I] = place.template get<Read::field, Read::dx, Read::dy>();
-    }
-  });
+  for_constants<is_per_layer<Rule, Pass> ? field_count<Rule> : first_layered<Rule>>(
+      [](int f) { return Rule::fields[f].used_with(With); },
+      [&]<int F>() { cell.own[F] = place.template get<F, 0, 0>(); });
+  for_constants<Pass::read_count>([](int i) { return Rule::fields[Pass::field_read(i)].used_with(With); },
+                                  [&]<int I>() {
+                                    using Read = typename Pass::template Read<I>;
+                                    cell.others[I] = place.template get<Read::field, Read::dx, Read::dy>();
+                                  });
 }
 
 /// Reads a cell and runs a pass on it. An engine that has already looked up the cell's key hands in what it
@@ -397,10 +404,8 @@ STENCILSIM_INLINE void work_out_cell(const Rule& rule, const Place& place, Cell<
 #endif
 template <class Pass, Features With, class Rule, class Place>
 STENCILSIM_INLINE void write_cell(const Place& place, const Cell<Rule, Pass, With>& cell) {
-  for_constants<field_count<Rule>>([&]<int F>() {
-    if constexpr (FieldOf<Rule, F, With>::used && Pass::template writes<F>)
-      place.template set<F>(cell.own[F]);
-  });
+  for_constants<field_count<Rule>>([](int f) { return Rule::fields[f].used_with(With) && Pass::writes(f); },
+                                   [&]<int F>() { place.template set<F>(cell.own[F]); });
 }
 
 template <class Pass, Features With, class Rule, class Place, class... Found>

@@ -11,28 +11,27 @@ namespace stencilsim::cpu {
 /// Which fields go from the first pass to the second in registers.
 template <class Rule, class First, class Second, Features With>
 struct Handover {
-  template <int F>
-  static constexpr bool is_result =
-      First::template writes<F> && FieldOf<Rule, F, PassWith<First, With>::features>::used;
+  static constexpr bool is_result(int f) {
+    return First::writes(f) && Rule::fields[f].used_with(PassWith<First, With>::features);
+  }
   /// The second pass reads these from its neighbours. A load across two vectors that have just been stored
   /// would stall.
-  template <int F>
-  static constexpr bool is_handed_result =
-      is_result<F> &&
-      (Second::template index_of<At<F, 1, 0>> < Second::read_count || Second::template rows_north<F> > 0);
+  static constexpr bool is_handed_result(int f) { return is_result(f) && Second::reads(f); }
 
   /// The first pass may run a vector ahead, even beyond the patch, if it stores nothing. The second then need
   /// not wait for it. Only plain cells leave enough registers for that.
-  static constexpr bool runs_ahead = []<int... F>(std::integer_sequence<int, F...>) {
-    return With == 0 && ((is_result<F> == is_handed_result<F>) && ...);
-  }(std::make_integer_sequence<int, field_count<Rule>>{});
+  static constexpr bool runs_ahead() {
+    for (int f = 0; f < field_count<Rule>; ++f) {
+      if (is_result(f) != is_handed_result(f)) return false;
+    }
+    return With == 0;
+  }
   /// The first pass then also loads what the second changes, and both use that.
-  template <int F>
-  static constexpr bool is_handed_input =
-      runs_ahead && !is_result<F> && Second::template writes<F> && FieldOf<Rule, F, With>::used;
+  static constexpr bool is_handed_input(int f) {
+    return !is_result(f) && Second::writes(f) && Rule::fields[f].used_with(With) && runs_ahead();
+  }
 
-  template <int F>
-  static constexpr bool is_handed = is_handed_result<F> || is_handed_input<F>;
+  static constexpr bool is_handed(int f) { return is_handed_result(f) || is_handed_input(f); }
 };
 
 /// Takes `Count` rows through both passes, a vector of `Lanes` cells at a time.
@@ -44,7 +43,7 @@ class FusedRows {
 
   STENCILSIM_IN_LOOP void run(int columns) {
     for_handed([&]<int R, int F>() STENCILSIM_IN_LOOP { copy(&in_ring<R, F>(0), &east_[R][F]); });
-    if constexpr (Plan::runs_ahead) run_first(-Lanes, ahead_);
+    if constexpr (runs_ahead) run_first(-Lanes, ahead_);
     cursor_.westward(columns, [&]() STENCILSIM_IN_LOOP {
 #pragma GCC unroll 2
       for (int column = Cursor::line - Lanes; column >= 0; column -= Lanes) run_both(column);
@@ -54,6 +53,7 @@ class FusedRows {
  private:
   using Real = typename Rule::Real;
   using Plan = Handover<Rule, First, Second, With>;
+  static constexpr bool runs_ahead = Plan::runs_ahead();
   using Cursor = RingCursor<Rule, std::max(First::reach.south, Second::reach.south), Count,
                             std::max(First::reach.north, Second::reach.north)>;
   using Vector [[gnu::vector_size(Lanes * sizeof(Real))]] = Real;
@@ -72,7 +72,7 @@ class FusedRows {
     template <int F, int Dx, int Dy>
     [[nodiscard]] STENCILSIM_INLINE Real get() const {
       constexpr bool is_at_hand =
-          (IsSecond && Plan::template is_handed_result<F>) || (Plan::template is_handed_input<F> && Dx == 0);
+          (IsSecond && Plan::is_handed_result(F)) || (Plan::is_handed_input(F) && Dx == 0);
       if constexpr (is_at_hand && R + Dy >= 0 && R + Dy < Count) {
         return (Dx == 0 ? own : to_east)[R + Dy][F][lane];
       } else {
@@ -83,11 +83,11 @@ class FusedRows {
 
   STENCILSIM_IN_LOOP void run_both(int column) {
     Vectors found;
-    run_first(Plan::runs_ahead ? column - Lanes : column, found);
+    run_first(runs_ahead ? column - Lanes : column, found);
     Values own;
     Values to_east;
     for_handed([&]<int R, int F>() STENCILSIM_IN_LOOP {
-      const Vector here = Plan::runs_ahead ? ahead_[R][F] : found[R][F];
+      const Vector here = runs_ahead ? ahead_[R][F] : found[R][F];
       copy(&here, own[R][F]);
       shift(here, east_[R][F], to_east[R][F], std::make_integer_sequence<int, Lanes>{});
       east_[R][F] = here;
@@ -99,7 +99,7 @@ class FusedRows {
   STENCILSIM_IN_LOOP void run_first(int column, Vectors& handed) const {
     Values values;
     for_handed([&]<int R, int F>() STENCILSIM_IN_LOOP {
-      if constexpr (Plan::template is_handed_input<F>) copy(&in_ring<R, F>(column), values[R][F]);
+      if constexpr (Plan::is_handed_input(F)) copy(&in_ring<R, F>(column), values[R][F]);
     });
     for_lanes<Lanes>([&](int lane) STENCILSIM_IN_LOOP { run_first_at(column, lane, values); });
     for_handed([&]<int R, int F>() STENCILSIM_IN_LOOP { copy(values[R][F], &handed[R][F]); });
@@ -112,13 +112,14 @@ class FusedRows {
     Cell<Rule, First, PassWith<First, With>::features> cell{place.where(), {}, {}, {}, {}};
     work_out_cell(rule_, place, cell);
     if constexpr (R + 1 < Count) run_first_at<R + 1>(column, lane, own);
-    for_constants<field_count<Rule>>([&]<int F>() STENCILSIM_IN_LOOP {
-      if constexpr (Plan::template is_handed_result<F>) {
-        own[R][F][lane] = cell[F];
-      } else if constexpr (Plan::template is_result<F>) {
-        place.template set<F>(cell[F]);
-      }
-    });
+    for_constants<field_count<Rule>>([](int f) { return Plan::is_result(f); },
+                                     [&]<int F>() STENCILSIM_IN_LOOP {
+                                       if constexpr (Plan::is_handed_result(F)) {
+                                         own[R][F][lane] = cell[F];
+                                       } else {
+                                         place.template set<F>(cell[F]);
+                                       }
+                                     });
   }
 
   template <int R = 0>
@@ -128,17 +129,17 @@ class FusedRows {
     Cell<Rule, Second, PassWith<Second, With>::features> cell{place.where(), {}, {}, {}, {}};
     work_out_cell(rule_, place, cell);
     if constexpr (R + 1 < Count) run_second_at<R + 1>(column, lane, own, to_east);
-    for_constants<field_count<Rule>>([&]<int F>() STENCILSIM_IN_LOOP {
-      if constexpr (Plan::template is_handed_result<F>) place.template set<F>(own[R][F][lane]);
-    });
+    for_constants<field_count<Rule>>([](int f) { return Plan::is_handed_result(f); },
+                                     [&]<int F>()
+                                         STENCILSIM_IN_LOOP { place.template set<F>(own[R][F][lane]); });
     write_cell(place, cell);
   }
 
   template <class Visit>
   STENCILSIM_IN_LOOP static void for_handed(const Visit& visit) {
-    for_constants<Count * field_count<Rule>>([&]<int I>() STENCILSIM_IN_LOOP {
-      if constexpr (Plan::template is_handed<I / Count>) visit.template operator()<I % Count, I / Count>();
-    });
+    for_constants<Count * field_count<Rule>>(
+        [](int i) { return Plan::is_handed(i / Count); },
+        [&]<int I>() STENCILSIM_IN_LOOP { visit.template operator()<I % Count, I / Count>(); });
   }
 
   template <int R, int F>

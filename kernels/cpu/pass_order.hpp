@@ -10,8 +10,7 @@ namespace stencilsim::cpu {
 /// overwrite one that the other still needs.
 template <class Earlier, int... Written, class... Reads>
 constexpr int rows_behind(Pass<Writes<Written...>, Reads...> /*later*/) {
-  return std::max({0, (Earlier::template writes<Reads::field> ? -Reads::dy : 0)...,
-                   Earlier::template rows_north<Written>...});
+  return std::max({0, (Earlier::writes(Reads::field) ? -Reads::dy : 0)..., Earlier::rows_north(Written)...});
 }
 
 /// The same for each of a rule's passes. Nodes run just before the next pass, and take an edge from the row
@@ -74,7 +73,7 @@ constexpr int pass_before() {
 /// Whether all that a pass reads of the other's results lies to the south-west.
 template <class Other, class Written, class... Reads>
 constexpr bool looks_south_west_for(Pass<Written, Reads...> /*pass*/) {
-  return ((!Other::template writes<Reads::field> || (Reads::dx <= 0 && Reads::dy <= 0)) && ...);
+  return ((!Other::writes(Reads::field) || (Reads::dx <= 0 && Reads::dy <= 0)) && ...);
 }
 
 template <class Written, class... Reads>
@@ -85,7 +84,7 @@ constexpr bool looks_only_east_and_north(Pass<Written, Reads...> /*pass*/) {
 /// Whether a pass reads from its neighbours any of the other's results, in cells with these features.
 template <class Rule, class Other, Features With, class Written, class... Reads>
 constexpr bool reads_results_of(Pass<Written, Reads...> /*pass*/) {
-  return ((Other::template writes<Reads::field> && FieldOf<Rule, Reads::field, With>::used) || ...);
+  return ((Other::writes(Reads::field) && FieldOf<Rule, Reads::field, With>::used) || ...);
 }
 
 template <class Rule, class Pass>

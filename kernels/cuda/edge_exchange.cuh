@@ -10,16 +10,12 @@ template <class Rule, int V>
 class EdgeExchange {
   static constexpr Features with = Rule::variants[V].features;
 
-  /// The rows per warp of all fields before field F of pass P.
-  template <int P, int F>
-  static constexpr int rows_in_pass_before() {
+  /// The rows per warp of all fields before one, in pass P.
+  template <int P>
+  static constexpr int rows_in_pass_before(int field) {
     int rows = 0;
-    for_constants<F>([&]<int Earlier>() {
-      using Pass = PassOf<Rule, P>;
-      if (PassWith<Pass, with>::runs && FieldOf<Rule, Earlier, with>::used) {
-        rows += Pass::template rows_south<Earlier> + Pass::template rows_north<Earlier>;
-      }
-    });
+    for (int f = 0; f < field && PassWith<PassOf<Rule, P>, with>::runs; ++f)
+      rows += Rule::fields[f].used_with(with) ? PassOf<Rule, P>::rows_read(f) : 0;
     return rows;
   }
 
@@ -27,7 +23,7 @@ class EdgeExchange {
   using Word = typename ThreadLayout<Rule, V>::Word;
 
   template <int P>
-  static constexpr int rows_of = rows_in_pass_before<P, field_count<Rule>>();
+  static constexpr int rows_of = rows_in_pass_before<P>(field_count<Rule>);
 
  private:
   template <int Passes>
@@ -45,7 +41,7 @@ class EdgeExchange {
 
   /// A warp's top rows, for the warp to its north, followed by its bottom rows.
   template <int P, int F>
-  static constexpr int first_row = (shares_rows ? 0 : totals<P>.of_all_passes) + rows_in_pass_before<P, F>();
+  static constexpr int first_row = (shares_rows ? 0 : totals<P>.of_all_passes) + rows_in_pass_before<P>(F);
 };
 
 template <class Rule, int... V>

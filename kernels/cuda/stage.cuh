@@ -28,8 +28,7 @@ class Stage {
       }));
 
  public:
-  template <int F>
-  static constexpr bool has = FieldOf<Rule, F, feature>::loaded;
+  static constexpr bool has(int f) { return Rule::fields[f].used_with(feature) && Rule::fields[f].loaded(); }
 
   __device__ __forceinline__ Stage(const Launch<Rule>& launch, const TileTable& table)
       : launch_(launch), table_(table) {}
@@ -49,10 +48,11 @@ class Stage {
         start() + (x / box_width * box_values() + warp() * shape.rows * box_width + x % box_width);
     STENCILSIM_UNROLL
     for (int r = 0; r < shape.rows; ++r) {
-      for_constants<field_count<Rule>>([&]<int F>() {
-        if constexpr (has<F>)
-          visit.template operator()<F>(r, *reinterpret_cast<const Word*>(first + offset<F>(r)));
-      });
+      for_constants<field_count<Rule>>([](int f) { return has(f); },
+                                       [&]<int F>() {
+                                         visit.template operator()<F>(
+                                             r, *reinterpret_cast<const Word*>(first + offset<F>(r)));
+                                       });
     }
   }
 
@@ -93,12 +93,12 @@ class Stage {
     for (int r = 0; r < shape.rows; r += 2) {
       const std::int64_t index =
           Layout::in_block(((y + r) ^ y) < block_side ? blocks.first : blocks.last, x, y + r);
-      for_constants<field_count<Rule>>([&]<int F>() {
-        if constexpr (has<F> && FieldOf<Rule, F>::feature != 0) {
-          copy_later<tile_alignment * sizeof(Real)>(to + offset<F>(r),
-                                                    launch_.template in<F>(table_.first_round) + index);
-        }
-      });
+      for_constants<field_count<Rule>>([](int f) { return has(f) && Rule::fields[f].feature != 0; },
+                                       [&]<int F>() {
+                                         copy_later<tile_alignment * sizeof(Real)>(
+                                             to + offset<F>(r),
+                                             launch_.template in<F>(table_.first_round) + index);
+                                       });
     }
   }
 

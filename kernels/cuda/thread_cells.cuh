@@ -16,10 +16,9 @@ class ThreadCells : public ThreadLayout<Rule, V> {
   using typename Layout::Word;
 
   __device__ __forceinline__ ThreadCells(const TileTable& table, int layers) {
-    for_constants<field_count<Rule>>([&]<int F>() {
-      // Rules reset their sums to this zero, and the compiler should see that all steps start with it.
-      if constexpr (FieldOf<Rule, F, Layout::with>::cleared) fill<F>(-typename Rule::Real{0});
-    });
+    // Rules reset their sums to this zero, and the compiler should see that all steps start with it.
+    for_constants<field_count<Rule>>([](int f) { return Rule::fields[f].cleared_with(Layout::with); },
+                                     [&]<int F>() { fill<F>(-typename Rule::Real{0}); });
     if constexpr (has_bank<Rule, V>) {
       is_bank_shared_ = V + 1 < variant_count<Rule> || table.banks.start == nullptr;
       const int slots = constant_slots<Rule, V> + layers * slots_per_layer<Rule, V>;
@@ -53,26 +52,25 @@ class ThreadCells : public ThreadLayout<Rule, V> {
   /// Loads a row of the bank for a pass. The compiler drops what the pass does not use.
   template <class Pass>
   __device__ __forceinline__ void fetch(int r, int layer) {
-    for_constants<is_per_layer<Rule, Pass> ? field_count<Rule> : first_layered<Rule>>([&]<int F>() {
-      if constexpr (is_banked<Rule, V, F>) held<F>(r) = banked<F>(r, layer);
-    });
+    for_constants<is_per_layer<Rule, Pass> ? field_count<Rule> : first_layered<Rule>>(
+        [](int f) { return Layout::is_banked(f); }, [&]<int F>() { held<F>(r) = banked<F>(r, layer); });
   }
   template <class Pass>
   __device__ __forceinline__ void put_back(int r, int layer) {
-    for_constants<field_count<Rule>>([&]<int F>() {
-      if constexpr (is_banked<Rule, V, F> && Pass::template writes<F>) banked<F>(r, layer) = held<F>(r);
-    });
+    for_constants<field_count<Rule>>([](int f) { return Layout::is_banked(f) && Pass::writes(f); },
+                                     [&]<int F>() { banked<F>(r, layer) = held<F>(r); });
   }
 
   /// Has these fields worked out before the branch that follows. The compiler would otherwise do that on both
   /// sides of it, and keep the operands in registers.
   template <unsigned Fields>
   __device__ __forceinline__ void settle() {
-    for_constants<std::bit_width(Fields)>([&]<int F>() {
-      STENCILSIM_UNROLL
-      for (int i = 0; i < (Fields >> F & 1) * rows * Layout::columns; ++i)
-        pin(held<F>(i / Layout::columns).values[i % Layout::columns]);
-    });
+    for_constants<std::bit_width(Fields)>([](int f) { return (Fields >> f & 1) != 0; },
+                                          [&]<int F>() {
+                                            STENCILSIM_UNROLL
+                                            for (int i = 0; i < rows * Layout::columns; ++i)
+                                              pin(held<F>(i / Layout::columns).values[i % Layout::columns]);
+                                          });
   }
 
   /// Calls visit(layer) for each of the grid's layers. A variant that holds layers runs only if there is one.

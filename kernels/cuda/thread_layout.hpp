@@ -12,15 +12,9 @@ struct alignas(sizeof(Real) * Columns) Pack {
   Real values[Columns];
 };
 
-template <class Written, class... Reads>
-constexpr bool reads_from_others(Pass<Written, Reads...> /*pass*/, [[maybe_unused]] int field) {
-  return (0 + ... + (Reads::field == field ? 1 : 0)) > 0;
-}
-
 template <class Rule>
 STENCILSIM_INLINE constexpr bool is_read_by_others(int field) {
-  return std::apply([&](auto... pass) { return (reads_from_others(pass, field) || ...); },
-                    typename Rule::Passes{});
+  return std::apply([&](auto... pass) { return (pass.reads(field) || ...); }, typename Rule::Passes{});
 }
 
 template <class Pass>
@@ -45,24 +39,30 @@ struct ThreadLayout {
   static constexpr bool has_nodes = std::ranges::any_of(
       Rule::fields, [](FieldSpec field) { return field.in_nodes && (field.feature & ~with) == 0; });
 
-  /// A slot of the bank has a word for each row. This counts the banked constants before a field.
-  static constexpr int slots_before(int end) {
-    int slots = 0;
-    for (int f = 0, left = thread_shape<Rule, V>.banked_constants; f < end; ++f) {
+  /// A slot of the bank has a word for each row. This counts the banked constants before each field.
+  static constexpr auto slots_before = [] {
+    std::array<int, field_count<Rule> + 1> slots{};
+    for (int f = 0, left = thread_shape<Rule, V>.banked_constants; f < field_count<Rule>; ++f) {
       const FieldSpec field = Rule::fields[f];
+      slots[f + 1] = slots[f];
       if (field.role != Role::constant || !field.used_with(with) || thread_shape<Rule, V>.holds_once(field))
         continue;
       const auto is_key = [&](auto... pass) { return (has_key<decltype(pass)>(f) || ...); };
-      if (std::apply(is_key, typename Rule::Passes{}) || (!is_read_by_others<Rule>(f) && left-- > 0)) ++slots;
+      if (std::apply(is_key, typename Rule::Passes{}) || (!is_read_by_others<Rule>(f) && left-- > 0))
+        ++slots[f + 1];
     }
     return slots;
+  }();
+
+  static constexpr bool is_banked(int f) {
+    return Rule::fields[f].layered ? has_layers && held_layers == 0 : slots_before[f + 1] != slots_before[f];
   }
 };
 
 template <class Rule, int V, int F>
 inline constexpr bool is_held_once = thread_shape<Rule, V>.holds_once(Rule::fields[F]);
 template <class Rule, int V, int F>
-inline constexpr int constant_slot = ThreadLayout<Rule, V>::slots_before(F);
+inline constexpr int constant_slot = ThreadLayout<Rule, V>::slots_before[F];
 /// The layers' slots follow those of the constants.
 template <class Rule, int V>
 inline constexpr int constant_slots = constant_slot<Rule, V, field_count<Rule>>;
@@ -71,9 +71,7 @@ inline constexpr int slots_per_layer =
     ThreadLayout<Rule, V>::has_layers && ThreadLayout<Rule, V>::held_layers == 0 ? layered_count<Rule> : 0;
 
 template <class Rule, int V, int F>
-inline constexpr bool is_banked =
-    FieldOf<Rule, F>::layered ? slots_per_layer<Rule, V> > 0
-                              : constant_slot<Rule, V, F + 1> != constant_slot<Rule, V, F>;
+inline constexpr bool is_banked = ThreadLayout<Rule, V>::is_banked(F);
 template <class Rule, int V>
 inline constexpr bool has_bank = constant_slots<Rule, V> + slots_per_layer<Rule, V> > 0;
 

@@ -41,10 +41,9 @@ class TilePasses {
   /// Hides that the constants which other cells read stay the same. The compiler would otherwise work out
   /// what follows from them before the steps, and spill it.
   __device__ __forceinline__ void begin_step() {
-    for_constants<field_count<Rule>>([&]<int F>() {
-      if constexpr (has_tuned_shapes<Rule> && is_constant<F> && is_read_by_others<Rule>(F))
-        cells_.template settle<1U << F>();
-    });
+    for_constants<field_count<Rule>>(
+        [](int f) { return has_tuned_shapes<Rule> && is_constant(f) && is_read_by_others<Rule>(f); },
+        [&]<int F>() { cells_.template settle<1U << F>(); });
   }
 
   /// A barrier for the tile's threads.
@@ -93,22 +92,21 @@ class TilePasses {
     if constexpr (IsKeyed<PassOf<Rule, P>>) return runs<P> && !is_held_once<Rule, V, PassOf<Rule, P>::key>;
     return false;
   }();
-  /// The rows of other warps that pass P reads of a field.
-  template <int P, int F>
-  static constexpr int rows_read =
-      PassOf<Rule, P>::template rows_south<F> + PassOf<Rule, P>::template rows_north<F>;
   /// Whether pass P follows nodes and reads nothing of theirs from other warps. Its edges are then shown
   /// before the nodes, whose barriers serve them too.
   template <int P>
   static constexpr bool shows_before_nodes = [] {
     if constexpr (P > 0 && has_nodes_after<Rule, std::max(P - 1, 0)> && Cells::has_nodes) {
       return runs<P> && !Exchange::shares_rows &&
-             rows_read<P, Rule::Nodes::given[0]> + rows_read<P, Rule::Nodes::given[1]> == 0;
+             PassOf<Rule, P>::rows_read(Rule::Nodes::given[0]) +
+                     PassOf<Rule, P>::rows_read(Rule::Nodes::given[1]) ==
+                 0;
     }
     return false;
   }();
-  template <int F>
-  static constexpr bool is_constant = FieldOf<Rule, F, with>::loaded && !FieldOf<Rule, F, with>::stored;
+  static constexpr bool is_constant(int f) {
+    return Rule::fields[f].used_with(with) && Rule::fields[f].role == Role::constant;
+  }
 
   /// Whether pass P does only its outer rows by itself, and each of the others just before the next pass
   /// needs it. Its scratch fields then take registers for a few rows only.
@@ -160,16 +158,18 @@ class TilePasses {
   template <int P, bool OfConstants>
   __device__ __forceinline__ void show_edges() {
     using Pass = PassOf<Rule, P>;
-    for_constants<field_count<Rule>>([&]<int F>() {
-      if constexpr (runs<P> && FieldOf<Rule, F, with>::used && is_constant<F> == OfConstants) {
-        constexpr int south = Pass::template rows_south<F>;
-        constexpr int north = Pass::template rows_north<F>;
-        static_assert(south <= rows && north <= rows, "a pass reaches past the next warp");
-        STENCILSIM_UNROLL
-        for (int i = 0; i < south + north; ++i) {
-          edge(Exchange::template first_row<P, F> + i) =
-              cells_.template held<F>(i < south ? rows - south + i : i - south);
-        }
+    const auto is_shown = [](int f) {
+      return runs<P> && Pass::rows_read(f) > 0 && Rule::fields[f].used_with(with) &&
+             is_constant(f) == OfConstants;
+    };
+    for_constants<field_count<Rule>>(is_shown, [&]<int F>() {
+      constexpr int south = Pass::rows_south(F);
+      constexpr int north = Pass::rows_north(F);
+      static_assert(south <= rows && north <= rows, "a pass reaches past the next warp");
+      STENCILSIM_UNROLL
+      for (int i = 0; i < south + north; ++i) {
+        edge(Exchange::template first_row<P, F> + i) =
+            cells_.template held<F>(i < south ? rows - south + i : i - south);
       }
     });
   }
@@ -200,7 +200,7 @@ class TilePasses {
       const int column = (k + Dx) & (columns - 1);
       const int lanes_east = (k + Dx - column) / columns;
       if (row < 0 || row >= rows) {
-        constexpr int south = Pass::template rows_south<F>;
+        constexpr int south = Pass::rows_south(F);
         const int edge = Exchange::template first_row<P, F> + south + (row < 0 ? row : row - rows);
         return tile.edge(edge, row < 0 ? -1 : 1, lanes_east).values[column];
       }

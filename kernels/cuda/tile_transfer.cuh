@@ -26,10 +26,11 @@ class TileTransfer {
   template <int F>
   static constexpr int layout_of = layout_index(Field<F>::feature);
   /// Whether any field that is loaded, or stored, has this layout.
-  template <int L, bool (FieldSpec::*Is)() const>
-  static constexpr bool has_layout = std::ranges::any_of(Rule::fields, [](FieldSpec field) {
-    return layout_index(field.feature) == L && field.used_with(Cells::with) && (field.*Is)();
-  });
+  static constexpr bool has_layout(int layout, bool (FieldSpec::*is)() const) {
+    return std::ranges::any_of(Rule::fields, [=](FieldSpec field) {
+      return layout_index(field.feature) == layout && field.used_with(Cells::with) && (field.*is)();
+    });
+  }
 
  public:
   __device__ __forceinline__ TileTransfer(const Launch<Rule>& launch, const Work& work, Cells& cells)
@@ -75,18 +76,16 @@ class TileTransfer {
     if (!owns_column() || owned == 0) return;
     // All blocks are looked up before the first store, behind which each would have to wait.
     BlockPair blocks[layout_count];
-    for_constants<layout_count, 1>([&]<int L>() {
-      if constexpr (has_layout<L, &FieldSpec::stored>) blocks[L] = find_blocks(series_.layouts[L]);
-    });
+    for_constants<layout_count>([](int l) { return l > 0 && has_layout(l, &FieldSpec::stored); },
+                                [&]<int L>() { blocks[L] = find_blocks(series_.layouts[L]); });
     // The watch turns NaN with any value that is not finite.
     Real watch = 0;
     for_rows(owned, [&](int r) {
       STENCILSIM_UNROLL
       for (int k = 0; k < columns; ++k) watch = fused(watched(r, k), Real{0}, watch);
     });
-    for_constants<layout_count>([&]<int L>() {
-      if constexpr (has_layout<L, &FieldSpec::stored>) store_fields<L, false>(owned, blocks[L], 0);
-    });
+    for_constants<layout_count>([](int l) { return has_layout(l, &FieldSpec::stored); },
+                                [&]<int L>() { store_fields<L, false>(owned, blocks[L], 0); });
     constexpr int of_layers = layout_of<field_count<Rule> - 1>;
     Cells::for_layers(series_.layers,
                       [&](int layer) { store_fields<of_layers, true>(owned, blocks[of_layers], layer); });
@@ -104,16 +103,17 @@ class TileTransfer {
     // The pointer moves on row by row, which takes far less code than an address for each.
     Real* to = static_cast<Real*>(taps.samples) + sample * __popc(taps.fields) * plane +
                std::int64_t{y_ - area.y} * area.width + (x_ - area.x);
-    for_constants<field_count<Rule>>([&]<int F>() {
-      if constexpr (FieldOf<Rule, F, 0>::has_sites) {
-        if ((taps.fields >> F & 1) == 0) return;
-        Real* row = to;
-        STENCILSIM_UNROLL
-        for (int r = 0; r < rows; ++r, row += afresh(area.width)) {
-          if (has_row(wanted, r)) store_past_cache(row, cells_.template held<F>(r));
-        }
-        to += plane;
+    const auto may_be_tapped = [](int f) {
+      return Rule::fields[f].used_with(0) && Rule::fields[f].has_sites;
+    };
+    for_constants<field_count<Rule>>(may_be_tapped, [&]<int F>() {
+      if ((taps.fields >> F & 1) == 0) return;
+      Real* row = to;
+      STENCILSIM_UNROLL
+      for (int r = 0; r < rows; ++r, row += afresh(area.width)) {
+        if (has_row(wanted, r)) store_past_cache(row, cells_.template held<F>(r));
       }
+      to += plane;
     });
   }
 
@@ -136,10 +136,8 @@ class TileTransfer {
     STENCILSIM_UNROLL
     for (int r = 0, y = wrapped(y_, height); r < rows; ++r, y = y + 1 == height ? 0 : y + 1)
       numbers[0][r] = y;
-    for_constants<layout_count, 1>([&]<int L>() {
-      if constexpr (has_layout<L, &FieldSpec::loaded>)
-        find_rows(series_.layouts[L], x, numbers[0], numbers[L]);
-    });
+    for_constants<layout_count>([](int l) { return l > 0 && has_layout(l, &FieldSpec::loaded); },
+                                [&]<int L>() { find_rows(series_.layouts[L], x, numbers[0], numbers[L]); });
 
     const auto load_field = [&]<int F>(std::int64_t start, unsigned row_bytes, int layer) {
       const Real* const column = as_a_whole(launch_.template in<F>(round_) + start);
@@ -147,23 +145,28 @@ class TileTransfer {
       for (int r = 0; r < rows; ++r)
         load_part<F, Part>(displaced(column, numbers[layout_of<F>][r], row_bytes), r, k, layer);
     };
-    for_constants<first_layered<Rule>>([&]<int F>() {
-      if constexpr (Field<F>::loaded && is_held_once<Rule, V, F>) {
+    const auto is_loaded = [](int f) {
+      return Rule::fields[f].used_with(Cells::with) && Rule::fields[f].loaded();
+    };
+    for_constants<first_layered<Rule>>(is_loaded, [&]<int F>() {
+      if constexpr (is_held_once<Rule, V, F>) {
         cells_.template fill<F>(
             launch_.template in<F>(round_)[launch_.template index<F>(owned_.x, owned_.y)]);
-      } else if constexpr (Field<F>::loaded && Field<F>::feature != 0) {
+      } else if constexpr (Field<F>::feature != 0) {
         load_field.template operator()<F>(x % block_side, block_row_bytes, 0);
-      } else if constexpr (Field<F>::loaded && Dense) {
+      } else if constexpr (Dense) {
         load_field.template operator()<F>(x, dense_row_bytes(), 0);
       }
     });
     // Held layers that the grid lacks come from the absent block, which spares a branch between the layers.
     Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : series_.layers, [&](int layer) {
       const bool is_there = Cells::held_layers <= 1 || layer < series_.layers;
-      for_constants<field_count<Rule>, first_layered<Rule>>([&]<int F>() {
-        load_field.template operator()<F>(x % block_side + (is_there ? layer * series_.layer_size : 0),
-                                          is_there ? block_row_bytes : 0, layer);
-      });
+      for_constants<field_count<Rule>>([](int f) { return Cells::has_layers && Rule::fields[f].layered; },
+                                       [&]<int F>() {
+                                         load_field.template operator()<F>(
+                                             x % block_side + (is_there ? layer * series_.layer_size : 0),
+                                             is_there ? block_row_bytes : 0, layer);
+                                       });
     });
   }
 
@@ -181,18 +184,15 @@ class TileTransfer {
 
   template <int F, class Part>
   __device__ __forceinline__ void load_part(const Real* from, int r, [[maybe_unused]] int k, int layer) {
-    if constexpr (Field<F>::loaded) {
-      if constexpr (is_banked<Rule, V, F>) {
-        copy_later<sizeof(Part)>(cells_.template banked<F>(r, layer).values + k, from,
-                                 cells_.is_bank_shared());
-      } else if constexpr (std::is_same_v<Part, Word>) {
-        cells_.template held<F>(r, layer) = load_past_cache<Word>(from);
-      } else {
-        Word& word = cells_.template held<F>(r, layer);
-        STENCILSIM_UNROLL
-        for (int i = 1; i < columns; ++i) word.values[i - 1] = word.values[i];
-        word.values[columns - 1] = *from;
-      }
+    if constexpr (is_banked<Rule, V, F>) {
+      copy_later<sizeof(Part)>(cells_.template banked<F>(r, layer).values + k, from, cells_.is_bank_shared());
+    } else if constexpr (std::is_same_v<Part, Word>) {
+      cells_.template held<F>(r, layer) = load_past_cache<Word>(from);
+    } else {
+      Word& word = cells_.template held<F>(r, layer);
+      STENCILSIM_UNROLL
+      for (int i = 1; i < columns; ++i) word.values[i - 1] = word.values[i];
+      word.values[columns - 1] = *from;
     }
   }
 
@@ -230,22 +230,22 @@ class TileTransfer {
   /// Stores the fields of one layout. `owned` has a bit for each row, and `blocks` count only for a feature.
   template <int L, bool Layered>
   __device__ __forceinline__ void store_fields(unsigned owned, const BlockPair& blocks, int layer) const {
-    const auto for_fields = [](const auto& visit) {
-      for_constants<field_count<Rule>>([&]<int F>() {
-        if constexpr (Field<F>::stored && layout_of<F> == L && Field<F>::layered == Layered)
-          visit.template operator()<F>();
-      });
+    const auto is_stored = [](int f) {
+      const FieldSpec field = Rule::fields[f];
+      return field.used_with(Cells::with) && field.stored() && layout_index(field.feature) == L &&
+             field.layered == Layered;
     };
     const std::int64_t start = L == 0 ? series_.layouts[0].in_rows(x_, y_)
                                       : Layout::in_block(0, x_, y_) + layer * series_.layer_size;
     Real* first[field_count<Rule>];
-    for_fields([&]<int F>() { first[F] = as_a_whole(launch_.template out<F>(round_) + start); });
+    for_constants<field_count<Rule>>(
+        is_stored, [&]<int F>() { first[F] = as_a_whole(launch_.template out<F>(round_) + start); });
     const int in_lower = block_side - (y_ & (block_side - 1));
     // Absent cells share block 0.
     if (L != 0 && blocks.lower == 0) owned &= ~0U << in_lower;
     if (L != 0 && blocks.upper == 0) owned &= ~(~0U << in_lower);
     for_rows(afresh(owned), [&](int r) {
-      for_fields([&]<int F>() {
+      for_constants<field_count<Rule>>(is_stored, [&]<int F>() {
         Real* const to = L == 0 ? displaced(first[F], r, dense_row_bytes())
                                 : displaced(first[F], r < in_lower ? blocks.lower : blocks.upper - 1,
                                             block_side * block_row_bytes) +

@@ -46,11 +46,22 @@ concept convertible_to = requires(From from) { static_cast<To>(from); };
 
 template <class T, T... Values>
 struct integer_sequence {};
-template <class T, int Count, T... Values>
-struct Counting : Counting<T, Count - 1, Count - 1, Values...> {};
-template <class T, T... Values>
-struct Counting<T, 0, Values...> {
-  using type = integer_sequence<T, Values...>;
+/// It counts by halves, since NVRTC limits the depth of templates, and a rule may have hundreds of fields.
+template <class T, int Count>
+struct Counting {
+  template <T... Low, T... High>
+  static auto joined(integer_sequence<T, Low...>, integer_sequence<T, High...>)
+      -> integer_sequence<T, Low..., (Count / 2 + High)...>;
+  using type = decltype(joined(typename Counting<T, Count / 2>::type{},
+                               typename Counting<T, Count - Count / 2>::type{}));
+};
+template <class T>
+struct Counting<T, 0> {
+  using type = integer_sequence<T>;
+};
+template <class T>
+struct Counting<T, 1> {
+  using type = integer_sequence<T, 0>;
 };
 template <class T, int Count>
 using make_integer_sequence = typename Counting<T, Count>::type;

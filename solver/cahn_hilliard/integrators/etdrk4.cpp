@@ -89,7 +89,7 @@ class Etdrk4 final : public Scheme<Real> {
                               {local_[0].data(), local_[1].data(), local_[2].data(), local_[3].data()},
                               phi_.data(),
                               local_[3].data()};
-    for_constants<4, 1>([&]<int Stage>() {
+    for_constants(std::integer_sequence<int, 1, 2, 3>{}, [&]<int Stage>() {
       for_each(space_.device(), modes_.extent(), rules::EtdStage<Real, Stage>{rule});
       modes_.synthesise(local_[3]);
       modes_.analyse_local(shift, local_[Stage]);
