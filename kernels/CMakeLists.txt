@@ -24,6 +24,7 @@ add_library(stencilsim_kernels STATIC
   cpu/tile_sweep.cpp
   cpu/tile_tasks.cpp
   cpu/tiled_engine.cpp
+  cuda/band_cover.cpp
   cuda/ground.cpp
   cuda/margin_plan.cpp
   cuda/room_builder.cpp

@@ -1,7 +1,7 @@
 // The kernels that the engines' speed is compared with.
 #pragma once
 
-#include "kernels/core/rule.hpp"
+#include "kernels/core/cell_update.hpp"
 
 namespace stencilsim {
 

@@ -58,6 +58,8 @@ struct DeviceOptions {
   double memory_cap = HUGE_VAL;
   /// The ranks that share grids. It has to outlive the device.
   Team* team = nullptr;
+
+  [[nodiscard]] Team& ranks() const { return team != nullptr ? *team : Team::alone(); }
 };
 
 /// A buffer that kernels fill and another thread reads, while the device works on.
@@ -87,7 +89,7 @@ class Device {
   /// The options' tiling if it asks for anything, and otherwise a tuned one.
   [[nodiscard]] Tiling tiling_for(std::string_view rule, int value_bytes, std::int64_t cells) const;
 
-  [[nodiscard]] Team& team() const { return options_.team != nullptr ? *options_.team : Team::alone(); }
+  [[nodiscard]] Team& team() const { return options_.ranks(); }
   /// Opens the same hardware again, with its own stream of work.
   [[nodiscard]] virtual std::unique_ptr<Device> open_another(const DeviceOptions& options) const = 0;
 

@@ -8,76 +8,11 @@
 #include <tuple>
 
 #include "kernels/core/extent.hpp"
+#include "kernels/core/field_spec.hpp"
 #include "kernels/core/portable.hpp"
+#include "kernels/core/thread_shape.hpp"
 
 namespace stencilsim {
-
-/// A bit for each optional part of a rule. Only the cells that have a feature pay for it.
-using Features = std::uint16_t;
-inline constexpr int max_features = 11;
-
-enum class Role : std::uint8_t {
-  state,     ///< loaded, changed and stored
-  constant,  ///< only loaded
-  scratch,   ///< lives within one step; with a feature, it is 0 until written
-  result,    ///< only stored
-};
-
-/// Of the features that a field needs, the one in whose blocks it is stored.
-constexpr Features storing(Features needed) { return static_cast<Features>(needed & -unsigned{needed}); }
-
-struct FieldSpec {
-  Role role = Role::state;
-  /// If set, the field is stored only where this feature is, and is `absent` elsewhere. There, the rule
-  /// must give the same bits with the feature as without. A field that needs several features is stored with
-  /// the lowest, so the others may be only where that one is.
-  Features feature = 0;
-  double absent = 0;
-  /// Whether sites may drive and record it. With a feature, it can have them only at the edges of nodes.
-  bool has_sites = false;
-  /// A state with a number of layers that is known only at run time. Such fields come last and share one
-  /// feature. A pass that writes them runs once for each layer, and no other pass sees them.
-  bool layered = false;
-  /// The one state that holds those of all branches, if the rule has `Nodes`. No pass sees it.
-  bool in_nodes = false;
-  /// What output and checkpoints call it, if they hold it.
-  const char* name = "";
-
-  [[nodiscard]] constexpr bool loaded() const { return role == Role::state || role == Role::constant; }
-  [[nodiscard]] constexpr bool stored() const { return role == Role::state || role == Role::result; }
-  [[nodiscard]] constexpr bool used_with(Features features) const {
-    return !in_nodes && (feature & ~features) == 0;
-  }
-  [[nodiscard]] constexpr bool cleared_with(Features features) const {
-    return used_with(features) && feature != 0 && role == Role::scratch;
-  }
-  [[nodiscard]] constexpr bool loaded_everywhere() const { return used_with(0) && loaded(); }
-};
-
-/// The cells that one GPU thread holds, and how. No entry changes a result.
-struct ThreadShape {
-  int columns = 0;
-  int rows = 0;
-  /// This many of the first constants lie in shared memory, not in registers. Those that other cells read do
-  /// not count, and neither do keys, which always lie there.
-  int banked_constants = 0;
-  /// The most layers that the registers hold. If it is 0, any number of layers lie in shared memory.
-  int layers = 0;
-  /// Whether the fields of the variant's one feature come through the stage too. The shape is then half as
-  /// wide as that of the first variant, and as high.
-  bool is_staged_whole = false;
-  /// The constants of which one register holds the value for all cells. The variant then serves only where
-  /// the FeatureMap knows them to be uniform.
-  enum class Uniform : std::uint8_t { none, of_features, all } uniform = Uniform::none;
-
-  [[nodiscard]] constexpr bool has_uniform() const { return uniform != Uniform::none; }
-  /// Shapes that are meant for wide, even areas leave sites to other variants, and so spare their code.
-  [[nodiscard]] constexpr bool serves_sites() const { return !has_uniform() && !is_staged_whole; }
-  [[nodiscard]] constexpr bool holds_once(FieldSpec field) const {
-    return field.role == Role::constant &&
-           uniform >= (field.feature != 0 ? Uniform::of_features : Uniform::all);
-  }
-};
 
 /// A set of features for which the engines compile the rule.
 struct Variant {
@@ -341,78 +276,6 @@ STENCILSIM_INLINE typename Cell::Real neighbour(const Cell& cell) {
   constexpr int index = Cell::Pass::template index_of<At<Field, Dx, Dy>>;
   static_assert(index < Cell::Pass::read_count, "the pass does not list this read");
   return cell.others[index];
-}
-
-#ifdef __CUDACC__
-#pragma nv_exec_check_disable
-#endif
-template <int Axis, class Rule, class Place>
-STENCILSIM_INLINE typename Rule::AxisValues axis_values_at([[maybe_unused]] const Rule& rule,
-                                                           [[maybe_unused]] const Place& place,
-                                                           [[maybe_unused]] int at) {
-  if constexpr (requires { place.template axis_values<Axis>(); }) {
-    return place.template axis_values<Axis>();
-  } else {
-    return rule.axis_values(Axis, at);
-  }
-}
-
-/// Gathers what a pass sees of one cell, through an engine's own storage: place.get<Field, Dx, Dy>(), and
-/// place.step_values(step) or place.axis_values<Axis>() if the engine has a nearer copy than the rule's.
-#ifdef __CUDACC__
-#pragma nv_exec_check_disable
-#endif
-template <class Pass, Features With, class Rule, class Place>
-STENCILSIM_INLINE void read_cell([[maybe_unused]] const Rule& rule, const Place& place,
-                                 Cell<Rule, Pass, With>& cell) {
-  if constexpr (requires { place.step_values(cell.step); } && HasStepValues<Rule>) {
-    cell.of_step = place.step_values(cell.step);
-  } else if constexpr (HasStepValues<Rule>) {
-    cell.of_step = rule.step_values[cell.step];
-  }
-  if constexpr (needs_axis_values<Rule, With, 0>) cell.of_axis[0] = axis_values_at<0>(rule, place, cell.x);
-  if constexpr (needs_axis_values<Rule, With, 1>) cell.of_axis[1] = axis_values_at<1>(rule, place, cell.y);
-  for_constants<is_per_layer<Rule, Pass> ? field_count<Rule> : first_layered<Rule>>(
-      [](int f) { return Rule::fields[f].used_with(With); },
-      [&]<int F>() { cell.own[F] = place.template get<F, 0, 0>(); });
-  for_constants<Pass::read_count>([](int i) { return Rule::fields[Pass::field_read(i)].used_with(With); },
-                                  [&]<int I>() {
-                                    using Read = typename Pass::template Read<I>;
-                                    cell.others[I] = place.template get<Read::field, Read::dx, Read::dy>();
-                                  });
-}
-
-/// Reads a cell and runs a pass on it. An engine that has already looked up the cell's key hands in what it
-/// found. The cell is not returned, since g++ vectorises no loop that copies one.
-#ifdef __CUDACC__
-#pragma nv_exec_check_disable
-#endif
-template <class Pass, Features With, class Rule, class Place, class... Found>
-STENCILSIM_INLINE void work_out_cell(const Rule& rule, const Place& place, Cell<Rule, Pass, With>& cell,
-                                     const Found&... found) {
-  read_cell(rule, place, cell);
-  if constexpr (IsKeyed<Pass> && sizeof...(Found) == 0) {
-    rule.apply(Pass{}, cell, rule.layer_table[static_cast<int>(tag_in(cell[Pass::key])) + cell.layer]);
-  } else {
-    rule.apply(Pass{}, cell, found...);
-  }
-}
-
-/// Stores what a pass writes, through place.set<Field>(value).
-#ifdef __CUDACC__
-#pragma nv_exec_check_disable
-#endif
-template <class Pass, Features With, class Rule, class Place>
-STENCILSIM_INLINE void write_cell(const Place& place, const Cell<Rule, Pass, With>& cell) {
-  for_constants<field_count<Rule>>([](int f) { return Rule::fields[f].used_with(With) && Pass::writes(f); },
-                                   [&]<int F>() { place.template set<F>(cell.own[F]); });
-}
-
-template <class Pass, Features With, class Rule, class Place, class... Found>
-STENCILSIM_INLINE void update_cell(const Rule& rule, const Place& place, Where where, const Found&... found) {
-  Cell<Rule, Pass, With> cell{where, {}, {}, {}, {}};
-  work_out_cell(rule, place, cell, found...);
-  write_cell(place, cell);
 }
 
 }  // namespace stencilsim

@@ -112,14 +112,14 @@ class FusedRows {
     Cell<Rule, First, PassWith<First, With>::features> cell{place.where(), {}, {}, {}, {}};
     work_out_cell(rule_, place, cell);
     if constexpr (R + 1 < Count) run_first_at<R + 1>(column, lane, own);
-    for_constants<field_count<Rule>>([](int f) { return Plan::is_result(f); },
-                                     [&]<int F>() STENCILSIM_IN_LOOP {
-                                       if constexpr (Plan::is_handed_result(F)) {
-                                         own[R][F][lane] = cell[F];
-                                       } else {
-                                         place.template set<F>(cell[F]);
-                                       }
-                                     });
+    const auto is_result = [](int f) { return Plan::is_result(f); };
+    for_constants<field_count<Rule>>(is_result, [&]<int F>() STENCILSIM_IN_LOOP {
+      if constexpr (Plan::is_handed_result(F)) {
+        own[R][F][lane] = cell[F];
+      } else {
+        place.template set<F>(cell[F]);
+      }
+    });
   }
 
   template <int R = 0>
@@ -129,9 +129,9 @@ class FusedRows {
     Cell<Rule, Second, PassWith<Second, With>::features> cell{place.where(), {}, {}, {}, {}};
     work_out_cell(rule_, place, cell);
     if constexpr (R + 1 < Count) run_second_at<R + 1>(column, lane, own, to_east);
-    for_constants<field_count<Rule>>([](int f) { return Plan::is_handed_result(f); },
-                                     [&]<int F>()
-                                         STENCILSIM_IN_LOOP { place.template set<F>(own[R][F][lane]); });
+    const auto is_handed = [](int f) { return Plan::is_handed_result(f); };
+    for_constants<field_count<Rule>>(
+        is_handed, [&]<int F>() STENCILSIM_IN_LOOP { place.template set<F>(own[R][F][lane]); });
     write_cell(place, cell);
   }
 

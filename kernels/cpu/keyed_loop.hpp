@@ -85,9 +85,9 @@ class KeyedLoop {
   STENCILSIM_IN_LOOP static void run_layer(const Rule& rule, const Place& place, Cell<Rule, Pass, with>& cell,
                                            const Entry& entry, bool has_tag) {
     cell.layer = place.where().layer;
-    for_constants<field_count<Rule>>([](int f) { return Rule::fields[f].layered; },
-                                     [&]<int F>()
-                                         STENCILSIM_IN_LOOP { cell[F] = place.template get<F, 0, 0>(); });
+    const auto is_layered = [](int f) { return Rule::fields[f].layered; };
+    for_constants<field_count<Rule>>(
+        is_layered, [&]<int F>() STENCILSIM_IN_LOOP { cell[F] = place.template get<F, 0, 0>(); });
     rule.apply(Pass{}, cell, entry);
     const auto is_stored = [](int f) { return Pass::writes(f) && (IsLast || Rule::fields[f].layered); };
     for_constants<field_count<Rule>>(is_stored, [&]<int F>() STENCILSIM_IN_LOOP {

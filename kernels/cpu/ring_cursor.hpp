@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "kernels/core/cell_update.hpp"
 #include "kernels/cpu/tile_kernel.hpp"
 
 // Marks all that a loop calls. Without it, g++ 12 may leave a function or a lambda outside its flattened

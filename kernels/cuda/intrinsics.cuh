@@ -76,29 +76,28 @@ __device__ __forceinline__ void order_before_fetching() {
 template <int Bytes>
 using Bits = std::conditional_t<Bytes == 16, uint4, std::conditional_t<Bytes == 8, uint2, unsigned>>;
 
+template <class To, class From>
+__device__ __forceinline__ To same_bits(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
 // Fields go past the first-level cache, which then keeps the tables that every step reads.
 template <class Word>
 __device__ __forceinline__ Word load_past_cache(const void* from) {
-  const Bits<sizeof(Word)> bits = __ldcg(static_cast<const Bits<sizeof(Word)>*>(from));
-  Word word;
-  memcpy(&word, &bits, sizeof word);
-  return word;
+  return same_bits<Word>(__ldcg(static_cast<const Bits<sizeof(Word)>*>(from)));
+}
+template <class Word>
+__device__ __forceinline__ void store_past_cache(void* to, Word word) {
+  __stcg(static_cast<Bits<sizeof(Word)>*>(to), same_bits<Bits<sizeof(Word)>>(word));
 }
 
 /// Reads what no kernel writes, so the compiler may do it once before a loop.
 template <class Entry>
 __device__ __forceinline__ Entry load_unchanging(const Entry* from) {
-  const Bits<sizeof(Entry)> bits = __ldg(reinterpret_cast<const Bits<sizeof(Entry)>*>(from));
-  Entry entry;
-  memcpy(&entry, &bits, sizeof entry);
-  return entry;
-}
-
-template <class Word>
-__device__ __forceinline__ void store_past_cache(void* to, Word word) {
-  Bits<sizeof(Word)> bits;
-  memcpy(&bits, &word, sizeof word);
-  __stcg(static_cast<Bits<sizeof(Word)>*>(to), bits);
+  return same_bits<Entry>(__ldg(reinterpret_cast<const Bits<sizeof(Entry)>*>(from)));
 }
 
 // The next two hide a value from the optimiser, so that what follows from it is worked out where it is used.

@@ -48,11 +48,10 @@ class Stage {
         start() + (x / box_width * box_values() + warp() * shape.rows * box_width + x % box_width);
     STENCILSIM_UNROLL
     for (int r = 0; r < shape.rows; ++r) {
-      for_constants<field_count<Rule>>([](int f) { return has(f); },
-                                       [&]<int F>() {
-                                         visit.template operator()<F>(
-                                             r, *reinterpret_cast<const Word*>(first + offset<F>(r)));
-                                       });
+      const auto is_staged = [](int f) { return has(f); };
+      for_constants<field_count<Rule>>(is_staged, [&]<int F>() {
+        visit.template operator()<F>(r, *reinterpret_cast<const Word*>(first + offset<F>(r)));
+      });
     }
   }
 
@@ -93,12 +92,11 @@ class Stage {
     for (int r = 0; r < shape.rows; r += 2) {
       const std::int64_t index =
           Layout::in_block(((y + r) ^ y) < block_side ? blocks.first : blocks.last, x, y + r);
-      for_constants<field_count<Rule>>([](int f) { return has(f) && Rule::fields[f].feature != 0; },
-                                       [&]<int F>() {
-                                         copy_later<tile_alignment * sizeof(Real)>(
-                                             to + offset<F>(r),
-                                             launch_.template in<F>(table_.first_round) + index);
-                                       });
+      const auto is_of_feature = [](int f) { return has(f) && Rule::fields[f].feature != 0; };
+      for_constants<field_count<Rule>>(is_of_feature, [&]<int F>() {
+        copy_later<tile_alignment * sizeof(Real)>(to + offset<F>(r),
+                                                  launch_.template in<F>(table_.first_round) + index);
+      });
     }
   }
 

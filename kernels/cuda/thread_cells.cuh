@@ -65,12 +65,12 @@ class ThreadCells : public ThreadLayout<Rule, V> {
   /// sides of it, and keep the operands in registers.
   template <unsigned Fields>
   __device__ __forceinline__ void settle() {
-    for_constants<std::bit_width(Fields)>([](int f) { return (Fields >> f & 1) != 0; },
-                                          [&]<int F>() {
-                                            STENCILSIM_UNROLL
-                                            for (int i = 0; i < rows * Layout::columns; ++i)
-                                              pin(held<F>(i / Layout::columns).values[i % Layout::columns]);
-                                          });
+    const auto is_named = [](int f) { return (Fields >> f & 1) != 0; };
+    for_constants<std::bit_width(Fields)>(is_named, [&]<int F>() {
+      STENCILSIM_UNROLL
+      for (int i = 0; i < rows * Layout::columns; ++i)
+        pin(held<F>(i / Layout::columns).values[i % Layout::columns]);
+    });
   }
 
   /// Calls visit(layer) for each of the grid's layers. A variant that holds layers runs only if there is one.

@@ -33,12 +33,11 @@ class ThreadDuties {
       return;
     const Room<Rule> room;
     Real* const values = room.values_of_step(step);
-    for_constants<site_fields>([](int f) { return (Fields >> f & 1) != 0; },
-                               [&]<int F>() {
-                                 if (entry.has(Duty::drive(F)))
-                                   drive<F>(room.item(entry, Duty::drive(F)), values);
-                                 if (entry.has(Duty::tap(F))) tap<F>(room.item(entry, Duty::tap(F)), values);
-                               });
+    const auto is_named = [](int f) { return (Fields >> f & 1) != 0; };
+    for_constants<site_fields>(is_named, [&]<int F>() {
+      if (entry.has(Duty::drive(F))) drive<F>(room.item(entry, Duty::drive(F)), values);
+      if (entry.has(Duty::tap(F))) tap<F>(room.item(entry, Duty::tap(F)), values);
+    });
   }
 
   /// Returns whether the tile has any.
@@ -93,14 +92,13 @@ class ThreadDuties {
     const auto for_exposed = [&]<int First>(const auto& visit) {
       if (!entry.has(Duty::expose)) return;
       Word* const words = reinterpret_cast<Word*>(room.values() + room.item(entry, Duty::expose).place);
-      for_constants<exposed_fields>([](int i) { return i >= First; },
-                                    [&]<int I>() {
-                                      constexpr int field =
-                                          I < 2 ? Rule::Nodes::taken[I % 2] : Rule::Nodes::given[I % 2];
-                                      STENCILSIM_UNROLL
-                                      for (int r = 0; r < Cells::rows; ++r)
-                                        visit(cells_.template held<field>(r), words[I * Cells::rows + r]);
-                                    });
+      const auto is_wanted = [](int i) { return i >= First; };
+      for_constants<exposed_fields>(is_wanted, [&]<int I>() {
+        constexpr int field = I < 2 ? Rule::Nodes::taken[I % 2] : Rule::Nodes::given[I % 2];
+        STENCILSIM_UNROLL
+        for (int r = 0; r < Cells::rows; ++r)
+          visit(cells_.template held<field>(r), words[I * Cells::rows + r]);
+      });
     };
     for_exposed.template operator()<0>([](const Word& held, Word& exposed) { exposed = held; });
     passes.meet();

@@ -2,6 +2,7 @@
 // shared memory.
 #pragma once
 
+#include "kernels/core/cell_update.hpp"
 #include "kernels/cuda/layer_entries.cuh"
 #include "kernels/cuda/tile_axes.cuh"
 
@@ -97,10 +98,9 @@ class TilePasses {
   template <int P>
   static constexpr bool shows_before_nodes = [] {
     if constexpr (P > 0 && has_nodes_after<Rule, std::max(P - 1, 0)> && Cells::has_nodes) {
+      using Pass = PassOf<Rule, P>;
       return runs<P> && !Exchange::shares_rows &&
-             PassOf<Rule, P>::rows_read(Rule::Nodes::given[0]) +
-                     PassOf<Rule, P>::rows_read(Rule::Nodes::given[1]) ==
-                 0;
+             Pass::rows_read(Rule::Nodes::given[0]) + Pass::rows_read(Rule::Nodes::given[1]) == 0;
     }
     return false;
   }();

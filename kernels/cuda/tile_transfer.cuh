@@ -161,12 +161,11 @@ class TileTransfer {
     // Held layers that the grid lacks come from the absent block, which spares a branch between the layers.
     Cells::for_layers(Cells::held_layers > 0 ? Cells::held_layers : series_.layers, [&](int layer) {
       const bool is_there = Cells::held_layers <= 1 || layer < series_.layers;
-      for_constants<field_count<Rule>>([](int f) { return Cells::has_layers && Rule::fields[f].layered; },
-                                       [&]<int F>() {
-                                         load_field.template operator()<F>(
-                                             x % block_side + (is_there ? layer * series_.layer_size : 0),
-                                             is_there ? block_row_bytes : 0, layer);
-                                       });
+      const auto is_layered = [](int f) { return Cells::has_layers && Rule::fields[f].layered; };
+      for_constants<field_count<Rule>>(is_layered, [&]<int F>() {
+        load_field.template operator()<F>(x % block_side + (is_there ? layer * series_.layer_size : 0),
+                                          is_there ? block_row_bytes : 0, layer);
+      });
     });
   }
 

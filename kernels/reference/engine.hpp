@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/core/cell_update.hpp"
 #include "kernels/reference/plain_engine.hpp"
 
 namespace stencilsim::reference {

@@ -130,7 +130,7 @@ Study read_study(Value& root, const DeviceSource& device, Diagnostics& diagnosti
 
   const Polarization* polarization = root["polarization"].is("tm") ? &tm_polarization : &te_polarization;
   const DeviceOptions hardware = device.options();
-  const Team& team = hardware.team != nullptr ? *hardware.team : Team::alone();
+  const Team& team = hardware.ranks();
   // A large grid that could never be run is refused before its geometry is worked out. A smaller one's is
   // worked out while a GPU starts.
   constexpr std::int64_t large_cells = 1 << 24;

@@ -6,7 +6,7 @@
 #ifdef __CUDACC__
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 20014
-#include "kernels/core/rule.hpp"
+#include "kernels/core/cell_update.hpp"
 #pragma nv_diagnostic pop
 #endif
 

@@ -1,5 +1,6 @@
 #include "solver/fdtd/sources/wave_line.hpp"
 
+#include "kernels/core/cell_update.hpp"
 #include "kernels/core/flush_denormals.hpp"
 #include "kernels/core/instruction_set.hpp"
 #include "kernels/rules/tm.hpp"
