@@ -2,8 +2,6 @@
 #include <fmt/ranges.h>
 
 #include "app/commands/console.hpp"
-#include "solver/case/text/text_file.hpp"
-#include "solver/models.hpp"
 #include "solver/output/prefixes.hpp"
 #include "solver/run/inspection.hpp"
 #include "solver/sweep/sweep.hpp"
@@ -69,12 +67,11 @@ ExitStatus check_command(const CaseOptions& options) {
   choice.explains_cpu = false;
   DeviceOpener opener(choice, [&](const std::string& note) { console.note(note); });
   const DeviceSource device = opener.on_first_use(options.threads);
-  const std::string text = read_text_file(options.case_file);
-  const sweep::Plan plan(text, options.case_file.string(), options.overrides, false, models());
+  const sweep::Plan plan = read_plan(options, false);
   const bool is_sweep = !plan.axes().empty();
   std::vector<std::string> warnings =
       is_sweep ? check_sweep(plan, options, opener) : std::vector<std::string>{};
-  const Case job = is_sweep ? plan.read(0, device) : read_single_case(text, options, device);
+  const Case job = is_sweep ? plan.read(0, device) : plan.read_single_run(device);
   const Estimate estimate = inspect(job, device());
 
   for (const Diagnostics* said : {&job.diagnostics, &estimate.remarks}) {

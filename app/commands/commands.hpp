@@ -1,7 +1,6 @@
 // What the program can be asked to do. Each command has a file of its own.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -11,12 +10,9 @@
 #include "app/process/launch.hpp"
 #include "solver/run/request.hpp"
 
-namespace stencilsim {
-struct Case;
-namespace sweep {
+namespace stencilsim::sweep {
 class Plan;
 }
-}  // namespace stencilsim
 
 namespace stencilsim::app {
 
@@ -39,6 +35,11 @@ struct CaseOptions {
   WallClock::time_point started = WallClock::now();
 };
 
+/// Reads the case file with its overrides. With `words_may_sweep`, those may list values, as KEY=A,B,C does.
+sweep::Plan read_plan(const CaseOptions& options, bool words_may_sweep);
+/// The folder that -o, --force and --resume ask for.
+FolderChoice folder_choice(const CaseOptions& options);
+
 struct KeysOptions {
   std::string path;
   bool schema = false;
@@ -60,12 +61,6 @@ struct BenchOptions {
 ExitStatus bench_command(const BenchOptions& options);
 /// stencilsim devices
 ExitStatus devices_command(bool as_json);
-
-/// The folder that -o, --force and --resume ask for.
-FolderChoice folder_choice(const CaseOptions& options);
-
-/// Reads the case as one run, ignoring its `sweep` key.
-Case read_single_case(const std::string& text, const CaseOptions& options, const DeviceSource& device);
 
 /// stencilsim CASE [KEY=VALUE ...]
 ExitStatus run_command(const CaseOptions& options);

@@ -3,8 +3,6 @@
 #include "app/commands/console.hpp"
 #include "app/process/progress_words.hpp"
 #include "app/process/signals.hpp"
-#include "solver/case/text/text_file.hpp"
-#include "solver/models.hpp"
 #include "solver/output/digest.hpp"
 #include "solver/run/folder_sink.hpp"
 #include "solver/run/run.hpp"
@@ -59,27 +57,9 @@ ExitStatus run_design_task(const std::string& task, CaseOptions options) {
 
 }  // namespace
 
-FolderChoice folder_choice(const CaseOptions& options) {
-  FolderChoice choice{options.folder.empty() ? "out" / options.case_file.stem() : options.folder};
-  if (options.force) choice.earlier = Earlier::replace;
-  if (options.resume) choice.earlier = Earlier::resume;
-  if (const std::optional<FileId> id = FileId::of(options.case_file)) choice.inputs = {*id};
-  return choice;
-}
-
-Case read_single_case(const std::string& text, const CaseOptions& options, const DeviceSource& device) {
-  std::vector<std::string> overrides = options.overrides;
-  // The words may have replaced all of its axes.
-  overrides.emplace_back(".sweep=none");
-  return read_case(text, options.case_file.string(), overrides, models(), device);
-}
-
 ExitStatus run_command(const CaseOptions& options) {
-  const std::string text = read_text_file(options.case_file);
-  if (const sweep::Plan plan(text, options.case_file.string(), options.overrides, false, models());
-      !plan.axes().empty() || options.count || options.index) {
-    return sweep_command(plan, options);
-  }
+  const sweep::Plan plan = read_plan(options, false);
+  if (!plan.axes().empty() || options.count || options.index) return sweep_command(plan, options);
   const Team& team = *options.team;
   Console console(options.quiet, !team.leads());
   RunRequest request = console.request_for(options);
@@ -87,7 +67,7 @@ ExitStatus run_command(const CaseOptions& options) {
   const FolderChoice choice = folder_choice(options);
   DeviceOpener opener(with_sharers(options.device, *options.team), request.note);
   const DeviceSource device = opener.with_head_start(options.threads, options.team);
-  const Case job = read_single_case(text, options, device);
+  const Case job = plan.read_single_run(device);
   request.starting = [&](bool has_work) {
     if (!has_work) return console.note("this run has finished already");
     for (const std::string& warning : job.diagnostics.warnings()) console.warn(warning);

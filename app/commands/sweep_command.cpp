@@ -4,9 +4,7 @@
 
 #include "app/commands/console.hpp"
 #include "app/process/signals.hpp"
-#include "solver/case/text/text_file.hpp"
-#include "solver/models.hpp"
-#include "solver/output/folder.hpp"
+#include "solver/output/file_names.hpp"
 #include "solver/sweep/sweep.hpp"
 #include "solver/sweep/tables.hpp"
 
@@ -37,9 +35,7 @@ void print_json(const sweep::Tally& tally, const CaseOptions& options, const std
 }  // namespace
 
 ExitStatus sweep_command(const CaseOptions& options) {
-  return sweep_command(
-      {read_text_file(options.case_file), options.case_file.string(), options.overrides, true, models()},
-      options);
+  return sweep_command(read_plan(options, true), options);
 }
 
 ExitStatus sweep_command(const sweep::Plan& plan, const CaseOptions& options) {

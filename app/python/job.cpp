@@ -18,13 +18,12 @@ app::DeviceChoice choice_of(const Hardware& hardware) {
 }
 
 Case read_one_run(const CaseText& given, const DeviceSource& device) {
-  if (!sweep::Plan(given.text, given.source, given.overrides, false, models()).axes().empty()) {
+  const sweep::Plan plan(given.text, given.source, given.overrides, false, models());
+  if (!plan.axes().empty()) {
     throw InputError({}, "the case is a sweep, but a call makes one run. Give each swept key a value in the "
                          "overrides, or run 'stencilsim sweep' and read its folder with stencilsim.open");
   }
-  std::vector<std::string> overrides = given.overrides;
-  overrides.emplace_back(".sweep=none");
-  return read_case(given.text, given.source, overrides, models(), device, given.files);
+  return plan.read_single_run(device, given.files);
 }
 
 }  // namespace

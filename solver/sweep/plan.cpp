@@ -67,6 +67,7 @@ Plan::Plan(std::string text, std::string source, std::vector<std::string> words,
            std::vector<ModelKind> models)
     : text_(std::move(text)),
       source_(std::move(source)),
+      given_words_(words),
       models_(std::move(models)),
       keys_(key_table(models_)) {
   const auto is_axis = [&](const std::string& word) { return words_may_sweep && is_swept(word); };
@@ -168,6 +169,13 @@ Case Plan::read(std::size_t index, const DeviceSource& device) const {
   } catch (const InputError& error) {
     throw error_at(index, error);
   }
+}
+
+Case Plan::read_single_run(const DeviceSource& device, const HeldFiles& held) const {
+  std::vector<std::string> words = given_words_;
+  // The case may have a `sweep` key, all of whose axes the words have replaced.
+  words.emplace_back(".sweep=none");
+  return read_case(text_, source_, words, models_, device, held);
 }
 
 void Plan::check_values() const {

@@ -25,6 +25,8 @@ class Plan {
 
   /// Reads the case at one point. Throws an InputError that names the point.
   [[nodiscard]] Case read(std::size_t index, const DeviceSource& device) const;
+  /// Reads a case that has no axes as an ordinary run. Unlike a point of a sweep, that has frames by default.
+  [[nodiscard]] Case read_single_run(const DeviceSource& device, const HeldFiles& held = {}) const;
   /// Checks each value of each axis against the key table, which is quick and needs no device.
   void check_values() const;
   /// The files that the swept values name. It reads no case, so any text that is a file's path counts.
@@ -52,6 +54,7 @@ class Plan {
 
   std::string text_;
   std::string source_;
+  std::vector<std::string> given_words_;
   std::vector<ModelKind> models_;
   schema::Type keys_;
   Scope scope_;
