@@ -93,10 +93,8 @@ Plan::Plan(std::string text, std::string source, std::vector<std::string> words,
                             [&](const std::string& word) { return full_path(key_of(word), scope_) == path; }))
       continue;
     // The axis goes after any word that replaces a part holding its key, and before any that reaches into it.
-    const auto holder = std::find_if(words_.rbegin(), words_.rend(), [&](const Word& word) {
-      const std::string key = word.index() == 0 ? key_of(std::get<0>(word)) : axes_[std::get<1>(word)].key();
-      return path.starts_with(full_path(key, scope_) + '.');
-    });
+    const auto holder = std::find_if(words_.rbegin(), words_.rend(),
+                                     [&](const Word& word) { return path.starts_with(path_of(word) + '.'); });
     diagnostics.attempt([&] { add_axis(Axis::from_entry(entry, scope_), words_.emplace(holder.base())); });
   }
   for (auto word = words_.begin(); words_may_sweep && word != words_.end(); ++word) {
@@ -130,12 +128,13 @@ bool Plan::takes_text(std::size_t axis, std::size_t stride) const {
   return false;
 }
 
+std::string Plan::path_of(const Word& word) const {
+  return full_path(word.index() == 0 ? key_of(std::get<0>(word)) : axes_[std::get<1>(word)].key(), scope_);
+}
+
 void Plan::add_axis(Axis axis, std::vector<Word>::iterator place) {
   const std::string path = full_path(axis.key(), scope_);
-  const auto is_same_key = [&](const Word& other) {
-    const std::string key = other.index() == 0 ? key_of(std::get<0>(other)) : axes_[std::get<1>(other)].key();
-    return &other != &*place && full_path(key, scope_) == path;
-  };
+  const auto is_same_key = [&](const Word& other) { return &other != &*place && path_of(other) == path; };
   if (std::ranges::any_of(words_, is_same_key))
     throw InputError({}, fmt::format("{} is swept, so it can be given only once", axis.key()));
   if (axis.size() > max_runs / size_)

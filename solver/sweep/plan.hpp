@@ -48,6 +48,8 @@ class Plan {
 
   [[nodiscard]] std::vector<std::string> values(std::size_t index) const;
   [[nodiscard]] std::vector<std::string> overrides(std::size_t index) const;
+  /// The key that a word sets, as a dotted path from the top of the case.
+  [[nodiscard]] std::string path_of(const Word& word) const;
   void add_axis(Axis axis, std::vector<Word>::iterator place);
   /// Whether an axis's key takes names, which may only look like numbers. `stride` runs share each value.
   [[nodiscard]] bool takes_text(std::size_t axis, std::size_t stride) const;

@@ -56,10 +56,9 @@ class Runner {
         folder_(folder),
         directory_(path),
         inputs_(survey.inputs),
-        tally_{runs},
+        runs_(runs),
         warned_(survey.warnings) {}
 
-  [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] const Outcomes& outcomes() const { return outcomes_; }
 
   /// Does one run. Returns whether further runs should still be started.
@@ -83,10 +82,7 @@ class Runner {
       report_failure(index, failure.what());
     }
     const std::scoped_lock guard(mutex_);
-    if (status == "finished") {
-      ++tally_.finished;
-      outcomes_.finished.push_back(index);
-    }
+    if (status == "finished") outcomes_.finished.push_back(index);
     fractions_.erase(index);
     show_progress();
     return status != "stopped";
@@ -122,18 +118,17 @@ class Runner {
   }
 
   void show_progress() const {
-    auto done = static_cast<double>(tally_.finished + tally_.failed);
+    const Tally tally{runs_, outcomes_.finished.size(), outcomes_.failed.size()};
+    auto done = static_cast<double>(tally.finished + tally.failed);
     for (const auto& [index, fraction] : fractions_) done += fraction;
-    request_.progress(done / static_cast<double>(tally_.runs), tally_);
+    request_.progress(done / static_cast<double>(runs_), tally);
   }
 
   void report_failure(std::size_t index, const std::string& cause) {
     const std::scoped_lock guard(mutex_);
-    ++tally_.failed;
     outcomes_.failed.push_back(index);
     request_.run.warn(fmt::format("stencilsim: error: run {}: {}", plan_.describe(index), cause));
-    // Leave a summary: a run that failed in its set-up has written none, and other processes would wait for
-    // it.
+    // A run that failed in its set-up has written no summary, and other processes would wait for one.
     try {
       const FolderChoice own = folder_of(index);
       Folder empty({own.path, own.inputs, own.earlier == Earlier::replace});
@@ -155,8 +150,8 @@ class Runner {
   SweepFolder* folder_;
   Directory directory_;
   const std::set<FileId>& inputs_;
+  std::size_t runs_;
   std::mutex mutex_;
-  Tally tally_;
   std::vector<std::string> warned_;
   Outcomes outcomes_;
   /// The fraction done of each run that is going on, by its index.
@@ -204,7 +199,8 @@ Survey validate(const Plan& plan, const Request& request,
       const Case job = plan.read(index, [&]() -> Device& { return device; });
       if (also) also(index, job);
       const OutputSpec& spec = job.problem->output_spec();
-      if (const std::scoped_lock guard(mutex); true) {
+      {
+        const std::scoped_lock guard(mutex);
         survey.most_cells = std::max(survey.most_cells, spec.mesh.extent().cells());
         survey.inputs.merge(inputs_of(job.values));
         for (const TableFormat& table : spec.tables) {
@@ -284,7 +280,7 @@ Tally run_sweep(const Plan& plan, const Request& request) {
   const Outcomes outcomes{team.joined<std::size_t>(runner.outcomes().finished),
                           team.joined<std::size_t>(runner.outcomes().failed),
                           runner.outcomes().has_new_results};
-  Tally tally{indices.size(), team.combined(runner.tally().finished, std::plus()), outcomes.failed.size()};
+  Tally tally{indices.size(), outcomes.finished.size(), outcomes.failed.size()};
   if (!folder) return tally;
   tally.is_gathered = folder->gather(outcomes, for_reading);
   tally.folder = folder->path();
