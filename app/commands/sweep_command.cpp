@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "app/commands/console.hpp"
+#include "app/process/progress_words.hpp"
 #include "app/process/signals.hpp"
 #include "solver/output/file_names.hpp"
 #include "solver/sweep/sweep.hpp"

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "app/process/progress_words.hpp"
+
 namespace stencilsim::app {
 namespace {
 
@@ -29,14 +31,6 @@ std::size_t terminal_columns() {
 }
 
 }  // namespace
-
-std::string describe_seconds(double seconds) {
-  if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 2 : 1);
-  if (seconds >= 1e6) return fmt::format("{:.0f} days", seconds / 86400);
-  const auto whole = static_cast<int>(seconds);
-  return whole < 3600 ? fmt::format("{} min {:02} s", whole / 60, whole % 60)
-                      : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
 
 ProgressDisplay::ProgressDisplay()
     : on_terminal_(isatty(STDERR_FILENO) != 0),

@@ -5,9 +5,6 @@
 
 namespace stencilsim::app {
 
-/// Formats a duration, as in "12.3 s", "4 min 05 s" or "2 h 10 min".
-std::string describe_seconds(double seconds);
-
 struct ProgressLine {
   double fraction;
   /// The fraction that was already done when `seconds` began.
