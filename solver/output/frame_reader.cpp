@@ -1,6 +1,6 @@
 #include "solver/output/frame_reader.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "solver/output/hdf5_handle.hpp"
 

@@ -8,8 +8,6 @@
 
 namespace stencilsim {
 
-using Clock = std::chrono::steady_clock;
-
 FrameSeries::FrameSeries(Folder& folder, FrameFormat format, const Quantity& setup,
                          std::vector<double> kept_times)
     : folder_(folder),
@@ -38,16 +36,18 @@ void FrameSeries::add(double time, const NextPlane& values) {
 }
 
 void FrameSeries::write_index() {
+  using std::chrono::steady_clock;
   if (indexed_ == times_.size()) return;
-  const Clock::time_point start = Clock::now();
+  const steady_clock::time_point start = steady_clock::now();
   write_xdmf_index(folder_.claim(file_names::index), format_, setup_format_, times_);
   indexed_ = times_.size();
   // The index of very many frames must not take over the writer.
-  index_due_ = start + std::max<Clock::duration>(std::chrono::seconds(1), 10 * (Clock::now() - start));
+  index_due_ =
+      start + std::max<steady_clock::duration>(std::chrono::seconds(1), 10 * (steady_clock::now() - start));
 }
 
 void FrameSeries::write_index_if_due() {
-  if (Clock::now() >= index_due_) write_index();
+  if (std::chrono::steady_clock::now() >= index_due_) write_index();
 }
 
 }  // namespace stencilsim

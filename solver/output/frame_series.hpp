@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <span>
 #include <vector>
 
 #include "solver/output/folder.hpp"

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <set>
 
 #include "solver/output/output_stream.hpp"
 #include "solver/output/table_data.hpp"

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "solver/case/schema/key_search.hpp"
 #include "solver/case/schema/key_wording.hpp"
 
 namespace stencilsim::schema {

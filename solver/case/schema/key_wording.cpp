@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "solver/case/schema/key_search.hpp"
 #include "solver/case/text/words.hpp"
 
 namespace stencilsim::schema {

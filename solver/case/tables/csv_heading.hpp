@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "solver/case/tables/spelt_units.hpp"
 #include "solver/case/text/diagnostics.hpp"

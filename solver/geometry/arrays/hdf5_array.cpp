@@ -1,6 +1,5 @@
 #include <hdf5_hl.h>
 
-#include <algorithm>
 #include <array>
 
 #include "solver/case/text/words.hpp"

@@ -1,5 +1,4 @@
 // NumPy's archive: a zip file with a .npy file for each array.
-#include <fmt/format.h>
 #include <minizip/unzip.h>
 
 #include <algorithm>
@@ -8,7 +7,6 @@
 #include <memory>
 #include <utility>
 
-#include "solver/case/text/words.hpp"
 #include "solver/geometry/arrays/array_axes.hpp"
 #include "solver/geometry/arrays/npy_array.hpp"
 

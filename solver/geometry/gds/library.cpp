@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "solver/case/text/words.hpp"
 #include "solver/geometry/gds/records.hpp"

@@ -1,7 +1,6 @@
 // Shapes with labels, later ones over earlier, and their picture on a grid.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "solver/case/formula/fractal.hpp"
 #include "solver/geometry/shapes/condition_search.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "solver/geometry/shapes/image.hpp"
 #include "solver/geometry/solids/solid.hpp"
