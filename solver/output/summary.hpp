@@ -29,7 +29,7 @@ struct Summary {
   /// The number of slabs in which the grid was streamed.
   int slabs = 1;
   std::string precision;
-  /// Along each axis.
+  /// The number of cells along each axis.
   std::vector<int> cells;
   /// The integrator, if the model has a choice.
   std::optional<std::string> method;

@@ -17,7 +17,8 @@ namespace stencilsim {
 /// Opens the device on first use.
 class DeviceSource {
  public:
-  /// `foretell` returns the options that the device will have, and may have it start up meanwhile.
+  /// `foretell` returns the options that the device will have, without waiting for it. It may start the
+  /// device on another thread.
   template <class Open>
     requires std::is_invocable_r_v<Device&, Open> && (!std::is_same_v<Open, DeviceSource>)
   DeviceSource(Open open, std::function<DeviceOptions()> foretell = {})

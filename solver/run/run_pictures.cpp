@@ -32,7 +32,7 @@ std::string place_in_words(int axis, double position, const std::string& unit) {
   return fmt::format("{} = {}", axis_names[axis], with_unit(position, unit, 5));
 }
 
-/// For the leader, a window of each of the first fields.
+/// Gathers a window of each of the first fields at the leader.
 std::vector<pictures::Plane> fetch_planes(const OutputSpec& spec, int fields, const Window& window,
                                           Model& model, Device& device) {
   const Window own = window.within(model.own_rows());

@@ -268,8 +268,7 @@ void Validator::read_tagged(Value& value, const Node& node, const Type& type) {
   // Copy only the variants' names: a case may have a hundred thousand shapes, and whole variants are slow to
   // copy.
   Key tag_key = schema::with_default(type.tag, {.form = Form::choice}, type.default_tag, "");
-  for (const Key& variant : type.keys)
-    tag_key.type.keys.push_back({.name = variant.name, .presence = variant.presence});
+  for (const Key& variant : type.keys) tag_key.type.keys.push_back({variant.name});
   Value name = tag == nullptr ? read_key(value, nullptr, tag_key)
                               : validate(*tag, tag_key.type, joined(value.path_, type.tag));
   Type fields = std::ranges::find(type.keys, name.text(), &Key::name)->type;

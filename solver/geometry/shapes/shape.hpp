@@ -78,6 +78,7 @@ void check_formula_shape(const Value& shape, const Mesh& mesh, const Repeat& rep
 /// A row of the table of shapes.
 struct ShapeKind {
   schema::Key keys;
+  /// Null for `gds`, which needs more: see read_gds().
   std::unique_ptr<Shape> (*read)(const Value& shape, const Mesh& mesh) = nullptr;
 };
 

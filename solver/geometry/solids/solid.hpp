@@ -17,12 +17,12 @@ class Solid {
   virtual ~Solid() = default;
 
   [[nodiscard]] virtual std::array<Interval, 3> bounds() const = 0;
-  /// At a height within the bounds. Null if that misses the solid.
+  /// The section at a height within the bounds. Null if that misses the solid.
   [[nodiscard]] virtual std::shared_ptr<const Shape> section(double z) const = 0;
-  /// At a y within the bounds, for any x within them.
+  /// The upright lines at a y within the bounds, for any x within them.
   [[nodiscard]] virtual UprightLines upright_lines(double y) const = 0;
 
-  /// As for a Shape.
+  /// Whether what sticks out of a periodic side comes in at the other.
   [[nodiscard]] virtual bool wraps() const { return true; }
   /// Whether one period along an axis shows all of it, however long it is.
   [[nodiscard]] virtual bool is_uniform_along(int /*axis*/) const { return false; }

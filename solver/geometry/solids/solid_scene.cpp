@@ -23,6 +23,7 @@ const SolidKind* solid_kind(const std::string& name) {
   return found != solid_kinds().end() ? &*found : nullptr;
 }
 
+/// Whether a kind of item is allowed on a 2D grid too.
 bool is_also_flat(const std::string& kind) {
   return kind == "formula" || kind == "image" || solid_kind(kind) == nullptr;
 }
@@ -87,7 +88,7 @@ void SolidScene::add(const Value& item, const LabelOf& label_of, Diagnostics& di
   }
 
   const Repeat repeat = read_copies(item, mesh_, copies_.size());
-  items_.push_back(item["shape"]);
+  shape_keys_.push_back(item["shape"]);
   std::shared_ptr<const Solid> solid;
   Label label = 0;
   bool meets_grid = false;
@@ -97,7 +98,7 @@ void SolidScene::add(const Value& item, const LabelOf& label_of, Diagnostics& di
       solid = read_solid(keys, mesh_, diagnostics);
       label = label_of(keys);
     }
-    meets_grid |= add_copy({solid, repeat.shift(copy), solid->bounds(), label, items_.size() - 1}, keys);
+    meets_grid |= add_copy({solid, repeat.shift(copy), solid->bounds(), label, shape_keys_.size() - 1}, keys);
   }
   if (!meets_grid) item.warn(diagnostics, "lies wholly outside the grid");
 }
@@ -149,7 +150,7 @@ Scene SolidScene::section(double height) const {
       const auto [shape, is_new] = made.try_emplace({copy.solid.get(), z});
       if (is_new) shape->second = copy.solid->section(z);
       if (shape->second)
-        plane.add_copy({shape->second, copy.label}, {copy.shift[0], copy.shift[1]}, items_[copy.item]);
+        plane.add_copy({shape->second, copy.label}, {copy.shift[0], copy.shift[1]}, shape_keys_[copy.item]);
     });
   }
   return plane;

@@ -45,7 +45,7 @@ class SolidScene {
     /// The solid's bounds before the shift, narrowed by its key `z`.
     std::array<Interval, 3> bounds;
     Label label;
-    /// The index in items_ of the item that it comes from.
+    /// Its index in shape_keys_.
     std::size_t item;
   };
 
@@ -59,7 +59,8 @@ class SolidScene {
   /// All shapes of a 2D grid.
   Scene flat_;
   std::vector<Copy> copies_;
-  std::vector<Value> items_;
+  /// The key `shape` of each item of a 3D grid, which the messages of a section name.
+  std::vector<Value> shape_keys_;
 };
 
 }  // namespace stencilsim

@@ -27,7 +27,7 @@ class Sphere final : public Solid {
   }
 
  private:
-  /// Of the section at this distance from the centre.
+  /// The radius of the section at this distance from the centre.
   [[nodiscard]] double radius_at(double distance) const {
     return std::sqrt(std::fmax(0, (radius_ - distance) * (radius_ + distance)));
   }
