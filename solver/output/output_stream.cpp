@@ -30,6 +30,7 @@ OutputStream::OutputStream(Team& team, Folder* folder, const std::vector<TableFo
       folder_(folder),
       tables_(tables_of(folder, tables, start)),
       series_(series_of(folder, frames, start)),
+      earlier_frame_times_(start.frame_times),
       writer_([this] {
         write_rows_if_due();
         if (series_) series_->write_index_if_due();
@@ -123,7 +124,7 @@ OutputPosition OutputStream::sync() {
   writer_.wait_for(writer_.post([&] {
     for (std::optional<CsvFile>& table : tables_)
       position.tables.push_back(table ? table->sync() : Checksum{});
-    if (series_) position.frame_times = series_->times();
+    position.frame_times = series_ ? series_->times() : earlier_frame_times_;
     folder_->sync();
   }));
   return position;

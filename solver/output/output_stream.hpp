@@ -62,6 +62,8 @@ class OutputStream {
   std::vector<std::optional<CsvFile>> tables_;
   std::chrono::steady_clock::time_point rows_due_;
   std::optional<FrameSeries> series_;
+  /// The frames from before a resumption. A run that adds none has no series, but must hand them on.
+  std::vector<double> earlier_frame_times_;
   FrameRing ring_;
   /// For each buffer of the ring, the job that last used it.
   std::vector<Writer::Ticket> tickets_;

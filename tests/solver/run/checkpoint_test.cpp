@@ -249,6 +249,15 @@ TEST_P(Resume, NoFlippedByteOfACheckpointGivesAWrongNumber) {
   EXPECT_GT(noticed, 30);
 }
 
+TEST_P(Resume, KeepsItsFramesThroughAnExtensionThatAddsNone) {
+  resume(blend, {"time.end=1", "snapshots={times: [0.5]}"});
+  resume(blend, {"time.end=2", "snapshots={times: [3]}"});
+  resume(blend, {"time.end=4", "snapshots={times: [3]}"});
+  ASSERT_EQ(results().frame_count(), 2);
+  EXPECT_EQ(results().frame("c", 0).time, 0.5);
+  EXPECT_EQ(results().frame("c", 1).time, 3);
+}
+
 TEST_P(Resume, GoesOnWithoutDeletedFramesButNotWithAChangedTable) {
   resume(blend, {"time.end=10"});
   remove(folder() / file_names::frame(1));
