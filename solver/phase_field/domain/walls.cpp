@@ -60,7 +60,6 @@ std::optional<Walls::Cell> Walls::beyond(Cell cell, int face) const {
   return moved(cell, axis_of(face), outward(face));
 }
 
-/// Whether a thin wall closes the cell's low face along an axis.
 bool Walls::is_sealed(Cell cell, int axis) const {
   return !sealed_[axis].empty() && std::ranges::binary_search(sealed_[axis][cell[1]], cell[0]);
 }

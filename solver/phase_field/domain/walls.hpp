@@ -33,6 +33,8 @@ class Walls {
   [[nodiscard]] PerFace apertures(int x, int y) const;
   /// The neighbour across a face. Empty beyond a side that is not periodic.
   [[nodiscard]] std::optional<Cell> beyond(Cell cell, int face) const;
+  /// Whether a thin wall closes the cell's low face along an axis.
+  [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
   /// The cell's rules::WallFlag bits.
   [[nodiscard]] unsigned flags(int x, int y) const;
   /// Any CellFact but the mean_offset.
@@ -77,7 +79,6 @@ class Walls {
   /// The cell so many further along an axis. Empty beyond a side that is not periodic.
   [[nodiscard]] std::optional<Cell> moved(Cell cell, int axis, int by) const;
   [[nodiscard]] FeatureMap mark_walls() const;
-  [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
   [[nodiscard]] const CutCell* cut_at(Cell cell) const;
   [[nodiscard]] OpenShares own_shares(Cell cell) const;
   void drop_loose_slivers();

@@ -33,7 +33,7 @@ PhaseSizes sizes_of(Phase wanted, const std::vector<Drops::Drop>& drops) {
 /// Without a threshold, the drops are the phase that is broken into pieces.
 void measure_drops(PhaseField& model, int quantity, std::optional<double> threshold, const Mesh& mesh,
                    std::vector<double>& rows) {
-  Drops finder(mesh);
+  Drops finder(mesh, model.walls());
   model.for_phase_rows(quantity, threshold ? *threshold : model.midway(quantity),
                        [&](std::span<const Phase> row) { finder.add_row(row); });
   const std::vector<Drops::Drop> drops = finder.finish();

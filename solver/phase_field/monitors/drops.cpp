@@ -22,13 +22,16 @@ void Drops::join(Index a, Index b) {
 
 void Drops::add_row(std::span<const rules::Phase> row) {
   const int plane = mesh_.plane_rows();
-  const int y = rows_++ % plane;
+  const int width = mesh_.x().cells;
+  const int number = rows_++;
+  const int y = number % plane;
   last_.resize(row.size() * plane, none);
   Index* const parts = &last_[y * row.size()];
-  for (std::size_t x = 0; x < row.size(); ++x) {
+  for (int x = 0; x < width; ++x) {
     // In 2D, the cell that this one replaces is the one to the south.
-    const std::array neighbours{x > 0 ? parts[x - 1] : none, parts[x],
-                                y > 0 ? (parts - row.size())[x] : none};
+    const std::array neighbours{x > 0 ? unless_sealed(parts[x - 1], {x, number}, 0) : none,
+                                unless_sealed(parts[x], {x, number}, mesh_.dimensions() - 1),
+                                y > 0 ? unless_sealed(parts[x - width], {x, number}, 1) : none};
     Index& own = parts[x] = none;
     if (row[x] == rules::Phase::none) continue;
     const auto same = std::ranges::find_if(
@@ -36,16 +39,20 @@ void Drops::add_row(std::span<const rules::Phase> row) {
     own = same != neighbours.end() ? *same : std::ssize(parts_);
     if (same == neighbours.end()) parts_.push_back({{row[x], 0, own}, own});
     for (const Index neighbour : neighbours) join(own, neighbour);
-    if (y + 1 == plane && mesh_.y().periodic) join(own, last_[x]);
+    if (y + 1 == plane && mesh_.y().periodic) join(last_[x], unless_sealed(own, {x, number - y}, 1));
     ++parts_[own].cells;
   }
-  if (mesh_.x().periodic) join(parts[0], parts[row.size() - 1]);
+  if (mesh_.x().periodic) join(parts[0], unless_sealed(parts[width - 1], {0, number}, 0));
   if (rows_ == plane) first_ = last_;
 }
 
 std::vector<Drops::Drop> Drops::finish() {
-  for (std::size_t i = 0; mesh_.axis(mesh_.dimensions() - 1).periodic && i < first_.size(); ++i)
-    join(first_[i], last_[i]);
+  const int width = mesh_.x().cells;
+  const int last_axis = mesh_.dimensions() - 1;
+  for (Index i = 0; mesh_.axis(last_axis).periodic && i < std::ssize(first_); ++i) {
+    const Walls::Cell cell{static_cast<int>(i % width), static_cast<int>(i / width)};
+    join(first_[i], unless_sealed(last_[i], cell, last_axis));
+  }
   for (Index part = 0; part < std::ssize(parts_); ++part) {
     if (const Index first = first_part(part, &Part::earlier); first != part)
       parts_[first].cells += parts_[part].cells;

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "kernels/rules/phase_field_patterns.hpp"
-#include "solver/geometry/mesh.hpp"
+#include "solver/phase_field/domain/walls.hpp"
 
 namespace stencilsim::phase_field {
 
-/// Finds the connected regions of each phase, where cells connect across faces. It takes the grid row by row,
-/// and stores only the first and the latest row or, of a volume, plane.
+/// Finds the connected regions of each phase, where cells connect across the faces that no thin wall seals.
+/// It takes the grid row by row, and stores only the first and the latest row or, of a volume, plane.
 class Drops {
  public:
   using Index = std::int64_t;
@@ -22,7 +22,7 @@ class Drops {
     Index piece = 0;
   };
 
-  explicit Drops(const Mesh& mesh) : mesh_(mesh) {}
+  Drops(const Mesh& mesh, const Walls& walls) : mesh_(mesh), walls_(walls) {}
 
   void add_row(std::span<const rules::Phase> row);
   /// Returns all drops, in the order of their first cells. Call it after the last row.
@@ -42,8 +42,13 @@ class Drops {
   /// Records that two parts touch: they lie in one piece of the domain and, if their phases agree, in one
   /// drop.
   void join(Index a, Index b);
+  /// `part`, which lies beyond a cell's low face along an axis, or none if that face is sealed.
+  [[nodiscard]] Index unless_sealed(Index part, Walls::Cell cell, int axis) const {
+    return walls_.is_sealed(cell, axis) ? none : part;
+  }
 
   const Mesh& mesh_;
+  const Walls& walls_;
   std::vector<Part> parts_;
   /// The part of each cell in a row or a plane. `last_` is replaced row by row.
   std::vector<Index> first_;

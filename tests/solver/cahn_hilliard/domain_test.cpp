@@ -1,5 +1,6 @@
 // Domains, wetting and initial fields.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/solver/cahn_hilliard/support.hpp"
 
@@ -92,6 +93,30 @@ TEST_P(Domains, StaySealedByAWallThatIsThinnerThanACell) {
                                                "monitors=[{type: probe, position: [23, 9], count: 2}]"})
                               .table("probe");
       EXPECT_NEAR(table.at("c").back(), 1, 1e-4) << wall << angle;
+    }
+  }
+}
+
+TEST_P(Domains, CountADropOnEachSideOfAThinWall) {
+  const Overrides periodic{"boundary=periodic", "time.end=1e-9", "monitors=[{type: droplets, times: [0]}]"};
+  for (const auto& [cells, axes] : {std::pair{"[16, 16]", "xy"}, {"[16, 16, 16]", "xyz"}}) {
+    const std::string_view names = axes;
+    for (const char axis : names) {
+      // The wall splits a layer that lies in the middle, or across the periodic sides.
+      for (const int place : {8, 0}) {
+        const auto corner = [&](double along, double across) {
+          std::vector<double> point;
+          for (const char name : names) point.push_back(name == axis ? along : across);
+          return fmt::format("[{}]", fmt::join(point, ", "));
+        };
+        const Overrides drop{fmt::format("grid={{cells: {}, spacing: 1}}", cells),
+                             fmt::format("domain=[{{shape: {}, min: {}, max: {}, subtract: true}}]",
+                                         names.size() == 2 ? "rectangle" : "box", corner(place + 0.1, -1),
+                                         corner(place + 0.2, 17)),
+                             fmt::format("initial=if(cos(pi * ({} - {}) / 8) > 0.9, 1, -1)", axis, place)};
+        EXPECT_EQ(run(uneven_mixture, periodic + drop).table("droplets").at("count").front(), 2)
+            << cells << axis << place;
+      }
     }
   }
 }
