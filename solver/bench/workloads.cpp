@@ -34,8 +34,8 @@ sources: [{type: plane-wave, min: [24, 24], max: [n - 24, n - 24], waveform: {ty
 monitors: [{type: scattering, frequencies: {from: 0.01, to: 0.03, count: 100}}]
 )";
 
-const std::string mixture =
-    common + unit_grid + "model: cahn-hilliard\nkappa: 1\ninitial: {value: 0, noise: 0.1}\n";
+const std::string quench = "model: cahn-hilliard\nkappa: 1\ninitial: {value: 0, noise: 0.1}\n";
+const std::string mixture = common + unit_grid + quench;
 
 template <class Real>
 void add_in(Precision precision, std::vector<Workload>& all) {
@@ -59,7 +59,7 @@ void add_in(Precision precision, std::vector<Workload>& all) {
 
 void add_volumes(std::vector<Workload>& all) {
   const std::string cube = common + "grid: {cells: [n, n, n], spacing: 1}\n";
-  const std::string built_in = cube + "model: cahn-hilliard\nkappa: 1\ninitial: {value: 0, noise: 0.1}\n";
+  const std::string built_in = cube + quench;
   const std::string typed = cube + "model: equations\nenergy: (c^2 - 1)^2 / 4 + grad2(c) / 2\n"
                                    "fields: {c: {conserved: 1, initial: {value: 0, noise: 0.1}}}\n";
   const std::string euler = "time: {method: euler, step: 0.005, steps: 1e9}\n";

@@ -127,7 +127,7 @@ void TypedSystem::read_lets(Diagnostics& diagnostics) {
 }
 
 bool TypedSystem::has_wall(int wall) const {
-  return wall == edge_wall ? !root_["domain"].items().empty() : !mesh_.axis(axis_of(wall)).periodic;
+  return wall_exists(wall, mesh_, !root_["domain"].items().empty());
 }
 
 void TypedSystem::read_energy() {
@@ -257,7 +257,7 @@ void TypedSystem::check_rates_for_cycles() {
     std::vector<int> found;
     for (const Expr term : terms_of(field)) {
       for (const Expr rate : system.symbols.all_in(term, {Kind::rate}))
-        found.push_back(system.symbols.find(system.symbols.find(rate)->arguments[0])->index);
+        found.push_back(system.symbols.field_under(*system.symbols.find(rate)));
     }
     return found;
   };

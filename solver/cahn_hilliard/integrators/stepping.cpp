@@ -123,8 +123,10 @@ Stepping settle(Stepping stepping, const Scales& scales, const std::optional<std
     diagnostics.note(fmt::format("time.method is {}, since {}", method, reason));
     stepping.method = method;
   }
-  if (stepping.method == "euler") stepping.step = euler_step(stepping, scales);
-  if (stepping.method == "euler") check_noisy_step(stepping, scales, diagnostics);
+  if (stepping.method == "euler") {
+    stepping.step = euler_step(stepping, scales);
+    check_noisy_step(stepping, scales, diagnostics);
+  }
   if (stepping.method == "rkc") check_rkc_step(stepping, scales);
   if (stepping.method == "etdrk4") check_etdrk4_step(stepping, scales, diagnostics);
   return stepping;

@@ -22,11 +22,16 @@ double chord_slope(const FreeEnergy& energy, Range ends) {
   return (energy(ends.high).value - energy(ends.low).value) / ends.width();
 }
 
+/// Where a condition that holds in the lower part of a bracket stops holding, by bisection.
+template <class Condition>
+double end_of_condition(Range bracket, const Condition& holds) {
+  for (int i = 0; i < 64; ++i) (holds(bracket.middle()) ? bracket.low : bracket.high) = bracket.middle();
+  return bracket.middle();
+}
+
 /// Where f′ has this value, or else the nearer end. f′ rises within the bracket.
 double where_slope_is(const FreeEnergy& energy, double slope, Range bracket) {
-  for (int i = 0; i < 64; ++i)
-    (energy(bracket.middle()).slope < slope ? bracket.low : bracket.high) = bracket.middle();
-  return bracket.middle();
+  return end_of_condition(bracket, [&](double c) { return energy(c).slope < slope; });
 }
 
 std::optional<Range> tangent_within(Range window, const FreeEnergy& energy, double mean) {
@@ -95,10 +100,7 @@ std::optional<Phases> find_phases(const FreeEnergy& energy, double kappa, double
 std::vector<Range> find_spinodal(const FreeEnergy& energy, const Phases& phases) {
   const auto is_unstable = [&](double c) { return energy(c).curvature < 0; };
   const auto where_it_changes = [&](Range bracket) {
-    for (int i = 0; i < 64; ++i)
-      (is_unstable(bracket.middle()) == is_unstable(bracket.low) ? bracket.low : bracket.high) =
-          bracket.middle();
-    return bracket.middle();
+    return end_of_condition(bracket, [&](double c) { return is_unstable(c) == is_unstable(bracket.low); });
   };
   std::vector<Range> stretches;
   bool was_unstable = false;

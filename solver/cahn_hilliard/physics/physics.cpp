@@ -27,7 +27,7 @@ Wetting read_wetting(const Value& angles, const Mesh& mesh, bool has_edge, Diagn
   Wetting wetting;
   for (const int wall : possible_walls(mesh)) {
     const double angle = at_wall(angles, wall).number();
-    const bool has_wall = wall == edge_wall ? has_edge : !mesh.axis(axis_of(wall)).periodic;
+    const bool has_wall = wall_exists(wall, mesh, has_edge);
     (has_wall ? used : unused).push_back(angle);
     wetting.cosines[wall] = has_wall ? direction(angle)[0] : 0;
   }

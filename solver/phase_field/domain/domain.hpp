@@ -19,7 +19,12 @@ Mesh read_grid(Value& root, Diagnostics& diagnostics);
 const Value& at_wall(const Value& record, int wall);
 /// The walls that a grid may have: its sides, and the domain's edge.
 std::vector<int> possible_walls(const Mesh& mesh);
-/// Holds such a record to the grid's axes. On a 2D grid its z is refused if it is given, and else left out.
+/// Whether a case has one of them: a side that is not periodic or, if it `has_edge`, the domain's edge.
+inline bool wall_exists(int wall, const Mesh& mesh, bool has_edge) {
+  return wall == edge_wall ? has_edge : !mesh.axis(axis_of(wall)).periodic;
+}
+/// Holds a record of walls to the grid's axes. On a 2D grid its z is refused if it is given, and else left
+/// out.
 void fit_to_axes(Value& record, int dimensions);
 
 class Domain {

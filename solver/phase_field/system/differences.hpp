@@ -23,9 +23,7 @@ class Differences {
   [[nodiscard]] Expr aperture(int face) const { return 1 - covered(face); }
   [[nodiscard]] Expr capacity() const { return has_cuts_ ? fact(CellFact::capacity) : constant(1); }
   [[nodiscard]] Expr fact(int number) const { return symbols_.make(Symbol::Kind::fact, number); }
-  [[nodiscard]] bool has_wall(int wall) const {
-    return wall == edge_wall ? has_edge_ : !mesh_.axis(axis_of(wall)).periodic;
-  }
+  [[nodiscard]] bool has_wall(int wall) const { return wall_exists(wall, mesh_, has_edge_); }
 
   /// Spacings are arguments, so that a sweep over them compiles once.
   [[nodiscard]] Expr spacing(int axis) const;

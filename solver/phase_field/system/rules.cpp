@@ -46,7 +46,7 @@ class RuleWriter {
  private:
   Expr lower_symbol(const Symbol& symbol) {
     const auto fact = [&](int number) { return stencil_.fixed(number, CellFact::away_from_walls(number)); };
-    const auto field_of = [&](Expr argument) { return discrete_.system().symbols.find(argument)->index; };
+    const Symbols& symbols = discrete_.system().symbols;
     switch (symbol.kind) {
       case Kind::field:
         return values_[symbol.index];
@@ -63,9 +63,9 @@ class RuleWriter {
       case Kind::draw:
         return stencil_.draw(symbol.index / 4, symbol.index % 2, symbol.index / 2 % 2);
       case Kind::mu:
-        return lower(discrete_.potential(field_of(symbol.arguments[0])));
+        return lower(discrete_.potential(symbols.field_under(symbol)));
       case Kind::rate:
-        return lower(discrete_.rate(field_of(symbol.arguments[0])));
+        return lower(discrete_.rate(symbols.field_under(symbol)));
       case Kind::result:
       case Kind::with_slope:
         return lower(symbol.arguments[0]);

@@ -101,6 +101,8 @@ class Symbols {
   [[nodiscard]] bool variable_has(int number, std::initializer_list<Kind> kinds) const;
   /// Those symbols, in the order in which they were made. So each comes after those in its arguments.
   [[nodiscard]] std::vector<Expr> all_in(Expr value, std::initializer_list<Kind> kinds);
+  /// The number of the field to which mu() or rate() is applied.
+  [[nodiscard]] int field_under(const Symbol& applied) const { return find(applied.arguments[0])->index; }
 
   /// Rewrites the symbols at every depth. It remembers its results.
   class Rewriter {

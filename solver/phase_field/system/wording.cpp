@@ -215,7 +215,7 @@ std::vector<std::string> describe_equations(System& system, const std::vector<st
     const Expr rate = continuous_rate(system, field);
     describer.add_line(fmt::format("d{}/dt", system.fields[field].name), rate);
     for (const Expr mu : system.symbols.all_in(rate, {Kind::mu}))
-      wanted.insert(system.symbols.find(system.symbols.find(mu)->arguments[0])->index);
+      wanted.insert(system.symbols.field_under(*system.symbols.find(mu)));
   }
   for (const int field : wanted)
     describer.add_line(fmt::format("mu({})", system.fields[field].name), potentials[field]);
