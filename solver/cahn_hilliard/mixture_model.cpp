@@ -103,7 +103,7 @@ class Mixture final : public ModelBase<Real> {
     const Mesh& mesh = physics().mesh;
     return of_modes + Reduction<rules::DoubleWellEnergy<Real>>(space_.grid())(
                           {mixture_.template double_well<double>(), spectral ? 0 : scales().stiffness(),
-                           mesh.aspect(), c().view(), space_.walls().view(), mesh.extent()});
+                           mesh.aspect(), c().view(), space_.wall_flags().view(), mesh.extent()});
   }
 
   /// σ/(2M) times the sum of (c − mean)·ψ, where −∇²ψ = c − mean. Only the leader gets it.

@@ -72,8 +72,7 @@ class TypedModel final : public ModelBase<Real> {
 
  private:
   Field<Real> first_values(std::size_t field) {
-    const InitialField initial(*setup_.fields[field].initial, setup_.mesh, space_.geometry(),
-                               space_.device());
+    const InitialField initial(*setup_.fields[field].initial, setup_.mesh, space_.walls(), space_.device());
     Field<Real> values(space_.grid(), space_.everywhere());
     values.fill_rows([&](int y) { return initial.row(y); });
     if (!std::isfinite(space_.range_of(values).width()))

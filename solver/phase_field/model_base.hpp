@@ -19,7 +19,7 @@ class ModelBase : public PhaseField {
   void serialize(const Archive& archive) final;
 
   void measure(const Measurement& measurement, std::vector<double>& row) final;
-  [[nodiscard]] const Walls& walls() const final { return space_.geometry(); }
+  [[nodiscard]] const Walls& walls() const final { return space_.walls(); }
   double value_in_cell(int quantity, int x, int y) final {
     return unit_of(quantity) * stored(quantity).at(x, y);
   }

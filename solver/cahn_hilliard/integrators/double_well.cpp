@@ -84,7 +84,7 @@ class CompiledWell final : public RightHandSide<Real> {
   [[nodiscard]] FieldBindings<Rule> bindings_with(FieldBinding<Real> c) const {
     FieldBindings<Rule> bindings{};
     bindings[Rule::c] = c;
-    bindings[Rule::walls].from = &space_.shared().walls();
+    bindings[Rule::walls].from = &space_.shared().wall_flags();
     return bindings;
   }
 

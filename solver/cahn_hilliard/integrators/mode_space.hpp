@@ -30,7 +30,7 @@ class ModeSpace : public ModeBasis<Real> {
     wetting_.emplace(space.grid(), generated::at_walls).fill([&](int x, int y) {
       double sum = 0;
       for (const int face : all_faces)
-        sum += wetting.cosines[face] * space.shared().geometry().fact(CellFact::exposure + face, x, y);
+        sum += wetting.cosines[face] * space.shared().walls().fact(CellFact::exposure + face, x, y);
       return sum * scales.wetting_strength() / scales.energy_unit();
     });
   }

@@ -32,13 +32,12 @@ Poisson::Poisson(const Mesh& mesh, Walls walls)
     }
   }
   for (int i = 0; i < std::ssize(unknowns_); ++i) {
-    const auto [x, y] = unknowns_[i];
-    const std::array apertures = walls_.apertures(x, y);
+    const std::array apertures = walls_.apertures(unknowns_[i]);
     for (const int face : phase_field::all_faces) {
       if (apertures[face] == 0) continue;
       const double conductance = apertures[face] * mesh.aspect(phase_field::axis_of(face));
       entries.emplace_back(i, i, conductance);
-      entries.emplace_back(i, index_of[place_of(*walls_.beyond({x, y}, face))], -conductance);
+      entries.emplace_back(i, index_of[place_of(*walls_.beyond(unknowns_[i], face))], -conductance);
     }
   }
   Eigen::SparseMatrix<double> matrix(std::ssize(unknowns_), std::ssize(unknowns_));

@@ -68,8 +68,7 @@ Walls::CellRows Walls::find_thin_walls(const CutRows& crossed) const {
       const auto parts_domain = [&](int face) {
         const std::optional<Cell> next = beyond(cell, face);
         const std::optional<Cell> last = contains(cut.x, y) ? cell : beyond(cell, opposite(face));
-        return next && last && contains((*last)[0], (*last)[1]) && contains((*next)[0], (*next)[1]) &&
-               steps(*next)[opposite(face)] > 0;
+        return next && last && contains(*last) && contains(*next) && steps(*next)[opposite(face)] > 0;
       };
       if (!cut.is_open_in_one_piece && std::ranges::any_of(faces(), parts_domain)) thin[y].push_back(cut.x);
     }
@@ -95,11 +94,10 @@ bool Walls::is_near(const CellRows& marked, Cell cell) const {
 
 PerFace Walls::steps(Cell cell) const {
   PerFace found{};
-  if (!contains(cell[0], cell[1])) return found;
+  if (!contains(cell)) return found;
   for (const int face : faces()) {
     const std::optional<Cell> next = beyond(cell, face);
-    if (next &&
-        (!contains((*next)[0], (*next)[1]) || is_sealed(outward(face) < 0 ? cell : *next, axis_of(face))))
+    if (next && (!contains(*next) || is_sealed(outward(face) < 0 ? cell : *next, axis_of(face))))
       found[face] = 1;
   }
   return found;
@@ -121,9 +119,8 @@ void Walls::add_within(Cell cell, const CutRows& crossed, bool has_pixels) {
     const std::optional<Cell> other = beyond(cell, face);
     if (!other) continue;
     const CutCell* const next = find_in_row(crossed[(*other)[1]], (*other)[0]);
-    const double excess = cut.open.faces[face] - (next != nullptr ? next->open.faces[opposite(face)]
-                                                  : contains((*other)[0], (*other)[1]) ? 1
-                                                                                       : 0);
+    const double open_beyond = next != nullptr ? next->open.faces[opposite(face)] : contains(*other) ? 1 : 0;
+    const double excess = cut.open.faces[face] - open_beyond;
     const double share = next != nullptr ? excess : std::abs(excess);
     if (share > least_corner) length += share * mesh_.face_area(axis_of(face));
   }
@@ -158,7 +155,7 @@ void Walls::add_length(Cell cell, const Point3& inward, double length) {
 /// falls to the other's, and the edge makes up the difference.
 PerFace Walls::facing(Cell cell) const {
   const OpenShares own = own_shares(cell);
-  std::array shares = apertures(cell[0], cell[1]);
+  std::array shares = apertures(cell);
   PerFace lengths{};
   for (const int face : faces()) {
     const double widest = std::max({own.faces[face], own.faces[opposite(face)], own.area});
@@ -238,7 +235,7 @@ bool Walls::has_wetted_staircase() const {
         if (cell.facing[widest(a)] == 0 || cell.facing[widest(b)] == 0) continue;
         std::optional<Cell> near = beyond({cell.x, y}, opposite(widest(b)));
         if (near) near = beyond(*near, widest(a));
-        if (near && contains((*near)[0], (*near)[1])) ++steps;
+        if (near && contains(*near)) ++steps;
       }
     }
   }

@@ -16,11 +16,11 @@ DomainPieces::DomainPieces(const Mesh& mesh, const Walls& walls)
   };
   for (std::int64_t place = 0; place < extent_.cells(); ++place) {
     const Walls::Cell seed{static_cast<int>(place % extent_.width), static_cast<int>(place / extent_.width)};
-    if (labels_[place] >= 0 || !walls.contains(seed[0], seed[1])) continue;
+    if (labels_[place] >= 0 || !walls.contains(seed)) continue;
     capacities_.push_back(0);
     for (reach(seed); !front.empty(); front.pop()) {
       const Walls::Cell cell = front.front();
-      const std::array apertures = walls.apertures(cell[0], cell[1]);
+      const std::array apertures = walls.apertures(cell);
       for (const int face : all_faces) {
         if (apertures[face] > 0) reach(*walls.beyond(cell, face));
       }

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/core/parallel.hpp"
 #include "kernels/generated/rule_program.hpp"
 #include "kernels/rules/phase_field_walls.hpp"
-#include "solver/phase_field/domain/thin_walls.hpp"
 
 namespace stencilsim::phase_field {
 namespace {
@@ -75,15 +73,15 @@ OpenShares Walls::own_shares(Cell cell) const {
     return open;
   }
   const double along_z = mesh_.z ? 1 : 0;
-  return contains(cell[0], cell[1]) ? OpenShares{1, {1, 1, 1, 1, along_z, along_z}} : OpenShares{};
+  return contains(cell) ? OpenShares{1, {1, 1, 1, 1, along_z, along_z}} : OpenShares{};
 }
 
-PerFace Walls::apertures(int x, int y) const {
-  std::array shares = own_shares({x, y}).faces;
+PerFace Walls::apertures(Cell cell) const {
+  std::array shares = own_shares(cell).faces;
   for (const int face : all_faces) {
     if (shares[face] == 0) continue;
-    const std::optional<Cell> other = beyond({x, y}, face);
-    const bool is_open = other && !is_sealed(outward(face) < 0 ? Cell{x, y} : *other, axis_of(face));
+    const std::optional<Cell> other = beyond(cell, face);
+    const bool is_open = other && !is_sealed(outward(face) < 0 ? cell : *other, axis_of(face));
     shares[face] = is_open ? std::min(shares[face], own_shares(*other).faces[opposite(face)]) : 0;
   }
   return shares;
@@ -94,7 +92,7 @@ PerFace Walls::apertures(int x, int y) const {
 double Walls::capacity(int x, int y) const {
   const CutCell* const cut = cut_at({x, y});
   if (cut == nullptr) return contains(x, y) ? 1 : 0;
-  const auto [west, east, south, north, bottom, top] = apertures(x, y);
+  const auto [west, east, south, north, bottom, top] = apertures({x, y});
   return std::max({cut->open.area, 0.5,
                    (west + east + mesh_.aspect() * (south + north) + mesh_.aspect(2) * (bottom + top)) /
                        (2 + 2 * mesh_.aspect() + 2 * mesh_.aspect(2))});
@@ -103,27 +101,27 @@ double Walls::capacity(int x, int y) const {
 Walls::Cell Walls::anchor(int x, int y) const {
   Cell best{x, y};
   if (contains(x, y)) return best;
-  const std::array shares = apertures(x, y);
+  const std::array shares = apertures({x, y});
   for (double widest = 0; const int face : all_faces) {
     if (shares[face] <= widest) continue;
     const Cell other = *beyond({x, y}, face);
-    if (!contains(other[0], other[1])) continue;
+    if (!contains(other)) continue;
     best = other;
     widest = shares[face];
   }
   return best;
 }
 
-unsigned Walls::flags(int x, int y) const {
+unsigned Walls::wall_flags(int x, int y) const {
   unsigned found = contains(x, y) ? 0U : rules::outside_domain;
-  const std::array shares = apertures(x, y);
+  const std::array shares = apertures({x, y});
   for (const int face : faces_in(2)) found |= shares[face] == 0 ? 1U << face : 0U;
   return found | (!contains(x, y) && std::ranges::max(shares) == 0 ? rules::no_material : 0U);
 }
 
-int Walls::all_flags(Cell cell) const {
-  const PerFace shares = apertures(cell[0], cell[1]);
-  int found = !contains(cell[0], cell[1]) && std::ranges::max(shares) == 0 ? empty_flag : 0;
+int Walls::fact_flags(Cell cell) const {
+  const PerFace shares = apertures(cell);
+  int found = !contains(cell) && std::ranges::max(shares) == 0 ? empty_flag : 0;
   for (const int face : faces())
     found |= (shares[face] == 0 ? closed_flag(face) : 0) | (beyond(cell, face) ? 0 : side_flag(face));
   return found;
@@ -133,10 +131,10 @@ double Walls::fact(int number, int x, int y) const {
   const Cell cell{x, y};
   if (number < CellFact::edge_position) return mesh_.axis(number).position(index(cell, number) + 0.5);
   if (number < CellFact::mean_offset) return edge_position(cell, number - CellFact::edge_position);
-  if (number == CellFact::flags) return all_flags(cell);
+  if (number == CellFact::flags) return fact_flags(cell);
   if (number >= CellFact::exposure) return exposure(cell, number - CellFact::exposure);
   if (number >= CellFact::covered) {
-    const double open = apertures(x, y)[number - CellFact::covered];
+    const double open = apertures(cell)[number - CellFact::covered];
     return open == 0 ? 0 : 1 - open;
   }
   if (cut_at(cell) == nullptr) return *CellFact::away_from_walls(number);

@@ -25,18 +25,19 @@ class Walls {
 
   /// Whether the cell's centre is in the domain.
   [[nodiscard]] bool contains(int x, int y) const { return !mask_ || (*mask_)(x, y) != 0; }
+  [[nodiscard]] bool contains(Cell cell) const { return contains(cell[0], cell[1]); }
   /// The weight of the cell's c in the total mass, where a whole cell has the weight 1.
   [[nodiscard]] double capacity(int x, int y) const;
   /// The cell itself or, for a sliver, the contained neighbour to which it is most open.
   [[nodiscard]] Cell anchor(int x, int y) const;
   /// The share of each face through which material passes, in the order of all_faces.
-  [[nodiscard]] PerFace apertures(int x, int y) const;
+  [[nodiscard]] PerFace apertures(Cell cell) const;
   /// The neighbour across a face. Empty beyond a side that is not periodic.
   [[nodiscard]] std::optional<Cell> beyond(Cell cell, int face) const;
   /// Whether a thin wall closes the cell's low face along an axis.
   [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
-  /// The cell's rules::WallFlag bits.
-  [[nodiscard]] unsigned flags(int x, int y) const;
+  /// The cell's rules::WallFlag bits, for the rules that are written by hand.
+  [[nodiscard]] unsigned wall_flags(int x, int y) const;
   /// Any CellFact but the mean_offset.
   [[nodiscard]] double fact(int number, int x, int y) const;
   /// Whether blocks without material are left out: in a volume with a domain.
@@ -94,7 +95,8 @@ class Walls {
   [[nodiscard]] double alignment(Cell cell, int face, bool is_thin) const;
   [[nodiscard]] double exposure(Cell cell, int wall) const;
   [[nodiscard]] double edge_position(Cell cell, int axis) const;
-  [[nodiscard]] int all_flags(Cell cell) const;
+  /// See CellFact::flags.
+  [[nodiscard]] int fact_flags(Cell cell) const;
 
   Mesh mesh_;
   Value keys_;

@@ -63,16 +63,16 @@ template <class Real>
 Workspace<Real>::Workspace(Device& device, const GridPlan& plan, Memory memory)
     : mesh_(plan.mesh),
       has_domain_(plan.has_domain),
-      geometry_(plan.walls),
+      walls_(plan.walls),
       mean_offset_(plan.mean_offset),
       grid_(device, plan.features, 0, {plan.slab, memory}) {
-  walls_.fill([&](int x, int y) { return carrying<Real>(geometry_->flags(x, y)); });
+  wall_flags_.fill([&](int x, int y) { return carrying<Real>(walls_->wall_flags(x, y)); });
   capacities_.fill([&](int x, int y) { return fact(CellFact::capacity, x, y); });
 }
 
 template <class Real>
 double Workspace<Real>::fact(int number, int x, int y) const {
-  return number == CellFact::mean_offset ? mean_offset_(x, y) : geometry_->fact(number, x, y);
+  return number == CellFact::mean_offset ? mean_offset_(x, y) : walls_->fact(number, x, y);
 }
 
 template <class Real>

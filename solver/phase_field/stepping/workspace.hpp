@@ -47,17 +47,17 @@ class Workspace {
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] Device& device() const { return grid_.device(); }
   [[nodiscard]] const Grid& grid() const { return grid_; }
-  [[nodiscard]] const Walls& geometry() const { return *geometry_; }
-  /// It carries rules::WallFlags.
-  [[nodiscard]] const Field<Real>& walls() const { return walls_; }
+  [[nodiscard]] const Walls& walls() const { return *walls_; }
+  /// It carries rules::WallFlag bits.
+  [[nodiscard]] const Field<Real>& wall_flags() const { return wall_flags_; }
   /// The feature of the fields that cover the domain.
-  [[nodiscard]] Features everywhere() const { return geometry_->is_sparse() ? generated::filled : 0; }
+  [[nodiscard]] Features everywhere() const { return walls_->is_sparse() ? generated::filled : 0; }
   /// Empty without a domain, which spares observers a look-up.
   [[nodiscard]] FieldView<Real> domain_walls() const {
-    return has_domain_ ? walls_.view() : FieldView<Real>{};
+    return has_domain_ ? wall_flags_.view() : FieldView<Real>{};
   }
   [[nodiscard]] rules::InDomain<Real> in_domain(const Field<Real>& field) const {
-    return {field.view(), walls_.view()};
+    return {field.view(), wall_flags_.view()};
   }
 
   [[nodiscard]] State<Real> make_state(std::size_t fields) const;
@@ -87,10 +87,10 @@ class Workspace {
 
   Mesh mesh_;
   bool has_domain_;
-  std::shared_ptr<const Walls> geometry_;
+  std::shared_ptr<const Walls> walls_;
   std::function<double(int, int)> mean_offset_;
   Grid grid_;
-  Field<Real> walls_{grid_, generated::at_walls};
+  Field<Real> wall_flags_{grid_, generated::at_walls};
   Field<Real> capacities_{grid_, generated::at_walls, 1};
   /// Each is made when a rule first needs it.
   mutable std::deque<Fixed> fixed_;
