@@ -33,7 +33,7 @@ class Mixture final : public ModelBase<Real> {
     if (rules_->potential) potential_.emplace(space_, *rules_->potential);
     this->integrator_ = make_integrator(plan);
     if (has_long_range_energy_ && !physics().domain.is_whole_grid() && space_.grid().team().leads())
-      poisson_.emplace(physics().mesh, *plan.grid.walls);
+      poisson_.emplace(physics().mesh, space_.walls());
   }
 
   void add_energy(std::vector<double>& row) override {

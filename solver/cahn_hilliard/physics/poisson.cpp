@@ -1,7 +1,6 @@
 #include "solver/cahn_hilliard/physics/poisson.hpp"
 
 #include <Eigen/SparseCholesky>
-#include <utility>
 
 namespace stencilsim::cahn_hilliard {
 
@@ -11,11 +10,8 @@ struct Poisson::Factor {
   double dx_squared = 0;
 };
 
-Poisson::Poisson(const Mesh& mesh, Walls walls)
-    : walls_(std::move(walls)),
-      pieces_(mesh, walls_),
-      width_(mesh.x().cells),
-      factor_(std::make_unique<Factor>()) {
+Poisson::Poisson(const Mesh& mesh, const Walls& walls)
+    : walls_(walls), pieces_(mesh, walls_), width_(mesh.x().cells), factor_(std::make_unique<Factor>()) {
   std::vector<int> index_of(mesh.extent().cells(), -1);
   std::vector<bool> is_grounded(pieces_.count());
   std::vector<Eigen::Triplet<double>> entries;

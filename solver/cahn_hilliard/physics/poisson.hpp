@@ -17,7 +17,8 @@ class Poisson {
   /// Factorising this many cells takes about a minute, and over a gigabyte.
   static std::int64_t most_cells(const Mesh& mesh) { return mesh.z ? 1 << 16 : 1 << 21; }
 
-  Poisson(const Mesh& mesh, Walls walls);
+  /// The walls have to outlive this.
+  Poisson(const Mesh& mesh, const Walls& walls);
   ~Poisson();
 
   /// The sum of (c − mean)·ψ over the cells. `c` holds the whole grid, row by row.
@@ -28,7 +29,7 @@ class Poisson {
 
   [[nodiscard]] std::int64_t place_of(Walls::Cell cell) const { return cell[1] * width_ + cell[0]; }
 
-  Walls walls_;
+  const Walls& walls_;
   DomainPieces pieces_;
   std::int64_t width_;
   /// The cells that hold material.
