@@ -21,7 +21,8 @@ class ErrorScales {
   ErrorScales(std::vector<std::optional<double>> given, double rounding)
       : given_(std::move(given)), rounding_(rounding), visited_(given_.size()), rate_noise_(given_.size()) {}
 
-  /// Over the error that is allowed. `time_scale` is the time so far or, at the start, what stands for it.
+  /// A field's error, over the one that is allowed. `time_scale` is the time so far or, at the start, what
+  /// stands for it.
   [[nodiscard]] double relative_error(const Attempt& attempt, std::size_t field, double time_scale) const;
   void visit(const std::vector<Range>& ranges);
   /// See FastestRate::noise.

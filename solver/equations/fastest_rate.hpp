@@ -20,7 +20,7 @@ struct FastestRate {
 /// Numbers below this, as in the far tail of a pulse, are too close to underflow to be followed.
 inline double negligible_size(double rounding) { return std::pow(rounding, 5); }
 
-/// Finds it by the power method, from how the rates answer small perturbations of the state. Those are
+/// Works by the power method, from how the rates answer small perturbations of the state. Those are
 /// finite, so a term that jumps, as an anisotropy does where a field is flat, does not count as stiff. They
 /// are measured by their largest value, so that one stiff cell shows at once.
 template <class Real>

@@ -35,7 +35,7 @@ ColourBar colour_bar_for(std::span<const double> values, const std::string& labe
   } else {
     bar.ruler.cover(kind == FieldKind::magnitude ? Spread{0, limit > 0 ? limit : 1} : spread);
   }
-  bar.is_exceeded = {spread.low<-limit, spread.high> limit};
+  bar.is_exceeded = {spread.low < -limit, limit < spread.high};
   return bar;
 }
 

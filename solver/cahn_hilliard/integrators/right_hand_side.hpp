@@ -15,7 +15,7 @@ class RightHandSide : public Dynamics<Real> {
 
   [[nodiscard]] double rate_unit() const final { return rate_unit_; }
   virtual void potential(const Field<Real>& c, Field<Real>& out) = 0;
-  /// The sum of dx²·|∇c|² over the cells, unless that is the one of the differences across faces.
+  /// The sum of dx²·|∇c|² over the cells, if the gradient is spectral. Otherwise the energy's rule has it.
   virtual std::optional<double> gradient_sum(const Field<Real>& /*c*/) { return std::nullopt; }
 
  protected:
@@ -48,7 +48,7 @@ std::unique_ptr<RightHandSide<Real>> make_spectral(const MixtureSpace<Real>& spa
 template <class Real>
 std::unique_ptr<Scheme<Real>> make_etdrk4(const MixtureSpace<Real>& space, bool adapts);
 
-/// The fields that those two need, beside the state.
+/// The fields that make_spectral() and make_etdrk4() take, beside the state.
 inline constexpr int spectral_fields = 5;
 inline constexpr int etdrk4_fields = 15;
 

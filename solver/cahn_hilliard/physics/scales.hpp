@@ -23,11 +23,11 @@ class Scales {
   /// The phases or, for a mixture that cannot separate, the initial values.
   [[nodiscard]] Range wells() const { return wells_; }
 
-  /// Whether the equation has the double well and nothing else, and whether the compiled rules, which are 2D,
-  /// will then do.
+  /// Whether the equation has the double well and nothing else.
   [[nodiscard]] bool is_bare_well() const;
+  /// Whether the compiled rules will do, which are those of a bare well in 2D.
   [[nodiscard]] bool is_plain() const { return is_bare_well() && !physics_.mesh.z; }
-  /// The rules' U and M₀.
+  /// U and M₀, of which the rules' energy densities and mobilities are multiples.
   [[nodiscard]] double energy_unit() const;
   [[nodiscard]] double mobility_unit() const { return mobility_unit_; }
   /// The rules' scaled step over the true one.
@@ -42,7 +42,7 @@ class Scales {
   /// the rate at which f″ alone makes any cell relax: beside a deep well, a cell's huge f″ meets the mobility
   /// of a face that lies halfway up the interface.
   [[nodiscard]] double spectral_radius(Range values, double cell_diffusion = 0) const;
-  /// Whether that can matter. While f″ is below κk² of the shortest wave, the bound's margin
+  /// Whether `cell_diffusion` can matter. While f″ is below κk² of the shortest wave, the bound's margin
   /// covers it.
   [[nodiscard]] bool may_have_stiff_cells(Range values) const;
   /// The largest f″ within these values, with what the walls add.
@@ -51,7 +51,7 @@ class Scales {
   [[nodiscard]] Range near(Range values) const;
   /// These values, and all that are likely to come: the wells, with room for overshoot and noise.
   [[nodiscard]] Range ahead_of(Range values) const;
-  /// The first for a step that adapts, and else the second.
+  /// near() for a step that adapts, and else ahead_of().
   [[nodiscard]] Range expected(Range values, bool adapts) const {
     return adapts ? near(values) : ahead_of(values);
   }

@@ -1,7 +1,6 @@
 // The cells through which a domain's edge runs.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "solver/geometry/solids/solid_scene.hpp"

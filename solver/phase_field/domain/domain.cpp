@@ -61,10 +61,7 @@ void fit_to_axes(Value& record, int dimensions) {
 }
 
 Domain::Domain(const Value& root, const Mesh& mesh, Edge edge, Diagnostics& diagnostics)
-    : keys_(root["domain"]),
-
-      scene_(read_scene(root["domain"], mesh, diagnostics)),
-      edge_(edge) {}
+    : keys_(root["domain"]), scene_(read_scene(root["domain"], mesh, diagnostics)), edge_(edge) {}
 
 std::function<float(int, int)> Domain::indicator(int threads) const {
   return [mask = paint(threads)](int x, int y) { return !mask || (*mask)(x, y) != 0 ? 1.0F : 0.0F; };

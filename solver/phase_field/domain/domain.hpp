@@ -33,7 +33,7 @@ class Domain {
   enum class Edge : std::uint8_t {
     /// It follows the cells' faces.
     staircase,
-    /// So it does, but each cell knows the true length of edge that it stands for.
+    /// It follows the faces too, but each cell knows the true length of edge that it stands for.
     measured,
     /// It cuts through cells. A contact line would stick at the steps of a staircase.
     cut

@@ -62,7 +62,7 @@ class Control {
   /// Whether a step of this stiffness takes third_order_weights() in place of RKC's.
   [[nodiscard]] virtual bool wants_third_order(double /*stiffness*/) const { return false; }
   [[nodiscard]] virtual bool admits(const std::vector<Range>& ranges) const = 0;
-  /// Over the error that is allowed.
+  /// The step's error, over the one that is allowed.
   [[nodiscard]] virtual double relative_error(const Attempt& attempt) const = 0;
   /// To be called after each step of a Scheme.
   virtual void note_step(bool /*is_accepted*/) {}
@@ -76,10 +76,10 @@ class Control {
   [[nodiscard]] virtual int steps_between_reviews() const { return Fault::last_step; }
   /// A review: whether the step has to be halved. Throws BlowUp if it has been unstable.
   virtual bool must_halve(const Moment<Real>& /*moment*/, double /*step*/) { return false; }
-  /// Before output: throws likewise, but changes nothing.
+  /// Before output: throws as must_halve() does, but changes nothing.
   virtual void check_euler_step(const Moment<Real>& /*moment*/, double /*step*/) {}
 
-  /// Of the right-hand side, for spectral_radius().
+  /// How often it has evaluated the right-hand side itself, to measure the stiffness.
   [[nodiscard]] virtual std::int64_t evaluations() const { return 0; }
   virtual void serialize(const Archive& /*archive*/) {}
 };

@@ -45,7 +45,7 @@ Expr Differences::aspect(int axis) const {
 }
 
 /// Whether it is the same in all cells.
-bool Differences::is_even(Expr value) const {
+bool Differences::is_homogeneous(Expr value) const {
   return std::ranges::all_of(variables_in(value), [&](int variable) {
     const Kind kind = symbols_.of_variable(variable).kind;
     return kind == Kind::t || kind == Kind::number;
@@ -61,7 +61,7 @@ Expr Differences::beyond(int face, Expr value) const {
 }
 
 Expr Differences::difference(int face, Expr value) const {
-  return is_even(value) ? constant(0) : symbols_.make(Kind::difference, face, {value});
+  return is_homogeneous(value) ? constant(0) : symbols_.make(Kind::difference, face, {value});
 }
 
 Expr Differences::moved_to(int face, Expr symbol, double share) const {
@@ -73,7 +73,7 @@ Expr Differences::at_face(int face, Expr value) const {
   return symbols_.with_outermost(value, [&](Expr symbol) {
     const Kind kind = symbols_.find(symbol)->kind;
     if (kind == Kind::on_face) return symbols_.find(symbol)->arguments.front();
-    if (symbols_.find(symbol)->is_coordinate() || is_even(symbol)) return moved_to(face, symbol);
+    if (symbols_.find(symbol)->is_coordinate() || is_homogeneous(symbol)) return moved_to(face, symbol);
     return 0.5 * apply(Op::copy, here(symbol) + beyond(face, symbol));
   });
 }
@@ -93,14 +93,14 @@ bool Differences::may_jump(Expr value) const {
     const Symbol* symbol = symbols_.find(part);
     const bool is_map =
         symbol != nullptr ? symbol->kind == Kind::field : std::ranges::count(steps, part.node().op) > 0;
-    return is_map && !is_even(part) && !follows_state(part);
+    return is_map && !is_homogeneous(part) && !follows_state(part);
   });
 }
 
 /// A formula in the half cell on one side of a face: with that half's material, and the face's state.
 Expr Differences::in_half_cell(int face, Expr value, bool is_beyond) const {
   return expression::Substitution(symbols_.graph(), [&](Expr part) -> std::optional<Expr> {
-    if (is_even(part)) return part;
+    if (is_homogeneous(part)) return part;
     if (follows_state(part))
       return symbols_.find(part) != nullptr ? std::optional(at_face(face, part)) : std::nullopt;
     const Expr material = symbols_.with_outermost(
@@ -180,7 +180,7 @@ Expr Differences::laplacian(Expr value) const {
 }
 
 Expr Differences::diffusion(Expr coefficient, Expr value, Kind kind) const {
-  if (is_even(coefficient)) return coefficient * laplacian(value);
+  if (is_homogeneous(coefficient)) return coefficient * laplacian(value);
   const std::array parts = factor_and_rest(coefficient);
   return parts[0] * over_faces([&](int face) {
            // Both cells of a face take its coefficient from the lower one.
@@ -209,7 +209,7 @@ Expr Differences::written_out(const Symbol& applied) const {
 Expr Differences::adjoint(const Symbol& applied, Expr weight) const {
   const Expr value = applied.arguments.back();
   if (applied.kind == Kind::inner_lap)
-    return is_even(weight) ? constant(0) : symbols_.make(Kind::inner_lap, 0, {weight});
+    return is_homogeneous(weight) ? constant(0) : symbols_.make(Kind::inner_lap, 0, {weight});
   if (applied.kind == Kind::inner_grad2) return -2 * symbols_.make(Kind::mean_diffuse, 0, {weight, value});
   // A difference takes from its own cell if its face is open, and gives to the cell beyond.
   const int face = applied.index;

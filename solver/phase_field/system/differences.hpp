@@ -58,7 +58,7 @@ class Differences {
     return has_cuts_ ? fact(CellFact::covered + face) : constant(0);
   }
   [[nodiscard]] Expr flag(int bit, bool may_be_set) const;
-  [[nodiscard]] bool is_even(Expr value) const;
+  [[nodiscard]] bool is_homogeneous(Expr value) const;
   [[nodiscard]] bool follows_state(Expr value) const;
   [[nodiscard]] bool may_jump(Expr value) const;
   [[nodiscard]] Expr in_half_cell(int face, Expr value, bool is_beyond) const;

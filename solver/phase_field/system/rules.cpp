@@ -10,9 +10,12 @@ using Kind = Symbol::Kind;
 /// Turns discrete expressions into those of one rule.
 class RuleWriter {
  public:
-  /// The rule's own numbers, like the time, may change from step to step if `is_multi_step`.
-  RuleWriter(DiscreteSystem& discrete, Role of_changing, bool is_multi_step, bool numbers_change = false)
-      : discrete_(discrete), numbers_change_(numbers_change), numbers_{stencil_.add_number(is_multi_step)} {
+  /// `of_changing` is the role of the fields that change. If they are states, the time goes on from step to
+  /// step of a launch. The rule's own numbers do so only if `numbers_change`.
+  RuleWriter(DiscreteSystem& discrete, Role of_changing, bool numbers_change = false)
+      : discrete_(discrete),
+        numbers_change_(numbers_change),
+        numbers_{stencil_.add_number(of_changing == Role::state)} {
     for (const FieldLaw& law : discrete.system().fields) {
       if (law.changes()) changing_.push_back(static_cast<int>(roles_.size()));
       values_.push_back(add_field(law.changes() ? of_changing : Role::constant));
@@ -107,20 +110,20 @@ Expr scaled_rate(RuleWriter& rule, DiscreteSystem& system, int field, RuleStyle 
 }  // namespace
 
 RuleProgram observer_rule(DiscreteSystem& system, const std::vector<Expr>& values, Precision precision) {
-  RuleWriter rule(system, Role::constant, false);
+  RuleWriter rule(system, Role::constant);
   for (const Expr value : values) rule.assign(rule.add_field(Role::result), rule.lower(value));
   return rule.finish(precision, true);
 }
 
 RuleProgram rate_rule(DiscreteSystem& system, RuleStyle style) {
-  RuleWriter rule(system, Role::constant, false);
+  RuleWriter rule(system, Role::constant);
   for (const int field : rule.changing())
     rule.assign(rule.add_field(Role::result), scaled_rate(rule, system, field, style));
   return rule.finish(style.precision, style.is_wide);
 }
 
 RuleProgram euler_rule(DiscreteSystem& system, RuleStyle style) {
-  RuleWriter rule(system, Role::state, true);
+  RuleWriter rule(system, Role::state);
   for (const int field : rule.changing()) {
     const Expr value = rule.stencil().field(field);
     rule.assign(value,
@@ -140,7 +143,7 @@ RuleProgram stage_rule(DiscreteSystem& system, RuleStyle style) {
     Expr start_rate;
   };
 
-  RuleWriter rule(system, Role::state, true, true);
+  RuleWriter rule(system, Role::state, /*numbers_change=*/true);
   // In float32, a field would round small changes away, and mass with them. So between the stages the state
   // is the change itself.
   const bool holds_change = style.precision == Precision::float32;
@@ -166,7 +169,7 @@ RuleProgram stage_rule(DiscreteSystem& system, RuleStyle style) {
 }
 
 int reach_of(DiscreteSystem& system, Expr value) {
-  RuleWriter rule(system, Role::constant, false);
+  RuleWriter rule(system, Role::constant);
   return rule.stencil().reach(rule.lower(value)).widest();
 }
 
