@@ -313,21 +313,24 @@ def stripes(program: Program) -> Rows:
     yield "period of the stripes in `block_copolymer`", f"2π(κ/σ)^¼ = {2 * np.pi / 0.05**0.25:.1f}, near the threshold", f"{length:.1f}"
 
 
-def main() -> None:
-    groups = {group.__name__: group for group in (pfhub, quench, ripples, drops, waves, layers, wetting, post, noise, ripening, stripes)}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def print_table(description: str | None, *in_order: Callable[[Program], Rows], only_on_cuda: tuple[str, ...] = ()) -> None:
+    """Prints the rows of the groups that the command line selects."""
+    groups = {group.__name__: group for group in in_order}
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("program")
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"some of {', '.join(groups)}; default: all")
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"some of {', '.join(groups)}; default: all that the device allows")
     parser.add_argument("--device", default="auto")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.groups if name not in groups]:
-        parser.error(f"there is no group called {unknown[0]}")
+    allowed = [name for name in groups if name not in only_on_cuda or arguments.device == "cuda"]
+    for name in arguments.groups:
+        if name not in allowed:
+            parser.error(f"{name} needs --device cuda" if name in groups else f"there is no group called {name}")
     print("| quantity | compared with | result |\n| --- | --- | --- |")
-    for name in arguments.groups or groups:
+    for name in arguments.groups or allowed:
         with tempfile.TemporaryDirectory() as scratch:
             for row in groups[name](Program(arguments.program, arguments.device, Path(scratch))):
                 print(f"| {' | '.join(row)} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    print_table(__doc__, pfhub, quench, ripples, drops, waves, layers, wetting, post, noise, ripening, stripes)

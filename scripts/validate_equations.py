@@ -8,15 +8,11 @@ The group pfhub_3 runs only with --device cuda.
 
 from __future__ import annotations
 
-import argparse
-import tempfile
-from pathlib import Path
-
 import numpy as np
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 from scipy.special import i0, i1, k0, k1
-from validate_cahn_hilliard import Array, Program, Rows, Run, error_of, listed, within
+from validate_cahn_hilliard import Array, Program, Rows, Run, error_of, listed, print_table, within
 
 
 def values(schedule: str, **formulas: str) -> str:
@@ -188,24 +184,6 @@ def spheres(program: Program) -> Rows:
            within([error_of(np.cbrt(3 * table["volume"] / (4 * np.pi)), np.sqrt(12**2 - 4 * table["time"]))]))  # fmt: skip
 
 
-def main() -> None:
-    in_order = (pfhub_2, pfhub_3, dendrite, pfhub_7, pfhub_8, blend, drops, battery, gray_scott, crystal, spheres)
-    groups = {group.__name__: group for group in in_order}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("program")
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"some of {', '.join(groups)}; default: all that the device allows")
-    parser.add_argument("--device", default="auto")
-    arguments = parser.parse_args()
-    allowed = [name for name in groups if name != "pfhub_3" or arguments.device == "cuda"]
-    for name in arguments.groups:
-        if name not in allowed:
-            parser.error(f"{name} needs --device cuda" if name in groups else f"there is no group called {name}")
-    print("| quantity | compared with | result |\n| --- | --- | --- |")
-    for name in arguments.groups or allowed:
-        with tempfile.TemporaryDirectory() as scratch:
-            for row in groups[name](Program(arguments.program, arguments.device, Path(scratch))):
-                print(f"| {' | '.join(row)} |", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    print_table(__doc__, pfhub_2, pfhub_3, dendrite, pfhub_7, pfhub_8, blend, drops, battery, gray_scott, crystal, spheres,
+                only_on_cuda=("pfhub_3",))  # fmt: skip
