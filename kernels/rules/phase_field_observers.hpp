@@ -60,6 +60,9 @@ struct InDomain {
     return !field.stores(x, y) || Wall<Real>{walls(x, y)}.has(outside_domain) ? not_a_number<Real>
                                                                               : field(x, y);
   }
+  [[nodiscard]] STENCILSIM_INLINE unsigned wall_flags(int x, int y) const {
+    return static_cast<unsigned>(tag_in(walls(x, y)));
+  }
 };
 
 /// In the sums, a cell counts by its capacity. The range is that of the cells that snapshots show.

@@ -29,15 +29,16 @@ struct ContourLength {
   }
 
   STENCILSIM_INLINE Total operator()(int x, int y) const {
-    const double found[4]{height(x - 1, y - 1), height(x, y - 1), height(x, y), height(x - 1, y)};
-    double corners[4];
-    int inside = 0;
+    double heights[4]{};
+    Chambers chambers;
     for (int i = 0; i < 4; ++i) {
-      inside += std::isnan(found[i]) ? 0 : 1;
-      corners[i] = std::isnan(found[i]) ? mean_of_known(found[(i + 1) % 4], found[(i + 3) % 4]) : found[i];
+      const int column = periodic_x ? wrapped(x - 1 + i % 2, cells.width) : x - 1 + i % 2;
+      const int row = periodic_y ? wrapped(y - 1 + i / 2, cells.height) : y - 1 + i / 2;
+      if (column < 0 || column >= cells.width || row < 0 || row >= cells.height) continue;
+      heights[i] = c(column, row) - level;
+      if (!std::isnan(heights[i])) chambers.add(i, c.wall_flags(column, row));
     }
-    const bool touch_at_a_point = inside == 2 && std::isnan(found[0]) == std::isnan(found[2]);
-    return inside < 2 || touch_at_a_point ? 0 : length_among(corners) * inside / 4;
+    return chambers.sum([&](unsigned chamber) { return length_in(chamber, heights); });
   }
 
  private:
@@ -46,10 +47,16 @@ struct ContourLength {
     double y;
   };
 
-  [[nodiscard]] STENCILSIM_INLINE double height(int x, int y) const {
-    if (periodic_x) x = wrapped(x, cells.width);
-    if (periodic_y) y = wrapped(y, cells.height);
-    return x < 0 || x >= cells.width || y < 0 || y >= cells.height ? not_a_number<double> : c(x, y) - level;
+  [[nodiscard]] STENCILSIM_INLINE double length_in(unsigned chamber, const double (&heights)[4]) const {
+    const auto height = [&](int i) { return (chamber >> i & 1) != 0 ? heights[i] : not_a_number<double>; };
+    const double found[4]{height(0), height(1), height(3), height(2)};
+    double corners[4];
+    int inside = 0;
+    for (int i = 0; i < 4; ++i) {
+      inside += std::isnan(found[i]) ? 0 : 1;
+      corners[i] = std::isnan(found[i]) ? mean_of_known(found[(i + 1) % 4], found[(i + 3) % 4]) : found[i];
+    }
+    return inside < 2 ? 0 : length_among(corners) * inside / 4;
   }
 
   STENCILSIM_INLINE static double mean_of_known(double a, double b) {

@@ -14,6 +14,8 @@ enum WallFlag : unsigned {
   /// is inside.
   outside_domain = 16,
   no_material = 32,
+  /// Only in a volume.
+  closed_below = 64,
 };
 
 /// The faces are counted west, east, south and north.
@@ -31,6 +33,51 @@ struct Wall {
   [[nodiscard]] STENCILSIM_INLINE bool closes() const {
     return (tag_in(entry) & 1U << face_toward<Dx, Dy>) != 0;
   }
+};
+
+/// The cells around a node, and which of them no wall keeps apart. Bit a of a corner's number says whether it
+/// is the upper one along axis a, and a set of corners has a bit for each.
+class Chambers {
+ public:
+  /// Enters a cell of the domain with its WallFlags. The lower corners come first.
+  STENCILSIM_INLINE void add(int corner, unsigned flags) {
+    const unsigned closed[]{closed_west, closed_south, closed_below};
+    for (int a = 0; a < 3; ++a) {
+      if ((corner >> a & 1) != 0 && (inside_ >> (corner ^ 1 << a) & 1) != 0 && (flags & closed[a]) == 0)
+        open_downward_[a] |= 1U << corner;
+    }
+    inside_ |= 1U << corner;
+  }
+
+  /// The corners to which a way leads from this one.
+  [[nodiscard]] STENCILSIM_INLINE unsigned around(int corner) const {
+    unsigned found = inside_ & 1U << corner;
+    for (unsigned before = 0; found != before;) {
+      before = found;
+      for (int a = 0; a < 3; ++a)
+        found |= (found & open_downward_[a]) >> (1 << a) | (found << (1 << a) & open_downward_[a]);
+    }
+    return found;
+  }
+
+  /// Adds up measure(its corners) over the chambers.
+  template <class Measure>
+  [[nodiscard]] STENCILSIM_INLINE double sum(const Measure& measure) const {
+    double total = 0;
+    unsigned left = inside_;
+    STENCILSIM_FEW_REGISTERS
+    for (int corner = 0; left != 0; ++corner) {
+      if ((left >> corner & 1) == 0) continue;
+      const unsigned chamber = around(corner);
+      total += measure(chamber);
+      left &= ~chamber;
+    }
+    return total;
+  }
+
+ private:
+  unsigned inside_ = 0;
+  unsigned open_downward_[3]{};
 };
 
 }  // namespace stencilsim::rules

@@ -33,8 +33,7 @@ struct SurfaceArea {
   }
 
  private:
-  /// Bit a of a corner's number says whether it is the upper one along axis a. An edge is 8·axis + its lower
-  /// corner.
+  /// Corners are numbered as in Chambers. An edge is 8·axis + its lower corner.
   using Corners = double[8];
   static constexpr int edge_count = 24;
 
@@ -42,21 +41,30 @@ struct SurfaceArea {
     double along[3];
   };
 
-  [[nodiscard]] STENCILSIM_INLINE double height(int x, int y, int z) const {
-    int cell[3]{x, y, z};
-    for (int a = 0; a < 3; ++a) {
-      if (axes.walled[a] && (cell[a] < 0 || cell[a] >= axes.cells[a])) return not_a_number<double>;
-      cell[a] = wrapped(cell[a], axes.cells[a]);
+  [[nodiscard]] STENCILSIM_INLINE double around(int x, int y, int z) const {
+    Corners heights{};
+    Chambers chambers;
+    for (int i = 0; i < 8; ++i) {
+      int cell[3]{x - 1 + (i & 1), y - 1 + (i >> 1 & 1), z - 1 + (i >> 2)};
+      bool is_in_grid = true;
+      for (int a = 0; a < 3; ++a) {
+        is_in_grid = is_in_grid && (!axes.walled[a] || (cell[a] >= 0 && cell[a] < axes.cells[a]));
+        cell[a] = wrapped(cell[a], axes.cells[a]);
+      }
+      if (!is_in_grid) continue;
+      const int row = cell[2] * axes.cells[1] + cell[1];
+      heights[i] = c(cell[0], row) - level;
+      if (!std::isnan(heights[i])) chambers.add(i, c.wall_flags(cell[0], row));
     }
-    return c(cell[0], cell[2] * axes.cells[1] + cell[1]) - level;
+    return chambers.sum([&](unsigned chamber) { return area_in(chamber, heights); });
   }
 
-  [[nodiscard]] STENCILSIM_INLINE double around(int x, int y, int z) const {
+  [[nodiscard]] STENCILSIM_INLINE double area_in(unsigned chamber, const Corners& heights) const {
     Corners corners;
     int inside = 0;
     int above = 0;
     for (int i = 0; i < 8; ++i) {
-      corners[i] = height(x - 1 + (i & 1), y - 1 + (i >> 1 & 1), z - 1 + (i >> 2));
+      corners[i] = (chamber >> i & 1) != 0 ? heights[i] : not_a_number<double>;
       inside += std::isnan(corners[i]) ? 0 : 1;
       above += corners[i] > 0 ? 1 : 0;
     }

@@ -116,6 +116,7 @@ unsigned Walls::wall_flags(int x, int y) const {
   unsigned found = contains(x, y) ? 0U : rules::outside_domain;
   const std::array shares = apertures({x, y});
   for (const int face : faces_in(2)) found |= shares[face] == 0 ? 1U << face : 0U;
+  if (mesh_.z && shares[low_face(2)] == 0) found |= rules::closed_below;
   return found | (!contains(x, y) && std::ranges::max(shares) == 0 ? rules::no_material : 0U);
 }
 

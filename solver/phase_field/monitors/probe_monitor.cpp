@@ -9,26 +9,34 @@ struct WeightedCell {
   int x;
   int y;
   double weight;
+  /// As in rules::Chambers.
+  int corner;
 };
 
-/// The cells around a position with their linear weights, renormalised over the cells that lie in the
-/// domain.
+/// The cells around a position with their linear weights, renormalised over those of the domain that no wall
+/// parts from the nearest.
 std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Walls& domain) {
+  const std::array along{
+      between_centers(mesh.x(), position.pair()[0]), between_centers(mesh.y(), position.pair()[1]),
+      mesh.z ? between_centers(*mesh.z, position.part(2).number()) : std::vector<Weighted>{{0, 1}}};
   std::vector<WeightedCell> cells;
-  double total = 0;
-  const std::vector<Weighted> planes =
-      mesh.z ? between_centers(*mesh.z, position.part(2).number()) : std::vector<Weighted>{{0, 1}};
-  for (const Weighted z : planes) {
-    for (const Weighted y : between_centers(mesh.y(), position.pair()[1])) {
-      for (const Weighted x : between_centers(mesh.x(), position.pair()[0])) {
+  rules::Chambers chambers;
+  for (int k = 0; k < std::ssize(along[2]); ++k) {
+    for (int j = 0; j < std::ssize(along[1]); ++j) {
+      for (int i = 0; i < std::ssize(along[0]); ++i) {
+        const auto [x, y, z] = std::array{along[0][i], along[1][j], along[2][k]};
         const int row = z.index * mesh.y().cells + y.index;
         if (!domain.contains(x.index, row)) continue;
-        cells.push_back({x.index, row, x.weight * y.weight * z.weight});
-        total += cells.back().weight;
+        cells.push_back({x.index, row, x.weight * y.weight * z.weight, i + 2 * j + 4 * k});
+        chambers.add(cells.back().corner, domain.wall_flags(x.index, row));
       }
     }
   }
   if (cells.empty()) position.fail("lies outside the domain");
+  const unsigned chamber = chambers.around(std::ranges::max(cells, {}, &WeightedCell::weight).corner);
+  std::erase_if(cells, [&](const WeightedCell& cell) { return (chamber >> cell.corner & 1) == 0; });
+  double total = 0;
+  for (const WeightedCell& cell : cells) total += cell.weight;
   for (WeightedCell& cell : cells) cell.weight /= total;
   return cells;
 }
@@ -51,7 +59,8 @@ MonitorPlan<PhaseField> plan_probe(Value& monitor, const std::vector<int>& quant
                             double /*time*/, std::vector<double>& rows) {
       for (const int quantity : quantities) {
         double sum = 0;
-        for (const auto [x, y, weight] : cells) sum += weight * model.value_in_cell(quantity, x, y);
+        for (const WeightedCell& cell : cells)
+          sum += cell.weight * model.value_in_cell(quantity, cell.x, cell.y);
         rows.push_back(sum);
       }
     };
