@@ -50,8 +50,7 @@ class LayerEntries {
     return (tagged_ >> (row * Cells::columns + column) & 1) != 0;
   }
   template <int Key>
-  [[nodiscard]] __device__ __forceinline__ auto of_layer(const Rule& rule, const Cells& cells,
-                                                         int layer) const {
+  __device__ __forceinline__ auto of_layer(const Rule& rule, const Cells& cells, int layer) const {
     return Cells::held_layers > 0 ? copies<Key>(rule.layer_table, cells)[layer]
                                   : rule.layer_table[tag_ + layer];
   }

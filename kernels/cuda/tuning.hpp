@@ -71,7 +71,7 @@ inline constexpr struct {
   /// there.
   double memory_byte = 59e-6;
   double rim_misses = 0.2;
-} timings;
+} timings{};
 
 /// 0 for a rule without step values. One with many states how many steps fit.
 template <class Rule>

@@ -34,8 +34,6 @@ template <class A, class B>
 inline constexpr bool is_same_v = false;
 template <class A>
 inline constexpr bool is_same_v<A, A> = true;
-template <class Base, class Derived>
-inline constexpr bool is_base_of_v = __is_base_of(Base, Derived);
 template <class T>
 inline constexpr bool is_trivially_copyable_v = __is_trivially_copyable(T);
 
