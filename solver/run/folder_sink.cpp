@@ -127,13 +127,16 @@ void FolderSink::draw_pictures(Model& model, Device& device) {
   for (std::size_t i = 0; i < formats.size(); ++i) {
     if (has_plot(formats[i])) wanted.push_back(picture_of(table(i), formats[i]));
   }
-  draw_into(*folder_, std::move(wanted), device.options().threads, warn_);
+  draw_into(*folder_, std::move(wanted), device.options().threads,
+            [&](const std::string& warning) { warn_(picture_warnings_.emplace_back(warning)); });
 }
 
 void FolderSink::end(const Summary& summary) {
   // The writer finishes its jobs first, so that the summary is the last file to change.
   stream_.reset();
-  write_summary(summary);
+  Summary whole = summary;
+  std::ranges::copy(picture_warnings_, std::back_inserter(whole.warnings));
+  write_summary(whole);
 }
 
 std::filesystem::path FolderSink::checkpoint_file() const {

@@ -60,6 +60,7 @@ class FolderSink final : public Sink, private CheckpointStore {
   Team& team_;
   Tell note_;
   Tell warn_;
+  std::vector<std::string> picture_warnings_;
   StoredCase stored_case_;
   std::optional<Folder> folder_;
   Resumption resumption_;

@@ -130,6 +130,7 @@ TEST_F(RunPictures, TheStripGivesWayToAFileOfTheUsers) {
     run(earlier);
     EXPECT_EQ(strip(), "mine");
     EXPECT_THAT(std::exchange(warnings_, ""), testing::HasSubstr("snapshots.png is not drawn"));
+    EXPECT_THAT(read_file(path(file_names::summary)), testing::HasSubstr("snapshots.png is not drawn"));
   }
 }
 
