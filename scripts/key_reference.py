@@ -130,7 +130,7 @@ def link(text: str, title: str) -> str:
 def escaped(text: str) -> str:
     for plain, shown in SYMBOLS.items():
         text = text.replace(plain, shown)
-    return re.sub(r"\{[^{}]*\}", r"`\g<0>`", text)
+    return re.sub(r"\{(?:[^{}]|\{[^{}]*\})*\}", r"`\g<0>`", text)
 
 
 def table(head: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:

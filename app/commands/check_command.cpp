@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "app/commands/console.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/output/prefixes.hpp"
 #include "solver/run/inspection.hpp"
 #include "solver/sweep/sweep.hpp"
@@ -24,7 +25,7 @@ std::string describe_cells(const OutputSpec& spec) {
 }
 
 std::string describe_disk(const Case& job, const DiskUse& use) {
-  const std::string frames = job.snapshots ? fmt::format("{} frames", job.snapshots->schedule.size()) : "";
+  const std::string frames = job.snapshots ? counted(job.snapshots->schedule.size(), "frame") : "";
   std::string parts;
   for (const auto& [bytes, what] : {std::pair{use.frames, frames.c_str()},
                                     {use.monitors, "monitors"},

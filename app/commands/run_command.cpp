@@ -3,6 +3,7 @@
 #include "app/commands/console.hpp"
 #include "app/process/progress_words.hpp"
 #include "app/process/signals.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/output/digest.hpp"
 #include "solver/run/folder_sink.hpp"
 #include "solver/run/run.hpp"
@@ -30,12 +31,12 @@ void tell_results(const OutputSpec& spec, const FolderSink& sink, Console& conso
 void tell_outcome(const Case& job, const Summary& summary, const FolderSink& sink, Console& console) {
   const std::filesystem::path folder = sink.path();
   const std::string took = describe_seconds(summary.wall_seconds);
-  console.tell(job.problem->search() != nullptr
-                   ? fmt::format("{}: {} iterations in {}", summary.status, summary.iterations, took)
-                   : fmt::format("{}: {} {}steps to t = {:.6g} in {} ({})", summary.status,
-                                 summary.counters.steps, summary.method ? *summary.method + " " : "",
-                                 summary.counters.time, took,
-                                 describe_rate(summary.cell_updates_per_second())));
+  console.tell(
+      job.problem->search() != nullptr
+          ? fmt::format("{}: {} in {}", summary.status, counted(summary.iterations, "iteration"), took)
+          : fmt::format("{}: {} to t = {:.6g} in {} ({})", summary.status,
+                        counted(summary.counters.steps, summary.method ? *summary.method + " step" : "step"),
+                        summary.counters.time, took, describe_rate(summary.cell_updates_per_second())));
   if (summary.status == "stopped") {
     console.tell(fmt::format("the checkpoint is in {}; add --resume to go on", folder.string()));
     return;

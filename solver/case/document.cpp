@@ -17,7 +17,7 @@ Scope scope_for(const Node& root, const schema::Type& table) {
   };
   const auto model = std::ranges::find(table.keys, word_at(table.tag), &schema::Key::name);
   if (model != table.keys.end() && std::ranges::count(model->type.keys, "units", &schema::Key::name) == 0) {
-    return {.has_units = false};
+    return {.has_units = false, .is_electromagnetic = false};
   }
   return word_at("units") == "normalized" ? Scope{.has_units = false, .vacuum = {}} : Scope{};
 }

@@ -33,7 +33,7 @@ std::vector<Param> with_dependencies(const Node& map) {
   return params;
 }
 
-NamedNumber evaluate(const Node& node, const Scope& scope) {
+NamedNumber evaluate(const Node& node, const Scope& scope, Diagnostics& diagnostics) {
   if (!is_formula_name(node.key)) {
     throw InputError(node.key_location,
                      fmt::format("the param {} needs a name of letters, digits and '_' that "
@@ -43,7 +43,8 @@ NamedNumber evaluate(const Node& node, const Scope& scope) {
   // The key table reports a param that is not a scalar.
   if (node.kind != Node::Kind::scalar) throw AlreadyReported();
   try {
-    auto [formula, measure] = parse_formula(node.text, scope);
+    auto [formula, measure, doubt] = parse_formula(node.text, scope);
+    if (!doubt.empty()) diagnostics.warn(node.location, fmt::format("params.{} {}", node.key, doubt));
     if (std::isnan(formula())) throw FormulaError("it is not a number");
     if (measure.certainty == Measure::Certainty::implied && measure.dimension == dimension::none) {
       measure.certainty = Measure::Certainty::unknown;
@@ -66,7 +67,8 @@ void define_params(const Node& params, Scope& scope, Diagnostics& diagnostics) {
       Param& param = *path.back();
       param.in_progress = true;
       if (param.uses_visited == param.uses.size()) {
-        diagnostics.attempt([&] { scope.params[param.node->key] = evaluate(*param.node, scope); });
+        diagnostics.attempt(
+            [&] { scope.params[param.node->key] = evaluate(*param.node, scope, diagnostics); });
         param.done = true;
         path.pop_back();
       } else if (Param& used = all[param.uses[param.uses_visited++]]; !used.in_progress) {

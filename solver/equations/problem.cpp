@@ -33,6 +33,10 @@ Stepping read_method(const Value& root, Diagnostics& diagnostics) {
   Stepping stepping = read_stepping(root["time"]);
   const bool is_noisy = root["thermal_noise"].number() > 0;
   check_stepping(stepping, is_noisy, diagnostics);
+  for (const Value& field : root["fields"].items()) {
+    if (field["scale"] && has_fixed_step(stepping, is_noisy))
+      field["scale"].warn(diagnostics, "has no effect, since the step is fixed");
+  }
   if (stepping.method == "auto") stepping.method = is_noisy ? "euler" : "rkc";
   return stepping;
 }

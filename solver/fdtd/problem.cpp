@@ -22,11 +22,10 @@ std::vector<WaveMonitorKind> monitor_kinds() {
 std::string describe_steps(const Study& study) {
   const Clock& clock = study.space().clock;
   const std::string& unit = study.spec.time_unit;
-  const std::size_t references = study.references.size();
-  return fmt::format(
-      "{}; {}{} steps to t = {}{}", with_unit(clock.step, unit), clock.decay > 0 ? "at most " : "",
-      clock.steps, with_unit(clock.time_at(clock.steps), unit),
-      references > 0 ? fmt::format(", after {} reference run{}", references, references > 1 ? "s" : "") : "");
+  const auto references = std::ssize(study.references);
+  return fmt::format("{}; {}{} to t = {}{}", with_unit(clock.step, unit), clock.decay > 0 ? "at most " : "",
+                     counted(clock.steps, "step"), with_unit(clock.time_at(clock.steps), unit),
+                     references > 0 ? ", after " + counted(references, "reference run") : "");
 }
 
 std::string describe_resolution(const Study& study) {

@@ -24,7 +24,8 @@ schema::Key monitors_key(schema::Keys variants) {
   using namespace schema;
   for (Key& kind : variants) {
     kind.type.keys =
-        Keys{optional("name", text(), "The monitor writes NAME.csv. The default name is its type.")} +
+        Keys{optional("name", text(),
+                      "The name of the monitor's files, such as NAME.csv. The default is its type.")} +
         kind.type.keys;
   }
   return optional("monitors", list(tagged("type", std::move(variants))), "The quantities to measure.");

@@ -6,6 +6,7 @@
 
 #include "kernels/core/hindrances.hpp"
 #include "kernels/core/parallel.hpp"
+#include "solver/case/text/words.hpp"
 #include "solver/run/checkpoint_timer.hpp"
 #include "solver/run/search.hpp"
 #include "solver/run/stages.hpp"
@@ -20,9 +21,8 @@ void require_a_row_for_each_rank(const Case& job, const Team& team) {
   const int last = mesh.dimensions() - 1;
   const int rows = mesh.axis(last).cells;
   if (rows >= team.size()) return;
-  job.values["grid"].fail(
-      fmt::format("has {} cell{} along {}, too few to share among {} ranks; use fewer ranks", rows,
-                  rows == 1 ? "" : "s", axis_names[last], team.size()));
+  job.values["grid"].fail(fmt::format("has {} along {}, too few to share among {} ranks; use fewer ranks",
+                                      counted(rows, "cell"), axis_names[last], team.size()));
 }
 
 std::vector<float> setup_values(const Problem& problem, const Window& window, const Device& device) {

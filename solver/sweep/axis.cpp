@@ -150,7 +150,7 @@ void Axis::add_range(const RangeTexts& texts, const Scope& scope, const Location
   std::optional<Dimension> dimension;
   const auto number = [&](const std::string& text) {
     try {
-      const auto [formula, measure] = parse_formula(text, scope);
+      const auto [formula, measure, doubt] = parse_formula(text, scope);
       if (!std::isfinite(formula())) throw FormulaError("it must be finite");
       if (dimension && measure.conflicts_with(*dimension))
         throw FormulaError("its unit differs in kind from the others");

@@ -45,7 +45,7 @@ class Parser {
       throw;
     }
     arguments_.insert(arguments_.begin(), operands_.back().value);
-    return {Formula(arguments_, references_), operands_.back().measure};
+    return {Formula(arguments_, references_), operands_.back().measure, doubt_};
   }
 
  private:
@@ -244,10 +244,15 @@ class Parser {
       if (param->second.failed) throw AlreadyReported();
       return push(graph_.argument(name, param->second.value), param->second.measure);
     }
-    // In a model's equations, c0 is far likelier a slip than the speed of light.
-    if (refers_ && name != "pi" && name != "inf") return refer(word, 0);
+    // In a phase field, c0 is far likelier a slip than the speed of light.
+    const bool is_of_vacuum = name != "pi" && name != "inf";
+    if (refers_ && is_of_vacuum) return refer(word, 0);
     const auto built_in = constants(scope_.vacuum);
     if (const auto constant = built_in.find(name); constant != built_in.end()) {
+      if (is_of_vacuum && !scope_.is_electromagnetic) {
+        doubt_ = fmt::format("takes {} for the vacuum's constant, {:.4g}, since no param has that name",
+                             in_quotes(name), constant->second.value);
+      }
       return push(graph_.constant(constant->second.value), constant->second.measure);
     }
     if (scope_.has_units && (name == "V" || name == "W"))
@@ -272,6 +277,7 @@ class Parser {
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
   int depth_ = 0;
+  std::string doubt_;
   const Scope& scope_;
   std::span<const Variable> variables_;
   bool refers_;

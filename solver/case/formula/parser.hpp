@@ -28,6 +28,7 @@ struct NamedNumber {
 /// What the formulas of one case can name.
 struct Scope {
   bool has_units = true;
+  bool is_electromagnetic = true;
   Vacuum vacuum = si_vacuum;
   std::map<std::string, NamedNumber, std::less<>> params = {};
 };
@@ -35,6 +36,8 @@ struct Scope {
 struct ParsedFormula {
   Formula formula;
   Measure measure;
+  /// What is to be warned of, if anything.
+  std::string doubt = {};
 };
 
 /// What becomes of the variables, and of names and functions that are unknown.

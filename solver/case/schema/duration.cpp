@@ -17,7 +17,8 @@ constexpr double max_steps = 1e14;
 schema::Keys duration_keys() {
   using namespace schema;
   return {optional("end", number(dimension::time, positive), "The time at which the run ends."),
-          optional("steps", integer(1, max_steps), "The number of time steps to take, in place of end."),
+          optional("steps", integer(1, max_steps),
+                   "The number of time steps to take, in place of end. A phase field needs step beside it."),
           optional("step", number(dimension::time, positive),
                    "A fixed time step, in place of the automatic one.")};
 }

@@ -78,7 +78,7 @@ std::string in_words(const Type& type) {
     case record:
       return type.shorthand.empty()
                  ? "a mapping"
-                 : fmt::format("a mapping, or only its '{}'", fmt::join(type.shorthand, "' and '"));
+                 : fmt::format("a mapping, or one value for its {}", fmt::join(type.shorthand, ", "));
     case tagged:
       return fmt::format("a mapping whose keys depend on its {}{}", type.tag,
                          type.default_tag.empty() ? "" : " (by default " + type.default_tag + ")");

@@ -220,7 +220,8 @@ void Validator::read(Value& value, const Node& node, const Type& type) {
 
 void Validator::read_number(Value& value, const Type& type) const {
   try {
-    auto [formula, measure] = parse_formula(value.text_, scope_, type.variables, type.names);
+    auto [formula, measure, doubt] = parse_formula(value.text_, scope_, type.variables, type.names);
+    if (!doubt.empty()) value.warn(diagnostics_, doubt);
     if (type.takes_wavelength && measure.dimension == dimension::length) {
       formula = Formula(scope_.vacuum.speed / formula());
     } else if (measure.conflicts_with(type.dimension)) {

@@ -73,6 +73,10 @@ std::string in_quotes(std::string_view text) {
   return "'" + shown + (length < text.size() ? "...'" : "'");
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string listed(const std::vector<std::string>& words) {
   std::string text;
   for (std::size_t i = 0; i < words.size(); ++i) {

@@ -1,6 +1,7 @@
 // Small helpers for words, and for the wording of messages.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,9 @@ bool contains_any_of(std::string_view text, std::initializer_list<std::string_vi
 
 /// The user's text in quotes, cut to a readable length and without control characters.
 std::string in_quotes(std::string_view text);
+
+/// A count with its noun, as in "1 step" or "2 steps".
+std::string counted(std::int64_t count, std::string_view noun);
 
 /// Joins words as "a, b or c".
 std::string listed(const std::vector<std::string>& words);

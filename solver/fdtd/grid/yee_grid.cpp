@@ -117,6 +117,10 @@ YeeGrid read_yee_grid(Value& root, Diagnostics& diagnostics) {
   const YeeGrid grid{mesh,
                      {read_line(root, mesh.x(), "x"), read_line(root, mesh.y(), "y")},
                      read_bloch(root["bloch"], mesh)};
+  const auto has_absorber = [](const YeeLine& line) { return line.absorbers() > 0; };
+  // A stored case spells out the default.
+  if (std::ranges::none_of(grid.lines, has_absorber) && grid.lines[0].thickness != usual_absorber_cells)
+    root["pml"].warn(diagnostics, "has no effect, since no side is an absorber");
   if (!root["pml"]["cells"] && !root["pml"]["thickness"])
     root["pml"].assume("cells", std::to_string(usual_absorber_cells));
   return grid;

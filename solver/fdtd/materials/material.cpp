@@ -115,8 +115,9 @@ Material read_coefficients(const Value& entry, const Vacuum& vacuum, bool is_tm)
   return material;
 }
 
-/// Whether one of the keys that mark a way to give a material is there. Keys of another way are then errors.
-bool has_form(const Value& entry, const std::vector<std::string>& marks,
+/// Whether one of the keys that mark a way to give a material is there. Keys of another way are then errors,
+/// which `form` explains.
+bool has_form(const Value& entry, std::string_view form, const std::vector<std::string>& marks,
               const std::vector<std::string>& others = {}) {
   const auto mark = std::ranges::find_if(marks, [&](const std::string& key) { return bool(entry[key]); });
   if (mark == marks.end()) return false;
@@ -126,16 +127,19 @@ bool has_form(const Value& entry, const std::vector<std::string>& marks,
                             (key.key() == "conductivity" && key.formula().is_constant() && key.number() == 0);
     if (key && !is_default && key.key() != "chi3" &&
         std::ranges::count(marks, key.key()) + std::ranges::count(others, key.key()) == 0)
-      key.fail(fmt::format("cannot stand beside '{}': they are two ways to give a material", *mark));
+      key.fail(fmt::format("cannot stand beside '{}', since {}", *mark, form));
   }
   return true;
 }
 
 Material read_linear_material(const Value& entry, const Vacuum& vacuum, bool is_tm,
                               Diagnostics& diagnostics) {
-  if (has_form(entry, {"library"})) return read_library_material(entry, vacuum);
-  if (has_form(entry, {"table", "band"})) return read_index_table(entry, vacuum, diagnostics);
-  if (has_form(entry, {"extinction", "frequency", "wavelength"}, {"index", "mu"}))
+  if (has_form(entry, "the library gives the whole material", {"library"}))
+    return read_library_material(entry, vacuum);
+  if (has_form(entry, "a table gives the whole material", {"table", "band"}))
+    return read_index_table(entry, vacuum, diagnostics);
+  if (has_form(entry, "that gives the material by its index and extinction at one frequency",
+               {"extinction", "frequency", "wavelength"}, {"index", "mu"}))
     return read_complex_index(entry, vacuum);
   return read_coefficients(entry, vacuum, is_tm);
 }

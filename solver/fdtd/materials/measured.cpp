@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "solver/case/text/words.hpp"
 #include "solver/fdtd/grid/frequency.hpp"
 #include "solver/fdtd/grid/wording.hpp"
 #include "solver/fdtd/materials/index_database.hpp"
@@ -97,8 +98,8 @@ Material read_index_table(const Value& entry, const Vacuum& vacuum, Diagnostics&
       read_fitted_band(entry["band"], {rows.front().frequency, rows.back().frequency}, vacuum);
   const PoleFit fit = fit_poles(rows_spanning(rows, band));
   const std::string result =
-      fmt::format("is fitted with {} pole{}, and the fit's largest error is {:.2g} % of epsilon",
-                  fit.poles.size(), fit.poles.size() == 1 ? "" : "s", 100 * fit.error);
+      fmt::format("is fitted with {}, and the fit's largest error is {:.2g} % of epsilon",
+                  counted(std::ssize(fit.poles), "pole"), 100 * fit.error);
   if (fit.error > fit_tolerance) {
     entry.warn(diagnostics,
                result + ". No passive material was found nearer to the table; try a narrower band");

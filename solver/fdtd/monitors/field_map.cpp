@@ -49,7 +49,8 @@ WaveMonitorKind field_map_kind() {
   return {variant("field-map",
                   box_keys(Key::Presence::optional) +
                       Keys{optional("fields", component_list(),
-                                    "The fields to map; by default, ez in TM and hz in TE.")} +
+                                    "The fields to map, each with its whole phasor, and so none with _im; by "
+                                    "default, ez in TM and hz in TE.")} +
                       frequencies_keys(),
                   "Records the fields' phasors (a running DFT) in a window, by default the whole grid."),
           read_field_map};

@@ -38,11 +38,15 @@ std::string describe_stepping(const Stepping& stepping) {
                      stepping.end / *stepping.step, stepping.end);
 }
 
+bool has_fixed_step(const Stepping& stepping, bool is_noisy) {
+  return stepping.step || is_noisy || stepping.method == "euler";
+}
+
 void check_stepping(const Stepping& stepping, bool is_noisy, Diagnostics& diagnostics) {
   const Value& method = stepping.keys["method"];
   if (is_noisy && !method.is("auto") && !method.is("euler"))
     method.fail(fmt::format("'{}' does not work with thermal_noise; use euler", stepping.method));
-  if ((stepping.step || is_noisy || method.is("euler")) && stepping.tolerance != usual_tolerance)
+  if (has_fixed_step(stepping, is_noisy) && stepping.tolerance != usual_tolerance)
     stepping.keys["tolerance"].warn(diagnostics, "has no effect, since the step is fixed");
 }
 

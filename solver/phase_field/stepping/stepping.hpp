@@ -25,6 +25,8 @@ schema::Key time_key(const std::vector<std::string>& methods, const std::string&
 Stepping read_stepping(const Value& time);
 /// In words, for `check`.
 std::string describe_stepping(const Stepping& stepping);
+/// Whether no estimate of the error controls the step.
+bool has_fixed_step(const Stepping& stepping, bool is_noisy);
 /// Refuses a method that thermal noise rules out, and warns of a tolerance that has no effect.
 void check_stepping(const Stepping& stepping, bool is_noisy, Diagnostics& diagnostics);
 

@@ -28,6 +28,17 @@ std::string errors_with(const std::string& old, const std::string& replacement) 
   return errors_of(replaced(sound_system, old, replacement));
 }
 
+TEST(TypedCases, WarnOfTheSpeedOfLightAndOfAScaleWithoutEffect) {
+  using testing::HasSubstr;
+  EXPECT_EQ(warnings_of(sound_system, {"fields.heat.scale=1", "params.c0=1", "params.k=2 * c0"}), "");
+  EXPECT_THAT(warnings_of(sound_system, {"fields.heat.scale=1", "time.step=0.001"}),
+              HasSubstr("fields.heat.scale has no effect"));
+  EXPECT_THAT(warnings_of(sound_system, {"params.k=2 + mu0"}),
+              HasSubstr("params.k takes 'mu0' for the vacuum's"));
+  EXPECT_THAT(warnings_of(sound_system, {"time.end=1e9 * eps0"}),
+              HasSubstr("time.end takes 'eps0' for the vacuum's"));
+}
+
 TEST(TypedFormulas, HaveTheirMistakesReportedAtLineAndColumn) {
   ASSERT_EQ(errors_of(sound_system), "");
   const std::vector<std::array<std::string, 4>> mistakes{

@@ -199,5 +199,18 @@ TEST_P(Absorbers, NeverGiveARandomPassiveCaseEnergy) {
 
 INSTANTIATE_ON_TUNED_DEVICES(Absorbers);
 
+TEST(AbsorberKeys, GetAWarningWhereNoSideAbsorbs) {
+  const std::string cavity = R"(model: fdtd
+units: normalized
+grid: {cells: [64, 64], spacing: 0.05}
+boundary: pec
+sources: [{type: point, position: [1, 1], waveform: {type: ricker, frequency: 0.5}}]
+time: {steps: 10}
+)";
+  EXPECT_THAT(warnings_of(cavity, {"pml.cells=20"}), testing::HasSubstr("pml has no effect"));
+  EXPECT_EQ(warnings_of(cavity, {"pml.cells=20", "boundary={x: [pec, pml], y: pec}"}), "");
+  EXPECT_EQ(warnings_of(cavity), "");
+}
+
 }  // namespace
 }  // namespace stencilsim
