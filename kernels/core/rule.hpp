@@ -51,7 +51,9 @@ struct Pass {
   using Read = std::tuple_element_t<I, std::tuple<Reads...>>;
   static constexpr bool writes(int field) { return Written::has(field); }
   /// Whether it reads a field from other cells.
-  static constexpr bool reads([[maybe_unused]] int field) { return ((Reads::field == field) || ...); }
+  static constexpr bool reads([[maybe_unused]] int field) {
+    return (0 + ... + (Reads::field == field ? 1 : 0)) > 0;
+  }
 
   static constexpr Margin reach{std::max({0, -Reads::dx...}), std::max({0, Reads::dx...}),
                                 std::max({0, -Reads::dy...}), std::max({0, Reads::dy...})};
