@@ -218,6 +218,7 @@ void for_outline_nodes(const Scene& scene, const OutlineSearch& search,
                        const std::function<void(int, int, const Patch&)>& visit) {
   std::vector<std::vector<PeriodicImage>> tasks = images_by_task(scene, search.points.height);
   parallel_for(search.threads, static_cast<int>(tasks.size()), [&](int task) {
+    if (search.only_row && *search.only_row / task_rows != task) return;
     keep_relevant(tasks[task], scene, search);
     if (tasks[task].empty()) return;
     TracedBand band(scene, search, Rows{task * task_rows, task_rows} & Rows{0, search.points.height});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "solver/geometry/raster/patch.hpp"
 
@@ -15,6 +16,8 @@ struct OutlineSearch {
   /// Whether a label's straight edges move out by a hair, so that it is there even with no thickness.
   std::function<bool(Label)> is_closed;
   int threads;
+  /// If it is set, the search may leave out the other rows of nodes.
+  std::optional<int> only_row = {};
 };
 
 /// Visits each node that has an outline within one cell along both axes. One thread visits a row's nodes,

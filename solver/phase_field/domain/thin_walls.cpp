@@ -35,14 +35,17 @@ bool is_parted(const Patch& patch, Point from, Point to) {
   return meets_wall(patch, from, to) && blocks_detour(0.49) && blocks_detour(-0.49);
 }
 
+OutlineSearch all_outlines(const Scene& scene, int threads) {
+  return {scene.mesh().extent(), [](Label /*label*/) { return true; }, [](Label /*label*/) { return false; },
+          threads};
+}
+
 /// Lists the faces along x and y that pass a test, in the plane that begins at a row.
 void list_in_plane(const Scene& scene, const LabelGrid& mask, int first_row,
                    bool (*test)(const Patch&, Point, Point), int threads, FaceList& faces) {
   const Extent cells = scene.mesh().extent();
-  const OutlineSearch search{cells, [](Label /*label*/) { return true; },
-                             [](Label /*label*/) { return false; }, threads};
   // Node (x, y) is the south-west corner of its cell.
-  for_outline_nodes(scene, search, [&](int x, int y, const Patch& patch) {
+  for_outline_nodes(scene, all_outlines(scene, threads), [&](int x, int y, const Patch& patch) {
     const auto is_open = [&](int i, int j) {
       return mask(wrapped(i, cells.width), first_row + wrapped(j, cells.height)) != 0;
     };
@@ -144,6 +147,39 @@ FaceList find_sealed_faces(const SolidScene& scene, const LabelGrid& mask, int t
     }
   }
   return sealed;
+}
+
+bool is_way_open(const SolidScene& scene, const Point3& from, const std::array<int, 3>& cell) {
+  const Mesh& mesh = scene.mesh();
+  // The nearest node, and both ends of the way as seen from there.
+  std::array<int, 3> node{};
+  Point3 start{};
+  Point3 end{};
+  for (int a = 0; a < mesh.dimensions(); ++a) {
+    const Axis& axis = mesh.axis(a);
+    const auto nearest = static_cast<int>(std::lround(from[a]));
+    node[a] = axis.periodic ? wrapped(nearest, axis.cells) : std::min(nearest, axis.cells - 1);
+    const auto seen = [&](double at) {
+      return axis.periodic ? std::remainder(at - node[a], axis.cells) : at - node[a];
+    };
+    start[a] = seen(from[a]);
+    end[a] = seen(cell[a] + 0.5);
+  }
+  const Scene plane = scene.section(from[2]);
+  OutlineSearch search = all_outlines(plane, 1);
+  search.only_row = node[1];
+  bool is_open = true;
+  for_outline_nodes(plane, search, [&](int x, int y, const Patch& patch) {
+    if (x == node[0] && y == node[1]) is_open = !meets_wall(patch, {start[0], start[1]}, {end[0], end[1]});
+  });
+  if (!mesh.z || !is_open) return is_open;
+  const double low = node[2] + std::min(start[2], end[2]);
+  const double high = node[2] + std::max(start[2], end[2]);
+  double before = low;
+  return std::ranges::none_of(scene.upright_runs(cell[1])[cell[0]], [&](const LabelRun& run) {
+    const double until = std::clamp(run.end, low, high);
+    return until - std::exchange(before, until) > thinnest_wall && run.label == 0;
+  });
 }
 
 }  // namespace stencilsim::phase_field

@@ -22,7 +22,11 @@ double rounded_aperture(double share) {
 }  // namespace
 
 Walls::Walls(const Mesh& mesh, const Domain& domain, int threads)
-    : mesh_(mesh), keys_(domain.keys()), mask_(domain.paint(threads)), threads_(threads) {
+    : mesh_(mesh),
+      keys_(domain.keys()),
+      scene_(domain.scene()),
+      mask_(domain.paint(threads)),
+      threads_(threads) {
   if (mask_) sealed_ = find_sealed_faces(domain.scene(), *mask_, threads);
   if (!domain.measures_edge()) return;
   const CutRows crossed = find_cut_cells(domain.scene(), threads);

@@ -36,6 +36,10 @@ class Walls {
   [[nodiscard]] std::optional<Cell> beyond(Cell cell, int face) const;
   /// Whether a thin wall closes the cell's low face along an axis.
   [[nodiscard]] bool is_sealed(Cell cell, int axis) const;
+  /// As is_way_open().
+  [[nodiscard]] bool leads_to(const Point3& from, Cell cell) const {
+    return is_way_open(scene_, from, {cell[0], index(cell, 1), mesh_.z ? index(cell, 2) : 0});
+  }
   /// The cell's rules::WallFlag bits, for the rules that are written by hand.
   [[nodiscard]] unsigned wall_flags(int x, int y) const;
   /// Any CellFact but the mean_offset.
@@ -100,6 +104,7 @@ class Walls {
 
   Mesh mesh_;
   Value keys_;
+  SolidScene scene_;
   std::optional<LabelGrid> mask_;
   int threads_;
   /// See find_sealed_faces(). Empty without a domain.

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "solver/geometry/arrays/interpolation.hpp"
 #include "solver/phase_field/monitors/monitors.hpp"
 #include "solver/run/snapshots.hpp"
@@ -13,8 +15,21 @@ struct WeightedCell {
   int corner;
 };
 
+/// The corners on a position's side of any wall among them. Its nearest cell may lie on the other side.
+unsigned chamber_of(const Value& position, std::vector<WeightedCell> cells, const rules::Chambers& chambers,
+                    const Mesh& mesh, const Walls& domain) {
+  std::ranges::stable_sort(cells, std::greater(), &WeightedCell::weight);
+  const unsigned nearest = chambers.around(cells[0].corner);
+  if (std::popcount(nearest) == std::ssize(cells)) return nearest;
+  Point3 from{};
+  for (int a = 0; a < mesh.dimensions(); ++a) from[a] = mesh.axis(a).in_cells(position.part(a).number());
+  const auto reached = std::ranges::find_if(
+      cells, [&](const WeightedCell& cell) { return domain.leads_to(from, {cell.x, cell.y}); });
+  return reached == cells.end() ? nearest : chambers.around(reached->corner);
+}
+
 /// The cells around a position with their linear weights, renormalised over those of the domain that no wall
-/// parts from the nearest.
+/// parts from it.
 std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, const Walls& domain) {
   const std::array along{
       between_centers(mesh.x(), position.pair()[0]), between_centers(mesh.y(), position.pair()[1]),
@@ -33,7 +48,7 @@ std::vector<WeightedCell> cells_around(const Value& position, const Mesh& mesh, 
     }
   }
   if (cells.empty()) position.fail("lies outside the domain");
-  const unsigned chamber = chambers.around(std::ranges::max(cells, {}, &WeightedCell::weight).corner);
+  const unsigned chamber = chamber_of(position, cells, chambers, mesh, domain);
   std::erase_if(cells, [&](const WeightedCell& cell) { return (chamber >> cell.corner & 1) == 0; });
   double total = 0;
   for (const WeightedCell& cell : cells) total += cell.weight;

@@ -130,16 +130,17 @@ TEST_P(Domains, MeasureNeitherAnInterfaceNorAProbeAcrossAThinWall) {
         for (const char name : names) parts.push_back(name == axis ? along : across);
         return fmt::format("[{}]", fmt::join(parts, ", "));
       };
-      // The phases meet at the wall, and in one true interface.
+      // The phases meet at the wall, and in one true interface. The wall parts the probe from its cell's
+      // centre.
       const auto results =
           run(uneven_mixture,
               {"boundary=no-flux", "time.end=1e-9", fmt::format("grid={{cells: {}, spacing: 1}}", cells),
                fmt::format("domain=[{{shape: {}, min: {}, max: {}, subtract: true}}]",
-                           names.size() == 2 ? "rectangle" : "box", point(7.95, -1), point(8.05, 17)),
+                           names.size() == 2 ? "rectangle" : "box", point(7.7, -1), point(7.75, 17)),
                fmt::format("initial=if(abs({} - 10) < 2, 1, -1)", axis),
                fmt::format(
                    "monitors=[{{type: coarsening, times: [0]}}, {{type: probe, times: [0], position: {}}}]",
-                   point(8.2, 5.3))});
+                   point(7.8, 5.3))});
       EXPECT_NEAR(results.table("coarsening").at("interface").front(), names.size() == 2 ? 16 : 256, 1e-9)
           << cells << axis;
       EXPECT_NEAR(results.table("probe").at("c").front(), 1, 1e-12) << cells << axis;
