@@ -83,6 +83,15 @@ Image::Image(const Value& keys, const Mesh& mesh)
   for (const Value* corner : {&keys["min"], &keys["max"]}) {
     if (pixels_.planes > 1 || corner->items().size() == 3) mesh.check_axes(*corner);
   }
+  const int last = pixels_.planes > 1 ? 2 : 1;
+  const auto is_mirrored = [&](int a) { return counts[a] == mesh.axis(last - a).cells; };
+  if (!pixels_.white && !keys["min"] && !keys["max"] && counts[0] != counts[last] && is_mirrored(0) &&
+      is_mirrored(1) && is_mirrored(last)) {
+    keys["file"].fail(
+        fmt::format("seems to be indexed [{}], but has to be [{}]. Transpose it; or, to have it "
+                    "stretched over the grid as it is, give min or max",
+                    last == 2 ? "x, y, z" : "x, y", last == 2 ? "z, y, x" : "y, x"));
+  }
   for (int a = 0; a < 3; ++a) {
     const Axis& grid = mesh.axis(a);
     const auto end = [&](const Value& corner, double otherwise) {
