@@ -11,7 +11,8 @@ if(NOT nanobind_FOUND)
   message(FATAL_ERROR "stencilsim: the Python package needs nanobind: ${Python_EXECUTABLE} -m pip install nanobind")
 endif()
 
-nanobind_add_module(stencilsim_python NB_SUPPRESS_WARNINGS module.cpp job.cpp ../process/devices.cpp ../process/progress_words.cpp)
+nanobind_add_module(stencilsim_python NB_SUPPRESS_WARNINGS
+  module.cpp interrupts.cpp job.cpp ../process/devices.cpp ../process/progress_words.cpp)
 target_link_libraries(stencilsim_python PRIVATE stencilsim_solver)
 # The solver's symbols stay private, as does the CUDA runtime's, of which the process may have another.
 target_link_options(stencilsim_python PRIVATE LINKER:--exclude-libs,ALL)

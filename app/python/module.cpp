@@ -5,6 +5,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "app/python/interrupts.hpp"
 #include "app/python/job.hpp"
 #include "solver/case/text/text_file.hpp"
 
@@ -161,5 +162,6 @@ NB_MODULE(_native, module) {
     const std::string text = read_text_file(string_of(path));
     return nb::bytes(text.data(), text.size());
   });
+  module.def("count_interrupts", &count_interrupts);
   bind_job(module);
 }

@@ -252,3 +252,37 @@ def test_resumes_after_ctrl_c(wave, caplog):
         resumed = run(wave, end, out="out", resume=True)
     assert "resum" in caplog.text
     xarray.testing.assert_identical(resumed.frames().isel(time=-1), run(wave, end).frames().isel(time=-1))
+
+
+def test_ctrl_c_stops_the_runs_of_a_pool_with_checkpoints(wave):
+    wave |= {"monitors": [], "snapshots": {"every": 1e6}, "time": {"steps": 10**9}}
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with ThreadPoolExecutor(2) as pool:
+        runs = [pool.submit(run, wave, out=name, threads=1) for name in "ab"]
+        while not all(Path(name, "snapshots/000000.h5").exists() for name in "ab"):
+            threading.Event().wait(0.01)
+        with pytest.raises(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        assert all(isinstance(one.exception(), KeyboardInterrupt) for one in runs)
+        assert pool.submit(run, wave, {"time.steps": 10}).result().summary["status"] == "finished"
+    signal.signal(signal.SIGINT, handler)
+    assert all(stencilsim.open(name).summary["status"] == "stopped" for name in "ab")
+
+
+@pytest.mark.parametrize(
+    ("overrides", "words"),
+    [
+        (["kappa=2"], "must be a dict"),
+        ({"kappa": np.nan}, "kappa is nan"),
+        ({"initial": np.zeros((12, 20))}, "give that as a `file`"),
+        ({"initial": {"file": np.zeros((20, 12))}}, r"seems to be indexed \[x, y\]"),
+        ({"domain": [{"shape": "image", "file": np.ones((20, 12))}]}, "seems to be indexed"),
+        ({"grid.cells": [20, 12, 4], "initial": {"file": np.zeros((20, 12, 4))}}, r"\[x, y, z\]"),
+    ],
+)
+def test_names_the_cause_of_a_slip(overrides, words):
+    case = {"model": "cahn-hilliard", "grid": {"cells": [20, 12], "spacing": 0.5}, "kappa": 1, "initial": 0, "time": {"end": 0.01}}
+    with pytest.raises(stencilsim.CaseError, match=words):
+        run(case, overrides)
+    stretched = run(case, {"initial": {"file": np.full((20, 12), 0.25), "min": [0, 0]}})
+    assert np.all(stretched.frames()["c"][0] == 0.25)

@@ -20,6 +20,7 @@ version: str
 format_version: int
 
 def read_case_file(path: bytes, /) -> bytes: ...
+def count_interrupts() -> int: ...
 
 class Job:
     def __init__(

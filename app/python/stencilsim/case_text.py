@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import math
 import numbers
 import os
 from collections.abc import Mapping
@@ -17,12 +18,15 @@ from stencilsim.errors import CaseError
 
 CaseLike = str | os.PathLike[str] | Mapping[str, Any]
 Overrides = Mapping[str, Any]
+_MOST_COORDINATES = 3
 
 
 class CaseText:
     """Arrays that stand for files become bytes in `files`, under names that follow from their contents."""
 
     def __init__(self, case: CaseLike, overrides: Overrides) -> None:
+        if not isinstance(overrides, Mapping):
+            raise CaseError('the overrides must be a dict, such as {"time.end": 10}')
         self.files: dict[str, bytes] = {}
         if isinstance(case, Mapping):
             self.source = b"<dict>"
@@ -53,9 +57,16 @@ class CaseText:
         if isinstance(value, numbers.Integral):
             return str(int(value))
         if isinstance(value, numbers.Real):
+            if math.isnan(value):
+                raise CaseError(f"{path} is nan, not a number")
             return repr(float(value))
         if hasattr(value, "__array__"):
-            return self._flow(numbers_of(value, path).tolist(), path)
+            array = numbers_of(value, path)
+            # The only tables in a case are lists of points.
+            if array.ndim > 1 and array.shape[-1] > _MOST_COORDINATES:
+                raise CaseError(f"{path} cannot be an array; give that as a `file`, as in {{'file': array}} for an initial "
+                                "field, or {'shape': 'image', 'file': array} for a shape")  # fmt: skip
+            return self._flow(array.tolist(), path)
         raise CaseError(f"{path} cannot be a {type(value).__name__}")
 
     def _hold(self, array: Any, path: str) -> str:

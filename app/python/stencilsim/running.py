@@ -3,6 +3,8 @@
 import logging
 import operator
 import os
+import signal
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -62,6 +64,12 @@ def warn_of(result: Result) -> None:
         warnings.warn(text, CaseWarning, stacklevel=3)
 
 
+def _interrupts() -> int:
+    """Counts the presses of Ctrl-C that raise KeyboardInterrupt in the main thread, for the other threads."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return 0 if is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler else _native.count_interrupts()
+
+
 @dataclass(frozen=True)
 class Runner:
     """How cases are to be run: see `run`."""
@@ -94,20 +102,23 @@ class Runner:
         return _native.Job(given.text, given.source, given.overrides, given.files, *hardware)
 
     def run(self, case: CaseLike, overrides: Overrides) -> Result:
+        interrupts = _interrupts()
         job = self.read(case, overrides)
-        with self._watching(job) as watch:
+        with self._watching(job, interrupts) as watch:
             if self.out is None:
                 return HeldResult(job.run_in_memory(watch))
-            job.run_in_folder(os.fsencode(self.out), self.force, self.resume, watch)
+            job.run_in_folder(os.fsencode(self.out), bool(self.force), bool(self.resume), watch)
             return StoredResult(Path(self.out))
 
     @contextmanager
-    def _watching(self, job: _native.Job) -> Iterator[Callable[[float, str], None]]:
+    def _watching(self, job: _native.Job, interrupts: int) -> Iterator[Callable[[float, str], None]]:
         def log_notes() -> None:
             for note in job.take_notes():
                 logging.getLogger("stencilsim").info("%s", note)
 
         def watch(fraction: float, details: str) -> None:
+            if _interrupts() > interrupts:
+                raise KeyboardInterrupt
             log_notes()
             bar.set_postfix_str(details, refresh=False)
             bar.update(fraction - bar.n)
