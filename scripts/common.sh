@@ -52,7 +52,7 @@ has_gpu() { compgen -G '/dev/nvidia[0-9]*' >/dev/null || [[ $(nvidia-smi --list-
 
 # Prints the CMake option that turns CUDA on or off, if one is needed. The arguments are CMake's other options.
 #
-# CUDA more than doubles the build, so a new build folder leaves it out if there is no GPU. A file in the folder marks
+# CUDA about doubles the build, so a new build folder leaves it out if there is no GPU. A file in the folder marks
 # that choice as the scripts' own, to be made again each time. Any other setting in the cache is the user's, and stays
 # unless the caller sets $wants_cuda.
 cuda_option() {
