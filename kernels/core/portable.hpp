@@ -134,7 +134,7 @@ STENCILSIM_INLINE constexpr void for_constants(const Body& body) {
 }
 
 /// The same for those that pass a test. An `if constexpr` in the body would compile a function for each of
-/// the others too, and a rule's many fields would then make the build several times as long.
+/// the others too, and a rule's many fields would then take twice as long to build.
 template <int Count, class Test, class Body>
 STENCILSIM_INLINE constexpr void for_constants(Test /*test*/, const Body& body) {
   using Places = std::make_integer_sequence<int, chosen<Count, Test>.count>;
